@@ -1,0 +1,1 @@
+export type { TargetParts } from "../passes/target.ts";

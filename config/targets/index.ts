@@ -1,0 +1,69 @@
+import type { TargetPlugin } from "../../passes/target.ts";
+
+export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
+  {
+    name: "AArch64",
+    architectures: /^(aarch64(_be|_32)?|arm64(e|ec|_32)?)$/,
+    builtInTd: "config/targets/aarch64/td/AArch64.td",
+    parts: {
+      conventions: () => import("./aarch64/conventions.ts"),
+      conditions: () => import("./aarch64/conditions.ts"),
+      legality: () => import("./aarch64/legality/index.ts"),
+      banks: () => import("./aarch64/banks.ts"),
+      selection: () => import("./aarch64/selection/index.ts"),
+      examples: () => import("./aarch64/examples.ts"),
+      semantics: () => import("./aarch64/semantics.ts"),
+    },
+  },
+  {
+    name: "RISCV",
+    architectures: /^riscv(32|64)$/,
+    builtInTd: "config/targets/riscv/td/RISCV.td",
+    parts: {
+      conventions: () => import("./riscv/conventions.ts"),
+      conditions: () => import("./riscv/conditions.ts"),
+      legality: () => import("./riscv/legality/index.ts"),
+      banks: () => import("./riscv/banks.ts"),
+      selection: () => import("./riscv/selection/index.ts"),
+      examples: () => import("./riscv/examples.ts"),
+      semantics: () => import("./riscv/semantics.ts"),
+    },
+  },
+  {
+    name: "AMDGPU",
+    architectures: /^amdgcn$/,
+    builtInTd: "config/targets/amdgpu/td/AMDGPU.td",
+    parts: {
+      conventions: () => import("./amdgpu/conventions.ts"),
+      legality: () => import("./amdgpu/legality/index.ts"),
+    },
+  },
+  {
+    name: "ARM",
+    architectures: /^(arm|thumb)(eb)?(v.*)?$/,
+    parts: {
+      conventions: () => import("./arm/conventions.ts"),
+      conditions: () => import("./arm/conditions.ts"),
+      selection: () => import("./arm/selection.ts"),
+      examples: () => import("./arm/examples.ts"),
+    },
+  },
+  {
+    name: "X86",
+    architectures: /^(x86[_-]64h?|amd64|i[3-9]86|x86)$/,
+    parts: {
+      conventions: () => import("./x86/conventions.ts"),
+      conditions: () => import("./x86/conditions.ts"),
+      selection: () => import("./x86/selection.ts"),
+      examples: () => import("./x86/examples.ts"),
+    },
+  },
+  {
+    name: "Mips",
+    architectures: /^mips/,
+    parts: {
+      conventions: () => import("./mips/conventions.ts"),
+      conditions: () => import("./mips/conditions.ts"),
+    },
+  },
+];

@@ -1,0 +1,29 @@
+// Every built-in tool. Each is loaded on first use, to keep start-up short.
+import { VERSION } from "../support/package.ts";
+import type { ExitStatus, Tool, ToolContext } from "../support/tool.ts";
+import { BUILT_IN_TARGETS } from "./targets/index.ts";
+
+export const TOOLS = {
+  llc: async (cx) => (await import("../passes/llc/tool.ts")).llc(cx, BUILT_IN_TARGETS),
+  rules: async (cx) => (await import("../passes/rules/report/tool.ts")).rules(cx, BUILT_IN_TARGETS),
+  equiv: async (cx) => (await import("../passes/equiv/tool.ts")).equiv(cx, BUILT_IN_TARGETS),
+  FileCheck: async (cx) => (await import("../runner/filecheck/tool.ts")).fileCheck(cx),
+  count: async (cx) => (await import("../runner/utilities/count.ts")).count(cx),
+  "split-file": async (cx) => (await import("../runner/utilities/split-file.ts")).splitFile(cx),
+  not: async (cx) => (await import("../runner/not.ts")).not(cx),
+  lint: async (cx) => (await import("../runner/lint/tool.ts")).lint(cx),
+  update: async (cx) => (await import("../update-scripts/update.ts")).update(cx),
+  "update-testgen": async (cx) => (await import("../update-scripts/update-testgen.ts")).updateTestgen(cx),
+} as const satisfies Record<string, Tool>;
+
+/** The `mirlit` command, at a prompt or in a RUN line. */
+export async function mirlit(cx: ToolContext): Promise<ExitStatus> {
+  const [first, ...args] = cx.args;
+  if (Object.hasOwn(TOOLS, first)) return TOOLS[first as keyof typeof TOOLS]({ ...cx, args });
+  if (first === "--version") {
+    cx.stdout.write(`mirlit ${VERSION}\n`);
+    return 0;
+  }
+  if (cx.args.some((arg) => /^--?run-pass(=|$)/.test(arg))) return TOOLS.llc(cx);
+  return (await import("../runner/tool.ts")).runTests(cx);
+}

@@ -1,0 +1,47 @@
+export interface SourceLine {
+  /** Counts from 1. */
+  readonly number: number;
+  readonly start: number;
+  /** Without its line ending. */
+  readonly text: string;
+}
+
+export class SourceFile {
+  readonly name: string;
+  readonly text: string;
+  #lineStarts: number[] | undefined;
+
+  constructor(name: string, text: string) {
+    this.name = name;
+    this.text = text;
+  }
+
+  range(start: number, end: number = start): SourceRange {
+    return { file: this, start, end };
+  }
+
+  lineAt(offset: number): SourceLine {
+    const starts = (this.#lineStarts ??= findLineStarts(this.text));
+    let low = 0;
+    for (let high = starts.length - 1; low < high; ) {
+      const middle = (low + high + 1) >> 1;
+      if (starts[middle] <= offset) low = middle;
+      else high = middle - 1;
+    }
+    const text = this.text.slice(starts[low], starts[low + 1]).replace(/\r?\n$/, "");
+    return { number: low + 1, start: starts[low], text };
+  }
+}
+
+export interface SourceRange {
+  readonly file: SourceFile;
+  readonly start: number;
+  /** Exclusive. */
+  readonly end: number;
+}
+
+function findLineStarts(text: string): number[] {
+  const starts = [0];
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
+  return starts;
+}

@@ -1,0 +1,49 @@
+// Which target description the built-in tools load. A suite's choice reaches them through the environment,
+// so tests hold no local path, and it works alike in process, in a worker and under bash.
+import { resolve } from "node:path";
+import { InputError } from "./diagnostics.ts";
+import type { OptionTable, OptionValues } from "./options.ts";
+import type { Environment } from "./tool.ts";
+
+/** All paths are absolute. */
+export interface TargetSource {
+  readonly llvmSrc?: string;
+  readonly td?: string;
+  readonly includeDirs?: readonly string[];
+  /** A module of the user's that exports parts of a target. */
+  readonly hooks?: string;
+}
+
+export interface TargetSettings extends TargetSource {
+  /** A native config's `targets`, by triple or architecture. */
+  readonly byTriple?: Readonly<Record<string, TargetSource>>;
+}
+
+export const TARGET_SOURCE_OPTIONS = {
+  "llvm-src": { kind: "string", valueName: "DIR", help: "Take targets from this llvm/ source folder" },
+  "target-td": { kind: "string", valueName: "FILE", help: "Take the target from this .td file" },
+  I: { kind: "list", joined: true, valueName: "DIR", help: "Search this folder for included .td files" },
+  "target-hooks": { kind: "string", valueName: "FILE", help: "Load legality rules and hooks from this module" },
+} as const satisfies OptionTable;
+
+/** Holds only the keys that were given, so that it can be spread over defaults. */
+export function targetSourceOf(values: OptionValues<typeof TARGET_SOURCE_OPTIONS>, cwd: string): TargetSource {
+  return {
+    ...(values["llvm-src"] !== undefined && { llvmSrc: resolve(cwd, values["llvm-src"]) }),
+    ...(values["target-td"] !== undefined && { td: resolve(cwd, values["target-td"]) }),
+    ...(values.I.length > 0 && { includeDirs: values.I.map((folder) => resolve(cwd, folder)) }),
+    ...(values["target-hooks"] !== undefined && { hooks: resolve(cwd, values["target-hooks"]) }),
+  };
+}
+
+export function targetEnvironment(settings: TargetSettings): Environment {
+  return { MIRLIT_TARGETS: JSON.stringify(settings) };
+}
+
+export function targetSettingsOf(env: Environment): TargetSettings {
+  try {
+    return JSON.parse(env.MIRLIT_TARGETS || "{}") as TargetSettings;
+  } catch {
+    throw new InputError("the environment variable MIRLIT_TARGETS is not JSON");
+  }
+}
