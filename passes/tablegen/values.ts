@@ -1,0 +1,85 @@
+// What a field of a record can hold. Values are immutable and freely shared.
+import type { TdRecord } from "./record.ts";
+
+/** A 64-bit signed integer: a number when that is exact, else a bigint. A `bit` is 0 or 1. */
+export type Int = number | bigint;
+
+/** `null` is TableGen's `?`. A `code` block is a string, and a list is an array. */
+export type Value = null | Int | string | Bits | Dag | TdRecord | readonly Value[];
+
+/** A bit of a field that is still unset, as in an instruction's encoding. */
+export interface BitReference {
+  readonly field: string;
+  readonly index: number;
+}
+
+export type Bit = 0 | 1 | null | BitReference;
+
+export class Bits {
+  /** The least significant comes first. */
+  readonly bits: readonly Bit[];
+
+  constructor(bits: readonly Bit[]) {
+    this.bits = bits;
+  }
+}
+
+export class Dag {
+  /** A record, or `null` for `?`. */
+  readonly operator: Value;
+  /** The name in `(op:$name …)`, without its `$`. */
+  readonly operatorName: string | undefined;
+  readonly args: readonly Value[];
+  /** One for each argument, without the `$`. */
+  readonly names: readonly (string | undefined)[];
+
+  constructor(operator: Value, operatorName: string | undefined, args: readonly Value[], names: Dag["names"]) {
+    this.operator = operator;
+    this.operatorName = operatorName;
+    this.args = args;
+    this.names = names;
+  }
+}
+
+export function isList(value: Value | undefined): value is readonly Value[] {
+  return Array.isArray(value);
+}
+
+export function isInt(value: Value | undefined): value is Int {
+  return typeof value === "number" || typeof value === "bigint";
+}
+
+/** Wraps to 64 bits. */
+export function toInt(value: bigint): Int {
+  const wrapped = BigInt.asIntN(64, value);
+  const small = Number(wrapped);
+  return Number.isSafeInteger(small) ? small : wrapped;
+}
+
+/** The value of an int, or of bits that are all set. */
+export function intOf(value: Value | undefined): Int | undefined {
+  if (isInt(value)) return value;
+  if (!(value instanceof Bits)) return undefined;
+  const { bits } = value;
+  if (bits.some((bit) => typeof bit !== "number")) return undefined;
+  if (bits.length > 53) return toInt(BigInt(`0b${(bits as number[]).toReversed().join("")}`));
+  return (bits as number[]).reduceRight((high, bit) => high * 2 + bit, 0);
+}
+
+/** As llvm-tblgen prints it. */
+export function formatValue(value: Value): string {
+  if (value === null) return "?";
+  if (typeof value === "string") return `"${value}"`;
+  if (isInt(value)) return String(value);
+  if (isList(value)) return `[${value.map(formatValue).join(", ")}]`;
+  if (value instanceof Bits) return `{ ${value.bits.map(formatBit).reverse().join(", ")} }`;
+  if (!(value instanceof Dag)) return value.name;
+  const named = (part: Value, name: string | undefined): string =>
+    formatValue(part) + (name === undefined ? "" : `:$${name}`);
+  const args = value.args.map((arg, index) => named(arg, value.names[index])).join(", ");
+  return `(${named(value.operator, value.operatorName)}${args && ` ${args}`})`;
+}
+
+function formatBit(bit: Bit): string {
+  return bit === null || typeof bit === "number" ? formatValue(bit) : `${bit.field}{${bit.index}}`;
+}
