@@ -1,0 +1,107 @@
+// Cuts a test into its functions and the text between them, and finds where each function's checks go.
+// The places are those that LLVM's script picks, so that the two never move each other's lines.
+import type { SourceFile, SourceRange } from "../../support/source.ts";
+import { unquoteName } from "./llc-output.ts";
+
+export interface TestLine {
+  /** Without its line ending or trailing space. */
+  readonly text: string;
+  /** As it stands in the file, with its line ending. */
+  readonly raw: string;
+  readonly range: SourceRange;
+}
+
+export interface FunctionSection {
+  readonly kind: "function";
+  readonly lines: readonly TestLine[];
+  readonly name: string;
+  readonly nameLine: TestLine;
+  /** The checks go before this line. */
+  readonly checksAt: number;
+  /** The checks stand inside the only block, and leave its label out. */
+  readonly isSingleBlock: boolean;
+}
+
+export type Section =
+  | FunctionSection
+  /** The embedded IR module. Checks in it are dropped. */
+  | { readonly kind: "module"; readonly lines: readonly TestLine[] }
+  | { readonly kind: "between"; readonly lines: readonly TestLine[] }
+  /** Functions that LLVM's script takes for the rest of the one before. */
+  | { readonly kind: "unreached"; readonly lines: readonly TestLine[] };
+
+const MIR_NAME = /^ *name: *('(?:[^']|'')*'|"[^"]*"|[^\s#,]+)/;
+const IR_DEFINITION = /^\s*define\s[^@]*@("[^"]*"|[\w.$-]+)\s*\(/;
+const BODY_KEY = /^ *body: *\|/;
+const BLOCK_LABEL = /^ *bb\.\d.*:$/;
+const BEFORE_INSTRUCTIONS = /^ *(;|bb.\d.*: *$|[a-z]+:( |$)|$)/;
+const COMMENT_OR_BLANK = /^ *(;|$)/;
+
+const startsDocument = (text: string): boolean => /^---[| ]*$/.test(text);
+const endsDocument = (text: string): boolean => text.trim() === "...";
+
+function linesOf(test: SourceFile): TestLine[] {
+  return [...test.text.matchAll(/[^\n]*\n|[^\n]+/g)].map(({ 0: raw, index }) => {
+    const text = raw.trimEnd();
+    return { text, raw, range: test.range(index + text.length - text.trimStart().length, index + text.length) };
+  });
+}
+
+export function outline(test: SourceFile): Section[] {
+  const lines = linesOf(test);
+  const sections: Section[] = [];
+  let start = 0;
+
+  /** The first line from `from` on that is wanted, or the end. */
+  const find = (from: number, wanted: (text: string) => boolean): number => {
+    let at = from;
+    while (at < lines.length && !wanted(lines[at].text)) at++;
+    return Math.min(at, lines.length);
+  };
+  const takeUntil = (end: number): TestLine[] => lines.slice(start, (start = end));
+
+  const takeFunction = (name: string, checksAt: number, isSingleBlock: boolean, end: number): void => {
+    const place = { name: unquoteName(name), nameLine: lines[start], checksAt: checksAt - start, isSingleBlock };
+    sections.push({ kind: "function", ...place, lines: takeUntil(end) });
+  };
+
+  const takeDocument = (): void => {
+    const nameAt = find(start, (text) => MIR_NAME.test(text) || endsDocument(text));
+    const name = MIR_NAME.exec(lines.at(nameAt)?.text ?? "")?.[1];
+    sections.push({ kind: "module", lines: takeUntil(name === undefined ? nameAt + 1 : nameAt) });
+    if (name === undefined) return;
+
+    const bodyAt = find(nameAt, (text) => BODY_KEY.test(text));
+    const nextNameAt = find(nameAt + 1, (text) => MIR_NAME.test(text));
+    if (bodyAt === lines.length || find(nameAt, (text) => startsDocument(text) || BODY_KEY.test(text)) < bodyAt) {
+      sections.push({ kind: "between", lines: takeUntil(find(nameAt, startsDocument)) });
+      return;
+    }
+    const isSingleBlock = lines.slice(nameAt, nextNameAt).filter(({ text }) => BLOCK_LABEL.test(text)).length === 1;
+    const checksAt = isSingleBlock ? find(bodyAt + 1, (text) => !BEFORE_INSTRUCTIONS.test(text)) : bodyAt + 1;
+    const end = find(isSingleBlock ? checksAt + 1 : checksAt, endsDocument) + 1;
+    const nextDocument = find(checksAt, startsDocument);
+    takeFunction(name, checksAt, isSingleBlock, Math.min(end, nextDocument));
+    if (nextDocument < end) sections.push({ kind: "unreached", lines: takeUntil(end) });
+  };
+
+  while (start < lines.length) {
+    sections.push({
+      kind: "between",
+      lines: takeUntil(find(start, (text) => startsDocument(text) || IR_DEFINITION.test(text))),
+    });
+    if (start === lines.length) break;
+    const name = IR_DEFINITION.exec(lines[start].text)?.[1];
+    if (name === undefined) {
+      takeDocument();
+    } else {
+      const checksAt = find(start + 1, (text) => !COMMENT_OR_BLANK.test(text));
+      takeFunction(name, checksAt, false, find(checksAt, (text) => text.trim() === "}") + 1);
+    }
+  }
+  return sections;
+}
+
+export function functionNameOn(line: TestLine): string | undefined {
+  return MIR_NAME.exec(line.text)?.[1];
+}
