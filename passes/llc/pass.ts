@@ -1,0 +1,73 @@
+// What a pass is, and what the driver gives it.
+import type { OptionTable, OptionValues } from "../../support/options.ts";
+import type { AnalysisName, MachineFunction, Property } from "../mir/function.ts";
+import type { Instruction } from "../mir/instruction.ts";
+import type { MachineModule } from "../mir/module.ts";
+import type { LoadedTarget } from "../rules/load/load.ts";
+
+export type CodeModel = "tiny" | "small" | "kernel" | "medium" | "large";
+export type RelocationModel = "static" | "pic" | "dynamic-no-pic" | "ropi" | "rwpi" | "ropi-rwpi";
+
+export interface PassContext<Table extends OptionTable = OptionTable> {
+  /** A function's own features are in `fn.subtarget`. */
+  readonly target: LoadedTarget;
+  /** The values of the pass's own options. */
+  readonly options: OptionValues<Table>;
+  readonly optLevel: 0 | 1 | 2 | 3;
+  /** With the target's defaults applied. */
+  readonly codeModel: CodeModel;
+  readonly relocationModel: RelocationModel;
+  /** `-target-abi`, else the module's, else "". */
+  readonly abi: string;
+  /** `-disable-gisel-legality-check` is not given. */
+  readonly checksLegality: boolean;
+  /** Writes a line to stderr. Present only under `-debug`, or `-debug-only` with this pass's name. */
+  readonly debug?: (line: string) => void;
+  /** A missed-optimization remark, shown if `-pass-remarks-missed` matches the pass's `remarkName`. */
+  remark(fn: MachineFunction, message: string, at?: Instruction): void;
+  /** A warning of mirlit's own. */
+  warn(message: string, fn?: MachineFunction): void;
+}
+
+/**
+ * Throw it when GlobalISel gives up on a function: `new PassFailure("unable to legalize instruction", instruction)`.
+ * The driver appends the instruction and the function's name as LLVM does, and obeys `-global-isel-abort`.
+ */
+export class PassFailure extends Error {
+  readonly instruction: Instruction | undefined;
+  /** Lines of explanation, printed after LLVM's message. */
+  readonly notes: readonly string[];
+
+  constructor(message: string, instruction?: Instruction, notes: readonly string[] = []) {
+    super(message);
+    this.instruction = instruction;
+    this.notes = notes;
+  }
+}
+
+interface PassInfo<Table extends OptionTable> {
+  /** LLVM's name for it in dumps: `Legalizer`. */
+  readonly title: string;
+  /** What `-pass-remarks-missed` matches: `gisel-legalize`. */
+  readonly remarkName?: string;
+  readonly options: Table;
+}
+
+/** The driver skips a function that has `failedISel`, and adds `gives` after a run that does not fail. */
+export interface FunctionPass<Table extends OptionTable = OptionTable> extends PassInfo<Table> {
+  readonly kind: "function";
+  readonly needs: readonly Property[];
+  readonly gives: readonly Property[];
+  /** The other analyses are dropped after it. */
+  readonly preserves: readonly AnalysisName[];
+  /** Called once for a file, to load what the pass needs. Returns what runs on each function. */
+  prepare(cx: PassContext<Table>): Promise<(fn: MachineFunction) => void>;
+}
+
+/** May add functions, with `module.createFunction`. Later passes run on those too. */
+export interface ModulePass<Table extends OptionTable = OptionTable> extends PassInfo<Table> {
+  readonly kind: "module";
+  run(module: MachineModule, cx: PassContext<Table>): Promise<void>;
+}
+
+export type Pass = FunctionPass | ModulePass;

@@ -1,0 +1,169 @@
+import { InputError } from "../../support/diagnostics.ts";
+import type { SourceRange } from "../../support/source.ts";
+import type { InstructionInfo, Register as RegisterInfo } from "../rules/description/data.ts";
+import type { TargetDescription } from "../rules/description/description.ts";
+import type { Subtarget } from "../rules/description/subtarget.ts";
+import { Block } from "./block.ts";
+import { Frame } from "./frame.ts";
+import { Instruction, type InstructionDetails } from "./instruction.ts";
+import type { DataLayout } from "./ir/data-layout.ts";
+import type { IrFunction } from "./ir/module.ts";
+import type { MachineModule } from "./module.ts";
+import type { Observer } from "./observer.ts";
+import { implicitDef, implicitUse, type Operand } from "./operands.ts";
+import { RegisterTable } from "./register-table.ts";
+import { physicalRegister, type Register } from "./registers.ts";
+import type { YamlValue } from "./yaml/value.ts";
+
+/** By their keys in MIR. */
+export type Property =
+  | "exposesReturnsTwice"
+  | "legalized"
+  | "regBankSelected"
+  | "selected"
+  | "failedISel"
+  | "tracksRegLiveness"
+  | "hasWinCFI"
+  | "noPhis"
+  | "isSSA"
+  | "noVRegs"
+  | "hasFakeUses"
+  | "callsEHReturn"
+  | "callsUnwindInit"
+  | "hasEHContTarget"
+  | "hasEHScopes"
+  | "hasEHFunclets"
+  | "isOutlined"
+  | "debugInstrRef"
+  | "failsVerification"
+  | "tracksDebugUserValues";
+
+export interface PooledConstant {
+  /** An IR constant with its type, as LLVM prints it: `double 1.000000e+00`. */
+  readonly value: string;
+  align: number;
+}
+
+export interface CallSite {
+  readonly forwardedArguments: readonly { readonly argument: number; readonly register: Register }[];
+}
+
+export type AnalysisName = "cse" | "knownBits";
+
+/** A result that the function keeps from pass to pass, for as long as each pass preserves it. */
+export interface Analysis {
+  /** What is wrong with it; empty if nothing is. The pass manager calls this. */
+  verify?(): readonly string[];
+  /** Called when it is dropped: the time to remove its observer. */
+  release?(): void;
+}
+
+/** Made by `MachineModule.createFunction`. */
+export class MachineFunction {
+  readonly module: MachineModule;
+  readonly name: string;
+  readonly ir: IrFunction;
+  readonly description: TargetDescription;
+  readonly subtarget: Subtarget;
+  /** Of its name in the input. */
+  range: SourceRange | undefined;
+  /** In bytes. */
+  alignment: number = 1;
+  readonly properties = new Set<Property>(["isSSA"]);
+  /** Add one to hear of every mutation from then on; delete it when done. */
+  readonly observers = new Set<Observer>();
+  readonly registers = new RegisterTable(this.observers);
+  /** In layout order. The first is the entry. */
+  readonly blocks: Block[] = [];
+  readonly liveIns: { readonly physical: Register; readonly virtual?: Register }[] = [];
+  calleeSavedRegisters: readonly Register[] | undefined;
+  readonly frame: Frame;
+  readonly constants: PooledConstant[] = [];
+  readonly jumpTables: Block[][] = [];
+  /** Such as `block-address`. */
+  jumpTableKind: string | undefined;
+  readonly callSites = new Map<Instruction, CallSite>();
+  /** The keys of `machineFunctionInfo` that the input gave or a pass has set. The target supplies the rest. */
+  readonly targetInfo = new Map<string, YamlValue>();
+  /** Top-level keys that no pass reads, such as `debugValueSubstitutions`. */
+  readonly carried = new Map<string, YamlValue>();
+  readonly analyses = new Map<AnalysisName, Analysis>();
+  #instructionCount = 0;
+  #blockCount = 0;
+
+  constructor(module: MachineModule, ir: IrFunction, subtarget: Subtarget) {
+    this.module = module;
+    this.name = String(ir.name);
+    this.ir = ir;
+    this.description = module.target.description;
+    this.subtarget = subtarget;
+    this.frame = new Frame(module.conventions.stackAlignment?.(subtarget) ?? this.dataLayout.stackAlign ?? 16);
+  }
+
+  get dataLayout(): DataLayout {
+    return this.module.ir.dataLayout;
+  }
+
+  /** Of the IR function: `minsize`, `"target-cpu"` and so on. Keywords map to "". */
+  get attributes(): ReadonlyMap<string, string> {
+    return this.ir.attributes;
+  }
+
+  /** One more than the highest `Instruction.id`. */
+  get instructionIdLimit(): number {
+    return this.#instructionCount;
+  }
+
+  /** In no block yet, and with just these operands: see `implicitOperands`. */
+  create(opcode: string, operands: readonly Operand[], details: InstructionDetails = {}): Instruction {
+    return new Instruction(this, this.#instructionCount++, opcode, operands, details);
+  }
+
+  /** The implicit definitions and uses that an opcode's descriptor lists. */
+  implicitOperands(opcode: string): Operand[] {
+    const { implicitDefs, implicitUses } = this.descriptorOf(opcode);
+    return [
+      ...implicitDefs.map((name) => implicitDef(this.physical(name))),
+      ...implicitUses.map((name) => implicitUse(this.physical(name))),
+    ];
+  }
+
+  /** Placed right after `after`, or last. */
+  createBlock(after?: Block): Block {
+    const block = new Block(this, this.#blockCount++);
+    this.blocks.splice(after ? this.blocks.indexOf(after) + 1 : this.blocks.length, 0, block);
+    return block;
+  }
+
+  descriptorOf(opcode: string): InstructionInfo {
+    return this.description.instruction(opcode) ?? this.#lacks(`instruction '${opcode}'`);
+  }
+
+  /** By name: `X0` or `x0`. */
+  physical(name: string): Register {
+    return physicalRegister((this.description.register(name) ?? this.#lacks(`register '${name}'`)).id);
+  }
+
+  /** What the description says of a physical register. */
+  describe(register: Register): RegisterInfo {
+    return this.description.registers[register - 1];
+  }
+
+  /** The index of the constant in the pool, where it is added unless it is there. */
+  poolConstant(value: string, align: number): number {
+    const index = this.constants.findIndex((constant) => constant.value === value);
+    if (index < 0) return this.constants.push({ value, align }) - 1;
+    this.constants[index].align = Math.max(this.constants[index].align, align);
+    return index;
+  }
+
+  /** The analysis that an earlier pass left, or a new one. */
+  analysis<Result extends Analysis>(name: AnalysisName, compute: (fn: MachineFunction) => Result): Result {
+    if (!this.analyses.has(name)) this.analyses.set(name, compute(this));
+    return this.analyses.get(name) as Result;
+  }
+
+  #lacks(what: string): never {
+    throw new InputError(`the description of ${this.description.name} has no ${what}`, this.range);
+  }
+}

@@ -1,0 +1,296 @@
+import type { InstructionInfo } from "../rules/description/data.ts";
+import type { Block } from "./block.ts";
+import { RegisterFlag } from "./flags.ts";
+import type { MachineFunction } from "./function.ts";
+import type { Metadata } from "./ir/module.ts";
+import type { MemoryOperand } from "./memory.ts";
+import type { ChangeCause } from "./observer.ts";
+import { isImplicit, type Operand, type OperandOf } from "./operands.ts";
+import type { LinkedSite } from "./register-table.ts";
+import type { Register } from "./registers.ts";
+
+/** What few instructions have. */
+export interface Annotations {
+  readonly preSymbol?: string;
+  readonly postSymbol?: string;
+  readonly heapAllocMarker?: Metadata;
+  readonly pcSections?: Metadata;
+  readonly mmra?: Metadata;
+  readonly cfiType?: number;
+  readonly debugNumber?: number;
+}
+
+export interface InstructionDetails {
+  /** Bits of `Flag`. */
+  readonly flags?: number;
+  readonly memory?: readonly MemoryOperand[];
+  readonly debugLocation?: Metadata;
+  readonly annotations?: Annotations;
+}
+
+const NO_MEMORY: readonly MemoryOperand[] = [];
+const DEBUG_OPCODES = new Set(["DBG_VALUE", "DBG_VALUE_LIST", "DBG_INSTR_REF", "DBG_PHI", "DBG_LABEL"]);
+
+/** Made by `MachineFunction.create`. While it is in a block, every edit is told to the function's observers. */
+export class Instruction {
+  readonly fn: MachineFunction;
+  /** Unique in the function, rising in order of creation: the index for side tables. */
+  readonly id: number;
+  #descriptor: InstructionInfo;
+  #operands: readonly Operand[];
+  #flags: number;
+  #memory: readonly MemoryOperand[];
+  #debugLocation: Metadata | undefined;
+  #annotations: Annotations | undefined;
+  #block: Block | undefined;
+  #previous: Instruction | undefined;
+  #next: Instruction | undefined;
+  /** Parallel to the operands while it is in a block. */
+  #sites: (LinkedSite | undefined)[] | undefined;
+  #openChanges = 0;
+
+  constructor(fn: MachineFunction, id: number, opcode: string, operands: readonly Operand[], more: InstructionDetails) {
+    this.fn = fn;
+    this.id = id;
+    this.#descriptor = fn.descriptorOf(opcode);
+    this.#operands = operands.map((operand, index) => this.#conforming(operand, index));
+    this.#flags = more.flags ?? 0;
+    this.#memory = more.memory ?? NO_MEMORY;
+    this.#debugLocation = more.debugLocation;
+    this.#annotations = more.annotations;
+  }
+
+  get opcode(): string {
+    return this.#descriptor.name;
+  }
+
+  get descriptor(): InstructionInfo {
+    return this.#descriptor;
+  }
+
+  /** An edit replaces the array, so one taken earlier stays as it was. */
+  get operands(): readonly Operand[] {
+    return this.#operands;
+  }
+
+  /** Bits of `Flag`. */
+  get flags(): number {
+    return this.#flags;
+  }
+
+  get memory(): readonly MemoryOperand[] {
+    return this.#memory;
+  }
+
+  get debugLocation(): Metadata | undefined {
+    return this.#debugLocation;
+  }
+
+  get annotations(): Annotations | undefined {
+    return this.#annotations;
+  }
+
+  /** Absent before it is inserted and after it is erased. */
+  get block(): Block | undefined {
+    return this.#block;
+  }
+
+  get previous(): Instruction | undefined {
+    return this.#previous;
+  }
+
+  get next(): Instruction | undefined {
+    return this.#next;
+  }
+
+  get isDebug(): boolean {
+    return DEBUG_OPCODES.has(this.opcode);
+  }
+
+  get isPhi(): boolean {
+    return this.opcode === "G_PHI" || this.opcode === "PHI";
+  }
+
+  get isGeneric(): boolean {
+    return this.#descriptor.flags.isPreISelOpcode === true;
+  }
+
+  get isTerminator(): boolean {
+    return this.#descriptor.flags.isTerminator === true;
+  }
+
+  /** How many explicit definitions lead the operands. */
+  get defCount(): number {
+    let count = this.#descriptor.defCount;
+    if (!this.#descriptor.flags.isVariadic) return count;
+    for (; count < this.#operands.length; count++) {
+      const operand = this.#operands[count];
+      if (operand.kind !== "register" || !operand.isDef || isImplicit(operand)) break;
+    }
+    return count;
+  }
+
+  /** How many operands come before the implicit ones. */
+  get explicitCount(): number {
+    let count = this.#descriptor.operands.length;
+    if (!this.#descriptor.flags.isVariadic) return count;
+    while (count < this.#operands.length && !isImplicit(this.#operands[count])) count++;
+    return count;
+  }
+
+  /** The operand, which must be of that kind. */
+  operand<Kind extends Operand["kind"]>(index: number, kind: Kind): OperandOf<Kind> {
+    const operand: Operand | undefined = this.#operands[index];
+    if (operand?.kind !== kind) throw new Error(`operand ${index} of ${this.opcode} is not of kind '${kind}'`);
+    return operand as OperandOf<Kind>;
+  }
+
+  register(index: number): Register {
+    return this.operand(index, "register").register;
+  }
+
+  /** For a use that is tied to a definition, that definition's index. */
+  tiedDef(index: number): number | undefined {
+    const operand = this.#operands[index];
+    if (operand.kind !== "register" || operand.isDef) return undefined;
+    return operand.tiedDef ?? (isImplicit(operand) ? undefined : this.#descriptor.operands[index]?.tiedTo);
+  }
+
+  /** Groups several edits, so that observers hear one `changing` and one `changed`. */
+  change(edit: () => void): void {
+    this.beginChange("instruction");
+    try {
+      edit();
+    } finally {
+      this.endChange("instruction");
+    }
+  }
+
+  /** Leaves the operands alone: see `MachineFunction.implicitOperands`. */
+  setOpcode(opcode: string): void {
+    const descriptor = this.fn.descriptorOf(opcode);
+    this.change(() => (this.#descriptor = descriptor));
+  }
+
+  setOperand(index: number, operand: Operand): void {
+    this.spliceOperands(index, 1, [operand]);
+  }
+
+  /** Keeps the operand's flags. */
+  setRegister(index: number, register: Register): void {
+    const operand = this.operand(index, "register");
+    if (operand.register === register) return;
+    this.setOperand(index, { ...operand, register, flags: operand.flags & ~RegisterFlag.Renamable });
+  }
+
+  /** An explicit operand goes before the implicit ones. */
+  addOperand(operand: Operand): void {
+    let index = this.#operands.length;
+    if (!isImplicit(operand)) while (index > 0 && isImplicit(this.#operands[index - 1])) index--;
+    this.spliceOperands(index, 0, [this.#conforming(operand, index)]);
+  }
+
+  removeOperand(index: number): void {
+    this.spliceOperands(index, 1, []);
+  }
+
+  /** An operand that keeps both its index and its register keeps its place in the register's use list. */
+  spliceOperands(start: number, count: number, added: readonly Operand[]): void {
+    this.change(() => {
+      const old = this.#operands;
+      const end = Math.min(start + count, old.length);
+      this.#operands = old.slice(0, start).concat(added, old.slice(end));
+      const sites = this.#sites;
+      if (!sites) return;
+      const stays = (index: number): boolean => index < end && sameSite(old[index], added[index - start]);
+      for (let index = start; index < end; index++) if (!stays(index)) this.fn.registers.unlink(sites[index]);
+      const linked = added.map((_, at) => (stays(start + at) ? sites[start + at] : this.#link(start + at)));
+      this.#sites = sites.slice(0, start).concat(linked, sites.slice(end));
+      if (added.length === end - start) return;
+      for (const [index, site] of this.#sites.entries()) if (site) site.index = index;
+    });
+  }
+
+  setFlags(flags: number): void {
+    if (flags !== this.#flags) this.change(() => (this.#flags = flags));
+  }
+
+  setMemory(memory: readonly MemoryOperand[]): void {
+    this.change(() => (this.#memory = memory));
+  }
+
+  setDebugLocation(location: Metadata | undefined): void {
+    if (location !== this.#debugLocation) this.change(() => (this.#debugLocation = location));
+  }
+
+  /** Puts it in `block` ahead of `before`, or last. If it is in a block already it moves, and use lists keep their order. */
+  insertInto(block: Block, before?: Instruction): void {
+    if (before && before.#block !== block) throw new Error(`the place for ${this.opcode} is not in its block`);
+    if (!this.#block) {
+      this.#attach(block, before);
+      this.#sites = this.#operands.map((_, index) => this.#link(index));
+      for (const observer of this.fn.observers) observer.created(this);
+    } else if (before !== this) {
+      this.change(() => {
+        this.#detach(this.#block!);
+        this.#attach(block, before);
+      });
+    }
+  }
+
+  /** Its operands stay readable, and it may be inserted again. */
+  erase(): void {
+    if (!this.#block) throw new Error(`${this.opcode} is erased twice`);
+    for (const observer of this.fn.observers) observer.erasing(this);
+    for (const site of this.#sites!) this.fn.registers.unlink(site);
+    this.#sites = undefined;
+    this.#detach(this.#block);
+  }
+
+  /** For the register table. Passes use `change`. */
+  beginChange(cause: ChangeCause): void {
+    if (this.#openChanges++ === 0 && this.#block) for (const each of this.fn.observers) each.changing(this, cause);
+  }
+
+  endChange(cause: ChangeCause): void {
+    if (--this.#openChanges === 0 && this.#block) for (const each of this.fn.observers) each.changed(this, cause);
+  }
+
+  #link(index: number): LinkedSite | undefined {
+    const operand = this.#operands[index];
+    return operand.kind === "register" ? this.fn.registers.link(this, index, operand) : undefined;
+  }
+
+  #attach(block: Block, before: Instruction | undefined): void {
+    const after = before ? before.#previous : block.ends.last;
+    this.#block = block;
+    this.#previous = after;
+    this.#next = before;
+    if (after) after.#next = this;
+    else block.ends.first = this;
+    if (before) before.#previous = this;
+    else block.ends.last = this;
+  }
+
+  #detach(block: Block): void {
+    if (this.#previous) this.#previous.#next = this.#next;
+    else block.ends.first = this.#next;
+    if (this.#next) this.#next.#previous = this.#previous;
+    else block.ends.last = this.#previous;
+    this.#block = this.#previous = this.#next = undefined;
+  }
+
+  /** Adds the flags that the descriptor implies. */
+  #conforming(operand: Operand, index: number): Operand {
+    if (operand.kind !== "register") return operand;
+    let { flags } = operand;
+    if (this.#descriptor.operands[index]?.isEarlyClobber && !isImplicit(operand)) flags |= RegisterFlag.EarlyClobber;
+    if (!operand.isDef && this.isDebug) flags |= RegisterFlag.Debug;
+    return flags === operand.flags ? operand : { ...operand, flags };
+  }
+}
+
+function sameSite(old: Operand, added: Operand | undefined): boolean {
+  if (old.kind !== "register" || added?.kind !== "register") return false;
+  return old.register === added.register && old.isDef === added.isDef;
+}

@@ -1,0 +1,81 @@
+// What machine code needs to know of the embedded LLVM IR module. The rest is carried through as text.
+import type { DataLayout } from "./data-layout.ts";
+
+export type IrType =
+  | { readonly kind: "integer" | "float"; readonly bits: number }
+  | { readonly kind: "pointer"; readonly addressSpace: number }
+  | { readonly kind: "array" | "vector"; readonly count: number; readonly element: IrType }
+  | { readonly kind: "struct"; readonly packed: boolean; readonly fields: readonly IrType[] }
+  /** void, a function, an opaque struct and the like. */
+  | { readonly kind: "unsized" };
+
+export interface Metadata {
+  /** As an operand prints: `!12`, `!DIExpression()`. */
+  readonly reference: string;
+  /** `DILocation`, `DIExpression` and so on; `tuple` for `!{…}`. */
+  readonly kind: string;
+  /** The text between its brackets. */
+  readonly content: string;
+}
+
+/** An argument, an instruction's result or a basic block. */
+export interface IrLocal {
+  /** A number for one that has no name. */
+  readonly name: string | number;
+  /** Of a pointer; otherwise 0. */
+  readonly addressSpace: number;
+}
+
+interface IrSymbol {
+  /** A number for one that has no name. */
+  readonly name: string | number;
+  /** `external`, `internal`, `private`, `extern_weak`, `weak_odr` and so on. */
+  readonly linkage: string;
+  readonly visibility: "default" | "hidden" | "protected";
+  readonly dllStorage?: "dllimport" | "dllexport";
+  /** Stated, or implied by linkage or visibility. */
+  readonly isDsoLocal: boolean;
+  readonly isDeclaration: boolean;
+  readonly addressSpace: number;
+  /** Only when stated. */
+  readonly align?: number;
+  readonly section?: string;
+  readonly threadLocal?: "generaldynamic" | "localdynamic" | "initialexec" | "localexec";
+  /** Keywords map to "". Groups are resolved. */
+  readonly attributes: ReadonlyMap<string, string>;
+}
+
+export interface IrVariable extends IrSymbol {
+  readonly kind: "variable" | "alias" | "ifunc";
+  readonly valueType: IrType;
+  readonly isConstant: boolean;
+  /** Has `sanitize_memtag`. */
+  readonly isTagged: boolean;
+  readonly codeModel?: string;
+}
+
+export interface IrFunction extends IrSymbol {
+  readonly kind: "function";
+  /** `ccc`, `fastcc`, `amdgpu_kernel` and so on. */
+  readonly callingConvention: string;
+  readonly isVariadic: boolean;
+  readonly returnType: IrType;
+  readonly values: ReadonlyMap<string | number, IrLocal>;
+  readonly blocks: ReadonlyMap<string | number, IrLocal>;
+  /** Its `!dbg`. */
+  readonly subprogram?: Metadata;
+}
+
+export type IrGlobal = IrVariable | IrFunction;
+
+export interface IrModule {
+  readonly triple: string;
+  readonly dataLayout: DataLayout;
+  readonly globals: ReadonlyMap<string | number, IrGlobal>;
+  /** By the number that the input gives it. */
+  readonly metadata: ReadonlyMap<number, Metadata>;
+  /** Entries of `!llvm.module.flags`, with each value as written: `i32 1`. */
+  readonly flags: ReadonlyMap<string, string>;
+  /** Adds `define void @name() { entry: unreachable }`, as for a machine function that has no IR. */
+  defineStub(name: string): IrFunction;
+}
