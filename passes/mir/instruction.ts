@@ -28,6 +28,7 @@ export interface InstructionDetails {
   readonly annotations?: Annotations;
 }
 
+const ORDER_GAP = 2 ** 24;
 const NO_MEMORY: readonly MemoryOperand[] = [];
 const DEBUG_OPCODES = new Set(["DBG_VALUE", "DBG_VALUE_LIST", "DBG_INSTR_REF", "DBG_PHI", "DBG_LABEL"]);
 
@@ -48,6 +49,8 @@ export class Instruction {
   /** Parallel to the operands while it is in a block. */
   #sites: (LinkedSite | undefined)[] | undefined;
   #openChanges = 0;
+  /** Rises along the block, with gaps. */
+  #order = 0;
 
   constructor(fn: MachineFunction, id: number, opcode: string, operands: readonly Operand[], more: InstructionDetails) {
     this.fn = fn;
@@ -156,6 +159,11 @@ export class Instruction {
     return operand.tiedDef ?? (isImplicit(operand) ? undefined : this.#descriptor.operands[index]?.tiedTo);
   }
 
+  /** Both must be in one block. Takes constant time. */
+  comesBefore(other: Instruction): boolean {
+    return this.#order < other.#order;
+  }
+
   /** Groups several edits, so that observers hear one `changing` and one `changed`. */
   change(edit: () => void): void {
     this.beginChange("instruction");
@@ -231,10 +239,10 @@ export class Instruction {
       this.#sites = this.#operands.map((_, index) => this.#link(index));
       for (const observer of this.fn.observers) observer.created(this);
     } else if (before !== this) {
-      this.change(() => {
-        this.#detach(this.#block!);
-        this.#attach(block, before);
-      });
+      this.beginChange("position");
+      this.#detach(this.#block);
+      this.#attach(block, before);
+      this.endChange("position");
     }
   }
 
@@ -270,6 +278,17 @@ export class Instruction {
     else block.ends.first = this;
     if (before) before.#previous = this;
     else block.ends.last = this;
+    this.#number(after ? after.#order : 0);
+  }
+
+  /** Spreads out the next few instructions, as few as leave room (Dietz and Sleator's order maintenance). */
+  #number(floor: number): void {
+    let count = 1;
+    let bound = this.#next;
+    for (; bound && bound.#order - floor <= (count + 1) ** 2; bound = bound.#next) count++;
+    const step = bound ? Math.floor((bound.#order - floor) / (count + 1)) : ORDER_GAP;
+    this.#order = floor + step;
+    for (let at = this.#next; at && at !== bound; at = at.#next) at.#order = at.#previous!.#order + step;
   }
 
   #detach(block: Block): void {

@@ -1,7 +1,7 @@
 import type { Instruction } from "./instruction.ts";
 
-/** Either the instruction itself is edited, or the type, class or bank of a register that it names. */
-export type ChangeCause = "instruction" | "register";
+/** The instruction is edited, or it moves, or a register that it names gets another type, class or bank. */
+export type ChangeCause = "instruction" | "position" | "register";
 
 /** Hears of every mutation of the instructions in a function: the model offers no silent way. */
 export interface Observer {
@@ -9,7 +9,7 @@ export interface Observer {
   created(instruction: Instruction): void;
   /** It is still in its block. */
   erasing(instruction: Instruction): void;
-  /** `changed` follows, once. Moving an instruction counts as a change. */
+  /** `changed` follows, once. */
   changing(instruction: Instruction, cause: ChangeCause): void;
   changed(instruction: Instruction, cause: ChangeCause): void;
 }
