@@ -4,9 +4,10 @@ import type { Instruction } from "../instruction.ts";
 import { isVirtual, NO_REGISTER } from "../registers.ts";
 import { definitionOf } from "./definitions.ts";
 
+// biome-ignore format: markers, then labels
 const PINNED = new Set([
-  ...["LOCAL_ESCAPE", "FAKE_USE", "LIFETIME_START", "LIFETIME_END", "INLINEASM", "INLINEASM_BR"],
-  ...["EH_LABEL", "GC_LABEL", "ANNOTATION_LABEL", "CFI_INSTRUCTION", "JUMP_TABLE_DEBUG_INFO"],
+  "LOCAL_ESCAPE", "FAKE_USE", "LIFETIME_START", "LIFETIME_END", "INLINEASM", "INLINEASM_BR",
+  "EH_LABEL", "GC_LABEL", "ANNOTATION_LABEL", "CFI_INSTRUCTION", "JUMP_TABLE_DEBUG_INFO",
 ]);
 
 /** Whether it accesses memory in a way whose order others may observe. With no memory operand, it may. */

@@ -1,0 +1,176 @@
+// Where instructions go, and whether one is needed at all: the insertion point, constant folding and CSE.
+import { InputError } from "../../../support/diagnostics.ts";
+import type { RegisterClass } from "../../rules/description/data.ts";
+import { type BooleanContents, USUAL_BOOLEANS } from "../analysis/booleans.ts";
+import { mergeLocations } from "../analysis/debug-info.ts";
+import type { Block } from "../block.ts";
+import type { MachineFunction } from "../function.ts";
+import type { Instruction, InstructionDetails } from "../instruction.ts";
+import type { Metadata } from "../ir/module.ts";
+import { def, type FloatOperand, type IntegerOperand, integer, type Operand, use } from "../operands.ts";
+import type { RegisterAttributes } from "../register-table.ts";
+import type { Register } from "../registers.ts";
+import type { Type } from "../types.ts";
+import { attributesOf, type CseTable } from "./cse.ts";
+import { type Folded, fold } from "./fold.ts";
+
+/** A register to define, or the type or class of a new one. */
+export type Result = Register | Type | RegisterClass;
+/** A number is a register. For a bare number, pass `immediate(n)`. */
+export type Source = Register | Operand;
+
+export interface BuilderOptions {
+  /** With a table, constants are folded and equal instructions reused. */
+  readonly cse?: CseTable;
+  readonly booleans?: BooleanContents;
+}
+
+export class Emitter {
+  readonly fn: MachineFunction;
+  readonly booleans: BooleanContents;
+  /** Given to each new instruction but constants. */
+  debugLocation: Metadata | undefined;
+  readonly #cse: CseTable | undefined;
+  #block: Block;
+  #before: Instruction | undefined;
+
+  /** Starts at the end of the entry block. */
+  constructor(fn: MachineFunction, { cse, booleans = USUAL_BOOLEANS }: BuilderOptions = {}) {
+    this.fn = fn;
+    this.booleans = booleans;
+    this.#cse = cse;
+    this.#block = fn.blocks[0];
+  }
+
+  /** Builds ahead of the instruction from now on, with its debug location. */
+  before(instruction: Instruction): this {
+    this.debugLocation = instruction.debugLocation;
+    return this.at(instruction.block!, instruction);
+  }
+
+  /** Builds ahead of what now follows the instruction, or of the first that may follow a phi. */
+  after(instruction: Instruction): this {
+    const block = instruction.block!;
+    return this.at(block, instruction.isPhi ? block.firstNonPhi() : instruction.next);
+  }
+
+  /** Builds ahead of `before`, or at the end of the block. */
+  at(block: Block, before?: Instruction): this {
+    this.#block = block;
+    this.#before = before;
+    return this;
+  }
+
+  typeOf(result: Register | Type): Type {
+    const type = typeof result === "number" ? this.fn.registers.typeOf(result) : result;
+    if (!type)
+      throw new InputError(
+        `a generic instruction of '${this.fn.name}' names a register that has no type`,
+        this.fn.range,
+      );
+    return type;
+  }
+
+  /** A new register. */
+  fresh(type: Type): Register {
+    return this.fn.registers.create({ type });
+  }
+
+  /** Adds exactly this instruction, and the implicit operands of its opcode. */
+  emit(
+    opcode: string,
+    results: readonly Result[],
+    sources: readonly Source[],
+    details: InstructionDetails = {},
+  ): Instruction {
+    const { fn } = this;
+    const operands = [
+      ...results.map((result) =>
+        def(typeof result === "number" ? result : fn.registers.create(this.#attributes(result))),
+      ),
+      ...sources.map(asOperand),
+      ...fn.implicitOperands(opcode),
+    ];
+    const instruction = fn.create(opcode, operands, { debugLocation: this.debugLocation, ...details });
+    return this.#block.insert(instruction, this.#before);
+  }
+
+  /** Gives an instruction whose results hold these values: a new one, an equal one, a constant, or a copy of either. */
+  build(
+    opcode: string,
+    results: readonly Result[],
+    sources: readonly Source[],
+    details: InstructionDetails = {},
+  ): Instruction {
+    const cse = this.#cse;
+    if (!cse) return this.emit(opcode, results, sources, details);
+    const operands = sources.map(asOperand);
+    const attributes = results.map((result) => this.#attributes(result));
+    const type = results.length === 1 ? attributes[0].type : undefined;
+    const folded = type && fold(this.fn, opcode, type, operands, this.booleans);
+    if (folded) return this.#buildFolded(results[0] as Register | Type, folded);
+    if (!cse.covers(opcode)) return this.emit(opcode, results, operands, details);
+
+    // Reuse would take a copy for each register, which is no gain.
+    if (results.length > 1 && results.some((result) => typeof result === "number")) {
+      const instruction = this.emit(opcode, results, operands, details);
+      cse.withhold(instruction);
+      return instruction;
+    }
+    const equal = cse.find({
+      block: this.#block,
+      opcode,
+      flags: details.flags ?? 0,
+      results: attributes,
+      sources: operands,
+    });
+    const instruction = equal ? this.#reuse(equal, results[0], cse) : this.emit(opcode, results, operands, details);
+    if (!equal) cse.settle();
+    return instruction;
+  }
+
+  /** A vector gets the constant in every element. */
+  protected buildLiteral(result: Register | Type, literal: IntegerOperand | FloatOperand): Instruction {
+    const type = this.typeOf(result);
+    if (type.kind !== "vector") {
+      return this.build(literal.kind === "float" ? "G_FCONSTANT" : "G_CONSTANT", [result], [literal], {
+        debugLocation: undefined,
+      });
+    }
+    const element = this.buildLiteral(type.element, literal).register(0);
+    if (type.scalable) return this.build("G_SPLAT_VECTOR", [result], [element]);
+    return this.build("G_BUILD_VECTOR", [result], new Array<Register>(type.count).fill(element));
+  }
+
+  #buildFolded(result: Register | Type, folded: Folded): Instruction {
+    if ("format" in folded) return this.buildLiteral(result, folded);
+    const { kind, element } = this.typeOf(result);
+    if (kind !== "vector") return this.buildLiteral(result, integer(element.bits, folded[0]));
+    const elements = folded.map((value) => this.buildLiteral(element, integer(element.bits, value)).register(0));
+    return this.build("G_BUILD_VECTOR", [result], elements);
+  }
+
+  #reuse(equal: Instruction, result: Result, cse: CseTable): Instruction {
+    const before = this.#before;
+    if (equal === before) {
+      this.#before = equal.next;
+    } else if (before?.comesBefore(equal)) {
+      equal.setDebugLocation(mergeLocations(this.debugLocation, equal.debugLocation));
+      equal.insertInto(this.#block, before);
+      cse.settle();
+    }
+    if (typeof result === "number") return this.emit("COPY", [result], [equal.register(0)]);
+    if (this.debugLocation)
+      equal.change(() => equal.setDebugLocation(mergeLocations(equal.debugLocation, this.debugLocation)));
+    return equal;
+  }
+
+  #attributes(result: Result): RegisterAttributes {
+    if (typeof result === "number") return attributesOf(this.fn, result);
+    return "kind" in result ? { type: result } : { registerClass: result };
+  }
+}
+
+function asOperand(source: Source): Operand {
+  return typeof source === "number" ? use(source) : source;
+}
