@@ -1,0 +1,86 @@
+// What the import of every pattern of one target shares.
+import type { TdRecord } from "../../tablegen/index.ts";
+import type { TargetDescription } from "../description/description.ts";
+import type { InstructionHead } from "../patterns/heads.ts";
+import { Inference } from "../patterns/infer.ts";
+import { memoized } from "../patterns/memo.ts";
+import { parseTree } from "../patterns/parse.ts";
+import type { PatternNode } from "../patterns/tree.ts";
+import type { Vocabulary } from "../patterns/vocabulary.ts";
+import { type ClassQueries, classQueries } from "./register-classes.ts";
+import { SharedChecks } from "./shared-checks.ts";
+
+/** A GINodeEquiv: the generic opcode that stands for an SDNode, and the ones that replace it in special cases. */
+export interface NodeEquivalent {
+  readonly opcode: string;
+  readonly ifFloat: string | undefined;
+  readonly ifConvergent: string | undefined;
+  readonly ifSignExtend: string | undefined;
+  readonly ifZeroExtend: string | undefined;
+  /** Set if the opcode serves both kinds of access, and the node only one. */
+  readonly isAtomic: boolean | undefined;
+}
+
+/** For each of a generic opcode's results and then its inputs, what its operand type says. */
+export interface GenericOperands {
+  readonly results: readonly OperandKind[];
+  readonly inputs: readonly OperandKind[];
+}
+
+export type OperandKind = "pointer" | "immediate" | "value";
+
+export interface ImportContext {
+  readonly vocabulary: Vocabulary;
+  readonly description: TargetDescription;
+  readonly classes: ClassQueries;
+  readonly checks: SharedChecks;
+  /** These three are keyed by the name of the SelectionDAG record. */
+  readonly nodes: ReadonlyMap<string, NodeEquivalent>;
+  readonly complexMatchers: ReadonlyMap<string, TdRecord>;
+  readonly renderers: ReadonlyMap<string, TdRecord>;
+  readonly genericOperands: (opcode: string) => GenericOperands;
+  /** The trees of an OperandWithDefaultOps. */
+  readonly defaultsOf: (operand: TdRecord) => readonly PatternNode[];
+}
+
+function readEquivalent(record: TdRecord): NodeEquivalent {
+  return {
+    opcode: record.getRecord("I").name,
+    ifFloat: record.findRecord("IfFloatingPoint")?.name,
+    ifConvergent: record.findRecord("IfConvergent")?.name,
+    ifSignExtend: record.findRecord("IfSignExtend")?.name,
+    ifZeroExtend: record.findRecord("IfZeroExtend")?.name,
+    isAtomic: record.findBit("CheckMMOIsNonAtomic") ? false : record.findBit("CheckMMOIsAtomic") || undefined,
+  };
+}
+
+export function importContext(vocabulary: Vocabulary): ImportContext {
+  const { records, description } = vocabulary;
+  const byEquivalent = (className: string): Map<string, TdRecord> =>
+    new Map(records.derivedFrom(className).map((record) => [record.getRecord("SelDAGEquivalent").name, record]));
+  return {
+    vocabulary,
+    description,
+    classes: classQueries(vocabulary),
+    checks: new SharedChecks(),
+    nodes: new Map(
+      records.derivedFrom("GINodeEquiv").map((record) => [record.getRecord("Node").name, readEquivalent(record)]),
+    ),
+    complexMatchers: byEquivalent("GIComplexPatternEquiv"),
+    renderers: byEquivalent("GISDNodeXFormEquiv"),
+    genericOperands: memoized((opcode: string) => {
+      const { operands, defCount } = vocabulary.operator(records.get(opcode)) as InstructionHead;
+      const kinds = operands.map(({ record }): OperandKind => {
+        if (!record.isA("TypedOperand")) return "value";
+        return record.findBit("IsPointer") ? "pointer" : record.findBit("IsImmediate") ? "immediate" : "value";
+      });
+      return { results: kinds.slice(0, defCount), inputs: kinds.slice(defCount) };
+    }),
+    defaultsOf: memoized((operand: TdRecord) => {
+      const { args, names } = operand.getDag("DefaultOps");
+      const trees = args.map((arg, index) => parseTree(vocabulary, operand, "result", arg, names[index]));
+      new Inference(vocabulary, operand).settle(trees, new Map());
+      return trees;
+    }),
+  };
+}

@@ -1,0 +1,102 @@
+// Which register class a pattern means where it does not say. The choices are LLVM's, since they show in its output.
+import type { RegisterClass } from "../description/data.ts";
+import { memoized } from "../patterns/memo.ts";
+import type { PatternNode } from "../patterns/tree.ts";
+import type { ValueType } from "../patterns/value-types.ts";
+import { registerClassOf, type Vocabulary } from "../patterns/vocabulary.ts";
+
+/** Classes for a register and for its part at some sub-register index. */
+export interface ClassPair {
+  readonly whole: string;
+  readonly part: string;
+}
+
+export interface ClassQueries {
+  /** The largest subclass that has the index, with a class for what lies there. */
+  split(registerClass: string, index: string): ClassPair | undefined;
+  /** The largest allocatable class of this type that has the index. */
+  withSubRegister(type: ValueType, index: string): string | undefined;
+  /** The smallest class that holds a physical register with this type. */
+  ofRegister(register: string, type: ValueType): string | undefined;
+}
+
+export function classQueries({ description, records, types }: Vocabulary): ClassQueries {
+  const typeNamed = memoized((name: string) => types.valueType(records.get(name)));
+
+  const split = (own: RegisterClass, index: string): ClassPair | undefined => {
+    const largest: number | undefined = own.subClassWithSubRegister[index];
+    if (largest === undefined) return undefined;
+    const largestFirst = (a: RegisterClass, b: RegisterClass): number =>
+      b.members.length - a.members.length || Number(b === own) - Number(a === own);
+    const wholes = description.classById(largest).subClasses.map((id) => description.classById(id));
+    for (const whole of wholes.sort(largestFirst)) {
+      const parts = description.registerClasses
+        .filter((part) => part.superRegisterClasses[index]?.includes(whole.id))
+        .sort(largestFirst);
+      // A class with more registers than the whole has holds strangers too, so it is the last resort.
+      const part = parts.find(({ members }) => members.length <= whole.members.length) ?? parts.at(-1);
+      if (part) return { whole: whole.name, part: part.name };
+    }
+    return undefined;
+  };
+  const splits = memoized((name: string) =>
+    memoized((index: string) => split(description.registerClass(name) as RegisterClass, index)),
+  );
+
+  const alwaysHolds = ({ valueTypes }: RegisterClass, type: ValueType): boolean =>
+    valueTypes[0].some((_, position) => valueTypes.every((names) => typeNamed(names[position]) === type));
+  const withSubRegister = memoized((index: string) => {
+    const candidates = description.registerClasses
+      .flatMap(({ subClassWithSubRegister }) => subClassWithSubRegister[index] ?? [])
+      .map((id) => description.classById(id))
+      .filter((candidate) => candidate.isAllocatable)
+      .sort((a, b) => b.members.length - a.members.length || (a.name < b.name ? -1 : Number(a.name > b.name)));
+    return memoized((type: ValueType) => candidates.find((candidate) => alwaysHolds(candidate, type))?.name);
+  });
+
+  return {
+    split: (registerClass, index) => splits(registerClass)(index),
+    withSubRegister: (type, index) => withSubRegister(index)(type),
+    ofRegister: (name, type) => {
+      const register = description.register(name);
+      const holds = ({ valueTypes }: RegisterClass): boolean =>
+        valueTypes.flat().some((each) => typeNamed(each) === type);
+      return register && description.minimalClass(register, holds)?.name;
+    },
+  };
+}
+
+export function leafClass({ head }: PatternNode): string | undefined {
+  return head.kind === "leaf" ? head.registerClass : undefined;
+}
+
+export function subRegisterIndexAt({ head }: PatternNode): string | undefined {
+  return head.kind === "leaf" && head.role === "subRegisterIndex" ? head.name : undefined;
+}
+
+/** The class of one result of a result tree, in a hardware mode. */
+export function classOfResult(classes: ClassQueries, node: PatternNode, mode: number, result = 0): string | undefined {
+  const { head, children } = node;
+  if (head.kind !== "instruction") return leafClass(node);
+  if (node.types.length === 0) return undefined;
+  const byIndex = (): string | undefined => {
+    const index = subRegisterIndexAt(children[2]);
+    return index && classes.withSubRegister(node.types[0].inMode(mode)[0], index);
+  };
+  switch (head.name) {
+    case "REG_SEQUENCE":
+      return leafClass(children[0]);
+    case "COPY_TO_REGCLASS":
+      return leafClass(children[1]);
+    case "INSERT_SUBREG":
+      return classOfResult(classes, children[0], mode) ?? byIndex();
+    case "SUBREG_TO_REG":
+      return byIndex();
+    case "EXTRACT_SUBREG": {
+      const [whole, index] = [classOfResult(classes, children[0], mode), subRegisterIndexAt(children[1])];
+      return whole && index && classes.split(whole, index)?.part;
+    }
+    default:
+      return result < head.operands.length ? registerClassOf(head.operands[result].record)?.name : undefined;
+  }
+}

@@ -1,0 +1,259 @@
+// A pattern's source tree becomes the matchers of a rule.
+import type { InstructionCheck, OperandCheck, OperandPlace } from "../matchers.ts";
+import { type IntrinsicHead, isOperator, isSplat, type LeafHead } from "../patterns/heads.ts";
+import type { PatternNode, PredicateUse } from "../patterns/tree.ts";
+import { isPointerSized, lowLevelType, scalarOf, type ValueType } from "../patterns/value-types.ts";
+import type { TdRecord } from "../../tablegen/index.ts";
+import type { ImportContext, NodeEquivalent, OperandKind } from "./context.ts";
+import { memoryChecks } from "./predicate-checks.ts";
+import { skip } from "./skip.ts";
+
+export interface DraftInstruction {
+  readonly opcodes: readonly string[];
+  readonly variadic: boolean;
+  readonly checks: InstructionCheck[];
+  readonly operands: OperandCheck[][];
+}
+
+/** A part of what a complex pattern yields, as `$base` is in `(addr $base, $offset)`. */
+export interface ComplexPart {
+  readonly from: OperandPlace;
+  readonly part: number;
+}
+
+/** Their last operand is the node itself, and no child of it. */
+const VALUE_OPCODES = new Set(["G_CONSTANT", "G_FCONSTANT", "G_FRAME_INDEX"]);
+const SPLAT_OPCODES = ["G_BUILD_VECTOR", "G_BUILD_VECTOR_TRUNC"];
+const NOT_ATOMIC: InstructionCheck = { kind: "ordering", relation: "is", ordering: "not_atomic" };
+const ATOMIC: InstructionCheck = { kind: "ordering", relation: "atLeast", ordering: "unordered" };
+
+export class SourceMatch {
+  readonly instructions: DraftInstruction[] = [];
+  /** The pattern's name for each of those, or "". */
+  readonly instructionNames: string[] = [];
+  /** Where each name first appears. */
+  readonly operands = new Map<string, OperandPlace>();
+  readonly complexParts = new Map<string, ComplexPart>();
+  readonly physicalInputs = new Map<string, OperandPlace>();
+  /** By scope, the operands that a predicate's code reads. */
+  readonly #arguments = new Map<number, (OperandPlace | undefined)[]>();
+  readonly #cx: ImportContext;
+  readonly #mode: number;
+
+  constructor(cx: ImportContext, root: PatternNode, mode: number, throughCopies: boolean) {
+    this.#cx = cx;
+    this.#mode = mode;
+    this.#matchInstruction(root, throughCopies);
+  }
+
+  #begin(node: PatternNode, opcodes: readonly string[], variadic: boolean): DraftInstruction {
+    const instruction: DraftInstruction = { opcodes, variadic, checks: [], operands: [] };
+    this.instructions.push(instruction);
+    this.instructionNames.push(node.name);
+    return instruction;
+  }
+
+  #matchInstruction(node: PatternNode, inherited: boolean): void {
+    const { head, children } = node;
+    const equivalent = head.kind === "integer" ? undefined : this.#equivalentOf(node);
+    const opcode = equivalent ? this.#opcodeFor(node, equivalent) : "G_CONSTANT";
+    const id = this.instructions.length;
+    const { checks, operands } = this.#begin(node, [opcode], false);
+    const kinds = this.#cx.genericOperands(opcode);
+
+    if (equivalent?.isAtomic !== undefined) checks.push(equivalent.isAtomic ? ATOMIC : NOT_ATOMIC);
+    for (let result = 0; result < node.types.length; result++) {
+      operands.push([this.#typeCheck(node, result, kinds.results[result] === "pointer")]);
+    }
+    for (const use of node.predicates) this.#addPredicate(checks, use, equivalent);
+
+    if (head.kind === "integer") operands.push([{ kind: "literal", value: head.name }]);
+    else if (VALUE_OPCODES.has(opcode)) operands.push([]);
+    else {
+      let count = children.length;
+      const comparison = opcode === "G_ICMP" || opcode === "G_FCMP" ? comparisonOf(node, opcode) : undefined;
+      if (comparison) {
+        operands.push(comparison);
+        count -= comparison.length;
+      }
+      if (head.kind === "intrinsic") operands.push([{ kind: "intrinsic", record: head.name, name: head.info.name }]);
+      for (let index = 0; index < count; index++) {
+        const kind = head.kind === "intrinsic" ? parameterKind(head, index) : (kinds.inputs[index] ?? "value");
+        const operand: OperandCheck[] = [];
+        const place = { instruction: id, operand: operands.push(operand) - 1 };
+        this.#matchOperand(operand, children[index], place, kind, node.ignoresCopies ?? inherited);
+      }
+    }
+  }
+
+  #equivalentOf({ head }: PatternNode): NodeEquivalent {
+    if (!isOperator(head)) skip(`its source is only the leaf ${head.name}, which names no opcode`);
+    const equivalent = this.#cx.nodes.get(head.kind === "intrinsic" ? head.carrier : head.name);
+    if (!equivalent) skip(`${head.name} has no generic opcode (no GINodeEquiv)`);
+    return equivalent;
+  }
+
+  #opcodeFor({ head, children, predicates }: PatternNode, equivalent: NodeEquivalent): string {
+    const { ifFloat, ifConvergent, ifSignExtend, ifZeroExtend } = equivalent;
+    if (ifFloat && children.length > 0 && this.#typeOf(children[0]).isFloat) return ifFloat;
+    if (ifConvergent && head.kind === "intrinsic" && head.info.isConvergent) return ifConvergent;
+    for (const { predicate } of predicates) {
+      if (predicate.access !== "load" && predicate.access !== "atomic") continue;
+      if (ifSignExtend && predicate.extension === "sign") return ifSignExtend;
+      if (ifZeroExtend && predicate.extension === "zero") return ifZeroExtend;
+    }
+    return equivalent.opcode;
+  }
+
+  #addPredicate(checks: InstructionCheck[], { predicate, scope }: PredicateUse, equivalent?: NodeEquivalent): void {
+    if (predicate.immediate) {
+      checks.push({ kind: "constantPredicate", predicate: predicate.immediate });
+      return;
+    }
+    const memory = memoryChecks(predicate, equivalent, this.#cx.vocabulary.types);
+    if (memory) checks.push(...memory);
+    for (const count of predicate.useCounts) checks.push({ kind: "uses", count });
+    if (predicate.code) {
+      const operands: (OperandPlace | undefined)[] = [];
+      if (scope !== 0) this.#arguments.set(scope, operands);
+      checks.push({ kind: "code", predicate: predicate.code, operands });
+    } else if (!memory && predicate.useCounts.length === 0) {
+      skip(`the predicate of ${predicate.name} has no GISelPredicateCode`);
+    }
+  }
+
+  #matchOperand(
+    checks: OperandCheck[],
+    node: PatternNode,
+    place: OperandPlace,
+    kind: OperandKind,
+    throughCopies: boolean,
+  ): void {
+    const { head } = node;
+    const earlier = this.#define(node, place);
+    if (earlier) {
+      checks.push({ kind: "same", as: earlier, throughCopies });
+      return;
+    }
+    if (node.types.length !== 1) skip(`the operand ${head.name} has ${node.types.length} results, not one`);
+    const bare = this.#nonRegisterChecks(node);
+    if (bare) {
+      checks.push(...bare);
+      return;
+    }
+
+    if (kind !== "immediate") checks.push(this.#typeCheck(node, 0, kind === "pointer"));
+    const readers = node.argumentOf && this.#arguments.get(node.argumentOf.scope);
+    if (readers && node.argumentOf) readers[node.argumentOf.index] = place;
+
+    if (head.kind === "complex") {
+      checks.push(this.#complexCheck(head.record));
+      this.#defineParts(node, place);
+    } else if (isOperator(head)) {
+      checks.push({ kind: "definedBy", instruction: this.instructions.length, throughCopies });
+      this.#matchInstruction(node, throughCopies);
+    } else if (node.predicates.length > 0) {
+      for (const { predicate } of node.predicates) {
+        if (!predicate.leafCode) skip(`the predicate of ${predicate.name} has no GISelLeafPredicateCode`);
+        checks.push({ kind: "leafCode", predicate: predicate.leafCode });
+      }
+    } else if (head.kind === "integer") {
+      checks.push({ kind: kind === "immediate" ? "literal" : "constant", value: head.name });
+    } else if (head.kind === "placeholder") {
+      skip(`the operand $${node.name} has neither a class nor a type before its name`);
+    } else if (isSplat(head)) {
+      checks.push({ kind: "definedBy", instruction: this.instructions.length, throughCopies });
+      const splat = this.#begin(node, SPLAT_OPCODES, true);
+      splat.operands.push([this.#typeCheck(node, 0, false)]);
+      splat.checks.push({ kind: "splat", of: head.name === "immAllOnesV" ? "ones" : "zeros" });
+    } else {
+      const check = this.#leafCheck(node, head);
+      if (check) checks.push(check);
+    }
+  }
+
+  /** Notes where the node's name appears, and gives the place where it appeared before. */
+  #define({ head, name, children }: PatternNode, place: OperandPlace): OperandPlace | undefined {
+    if (name === "" && head.kind === "leaf" && head.role === "register") {
+      if (!this.physicalInputs.has(head.name)) this.physicalInputs.set(head.name, place);
+      return undefined;
+    }
+    // Two uses of a complex pattern with the same parts are one operand.
+    const key = head.kind === "complex" ? [head.name, ...children.map((child) => child.name)].join(":") : name;
+    if (key === "") return undefined;
+    const earlier = this.operands.get(key);
+    if (!earlier) this.operands.set(key, place);
+    return earlier;
+  }
+
+  #defineParts({ children }: PatternNode, from: OperandPlace): void {
+    for (const [part, { name }] of children.entries()) {
+      const earlier = this.complexParts.get(name);
+      if (!earlier) this.complexParts.set(name, { from, part });
+      else if (earlier.from !== from) skip(`$${name} is a part of two different complex operands`);
+    }
+  }
+
+  #nonRegisterChecks({ head, name, predicates }: PatternNode): OperandCheck[] | undefined {
+    if (head.name === "bb") return [{ kind: "block" }];
+    if (head.name === "timm") {
+      const tests = predicates.flatMap(({ predicate }) => predicate.immediate ?? []);
+      return [{ kind: "immediate" }, ...tests.map((predicate) => ({ kind: "immediatePredicate", predicate }) as const)];
+    }
+    if (head.kind !== "leaf" || head.role !== "valueType" || name !== "") return undefined;
+    // As in `(sext_inreg $x, i8)`, where MIR has the width.
+    return [{ kind: "literal", value: String(scalarOf(this.#cx.vocabulary.types.valueType(head.record)).size) }];
+  }
+
+  #leafCheck(node: PatternNode, head: LeafHead): OperandCheck | undefined {
+    const { checks, classes } = this.#cx;
+    if (head.registerClass) return checks.bank(head.registerClass);
+    if (head.role === "register") {
+      return checks.bank(
+        classes.ofRegister(head.name, this.#typeOf(node)) ?? skip(`${head.name} is in no fitting class`),
+      );
+    }
+    if (head.role === "complex") return this.#complexCheck(head.record);
+    if (head.role === "valueType" || head.name === "srcvalue") return undefined;
+    skip(`${head.name} cannot be matched as an operand`);
+  }
+
+  #complexCheck(pattern: TdRecord): OperandCheck {
+    const record = this.#cx.complexMatchers.get(pattern.name);
+    if (!record) skip(`the ComplexPattern ${pattern.name} has no GIComplexPatternEquiv`);
+    const [matcher, results] = [record.getString("MatcherFn"), pattern.getInt("NumOperands")];
+    return { kind: "complex", pattern: pattern.name, record: record.name, matcher, results };
+  }
+
+  #typeOf(node: PatternNode, result = 0): ValueType {
+    return node.types[result].inMode(this.#mode)[0];
+  }
+
+  /** SelectionDAG writes pointers as integers, so the opcode has to say where one is meant. */
+  #typeCheck(node: PatternNode, result: number, isPointer: boolean): OperandCheck {
+    const type = this.#typeOf(node, result);
+    if (isPointer && isPointerSized(type)) return { kind: "pointer" };
+    const lowLevel = lowLevelType(type) ?? skip(`${node.head.name} has the type ${type.name}, which GlobalISel lacks`);
+    if (isPointer) return { kind: "pointer", bits: type.size };
+    const { addressSpace } = node.types[result];
+    return addressSpace === undefined
+      ? this.#cx.checks.type(lowLevel)
+      : { kind: "pointer", bits: type.size, addressSpace };
+  }
+}
+
+function parameterKind({ info, signature, resultCount }: IntrinsicHead, index: number): OperandKind {
+  if (info.immediateParameters.includes(index)) return "immediate";
+  return signature[resultCount + index].isPointer ? "pointer" : "value";
+}
+
+/** `setcc` has its condition last, and the generic compares have it first. */
+function comparisonOf({ children }: PatternNode, opcode: string): OperandCheck[] | undefined {
+  const head = children.at(-1)?.head;
+  if (!head || isOperator(head)) return undefined;
+  if (head.kind !== "leaf" || !head.record.isA("CondCode")) skip(`the condition ${head.name} is not a CondCode`);
+  const float = opcode === "G_FCMP";
+  const name = head.record.getString(float ? "FCmpPredicate" : "ICmpPredicate");
+  if (name === "") skip(`${head.name} has no predicate for ${opcode}`);
+  return [{ kind: "comparison", float, predicate: name.replace(/^[FI]CMP_/, "").toLowerCase() }];
+}

@@ -1,0 +1,87 @@
+// From a pattern as written to its alternatives, fully typed and checked.
+import type { TdRecord } from "../../tablegen/index.ts";
+import { patternError } from "./errors.ts";
+import type { Fragments } from "./fragments.ts";
+import { roleOf } from "./heads.ts";
+import { Inference, isUndecided, type NamedNodes } from "./infer.ts";
+import { applyTransform, type WrittenPattern } from "./instruction-patterns.ts";
+import type { Pattern } from "./pattern.ts";
+import { namedNodes, type PatternNode } from "./tree.ts";
+import type { TypeTable } from "./type-sets.ts";
+import { isCanonical } from "./variants.ts";
+import type { Vocabulary } from "./vocabulary.ts";
+
+const isImpossible = (node: PatternNode): boolean => node.types.some((types) => !types.isPossible);
+const hasTransform = (node: PatternNode): boolean => node.transform !== undefined;
+const isUnnamedClass = ({ head, name }: PatternNode): boolean => name === "" && roleOf(head) === "registerClass";
+
+export function resolvePattern(
+  vocabulary: Vocabulary,
+  fragments: Fragments,
+  record: TdRecord,
+  written: WrittenPattern,
+): Pattern[] {
+  if (written.source.some(isUnnamedClass)) throw patternError(record, "a register class in the input must be named!");
+  const sources = fragments.expand(record, written.source);
+  const results = fragments.expand(record, written.result);
+  if (results.length !== 1) throw patternError(record, "Cannot use multi-alternative fragments in result pattern!");
+  if (sources.length === 0) return [];
+
+  const inference = new Inference(vocabulary, record);
+  const inputs = namedNodes(sources);
+  const used = namedNodes(results);
+  for (let again = true; again; ) {
+    inference.settle(sources, inputs, sources.length > 1 ? inputs : undefined);
+    inference.settle(results, used, inputs);
+    for (const source of sources) {
+      const shared = Math.min(source.types.length, results[0].types.length);
+      for (let result = 0; result < shared; result++) inference.unify(source, result, results[0], result);
+    }
+    again = inference.changed;
+    if (again) continue;
+    if (sources.some((source) => source.some(isUndecided))) {
+      throw patternError(record, "Could not infer all types in pattern!");
+    }
+    if (!results[0].some(isUndecided)) break;
+    again = pickResultType(vocabulary.types, results[0]);
+    if (!again) throw patternError(record, "Could not infer all types in pattern result!");
+  }
+
+  if (results[0].some(hasTransform)) {
+    results[0] = applyTransforms(vocabulary, results[0]);
+    inference.settle(results, namedNodes(results));
+  }
+  const [result] = results;
+  if (result.some(isImpossible)) return [];
+  const { setsPhysicalRegister } = written;
+  return sources
+    .filter((source) => !source.some(isImpossible) && isCanonical(source))
+    .map((source) => {
+      checkNames(record, sources.length === 1 ? inputs : namedNodes([source]), used);
+      return { record, source, result, setsPhysicalRegister, mode: 0, modeCondition: undefined };
+    });
+}
+
+/** The type of a value between two instructions of a result may be left open. The innermost one takes its first type. */
+function pickResultType(table: TypeTable, node: PatternNode): boolean {
+  if (node.children.some((child) => pickResultType(table, child))) return true;
+  const open = node.head.kind === "instruction" ? node.types.findIndex((types) => !types.isDecided) : -1;
+  if (open >= 0) node.types[open] = table.map(node.types[open], (candidates) => candidates.slice(0, 1));
+  return open >= 0;
+}
+
+function applyTransforms(vocabulary: Vocabulary, node: PatternNode): PatternNode {
+  const { children } = node;
+  for (let index = 0; index < children.length; index++) children[index] = applyTransforms(vocabulary, children[index]);
+  return applyTransform(vocabulary, node);
+}
+
+function checkNames(record: TdRecord, inputs: NamedNodes, used: NamedNodes): void {
+  for (const name of used.keys()) {
+    if (!inputs.has(name)) throw patternError(record, `Pattern has input without matching name in output: $${name}`);
+  }
+  if (inputs.size === used.size) return;
+  for (const [name, nodes] of inputs) {
+    if (nodes.length === 1 && !used.has(name)) throw patternError(record, `Pattern has dead named input: $${name}`);
+  }
+}

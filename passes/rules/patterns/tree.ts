@@ -1,0 +1,113 @@
+import type { TdRecord } from "../../tablegen/index.ts";
+import type { FragmentPredicate } from "./predicates.ts";
+import { type Head, isOperator } from "./heads.ts";
+import type { TypeSet } from "./type-sets.ts";
+
+/** One use of a fragment's predicate. `scope` tells apart the uses of one whose code reads its operands, else it is 0. */
+export interface PredicateUse {
+  readonly predicate: FragmentPredicate;
+  readonly scope: number;
+}
+
+/** Marks a node as an operand that the predicate with this scope reads. */
+export interface PredicateArgument {
+  readonly scope: number;
+  readonly index: number;
+}
+
+const NONE: readonly never[] = [];
+
+/** Alternatives and variants share the nodes that they have in common. */
+export class PatternNode {
+  readonly head: Head;
+  readonly children: PatternNode[];
+  /** One for each result. Inference narrows them in place. */
+  readonly types: TypeSet[];
+  /** Without the `$`, or empty. */
+  name = "";
+  predicates: readonly PredicateUse[] = NONE;
+  argumentOf: PredicateArgument | undefined = undefined;
+  /** The SDNodeXForm of the fragment that it came from. */
+  transform: TdRecord | undefined = undefined;
+  /** That fragment's GIIgnoreCopies. */
+  ignoresCopies: boolean | undefined = undefined;
+
+  constructor(head: Head, children: PatternNode[], types: TypeSet[]) {
+    this.head = head;
+    this.children = children;
+    this.types = types;
+  }
+
+  withChildren(children: PatternNode[]): PatternNode {
+    const copy = new PatternNode(this.head, children, this.types.slice());
+    copy.name = this.name;
+    copy.predicates = this.predicates;
+    copy.argumentOf = this.argumentOf;
+    copy.transform = this.transform;
+    copy.ignoresCopies = this.ignoresCopies;
+    return copy;
+  }
+
+  clone(): PatternNode {
+    return this.withChildren(this.children.length === 0 ? this.children : this.children.map((child) => child.clone()));
+  }
+
+  /** Tries this node and all below it. */
+  some(test: (node: PatternNode) => boolean): boolean {
+    if (test(this)) return true;
+    for (const child of this.children) if (child.some(test)) return true;
+    return false;
+  }
+}
+
+/** The nodes that bear each name, in the order in which they are written. */
+export function namedNodes(trees: readonly PatternNode[], found = new Map<string, PatternNode[]>()): typeof found {
+  for (const node of trees) {
+    if (node.name !== "") {
+      const others = found.get(node.name);
+      if (others) others.push(node);
+      else found.set(node.name, [node]);
+    }
+    if (node.children.length > 0) namedNodes(node.children, found);
+  }
+  return found;
+}
+
+/** Like `(add:i32 GPR:i32:$a, (imm:i32)<<small>>:$b)`, with the types that it has in one hardware mode. */
+export function printTree(node: PatternNode, mode: number): string {
+  const parts: string[] = [];
+  printInto(parts, node, mode);
+  return parts.join("");
+}
+
+function printInto(parts: string[], node: PatternNode, mode: number): void {
+  const { head, name } = node;
+  const isCall = isOperator(head);
+  if (isCall) parts.push("(");
+  parts.push(head.name);
+  // A bare leaf, such as a number or a sub-register index, reads better without its type.
+  if (isCall || name !== "") {
+    for (const types of node.types) {
+      const candidates = types.inMode(mode);
+      if (candidates.length === 1 && candidates[0].name !== head.name) parts.push(":", candidates[0].name);
+    }
+  }
+  let separator = " ";
+  for (const child of node.children) {
+    parts.push(separator);
+    printInto(parts, child, mode);
+    separator = ", ";
+  }
+  if (isCall) parts.push(")");
+  for (const { predicate } of node.predicates) parts.push("<<", predicate.name, ">>");
+  if (name !== "") parts.push(":$", name);
+}
+
+/** Every way to pick one entry from each list, the last list changing fastest. */
+export function combinations<T>(lists: readonly (readonly T[])[]): T[][] {
+  return lists.reduce<T[][]>((done, list) => done.flatMap((start) => list.map((entry) => [...start, entry])), [[]]);
+}
+
+export function combinationCount(lists: readonly (readonly unknown[])[]): number {
+  return lists.reduce((count, list) => count * list.length, 1);
+}

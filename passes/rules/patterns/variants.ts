@@ -1,0 +1,134 @@
+// The other ways to write a pattern, by commuting and reassociating its operators.
+import { TdRecord, type Value } from "../../tablegen/index.ts";
+import { patternError } from "./errors.ts";
+import { type Head, isSplat, roleOf } from "./heads.ts";
+import { MAX_PATTERN_FORMS } from "./limits.ts";
+import { memoized } from "./memo.ts";
+import type { Pattern } from "./pattern.ts";
+import { combinationCount, combinations, namedNodes, type PatternNode } from "./tree.ts";
+
+const commutes = ({ head }: PatternNode): boolean =>
+  head.kind === "node" ? head.isCommutative : head.kind === "intrinsic" && head.info.isCommutative;
+const associates = ({ head, children }: PatternNode): boolean =>
+  head.kind === "node" && head.isAssociative && children.length === 2;
+const canVary = (node: PatternNode): boolean => commutes(node) || associates(node);
+const isConstant = ({ head }: PatternNode): boolean => head.kind === "integer" || head.name === "imm" || isSplat(head);
+
+function hasConstantFirst(node: PatternNode): boolean {
+  const { children } = node;
+  return commutes(node) && children.some(isConstant) && !isConstant(children[children.length - 1]);
+}
+
+/** Constants are moved to the right of commutative operators before selection, so nothing else can match. */
+export function isCanonical(tree: PatternNode): boolean {
+  return !tree.some(hasConstantFirst);
+}
+
+/** Names matter only where they tie two operands together. */
+function isAlike(a: PatternNode, b: PatternNode, repeated: ReadonlySet<string>): boolean {
+  return (
+    a === b ||
+    (a.head === b.head &&
+      a.transform === b.transform &&
+      (a.head.kind !== "leaf" || a.name === b.name || !repeated.has(a.name)) &&
+      a.children.length === b.children.length &&
+      a.predicates.length === b.predicates.length &&
+      a.types.every((types, result) => types.meaning === b.types[result].meaning) &&
+      a.predicates.every(
+        ({ predicate, scope }, index) =>
+          predicate === b.predicates[index].predicate && scope === b.predicates[index].scope,
+      ) &&
+      a.children.every((child, index) => isAlike(child, b.children[index], repeated)))
+  );
+}
+
+/** The operands of a run of one associative operator. A name, predicate or transform pins a node in place. */
+function chainOperands(node: PatternNode): PatternNode[] {
+  if (node.name !== "" || node.predicates.length > 0 || node.transform) return [node];
+  return node.children.flatMap((child) => (child.head === node.head ? chainOperands(child) : [child]));
+}
+
+/** For three operands: the two that pair up, and the one left over. LLVM's order, which decides rule IDs. */
+const GROUPINGS = [
+  [0, 1, 2],
+  [1, 0, 2],
+  [0, 2, 1],
+  [2, 0, 1],
+  [1, 2, 0],
+  [2, 1, 0],
+] as const;
+
+function variantsOf(owner: TdRecord, tree: PatternNode, repeated: ReadonlySet<string>): PatternNode[] {
+  const combine = (node: PatternNode, choices: readonly PatternNode[][], found: PatternNode[]): PatternNode[] => {
+    if (found.length + combinationCount(choices) > MAX_PATTERN_FORMS) {
+      throw patternError(owner, `the pattern has more than ${MAX_PATTERN_FORMS} commuted variants`);
+    }
+    for (const children of combinations(choices)) {
+      const variant = node.withChildren(children);
+      if (!hasConstantFirst(variant) && !found.some((other) => isAlike(variant, other, repeated))) found.push(variant);
+    }
+    return found;
+  };
+
+  const vary = (node: PatternNode): PatternNode[] => {
+    if (node.head.kind === "complex" || !node.some(canVary)) return [node];
+    const found: PatternNode[] = [];
+    const chain = associates(node) ? chainOperands(node) : [];
+    if (chain.length === 3) {
+      const operands = chain.map(vary);
+      const grouped = GROUPINGS.map(([a, b, rest]) => [combine(node, [operands[a], operands[b]], []), operands[rest]]);
+      for (const choices of grouped) combine(node, choices, found);
+      for (const choices of grouped) combine(node, choices.toReversed(), found);
+      return found;
+    }
+    const choices = node.children.map(vary);
+    combine(node, choices, found);
+    const firstTwo = node.children.slice(0, 2);
+    if (commutes(node) && firstTwo.length === 2 && !firstTwo.some(({ head }) => roleOf(head) === "register")) {
+      combine(node, [choices[1], choices[0], ...choices.slice(2)], found);
+    }
+    return found;
+  };
+  return vary(tree);
+}
+
+function repeatedNames(tree: PatternNode): Set<string> {
+  const isRepeated = (nodes: readonly PatternNode[]): boolean =>
+    nodes.filter(({ head }) => head.kind === "leaf").length > 1;
+  return new Set([...namedNodes([tree])].filter(([, nodes]) => isRepeated(nodes)).map(([name]) => name));
+}
+
+/** The variants that no pattern with the same Predicates already covers. */
+export function newVariants(patterns: readonly Pattern[]): Pattern[] {
+  let headCount = 0;
+  const headNumber = memoized((_head: Head) => ++headCount);
+  const hash = (node: PatternNode): number => {
+    let value = headNumber(node.head) + (node.types.length > 0 ? node.types[0].meaning.id << 12 : 0);
+    for (const child of node.children) value = (Math.imul(value, 1_000_003) + hash(child)) | 0;
+    return value & 0x3fff_ffff;
+  };
+  const conditionsKey = memoized((conditions: readonly Value[]) =>
+    conditions.map((condition) => (condition instanceof TdRecord ? condition.id : "")).join(),
+  );
+  const conditionsOf = (pattern: Pattern): string => conditionsKey(pattern.record.getList("Predicates"));
+  const withHash = memoized((_hash: number): Pattern[] => []);
+
+  const varying = patterns.filter((pattern) => pattern.source.some(canVary));
+  for (const pattern of varying) withHash(hash(pattern.source)).push(pattern);
+  const added: Pattern[] = [];
+  for (const pattern of varying) {
+    const repeated = repeatedNames(pattern.source);
+    const variants = variantsOf(pattern.record, pattern.source, repeated);
+    if (variants.length === 1) continue;
+    const conditions = conditionsOf(pattern);
+    for (const source of variants) {
+      const similar = withHash(hash(source));
+      if (similar.some((other) => conditionsOf(other) === conditions && isAlike(source, other.source, repeated)))
+        continue;
+      const variant = { ...pattern, source };
+      similar.push(variant);
+      added.push(variant);
+    }
+  }
+  return added;
+}
