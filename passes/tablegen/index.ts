@@ -1,7 +1,14 @@
 // TableGen text to records. Knows nothing of targets.
-import { InputError } from "../../support/diagnostics.ts";
+import { resolve } from "node:path";
+import type { Diagnostic } from "../../support/diagnostics.ts";
+import { readSource } from "../../support/files.ts";
 import type { SourceFile } from "../../support/source.ts";
+import { Database } from "./database.ts";
+import { Lexer } from "./lexer.ts";
+import { parseFile } from "./parse-statements.ts";
 import type { Records } from "./record.ts";
+import { Scope } from "./scope.ts";
+import { Sources } from "./sources.ts";
 
 export { compareNames, type Records, TdRecord } from "./record.ts";
 export { type Bit, Bits, Dag, formatValue, type Int, intOf, isInt, isList, type Value } from "./values.ts";
@@ -13,6 +20,8 @@ export interface ReadOptions {
   readonly defines?: readonly string[];
   /** Called as each file is begun, for a display of progress. */
   readonly onFile?: (path: string) => void;
+  /** Receives what `dump` statements print. */
+  readonly onDump?: (note: Diagnostic) => void;
 }
 
 export interface TableGenResult {
@@ -25,9 +34,32 @@ export interface TableGenResult {
 
 /** `file` is a path, or text already in memory. */
 export function readTableGen(
-  _file: string | SourceFile,
-  _includeDirs: readonly string[] = [],
-  _options: ReadOptions = {},
+  file: string | SourceFile,
+  includeDirs: readonly string[] = [],
+  { cwd = ".", defines = [], onFile, onDump }: ReadOptions = {},
 ): TableGenResult {
-  throw new InputError("TableGen is not implemented yet");
+  const main = typeof file === "string" ? readSource(resolve(cwd, file), cwd) : file;
+  const sources = new Sources(
+    main,
+    [".", ...includeDirs].map((folder) => resolve(cwd, folder)),
+    onFile,
+  );
+  const database = new Database();
+  parseFile({
+    lexer: new Lexer(main, sources, defines),
+    database,
+    multiclasses: new Map(),
+    typeAliases: new Map(),
+    globals: new Map(),
+    fieldNames: new Set(),
+    lets: [],
+    onDump,
+    scope: new Scope(undefined, { level: 0, slotCount: 0 }),
+    block: undefined,
+    multiclass: undefined,
+    self: undefined,
+    mentionsName: false,
+  });
+  database.finishReading();
+  return { records: database, files: [...sources.files.values()], absentFiles: [...sources.absent] };
 }

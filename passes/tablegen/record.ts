@@ -5,7 +5,7 @@ import { Bits, Dag, formatValue, intOf, isList, type Value } from "./values.ts";
 
 /** A `def`. A field is evaluated when it is first asked for, so any getter can throw an InputError. */
 export abstract class TdRecord {
-  /** `anonymous_N` if it was given none, numbered as LLVM does. */
+  /** `anonymous_N` if it was given none, and such names sort as they do in LLVM. */
   abstract readonly name: string;
   abstract readonly isAnonymous: boolean;
   /** Grows in the order of definition, like LLVM's record IDs. */

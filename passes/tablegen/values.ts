@@ -10,7 +10,8 @@ export type Value = null | Int | string | Bits | Dag | TdRecord | readonly Value
 /** A bit of a field that is still unset, as in an instruction's encoding. */
 export interface BitReference {
   readonly field: string;
-  readonly index: number;
+  /** `undefined` if the field is one `bit`. */
+  readonly index: number | undefined;
 }
 
 export type Bit = 0 | 1 | null | BitReference;
@@ -81,5 +82,6 @@ export function formatValue(value: Value): string {
 }
 
 function formatBit(bit: Bit): string {
-  return bit === null || typeof bit === "number" ? formatValue(bit) : `${bit.field}{${bit.index}}`;
+  if (bit === null || typeof bit === "number") return formatValue(bit);
+  return bit.index === undefined ? bit.field : `${bit.field}{${bit.index}}`;
 }

@@ -1,0 +1,132 @@
+// The classes and records of one reading.
+import { InputError } from "../../support/diagnostics.ts";
+import type { SourceRange } from "../../support/source.ts";
+import { Body } from "./body.ts";
+import { Definition, type Expansion, expansionNotes } from "./definition.ts";
+import { constant, Frame } from "./expression.ts";
+import { MAX_RECORDS, MAX_STEPS } from "./limits.ts";
+import { compareNames, type Records, TdRecord } from "./record.ts";
+import { ANY } from "./types.ts";
+import { Bits, Dag, formatValue, isList, type Value } from "./values.ts";
+
+export class Database implements Records {
+  readonly classes = new Map<string, Body>();
+  readonly rootFrame = new Frame(0, 0);
+  /** `!exists` and `!instances` see the records with an id below this, however late they are evaluated. */
+  horizon = Number.POSITIVE_INFINITY;
+  /** Whether a record's field is being evaluated. */
+  isEvaluating = false;
+  /** Told of each record that a `def` makes, for the open `defset`s. */
+  readonly collectors: ((record: Definition) => void)[] = [];
+  readonly #byName = new Map<string, Definition>();
+  readonly #listed: Definition[] = [];
+  readonly #byDirectClass = new Map<Body, Definition[]>();
+  readonly #derived = new Map<string, readonly Definition[]>();
+  readonly #instances = new Map<string, Definition>();
+  #isReading = true;
+  #recordCount = 0;
+  #anonymousCount = 0;
+  #steps = 0;
+
+  find(name: string): Definition | undefined {
+    return this.#byName.get(name);
+  }
+
+  get(name: string): Definition {
+    const record = this.find(name);
+    if (!record) throw new InputError(`the def '${name}' is not defined`);
+    return record;
+  }
+
+  hasClass(name: string): boolean {
+    return this.classes.has(name);
+  }
+
+  all(): readonly Definition[] {
+    return this.#listed;
+  }
+
+  derivedFrom(className: string): readonly Definition[] {
+    const known = this.#derived.get(className);
+    if (known) return known;
+    const found = new Set<Definition>();
+    for (const [body, records] of this.#byDirectClass) {
+      if (body.isA(className)) for (const record of records) found.add(record);
+    }
+    const sorted = [...found].sort((a, b) => compareNames(a.name, b.name));
+    this.#derived.set(className, sorted);
+    return sorted;
+  }
+
+  /** Records that fields make from now on are not listed, so that no list depends on what was asked for earlier. */
+  finishReading(): void {
+    this.#isReading = false;
+  }
+
+  get recordCount(): number {
+    return this.#recordCount;
+  }
+
+  newId(range: SourceRange): number {
+    if (this.#recordCount >= MAX_RECORDS) throw new InputError(`more than ${MAX_RECORDS} records`, range);
+    return this.#recordCount++;
+  }
+
+  newAnonymousName(): string {
+    return `anonymous_${this.#anonymousCount++}`;
+  }
+
+  spend(steps: number, range: SourceRange): void {
+    this.#steps += steps;
+    if (this.#steps > MAX_STEPS) throw new InputError(`loops and defms run more than ${MAX_STEPS} times`, range);
+  }
+
+  /** An anonymous def is named where it is parsed. The first record it makes keeps that name. */
+  define(name: string, isAnonymous: boolean, body: Body, scope: Frame, expansion: Expansion | undefined): void {
+    const previous = this.find(name);
+    if (previous && !isAnonymous) {
+      const note = { severity: "note", message: "location of previous definition", range: previous.range } as const;
+      throw new InputError(`def already exists: ${name}`, body.range, [...expansionNotes(expansion), note]);
+    }
+    const record = new Definition(this, previous ? this.newAnonymousName() : name, isAnonymous, body, scope, expansion);
+    this.#add(record);
+    for (const collect of this.collectors) collect(record);
+  }
+
+  /** `Class<args>` as a value. Equal arguments give the same record. */
+  instantiate(target: Body, args: readonly (Value | undefined)[], range: SourceRange): Definition {
+    const key = `${target.className}${keyOf(args)}`;
+    let record = this.#instances.get(key);
+    if (record) return record;
+    const body = new Body(undefined, range, 1);
+    body.inherit({ target, args: args.map((arg) => (arg === undefined ? undefined : constant(arg, ANY))) });
+    record = new Definition(this, this.newAnonymousName(), true, body, this.rootFrame);
+    this.#instances.set(key, record);
+    this.#add(record);
+    return record;
+  }
+
+  #add(record: Definition): void {
+    this.#byName.set(record.name, record);
+    if (this.#isReading) {
+      this.#listed.push(record);
+      if (this.#derived.size > 0) this.#derived.clear();
+      for (const body of record.bodies) {
+        for (const { target } of body.parents) {
+          const siblings = this.#byDirectClass.get(target);
+          if (siblings) siblings.push(record);
+          else this.#byDirectClass.set(target, [record]);
+        }
+      }
+    }
+    record.check();
+  }
+}
+
+function keyOf(value: Value | undefined | readonly (Value | undefined)[]): string {
+  if (value instanceof TdRecord) return `#${value.id}`;
+  if (typeof value === "string") return `${value.length}"${value}`;
+  if (value instanceof Dag) return `(${keyOf([value.operator, value.operatorName, value.args, value.names as Value])})`;
+  if (value instanceof Bits) return formatValue(value);
+  return isList(value as Value) ? `[${(value as Value[]).map(keyOf).join()}]` : `${value as number | null}`;
+}

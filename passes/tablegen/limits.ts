@@ -1,0 +1,15 @@
+// Each is far above what LLVM's largest targets need. docs/tablegen.md lists them.
+
+export const MAX_INCLUDE_DEPTH = 200;
+/** Of all files together, counting a file each time it is included. */
+export const MAX_SOURCE_LENGTH = 2 ** 28;
+export const MAX_INCLUDES = 100_000;
+export const MAX_RECORDS = 2_000_000;
+/** Rounds of `foreach`, `defm`, `!foreach`, `!filter` and `!foldl`, all together. */
+export const MAX_STEPS = 50_000_000;
+/** Of a list, a range or a dag. */
+export const MAX_ELEMENTS = 2 ** 20;
+export const MAX_STRING_LENGTH = 2 ** 24;
+export const MAX_BITS = 2 ** 16;
+/** Notes under one error. */
+export const MAX_NOTES = 16;

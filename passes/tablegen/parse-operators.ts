@@ -1,0 +1,282 @@
+// `!operator(…)`. Those that take a type, bind a variable or skip operands are here; the rest are in a table.
+import { InputError } from "../../support/diagnostics.ts";
+import type { SourceRange } from "../../support/source.ts";
+import {
+  computed,
+  constant,
+  describe,
+  type Expression,
+  evaluate,
+  evaluateAll,
+  type Frame,
+  Unresolved,
+} from "./expression.ts";
+import { asDag, asInt, asList, asString, asText, operation } from "./operands.ts";
+import { argumentIndex, commonTypeOf, OPERATORS, type Operator, regexMatcher } from "./operators.ts";
+import { parseType, parseValue } from "./parse-values.ts";
+import type { Parser } from "./parser.ts";
+import { TdRecord } from "./record.ts";
+import { Scope } from "./scope.ts";
+import {
+  ANY,
+  ANY_RECORD,
+  convert,
+  DAG,
+  elementType,
+  formatType,
+  INT,
+  isSubtype,
+  listType,
+  mayConvert,
+  STRING,
+  type Type,
+} from "./types.ts";
+import { Dag, type Value } from "./values.ts";
+
+const OLD_NAMES = new Map([
+  ["getop", "getdagop"],
+  ["setop", "setdagop"],
+]);
+const TYPED = new Set(["cast", "isa", "exists", "instances", "getdagarg"]);
+
+export function parseOperator(parser: Parser): Expression {
+  const { lexer } = parser;
+  const range = lexer.range();
+  const name = OLD_NAMES.get(lexer.text) ?? lexer.text;
+  lexer.next();
+  let type = ANY_RECORD;
+  if (TYPED.has(name) || (name === "getdagop" && lexer.at("<"))) {
+    lexer.expect("<", "and a type after the operator");
+    type = parseType(parser);
+    lexer.expect(">", "after the type");
+  }
+  lexer.expect("(", "after the operator");
+  const expression = parseOperands(parser, name, type, range);
+  lexer.expect(")", "at the end of the operands");
+  return expression;
+}
+
+function parseOperands(parser: Parser, name: string, type: Type, range: SourceRange): Expression {
+  switch (name) {
+    case "cast":
+      return cast(parser, parseValue(parser), type, range);
+    case "isa":
+      return isA(parseValue(parser), type);
+    case "exists":
+      return exists(parser, parseValue(parser), type, range);
+    case "instances":
+      return instances(parser, parser.lexer.at(")") ? constant("", STRING) : parseValue(parser), type, range);
+    case "if":
+      return parseIf(parser, range);
+    case "cond":
+      return parseCond(parser, range);
+    case "foreach":
+    case "filter":
+      return parseLoop(parser, name, range);
+    case "foldl":
+      return parseFold(parser, range);
+  }
+  const operator = OPERATORS.get(name) ?? dagGetter(name, type);
+  if (!operator) throw new InputError(`unknown operator '!${name}'`, range);
+  const operands = [parseValue(parser)];
+  while (parser.lexer.accept(",")) operands.push(parseValue(parser));
+  return apply(name, operator, operands, range);
+}
+
+function dagGetter(name: string, type: Type): Operator | undefined {
+  if (name === "getdagop") {
+    return { operands: [DAG], type, apply: ([dag], range) => converted(asDag(dag, range).operator, type, range) };
+  }
+  if (name !== "getdagarg") return undefined;
+  const argument = ([value, key]: readonly Value[], range: SourceRange): Value => {
+    const dag = asDag(value, range);
+    return convert(dag.args[argumentIndex(dag, key, range)], type) ?? null;
+  };
+  return { operands: [DAG, ANY], type, apply: argument };
+}
+
+function apply(name: string, operator: Operator, operands: readonly Expression[], range: SourceRange): Expression {
+  const wanted = operator.operands;
+  if (
+    operands.length < wanted.length - (operator.optional ?? 0) ||
+    (operands.length > wanted.length && !operator.repeats)
+  ) {
+    throw new InputError(`!${name} cannot take ${operands.length} operand${operands.length === 1 ? "" : "s"}`, range);
+  }
+  const types = operands.map((operand) => operand.type);
+  const fit = types.every((type, index) => mayConvert(type, wanted[Math.min(index, wanted.length - 1)]));
+  const type = typeof operator.type === "function" ? operator.type(types) : operator.type;
+  if (!fit || !type)
+    throw new InputError(`!${name} cannot take operands of type ${types.map(formatType).join(", ")}`, range);
+  if (name !== "and" && name !== "or") {
+    return operation(type, operands, (frame) => operator.apply(evaluateAll(operands, frame), range));
+  }
+  const decisive = name === "and" ? 0 : -1;
+  return operation(type, operands, (frame) => {
+    let result: Value = asInt(evaluate(operands[0], frame), range);
+    for (let index = 1; index < operands.length && result !== decisive; index++) {
+      result = operator.apply([result, evaluate(operands[index], frame)], range);
+    }
+    return result;
+  });
+}
+
+function converted(value: Value, type: Type, range: SourceRange): Value {
+  const result = convert(value, type);
+  if (result === undefined)
+    throw new Unresolved(`Expected type '${formatType(type)}', got '${describe(value)}'`, range);
+  return result;
+}
+
+function cast({ database }: Parser, operand: Expression, type: Type, range: SourceRange): Expression {
+  return operation(type, [operand], (frame) => {
+    const value = evaluate(operand, frame);
+    if (type === STRING && value !== null) return asText(value, range);
+    if (type.kind !== "record" || typeof value !== "string") return converted(value, type, range);
+    const record = database.find(value);
+    if (!record) throw new Unresolved(`Undefined reference to record: '${value}'`, range);
+    return converted(record, type, range);
+  });
+}
+
+function isA(operand: Expression, type: Type): Expression {
+  if (type.kind !== "record") {
+    const related = type.kind === "list" && elementType(type).kind === "record" ? isSubtype : mayConvert;
+    return constant(Number(operand.value !== null && related(operand.type, type)), INT);
+  }
+  if (isSubtype(operand.type, type)) return constant(1, INT);
+  return operation(INT, [operand], (frame) => Number(isRecordOf(evaluate(operand, frame), type)));
+}
+
+function isRecordOf(value: Value | undefined, type: Type): value is TdRecord {
+  return value instanceof TdRecord && convert(value, type) !== undefined;
+}
+
+function exists({ database }: Parser, name: Expression, type: Type, range: SourceRange): Expression {
+  return computed(INT, (frame) => {
+    const record = database.find(asString(evaluate(name, frame), range));
+    return Number(isRecordOf(record, type) && (record.id < database.horizon || record === frame.record));
+  });
+}
+
+function instances({ database, scope }: Parser, pattern: Expression, type: Type, range: SourceRange): Expression {
+  if (type.kind !== "record") throw new InputError("!instances needs a class", range);
+  const run = (frame: Frame): Value => {
+    const matches = regexMatcher(asString(evaluate(pattern, frame), range), range);
+    return database.derivedFrom(formatType(type)).filter(({ id, name }) => id < database.horizon && matches(name));
+  };
+  // In a record it waits for the record. Elsewhere it sees what is defined so far.
+  for (let at: Scope | undefined = scope; at; at = at.outer) if (at.record) return computed(listType(type), run);
+  return operation(listType(type), [pattern], run);
+}
+
+function nextOperand(parser: Parser): Expression {
+  parser.lexer.expect(",", "before the next operand");
+  return parseValue(parser);
+}
+
+function choiceType(name: string, choices: readonly Expression[], range: SourceRange): Type {
+  const types = choices.map((choice) => choice.type);
+  const type = commonTypeOf(types);
+  if (!type) throw new InputError(`inconsistent types ${types.map(formatType).join(" and ")} for !${name}`, range);
+  return type;
+}
+
+function parseIf(parser: Parser, range: SourceRange): Expression {
+  const [condition, yes, no] = [parseValue(parser), nextOperand(parser), nextOperand(parser)];
+  const type = choiceType("if", [yes, no], range);
+  if (typeof condition.value === "number") return condition.value === 0 ? no : yes;
+  return computed(type, (frame) => evaluate(asInt(evaluate(condition, frame), range) === 0 ? no : yes, frame));
+}
+
+function parseCond(parser: Parser, range: SourceRange): Expression {
+  const { lexer } = parser;
+  const conditions: Expression[] = [];
+  const choices: Expression[] = [];
+  do {
+    conditions.push(parseValue(parser));
+    lexer.expect(":", "after a condition in !cond");
+    choices.push(parseValue(parser));
+  } while (lexer.accept(",") && !lexer.at(")"));
+  const type = choiceType("cond", choices, range);
+  return operation(type, [...conditions, ...choices], (frame) => {
+    const index = conditions.findIndex((condition) => asInt(evaluate(condition, frame), range) !== 0);
+    if (index < 0) throw new InputError("!cond does not have any true condition", range);
+    const value = evaluate(choices[index], frame);
+    return type.kind === "record" ? value : (convert(value, type) ?? value);
+  });
+}
+
+/**
+ * Parses an expression in which the given variables are bound, and returns it as a function of them.
+ * Nothing lazy can capture such a variable, so one cell will do for each, saved around recursion.
+ */
+function parseFunction(
+  parser: Parser,
+  variables: readonly (readonly [name: string, type: Type])[],
+): { type: Type; call: (frame: Frame, first: Value, second?: Value) => Value } {
+  let first: Value = null;
+  let second: Value = null;
+  const { scope } = parser;
+  parser.scope = new Scope(scope, scope.layout);
+  variables.forEach(([name, type], index) => {
+    parser.scope.bind(name, computed(type, index === 0 ? () => first : () => second));
+  });
+  const body = nextOperand(parser);
+  parser.scope = scope;
+  const call = (frame: Frame, newFirst: Value, newSecond: Value = null): Value => {
+    const oldFirst = first;
+    const oldSecond = second;
+    first = newFirst;
+    second = newSecond;
+    const result = evaluate(body, frame);
+    first = oldFirst;
+    second = oldSecond;
+    return result;
+  };
+  return { type: body.type, call };
+}
+
+function elementsOf({ database }: Parser, value: Value, range: SourceRange): readonly Value[] {
+  const list = asList(value, range);
+  database.spend(list.length, range);
+  return list;
+}
+
+function parseLoop(parser: Parser, name: "foreach" | "filter", range: SourceRange): Expression {
+  const variable = parser.lexer.expect("identifier", `as the first operand of !${name}`);
+  const source = nextOperand(parser);
+  const { type, call } = parseFunction(parser, [[variable, elementType(source.type)]]);
+  const elements = (frame: Frame): readonly Value[] => elementsOf(parser, evaluate(source, frame), range);
+  if (name === "filter") {
+    return computed(source.type, (frame) =>
+      elements(frame).filter((element) => asInt(call(frame, element), range) !== 0),
+    );
+  }
+  if (source.type !== DAG)
+    return computed(listType(type), (frame) => elements(frame).map((element) => call(frame, element)));
+  const mapDag = (dag: Dag, frame: Frame): Dag => {
+    const operator = call(frame, dag.operator);
+    const args = elementsOf(parser, dag.args, range).map((arg) =>
+      arg instanceof Dag ? mapDag(arg, frame) : call(frame, arg),
+    );
+    return new Dag(operator, dag.operatorName, args, dag.names);
+  };
+  return computed(DAG, (frame) => mapDag(asDag(evaluate(source, frame), range), frame));
+}
+
+function parseFold(parser: Parser, range: SourceRange): Expression {
+  const { lexer } = parser;
+  const [start, list] = [parseValue(parser), nextOperand(parser)];
+  const variables = [start.type, elementType(list.type)].map((type) => {
+    lexer.expect(",", "before the next operand");
+    return [lexer.expect("identifier", "as a variable of !foldl"), type] as const;
+  });
+  const { type, call } = parseFunction(parser, variables);
+  return computed(choiceType("foldl", [constant(null, type), start], range), (frame) =>
+    elementsOf(parser, evaluate(list, frame), range).reduce<Value>(
+      (sum, element) => call(frame, sum, element),
+      evaluate(start, frame),
+    ),
+  );
+}

@@ -1,0 +1,55 @@
+// Finds and reads the files that `include` names.
+import { statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { InputError } from "../../support/diagnostics.ts";
+import { readSource } from "../../support/files.ts";
+import type { SourceFile, SourceRange } from "../../support/source.ts";
+import { MAX_INCLUDES, MAX_SOURCE_LENGTH } from "./limits.ts";
+
+export class Sources {
+  readonly files = new Map<string, SourceFile>();
+  readonly absent = new Set<string>();
+  readonly #folders: readonly string[];
+  readonly #onFile: ((path: string) => void) | undefined;
+  #totalLength = 0;
+  #includes = 0;
+
+  /** `folders` are absolute, in the order of search. */
+  constructor(main: SourceFile, folders: readonly string[], onFile?: (path: string) => void) {
+    this.files.set(main.name, main);
+    this.#folders = folders;
+    this.#onFile = onFile;
+    onFile?.(main.name);
+  }
+
+  include(name: string, at: SourceRange): SourceFile {
+    const file = this.#find(name, at);
+    this.#totalLength += file.text.length;
+    if (++this.#includes > MAX_INCLUDES || this.#totalLength > MAX_SOURCE_LENGTH) {
+      throw new InputError(`past the limit of ${MAX_INCLUDES} includes or ${MAX_SOURCE_LENGTH} characters`, at);
+    }
+    this.#onFile?.(file.name);
+    return file;
+  }
+
+  #find(name: string, at: SourceRange): SourceFile {
+    for (const folder of [...this.#folders, resolve(this.#folders[0], dirname(at.file.name))]) {
+      const path = resolve(folder, name);
+      const file = this.files.get(path) ?? (isFile(path) ? readSource(path, folder, at) : undefined);
+      if (file) {
+        this.files.set(path, file);
+        return file;
+      }
+      this.absent.add(path);
+    }
+    throw new InputError(`could not find include file '${name}'`, at);
+  }
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+  } catch {
+    return false;
+  }
+}
