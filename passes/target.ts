@@ -6,9 +6,11 @@ import type { TargetLegality } from "./legalizer/hooks.ts";
 import type { TargetConventions } from "./mir/hooks.ts";
 import type { TargetBanks } from "./regbankselect/hooks.ts";
 import type { TargetConditions } from "./rules/cxx/hooks.ts";
+import type { TargetSubtargets } from "./rules/description/subtarget.ts";
 
 /** What a target says beyond its .td files. A user's hooks module exports any of these by name. */
 export interface TargetParts {
+  readonly subtargets: TargetSubtargets;
   readonly conventions: TargetConventions;
   readonly conditions: TargetConditions;
   readonly legality: TargetLegality;

@@ -1,5 +1,6 @@
 // Bundles the package into dist/. With --tests it also bundles the unit tests into build/.
 // Both folders are flat and one level deep, which support/package.ts relies on.
+import { hash } from "node:crypto";
 import { chmodSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
@@ -7,6 +8,18 @@ import { build } from "esbuild";
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 const sources = ["api", "bench", "bin", "config", "lit-tests", "passes", "runner", "support", "update-scripts"].flatMap(
   (folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)),
+);
+
+// Cached imports are keyed by the code that made them.
+const importerSources = sources.filter(
+  (file) => /^passes.(tablegen|rules).*\.ts$/.test(file) && !/\.test|\b(matcher|report|cxx)\b/.test(file),
+);
+const importerHash = hash(
+  "sha256",
+  importerSources
+    .toSorted()
+    .map((file) => readFileSync(file, "utf8"))
+    .join(""),
 );
 
 function entries(suffix, nameOf) {
@@ -24,7 +37,7 @@ async function bundle(outdir, entryPoints) {
     platform: "node",
     target: "node20",
     packages: "external",
-    define: { PACKAGE_VERSION: JSON.stringify(version) },
+    define: { PACKAGE_VERSION: JSON.stringify(version), IMPORTER_HASH: JSON.stringify(importerHash) },
     logLevel: "warning",
   });
 }

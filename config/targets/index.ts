@@ -6,6 +6,7 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
     architectures: /^(aarch64(_be|_32)?|arm64(e|ec|_32)?)$/,
     builtInTd: "config/targets/aarch64/td/AArch64.td",
     parts: {
+      subtargets: () => import("./aarch64/subtargets.ts"),
       conventions: () => import("./aarch64/conventions.ts"),
       conditions: () => import("./aarch64/conditions.ts"),
       legality: () => import("./aarch64/legality/index.ts"),
@@ -20,6 +21,7 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
     architectures: /^riscv(32|64)$/,
     builtInTd: "config/targets/riscv/td/RISCV.td",
     parts: {
+      subtargets: () => import("./riscv/subtargets.ts"),
       conventions: () => import("./riscv/conventions.ts"),
       conditions: () => import("./riscv/conditions.ts"),
       legality: () => import("./riscv/legality/index.ts"),
@@ -34,6 +36,7 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
     architectures: /^amdgcn$/,
     builtInTd: "config/targets/amdgpu/td/AMDGPU.td",
     parts: {
+      subtargets: () => import("./amdgpu/subtargets.ts"),
       conventions: () => import("./amdgpu/conventions.ts"),
       legality: () => import("./amdgpu/legality/index.ts"),
     },
@@ -42,6 +45,7 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
     name: "ARM",
     architectures: /^(arm|thumb)(eb)?(v.*)?$/,
     parts: {
+      subtargets: () => import("./arm/subtargets.ts"),
       conventions: () => import("./arm/conventions.ts"),
       conditions: () => import("./arm/conditions.ts"),
       selection: () => import("./arm/selection.ts"),
@@ -52,6 +56,7 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
     name: "X86",
     architectures: /^(x86[_-]64h?|amd64|i[3-9]86|x86)$/,
     parts: {
+      subtargets: () => import("./x86/subtargets.ts"),
       conventions: () => import("./x86/conventions.ts"),
       conditions: () => import("./x86/conditions.ts"),
       selection: () => import("./x86/selection.ts"),
@@ -62,6 +67,7 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
     name: "Mips",
     architectures: /^mips/,
     parts: {
+      subtargets: () => import("./mips/subtargets.ts"),
       conventions: () => import("./mips/conventions.ts"),
       conditions: () => import("./mips/conditions.ts"),
     },

@@ -163,7 +163,7 @@ export type InstructionFlag = (typeof INSTRUCTION_FLAGS)[number] | "isVariadic";
 export interface InstructionInfo {
   /** The opcode. */
   readonly name: string;
-  /** Its place in LLVM's opcode enumeration. */
+  /** LLVM's opcode number. Those in `TargetOpcode` come first, but in the order of their definitions. */
   readonly id: number;
   /** `TargetOpcode` for generic and target-independent opcodes. */
   readonly namespace: string;

@@ -27,7 +27,7 @@ function finder<Row>(table: () => Table<Row>): (name: string) => Row | undefined
   };
 }
 
-function byName<Row extends { readonly name: string }>(rows: readonly Row[]): Table<Row> {
+export function byName<Row extends { readonly name: string }>(rows: readonly Row[]): Table<Row> {
   return new Map(rows.map((row) => [row.name, row]));
 }
 
@@ -57,6 +57,7 @@ export class TargetDescription {
   readonly subRegisterIndex = finder<SubRegisterIndex>(() => byName(this.data.subRegisterIndices));
   readonly valueType = finder<ValueType>(() => byName(this.data.valueTypes));
 
+  #registerNames: readonly string[] | undefined;
   #classNames: readonly string[] | undefined;
   #classes: readonly RegisterClass[] | undefined;
   #registers: readonly Register[] | undefined;
@@ -94,6 +95,11 @@ export class TargetDescription {
   /** In the order of their ids. */
   get registerClasses(): readonly RegisterClass[] {
     return (this.#classes ??= allRows(this.data.registerClasses));
+  }
+
+  registerById(id: number): Register | undefined {
+    this.#registerNames ??= [...this.data.registers.keys()];
+    return this.data.registers.get(this.#registerNames[id - 1]);
   }
 
   classById(id: number): RegisterClass {

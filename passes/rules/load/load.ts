@@ -1,10 +1,17 @@
-import { InputError } from "../../../support/diagnostics.ts";
-import type { TargetSource } from "../../../support/target-settings.ts";
+// A triple and the user's settings to a target that passes can use.
+import { type TargetSource, targetSettingsOf } from "../../../support/target-settings.ts";
 import type { Environment, Output } from "../../../support/tool.ts";
 import type { TargetParts, TargetPlugin } from "../../target.ts";
-import type { TargetDescription } from "../description/description.ts";
-import type { Subtarget, SubtargetRequest } from "../description/subtarget.ts";
+import { TargetDescription } from "../description/description.ts";
+import { createSubtarget, type Subtarget, type SubtargetRequest } from "../description/subtarget.ts";
 import type { Triple } from "../description/triple.ts";
+import { CacheSlot } from "./cache.ts";
+import { areCurrent, haveSameContent, type Inputs } from "./inputs.ts";
+import { descriptionIn, type LoadedRules, rulesIn } from "./layout.ts";
+import { chooseSource, chooseTriple, locate, type TdLocation } from "./locate.ts";
+import { hooksUrl, loadPart } from "./parts.ts";
+
+export type { LoadedRules } from "./layout.ts";
 
 export interface TargetRequest {
   readonly plugins: readonly TargetPlugin[];
@@ -25,12 +32,97 @@ export interface LoadedTarget {
   readonly triple: Triple;
   readonly isBuiltIn: boolean;
   readonly description: TargetDescription;
+  /** Imports the patterns on the first call, unless they are cached. */
+  rules(): Promise<LoadedRules>;
   /** Equal requests give the same object. */
   subtarget(request?: SubtargetRequest): Subtarget;
   /** The user's hooks module laid over the built-in part. */
   part<Part extends keyof TargetParts>(name: Part): Promise<TargetParts[Part] | undefined>;
 }
 
+/** What this process has made of one .td file. */
+interface Described {
+  readonly description: TargetDescription;
+  readonly inputs: Inputs;
+  rules?: Promise<LoadedRules>;
+  /** By triple and hooks module. */
+  readonly subtargets: Map<string, Subtarget>;
+  readonly parts: Map<string, Promise<unknown>>;
+}
+
+const described = new Map<string, Promise<Described>>();
+
+function remembered<T>(memory: Map<string, T>, key: readonly unknown[], make: () => T): T {
+  const text = JSON.stringify(key);
+  if (!memory.has(text)) memory.set(text, make());
+  return memory.get(text) as T;
+}
+
+/** While no .td file changes, every call gives the same description, rules, parts and subtargets. */
 export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> {
-  throw new InputError(`loading '${request.triple}' is not implemented yet`);
+  const { plugins } = request;
+  const triple = chooseTriple(request.triple, request.march);
+  const source = chooseSource(triple, targetSettingsOf(request.env), request.source);
+  const plugin = plugins.find(({ architectures }) => architectures.test(triple.architecture));
+  const location = locate(triple, source, plugin, plugins);
+  const hooks = source.hooks && hooksUrl(source.hooks);
+  const loaded = await currentDescription(location, request);
+  const { description } = loaded;
+
+  const part = <Part extends keyof TargetParts>(name: Part): Promise<TargetParts[Part] | undefined> =>
+    remembered(loaded.parts, [plugin?.name, hooks, name], () => loadPart(name, plugin, source.hooks)) as Promise<
+      TargetParts[Part] | undefined
+    >;
+  const subtargets = await part("subtargets");
+  return {
+    name: plugin?.name ?? description.name,
+    triple,
+    isBuiltIn: !source.td && !source.llvmSrc,
+    description,
+    rules: () =>
+      (loaded.rules ??= loadRules(location, loaded, request).catch((error: unknown) => {
+        loaded.rules = undefined;
+        throw error;
+      })),
+    subtarget: (wanted = {}) =>
+      remembered(
+        loaded.subtargets,
+        [triple.text, hooks, wanted.cpu || "", wanted.tuneCpu || "", wanted.features || ""],
+        () => createSubtarget(description.data, triple, wanted, subtargets),
+      ),
+    part,
+  };
+}
+
+function currentDescription(location: TdLocation, request: TargetRequest): Promise<Described> {
+  const key = JSON.stringify(location);
+  const load = (): Promise<Described> => loadDescription(location, request);
+  // Chained, so that calls which overlap import once.
+  const current = described.get(key)?.then((last) => (areCurrent(last.inputs) ? last : load()), load) ?? load();
+  described.set(key, current);
+  return current;
+}
+
+async function loadDescription(location: TdLocation, { env, progress }: TargetRequest): Promise<Described> {
+  const slot = new CacheSlot(env, location, "description");
+  const { inputs, contents } =
+    slot.read() ?? (await (await import("./cold-import.ts")).importDescription(location, slot, progress));
+  return {
+    description: new TargetDescription(descriptionIn(contents)),
+    inputs,
+    subtargets: new Map(),
+    parts: new Map(),
+  };
+}
+
+async function loadRules(
+  location: TdLocation,
+  loaded: Described,
+  { env, progress }: TargetRequest,
+): Promise<LoadedRules> {
+  const slot = new CacheSlot(env, location, "rules");
+  const cached = slot.read();
+  if (cached && haveSameContent(cached.inputs, loaded.inputs)) return rulesIn(cached.contents);
+  const { importRulesOf } = await import("./cold-import.ts");
+  return rulesIn((await importRulesOf(location, loaded, slot, progress)).contents);
 }

@@ -1,0 +1,10 @@
+import type { TargetSubtargets } from "../../../passes/rules/description/subtarget.ts";
+
+export default {
+  complete({ architecture }, { cpu }) {
+    const baseline = `mips${/64|n32/.test(architecture) ? 64 : 32}${architecture.includes("r6") ? "r6" : ""}`;
+    return { cpu: cpu && cpu !== "generic" ? cpu : baseline };
+  },
+  // MIPS I is the least that any processor has.
+  adjust: ({ features }) => (features.has("mips1") ? "" : "+mips32"),
+} satisfies TargetSubtargets;

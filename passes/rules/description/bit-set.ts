@@ -1,0 +1,53 @@
+/** An immutable set of small numbers. It stores only the words between its first and last member. */
+export class BitSet {
+  readonly size: number;
+  readonly #first: number;
+  readonly #words: Int32Array;
+
+  private constructor(first: number, words: Int32Array, size: number) {
+    this.#first = first;
+    this.#words = words;
+    this.size = size;
+  }
+
+  static of(members: readonly number[]): BitSet {
+    if (members.length === 0) return new BitSet(0, new Int32Array(0), 0);
+    const first = members.reduce((a, b) => Math.min(a, b)) >> 5;
+    const words = new Int32Array((members.reduce((a, b) => Math.max(a, b)) >> 5) - first + 1);
+    for (const member of members) words[(member >> 5) - first] |= 1 << (member & 31);
+    return new BitSet(
+      first,
+      words,
+      words.reduce((sum, word) => sum + countBits(word), 0),
+    );
+  }
+
+  has(member: number): boolean {
+    const index = (member >> 5) - this.#first;
+    return index >= 0 && index < this.#words.length && ((this.#words[index] >>> (member & 31)) & 1) === 1;
+  }
+
+  countCommon(other: BitSet): number {
+    const end = Math.min(this.#first + this.#words.length, other.#first + other.#words.length);
+    let count = 0;
+    for (let word = Math.max(this.#first, other.#first); word < end; word++) {
+      count += countBits(this.#words[word - this.#first] & other.#words[word - other.#first]);
+    }
+    return count;
+  }
+
+  includes(other: BitSet): boolean {
+    return other.size <= this.size && this.countCommon(other) === other.size;
+  }
+
+  /** Equal for equal sets. */
+  key(): string {
+    return `${this.#first}:${this.#words.join()}`;
+  }
+}
+
+function countBits(word: number): number {
+  const pairs = word - ((word >>> 1) & 0x55555555);
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}

@@ -1,0 +1,148 @@
+// Adds register classes until every question about two of them has a class for an answer.
+// A class is named after the first question that needs it, so the order of the questions is LLVM's.
+import { InputError } from "../../../support/diagnostics.ts";
+import type { TdRecord } from "../../tablegen/index.ts";
+import { BitSet } from "./bit-set.ts";
+import { MAX_REGISTER_CLASSES } from "./limits.ts";
+import type { RegisterNode } from "./register-sets.ts";
+import { type IndexNode, inIndexOrder } from "./sub-register-indices.ts";
+import type { SubRegisters } from "./sub-registers.ts";
+
+export interface Sizes {
+  readonly size: number;
+  readonly spillSize: number;
+  readonly spillAlignment: number;
+}
+
+export interface ClassSeed {
+  readonly name: string;
+  /** Absent for an inferred class. */
+  readonly record?: TdRecord;
+  readonly members: readonly RegisterNode[];
+  /** One for each hardware mode. Classes are compared in the default mode. */
+  readonly sizes: readonly Sizes[];
+  /** For a class of the registers whose sub-register at an index lies in another class. */
+  readonly origin?: { readonly index: IndexNode; readonly narrow: ClassNode };
+}
+
+export interface ClassNode extends ClassSeed {
+  readonly set: BitSet;
+  readonly isArtificial: boolean;
+  readonly withSubRegister: Map<IndexNode, ClassNode>;
+  /** For each index that all its members have, their sub-registers. */
+  readonly images: Map<IndexNode, Image>;
+}
+
+interface Image {
+  /** In the order of the members. */
+  readonly ids: readonly number[];
+  readonly set: BitSet;
+}
+
+const setOf = (members: readonly RegisterNode[]): BitSet => BitSet.of(members.map((register) => register.id));
+
+function keyOf(set: BitSet, [{ size, spillSize, spillAlignment }]: readonly Sizes[]): string {
+  return `${size} ${spillSize} ${spillAlignment} ${set.key()}`;
+}
+
+export function inferClasses(
+  declared: readonly ClassSeed[],
+  subRegisters: SubRegisters,
+  outermostFirst: readonly IndexNode[],
+): ClassNode[] {
+  const classes: ClassNode[] = [];
+  const byKey = new Map<string, ClassNode>();
+
+  function add(seed: ClassSeed, set: BitSet): ClassNode {
+    if (classes.length === MAX_REGISTER_CLASSES) {
+      throw new InputError(
+        `more than ${MAX_REGISTER_CLASSES} register classes, with those inferred`,
+        declared[0].record?.range,
+      );
+    }
+    const isArtificial = seed.members.every((register) => register.isArtificial);
+    const node = { ...seed, set, isArtificial, withSubRegister: new Map(), images: new Map() };
+    classes.push(node);
+    const key = keyOf(set, seed.sizes);
+    if (!byKey.has(key) && !(isArtificial && seed.record)) byKey.set(key, node);
+    return node;
+  }
+
+  function subClass(
+    { sizes }: ClassNode,
+    members: RegisterNode[],
+    name: string,
+    origin?: ClassSeed["origin"],
+  ): ClassNode {
+    const set = setOf(members);
+    return byKey.get(keyOf(set, sizes)) ?? add({ name, members, sizes, origin }, set);
+  }
+
+  function splitByIndex(whole: ClassNode): void {
+    const holders = new Map<IndexNode, RegisterNode[]>();
+    for (const register of whole.members) {
+      for (const index of register.isArtificial ? [] : subRegisters.of(register).keys()) {
+        if (!holders.get(index)?.push(register)) holders.set(index, [register]);
+      }
+    }
+    for (const [index, members] of inIndexOrder(holders)) {
+      if (members.length === whole.members.length) {
+        const ids = members.map((register) => (subRegisters.of(register).get(index) as RegisterNode).id);
+        whole.images.set(index, { ids, set: BitSet.of(ids) });
+        whole.withSubRegister.set(index, whole);
+      } else if (!index.isArtificial) {
+        whole.withSubRegister.set(index, subClass(whole, members, `${whole.name}_with_${index.name}`));
+      }
+    }
+  }
+
+  function intersectWithOthers(one: ClassNode): void {
+    for (const other of classes.slice()) {
+      const count = one.set.countCommon(other.set);
+      if (other === one || count === 0) continue;
+      const [a, b] = [one.sizes[0], other.sizes[0]];
+      const otherIsStricter = (b.spillSize - a.spillSize || b.spillAlignment - a.spillAlignment) > 0;
+      const [first, second] = otherIsStricter ? [other, one] : [one, other];
+      if (count === first.set.size && !first.isArtificial) continue;
+      const members = first.members.filter((register) => second.set.has(register.id));
+      subClass(first, members, `${first.name}_and_${second.name}`);
+    }
+  }
+
+  function splitByNarrowClass(wide: ClassNode, firstCandidate: number): void {
+    // Once all of `wide` maps into a class, splitting that class answers for the indices further in.
+    const answered = new Set<IndexNode>();
+    for (const index of outermostFirst) {
+      const image = wide.images.get(index);
+      if (!image || answered.has(index)) continue;
+      for (let position = firstCandidate, end = classes.length; position < end; position++) {
+        const narrow = classes[position];
+        const count = narrow.isArtificial ? 0 : image.set.countCommon(narrow.set);
+        if (count === image.set.size) {
+          for (const further of index.composed.values()) answered.add(further);
+        } else if (count > 0) {
+          const members = wide.members.filter((_, member) => narrow.set.has(image.ids[member]));
+          const through = narrow.origin && index.composed.get(narrow.origin.index);
+          const origin =
+            through && narrow.origin ? { index: through, narrow: narrow.origin.narrow } : { index, narrow };
+          subClass(wide, members, `${wide.name}_with_${origin.index.name}_in_${origin.narrow.name}`, origin);
+        }
+      }
+    }
+  }
+
+  for (const seed of declared) add(seed, setOf(seed.members));
+  // After each generation, the classes so far meet those that it brought.
+  for (let position = 0, generationEnd = classes.length; position < classes.length; position++) {
+    const current = classes[position];
+    if (current.isArtificial) continue;
+    splitByIndex(current);
+    intersectWithOthers(current);
+    splitByNarrowClass(current, 0);
+    if (position + 1 !== generationEnd) continue;
+    const nextEnd = classes.length;
+    for (const older of classes.slice(0, generationEnd)) splitByNarrowClass(older, generationEnd);
+    generationEnd = nextEnd;
+  }
+  return classes;
+}

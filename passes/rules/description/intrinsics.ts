@@ -1,0 +1,36 @@
+import type { Records, TdRecord } from "../../tablegen/index.ts";
+import type { Intrinsic } from "./data.ts";
+
+export function describeIntrinsics(records: Records): Intrinsic[] {
+  const sorted = records
+    .derivedFrom("Intrinsic")
+    .map((record) => ({ isTargets: record.getString("TargetPrefix") !== "", intrinsic: describeIntrinsic(record) }))
+    .sort((a, b) => Number(a.isTargets) - Number(b.isTargets) || (a.intrinsic.name < b.intrinsic.name ? -1 : 1));
+  return sorted.map(({ intrinsic }, index) => ({ ...intrinsic, id: index + 1 }));
+}
+
+export function describeIntrinsic(record: TdRecord): Omit<Intrinsic, "id"> {
+  const properties = record.getRecords("IntrProperties");
+  const has = (name: string): boolean => properties.some((property) => property.name === name);
+  const results = record.getRecords("RetTypes");
+  const parameters = record.getRecords("ParamTypes");
+  return {
+    name: record.getString("LLVMName") || `llvm.${record.name.slice("int_".length).replaceAll("_", ".")}`,
+    recordName: record.name,
+    results: results.map(typeName),
+    parameters: parameters.map(typeName),
+    isOverloaded: [...results, ...parameters].some((type) => type.getRecord("VT").getBit("isOverloaded")),
+    // Attribute positions count the result as 0.
+    immediateParameters: properties.flatMap((each) => (each.isA("ImmArg") ? [each.getInt("ArgNo") - 1] : [])),
+    mayLoad: !has("IntrNoMem") && !has("IntrWriteMem"),
+    mayStore: !has("IntrNoMem") && !has("IntrReadMem"),
+    hasSideEffects: has("IntrHasSideEffects"),
+    isCommutative: has("Commutative"),
+    isConvergent: has("IntrConvergent"),
+  };
+}
+
+function typeName(type: TdRecord): string {
+  const { name } = type.getRecord("VT");
+  return name === "OtherVT" ? "Other" : name;
+}

@@ -1,0 +1,135 @@
+// Register classes in LLVM's order with their relations, and the banks that cover them.
+import type { Records, TdRecord } from "../../tablegen/index.ts";
+import { type ClassNode, type ClassSeed, inferClasses, type Sizes } from "./class-inference.ts";
+import { inMode, type RegisterBank, type RegisterClass } from "./data.ts";
+import { collapse, type HardwareModes } from "./modes.ts";
+import type { RegisterSets } from "./register-sets.ts";
+import type { IndexNode } from "./sub-register-indices.ts";
+import type { SubRegisters } from "./sub-registers.ts";
+
+export function describeClasses(
+  records: Records,
+  modes: HardwareModes,
+  sets: RegisterSets,
+  subRegisters: SubRegisters,
+  outermostFirst: readonly IndexNode[],
+): RegisterClass[] {
+  const declared = records.derivedFrom("RegisterClass").map(
+    (record): ClassSeed => ({
+      name: record.name,
+      record,
+      members: sets.field(record, "MemberList"),
+      sizes: modes.map((mode) => sizesOf(record, modes, mode)),
+    }),
+  );
+  const nodes = inferClasses(declared, subRegisters, outermostFirst).sort(compareClasses);
+  const ids = new Map(nodes.map((node, id) => [node, id]));
+  const idsWhere = (accept: (node: ClassNode) => boolean): number[] =>
+    nodes.flatMap((node, id) => (accept(node) ? [id] : []));
+  const images = nodes.flatMap((node, id) => Array.from(node.images, ([index, { set }]) => ({ id, index, set })));
+
+  const classes: RegisterClass[] = [];
+  for (const [id, node] of nodes.entries()) {
+    const superRegisterClasses: Record<string, number[]> = {};
+    for (const image of node.isArtificial ? [] : images) {
+      if (node.set.includes(image.set)) (superRegisterClasses[image.index.name] ??= []).push(image.id);
+    }
+    classes.push({
+      id,
+      name: node.name,
+      size: collapse(node.sizes.map((sizes) => sizes.size)),
+      spillSize: collapse(node.sizes.map((sizes) => sizes.spillSize)),
+      spillAlignment: collapse(node.sizes.map((sizes) => sizes.spillAlignment)),
+      ...(node.record ? declaredTraits(node, node.record, modes) : inheritedTraits(node, id, classes)),
+      isInferred: !node.record,
+      subClasses: idsWhere((other) => other === node || hasSubClass(node, other)),
+      subClassWithSubRegister: Object.fromEntries(
+        Array.from(node.withSubRegister, ([index, subClass]) => [index.name, ids.get(subClass) as number]),
+      ),
+      superRegisterClasses,
+    });
+  }
+  return classes;
+}
+
+function sizesOf(record: TdRecord, modes: HardwareModes, mode: number): Sizes {
+  const info = modes.select(record.findRecord("RegInfos"), mode);
+  if (info) {
+    return {
+      size: info.getInt("RegSize"),
+      spillSize: info.getInt("SpillSize"),
+      spillAlignment: info.getInt("SpillAlignment"),
+    };
+  }
+  const [type] = record.getRecords("RegTypes");
+  if (!type) throw record.error("RegTypes list must not be empty!");
+  const size = record.getInt("Size") || (modes.valueType(type, mode)?.getInt("Size") ?? 0);
+  return { size, spillSize: size, spillAlignment: record.getInt("Alignment") };
+}
+
+function compareClasses(a: ClassNode, b: ClassNode): number {
+  const [x, y] = [a.sizes[0], b.sizes[0]];
+  const bySizes = x.size - y.size || x.spillSize - y.spillSize || x.spillAlignment - y.spillAlignment;
+  return bySizes || b.set.size - a.set.size || (a.name < b.name ? -1 : Number(a.name > b.name));
+}
+
+/** A subclass has fewer registers, and may keep them in larger slots. */
+function hasSubClass(parent: ClassNode, child: ClassNode): boolean {
+  const [loose, strict] = [parent.sizes[0], child.sizes[0]];
+  return (
+    !parent.isArtificial &&
+    loose.size <= strict.size &&
+    loose.spillSize <= strict.spillSize &&
+    strict.spillAlignment % loose.spillAlignment === 0 &&
+    parent.set.includes(child.set)
+  );
+}
+
+type Traits = Pick<RegisterClass, "members" | "valueTypes" | "isAllocatable" | "copyCost">;
+
+function declaredTraits(node: ClassNode, record: TdRecord, modes: HardwareModes): Traits {
+  const types = record.getRecords("RegTypes");
+  return {
+    members: node.members.map((register) => register.name),
+    valueTypes: collapse(modes.map((mode) => types.flatMap((type) => modes.valueType(type, mode)?.name ?? []))),
+    isAllocatable: record.getBit("isAllocatable"),
+    copyCost: record.getInt("CopyCost"),
+  };
+}
+
+/** From the nearest superclass, an allocatable one if there is any. */
+function inheritedTraits(node: ClassNode, id: number, earlier: readonly RegisterClass[]): Traits {
+  const names = new Set(node.members.map((register) => register.name));
+  const parents = earlier.filter((candidate) => candidate.subClasses.includes(id));
+  const parent = parents.findLast((candidate) => candidate.isAllocatable) ?? parents.at(-1);
+  return {
+    members: parent?.members.filter((name) => names.has(name)) ?? [...names],
+    valueTypes: parent?.valueTypes ?? [[]],
+    isAllocatable: parent?.isAllocatable ?? false,
+    copyCost: parent?.copyCost ?? 0,
+  };
+}
+
+/** A bank covers the classes it lists, their subclasses, and the classes of their sub-registers. */
+export function describeBanks(
+  records: Records,
+  modes: HardwareModes,
+  classes: readonly RegisterClass[],
+): RegisterBank[] {
+  return records.derivedFrom("RegisterBank").map((record, id) => {
+    const listed = new Set(record.getRecords("RegisterClasses").map((each) => each.name));
+    const whole = new Set(classes.flatMap((each) => (listed.has(each.name) ? each.subClasses : [])));
+    const covered = classes.filter(
+      (each) =>
+        whole.has(each.id) ||
+        Object.values(each.superRegisterClasses).some((wider) => wider.some((wide) => whole.has(wide))),
+    );
+    return {
+      id,
+      name: record.getString("Name"),
+      recordName: record.name,
+      classes: covered.map((each) => each.id),
+      size: collapse(modes.map((mode) => Math.max(0, ...covered.map((each) => inMode(each.spillSize, mode))))),
+    };
+  });
+}

@@ -1,0 +1,53 @@
+// How a description and its rules are divided in the cache, so that a run parses only what it touches.
+import type { DescriptionData, Table } from "../description/data.ts";
+import type { Rule, RuleSet, SkippedPattern } from "../rule.ts";
+import { type Archive, pack } from "./archive.ts";
+
+const TABLES = ["registers", "registerClasses", "registerMasks", "instructions", "intrinsics"] as const;
+
+export function descriptionSections(data: DescriptionData): Record<string, unknown> {
+  const packed = (table: Table<unknown>): Buffer => pack(Array.from(table.keys(), (name) => [name, table.get(name)]));
+  return { ...data, ...Object.fromEntries(TABLES.map((name) => [name, packed(data[name])])) };
+}
+
+export function descriptionIn(contents: Archive): DescriptionData {
+  const data = {};
+  for (const name of contents.keys()) {
+    const isTable = TABLES.some((table) => table === name);
+    const table = isTable && contents.nested(name);
+    Object.defineProperty(data, name, table ? { value: table } : { get: () => contents.get(name) });
+  }
+  return data as DescriptionData;
+}
+
+/** A target's rules. Each comes back as the same object every time. */
+export interface LoadedRules {
+  readonly rootOpcodes: readonly string[];
+  /** Highest priority first. */
+  rulesFor(rootOpcode: string): readonly Rule[];
+  /** Highest priority first, so that `all()[rule.index]` is `rule`. */
+  all(): readonly Rule[];
+  skipped(): readonly SkippedPattern[];
+}
+
+export function ruleSections({ rules, skipped }: RuleSet): Record<string, unknown> {
+  const byRoot = new Map<string, Rule[]>();
+  for (const rule of rules) {
+    const [root] = rule.instructions[0].opcodes;
+    if (!byRoot.get(root)?.push(rule)) byRoot.set(root, [rule]);
+  }
+  return { rules: pack(byRoot), skipped };
+}
+
+export function rulesIn(contents: Archive): LoadedRules {
+  const byRoot = contents.nested<readonly Rule[]>("rules");
+  const rootOpcodes = [...byRoot.keys()];
+  const rulesFor = (opcode: string): readonly Rule[] => byRoot.get(opcode) ?? [];
+  let all: Rule[] | undefined;
+  return {
+    rootOpcodes,
+    rulesFor,
+    all: () => (all ??= rootOpcodes.flatMap(rulesFor).sort((a, b) => a.index - b.index)),
+    skipped: () => contents.get("skipped") as readonly SkippedPattern[],
+  };
+}

@@ -1,0 +1,35 @@
+// A target's parts: those built in, under those of the user's hooks module.
+import { statSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { InputError } from "../../../support/diagnostics.ts";
+import { systemReason } from "../../../support/files.ts";
+import type { TargetParts, TargetPlugin } from "../../target.ts";
+
+/** Changes when the file does, so that a process that lives on imports it again. */
+export function hooksUrl(path: string): string {
+  try {
+    return `${pathToFileURL(path).href}?${statSync(path).mtimeMs}`;
+  } catch (error) {
+    throw new InputError(`cannot read the target hooks '${path}': ${systemReason(error)}`);
+  }
+}
+
+export async function loadPart(name: keyof TargetParts, plugin?: TargetPlugin, hooks?: string): Promise<unknown> {
+  const builtIn = (await plugin?.parts[name]?.())?.default;
+  if (hooks === undefined) return builtIn;
+  const exported = (await import(hooksUrl(hooks)).catch((error: unknown) => {
+    throw new InputError(`cannot load the target hooks '${hooks}': ${String(error)}`);
+  })) as Partial<TargetParts>;
+  return layOver(builtIn, exported[name], 2);
+}
+
+function isTable(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+
+/** A part is merged member by member, and so is a table of named hooks in it. A hook itself is replaced whole. */
+function layOver(under: unknown, over: unknown, levels: number): unknown {
+  if (levels === 0 || !isTable(under) || !isTable(over)) return over ?? under;
+  const laid = Object.entries(over).map(([key, value]) => [key, layOver(under[key], value, levels - 1)]);
+  return { ...under, ...Object.fromEntries(laid) };
+}
