@@ -17,7 +17,7 @@ const importerSources = sources.filter(
 const importerHash = hash(
   "sha256",
   importerSources
-    .toSorted()
+    .toSorted((a, b) => (a < b ? -1 : 1))
     .map((file) => readFileSync(file, "utf8"))
     .join(""),
 );

@@ -78,8 +78,11 @@ function fileInTree(llvmSrc: string, triple: Triple, plugin: TargetPlugin | unde
   }
   const folders = readdirSync(root).sort((a, b) => b.length - a.length);
   const folder = plugin?.name ?? folders.find((name) => triple.architecture.startsWith(name.toLowerCase()));
-  const file = IRREGULAR_FILES.find(([pattern]) => pattern.test(triple.architecture))?.[1] ?? `${folder}/${folder}.td`;
-  if (existsSync(join(root, file))) return join(root, file);
+  const irregular = IRREGULAR_FILES.find(([pattern]) => pattern.test(triple.architecture))?.[1];
+  // Where there is a file for GlobalISel, it includes the main one and adds patterns.
+  const candidates = irregular ? [irregular] : [`${folder}/${folder}GISel.td`, `${folder}/${folder}.td`];
+  const file = candidates.map((name) => join(root, name)).find((path) => existsSync(path));
+  if (file) return file;
   const meant = closest(
     triple.architecture,
     folders.map((name) => name.toLowerCase()),

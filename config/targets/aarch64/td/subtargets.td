@@ -1,0 +1,92 @@
+// `FeatureX` sets `HasX`, and `HasX` is the predicate that tests it.
+multiclass Extension<string spelling, list<SubtargetFeature> implied = []> {
+  def Feature#NAME : SubtargetFeature<spelling, "Has"#NAME, "true", spelling, implied>;
+  def Has#NAME : Predicate<"Subtarget->has" # NAME # "()">;
+}
+
+defm FPARMv8 : Extension<"fp-armv8">;
+defm NEON : Extension<"neon", [FeatureFPARMv8]>;
+defm FullFP16 : Extension<"fullfp16", [FeatureFPARMv8]>;
+defm FP16FML : Extension<"fp16fml", [FeatureFullFP16, FeatureNEON]>;
+defm BF16 : Extension<"bf16", [FeatureNEON]>;
+defm MatMulInt8 : Extension<"i8mm", [FeatureNEON]>;
+defm DotProd : Extension<"dotprod", [FeatureNEON]>;
+defm RDM : Extension<"rdm", [FeatureNEON]>;
+defm AES : Extension<"aes", [FeatureNEON]>;
+defm SHA2 : Extension<"sha2", [FeatureNEON]>;
+defm SHA3 : Extension<"sha3", [FeatureSHA2]>;
+defm Crypto : Extension<"crypto", [FeatureSHA2, FeatureAES]>;
+defm SVE : Extension<"sve", [FeatureFullFP16]>;
+defm SVE2 : Extension<"sve2", [FeatureSVE]>;
+defm SME : Extension<"sme", [FeatureBF16, FeatureFullFP16]>;
+defm CRC : Extension<"crc">;
+defm CSSC : Extension<"cssc">;
+defm LSE : Extension<"lse">;
+defm LSE2 : Extension<"lse2">;
+defm LSE128 : Extension<"lse128", [FeatureLSE]>;
+defm RCPC : Extension<"rcpc">;
+defm RCPC_IMMO : Extension<"rcpc-immo", [FeatureRCPC]>;
+defm RCPC3 : Extension<"rcpc3", [FeatureRCPC_IMMO]>;
+defm PAuth : Extension<"pauth">;
+defm BTI : Extension<"bti">;
+defm MTE : Extension<"mte">;
+defm MOPS : Extension<"mops">;
+
+// Tuning and policy.
+defm FuseAES : Extension<"fuse-aes">;
+defm AddrLSLSlow14 : Extension<"addr-lsl-slow-14">;
+defm ALULSLFast : Extension<"alu-lsl-fast">;
+class Policy<string spelling, string member> : SubtargetFeature<spelling, member, "true", spelling>;
+def : Policy<"outline-atomics", "OutlineAtomics">;
+def : Policy<"strict-align", "RequiresStrictAlign">;
+def : Policy<"tagged-globals", "AllowTaggedGlobals">;
+def FeatureSlowSTRQro : Policy<"slow-strqro-store", "IsSTRQroSlow">;
+
+def HasNoCSSC : Predicate<"!Subtarget->hasCSSC()">;
+def IsLE : Predicate<"Subtarget->isLittleEndian()">;
+def IsBE : Predicate<"!Subtarget->isLittleEndian()">;
+let RecomputePerFunction = true in
+def UseSTRQro : Predicate<"!Subtarget->isSTRQroSlow() || shouldOptForSize(MF)">;
+
+// Each version of the architecture includes the one before it.
+class Version<int major, int minor, list<SubtargetFeature> adds>
+    : SubtargetFeature<"v" # major # !if(minor, "."#minor, "") # "a", NAME, "true", NAME,
+                       !if(minor, !listconcat(adds, [!cast<SubtargetFeature>("HasV"#major#"_"#!sub(minor, 1)#"aOps")]), adds)>;
+def HasV8_0aOps : Version<8, 0, []>;
+def HasV8_1aOps : Version<8, 1, [FeatureCRC, FeatureLSE]>;
+def HasV8_2aOps : Version<8, 2, []>;
+def HasV8_3aOps : Version<8, 3, [FeatureRCPC, FeaturePAuth]>;
+def HasV8_4aOps : Version<8, 4, [FeatureDotProd, FeatureLSE2, FeatureRCPC_IMMO]>;
+def HasV8_5aOps : Version<8, 5, [FeatureBTI]>;
+def HasV8_6aOps : Version<8, 6, [FeatureBF16, FeatureMatMulInt8]>;
+def HasV8_7aOps : Version<8, 7, []>;
+def HasV8_8aOps : Version<8, 8, [FeatureMOPS]>;
+def HasV8_9aOps : Version<8, 9, [FeatureCSSC]>;
+def HasV9_0aOps : Version<9, 0, [HasV8_5aOps]>;
+foreach minor = 1...4 in
+  def HasV9_#minor#aOps : Version<9, minor, [!cast<SubtargetFeature>("HasV8_"#!add(5, minor)#"aOps")]>;
+
+multiclass Processors<list<string> names, list<SubtargetFeature> features, list<SubtargetFeature> tuning = []> {
+  foreach name = names in
+    def : ProcessorModel<name, NoSchedModel, !listconcat([FeatureNEON], features), !listconcat([FeatureFuseAES], tuning)>;
+}
+
+defvar Ciphers = [FeatureAES, FeatureSHA2];
+defvar CortexV82 = !listconcat(Ciphers, [HasV8_2aOps, FeatureRDM, FeatureFullFP16, FeatureDotProd, FeatureRCPC]);
+defvar CortexV9 = [HasV9_0aOps, FeatureRDM, FeatureFP16FML, FeatureBF16, FeatureMatMulInt8, FeatureSVE2, FeatureMTE];
+defvar Apple = !listconcat(Ciphers, [FeatureRDM, FeatureFullFP16]);
+defvar AppleRecent = !listconcat(Apple, [FeatureFP16FML, FeatureSHA3]);
+defm : Processors<["generic"], []>;
+defm : Processors<["cortex-a53"], !listconcat(Ciphers, [HasV8_0aOps, FeatureCRC])>;
+defm : Processors<["cortex-a57", "cortex-a72", "cortex-a73"], !listconcat(Ciphers, [HasV8_0aOps, FeatureCRC]), [FeatureAddrLSLSlow14]>;
+defm : Processors<["cortex-a55"], CortexV82>;
+defm : Processors<["cortex-a75"], CortexV82, [FeatureAddrLSLSlow14]>;
+defm : Processors<["cortex-a76", "cortex-a77", "cortex-a78", "cortex-x1", "neoverse-n1"], CortexV82,
+                  [FeatureAddrLSLSlow14, FeatureALULSLFast]>;
+defm : Processors<["cortex-a510"], CortexV9>;
+defm : Processors<["cortex-a710", "cortex-x2", "neoverse-n2", "neoverse-v2"], CortexV9, [FeatureALULSLFast]>;
+defm : Processors<["cyclone", "apple-a7", "apple-a8", "apple-a9"], !listconcat(Ciphers, [HasV8_0aOps])>;
+defm : Processors<["apple-a11"], !listconcat(Apple, [HasV8_2aOps])>;
+defm : Processors<["apple-a12"], !listconcat(Apple, [HasV8_3aOps])>;
+defm : Processors<["apple-a13", "apple-a14", "apple-m1"], !listconcat(AppleRecent, [HasV8_4aOps])>;
+defm : Processors<["apple-a15", "apple-a16", "apple-a17", "apple-m2", "apple-m3"], !listconcat(AppleRecent, [HasV8_6aOps])>;
