@@ -43,6 +43,8 @@ export interface SkippedPattern extends Omit<PatternOrigin, "id"> {
   /** Absent for those that LLVM drops before it numbers them: GISelShouldIgnore, and bf16 types. */
   readonly id?: number;
   readonly reason: string;
+  /** The generic opcodes of those of its nodes that have one. */
+  readonly opcodes: readonly string[];
 }
 
 export interface RuleSet {

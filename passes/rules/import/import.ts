@@ -13,6 +13,7 @@ import { suitsRoot } from "./predicate-checks.ts";
 import { inPriorityOrder } from "./priority.ts";
 import { importResult } from "./result.ts";
 import { Skip, skip } from "./skip.ts";
+import { knownOpcodes } from "./opcodes.ts";
 import { SourceMatch } from "./source.ts";
 
 export function importRules(records: Records, description: TargetDescription): RuleSet {
@@ -27,7 +28,7 @@ export function importRules(records: Records, description: TargetDescription): R
     const origin = originOf(pattern);
     const reason = reasonToIgnore(pattern);
     if (reason) {
-      skipped.push(Object.assign(origin, { reason }));
+      skipped.push(Object.assign(origin, { reason, opcodes: knownOpcodes(cx, pattern) }));
       continue;
     }
     const id = nextId++;
@@ -36,7 +37,7 @@ export function importRules(records: Records, description: TargetDescription): R
       rules.push(Object.assign(origin, { id, index: 0, complexity: complexityOf(pattern), instructions, actions }));
     } catch (thrown) {
       if (!(thrown instanceof Skip)) throw thrown;
-      skipped.push(Object.assign(origin, { reason: thrown.reason, id }));
+      skipped.push(Object.assign(origin, { reason: thrown.reason, opcodes: knownOpcodes(cx, pattern), id }));
     }
   }
 

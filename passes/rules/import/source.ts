@@ -5,6 +5,7 @@ import type { PatternNode, PredicateUse } from "../patterns/tree.ts";
 import { isPointerSized, lowLevelType, scalarOf, type ValueType } from "../patterns/value-types.ts";
 import type { TdRecord } from "../../tablegen/index.ts";
 import type { ImportContext, NodeEquivalent, OperandKind } from "./context.ts";
+import { equivalentOf, opcodeFor } from "./opcodes.ts";
 import { memoryChecks } from "./predicate-checks.ts";
 import { skip } from "./skip.ts";
 
@@ -55,8 +56,9 @@ export class SourceMatch {
 
   #matchInstruction(node: PatternNode, inherited: boolean): void {
     const { head, children } = node;
-    const equivalent = head.kind === "integer" ? undefined : this.#equivalentOf(node);
-    const opcode = equivalent ? this.#opcodeFor(node, equivalent) : "G_CONSTANT";
+    const equivalent = equivalentOf(this.#cx, node);
+    if (!equivalent && head.kind !== "integer") skip(`${head.name} has no generic opcode (no GINodeEquiv)`);
+    const opcode = equivalent ? opcodeFor(node, equivalent, this.#mode) : "G_CONSTANT";
     const id = this.instructions.length;
     const { checks, operands } = this.#begin(node, [opcode], false);
     const kinds = this.#cx.genericOperands(opcode);
@@ -84,25 +86,6 @@ export class SourceMatch {
         this.#matchOperand(operand, children[index], place, kind, node.ignoresCopies ?? inherited);
       }
     }
-  }
-
-  #equivalentOf({ head }: PatternNode): NodeEquivalent {
-    if (!isOperator(head)) skip(`its source is only the leaf ${head.name}, which names no opcode`);
-    const equivalent = this.#cx.nodes.get(head.kind === "intrinsic" ? head.carrier : head.name);
-    if (!equivalent) skip(`${head.name} has no generic opcode (no GINodeEquiv)`);
-    return equivalent;
-  }
-
-  #opcodeFor({ head, children, predicates }: PatternNode, equivalent: NodeEquivalent): string {
-    const { ifFloat, ifConvergent, ifSignExtend, ifZeroExtend } = equivalent;
-    if (ifFloat && children.length > 0 && this.#typeOf(children[0]).isFloat) return ifFloat;
-    if (ifConvergent && head.kind === "intrinsic" && head.info.isConvergent) return ifConvergent;
-    for (const { predicate } of predicates) {
-      if (predicate.access !== "load" && predicate.access !== "atomic") continue;
-      if (ifSignExtend && predicate.extension === "sign") return ifSignExtend;
-      if (ifZeroExtend && predicate.extension === "zero") return ifZeroExtend;
-    }
-    return equivalent.opcode;
   }
 
   #addPredicate(checks: InstructionCheck[], { predicate, scope }: PredicateUse, equivalent?: NodeEquivalent): void {

@@ -1,0 +1,34 @@
+// The generic opcode that a node of a source tree stands for.
+import type { Pattern } from "../patterns/pattern.ts";
+import type { PatternNode } from "../patterns/tree.ts";
+import type { ImportContext, NodeEquivalent } from "./context.ts";
+
+export function equivalentOf(cx: ImportContext, { head }: PatternNode): NodeEquivalent | undefined {
+  return cx.nodes.get(head.kind === "intrinsic" ? head.carrier : head.name);
+}
+
+export function opcodeFor(
+  { head, children, predicates }: PatternNode,
+  equivalent: NodeEquivalent,
+  mode: number,
+): string {
+  const { ifFloat, ifConvergent, ifSignExtend, ifZeroExtend } = equivalent;
+  if (ifFloat && children.at(0)?.types[0].inMode(mode)[0].isFloat) return ifFloat;
+  if (ifConvergent && head.kind === "intrinsic" && head.info.isConvergent) return ifConvergent;
+  for (const { predicate } of predicates) {
+    if (predicate.access !== "load" && predicate.access !== "atomic") continue;
+    if (ifSignExtend && predicate.extension === "sign") return ifSignExtend;
+    if (ifZeroExtend && predicate.extension === "zero") return ifZeroExtend;
+  }
+  return equivalent.opcode;
+}
+
+export function knownOpcodes(cx: ImportContext, { source, mode }: Pattern): string[] {
+  const opcodes: string[] = [];
+  source.some((node) => {
+    const equivalent = equivalentOf(cx, node);
+    if (equivalent) opcodes.push(opcodeFor(node, equivalent, mode));
+    return false;
+  });
+  return opcodes;
+}
