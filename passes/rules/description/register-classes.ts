@@ -24,8 +24,7 @@ export function describeClasses(
   );
   const nodes = inferClasses(declared, subRegisters, outermostFirst).sort(compareClasses);
   const ids = new Map(nodes.map((node, id) => [node, id]));
-  const idsWhere = (accept: (node: ClassNode) => boolean): number[] =>
-    nodes.flatMap((node, id) => (accept(node) ? [id] : []));
+  const subClasses = subClassesOf(nodes);
   const images = nodes.flatMap((node, id) => Array.from(node.images, ([index, { set }]) => ({ id, index, set })));
 
   const classes: RegisterClass[] = [];
@@ -42,7 +41,7 @@ export function describeClasses(
       spillAlignment: collapse(node.sizes.map((sizes) => sizes.spillAlignment)),
       ...(node.record ? declaredTraits(node, node.record, modes) : inheritedTraits(node, id, classes)),
       isInferred: !node.record,
-      subClasses: idsWhere((other) => other === node || hasSubClass(node, other)),
+      subClasses: subClasses[id],
       subClassWithSubRegister: Object.fromEntries(
         Array.from(node.withSubRegister, ([index, subClass]) => [index.name, ids.get(subClass) as number]),
       ),
@@ -83,6 +82,21 @@ function hasSubClass(parent: ClassNode, child: ClassNode): boolean {
     strict.spillAlignment % loose.spillAlignment === 0 &&
     parent.set.includes(child.set)
   );
+}
+
+/** Subclasses come later in the order. An earlier class with the same registers counts only if it is a neighbour. */
+function subClassesOf(nodes: readonly ClassNode[]): number[][] {
+  const lists: number[][] = [];
+  for (let id = nodes.length - 1; id >= 0; id--) {
+    const found = new Set([id]);
+    for (let later = id + 1; later < nodes.length; later++) {
+      if (found.has(later) || !hasSubClass(nodes[id], nodes[later])) continue;
+      for (const each of lists[later]) found.add(each);
+    }
+    for (let earlier = id - 1; earlier >= 0 && hasSubClass(nodes[id], nodes[earlier]); earlier--) found.add(earlier);
+    lists[id] = [...found].sort((a, b) => a - b);
+  }
+  return lists;
 }
 
 type Traits = Pick<RegisterClass, "members" | "valueTypes" | "isAllocatable" | "copyCost">;

@@ -1,5 +1,14 @@
 // The registers of a target, and the set expressions that list them: `(add (sequence "X%u", 0, 30), SP)`.
-import { Dag, formatValue, intOf, isList, type Records, TdRecord, type Value } from "../../tablegen/index.ts";
+import {
+  compareNames,
+  Dag,
+  formatValue,
+  intOf,
+  isList,
+  type Records,
+  TdRecord,
+  type Value,
+} from "../../tablegen/index.ts";
 import { MAX_NESTING, MAX_REGISTERS } from "./limits.ts";
 
 /** A Register record, or one row of a RegisterTuples record. */
@@ -35,7 +44,14 @@ export class RegisterSets {
         throw register.record.error("SubRegs and SubRegIndices must have the same size");
       }
     }
-    const tuples = records.derivedFrom("RegisterTuples").map((record) => this.#evaluate(record, record));
+    // Tuples that are written inside a class's member list come to light only when it is evaluated.
+    for (const kind of ["RegisterTuples", "RegisterClass"]) {
+      for (const record of records.derivedFrom(kind)) this.#evaluate(record, record);
+    }
+    const tuples = [...this.#sets]
+      .filter(([record]) => record.isA("RegisterTuples"))
+      .sort(([a], [b]) => compareNames(a.name, b.name))
+      .map(([, members]) => members);
     // LLVM sorts tuples in among the others only for registers of this class.
     const groups = plain[0]?.record.isA("X86Reg") ? [[...plain, ...tuples.flat()]] : [plain, ...tuples];
     this.registers = groups.flatMap(inRegisterOrder);

@@ -61,14 +61,14 @@ multiclass Intrinsics<list<string> names, list<LLVMType> results, list<LLVMType>
 defvar SameType = LLVMMatchType<0>;
 defvar FirstIsImmediate = ImmArg<ArgIndex<0>>;
 
-defm int : Intrinsics<["returnaddress"], [llvm_ptr_ty], [llvm_i32_ty], [IntrNoMem, FirstIsImmediate]>;
-defm int : Intrinsics<["frameaddress"], [llvm_anyptr_ty], [llvm_i32_ty], [IntrNoMem, FirstIsImmediate]>;
-defm int : Intrinsics<["addressofreturnaddress", "sponentry", "thread_pointer"], [llvm_anyptr_ty], []>;
-defm int : Intrinsics<["swift_async_context_addr"], [llvm_ptr_ty], [], []>;
-defm int : Intrinsics<["get_dynamic_area_offset"], [llvm_anyint_ty], [], []>;
-defm int : Intrinsics<["trap"], [], [], [IntrWriteMem, IntrInaccessibleMemOnly]>;
-defm int : Intrinsics<["debugtrap"], [], [], []>;
-defm int : Intrinsics<["vector_reverse"], [llvm_anyvector_ty], [SameType]>;
+defm "int" : Intrinsics<["returnaddress"], [llvm_ptr_ty], [llvm_i32_ty], [IntrNoMem, FirstIsImmediate]>;
+defm "int" : Intrinsics<["frameaddress"], [llvm_anyptr_ty], [llvm_i32_ty], [IntrNoMem, FirstIsImmediate]>;
+defm "int" : Intrinsics<["addressofreturnaddress", "sponentry", "thread_pointer"], [llvm_anyptr_ty], []>;
+defm "int" : Intrinsics<["swift_async_context_addr"], [llvm_ptr_ty], [], []>;
+defm "int" : Intrinsics<["get_dynamic_area_offset"], [llvm_anyint_ty], [], []>;
+defm "int" : Intrinsics<["trap"], [], [], [IntrWriteMem, IntrInaccessibleMemOnly]>;
+defm "int" : Intrinsics<["debugtrap"], [], [], []>;
+defm "int" : Intrinsics<["vector_reverse"], [llvm_anyvector_ty], [SameType]>;
 def int_vacopy : Intrinsic<[], [llvm_anyptr_ty, SameType], [], "llvm.va_copy">;
 def int_vaend : Intrinsic<[], [llvm_anyptr_ty], [], "llvm.va_end">;
 defvar SignedPointer = [llvm_i64_ty, llvm_i32_ty, llvm_i64_ty];
