@@ -1,0 +1,87 @@
+// FileCheck matches bytes, so in this folder a string holds one byte per character unless a comment says otherwise.
+import { SourceFile, type SourceRange } from "../../support/source.ts";
+
+export function byteString(data: string | Uint8Array): string {
+  const buffer = typeof data === "string" ? Buffer.from(data) : Buffer.from(data.buffer, data.byteOffset, data.length);
+  return buffer.toString("latin1");
+}
+
+export function readable(bytes: string): string {
+  return Buffer.from(bytes, "latin1").toString();
+}
+
+export function foldCase(bytes: string): string {
+  return /[\x80-\xff]/.test(bytes) ? bytes.replace(/[A-Z]+/g, (run) => run.toLowerCase()) : bytes.toLowerCase();
+}
+
+export function isBlank(code: number): boolean {
+  return code === 0x20 || code === 0x09;
+}
+
+export function skipBlanks(text: string, start: number, end: number): number {
+  let at = start;
+  while (at < end && isBlank(text.charCodeAt(at))) at++;
+  return at;
+}
+
+export function trimmedEnd(text: string, start: number, end: number): number {
+  let at = end;
+  while (at > start && isBlank(text.charCodeAt(at - 1))) at--;
+  return at;
+}
+
+/** A letter, a digit or an underscore. */
+export function isWordByte(code: number): boolean {
+  const lower = code | 0x20;
+  return (lower >= 0x61 && lower <= 0x7a) || (code >= 0x30 && code <= 0x39) || code === 0x5f;
+}
+
+/** The offset of the line feed that ends the line at `offset`, or the text's length. */
+export function lineEnd(text: string, offset: number): number {
+  const end = text.indexOf("\n", offset);
+  return end < 0 ? text.length : end;
+}
+
+/** A file as FileCheck sees it: CRLF is LF, and a run of blanks is one space unless whitespace is strict. */
+export class CanonicalFile extends SourceFile {
+  readonly saved: string;
+  #savedLines: SourceFile | undefined;
+  #decoded: SourceFile | undefined;
+
+  constructor(name: string, saved: string, strictWhitespace: boolean) {
+    const unixText = saved.replaceAll("\r\n", "\n");
+    super(byteString(name), strictWhitespace ? unixText : unixText.replace(/[ \t]{2,}|\t/g, " "));
+    this.saved = saved;
+  }
+
+  /** The same place in the file as the user saved it, decoded. */
+  savedRange(start: number, end: number): SourceRange {
+    this.#savedLines ??= new SourceFile(this.name, this.saved);
+    this.#decoded ??= new SourceFile(readable(this.name), readable(this.saved));
+    const line = this.lineAt(start);
+    const savedLine = numberedLine(this.#savedLines, line.number);
+    const decodedStart = numberedLine(this.#decoded, line.number).start;
+    // Only blanks differ between the two lines, so count what is not blank.
+    const columnAfter = (offset: number): number => {
+      let left = line.text.slice(0, offset - line.start).replace(/[ \t]/g, "").length;
+      let column = 0;
+      for (; left > 0 && column < savedLine.text.length; column++) {
+        if (!isBlank(savedLine.text.charCodeAt(column))) left--;
+      }
+      return column;
+    };
+    const from = skipBlanks(savedLine.text, columnAfter(start), savedLine.text.length);
+    const decodedOffset = (column: number): number => decodedStart + readable(savedLine.text.slice(0, column)).length;
+    return this.#decoded.range(decodedOffset(from), decodedOffset(Math.max(from, columnAfter(end))));
+  }
+}
+
+function numberedLine(file: SourceFile, number: number): { start: number; text: string } {
+  let low = 0;
+  for (let high = file.text.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (file.lineAt(middle).number < number) low = middle + 1;
+    else high = middle;
+  }
+  return file.lineAt(low);
+}

@@ -1,0 +1,99 @@
+// Finds the directives of a check file.
+import type { SourceFile } from "../../support/source.ts";
+import { isWordByte } from "./bytes.ts";
+import type { CheckKind, Directive } from "./check.ts";
+import type { Options } from "./options.ts";
+import { checkError } from "./problem.ts";
+
+export interface FoundDirective {
+  /** Absent for a comment. */
+  readonly directive: Directive | undefined;
+  readonly start: number;
+  /** Just past the colon. */
+  readonly bodyStart: number;
+  readonly lineEnd: number;
+  readonly line: number;
+}
+
+export const SUFFIXES = ["NEXT", "SAME", "EMPTY", "NOT", "DAG", "LABEL"] as const;
+
+const SPACE = "[ \\t-\\r]*";
+const COLON = `(?:\\{${SPACE}LITERAL${SPACE}(?:,${SPACE}LITERAL${SPACE})*\\})?:`;
+const WELL_FORMED = new RegExp(`(?:[-_](?:${SUFFIXES.join("|")}|COUNT-\\d+))?${COLON}`, "y");
+const NOT_COMBINATION = /[-_](?=(?:DAG|NEXT|SAME|EMPTY)-NOT:|NOT-(?:DAG|NEXT|SAME|EMPTY):)/y;
+const COUNT = /[-_]COUNT-(-?\d+)?/y;
+const LINE_BREAK = /[\n\r]/g;
+const MAX_COUNT = 2 ** 31 - 1;
+
+/** Calls `visit` for each directive and comment, in order. */
+export function scanDirectives(file: SourceFile, options: Options, visit: (found: FoundDirective) => void): void {
+  const { text } = file;
+  const { checkPrefixes, commentPrefixes } = options;
+  // Prefixes hold only letters, digits, hyphens and underscores, so they need no escaping.
+  const longestFirst = [...checkPrefixes, ...commentPrefixes].sort((a, b) => b.length - a.length);
+  const prefixes = new RegExp(longestFirst.join("|"), "g");
+  const known = new Map<string, Directive>();
+  let line = 1;
+  let nextLineFeed = text.indexOf("\n");
+
+  for (let match = prefixes.exec(text); match; match = prefixes.exec(text)) {
+    const prefix = match[0];
+    const start = match.index;
+    const prefixEnd = start + prefix.length;
+    const isComment = commentPrefixes.includes(prefix);
+    let bodyStart = -1;
+    if (start === 0 || !continuesWord(text.charCodeAt(start - 1))) {
+      if (!isComment) bodyStart = suffixEnd(file, start, prefixEnd);
+      else if (text[prefixEnd] === ":") bodyStart = prefixEnd + 1;
+    }
+    if (bodyStart < 0) {
+      while (continuesWord(text.charCodeAt(prefixes.lastIndex))) prefixes.lastIndex++;
+      continue;
+    }
+
+    const spelling = text.slice(start, bodyStart);
+    if (!isComment && !known.has(spelling)) known.set(spelling, directiveOf(prefix, spelling.slice(prefix.length)));
+    for (; nextLineFeed >= 0 && nextLineFeed < start; nextLineFeed = text.indexOf("\n", nextLineFeed + 1)) line++;
+    LINE_BREAK.lastIndex = bodyStart;
+    const lineEnd = LINE_BREAK.test(text) ? LINE_BREAK.lastIndex - 1 : text.length;
+    prefixes.lastIndex = lineEnd;
+    visit({ directive: known.get(spelling), start, bodyStart, lineEnd, line });
+  }
+}
+
+function continuesWord(code: number): boolean {
+  return isWordByte(code) || code === 0x2d;
+}
+
+/** Where the suffix and its colon end, or -1 if the prefix starts no directive. Throws on the slips that LLVM knows. */
+function suffixEnd(file: SourceFile, start: number, prefixEnd: number): number {
+  const { text } = file;
+  const endOf = (regex: RegExp): number => {
+    regex.lastIndex = prefixEnd;
+    return regex.test(text) ? regex.lastIndex : -1;
+  };
+  const refuse = (end: number, problem?: string): never => {
+    if (problem && text[prefixEnd] === "-") {
+      throw checkError(`${problem} on prefix '${text.slice(start, prefixEnd)}'`, file.range(end));
+    }
+    throw checkError(`misspelled directive '${text.slice(start, end)}'`, file.range(start));
+  };
+
+  const countEnd = endOf(COUNT);
+  if (countEnd >= 0) {
+    const digitsStart = prefixEnd + "-COUNT-".length;
+    const count = BigInt(text.slice(digitsStart, countEnd));
+    if (count < 1 || count > MAX_COUNT || (text[countEnd] !== ":" && text[countEnd] !== "{")) {
+      refuse(BigInt.asIntN(64, count) === count ? countEnd : digitsStart, "invalid count in -COUNT specification");
+    }
+  }
+  const end = endOf(WELL_FORMED);
+  if (end >= 0) return text[prefixEnd] === "_" ? refuse(end) : end;
+  return endOf(NOT_COMBINATION) < 0 ? -1 : refuse(prefixEnd + 1, "unsupported -NOT combo");
+}
+
+function directiveOf(prefix: string, suffix: string): Directive {
+  const kind = SUFFIXES.find((name) => suffix.startsWith(name, 1))?.toLowerCase() ?? "check";
+  const count = Number(/\d+/.exec(suffix)?.[0] ?? 1);
+  return { kind: kind as CheckKind, prefix, count, literal: suffix.includes("{") };
+}

@@ -1,0 +1,79 @@
+// LLVM gives a block up at its first failure. This reads on, so that one run shows the other lines to fix.
+// It blames a check only if the check matches nowhere, or if the lines before it show where it has to match.
+import { lineEnd } from "./bytes.ts";
+import type { Check } from "./check.ts";
+import type { Matcher } from "./matcher.ts";
+import { isOnRightLine, type Stop } from "./verify.ts";
+
+export interface LaterMismatch {
+  readonly check: Check;
+  /** An offset in the line that the check should have matched, if that is known. */
+  readonly at: number | undefined;
+}
+
+export function findLaterMismatches({ checks, rest, failed }: Stop, matcher: Matcher, limit: number): LaterMismatch[] {
+  const { text, variables } = matcher;
+  const sequence = checks.flatMap(({ before, check }) => [...before, check]);
+  const mismatches: LaterMismatch[] = [];
+  const endOfLine = (offset: number): number => Math.min(rest.end, lineEnd(text, offset));
+  /** No later check can match before this, whatever becomes of the failed ones. */
+  let floor = rest.start;
+  /** Where the last check ended, or would have if it had matched. */
+  let at = rest.start;
+  /** `counted`: lines were counted from a sure match. `guessed`: one match was found by searching ahead. */
+  let footing: "sure" | "counted" | "guessed" | "lost" = checks[0].before.some(isDag) ? "lost" : "sure";
+
+  function stepOver(check: Check): void {
+    for (const { name, number } of check.definitions) {
+      if (number) number.value = undefined;
+      else variables.strings.delete(name);
+    }
+    if (startsNextLine(check)) at = endOfLine(at + 1);
+    const isCounted = (footing === "sure" || footing === "counted") && followsLine(check);
+    footing = isCounted ? "counted" : "lost";
+  }
+
+  // After a -NOT has failed, the check that it stands before may still match.
+  if (failed.directive.kind !== "not") stepOver(failed);
+  for (const check of sequence.slice(sequence.indexOf(failed) + 1)) {
+    const { kind } = check.directive;
+    if (mismatches.length >= limit) break;
+    if (kind === "not" || kind === "label" || kind === "eof") continue;
+    if (matcher.problemsOf(check).length > 0) {
+      stepOver(check);
+      continue;
+    }
+
+    const near = followsLine(check) ? matcher.find(check, at, endOfLine(endOfLine(at) + 1)) : undefined;
+    if (near && footing !== "lost" && isOnRightLine(check, text, at, near.start)) {
+      floor = at = near.end;
+      footing = "sure";
+      continue;
+    }
+    const mustBeHere = followsLine(check) && footing === "sure";
+    const anywhere = mustBeHere ? undefined : matcher.find(check, floor, rest.end);
+    if (!anywhere) {
+      const isPlaced = followsLine(check) && footing !== "lost" && footing !== "guessed";
+      mismatches.push({ check, at: isPlaced ? (kind === "same" ? at : endOfLine(at) + 1) : undefined });
+      stepOver(check);
+    } else if (kind === "dag") {
+      footing = "lost";
+    } else {
+      floor = at = anywhere.end;
+      footing = check.directive.count > 1 ? "lost" : "guessed";
+    }
+  }
+  return mismatches;
+}
+
+function isDag(check: Check): boolean {
+  return check.directive.kind === "dag";
+}
+
+export function startsNextLine({ directive }: Check): boolean {
+  return directive.kind === "next" || directive.kind === "empty";
+}
+
+function followsLine(check: Check): boolean {
+  return startsNextLine(check) || check.directive.kind === "same";
+}

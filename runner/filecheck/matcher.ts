@@ -1,0 +1,130 @@
+// Finds one check's pattern in a stretch of the input.
+import { foldCase } from "./bytes.ts";
+import {
+  type Check,
+  hasOwnBackreference,
+  isSubstitution,
+  regexSource,
+  type Substitution,
+  substitutionRange,
+} from "./check.ts";
+import { LimitError } from "./limits.ts";
+import { evaluate, formatNumber, OVERFLOW, parseNumber, undefinedVariable } from "./numeric.ts";
+import { checkError, type Problem } from "./problem.ts";
+import { buildAutomaton, type Slots, type Subject } from "./regex/automaton.ts";
+import { parseRegex } from "./regex/parse.ts";
+import { search, searchWithGroups } from "./regex/search.ts";
+import { appendStep, type Step } from "./regex/steps.ts";
+import { RegexError } from "./regex/tree.ts";
+import type { Variables } from "./variables.ts";
+
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface Match extends Span {
+  /** The span of each of the check's definitions. */
+  readonly captures: readonly Span[];
+}
+
+const NO_CAPTURES: readonly Span[] = [];
+
+export class Matcher {
+  readonly text: string;
+  readonly variables: Variables;
+  readonly #folded: string | undefined;
+
+  constructor(text: string, variables: Variables, ignoreCase: boolean) {
+    this.text = text;
+    this.variables = variables;
+    this.#folded = ignoreCase ? foldCase(text) : undefined;
+  }
+
+  /** The first match, which also sets the check's variables. A pattern with `problemsOf` never matches. */
+  find(check: Check, from: number, to: number): Match | undefined {
+    if (check.directive.kind === "eof") return { start: to, end: to, captures: NO_CAPTURES };
+    const exact = this.text.slice(from, to);
+    const folded = this.#folded?.slice(from, to) ?? exact;
+    if (check.fixed !== undefined) {
+      const at = folded.indexOf(this.#folded === undefined ? check.fixed : foldCase(check.fixed));
+      return at < 0 ? undefined : { start: from + at, end: from + at + check.fixed.length, captures: NO_CAPTURES };
+    }
+
+    const slots = this.#searchWithinLimits(check, { exact, folded });
+    if (!slots) return undefined;
+    const captures = check.definitions.map(({ name, group, number }) => {
+      const value = exact.slice(slots[2 * group], slots[2 * group + 1]);
+      if (number) number.value = parseNumber(value, number.format);
+      else this.variables.strings.set(name, value);
+      return { start: from + slots[2 * group], end: from + slots[2 * group + 1] };
+    });
+    // -EMPTY's pattern starts with the line feed before the empty line.
+    return { start: from + slots[check.directive.kind === "empty" ? 1 : 0], end: from + slots[1], captures };
+  }
+
+  /** Why the check's substitutions have no value just now. */
+  problemsOf(check: Check): Problem[] {
+    const problems: Problem[] = [];
+    for (const part of check.parts) if (isSubstitution(part)) this.valueOf(check, part, problems);
+    return problems;
+  }
+
+  valueOf(check: Check, part: Substitution, problems?: Problem[]): string | undefined {
+    if (check.line !== undefined && part.kind === "number") this.variables.line.value = BigInt(check.line);
+    if (part.kind === "string") {
+      const value = this.variables.strings.get(part.name);
+      if (value === undefined) problems?.push(undefinedVariable(substitutionRange(check, part)));
+      return value;
+    }
+    const reasons: Problem[] = [];
+    const value = evaluate(part.expression, reasons);
+    const text = value === undefined ? undefined : formatNumber(value, part.format);
+    if (text !== undefined) return text;
+    const message = `unable to substitute variable or numeric expression: ${OVERFLOW.message}`;
+    for (const reason of value === undefined ? reasons : [OVERFLOW]) {
+      problems?.push(reason === OVERFLOW ? { message, range: part.range } : reason);
+    }
+    return undefined;
+  }
+
+  #searchWithinLimits(check: Check, subject: Subject): Slots | undefined {
+    try {
+      return hasOwnBackreference(check.parts) ? this.#searchAsOneRegex(check, subject) : this.#search(check, subject);
+    } catch (error) {
+      throw error instanceof LimitError ? checkError(error.message, check.file.range(check.start)) : error;
+    }
+  }
+
+  #search(check: Check, subject: Subject): Slots | undefined {
+    const folds = this.#folded !== undefined;
+    const steps: Step[] = [];
+    for (const part of check.parts) {
+      if (part.kind === "regex") {
+        for (const step of part.steps) appendStep(steps, step);
+      } else if (part.kind === "save" || part.kind === "backreference" || (part.kind === "text" && !folds)) {
+        appendStep(steps, part);
+      } else {
+        const text = part.kind === "text" ? part.text : this.valueOf(check, part);
+        if (text === undefined) return undefined;
+        appendStep(steps, { kind: "text", text: folds ? foldCase(text) : text });
+      }
+    }
+    // In LLVM a pattern that is empty once its variables are filled in matches nothing.
+    if (steps.length === 0 && regexSource(check.parts) === "") return undefined;
+    return search(steps, subject);
+  }
+
+  /** A regex's own `\1` counts the groups of the whole pattern, so the pieces cannot be taken one by one. */
+  #searchAsOneRegex(check: Check, subject: Subject): Slots | undefined {
+    const values = check.parts.filter(isSubstitution).map((part) => this.valueOf(check, part));
+    if (!values.every((value) => value !== undefined)) return undefined;
+    try {
+      const { branches } = parseRegex(regexSource(check.parts, values), this.#folded !== undefined);
+      return searchWithGroups(buildAutomaton(branches), subject);
+    } catch (error) {
+      if (error instanceof RegexError) return undefined;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,118 @@
+// Lines that were meant as directives, and that LLVM skips as plain text.
+import type { SourceFile } from "../../support/source.ts";
+import { editDistance } from "../../support/suggest.ts";
+import { lineEnd } from "./bytes.ts";
+import { SUFFIXES } from "./directives.ts";
+import type { Options } from "./options.ts";
+import type { Problem } from "./problem.ts";
+
+/** A line's first word, or the first word of a comment that follows code. */
+const FIRST_WORD = /^([^\w"'`]*|.*?\s(?:;+|\/\/|#)\s?)([A-Za-z][\w-]*)(.*)/s;
+const VALID_SUFFIX = new RegExp(`-(?:${SUFFIXES.join("|")}|COUNT-\\d+)$`);
+const PROSE =
+  /(?:^|\s)(?:an?|the|is|are|was|be|has|have|can(?:not|'t)?|should|must|will|would|do(?:es)?(?:n't)?|that|this|these|which|when|we|it|of|for|with|in|and|or|but|if|here|only|works?|fails?|match(?:es)?|lines?|directives?|checks?|patterns?|prefix(?:es)?|tests?|cases?|above|below)(?=[\s,.:]|$)/i;
+
+interface Candidate {
+  readonly word: string;
+  /** The line after the word. */
+  readonly rest: string;
+  /** Whether the line above or below holds a directive. */
+  readonly amongDirectives: boolean;
+}
+
+/** `directiveLines` are the numbers of the lines that hold a directive or a comment directive. */
+export function findNearMisses(file: SourceFile, options: Options, directiveLines: ReadonlySet<number>): Problem[] {
+  const { text } = file;
+  const problems: Problem[] = [];
+  const hints = options.checkPrefixes.map(hintFor).join("|");
+  const mayResemble = new RegExp(`(?<![\\w-])(?:${hints})`, "i");
+  let namedElsewhere: ReadonlySet<string> | undefined;
+
+  for (let start = 0, end = 0, number = 1; start < text.length; start = end + 1, number++) {
+    end = lineEnd(text, start);
+    if (directiveLines.has(number)) continue;
+    const line = text.slice(start, end);
+    const match = mayResemble.test(line) && FIRST_WORD.exec(line);
+    if (!match || /\b(?:COM|RUN|FIXME|TODO):/.test(match[1])) continue;
+    const [, lead, word, rest] = match;
+    const amongDirectives = directiveLines.has(number - 1) || directiveLines.has(number + 1);
+    const meant = options.checkPrefixes
+      .map((prefix) => meantDirective(prefix, { word, rest, amongDirectives }))
+      .find((directive) => directive !== undefined);
+    if (!meant) continue;
+    const stem = word.replace(VALID_SUFFIX, "");
+    namedElsewhere ??= wordsOfCommands(text);
+    if (!options.checkPrefixes.includes(stem) && (namedElsewhere.has(stem) || namedElsewhere.has(word))) continue;
+    const range = file.range(start + lead.length, start + lead.length + word.length);
+    problems.push({ message: `this line is not a directive, so it checks nothing; did you mean '${meant}:'?`, range });
+  }
+  return problems;
+}
+
+/** A regex that a word has to match if it starts with the prefix, give or take one slip. */
+function hintFor(prefix: string): string {
+  if (prefix.length < 4) return prefix;
+  return `${prefix.slice(0, 2)}|\\w{0,3}${prefix.slice(3)}`;
+}
+
+/** Other runs of FileCheck may have prefixes of their own, which the file's commands name. */
+function wordsOfCommands(text: string): Set<string> {
+  const commands = text.split("\n").filter((line) => /RUN|DEFINE:|-prefix/.test(line));
+  return new Set(commands.flatMap((line) => line.match(/\w[\w-]*/g) ?? []));
+}
+
+function meantDirective(prefix: string, candidate: Candidate): string | undefined {
+  const { word, rest } = candidate;
+  const suffix = VALID_SUFFIX.exec(word)?.[0] ?? "";
+  const stem = word.slice(0, word.length - suffix.length);
+  if (stem === prefix) return withBadPunctuation(prefix, suffix, candidate);
+  const hasColon = /^(?:\{LITERAL\})?:(?!:)/.test(rest);
+  if (word.startsWith(prefix)) {
+    const meant = meantSuffix(word.slice(prefix.length));
+    if (meant && hasColon) return prefix + meant;
+  }
+  const hasPattern = /:\s*\S/.test(rest) || suffix === "-EMPTY";
+  return hasColon && hasPattern && isSlipFor(prefix, stem, suffix, candidate) ? prefix + suffix : undefined;
+}
+
+/** The name is spelled right, so what follows it is wrong. */
+function withBadPunctuation(prefix: string, suffix: string, { rest, amongDirectives }: Candidate): string | undefined {
+  const name = prefix + suffix;
+  if (/^\s*\{[^{}]*\}?\s*:/.test(rest)) return `${name}${/lit/i.test(rest.split(":")[0]) ? "{LITERAL}" : ""}`;
+  if (/^\s+:/.test(rest)) return name;
+  const detached = suffix === "" && /^([\s.]+-?\s?[\w-]+)\s?:/.exec(rest);
+  const meant = detached && meantSuffix(detached[1].replace(/[\s.]/g, ""));
+  if (meant) return prefix + meant;
+
+  // The colon is missing, unless this is a sentence about the directive.
+  if (!/^(?:[\s;]|$)/.test(rest) || PROSE.test(rest)) return undefined;
+  if (rest.trim() === "") return suffix === "-EMPTY" && amongDirectives ? name : undefined;
+  if (suffix !== "") return name;
+  // A bare prefix such as ARM or SSE also heads remarks, and may be a word of the test's own language.
+  return amongDirectives && (prefix.includes("CHECK") || /^;|\{\{|\[\[/.test(rest)) ? name : undefined;
+}
+
+/** The suffix that the text after a prefix is a slip for. */
+function meantSuffix(written: string): string | undefined {
+  const letters = written.replace(/^[-_]*|[-_]*$/g, "").toUpperCase();
+  if (letters === "") return undefined;
+  const counted = /^([A-Z]+)[-_]?(\d*)$/.exec(letters);
+  if (counted && editDistance(counted[1], "COUNT") <= 1) return `-COUNT-${counted[2] || "N"}`;
+  if (/\d/.test(letters)) return undefined;
+  const meant = SUFFIXES.find((suffix) => editDistance(letters, suffix) <= 1);
+  return meant && `-${meant}`;
+}
+
+function isSlipFor(prefix: string, stem: string, suffix: string, { rest, amongDirectives }: Candidate): boolean {
+  if (stem.toUpperCase() === prefix.toUpperCase()) return suffix !== "" || (amongDirectives && !PROSE.test(rest));
+  const withSuffix = stem.toUpperCase().replace(VALID_SUFFIX, "");
+  if (withSuffix === prefix.toUpperCase()) return true;
+  if (prefix.length < 4 || editDistance(stem, prefix) !== 1) return false;
+  // Prefixes come in families that differ in a digit or in the last letter: GFX8 and GFX9, RV32I and RV32IM.
+  const digits = (name: string): string => name.replace(/\D/g, "");
+  const head = (name: string): string => name.slice(0, Math.max(stem.length, prefix.length) - 1);
+  const lastPart = (name: string): string => name.slice(name.search(/[^-_]*$/));
+  if (digits(stem) !== digits(prefix)) return false;
+  if (lastPart(stem) !== lastPart(prefix) && lastPart(prefix).length < 4) return false;
+  return head(stem) !== head(prefix) || (prefix === "CHECK" && (stem.length <= prefix.length || stem === "CHECKK"));
+}

@@ -1,0 +1,221 @@
+// The text after a directive's colon: plain text, `{{regexes}}` and `[[variables]]`.
+import type { SourceFile, SourceRange } from "../../support/source.ts";
+import { trimmedEnd } from "./bytes.ts";
+import { type Check, type Definition, type Directive, type Fragment, hasOwnBackreference, type Part } from "./check.ts";
+import { LimitError } from "./limits.ts";
+import { type NumericVariable, wildcardOf } from "./numeric.ts";
+import { type NumericBlock, parseLineExpression, parseNumericBlock } from "./numeric-parser.ts";
+import type { Options } from "./options.ts";
+import { CheckError, checkError, type Problem } from "./problem.ts";
+import { parseRegex } from "./regex/parse.ts";
+import { stepsOf } from "./regex/steps.ts";
+import { RegexError } from "./regex/tree.ts";
+import { requiredNameEnd, type Variables } from "./variables.ts";
+
+const NONE: readonly never[] = [];
+const LAST_LLVM_BACKREFERENCE = 9;
+const PERL_MEANINGS: Readonly<Record<string, string>> = {
+  d: "[0-9]",
+  D: "[^0-9]",
+  w: "[[:alnum:]_]",
+  W: "[^[:alnum:]_]",
+  s: "[[:space:]]",
+  S: "[^[:space:]]",
+  b: "[[:<:]] or [[:>:]]",
+};
+
+export class PatternParser {
+  readonly warnings: Problem[] = [];
+  readonly #options: Options;
+  readonly #variables: Variables;
+  readonly #fragments = new Map<string, Fragment>();
+  // The pattern being parsed.
+  #file!: SourceFile;
+  #line: number | undefined;
+  #parts: Part[] = [];
+  #definitions: Definition[] = [];
+  #groups = 0;
+  #highBackreference: SourceRange | undefined;
+
+  constructor(options: Options, variables: Variables) {
+    this.#options = options;
+    this.#variables = variables;
+  }
+
+  /** What the last `parse` had read when it failed. */
+  get partsSoFar(): readonly Part[] {
+    return this.#parts;
+  }
+
+  parse(directive: Directive, file: SourceFile, start: number, lineEnd: number, line: number | undefined): Check {
+    const { strictWhitespace, matchFullLines } = this.#options;
+    const end = strictWhitespace && matchFullLines ? lineEnd : trimmedEnd(file.text, start, lineEnd);
+    const text = file.text.slice(start, end);
+    this.#parts = [];
+    if ((text === "") !== (directive.kind === "empty")) {
+      const found = text === "" ? "empty check string" : "non-empty check string for empty check";
+      throw checkError(`found ${found} with prefix '${directive.prefix}:'`, file.range(start));
+    }
+    const fullLine = matchFullLines && directive.kind !== "not";
+    if (text !== "" && (directive.literal || !(fullLine || text.includes("[[") || text.includes("{{")))) {
+      return { directive, file, start, end, line, fixed: text, parts: NONE, definitions: NONE };
+    }
+
+    this.#file = file;
+    this.#line = line;
+    this.#definitions = [];
+    this.#groups = 0;
+    this.#highBackreference = undefined;
+    try {
+      if (text === "") this.#addRegex("(\n$)", start);
+      else this.#addPattern(text, start, fullLine);
+    } catch (error) {
+      throw error instanceof LimitError ? checkError(error.message, file.range(start)) : error;
+    }
+    this.#judgeHighBackreference();
+    // Copies hold no spare room, which counts when there are 100,000 checks.
+    const definitions = this.#definitions.length > 0 ? this.#definitions.slice() : NONE;
+    return { directive, file, start, end, line, fixed: undefined, parts: this.#parts.slice(), definitions };
+  }
+
+  #judgeHighBackreference(): void {
+    const range = this.#highBackreference;
+    if (!range) return;
+    if (hasOwnBackreference(this.#parts)) throw checkError("Can't back-reference more than 9 variables", range);
+    const message = "LLVM 21's FileCheck would refuse this line: it can't back-reference more than 9 variables";
+    this.warnings.push({ message, range });
+  }
+
+  #addPattern(text: string, offset: number, fullLine: boolean): void {
+    const padding = this.#options.strictWhitespace ? "" : " *";
+    if (fullLine) this.#addRegex(`^${padding}`, offset);
+    const lastBar = text.includes("|") ? text.lastIndexOf("|") : -1;
+    for (let at = 0; at < text.length; ) {
+      if (text.startsWith("{{", at)) {
+        const close = text.indexOf("}}", at);
+        if (close < 0) throw checkError("found start of regex string with no end '}}'", this.#file.range(offset + at));
+        // LLVM makes a group of the regex if a bar follows anywhere, and back-references count that group.
+        const group = lastBar > at ? this.#open() : undefined;
+        this.#addRegex(text.slice(at + 2, close), offset + at + 2);
+        if (group) this.#close(group);
+        at = close + 2;
+      } else if (text.startsWith("[[", at) && text[at + 2] !== "[") {
+        const close = this.#blockEnd(text, at, offset);
+        this.#addBlock(text.slice(at + 2, close), offset + at + 2);
+        at = close + 2;
+      } else {
+        const next = nextOpener(text, at + 1);
+        this.#parts.push({ kind: "text", text: text.slice(at, next) });
+        at = next;
+      }
+    }
+    if (fullLine) this.#addRegex(`${padding}$`, offset);
+  }
+
+  #blockEnd(text: string, open: number, offset: number): number {
+    let depth = 0;
+    for (let at = open + 2; at < text.length; at++) {
+      const character = text[at];
+      if (character === "\\") at++;
+      else if (character === "[") depth++;
+      else if (character === "]" && depth-- === 0) {
+        if (text[at + 1] === "]") return at;
+        const message = 'missing closing "]" for regex variable';
+        throw new CheckError([{ message, range: this.#file.range(offset + at) }], 1);
+      }
+    }
+    throw checkError("Invalid substitution block, no ]] found", this.#file.range(offset + open));
+  }
+
+  #addBlock(block: string, start: number): void {
+    const file = this.#file;
+    const end = start + block.length;
+    if (block.startsWith("#")) {
+      const range = file.range(start + 1, end);
+      return this.#addNumber(parseNumericBlock(range, this.#variables, this.#line), range);
+    }
+    const blank = /^[^: \t]*[ \t]/.exec(block);
+    if (blank) throw checkError("unexpected whitespace", file.range(start + blank[0].length - 1));
+    const name = block.slice(0, requiredNameEnd(file, start, end) - start);
+    if (block.includes(":")) return this.#addStringDefinition(name, block, start);
+    if (name.startsWith("@")) {
+      const range = file.range(start, end);
+      return this.#addNumber(parseLineExpression(range, this.#variables, this.#line), range);
+    }
+    if (name.length < block.length) throw checkError("invalid name in string variable use", file.range(start));
+    const group = this.#definitions.find((definition) => definition.name === name)?.group;
+    if (group && group > LAST_LLVM_BACKREFERENCE) this.#highBackreference ??= file.range(start);
+    this.#parts.push(group ? { kind: "backreference", group } : { kind: "string", name, start });
+  }
+
+  #addStringDefinition(name: string, block: string, start: number): void {
+    if (name.startsWith("@") || block[name.length] !== ":") {
+      throw checkError("invalid name in string variable definition", this.#file.range(start));
+    }
+    if (this.#variables.numbers.has(name)) {
+      throw checkError(`numeric variable with name '${name}' already exists`, this.#file.range(start));
+    }
+    this.#variables.stringNames.add(name);
+    const group = this.#define(name, undefined);
+    if (block.length > name.length + 1) this.#addRegex(block.slice(name.length + 1), start + name.length + 1);
+    this.#close(group);
+  }
+
+  #addNumber({ format, expression, defines }: NumericBlock, range: SourceRange): void {
+    if (defines) this.#variables.numbers.set(defines.name, defines.variable);
+    const group = defines && this.#define(defines.name, defines.variable);
+    if (expression) this.#parts.push({ kind: "number", range, expression, format });
+    else this.#addRegex(wildcardOf(format), range.start);
+    if (group) this.#close(group);
+  }
+
+  #define(name: string, number: NumericVariable | undefined): number {
+    const group = this.#open();
+    const earlier = this.#definitions.findIndex((definition) => definition.name === name);
+    this.#definitions[earlier < 0 ? this.#definitions.length : earlier] = { name, group, number };
+    return group;
+  }
+
+  #open(): number {
+    this.#parts.push({ kind: "save", slot: 2 * ++this.#groups });
+    return this.#groups;
+  }
+
+  #close(group: number): void {
+    this.#parts.push({ kind: "save", slot: 2 * group + 1 });
+  }
+
+  #addRegex(source: string, start: number): void {
+    const fragment = this.#fragments.get(source) ?? this.#compile(source, start);
+    this.#parts.push(fragment);
+    this.#groups += fragment.parsed.groupCount;
+    if (fragment.parsed.perlEscapes.length === 0) return;
+    const at = fragment.parsed.perlEscapes[0];
+    const letter = source[at + 1];
+    const message = `in a POSIX regex '\\${letter}' matches only the letter ${letter}; did you mean ${PERL_MEANINGS[letter]}?`;
+    this.warnings.push({ message, range: this.#file.range(start + at, start + at + 2) });
+  }
+
+  #compile(source: string, start: number): Fragment {
+    try {
+      const parsed = parseRegex(source, this.#options.ignoreCase);
+      const steps = parsed.hasBackreference ? NONE : stepsOf(parsed.branches);
+      const fragment: Fragment = { kind: "regex", source, parsed, steps };
+      this.#fragments.set(source, fragment);
+      return fragment;
+    } catch (error) {
+      throw error instanceof RegexError
+        ? checkError(`invalid regex: ${error.message}`, this.#file.range(start))
+        : error;
+    }
+  }
+}
+
+/** The next `{{` or `[[`, or the text's end. */
+function nextOpener(text: string, from: number): number {
+  for (let at = from; at + 1 < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if ((code === 0x7b || code === 0x5b) && text.charCodeAt(at + 1) === code) return at;
+  }
+  return text.length;
+}
