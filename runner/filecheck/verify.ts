@@ -96,7 +96,10 @@ export function verify(
     for (let repetition = 1; repetition <= check.directive.count; repetition++) {
       const start = span?.end ?? from;
       const match = matcher.find(check, start, to);
-      if (!match) return void recordMiss(check, start, to, repetition);
+      if (!match) {
+        recordMiss(check, start, to, repetition);
+        return undefined;
+      }
       if (verbosity > (check.directive.kind === "eof" ? 1 : 0)) recordMatch(check, match, repetition);
       // An empty match that defines nothing would be found again and again.
       else if (match.end === start && check.definitions.length === 0) return span ?? match;
