@@ -1,8 +1,18 @@
 import { UnsupportedError } from "../../support/diagnostics.ts";
 import type { OptionTable } from "../../support/options.ts";
 import type { FunctionPass } from "../llc/pass.ts";
+import { Builder } from "../mir/build/builder.ts";
+import { cseTableOf } from "../mir/build/cse.ts";
+import { legalize } from "./driver.ts";
+import { machineOf, rulesFor } from "./legality.ts";
 
-const OPTIONS = {} as const satisfies OptionTable;
+const OPTIONS = {
+  "enable-cse-in-legalizer": {
+    kind: "flag",
+    help: "Fold constants and reuse equal instructions while legalizing (default)",
+  },
+  "allow-ginsert-as-artifact": { kind: "flag", help: "Let a G_INSERT wait for the artifact combiner (default)" },
+} as const satisfies OptionTable;
 
 export default {
   kind: "function",
@@ -11,8 +21,25 @@ export default {
   options: OPTIONS,
   needs: ["isSSA"],
   gives: ["legalized"],
-  preserves: [],
-  async prepare() {
-    throw new UnsupportedError("not implemented yet");
+  preserves: ["cse"],
+  async prepare(cx) {
+    const target = await cx.target.part("legality");
+    if (!target) {
+      throw new UnsupportedError(`there are no legality rules for ${cx.target.name}; give yours with -target-hooks`);
+    }
+    const usesCse = cx.options["enable-cse-in-legalizer"] ?? true;
+    const insertsAreArtifacts = cx.options["allow-ginsert-as-artifact"] ?? true;
+    return (fn) => {
+      if (fn.blocks.length === 0) return;
+      const machine = machineOf(fn, cx);
+      const build = new Builder(fn, {
+        cse: usesCse ? cseTableOf(fn, cx.optLevel) : undefined,
+        booleans: target.booleans,
+      });
+      legalize(
+        { fn, build, target, machine, rules: rulesFor(target, machine) },
+        { insertsAreArtifacts, debug: cx.debug },
+      );
+    };
   },
 } satisfies FunctionPass<typeof OPTIONS>;

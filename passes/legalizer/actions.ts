@@ -1,0 +1,32 @@
+// Finds the shared code for an action on an opcode.
+import type { Family, Handler, SharedAction } from "./family.ts";
+import { FLOAT_FAMILIES } from "./float/index.ts";
+import { INTEGER_FAMILIES } from "./integer/index.ts";
+import { LIBCALL_FAMILIES } from "./libcall/index.ts";
+import { MEMORY_FAMILIES } from "./memory/index.ts";
+import { VECTOR_FAMILIES } from "./vector/index.ts";
+
+function index(families: readonly Family[]): ReadonlyMap<string, Handler> {
+  const handlers = new Map<string, Handler>();
+  for (const [action, rows] of families.flatMap((family) => Object.entries(family))) {
+    for (const [opcodes, handler] of Object.entries(rows)) {
+      for (const opcode of opcodes.trim().split(/\s+/)) {
+        if (handlers.has(`${action} ${opcode}`)) throw new Error(`two families say how to ${action} ${opcode}`);
+        handlers.set(`${action} ${opcode}`, handler);
+      }
+    }
+  }
+  return handlers;
+}
+
+const HANDLERS = index([
+  ...INTEGER_FAMILIES,
+  ...MEMORY_FAMILIES,
+  ...VECTOR_FAMILIES,
+  ...FLOAT_FAMILIES,
+  ...LIBCALL_FAMILIES,
+]);
+
+export function handlerOf(action: SharedAction, opcode: string): Handler | undefined {
+  return HANDLERS.get(`${action} ${opcode}`);
+}

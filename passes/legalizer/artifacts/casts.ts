@@ -1,0 +1,144 @@
+// Extensions and truncations of other artifacts, of constants and of undefined values.
+import { lowBits } from "../../mir/analysis/bits.ts";
+import { unsignedValue } from "../../mir/analysis/constants.ts";
+import { definitionThroughCopies, registersOf, sourcesOf } from "../../mir/analysis/definitions.ts";
+import { maximum } from "../../mir/analysis/known-bits.ts";
+import { signBitCount } from "../../mir/analysis/sign-bits.ts";
+import { knownBitsOf, type TrackingOptions } from "../../mir/analysis/value-tracker.ts";
+import type { Extension } from "../../mir/build/builder.ts";
+import { Flag } from "../../mir/flags.ts";
+import type { Instruction } from "../../mir/instruction.ts";
+import type { Register } from "../../mir/registers.ts";
+import type { Type } from "../../mir/types.ts";
+import type { Legalization, Outcome } from "../hooks.ts";
+import type { Combination } from "./combination.ts";
+import { ValueFinder } from "./value-finder.ts";
+
+export function combineExtension(combination: Combination, extension: Instruction): Outcome {
+  const { fn, build } = combination.cx;
+  const [result, source] = registersOf(extension);
+  const inner = definitionThroughCopies(fn, source);
+  switch (`${extension.opcode} of ${inner?.opcode}`) {
+    case "G_ANYEXT of G_TRUNC":
+      return resizeOriginal(combination, result, inner!.register(1));
+    case "G_SEXT of G_TRUNC":
+      return signExtendInPlace(combination, result, inner!);
+    case "G_ZEXT of G_TRUNC":
+      return maskInPlace(combination, result, inner!, "G_ANYEXT");
+    case "G_ZEXT of G_SEXT":
+      return maskInPlace(combination, result, inner!, "G_SEXT");
+    case "G_ZEXT of G_ZEXT":
+      extension.setRegister(1, inner!.register(1));
+      // `nneg` now speaks of the narrower value.
+      extension.setFlags(extension.flags & (inner!.flags | ~Flag.NonNegative));
+      combination.redefined(result);
+      return "kept";
+    case "G_ANYEXT of G_ANYEXT":
+    case "G_ANYEXT of G_SEXT":
+    case "G_ANYEXT of G_ZEXT":
+    case "G_SEXT of G_SEXT":
+    case "G_SEXT of G_ZEXT":
+      return combination.redefined(build.value(inner!.opcode, result, [inner!.register(1)]));
+    default:
+      if (inner?.opcode === "G_IMPLICIT_DEF") return extendUndefined(combination, extension);
+      return inner?.opcode === "G_CONSTANT" ? castConstant(combination, extension, inner) : "unable";
+  }
+}
+
+function trackingOf({ machine, target }: Legalization): TrackingOptions {
+  return { optLevel: machine.optLevel, booleans: target.booleans };
+}
+
+function canBuildConstant({ rules }: Legalization, type: Type): boolean {
+  if (rules.isUnsupported("G_CONSTANT", type.element)) return false;
+  return type.kind !== "vector" || !rules.isUnsupported("G_BUILD_VECTOR", type, type.element);
+}
+
+function asType({ build, typeOf }: Legalization, value: Register, type: Type, extension: Extension): Register {
+  return typeOf(value) === type ? value : build.resize(extension, type, value);
+}
+
+function resizeOriginal(combination: Combination, result: Register, original: Register): Outcome {
+  const { build, typeOf } = combination.cx;
+  if (typeOf(original) === typeOf(result)) combination.forward(result, original);
+  else build.resize("G_ANYEXT", result, original);
+  return combination.redefined(result);
+}
+
+function signExtendInPlace(combination: Combination, result: Register, truncation: Instruction): Outcome {
+  const { cx } = combination;
+  const type = cx.typeOf(result);
+  if (cx.rules.isUnsupported("G_SEXT_INREG", type)) return "unable";
+  const { bits } = cx.typeOf(truncation.register(0)).element;
+  const value = asType(cx, truncation.register(1), type, "G_ANYEXT");
+  if (signBitCount(cx.fn, value, trackingOf(cx)) > type.element.bits - bits) combination.forward(result, value);
+  else cx.build.sextInReg(result, value, bits);
+  return "replaced";
+}
+
+function maskInPlace(combination: Combination, result: Register, inner: Instruction, extension: Extension): Outcome {
+  const { cx } = combination;
+  const type = cx.typeOf(result);
+  if (cx.rules.isUnsupported("G_AND", type) || !canBuildConstant(cx, type)) return "unable";
+  const { bits } = cx.typeOf(inner.register(0)).element;
+  const value = asType(cx, inner.register(1), type, extension);
+  if (maximum(knownBitsOf(cx.fn, value, trackingOf(cx))) <= lowBits(bits)) combination.forward(result, value);
+  else cx.build.zextInReg(result, value, bits);
+  return "replaced";
+}
+
+function extendUndefined(combination: Combination, extension: Instruction): Outcome {
+  const { cx } = combination;
+  const result = extension.register(0);
+  const type = cx.typeOf(result);
+  // The new bits of the other extensions are tied to the old ones, so their result is not wholly undefined.
+  const staysUndefined = extension.opcode === "G_ANYEXT";
+  if (staysUndefined ? !cx.rules.isLegal("G_IMPLICIT_DEF", type) : !canBuildConstant(cx, type)) return "unable";
+  combination.forward(result, staysUndefined ? cx.build.undef(type) : cx.build.constant(type, 0));
+  return combination.redefined(result);
+}
+
+function castConstant(combination: Combination, cast: Instruction, constant: Instruction): Outcome {
+  const { build, rules, typeOf } = combination.cx;
+  const result = cast.register(0);
+  if (!rules.isLegal("G_CONSTANT", typeOf(result))) return "unable";
+  const literal = constant.operand(1, "integer");
+  return combination.redefined(
+    build.constant(result, cast.opcode === "G_ZEXT" ? unsignedValue(literal) : literal.value),
+  );
+}
+
+export function combineTruncation(combination: Combination, truncation: Instruction): Outcome {
+  const outcome = truncateInput(combination, truncation);
+  // Its users may be able to fold it, even so.
+  if (outcome === "unable") combination.redefined(truncation.register(0));
+  return outcome;
+}
+
+function truncateInput(combination: Combination, truncation: Instruction): Outcome {
+  const { cx } = combination;
+  const [result, source] = registersOf(truncation);
+  const inner = definitionThroughCopies(cx.fn, source);
+  if (inner?.opcode === "G_CONSTANT") return castConstant(combination, truncation, inner);
+  if (inner?.opcode === "G_MERGE_VALUES") return truncateMerge(combination, result, sourcesOf(inner));
+  if (inner?.opcode === "G_TRUNC") return combination.redefined(cx.build.trunc(result, inner.register(1)));
+  const value = new ValueFinder(cx).earlierCopyOf(result);
+  if (value === undefined) return "unable";
+  combination.forward(result, value);
+  return combination.redefined(result);
+}
+
+function truncateMerge(combination: Combination, result: Register, parts: readonly Register[]): Outcome {
+  const { build, rules, typeOf } = combination.cx;
+  const [type, part] = [typeOf(result), typeOf(parts[0])];
+  if (type.kind !== "scalar" || part.kind !== "scalar") return "unable";
+  if (type === part) {
+    combination.forward(result, parts[0]);
+    return "replaced";
+  }
+  if (type.bits < part.bits) {
+    return rules.isUnsupported("G_TRUNC", type, part) ? "unable" : combination.redefined(build.trunc(result, parts[0]));
+  }
+  if (type.bits % part.bits !== 0 || rules.isUnsupported("G_MERGE_VALUES", type, part)) return "unable";
+  return combination.redefined(build.merge(result, parts.slice(0, type.bits / part.bits)));
+}

@@ -1,0 +1,62 @@
+// One attempt to combine an artifact with what feeds it.
+import { isHint } from "../../mir/analysis/definitions.ts";
+import type { MachineFunction } from "../../mir/function.ts";
+import type { Instruction } from "../../mir/instruction.ts";
+import { isVirtual, type Register } from "../../mir/registers.ts";
+import type { Legalization } from "../hooks.ts";
+
+// biome-ignore format: casts, then the rest
+const COMBINING_USERS = new Set([
+  "G_ANYEXT", "G_ZEXT", "G_SEXT", "G_TRUNC",
+  "G_UNMERGE_VALUES", "G_EXTRACT", "G_BUILD_VECTOR",
+]);
+
+export class Combination {
+  readonly cx: Legalization;
+  readonly #redefined: Register[] = [];
+
+  constructor(cx: Legalization) {
+    this.cx = cx;
+  }
+
+  /** These have new definitions, which their users may now combine with. */
+  redefined(...registers: readonly Register[]): "replaced" {
+    for (const register of registers) this.#redefined.push(register);
+    return "replaced";
+  }
+
+  /** Has the users of `result` read `value`, directly if its class and bank allow. Says whether they do. */
+  forward(result: Register, value: Register): boolean {
+    const { fn, build } = this.cx;
+    const isDirect = canStandIn(fn, value, result);
+    if (isDirect) fn.registers.replaceUses(result, value);
+    else build.copy(result, value);
+    this.redefined(isDirect ? value : result);
+    return isDirect;
+  }
+
+  /** Puts the artifacts that read a redefined register back on their list. */
+  revisitUsers(): void {
+    const { registers } = this.cx.fn;
+    for (let register = this.#redefined.pop(); register !== undefined; register = this.#redefined.pop()) {
+      for (const { instruction: user } of registers.uses(register)) {
+        if (COMBINING_USERS.has(user.opcode)) revisit(user);
+        else if ((user.opcode === "COPY" || isHint(user.opcode)) && isVirtual(user.register(0)))
+          this.redefined(user.register(0));
+      }
+    }
+  }
+}
+
+/** Observers hear of it as of a change. */
+export function revisit(instruction: Instruction): void {
+  instruction.change(() => {});
+}
+
+function canStandIn({ registers, description }: MachineFunction, value: Register, result: Register): boolean {
+  if (!isVirtual(value) || !isVirtual(result) || registers.typeOf(value) !== registers.typeOf(result)) return false;
+  const valueClass = registers.classOf(value);
+  const bank = registers.bankOf(result);
+  if (bank) return valueClass ? description.covers(bank, valueClass) : bank === registers.bankOf(value);
+  return (registers.classOf(result) ?? valueClass) === valueClass;
+}

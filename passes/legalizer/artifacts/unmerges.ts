@@ -1,0 +1,181 @@
+// Unmerges of merges, of casts and of other unmerges.
+import {
+  definitionOf,
+  definitionThroughCopies,
+  resultIndex,
+  resultsOf,
+  skipCopies,
+  sourcesOf,
+} from "../../mir/analysis/definitions.ts";
+import type { Instruction } from "../../mir/instruction.ts";
+import type { Register } from "../../mir/registers.ts";
+import { type Type, withCount } from "../../mir/types.ts";
+import type { Outcome } from "../hooks.ts";
+import { type Combination, revisit } from "./combination.ts";
+import { isMerge } from "./merges.ts";
+import { ValueFinder } from "./value-finder.ts";
+
+const CASTS = new Set(["G_TRUNC", "G_ANYEXT", "G_SEXT", "G_ZEXT"]);
+
+export function combineUnmerge(combination: Combination, unmerge: Instruction): Outcome {
+  const { fn, build, typeOf } = combination.cx;
+  const source = skipCopies(fn, sourcesOf(unmerge)[0]);
+  const inner = definitionOf(fn, source);
+  if (!inner) return "unable";
+  if (forwardKnownResults(combination, unmerge)) return "replaced";
+
+  build.before(unmerge);
+  const results = resultsOf(unmerge);
+  if (inner.opcode === "G_UNMERGE_VALUES") return skipInnerUnmerge(combination, results, inner, source);
+  if (isMerge(inner)) return redistribute(combination, results, sourcesOf(inner));
+  if (!CASTS.has(inner.opcode)) return "unable";
+  const merge = definitionThroughCopies(fn, inner.register(1));
+  if (merge && castsEachPart(merge.opcode, inner.opcode, typeOf(source), typeOf(results[0]))) {
+    return castParts(combination, results, inner, sourcesOf(merge));
+  }
+  return inner.opcode === "G_TRUNC" ? unmergeBeforeTruncating(combination, results, inner) : "unable";
+}
+
+/** Says whether no result is needed any more. */
+function forwardKnownResults(combination: Combination, unmerge: Instruction): boolean {
+  const { fn, build } = combination.cx;
+  const finder = new ValueFinder(combination.cx);
+  let isNeeded = false;
+  for (const [index, result] of resultsOf(unmerge).entries()) {
+    if (fn.registers.useCount(result) === 0) continue;
+    const value = finder.earlierCopyOf(result);
+    isNeeded ||= value === undefined;
+    if (value === undefined) continue;
+    build.before(unmerge);
+    if (combination.forward(result, value)) revisit(unmerge);
+    else unmerge.setRegister(index, fn.registers.clone(result));
+  }
+  return !isNeeded;
+}
+
+/** Cuts the inner unmerge's source straight into the smaller pieces, unless legalizing would only undo that. */
+function skipInnerUnmerge(
+  combination: Combination,
+  results: readonly Register[],
+  inner: Instruction,
+  middle: Register,
+): Outcome {
+  const { build, rules, typeOf } = combination.cx;
+  const [whole] = sourcesOf(inner);
+  const piece = typeOf(results[0]);
+  const { action, typeIndex } = rules.decide({
+    opcode: inner.opcode,
+    types: [typeOf(middle), typeOf(whole)],
+    memory: [],
+  });
+  const isWorthwhile =
+    action === "legal"
+      ? typeOf(middle).kind === "vector" && rules.isLegal(inner.opcode, piece, typeOf(whole))
+      : action === "lower" ||
+        action === "unsupported" ||
+        (typeIndex !== 1 && (action === "fewerElements" || action === "narrowScalar"));
+  if (!isWorthwhile) return "unable";
+  const pieces = build.unmerge(piece, whole);
+  const first = resultIndex(inner, middle) * results.length;
+  for (const [index, result] of results.entries()) combination.forward(result, pieces[first + index]);
+  return "replaced";
+}
+
+function groupsOf(registers: readonly Register[], count: number): Register[][] | undefined {
+  const size = registers.length / count;
+  if (!Number.isInteger(size)) return undefined;
+  return Array.from({ length: count }, (_, group) => registers.slice(group * size, (group + 1) * size));
+}
+
+/** Makes the results from the merge's parts, by cutting those further, joining them, or taking them as they are. */
+function redistribute(combination: Combination, results: readonly Register[], parts: readonly Register[]): Outcome {
+  const { build, typeOf } = combination.cx;
+  if (parts.length < results.length) {
+    const groups = groupsOf(results, parts.length);
+    for (const [index, group] of groups?.entries() ?? []) combination.redefined(...build.unmerge(group, parts[index]));
+    return groups ? "replaced" : "unable";
+  }
+  if (parts.length > results.length) {
+    const groups = groupsOf(parts, results.length);
+    for (const [index, group] of groups?.entries() ?? []) combination.redefined(build.merge(results[index], group));
+    return groups ? "replaced" : "unable";
+  }
+  const [to, from] = [typeOf(results[0]), typeOf(parts[0])];
+  if (to !== from) {
+    return convertEach(
+      combination,
+      results,
+      parts,
+      to.kind === "pointer" ? "G_INTTOPTR" : from.kind === "pointer" ? "G_PTRTOINT" : "G_BITCAST",
+    );
+  }
+  for (const [index, result] of results.entries()) combination.forward(result, parts[index]);
+  return "replaced";
+}
+
+function convertEach(
+  combination: Combination,
+  results: readonly Register[],
+  parts: readonly Register[],
+  opcode: string,
+): Outcome {
+  const { fn, build } = combination.cx;
+  for (const [index, result] of results.entries()) {
+    if (!fn.registers.usesWithDebug(result).next().done)
+      combination.redefined(build.value(opcode, result, [parts[index]]));
+  }
+  return "replaced";
+}
+
+/** Whether a cast between a merge and an unmerge may be applied to the merge's parts instead. */
+function castsEachPart(mergeOpcode: string, castOpcode: string, cast: Type, result: Type): boolean {
+  if (mergeOpcode === "G_BUILD_VECTOR") return result === cast.element;
+  if (mergeOpcode !== "G_CONCAT_VECTORS" || result.kind !== "vector") return false;
+  return castOpcode === "G_TRUNC" ? result.bits <= cast.element.bits : result.bits >= cast.element.bits;
+}
+
+function castParts(
+  combination: Combination,
+  results: readonly Register[],
+  cast: Instruction,
+  parts: readonly Register[],
+): Outcome {
+  const { build, typeOf } = combination.cx;
+  if (parts.length === results.length) return convertEach(combination, results, parts, cast.opcode);
+  const groups = groupsOf(results, parts.length);
+  if (!groups) return "unable";
+  const whole = typeOf(cast.register(0));
+  for (const [index, group] of groups.entries()) {
+    const part = build.value(cast.opcode, build.fresh(withCount(whole, whole.count / parts.length)), [parts[index]]);
+    combination.redefined(...build.unmerge(group, part));
+  }
+  return "replaced";
+}
+
+function unmergeBeforeTruncating(
+  combination: Combination,
+  results: readonly Register[],
+  truncation: Instruction,
+): Outcome {
+  const { build, rules, typeOf } = combination.cx;
+  const wide = truncation.register(1);
+  const [narrowType, wideType, piece] = [typeOf(truncation.register(0)), typeOf(wide), typeOf(results[0])];
+  if (narrowType.kind === "vector") {
+    if (narrowType.element !== piece.element) return "unable";
+    const widePiece = piece.kind === "vector" ? withCount(wideType, piece.count) : wideType.element;
+    if (rules.isUnsupported("G_UNMERGE_VALUES", widePiece, wideType)) return "unable";
+    // Padding the new truncations would bring this one back.
+    if (rules.actionFor("G_TRUNC", piece, widePiece) === "moreElements") return "unable";
+    const pieces = build.unmerge(widePiece, wide);
+    return combination.redefined(...results.map((result, index) => build.trunc(result, pieces[index])));
+  }
+  if (
+    piece.kind === "vector" ||
+    wideType.bits % piece.bits !== 0 ||
+    rules.isUnsupported("G_UNMERGE_VALUES", piece, wideType)
+  ) {
+    return "unable";
+  }
+  const spare = Array.from({ length: wideType.bits / piece.bits - results.length }, () => build.fresh(piece));
+  return combination.redefined(...build.unmerge([...results, ...spare], wide));
+}

@@ -1,0 +1,160 @@
+// Legalizes a function: instructions and artifacts in turn, until neither list has any left.
+import { eraseWithDeadInputs, isTriviallyDead } from "../mir/analysis/dead.ts";
+import { salvageDebugValues } from "../mir/analysis/debug-info.ts";
+import type { Instruction } from "../mir/instruction.ts";
+import type { Observer } from "../mir/observer.ts";
+import { showInstruction } from "../mir/print/instruction.ts";
+import { handlerOf } from "./actions.ts";
+import { combineArtifact } from "./artifacts/combiner.ts";
+import { History, unableToLegalize } from "./history.ts";
+import type { Legalization, Outcome } from "./hooks.ts";
+import { NO_TYPE, queryOf } from "./rules/query.ts";
+import { type Decision, showDecision } from "./rules/rule-book.ts";
+import { WidenedFlags } from "./widened-flags.ts";
+import { WorkLists } from "./work-lists.ts";
+
+type Setup = Omit<Legalization, "typeOf" | "lower">;
+
+interface DriverOptions {
+  readonly insertsAreArtifacts: boolean;
+  readonly debug?: (line: string) => void;
+}
+
+/** Throws a `PassFailure` at the first instruction that cannot be made legal. */
+export function legalize(setup: Setup, options: DriverOptions): void {
+  options.debug?.(`Legalize Machine IR for: ${setup.fn.name}`);
+  new Driver(setup, options).run();
+}
+
+class Driver {
+  readonly #cx: Legalization;
+  readonly #debug: DriverOptions["debug"];
+  readonly #lists: WorkLists;
+  readonly #history: History;
+  readonly #flags = new WidenedFlags();
+  readonly #intrinsicDecisions = new Map<string, Decision>();
+  /** Built by the current step. */
+  #products: Instruction[] = [];
+
+  constructor(setup: Setup, { insertsAreArtifacts, debug }: DriverOptions) {
+    const lower = (instruction: Instruction): Outcome => {
+      const step = { typeIndex: 0, type: queryOf(instruction).types[0] ?? NO_TYPE };
+      return handlerOf("lower", instruction.opcode)?.(this.#cx, instruction, step) ?? "unable";
+    };
+    this.#cx = { ...setup, typeOf: (register) => setup.build.typeOf(register), lower };
+    this.#debug = debug;
+    this.#lists = new WorkLists(setup.fn, insertsAreArtifacts);
+    this.#history = new History(setup.fn.instructionIdLimit);
+  }
+
+  run(): void {
+    const { fn, target } = this.#cx;
+    const collector: Observer = {
+      created: (made) => void this.#products.push(made),
+      erasing() {},
+      changing() {},
+      changed() {},
+    };
+    fn.observers.add(this.#lists).add(collector);
+    try {
+      do {
+        this.#legalizeInstructions();
+        this.#combineArtifacts();
+      } while (!this.#lists.instructions.isEmpty);
+    } finally {
+      fn.observers.delete(this.#lists);
+      fn.observers.delete(collector);
+      this.#flags.dropUnproven({ optLevel: 2, booleans: target.booleans });
+    }
+  }
+
+  #legalizeInstructions(): void {
+    const lists = this.#lists;
+    const waiting: Instruction[] = [];
+    for (const instruction of lists.instructions.drain()) {
+      if (this.#eraseIfDead(instruction) || this.#step(instruction)) continue;
+      if (!lists.isArtifact(instruction)) throw unableToLegalize(instruction);
+      this.#debug?.(".. An artifact, so it waits for its inputs");
+      waiting.push(instruction);
+    }
+    // Only a new artifact can give one that is stuck something to combine with.
+    const stuck = waiting.filter((instruction) => instruction.block);
+    if (stuck.length > 0 && lists.artifacts.isEmpty) throw unableToLegalize(stuck[0]);
+    for (const instruction of stuck.reverse()) lists.artifacts.push(instruction);
+  }
+
+  #combineArtifacts(): void {
+    for (const artifact of this.#lists.artifacts.drain()) {
+      if (this.#eraseIfDead(artifact)) continue;
+      this.#debug?.(`Trying to combine: ${showInstruction(artifact)}`);
+      this.#products = [];
+      const outcome = combineArtifact(this.#cx, artifact);
+      if (outcome === "unable") {
+        this.#debug?.(".. Not combined, moving to instructions list");
+        this.#lists.instructions.push(artifact);
+        continue;
+      }
+      this.#history.record(artifact, this.#products);
+      if (outcome === "replaced") eraseWithDeadInputs(artifact);
+      this.#showProducts();
+    }
+  }
+
+  #eraseIfDead(instruction: Instruction): boolean {
+    if (!isTriviallyDead(instruction)) return false;
+    this.#debug?.(`Erasing, as it is dead: ${showInstruction(instruction)}`);
+    salvageDebugValues(instruction);
+    eraseWithDeadInputs(instruction);
+    return true;
+  }
+
+  /** Does what the rules say, once. */
+  #step(instruction: Instruction): boolean {
+    const decision = this.#decide(instruction);
+    this.#debug?.(`Legalizing: ${showInstruction(instruction)}\n.. ${showDecision(decision)}`);
+    if (decision.action === "legal") return true;
+    this.#history.check(instruction, decision);
+    this.#products = [];
+    this.#cx.build.before(instruction);
+    const { outcome, wasEdited } = this.#lists.rewriting(instruction, () => this.#apply(instruction, decision));
+    if (wasEdited || this.#products.length > 0) this.#history.record(instruction, this.#products, decision);
+    if (outcome === "unable") {
+      this.#debug?.(".. Unable to legalize");
+      return false;
+    }
+    this.#flags.record(instruction, this.#products, decision);
+    if (outcome === "replaced") instruction.erase();
+    this.#showProducts();
+    return true;
+  }
+
+  /** Intrinsics have no rules: the target rewrites the ones it names. */
+  #decide(instruction: Instruction): Decision {
+    const { rules, target } = this.#cx;
+    const callee = instruction.opcode.startsWith("G_INTRINSIC")
+      ? instruction.operands[instruction.defCount]
+      : undefined;
+    if (callee?.kind !== "intrinsic") return rules.decide(queryOf(instruction));
+    let decision = this.#intrinsicDecisions.get(callee.name);
+    if (!decision) {
+      const rewrite = target.intrinsics?.[callee.name];
+      const query = { opcode: callee.name, types: [], memory: [] };
+      decision = { query, action: rewrite ? "custom" : "legal", rewrite, typeIndex: 0, type: NO_TYPE, place: 0 };
+      this.#intrinsicDecisions.set(callee.name, decision);
+    }
+    return decision;
+  }
+
+  #apply(instruction: Instruction, decision: Decision): Outcome {
+    const { action, rewrite } = decision;
+    if (action === "legal") return "kept";
+    if (action === "unsupported") return "unable";
+    const handler = action === "custom" ? rewrite : handlerOf(action, instruction.opcode);
+    return handler?.(this.#cx, instruction, decision) ?? "unable";
+  }
+
+  #showProducts(): void {
+    if (!this.#debug) return;
+    for (const product of this.#products) if (product.block) this.#debug(`.. .. New MI: ${showInstruction(product)}`);
+  }
+}

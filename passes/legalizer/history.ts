@@ -1,0 +1,55 @@
+// The steps that led to each instruction. A run that never ends must make one such chain endless, which shows here.
+import { PassFailure } from "../llc/pass.ts";
+import type { Instruction } from "../mir/instruction.ts";
+import { MAX_EXTRA_COMBINES, MAX_REPEATS, MAX_STEPS, MAX_TYPE_BITS } from "./limits.ts";
+import { type Decision, showDecision } from "./rules/rule-book.ts";
+
+interface Link {
+  readonly decision: Decision;
+  readonly earlier: Link | undefined;
+}
+
+interface Past {
+  readonly latest: Link | undefined;
+  readonly combines: number;
+}
+
+const NO_PAST: Past = { latest: undefined, combines: 0 };
+const STEPS_SHOWN = 6;
+
+export function unableToLegalize(instruction: Instruction, notes?: readonly string[]): PassFailure {
+  return new PassFailure("unable to legalize instruction", instruction, notes);
+}
+
+export class History {
+  readonly #pasts = new WeakMap<Instruction, Past>();
+  readonly #combineLimit: number;
+
+  constructor(inputSize: number) {
+    this.#combineLimit = inputSize + MAX_EXTRA_COMBINES;
+  }
+
+  /** Fails if the decision is one more turn of a circle, or one more step of a walk with no end. */
+  check(instruction: Instruction, decision: Decision): void {
+    const steps = [decision];
+    for (let link = this.#pasts.get(instruction)?.latest; link; link = link.earlier) steps.push(link.decision);
+    const explain = (heading: string, latestFirst: readonly Decision[]): PassFailure =>
+      unableToLegalize(instruction, [heading, ...latestFirst.toReversed().map((step) => `  ${showDecision(step)}`)]);
+    if (steps.filter((step) => step === decision).length > MAX_REPEATS) {
+      throw explain("the legality rules go round in a circle:", steps.slice(1, steps.indexOf(decision, 1) + 1));
+    }
+    if (steps.length > MAX_STEPS || decision.type.bits > MAX_TYPE_BITS) {
+      throw explain("the legality rules lead on without end; the last steps are:", steps.slice(0, STEPS_SHOWN));
+    }
+  }
+
+  /** Without a decision, the step was a combine. */
+  record(instruction: Instruction, products: readonly Instruction[], decision?: Decision): void {
+    const { latest, combines } = this.#pasts.get(instruction) ?? NO_PAST;
+    if (combines > this.#combineLimit)
+      throw unableToLegalize(instruction, ["combining artifacts leads on without end"]);
+    const past = decision ? { latest: { decision, earlier: latest }, combines } : { latest, combines: combines + 1 };
+    this.#pasts.set(instruction, past);
+    for (const product of products) this.#pasts.set(product, past);
+  }
+}

@@ -1,0 +1,55 @@
+// Which instructions are the legalizer's concern, and which rules apply to a function.
+import { isHint } from "../mir/analysis/definitions.ts";
+import type { MachineFunction } from "../mir/function.ts";
+import type { Instruction } from "../mir/instruction.ts";
+import type { Subtarget } from "../rules/description/subtarget.ts";
+import type { Machine, TargetLegality } from "./hooks.ts";
+import { queryOf } from "./rules/query.ts";
+import { RuleBook } from "./rules/rule-book.ts";
+
+/** A pass's context has these. */
+export type Settings = Omit<Machine, "subtarget">;
+
+/** Hints and a target's own generic opcodes are always legal. */
+export function needsLegalizing({ isGeneric, descriptor, opcode }: Instruction): boolean {
+  return isGeneric && descriptor.namespace === "TargetOpcode" && !isHint(opcode);
+}
+
+export function machineOf(
+  { subtarget }: MachineFunction,
+  { optLevel, codeModel, relocationModel, abi }: Settings,
+): Machine {
+  return { subtarget, optLevel, codeModel, relocationModel, abi };
+}
+
+const books = new WeakMap<TargetLegality, WeakMap<Subtarget, Map<string, RuleBook>>>();
+
+export function rulesFor(target: TargetLegality, machine: Machine): RuleBook {
+  const bySubtarget = books.get(target) ?? new WeakMap<Subtarget, Map<string, RuleBook>>();
+  const bySettings = bySubtarget.get(machine.subtarget) ?? new Map<string, RuleBook>();
+  const settings = [machine.optLevel, machine.codeModel, machine.relocationModel, machine.abi].join();
+  let book = bySettings.get(settings);
+  if (!book) {
+    book = new RuleBook();
+    target.defineRules(book, machine);
+    books.set(target, bySubtarget.set(machine.subtarget, bySettings.set(settings, book)));
+  }
+  return book;
+}
+
+/** The first that the rules call neither legal nor custom. A target with no rules has none. */
+export function firstIllegalInstruction(
+  fn: MachineFunction,
+  target: TargetLegality | undefined,
+  settings: Settings,
+): Instruction | undefined {
+  if (!target) return undefined;
+  const rules = rulesFor(target, machineOf(fn, settings));
+  for (const block of fn.blocks) {
+    for (let instruction = block.first; instruction; instruction = instruction.next) {
+      const action = needsLegalizing(instruction) ? rules.decide(queryOf(instruction)).action : "legal";
+      if (action !== "legal" && action !== "custom") return instruction;
+    }
+  }
+  return undefined;
+}

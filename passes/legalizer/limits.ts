@@ -1,0 +1,13 @@
+// Where the legalizer concludes that it would never end.
+
+/** How often one decision may recur among the steps that led to an instruction. Sound rules repeat a few times. */
+export const MAX_REPEATS = 8;
+
+/** How many rule steps may lead from an instruction of the input to one of the output. */
+export const MAX_STEPS = 1000;
+
+/** How many combines may lead from one instruction to another, beyond one for each instruction of the input. */
+export const MAX_EXTRA_COMBINES = 10_000;
+
+/** The largest type that a rule may ask for, in bits. */
+export const MAX_TYPE_BITS = 2 ** 24;

@@ -1,0 +1,125 @@
+// What a rule sees of an instruction, and the usual questions about it.
+import { isPowerOfTwo } from "../../mir/analysis/bits.ts";
+import type { Instruction } from "../../mir/instruction.ts";
+import { alignmentOf, type AtomicOrdering } from "../../mir/memory.ts";
+import { scalar, type Type } from "../../mir/types.ts";
+import type { InstructionInfo } from "../../rules/description/data.ts";
+
+export interface MemoryQuery {
+  readonly type: Type;
+  /** In bytes. */
+  readonly align: number;
+  readonly ordering?: AtomicOrdering;
+}
+
+export interface Query {
+  readonly opcode: string;
+  /** By type index. */
+  readonly types: readonly Type[];
+  readonly memory: readonly MemoryQuery[];
+}
+
+export type Condition = (query: Query) => boolean;
+
+/** One type for each type index from 0 on. A lone type stands for index 0. */
+export type TypeRow = Type | readonly Type[];
+
+/** For a register or an access that has no type. No rule lists it. */
+export const NO_TYPE: Type = scalar(0);
+
+const typedOperands = new WeakMap<InstructionInfo, readonly number[]>();
+
+/** For each type index, the first operand that has it. */
+function typedOperandsOf(descriptor: InstructionInfo): readonly number[] {
+  let indices = typedOperands.get(descriptor);
+  if (!indices) {
+    const all = descriptor.operands.map((operand) => operand.typeIndex);
+    indices = all.flatMap((typeIndex, index) =>
+      typeIndex !== undefined && all.indexOf(typeIndex) === index ? [index] : [],
+    );
+    typedOperands.set(descriptor, indices);
+  }
+  return indices;
+}
+
+export function queryOf({ opcode, descriptor, operands, memory, fn }: Instruction): Query {
+  const types = typedOperandsOf(descriptor).map((index) => {
+    // An unmerge has any number of results ahead of its source.
+    const operand = operands[opcode === "G_UNMERGE_VALUES" && index > 0 ? operands.length - 1 : index];
+    return (operand?.kind === "register" && fn.registers.typeOf(operand.register)) || NO_TYPE;
+  });
+  const accesses = memory.map((access) => ({
+    type: access.type ?? NO_TYPE,
+    align: alignmentOf(access),
+    ordering: access.ordering,
+  }));
+  return { opcode, types, memory: accesses };
+}
+
+export function showQuery({ opcode, types, memory }: Query): string {
+  const accesses = memory.map(
+    ({ type, align, ordering }) => ` (${ordering ? `${ordering} ` : ""}${type.name}, align ${align})`,
+  );
+  return `${opcode} ${types.map((type) => type.name).join(", ")}${accesses.join("")}`.trimEnd();
+}
+
+/** Every row that takes one type from each list. */
+export function product(...choices: readonly (readonly Type[])[]): Type[][] {
+  return choices.reduce<Type[][]>((rows, types) => rows.flatMap((row) => types.map((type) => [...row, type])), [[]]);
+}
+
+export function matchesAny(rows: readonly TypeRow[]): Condition {
+  return ({ types }) =>
+    rows.some((row) => ("kind" in row ? row === types[0] : row.every((type, index) => type === types[index])));
+}
+
+export function all(...conditions: readonly Condition[]): Condition {
+  return (query) => conditions.every((condition) => condition(query));
+}
+
+export function any(...conditions: readonly Condition[]): Condition {
+  return (query) => conditions.some((condition) => condition(query));
+}
+
+export function typeIs(index: number, ...choices: readonly Type[]): Condition {
+  return ({ types }) => choices.includes(types[index]);
+}
+
+export function isScalar(index: number): Condition {
+  return ({ types }) => types[index].kind === "scalar";
+}
+
+export function isVector(index: number): Condition {
+  return ({ types }) => types[index].kind === "vector";
+}
+
+export function isPointerVector(index: number): Condition {
+  return ({ types }) => types[index].kind === "vector" && types[index].element.kind === "pointer";
+}
+
+export function scalarWiderThan(index: number, bits: number): Condition {
+  return ({ types }) => types[index].kind === "scalar" && types[index].bits > bits;
+}
+
+export function scalarNarrowerThan(index: number, bits: number): Condition {
+  return ({ types }) => types[index].kind === "scalar" && types[index].bits < bits;
+}
+
+/** Holds for a scalar too, which is its own element. */
+export function elementWiderThan(index: number, bits: number): Condition {
+  return ({ types }) => types[index].element.bits > bits;
+}
+
+export function isAtomic({ memory }: Query): boolean {
+  return memory[0]?.ordering !== undefined;
+}
+
+/** The access, rounded up to bytes, is not a power of two. */
+export function hasOddAccessSize({ memory }: Query): boolean {
+  return !isPowerOfTwo(Math.ceil((memory[0]?.type.bits ?? 0) / 8));
+}
+
+/** The access is not a power of two of whole bytes. */
+export function hasOddAccessBits(query: Query): boolean {
+  return hasOddAccessSize(query) || query.memory[0].type.bits % 8 !== 0;
+}

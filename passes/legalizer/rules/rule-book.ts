@@ -1,0 +1,99 @@
+// A machine's rules for all opcodes, and what they decide.
+import { InputError } from "../../../support/diagnostics.ts";
+import type { Type } from "../../mir/types.ts";
+import type { Step } from "../family.ts";
+import type { Rewrite } from "../hooks.ts";
+import { type MemoryQuery, NO_TYPE, type Query, showQuery } from "./query.ts";
+import { type Action, type Rule, RuleList } from "./rule-list.ts";
+
+/** Equal queries get the same object. */
+export interface Decision extends Step {
+  readonly query: Query;
+  readonly action: Action;
+  readonly rewrite?: Rewrite;
+  /** Absent if no rule matched. */
+  readonly rule?: Rule;
+  /** The rule's place in its list, from 1. */
+  readonly place: number;
+}
+
+export class RuleBook {
+  readonly #lists = new Map<string, Rule[]>();
+  readonly #decisions = new Map<string, Decision>();
+
+  /** One list for all of the opcodes. An argument may name several, with spaces between them. */
+  define(...opcodes: readonly string[]): RuleList {
+    const rules: Rule[] = [];
+    for (const opcode of opcodes.flatMap((names) => names.trim().split(/\s+/))) {
+      if (this.#lists.has(opcode)) throw new InputError(`the legality rules of ${opcode} are defined twice`);
+      this.#lists.set(opcode, rules);
+    }
+    return new RuleList(rules);
+  }
+
+  actionFor(opcode: string, ...types: readonly Type[]): Action {
+    return this.decide({ opcode, types, memory: [] }).action;
+  }
+
+  isLegal(opcode: string, ...types: readonly Type[]): boolean {
+    return this.actionFor(opcode, ...types) === "legal";
+  }
+
+  isLegalOrCustom(opcode: string, ...types: readonly Type[]): boolean {
+    const action = this.actionFor(opcode, ...types);
+    return action === "legal" || action === "custom";
+  }
+
+  isUnsupported(opcode: string, ...types: readonly Type[]): boolean {
+    return this.actionFor(opcode, ...types) === "unsupported";
+  }
+
+  decide(query: Query): Decision {
+    let key = query.opcode;
+    for (const type of query.types) key += ` ${type.id}`;
+    for (const access of query.memory) key += keyOfAccess(access);
+    let decision = this.#decisions.get(key);
+    if (!decision) this.#decisions.set(key, (decision = this.#firstMatch(query)));
+    return decision;
+  }
+
+  #firstMatch(query: Query): Decision {
+    const rules = this.#lists.get(query.opcode);
+    const place = (rules ?? []).findIndex((rule) => rule.applies(query)) + 1;
+    const rule = rules?.[place - 1];
+    const { typeIndex, to } = rule?.change ?? { typeIndex: 0, to: query.types[0] ?? NO_TYPE };
+    const type = typeof to === "function" ? to(query.types[typeIndex], query) : to;
+    const action = rule?.action ?? (rules ? "unsupported" : actionWithoutRules(query));
+    return { query, action, typeIndex, type, rewrite: rule?.rewrite, rule, place };
+  }
+}
+
+function keyOfAccess({ type, align, ordering }: MemoryQuery): string {
+  return `,${type.id} ${align} ${ordering}`;
+}
+
+/** LLVM's defaults. */
+function actionWithoutRules({ opcode, types }: Query): Action {
+  if (types.length === 0) return "legal";
+  if (types.some((type) => type.kind !== "scalar")) return "unsupported";
+  return opcode === "G_TRUNC" ? "legal" : opcode === "G_FNEG" ? "lower" : "unsupported";
+}
+
+/** `G_ADD s8: widenScalar type 0 to s32, by rule 4: minScalar(0, s32)` */
+export function showDecision({ query, action, typeIndex, type, rule, place }: Decision): string {
+  const change = rule?.change ? ` type ${typeIndex} to ${type.name}` : "";
+  const reason = rule
+    ? `by rule ${place}: ${rule.call[0]}(${rule.call.slice(1).map(showArgument).join(", ")})`
+    : "as no rule matches";
+  return `${showQuery(query)}: ${action}${change}, ${reason}`;
+}
+
+const MOST_ROWS_SHOWN = 4;
+
+function showArgument(argument: unknown): string {
+  if (Array.isArray(argument)) {
+    const shown = argument.slice(0, MOST_ROWS_SHOWN).map(showArgument);
+    return `[${shown.join(", ")}${argument.length > shown.length ? ", ..." : ""}]`;
+  }
+  return typeof argument === "number" ? String(argument) : (argument as Type | Rewrite).name || "...";
+}

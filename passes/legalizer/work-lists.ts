@@ -1,0 +1,107 @@
+// What the legalizer has yet to look at. The order of visits decides the order of the output.
+import type { Block } from "../mir/block.ts";
+import type { MachineFunction } from "../mir/function.ts";
+import type { Instruction } from "../mir/instruction.ts";
+import type { ChangeCause, Observer } from "../mir/observer.ts";
+import type { Outcome } from "./hooks.ts";
+import { needsLegalizing } from "./legality.ts";
+
+/** A stack that holds an instruction at most once. */
+class WorkList {
+  readonly #stack: (Instruction | undefined)[] = [];
+  readonly #places = new Map<Instruction, number>();
+
+  get isEmpty(): boolean {
+    return this.#places.size === 0;
+  }
+
+  push(instruction: Instruction): void {
+    if (!this.#places.has(instruction)) this.#places.set(instruction, this.#stack.push(instruction) - 1);
+  }
+
+  remove(instruction: Instruction): void {
+    const place = this.#places.get(instruction);
+    if (place === undefined) return;
+    this.#stack[place] = undefined;
+    this.#places.delete(instruction);
+  }
+
+  *drain(): Generator<Instruction> {
+    while (this.#stack.length > 0) {
+      const instruction = this.#stack.pop();
+      if (!instruction) continue;
+      this.#places.delete(instruction);
+      yield instruction;
+    }
+  }
+}
+
+// biome-ignore format: casts, then the ways to join and cut
+const ARTIFACTS = new Set([
+  "G_TRUNC", "G_ZEXT", "G_SEXT", "G_ANYEXT",
+  "G_MERGE_VALUES", "G_UNMERGE_VALUES", "G_CONCAT_VECTORS", "G_BUILD_VECTOR", "G_EXTRACT",
+]);
+
+export class WorkLists implements Observer {
+  readonly instructions = new WorkList();
+  /** Casts and merges, which legalizing makes in pairs that may cancel. */
+  readonly artifacts = new WorkList();
+  readonly #insertsAreArtifacts: boolean;
+  #held: { readonly instruction: Instruction; wasEdited: boolean } | undefined;
+
+  /** Uses come off the lists before their definitions, so that dead code is never legalized. */
+  constructor(fn: MachineFunction, insertsAreArtifacts: boolean) {
+    this.#insertsAreArtifacts = insertsAreArtifacts;
+    for (const block of postOrder(fn.blocks[0]).reverse()) {
+      for (let instruction = block.first; instruction; instruction = instruction.next) this.created(instruction);
+    }
+  }
+
+  isArtifact({ opcode }: Instruction): boolean {
+    return ARTIFACTS.has(opcode) || (opcode === "G_INSERT" && this.#insertsAreArtifacts);
+  }
+
+  /** If `rewrite` edits the instruction, it is listed after all that `rewrite` builds. */
+  rewriting(instruction: Instruction, rewrite: () => Outcome): { outcome: Outcome; wasEdited: boolean } {
+    const held = (this.#held = { instruction, wasEdited: false });
+    const outcome = rewrite();
+    this.#held = undefined;
+    if (held.wasEdited && instruction.block) this.created(instruction);
+    return { outcome, wasEdited: held.wasEdited };
+  }
+
+  created(instruction: Instruction): void {
+    if (needsLegalizing(instruction))
+      (this.isArtifact(instruction) ? this.artifacts : this.instructions).push(instruction);
+  }
+
+  erasing(instruction: Instruction): void {
+    this.instructions.remove(instruction);
+    this.artifacts.remove(instruction);
+  }
+
+  changing(): void {}
+
+  changed(instruction: Instruction, cause: ChangeCause): void {
+    if (cause !== "instruction") return;
+    if (instruction === this.#held?.instruction) this.#held.wasEdited = true;
+    else this.created(instruction);
+  }
+}
+
+function postOrder(entry: Block): Block[] {
+  const order: Block[] = [];
+  const seen = new Set([entry]);
+  const path = [{ block: entry, next: 0 }];
+  for (let top = path.at(-1); top; top = path.at(-1)) {
+    const successor: Block | undefined = top.block.edges[top.next++]?.to;
+    if (!successor) {
+      order.push(top.block);
+      path.pop();
+    } else if (!seen.has(successor)) {
+      seen.add(successor);
+      path.push({ block: successor, next: 0 });
+    }
+  }
+  return order;
+}
