@@ -1,18 +1,21 @@
 // What a pass is, and what the driver gives it.
 import type { OptionTable, OptionValues } from "../../support/options.ts";
+import type { Environment } from "../../support/tool.ts";
 import type { AnalysisName, MachineFunction, Property } from "../mir/function.ts";
+import type { RelocationModel } from "../mir/hooks.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import type { MachineModule } from "../mir/module.ts";
 import type { LoadedTarget } from "../rules/load/load.ts";
 
 export type CodeModel = "tiny" | "small" | "kernel" | "medium" | "large";
-export type RelocationModel = "static" | "pic" | "dynamic-no-pic" | "ropi" | "rwpi" | "ropi-rwpi";
+export type { RelocationModel };
 
 export interface PassContext<Table extends OptionTable = OptionTable> {
   /** A function's own features are in `fn.subtarget`. */
   readonly target: LoadedTarget;
   /** The values of the pass's own options. */
   readonly options: OptionValues<Table>;
+  readonly env: Environment;
   readonly optLevel: 0 | 1 | 2 | 3;
   /** With the target's defaults applied. */
   readonly codeModel: CodeModel;
@@ -53,11 +56,13 @@ interface PassInfo<Table extends OptionTable> {
   readonly options: Table;
 }
 
-/** The driver skips a function that has `failedISel`, and adds `gives` after a run that does not fail. */
+/** The driver skips a function that has `failedISel`, and as in LLVM adds `gives` even then. */
 export interface FunctionPass<Table extends OptionTable = OptionTable> extends PassInfo<Table> {
   readonly kind: "function";
   readonly needs: readonly Property[];
   readonly gives: readonly Property[];
+  /** What may no longer hold after it, such as `noPhis`. */
+  readonly clears?: readonly Property[];
   /** The other analyses are dropped after it. */
   readonly preserves: readonly AnalysisName[];
   /** Called once for a file, to load what the pass needs. Returns what runs on each function. */

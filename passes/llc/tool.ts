@@ -1,7 +1,149 @@
-import { UnsupportedError } from "../../support/diagnostics.ts";
+// `mirlit llc`: reads MIR, runs built-in passes, and prints MIR.
+import { writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { type Diagnostic, InputError, render, UnsupportedError } from "../../support/diagnostics.ts";
+import { decodeSource, readSource, systemReason } from "../../support/files.ts";
+import { formatHelp, type OptionTable, parseOptions } from "../../support/options.ts";
+import { VERSION } from "../../support/package.ts";
+import { closest } from "../../support/suggest.ts";
+import { targetSourceOf } from "../../support/target-settings.ts";
 import type { ExitStatus, ToolContext } from "../../support/tool.ts";
+import type { MachineFunction } from "../mir/function.ts";
+import { MirFile } from "../mir/parse/module.ts";
+import { printModule } from "../mir/print/module.ts";
+import { loadTarget } from "../rules/load/load.ts";
 import type { TargetPlugin } from "../target.ts";
+import { FatalError } from "./fatal.ts";
+import { functionAttributes, LLC_OPTIONS, type LlcOptions, UNLISTED_OPTIONS } from "./options.ts";
+import { PASSES, type PassTable } from "./passes.ts";
+import { type NamedPass, Pipeline, verifyOrCrash } from "./pipeline.ts";
 
-export async function llc(_cx: ToolContext, _targets: readonly TargetPlugin[]): Promise<ExitStatus> {
-  throw new UnsupportedError("not implemented yet");
+const FULL_PIPELINE_OPTION = /^--?(passes|(start|stop)-(before|after))(=|$)/;
+
+export async function llc(
+  cx: ToolContext,
+  plugins: readonly TargetPlugin[],
+  table: PassTable = PASSES,
+): Promise<ExitStatus> {
+  try {
+    const { options, inputs } = await readCommandLine(cx.args, table);
+    if (options.help) cx.stdout.write(await helpText(table));
+    else if (options.version) cx.stdout.write(versionText(plugins));
+    else await compile(cx, options, inputs, plugins, await loadPasses(passNames(options, table), table));
+    return 0;
+  } catch (error) {
+    if (error instanceof InputError) cx.stderr.write(renderAsLlc(error.diagnostic));
+    else if (error instanceof FatalError) {
+      cx.stderr.write(`LLVM ERROR: ${error.message}\n${error.notes.map((note) => `note: ${note}\n`).join("")}`);
+    } else throw error;
+    return error instanceof FatalError ? error.status : 1;
+  }
+}
+
+async function compile(
+  cx: ToolContext,
+  options: LlcOptions,
+  [input = "-", ...more]: readonly string[],
+  plugins: readonly TargetPlugin[],
+  passes: readonly NamedPass[],
+): Promise<void> {
+  if (more.length > 0) throw new InputError("Too many positional arguments specified! Give one input file.");
+  if (/\.(ll|bc)$/.test(input) && !options.x) throw new InputError("run-pass is for .mir file only.");
+  const file = new MirFile(input === "-" ? decodeSource("<stdin>", await cx.readStdin()) : readSource(input, cx.cwd));
+  const target = await loadTarget({
+    plugins,
+    triple: options.mtriple || file.triple,
+    march: options.march,
+    source: targetSourceOf(options, cx.cwd),
+    env: cx.env,
+    progress: cx.stderr,
+  });
+  const warned = new Set<string>();
+  const onFunction = (fn: MachineFunction): void => {
+    for (const warning of fn.subtarget.warnings)
+      if (!warned.has(warning) && warned.add(warning)) cx.stderr.write(`${warning}\n`);
+    verifyOrCrash(fn, cx);
+  };
+  const module = file.read(target, await target.part("conventions"), {
+    triple: options.mtriple,
+    abi: options["target-abi"],
+    attributes: functionAttributes(options),
+    keepsCallSites: options["emit-call-site-info"],
+    onFunction,
+  });
+  await new Pipeline(cx, options, module).run(passes);
+  if (options.o === "/dev/null" || options.o === "NUL") return;
+  const text = printModule(module, {
+    simplify: options["simplify-mir"],
+    hidesLocations: options["mir-debug-loc"] === false,
+  });
+  if (options.o === undefined || options.o === "-") cx.stdout.write(text);
+  else writeOutput(options.o, cx.cwd, text);
+}
+
+function writeOutput(path: string, cwd: string, text: string): void {
+  try {
+    writeFileSync(resolve(cwd, path), text);
+  } catch (error) {
+    throw new InputError(`cannot write '${path}': ${systemReason(error)}`);
+  }
+}
+
+/** Passes bring options of their own. Only those that the arguments mention are loaded, unless an option is then unknown. */
+async function readCommandLine(
+  args: readonly string[],
+  table: PassTable,
+): Promise<{ options: LlcOptions; inputs: readonly string[] }> {
+  const unsupported = args.find((arg) => FULL_PIPELINE_OPTION.test(arg));
+  if (unsupported)
+    throw new UnsupportedError(
+      `the built-in llc has no pipeline for '${unsupported}': use -run-pass, or LLVM's llc with --llc=PATH`,
+    );
+  const parse = async (names: readonly string[]): Promise<{ options: LlcOptions; inputs: readonly string[] }> => {
+    const { values, positionals } = parseOptions({ ...UNLISTED_OPTIONS, ...(await optionsOf(names, table)) }, args);
+    return { options: values as LlcOptions, inputs: positionals };
+  };
+  const words = new Set(args.flatMap((arg) => arg.split(/[=,]/)));
+  return parse(Object.keys(table).filter((name) => words.has(name))).catch(() => parse(Object.keys(table)));
+}
+
+async function optionsOf(names: readonly string[], table: PassTable): Promise<OptionTable> {
+  return Object.assign({}, LLC_OPTIONS, ...(await loadPasses(names, table)).map(({ pass }) => pass.options));
+}
+
+function loadPasses(names: readonly string[], table: PassTable): Promise<NamedPass[]> {
+  return Promise.all(names.map(async (name) => ({ name, pass: (await table[name]()).default })));
+}
+
+function passNames(options: LlcOptions, table: PassTable): string[] {
+  const known = Object.keys(table);
+  const choices = `The built-in passes are ${known.join(", ")}; 'none' runs no pass.`;
+  if (options["run-pass"].length === 0) throw new UnsupportedError(`the built-in llc needs -run-pass. ${choices}`);
+  const names = options["run-pass"].filter((name) => name !== "none");
+  for (const name of names) {
+    if (known.includes(name)) continue;
+    const meant = closest(name, known);
+    throw new InputError(`run-pass ${name} is not registered. ${meant ? `Did you mean '${meant}'?` : choices}`);
+  }
+  return names;
+}
+
+async function helpText(table: PassTable): Promise<string> {
+  const names = Object.keys(table);
+  const usage = `Usage: mirlit llc -run-pass=PASS [options] [FILE|-]\n\nPasses: ${names.join(", ")}`;
+  return formatHelp(usage, await optionsOf(names, table));
+}
+
+function versionText(plugins: readonly TargetPlugin[]): string {
+  const rows = plugins.map(
+    ({ name, builtInTd }) => `    ${name.padEnd(8)} - ${builtInTd ? "built in" : "with -llvm-src"}\n`,
+  );
+  return `mirlit llc ${VERSION}, after LLVM version 21.1.8\n\n  Registered Targets:\n${rows.join("")}`;
+}
+
+/** llc puts the severity before the place. */
+function renderAsLlc({ notes = [], ...diagnostic }: Diagnostic): string {
+  const { severity, range } = diagnostic;
+  const text = render(diagnostic, severity === "note" ? undefined : "llc");
+  return (range ? `${severity}: ${text.replace(`: ${severity}: `, ": ")}` : text) + notes.map(renderAsLlc).join("");
 }

@@ -3,6 +3,12 @@ import type { IrLocal, Metadata } from "./ir/module.ts";
 import { commonAlignment } from "./memory.ts";
 import type { Register } from "./registers.ts";
 
+export interface DebugVariable {
+  readonly variable?: Metadata;
+  readonly expression?: Metadata;
+  readonly location?: Metadata;
+}
+
 export interface StackObject {
   type: "default" | "spill-slot" | "variable-sized";
   /** In bytes, as are `align` and `offset`. */
@@ -16,7 +22,7 @@ export interface StackObject {
   isAliased?: boolean;
   calleeSaved?: { readonly register: Register; readonly restored: boolean };
   localOffset?: number;
-  debugInfo?: { readonly variable: Metadata; readonly expression: Metadata; readonly location: Metadata };
+  debugInfo?: DebugVariable;
 }
 
 /** The keys of `frameInfo` that hold a flag or a number, with their defaults. */
@@ -46,6 +52,7 @@ export class Frame {
   readonly objects: StackObject[] = [];
   /** Frame index -1 is `fixedObjects[0]`. */
   readonly fixedObjects: StackObject[] = [];
+  readonly entryValues: { readonly register: Register; readonly debugInfo: DebugVariable }[] = [];
   /** The alignment of the stack pointer, in bytes. */
   readonly stackAlign: number;
   stackProtector: number | undefined;

@@ -7,7 +7,8 @@ import { Block } from "./block.ts";
 import { Frame } from "./frame.ts";
 import { Instruction, type InstructionDetails } from "./instruction.ts";
 import type { DataLayout } from "./ir/data-layout.ts";
-import type { IrFunction } from "./ir/module.ts";
+import type { MetadataTable } from "./ir/metadata.ts";
+import type { IrFunction, IrGlobal } from "./ir/module.ts";
 import type { MachineModule } from "./module.ts";
 import type { Observer } from "./observer.ts";
 import { implicitDef, implicitUse, type Operand } from "./operands.ts";
@@ -15,28 +16,34 @@ import { RegisterTable } from "./register-table.ts";
 import { physicalRegister, type Register } from "./registers.ts";
 import type { YamlValue } from "./yaml/value.ts";
 
-/** By their keys in MIR. */
-export type Property =
-  | "exposesReturnsTwice"
-  | "legalized"
-  | "regBankSelected"
-  | "selected"
-  | "failedISel"
-  | "tracksRegLiveness"
-  | "hasWinCFI"
-  | "noPhis"
-  | "isSSA"
-  | "noVRegs"
-  | "hasFakeUses"
-  | "callsEHReturn"
-  | "callsUnwindInit"
-  | "hasEHContTarget"
-  | "hasEHScopes"
-  | "hasEHFunclets"
-  | "isOutlined"
-  | "debugInstrRef"
-  | "failsVerification"
-  | "tracksDebugUserValues";
+/** The flags of a function that MIR states, by their keys and in their order there. */
+export const PROPERTIES = [
+  "exposesReturnsTwice",
+  "legalized",
+  "regBankSelected",
+  "selected",
+  "failedISel",
+  "tracksRegLiveness",
+  "hasWinCFI",
+  "noPhis",
+  "isSSA",
+  "noVRegs",
+  "hasFakeUses",
+  "callsEHReturn",
+  "callsUnwindInit",
+  "hasEHContTarget",
+  "hasEHScopes",
+  "hasEHFunclets",
+  "isOutlined",
+  "debugInstrRef",
+  "failsVerification",
+  "tracksDebugUserValues",
+] as const;
+
+/** Those that the parser works out when they are not stated. */
+export const DERIVED_PROPERTIES: ReadonlySet<Property> = new Set(["noPhis", "isSSA", "noVRegs", "hasFakeUses"]);
+
+export type Property = (typeof PROPERTIES)[number] | "tiedOperandsRewritten";
 
 export interface PooledConstant {
   /** An IR constant with its type, as LLVM prints it: `double 1.000000e+00`. */
@@ -69,7 +76,7 @@ export class MachineFunction {
   range: SourceRange | undefined;
   /** In bytes. */
   alignment: number = 1;
-  readonly properties = new Set<Property>(["isSSA"]);
+  readonly properties = new Set<Property>(["isSSA", "tracksRegLiveness"]);
   /** Add one to hear of every mutation from then on; delete it when done. */
   readonly observers = new Set<Observer>();
   readonly registers = new RegisterTable(this.observers);
@@ -83,10 +90,12 @@ export class MachineFunction {
   /** Such as `block-address`. */
   jumpTableKind: string | undefined;
   readonly callSites = new Map<Instruction, CallSite>();
+  readonly calledGlobals = new Map<Instruction, { readonly callee: IrGlobal; readonly flags: number }>();
   /** The keys of `machineFunctionInfo` that the input gave or a pass has set. The target supplies the rest. */
   readonly targetInfo = new Map<string, YamlValue>();
-  /** Top-level keys that no pass reads, such as `debugValueSubstitutions`. */
-  readonly carried = new Map<string, YamlValue>();
+  readonly debugValueSubstitutions: YamlValue[] = [];
+  /** The module's table, or one inside it if the function has `machineMetadataNodes`. */
+  metadata: MetadataTable;
   readonly analyses = new Map<AnalysisName, Analysis>();
   #instructionCount = 0;
   #blockCount = 0;
@@ -97,6 +106,7 @@ export class MachineFunction {
     this.ir = ir;
     this.description = module.target.description;
     this.subtarget = subtarget;
+    this.metadata = module.ir.metadata;
     this.frame = new Frame(module.conventions.stackAlignment?.(subtarget) ?? this.dataLayout.stackAlign ?? 16);
   }
 

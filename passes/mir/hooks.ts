@@ -1,12 +1,50 @@
 import type { Subtarget } from "../rules/description/subtarget.ts";
 import type { Triple } from "../rules/description/triple.ts";
 import type { MachineFunction } from "./function.ts";
+import type { Instruction } from "./instruction.ts";
+import type { Register } from "./registers.ts";
+import type { YamlValue } from "./yaml/value.ts";
 
-/** What MIR needs of a target that its .td files do not say. */
+export type RelocationModel = "static" | "pic" | "dynamic-no-pic" | "ropi" | "rwpi" | "ropi-rwpi";
+
+/** A key of `machineFunctionInfo`. */
+export interface InfoField {
+  /** Its value when the input gives none. Without one it is not printed. */
+  readonly initial?: YamlValue;
+  /** `-simplify-mir` leaves it out when it has this value. */
+  readonly implied?: YamlValue;
+}
+
+/** What MIR needs of a target that its .td files do not say. Where a list of names is absent, any name is accepted. */
 export interface TargetConventions {
-  readonly dataLayout?: (triple: Triple, abi: string) => string;
+  /** Without it, the module's own layout is used. */
+  readonly dataLayout?: (triple: Triple, abi: string, cpu: string) => string;
+  /** The model in effect, given `-relocation-model`. */
+  readonly relocationModel?: (triple: Triple, asked: RelocationModel | undefined) => RelocationModel;
+  /** At `-O0`, a failure of GlobalISel is not fatal unless `-global-isel-abort=1` says so. */
+  readonly fallsBackAtO0?: (triple: Triple, codeModel: string) => boolean;
   /** In bytes. By default, the data layout's. */
   readonly stackAlignment?: (subtarget: Subtarget) => number;
-  /** In bytes. */
+  /** In bytes, for a function that the input does not describe. */
   readonly functionAlignment?: (fn: MachineFunction) => number;
+  /** An operand has at most one `direct` flag. They print in the order given. */
+  readonly operandFlags?: { readonly direct: readonly string[]; readonly bitmask?: readonly string[] };
+  readonly memoryFlags?: readonly string[];
+  readonly targetIndices?: readonly string[];
+  /** Beside `default` and `noalloc`. */
+  readonly stackIds?: readonly string[];
+  /** Of the GOT, the constant pool and jump tables. */
+  readonly constantAddressSpace?: number;
+  /** The register that a CFI directive names in place of one that shares its DWARF number. */
+  readonly dwarfRegister?: (fn: MachineFunction, register: Register) => Register;
+  /** The keys of `machineFunctionInfo`, in the order that they print. Other keys are carried through after them. */
+  readonly functionInfo?: (fn: MachineFunction) => Readonly<Record<string, InfoField>>;
+  /** What prints in a comment after an operand. */
+  readonly operandComment?: (instruction: Instruction, index: number) => string | undefined;
+  /** The opcodes that open and close a call's frame. Operand 0 is its size. */
+  readonly callFrame?: { readonly setup: string; readonly destroy: string };
+  /** Completes a function that has just been read. */
+  readonly afterReading?: (fn: MachineFunction) => void;
+  /** Registers that are always live, by name. Their sub-registers are too. */
+  readonly reservedRegisters?: (fn: MachineFunction) => readonly string[];
 }

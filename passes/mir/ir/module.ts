@@ -1,5 +1,7 @@
 // What machine code needs to know of the embedded LLVM IR module. The rest is carried through as text.
 import type { DataLayout } from "./data-layout.ts";
+import type { MetadataTable } from "./metadata.ts";
+import type { TypeReader } from "./types.ts";
 
 export type IrType =
   | { readonly kind: "integer" | "float"; readonly bits: number }
@@ -22,8 +24,9 @@ export interface Metadata {
 export interface IrLocal {
   /** A number for one that has no name. */
   readonly name: string | number;
-  /** Of a pointer; otherwise 0. */
-  readonly addressSpace: number;
+  /** Absent for a value that is no pointer. */
+  readonly addressSpace?: number;
+  readonly isAlloca?: boolean;
 }
 
 interface IrSymbol {
@@ -72,10 +75,11 @@ export interface IrModule {
   readonly triple: string;
   readonly dataLayout: DataLayout;
   readonly globals: ReadonlyMap<string | number, IrGlobal>;
-  /** By the number that the input gives it. */
-  readonly metadata: ReadonlyMap<number, Metadata>;
+  readonly metadata: MetadataTable;
+  readonly types: TypeReader;
   /** Entries of `!llvm.module.flags`, with each value as written: `i32 1`. */
   readonly flags: ReadonlyMap<string, string>;
   /** Adds `define void @name() { entry: unreachable }`, as for a machine function that has no IR. */
   defineStub(name: string): IrFunction;
+  print(): string;
 }

@@ -1,8 +1,21 @@
 /** YAML that is carried through, or is about to be printed. A string is quoted if it needs to be. */
-export type YamlValue = string | number | bigint | boolean | readonly YamlValue[] | YamlMapping;
+export type YamlValue = string | number | bigint | boolean | readonly YamlValue[] | YamlFlowSequence | YamlMapping;
+
+/** Printed as `[ a, b ]`. An array is printed one item to a line. */
+export interface YamlFlowSequence {
+  readonly items: readonly YamlValue[];
+}
 
 export interface YamlMapping {
   readonly entries: ReadonlyMap<string, YamlValue>;
   /** Printed as `{ a: 1 }`. */
   readonly flow: boolean;
+}
+
+export function isList(value: YamlValue): value is readonly YamlValue[] {
+  return Array.isArray(value);
+}
+
+export function isMapping(value: YamlValue | undefined): value is YamlMapping {
+  return typeof value === "object" && "flow" in value;
 }

@@ -1,0 +1,97 @@
+import type { OptionSpec, OptionTable, OptionValues } from "../../support/options.ts";
+import { TARGET_SOURCE_OPTIONS } from "../../support/target-settings.ts";
+
+/** Options of llc that change nothing about the passes that are built in. */
+// biome-ignore format: a list of names
+const IGNORED_FLAGS = [
+  "global-isel", "debugify-and-strip-all-safe", "debugify-check-and-strip-all-safe", "fast-isel", "asm-verbose",
+  "disable-verify", "verify-each", "verify-regalloc", "verify-coalescing", "verify-dom-info", "verify-loop-info",
+  "enable-misched", "enable-post-misched", "disable-post-ra", "disable-block-placement", "disable-branch-fold",
+  "enable-shrink-wrap", "show-mc-encoding", "function-sections", "data-sections", "no-integrated-as",
+  "experimental-debug-variable-locations", "debug-entry-values", "use-ctors",
+  "aarch64-enable-atomic-cfg-tidy", "aarch64-enable-collect-loh", "aarch64-enable-gisel-sve", "arm-promote-constant",
+  "riscv-no-aliases", "amdgpu-enable-delay-alu", "amdgpu-enable-vopd",
+];
+// biome-ignore format: a list of names
+const IGNORED_VALUES = [
+  "aarch64-neon-syntax", "x86-asm-syntax", "fast-isel-abort", "float-abi", "fp-contract", "exception-model", "meabi",
+  "regalloc", "debugger-tune", "pass-remarks", "pass-remarks-analysis", "large-data-threshold", "tls-size",
+  "amdhsa-code-object-version", "riscv-v-vector-bits-min", "riscv-v-vector-bits-max", "aarch64-sve-vector-bits-min",
+  "aarch64-sve-vector-bits-max",
+];
+
+/** Options that llc turns into an attribute of every function, by the attribute's name. */
+const FLAG_ATTRIBUTES = {
+  "enable-unsafe-fp-math": "unsafe-fp-math",
+  "enable-no-infs-fp-math": "no-infs-fp-math",
+  "enable-no-nans-fp-math": "no-nans-fp-math",
+  "enable-no-signed-zeros-fp-math": "no-signed-zeros-fp-math",
+  "enable-approx-func-fp-math": "approx-func-fp-math",
+  "disable-tail-calls": "disable-tail-calls",
+};
+const VALUE_ATTRIBUTES = ["frame-pointer", "denormal-fp-math", "denormal-fp-math-f32"];
+
+function each(names: readonly string[], kind: OptionSpec["kind"]): OptionTable {
+  return Object.fromEntries(names.map((name) => [name, { kind }]));
+}
+
+export const UNLISTED_OPTIONS: OptionTable = {
+  ...each([...IGNORED_FLAGS, ...Object.keys(FLAG_ATTRIBUTES)], "flag"),
+  ...each([...IGNORED_VALUES, ...VALUE_ATTRIBUTES], "string"),
+};
+
+export const LLC_OPTIONS = {
+  "run-pass": { kind: "list", commas: true, valueName: "PASS,…", help: "Run these passes in order, or `none`" },
+  o: { kind: "string", valueName: "FILE", help: "Write here; `-`, the default, is stdout" },
+  x: { kind: "string", choices: ["mir"] },
+  filetype: { kind: "string", choices: ["asm", "obj", "null"] },
+  mtriple: { kind: "string", valueName: "TRIPLE", help: "The target, in place of the module's" },
+  march: { kind: "string", valueName: "NAME", help: "The target's architecture" },
+  mcpu: { kind: "string", valueName: "NAME", help: "The processor of functions that name none" },
+  mattr: { kind: "list", commas: true, valueName: "+A,-B", help: "Turn features on or off" },
+  "target-abi": { kind: "string", valueName: "NAME", help: "The ABI" },
+  ...TARGET_SOURCE_OPTIONS,
+  O: { kind: "string", joined: true, choices: ["0", "1", "2", "3"], help: "The optimization level; 2 by default" },
+  "code-model": { kind: "string", choices: ["tiny", "small", "kernel", "medium", "large"], help: "The code model" },
+  "relocation-model": {
+    kind: "string",
+    choices: ["static", "pic", "dynamic-no-pic", "ropi", "rwpi", "ropi-rwpi"],
+  },
+  "global-isel-abort": {
+    kind: "string",
+    choices: ["0", "1", "2"],
+    help: "1: a failure is fatal. 0 or 2: it marks the function `failedISel`",
+  },
+  "disable-gisel-legality-check": { kind: "flag", help: "Do not check that a pass's input is legal" },
+  "verify-machineinstrs": { kind: "flag", help: "Run the machine verifier after each pass" },
+  "verify-cse": { kind: "flag", help: "Check the CSE table after each pass that claims to preserve it" },
+  "simplify-mir": { kind: "flag", help: "Leave out what the parser would assume" },
+  "mir-debug-loc": { kind: "flag" },
+  "emit-call-site-info": { kind: "flag" },
+  "print-before": { kind: "list", commas: true, valueName: "PASS,…", help: "Dump each function before these passes" },
+  "print-after": { kind: "list", commas: true, valueName: "PASS,…", help: "Dump each function after these passes" },
+  "print-before-all": { kind: "flag" },
+  "print-after-all": { kind: "flag" },
+  "filter-print-funcs": { kind: "list", commas: true, valueName: "NAME,…", help: "Dump only these functions" },
+  "debug-only": { kind: "list", commas: true, valueName: "PASS,…", help: "Trace the decisions of these passes" },
+  debug: { kind: "flag" },
+  "pass-remarks-missed": { kind: "string", valueName: "REGEX", help: "Show why passes that match gave up" },
+  help: { kind: "flag", aliases: ["h"], help: "Show this text" },
+  version: { kind: "flag", help: "Show the version and the built-in targets" },
+} as const satisfies OptionTable;
+
+export type LlcOptions = OptionValues<typeof LLC_OPTIONS> & OptionValues<OptionTable>;
+
+export function functionAttributes(options: LlcOptions): Map<string, string> {
+  const given = [
+    ["target-cpu", options.mcpu || undefined],
+    ["target-features", options.mattr.filter(Boolean).map(signed).join(",") || undefined],
+    ...Object.entries(FLAG_ATTRIBUTES).map(([option, attribute]) => [attribute, options[option]] as const),
+    ...VALUE_ATTRIBUTES.map((name) => [name, options[name]] as const),
+  ] as const;
+  return new Map(given.flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]])));
+}
+
+function signed(feature: string): string {
+  return (/^[-+]/.test(feature) ? feature : `+${feature}`).toLowerCase();
+}

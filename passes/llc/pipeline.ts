@@ -1,0 +1,179 @@
+// The pass manager: it alone checks properties, dumps, verifies, and decides what a failure means.
+import { InputError } from "../../support/diagnostics.ts";
+import { CRASHED, type ToolContext } from "../../support/tool.ts";
+import type { MachineFunction } from "../mir/function.ts";
+import type { Instruction } from "../mir/instruction.ts";
+import type { MachineModule } from "../mir/module.ts";
+import { dumpFunction, sourcePlace } from "../mir/print/dump.ts";
+import { showInstruction } from "../mir/print/instruction.ts";
+import { verify } from "../mir/verify/verify.ts";
+import { FatalError } from "./fatal.ts";
+import type { LlcOptions } from "./options.ts";
+import {
+  type CodeModel,
+  type FunctionPass,
+  type Pass,
+  type PassContext,
+  PassFailure,
+  type RelocationModel,
+} from "./pass.ts";
+
+export interface NamedPass {
+  readonly name: string;
+  readonly pass: Pass;
+}
+
+interface Step {
+  readonly name: string;
+  readonly pass: FunctionPass;
+  readonly run: (fn: MachineFunction) => void;
+}
+
+/** Prints the verifier's report, if there is one, and ends as LLVM does: with a crash. */
+export function verifyOrCrash(fn: MachineFunction, { stderr }: ToolContext, banner?: string): void {
+  const { count, report } = verify(fn, banner);
+  if (count === 0) return;
+  stderr.write(report);
+  throw new FatalError(`Found ${count} machine code errors.`, CRASHED);
+}
+
+export class Pipeline {
+  readonly #cx: ToolContext;
+  readonly #options: LlcOptions;
+  readonly #module: MachineModule;
+  readonly #codeModel: CodeModel;
+  readonly #failureIsFatal: boolean;
+  readonly #remarks: RegExp | undefined;
+
+  constructor(cx: ToolContext, options: LlcOptions, module: MachineModule) {
+    this.#cx = cx;
+    this.#options = options;
+    this.#module = module;
+    this.#codeModel = (options["code-model"] ?? "small") as CodeModel;
+    const fallsBack = options.O === "0" && module.conventions.fallsBackAtO0?.(module.target.triple, this.#codeModel);
+    this.#failureIsFatal = (options["global-isel-abort"] ?? (fallsBack ? "0" : "1")) === "1";
+    this.#remarks = remarkFilter(options["pass-remarks-missed"]);
+  }
+
+  /** As in LLVM, each function goes through a whole run of function passes before the next one starts. */
+  async run(passes: readonly NamedPass[]): Promise<void> {
+    let steps: Step[] = [];
+    for (const { name, pass } of passes) {
+      if (pass.kind === "function") {
+        steps.push({ name, pass, run: await pass.prepare(this.#contextOf({ name, pass })) });
+        continue;
+      }
+      this.#runSteps(steps);
+      steps = [];
+      await pass.run(this.#module, this.#contextOf({ name, pass }));
+      for (const fn of this.#module.orderedFunctions()) this.#after({ name, pass }, fn);
+    }
+    this.#runSteps(steps);
+  }
+
+  #runSteps(steps: readonly Step[]): void {
+    for (const fn of this.#module.orderedFunctions()) {
+      for (const step of steps) this.#runStep(step, fn);
+      dropAnalyses(fn, []);
+    }
+  }
+
+  #runStep(step: Step, fn: MachineFunction): void {
+    const { name, pass } = step;
+    this.#dump("Before", step, fn);
+    for (const property of pass.clears ?? []) fn.properties.delete(property);
+    if (fn.blocks.length > 0 && !fn.properties.has("failedISel")) {
+      const missing = pass.needs.filter((property) => !fn.properties.has(property));
+      if (missing.length > 0) {
+        const wanted = missing.map((property) => `'${property}: true'`).join(" and ");
+        throw new InputError(`${name} needs function '${fn.name}' to have ${wanted}`, fn.range);
+      }
+      try {
+        step.run(fn);
+      } catch (error) {
+        this.#recover(step, fn, error);
+      }
+    }
+    for (const property of pass.gives) fn.properties.add(property);
+    dropAnalyses(fn, pass.preserves);
+    const problems = this.#options["verify-cse"] ? (fn.analyses.get("cse")?.verify?.() ?? []) : [];
+    if (problems.length > 0) {
+      throw new FatalError(`${name} does not preserve the CSE table (in function: ${fn.name})`, CRASHED, problems);
+    }
+    this.#after(step, fn);
+  }
+
+  #recover({ name, pass }: Step, fn: MachineFunction, error: unknown): void {
+    if (!(error instanceof PassFailure)) {
+      if (error instanceof InputError) throw error;
+      throw new Error(`internal error in ${name} on function '${fn.name}'`, { cause: error });
+    }
+    const { instruction, notes } = error;
+    const message = instruction ? `${error.message}: ${showInstruction(instruction)}` : error.message;
+    if (this.#failureIsFatal) throw new FatalError(`${message} (in function: ${fn.name})`, 1, notes);
+    fn.properties.add("failedISel");
+    dropAnalyses(fn, []);
+    this.#remark(pass, fn, message, instruction);
+  }
+
+  #after(step: NamedPass, fn: MachineFunction): void {
+    this.#dump("After", step, fn);
+    if (this.#options["verify-machineinstrs"] && !fn.properties.has("failsVerification")) {
+      verifyOrCrash(fn, this.#cx, `After ${step.pass.title}`);
+    }
+  }
+
+  #dump(when: "Before" | "After", { name, pass }: NamedPass, fn: MachineFunction): void {
+    const option = when === "Before" ? "print-before" : "print-after";
+    const only = this.#options["filter-print-funcs"];
+    if (!this.#options[`${option}-all`] && !this.#options[option].includes(name)) return;
+    if (only.length > 0 && !only.includes(fn.name)) return;
+    this.#cx.stderr.write(`# *** IR Dump ${when} ${pass.title} (${name}) ***:\n${dumpFunction(fn)}`);
+  }
+
+  #remark(pass: Pass, fn: MachineFunction, message: string, at?: Instruction): void {
+    if (!this.#remarks?.test(pass.remarkName ?? "")) return;
+    const place = at?.debugLocation && sourcePlace(fn, at.debugLocation);
+    this.#cx.stderr.write(
+      place
+        ? `remark: ${place.file}:${place.line}:${place.column}: ${message}\n`
+        : `remark: <unknown>:0:0: ${message} (in function: ${fn.name})\n`,
+    );
+  }
+
+  #contextOf({ name, pass }: NamedPass): PassContext {
+    const { target, conventions, ir } = this.#module;
+    const options = this.#options;
+    const asked = options["relocation-model"] as RelocationModel | undefined;
+    const traces = options.debug || options["debug-only"].includes(name);
+    return {
+      target,
+      options,
+      env: this.#cx.env,
+      optLevel: Number(options.O ?? 2) as PassContext["optLevel"],
+      codeModel: this.#codeModel,
+      relocationModel: conventions.relocationModel?.(target.triple, asked) ?? asked ?? "static",
+      abi: options["target-abi"] ?? ir.flags.get("target-abi")?.slice(2, -1) ?? "",
+      checksLegality: !options["disable-gisel-legality-check"],
+      debug: traces ? (line) => this.#cx.stderr.write(`${line}\n`) : undefined,
+      remark: (fn, message, at) => this.#remark(pass, fn, message, at),
+      warn: (message, fn) => this.#cx.warn({ severity: "warning", message, range: fn?.range }),
+    };
+  }
+}
+
+function dropAnalyses({ analyses }: MachineFunction, preserved: FunctionPass["preserves"]): void {
+  for (const [name, analysis] of analyses) {
+    if (preserved.includes(name)) continue;
+    analysis.release?.();
+    analyses.delete(name);
+  }
+}
+
+function remarkFilter(pattern: string | undefined): RegExp | undefined {
+  try {
+    return pattern ? new RegExp(pattern) : undefined;
+  } catch {
+    throw new InputError(`Invalid regular expression '${pattern}' in -pass-remarks-missed`);
+  }
+}

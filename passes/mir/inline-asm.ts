@@ -1,0 +1,48 @@
+// The operands of INLINEASM: the text, a word of flags, then groups that each start with a descriptor.
+import type { Instruction } from "./instruction.ts";
+
+const KINDS = ["", "reguse", "regdef", "regdef-ec", "clobber", "imm", "mem", "mem"];
+const MEMORY = 6;
+const MEMORY_CONSTRAINTS = "? es i k m o v A Q R S T Um Un Uq Us Ut Uv Uy X Z ZB ZC Zy p ZQ ZR ZS ZT".split(" ");
+const EFFECTS = { sideeffect: 1, mayload: 8, maystore: 16, isconvergent: 32, alignstack: 2 };
+const INTEL_DIALECT = 4;
+
+export function isInlineAsm(opcode: string): boolean {
+  return opcode === "INLINEASM" || opcode === "INLINEASM_BR";
+}
+
+/** What operand 1 says. */
+export function asmEffects(instruction: Instruction): string[] {
+  const operand = instruction.operands.at(1);
+  if (operand?.kind !== "immediate") return [];
+  const bits = Number(BigInt.asUintN(32, operand.value));
+  const effects = Object.entries(EFFECTS).flatMap(([name, bit]) => (bits & bit ? [name] : []));
+  return [...effects, bits & INTEL_DIALECT ? "inteldialect" : "attdialect"];
+}
+
+/** The descriptor of each group by its index, and the index where the groups end. */
+export function asmGroups({ operands }: Instruction): { descriptors: Map<number, number>; end: number } {
+  const descriptors = new Map<number, number>();
+  let end = 2;
+  for (let operand = operands.at(end); operand?.kind === "immediate"; operand = operands.at(end)) {
+    const descriptor = Number(BigInt.asUintN(32, operand.value));
+    descriptors.set(end, descriptor);
+    end += 1 + ((descriptor & 0xffff) >> 3);
+  }
+  return { descriptors, end };
+}
+
+/** Such as `regdef:GPR32` or `reguse tiedto:$0`. */
+export function describeAsmGroup({ fn }: Instruction, descriptor: number): string {
+  const kind = descriptor & 7;
+  const data = (descriptor >>> 16) & 0x7fff;
+  const isTied = descriptor >>> 31 === 1;
+  const classId = (data & 0x3fff) - 1;
+  let text = KINDS[kind];
+  if (kind === MEMORY) text += `:${MEMORY_CONSTRAINTS[data] ?? "?"}`;
+  else if (text !== "imm" && !isTied && classId >= 0) {
+    text += `:${fn.description.registerClasses[classId]?.name ?? `RC${classId}`}`;
+  }
+  if (isTied) text += ` tiedto:$${data}`;
+  return text.startsWith("reg") && data & 0x4000 ? `${text} foldable` : text;
+}

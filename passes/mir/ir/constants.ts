@@ -1,0 +1,31 @@
+import { MAX_INTEGER_BITS } from "../limits.ts";
+import { inside, render, skip, splitAtCommas, type Tokens } from "./tokens.ts";
+
+/** With its type: `i32 -1`, `i1 true`. */
+export function spellInteger(bits: number, value: bigint): string {
+  return `i${bits} ${bits === 1 ? BigInt.asUintN(1, value) === 1n : BigInt.asIntN(bits, value)}`;
+}
+
+/** A vector from its elements, each with its type. LLVM shortens one whose elements are all the same. */
+export function spellVector(elements: readonly string[]): string {
+  const [type, value] = /^(ptr addrspace\(\d+\)|\S+) (.*)$/.exec(elements[0])?.slice(1) ?? [];
+  const prefix = `<${elements.length} x ${type}>`;
+  if (elements.every((element) => element === elements[0])) {
+    if (/^(0|false|null|0\.0+e\+00|0x[HRKLM]0+)$/.test(value)) return `${prefix} zeroinitializer`;
+    if (value === "undef" || value === "poison") return `${prefix} ${value}`;
+    if (!type.startsWith("ptr")) return `${prefix} splat (${elements[0]})`;
+  }
+  return `${prefix} <${elements.join(", ")}>`;
+}
+
+/** A constant with its type, as LLVM prints it. */
+export function respellConstant(tokens: Tokens): string {
+  const value = skip(tokens, 0);
+  if (tokens[0]?.text === "<" && tokens[2]?.text === "x" && tokens[value]?.text === "<") {
+    const elements = splitAtCommas(inside(tokens, value)).map(respellConstant);
+    if (elements.length > 0 && elements[0].includes(" ")) return spellVector(elements);
+  }
+  const text = render(tokens);
+  const [, bits, digits] = /^i([1-9]\d*) (-?\d+)$/.exec(text) ?? [];
+  return Number(bits) <= MAX_INTEGER_BITS ? spellInteger(Number(bits), BigInt(digits)) : text;
+}

@@ -1,0 +1,105 @@
+import type { SourceFile } from "../../../support/source.ts";
+import { AttributeSet } from "./attributes.ts";
+import type { DataLayout } from "./data-layout.ts";
+import { type FunctionSyntax, firstType, valuesOf } from "./functions.ts";
+import type { MetadataTable } from "./metadata.ts";
+import type { IrFunction, IrGlobal, IrModule } from "./module.ts";
+import { printIr } from "./print.ts";
+import { readLinkage, readPlacement } from "./symbols.ts";
+import type { ModuleSyntax } from "./syntax.ts";
+import { after, type Tokens } from "./tokens.ts";
+import { type TypeReader, UNSIZED } from "./types.ts";
+
+export interface ModuleSettings {
+  readonly triple: string;
+  /** The target's, which llc puts in place of the module's own. */
+  readonly dataLayout: DataLayout;
+  /** From the command line, for each function that lacks them. `target-features` is appended to a function's own. */
+  readonly attributes: ReadonlyMap<string, string>;
+}
+
+const CALLING_CONVENTION = /^(cc\d+|[a-z_\d]+cc|(amdgpu|aarch64|riscv|ptx|spir|intel)_\w+)$/;
+
+function words(...texts: readonly string[]): Tokens {
+  return texts.map((text) => ({ text, start: 0, gap: "space", depth: 0 }));
+}
+
+const STUB = {
+  prefix: words("define", "void"),
+  parameters: [],
+  qualifiers: [],
+  suffix: [],
+  blocks: [{ name: "entry", statements: [words("unreachable")] }],
+};
+
+export class EmbeddedModule implements IrModule {
+  readonly triple: string;
+  readonly dataLayout: DataLayout;
+  readonly globals = new Map<string | number, IrGlobal>();
+  readonly metadata: MetadataTable;
+  readonly types: TypeReader;
+  readonly flags: ReadonlyMap<string, string>;
+  readonly #syntax: ModuleSyntax;
+  readonly #fileName: string;
+  readonly #attributes: ReadonlyMap<string, string>;
+
+  constructor(file: SourceFile, syntax: ModuleSyntax, settings: ModuleSettings) {
+    this.triple = settings.triple;
+    this.dataLayout = settings.dataLayout;
+    this.metadata = syntax.metadata;
+    this.types = syntax.types;
+    this.flags = syntax.flags;
+    this.#syntax = syntax;
+    this.#fileName = file.name;
+    this.#attributes = settings.attributes;
+    numberMetadata(syntax, file);
+    for (const { variable } of syntax.variables) this.globals.set(variable.name, variable);
+    for (const fn of syntax.functions) this.#addFunction(fn);
+  }
+
+  defineStub(name: string): IrFunction {
+    const stub = { ...STUB, name, attributes: new AttributeSet() };
+    this.#syntax.functions.push(stub);
+    return this.#addFunction(stub);
+  }
+
+  print(): string {
+    return printIr(this.#syntax, this.#fileName, this);
+  }
+
+  #addFunction(syntax: FunctionSyntax): IrFunction {
+    const { name, prefix, attributes, suffix, blocks } = syntax;
+    for (const [key, value] of this.#attributes) {
+      const own = attributes.strings.get(key);
+      attributes.strings.set(key, key === "target-features" && own ? `${own},${value}` : (own ?? value));
+    }
+    const { types } = this;
+    const fn: IrFunction = {
+      kind: "function",
+      name,
+      ...readLinkage(prefix),
+      ...readPlacement(suffix),
+      isDeclaration: !blocks,
+      addressSpace: Number(after(syntax.qualifiers, "addrspace", 2) ?? this.dataLayout.programAddressSpace),
+      attributes: new Map([...attributes.keywords, ...attributes.strings]),
+      callingConvention: prefix.find((token) => CALLING_CONVENTION.test(token.text))?.text ?? "ccc",
+      isVariadic: syntax.parameters.at(-1)?.tokens[0]?.text === "...",
+      returnType: firstType(prefix, types)?.type ?? UNSIZED,
+      values: valuesOf(syntax, types),
+      blocks: new Map(blocks?.map((block) => [block.name, { name: block.name }])),
+      subprogram: this.metadata.node(after(suffix, "!dbg", 1) ?? ""),
+    };
+    this.globals.set(name, fn);
+    return fn;
+  }
+}
+
+function numberMetadata({ metadata, variables, namedMetadata, functions, end }: ModuleSyntax, file: SourceFile): void {
+  const reach = (tokens: Tokens): void => metadata.reach(tokens.map((token) => token.text));
+  for (const { tokens } of variables) reach(tokens);
+  for (const tokens of namedMetadata) reach(tokens);
+  for (const { prefix, suffix, blocks = [] } of functions) {
+    for (const tokens of [prefix, suffix, ...blocks.flatMap((block) => block.statements)]) reach(tokens);
+  }
+  metadata.keep(Array.from(file.text.slice(end).matchAll(/!\d+/g), ([reference]) => reference));
+}

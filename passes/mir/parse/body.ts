@@ -1,0 +1,142 @@
+// A function's body, in two steps: its block headers, which YAML fields and branches may name, then the rest.
+import type { Block, BlockAttributes, LiveIn } from "../block.ts";
+import { guessSuccessors, normalizeProbabilities } from "../control-flow.ts";
+import { Flag } from "../flags.ts";
+import type { ScalarNode } from "../yaml/read.ts";
+import { parseInstruction } from "./instruction.ts";
+import { Lexer } from "./lexer.ts";
+import { parseAlignment } from "./memory.ts";
+import type { Scope } from "./scope.ts";
+
+const LABEL = /^[ \t]*bb\./gm;
+const ALL_LANES = 2n ** 64n - 1n;
+
+/** Creates the blocks, and returns what fills them. */
+export function declareBlocks(body: ScalarNode, scope: Scope): () => void {
+  const lexer = new Lexer(scope.file, body);
+  while (lexer.take("newline"));
+  if (!lexer.is("end") && !lexer.is("label")) lexer.fail("expected a basic block definition before instructions");
+  const contentStarts = Array.from(body.text.matchAll(LABEL), ({ index }) => {
+    lexer.seek(index);
+    parseHeader(lexer, scope);
+    return lexer.start;
+  });
+  return () => {
+    const { blocks } = scope.fn;
+    for (const [index, block] of blocks.entries()) {
+      lexer.seek(contentStarts[index]);
+      const statesSuccessors = parseLists(lexer, scope, block);
+      parseInstructions(lexer, scope, block);
+      if (statesSuccessors) continue;
+      const successors = guessSuccessors(block, blocks.at(index + 1));
+      addEdges(
+        block,
+        successors,
+        Array.from(successors, () => undefined),
+      );
+    }
+  };
+}
+
+function addEdges(block: Block, successors: readonly Block[], weights: readonly (number | undefined)[]): void {
+  for (const [index, probability] of normalizeProbabilities(weights).entries()) {
+    block.addSuccessor(successors[index], probability);
+  }
+}
+
+function parseHeader(lexer: Lexer, scope: Scope): void {
+  const { fn } = scope;
+  const { number, name, start } = lexer;
+  const block = fn.createBlock();
+  lexer.next();
+  if (lexer.take("(")) {
+    lexer.list(() => Object.assign(block.attributes, parseAttribute(lexer, scope)));
+    lexer.expect(")");
+  }
+  lexer.expect(":");
+  if (name) {
+    block.attributes.irBlock =
+      fn.ir.blocks.get(name) ?? lexer.fail(`basic block '${name}' is not defined in the function '${fn.name}'`, start);
+  }
+  if (scope.blocks.has(number)) lexer.fail(`redefinition of machine basic block with id #${number}`, start);
+  scope.blocks.set(number, block);
+}
+
+function parseAttribute(lexer: Lexer, scope: Scope): BlockAttributes {
+  if (lexer.is("%ir-block")) return { irBlock: scope.irBlock(lexer, "") };
+  if (lexer.takeWord("machine-block-address-taken")) return { machineAddressTaken: true };
+  if (lexer.takeWord("landing-pad")) return { isLandingPad: true };
+  if (lexer.takeWord("inlineasm-br-indirect-target")) return { isInlineAsmBrTarget: true };
+  if (lexer.takeWord("ehfunclet-entry")) return { isFuncletEntry: true };
+  if (lexer.takeWord("align")) return { align: parseAlignment(lexer) };
+  if (lexer.takeWord("call-frame-size")) return { callFrameSize: lexer.unsigned32("Unknown call frame size") };
+  if (lexer.takeWord("ir-block-address-taken")) {
+    return { irAddressTaken: scope.irBlock(lexer, "expected basic block after 'ir_block_address_taken'") };
+  }
+  if (lexer.takeWord("bbsections")) {
+    const isNamed = lexer.isWord("Exception") || lexer.isWord("Cold");
+    return { section: isNamed ? lexer.expect("word") : String(lexer.unsigned32("Unknown Section ID")) };
+  }
+  if (!lexer.takeWord("bb_id")) return {};
+  const base = lexer.unsigned32("Unknown BB ID");
+  const clone = lexer.is("integer") ? lexer.unsigned32("Unknown Clone ID") : 0;
+  return { id: clone ? `${base} ${clone}` : String(base) };
+}
+
+/** The `successors:` and `liveins:` lines. Returns whether there was one of the first. */
+function parseLists(lexer: Lexer, scope: Scope, block: Block): boolean {
+  let statesSuccessors = false;
+  for (;;) {
+    while (lexer.take("newline"));
+    const isSuccessors = lexer.takeWord("successors");
+    if (!isSuccessors && !lexer.takeWord("liveins")) return statesSuccessors;
+    statesSuccessors ||= isSuccessors;
+    lexer.expect(":");
+    if (lexer.atLineEnd) continue;
+    if (isSuccessors) parseSuccessors(lexer, scope, block);
+    else lexer.list(() => block.liveIns.push(parseLiveIn(lexer, scope)));
+    if (!lexer.atLineEnd) lexer.fail("expected line break at the end of a list");
+  }
+}
+
+function parseSuccessors(lexer: Lexer, scope: Scope, block: Block): void {
+  const successors = block.successors;
+  const weights = block.edges.map((edge) => edge.probability);
+  for (const earlier of successors) block.removeSuccessor(earlier);
+  lexer.list(() => {
+    successors.push(scope.block(lexer));
+    const hasWeight = lexer.take("(");
+    const weight = hasWeight ? lexer.unsigned32("expected an integer literal after '('") : 0;
+    if (hasWeight) lexer.expect(")");
+    weights.push(weight === 0xffffffff ? undefined : weight);
+  });
+  addEdges(block, successors, weights);
+}
+
+function parseLiveIn(lexer: Lexer, scope: Scope): LiveIn {
+  const register = scope.physical(lexer);
+  const laneMask = lexer.take(":") ? lexer.unsigned(64, "expected a lane mask") : ALL_LANES;
+  return laneMask === ALL_LANES ? { register } : { register, laneMask };
+}
+
+function parseInstructions(lexer: Lexer, scope: Scope, block: Block): void {
+  let inBundle = false;
+  while (!lexer.is("label") && !lexer.is("end")) {
+    if (lexer.take("newline")) continue;
+    if (lexer.is("}")) {
+      if (!inBundle) lexer.fail("extraneous closing brace ('}')");
+      inBundle = false;
+      lexer.next();
+      continue;
+    }
+    if (inBundle) block.last?.setFlags(block.last.flags | Flag.BundledWithNext);
+    block.insert(parseInstruction(lexer, scope, inBundle ? Flag.BundledWithPrevious : 0));
+    if (lexer.is("{") && inBundle) lexer.fail("nested instruction bundles are not allowed");
+    if (lexer.take("{")) inBundle = true;
+  }
+  if (inBundle) lexer.fail("expected '}'");
+  const lineStart = lexer.text.lastIndexOf("\n", lexer.start) + 1;
+  if (lexer.is("label") && lexer.text.slice(lineStart, lexer.start).trim() !== "") {
+    lexer.fail("basic block definition should be located at the start of the line");
+  }
+}

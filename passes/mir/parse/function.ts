@@ -1,0 +1,104 @@
+// One YAML document: a machine function.
+import { InputError } from "../../../support/diagnostics.ts";
+import type { SourceFile } from "../../../support/source.ts";
+import { type MachineFunction, PROPERTIES, type Property } from "../function.ts";
+import type { MachineModule } from "../module.ts";
+import { Fields } from "../yaml/fields.ts";
+import type { YamlNode } from "../yaml/read.ts";
+import { declareBlocks } from "./body.ts";
+import { readFrame } from "./frame.ts";
+import { readMachineMetadata } from "./metadata.ts";
+import { checkVirtualRegisters, readRegisterDeclarations } from "./registers.ts";
+import { Scope } from "./scope.ts";
+import { readCalls, readConstants, readJumpTables, readSubstitutions } from "./tables.ts";
+
+// biome-ignore format: a list of names
+const KEYS = new Set([
+  "name", "alignment", ...PROPERTIES, "registers", "liveins", "calleeSavedRegisters", "frameInfo", "fixedStack",
+  "stack", "entry_values", "callSites", "debugValueSubstitutions", "constants", "machineFunctionInfo", "jumpTable",
+  "machineMetadataNodes", "calledGlobals", "body",
+]);
+
+export interface FunctionSettings {
+  /** The file starts with an IR module, which must then define each function. */
+  readonly hasIr: boolean;
+  /** `-emit-call-site-info`. */
+  readonly keepsCallSites: boolean;
+}
+
+export function readFunction(
+  file: SourceFile,
+  node: YamlNode,
+  module: MachineModule,
+  settings: FunctionSettings,
+): MachineFunction {
+  const document = new Fields(file, node, KEYS);
+  const fn = createFunction(document, module, settings.hasIr);
+  const scope = new Scope(fn, file);
+  fn.alignment = document.alignment("alignment") ?? 1;
+  for (const property of PROPERTIES) setProperty(fn, property, document.flag(property) ?? false);
+  readRegisterDeclarations(document, scope);
+  readConstants(document, scope);
+  readMachineMetadata(document, scope);
+  const body = document.scalar("body");
+  const fillBlocks = body && declareBlocks(body, scope);
+  readFrame(document, scope);
+  readJumpTables(document, scope);
+  fillBlocks?.();
+  checkVirtualRegisters(scope);
+  for (const [key, value] of document.fields("machineFunctionInfo").values()) fn.targetInfo.set(key, value);
+  deriveProperties(document, scope);
+  readCalls(document, scope, settings.keepsCallSites);
+  readSubstitutions(document, scope);
+  module.conventions.afterReading?.(fn);
+  return fn;
+}
+
+function createFunction(document: Fields, module: MachineModule, hasIr: boolean): MachineFunction {
+  const node = document.text("name");
+  const name = node.text;
+  const ir = module.ir.globals.get(name);
+  if (module.functions.has(name)) document.fail(`redefinition of machine function '${name}'`, node);
+  if (hasIr && ir?.kind !== "function") document.fail(`function '${name}' isn't defined in the provided LLVM IR`, node);
+  const fn = module.createFunction(name, ir?.kind === "function" ? ir : undefined);
+  fn.range = document.file.range(node.start);
+  return fn;
+}
+
+function setProperty({ properties }: MachineFunction, property: Property, holds: boolean): void {
+  if (holds) properties.add(property);
+  else properties.delete(property);
+}
+
+/** These follow from the body. The input may deny one that holds, but not claim one that does not. */
+function deriveProperties(document: Fields, { fn, virtuals }: Scope): void {
+  const { registers } = fn;
+  const instructions = fn.blocks.flatMap((block) => block.instructions());
+  const definedOnce = [...virtuals.values()].every((register) => {
+    const site = registers.firstDef(register);
+    return (
+      !site || (registers.defCount(register) <= 1 && site.instruction.operand(site.index, "register").subRegister === 0)
+    );
+  });
+  const fail = (conflict: string): never => {
+    throw new InputError(`${fn.name} has explicit property ${conflict}`, fn.range);
+  };
+  for (const [property, holds, conflict] of [
+    ["noPhis", !instructions.some((instruction) => instruction.isPhi), "NoPhi, but contains at least one PHI"],
+    ["isSSA", definedOnce, "IsSSA, but is not valid SSA"],
+    ["noVRegs", registers.count === 0, "NoVRegs, but contains virtual registers"],
+  ] as const) {
+    if (document.flag(property) && !holds) fail(conflict);
+    setProperty(fn, property, document.flag(property) ?? holds);
+  }
+  if (instructions.some((instruction) => instruction.opcode === "FAKE_USE")) {
+    if (document.flag("hasFakeUses") === false) fail("hasFakeUses=false, but contains fake uses");
+    fn.properties.add("hasFakeUses");
+  }
+  const ties = instructions.flatMap((instruction) => instruction.ties());
+  setProperty(
+    fn,
+    "tiedOperandsRewritten",
+    ties.length > 0 && ties.every(({ def, use }) => def.register === use.register),
+  );
+}

@@ -1,0 +1,140 @@
+import { closest } from "../../../support/suggest.ts";
+import type { InstructionInfo } from "../../rules/description/data.ts";
+import { FLAG_KEYWORDS } from "../flags.ts";
+import { isInlineAsm } from "../inline-asm.ts";
+import type { Annotations, Instruction } from "../instruction.ts";
+import type { Metadata } from "../ir/module.ts";
+import type { MemoryOperand } from "../memory.ts";
+import { isImplicit, type Operand } from "../operands.ts";
+import type { Lexer } from "./lexer.ts";
+import { parseMemoryOperand } from "./memory.ts";
+import { parseMetadata } from "./metadata.ts";
+import { parseOperand } from "./operands.ts";
+import { atRegisterOperand, parseRegisterOperand } from "./registers.ts";
+import type { Scope } from "./scope.ts";
+
+const NO_NODE = "expected a metadata node";
+
+/** What may follow the operands, and how each is read. */
+const ANNOTATIONS = new Map<string, (lexer: Lexer, scope: Scope) => Annotations>([
+  [
+    "pre-instr-symbol",
+    (lexer) => ({ preSymbol: lexer.expect("symbol", "expected a symbol after 'pre-instr-symbol'") }),
+  ],
+  [
+    "post-instr-symbol",
+    (lexer) => ({ postSymbol: lexer.expect("symbol", "expected a symbol after 'post-instr-symbol'") }),
+  ],
+  ["heap-alloc-marker", (lexer, scope) => ({ heapAllocMarker: parseMetadata(lexer, scope, NO_NODE) })],
+  ["pcsections", (lexer, scope) => ({ pcSections: parseMetadata(lexer, scope, NO_NODE) })],
+  ["mmra", (lexer, scope) => ({ mmra: parseMetadata(lexer, scope, NO_NODE) })],
+  ["cfi-type", (lexer) => ({ cfiType: lexer.unsigned32("expected an integer literal after 'cfi-type'") })],
+  [
+    "debug-instr-number",
+    (lexer) => ({ debugNumber: lexer.unsigned32("expected an integer literal after 'debug-instr-number'") }),
+  ],
+]);
+
+/** Leaves the lexer at the end of the line, or at the `{` of a bundle. */
+export function parseInstruction(lexer: Lexer, scope: Scope, bundleFlags: number): Instruction {
+  const operands: Operand[] = [];
+  const starts: number[] = [];
+  while (atRegisterOperand(lexer)) {
+    starts.push(lexer.start);
+    operands.push(parseRegisterOperand(lexer, scope, true));
+    if (!lexer.take(",")) break;
+  }
+  if (operands.length > 0) lexer.expect("=");
+  let flags = bundleFlags;
+  for (let flag; lexer.is("word") && (flag = FLAG_KEYWORDS.get(lexer.name)); lexer.next()) flags |= flag;
+  const descriptor = parseOpcode(lexer, scope);
+
+  let annotations: Annotations | undefined;
+  let debugLocation: Metadata | undefined;
+  let operandsEnd = lexer.start;
+  while (!atOperandsEnd(lexer)) {
+    const annotate = lexer.is("word") ? ANNOTATIONS.get(lexer.name) : undefined;
+    if (annotate) {
+      lexer.next();
+      annotations = { ...annotations, ...annotate(lexer, scope) };
+    } else if (lexer.takeWord("debug-location")) {
+      debugLocation = parseMetadata(lexer, scope, "expected a metadata node after 'debug-location'");
+      if (debugLocation.kind !== "DILocation") lexer.fail("referenced metadata is not a DILocation");
+    } else {
+      starts.push(lexer.start);
+      operands.push(parseOperand(lexer, scope));
+      operandsEnd = lexer.start;
+    }
+    if (!atOperandsEnd(lexer)) lexer.expect(",", "expected ',' before the next machine operand");
+  }
+
+  const memory = lexer.take("::") ? parseMemoryOperands(lexer, scope) : undefined;
+  const missing = missingImplicitOperand(scope, descriptor, operands);
+  if (missing) lexer.fail(`missing implicit register operand '${missing}'`, operandsEnd);
+  checkTies(lexer, operands, starts);
+  const ordered = isInlineAsm(descriptor.name) ? operands : implicitLast(operands);
+  return scope.fn.create(descriptor.name, ordered, { flags, memory, debugLocation, annotations });
+}
+
+function atOperandsEnd(lexer: Lexer): boolean {
+  return lexer.atLineEnd || lexer.is("::") || lexer.is("{");
+}
+
+function parseOpcode(lexer: Lexer, { fn }: Scope): InstructionInfo {
+  if (!lexer.is("word")) lexer.fail("expected a machine instruction");
+  const descriptor = fn.description.instruction(lexer.name);
+  if (!descriptor) {
+    const meant = closest(lexer.name, fn.description.data.instructions.keys());
+    const notes = [
+      ...(meant ? [`did you mean '${meant}'?`] : []),
+      ...(fn.module.target.isBuiltIn ? ["the built-in description is a subset: -llvm-src=DIR reads LLVM's own"] : []),
+    ];
+    lexer.fail(`unknown machine instruction name '${lexer.name}'`, lexer.start, notes);
+  }
+  lexer.next();
+  return descriptor;
+}
+
+function parseMemoryOperands(lexer: Lexer, scope: Scope): MemoryOperand[] {
+  const memory = [];
+  while (!lexer.atLineEnd && !lexer.is("{")) {
+    memory.push(parseMemoryOperand(lexer, scope));
+    if (!lexer.atLineEnd && !lexer.is("{")) lexer.expect(",", "expected ',' before the next machine memory operand");
+  }
+  return memory;
+}
+
+/** A call may have any implicit operands: its register mask stands in for those of the descriptor. */
+function missingImplicitOperand({ fn }: Scope, descriptor: InstructionInfo, operands: Operand[]): string | undefined {
+  if (descriptor.flags.isVariadic || descriptor.flags.isCall) return undefined;
+  const missing = (names: readonly string[], isDef: boolean): string | undefined =>
+    names.find((name) => {
+      const register = fn.physical(name);
+      return !operands.some((each) => each.kind === "register" && each.register === register && each.isDef === isDef);
+    });
+  const defined = missing(descriptor.implicitDefs, true);
+  const name = defined ?? missing(descriptor.implicitUses, false);
+  return name && `${defined ? "implicit-def" : "implicit"} $${name.toLowerCase()}`;
+}
+
+function checkTies(lexer: Lexer, operands: readonly Operand[], starts: readonly number[]): void {
+  let tied: Set<number> | undefined;
+  for (const [index, operand] of operands.entries()) {
+    if (operand.kind !== "register" || operand.tiedDef === undefined) continue;
+    const { tiedDef } = operand;
+    const target = operands.at(tiedDef);
+    const invalid = `use of invalid tied-def operand index '${tiedDef}'`;
+    if (!target) lexer.fail(`${invalid}; instruction has only ${operands.length} operands`, starts[index]);
+    if (target.kind !== "register" || !target.isDef) {
+      lexer.fail(`${invalid}; the operand #${tiedDef} isn't a defined register`, starts[index]);
+    }
+    if (tied?.has(tiedDef)) {
+      lexer.fail(`the tied-def operand #${tiedDef} is already tied with another register operand`, starts[index]);
+    }
+    (tied ??= new Set()).add(tiedDef);
+  }
+}
+
+function implicitLast(operands: Operand[]): Operand[] {
+  return operands.some(isImplicit) ? operands.sort((a, b) => Number(isImplicit(a)) - Number(isImplicit(b))) : operands;
+}

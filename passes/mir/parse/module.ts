@@ -1,0 +1,63 @@
+// A MIR file. It is read in two steps, since its IR module may name the target that the rest needs.
+import type { SourceFile } from "../../../support/source.ts";
+import { normalizeTriple } from "../ir/triple.ts";
+import type { LoadedTarget } from "../../rules/load/load.ts";
+import type { MachineFunction } from "../function.ts";
+import type { TargetConventions } from "../hooks.ts";
+import { DataLayout } from "../ir/data-layout.ts";
+import { EmbeddedModule } from "../ir/embedded.ts";
+import { type ModuleSyntax, readModuleSyntax } from "../ir/syntax.ts";
+import { MachineModule } from "../module.ts";
+import { readDocuments, type YamlNode } from "../yaml/read.ts";
+import { readFunction } from "./function.ts";
+
+export interface ReadSettings {
+  /** `-mtriple`, which replaces the module's. */
+  readonly triple?: string;
+  /** `-target-abi`. */
+  readonly abi?: string;
+  /** For every function: `target-cpu`, `target-features` and the like. */
+  readonly attributes?: ReadonlyMap<string, string>;
+  /** `-emit-call-site-info`. */
+  readonly keepsCallSites?: boolean;
+  /** Called as soon as each function has been read. */
+  readonly onFunction?: (fn: MachineFunction) => void;
+}
+
+export class MirFile {
+  /** The IR module's own, if it has one. */
+  readonly triple: string | undefined;
+  readonly #file: SourceFile;
+  readonly #syntax: ModuleSyntax;
+  readonly #hasIr: boolean;
+  readonly #documents: Generator<YamlNode, undefined>;
+  readonly #first: YamlNode | undefined;
+
+  constructor(file: SourceFile) {
+    this.#file = file;
+    this.#documents = readDocuments(file);
+    const first = this.#documents.next().value;
+    const ir = first?.kind === "scalar" && first.style === "literal" ? first : undefined;
+    this.#hasIr = ir !== undefined;
+    this.#first = ir ? undefined : first;
+    this.#syntax = readModuleSyntax(file, ir?.text ?? "", ir?.start ?? file.text.length);
+    this.triple = this.#syntax.header.get("triple") || undefined;
+  }
+
+  /** May be called once. `conventions` is the target's part of that name. */
+  read(target: LoadedTarget, conventions: TargetConventions = {}, settings: ReadSettings = {}): MachineModule {
+    const { abi = "", attributes = new Map<string, string>(), keepsCallSites = false, onFunction } = settings;
+    const layout = conventions.dataLayout?.(target.triple, abi, attributes.get("target-cpu") ?? "");
+    const ir = new EmbeddedModule(this.#file, this.#syntax, {
+      triple: settings.triple ? normalizeTriple(settings.triple) : (this.triple ?? ""),
+      dataLayout: new DataLayout(layout ?? this.#syntax.header.get("datalayout") ?? ""),
+      attributes,
+    });
+    const module = new MachineModule(target, conventions, ir);
+    for (let node = this.#first ?? this.#documents.next().value; node; node = this.#documents.next().value) {
+      const fn = readFunction(this.#file, node, module, { hasIr: this.#hasIr, keepsCallSites });
+      onFunction?.(fn);
+    }
+    return module;
+  }
+}

@@ -1,0 +1,108 @@
+// What the names and numbers in one function's text stand for.
+import type { SourceFile } from "../../../support/source.ts";
+import type { Block } from "../block.ts";
+import type { MachineFunction } from "../function.ts";
+import type { IrFunction, IrGlobal, IrLocal } from "../ir/module.ts";
+import { NO_REGISTER, physicalRegister, type Register } from "../registers.ts";
+import type { ScalarNode } from "../yaml/read.ts";
+import { Lexer } from "./lexer.ts";
+
+/** The methods that take a lexer read the reference at its token, and move past it. */
+export class Scope {
+  readonly fn: MachineFunction;
+  readonly file: SourceFile;
+  readonly blocks = new Map<number, Block>();
+  readonly stackObjects = new Map<number, number>();
+  readonly fixedObjects = new Map<number, number>();
+  readonly constants = new Map<number, number>();
+  readonly jumpTables = new Map<number, number>();
+  readonly virtuals = new Map<string | number, Register>();
+  /** The virtual registers for which a class, a bank or `_` has been stated. */
+  readonly declared = new Set<Register>();
+
+  constructor(fn: MachineFunction, file: SourceFile) {
+    this.fn = fn;
+    this.file = file;
+  }
+
+  /** Reads a YAML string that must hold one thing and no more. */
+  whole<Result>(node: ScalarNode, what: string, read: (lexer: Lexer) => Result): Result {
+    const lexer = new Lexer(this.file, node);
+    const result = read(lexer);
+    lexer.expect("end", `expected end of string after the ${what}`);
+    return result;
+  }
+
+  physicalIn(node: ScalarNode): Register {
+    return this.whole(node, "register reference", (lexer) => this.physical(lexer));
+  }
+
+  blockIn(node: ScalarNode): Block {
+    return this.whole(node, "machine basic block reference", (lexer) => this.block(lexer));
+  }
+
+  /** Registers are numbered afresh, in the order that they are first named. */
+  virtual(key: string | number): Register {
+    let register = this.virtuals.get(key);
+    if (register === undefined) {
+      this.virtuals.set(key, (register = this.fn.registers.create()));
+      if (typeof key === "string") this.fn.registers.notes.set(register, { name: key });
+    }
+    return register;
+  }
+
+  register(lexer: Lexer, message: string): Register {
+    if (lexer.is("physical")) return this.physical(lexer);
+    if (!lexer.is("virtual")) return lexer.takeWord("_") ? NO_REGISTER : lexer.fail(message);
+    return past(lexer, this.virtual(lexer.key));
+  }
+
+  physical(lexer: Lexer, message: string = "expected a named register"): Register {
+    if (!lexer.is("physical")) lexer.fail(message);
+    const id = lexer.name === "noreg" ? 0 : lookUp(lexer.name, this.fn.description.register)?.id;
+    return past(lexer, physicalRegister(id ?? lexer.fail(`unknown register name '${lexer.name}'`)));
+  }
+
+  block(lexer: Lexer): Block {
+    if (!lexer.is("%bb")) lexer.fail("expected a machine basic block reference");
+    const block = this.blocks.get(lexer.number) ?? lexer.fail(`use of undefined machine basic block #${lexer.number}`);
+    if (lexer.name && lexer.name !== block.attributes.irBlock?.name) {
+      lexer.fail(`the name of machine basic block #${lexer.number} isn't '${lexer.name}'`);
+    }
+    return past(lexer, block);
+  }
+
+  frameIndex(lexer: Lexer): number {
+    const isFixed = lexer.is("%fixed-stack");
+    if (!isFixed && !lexer.is("%stack")) lexer.fail("expected a stack object");
+    const spelling = `${lexer.kind}.${lexer.number}`;
+    const index = (isFixed ? this.fixedObjects : this.stackObjects).get(lexer.number);
+    if (index === undefined) lexer.fail(`use of undefined ${isFixed ? "fixed " : ""}stack object '${spelling}'`);
+    if (lexer.name && lexer.name !== this.fn.frame.object(index).alloca?.name) {
+      lexer.fail(`the name of the stack object '${spelling}' isn't '${lexer.name}'`);
+    }
+    return past(lexer, index);
+  }
+
+  global(lexer: Lexer): IrGlobal {
+    if (!lexer.is("global")) lexer.fail("expected a global value");
+    const global = this.fn.module.ir.globals.get(lexer.key);
+    return past(lexer, global ?? lexer.fail(`use of undefined global value '${lexer.spelling}'`));
+  }
+
+  irBlock(lexer: Lexer, message: string, owner: IrFunction = this.fn.ir): IrLocal {
+    if (!lexer.is("%ir-block")) lexer.fail(message);
+    return past(lexer, owner.blocks.get(lexer.key) ?? lexer.fail(`use of undefined IR block '${lexer.spelling}'`));
+  }
+}
+
+/** Moves past the token that `result` was made from. */
+export function past<Result>(lexer: Lexer, result: Result): Result {
+  lexer.next();
+  return result;
+}
+
+/** The description also knows the .td spellings, which MIR does not take. */
+export function lookUp<Row>(name: string, find: (name: string) => Row | undefined): Row | undefined {
+  return name === name.toLowerCase() ? find(name) : undefined;
+}

@@ -1,0 +1,38 @@
+import type { DataLayout } from "../ir/data-layout.ts";
+import { MAX_ADDRESS_SPACE, MAX_TYPE_SIZE } from "../limits.ts";
+import { scalar, type Type, vector } from "../types.ts";
+import type { Lexer } from "./lexer.ts";
+import { past } from "./scope.ts";
+
+export function parseType(lexer: Lexer, layout: DataLayout): Type {
+  const { start } = lexer;
+  if (atElement(lexer)) return parseElement(lexer, layout, false);
+  const anyType = "expected sN, pA, <M x sN>, <M x pA>, <vscale x M x sN>, or <vscale x M x pA> for GlobalISel type";
+  lexer.expect("<", anyType);
+  const scalable = lexer.takeWord("vscale");
+  if (scalable && !lexer.takeWord("x")) lexer.fail("expected <vscale x M x sN> or <vscale x M x pA>");
+  const forms = scalable ? "<vscale x M x sN> or <vscale M x pA>" : "<M x sN> or <M x pA>";
+  const malformed = (): never => lexer.fail(`expected ${forms} for vector type`, start);
+  const count = lexer.is("integer") ? Number(lexer.name) : malformed();
+  if (count < 1 || count > MAX_TYPE_SIZE) lexer.fail("invalid number of vector elements");
+  lexer.next();
+  const element = lexer.takeWord("x") && atElement(lexer) ? parseElement(lexer, layout, true) : malformed();
+  return lexer.take(">") ? vector(count, element, scalable) : malformed();
+}
+
+function atElement(lexer: Lexer): boolean {
+  return lexer.is("word") && (lexer.name[0] === "s" || lexer.name[0] === "p");
+}
+
+function parseElement(lexer: Lexer, layout: DataLayout, inVector: boolean): Type {
+  if (!/^.\d+$/.test(lexer.name)) lexer.fail("expected integers after 's'/'p' type character");
+  const number = Number(lexer.name.slice(1));
+  if (lexer.name[0] === "p") {
+    if (number > MAX_ADDRESS_SPACE) lexer.fail("invalid address space number");
+    return past(lexer, layout.pointerType(number));
+  }
+  if (number > MAX_TYPE_SIZE || (inVector && number === 0)) {
+    lexer.fail(`invalid size for scalar ${inVector ? "element in vector" : "type"}`);
+  }
+  return past(lexer, scalar(number));
+}

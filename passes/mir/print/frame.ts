@@ -1,0 +1,82 @@
+import { type DebugVariable, FRAME_DEFAULTS, type StackObject } from "../frame.ts";
+import type { MachineFunction } from "../function.ts";
+import { type MappingBuilder, NONE, type Row } from "./mapping.ts";
+import { showBlock, showFrameIndex } from "./operands.ts";
+import { showRegister } from "./registers.ts";
+
+export function frameRows(fn: MachineFunction, build: MappingBuilder): Row[] {
+  const { frame } = fn;
+  // The last fixed object to be made has the lowest index, and so prints first.
+  const fixed = frame.fixedObjects.toReversed().map((object, id) => {
+    const aliasing: Row[] = [
+      ["isImmutable", object.isImmutable ?? false, false],
+      ["isAliased", object.isAliased ?? false, false],
+    ];
+    const rows = [...placeRows(object, 0), ...(object.type === "spill-slot" ? [] : aliasing), ...savedRows(fn, object)];
+    return build.flow([["id", id], ...rows, ...debugRows(object.debugInfo)]);
+  });
+  const objects = frame.objects.map((object, id) =>
+    build.flow([
+      ["id", id],
+      ["name", typeof object.alloca?.name === "string" ? object.alloca.name : "", ""],
+      ...placeRows(object),
+      ...savedRows(fn, object),
+      ["local-offset", object.localOffset],
+      ...debugRows(object.debugInfo),
+    ]),
+  );
+  const entryValues = frame.entryValues.map(({ register, debugInfo }) =>
+    build.flow([["entry-value-register", showRegister(fn, register)], ...debugRows(debugInfo)]),
+  );
+  return [
+    ["frameInfo", build.block(infoRows(fn))],
+    ["fixedStack", fixed, NONE],
+    ["stack", objects, NONE],
+    ["entry_values", entryValues, NONE],
+  ];
+}
+
+function infoRows(fn: MachineFunction): Row[] {
+  const { frame } = fn;
+  const implied: Readonly<Record<string, number | boolean>> = { ...FRAME_DEFAULTS, maxAlignment: 0 };
+  const rows = Object.entries(frame.info).map(([key, value]): Row => [key, value, implied[key]]);
+  const objects = (["stackProtector", "functionContext"] as const).map(
+    (key): Row => [key, frame[key] === undefined ? "" : showFrameIndex(fn, frame[key]), ""],
+  );
+  const points = (["savePoint", "restorePoint"] as const).map(
+    (key): Row => [key, frame[key] ? showBlock(frame[key]) : "", ""],
+  );
+  return [
+    ...rows.toSpliced(
+      rows.findIndex(([key]) => key === "maxCallFrameSize"),
+      0,
+      ...objects,
+    ),
+    ...points,
+  ];
+}
+
+function placeRows({ type, offset, size, align, stackId }: StackObject, impliedSize?: number): Row[] {
+  return [
+    ["type", type, "default"],
+    ["offset", offset, 0],
+    ["size", type === "variable-sized" ? undefined : size, impliedSize],
+    ["alignment", align],
+    ["stack-id", stackId, "default"],
+  ];
+}
+
+function savedRows(fn: MachineFunction, { calleeSaved }: StackObject): Row[] {
+  return [
+    ["callee-saved-register", calleeSaved ? showRegister(fn, calleeSaved.register) : "", ""],
+    ["callee-saved-restored", calleeSaved?.restored ?? true, true],
+  ];
+}
+
+function debugRows(debugInfo: DebugVariable | undefined): Row[] {
+  return (["variable", "expression", "location"] as const).map((key) => [
+    `debug-info-${key}`,
+    debugInfo?.[key]?.reference ?? "",
+    "",
+  ]);
+}

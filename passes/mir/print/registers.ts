@@ -1,0 +1,41 @@
+import { RegisterFlag } from "../flags.ts";
+import type { MachineFunction } from "../function.ts";
+import type { RegisterOperand } from "../operands.ts";
+import { isPhysical, isVirtual, NO_REGISTER, type Register, virtualIndex } from "../registers.ts";
+
+/** `$x0`, `%3`, `%name` or `$noreg`. */
+export function showRegister(fn: MachineFunction, register: Register): string {
+  if (isVirtual(register)) return `%${fn.registers.notes.get(register)?.name ?? virtualIndex(register)}`;
+  return register === NO_REGISTER ? "$noreg" : `$${fn.describe(register).name.toLowerCase()}`;
+}
+
+export function showClassOrBank({ registers }: MachineFunction, register: Register): string {
+  return (registers.classOf(register) ?? registers.bankOf(register))?.name.toLowerCase() ?? "_";
+}
+
+const FLAG_WORDS = [
+  [RegisterFlag.Internal, "internal "],
+  [RegisterFlag.Dead, "dead "],
+  [RegisterFlag.Killed, "killed "],
+  [RegisterFlag.Undef, "undef "],
+  [RegisterFlag.EarlyClobber, "early-clobber "],
+] as const;
+
+/** Up to its class or bank. `saysDef` is for a definition that stands after the opcode. */
+export function showRegisterOperand(
+  fn: MachineFunction,
+  operand: RegisterOperand,
+  saysDef: boolean,
+  withClass: boolean,
+): string {
+  const { register, isDef, flags, subRegister } = operand;
+  let text = flags & RegisterFlag.Implicit ? (isDef ? "implicit-def " : "implicit ") : isDef && saysDef ? "def " : "";
+  if (flags !== 0) {
+    for (const [flag, word] of FLAG_WORDS) if (flags & flag) text += word;
+    if (flags & RegisterFlag.Renamable && isPhysical(register)) text += "renamable ";
+  }
+  text += showRegister(fn, register);
+  if (subRegister !== 0) text += `.${fn.description.subRegisterIndexById(subRegister)?.name}`;
+  if (!isVirtual(register) || !(withClass || !fn.registers.def(register))) return text;
+  return `${text}:${showClassOrBank(fn, register)}`;
+}

@@ -1,0 +1,143 @@
+// Typed access to a YAML mapping, with the complaints of LLVM's reader.
+import { InputError } from "../../../support/diagnostics.ts";
+import type { SourceFile } from "../../../support/source.ts";
+import type { MappingNode, ScalarNode, YamlNode } from "./read.ts";
+import type { YamlValue } from "./value.ts";
+
+const TRUE = /^(y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON)$/;
+const FALSE = /^(n|N|no|No|NO|false|False|FALSE|off|Off|OFF)$/;
+
+export class Fields {
+  readonly file: SourceFile;
+  readonly #start: number;
+  readonly #entries: MappingNode["entries"];
+
+  /** Without `known`, any key is allowed. */
+  constructor(file: SourceFile, node: YamlNode, known?: ReadonlySet<string>) {
+    this.file = file;
+    this.#start = node.start;
+    if (node.kind !== "mapping" && node.kind !== "empty") this.fail("not a mapping", node);
+    this.#entries = node.kind === "mapping" ? node.entries : new Map();
+    for (const [key, { keyStart }] of this.#entries) {
+      if (known && !known.has(key)) this.fail(`unknown key '${key}'`, { start: keyStart });
+    }
+  }
+
+  fail(message: string, at?: { readonly start: number }): never {
+    throw new InputError(message, this.file.range(at?.start ?? this.#start));
+  }
+
+  node(key: string): YamlNode | undefined {
+    return this.#entries.get(key)?.value;
+  }
+
+  require(...keys: readonly string[]): this {
+    for (const key of keys) if (!this.#entries.has(key)) this.fail(`missing required key '${key}'`);
+    return this;
+  }
+
+  /** For keys that the value of another rules out. */
+  forbid(...keys: readonly string[]): void {
+    for (const key of keys) {
+      const entry = this.#entries.get(key);
+      if (entry) this.fail(`unknown key '${key}'`, { start: entry.keyStart });
+    }
+  }
+
+  /** The `id` that every row of a table has. */
+  id(): number {
+    return this.require("id").unsigned("id") ?? this.fail("invalid number", this.node("id"));
+  }
+
+  /** A string that is required, though it may be empty. */
+  text(key: string): ScalarNode {
+    return this.require(key).scalar(key) ?? { kind: "scalar", start: this.node(key)!.start, style: "plain", text: "" };
+  }
+
+  /** Absent for an empty string too. */
+  scalar(key: string): ScalarNode | undefined {
+    const node = this.node(key);
+    const scalar = node && node.kind !== "empty" ? this.#asScalar(node) : undefined;
+    return scalar?.text === "" ? undefined : scalar;
+  }
+
+  flag(key: string): boolean | undefined {
+    const node = this.scalar(key);
+    if (node && !TRUE.test(node.text) && !FALSE.test(node.text)) this.fail("invalid boolean", node);
+    return node && TRUE.test(node.text);
+  }
+
+  signed(key: string): number | undefined {
+    const node = this.scalar(key);
+    if (!node) return undefined;
+    const digits = node.text.replace(/^-/, "").replace(/^0(?=\d)/, "0o");
+    if (!/^(\d+|0x[\da-f]+|0o[0-7]+|0b[01]+)$/i.test(digits)) this.fail("invalid number", node);
+    if (Number(digits) > Number.MAX_SAFE_INTEGER) this.fail("out of range number", node);
+    return node.text.startsWith("-") ? 0 - Number(digits) : Number(digits);
+  }
+
+  unsigned(key: string): number | undefined {
+    if (this.scalar(key)?.text.startsWith("-")) this.fail("invalid number", this.node(key));
+    return this.signed(key);
+  }
+
+  /** 0 counts as absent. */
+  alignment(key: string): number | undefined {
+    const value = this.unsigned(key);
+    if (value && 2 ** Math.round(Math.log2(value)) !== value) this.fail("must be 0 or a power of two", this.node(key));
+    return value || undefined;
+  }
+
+  choice<Choice extends string>(key: string, choices: readonly Choice[]): Choice | undefined {
+    const node = this.scalar(key);
+    if (node && !choices.includes(node.text as Choice)) this.fail("unknown enumerated scalar", node);
+    return node?.text as Choice | undefined;
+  }
+
+  fields(key: string, known?: ReadonlySet<string>): Fields {
+    return new Fields(this.file, this.node(key) ?? { kind: "empty", start: this.#start }, known);
+  }
+
+  /** A sequence of mappings. */
+  rows(key: string, known: ReadonlySet<string>): Fields[] {
+    return this.#items(key).map((item) => new Fields(this.file, item, known));
+  }
+
+  scalars(key: string): ScalarNode[] {
+    return this.#items(key).map((item) => this.#asScalar(item));
+  }
+
+  /** Every entry, to be carried through. */
+  values(): Map<string, YamlValue> {
+    return valuesOf(this.#entries);
+  }
+
+  #items(key: string): readonly YamlNode[] {
+    const node = this.node(key);
+    if (!node || node.kind === "empty" || (node.kind === "scalar" && /^(~|null)$/i.test(node.text))) return [];
+    return node.kind === "sequence" ? node.items : this.fail("not a sequence", node);
+  }
+
+  #asScalar(node: YamlNode): ScalarNode {
+    return node.kind === "scalar" ? node : this.fail("unexpected scalar", node);
+  }
+}
+
+function valuesOf(entries: MappingNode["entries"]): Map<string, YamlValue> {
+  return new Map(Array.from(entries, ([key, { value }]) => [key, valueOf(value)]));
+}
+
+function valueOf(node: YamlNode): YamlValue {
+  switch (node.kind) {
+    case "empty":
+      return "";
+    case "sequence":
+      return node.items.map(valueOf);
+    case "mapping":
+      return { entries: valuesOf(node.entries), flow: node.flow };
+    case "scalar":
+      if (node.style !== "plain") return node.text;
+      if (/^(true|false)$/.test(node.text)) return node.text === "true";
+      return /^(-?\d+|0x[\da-fA-F]+)$/.test(node.text) ? BigInt(node.text) : node.text;
+  }
+}
