@@ -1,1 +1,24 @@
-export default undefined;
+import type { TargetConditions } from "../../../passes/rules/cxx/hooks.ts";
+
+export default {
+  enumerations: { ZvlLen: ["0"] },
+  definitions: {
+    isLittleEndian: "true",
+    is64Bit: "IsRV64",
+    getXLen: "IsRV64 ? 64u : 32u",
+    getXLenVT: "IsRV64 ? MVT::i64 : MVT::i32",
+    hasStdExtCOrZca: "HasStdExtZca",
+    hasConditionalMoveFusion: "HasShortForwardBranchOpt || (HasStdExtZca && HasConditionalCompressedMoveFusion)",
+    useCCMovInsn: 'HasVendorXMIPSCMov && !setting("use-riscv-ccmov", "false")',
+
+    hasVInstructions: "HasStdExtZve32x",
+    hasVInstructionsI64: "HasStdExtZve64x",
+    hasVInstructionsF16Minimal: "HasStdExtZvfhmin",
+    hasVInstructionsBF16Minimal: "HasStdExtZvfbfmin",
+    hasVInstructionsF16: "HasStdExtZvfh",
+    hasVInstructionsF32: "HasStdExtZve32f",
+    hasVInstructionsAnyF: "HasStdExtZve32f",
+    hasVInstructionsF64: "HasStdExtZve64d",
+    hasVInstructionsFullMultiply: "HasStdExtV",
+  },
+} satisfies TargetConditions;

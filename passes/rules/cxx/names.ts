@@ -1,0 +1,95 @@
+// What the free names of a target's snippets mean.
+import type { Feature } from "../description/data.ts";
+import { COMMON_DEFINITIONS, CONTEXT_NAMES } from "./common-definitions.ts";
+import type { NativeFunction, TargetConditions } from "./hooks.ts";
+import { LIBRARY } from "./library.ts";
+import { parseSnippet, type Reference, type Statement } from "./syntax.ts";
+import { CannotEvaluate } from "./values.ts";
+
+export type Meaning =
+  | { readonly kind: "context" }
+  /** `feature(…)`, `attribute(…)` and their like. */
+  | { readonly kind: "fact" }
+  /** `std::numeric_limits`, `std::min` and `std::max`, which depend on types. */
+  | { readonly kind: "generic" }
+  | { readonly kind: "definition"; readonly parameters: readonly string[]; readonly code: string }
+  | { readonly kind: "native"; readonly function: NativeFunction };
+
+export type NativeFunctions = Readonly<Record<string, NativeFunction>>;
+
+const FACTS = ["feature", "attribute", "triple", "setting", "moduleFlag", "property", "unknown"];
+const GENERICS = ["std::numeric_limits::min", "std::numeric_limits::max", "std::min", "std::max"];
+
+export class Names {
+  readonly #meanings = new Map<string, Meaning>();
+  readonly #parsed = new Map<string, Statement | CannotEvaluate>();
+
+  constructor(features: readonly Feature[], { definitions = {}, functions = {}, enumerations = {} }: TargetConditions) {
+    const meanings = this.#meanings;
+    const define = (key: string, code: string): void => {
+      const [name, ...parameters] = key.match(/[\w:]+/g) ?? [""];
+      meanings.set(name, { kind: "definition", parameters, code });
+    };
+    const setters = new Map<string, Feature[]>();
+    for (const feature of features) setters.set(feature.field, [...(setters.get(feature.field) ?? []), feature]);
+    for (const [field, setting] of setters) {
+      define(field, fieldCode(field, setting, Object.hasOwn(enumerations, field) ? enumerations[field] : undefined));
+      // The getter that llvm-tblgen generates.
+      if (/^[A-Z]/.test(field)) define(field[0].toLowerCase() + field.slice(1), field);
+    }
+    for (const order of Object.values(enumerations))
+      order.forEach((name, index) => /^\d/.test(name) || define(name, String(index)));
+    for (const name of CONTEXT_NAMES) meanings.set(name, { kind: "context" });
+    for (const name of FACTS) meanings.set(name, { kind: "fact" });
+    for (const name of GENERICS) meanings.set(name, { kind: "generic" });
+    // A field of the target's own outranks a common method of the same name.
+    for (const [key, code] of Object.entries(COMMON_DEFINITIONS)) if (!meanings.has(key)) define(key, code);
+    for (const [name, native] of Object.entries({ ...LIBRARY, ...functions }))
+      meanings.set(name, { kind: "native", function: native });
+    for (const [key, code] of Object.entries(definitions)) define(key, code);
+  }
+
+  /** `receiver` is the kind of value that a method is called on. A method of an opaque value is named `.method`. */
+  lookUp({ name, isTemplate }: Reference, receiver: string, extra: NativeFunctions): Meaning | undefined {
+    const key = receiver === "context" ? name : receiver === "opaque" ? `.${name}` : `${receiver}::${name}`;
+    if (Object.hasOwn(extra, key)) return { kind: "native", function: extra[key] };
+    return (isTemplate ? this.#meanings.get(`${key}<>`) : undefined) ?? this.#meanings.get(key);
+  }
+
+  /** Throws CannotEvaluate. */
+  parse(code: string): Statement {
+    let parsed = this.#parsed.get(code);
+    if (!parsed) {
+      try {
+        parsed = parseSnippet(code);
+      } catch (error) {
+        if (!(error instanceof CannotEvaluate)) throw error;
+        parsed = error;
+      }
+      this.#parsed.set(code, parsed);
+    }
+    if (parsed instanceof CannotEvaluate) throw parsed;
+    return parsed;
+  }
+}
+
+export function unknownName({ name, args }: Reference): CannotEvaluate {
+  return new CannotEvaluate(`'${name}${args ? "()" : ""}' exists only in C++`);
+}
+
+/** A flag starts as the opposite of what its features set. Any other field takes the greatest value that is set. */
+function fieldCode(field: string, setters: readonly Feature[], order: readonly string[] | undefined): string {
+  const isOn = ({ name }: Feature): string => `feature("${name}")`;
+  for (const flag of ["true", "false"]) {
+    if (setters.every(({ value }) => value === flag))
+      return `${flag === "true" ? "" : "!"}(${setters.map(isOn).join(" || ")})`;
+  }
+  const rank = ({ value }: Feature): number =>
+    order?.includes(value) && !/^\d/.test(value) ? order.indexOf(value) : Number(value);
+  if (setters.some((feature) => Number.isNaN(rank(feature))))
+    return `unknown("the order of the values of ${field} exists only in C++")`;
+  const cases = setters
+    .toSorted((a, b) => rank(b) - rank(a))
+    .map((feature) => `if (${isOn(feature)}) return ${rank(feature)};`);
+  return `${cases.join("")} return ${order?.[0] ?? `unknown("the default of ${field} exists only in C++")`};`;
+}
