@@ -1,6 +1,61 @@
-import { UnsupportedError } from "../support/diagnostics.ts";
-import type { ExitStatus, ToolContext } from "../support/tool.ts";
+import { constants } from "node:os";
+import type { ExitStatus, Output, ToolContext } from "../support/tool.ts";
+import { findProgram } from "./shell/shims.ts";
 
-export async function not(_cx: ToolContext): Promise<ExitStatus> {
-  throw new UnsupportedError("not implemented yet");
+export const QUIET_CRASH = { LLVM_DISABLE_CRASH_REPORT: "1", LLVM_DISABLE_SYMBOLIZATION: "1" } as const;
+
+/** LLVM takes these two exit codes to mean that the program could not be run, and treats that like a crash. */
+const NOT_RUN: Readonly<Record<number, string>> = {
+  126: "Program could not be executed",
+  127: "No such file or directory",
+};
+
+const SIGNAL_DESCRIPTIONS: Readonly<Record<number, string>> = {
+  [constants.signals.SIGABRT]: "Aborted",
+  [constants.signals.SIGBUS]: "Bus error",
+  [constants.signals.SIGFPE]: "Floating point exception",
+  [constants.signals.SIGILL]: "Illegal instruction",
+  [constants.signals.SIGKILL]: "Killed",
+  [constants.signals.SIGPIPE]: "Broken pipe",
+  [constants.signals.SIGSEGV]: "Segmentation fault",
+  [constants.signals.SIGTERM]: "Terminated",
+  [constants.signals.SIGTRAP]: "Trace/breakpoint trap",
+};
+
+/** What LLVM's `not` makes of its program's status. */
+export function invertStatus(status: ExitStatus, expectsCrash: boolean, stderr: Output): ExitStatus {
+  const crash = status < 0 ? (SIGNAL_DESCRIPTIONS[-status] ?? `Signal ${-status}`) : NOT_RUN[status];
+  if (crash) stderr.write(`error: ${crash}\n`);
+  return (expectsCrash ? crash : !crash && status !== 0) ? 0 : 1;
+}
+
+export function notFoundMessage(name: string): string {
+  return `error: unable to find \`${name}' in PATH: No such file or directory\n`;
+}
+
+/** `mirlit not [--crash] PROGRAM ARGS…`. In a RUN line the shell does this itself. */
+export async function not(cx: ToolContext): Promise<ExitStatus> {
+  const expectsCrash = cx.args[0] === "--crash";
+  const [name, ...args] = cx.args.slice(Number(expectsCrash));
+  if (name === undefined) {
+    cx.stderr.write("usage: not [--crash] PROGRAM [ARGUMENT...]\n");
+    return 1;
+  }
+  const env = expectsCrash ? { ...QUIET_CRASH, ...cx.env } : cx.env;
+  const path = findProgram(name, cx.cwd, env.PATH);
+  if (path === undefined) {
+    const { TOOLS } = await import("../config/tools.ts");
+    if (!["FileCheck", "not", "count", "split-file"].includes(name)) {
+      cx.stderr.write(notFoundMessage(name));
+      return 1;
+    }
+    return invertStatus(await TOOLS[name as keyof typeof TOOLS]({ ...cx, args, env }), expectsCrash, cx.stderr);
+  }
+  const { spawnSync } = await import("node:child_process");
+  const input = cx.host ? undefined : await cx.readStdin();
+  const stdio = cx.host ? "inherit" : "pipe";
+  const done = spawnSync(path, args, { argv0: name, cwd: cx.cwd, env, input, stdio, maxBuffer: Infinity });
+  if (done.stdout) cx.stdout.write(done.stdout);
+  if (done.stderr) cx.stderr.write(done.stderr);
+  return invertStatus(done.signal ? -constants.signals[done.signal] : (done.status ?? 126), expectsCrash, cx.stderr);
 }

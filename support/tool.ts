@@ -18,6 +18,8 @@ export interface ToolContext {
   readonly stderr: Output;
   /** For what mirlit notices beyond LLVM. In a run it reaches the report, never the test's pipeline. */
   readonly warn: (warning: Diagnostic) => void;
+  /** Present in a run: sends JSON data to the test's result. */
+  readonly attach?: (kind: string, data: unknown) => void;
   /** Present only when the tool is the program that the user started. */
   readonly host?: Host;
 }

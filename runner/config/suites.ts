@@ -1,0 +1,112 @@
+// Finds the suite that a folder belongs to, and the config that holds in each of its folders.
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import type { Config, Suite } from "../model.ts";
+import type { DiscoverySettings, RunnerContext } from "../settings.ts";
+import { defaultConfig, withOverrides } from "./defaults.ts";
+import { applyNativeConfig, findNativeConfig, type NativeConfig, readNativeConfig } from "./native.ts";
+import type { PythonConfig, PythonWorker } from "./python.ts";
+
+/** A folder's config, and how its tests are found. Only Python configs have a handle. */
+export type FolderConfig = Omit<PythonConfig, "handle"> & { readonly handle?: number };
+
+export interface LoadedSuite {
+  readonly suite: Suite;
+  readonly root: FolderConfig;
+  readonly native?: NativeConfig;
+  /** By path from the root. */
+  readonly folders: Map<string, FolderConfig>;
+}
+
+export function parentPath(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+export class Suites {
+  readonly parallelismGroups = new Map<string, number>();
+  python: PythonWorker | undefined;
+  readonly #cx: RunnerContext;
+  readonly #settings: DiscoverySettings;
+  readonly #byFolder = new Map<string, LoadedSuite | undefined>();
+  readonly #defaults = new Map<string, LoadedSuite>();
+
+  constructor(cx: RunnerContext, settings: DiscoverySettings) {
+    this.#cx = cx;
+    this.#settings = settings;
+  }
+
+  #findPythonConfig(folder: string, kinds: readonly string[]): string | undefined {
+    const stem = join(folder, this.#settings.configPrefix ?? "lit");
+    return kinds.flatMap((kind) => [`${stem}${kind}.cfg.py`, `${stem}${kind}.cfg`]).find((path) => existsSync(path));
+  }
+
+  #finish(config: Config, native: NativeConfig | undefined): Config {
+    if (native?.maxParallel) this.parallelismGroups.set(native.file, native.maxParallel);
+    return withOverrides(native ? applyNativeConfig(config, native) : config, this.#cx, this.#settings);
+  }
+
+  async #readNative(folder: string): Promise<NativeConfig | undefined> {
+    const file = findNativeConfig(folder);
+    return file === undefined ? undefined : readNativeConfig(file, this.#settings.params ?? {});
+  }
+
+  #nativeSuite(folder: string, native?: NativeConfig): LoadedSuite {
+    const base = defaultConfig(this.#cx, this.#settings);
+    const config = this.#finish(native?.suffixes ? { ...base, suffixes: [] } : base, native);
+    const execRoot = resolve(folder, native?.execRoot ?? ".");
+    const suite = { name: native?.name ?? basename(folder), sourceRoot: folder, execRoot, config };
+    return { suite, root: { config, listing: "suffixes", standalone: false }, native, folders: new Map() };
+  }
+
+  async #pythonSuite(folder: string, file: string): Promise<LoadedSuite> {
+    this.python ??= new (await import("./python.ts")).PythonWorker(this.#cx, this.#settings);
+    const loaded = await this.python.call("load_suite", file);
+    const { name, sourceRoot, execRoot } = loaded;
+    const native = (await this.#readNative(folder)) ?? (await this.#readNative(sourceRoot));
+    const root = this.adopt(loaded, native);
+    return { suite: { name, sourceRoot, execRoot, config: root.config }, root, native, folders: new Map() };
+  }
+
+  adopt(loaded: PythonConfig, native: NativeConfig | undefined): FolderConfig {
+    return { ...loaded, config: this.#finish(loaded.config, native) };
+  }
+
+  /** The suite whose config is in this very folder. */
+  async rootedAt(folder: string): Promise<LoadedSuite | undefined> {
+    if (!existsSync(folder)) return undefined;
+    const real = realpathSync.native(folder);
+    if (!this.#byFolder.has(real)) {
+      const file = this.#findPythonConfig(real, [".site", ""]);
+      const native = file ? undefined : await this.#readNative(real);
+      this.#byFolder.set(real, file ? await this.#pythonSuite(real, file) : native && this.#nativeSuite(real, native));
+    }
+    return this.#byFolder.get(real);
+  }
+
+  /** The nearest suite at or above a folder, and the way from it to the folder. With none, the folder is a suite. */
+  async containing(folder: string): Promise<{ loaded: LoadedSuite; path: string[] }> {
+    const path: string[] = [];
+    for (let current = folder; ; current = dirname(current)) {
+      const loaded = await this.rootedAt(current);
+      if (loaded) return { loaded, path };
+      if (current === dirname(current)) break;
+      path.unshift(basename(current));
+    }
+    const real = realpathSync.native(folder);
+    const loaded = this.#defaults.get(real) ?? this.#nativeSuite(real);
+    this.#defaults.set(real, loaded);
+    return { loaded, path: [] };
+  }
+
+  async configOf(loaded: LoadedSuite, path: string): Promise<FolderConfig> {
+    let config = loaded.folders.get(path);
+    if (config) return config;
+    config = path === "" ? loaded.root : await this.configOf(loaded, parentPath(path));
+    if (this.python && config.handle !== undefined) {
+      const file = this.#findPythonConfig(join(loaded.suite.sourceRoot, path), [".local"]);
+      if (file) config = this.adopt(await this.python.call("load_local", config.handle, file), loaded.native);
+    }
+    loaded.folders.set(path, config);
+    return config;
+  }
+}

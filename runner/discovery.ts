@@ -1,0 +1,183 @@
+// From the paths on the command line to tests.
+import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, extname, join, resolve } from "node:path";
+import { InputError } from "../support/diagnostics.ts";
+import { systemReason } from "../support/files.ts";
+import type { PythonWorker } from "./config/python.ts";
+import { type FolderConfig, type LoadedSuite, parentPath, Suites } from "./config/suites.ts";
+import type { Config, Suite, Test } from "./model.ts";
+import type { DiscoverySettings, RunnerContext } from "./settings.ts";
+import { plainWarning, type Warning } from "./warnings.ts";
+
+/** Its tests may be run any number of times before it is closed. */
+export interface Discovery {
+  readonly tests: readonly Test[];
+  readonly warnings: readonly Warning[];
+  /** How many warnings Python configs have printed by themselves. */
+  readonly configWarnings: number;
+  readonly parallelismGroups: ReadonlyMap<string, number>;
+  /** Present if some test's format is written in Python. */
+  readonly python?: PythonWorker;
+  close(): Promise<void>;
+}
+
+const NEVER_SEARCHED = new Set(["Output", ".svn", ".git"]);
+
+function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch (error) {
+    throw new InputError(`cannot read '${folder}': ${systemReason(error)}`);
+  }
+}
+
+export function makeTest(suite: Suite, path: string, config: Config): Test {
+  const [sourcePath, execPath] = [`${suite.sourceRoot}/${path}`, `${suite.execRoot}/${path}`];
+  return {
+    name: `${suite.name} :: ${path}`,
+    suite,
+    path,
+    sourcePath,
+    execPath,
+    config,
+    parallelismGroup: config.parallelismGroup,
+  };
+}
+
+function isTestName(name: string, { suffixes, excludes }: Config): boolean {
+  return !name.startsWith(".") && !excludes.includes(name) && suffixes.includes(extname(name));
+}
+
+class Search {
+  readonly tests: Test[] = [];
+  readonly warnings: Warning[] = [];
+  readonly #suites: Suites;
+  /** The folders being searched, by real path, since a link may lead back to one. */
+  readonly #open = new Set<string>();
+
+  constructor(suites: Suites) {
+    this.#suites = suites;
+  }
+
+  async #askPython(loaded: LoadedSuite, folder: FolderConfig, path: string, isWholeFolder: boolean): Promise<void> {
+    const python = this.#suites.python as PythonWorker;
+    const listed = await python.call(
+      "list_tests",
+      loaded.root.handle as number,
+      folder.handle as number,
+      path,
+      isWholeFolder,
+    );
+    for (const { config, ...test } of listed) {
+      this.tests.push({
+        ...makeTest(loaded.suite, test.path, this.#suites.adopt(config, loaded.native).config),
+        ...test,
+      });
+    }
+  }
+
+  async #addFile(loaded: LoadedSuite, path: string): Promise<void> {
+    const folder = await this.#suites.configOf(loaded, parentPath(path));
+    if (folder.listing === "python") return this.#askPython(loaded, folder, path, false);
+    const takesAnyName = folder.listing === "none" || folder.standalone || folder.config.files.length === 0;
+    if (takesAnyName || isTestName(basename(path), folder.config))
+      this.tests.push(makeTest(loaded.suite, path, folder.config));
+  }
+
+  async #addFolder(loaded: LoadedSuite, path: string): Promise<void> {
+    const source = join(loaded.suite.sourceRoot, path);
+    const folder = await this.#suites.configOf(loaded, path);
+    const { config } = folder;
+    if (folder.standalone) {
+      if (config.suffixes.length + config.excludes.length === 0) return;
+      this.warnings.push(plainWarning("standalone_tests set in LIT config but suffixes or excludes are also set"));
+      return;
+    }
+    if (folder.listing === "python") await this.#askPython(loaded, folder, path, true);
+    for (const entry of entriesOf(source)) {
+      const { name } = entry;
+      const inner = path ? `${path}/${name}` : name;
+      if (entry.isDirectory() || (entry.isSymbolicLink() && isFolder(join(source, name)))) {
+        if (!NEVER_SEARCHED.has(name) && !config.excludes.includes(name)) await this.#addSubfolder(loaded, inner);
+      } else if (folder.listing === "suffixes" && isTestName(name, config)) {
+        this.tests.push(makeTest(loaded.suite, inner, config));
+      }
+    }
+  }
+
+  async #addSubfolder(loaded: LoadedSuite, path: string): Promise<void> {
+    const { execRoot, sourceRoot } = loaded.suite;
+    const nested =
+      (await this.#suites.rootedAt(join(execRoot, path))) ?? (await this.#suites.rootedAt(join(sourceRoot, path)));
+    if (!nested) return this.add(loaded, path);
+    if (nested === loaded) return;
+    const before = this.tests.length;
+    await this.add(nested, "");
+    if (this.tests.length === before)
+      this.warnings.push(plainWarning(`test suite '${nested.suite.name}' contained no tests`));
+  }
+
+  async add(loaded: LoadedSuite, path: string): Promise<void> {
+    const source = join(loaded.suite.sourceRoot, path);
+    if (!existsSync(source)) return;
+    if (!isFolder(source)) return this.#addFile(loaded, path);
+    const key = `${loaded.suite.execRoot}\0${realpathSync.native(source)}`;
+    if (this.#open.has(key)) return;
+    this.#open.add(key);
+    await this.#addFolder(loaded, path);
+    this.#open.delete(key);
+  }
+
+  async addInput(input: string, cwd: string): Promise<void> {
+    // Under a build folder, the path need not exist: only its counterpart among the sources does.
+    const whole = resolve(cwd, input);
+    const tail: string[] = [];
+    let folder = whole;
+    for (; !isFolder(folder); folder = dirname(folder)) tail.unshift(basename(folder));
+    const { loaded, path } = await this.#suites.containing(folder);
+    const before = this.tests.length;
+    await this.add(loaded, [...path, ...tail].join("/"));
+    if (this.tests.length > before) return;
+    this.warnings.push(
+      plainWarning(`input '${input}' contained no tests${existsSync(whole) ? "" : ": it does not exist"}`),
+    );
+  }
+}
+
+export async function discover(
+  paths: readonly string[],
+  cx: RunnerContext,
+  settings: DiscoverySettings,
+): Promise<Discovery> {
+  const suites = new Suites(cx, settings);
+  const search = new Search(suites);
+  try {
+    for (const path of paths) await search.addInput(path, cx.cwd);
+    const totals = await suites.python?.call("totals");
+    if (totals?.errors) throw new InputError(`${totals.errors} errors in the suite's config, exiting.`);
+    const { tests, warnings } = search;
+    for (const config of new Set(tests.map((test) => test.config))) {
+      // These two are set for the whole run, by any config.
+      const perTestCoverage = config.perTestCoverage || totals?.perTestCoverage;
+      Object.assign(config, { timeout: config.timeout ?? totals?.timeout, perTestCoverage });
+    }
+    const groups = Object.entries(totals?.parallelismGroups ?? {});
+    const python = tests.some((test) => test.pythonHandle !== undefined) ? suites.python : undefined;
+    const closing = python ? undefined : suites.python?.close();
+    return {
+      tests,
+      warnings,
+      configWarnings: totals?.warnings ?? 0,
+      parallelismGroups: new Map([...suites.parallelismGroups, ...groups]),
+      python,
+      close: async () => closing ?? python?.close(),
+    };
+  } catch (error) {
+    await suites.python?.close();
+    throw error;
+  }
+}

@@ -1,0 +1,117 @@
+// One attempt at a test's RUN lines, in whichever shell they need, within the time limit.
+import { dirname } from "node:path";
+import type { Diagnostic } from "../../support/diagnostics.ts";
+import type { Attachment, Config, Failure } from "../model.ts";
+import type { TestPaths } from "../script/paths.ts";
+import type { RunLine } from "../script/substitute.ts";
+import type { ExecutionSettings } from "../settings.ts";
+import { meansTheSameInBash, runInBash } from "../shell/bash.ts";
+import { runInternally } from "../shell/internal.ts";
+import type { Processes } from "../shell/processes.ts";
+import type { Shell, ToolCallRecord } from "../shell/state.ts";
+import { toWarning, type Warning } from "../warnings.ts";
+import { OBSERVERS } from "./observers.ts";
+
+/** What a test has of the worker that runs it. */
+export interface WorkerServices {
+  readonly settings: ExecutionSettings;
+  readonly processes: Processes;
+  /** Has the scheduler end this worker unless the test is over by then. Zero lifts the deadline. */
+  readonly setDeadline: (milliseconds: number, activity: string) => void;
+}
+
+export interface Findings {
+  readonly warnings: Warning[];
+  readonly attachments: Attachment[];
+}
+
+export interface Attempt {
+  readonly ending: "PASS" | "FAIL" | "TIMEOUT";
+  readonly output: () => string;
+  readonly failure?: Failure;
+}
+
+/** Timers overflow beyond this. */
+const LONGEST_MILLISECONDS = 2 ** 30;
+
+export function timeoutMilliseconds({ timeout = 0 }: Config): number {
+  return Math.min(timeout * 1000, LONGEST_MILLISECONDS);
+}
+
+function section(name: string, text: string): string {
+  return text && `Command Output (${name}):\n--\n${text}\n--\n`;
+}
+
+export async function attempt(
+  lines: readonly RunLine[],
+  test: TestPaths,
+  config: Config,
+  { settings, processes, setDeadline }: WorkerServices,
+  findings: Findings,
+): Promise<Attempt> {
+  const { observers = [], explainMismatches, environment } = settings;
+  const objections: string[] = [];
+  let mismatch: ToolCallRecord | undefined;
+  const warn = (warning: Diagnostic, cwd: string): void => void findings.warnings.push(toWarning(warning, cwd));
+  const attach = (kind: string, data: unknown): void => void findings.attachments.push({ kind, data });
+
+  async function observe(call: ToolCallRecord): Promise<void> {
+    if (call.tool === "FileCheck") {
+      mismatch = call.status === 1 ? call : undefined;
+      return;
+    }
+    for (const name of observers) {
+      const observer = await OBSERVERS[name]();
+      await observer(call, {
+        warn: (each) => warn(each, call.cwd),
+        attach,
+        fail: (message) => objections.push(message),
+      });
+    }
+  }
+
+  const observed = [...(observers.length > 0 ? ["llc"] : []), ...(explainMismatches ? ["FileCheck"] : [])];
+  const env = { ...config.environment, ...environment };
+  const shell: Shell = {
+    config,
+    processes,
+    cwd: dirname(test.execPath),
+    env,
+    folderStack: [],
+    warn,
+    attach,
+    observed,
+    observe,
+  };
+
+  const limit = timeoutMilliseconds(config);
+  const deadline = limit ? performance.now() + limit : Infinity;
+  let wasKilled = false;
+  const isOutOfTime = (): boolean => wasKilled || performance.now() >= deadline;
+  // It repeats, since the rest of a pipeline may yet start after one of its commands is killed.
+  let timer = limit ? setTimeout(killAll, limit) : undefined;
+  function killAll(): void {
+    wasKilled = true;
+    processes.killAll();
+    timer = setTimeout(killAll, 50);
+  }
+  function onLine({ label, command }: RunLine): void {
+    mismatch = undefined;
+    if (limit) setDeadline(Math.max(1, deadline - performance.now()), `# ${label}\n${command}\n`);
+  }
+
+  if (limit) setDeadline(limit, "");
+  const needsBash = config.shell === "bash" && !lines.every(({ command }) => meansTheSameInBash(command));
+  const running = needsBash ? runInBash(lines, shell) : runInternally(lines, shell, { onLine, isOutOfTime });
+  const run = await running.finally(() => clearTimeout(timer));
+  const ending = isOutOfTime() ? "TIMEOUT" : run.status === 0 && objections.length === 0 ? "PASS" : "FAIL";
+
+  function output(): string {
+    const { stdout, stderr } = run.output();
+    const timeout = ending === "TIMEOUT" ? `Timeout: Reached timeout of ${config.timeout} seconds\n` : "";
+    return `Exit Code: ${run.status}\n${timeout}\n${section("stdout", stdout)}${section("stderr", stderr)}${objections.join("\n")}`;
+  }
+  if (ending === "PASS") return { ending, output };
+  const explained = mismatch && (await import("./mismatch.ts")).explainMismatch(mismatch);
+  return { ending, output, failure: explained ?? { file: test.sourcePath, line: run.lastLine?.line ?? 1 } };
+}

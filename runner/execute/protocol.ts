@@ -1,0 +1,25 @@
+// The messages between the scheduler and a worker process.
+import type { Config, Result } from "../model.ts";
+import type { ExecutionSettings } from "../settings.ts";
+
+export interface Job {
+  readonly sourcePath: string;
+  readonly execPath: string;
+  /** An index into the configs that this worker has been sent. */
+  readonly config: number;
+  /** Overrides the test's XFAIL lines. */
+  readonly expectsFailure?: boolean;
+}
+
+export interface Batch {
+  readonly settings: ExecutionSettings;
+  readonly newConfigs: readonly Config[];
+  readonly jobs: readonly Job[];
+}
+
+export type WorkerMessage =
+  /** Of the batch's next job. With `isLast`, the worker hands back the jobs that remain. */
+  | { readonly kind: "result"; readonly result: Result; readonly isLast: boolean }
+  | { readonly kind: "process"; readonly id: number }
+  /** A worker that is silent for this long is stuck in a built-in tool. Zero lifts the deadline. */
+  | { readonly kind: "deadline"; readonly milliseconds: number; readonly activity: string };

@@ -1,0 +1,124 @@
+// From a test's file to its result.
+import { existsSync, mkdirSync } from "node:fs";
+import { dirname, parse } from "node:path";
+import { InputError } from "../../support/diagnostics.ts";
+import { systemReason } from "../../support/files.ts";
+import { lintCommands, lintScript } from "../lint/script.ts";
+import { type Config, type Result, VERDICTS } from "../model.ts";
+import { isExpectedToFail, unsupportedResult } from "../script/applicability.ts";
+import { parseScript, readTestFile, type Script } from "../script/parse.ts";
+import { temporaryBase } from "../script/paths.ts";
+import { expandScript, type RunLine } from "../script/substitute.ts";
+import { quote } from "../shell/quote.ts";
+import { PROCESS_ID } from "../system.ts";
+import { distinctWarnings, plainWarning, toWarning } from "../warnings.ts";
+import { type Attempt, attempt, type Findings, timeoutMilliseconds, type WorkerServices } from "./attempt.ts";
+import { lockTemporaries } from "./lock.ts";
+import type { Job } from "./protocol.ts";
+
+const knownFolders = new Set<string>();
+
+/** A test that names no temporary file can run in a folder that cannot be written. */
+function makeOutputFolder(folder: string, isNamed: boolean): void {
+  if (!isNamed && knownFolders.has(folder)) return;
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    if (isNamed || !existsSync(dirname(folder)))
+      throw new InputError(`cannot create '${folder}': ${systemReason(error)}`);
+  }
+  knownFolders.add(folder);
+}
+
+function withProfileNames(lines: readonly RunLine[], job: Job): RunLine[] {
+  return lines.map((line, index) => {
+    const setting = `export ${quote(`LLVM_PROFILE_FILE=${parse(job.sourcePath).name}${index}.profraw`)}`;
+    return { ...line, command: line.command && `${setting}; ${line.command}` };
+  });
+}
+
+async function runScript(
+  script: Script,
+  job: Job,
+  config: Config,
+  worker: WorkerServices,
+  findings: Findings,
+): Promise<Result> {
+  const expanded = expandScript(script, job, config);
+  findings.warnings.push(...lintCommands(script, expanded, config).map((each) => toWarning(each, "/")));
+  const lines = config.perTestCoverage ? withProfileNames(expanded, job) : expanded;
+  const base = temporaryBase(job);
+  const usesTemporaries = lines.some(({ command }) => command.includes("/Output"));
+  makeOutputFolder(dirname(base), usesTemporaries);
+  if (usesTemporaries && config.timeout) worker.setDeadline(0, "");
+  const unlock = usesTemporaries ? await lockTemporaries(base, worker.processes.scratch) : undefined;
+
+  const allowedAttempts = 1 + (script.retries ?? config.retries ?? 0);
+  const earlierAttempts: string[] = [];
+  let last: Attempt;
+  try {
+    for (;;) {
+      last = await attempt(lines, job, config, worker, findings);
+      if (last.ending !== "FAIL" || earlierAttempts.length + 1 === allowedAttempts) break;
+      earlierAttempts.push(last.output());
+    }
+  } finally {
+    const { leaked, warnings } = await worker.processes.finishTest();
+    unlock?.();
+    findings.warnings.push(...warnings);
+    const message = "this test left a process running, which has been ended";
+    if (leaked) findings.warnings.push(plainWarning(message, job.sourcePath, lines.at(-1)?.line));
+  }
+
+  const expectsFailure = job.expectsFailure ?? isExpectedToFail(script, config);
+  const expected = { PASS: VERDICTS.XPASS, FAIL: VERDICTS.XFAIL, TIMEOUT: VERDICTS.TIMEOUT };
+  const isFlaky = last.ending === "PASS" && earlierAttempts.length > 0;
+  const verdict = isFlaky ? VERDICTS.FLAKYPASS : (expectsFailure ? expected : VERDICTS)[last.ending];
+  return {
+    verdict,
+    output: verdict !== VERDICTS.PASS || worker.settings.keepOutput ? last.output() : "",
+    failure: last.failure,
+    ...(earlierAttempts.length > 0 && { earlierAttempts, allowedAttempts }),
+  };
+}
+
+async function resultOf(job: Job, config: Config, worker: WorkerServices, findings: Findings): Promise<Result> {
+  if (config.unsupported) return { verdict: VERDICTS.UNSUPPORTED, output: "Test is unsupported" };
+  if (config.timeout)
+    worker.setDeadline(timeoutMilliseconds(config), "# reading the test and expanding its RUN lines\n");
+  const script = parseScript(readTestFile(job.sourcePath));
+  findings.warnings.push(...lintScript(script, config).map((each) => toWarning(each, "/")));
+  if (config.preamble.length === 0 && !script.directives.some(({ keyword }) => keyword === "RUN:")) {
+    const isUtf16 = script.file.text.includes("R\0U\0N\0:");
+    throw new InputError(`Test has no 'RUN:' line${isUtf16 ? ": it is saved as UTF-16, and must be UTF-8" : ""}`);
+  }
+  const unsupported = unsupportedResult(script, config);
+  if (unsupported) return unsupported;
+  return worker.settings.noExecute
+    ? { verdict: VERDICTS.PASS, output: "" }
+    : runScript(script, job, config, worker, findings);
+}
+
+function unresolved(error: unknown): Result {
+  const verdict = VERDICTS.UNRESOLVED;
+  if (error instanceof InputError) {
+    const { file, line } = toWarning(error.diagnostic, "/");
+    return { verdict, output: error.message, failure: file && line ? { file, line } : undefined };
+  }
+  const { syscall, message, stack } = error as NodeJS.ErrnoException;
+  return { verdict, output: syscall ? message : `internal error, please report it: ${stack}` };
+}
+
+export async function runTest(job: Job, config: Config, worker: WorkerServices): Promise<Result> {
+  const start = performance.now();
+  const findings: Findings = { warnings: [], attachments: [] };
+  const result = await resultOf(job, config, worker, findings).catch(unresolved);
+  return {
+    ...result,
+    start: (performance.timeOrigin + start) / 1000,
+    elapsed: (performance.now() - start) / 1000,
+    worker: PROCESS_ID,
+    warnings: findings.warnings.length > 0 ? distinctWarnings(findings.warnings) : undefined,
+    attachments: findings.attachments.length > 0 ? findings.attachments : undefined,
+  };
+}

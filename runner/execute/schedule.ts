@@ -1,0 +1,121 @@
+// Runs a list of tests on workers, which start as they are needed.
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { availableParallelism, tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { InputError } from "../../support/diagnostics.ts";
+import { systemReason } from "../../support/files.ts";
+import type { Discovery } from "../discovery.ts";
+import { type Outcome, type Result, type Test, VERDICTS } from "../model.ts";
+import type { ExecutionSettings, RunnerContext } from "../settings.ts";
+import { TestQueue } from "./queue.ts";
+import { Worker } from "./worker.ts";
+
+export interface RunPlan extends ExecutionSettings {
+  readonly workers?: number;
+  readonly maxFailures?: number;
+  /** For the whole run, in seconds. */
+  readonly maxTime?: number;
+  readonly signal?: AbortSignal;
+  readonly expectsFailure?: (test: Test) => boolean | undefined;
+  readonly onResult?: (outcome: Outcome) => void;
+}
+
+export interface Run {
+  /** In the order of the tests. Those that a stop kept from finishing are SKIPPED. */
+  readonly outcomes: readonly Outcome[];
+  readonly stoppedBy?: "signal" | "maxFailures" | "maxTime";
+}
+
+/** Quick tests go out in batches, which double up to this size while they keep ending in time. */
+const LARGEST_BATCH = 64;
+
+function makeScratch({ cwd, env }: RunnerContext): string {
+  const parent = resolve(cwd, env.TMPDIR || tmpdir());
+  try {
+    const scratch = mkdtempSync(join(parent, "mirlit-"));
+    mkdirSync(join(scratch, "tmp"));
+    return scratch;
+  } catch (error) {
+    throw new InputError(`cannot create a temporary folder in '${parent}': ${systemReason(error)}`);
+  }
+}
+
+export async function execute(
+  tests: readonly Test[],
+  discovery: Discovery,
+  cx: RunnerContext,
+  plan: RunPlan,
+): Promise<Run> {
+  const {
+    workers: laneCount = availableParallelism(),
+    maxFailures,
+    maxTime,
+    signal,
+    onResult: report,
+    expectsFailure = () => undefined,
+    ...given
+  } = plan;
+  const scratch = makeScratch(cx);
+  const temporary = cx.env.LIT_PRESERVES_TMP === undefined ? ["TMP", "TMPDIR", "TEMP", "TEMPDIR"] : [];
+  const environment = {
+    ...Object.fromEntries(temporary.map((name) => [name, join(scratch, "tmp")])),
+    ...given.environment,
+  };
+  const settings = { ...given, environment };
+  const queue = new TestQueue(tests, discovery.parallelismGroups);
+  const results = new Map<Test, Result>();
+  const workers: Worker[] = [];
+  let failures = 0;
+  let stoppedBy: Run["stoppedBy"];
+
+  function stop(reason: Run["stoppedBy"]): void {
+    stoppedBy ??= reason;
+    for (const worker of workers) void worker.stop();
+    discovery.python?.killTests();
+  }
+
+  function onResult(test: Test, result: Result): void {
+    if (stoppedBy) return;
+    results.set(test, result);
+    report?.({ test, result });
+    if (result.verdict.isFailure && ++failures === maxFailures) stop("maxFailures");
+  }
+
+  // A lane that finds only held-back tests may end: the lanes that hold their groups will come for them.
+  async function lane(): Promise<void> {
+    let worker: Worker | undefined;
+    for (let size = 1, batch; !stoppedBy && (batch = queue.take(size)).length > 0; ) {
+      const [first] = batch;
+      const start = performance.now();
+      let finished = 1;
+      if (discovery.python && first.pythonHandle !== undefined) {
+        const options = { scratch, environment, timeout: first.config.timeout, expectsFailure: expectsFailure(first) };
+        onResult(first, await discovery.python.execute(first.pythonHandle, options));
+      } else {
+        if (!worker?.isAlive) workers.push((worker = new Worker(cx, scratch)));
+        finished = await worker.run({ tests: batch, settings, expectsFailure, onResult });
+      }
+      queue.settle(batch, finished);
+      const share = Math.ceil(queue.length / laneCount / 2);
+      size = Math.max(1, performance.now() - start < 15 ? Math.min(2 * size, share, LARGEST_BATCH) : finished >> 1);
+    }
+  }
+
+  const onAbort = (): void => stop("signal");
+  const timer = maxTime ? setTimeout(stop, maxTime * 1000, "maxTime") : undefined;
+  signal?.addEventListener("abort", onAbort);
+  if (signal?.aborted) onAbort();
+  try {
+    await Promise.all(Array.from({ length: Math.min(laneCount, tests.length) }, lane));
+  } catch (error) {
+    stop("signal");
+    throw (error as NodeJS.ErrnoException).syscall ? new InputError((error as Error).message) : error;
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", onAbort);
+    await Promise.all(workers.map((worker) => worker.stop()));
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 2 });
+  }
+  const skipped: Result = { verdict: VERDICTS.SKIPPED, output: "" };
+  return { outcomes: tests.map((test) => ({ test, result: results.get(test) ?? skipped })), stoppedBy };
+}

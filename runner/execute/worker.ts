@@ -1,0 +1,140 @@
+// The scheduler's side of a worker. Workers are processes, so one can be ended whatever it is doing.
+import { type ChildProcess, fork } from "node:child_process";
+import { mkdtempSync } from "node:fs";
+import { packagePath } from "../../support/package.ts";
+import { unreachable } from "../../support/unreachable.ts";
+import { type Config, type Result, type Test, VERDICTS } from "../model.ts";
+import type { ExecutionSettings, RunnerContext } from "../settings.ts";
+import { killTrees } from "../shell/process-tree.ts";
+import type { Batch, WorkerMessage } from "./protocol.ts";
+
+/** After a test's timeout, the worker has this long to end the test itself and say what it printed. */
+const GRACE_MILLISECONDS = 1000;
+const KEPT_ERROR_CHARACTERS = 4000;
+
+export interface Assignment {
+  readonly tests: readonly Test[];
+  readonly settings: ExecutionSettings;
+  readonly expectsFailure: (test: Test) => boolean | undefined;
+  readonly onResult: (test: Test, result: Result) => void;
+}
+
+export class Worker {
+  isAlive = true;
+  readonly #child: ChildProcess;
+  readonly #ended: Promise<void>;
+  readonly #configs = new Map<Config, number>();
+  #current: (Assignment & { finished: number; start: number; resolve: (finished: number) => void }) | undefined;
+  /** The programs that the current test has started. */
+  #programs: number[] = [];
+  #deadline: NodeJS.Timeout | undefined;
+  #stuckIn: string | undefined;
+  #errors = "";
+
+  constructor({ cwd, env }: RunnerContext, scratch: string) {
+    this.#child = fork(packagePath("dist/test.worker.js"), [mkdtempSync(`${scratch}/worker-`)], {
+      cwd,
+      // Loading extra certificates would triple the start-up, and a worker uses no network.
+      env: { ...env, NODE_EXTRA_CA_CERTS: undefined, PATH: `${env.PATH}:/usr/bin:/bin` },
+      execArgv: [],
+      stdio: ["ignore", "ignore", "pipe", "ipc"],
+      detached: true,
+    });
+    const keep = (text: unknown): void =>
+      void (this.#errors = (this.#errors + String(text)).slice(0, KEPT_ERROR_CHARACTERS));
+    this.#child.stderr?.on("data", keep);
+    this.#child.on("error", keep);
+    this.#child.on("message", (message: WorkerMessage) => this.#receive(message));
+    this.#ended = new Promise((resolve) =>
+      this.#child.on("close", (code, signal) => resolve(this.#onEnd(signal ?? `exit code ${code}`))),
+    );
+  }
+
+  /** Resolves to how many of the tests got a result. */
+  run(assignment: Assignment): Promise<number> {
+    const newConfigs: Config[] = [];
+    const jobs = assignment.tests.map((test) => {
+      if (!this.#configs.has(test.config)) {
+        this.#configs.set(test.config, this.#configs.size);
+        newConfigs.push(test.config);
+      }
+      const config = this.#configs.get(test.config) as number;
+      return {
+        sourcePath: test.sourcePath,
+        execPath: test.execPath,
+        config,
+        expectsFailure: assignment.expectsFailure(test),
+      };
+    });
+    return new Promise((resolve) => {
+      this.#current = { ...assignment, finished: 0, start: Date.now(), resolve };
+      this.#child.send({ settings: assignment.settings, newConfigs, jobs } satisfies Batch);
+    });
+  }
+
+  #receive(message: WorkerMessage): void {
+    switch (message.kind) {
+      case "result":
+        if (this.#stuckIn === undefined) this.#finishTest(message.result, message.isLast);
+        return;
+      case "process":
+        this.#programs.push(message.id);
+        return;
+      case "deadline":
+        clearTimeout(this.#deadline);
+        if (message.milliseconds === 0) return;
+        this.#deadline = setTimeout(() => {
+          this.#stuckIn = message.activity;
+          this.#kill();
+        }, message.milliseconds + GRACE_MILLISECONDS);
+        return;
+      default:
+        unreachable(message);
+    }
+  }
+
+  #finishTest(result: Result, isLast: boolean): void {
+    const current = this.#current;
+    clearTimeout(this.#deadline);
+    this.#programs = [];
+    if (!current) return;
+    current.start = Date.now();
+    if (isLast) this.#current = undefined;
+    current.onResult(current.tests[current.finished++], result);
+    if (isLast) current.resolve(current.finished);
+  }
+
+  #onEnd(cause: string): void {
+    this.isAlive = false;
+    killTrees(this.#programs);
+    const current = this.#current;
+    if (!current) return clearTimeout(this.#deadline);
+    const times = {
+      start: current.start / 1000,
+      elapsed: (Date.now() - current.start) / 1000,
+      worker: this.#child.pid,
+    };
+    if (this.#stuckIn === undefined) {
+      const reason = this.#errors.includes("out of memory") ? "ran out of memory" : `died (${cause})`;
+      const output = `The worker ${reason} while it ran this test.\n${this.#errors}`;
+      return this.#finishTest({ verdict: VERDICTS.FAIL, output, ...times }, true);
+    }
+    const { timeout } = current.tests[current.finished].config;
+    const output = `Exit Code: -9\nTimeout: Reached timeout of ${timeout} seconds\n\nCommand Output (stdout):\n--\n${this.#stuckIn}\n--\n`;
+    this.#finishTest({ verdict: VERDICTS.TIMEOUT, output, ...times }, true);
+  }
+
+  #kill(): void {
+    if (this.#child.pid !== undefined) killTrees([this.#child.pid, ...this.#programs]);
+  }
+
+  /** Its current test, if it has one, gets no result. */
+  stop(): Promise<void> {
+    const current = this.#current;
+    this.#current = undefined;
+    if (current) this.#kill();
+    else this.#child.kill("SIGKILL");
+    current?.resolve(current.finished);
+    return this.#ended;
+  }
+}

@@ -1,0 +1,98 @@
+// Prints results as they come.
+import type { ToolContext } from "../../support/tool.ts";
+import type { Outcome, Test } from "../model.ts";
+import type { Options } from "../options.ts";
+import type { Warning } from "../warnings.ts";
+import { annotation, isOnGitHub } from "./github.ts";
+import { header, metricsBlock, outputBlock, resultLine } from "./lines.ts";
+import { failureDetails, Progress, paint } from "./terminal.ts";
+
+/** GitHub cuts a longer message off at its end, which is where the cause is. */
+const ANNOTATION_CHARACTERS = 4000;
+
+export class ConsoleReporter {
+  warnings = 0;
+  readonly explainsFailures: boolean;
+  readonly #options: Options;
+  readonly #cx: ToolContext;
+  readonly #seenWarnings = new Set<string>();
+  #progress: Progress | undefined;
+  #total = 0;
+  #finished = 0;
+  #failed = 0;
+  /** Results often come many at a time, and then take one write. */
+  #pending = "";
+
+  constructor(options: Options, cx: ToolContext) {
+    this.#options = options;
+    this.#cx = cx;
+    this.explainsFailures = cx.stdout.isTerminal || isOnGitHub(cx);
+  }
+
+  #print(text: string): void {
+    if (!this.#pending) setImmediate(() => this.#flush());
+    this.#pending += text;
+  }
+
+  #flush(): void {
+    if (!this.#pending) return;
+    this.#progress?.clear();
+    this.#cx.stdout.write(this.#pending);
+    this.#pending = "";
+  }
+
+  start(tests: readonly Test[], discovered: number, workers: number): void {
+    const { host, stdout } = this.#cx;
+    this.#total = tests.length;
+    if (this.#options.quiet) return;
+    stdout.write(header(tests, discovered, workers));
+    if (host && stdout.isTerminal && !this.#options["no-progress-bar"]) this.#progress = new Progress(host.stdout);
+  }
+
+  warn(warning: Warning): void {
+    if (this.#seenWarnings.has(warning.text)) return;
+    this.#seenWarnings.add(warning.text);
+    this.warnings++;
+    if (isOnGitHub(this.#cx)) this.#print(annotation(this.#options.strict ? "error" : "warning", warning, this.#cx));
+    this.#flush();
+    this.#progress?.clear();
+    this.#cx.stderr.write(warning.text);
+  }
+
+  #describe(outcome: Outcome): string {
+    const [options, cx] = [this.#options, this.#cx];
+    const { isFailure } = outcome.result.verdict;
+    const showsOutput = Boolean(
+      options["show-all"] || (isFailure && (options.verbose || options["echo-all-commands"])),
+    );
+    const line = resultLine(outcome, this.#finished, this.#total);
+    const rest = (showsOutput ? outputBlock(outcome) : "") + metricsBlock(outcome);
+    if (!isFailure || !cx.stdout.isTerminal) return line + rest;
+    return `${paint("red", line.trimEnd(), cx)}\n${rest}${failureDetails(outcome, showsOutput, options, cx)}`;
+  }
+
+  result(outcome: Outcome): void {
+    const { test, result } = outcome;
+    const { verdict, failure, output } = result;
+    const { quiet, succinct, "show-all": showAll } = this.#options;
+    this.#finished++;
+    this.#failed += Number(verdict.isFailure);
+    if (!quiet && (verdict.isFailure || showAll || !(succinct || this.#progress))) this.#print(this.#describe(outcome));
+    if (verdict.isFailure && isOnGitHub(this.#cx)) {
+      const message = failure?.diff
+        ? ["- expected  + actual", ...failure.diff].join("\n")
+        : output.slice(-ANNOTATION_CHARACTERS);
+      const title = `${verdict.name}: ${test.name}`;
+      this.#print(annotation("error", { file: test.sourcePath, ...failure, message, title }, this.#cx));
+    }
+    for (const warning of result.warnings ?? []) this.warn(warning);
+    this.#progress?.show(
+      `${this.#finished} of ${this.#total}${this.#failed ? `, ${this.#failed} failed` : ""}: ${test.name}`,
+    );
+  }
+
+  finish(): void {
+    this.#progress?.stop();
+    this.#flush();
+  }
+}

@@ -1,0 +1,54 @@
+// What lit prints before and during a run.
+import { basename } from "node:path";
+import type { Config, Metrics, Outcome, Test } from "../model.ts";
+import { findProgram } from "../shell/shims.ts";
+
+export const STARS = "*".repeat(20);
+
+function describeTool(name: string, choice: string, { substitutions, environment }: Config): string {
+  if (choice !== "external") return choice === "builtin" ? "built in" : choice;
+  const substituted = substitutions.find(({ replacement }) => basename(replacement) === name)?.replacement;
+  return substituted ?? findProgram(name, "/", environment.PATH) ?? "not found";
+}
+
+export function header(tests: readonly Test[], discovered: number, workers: number): string {
+  const tools = [...new Set(tests.map(({ suite }) => suite.config))].map(
+    (config) =>
+      `-- llc: ${describeTool("llc", config.llc, config)}; FileCheck: ${describeTool("FileCheck", config.filecheck, config)} --\n`,
+  );
+  const total = tests.length === discovered ? "" : ` of ${discovered}`;
+  return `-- Testing: ${tests.length}${total} tests, ${workers} workers --\n${[...new Set(tools)].join("")}`;
+}
+
+export function resultLine({ test, result }: Outcome, finished: number, total: number): string {
+  const { earlierAttempts, allowedAttempts, verdict } = result;
+  const attempts = earlierAttempts ? `, ${earlierAttempts.length + 1} of ${allowedAttempts} attempts` : "";
+  return `${verdict.name}: ${test.name} (${finished} of ${total}${attempts})\n`;
+}
+
+export function outputBlock({ test, result }: Outcome): string {
+  return `${result.verdict.isFailure ? `${STARS} TEST '${test.name}' FAILED ${STARS}\n` : ""}${result.output}\n${STARS}\n`;
+}
+
+function inOrder<Value>(table: Readonly<Record<string, Value>> = {}): [string, Value][] {
+  return Object.keys(table)
+    .sort()
+    .map((name) => [name, table[name]]);
+}
+
+export function metricsBlock({ test, result }: Outcome): string {
+  const stars = "*".repeat(10);
+  const rows = (metrics: Metrics | undefined, indent: string, gap: string): string =>
+    inOrder(metrics)
+      .map(([name, { text }]) => `${indent}${name}:${gap}${text} \n`)
+      .join("");
+  const own = result.metrics
+    ? `${stars} TEST '${test.name}' RESULTS ${stars}\n${rows(result.metrics, "", " ")}${stars}\n`
+    : "";
+  return (
+    own +
+    inOrder(result.microResults)
+      .map(([name, { metrics }]) => `*** MICRO-TEST: ${name}\n${rows(metrics, "    ", "  ")}`)
+      .join("")
+  );
+}

@@ -1,0 +1,81 @@
+// What only a terminal gets: a progress line, colour, a diff, and the command that runs a failed test again.
+import { relative } from "node:path";
+import type { Ora } from "ora";
+import type { ToolContext } from "../../support/tool.ts";
+import type { Outcome } from "../model.ts";
+import { type Options, SUITE_OPTIONS } from "../options.ts";
+import { quote } from "../shell/quote.ts";
+
+/** A run that is over by then never loads the spinner. */
+const SPINNER_DELAY_MILLISECONDS = 300;
+const TAIL_LINES = 15;
+
+export class Progress {
+  readonly #timer: NodeJS.Timeout;
+  #spinner: Ora | undefined;
+  #text = "Testing";
+  #isOver = false;
+
+  constructor(stream: NodeJS.WriteStream) {
+    this.#timer = setTimeout(async () => {
+      const { default: ora } = await import("ora");
+      if (!this.#isOver && stream.columns)
+        this.#spinner = ora({ stream, text: this.#text, discardStdin: false, hideCursor: false }).start();
+    }, SPINNER_DELAY_MILLISECONDS);
+  }
+
+  show(text: string): void {
+    this.#text = text;
+    if (this.#spinner) this.#spinner.text = text;
+  }
+
+  /** Call before printing. The line comes back by itself. */
+  clear(): void {
+    this.#spinner?.clear();
+  }
+
+  stop(): void {
+    this.#isOver = true;
+    clearTimeout(this.#timer);
+    this.#spinner?.stop();
+  }
+}
+
+export function paint(colour: "red" | "green", text: string, { env }: ToolContext): string {
+  return env.NO_COLOR || env.TERM === "dumb" ? text : `\x1b[${colour === "red" ? 31 : 32}m${text}\x1b[0m`;
+}
+
+function nearby(path: string, cwd: string): string {
+  const short = relative(cwd, path);
+  return /^(?:\.\.|[-@])/.test(short) ? path : short;
+}
+
+function rerunCommand({ test }: Outcome, options: Options, cwd: string): string {
+  const kept = [...Object.keys(SUITE_OPTIONS), "timeout"].flatMap((name) =>
+    [options[name as keyof Options] ?? []].flat().map((value) => `--${name}=${value}`),
+  );
+  // A suite that was reached through a site config has to be reached that way again.
+  const isBuilt = !options["build-dir"] && /\.site\.cfg/.test(test.suite.config.files[0] ?? "");
+  return ["mirlit", "-v", ...kept, nearby(isBuilt ? test.execPath : test.sourcePath, cwd)].map(quote).join(" ");
+}
+
+export function failureDetails(outcome: Outcome, isOutputShown: boolean, options: Options, cx: ToolContext): string {
+  const { failure, output } = outcome.result;
+  const lines = failure ? [`at ${nearby(failure.file, cx.cwd)}:${failure.line}`] : [];
+  if (failure?.diff) {
+    const colours = { "-": "red", "+": "green" } as const;
+    const painted = (line: string): string =>
+      line[0] === "-" || line[0] === "+" ? paint(colours[line[0]], line, cx) : line;
+    lines.push(`${painted("- expected")}  ${painted("+ actual")}`, ...failure.diff.map(painted));
+  } else if (!isOutputShown) {
+    lines.push(
+      ...output
+        .replace(/\n--\n$/, "")
+        .trimEnd()
+        .split("\n")
+        .slice(-TAIL_LINES),
+    );
+  }
+  lines.push(`rerun: ${rerunCommand(outcome, options, cx.cwd)}`);
+  return `${lines.map((line) => `    ${line}\n`).join("")}\n`;
+}

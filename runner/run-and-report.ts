@@ -1,0 +1,81 @@
+// One run of chosen tests, as the command line reports it.
+import { availableParallelism } from "node:os";
+import type { ExitStatus, ToolContext } from "../support/tool.ts";
+import type { Discovery } from "./discovery.ts";
+import { execute } from "./execute/schedule.ts";
+import { type Outcome, type Test, VERDICTS } from "./model.ts";
+import type { Options } from "./options.ts";
+import { ConsoleReporter } from "./report/console.ts";
+import { slowestTests, summary, withPartsSpread } from "./report/summary.ts";
+import { orderTests } from "./selection.ts";
+import { recordTimes } from "./times.ts";
+
+const STOP_MESSAGES = {
+  signal: "  interrupted by user",
+  maxFailures: "warning: reached maximum number of test failures",
+  maxTime: "warning: reached timeout",
+} as const;
+
+function expectation(options: Options): (test: Test) => boolean | undefined {
+  const [failing, passing] = [options.xfail, options["xfail-not"]].map((list) => new Set(list?.split(";")));
+  return ({ name, path }) => {
+    if (passing.has(name) || passing.has(path)) return false;
+    return failing.has(name) || failing.has(path) || undefined;
+  };
+}
+
+function excluded(all: readonly Test[], ran: readonly Test[]): Outcome[] {
+  const chosen = new Set(ran);
+  return all
+    .filter((test) => !chosen.has(test))
+    .map((test) => ({ test, result: { verdict: VERDICTS.EXCLUDED, output: "" } }));
+}
+
+function exitStatus(outcomes: readonly Outcome[], warnings: number, options: Options, cx: ToolContext): ExitStatus {
+  if (warnings > 0)
+    cx.stderr.write(`\n${warnings} warning(s) in tests${options.strict ? ", which --strict makes errors" : ""}\n`);
+  if (warnings > 0 && options.strict) return 1;
+  if (!outcomes.some(({ result }) => result.verdict.isFailure)) return 0;
+  if (!options["ignore-fail"]) return 1;
+  cx.stderr.write("\nExiting with status 0 instead of 1 because '--ignore-fail' was specified.\n");
+  return 0;
+}
+
+export async function runAndReport(
+  chosen: readonly Test[],
+  discovery: Discovery,
+  options: Options,
+  cx: ToolContext,
+  signal: AbortSignal,
+): Promise<ExitStatus> {
+  const reporter = new ConsoleReporter(options, cx);
+  const order = options.shuffle ? "random" : (options.order ?? "smart");
+  const tests = orderTests(chosen, order, (warning) => reporter.warn(warning)).slice(0, options["max-tests"]);
+  const workers = Math.min(tests.length, options.workers ?? availableParallelism());
+  const start = performance.now();
+  reporter.start(tests, discovery.tests.length, workers);
+  const run = await execute(tests, discovery, cx, {
+    workers,
+    signal,
+    maxFailures: options["max-failures"],
+    maxTime: options["max-time"],
+    noExecute: options["no-execute"],
+    keepOutput: Boolean(options["show-all"] || options.output || options["resultdb-output"]),
+    explainMismatches: reporter.explainsFailures,
+    expectsFailure: expectation(options),
+    onResult: (outcome) => reporter.result(outcome),
+  }).finally(() => reporter.finish());
+  const elapsed = (performance.now() - start) / 1000;
+
+  if (run.stoppedBy && !(signal.reason instanceof Error))
+    cx.stderr.write(`${STOP_MESSAGES[run.stoppedBy]}, skipping remaining tests\n`);
+  if (!options["skip-test-time-recording"])
+    for (const note of recordTimes(run.outcomes)) cx.stderr.write(`mirlit: note: ${note}\n`);
+  const ran = withPartsSpread(run.outcomes);
+  const all = [...ran, ...excluded(discovery.tests, tests)];
+  cx.stdout.write((options["time-tests"] ? slowestTests(ran) : "") + summary(all, elapsed, options));
+  if (options.output || options["xunit-xml-output"] || options["time-trace-output"] || options["resultdb-output"]) {
+    await (await import("./report/files.ts")).writeReports(options["num-shards"] ? ran : all, elapsed, options, cx.cwd);
+  }
+  return exitStatus(all, reporter.warnings + discovery.warnings.length + discovery.configWarnings, options, cx);
+}

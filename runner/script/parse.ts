@@ -1,0 +1,134 @@
+// Reads a test's directives: RUN, DEFINE, REQUIRES and the rest.
+import { readFileSync, statSync } from "node:fs";
+import { InputError } from "../../support/diagnostics.ts";
+import { decodeSource, systemReason } from "../../support/files.ts";
+import type { SourceFile, SourceRange } from "../../support/source.ts";
+import { LIMITS } from "../limits.ts";
+import { holds } from "./features.ts";
+
+/** A directive with its continuation lines joined. */
+export interface Directive {
+  readonly keyword: "RUN:" | "DEFINE:" | "REDEFINE:";
+  readonly range: SourceRange;
+  readonly line: number;
+  lastLine: number;
+  text: string;
+}
+
+export interface Condition {
+  readonly range: SourceRange;
+  expression: string;
+}
+
+export interface Script {
+  readonly file: SourceFile;
+  readonly directives: readonly Directive[];
+  readonly conditions: Readonly<Record<"XFAIL:" | "REQUIRES:" | "UNSUPPORTED:", Condition[]>>;
+  readonly retries?: number;
+  /** Where `END.` or the file's end stopped the reading. */
+  readonly end: number;
+}
+
+const KEYWORD = /(RUN:|XFAIL:|REQUIRES:|UNSUPPORTED:|ALLOW_RETRIES:|END\.|DEFINE:|REDEFINE:)([^\n]*)/g;
+
+export function readTestFile(path: string): SourceFile {
+  try {
+    if (statSync(path).size <= LIMITS.testFileBytes) return decodeSource(path, readFileSync(path));
+  } catch (error) {
+    throw new InputError(`cannot read '${path}': ${systemReason(error)}`);
+  }
+  throw new InputError(`'${path}' is larger than the limit of ${LIMITS.testFileBytes} bytes`);
+}
+
+export function placeOf({ line, lastLine }: Directive): string {
+  return line === lastLine ? `at line ${line}` : `from line ${line} to ${lastLine}`;
+}
+
+export function definitionOf({ text }: Directive): { name: string; value: string } {
+  const equals = text.indexOf("=");
+  if (equals < 0) throw new InputError("Substitution's definition does not contain '='");
+  const name = text.slice(0, equals).trim();
+  if (!/^%\{[_a-zA-Z][-:\w]*\}$/.test(name)) {
+    throw new InputError(
+      `Substitution name '${name}' is malformed as it must start with '%{', it must end with '}', and the rest must ` +
+        "start with a letter or underscore and contain only alphanumeric characters, hyphens, underscores, and colons",
+    );
+  }
+  return { name, value: text.slice(equals + 1).trim() };
+}
+
+function addDirective(directives: Directive[], next: Directive): void {
+  next.text = next.text.replace(/%\(line(?: *([+-]) *(\d+))?\)/g, (_, sign = "+", distance = "0") =>
+    String(next.line + Number(sign + distance)),
+  );
+  let current = directives.at(-1);
+  if (current?.keyword === next.keyword && current.text.endsWith("\\")) {
+    const head = current.text.slice(0, -1);
+    if (next.keyword === "RUN:") current.text = head + next.text;
+    else if (next.text) current.text = `${head.trimEnd()} ${next.text.trimStart()}`;
+    else throw new InputError("Substitution's continuation is empty");
+    current.lastLine = next.line;
+  } else {
+    directives.push((current = next));
+  }
+  if (current.keyword !== "RUN:" && !current.text.endsWith("\\")) definitionOf(current);
+}
+
+function addConditions(conditions: Condition[], text: string, range: SourceRange): void {
+  for (const part of text.split(",").map((each) => each.trim())) {
+    if (!part) continue;
+    let current = conditions.at(-1);
+    if (current?.expression.endsWith("\\")) current.expression = current.expression.slice(0, -1) + part;
+    else conditions.push((current = { expression: part, range }));
+    if (current.expression !== "*" && !current.expression.endsWith("\\")) holds(current.expression, []);
+  }
+}
+
+export function parseScript(file: SourceFile): Script {
+  const directives: Directive[] = [];
+  const conditions: Script["conditions"] = { "XFAIL:": [], "REQUIRES:": [], "UNSUPPORTED:": [] };
+  const retries: { count: number; range: SourceRange }[] = [];
+  let end = file.text.length;
+  let line = 1;
+  let nextNewline = file.text.indexOf("\n");
+
+  for (const match of file.text.matchAll(KEYWORD)) {
+    for (; nextNewline >= 0 && nextNewline < match.index; line++)
+      nextNewline = file.text.indexOf("\n", nextNewline + 1);
+    const keyword = match[1];
+    const text = match[2].trimEnd();
+    const range = file.range(match.index, match.index + keyword.length);
+    if (keyword === "END.") {
+      if (text) continue;
+      end = match.index;
+      break;
+    }
+    try {
+      if (keyword === "RUN:" || keyword === "DEFINE:" || keyword === "REDEFINE:") {
+        addDirective(directives, { keyword, range, line, lastLine: line, text });
+      } else if (keyword !== "ALLOW_RETRIES:") {
+        addConditions(conditions[keyword as keyof typeof conditions], text, range);
+      } else if (/^\s*\+?\d+$/.test(text)) {
+        retries.push({ count: Number(text), range });
+      } else {
+        throw new InputError(`INTEGER parser requires the input to be an integer (got ${text})`);
+      }
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      throw new InputError(`${error.message}\nin ${keyword} directive on test line ${line}`, range);
+    }
+  }
+
+  const open = directives.find((directive) => directive.text.endsWith("\\"));
+  if (open) {
+    throw new InputError(`Test has unterminated '${open.keyword}' directive (with '\\') ${placeOf(open)}`, open.range);
+  }
+  for (const [keyword, list] of Object.entries(conditions)) {
+    const last = list.at(-1);
+    if (last?.expression.endsWith("\\")) {
+      throw new InputError(`Test has unterminated '${keyword}' lines (with '\\')`, last.range);
+    }
+  }
+  if (retries.length > 1) throw new InputError("Test has more than one ALLOW_RETRIES lines", retries[1].range);
+  return { file, directives, conditions, retries: retries.at(0)?.count, end };
+}

@@ -1,0 +1,104 @@
+// Turns a script's RUN lines into shell commands.
+import { InputError } from "../../support/diagnostics.ts";
+import type { SourceRange } from "../../support/source.ts";
+import { LIMITS } from "../limits.ts";
+import type { Config, Substitution } from "../model.ts";
+import { expandConditionals } from "./conditionals.ts";
+import { type Directive, definitionOf, placeOf, type Script } from "./parse.ts";
+import { expandPaths, isStandardSubstitution, PERCENT, type TestPaths } from "./paths.ts";
+import { pythonRegex, pythonReplacement } from "./python-regex.ts";
+
+export interface RunLine {
+  /** As the transcript names it: `RUN: at line 3`. */
+  readonly label: string;
+  readonly line: number;
+  readonly range: SourceRange;
+  /** After substitution. */
+  readonly command: string;
+}
+
+const compiled = new WeakMap<Substitution, RegExp>();
+
+function tooLong(): InputError {
+  return new InputError(`substitution makes the command longer than the limit of ${LIMITS.commandLength} characters`);
+}
+
+function apply(text: string, substitution: Substitution): string {
+  const { pattern, replacement, captures } = substitution;
+  let regex = compiled.get(substitution);
+  if (!regex) compiled.set(substitution, (regex = pythonRegex(pattern, "g")));
+  const matches = text.match(regex);
+  if (!matches) return text;
+  if (matches.length * replacement.length + text.length > LIMITS.commandLength) throw tooLong();
+  const template = captures ? pythonReplacement(replacement) : replacement.replaceAll("$", "$$$$");
+  return text.replace(regex, template).replaceAll("%%", PERCENT);
+}
+
+function define(substitutions: Substitution[], directive: Directive): void {
+  const { name, value } = definitionOf(directive);
+  const definition = { pattern: name, replacement: value };
+  const holders = substitutions.filter(({ pattern }) => pattern.includes(name));
+  const patterns = [...holders.map(({ pattern }) => pattern), ...(isStandardSubstitution(name) ? [name] : [])];
+  const where = `'${directive.keyword}' directive ${placeOf(directive)}`;
+  const refusal = (message: string): InputError =>
+    new InputError([message, ...patterns.map((pattern) => `Existing pattern: ${pattern}`)].join("\n"));
+
+  if (directive.keyword === "DEFINE:") {
+    if (patterns.length > 0) {
+      throw refusal(`Substitution whose pattern contains '${name}' is already defined before ${where}`);
+    }
+    substitutions.unshift(definition);
+  } else if (patterns.length === 0) {
+    throw refusal(`No substitution for '${name}' is defined before ${where}`);
+  } else if (holders.length > 1) {
+    throw refusal(`Multiple substitutions whose patterns contain '${name}' are defined before ${where}`);
+  } else if (patterns[0] !== name) {
+    throw refusal(
+      `Existing substitution whose pattern contains '${name}' does not have the pattern specified by ${where}\n` +
+        `Expected pattern: ${name}`,
+    );
+  } else {
+    substitutions[holders.length > 0 ? substitutions.indexOf(holders[0]) : substitutions.length] = definition;
+  }
+}
+
+export function expandScript(script: Script, test: TestPaths, config: Config): RunLine[] {
+  const substitutions = [...config.substitutions];
+
+  function expandOnce(text: string): string {
+    const chosen = expandConditionals(text.replaceAll("%%", PERCENT), config.features);
+    return expandPaths(substitutions.reduce(apply, chosen), test, config.shell).trimEnd();
+  }
+
+  function expand(original: string): string {
+    // lit's patterns see a label and a space before the command, so `^` never matches it and `\s` can.
+    let text = expandOnce(` ${original}`);
+    const limit = config.recursionLimit;
+    for (let last = ` ${original}`, steps = 0; limit !== undefined && text !== last; steps++) {
+      if (steps === limit) {
+        throw new InputError(
+          `Recursive substitution of '${original.trim()}' did not complete in the provided recursion limit (${limit})`,
+        );
+      }
+      [last, text] = [text, expandOnce(text)];
+    }
+    return text.replaceAll(PERCENT, "%").trimStart();
+  }
+
+  const lines: RunLine[] = config.preamble.map((text) => ({
+    label: "preamble command line",
+    line: 1,
+    range: script.file.range(0),
+    command: expand(text),
+  }));
+  for (const directive of script.directives) {
+    const { keyword, line, range, text } = directive;
+    try {
+      if (keyword === "RUN:") lines.push({ label: `RUN: at line ${line}`, line, range, command: expand(text) });
+      else define(substitutions, directive);
+    } catch (error) {
+      throw error instanceof InputError ? new InputError(error.message, range) : error;
+    }
+  }
+  return lines;
+}

@@ -1,0 +1,74 @@
+// Runs a test's RUN lines in the internal shell.
+import { InputError } from "../../support/diagnostics.ts";
+import type { ExitStatus } from "../../support/tool.ts";
+import type { RunLine } from "../script/substitute.ts";
+import { parseCommandLine, type Step } from "./parse.ts";
+import { runPipeline } from "./pipeline.ts";
+import { type CommandResult, type Shell, ShellError } from "./state.ts";
+import { type LineLog, transcript } from "./transcript.ts";
+
+export interface ScriptRun {
+  readonly status: ExitStatus;
+  /** The last RUN line that began. */
+  readonly lastLine?: RunLine;
+  /** Made on demand, since nobody reads the output of most tests. */
+  readonly output: () => { stdout: string; stderr: string };
+}
+
+export interface ScriptControl {
+  readonly onLine: (line: RunLine) => void;
+  readonly isOutOfTime: () => boolean;
+}
+
+export function parseRunLine({ label, command, range }: RunLine): Step[] {
+  try {
+    return parseCommandLine(command);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(`shell parser error on ${label}: ${command}\n${error.message}`, range);
+  }
+}
+
+async function runSteps(
+  steps: readonly Step[],
+  shell: Shell,
+  control: ScriptControl,
+  log: CommandResult[],
+): Promise<ExitStatus> {
+  if (steps.some(({ operator }) => operator === "&")) throw new ShellError("unsupported shell operator: '&'");
+  let status = 0;
+  for (const { operator, pipeline } of steps) {
+    if (control.isOutOfTime()) break;
+    if (operator === ";" || (operator === "&&") === (status === 0)) status = await runPipeline(pipeline, shell, log);
+  }
+  return status;
+}
+
+export async function runInternally(
+  lines: readonly RunLine[],
+  shell: Shell,
+  control: ScriptControl,
+): Promise<ScriptRun> {
+  const parsed = lines.map(parseRunLine);
+  const log: LineLog[] = [];
+  let status = 0;
+  for (let index = 0; index < lines.length && status === 0 && !control.isOutOfTime(); index++) {
+    const line = lines[index];
+    const results: CommandResult[] = [];
+    log.push({ line, results });
+    control.onLine(line);
+    try {
+      status = await runSteps(parsed[index], shell, control, results);
+    } catch (error) {
+      if (error instanceof InputError) throw new InputError(`${line.label}: ${error.message}`, line.range);
+      if (!(error instanceof ShellError)) throw error;
+      status = 127;
+      results.push({
+        command: error.command ?? parsed[index][0].pipeline[0],
+        status,
+        stderr: Buffer.from(error.message),
+      });
+    }
+  }
+  return { status, lastLine: log.at(-1)?.line, output: () => ({ stdout: transcript(log), stderr: "" }) };
+}

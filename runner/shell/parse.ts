@@ -1,0 +1,104 @@
+// The syntax of lit's internal shell. It has no variables, subshells or comments: `$x` and `(` are plain text.
+import { InputError } from "../../support/diagnostics.ts";
+
+export interface Word {
+  readonly text: string;
+  /** Set if the word has an unquoted `*` or `?`: the word as a glob, its quoted parts escaped. */
+  readonly glob?: string;
+}
+
+export interface Redirect {
+  /** With its descriptor, if one is written: `>`, `2>&`. */
+  readonly operator: string;
+  readonly target: Word;
+}
+
+export interface Command {
+  readonly words: readonly Word[];
+  readonly redirects: readonly Redirect[];
+}
+
+/** A pipeline, and the operator that joins it to what came before. All bind alike, from the left. */
+export interface Step {
+  readonly operator: string;
+  readonly pipeline: readonly Command[];
+}
+
+const OPERATOR = /\|\|?|;|&[&>]?|\d*(?:>[&>]?|<[&<]?)/y;
+const PIECE = /([^\s|&;<>'"\\]+)|'([^']*)'?|"((?:[^"\\]+|\\[^]?)*)"?|\\([^]?)/y;
+const SPACE = /\s*/y;
+const SEPARATORS = new Set([";", "&", "&&", "||"]);
+
+function matchAt(regex: RegExp, text: string, at: number): RegExpExecArray | null {
+  regex.lastIndex = at;
+  return regex.exec(text);
+}
+
+function readWord(line: string, start: number): { word: Word; end: number } {
+  // A backslash that starts a word is kept, as in lit.
+  let text = line[start] === "\\" ? "\\" : "";
+  let end = start + text.length;
+  let glob = text + text;
+  let isGlob = false;
+  for (let piece; (piece = matchAt(PIECE, line, end)); end += piece[0].length) {
+    const [, bare, single, double, escaped] = piece;
+    const part = bare ?? single ?? double?.replace(/\\(["\\])/g, "$1") ?? escaped;
+    text += part;
+    glob += bare ?? part.replace(/[*?[\\]/g, "\\$&");
+    isGlob ||= bare !== undefined && /[*?]/.test(bare);
+  }
+  return { word: isGlob ? { text, glob } : { text }, end };
+}
+
+/** Operators are strings. */
+export function tokenize(line: string): (Word | string)[] {
+  const tokens: (Word | string)[] = [];
+  for (let at = 0; ; ) {
+    at += matchAt(SPACE, line, at)?.[0].length ?? 0;
+    if (at === line.length) return tokens;
+    const operator = matchAt(OPERATOR, line, at)?.[0];
+    if (operator) {
+      tokens.push(operator);
+      at += operator.length;
+    } else {
+      const { word, end } = readWord(line, at);
+      tokens.push(word);
+      at = end;
+    }
+  }
+}
+
+export function parseCommandLine(line: string): Step[] {
+  const tokens = tokenize(line);
+  const steps: Step[] = [];
+  let at = 0;
+
+  function word(): Word {
+    const token = tokens.at(at++);
+    if (typeof token === "object") return token;
+    throw new InputError(token ? `syntax error near unexpected token '${token}'` : "the command ends too soon");
+  }
+
+  function command(): Command {
+    const words = [word()];
+    const redirects: Redirect[] = [];
+    for (let token; (token = tokens.at(at)) !== undefined; ) {
+      if (typeof token === "string" && (token === "|" || SEPARATORS.has(token))) break;
+      at++;
+      if (typeof token === "string") redirects.push({ operator: token, target: word() });
+      else words.push(token);
+    }
+    return { words, redirects };
+  }
+
+  for (let operator = "&&"; at < tokens.length || at > 0; operator = tokens[at++] as string) {
+    const pipeline = [command()];
+    while (tokens[at] === "|") {
+      at++;
+      pipeline.push(command());
+    }
+    steps.push({ operator, pipeline });
+    if (at === tokens.length) break;
+  }
+  return steps;
+}

@@ -1,0 +1,131 @@
+// Works out what a command runs: takes off `env` and `not`, and decides between a built-in and a program.
+import { basename } from "node:path";
+import { mirlit } from "../../config/tools.ts";
+import type { ExitStatus, ToolContext } from "../../support/tool.ts";
+import { notFoundMessage, QUIET_CRASH } from "../not.ts";
+import { assignVariables, BUILTINS, echo } from "./builtins.ts";
+import { expandWord } from "./glob.ts";
+import type { Command } from "./parse.ts";
+import { choiceFor, findProgram, shimFolder } from "./shims.ts";
+import { type Shell, ShellError } from "./state.ts";
+
+/** `flip` is the internal shell's own `not` and `!`. The others are LLVM's program, for which a crash is no failure. */
+export type Negation = "flip" | "not" | "not --crash";
+
+export interface Invocation {
+  readonly env: Record<string, string>;
+  readonly hasOwnEnvironment: boolean;
+  /** Outermost first. */
+  readonly negations: readonly Negation[];
+  /** The program and its arguments. Empty after an `env` that names none. */
+  readonly args: readonly string[];
+}
+
+export type InProcess = (cx: ToolContext) => ExitStatus | Promise<ExitStatus>;
+
+export interface Stage extends Invocation {
+  readonly command: Command;
+  readonly name: string;
+  /** A function, or a program's path. */
+  readonly program: InProcess | string;
+}
+
+export function unwrap(command: Command, shell: Pick<Shell, "config" | "cwd" | "env">): Invocation {
+  let args = command.words.flatMap((word) => expandWord(word, shell.cwd));
+  let env = shell.env;
+  let negations: Negation[] = [];
+  const isLit = shell.config.shell === "internal";
+  while (args.length > 0) {
+    const [name, next] = args;
+    if (name === "env") {
+      const changed = { ...env };
+      args = args.slice(1 + assignVariables(changed, args.slice(1)));
+      env = changed;
+    } else if (name === "!" || basename(name) === "not" || (name === "mirlit" && next === "not")) {
+      args = args.slice(name === "mirlit" ? 2 : 1);
+      const expectsCrash = name !== "!" && args[0] === "--crash";
+      if (expectsCrash) args = args.slice(1);
+      if (args.length === 0) throw new ShellError(`Error: '${name}' requires a subcommand`);
+      const isShellsOwn = isLit && (name === "not" || name === "!") && !negations.includes("not");
+      negations.push(expectsCrash ? "not --crash" : isShellsOwn ? "flip" : "not");
+    } else {
+      break;
+    }
+  }
+  const hasOwnEnvironment = env !== shell.env;
+  if (negations.includes("not --crash")) {
+    negations = negations.map((each) => (each === "flip" ? "not" : each));
+    env = { ...QUIET_CRASH, ...env };
+  }
+  return { env, hasOwnEnvironment, negations, args };
+}
+
+function failing(message: string, status: ExitStatus): InProcess {
+  return (cx) => (cx.stderr.write(message), status);
+}
+
+/** lit runs these as programs, so a bad option fails the command and not the script. */
+function asProgram(load: () => Promise<InProcess>): InProcess {
+  return async (cx) => {
+    try {
+      return await (await load())(cx);
+    } catch (error) {
+      if (!(error instanceof ShellError && error.message.startsWith("Unsupported"))) throw error;
+      return failing(`${error.message}\n`, 1)(cx);
+    }
+  };
+}
+
+const FILE_TOOLS: Readonly<Record<string, InProcess>> = {
+  cat: asProgram(async () => (await import("./cat.ts")).cat),
+  diff: asProgram(async () => (await import("./diff.ts")).diff),
+};
+
+function shellBuiltin(invocation: Invocation, command: Command, isAlone: boolean, shell: Shell): Stage {
+  const [name] = invocation.args;
+  if (invocation.hasOwnEnvironment) throw new ShellError(`Error: 'env' cannot call '${name}'`);
+  if (invocation.negations.includes("not --crash")) throw new ShellError(`Error: 'not --crash' cannot call '${name}'`);
+  if (!isAlone) throw new ShellError(`Unsupported: '${name}' cannot be part of a pipeline`);
+  const isEcho = BUILTINS[name] === echo;
+  if (isEcho && command.redirects.some(({ operator }) => operator !== ">" && operator !== ">>")) {
+    throw new ShellError(`stdin and stderr redirects not supported for ${name}`);
+  }
+  const program: InProcess = (cx) => BUILTINS[name](cx, shell);
+  return { ...invocation, command: isEcho ? command : { ...command, redirects: [] }, name, program };
+}
+
+function missingProgram({ args: [word], negations }: Invocation, shell: Shell): InProcess {
+  const hint = basename(word) === "llc" ? "\nThis suite's config gives no llc. Pass --llc=builtin or --llc=PATH." : "";
+  if (negations.at(-1)?.startsWith("not")) return failing(notFoundMessage(word) + hint, Number.NaN);
+  if (shell.config.shell === "bash") return failing(`${word}: command not found${hint}\n`, 127);
+  throw new ShellError(`'${word}': command not found${hint}`);
+}
+
+function programFor(invocation: Invocation, shell: Shell): InProcess | string {
+  const { args, env } = invocation;
+  const name = basename(args[0]);
+  // Every echo agrees on these arguments.
+  if (args[0] === "echo" && !args[args[1] === "-n" ? 2 : 1]?.startsWith("-")) return echo;
+  if (shell.config.shell === "internal" && Object.hasOwn(FILE_TOOLS, args[0])) return FILE_TOOLS[args[0]];
+  const choice = choiceFor(name, shell.config);
+  if (choice === "external") return findProgram(args[0], shell.cwd, env.PATH) ?? missingProgram(invocation, shell);
+  if (choice !== "builtin") return choice;
+  // In process, these paths would name the worker's own streams.
+  if (args.some((arg) => /\/dev\/(?:std(?:in|out|err)|fd\/\d)$/.test(arg))) {
+    return `${shimFolder(shell.processes.scratch, shell.config)}/${name}`;
+  }
+  return (cx) => mirlit(name === "mirlit" ? cx : { ...cx, args: [name, ...cx.args] });
+}
+
+/** A stage's status is NaN if LLVM's `not` would fail to find its program. */
+export function planStage(invocation: Invocation, command: Command, isAlone: boolean, shell: Shell): Stage {
+  const [word, subcommand] = invocation.args;
+  if (shell.config.shell === "internal" && Object.hasOwn(BUILTINS, word) && (isAlone || word !== "echo")) {
+    return shellBuiltin(invocation, command, isAlone, shell);
+  }
+  const isSubcommand = word === "mirlit" && (subcommand === "llc" || subcommand === "FileCheck");
+  const program = programFor(invocation, shell);
+  if (!isSubcommand || typeof program === "string") return { ...invocation, command, name: basename(word), program };
+  const args = invocation.args.slice(1);
+  return { ...invocation, args, command, name: subcommand, program: (cx) => program({ ...cx, args }) };
+}

@@ -1,0 +1,33 @@
+import type { Config } from "../model.ts";
+
+const PLAIN = /^[\w@%+=:,./\u0080-\uffff-]+$/;
+
+/** One word for either shell. */
+export function quote(word: string): string {
+  return PLAIN.test(word) && !/\s/.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`;
+}
+
+/** Follows the quotes of a command from left to right, so that text can be put into it and stay text. */
+export class QuoteTracker {
+  readonly #command: string;
+  readonly #specialInDoubleQuotes: RegExp;
+  #offset = 0;
+  #open: string | undefined;
+
+  constructor(command: string, shell: Config["shell"]) {
+    this.#command = command;
+    this.#specialInDoubleQuotes = shell === "bash" ? /["\\$`]/g : /["\\]/g;
+  }
+
+  literalAt(offset: number, text: string): string {
+    if (quote(text) === text) return text;
+    for (; this.#offset < offset; this.#offset++) {
+      const character = this.#command[this.#offset];
+      if (character === this.#open) this.#open = undefined;
+      else if (character === "\\" && this.#open !== "'") this.#offset++;
+      else if (character === "'" || character === '"') this.#open ??= character;
+    }
+    if (this.#open === '"') return text.replace(this.#specialInDoubleQuotes, "\\$&");
+    return this.#open ? quote(text).slice(1, -1) : quote(text);
+  }
+}

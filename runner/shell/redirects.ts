@@ -1,0 +1,57 @@
+import { openSync } from "node:fs";
+import { resolve } from "node:path";
+import { InputError } from "../../support/diagnostics.ts";
+import { systemReason } from "../../support/files.ts";
+import { expandWord } from "./glob.ts";
+import type { Command, Word } from "./parse.ts";
+import { ShellError } from "./state.ts";
+
+export interface OpenFile {
+  readonly name: string;
+  readonly path: string;
+  readonly descriptor: number;
+}
+
+/** `stdout` is the pipe to the next command, or the report after the last. */
+export type Destination = "stdout" | "stderr" | OpenFile;
+
+export interface Streams {
+  stdin?: OpenFile;
+  stdout: Destination;
+  stderr: Destination;
+}
+
+/** The caller closes what is added to `opened`, even if this throws. */
+export function openRedirects({ redirects }: Command, cwd: string, opened: number[]): Streams {
+  function open(target: Word, flags: string): OpenFile {
+    const [name, ...others] = expandWord(target, cwd);
+    if (others.length > 0) throw new ShellError("Unsupported: glob in redirect expanded to multiple files");
+    const path = resolve(cwd, name);
+    try {
+      const descriptor = openSync(path, flags);
+      opened.push(descriptor);
+      return { name, path, descriptor };
+    } catch (error) {
+      throw new InputError(`cannot open '${name}': ${systemReason(error)}`);
+    }
+  }
+
+  const streams: Streams = { stdout: "stdout", stderr: "stderr" };
+  function destination(target: Word, operator: string): Destination {
+    if (target.text === "/dev/stdout") return streams.stdout;
+    if (target.text === "/dev/stderr") return streams.stderr;
+    return open(target, operator.endsWith(">>") ? "a" : "w");
+  }
+
+  for (const { operator, target } of redirects) {
+    if (operator === "<") streams.stdin = open(target, "r");
+    else if (operator === ">" || operator === ">>") streams.stdout = destination(target, operator);
+    else if (operator === "2>" || operator === "2>>") streams.stderr = destination(target, operator);
+    else if (operator === "&>" || operator === ">&") streams.stdout = streams.stderr = destination(target, operator);
+    else if (operator === "2>&" && target.text === "1") streams.stderr = streams.stdout;
+    else if (operator !== "2>&" || target.text !== "2") {
+      throw new ShellError(`Unsupported redirect: '${operator}${target.text}'`);
+    }
+  }
+  return streams;
+}

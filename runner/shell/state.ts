@@ -1,0 +1,44 @@
+import type { Diagnostic } from "../../support/diagnostics.ts";
+import type { ExitStatus, ToolContext } from "../../support/tool.ts";
+import type { Config } from "../model.ts";
+import type { Command } from "./parse.ts";
+import type { Processes } from "./processes.ts";
+
+/** A finished call of llc or FileCheck. Streams hold what passed through them, wherever they were redirected. */
+export interface ToolCallRecord extends Pick<ToolContext, "args" | "cwd" | "env"> {
+  readonly tool: string;
+  /** `builtin`, or the program's path. */
+  readonly program: string;
+  readonly stdin: Uint8Array;
+  readonly stdout: Uint8Array;
+  readonly stderr: Uint8Array;
+  readonly status: ExitStatus;
+}
+
+/** One attempt at a test. With `config.shell` set to bash, commands mean what they would in bash. */
+export interface Shell {
+  readonly config: Config;
+  readonly processes: Processes;
+  cwd: string;
+  env: Readonly<Record<string, string>>;
+  readonly folderStack: string[];
+  readonly warn: (warning: Diagnostic, cwd: string) => void;
+  readonly attach: (kind: string, data: unknown) => void;
+  /** The tools whose calls `observe` is told of. */
+  readonly observed: readonly string[];
+  readonly observe: (call: ToolCallRecord) => void | Promise<void>;
+}
+
+export interface CommandResult {
+  readonly command: Command;
+  readonly status: ExitStatus;
+  readonly stdout?: Buffer;
+  readonly stderr?: Buffer;
+  /** The files that its output was redirected to. */
+  readonly written?: readonly { readonly name: string; readonly path: string }[];
+}
+
+/** Ends the whole script with status 127. Neither `not` nor `||` can turn it into a pass. */
+export class ShellError extends Error {
+  command: Command | undefined;
+}

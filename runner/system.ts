@@ -1,0 +1,20 @@
+// The runner starts and ends processes, so it needs these few things that a ToolContext does not give.
+// oxlint-disable no-restricted-globals
+import type { Environment } from "../support/tool.ts";
+
+export const NODE: string = process.execPath;
+export const PROCESS_ID: number = process.pid;
+
+/** For the API, whose caller passes no context. */
+export function ambientContext(): { cwd: string; env: Environment } {
+  return { cwd: process.cwd(), env: process.env };
+}
+
+/** Says whether the process exists. A negative id names a process group, and signal 0 only asks. */
+export function sendSignal(id: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(id, signal);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,29 @@
+import { resolve } from "node:path";
+import { type Diagnostic, render } from "../support/diagnostics.ts";
+
+/** A diagnostic as plain data, which can leave the process that found it. */
+export interface Warning {
+  readonly message: string;
+  /** As it is printed, with its place and a final newline. */
+  readonly text: string;
+  readonly file?: string;
+  readonly line?: number;
+}
+
+/** Names a file to which a built-in tool in a process of its own appends its warnings, one JSON line each. */
+export const WARNINGS_VARIABLE = "MIRLIT_WARNINGS";
+
+export function toWarning(diagnostic: Diagnostic, cwd: string): Warning {
+  const { message, range } = diagnostic;
+  const place = range && { file: resolve(cwd, range.file.name), line: range.file.lineAt(range.start).number };
+  return { message, text: render(diagnostic, "mirlit"), ...place };
+}
+
+export function plainWarning(message: string, file?: string, line?: number): Warning {
+  return { message, text: `${file ? `${file}:${line}` : "mirlit"}: warning: ${message}\n`, file, line };
+}
+
+/** Several RUN lines often read the same check file, and so find the same slip. */
+export function distinctWarnings(warnings: readonly Warning[]): Warning[] {
+  return [...new Map(warnings.map((each) => [`${each.file}:${each.line}:${each.message}`, each])).values()];
+}
