@@ -1,20 +1,17 @@
 // What lit prints before and during a run.
-import { basename } from "node:path";
+import { programOf } from "../config/programs.ts";
 import type { Config, Metrics, Outcome, Test } from "../model.ts";
-import { findProgram } from "../shell/shims.ts";
 
 export const STARS = "*".repeat(20);
 
-function describeTool(name: string, choice: string, { substitutions, environment }: Config): string {
-  if (choice !== "external") return choice === "builtin" ? "built in" : choice;
-  const substituted = substitutions.find(({ replacement }) => basename(replacement) === name)?.replacement;
-  return substituted ?? findProgram(name, "/", environment.PATH) ?? "not found";
+function describeTool(name: "llc" | "FileCheck", config: Config): string {
+  const program = programOf(name, config) ?? "not found";
+  return `${name}: ${program === "builtin" ? "built in" : program}`;
 }
 
 export function header(tests: readonly Test[], discovered: number, workers: number): string {
   const tools = [...new Set(tests.map(({ suite }) => suite.config))].map(
-    (config) =>
-      `-- llc: ${describeTool("llc", config.llc, config)}; FileCheck: ${describeTool("FileCheck", config.filecheck, config)} --\n`,
+    (config) => `-- ${describeTool("llc", config)}; ${describeTool("FileCheck", config)} --\n`,
   );
   const total = tests.length === discovered ? "" : ` of ${discovered}`;
   return `-- Testing: ${tests.length}${total} tests, ${workers} workers --\n${[...new Set(tools)].join("")}`;
