@@ -4,6 +4,16 @@ include "llvm/Target/Target.td"
 
 include "registers.td"
 include "subtargets.td"
+include "operands.td"
+include "generic.td"
+include "integer.td"
+include "control.td"
+include "float.td"
+include "vector-integer.td"
+include "vector-float.td"
+include "lanes.td"
+include "memory.td"
+include "atomic.td"
 
 def AArch64InstrInfo : InstrInfo;
 def AArch64 : Target { let InstructionSet = AArch64InstrInfo; }

@@ -42,7 +42,7 @@ def : Policy<"strict-align", "RequiresStrictAlign">;
 def : Policy<"tagged-globals", "AllowTaggedGlobals">;
 def FeatureSlowSTRQro : Policy<"slow-strqro-store", "IsSTRQroSlow">;
 
-def HasNoCSSC : Predicate<"!Subtarget->hasCSSC()">;
+foreach name = ["CSSC", "LSE"] in def HasNo#name : Predicate<"!Subtarget->has" # name # "()">;
 def IsLE : Predicate<"Subtarget->isLittleEndian()">;
 def IsBE : Predicate<"!Subtarget->isLittleEndian()">;
 let RecomputePerFunction = true in
