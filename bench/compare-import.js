@@ -168,6 +168,8 @@ function ourSteps({ features, hardwareMode, instructions, actions }) {
   return steps;
 }
 
+const withoutRecordNumbers = (step) => step.replace(/anonymous_\d+/g, "anonymous");
+
 /** An index gets its number where it first appears, and must keep it. */
 const indexNumbers = new Map();
 function agree(ours = "", theirs = "") {
@@ -175,7 +177,7 @@ function agree(ours = "", theirs = "") {
     if (!indexNumbers.has(index)) indexNumbers.set(index, theirs.split(" ").at(-1));
     return indexNumbers.get(index);
   });
-  return numbered === theirs;
+  return withoutRecordNumbers(numbered) === withoutRecordNumbers(theirs);
 }
 
 const [tablePath, jsonPath] = process.argv.slice(2);

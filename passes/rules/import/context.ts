@@ -8,7 +8,7 @@ import { parseTree } from "../patterns/parse.ts";
 import type { PatternNode } from "../patterns/tree.ts";
 import type { Vocabulary } from "../patterns/vocabulary.ts";
 import { type ClassQueries, classQueries } from "./register-classes.ts";
-import { SharedChecks } from "./shared-checks.ts";
+import { SharedParts } from "./shared-parts.ts";
 
 /** A GINodeEquiv: the generic opcode that stands for an SDNode, and the ones that replace it in special cases. */
 export interface NodeEquivalent {
@@ -33,11 +33,13 @@ export interface ImportContext {
   readonly vocabulary: Vocabulary;
   readonly description: TargetDescription;
   readonly classes: ClassQueries;
-  readonly checks: SharedChecks;
+  readonly shared: SharedParts;
   /** These three are keyed by the name of the SelectionDAG record. */
   readonly nodes: ReadonlyMap<string, NodeEquivalent>;
   readonly complexMatchers: ReadonlyMap<string, TdRecord>;
   readonly renderers: ReadonlyMap<string, TdRecord>;
+  /** The commonest reason to skip a pattern, in words. */
+  readonly lacksOpcode: (node: string) => string;
   readonly genericOperands: (opcode: string) => GenericOperands;
   /** The trees of an OperandWithDefaultOps. */
   readonly defaultsOf: (operand: TdRecord) => readonly PatternNode[];
@@ -62,12 +64,13 @@ export function importContext(vocabulary: Vocabulary): ImportContext {
     vocabulary,
     description,
     classes: classQueries(vocabulary),
-    checks: new SharedChecks(),
+    shared: new SharedParts(),
     nodes: new Map(
       records.derivedFrom("GINodeEquiv").map((record) => [record.getRecord("Node").name, readEquivalent(record)]),
     ),
     complexMatchers: byEquivalent("GIComplexPatternEquiv"),
     renderers: byEquivalent("GISDNodeXFormEquiv"),
+    lacksOpcode: memoized((node: string) => `${node} has no generic opcode (no GINodeEquiv)`),
     genericOperands: memoized((opcode: string) => {
       const { operands, defCount } = vocabulary.operator(records.get(opcode)) as InstructionHead;
       const kinds = operands.map(({ record }): OperandKind => {

@@ -30,5 +30,5 @@ export function knownOpcodes(cx: ImportContext, { source, mode }: Pattern): stri
     if (equivalent) opcodes.push(opcodeFor(node, equivalent, mode));
     return false;
   });
-  return opcodes;
+  return opcodes.slice();
 }

@@ -4,7 +4,7 @@ import { compareNames, TdRecord, type Value } from "../../tablegen/index.ts";
 import type { Snippet } from "../matchers.ts";
 import { memoized } from "../patterns/memo.ts";
 import type { Pattern } from "../patterns/pattern.ts";
-import { printTree } from "../patterns/tree.ts";
+import { type PatternNode, printTree } from "../patterns/tree.ts";
 import type { PatternOrigin } from "../rule.ts";
 
 const lineOf = ({ file, start }: SourceRange): number => file.lineAt(start).number;
@@ -24,6 +24,9 @@ export function originReader(): (pattern: Pattern) => Omit<PatternOrigin, "id"> 
   const line = memoized(lineOf);
   const place = memoized((range: SourceRange) => `${range.file.name}:${lineOf(range)}`);
 
+  // Alternatives and variants share their result.
+  const printedResults = memoized((mode: number) => memoized((result: PatternNode) => printTree(result, mode)));
+
   return ({ record, source, result, mode, modeCondition }) => {
     const { locations } = record;
     const features = featuresOf(record.getList("Predicates"));
@@ -33,7 +36,7 @@ export function originReader(): (pattern: Pattern) => Omit<PatternOrigin, "id"> 
       line: line(locations[0]),
       instantiatedAt: locations.slice(1).map(place),
       source: printTree(source, mode),
-      result: printTree(result, mode),
+      result: printedResults(mode)(result),
       features: modeCondition?.code ? [...features, modeCondition] : features,
       hardwareMode: modeCondition?.name,
     };

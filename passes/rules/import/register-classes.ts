@@ -43,15 +43,21 @@ export function classQueries({ description, records, types }: Vocabulary): Class
     memoized((index: string) => split(description.registerClass(name) as RegisterClass, index)),
   );
 
-  const alwaysHolds = ({ valueTypes }: RegisterClass, type: ValueType): boolean =>
-    valueTypes[0].some((_, position) => valueTypes.every((names) => typeNamed(names[position]) === type));
+  // A type that a class has only through a ValueTypeByHwMode does not count, and only a record can tell.
+  const fixedTypes = memoized((own: RegisterClass): ValueType[] => {
+    const isModel = (model: RegisterClass): boolean =>
+      !model.isInferred && description.isSubClass(own, model) && model.valueTypes.join() === own.valueTypes.join();
+    const model = description.registerClasses.findLast(isModel);
+    const listed = model ? records.get(model.name).getRecords("RegTypes") : [];
+    return listed.filter((type) => !type.isA("HwModeSelect")).map((type) => types.valueType(type));
+  });
   const withSubRegister = memoized((index: string) => {
     const candidates = description.registerClasses
       .flatMap(({ subClassWithSubRegister }) => subClassWithSubRegister[index] ?? [])
       .map((id) => description.classById(id))
       .filter((candidate) => candidate.isAllocatable)
       .sort((a, b) => b.members.length - a.members.length || (a.name < b.name ? -1 : Number(a.name > b.name)));
-    return memoized((type: ValueType) => candidates.find((candidate) => alwaysHolds(candidate, type))?.name);
+    return memoized((type: ValueType) => candidates.find((candidate) => fixedTypes(candidate).includes(type))?.name);
   });
 
   return {

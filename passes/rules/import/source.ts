@@ -57,10 +57,10 @@ export class SourceMatch {
   #matchInstruction(node: PatternNode, inherited: boolean): void {
     const { head, children } = node;
     const equivalent = equivalentOf(this.#cx, node);
-    if (!equivalent && head.kind !== "integer") skip(`${head.name} has no generic opcode (no GINodeEquiv)`);
+    if (!equivalent && head.kind !== "integer") skip(this.#cx.lacksOpcode(head.name));
     const opcode = equivalent ? opcodeFor(node, equivalent, this.#mode) : "G_CONSTANT";
     const id = this.instructions.length;
-    const { checks, operands } = this.#begin(node, [opcode], false);
+    const { checks, operands } = this.#begin(node, this.#cx.shared.opcodes(opcode), false);
     const kinds = this.#cx.genericOperands(opcode);
 
     if (equivalent?.isAtomic !== undefined) checks.push(equivalent.isAtomic ? ATOMIC : NOT_ATOMIC);
@@ -189,10 +189,10 @@ export class SourceMatch {
   }
 
   #leafCheck(node: PatternNode, head: LeafHead): OperandCheck | undefined {
-    const { checks, classes } = this.#cx;
-    if (head.registerClass) return checks.bank(head.registerClass);
+    const { shared, classes } = this.#cx;
+    if (head.registerClass) return shared.bank(head.registerClass);
     if (head.role === "register") {
-      return checks.bank(
+      return shared.bank(
         classes.ofRegister(head.name, this.#typeOf(node)) ?? skip(`${head.name} is in no fitting class`),
       );
     }
@@ -220,7 +220,7 @@ export class SourceMatch {
     if (isPointer) return { kind: "pointer", bits: type.size };
     const { addressSpace } = node.types[result];
     return addressSpace === undefined
-      ? this.#cx.checks.type(lowLevel)
+      ? this.#cx.shared.type(lowLevel)
       : { kind: "pointer", bits: type.size, addressSpace };
   }
 }

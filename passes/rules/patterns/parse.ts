@@ -5,12 +5,13 @@ import type { Head, Operator, PlaceholderHead } from "./heads.ts";
 import { narrow } from "./infer.ts";
 import { MAX_PATTERN_DEPTH } from "./limits.ts";
 import { PatternNode } from "./tree.ts";
-import type { TypeSet } from "./type-sets.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 export type Side = "source" | "result";
 
 const PLACEHOLDER: PlaceholderHead = { kind: "placeholder", name: "?" };
+
+const NO_CHILDREN: PatternNode[] = [];
 
 /** The nodes that are operands of an instruction as they stand. */
 const OPERAND_NODES = new Set(
@@ -25,9 +26,12 @@ function belongsOn(side: Side, { kind, name }: Operator): boolean {
 }
 
 export function untypedNode(vocabulary: Vocabulary, head: Operator, children: PatternNode[]): PatternNode {
-  const types: TypeSet[] = [];
-  while (types.length < head.resultCount) types.push(vocabulary.types.unknown);
-  return new PatternNode(head, children, types);
+  const { unknown } = vocabulary.types;
+  return new PatternNode(
+    head,
+    children,
+    head.resultCount === 1 ? [unknown] : new Array(head.resultCount).fill(unknown),
+  );
 }
 
 class Parser {
@@ -46,7 +50,7 @@ class Parser {
     if (value instanceof TdRecord) {
       const leaf = this.#vocabulary.bare(value);
       if (!leaf) this.#fail(`Unknown node flavor used in pattern: ${value.name}`);
-      return leaf.kind === "leaf" ? this.#leaf(leaf, name) : this.#call(leaf, [], name);
+      return leaf.kind === "leaf" ? this.#leaf(leaf, name) : this.#call(leaf, NO_CHILDREN, name);
     }
     if (value === null) {
       if (name === "") this.#fail("'?' argument requires a name to match with operand list");
@@ -61,7 +65,7 @@ class Parser {
   }
 
   #leaf(head: Head, name: string): PatternNode {
-    const node = new PatternNode(head, [], [this.#vocabulary.types.unknown]);
+    const node = new PatternNode(head, NO_CHILDREN, [this.#vocabulary.types.unknown]);
     node.name = name;
     return node;
   }

@@ -75,37 +75,28 @@ export function namedNodes(trees: readonly PatternNode[], found = new Map<string
 
 /** Like `(add:i32 GPR:i32:$a, (imm:i32)<<small>>:$b)`, with the types that it has in one hardware mode. */
 export function printTree(node: PatternNode, mode: number): string {
-  const parts: string[] = [];
-  printInto(parts, node, mode);
-  return parts.join("");
-}
-
-function printInto(parts: string[], node: PatternNode, mode: number): void {
-  const { head, name } = node;
+  const { head, name, children } = node;
   const isCall = isOperator(head);
-  if (isCall) parts.push("(");
-  parts.push(head.name);
+  let text = isCall ? `(${head.name}` : head.name;
   // A bare leaf, such as a number or a sub-register index, reads better without its type.
   if (isCall || name !== "") {
     for (const types of node.types) {
       const candidates = types.inMode(mode);
-      if (candidates.length === 1 && candidates[0].name !== head.name) parts.push(":", candidates[0].name);
+      if (candidates.length === 1 && candidates[0].name !== head.name) text += `:${candidates[0].name}`;
     }
   }
-  let separator = " ";
-  for (const child of node.children) {
-    parts.push(separator);
-    printInto(parts, child, mode);
-    separator = ", ";
-  }
-  if (isCall) parts.push(")");
-  for (const { predicate } of node.predicates) parts.push("<<", predicate.name, ">>");
-  if (name !== "") parts.push(":$", name);
+  if (children.length > 0) text += ` ${children.map((child) => printTree(child, mode)).join(", ")}`;
+  if (isCall) text += ")";
+  for (const { predicate } of node.predicates) text += `<<${predicate.name}>>`;
+  return name === "" ? text : `${text}:$${name}`;
 }
 
 /** Every way to pick one entry from each list, the last list changing fastest. */
 export function combinations<T>(lists: readonly (readonly T[])[]): T[][] {
-  return lists.reduce<T[][]>((done, list) => done.flatMap((start) => list.map((entry) => [...start, entry])), [[]]);
+  return Array.from({ length: combinationCount(lists) }, (_, number) => {
+    let stride = combinationCount(lists);
+    return lists.map((list) => list[Math.floor(number / (stride /= list.length)) % list.length]);
+  });
 }
 
 export function combinationCount(lists: readonly (readonly unknown[])[]): number {

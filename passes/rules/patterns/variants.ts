@@ -1,7 +1,7 @@
 // The other ways to write a pattern, by commuting and reassociating its operators.
 import { TdRecord, type Value } from "../../tablegen/index.ts";
 import { patternError } from "./errors.ts";
-import { type Head, isSplat, roleOf } from "./heads.ts";
+import { isOperator, isSplat, roleOf } from "./heads.ts";
 import { MAX_PATTERN_FORMS } from "./limits.ts";
 import { memoized } from "./memo.ts";
 import type { Pattern } from "./pattern.ts";
@@ -26,20 +26,26 @@ export function isCanonical(tree: PatternNode): boolean {
 
 /** Names matter only where they tie two operands together. */
 function isAlike(a: PatternNode, b: PatternNode, repeated: ReadonlySet<string>): boolean {
-  return (
-    a === b ||
-    (a.head === b.head &&
-      a.transform === b.transform &&
-      (a.head.kind !== "leaf" || a.name === b.name || !repeated.has(a.name)) &&
-      a.children.length === b.children.length &&
-      a.predicates.length === b.predicates.length &&
-      a.types.every((types, result) => types.meaning === b.types[result].meaning) &&
-      a.predicates.every(
-        ({ predicate, scope }, index) =>
-          predicate === b.predicates[index].predicate && scope === b.predicates[index].scope,
-      ) &&
-      a.children.every((child, index) => isAlike(child, b.children[index], repeated)))
-  );
+  if (a === b) return true;
+  if (a.head !== b.head || a.transform !== b.transform) return false;
+  if (a.children.length !== b.children.length || a.predicates.length !== b.predicates.length) return false;
+  if (a.name !== b.name && a.head.kind === "leaf" && repeated.has(a.name)) return false;
+  for (let index = 0; index < a.children.length; index++) {
+    if (!isAlike(a.children[index], b.children[index], repeated)) return false;
+  }
+  for (let index = 0; index < a.predicates.length; index++) {
+    const [ours, theirs] = [a.predicates[index], b.predicates[index]];
+    if (ours.predicate !== theirs.predicate || ours.scope !== theirs.scope) return false;
+  }
+  return a.types.every((types, result) => types.meaning === b.types[result].meaning);
+}
+
+/** Equal for trees that are alike. Comparing only those with equal hashes keeps the search for repeats linear. */
+function hashOf({ head, types, children }: PatternNode): number {
+  let hash = isOperator(head) || head.kind === "leaf" ? head.record.id : 0;
+  if (types.length > 0) hash += types[0].meaning.id << 18;
+  for (const child of children) hash = (Math.imul(hash ^ (hash >>> 15), 1_000_003) + hashOf(child)) | 0;
+  return hash & 0x3fff_ffff;
 }
 
 /** The operands of a run of one associative operator. A name, predicate or transform pins a node in place. */
@@ -59,35 +65,38 @@ const GROUPINGS = [
 ] as const;
 
 function variantsOf(owner: TdRecord, tree: PatternNode, repeated: ReadonlySet<string>): PatternNode[] {
-  const combine = (node: PatternNode, choices: readonly PatternNode[][], found: PatternNode[]): PatternNode[] => {
-    if (found.length + combinationCount(choices) > MAX_PATTERN_FORMS) {
-      throw patternError(owner, `the pattern has more than ${MAX_PATTERN_FORMS} commuted variants`);
-    }
-    for (const children of combinations(choices)) {
-      const variant = node.withChildren(children);
-      if (!hasConstantFirst(variant) && !found.some((other) => isAlike(variant, other, repeated))) found.push(variant);
+  /** The distinct ways to give `node` one child from each list of any of the arrangements. */
+  const combine = (node: PatternNode, arrangements: readonly (readonly PatternNode[][])[]): PatternNode[] => {
+    const found: PatternNode[] = [];
+    const hashes = new Set<number>();
+    for (const choices of arrangements) {
+      if (found.length + combinationCount(choices) > MAX_PATTERN_FORMS) {
+        throw patternError(owner, `the pattern has more than ${MAX_PATTERN_FORMS} commuted variants`);
+      }
+      for (const children of combinations(choices)) {
+        const variant = node.withChildren(children);
+        const hash = hashOf(variant);
+        if (hasConstantFirst(variant)) continue;
+        if (hashes.has(hash) && found.some((other) => isAlike(variant, other, repeated))) continue;
+        hashes.add(hash);
+        found.push(variant);
+      }
     }
     return found;
   };
 
   const vary = (node: PatternNode): PatternNode[] => {
     if (node.head.kind === "complex" || !node.some(canVary)) return [node];
-    const found: PatternNode[] = [];
     const chain = associates(node) ? chainOperands(node) : [];
     if (chain.length === 3) {
       const operands = chain.map(vary);
-      const grouped = GROUPINGS.map(([a, b, rest]) => [combine(node, [operands[a], operands[b]], []), operands[rest]]);
-      for (const choices of grouped) combine(node, choices, found);
-      for (const choices of grouped) combine(node, choices.toReversed(), found);
-      return found;
+      const grouped = GROUPINGS.map(([a, b, rest]) => [combine(node, [[operands[a], operands[b]]]), operands[rest]]);
+      return combine(node, [...grouped, ...grouped.map((choices) => choices.toReversed())]);
     }
     const choices = node.children.map(vary);
-    combine(node, choices, found);
     const firstTwo = node.children.slice(0, 2);
-    if (commutes(node) && firstTwo.length === 2 && !firstTwo.some(({ head }) => roleOf(head) === "register")) {
-      combine(node, [choices[1], choices[0], ...choices.slice(2)], found);
-    }
-    return found;
+    const swaps = commutes(node) && firstTwo.length === 2 && !firstTwo.some(({ head }) => roleOf(head) === "register");
+    return combine(node, swaps ? [choices, [choices[1], choices[0], ...choices.slice(2)]] : [choices]);
   };
   return vary(tree);
 }
@@ -100,13 +109,6 @@ function repeatedNames(tree: PatternNode): Set<string> {
 
 /** The variants that no pattern with the same Predicates already covers. */
 export function newVariants(patterns: readonly Pattern[]): Pattern[] {
-  let headCount = 0;
-  const headNumber = memoized((_head: Head) => ++headCount);
-  const hash = (node: PatternNode): number => {
-    let value = headNumber(node.head) + (node.types.length > 0 ? node.types[0].meaning.id << 12 : 0);
-    for (const child of node.children) value = (Math.imul(value, 1_000_003) + hash(child)) | 0;
-    return value & 0x3fff_ffff;
-  };
   const conditionsKey = memoized((conditions: readonly Value[]) =>
     conditions.map((condition) => (condition instanceof TdRecord ? condition.id : "")).join(),
   );
@@ -114,7 +116,7 @@ export function newVariants(patterns: readonly Pattern[]): Pattern[] {
   const withHash = memoized((_hash: number): Pattern[] => []);
 
   const varying = patterns.filter((pattern) => pattern.source.some(canVary));
-  for (const pattern of varying) withHash(hash(pattern.source)).push(pattern);
+  for (const pattern of varying) withHash(hashOf(pattern.source)).push(pattern);
   const added: Pattern[] = [];
   for (const pattern of varying) {
     const repeated = repeatedNames(pattern.source);
@@ -122,7 +124,7 @@ export function newVariants(patterns: readonly Pattern[]): Pattern[] {
     if (variants.length === 1) continue;
     const conditions = conditionsOf(pattern);
     for (const source of variants) {
-      const similar = withHash(hash(source));
+      const similar = withHash(hashOf(source));
       if (similar.some((other) => conditionsOf(other) === conditions && isAlike(source, other.source, repeated)))
         continue;
       const variant = { ...pattern, source };

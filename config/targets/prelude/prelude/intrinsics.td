@@ -14,6 +14,8 @@ class LLVMType<ValueType type> {
   ValueType VT = type;
   int isAny = type.isOverloaded;
 }
+class LLVMQualPointerType<int addressSpace> : LLVMType<iPTR> { int AddressSpace = addressSpace; }
+class LLVMAnyPointerType : LLVMType<pAny>;
 // The same as the overloaded type of that number, or one derived from it.
 class LLVMMatchType<int overload> : LLVMType<OtherVT> { int Number = overload; }
 class LLVMExtendedType<int overload> : LLVMMatchType<overload>;
@@ -23,13 +25,13 @@ foreach type = [i1, i8, i16, i32, i64, i128, v8i8, v16i8, v4i32, v2i64] in def l
 def llvm_half_ty : LLVMType<f16>;
 def llvm_float_ty : LLVMType<f32>;
 def llvm_double_ty : LLVMType<f64>;
-def llvm_ptr_ty : LLVMType<iPTR>;
+def llvm_ptr_ty : LLVMQualPointerType<0>;
 def llvm_metadata_ty : LLVMType<MetadataVT>;
 def llvm_any_ty : LLVMType<Any>;
 def llvm_anyint_ty : LLVMType<iAny>;
 def llvm_anyfloat_ty : LLVMType<fAny>;
 def llvm_anyvector_ty : LLVMType<vAny>;
-def llvm_anyptr_ty : LLVMType<pAny>;
+def llvm_anyptr_ty : LLVMAnyPointerType;
 
 // Results and parameters together, with each LLVMMatchType replaced by the type that it names.
 class TypeInfoGen<list<LLVMType> all> {
