@@ -1,1 +1,65 @@
-export type TargetSelection = object;
+// What a target adds to its patterns: the code that its .td files name, and selection that patterns cannot say.
+import type { Instruction } from "../mir/instruction.ts";
+import type { Operand } from "../mir/operands.ts";
+import type { Type } from "../mir/types.ts";
+import type { ComplexMatch, ComplexParts } from "../rules/matcher/match.ts";
+import type { Selection } from "./selection.ts";
+
+export type { ComplexMatch, ComplexParts };
+
+export interface Hook {
+  /** Shown by `-debug-only=instruction-select`. */
+  readonly name: string;
+  readonly opcodes: readonly string[];
+  /**
+   * Returns whether it has selected the instruction: by changing its opcode, or by emitting others, in which case the
+   * selector erases it. A hook that declines may still rewrite it into a form that later hooks or rules take.
+   */
+  readonly select: (selection: Selection, instruction: Instruction) => boolean;
+}
+
+export function hook(name: string, opcodes: string | readonly string[], select: Hook["select"]): Hook {
+  return { name, opcodes: typeof opcodes === "string" ? [opcodes] : opcodes, select };
+}
+
+/** The operand that a complex pattern is asked about. */
+export interface ComplexRoot {
+  readonly instruction: Instruction;
+  readonly index: number;
+}
+
+/** Must not change the function. `templateArguments` is `[32]` for `selectAddrModeIndexed<32>`. */
+export type ComplexPattern = (
+  selection: Selection,
+  root: ComplexRoot,
+  ...templateArguments: number[]
+) => ComplexMatch | undefined;
+
+/** `source` is the value of the matched G_CONSTANT or G_FCONSTANT, the matched immediate, or else operand 1. */
+export type CustomRenderer = (selection: Selection, source: Operand, instruction: Instruction) => bigint | Operand;
+
+/** Must not change the function. `values` are the arguments of the C++ call that are numbers. */
+export type Predicate = (selection: Selection, instruction: Instruction, ...values: number[]) => boolean;
+
+/** Every part is optional: a target with none selects with its pure patterns. */
+export interface TargetSelection {
+  /** By the function that a GIComplexOperandMatcher names, without template arguments. */
+  readonly complexPatterns?: Readonly<Record<string, ComplexPattern>>;
+  /** By the function that a GICustomOperandRenderer names. */
+  readonly renderers?: Readonly<Record<string, CustomRenderer>>;
+  /** By the C++ function that a GISelPredicateCode calls with `MI`, or by the name of the fragment that holds the code. */
+  readonly predicates?: Readonly<Record<string, Predicate>>;
+  /** Tried in order before the rules. Those for COPY, PHI, G_PHI, G_IMPLICIT_DEF and debug values replace the defaults. */
+  readonly before?: readonly Hook[];
+  /** Tried in order when no rule matches. */
+  readonly after?: readonly Hook[];
+  /** The class of a value that nothing else constrains. By default, the bank's largest class of the value's size. */
+  readonly classFor?: (selection: Selection, type: Type, bank: string) => string | undefined;
+  /** The class of an operand that is a PointerLikeRegClass of this kind. */
+  readonly pointerClass?: (selection: Selection, kind: number) => string;
+  /** A reason why nothing in the function can be selected. */
+  readonly refuses?: (selection: Selection) => string | undefined;
+  /** Run on each function before and after its instructions are selected. */
+  readonly begin?: (selection: Selection) => void;
+  readonly end?: (selection: Selection) => void;
+}

@@ -1,8 +1,25 @@
-import { UnsupportedError } from "../../support/diagnostics.ts";
 import type { OptionTable } from "../../support/options.ts";
-import type { FunctionPass } from "../llc/pass.ts";
+import { type FunctionPass, type PassContext, PassFailure } from "../llc/pass.ts";
+import type { MachineFunction } from "../mir/function.ts";
+import { type Run, selectFunction } from "./driver.ts";
+import { selectorFor } from "./selector.ts";
 
 const OPTIONS = {} as const satisfies OptionTable;
+
+async function legalityCheck(cx: PassContext): Promise<((fn: MachineFunction) => void) | undefined> {
+  const legality = cx.checksLegality ? await cx.target.part("legality") : undefined;
+  if (!legality) return undefined;
+  const { firstIllegalInstruction } = await import("../legalizer/legality.ts");
+  return (fn) => {
+    const illegal = firstIllegalInstruction(fn, legality, cx);
+    if (illegal) throw new PassFailure("instruction is not legal", illegal);
+  };
+}
+
+function settingsOf({ options, codeModel, relocationModel }: PassContext): Run["settings"] {
+  const given = Object.entries(options).map(([name, value]) => [name, value?.toString()] as const);
+  return { ...Object.fromEntries(given), "code-model": codeModel, "relocation-model": relocationModel };
+}
 
 export default {
   kind: "function",
@@ -12,7 +29,12 @@ export default {
   needs: ["isSSA", "legalized", "regBankSelected"],
   gives: ["selected"],
   preserves: [],
-  async prepare() {
-    throw new UnsupportedError("not implemented yet");
+  async prepare(cx) {
+    const [selector, checkLegality] = await Promise.all([selectorFor(cx.target), legalityCheck(cx)]);
+    const run: Run = { ...cx, selector, settings: settingsOf(cx) };
+    return (fn) => {
+      checkLegality?.(fn);
+      selectFunction(fn, run);
+    };
   },
 } satisfies FunctionPass<typeof OPTIONS>;

@@ -1,1 +1,17 @@
-export default undefined;
+// What ARM's patterns need in order to run. Its renderers are stood in for by their SDNodeXForms.
+import { measureCallFrames } from "../../../passes/instruction-select/epilogue.ts";
+import { hook, type TargetSelection } from "../../../passes/instruction-select/hooks.ts";
+
+const FLOAT_CLASSES: Readonly<Record<number, string | undefined>> = { 16: "HPR", 32: "SPR", 64: "DPR", 128: "QPR" };
+
+export default {
+  before: [
+    hook("copy", "COPY", (selection, copy) => {
+      const result = copy.register(0);
+      return !selection.typeOf(result) || selection.constrain(result, selection.classFor(result));
+    }),
+  ],
+  classFor: (_, type, bank) => (bank.startsWith("FPR") ? FLOAT_CLASSES[type.bits] : "GPR"),
+  pointerClass: ({ fn }) => (fn.subtarget.has("thumb-mode") && !fn.subtarget.has("thumb2") ? "tGPR" : "GPR"),
+  end: ({ fn }) => measureCallFrames(fn),
+} satisfies TargetSelection;

@@ -1,0 +1,113 @@
+// Pointer arithmetic, sums with a carry, and conversions between integers and floating point.
+import { withElementBits } from "../../../../passes/mir/types.ts";
+import { Flag, type Hook, hook, type Instruction, type Selection } from "./api.ts";
+import { emitIncrementIf, emitSum } from "./compares.ts";
+import { encodeLogical } from "./immediates.ts";
+import { FPR_LETTERS, isScalar, negatedValue, widthOf, zeroRegister } from "./registers.ts";
+
+/** Patterns are written for integers, so pointer arithmetic becomes theirs. */
+function lowerPointerSum(selection: Selection, sum: Instruction): boolean {
+  const { registers, description } = selection.fn;
+  const pointerType = selection.typeOf(sum.register(0))!;
+  if (pointerType.addressSpace !== 0) return false;
+  const type = withElementBits(pointerType, 64);
+  const base = registers.create({ type, bank: description.bank(type.kind === "vector" ? "FPR" : "GPR") });
+  const cast = selection.insert("G_PTRTOINT", [base], [sum.register(1)]);
+  if (!selection.select(cast)) {
+    cast.erase();
+    return false;
+  }
+  const subtracted = negatedValue(selection, sum.register(2));
+  registers.setType(sum.register(0), type);
+  sum.setOpcode(subtracted ? "G_SUB" : "G_ADD");
+  sum.setRegister(1, base);
+  if (subtracted) sum.setRegister(2, subtracted);
+  return false;
+}
+
+function selectPointerMask(selection: Selection, masking: Instruction): boolean {
+  const mask = BigInt.asUintN(64, selection.exactConstant(masking.register(2)) ?? 0n);
+  const field = /^1+0*$/.test(mask.toString(2)) ? encodeLogical(mask, 64) : undefined;
+  return field !== undefined && selection.become(masking, "ANDXri", [masking.operands[1], BigInt(field)]);
+}
+
+const OVERFLOW_OPCODES = ["G_SADDO", "G_UADDO", "G_SSUBO", "G_USUBO", "G_SADDE", "G_UADDE", "G_SSUBE", "G_USUBE"];
+
+const takesCarry = ({ opcode }: Instruction): boolean => opcode.endsWith("E");
+const subtracts = ({ opcode }: Instruction): boolean => opcode.includes("SUB");
+
+/** The instruction just before, if it leaves this one's carry in the flags. */
+function carrySource(sum: Instruction): Instruction | undefined {
+  const { previous } = sum;
+  if (!takesCarry(sum) || !previous?.opcode.startsWith("G_U") || !OVERFLOW_OPCODES.includes(previous.opcode))
+    return undefined;
+  return subtracts(previous) === subtracts(sum) && previous.register(1) === sum.register(4) ? previous : undefined;
+}
+
+/** A subtraction's carry flag is the inverse of its borrow. */
+function emitCarryIntoFlags(selection: Selection, sum: Instruction): void {
+  if (subtracts(sum)) selection.emit("SUBSWrr", ["GPR32"], [zeroRegister(selection, "W"), sum.register(4)]);
+  else selection.emit("SUBSWri", ["GPR32"], [sum.register(4), 1n, 0n]);
+}
+
+function emitFlaggedSum(selection: Selection, sum: Instruction): void {
+  const [result, overflow, left, right] = [0, 1, 2, 3].map((index) => sum.register(index));
+  if (takesCarry(sum))
+    selection.emit(`${subtracts(sum) ? "SBCS" : "ADCS"}${widthOf(selection, left)}r`, [result], [left, right]);
+  else emitSum(selection, subtracts(sum) ? "SUBS" : "ADDS", result, left, right);
+  const condition = sum.opcode.startsWith("G_S") ? "vs" : subtracts(sum) ? "lo" : "hs";
+  if (selection.fn.registers.useCount(overflow) > 0) emitIncrementIf(selection, condition, overflow);
+}
+
+function selectCarryChain(selection: Selection, last: Instruction): boolean {
+  const chain = [last];
+  for (let source; (source = carrySource(chain.at(-1)!)); ) chain.push(source);
+  for (const [index, sum] of chain.reverse().entries()) {
+    selection.before(sum, () => {
+      if (index === 0 && takesCarry(sum)) emitCarryIntoFlags(selection, sum);
+      emitFlaggedSum(selection, sum);
+    });
+    sum.erase();
+  }
+  return true;
+}
+
+/** An integer that is in a floating-point register already is converted there. */
+function lowerConversionInPlace(selection: Selection, conversion: Instruction): boolean {
+  const [result, source] = [conversion.register(0), conversion.register(1)];
+  if (
+    isScalar(selection, source) &&
+    selection.bitsOf(source) === selection.bitsOf(result) &&
+    selection.bankOf(source) === "FPR"
+  ) {
+    conversion.setOpcode(conversion.opcode === "G_SITOFP" ? "G_SITOF" : "G_UITOF");
+  }
+  return false;
+}
+
+function selectConversion(selection: Selection, conversion: Instruction): boolean {
+  const { opcode } = conversion;
+  const sides = [conversion.register(0), conversion.register(1)];
+  if (!sides.every((side) => ["s32", "s64"].includes(selection.typeOf(side)?.name ?? ""))) return false;
+  const toFloat = opcode.endsWith("TOFP");
+  const [float, integer] = toFloat ? sides : sides.reverse();
+  const sign = opcode.includes("SI") ? "S" : "U";
+  const sizes = `U${widthOf(selection, integer)}${FPR_LETTERS[selection.bitsOf(float)]}`;
+  conversion.setFlags(Flag.NoFPExcept);
+  return selection.become(conversion, toFloat ? `${sign}CVTF${sizes}ri` : `FCVTZ${sign}${sizes}r`);
+}
+
+export const ARITHMETIC_LOWERINGS: readonly Hook[] = [
+  hook("pointer sum as integers", "G_PTR_ADD", lowerPointerSum),
+  hook("conversion in place", ["G_SITOFP", "G_UITOFP"], lowerConversionInPlace),
+];
+
+export const ARITHMETIC_AFTER: readonly Hook[] = [
+  hook("pointer sum", "G_PTR_ADD", (selection, sum) => {
+    emitSum(selection, "ADD", sum.register(0), sum.register(1), sum.register(2));
+    return true;
+  }),
+  hook("pointer mask", "G_PTRMASK", selectPointerMask),
+  hook("carry chain", OVERFLOW_OPCODES, selectCarryChain),
+  hook("conversion", ["G_SITOFP", "G_UITOFP", "G_FPTOSI", "G_FPTOUI"], selectConversion),
+];

@@ -1,0 +1,84 @@
+// Pointer authentication. Its pseudo-instructions keep unsigned values in X16 and X17, where nothing spills them.
+import { NO_REGISTER } from "../../../../passes/mir/registers.ts";
+import { intrinsicAt } from "../../../../passes/rules/matcher/checks.ts";
+import { type Hook, hook, type Input, type Instruction, type Register, type Selection } from "./api.ts";
+import { intrinsicHook } from "./intrinsics.ts";
+import { referenceFlags } from "./linkage.ts";
+
+const LAST_KEY = 3n;
+
+function isSmall(value: bigint | undefined): value is bigint {
+  return value !== undefined && value >= 0n && value <= 0xffffn;
+}
+
+/** The key at `index`, then the next operand's constant part and address part. */
+function schemaAt(selection: Selection, call: Instruction, index: number): Input[] {
+  const key = call.operands[index];
+  const discriminator = call.register(index + 1);
+  const whole = selection.exactConstant(discriminator);
+  if (isSmall(whole)) return [key, whole, NO_REGISTER];
+  const blend = selection.def(discriminator, "G_INTRINSIC");
+  const blended =
+    blend && intrinsicAt(blend, 1) === "llvm.ptrauth.blend" ? selection.exactConstant(blend.register(3)) : undefined;
+  return blend && isSmall(blended) ? [key, blended, blend.register(2)] : [key, 0n, discriminator];
+}
+
+function emitInScratch(
+  selection: Selection,
+  opcode: string,
+  result: Register,
+  pointer: Register | undefined,
+  inputs: Input[],
+): boolean {
+  const [x16, x17] = [selection.fn.physical("X16"), selection.fn.physical("X17")];
+  selection.emit(pointer ? "COPY" : "IMPLICIT_DEF", [x16], pointer ? [pointer] : []);
+  selection.emit("IMPLICIT_DEF", [x17], []);
+  selection.emit(opcode, [], inputs);
+  return selection.constrain(selection.value("COPY", result, [x16]), "GPR64");
+}
+
+function selectAuthentication(selection: Selection, call: Instruction): boolean {
+  const [result, pointer, schema] = [call.register(0), call.register(2), schemaAt(selection, call, 3)];
+  if (selection.fn.subtarget.triple.isDarwin) return emitInScratch(selection, "AUTx16x17", result, pointer, schema);
+  selection.emit("AUTxMxN", [result, "GPR64common"], [pointer, ...schema]);
+  return true;
+}
+
+function selectSignedGlobal(selection: Selection, signing: Instruction): boolean {
+  const result = signing.register(0);
+  const [key, constant] = [2, 4].map((index) => signing.operand(index, "immediate").value);
+  const sum = selection.def(signing.register(1), "G_PTR_ADD");
+  const added = sum ? selection.exactConstant(sum.register(2)) : 0n;
+  const base = selection.def((sum ?? signing).register(1), "G_GLOBAL_VALUE", "G_ADD_LOW")?.operands.at(-1);
+  if (base?.kind !== "global" || added === undefined || key < 0n || key > LAST_KEY || !isSmall(constant)) return false;
+  if (selection.fn.subtarget.triple.objectFormat === "coff") return false;
+
+  const symbol = { kind: "global", global: base.global, offset: base.offset + added } as const;
+  const address = selection.exactConstant(signing.register(3)) === 0n ? undefined : signing.register(3);
+  // A weak symbol may be null, which must stay unsigned, so the loader makes its pointer.
+  if (base.global.linkage === "extern_weak") {
+    if (address || symbol.offset !== 0n) return false;
+    return selection.constrain(
+      selection.insert("LOADauthptrstatic", [result], [symbol, key, constant]).register(0),
+      "GPR64",
+    );
+  }
+  const opcode = referenceFlags(selection, base.global).includes("got") ? "LOADgotPAC" : "MOVaddrPAC";
+  return emitInScratch(selection, opcode, result, undefined, [
+    symbol,
+    key,
+    address ?? selection.fn.physical("XZR"),
+    constant,
+  ]);
+}
+
+export const AUTHENTICATION_AFTER: readonly Hook[] = [
+  hook("signed global", "G_PTRAUTH_GLOBAL_VALUE", selectSignedGlobal),
+  intrinsicHook("llvm.ptrauth.auth", selectAuthentication),
+  intrinsicHook("llvm.ptrauth.resign", (selection, call) =>
+    emitInScratch(selection, "AUTPAC", call.register(0), call.register(2), [
+      ...schemaAt(selection, call, 3),
+      ...schemaAt(selection, call, 5),
+    ]),
+  ),
+];

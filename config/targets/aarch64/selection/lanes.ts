@@ -1,0 +1,55 @@
+// Moving values into and out of the lanes of vector registers.
+import type { Register, Result, Selection } from "./api.ts";
+import { classOfSize, copyPart, FPR_LETTERS, lowPart } from "./registers.ts";
+
+/** A Q register with the value in its low bits, and the others undefined. */
+export function inLowLane(selection: Selection, value: Register, result: Result = "FPR128"): Register {
+  const rest = selection.value("IMPLICIT_DEF", "FPR128", []);
+  const part = selection.subRegisterIndex(lowPart("FPR", selection.bitsOf(value)));
+  return selection.value("INSERT_SUBREG", result, [rest, value, part]);
+}
+
+/** Lane instructions read Q registers only. */
+export function inFullRegister(selection: Selection, vector: Register): Register {
+  return selection.bitsOf(vector) === 128 ? vector : inLowLane(selection, vector);
+}
+
+/** Lanes are as wide as `result`. */
+export function extractLane(selection: Selection, result: Register, vector: Register, lane: bigint): boolean {
+  const bits = selection.bitsOf(result);
+  const resultClass = classOfSize(selection.bankOf(result), bits, true);
+  if (bits > 64 || !FPR_LETTERS[bits] || !FPR_LETTERS[selection.bitsOf(vector)]) return false;
+  if (lane === 0n) copyPart(selection, result, vector, lowPart("FPR", bits), resultClass);
+  else selection.emit(`DUPi${bits}`, [result], [inFullRegister(selection, vector), lane]);
+  selection.constrain(result, resultClass);
+  return true;
+}
+
+export function insertLane(
+  selection: Selection,
+  result: Result,
+  vector: Register,
+  lane: number,
+  value: Register,
+): Register {
+  const opcode = `INSvi${selection.bitsOf(value)}`;
+  const register = selection.register(result);
+  if (selection.bankOf(value) === "GPR")
+    return selection.value(`${opcode}gpr`, register, [vector, BigInt(lane), value]);
+  return selection.value(`${opcode}lane`, register, [vector, BigInt(lane), inLowLane(selection, value), 0n]);
+}
+
+/** Of two D registers. */
+export function concatenate(selection: Selection, result: Result, low: Register, high: Register): Register {
+  return selection.value("INSvi64lane", result, [inLowLane(selection, low), 1n, inLowLane(selection, high), 0n]);
+}
+
+/** Consecutive D or Q registers, as table lookups and structure accesses need. */
+export function tupleOf(selection: Selection, members: readonly Register[]): Register {
+  const letter = selection.bitsOf(members[0]) === 128 ? "Q" : "D";
+  const inputs = members.flatMap((member, index) => [
+    member,
+    selection.subRegisterIndex(`${letter.toLowerCase()}sub${index}`),
+  ]);
+  return selection.value("REG_SEQUENCE", letter.repeat(members.length), inputs);
+}

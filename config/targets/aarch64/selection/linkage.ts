@@ -1,0 +1,69 @@
+// How code may refer to a global.
+import type { IrGlobal } from "../../../../passes/mir/ir/module.ts";
+import type { Operand, Selection } from "./api.ts";
+
+/** In the order that MIR prints them. */
+const FLAGS = [
+  "page",
+  "pageoff",
+  "g3",
+  "g2",
+  "g1",
+  "g0",
+  "coffstub",
+  "got",
+  "nc",
+  "tls",
+  "dllimport",
+  "tagged",
+] as const;
+
+export type SymbolFlag = (typeof FLAGS)[number];
+
+export function flagged(symbol: Operand, ...flags: SymbolFlag[]): Operand {
+  const targetFlags = FLAGS.filter((flag) => flags.includes(flag)).map((flag) => `aarch64-${flag}`);
+  return { ...symbol, targetFlags: targetFlags.length > 0 ? targetFlags : undefined };
+}
+
+function isDefinedElsewhere({ isDeclaration, linkage }: IrGlobal): boolean {
+  return isDeclaration || linkage === "available_externally";
+}
+
+/** No other definition can take its place at link time. */
+function isFinalDefinition(global: IrGlobal): boolean {
+  return !isDefinedElsewhere(global) && !/weak|linkonce|common/.test(global.linkage);
+}
+
+function isInThisImage({ fn, settings }: Selection, global: IrGlobal): boolean {
+  const { objectFormat, environment } = fn.subtarget.triple;
+  if (global.isDsoLocal) return true;
+  if (objectFormat === "macho") return settings.relocationModel === "static" || isFinalDefinition(global);
+  if (objectFormat !== "coff" || global.dllStorage === "dllimport" || global.linkage === "extern_weak") return false;
+  // MinGW's linker imports variables that were not declared as imports.
+  return !(["gnu", "cygnus"].includes(environment) && global.kind === "variable" && isDefinedElsewhere(global));
+}
+
+export function referenceFlags(selection: Selection, global: IrGlobal): SymbolFlag[] {
+  const { objectFormat, os } = selection.fn.subtarget.triple;
+  const isLarge = selection.settings.codeModel === "large";
+  if ((isLarge && objectFormat === "macho") || (global.kind !== "function" && global.isTagged)) return ["got"];
+  if (!isInThisImage(selection, global)) {
+    if (global.dllStorage === "dllimport") return ["got", "dllimport"];
+    return os === "windows" ? ["got", "coffstub"] : ["got"];
+  }
+  // An address relative to the code cannot be null.
+  if (!isLarge && global.linkage === "extern_weak") return ["got"];
+  return selection.has("tagged-globals") && global.kind !== "function" ? ["nc", "tagged"] : [];
+}
+
+/** In bytes. */
+export function alignmentOfGlobal({ fn: { dataLayout } }: Selection, global: IrGlobal): number {
+  if (global.kind === "function") return Math.max(global.align ?? 1, 4);
+  if (global.align) return global.align;
+  if (global.kind !== "variable" || global.valueType.kind === "unsized") return 1;
+  if (!isFinalDefinition(global)) return dataLayout.alignOf(global.valueType);
+  return Math.max(
+    dataLayout.alignOf(global.valueType, "preferred"),
+    dataLayout.allocSizeOf(global.valueType) > 16 ? 16 : 1,
+  );
+}

@@ -1,0 +1,130 @@
+// Carries out a rule that has matched.
+import { unreachable } from "../../support/unreachable.ts";
+import { Flag, RegisterFlag } from "../mir/flags.ts";
+import type { Instruction } from "../mir/instruction.ts";
+import { def, immediate, type Operand, type RegisterOperand, use } from "../mir/operands.ts";
+import { NO_REGISTER, type Register } from "../mir/registers.ts";
+import { scalar, type Type, vector } from "../mir/types.ts";
+import type { Attempt, ComplexParts } from "../rules/matcher/match.ts";
+import type { BuildAction, CustomRenderer, OperandPlace, RegisterRole, Renderer } from "../rules/rule.ts";
+import { constrainOperand } from "./constrain.ts";
+import type { Selection } from "./selection.ts";
+
+/** The operand that each of a rule's custom renderers makes. */
+export type Rendered = ReadonlyMap<CustomRenderer, Operand>;
+
+interface Application {
+  readonly selection: Selection;
+  readonly matched: readonly Instruction[];
+  readonly complex: readonly (OperandPlace & { readonly parts: ComplexParts })[];
+  readonly temporaries: Register[];
+  readonly rendered: Rendered;
+}
+
+function typeNamed(name: string): Type {
+  const [, scalable, count = "1", bits] = /^(?:<(vscale x )?(\d+) x )?s(\d+)>?$/.exec(name)!;
+  return vector(Number(count), scalar(Number(bits)), scalable !== undefined);
+}
+
+function inRole(register: Register, role: RegisterRole): RegisterOperand {
+  return role === "use" ? use(register) : def(register, role === "deadDef" ? RegisterFlag.Dead : 0);
+}
+
+function render(renderer: Renderer, application: Application): Operand | readonly Operand[] {
+  const { selection, matched } = application;
+  const operandAt = (place: OperandPlace): Operand => matched[place.instruction].operands[place.operand];
+  const narrowed = (operand: Operand, name: string | undefined): Operand =>
+    name === undefined || operand.kind !== "register"
+      ? operand
+      : { ...operand, flags: 0, subRegister: Number(selection.subRegisterIndex(name)) };
+
+  switch (renderer.kind) {
+    case "copy":
+      return narrowed(operandAt(renderer.from), renderer.subRegister);
+    case "copyOrZero": {
+      const operand = operandAt(renderer.from);
+      const isZero = operand.kind === "register" && selection.constant(operand.register) === 0n;
+      return isZero ? use(selection.fn.physical(renderer.register)) : operand;
+    }
+    case "constantValue": {
+      const operand = matched[renderer.instruction].operands[1];
+      return operand.kind === "integer" ? immediate(operand.value) : operand;
+    }
+    case "immediate":
+      return immediate(BigInt(renderer.value));
+    case "subRegisterIndex":
+      return immediate(selection.subRegisterIndex(renderer.name));
+    case "register":
+      return inRole(renderer.name === undefined ? NO_REGISTER : selection.fn.physical(renderer.name), renderer.role);
+    case "temporary":
+      return narrowed(inRole(application.temporaries[renderer.id], renderer.role), renderer.subRegister);
+    case "complex": {
+      const { from, part, subRegister } = renderer;
+      const { parts } = application.complex.find(
+        (at) => at.instruction === from.instruction && at.operand === from.operand,
+      )!;
+      return (part === undefined ? parts : [parts[part]]).flat().map((operand) => narrowed(operand, subRegister));
+    }
+    case "custom":
+      return application.rendered.get(renderer)!;
+    default:
+      return unreachable(renderer);
+  }
+}
+
+function build(action: BuildAction, application: Application): Instruction {
+  const { matched } = application;
+  const [root] = matched;
+  const { fn, debugLocation } = root;
+  const implicit = fn
+    .implicitOperands(action.opcode)
+    .map((operand) =>
+      operand.kind === "register" && operand.isDef ? { ...operand, flags: operand.flags | RegisterFlag.Dead } : operand,
+    );
+  if (action.reusesRoot) {
+    root.setOpcode(action.opcode);
+    for (const operand of implicit) root.addOperand(operand);
+    return root;
+  }
+  const operands = [...action.operands.flatMap((renderer) => render(renderer, application)), ...implicit];
+  const memory = action.takesMemory ? matched.flatMap((instruction) => instruction.memory) : undefined;
+  return root.block!.insert(fn.create(action.opcode, operands, { debugLocation, memory }), root);
+}
+
+/** Leaves the root in its block, unless the rule reuses it, for the caller to erase. */
+export function applyRule(attempt: Attempt, selection: Selection, rendered: Rendered): void {
+  const { flags, descriptor } = attempt.instructions[0];
+  const application: Application = {
+    selection,
+    matched: attempt.instructions,
+    complex: attempt.complex.map(({ match, ...place }) => ({
+      ...place,
+      parts: typeof match === "function" ? match() : match,
+    })),
+    temporaries: [],
+    rendered,
+  };
+  const built = new Map<number, Instruction>();
+  for (const action of attempt.rule.actions) {
+    switch (action.kind) {
+      case "temporary":
+        application.temporaries[action.id] = selection.register(typeNamed(action.type));
+        break;
+      case "build":
+        built.set(action.id, build(action, application));
+        break;
+      case "constrain":
+        constrainOperand(built.get(action.built)!, action.operand, selection.registerClass(action.registerClass));
+        break;
+      case "constrainAll":
+        selection.constrainOperands(built.get(action.built)!);
+        break;
+      default:
+        unreachable(action);
+    }
+  }
+  for (const instruction of built.values()) {
+    const isQuiet = instruction.descriptor.flags.mayRaiseFPException && !descriptor.flags.mayRaiseFPException;
+    instruction.setFlags(flags | (isQuiet ? Flag.NoFPExcept : 0));
+  }
+}

@@ -1,0 +1,178 @@
+// Selects a function from its end to its start, so that an instruction can absorb the definitions of its operands.
+import { type PassContext, PassFailure } from "../llc/pass.ts";
+import { isTriviallyDead } from "../mir/analysis/dead.ts";
+import { salvageDebugValues } from "../mir/analysis/debug-info.ts";
+import { isHint } from "../mir/analysis/definitions.ts";
+import type { Block } from "../mir/block.ts";
+import type { MachineFunction } from "../mir/function.ts";
+import type { Instruction } from "../mir/instruction.ts";
+import { showInstruction } from "../mir/print/instruction.ts";
+import type { Situation } from "../rules/cxx/formula.ts";
+import { closestRules, describeMiss } from "../rules/matcher/explain.ts";
+import { type CodeChecks, tryRule, type Unknown } from "../rules/matcher/match.ts";
+import type { Rule } from "../rules/rule.ts";
+import { applyRule } from "./actions.ts";
+import { finishFunction } from "./epilogue.ts";
+import type { Hook } from "./hooks.ts";
+import { Selection } from "./selection.ts";
+import type { Selector } from "./selector.ts";
+
+const CLOSEST_RULES_SHOWN = 3;
+
+export interface Run
+  extends Pick<PassContext, "optLevel" | "codeModel" | "relocationModel" | "abi" | "debug" | "warn"> {
+  readonly selector: Selector;
+  /** llc's options, for the conditions of rules. */
+  readonly settings: Situation["settings"];
+  readonly onRule?: (rule: Rule) => void;
+}
+
+/** The blocks that the entry reaches, each after its successors unless a loop forbids it. */
+function postOrder(entry: Block): Block[] {
+  const order: Block[] = [];
+  const seen = new Set([entry]);
+  const path = [{ block: entry, edge: 0 }];
+  for (let top; (top = path.at(-1)); ) {
+    const next = top.block.edges.at(top.edge++)?.to;
+    if (!next) order.push(path.pop()!.block);
+    else if (!seen.has(next)) {
+      seen.add(next);
+      path.push({ block: next, edge: 0 });
+    }
+  }
+  return order;
+}
+
+function dropHint(hint: Instruction): void {
+  const { registers } = hint.fn;
+  const [result, source] = [hint.register(0), hint.register(1)];
+  const registerClass = registers.classOf(result);
+  if (registerClass) registers.setClass(source, registerClass);
+  hint.erase();
+  registers.replace(result, source);
+}
+
+function nameOf({ id, file, line }: Rule): string {
+  return `rule id${id} at ${file}:${line}`;
+}
+
+class FunctionSelector {
+  readonly #run: Run;
+  readonly #selection: Selection;
+  readonly #situation: Situation;
+  readonly #checks: CodeChecks;
+  readonly #warned = new Set<Rule>();
+
+  constructor(fn: MachineFunction, run: Run) {
+    const { subtarget, attributes, properties, module } = fn;
+    const { code } = run.selector;
+    const settings = attributes.has("optnone") ? { ...run, optLevel: 0 as const } : run;
+    this.#run = run;
+    this.#selection = new Selection(fn, settings, code.hooks, (instruction) => this.#select(instruction));
+    this.#situation = { subtarget, attributes, properties, settings: run.settings, moduleFlags: module.ir.flags };
+    this.#checks = code.checksFor(this.#selection, this.#situation);
+  }
+
+  selectAll(): void {
+    const selection = this.#selection;
+    const { fn } = selection;
+    const { hooks } = this.#run.selector.code;
+    this.#run.debug?.(`Selecting function: ${fn.name}`);
+    hooks.begin?.(selection);
+    const blocks = postOrder(fn.blocks[0]);
+    for (const block of blocks) {
+      for (const instruction of block.instructions().reverse()) if (instruction.block) this.#visit(instruction);
+    }
+    finishFunction(fn, new Set(blocks));
+    hooks.end?.(selection);
+  }
+
+  #visit(instruction: Instruction): void {
+    const { debug, selector } = this.#run;
+    const { opcode } = instruction;
+    debug?.(`Select: ${showInstruction(instruction)}`);
+    if (isTriviallyDead(instruction) || opcode === "G_INVOKE_REGION_START") {
+      debug?.("  erased: nothing needs it");
+      salvageDebugValues(instruction);
+      instruction.erase();
+    } else if (isHint(opcode) || opcode === "G_CONSTANT_FOLD_BARRIER") {
+      debug?.("  replaced by its source");
+      dropHint(instruction);
+    } else {
+      const refusal = selector.code.hooks.refuses?.(this.#selection);
+      if (refusal) throw new PassFailure("cannot select", instruction, [refusal]);
+      if (!this.#select(instruction)) throw new PassFailure("cannot select", instruction, this.#explain(instruction));
+    }
+  }
+
+  #select(instruction: Instruction): boolean {
+    const { debug, selector } = this.#run;
+    const selection = this.#selection;
+    const { block, previous, next } = instruction;
+    const taker = selection.before(
+      instruction,
+      (): Hook | Rule | undefined =>
+        selector.before.run(selection, instruction) ??
+        this.#runRules(instruction) ??
+        selector.after.run(selection, instruction),
+    );
+    if (!taker) return !instruction.isGeneric && this.#hooksFor(instruction).length === 0;
+    if (instruction.block && instruction.isGeneric) instruction.erase();
+    if (debug) {
+      debug(`  ${"select" in taker ? `hook '${taker.name}'` : `${nameOf(taker)}: ${taker.source}`}`);
+      const made = [];
+      for (let at = next?.block ? next.previous : block!.last; at && at !== previous && !at.isGeneric; at = at.previous)
+        made.push(at);
+      for (const each of made.reverse()) debug(`    ${showInstruction(each)}`);
+    }
+    return true;
+  }
+
+  #runRules(instruction: Instruction): Rule | undefined {
+    const { selector, onRule } = this.#run;
+    if (!instruction.isGeneric) return undefined;
+    for (const rule of selector.tree.candidates(instruction)) {
+      const attempt = tryRule(rule, instruction, this.#checks);
+      if (attempt.misses.some((miss) => !miss.unknown)) continue;
+      const rendered = attempt.misses.at(0)?.unknown ?? selector.code.render(attempt, this.#selection, this.#situation);
+      if ("reason" in rendered) {
+        this.#warnUnavailable(rule, instruction, rendered);
+        continue;
+      }
+      applyRule(attempt, this.#selection, rendered);
+      onRule?.(rule);
+      return rule;
+    }
+    return undefined;
+  }
+
+  #warnUnavailable(rule: Rule, { fn, opcode }: Instruction, { reason }: Unknown): void {
+    if (this.#warned.has(rule)) return;
+    this.#warned.add(rule);
+    this.#run.warn(
+      `LLVM may select a ${opcode} of '${fn.name}' by ${nameOf(rule)}, which is unavailable: ${reason}`,
+      fn,
+    );
+  }
+
+  #hooksFor({ opcode }: Instruction): Hook[] {
+    return [...this.#run.selector.before.for(opcode), ...this.#run.selector.after.for(opcode)];
+  }
+
+  #explain(instruction: Instruction): string[] {
+    const { opcode } = instruction;
+    const rules = this.#run.selector.rules.rulesFor(opcode);
+    const notes = closestRules(rules, instruction, this.#checks, CLOSEST_RULES_SHOWN).map((attempt) => {
+      const { file, line, id, source } = attempt.rule;
+      const miss = attempt.misses.at(0);
+      return `${file}:${line}: rule id${id} ${source}: ${miss ? describeMiss(attempt, miss) : "its renderer is unavailable"}`;
+    });
+    if (rules.length === 0) notes.push(`no rule is for ${opcode}`);
+    const hooks = this.#hooksFor(instruction).map(({ name }) => `'${name}'`);
+    return hooks.length > 0 ? [...notes, `hooks that declined it: ${hooks.join(", ")}`] : notes;
+  }
+}
+
+export function selectFunction(fn: MachineFunction, run: Run): void {
+  new FunctionSelector(fn, run).selectAll();
+}

@@ -1,0 +1,60 @@
+// What is left to do when every instruction has been selected.
+import { PassFailure } from "../llc/pass.ts";
+import type { Block } from "../mir/block.ts";
+import type { MachineFunction } from "../mir/function.ts";
+import type { Instruction } from "../mir/instruction.ts";
+import { isVirtual, type Register, virtualRegister } from "../mir/registers.ts";
+
+/** Of inline assembly's second operand. */
+const ALIGNS_STACK = 2n;
+
+function removeIfRedundant(copy: Instruction): void {
+  const { registers } = copy.fn;
+  const to = copy.register(0);
+  const from = copy.operand(1, "register");
+  if (!isVirtual(to) || !isVirtual(from.register) || from.subRegister !== 0) return;
+  if (registers.classOf(to) !== registers.classOf(from.register)) return;
+  copy.erase();
+  registers.replace(to, from.register);
+}
+
+function checkClass(fn: MachineFunction, register: Register): void {
+  const { registers, description } = fn;
+  const mention = registers.def(register) ?? registers.users(register).at(0);
+  if (!mention) return;
+  const registerClass = registers.classOf(register);
+  if (!registerClass) throw new PassFailure("VReg has no regclass after selection", mention);
+  if ((registers.typeOf(register)?.bits ?? 0) > description.classSize(registerClass, fn.subtarget.hardwareMode)) {
+    throw new PassFailure("VReg's low-level type and register class have different sizes", mention);
+  }
+}
+
+function makesCall({ descriptor: { flags }, opcode, operands }: Instruction): boolean {
+  if (!opcode.startsWith("INLINEASM")) return flags.isCall === true && !flags.isReturn;
+  return operands[1].kind === "immediate" && (operands[1].value & ALIGNS_STACK) !== 0n;
+}
+
+export function finishFunction(fn: MachineFunction, reachable: ReadonlySet<Block>): void {
+  for (const block of fn.blocks) {
+    for (const instruction of block.instructions().reverse()) {
+      // An unreachable block stays, as a phi or a block address may name it.
+      if (!reachable.has(block)) instruction.erase();
+      else if (instruction.opcode === "COPY") removeIfRedundant(instruction);
+      else if (makesCall(instruction)) fn.frame.info.hasCalls = true;
+    }
+  }
+  const all = Array.from({ length: fn.registers.count }, (_, index) => virtualRegister(index));
+  for (const register of all) checkClass(fn, register);
+  for (const register of all) fn.registers.setType(register, undefined);
+}
+
+/** For a target's `end` hook: records the largest frame that a call sets up. */
+export function measureCallFrames(fn: MachineFunction): void {
+  let largest = 0;
+  for (const { opcode, operands } of fn.blocks.flatMap((block) => block.instructions())) {
+    if (opcode.startsWith("ADJCALLSTACK") && operands[0].kind === "immediate") {
+      largest = Math.max(largest, Number(operands[0].value));
+    }
+  }
+  fn.frame.info.maxCallFrameSize = largest;
+}

@@ -1,0 +1,118 @@
+// The part of LLVM's MachineInstr API that a GISelPredicateCode may use.
+import { findConstant } from "../mir/analysis/constants.ts";
+import { highBits } from "../mir/analysis/bits.ts";
+import { knownBitsOf } from "../mir/analysis/value-tracker.ts";
+import { Flag } from "../mir/flags.ts";
+import type { Instruction } from "../mir/instruction.ts";
+import { alignmentOf, type MemoryOperand } from "../mir/memory.ts";
+import type { Operand, OperandOf } from "../mir/operands.ts";
+import type { Register } from "../mir/registers.ts";
+import { sizeInBytes, type Type } from "../mir/types.ts";
+import type { ApInt } from "../rules/cxx/hooks.ts";
+import { native, undefinedFor } from "../rules/cxx/library.ts";
+import type { NativeFunctions } from "../rules/cxx/names.ts";
+import type { Selection } from "./selection.ts";
+
+const FLAGS = {
+  Disjoint: Flag.Disjoint,
+  NonNeg: Flag.NonNegative,
+  NoUWrap: Flag.NoUnsignedWrap,
+  NoSWrap: Flag.NoSignedWrap,
+  IsExact: Flag.Exact,
+  FmNoNans: Flag.NoNaNs,
+  FmNoInfs: Flag.NoInfs,
+  FmNsz: Flag.NoSignedZeros,
+  FmArcp: Flag.AllowReciprocal,
+  FmContract: Flag.Contract,
+  FmAfn: Flag.ApproximateFunctions,
+  FmReassoc: Flag.Reassociate,
+};
+
+const KIND_TESTS = { isReg: "register", isImm: "immediate", isCImm: "integer", isFPImm: "float" };
+
+function ofKind<Kind extends Operand["kind"]>(operand: Operand, kind: Kind): OperandOf<Kind> {
+  return operand.kind === kind
+    ? (operand as OperandOf<Kind>)
+    : undefinedFor(`the ${kind} of a ${operand.kind} operand`);
+}
+
+function accessOf({ memory }: Instruction): MemoryOperand {
+  return memory.at(0) ?? undefinedFor("the access of an instruction with no memory operand");
+}
+
+function accessType(instruction: Instruction): Type {
+  return accessOf(instruction).type ?? undefinedFor("the size of an access of unknown size");
+}
+
+function apInt({ bits, value }: { bits: number; value: bigint }): ApInt {
+  return { width: bits, bits: BigInt.asUintN(bits, value) };
+}
+
+function typedRegister(selection: Selection, number: bigint): Register {
+  return selection.typeOf(Number(number) as Register)
+    ? (Number(number) as Register)
+    : undefinedFor("an untyped register");
+}
+
+/** `MRI` and `VT` are both the `Selection`, and a register is its number. */
+export const INSTRUCTION_API: NativeFunctions = {
+  ...Object.fromEntries(
+    Object.entries(FLAGS).map(([name, bit]) => [`MachineInstr::${name}`, native("unsigned()", () => bit)]),
+  ),
+  ".getFlag": native("bool(opaque, unsigned)", ({ flags }: Instruction, bit: bigint) => (flags & Number(bit)) !== 0),
+  ".getNumOperands": native("unsigned(opaque)", ({ operands }: Instruction) => operands.length),
+  ".getOperand": native(
+    "opaque(opaque, unsigned)",
+    ({ operands }: Instruction, index: bigint) => operands.at(Number(index)) ?? undefinedFor(`operand ${index}`),
+  ),
+
+  ...Object.fromEntries(
+    Object.entries(KIND_TESTS).map(([name, kind]) => [
+      `.${name}`,
+      native("bool(opaque)", (operand: Operand) => operand.kind === kind),
+    ]),
+  ),
+  ".getReg": native("unsigned(opaque)", (operand: Operand) => ofKind(operand, "register").register),
+  ".getImm": native("int64_t(opaque)", (operand: Operand) => ofKind(operand, "immediate").value),
+  ".getCImm": native("APInt(opaque)", (operand: Operand) => apInt(ofKind(operand, "integer"))),
+  ".getFPImm": native("APFloat(opaque)", (operand: Operand) => {
+    const { format, pattern } = ofKind(operand, "float");
+    return { format, bits: pattern };
+  }),
+
+  cast: native("opaque(opaque)", (instruction: Instruction) => instruction),
+  ".getMemSize": native("opaque(opaque)", (instruction: Instruction) => sizeInBytes(accessType(instruction))),
+  ".getValue": native("uint64_t(opaque)", (size: number) => size),
+  ".getDstReg": native("unsigned(opaque)", (load: Instruction) => load.register(0)),
+  ".getAlign": native("uint64_t(opaque)", (instruction: Instruction) => alignmentOf(accessOf(instruction))),
+  ".getMemSizeInBits": native("uint64_t(opaque)", (instruction: Instruction) => accessType(instruction).bits),
+  ".isSimple": native(
+    "bool(opaque)",
+    (instruction: Instruction) => !accessOf(instruction).isVolatile && !accessOf(instruction).ordering,
+  ),
+
+  ".getType": native("opaque(opaque, unsigned)", (selection: Selection, register: bigint) =>
+    selection.typeOf(typedRegister(selection, register)),
+  ),
+  ".getSizeInBits": native("uint64_t(opaque)", ({ bits }: Type) => bits),
+  ".hasOneNonDBGUse": native("bool(opaque, unsigned)", (selection: Selection, register: bigint) =>
+    selection.hasOneUse(Number(register) as Register),
+  ),
+  getIConstantVRegValWithLookThrough: native("opaque(unsigned, opaque)", (register: bigint, { fn }: Selection) =>
+    findConstant(fn, Number(register) as Register),
+  ),
+  ".Value": native("APInt(opaque)", apInt),
+
+  "APInt::getHighBitsSet": native("APInt(unsigned, unsigned)", (width: bigint, count: bigint) =>
+    count <= width && width <= 128n
+      ? { width: Number(width), bits: highBits(Number(width), Number(count)) }
+      : undefinedFor(`a mask of ${count} of ${width} bits`),
+  ),
+  ".maskedValueIsZero": native(
+    "bool(opaque, unsigned, APInt)",
+    (selection: Selection, register: bigint, mask: ApInt) => {
+      const { zeros } = knownBitsOf(selection.fn, typedRegister(selection, register), selection.settings);
+      return (zeros & mask.bits) === mask.bits;
+    },
+  ),
+};

@@ -1,0 +1,42 @@
+// What selects for one target: its rules as a tree, and its hooks.
+import type { LoadedRules, LoadedTarget } from "../rules/load/load.ts";
+import { MatcherTree } from "../rules/matcher/tree.ts";
+import { DEFAULT_HOOKS } from "./default-hooks.ts";
+import { HookTable } from "./hook-table.ts";
+import { TargetCode } from "./target-code.ts";
+
+export interface Selector {
+  readonly rules: LoadedRules;
+  readonly tree: MatcherTree;
+  readonly code: TargetCode;
+  readonly before: HookTable;
+  readonly after: HookTable;
+}
+
+function createSelector(rules: LoadedRules, code: TargetCode): Selector {
+  const { before = [], after = [] } = code.hooks;
+  const handled = new Set([...before, ...after].flatMap(({ opcodes }) => opcodes));
+  const defaults = DEFAULT_HOOKS.map((hook) => ({
+    ...hook,
+    opcodes: hook.opcodes.filter((opcode) => !handled.has(opcode)),
+  }));
+  return {
+    rules,
+    tree: new MatcherTree((opcode) => rules.rulesFor(opcode)),
+    code,
+    before: new HookTable(before),
+    after: new HookTable([...after, ...defaults]),
+  };
+}
+
+/** The last selector for each set of rules, so that the tests of a suite share one tree. */
+const selectors = new WeakMap<LoadedRules, { readonly parts: readonly unknown[]; readonly selector: Selector }>();
+
+export async function selectorFor(target: LoadedTarget): Promise<Selector> {
+  const [rules, ...parts] = await Promise.all([target.rules(), target.part("conditions"), target.part("selection")]);
+  const known = selectors.get(rules);
+  if (known?.parts.every((part, index) => part === parts[index])) return known.selector;
+  const selector = createSelector(rules, await TargetCode.of(target));
+  selectors.set(rules, { parts, selector });
+  return selector;
+}

@@ -1,0 +1,163 @@
+// The C++ that a target's rules need: each piece is a hook, or is evaluated, or makes its rule unavailable.
+import type { Instruction } from "../mir/instruction.ts";
+import { immediate, type Operand } from "../mir/operands.ts";
+import { type Constant, CxxEvaluator, type Outcome } from "../rules/cxx/evaluator.ts";
+import type { Situation } from "../rules/cxx/formula.ts";
+import type { LoadedTarget } from "../rules/load/load.ts";
+import type { Answer, Attempt, CodeChecks, Unknown } from "../rules/matcher/match.ts";
+import type { CustomRenderer, Rule, Snippet } from "../rules/rule.ts";
+import type { Rendered } from "./actions.ts";
+import type { ComplexPattern, Predicate, TargetSelection } from "./hooks.ts";
+import { INSTRUCTION_API } from "./instruction-api.ts";
+import type { Selection } from "./selection.ts";
+
+/** C++ that keeps a rule from running. */
+export interface Obstacle {
+  readonly kind: "feature" | "predicate" | "complex pattern" | "renderer";
+  readonly name: string;
+  readonly reason: string;
+}
+
+const PREDICATE_NAMES = {
+  code: { MI: 0, MRI: 0, VT: 0, Operands: 0 },
+  leafCode: { MO: 0, Reg: 0, MRI: 0, VT: 0 },
+};
+
+function own<T>(table: Readonly<Record<string, T>> | undefined, name: string | undefined): T | undefined {
+  return table && name !== undefined && Object.hasOwn(table, name) ? table[name] : undefined;
+}
+
+function numbersIn(list: string = ""): number[] {
+  return (list.match(/-?\d+|true|false/g) ?? []).map((word) => Number(JSON.parse(word)));
+}
+
+function constantIn(operand: Operand): Constant | undefined {
+  if (operand.kind === "float") return { format: operand.format, bits: operand.pattern };
+  if (operand.kind !== "integer" && operand.kind !== "immediate") return undefined;
+  const width = operand.kind === "integer" ? operand.bits : 64;
+  return { width, bits: BigInt.asUintN(width, operand.value) };
+}
+
+function answerOf(outcome: Outcome<boolean>, { name }: Snippet): Answer {
+  return outcome.known ? outcome.value : { reason: `in ${name}, ${outcome.reason}` };
+}
+
+function customRenderersOf({ actions }: Rule): CustomRenderer[] {
+  return actions.flatMap((action) =>
+    action.kind === "build" ? action.operands.filter((each) => each.kind === "custom") : [],
+  );
+}
+
+const noHook = (name: string): string => `the target has no hook '${name}'`;
+
+export class TargetCode {
+  readonly hooks: TargetSelection;
+  readonly evaluator: CxxEvaluator;
+  readonly #complexPatterns = new Map<string, ComplexPattern | undefined>();
+
+  constructor(evaluator: CxxEvaluator, hooks: TargetSelection = {}) {
+    this.evaluator = evaluator;
+    this.hooks = hooks;
+  }
+
+  static async of(target: LoadedTarget): Promise<TargetCode> {
+    const [conditions, hooks] = await Promise.all([target.part("conditions"), target.part("selection")]);
+    return new TargetCode(new CxxEvaluator(target.description.data.features, conditions), hooks);
+  }
+
+  /** The matcher's view of one function. */
+  checksFor(selection: Selection, situation: Situation): CodeChecks {
+    const { evaluator } = this;
+    const features = new Map<string, Answer>();
+    const evaluate = (predicate: Snippet, variables: Record<string, unknown>): Answer => {
+      const bindings = { variables: { ...variables, MRI: selection, VT: selection }, functions: INSTRUCTION_API };
+      return answerOf(evaluator.predicate(predicate.code, bindings, situation), predicate);
+    };
+    return {
+      feature(condition) {
+        let answer = features.get(condition.code);
+        if (answer === undefined) {
+          features.set(condition.code, (answer = answerOf(evaluator.condition(condition.code, situation), condition)));
+        }
+        return answer;
+      },
+      immediate({ predicate }, value) {
+        const constant = constantIn(value);
+        return constant !== undefined && answerOf(evaluator.immediate(predicate, constant, situation), predicate);
+      },
+      instruction: (predicate, instruction, operands) =>
+        this.#predicate(predicate)?.(selection, instruction) ??
+        evaluate(predicate, { MI: instruction, Operands: operands }),
+      leaf(predicate, { operands }, index) {
+        const operand = operands[index];
+        return operand.kind === "register" && evaluate(predicate, { MO: operand, Reg: operand.register });
+      },
+      complex: ({ matcher }, instruction, index) => {
+        const pattern = this.#complexPattern(matcher);
+        return pattern ? (pattern(selection, { instruction, index }) ?? false) : { reason: noHook(matcher) };
+      },
+    };
+  }
+
+  /** A renderer with no hook is stood in for by the SDNodeXForm that it is declared equivalent to. */
+  render({ rule, instructions }: Attempt, selection: Selection, situation: Situation): Rendered | Unknown {
+    const rendered = new Map<CustomRenderer, Operand>();
+    for (const renderer of customRenderersOf(rule)) {
+      const instruction = instructions[renderer.instruction];
+      const source = instruction.operands[renderer.operand ?? 1];
+      let result = own(this.hooks.renderers, renderer.renderer)?.(selection, source, instruction);
+      if (result === undefined) {
+        const constant = source && constantIn(source);
+        const outcome = constant && this.evaluator.transform(renderer.code, constant, situation);
+        if (!outcome?.known) return { reason: noHook(renderer.renderer) };
+        result = outcome.value;
+      }
+      rendered.set(renderer, typeof result === "bigint" ? immediate(result) : result);
+    }
+    return rendered;
+  }
+
+  /** Empty for a rule that can always be tried. */
+  obstacles(rule: Rule): Obstacle[] {
+    const { evaluator } = this;
+    const found = new Map<string, Obstacle>();
+    const note = (kind: Obstacle["kind"], name: string, reason: string | undefined): void => {
+      if (reason !== undefined) found.set(name, { kind, name, reason });
+    };
+    for (const { name, code } of rule.features) note("feature", name, evaluator.whyNotCondition(code));
+    for (const check of rule.instructions.flatMap(({ checks, operands }) => [...checks, ...operands.flat()])) {
+      if (check.kind === "complex") {
+        if (!this.#complexPattern(check.matcher)) note("complex pattern", check.pattern, noHook(check.matcher));
+      } else if (check.kind === "constantPredicate" || check.kind === "immediatePredicate") {
+        note("predicate", check.predicate.name, evaluator.whyNot(check.predicate.code));
+      } else if (check.kind === "leafCode" || (check.kind === "code" && !this.#predicate(check.predicate))) {
+        const bindings = { variables: PREDICATE_NAMES[check.kind], functions: INSTRUCTION_API };
+        note("predicate", check.predicate.name, evaluator.whyNot(check.predicate.code, bindings));
+      }
+    }
+    for (const { renderer, transform, code } of customRenderersOf(rule)) {
+      if (!own(this.hooks.renderers, renderer) && evaluator.whyNot(code)) note("renderer", transform, noHook(renderer));
+    }
+    return [...found.values()];
+  }
+
+  /** With its template arguments applied. */
+  #complexPattern(matcher: string): ComplexPattern | undefined {
+    if (!this.#complexPatterns.has(matcher)) {
+      const [name, list] = matcher.split("<");
+      const pattern = own(this.hooks.complexPatterns, name.trim());
+      const values = numbersIn(list);
+      this.#complexPatterns.set(matcher, pattern && ((selection, root) => pattern(selection, root, ...values)));
+    }
+    return this.#complexPatterns.get(matcher);
+  }
+
+  #predicate({ name, code }: Snippet): Predicate | undefined {
+    const [, callee, list] = /^\s*return\s+(\w+)\(MI((?:,\s*-?\d+)*)\);\s*$/.exec(code) ?? [];
+    const predicate = own(this.hooks.predicates, name) ?? own(this.hooks.predicates, callee);
+    return (
+      predicate &&
+      ((selection: Selection, instruction: Instruction) => predicate(selection, instruction, ...numbersIn(list)))
+    );
+  }
+}

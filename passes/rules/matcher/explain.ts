@@ -1,0 +1,135 @@
+// Why a rule does not take an instruction, in words.
+import { unreachable } from "../../../support/unreachable.ts";
+import type { Instruction } from "../../mir/instruction.ts";
+import { alignmentOf } from "../../mir/memory.ts";
+import type { InstructionCheck, OperandCheck, Rule, Snippet } from "../rule.ts";
+import { bankOf } from "./banks.ts";
+import { accessBytes, comparisonAt, comparisonName, intrinsicAt, typeAt } from "./checks.ts";
+import { type Attempt, type CodeChecks, compareWithRule, type Miss } from "./match.ts";
+
+const ORDERING_RELATIONS = { is: "", atLeast: "at least ", weakerThan: "weaker than " } as const;
+
+function instead(actual: string | number | undefined, needed: string | number): string {
+  return `is ${actual ?? "something else"}, the rule needs ${needed}`;
+}
+
+function operandProblem(check: OperandCheck, instruction: Instruction, index: number, rule: Rule): string {
+  const { fn } = instruction;
+  switch (check.kind) {
+    case "type":
+      return instead(typeAt(instruction, index)?.name, check.type);
+    case "pointer": {
+      const kind = check.addressSpace === undefined ? "a pointer" : `p${check.addressSpace}`;
+      return instead(typeAt(instruction, index)?.name, check.bits ? `${kind} of ${check.bits} bits` : kind);
+    }
+    case "bank": {
+      const operand = instruction.operands[index];
+      const actual = operand.kind === "register" ? bankOf(fn, operand.register) : undefined;
+      const needed = fn.description.bankOfClass(fn.description.registerClass(check.registerClass)!);
+      if (!needed) return `must be in ${check.registerClass}, which no bank covers`;
+      return instead(actual ? `on ${actual.name.toLowerCase()}` : "on no bank", needed.name.toLowerCase());
+    }
+    case "definedBy":
+      return `is not defined by ${rule.instructions[check.instruction].opcodes.join(" or ")}`;
+    case "same":
+      return `differs from ${operandName(rule, check.as.instruction, check.as.operand)}`;
+    case "constant":
+    case "literal":
+      return `is not the constant ${check.value}`;
+    case "immediate":
+      return "is not an immediate";
+    case "block":
+      return "is not a block";
+    case "intrinsic":
+      return instead(intrinsicAt(instruction, index), check.name);
+    case "comparison":
+      return instead(comparisonAt(instruction, index), comparisonName(check.float, check.predicate));
+    case "immediatePredicate":
+    case "leafCode":
+      return `does not satisfy ${check.predicate.name}`;
+    case "complex":
+      return `does not match ${check.pattern}`;
+    default:
+      return unreachable(check);
+  }
+}
+
+function instructionProblem(check: InstructionCheck, instruction: Instruction): string {
+  const access = instruction.memory.at(0);
+  const { opcode } = instruction;
+  switch (check.kind) {
+    case "constantPredicate":
+    case "code":
+      return `${opcode} does not satisfy ${check.predicate.name}`;
+    case "ordering":
+      return `the access ${instead(access?.ordering ?? "not_atomic", ORDERING_RELATIONS[check.relation] + check.ordering)}`;
+    case "memorySize":
+      return `the size of the access ${instead(accessBytes(instruction), `${check.bytes} bytes`)}`;
+    case "memoryVersusType":
+      return `the access is not ${check.relation === "equal" ? "as wide as" : "narrower than"} the value`;
+    case "addressSpace":
+      return `the address space ${instead(access?.addressSpace, check.anyOf.join(" or "))}`;
+    case "alignment":
+      return `the alignment ${instead(access && alignmentOf(access), check.atLeast)}`;
+    case "splat":
+      return `${opcode} is not all ${check.of}`;
+    case "uses":
+      return `the result of ${opcode} must have ${check.count === 0 ? "no use" : "one use"}`;
+    default:
+      return unreachable(check);
+  }
+}
+
+function operandName(rule: Rule, at: number, index: number): string {
+  return at === 0 ? `operand ${index}` : `operand ${index} of the nested ${rule.instructions[at].opcodes[0]}`;
+}
+
+/** `+fullfp16` where the condition only asks for one feature, else the condition's name and code. */
+function conditionName({ name, code }: Snippet, { fn }: Instruction): string {
+  const [, negation, getter] = /^\s*(!?)\s*Subtarget->(\w+)\(\)\s*$/.exec(code) ?? [];
+  const feature = fn.description.data.features.find(({ field }) => field.toLowerCase() === getter?.toLowerCase());
+  return feature ? `${negation ? "-" : "+"}${feature.name}` : `${name} (${code.trim().replace(/\s+/g, " ")})`;
+}
+
+export function describeMiss({ rule, instructions }: Attempt, miss: Miss): string {
+  if (miss.unknown) return `is unavailable: ${miss.unknown.reason}`;
+  if (miss.kind === "feature") return `needs ${conditionName(miss.condition, instructions[0])}`;
+  const instruction = instructions[miss.at];
+  const matcher = rule.instructions[miss.at];
+  switch (miss.kind) {
+    case "opcode": {
+      const isNested = (check: OperandCheck): boolean => check.kind === "definedBy" && check.instruction === miss.at;
+      const user = rule.instructions.findIndex(({ operands }) => operands.flat().some(isNested));
+      const index = rule.instructions[user].operands.findIndex((checks) => checks.some(isNested));
+      const needed = matcher.opcodes.join(" or ");
+      return `${operandName(rule, user, index)} comes from ${instruction.opcode}, the rule needs ${needed}`;
+    }
+    case "operandCount":
+      return `${instruction.opcode} has ${instruction.operands.length} operands, the rule needs ${matcher.operands.length}`;
+    case "unsafeToFold":
+      return `${instruction.opcode} cannot safely be moved down to its user`;
+    case "instruction":
+      return instructionProblem(miss.check, instruction);
+    case "operand":
+      return `${operandName(rule, miss.at, miss.operand)} ${operandProblem(miss.check, instruction, miss.operand, rule)}`;
+    default:
+      return unreachable(miss);
+  }
+}
+
+/** A rule for another intrinsic or another shape is further off than one for another type or feature. */
+function distanceOf(miss: Miss): number {
+  if (miss.unknown) return 1;
+  if (miss.kind === "feature") return 2;
+  if (miss.kind === "opcode" || miss.kind === "operandCount") return 30;
+  return miss.kind === "operand" && miss.check.kind === "intrinsic" ? 100 : 6;
+}
+
+export function closestRules(rules: readonly Rule[], root: Instruction, code: CodeChecks, count: number): Attempt[] {
+  return rules
+    .map((rule) => compareWithRule(rule, root, code))
+    .map((attempt) => ({ attempt, distance: attempt.misses.reduce((sum, miss) => sum + distanceOf(miss), 0) }))
+    .sort((a, b) => a.distance - b.distance)
+    .slice(0, count)
+    .map(({ attempt }) => attempt);
+}

@@ -1,0 +1,138 @@
+// A decision tree that narrows an opcode's rules to the few that an instruction can match. A branch is built the
+// first time that an instruction takes it, so a large target costs only what a file uses.
+import type { Instruction } from "../../mir/instruction.ts";
+import type { OperandMatcher, Rule } from "../rule.ts";
+import { accessBytes, comparisonAt, comparisonName, constantAt, definitionOf, intrinsicAt, typeAt } from "./checks.ts";
+
+type Value = string | number | bigint | undefined;
+
+/** A question about an instruction, and the answer that one rule needs. */
+interface Demand {
+  readonly ask: (root: Instruction) => Value;
+  readonly answer: Value;
+}
+
+interface Entry {
+  readonly rule: Rule;
+  /** By a name that is the same for the same question. */
+  readonly demands: ReadonlyMap<string, Demand>;
+}
+
+type Read = (instruction: Instruction, index: number) => Value;
+
+const typeName: Read = (instruction, index) => typeAt(instruction, index)?.name;
+
+const immediateAt: Read = ({ operands }, index) => {
+  const operand = operands.at(index);
+  return operand?.kind === "immediate" ? operand.value : undefined;
+};
+
+function* operandDemands(checks: OperandMatcher, opcode: string): Generator<[string, Read, Value]> {
+  for (const check of checks) {
+    if (check.kind === "type") yield ["type", typeName, check.type];
+    else if (check.kind === "intrinsic") yield ["intrinsic", intrinsicAt, check.name];
+    else if (check.kind === "comparison") {
+      yield ["comparison", comparisonAt, comparisonName(check.float, check.predicate)];
+    } else if (check.kind === "literal" && opcode !== "G_CONSTANT") yield ["literal", immediateAt, BigInt(check.value)];
+    else if (check.kind === "constant") {
+      const width = checks.map((other) => other.kind === "type" && /s(\d+)>?$/.exec(other.type)?.[1]).find(Boolean);
+      if (width) yield ["constant", constantAt, BigInt.asIntN(Number(width), BigInt(check.value))];
+    }
+  }
+}
+
+function demandsOf(rule: Rule): Map<string, Demand> {
+  const demands = new Map<string, Demand>();
+  const visit = (at: number, path: string, locate: (root: Instruction) => Instruction | undefined): void => {
+    const add = (name: string, read: Read, index: number, answer: Value): void => {
+      const ask = (root: Instruction): Value => {
+        const instruction = locate(root);
+        return instruction && read(instruction, index);
+      };
+      demands.set(`${path}/${index} ${name}`, { ask, answer });
+    };
+    const { opcodes, checks, operands } = rule.instructions[at];
+    if (at > 0 && opcodes.length === 1) add("opcode", ({ opcode }) => opcode, 0, opcodes[0]);
+    for (const check of checks) if (check.kind === "memorySize") add("bytes", accessBytes, 0, check.bytes);
+    for (const [index, operand] of operands.entries()) {
+      for (const [name, read, answer] of operandDemands(operand, opcodes[0])) add(name, read, index, answer);
+      for (const check of operand) {
+        if (check.kind !== "definedBy") continue;
+        visit(check.instruction, `${path}/${index}${check.throughCopies ? "*" : ""}`, (root) => {
+          const user = locate(root);
+          return user && definitionOf(user, index, check.throughCopies);
+        });
+      }
+    }
+  };
+  visit(0, "", (root) => root);
+  return demands;
+}
+
+interface Fork {
+  readonly ask: Demand["ask"];
+  readonly asked: ReadonlySet<string>;
+  readonly byAnswer: ReadonlyMap<Value, readonly Entry[]>;
+  /** The rules that accept any answer. */
+  readonly indifferent: readonly Entry[];
+  readonly branches: Map<Value, Node>;
+}
+
+type Node = Fork | { readonly rules: readonly Rule[] };
+
+/** Forks on the question that the most rules care about. */
+function grow(entries: readonly Entry[], asked: ReadonlySet<string>): Node {
+  const votes = new Map<string, number>();
+  let best: { name: string; votes: number; ask: Demand["ask"] } | undefined;
+  for (const { demands } of entries) {
+    for (const [name, { ask }] of demands) {
+      if (asked.has(name)) continue;
+      const count = (votes.get(name) ?? 0) + 1;
+      votes.set(name, count);
+      if (count > (best?.votes ?? 1)) best = { name, votes: count, ask };
+    }
+  }
+  if (!best) return { rules: entries.map(({ rule }) => rule) };
+
+  const byAnswer = new Map<Value, Entry[]>();
+  const indifferent: Entry[] = [];
+  for (const entry of entries) {
+    const demand = entry.demands.get(best.name);
+    if (!demand) indifferent.push(entry);
+    else if (!byAnswer.get(demand.answer)?.push(entry)) byAnswer.set(demand.answer, [entry]);
+  }
+  return { ask: best.ask, asked: new Set([...asked, best.name]), byAnswer, indifferent, branches: new Map() };
+}
+
+function branchOf(fork: Fork, root: Instruction): Node {
+  const given = fork.ask(root);
+  const answer = fork.byAnswer.has(given) ? given : undefined;
+  let branch = fork.branches.get(answer);
+  if (!branch) {
+    const entries = [...(fork.byAnswer.get(answer) ?? []), ...fork.indifferent];
+    entries.sort((a, b) => a.rule.index - b.rule.index);
+    fork.branches.set(answer, (branch = grow(entries, fork.asked)));
+  }
+  return branch;
+}
+
+export class MatcherTree {
+  readonly #rulesFor: (opcode: string) => readonly Rule[];
+  readonly #roots = new Map<string, Node>();
+
+  /** `rulesFor` gives the rules of a root opcode, highest priority first. */
+  constructor(rulesFor: (opcode: string) => readonly Rule[]) {
+    this.#rulesFor = rulesFor;
+  }
+
+  /** In priority order. No other rule matches; these have still to be checked. */
+  candidates(root: Instruction): readonly Rule[] {
+    let node = this.#roots.get(root.opcode);
+    if (!node) {
+      const entries = this.#rulesFor(root.opcode).map((rule) => ({ rule, demands: demandsOf(rule) }));
+      this.#roots.set(root.opcode, (node = grow(entries, new Set())));
+    }
+    while ("ask" in node) node = branchOf(node, root);
+    return node.rules;
+  }
+}
