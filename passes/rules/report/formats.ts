@@ -1,11 +1,18 @@
 // Each format yields its output in pieces, since a large target's would not fit in one string comfortably.
 import { relative, sep } from "node:path";
 import type { PatternOrigin, Rule } from "../rule.ts";
-import { emittedOpcodes, type Listing, matchedOpcodes } from "./listing.ts";
+import { emittedOpcodes, type Listing } from "./listing.ts";
+
+/** An intrinsic's name says more than G_INTRINSIC does. */
+function matchedNames({ instructions }: Rule): string {
+  return instructions
+    .map(({ opcodes, operands }) => operands.flat().find((check) => check.kind === "intrinsic")?.name ?? opcodes[0])
+    .join(" ");
+}
 
 export function* formatTsv(rules: readonly Rule[]): Generator<string> {
   yield "id\tmatches\temits\n";
-  for (const rule of rules) yield `${rule.id}\t${matchedOpcodes(rule).join(" ")}\t${emittedOpcodes(rule).join(" ")}\n`;
+  for (const rule of rules) yield `${rule.id}\t${matchedNames(rule)}\t${emittedOpcodes(rule).join(" ")}\n`;
 }
 
 /** One object, with a line for each entry of its lists. */
@@ -36,7 +43,7 @@ function describeOrigin(heading: string, origin: Omit<PatternOrigin, "id">, cwd:
 export function* formatText({ target, rules, skipped, summary }: Listing, cwd: string): Generator<string> {
   for (const rule of rules) {
     yield describeOrigin(`rule ${rule.index} (id ${rule.id})`, rule, cwd);
-    yield field("selects", `${matchedOpcodes(rule).join(" ")} => ${emittedOpcodes(rule).join(" ")}`);
+    yield field("selects", `${matchedNames(rule)} => ${emittedOpcodes(rule).join(" ")}`);
     for (const { kind, name, reason } of rule.unavailable) yield field("unavailable", `${kind} ${name}: ${reason}`);
     yield "\n";
   }
