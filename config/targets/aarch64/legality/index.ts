@@ -1,1 +1,20 @@
-export default undefined;
+import type { TargetLegality } from "../../../../passes/legalizer/hooks.ts";
+import { INTRINSICS } from "./custom/intrinsics.ts";
+import { defineFloats } from "./floats.ts";
+import { defineIntegers } from "./integers.ts";
+import { defineMemory } from "./memory.ts";
+import { defineValues } from "./values.ts";
+import { defineVectors } from "./vectors.ts";
+
+export default {
+  defineRules(rules, machine) {
+    // As in LLVM, a machine without these has no rules, and falls back.
+    if (!machine.subtarget.has("neon") || !machine.subtarget.has("fp-armv8")) return;
+    for (const define of [defineValues, defineIntegers, defineFloats, defineVectors, defineMemory])
+      define(rules, machine);
+  },
+  intrinsics: INTRINSICS,
+  stackPointer: "SP",
+  prefersSelects: (type) => type.kind !== "vector" || type.scalable,
+  allowsMisaligned: (_, { subtarget }) => !subtarget.has("strict-align"),
+} satisfies TargetLegality;

@@ -10,7 +10,7 @@ import {
   use,
 } from "./api.ts";
 import { inGeneralRegister } from "./copies.ts";
-import { alignmentOfGlobal, flagged, referenceFlags } from "./linkage.ts";
+import { alignmentOfGlobal, flagged, referenceFlags } from "../linkage.ts";
 import { extensionOf, isWorthFolding, onRegister } from "./operands.ts";
 import { bothOrders } from "./registers.ts";
 

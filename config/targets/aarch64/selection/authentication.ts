@@ -3,7 +3,7 @@ import { NO_REGISTER } from "../../../../passes/mir/registers.ts";
 import { intrinsicAt } from "../../../../passes/rules/matcher/checks.ts";
 import { type Hook, hook, type Input, type Instruction, type Register, type Selection } from "./api.ts";
 import { intrinsicHook } from "./intrinsics.ts";
-import { referenceFlags } from "./linkage.ts";
+import { referenceFlags } from "../linkage.ts";
 
 const LAST_KEY = 3n;
 

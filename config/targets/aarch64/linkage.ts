@@ -1,6 +1,14 @@
 // How code may refer to a global.
-import type { IrGlobal } from "../../../../passes/mir/ir/module.ts";
-import type { Operand, Selection } from "./api.ts";
+import type { PassContext } from "../../../passes/llc/pass.ts";
+import type { MachineFunction } from "../../../passes/mir/function.ts";
+import type { IrGlobal } from "../../../passes/mir/ir/module.ts";
+import type { Operand } from "../../../passes/mir/operands.ts";
+
+/** The code that makes the reference. */
+interface Referrer {
+  readonly fn: MachineFunction;
+  readonly settings: Pick<PassContext, "codeModel" | "relocationModel">;
+}
 
 /** In the order that MIR prints them. */
 const FLAGS = [
@@ -15,6 +23,7 @@ const FLAGS = [
   "nc",
   "tls",
   "dllimport",
+  "prel",
   "tagged",
 ] as const;
 
@@ -34,7 +43,7 @@ function isFinalDefinition(global: IrGlobal): boolean {
   return !isDefinedElsewhere(global) && !/weak|linkonce|common/.test(global.linkage);
 }
 
-function isInThisImage({ fn, settings }: Selection, global: IrGlobal): boolean {
+function isInThisImage({ fn, settings }: Referrer, global: IrGlobal): boolean {
   const { objectFormat, environment } = fn.subtarget.triple;
   if (global.isDsoLocal) return true;
   if (objectFormat === "macho") return settings.relocationModel === "static" || isFinalDefinition(global);
@@ -43,21 +52,21 @@ function isInThisImage({ fn, settings }: Selection, global: IrGlobal): boolean {
   return !(["gnu", "cygnus"].includes(environment) && global.kind === "variable" && isDefinedElsewhere(global));
 }
 
-export function referenceFlags(selection: Selection, global: IrGlobal): SymbolFlag[] {
-  const { objectFormat, os } = selection.fn.subtarget.triple;
-  const isLarge = selection.settings.codeModel === "large";
+export function referenceFlags(referrer: Referrer, global: IrGlobal): SymbolFlag[] {
+  const { objectFormat, os } = referrer.fn.subtarget.triple;
+  const isLarge = referrer.settings.codeModel === "large";
   if ((isLarge && objectFormat === "macho") || (global.kind !== "function" && global.isTagged)) return ["got"];
-  if (!isInThisImage(selection, global)) {
+  if (!isInThisImage(referrer, global)) {
     if (global.dllStorage === "dllimport") return ["got", "dllimport"];
     return os === "windows" ? ["got", "coffstub"] : ["got"];
   }
   // An address relative to the code cannot be null.
   if (!isLarge && global.linkage === "extern_weak") return ["got"];
-  return selection.has("tagged-globals") && global.kind !== "function" ? ["nc", "tagged"] : [];
+  return referrer.fn.subtarget.has("tagged-globals") && global.kind !== "function" ? ["nc", "tagged"] : [];
 }
 
 /** In bytes. */
-export function alignmentOfGlobal({ fn: { dataLayout } }: Selection, global: IrGlobal): number {
+export function alignmentOfGlobal({ fn: { dataLayout } }: Referrer, global: IrGlobal): number {
   if (global.kind === "function") return Math.max(global.align ?? 1, 4);
   if (global.align) return global.align;
   if (global.kind !== "variable" || global.valueType.kind === "unsized") return 1;

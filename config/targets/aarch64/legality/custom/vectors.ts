@@ -1,0 +1,17 @@
+import type { Rewrite } from "../../../../../passes/legalizer/hooks.ts";
+import { findConstant } from "../../../../../passes/mir/analysis/constants.ts";
+import { registersOf } from "../../../../../passes/mir/analysis/definitions.ts";
+
+/** NEON has every comparison but "not equal". */
+export const compareVectors: Rewrite = ({ build, typeOf }, compare) => {
+  const [result, left, right] = registersOf(compare);
+  const { bits } = typeOf(result);
+  if (bits !== typeOf(left).bits || (bits !== 64 && bits !== 128)) return "unable";
+  if (compare.operand(1, "intPredicate").predicate !== "ne") return "kept";
+  build.not(result, build.icmp("eq", typeOf(result), left, right));
+  return "replaced";
+};
+
+/** An instruction names its lane, so a variable one is read from the stack. */
+export const extractLane: Rewrite = (cx, extract) =>
+  findConstant(cx.fn, extract.register(2)) ? "kept" : cx.lower(extract);
