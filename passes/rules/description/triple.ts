@@ -1,7 +1,7 @@
 export interface Triple {
   /** As it was given. */
   readonly text: string;
-  /** The first component as written: `arm64`, `thumbv7m`, `riscv32`. */
+  /** The first component as written: `arm64`, `thumbv7m`, `riscv32`. Only `arm64eb` is renamed, to `aarch64_be`. */
   readonly architecture: string;
   readonly vendor: string;
   /** Without its version: `linux`, `darwin`, `ios`, `windows`, `amdhsa`, or `unknown`. */
@@ -31,7 +31,8 @@ const WINDOWS_ENVIRONMENTS: Readonly<Record<string, string>> = {
 
 /** Each component after the first is recognized wherever it stands, so `aarch64-linux-gnu` needs no vendor. */
 export function parseTriple(text: string): Triple {
-  const [architecture, ...rest] = text.split("-");
+  const [first, ...rest] = text.split("-");
+  const architecture = first === "arm64eb" ? "aarch64_be" : first;
   const system = rest.map((part) => OS.exec(part)).find((match) => match);
   const windowsEnvironment: string | undefined = WINDOWS_ENVIRONMENTS[system?.[1] ?? ""];
   const os = windowsEnvironment ? "windows" : (system?.[1] ?? "unknown");

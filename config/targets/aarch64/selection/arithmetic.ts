@@ -50,13 +50,14 @@ function emitCarryIntoFlags(selection: Selection, sum: Instruction): void {
   else selection.emit("SUBSWri", ["GPR32"], [sum.register(4), 1n, 0n]);
 }
 
-function emitFlaggedSum(selection: Selection, sum: Instruction): void {
+/** The next link of a chain reads the carry from the flags, so it needs no value. */
+function emitFlaggedSum(selection: Selection, sum: Instruction, isLast: boolean): void {
   const [result, overflow, left, right] = [0, 1, 2, 3].map((index) => sum.register(index));
   if (takesCarry(sum))
     selection.emit(`${subtracts(sum) ? "SBCS" : "ADCS"}${widthOf(selection, left)}r`, [result], [left, right]);
   else emitSum(selection, subtracts(sum) ? "SUBS" : "ADDS", result, left, right);
   const condition = sum.opcode.startsWith("G_S") ? "vs" : subtracts(sum) ? "lo" : "hs";
-  if (selection.fn.registers.useCount(overflow) > 0) emitIncrementIf(selection, condition, overflow);
+  if (selection.fn.registers.useCount(overflow) > (isLast ? 0 : 1)) emitIncrementIf(selection, condition, overflow);
 }
 
 function selectCarryChain(selection: Selection, last: Instruction): boolean {
@@ -65,7 +66,7 @@ function selectCarryChain(selection: Selection, last: Instruction): boolean {
   for (const [index, sum] of chain.reverse().entries()) {
     selection.before(sum, () => {
       if (index === 0 && takesCarry(sum)) emitCarryIntoFlags(selection, sum);
-      emitFlaggedSum(selection, sum);
+      emitFlaggedSum(selection, sum, sum === last);
     });
     sum.erase();
   }

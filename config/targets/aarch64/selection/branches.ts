@@ -36,7 +36,7 @@ function throughMask(selection: Selection, test: BitTest, operation: Instruction
 function throughShift(selection: Selection, test: BitTest, shift: Instruction): BitTest | undefined {
   const value = shift.register(1);
   const amount = selection.constant(shift.register(2));
-  if (amount === undefined || amount < 0n) return undefined;
+  if (amount === undefined || (amount < 0n && shift.opcode === "G_SHL")) return undefined;
   const top = BigInt(selection.bitsOf(value) - 1);
   const bit = shift.opcode === "G_SHL" ? test.bit - amount : test.bit + amount;
   if (bit > top) return shift.opcode === "G_ASHR" ? { ...test, value, bit: top } : undefined;

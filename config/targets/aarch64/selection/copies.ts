@@ -32,7 +32,11 @@ export function selectCast(selection: Selection, cast: Instruction): boolean {
 export function selectCopy(selection: Selection, copy: Instruction): boolean {
   const [toClass, fromClass] = [copyClass(selection, copy.register(0)), copyClass(selection, copy.register(1))];
   if (!toClass || !fromClass) return false;
-  if (copy.operand(1, "register").subRegister === 0) copy.setRegister(1, resized(selection, copy, fromClass, toClass));
+  if (copy.operand(1, "register").subRegister === 0)
+    copy.setRegister(
+      1,
+      selection.before(copy, () => resized(selection, copy, fromClass, toClass)),
+    );
   return isPhysical(copy.register(0)) || selectCast(selection, copy);
 }
 

@@ -98,7 +98,8 @@ def s64imm_32bit : Within<i64, -2147483648, 0x7fffffff>;
 
 // Hooks do the work of these two, so they hold no C++.
 multiclass Renderer<SDNode input, string hook> {
-  def "" : SDNodeXForm<input, [{}]>;
+  // A transform with no code is never applied.
+  def "" : SDNodeXForm<input, "return " # hook # "(N);">;
   def _hook : GICustomOperandRenderer<hook>, GISDNodeXFormEquiv<!cast<SDNodeXForm>(NAME)>;
 }
 multiclass Matcher<ValueType type, int parts, string hook, LLT holder> {
