@@ -21,13 +21,13 @@ export interface Discovery {
   close(): Promise<void>;
 }
 
-const NEVER_SEARCHED = new Set(["Output", ".svn", ".git"]);
+export const NEVER_SEARCHED: ReadonlySet<string> = new Set(["Output", ".svn", ".git"]);
 
 function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
 }
 
-function entriesOf(folder: string): Dirent[] {
+export function entriesOf(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch (error) {

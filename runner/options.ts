@@ -35,6 +35,8 @@ const OPTIONS = {
   "show-all": flag("Show the commands and output of all tests", "a"),
   "no-progress-bar": flag("Print plain lines on a terminal too"),
   strict: flag("Exit with 1 if there is a warning"),
+  update: flag("Regenerate the generated tests that fail, and run them again"),
+  watch: flag("Keep running the tests that each saved file affects"),
   ...SUITE_OPTIONS,
   filter: text("REGEX", "Run only tests whose name matches"),
   "filter-out": text("REGEX", "Leave out tests whose name matches"),

@@ -2,7 +2,7 @@
 import { availableParallelism } from "node:os";
 import type { ExitStatus, ToolContext } from "../support/tool.ts";
 import type { Discovery } from "./discovery.ts";
-import { execute } from "./execute/schedule.ts";
+import { execute, type Run } from "./execute/schedule.ts";
 import { type Outcome, type Test, VERDICTS } from "./model.ts";
 import type { Options } from "./options.ts";
 import { ConsoleReporter } from "./report/console.ts";
@@ -31,6 +31,11 @@ function excluded(all: readonly Test[], ran: readonly Test[]): Outcome[] {
     .map((test) => ({ test, result: { verdict: VERDICTS.EXCLUDED, output: "" } }));
 }
 
+function overlaid(first: Run, second: Run): Run {
+  const newer = new Map(second.outcomes.map((outcome) => [outcome.test, outcome]));
+  return { ...second, outcomes: first.outcomes.map((outcome) => newer.get(outcome.test) ?? outcome) };
+}
+
 function exitStatus(outcomes: readonly Outcome[], warnings: number, options: Options, cx: ToolContext): ExitStatus {
   if (warnings > 0)
     cx.stderr.write(`\n${warnings} warning(s) in tests${options.strict ? ", which --strict makes errors" : ""}\n`);
@@ -47,24 +52,36 @@ export async function runAndReport(
   options: Options,
   cx: ToolContext,
   signal: AbortSignal,
+  onOutcome?: (outcome: Outcome) => void,
 ): Promise<ExitStatus> {
   const reporter = new ConsoleReporter(options, cx);
   const order = options.shuffle ? "random" : (options.order ?? "smart");
   const tests = orderTests(chosen, order, (warning) => reporter.warn(warning)).slice(0, options["max-tests"]);
-  const workers = Math.min(tests.length, options.workers ?? availableParallelism());
+  const runAll = (some: readonly Test[], among: number): Promise<Run> => {
+    const workers = Math.min(some.length, options.workers ?? availableParallelism());
+    reporter.start(some, among, workers);
+    return execute(some, discovery, cx, {
+      workers,
+      signal,
+      environment: options.watch ? { MIRLIT_REPORT_INPUTS: "1" } : undefined,
+      maxFailures: options["max-failures"],
+      maxTime: options["max-time"],
+      noExecute: options["no-execute"],
+      keepOutput: Boolean(options["show-all"] || options.output || options["resultdb-output"]),
+      explainMismatches: reporter.explainsFailures,
+      expectsFailure: expectation(options),
+      onResult: (outcome) => {
+        reporter.result(outcome);
+        onOutcome?.(outcome);
+      },
+    }).finally(() => reporter.finish());
+  };
   const start = performance.now();
-  reporter.start(tests, discovery.tests.length, workers);
-  const run = await execute(tests, discovery, cx, {
-    workers,
-    signal,
-    maxFailures: options["max-failures"],
-    maxTime: options["max-time"],
-    noExecute: options["no-execute"],
-    keepOutput: Boolean(options["show-all"] || options.output || options["resultdb-output"]),
-    explainMismatches: reporter.explainsFailures,
-    expectsFailure: expectation(options),
-    onResult: (outcome) => reporter.result(outcome),
-  }).finally(() => reporter.finish());
+  let run = await runAll(tests, discovery.tests.length);
+  if (options.update && !run.stoppedBy) {
+    const again = await (await import("./regenerate.ts")).regenerateFailures(run.outcomes, tests, options, cx, signal);
+    if (again.length > 0) run = overlaid(run, await runAll(again, again.length));
+  }
   const elapsed = (performance.now() - start) / 1000;
 
   if (run.stoppedBy && !(signal.reason instanceof Error))

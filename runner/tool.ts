@@ -77,6 +77,11 @@ export function runTests(cx: ToolContext): Promise<ExitStatus> {
       return 0;
     }
     if (paths.length === 0) throw new InputError("name a test or a folder of tests to run, or see 'mirlit --help'");
+    if (options.watch) {
+      const signal = interruption(cx);
+      await (await import("./watch/watch.ts")).watchTests(paths, options, cx, signal);
+      return statusAfter(signal.reason);
+    }
     const discovery = await discover(paths, cx, discoverySettings(options, cx));
     return runDiscovered(discovery, options, cx).finally(() => discovery.close());
   });

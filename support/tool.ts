@@ -56,3 +56,7 @@ export async function reportingErrors(
     return statusOnError;
   }
 }
+
+export function wantsColour({ stdout, env }: Pick<ToolContext, "stdout" | "env">): boolean {
+  return stdout.isTerminal && !env.NO_COLOR && env.TERM !== "dumb";
+}

@@ -1,6 +1,100 @@
-import { UnsupportedError } from "../support/diagnostics.ts";
-import type { ExitStatus, ToolContext } from "../support/tool.ts";
+// `mirlit update`
+import { constants } from "node:os";
+import { toolChoice } from "../runner/config/defaults.ts";
+import { SUITE_OPTIONS, suiteSettings } from "../runner/options.ts";
+import { InputError } from "../support/diagnostics.ts";
+import { formatHelp, type OptionTable, type OptionValues, parseOptions } from "../support/options.ts";
+import { type ExitStatus, reportingErrors, type ToolContext } from "../support/tool.ts";
+import { findCandidates } from "./candidates.ts";
+import { LIMITS } from "./limits.ts";
+import { Review } from "./review.ts";
+import { type Tally, type UpdateRequest, updateFiles } from "./update-files.ts";
 
-export async function update(_cx: ToolContext): Promise<ExitStatus> {
-  throw new UnsupportedError("not implemented yet");
+const USAGE = `Usage: mirlit update [options] PATH...
+
+Rewrites the check lines of MIR tests from what llc prints. In a folder, it takes only generated tests.`;
+
+const OPTIONS = {
+  help: { kind: "flag", aliases: ["h"], help: "Show this" },
+  check: { kind: "flag", help: "Change nothing, and exit with 1 if a file is stale" },
+  diff: { kind: "flag", help: "Change nothing, and show what would change" },
+  review: { kind: "flag", help: "Show each changed function, to accept or skip" },
+  function: { kind: "list", valueName: "NAME", help: "Update only this function" },
+  "pin-end": { kind: "flag", help: "Also check that each function ends there; =false takes that out" },
+  "reset-variable-names": { kind: "flag", help: "Number variables afresh, as LLVM's script does" },
+  "print-fixed-stack": { kind: "flag", help: "Also check each function's fixedStack" },
+  "update-only": { kind: "flag", aliases: ["u"], help: "Pass over files that are not generated" },
+  "force-update": { kind: "flag", help: "Also update files that another script generated" },
+  version: { kind: "integer", valueName: "N", help: "The format version to put in a new header" },
+  strict: { kind: "flag", help: "Leave a file with a warning as it is, and exit with 1" },
+  verbose: { kind: "flag", aliases: ["v"], help: "Print each llc command" },
+  workers: { kind: "integer", aliases: ["j"], joined: true, valueName: "N", help: "Work on this many files at a time" },
+  timeout: {
+    kind: "integer",
+    valueName: "N",
+    help: `End llc after this many seconds (${LIMITS.llcSeconds}; 0 for never)`,
+  },
+  "llc-binary": { kind: "string", valueName: "PATH", help: "Use this llc, and read no suite's config" },
+  ...SUITE_OPTIONS,
+  filecheck: { kind: "string" },
+} as const satisfies OptionTable;
+
+type Options = OptionValues<typeof OPTIONS>;
+
+function requestOf(options: Options): UpdateRequest {
+  if (options.workers === 0) throw new InputError("--workers requires a positive integer, but found '0'");
+  if (options.review && (options.check || options.diff))
+    throw new InputError("--review goes with neither --check nor --diff");
+  return {
+    workers: options.workers,
+    updateOnly: options["update-only"],
+    forceUpdate: options["force-update"],
+    functions: options.function,
+    skipUnsupported: options["llc-binary"] === undefined,
+    dryRun: options.check || options.diff,
+    showDiff: options.diff,
+    strict: options.strict,
+    verbose: options.verbose,
+    pinEnd: options["pin-end"],
+    resetVariableNames: options["reset-variable-names"],
+    printFixedStack: options["print-fixed-stack"],
+    version: options.version,
+  };
+}
+
+function summary({ changed, unchanged, skipped, failed }: Tally, { dryRun }: UpdateRequest): string {
+  const counts = { [dryRun ? "stale" : "updated"]: changed, "up to date": unchanged, skipped, failed };
+  const parts = Object.entries(counts).flatMap(([label, { length }]) => (length > 0 ? `${length} ${label}` : []));
+  return parts.join(", ") || "no generated test was found; name a file to generate its checks for the first time";
+}
+
+export function update(cx: ToolContext): Promise<ExitStatus> {
+  return reportingErrors(cx, "mirlit", 1, async () => {
+    const { values: options, positionals: paths } = parseOptions(OPTIONS, cx.args);
+    if (options.help) return (cx.stdout.write(formatHelp(USAGE, OPTIONS)), 0);
+    if (paths.length === 0) throw new InputError("name a test or a folder to update, or see 'mirlit update --help'");
+    const interrupt = new AbortController();
+    const request = { ...requestOf(options), review: options.review ? new Review(cx, interrupt) : undefined };
+    const binary = options["llc-binary"];
+    const settings = {
+      ...suiteSettings(options, cx),
+      ...(binary !== undefined && { llc: toolChoice("--llc-binary", binary, cx.cwd, cx.env.PATH) }),
+      timeout: options.timeout,
+    };
+    const candidates = await findCandidates(paths, cx, settings, binary === undefined);
+
+    const trapped = cx.host?.trapInterrupts();
+    trapped?.addEventListener("abort", () => interrupt.abort(trapped.reason));
+    const tally = await updateFiles(candidates, request, cx, interrupt.signal);
+    if (interrupt.signal.aborted) {
+      cx.stderr.write("interrupted: files that are not listed as updated are as they were\n");
+      return -constants.signals[interrupt.signal.reason as NodeJS.Signals];
+    }
+    const missing = options.function.find((name) => !tally.functionsSeen.has(name));
+    if (missing !== undefined && tally.failed.length === 0 && !request.review?.hasQuit) {
+      throw new InputError(`no test has a function '${missing}'`);
+    }
+    cx.stderr.write(`${summary(tally, request)}\n`);
+    return tally.failed.length > 0 || (options.check && tally.changed.length > 0) ? 1 : 0;
+  });
 }

@@ -57,6 +57,7 @@ async function compile(
     source: targetSourceOf(options, cx.cwd),
     env: cx.env,
     progress: cx.stderr,
+    onInputs: cx.env.MIRLIT_REPORT_INPUTS ? (paths) => cx.attach?.("inputs", paths) : undefined,
   });
   const warned = new Set<string>();
   const onFunction = (fn: MachineFunction): void => {

@@ -1,5 +1,5 @@
 // mirlit.config.json and mirlit.config.js
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { InputError } from "../../support/diagnostics.ts";
@@ -36,7 +36,10 @@ function readJson(file: string): unknown {
 
 async function readModule(file: string, params: object): Promise<unknown> {
   try {
-    const { default: exported } = (await import(pathToFileURL(file).href)) as { default?: unknown };
+    // The time makes --watch load a saved config afresh.
+    const { default: exported } = (await import(`${pathToFileURL(file).href}?${statSync(file).mtimeMs}`)) as {
+      default?: unknown;
+    };
     return typeof exported === "function" ? await exported({ params }) : exported;
   } catch (error) {
     throw new InputError(`${file}: ${String(error)}`);

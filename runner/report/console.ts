@@ -5,7 +5,7 @@ import type { Options } from "../options.ts";
 import type { Warning } from "../warnings.ts";
 import { annotation, isOnGitHub } from "./github.ts";
 import { header, metricsBlock, outputBlock, resultLine } from "./lines.ts";
-import { failureDetails, Progress, paint } from "./terminal.ts";
+import { failureDetails, Progress, paint, regenerationHint } from "./terminal.ts";
 
 /** GitHub cuts a longer message off at its end, which is where the cause is. */
 const ANNOTATION_CHARACTERS = 4000;
@@ -44,6 +44,7 @@ export class ConsoleReporter {
   start(tests: readonly Test[], discovered: number, workers: number): void {
     const { host, stdout } = this.#cx;
     this.#total = tests.length;
+    this.#finished = this.#failed = 0;
     if (this.#options.quiet) return;
     stdout.write(header(tests, discovered, workers));
     if (host && stdout.isTerminal && !this.#options["no-progress-bar"]) this.#progress = new Progress(host.stdout);
@@ -67,7 +68,8 @@ export class ConsoleReporter {
     );
     const line = resultLine(outcome, this.#finished, this.#total);
     const rest = (showsOutput ? outputBlock(outcome) : "") + metricsBlock(outcome);
-    if (!isFailure || !cx.stdout.isTerminal) return line + rest;
+    if (!isFailure) return line + rest;
+    if (!cx.stdout.isTerminal) return line + rest + regenerationHint(outcome, options, cx.cwd);
     return `${paint("red", line.trimEnd(), cx)}\n${rest}${failureDetails(outcome, showsOutput, options, cx)}`;
   }
 

@@ -2,6 +2,7 @@
 import { relative } from "node:path";
 import type { Ora } from "ora";
 import type { ToolContext } from "../../support/tool.ts";
+import { isGeneratedFile } from "../../update-scripts/generated.ts";
 import type { Outcome } from "../model.ts";
 import { type Options, SUITE_OPTIONS } from "../options.ts";
 import { quote } from "../shell/quote.ts";
@@ -50,13 +51,23 @@ function nearby(path: string, cwd: string): string {
   return /^(?:\.\.|[-@])/.test(short) ? path : short;
 }
 
-function rerunCommand({ test }: Outcome, options: Options, cwd: string): string {
+/** A suite that was reached through a site config has to be reached that way again. */
+function isBuilt({ test }: Outcome, options: Options): boolean {
+  return !options["build-dir"] && /\.site\.cfg/.test(test.suite.config.files[0] ?? "");
+}
+
+function commandFor(word: string, outcome: Outcome, options: Options, cwd: string): string {
+  const { execPath, sourcePath } = outcome.test;
   const kept = [...Object.keys(SUITE_OPTIONS), "timeout"].flatMap((name) =>
     [options[name as keyof Options] ?? []].flat().map((value) => `--${name}=${value}`),
   );
-  // A suite that was reached through a site config has to be reached that way again.
-  const isBuilt = !options["build-dir"] && /\.site\.cfg/.test(test.suite.config.files[0] ?? "");
-  return ["mirlit", "-v", ...kept, nearby(isBuilt ? test.execPath : test.sourcePath, cwd)].map(quote).join(" ");
+  return ["mirlit", word, ...kept, nearby(isBuilt(outcome, options) ? execPath : sourcePath, cwd)].map(quote).join(" ");
+}
+
+/** A line for a generated test that failed, on a terminal or not. Empty for any other. */
+export function regenerationHint(outcome: Outcome, options: Options, cwd: string): string {
+  if (options.update || outcome.result.verdict.name !== "FAIL" || !isGeneratedFile(outcome.test.sourcePath)) return "";
+  return `    regenerate: ${commandFor(isBuilt(outcome, options) ? "--update" : "update", outcome, options, cwd)}\n`;
 }
 
 export function failureDetails(outcome: Outcome, isOutputShown: boolean, options: Options, cx: ToolContext): string {
@@ -76,6 +87,6 @@ export function failureDetails(outcome: Outcome, isOutputShown: boolean, options
         .slice(-TAIL_LINES),
     );
   }
-  lines.push(`rerun: ${rerunCommand(outcome, options, cx.cwd)}`);
-  return `${lines.map((line) => `    ${line}\n`).join("")}\n`;
+  lines.push(`rerun: ${commandFor("-v", outcome, options, cx.cwd)}`);
+  return `${lines.map((line) => `    ${line}\n`).join("")}${regenerationHint(outcome, options, cx.cwd)}\n`;
 }

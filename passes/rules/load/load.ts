@@ -1,4 +1,5 @@
 // A triple and the user's settings to a target that passes can use.
+import { InputError } from "../../../support/diagnostics.ts";
 import { type TargetSource, targetSettingsOf } from "../../../support/target-settings.ts";
 import type { Environment, Output } from "../../../support/tool.ts";
 import type { TargetParts, TargetPlugin } from "../../target.ts";
@@ -24,6 +25,8 @@ export interface TargetRequest {
   readonly env: Environment;
   /** A long import shows its progress here, if this is a terminal. */
   readonly progress?: Output;
+  /** Told the files that the target is read from, or the one at fault. */
+  readonly onInputs?: (paths: readonly string[]) => void;
 }
 
 export interface LoadedTarget {
@@ -66,7 +69,12 @@ export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> 
   const plugin = plugins.find(({ architectures }) => architectures.test(triple.architecture));
   const location = locate(triple, source, plugin, plugins);
   const hooks = source.hooks && hooksUrl(source.hooks);
-  const loaded = await currentDescription(location, request);
+  request.onInputs?.([location.td, ...(source.hooks ? [source.hooks] : [])]);
+  const loaded = await currentDescription(location, request).catch((error: unknown) => {
+    if (error instanceof InputError && error.diagnostic.range) request.onInputs?.([error.diagnostic.range.file.name]);
+    throw error;
+  });
+  request.onInputs?.(loaded.inputs.files.map(({ path }) => path));
   const { description } = loaded;
 
   const part = <Part extends keyof TargetParts>(name: Part): Promise<TargetParts[Part] | undefined> =>

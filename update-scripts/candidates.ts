@@ -1,0 +1,73 @@
+// From the paths on the command line to files, each with the config of its suite.
+import { realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { defaultConfig, withOverrides } from "../runner/config/defaults.ts";
+import { Suites } from "../runner/config/suites.ts";
+import { entriesOf, makeTest, NEVER_SEARCHED } from "../runner/discovery.ts";
+import type { Config } from "../runner/model.ts";
+import type { TestPaths } from "../runner/script/paths.ts";
+import type { DiscoverySettings, RunnerContext } from "../runner/settings.ts";
+
+export interface Candidate {
+  /** As messages name it. */
+  readonly name: string;
+  readonly test: TestPaths;
+  readonly config: Config;
+  /** The user named the file itself, not only a folder above it. */
+  readonly isNamed: boolean;
+}
+
+type Locate = (path: string) => Promise<Pick<Candidate, "test" | "config">>;
+
+function inSuites(suites: Suites): Locate {
+  return async (path) => {
+    const { loaded, path: folders } = await suites.containing(dirname(path));
+    const { config } = await suites.configOf(loaded, folders.join("/"));
+    const test = makeTest(loaded.suite, [...folders, basename(path)].join("/"), config);
+    return { test: { ...test, sourcePath: path }, config };
+  };
+}
+
+/** `readsConfigs` is false for `--llc-binary`: LLVM's own lit.cfg.py does not load outside a build folder. */
+export async function findCandidates(
+  paths: readonly string[],
+  cx: RunnerContext,
+  settings: DiscoverySettings,
+  readsConfigs: boolean,
+): Promise<Candidate[]> {
+  const suites = new Suites(cx, settings);
+  const bare = withOverrides(defaultConfig(cx, settings), cx, settings);
+  const locate: Locate = readsConfigs
+    ? inSuites(suites)
+    : async (path) => ({ test: { sourcePath: path, execPath: path }, config: bare });
+  const byRealPath = new Map<string, Candidate>();
+  const searched = new Set<string>();
+
+  async function add(name: string, isNamed: boolean): Promise<void> {
+    const path = resolve(cx.cwd, name);
+    const status = statSync(path, { throwIfNoEntry: false });
+    const real = status ? realpathSync(path) : path;
+    if (!status?.isDirectory()) {
+      const isWanted = isNamed || (status?.isFile() && /\.(?:mir|ll)$/.test(name) && !byRealPath.has(real));
+      if (!isWanted) return;
+      const place = status ? await locate(path) : { test: { sourcePath: path, execPath: path }, config: bare };
+      byRealPath.set(real, { name, isNamed, ...place });
+    } else if (!searched.has(real)) {
+      searched.add(real);
+      const { excludes } = (await locate(join(path, "_"))).config;
+      for (const entry of entriesOf(path)
+        .map((each) => each.name)
+        .sort()) {
+        if (!entry.startsWith(".") && !NEVER_SEARCHED.has(entry) && !excludes.includes(entry))
+          await add(join(name, entry), false);
+      }
+    }
+  }
+
+  try {
+    for (const path of paths) await add(path, true);
+    return [...byRealPath.values()];
+  } finally {
+    await suites.python?.close();
+  }
+}

@@ -1,0 +1,16 @@
+import { readFileSync } from "node:fs";
+import { authorshipOf } from "./checks/header.ts";
+
+/** Whether a file says that one of the updaters wrote it. */
+export function isGenerated(text: string): boolean {
+  return authorshipOf(text) === "generated";
+}
+
+export function isGeneratedFile(path: string): boolean {
+  try {
+    return isGenerated(readFileSync(path, "utf8"));
+  } catch {
+    // A test need not be a file: a Python test format may make up its own.
+    return false;
+  }
+}
