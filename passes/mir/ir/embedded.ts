@@ -85,6 +85,8 @@ export class EmbeddedModule implements IrModule {
       callingConvention: prefix.find((token) => CALLING_CONVENTION.test(token.text))?.text ?? "ccc",
       isVariadic: syntax.parameters.at(-1)?.tokens[0]?.text === "...",
       returnType: firstType(prefix, types)?.type ?? UNSIZED,
+      returnAttributes: new Set(prefix.map((token) => token.text)),
+      parameterAttributes: new Set(syntax.parameters.flatMap(({ tokens }) => tokens.map((token) => token.text))),
       values: valuesOf(syntax, types),
       blocks: new Map(blocks?.map((block) => [block.name, { name: block.name }])),
       subprogram: this.metadata.node(after(suffix, "!dbg", 1) ?? ""),

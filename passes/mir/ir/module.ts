@@ -63,6 +63,10 @@ export interface IrFunction extends IrSymbol {
   readonly callingConvention: string;
   readonly isVariadic: boolean;
   readonly returnType: IrType;
+  /** The words ahead of its name, among which are the attributes of its result. */
+  readonly returnAttributes: ReadonlySet<string>;
+  /** The words of all its parameters, such as `byval`. */
+  readonly parameterAttributes: ReadonlySet<string>;
   readonly values: ReadonlyMap<string | number, IrLocal>;
   readonly blocks: ReadonlyMap<string | number, IrLocal>;
   /** Its `!dbg`. */

@@ -1,0 +1,104 @@
+// Calls of the runtime library, by the procedure call standard. No routine has more arguments than there are registers.
+import type { Legalization, Rewrite } from "../../../../passes/legalizer/hooks.ts";
+import { callRoutine } from "../../../../passes/legalizer/libcall/call.ts";
+import type { Placement, TargetCalls } from "../../../../passes/legalizer/libcall/hooks.ts";
+import { registersOf } from "../../../../passes/mir/analysis/definitions.ts";
+import type { MachineFunction } from "../../../../passes/mir/function.ts";
+import type { MemoryOperand } from "../../../../passes/mir/memory.ts";
+import { immediate, type Operand, use } from "../../../../passes/mir/operands.ts";
+import { s32, s64, sizeInBytes } from "../../../../passes/mir/types.ts";
+
+const FLOAT_REGISTERS: Readonly<Record<number, string>> = { 16: "H", 32: "S", 64: "D", 128: "Q" };
+
+/** A function of one of these conventions preserves more registers than a routine does. */
+const PRESERVES_MORE = /^(preserve_(most|all)cc|cxx_fast_tlscc|anyregcc|aarch64_.*)$/;
+const PINNING_ARGUMENTS = ["byval", "inreg", "swifterror"];
+
+const symbol = (name: string): Operand => ({ kind: "externalSymbol", name, offset: 0n });
+
+function preservedRegisters({ subtarget, attributes, ir }: MachineFunction): Operand {
+  const system = subtarget.triple.isDarwin ? "darwin_" : "";
+  const swift = ir.parameterAttributes.has("swifterror") ? "_swifterror" : "";
+  const shadowStack = attributes.has("shadowcallstack") ? "_scs" : "";
+  return { kind: "registerMask", name: `csr_${system}aarch64_aapcs${swift}${shadowStack}` };
+}
+
+function addressFromGot({ fn, build }: Legalization, routine: string): Operand {
+  const address = build.value("G_GLOBAL_VALUE", fn.dataLayout.pointerType(0), [
+    { ...symbol(routine), targetFlags: ["aarch64-got"] },
+  ]);
+  fn.registers.setClass(address, fn.description.registerClass("GPR64"));
+  return use(address);
+}
+
+const ATOMIC_ROUTINES: Readonly<Record<string, string>> = {
+  G_ATOMIC_CMPXCHG: "cas",
+  G_ATOMICRMW_XCHG: "swp",
+  G_ATOMICRMW_ADD: "ldadd",
+  G_ATOMICRMW_SUB: "ldadd",
+  G_ATOMICRMW_AND: "ldclr",
+  G_ATOMICRMW_OR: "ldset",
+  G_ATOMICRMW_XOR: "ldeor",
+};
+
+function orderingSuffix({ ordering, failureOrdering }: MemoryOperand): string {
+  const has = (half: string): boolean =>
+    [ordering, failureOrdering].some((each) => each === half || each === "acq_rel" || each === "seq_cst");
+  return has("acquire") ? (has("release") ? "acq_rel" : "acq") : has("release") ? "rel" : "relax";
+}
+
+/** The outline atomics, which pick LSE instructions at run time. */
+const atomic: Rewrite = (cx, instruction) => {
+  const { build, typeOf } = cx;
+  const {
+    opcode,
+    memory: [access],
+  } = instruction;
+  const [result, address, ...values] = registersOf(instruction);
+  const type = typeOf(result);
+  const bytes = access?.type && access.type.kind !== "vector" ? sizeInBytes(access.type) : 0;
+  if (![1, 2, 4, 8].includes(bytes) && !(bytes === 16 && opcode === "G_ATOMIC_CMPXCHG")) return "unable";
+  if (opcode === "G_ATOMICRMW_AND") values[0] = build.xor(type, build.constant(type, -1), values[0]);
+  if (opcode === "G_ATOMICRMW_SUB") values[0] = build.negate(type, values[0]);
+  return callRoutine(cx, {
+    routine: `__aarch64_${ATOMIC_ROUTINES[opcode]}${bytes}_${orderingSuffix(access)}`,
+    args: [...values, address].map((register) => ({ register })),
+    result: { register: result },
+  });
+};
+
+export const CALLS: TargetCalls = {
+  frameSetup: "ADJCALLSTACKDOWN",
+  frameDestroy: "ADJCALLSTACKUP",
+  atomic,
+
+  place({ typeOf }, values) {
+    let [integers, floats] = [0, 0];
+    return values.map(({ register, isFloat }): Placement => {
+      const type = typeOf(register);
+      if (isFloat) return { registers: [`${FLOAT_REGISTERS[type.bits]}${floats++}`], type };
+      if (type.bits <= 32) return { registers: [`W${integers++}`], type: s32, isExtendedLate: true };
+      return { registers: Array.from({ length: Math.ceil(type.bits / 64) }, () => `X${integers++}`), type: s64 };
+    });
+  },
+
+  call(cx, routine) {
+    const usesGot = cx.fn.module.ir.flags.has("RtLibUseGOT");
+    const callee = usesGot ? addressFromGot(cx, routine) : symbol(routine);
+    return { opcode: usesGot ? "BLR" : "BL", operands: [callee, preservedRegisters(cx.fn)] };
+  },
+
+  tailCall({ fn }, routine) {
+    const { callingConvention, parameterAttributes } = fn.ir;
+    if (PRESERVES_MORE.test(callingConvention) || PINNING_ARGUMENTS.some((name) => parameterAttributes.has(name)))
+      return undefined;
+    return { opcode: "TCRETURNdi", operands: [symbol(routine), immediate(0), preservedRegisters(fn)] };
+  },
+
+  routineName(usual, { subtarget: { triple } }) {
+    if (usual === "bzero" && !triple.isDarwin) return undefined;
+    if (triple.isDarwin && /^exp10f?$/.test(usual)) return `__${usual}`;
+    const isMissingOnWindows = triple.environment === "msvc" && /^(__powi[sd]f2|ldexp[fl])$/.test(usual);
+    return isMissingOnWindows ? undefined : usual;
+  },
+};

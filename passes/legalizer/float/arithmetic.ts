@@ -1,0 +1,112 @@
+// Floating-point arithmetic and comparisons: in a wider format, or from simpler operations.
+import { signBit } from "../../mir/analysis/bits.ts";
+import { definitionOf, registersOf, sourcesOf } from "../../mir/analysis/definitions.ts";
+import { Flag } from "../../mir/flags.ts";
+import { decodeFloat } from "../../mir/floats.ts";
+import type { MachineFunction } from "../../mir/function.ts";
+import type { Register } from "../../mir/registers.ts";
+import { converting } from "../convert.ts";
+import { byTypeIndex, type Family, type Handler } from "../family.ts";
+import type { Rewrite } from "../hooks.ts";
+
+/** These turn a signalling NaN into a quiet one. */
+const QUIETING = `
+  G_FADD G_FSUB G_FMUL G_FDIV G_FREM G_FMA G_FMAD G_FCANONICALIZE G_FMINNUM_IEEE G_FMAXNUM_IEEE
+  G_FSIN G_FCOS G_FTAN G_FASIN G_FACOS G_FATAN G_FATAN2 G_FSINH G_FCOSH G_FTANH`;
+
+const OF_ONE_TYPE = `${QUIETING}
+  G_FNEG G_FABS G_FSQRT G_FPOW G_FEXP G_FEXP2 G_FEXP10 G_FLOG G_FLOG2 G_FLOG10
+  G_FMINNUM G_FMAXNUM G_FMINIMUM G_FMAXIMUM G_FMINIMUMNUM G_FMAXIMUMNUM
+  G_FCEIL G_FFLOOR G_FRINT G_FNEARBYINT G_INTRINSIC_TRUNC G_INTRINSIC_ROUND G_INTRINSIC_ROUNDEVEN`;
+
+const NEVER_SIGNALLING = new Set([...QUIETING.trim().split(/\s+/), "G_FPEXT", "G_FPTRUNC"]);
+const SEARCH_DEPTH = 6;
+
+function isNeverSignalling(fn: MachineFunction, value: Register, depth: number = SEARCH_DEPTH): boolean {
+  const definition = definitionOf(fn, value);
+  if (!definition || depth === 0) return false;
+  const { opcode, flags } = definition;
+  if (flags & Flag.NoNaNs || NEVER_SIGNALLING.has(opcode)) return true;
+  if (opcode === "G_FCONSTANT") {
+    const { format, pattern } = definition.operand(1, "float");
+    const constant = decodeFloat(format, pattern);
+    return constant.kind !== "nan" || constant.payload >= signBit(constant.payloadBits);
+  }
+  const isQuiet = (source: Register): boolean => isNeverSignalling(fn, source, depth - 1);
+  if (opcode === "G_BUILD_VECTOR") return sourcesOf(definition).every(isQuiet);
+  return (opcode === "G_FMINNUM" || opcode === "G_FMAXNUM") && sourcesOf(definition).some(isQuiet);
+}
+
+/** The forms of minimum and maximum differ only on signalling NaNs. */
+function onQuietValues(opcode: string): Rewrite {
+  return ({ fn, build, typeOf }, instruction) => {
+    const { flags } = instruction;
+    const [result, ...sources] = registersOf(instruction);
+    const quiet = sources.map((source) =>
+      flags & Flag.NoNaNs || isNeverSignalling(fn, source)
+        ? source
+        : build.value("G_FCANONICALIZE", typeOf(source), [source], flags),
+    );
+    build.value(opcode, result, quiet, flags);
+    return "replaced";
+  };
+}
+
+const inWiderFormat: Handler = (cx, instruction, step) =>
+  converting("G_FPTRUNC", ...sourcesOf(instruction).map(() => "G_FPEXT"))(cx, instruction, step);
+
+/** An exponent that the narrower type cannot hold is far out of range, and so is the nearest that it can. */
+const narrowExponent: Handler = ({ build, typeOf }, instruction, { type }) => {
+  const exponent = instruction.register(2);
+  const wide = typeOf(exponent);
+  const raised = build.value("G_SMAX", wide, [exponent, build.constant(wide, -signBit(type.element.bits))]);
+  const clamped = build.value("G_SMIN", wide, [raised, build.constant(wide, signBit(type.element.bits) - 1n)]);
+  instruction.setRegister(2, build.trunc(type, clamped));
+  return "kept";
+};
+
+const lowerSubtraction: Rewrite = ({ build, typeOf }, instruction) => {
+  const [result, left, right] = registersOf(instruction);
+  const negated = build.value("G_FNEG", typeOf(result), [right]);
+  build.value(instruction.opcode.replace("SUB", "ADD"), result, [left, negated], instruction.flags);
+  return "replaced";
+};
+
+const lowerMultiplyAdd: Rewrite = ({ build, typeOf }, instruction) => {
+  const { flags } = instruction;
+  const [result, left, right, addend] = registersOf(instruction);
+  build.value("G_FADD", result, [build.value("G_FMUL", typeOf(result), [left, right], flags), addend], flags);
+  return "replaced";
+};
+
+const lowerIntegerPower: Rewrite = ({ build, typeOf }, instruction) => {
+  const [result, base, exponent] = registersOf(instruction);
+  if (typeOf(result).count !== typeOf(exponent).count) return "unable";
+  build.value("G_FPOW", result, [base, build.value("G_SITOFP", typeOf(result), [exponent])], instruction.flags);
+  return "replaced";
+};
+
+const widenExponent = converting(null, null, "G_SEXT");
+
+export const ARITHMETIC: Family = {
+  widenScalar: {
+    [OF_ONE_TYPE]: inWiderFormat,
+    "G_FPOWI G_FLDEXP": byTypeIndex(converting("G_FPTRUNC", "G_FPEXT"), widenExponent),
+    G_STRICT_FLDEXP: byTypeIndex(null, widenExponent),
+    G_FFREXP: byTypeIndex(converting("G_FPTRUNC", null, "G_FPEXT"), converting(null, "G_TRUNC")),
+    G_FCMP: byTypeIndex(converting("G_TRUNC"), converting(null, null, "G_FPEXT", "G_FPEXT")),
+  },
+  narrowScalar: {
+    "G_FLDEXP G_STRICT_FLDEXP": byTypeIndex(null, narrowExponent),
+    G_FCMP: byTypeIndex(converting("G_ZEXT")),
+  },
+  lower: {
+    "G_FSUB G_STRICT_FSUB": lowerSubtraction,
+    G_FMAD: lowerMultiplyAdd,
+    G_FPOWI: lowerIntegerPower,
+    G_FMINNUM: onQuietValues("G_FMINNUM_IEEE"),
+    G_FMAXNUM: onQuietValues("G_FMAXNUM_IEEE"),
+    G_FMINIMUMNUM: onQuietValues("G_FMINNUM"),
+    G_FMAXIMUMNUM: onQuietValues("G_FMAXNUM"),
+  },
+};

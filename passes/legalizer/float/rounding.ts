@@ -1,0 +1,53 @@
+// Rounding to a whole number, in terms of other ways to round.
+import { registersOf } from "../../mir/analysis/definitions.ts";
+import { withElementBits } from "../../mir/types.ts";
+import type { Family } from "../family.ts";
+import type { Rewrite } from "../hooks.ts";
+
+/** Halves round away from zero. */
+const lowerRound: Rewrite = ({ build, typeOf }, instruction) => {
+  const { flags } = instruction;
+  const [result, value] = registersOf(instruction);
+  const type = typeOf(result);
+  const whole = build.value("G_INTRINSIC_TRUNC", type, [value], flags);
+  const fraction = build.value("G_FABS", type, [build.value("G_FSUB", type, [value, whole], flags)], flags);
+  const roundsAway = build.fcmp("oge", withElementBits(type, 1), fraction, build.floatConstant(type, 0.5), flags);
+  const step = build.select(type, roundsAway, build.floatConstant(type, 1), build.floatConstant(type, 0));
+  build.value("G_FADD", result, [whole, build.value("G_FCOPYSIGN", type, [step, value])], flags);
+  return "replaced";
+};
+
+/** It selects, because adding zero to the whole part would turn -0.0 into 0.0. */
+const lowerFloor: Rewrite = ({ build, typeOf }, instruction) => {
+  const { flags } = instruction;
+  const [result, value] = registersOf(instruction);
+  const type = typeOf(result);
+  const whole = build.value("G_INTRINSIC_TRUNC", type, [value], flags);
+  const wasRaised = build.fcmp("olt", withElementBits(type, 1), value, whole, flags);
+  build.select(result, wasRaised, build.value("G_FADD", type, [whole, build.floatConstant(type, -1)], flags), whole);
+  return "replaced";
+};
+
+/** Code that is not strict runs in the default rounding mode. */
+const lowerRoundByMode: Rewrite = (_, instruction) => {
+  instruction.setOpcode("G_INTRINSIC_ROUNDEVEN");
+  return "kept";
+};
+
+function convertingAfter(rounding: string): Rewrite {
+  return ({ build, typeOf }, instruction) => {
+    const [result, value] = registersOf(instruction);
+    build.value("G_FPTOSI", result, [build.value(rounding, typeOf(value), [value])]);
+    return "replaced";
+  };
+}
+
+export const ROUNDING: Family = {
+  lower: {
+    G_INTRINSIC_ROUND: lowerRound,
+    G_FFLOOR: lowerFloor,
+    G_FRINT: lowerRoundByMode,
+    "G_LROUND G_LLROUND": convertingAfter("G_INTRINSIC_ROUND"),
+    "G_INTRINSIC_LRINT G_INTRINSIC_LLRINT": convertingAfter("G_FRINT"),
+  },
+};

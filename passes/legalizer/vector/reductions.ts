@@ -1,0 +1,120 @@
+// Folding all lanes into one value.
+import { isPowerOfTwo, signBit } from "../../mir/analysis/bits.ts";
+import { registersOf } from "../../mir/analysis/definitions.ts";
+import type { Builder } from "../../mir/build/builder.ts";
+import type { Register } from "../../mir/registers.ts";
+import { type Type, withElement } from "../../mir/types.ts";
+import { convertResult, convertSource } from "../convert.ts";
+import { byTypeIndex, type Family, type Handler } from "../family.ts";
+import type { Rewrite } from "../hooks.ts";
+import { splitEvenly } from "../parts.ts";
+import { ifFixed, laneNumberType, padded } from "./lanes.ts";
+
+type Neutral = (build: Builder, type: Type) => Register;
+
+const zero: Neutral = (build, type) => build.constant(type, 0);
+const allOnes: Neutral = (build, type) => build.constant(type, -1);
+
+/** The lane that leaves each result as it is. */
+const NEUTRAL: Readonly<Record<string, Neutral>> = {
+  G_VECREDUCE_ADD: zero,
+  G_VECREDUCE_OR: zero,
+  G_VECREDUCE_XOR: zero,
+  G_VECREDUCE_UMAX: zero,
+  G_VECREDUCE_AND: allOnes,
+  G_VECREDUCE_UMIN: allOnes,
+  G_VECREDUCE_MUL: (build, type) => build.constant(type, 1),
+  G_VECREDUCE_SMAX: (build, type) => build.constant(type, signBit(type.bits)),
+  G_VECREDUCE_SMIN: (build, type) => build.constant(type, signBit(type.bits) - 1n),
+  G_VECREDUCE_FADD: (build, type) => build.floatConstant(type, -0),
+  G_VECREDUCE_FMUL: (build, type) => build.floatConstant(type, 1),
+};
+
+const WITH_NEUTRAL = Object.keys(NEUTRAL).join(" ");
+const FLOAT_EXTREMES = "G_VECREDUCE_FMIN G_VECREDUCE_FMAX G_VECREDUCE_FMINIMUM G_VECREDUCE_FMAXIMUM";
+
+/** The operation on two values. */
+function stepOf(reduction: string): string {
+  return reduction.replace(/VECREDUCE_(SEQ_)?/, "").replace(/FM(IN|AX)$/, "$&NUM");
+}
+
+function foldInOrder(build: Builder, opcode: string, values: readonly Register[]): Register {
+  return values.reduce((left, right) => build.value(opcode, build.typeOf(left), [left, right]));
+}
+
+/** For a power of two of values. */
+function foldInPairs(build: Builder, opcode: string, values: readonly Register[]): Register {
+  if (values.length === 1) return values[0];
+  const pairs = Array.from({ length: values.length / 2 }, (_, at) => values.slice(2 * at, 2 * at + 2));
+  return foldInPairs(
+    build,
+    opcode,
+    pairs.map((pair) => foldInOrder(build, opcode, pair)),
+  );
+}
+
+const splitReduction = ifFixed(({ build, typeOf }, reduction, { type }) => {
+  const [result, source] = registersOf(reduction);
+  const step = stepOf(reduction.opcode);
+  const { count } = typeOf(source);
+  if (count % type.count !== 0 || (type.kind !== "vector" && type !== typeOf(result))) return "unable";
+  const parts = splitEvenly(build, source, type);
+  if (type.kind !== "vector") {
+    build.copy(result, (isPowerOfTwo(count) ? foldInPairs : foldInOrder)(build, step, parts));
+    return "replaced";
+  }
+  if (isPowerOfTwo(count)) {
+    reduction.setRegister(1, foldInPairs(build, step, parts));
+    return "kept";
+  }
+  const partials = parts.map((part) => build.value(reduction.opcode, typeOf(result), [part]));
+  build.value(step, result, [foldInOrder(build, step, partials.slice(0, -1)), partials[partials.length - 1]]);
+  return "replaced";
+});
+
+const splitSequential = ifFixed(({ build, typeOf }, reduction, { type }) => {
+  const [result, start, source] = registersOf(reduction);
+  if (type !== typeOf(result) || type !== typeOf(start)) return "unable";
+  build.copy(result, foldInOrder(build, stepOf(reduction.opcode), [start, ...splitEvenly(build, source, type)]));
+  return "replaced";
+});
+
+const padReduction = ifFixed((cx, reduction, { type }) => {
+  const { build, typeOf } = cx;
+  const source = reduction.register(1);
+  let longer = padded(build, source, type.count);
+  const neutral = NEUTRAL[reduction.opcode](build, type.element);
+  for (let lane = typeOf(source).count; lane < type.count; lane++) {
+    longer = build.value("G_INSERT_VECTOR_ELT", type, [longer, neutral, build.constant(laneNumberType(cx), lane)]);
+  }
+  reduction.setRegister(1, longer);
+  return "kept";
+});
+
+function widening(extension: string, truncation: string): Handler {
+  return (cx, reduction, { type: { element } }) => {
+    convertSource(cx, reduction, 1, withElement(cx.typeOf(reduction.register(1)), element), extension);
+    convertResult(cx, reduction, 0, element, truncation);
+    return "kept";
+  };
+}
+
+/** A vector of one lane is a scalar, and its own result. */
+const lower: Rewrite = ({ typeOf }, reduction) => {
+  if (typeOf(reduction.register(1)) !== typeOf(reduction.register(0))) return "unable";
+  reduction.setOpcode("COPY");
+  return "kept";
+};
+
+export const REDUCTIONS: Family = {
+  widenScalar: {
+    G_VECREDUCE_ADD: byTypeIndex(null, widening("G_ANYEXT", "G_TRUNC")),
+    [`G_VECREDUCE_FADD G_VECREDUCE_FMUL ${FLOAT_EXTREMES}`]: byTypeIndex(widening("G_FPEXT", "G_FPTRUNC")),
+  },
+  fewerElements: {
+    [`${WITH_NEUTRAL} ${FLOAT_EXTREMES}`]: byTypeIndex(null, splitReduction),
+    "G_VECREDUCE_SEQ_FADD G_VECREDUCE_SEQ_FMUL": byTypeIndex(null, null, splitSequential),
+  },
+  moreElements: { [WITH_NEUTRAL]: padReduction },
+  lower: { [`${WITH_NEUTRAL} ${FLOAT_EXTREMES}`]: lower },
+};
