@@ -1,4 +1,6 @@
-import { render } from "../support/diagnostics.ts";
+import { appendFileSync } from "node:fs";
+import { toWarning, WARNINGS_VARIABLE } from "../runner/warnings.ts";
+import type { Diagnostic } from "../support/diagnostics.ts";
 import type { Output, ToolContext } from "../support/tool.ts";
 
 /** Node sets a standard stream up on first use, which takes time, so each is reached only when needed. */
@@ -17,16 +19,23 @@ function trapInterrupts(): AbortSignal {
   return controller.signal;
 }
 
+/** Started by a test, a tool must keep its warnings out of the test's pipeline. */
+function warn(diagnostic: Diagnostic): void {
+  const warning = toWarning(diagnostic, process.cwd());
+  const channel = process.env[WARNINGS_VARIABLE];
+  if (channel) appendFileSync(channel, `${JSON.stringify(warning)}\n`);
+  else process.stderr.write(warning.text);
+}
+
 export function processContext(args: readonly string[]): ToolContext {
-  const stderr = standardOutput("stderr");
   return {
     args,
     cwd: process.cwd(),
     env: process.env,
     readStdin: async () => (await import("node:stream/consumers")).buffer(process.stdin),
     stdout: standardOutput("stdout"),
-    stderr,
-    warn: (warning) => stderr.write(render(warning, "mirlit")),
+    stderr: standardOutput("stderr"),
+    warn,
     host: {
       get stdin() {
         return process.stdin;

@@ -36,13 +36,14 @@ export function entriesOf(folder: string): Dirent[] {
 }
 
 export function makeTest(suite: Suite, path: string, config: Config): Test {
-  const [sourcePath, execPath] = [`${suite.sourceRoot}/${path}`, `${suite.execRoot}/${path}`];
+  // A Python test format may give an absolute path.
+  const under = (root: string): string => (path.startsWith("/") ? path : `${root}/${path}`);
   return {
     name: `${suite.name} :: ${path}`,
     suite,
     path,
-    sourcePath,
-    execPath,
+    sourcePath: under(suite.sourceRoot),
+    execPath: under(suite.execRoot),
     config,
     parallelismGroup: config.parallelismGroup,
   };

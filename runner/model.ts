@@ -87,7 +87,7 @@ export interface Attachment {
   readonly data: unknown;
 }
 
-/** Where a test failed, and for FileCheck, a diff whose lines start with ` `, `-` (expected) or `+` (actual). */
+/** Where a test failed, and for FileCheck, a diff: lines start with ` `, `-` (expected), `+` (actual) or `@`. */
 export interface Failure {
   readonly file: string;
   readonly line: number;

@@ -8,6 +8,7 @@ export interface Warning {
   readonly text: string;
   readonly file?: string;
   readonly line?: number;
+  readonly column?: number;
 }
 
 /** Names a file to which a built-in tool in a process of its own appends its warnings, one JSON line each. */
@@ -15,15 +16,18 @@ export const WARNINGS_VARIABLE = "MIRLIT_WARNINGS";
 
 export function toWarning(diagnostic: Diagnostic, cwd: string): Warning {
   const { message, range } = diagnostic;
-  const place = range && { file: resolve(cwd, range.file.name), line: range.file.lineAt(range.start).number };
-  return { message, text: render(diagnostic, "mirlit"), ...place };
+  const text = render(diagnostic, "mirlit");
+  if (!range) return { message, text };
+  const { number: line, start } = range.file.lineAt(range.start);
+  return { message, text, file: resolve(cwd, range.file.name), line, column: range.start - start + 1 };
 }
 
 export function plainWarning(message: string, file?: string, line?: number): Warning {
   return { message, text: `${file ? `${file}:${line}` : "mirlit"}: warning: ${message}\n`, file, line };
 }
 
-/** Several RUN lines often read the same check file, and so find the same slip. */
+/** Several RUN lines often read the same check file, and so find the same slip. The last word on a place stands. */
 export function distinctWarnings(warnings: readonly Warning[]): Warning[] {
-  return [...new Map(warnings.map((each) => [`${each.file}:${each.line}:${each.message}`, each])).values()];
+  const keyOf = ({ file, line, column, message }: Warning): string => `${file}:${line}:${column ?? message}`;
+  return [...new Map(warnings.map((each) => [keyOf(each), each])).values()];
 }

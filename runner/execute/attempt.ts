@@ -112,6 +112,6 @@ export async function attempt(
     return `Exit Code: ${run.status}\n${timeout}\n${section("stdout", stdout)}${section("stderr", stderr)}${objections.join("\n")}`;
   }
   if (ending === "PASS") return { ending, output };
-  const explained = mismatch && (await import("./mismatch.ts")).explainMismatch(mismatch);
+  const explained = mismatch && (await (await import("./mismatch.ts")).explainMismatch(mismatch));
   return { ending, output, failure: explained ?? { file: test.sourcePath, line: run.lastLine?.line ?? 1 } };
 }

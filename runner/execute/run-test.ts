@@ -3,10 +3,11 @@ import { existsSync, mkdirSync } from "node:fs";
 import { dirname, parse } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
 import { systemReason } from "../../support/files.ts";
-import { lintCommands, lintScript } from "../lint/script.ts";
+import { callsOf } from "../lint/calls.ts";
+import { lintCalls, lintScript } from "../lint/script.ts";
 import { type Config, type Result, VERDICTS } from "../model.ts";
 import { isExpectedToFail, unsupportedResult } from "../script/applicability.ts";
-import { parseScript, readTestFile, type Script } from "../script/parse.ts";
+import { parseScript, readTestFile, requireRunLine, type Script } from "../script/parse.ts";
 import { temporaryBase } from "../script/paths.ts";
 import { expandScript, type RunLine } from "../script/substitute.ts";
 import { quote } from "../shell/quote.ts";
@@ -45,7 +46,9 @@ async function runScript(
   findings: Findings,
 ): Promise<Result> {
   const expanded = expandScript(script, job, config);
-  findings.warnings.push(...lintCommands(script, expanded, config).map((each) => toWarning(each, "/")));
+  findings.warnings.push(
+    ...lintCalls(script, callsOf(expanded, job, config), config).map((each) => toWarning(each, "/")),
+  );
   const lines = config.perTestCoverage ? withProfileNames(expanded, job) : expanded;
   const base = temporaryBase(job);
   const usesTemporaries = lines.some(({ command }) => command.includes("/Output"));
@@ -88,10 +91,7 @@ async function resultOf(job: Job, config: Config, worker: WorkerServices, findin
     worker.setDeadline(timeoutMilliseconds(config), "# reading the test and expanding its RUN lines\n");
   const script = parseScript(readTestFile(job.sourcePath));
   findings.warnings.push(...lintScript(script, config).map((each) => toWarning(each, "/")));
-  if (config.preamble.length === 0 && !script.directives.some(({ keyword }) => keyword === "RUN:")) {
-    const isUtf16 = script.file.text.includes("R\0U\0N\0:");
-    throw new InputError(`Test has no 'RUN:' line${isUtf16 ? ": it is saved as UTF-16, and must be UTF-8" : ""}`);
-  }
+  requireRunLine(script, config);
   const unsupported = unsupportedResult(script, config);
   if (unsupported) return unsupported;
   return worker.settings.noExecute

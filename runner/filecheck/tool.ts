@@ -16,9 +16,12 @@ import { isFailure, verify } from "./verify.ts";
 
 export type { Mismatch };
 
+/** With `checks`, that is the check file's content, and the arguments only give it a name. */
+type Context = ToolContext & { readonly checks?: Uint8Array };
+
 /** `onMismatches` gets an account of the failure if the input does not match. */
 export async function fileCheck(
-  cx: ToolContext,
+  cx: Context,
   onMismatches?: (mismatches: readonly Mismatch[]) => void,
 ): Promise<ExitStatus> {
   let options: Options;
@@ -47,11 +50,7 @@ export async function fileCheck(
   }
 }
 
-async function run(
-  cx: ToolContext,
-  options: Options,
-  onMismatches: Parameters<typeof fileCheck>[1],
-): Promise<ExitStatus> {
+async function run(cx: Context, options: Options, onMismatches: Parameters<typeof fileCheck>[1]): Promise<ExitStatus> {
   const { checks, implicit, variables, warnings } = await loadChecks(cx, options);
   if (options.strict && warnings.length > 0) {
     for (const warning of warnings) cx.stderr.write(render(toDiagnostic(warning, "error"), "FileCheck"));
@@ -82,7 +81,7 @@ async function run(
   return failed ? 1 : 0;
 }
 
-async function loadChecks(cx: ToolContext, options: Options): Promise<CheckFile> {
+async function loadChecks(cx: Context, options: Options): Promise<CheckFile> {
   if (options.checkPath === undefined) throw checkError("<check-file> not specified");
   validateOptions(options);
   const file = await load(cx, options, "check", options.checkPath);
@@ -95,13 +94,14 @@ async function loadChecks(cx: ToolContext, options: Options): Promise<CheckFile>
   }
 }
 
-async function load(cx: ToolContext, options: Options, role: "check" | "input", path: string): Promise<CanonicalFile> {
+async function load(cx: Context, options: Options, role: "check" | "input", path: string): Promise<CanonicalFile> {
   const name = path === "-" ? "<stdin>" : path;
   const refusal = (reason: string): CheckError =>
     checkError(byteString(`Could not open ${role} file '${name}': ${reason}`));
   let bytes: Uint8Array;
   try {
-    bytes = path === "-" || path === "/dev/stdin" ? await cx.readStdin() : readFileSync(resolve(cx.cwd, path));
+    if (role === "check" && cx.checks) bytes = cx.checks;
+    else bytes = path === "-" || path === "/dev/stdin" ? await cx.readStdin() : readFileSync(resolve(cx.cwd, path));
   } catch (error) {
     throw refusal((error as NodeJS.ErrnoException).code === "EISDIR" ? "Is a directory" : systemReason(error));
   }

@@ -2,12 +2,23 @@
 import type { Diagnostic } from "../../support/diagnostics.ts";
 import type { Config } from "../model.ts";
 import type { Script } from "../script/parse.ts";
-import type { RunLine } from "../script/substitute.ts";
+import type { Call } from "./calls.ts";
+import { misspelledFeatures } from "./features.ts";
+import { misspelledKeywords } from "./keywords.ts";
+import { deadPrefixes } from "./prefixes.ts";
 
-export function lintScript(_script: Script, _config: Config): Diagnostic[] {
-  return [];
+export function lintScript(script: Script, config: Config): Diagnostic[] {
+  return [...misspelledKeywords(script), ...misspelledFeatures(script, config.features)];
 }
 
-export function lintCommands(_script: Script, _lines: readonly RunLine[], _config: Config): Diagnostic[] {
-  return [];
+function skippedStages(calls: readonly Call[]): Diagnostic[] {
+  const message = "an 'env' with no program ends the pipeline, so its later stages are skipped and it always passes";
+  return calls
+    .filter(({ args, endsPipeline }) => args.length === 0 && !endsPipeline)
+    .map(({ line }) => ({ severity: "warning", message, range: line.range }));
+}
+
+export function lintCalls(script: Script, calls: readonly Call[] | undefined, config: Config): Diagnostic[] {
+  if (!calls) return [];
+  return [...(config.shell === "internal" ? skippedStages(calls) : []), ...deadPrefixes(script, calls)];
 }

@@ -4,6 +4,7 @@ import { InputError } from "../../support/diagnostics.ts";
 import { decodeSource, systemReason } from "../../support/files.ts";
 import type { SourceFile, SourceRange } from "../../support/source.ts";
 import { LIMITS } from "../limits.ts";
+import type { Config } from "../model.ts";
 import { holds } from "./features.ts";
 
 /** A directive with its continuation lines joined. */
@@ -131,4 +132,10 @@ export function parseScript(file: SourceFile): Script {
   }
   if (retries.length > 1) throw new InputError("Test has more than one ALLOW_RETRIES lines", retries[1].range);
   return { file, directives, conditions, retries: retries.at(0)?.count, end };
+}
+
+export function requireRunLine({ file, directives }: Script, { preamble }: Config): void {
+  if (preamble.length > 0 || directives.some(({ keyword }) => keyword === "RUN:")) return;
+  const cause = file.text.includes("R\0U\0N\0:") ? ": it is saved as UTF-16, and must be UTF-8" : "";
+  throw new InputError(`Test has no 'RUN:' line${cause}`, file.range(0));
 }

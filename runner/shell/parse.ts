@@ -25,7 +25,7 @@ export interface Step {
 }
 
 const OPERATOR = /\|\|?|;|&[&>]?|\d*(?:>[&>]?|<[&<]?)/y;
-const PIECE = /([^\s|&;<>'"\\]+)|'([^']*)'?|"((?:[^"\\]+|\\[^]?)*)"?|\\([^]?)/y;
+const PIECE = /([^\s|&;<>'"\\]+)|'([^']*)'|"((?:[^"\\]|\\[^])*)"|\\([^])/y;
 const SPACE = /\s*/y;
 const SEPARATORS = new Set([";", "&", "&&", "||"]);
 
@@ -47,6 +47,8 @@ function readWord(line: string, start: number): { word: Word; end: number } {
     glob += bare ?? part.replace(/[*?[\\]/g, "\\$&");
     isGlob ||= bare !== undefined && /[*?]/.test(bare);
   }
+  if (line[end] === "\\") throw new InputError("the command ends in a backslash");
+  if (line[end] === "'" || line[end] === '"') throw new InputError(`a closing ${line[end]} is missing`);
   return { word: isGlob ? { text, glob } : { text }, end };
 }
 
@@ -75,7 +77,10 @@ export function parseCommandLine(line: string): Step[] {
 
   function word(): Word {
     const token = tokens.at(at++);
-    if (typeof token === "object") return token;
+    if (typeof token === "object") {
+      if (token.text === "") throw new InputError("the name of a program or a file is empty");
+      return token;
+    }
     throw new InputError(token ? `syntax error near unexpected token '${token}'` : "the command ends too soon");
   }
 

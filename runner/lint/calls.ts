@@ -1,0 +1,34 @@
+// The programs that a test's RUN lines name, worked out without running any.
+import { dirname } from "node:path";
+import { InputError } from "../../support/diagnostics.ts";
+import type { Config } from "../model.ts";
+import type { TestPaths } from "../script/paths.ts";
+import type { RunLine } from "../script/substitute.ts";
+import { parseCommandLine } from "../shell/parse.ts";
+import { unwrap } from "../shell/plan.ts";
+import { ShellError } from "../shell/state.ts";
+
+export interface Call {
+  readonly line: RunLine;
+  /** Without `env`, `not`, and the `mirlit` before a tool's name. Empty after an `env` that names no program. */
+  readonly args: readonly string[];
+  readonly endsPipeline: boolean;
+}
+
+/** Nothing if a line is malformed, which a run reports, or is in syntax that only bash has. */
+export function callsOf(lines: readonly RunLine[], test: TestPaths, config: Config): Call[] | undefined {
+  const shell = { config, cwd: dirname(test.execPath), env: {} };
+  try {
+    return lines.flatMap((line) =>
+      parseCommandLine(line.command).flatMap(({ pipeline }) =>
+        pipeline.map((command) => {
+          const { args } = unwrap(command, shell);
+          return { line, args: args.slice(Number(args[0] === "mirlit")), endsPipeline: command === pipeline.at(-1) };
+        }),
+      ),
+    );
+  } catch (error) {
+    if (error instanceof InputError || error instanceof ShellError) return undefined;
+    throw error;
+  }
+}

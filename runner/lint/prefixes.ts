@@ -1,0 +1,60 @@
+// Check lines whose prefix no RUN line turns on.
+import { basename } from "node:path";
+import type { Diagnostic } from "../../support/diagnostics.ts";
+import type { Script } from "../script/parse.ts";
+import type { Call } from "./calls.ts";
+
+/** `CHECK:`, or any prefix with a suffix, as the first word of a comment. A bare `NOTE:` proves nothing. */
+const DIRECTIVE =
+  /^[ \t]*(?:[#;@!*]+|\/\/+)?[ \t]*(?:(CHECK)|([A-Z][\w-]*)-(?:NEXT|SAME|EMPTY|NOT|DAG|LABEL|COUNT-\d+)):/gm;
+const SWITCHED_OFF = /FIXME|TODO|DISABLE|^COM\b|^X+-|^XX/i;
+/** A script, or a substitution that this config lacks, may run FileCheck with any prefix. */
+const OPAQUE = /^%|^(?:python[\d.]*|perl|node|(?:ba|da|z)?sh|xargs|make|lit|llvm-lit|update.*)$|\.(?:py|sh|pl|m?js)$/;
+const COMPILER = /^(?:llc|opt|llvm-mc|llvm-as|clang|mlir-opt)$/;
+const PREFIX_OPTION = /\s--?check-prefix/;
+
+function mayRunFileCheckUnseen(calls: readonly Call[]): boolean {
+  const names = calls.map(({ args }) => basename(args[0] ?? ""));
+  if (names.some((name) => OPAQUE.test(name))) return true;
+  return !names.some((name) => /filecheck/i.test(name)) && !names.every((name) => COMPILER.test(name));
+}
+
+/** The words that may be prefixes. A RUN line that is switched off, or a branch of `%if` not taken, counts too. */
+function livePrefixes({ file, directives }: Script, calls: readonly Call[]): Set<string> {
+  const parked = (file.text.match(/-check-prefix.*|FileCheck +[-%].*/g) ?? []).filter(
+    (line) => !directives.some(({ text }) => text.includes(line.replace(/\s*\\?\s*$/, ""))),
+  );
+  const branches = directives.flatMap(({ text }) => (text.includes("%if ") ? text : []));
+  const commands = [...calls.map(({ args }) => args.join(" ")), ...parked];
+  const live = new Set([...commands, ...branches].flatMap((text) => text.match(/\w[\w-]*/g) ?? []));
+  if (branches.length > 0 || commands.some((text) => /^\S*filecheck/i.test(text) && !PREFIX_OPTION.test(text))) {
+    live.add("CHECK");
+  }
+  return live;
+}
+
+/** Then a line that looks like a check may be there to be checked. */
+function isOwnInput({ directives }: Script): boolean {
+  return directives.some(({ text }) => /FileCheck[^|]*(?:-input-file[= ]|< *)%s(?!\S)/.test(text));
+}
+
+export function deadPrefixes(script: Script, calls: readonly Call[]): Diagnostic[] {
+  if (mayRunFileCheckUnseen(calls) || isOwnInput(script)) return [];
+  const { file } = script;
+  const live = livePrefixes(script, calls);
+  const warnings = new Map<string, Diagnostic>();
+  for (const { 0: whole, 1: plain, 2: suffixed, index } of file.text.matchAll(DIRECTIVE)) {
+    const prefix = plain ?? suffixed;
+    if (live.has(prefix) || warnings.has(prefix) || SWITCHED_OFF.test(prefix)) continue;
+    const start = index + whole.indexOf(prefix);
+    const spelling = whole.slice(start - index, -1);
+    // XCHECK and CHECKX are switched off on purpose, and CHECK-NOT may be a prefix in its own right.
+    if (live.has(spelling) || live.has(prefix.replace(/^X|X$/, "")) || prefix === "XHECK") continue;
+    warnings.set(prefix, {
+      severity: "warning",
+      message: `no RUN line turns on the prefix '${prefix}', so its lines check nothing`,
+      range: file.range(start, start + spelling.length),
+    });
+  }
+  return [...warnings.values()];
+}
