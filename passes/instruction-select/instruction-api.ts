@@ -48,13 +48,12 @@ function apInt({ bits, value }: { bits: number; value: bigint }): ApInt {
   return { width: bits, bits: BigInt.asUintN(bits, value) };
 }
 
-function typedRegister(selection: Selection, number: bigint): Register {
-  return selection.typeOf(Number(number) as Register)
-    ? (Number(number) as Register)
-    : undefinedFor("an untyped register");
+function typedRegister(selection: Selection, register: unknown): Register {
+  const isTyped = typeof register === "number" && selection.typeOf(register as Register);
+  return isTyped ? (register as Register) : undefinedFor("the value of a register with no type");
 }
 
-/** `MRI` and `VT` are both the `Selection`, and a register is its number. */
+/** `MRI` and `VT` are both the `Selection`, and a register is an opaque value. */
 export const INSTRUCTION_API: NativeFunctions = {
   ...Object.fromEntries(
     Object.entries(FLAGS).map(([name, bit]) => [`MachineInstr::${name}`, native("unsigned()", () => bit)]),
@@ -72,7 +71,7 @@ export const INSTRUCTION_API: NativeFunctions = {
       native("bool(opaque)", (operand: Operand) => operand.kind === kind),
     ]),
   ),
-  ".getReg": native("unsigned(opaque)", (operand: Operand) => ofKind(operand, "register").register),
+  ".getReg": native("opaque(opaque)", (operand: Operand) => ofKind(operand, "register").register || undefined),
   ".getImm": native("int64_t(opaque)", (operand: Operand) => ofKind(operand, "immediate").value),
   ".getCImm": native("APInt(opaque)", (operand: Operand) => apInt(ofKind(operand, "integer"))),
   ".getFPImm": native("APFloat(opaque)", (operand: Operand) => {
@@ -83,7 +82,7 @@ export const INSTRUCTION_API: NativeFunctions = {
   cast: native("opaque(opaque)", (instruction: Instruction) => instruction),
   ".getMemSize": native("opaque(opaque)", (instruction: Instruction) => sizeInBytes(accessType(instruction))),
   ".getValue": native("uint64_t(opaque)", (size: number) => size),
-  ".getDstReg": native("unsigned(opaque)", (load: Instruction) => load.register(0)),
+  ".getDstReg": native("opaque(opaque)", (load: Instruction) => load.register(0)),
   ".getAlign": native("uint64_t(opaque)", (instruction: Instruction) => alignmentOf(accessOf(instruction))),
   ".getMemSizeInBits": native("uint64_t(opaque)", (instruction: Instruction) => accessType(instruction).bits),
   ".isSimple": native(
@@ -91,15 +90,15 @@ export const INSTRUCTION_API: NativeFunctions = {
     (instruction: Instruction) => !accessOf(instruction).isVolatile && !accessOf(instruction).ordering,
   ),
 
-  ".getType": native("opaque(opaque, unsigned)", (selection: Selection, register: bigint) =>
+  ".getType": native("opaque(opaque, opaque)", (selection: Selection, register: Register) =>
     selection.typeOf(typedRegister(selection, register)),
   ),
   ".getSizeInBits": native("uint64_t(opaque)", ({ bits }: Type) => bits),
-  ".hasOneNonDBGUse": native("bool(opaque, unsigned)", (selection: Selection, register: bigint) =>
-    selection.hasOneUse(Number(register) as Register),
+  ".hasOneNonDBGUse": native("bool(opaque, opaque)", (selection: Selection, register: Register) =>
+    selection.hasOneUse(typedRegister(selection, register)),
   ),
-  getIConstantVRegValWithLookThrough: native("opaque(unsigned, opaque)", (register: bigint, { fn }: Selection) =>
-    findConstant(fn, Number(register) as Register),
+  getIConstantVRegValWithLookThrough: native("opaque(opaque, opaque)", (register: Register, selection: Selection) =>
+    findConstant(selection.fn, typedRegister(selection, register)),
   ),
   ".Value": native("APInt(opaque)", apInt),
 
@@ -109,8 +108,8 @@ export const INSTRUCTION_API: NativeFunctions = {
       : undefinedFor(`a mask of ${count} of ${width} bits`),
   ),
   ".maskedValueIsZero": native(
-    "bool(opaque, unsigned, APInt)",
-    (selection: Selection, register: bigint, mask: ApInt) => {
+    "bool(opaque, opaque, APInt)",
+    (selection: Selection, register: Register, mask: ApInt) => {
       const { zeros } = knownBitsOf(selection.fn, typedRegister(selection, register), selection.settings);
       return (zeros & mask.bits) === mask.bits;
     },
