@@ -139,7 +139,14 @@ class Driver {
     if (!decision) {
       const rewrite = target.intrinsics?.[callee.name];
       const query = { opcode: callee.name, types: [], memory: [] };
-      decision = { query, action: rewrite ? "custom" : "legal", rewrite, typeIndex: 0, type: NO_TYPE, place: 0 };
+      decision = {
+        query,
+        action: rewrite ? "custom" : (target.otherIntrinsics ?? "legal"),
+        rewrite,
+        typeIndex: 0,
+        type: NO_TYPE,
+        place: 0,
+      };
       this.#intrinsicDecisions.set(callee.name, decision);
     }
     return decision;

@@ -24,8 +24,10 @@ export interface Machine {
 export interface TargetLegality {
   /** Called once for each machine that a function asks for. */
   defineRules(rules: RuleBook, machine: Machine): void;
-  /** By IR name, without a type suffix. Any other intrinsic is legal. */
+  /** By IR name, without a type suffix. */
   readonly intrinsics?: Readonly<Record<string, Rewrite>>;
+  /** What any other intrinsic is. By default, legal. */
+  readonly otherIntrinsics?: "legal" | "unsupported";
   /** By default a true scalar is 1, and a true element is all ones. */
   readonly booleans?: BooleanContents;
   /** The register's name. Without it, operations on the stack pointer cannot be lowered. */

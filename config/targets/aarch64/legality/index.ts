@@ -1,4 +1,5 @@
 import type { TargetLegality } from "../../../../passes/legalizer/hooks.ts";
+import { CALLS } from "./calls.ts";
 import { INTRINSICS } from "./custom/intrinsics.ts";
 import { defineFloats } from "./floats.ts";
 import { defineIntegers } from "./integers.ts";
@@ -14,6 +15,7 @@ export default {
       define(rules, machine);
   },
   intrinsics: INTRINSICS,
+  calls: CALLS,
   stackPointer: "SP",
   prefersSelects: (type) => type.kind !== "vector" || type.scalable,
   allowsMisaligned: (_, { subtarget }) => !subtarget.has("strict-align"),
