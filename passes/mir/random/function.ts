@@ -1,0 +1,100 @@
+// Seeded random functions of generic MIR: chains of mixed operations, with branches and loops.
+// A function reads integers from its arguments and from memory, and stores every value that nothing else reads.
+// It ends, and its shift amounts are in range and its divisors are not 0, so most inputs give a defined result.
+import { s1, s32 } from "../types.ts";
+import { Dice } from "./dice.ts";
+import { Draft, type RandomMachine, type TypeChoices, type Value } from "./draft.ts";
+import { comparison, OPERATIONS, type OperationFamily } from "./operations.ts";
+
+export type { RandomMachine } from "./draft.ts";
+
+/** By default, everything is on. */
+export interface RandomOptions extends Partial<TypeChoices> {
+  /** How many operations. By default, from 1 to 8. */
+  readonly size?: number;
+  readonly families?: readonly OperationFamily[];
+  readonly branches?: boolean;
+}
+
+export const OPERATION_FAMILIES = Object.keys(OPERATIONS) as readonly OperationFamily[];
+
+/** One MIR document, for a function named `random_SEED`. */
+export function randomFunction(seed: number, machine: RandomMachine, options: RandomOptions = {}): string {
+  const dice = new Dice(seed);
+  const { oddSizes = true, wideScalars = true, vectors = true, branches = true, size = 1 + dice.below(8) } = options;
+  const families = (options.families ?? OPERATION_FAMILIES).filter((family) => vectors || family !== "lanes");
+  const draft = new Draft(dice, machine, { oddSizes, wideScalars, vectors });
+  const writer = new Writer(draft, families);
+  for (let count = 0; count < size; count++) {
+    if (!branches || !dice.chance(12)) writer.operation();
+    else if (dice.chance(70)) writer.detour();
+    else writer.loop();
+  }
+  writer.storeUnread(0);
+  const body = [...draft.lines, `  ${machine.return}`].map((line) => `  ${line}\n`).join("");
+  return `---\nname: random_${seed}\ntracksRegLiveness: true\nbody: |\n${body}...\n`;
+}
+
+class Writer {
+  readonly #draft: Draft;
+  readonly #operations;
+  #block = 0;
+
+  constructor(draft: Draft, families: readonly OperationFamily[]) {
+    this.#draft = draft;
+    this.#operations = families.flatMap((family) => [...OPERATIONS[family]]);
+  }
+
+  operation(): void {
+    this.#draft.offer(...[this.#draft.dice.pick(this.#operations)(this.#draft)].flat());
+  }
+
+  /** Those from `first` on, which then go out of reach. */
+  storeUnread(first: number): void {
+    const draft = this.#draft;
+    for (const value of draft.values.splice(first)) if (draft.unread.has(value)) draft.store(value);
+  }
+
+  /** A block that may be skipped, and a phi after it. */
+  detour(): void {
+    const draft = this.#draft;
+    const type = draft.integerType();
+    const skipped = draft.operand(type);
+    const from = this.#block;
+    this.#branch(comparison(draft, draft.scalarType()), from + 2);
+    const first = draft.values.length;
+    this.operation();
+    const taken = draft.operand(type);
+    this.storeUnread(first);
+    this.#nextBlock();
+    draft.offer(draft.emit(type, "G_PHI", skipped, `%bb.${from}`, taken, `%bb.${from + 1}`));
+  }
+
+  /** One block that runs a few times and carries a value round. */
+  loop(): void {
+    const draft = this.#draft;
+    const type = draft.integerType();
+    const starts = [draft.constant(s32, 1 + draft.dice.below(3)), draft.operand(type)];
+    const from = this.#block;
+    this.#nextBlock();
+    const phis = draft.lines.length;
+    const [left, carried] = starts.map((start) => draft.emit(start.type, "G_PHI", start, `%bb.${from}`));
+    draft.offer(carried);
+    this.operation();
+    const next = draft.emit(type, draft.dice.word("G_ADD G_XOR"), carried, draft.operand(type));
+    const remaining = draft.emit(s32, "G_SUB", left, draft.constant(s32, 1));
+    for (const [index, value] of [remaining, next].entries())
+      draft.lines[phis + index] += `, ${value.name}, %bb.${from + 1}`;
+    this.#branch(draft.emit(s1, "G_ICMP", "intpred(ne)", remaining, draft.constant(s32, 0)), from + 1);
+    draft.offer(next);
+  }
+
+  #branch(condition: Value, to: number): void {
+    this.#draft.emitAll([], "G_BRCOND", condition, `%bb.${to}`);
+    this.#nextBlock();
+  }
+
+  #nextBlock(): void {
+    this.#draft.lines.push(`  G_BR %bb.${++this.#block}`, `bb.${this.#block}:`);
+  }
+}
