@@ -1,0 +1,79 @@
+// Splats, masks, vscale and misaligned accesses.
+import type { Legalization, Rewrite } from "../../../../../passes/legalizer/hooks.ts";
+import { castAccess } from "../../../../../passes/legalizer/vector/accesses.ts";
+import { lanesThatAreNotZero } from "../../../../../passes/legalizer/vector/scalable.ts";
+import { countOnes, trailingZeros } from "../../../../../passes/mir/analysis/bits.ts";
+import { constantOf, unsignedValue } from "../../../../../passes/mir/analysis/constants.ts";
+import { registersOf } from "../../../../../passes/mir/analysis/definitions.ts";
+import { alignmentOf } from "../../../../../passes/mir/memory.ts";
+import type { Register } from "../../../../../passes/mir/registers.ts";
+import { s8, s32, scalableVector, sizeInBytes, withElement } from "../../../../../passes/mir/types.ts";
+import { BLOCK_BITS, typesOf } from "../types.ts";
+
+/** The vector length that stands for every lane. */
+export function wholeLength({ build, machine }: Legalization): Register {
+  return build.constant(typesOf(machine).word, -1);
+}
+
+export const extendMask: Rewrite = ({ build, typeOf }, extension) => {
+  const [result, mask] = registersOf(extension);
+  const ifFalse = build.constant(typeOf(result), 0);
+  build.select(result, mask, build.constant(typeOf(result), extension.opcode === "G_SEXT" ? -1 : 1), ifFalse);
+  return "replaced";
+};
+
+export const splatMask: Rewrite = (cx, splat) => {
+  const { fn, build, typeOf } = cx;
+  const [result, bit] = registersOf(splat);
+  const known = constantOf(fn, bit);
+  if (known) {
+    build.value(known.value === 0n ? "G_VMCLR_VL" : "G_VMSET_VL", result, [wholeLength(cx)]);
+  } else {
+    const byte = build.and(s8, build.zext(s8, bit), build.constant(s8, 1));
+    lanesThatAreNotZero(build, result, build.value("G_SPLAT_VECTOR", withElement(typeOf(result), s8), [byte]));
+  }
+  return "replaced";
+};
+
+export const splatFromHalves: Rewrite = (cx, splat) => {
+  const { build, typeOf } = cx;
+  const [result, value] = registersOf(splat);
+  const length = wholeLength(cx);
+  build.value("G_SPLAT_VECTOR_SPLIT_I64_VL", result, [
+    build.undef(typeOf(result)),
+    ...build.unmerge(s32, value),
+    length,
+  ]);
+  return "replaced";
+};
+
+/** VLENB is a register's size in bytes, and so eight times vscale. */
+export const readVscale: Rewrite = ({ build, typeOf, machine }, instruction) => {
+  if (!machine.subtarget.has(`zvl${BLOCK_BITS}b`)) return "unable";
+  const result = instruction.register(0);
+  const word = typeOf(result);
+  const factor = unsignedValue(instruction.operand(1, "integer"));
+  const bytes = build.value("G_READ_VLENB", factor === 8n ? result : word, []);
+  if (countOnes(word.bits, factor) === 1) {
+    const distance = trailingZeros(word.bits, factor) - 3;
+    if (distance !== 0)
+      build.value(distance > 0 ? "G_SHL" : "G_LSHR", result, [bytes, build.constant(word, Math.abs(distance))]);
+  } else if (factor % 8n === 0n) {
+    build.mul(result, bytes, build.constant(word, factor / 8n));
+  } else {
+    build.mul(result, build.lshr(word, bytes, build.constant(word, 3)), build.constant(word, factor));
+  }
+  return "replaced";
+};
+
+/** Lanes must be aligned, and bytes always are. */
+export const bytesIfMisaligned: Rewrite = (cx, instruction) => {
+  const type = cx.typeOf(instruction.register(0));
+  if (instruction.memory.length !== 1) return "unable";
+  if (
+    alignmentOf(instruction.memory[0]) >= sizeInBytes(type.element) ||
+    cx.machine.subtarget.has("unaligned-vector-mem")
+  )
+    return "kept";
+  return castAccess(cx, instruction, { typeIndex: 0, type: scalableVector(sizeInBytes(type), s8) });
+};

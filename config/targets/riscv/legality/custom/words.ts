@@ -1,0 +1,51 @@
+// 32-bit operations on RV64, which keeps such values sign-extended, and sign extension itself.
+import { converting } from "../../../../../passes/legalizer/convert.ts";
+import type { Rewrite } from "../../../../../passes/legalizer/hooks.ts";
+import { findConstant } from "../../../../../passes/mir/analysis/constants.ts";
+import { sourcesOf } from "../../../../../passes/mir/analysis/definitions.ts";
+import { s64 } from "../../../../../passes/mir/types.ts";
+
+const TO_REGISTER = { typeIndex: 0, type: s64 };
+
+/** These read only the low halves of their sources. */
+const WORD_FORMS: Readonly<Record<string, string>> = {
+  G_SHL: "G_SLLW",
+  G_LSHR: "G_SRLW",
+  G_ASHR: "G_SRAW",
+  G_ROTL: "G_ROLW",
+  G_ROTR: "G_RORW",
+  G_SDIV: "G_DIVW",
+  G_UDIV: "G_DIVUW",
+  G_UREM: "G_REMUW",
+  G_CTLZ: "G_CLZW",
+  G_CTTZ: "G_CTZW",
+};
+
+const SHIFTED_IN: Readonly<Record<string, string>> = { G_SHL: "G_ANYEXT", G_LSHR: "G_ZEXT", G_ASHR: "G_SEXT" };
+
+export const useWordForm: Rewrite = (cx, instruction) => {
+  converting("G_TRUNC", ...sourcesOf(instruction).map(() => "G_ANYEXT"))(cx, instruction, TO_REGISTER);
+  instruction.setOpcode(WORD_FORMS[instruction.opcode]);
+  return "kept";
+};
+
+/** Patterns find the word form of a shift by a constant. */
+export const shiftWord: Rewrite = (cx, shift) =>
+  findConstant(cx.fn, shift.register(2))
+    ? converting("G_TRUNC", SHIFTED_IN[shift.opcode], "G_ZEXT")(cx, shift, TO_REGISTER)
+    : useWordForm(cx, shift);
+
+/** The extension is free, as ADDW and SUBW do it, and it spares one later. */
+export const addWords: Rewrite = (cx, instruction) => {
+  const { build } = cx;
+  converting(null, "G_ANYEXT", "G_ANYEXT")(cx, instruction, TO_REGISTER);
+  const sum = build.fresh(s64);
+  build.trunc(instruction.register(0), build.after(instruction).sextInReg(s64, sum, 32));
+  instruction.setRegister(0, sum);
+  return "kept";
+};
+
+export const extendInRegister: Rewrite = ({ machine: { subtarget }, lower }, instruction) => {
+  const bits = Number(instruction.operand(2, "immediate").value);
+  return bits === 32 || (subtarget.has("zbb") && (bits === 8 || bits === 16)) ? "kept" : lower(instruction);
+};
