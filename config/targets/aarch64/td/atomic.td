@@ -51,7 +51,7 @@ foreach size = [8, 16, 32, 64] in {
       foreach name = !listconcat(!foreach(update, Updates, update[1]), ["LDCLR"]) in
         let hasSideEffects = !ne(name, "SWP") in def ""#name#order#letter : Inst<(outs regs:$d), (ins regs:$a, GPR64sp:$base)>;
     }
-    let Constraints = "@earlyclobber $d, @earlyclobber $status" in
+    let Constraints = "@earlyclobber $d,@earlyclobber $status" in
     def CMP_SWAP_#size : Inst<(outs regs:$d, GPR32:$status), (ins GPR64:$base, regs:$c, regs:$a)>;
     foreach name = ["LDXR", "LDAXR"] in def ""#name#letter : Inst<(outs regs:$d), Base>;
     let Constraints = "@earlyclobber $status" in
@@ -109,7 +109,7 @@ let mayLoad = true, mayStore = true, hasSideEffects = true in {
     def !toupper(name)#X : Inst<(outs GPR32:$status), (ins GPR64:$a, GPR64:$b, GPR64sp:$base)>;
   foreach order = OrderLetters in
     def CASP#order#X : Inst<(outs XSeqPairsClass:$d), (ins XSeqPairsClass:$c, XSeqPairsClass:$a, GPR64sp:$base)>, Accumulates;
-  let Constraints = "@earlyclobber $d, @earlyclobber $e, @earlyclobber $status" in
+  let Constraints = "@earlyclobber $d,@earlyclobber $e,@earlyclobber $status" in
   foreach order = ["", "_ACQUIRE", "_RELEASE", "_MONOTONIC"] in
     def CMP_SWAP_128#order : Inst<(outs GPR64common:$d, GPR64common:$e, GPR32common:$status),
                                   (ins GPR64:$base, GPR64:$oldLow, GPR64:$oldHigh, GPR64:$newLow, GPR64:$newHigh)>;

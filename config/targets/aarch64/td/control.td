@@ -46,7 +46,7 @@ let hasSideEffects = true in {
   let Uses = [SP], Defs = [SP] in
   foreach way = ["DOWN", "UP"] in def ADJCALLSTACK#way : Inst<(outs), (ins i32imm:$size, i32imm:$more)>;
   let Uses = [SP], Defs = [SP, NZCV], mayStore = true in def PROBED_STACKALLOC_DYN : Inst<(outs), (ins GPR64common:$to)>;
-  let Constraints = "@earlyclobber $d, @earlyclobber $scratch" in
+  let Constraints = "@earlyclobber $d,@earlyclobber $scratch" in
   def JumpTableDest32 : Inst<(outs GPR64:$d, GPR64sp:$scratch), (ins GPR64:$base, GPR64:$index, i32imm:$table)>;
 
   let isTrap = true in def BRK : Inst<(outs), (ins i32imm:$reason)>;

@@ -69,7 +69,7 @@ foreach shape = Floats in {
   }
 
   // Conversions between halves and wider floats need no more than the base features.
-  foreach from = !listremove(Floats, [shape]) in
+  foreach from = !filter(each, Floats, !ne(each, shape)) in
     def FCVT#size#from.Suffix#r : Unary<shape, from, !if(!lt(from.Bits, shape.Bits), fpextend, fpround)>, Inexact<Scalar_f32>;
 
   foreach integer = General in {
@@ -84,7 +84,7 @@ foreach shape = Floats in {
       defvar name = "FCVT" # mode.Name # op.Name # "U" # both # "r";
       def ""#name : Unary<integer, shape, !if(!eq(mode.Name, "Z"), op.Node, null_frag)>, Inexact<shape>;
       if !ne(shape.Bits, 16) then
-        def : Pat<(integer.Type (!if(!eq(op.Name, "S"), fp_to_sint, fp_to_uint) (mode.Node shape.A))), (Named<name>.Op shape.A)>;
+        def : Pat<(integer.Type (Either<!eq(op.Name, "S"), fp_to_sint, fp_to_uint>.Op (mode.Node shape.A))), (Named<name>.Op shape.A)>;
     }
     let Predicates = shape.Needs in
     foreach long = !if(!eq(integer.Bits, 64), ["l", "ll"], ["l"]) in {

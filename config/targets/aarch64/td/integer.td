@@ -108,10 +108,10 @@ multiclass LongProduct<dag product, dag a, dag b, Instruction plus, Instruction 
   def : Pat<(add product, GPR64:$c), (plus a, b, GPR64:$c)>;
   def : Pat<(sub GPR64:$c, product), (minus a, b, GPR64:$c)>;
 }
+foreach name = ["SMADD", "SMSUB", "UMADD", "UMSUB"] in def ""#name#Lrrr : Computes<Doubleword, (ins GPR32:$a, GPR32:$b, GPR64:$c)>;
 multiclass LongMultiply<SDNode extend, ImmLeaf fits, PatFrag extendInPlace> {
-  foreach name = ["ADD", "SUB"] in def M#name#Lrrr : Computes<Doubleword, (ins GPR32:$a, GPR32:$b, GPR64:$c)>;
-  defvar plus = Named<NAME#"MADDLrrr">.Op;
-  defvar minus = Named<NAME#"MSUBLrrr">.Op;
+  defvar plus = !cast<Instruction>(NAME#"MADDLrrr");
+  defvar minus = !cast<Instruction>(NAME#"MSUBLrrr");
   defvar constant = (MOVi32imm (trunc_imm imm:$b));
   let AddedComplexity = 5 in {
     defm : LongProduct<(mul (extend Word.A), (extend Word.B)), Word.A, Word.B, plus, minus>;
@@ -136,11 +136,11 @@ let AddedComplexity = 5 in {
 multiclass Shift<SDNode op> {
   def Wr : Binary<Word>;
   def Xr : Binary<Doubleword, op>;
-  defvar narrow = Named<NAME#"Wr">.Op;
+  defvar narrow = !cast<Instruction>(NAME#"Wr");
   def : Pat<(op Word.A, Doubleword.B), (narrow GPR32:$a, (Low32 GPR64:$b))>;
   foreach extend = [zext, sext, anyext] in def : Pat<(op Word.A, (i64 (extend Word.B))), (narrow GPR32:$a, GPR32:$b)>;
   foreach extend = [zext, sext] in
-    def : Pat<(op Doubleword.A, (i64 (extend Word.B))), (Named<NAME#"Xr">.Op GPR64:$a, (SUBREG_TO_REG (i32 0), GPR32:$b, sub_32))>;
+    def : Pat<(op Doubleword.A, (i64 (extend Word.B))), (!cast<Instruction>(NAME#"Xr") GPR64:$a, (SUBREG_TO_REG (i32 0), GPR32:$b, sub_32))>;
 }
 defm LSLV : Shift<shl>;
 defm LSRV : Shift<srl>;

@@ -5,8 +5,6 @@ class IntoLong<SIMDShape shape, dag value, int size> {
 }
 
 let Predicates = [HasNEON] in {
-  foreach name = ["zip1", "zip2", "uzp1", "uzp2", "trn1", "trn2"] in
-    defm !toupper(name) : VectorBinary<!cast<SDNode>("A64"#name), IntegerVectors>;
   foreach group = [16, 32, 64] in {
     defm REV#group : VectorUnary<!cast<SDNode>("A64rev"#group), !filter(shape, IntegerVectors, !lt(shape.ElementBits, group))>;
     foreach shape = !filter(each, IntegerVectors, !eq(each.ElementBits, group)) in
@@ -106,7 +104,7 @@ def : Pat<(f32 fpimm_top_byte:$value), (f32 (EXTRACT_SUBREG (MOVIv2i32 (fpimm32S
 // A cast moves no bits if the lowest byte comes first. Else the small lanes within each large one change places.
 multiclass Casts<list<SIMDShape> shapes> {
   foreach from = shapes in
-  foreach to = !listremove(shapes, [from]) in {
+  foreach to = !filter(each, shapes, !ne(each, from)) in {
     defvar small = !if(!lt(from.ElementBits, to.ElementBits), from, to);
     defvar large = !if(!eq(small, from), to, from);
     let Predicates = [IsLE] in def : Pat<(to.Type (bitconvert from.A)), (to.Type from.Regs:$a)>;

@@ -28,7 +28,7 @@ class Addressings<int size> {
   list<Addressing> All = !foreach(kind, ["IndexedW", "IndexedX", "Scaled", "Unscaled"], !cast<Addressing>(kind#size));
 }
 
-defvar WritesBack = "$next = $base, @earlyclobber $next";
+defvar WritesBack = "$next = $base,@earlyclobber $next";
 
 multiclass LoadOpcodes<string access, RegisterClass registers, int size> {
   let mayLoad = true in {
@@ -183,7 +183,7 @@ let hasSideEffects = true in {
       def MOPSMemory#name#Pseudo
           : Inst<(outs GPR64common:$d, GPR64common:$e, GPR64:$f), (ins GPR64common:$to, GPR64common:$from, GPR64:$size)>;
     foreach name = ["Set", "SetTagging"] in
-      let Constraints = "$to = $d, $size = $f" # !if(!eq(name, "Set"), ", @earlyclobber $f", "") in
+      let Constraints = "$to = $d, $size = $f" # !if(!eq(name, "Set"), ",@earlyclobber $f", "") in
       def MOPSMemory#name#Pseudo : Inst<(outs GPR64common:$d, GPR64:$f), (ins GPR64common:$to, GPR64:$size, GPR64:$byte)>;
   }
 }

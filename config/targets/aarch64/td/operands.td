@@ -71,6 +71,7 @@ class Binary<Shape shape, SDPatternOperator op = null_frag>
     : Computes<shape, (ins shape.Regs:$a, shape.Regs:$b), (op shape.A, shape.B)>;
 
 class Named<string name> { Instruction Op = !cast<Instruction>(name); }
+class Either<bit test, SDPatternOperator yes, SDPatternOperator no> { SDPatternOperator Op = !if(test, yes, no); }
 
 // Pieces of results.
 class InLowPart<ValueType whole, dag part, SubRegIndex index> {

@@ -57,7 +57,9 @@ foreach n = 0...15 in def P#n : A64Register<n>, DwarfRegNum<[!add(48, n)]>;
 foreach name = ["NZCV", "FPCR", "FPSR", "FPMR", "FFR"] in def ""#name : A64Register;
 def VG : A64Register, DwarfRegNum<[46]>;
 
-class A64Class<list<ValueType> types, dag members> : RegisterClass<"AArch64", types, types[0].Size, members>;
+class A64Class<list<ValueType> types, dag members> : RegisterClass<"AArch64", types, types[0].Size, members> {
+  let Size = types[0].Size;
+}
 
 // Encoding 31 is the zero register or the stack pointer, depending on the operand.
 multiclass GeneralClasses<ValueType type, dag numbered, Register zero, Register stack> {

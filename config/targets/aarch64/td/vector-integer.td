@@ -14,19 +14,19 @@ multiclass VectorBinary<SDPatternOperator op, list<SIMDShape> shapes = WithOneLa
 // These have opcodes for bytes only, which serve every shape.
 multiclass Bitwise<SDPatternOperator op> : VectorBinary<op, ByteVectors> {
   foreach shape = !listremove(WithOneLane, ByteVectors) in
-    def : Pat<(op shape.A, shape.B), (Named<NAME#shape.Bytes>.Op shape.A, shape.B)>;
+    def : Pat<(op shape.A, shape.B), (!cast<Instruction>(NAME#shape.Bytes) shape.A, shape.B)>;
 }
 
 class Compares<CondCode condition> : PatFrag<(ops node:$a, node:$b), (setcc node:$a, node:$b, condition)>;
 multiclass VectorCompare<CondCode condition, CondCode swapped> : VectorBinary<Compares<condition>> {
   if !ne(condition, swapped) then
   foreach shape = IntegerVectors in
-    def : Pat<(shape.Type (setcc shape.A, shape.B, swapped)), (Named<NAME#shape.Suffix>.Op shape.B, shape.A)>;
+    def : Pat<(shape.Type (setcc shape.A, shape.B, swapped)), (!cast<Instruction>(NAME#shape.Suffix) shape.B, shape.A)>;
 }
 multiclass CompareWithZero<CondCode condition, CondCode swapped> {
   foreach shape = IntegerVectors in {
     def shape.Suffix#rz : Computes<shape, (ins shape.Regs:$a), (setcc shape.A, immAllZerosV, condition)>;
-    def : Pat<(shape.Type (setcc immAllZerosV, shape.A, swapped)), (Named<NAME#shape.Suffix#"rz">.Op shape.A)>;
+    def : Pat<(shape.Type (setcc immAllZerosV, shape.A, swapped)), (!cast<Instruction>(NAME#shape.Suffix#"rz") shape.A)>;
   }
 }
 
@@ -43,6 +43,8 @@ let Predicates = [HasNEON] in {
   foreach name = ["sabd", "uabd", "shadd", "uhadd", "srhadd", "urhadd", "sminp", "smaxp", "uminp", "umaxp"] in
     defm !toupper(name) : VectorBinary<Neon<name>.Op, VectorsUpTo32>;
   defm ADDP : VectorBinary<int_aarch64_neon_addp, IntegerVectors>;
+  foreach name = ["zip1", "zip2", "uzp1", "uzp2", "trn1", "trn2"] in
+    defm !toupper(name) : VectorBinary<!cast<SDNode>("A64"#name), IntegerVectors>;
 
   defm NEG : VectorUnary<PatFrag<(ops node:$a), (sub immAllZerosV, node:$a)>>;
   defm ABS : VectorUnary<abs>;
@@ -118,7 +120,7 @@ let Predicates = [HasNEON] in {
         }
       }
       defvar products = sign # "MULL";
-      def : Pat<(!if(!eq(sign, "S"), mulhs, mulhu) long.A, long.B),
+      def : Pat<(Either<!eq(sign, "S"), mulhs, mulhu>.Op long.A, long.B),
                 (Named<"UZP2"#long.Suffix>.Op
                     (Named<products#short.Suffix#"_"#wide.Suffix>.Op (short.Type (EXTRACT_SUBREG FPR128:$a, dsub)),
                                                                       (short.Type (EXTRACT_SUBREG FPR128:$b, dsub))),
@@ -147,7 +149,7 @@ let Predicates = [HasNEON] in {
     foreach sign = ["s", "u"] in {
       defvar prefix = !toupper(sign);
       defvar pairs = !cast<SDNode>("A64"#sign#"addlp");
-      defvar across = (!if(!eq(size, 8), v8i16, !if(!eq(size, 16), v4i32, v2i64)) (!cast<SDNode>("A64"#sign#"addlv") shape.A));
+      defvar across = (VectorOf<!div(64, size), "i", doubled>.Shape.Type (!cast<SDNode>("A64"#sign#"addlv") shape.A));
       def ""#prefix#ADDLP#both : Unary<paired, shape, pairs>;
       def ""#prefix#ADALP#both : Computes<paired, (ins paired.Regs:$c, shape.Regs:$a), (add paired.C, (pairs shape.A))>, Accumulates;
       if !gt(shape.Lanes, 2) then {

@@ -1,0 +1,73 @@
+// Scalar loads and stores, atomic ones too.
+
+defvar Address = (AddrRegImm (XLenVT GPR:$base), simm12:$offset);
+class Load<RegisterClass registers = GPR> : Inst<(outs registers:$d), (ins GPR:$base, simm12:$offset)> { let mayLoad = true; }
+class Store<RegisterClass registers = GPR> : Inst<(outs), (ins registers:$a, GPR:$base, simm12:$offset)> { let mayStore = true; }
+class Loads<SDPatternOperator op, ValueType type, string name> : Pat<(type (op Address)), (Named<name>.Op GPR:$base, simm12:$offset)>;
+class Stores<SDPatternOperator op, ValueType type, string name, RegisterClass registers = GPR>
+    : Pat<(op (type registers:$a), Address), (Named<name>.Op registers:$a, GPR:$base, simm12:$offset)>;
+
+foreach letter = ["B", "H", "W", "D"] in {
+  def L#letter : Load;
+  def S#letter : Store;
+  if !ne(letter, "D") then def L#letter#U : Load;
+}
+
+// Stronger orderings are fences around these.
+let IsAtomic = true in {
+  class RelaxedLoad<string name> : PatFrag<(ops node:$at), (!cast<SDPatternOperator>("atomic_load_"#name) node:$at)> {
+    let IsAtomicOrderingAcquireOrStronger = false;
+  }
+  class RelaxedStore<int size>
+      : PatFrag<(ops node:$value, node:$at), (!cast<SDPatternOperator>("atomic_store_"#size) node:$value, node:$at)> {
+    let IsAtomicOrderingReleaseOrStronger = false;
+  }
+}
+
+class Access<int size> {
+  string Letter = !cond(!eq(size, 8) : "B", !eq(size, 16) : "H", !eq(size, 32) : "W", true : "D");
+}
+
+// A value of `size` bits in memory and in a register.
+multiclass Whole<ValueType type, int size, list<Predicate> needs> {
+  defvar letter = Access<size>.Letter;
+  let Predicates = needs in {
+    def : Loads<load, type, "L"#letter>;
+    def : Stores<store, type, "S"#letter>;
+  }
+  let Predicates = !listconcat(needs, [HasAtomicLdSt]) in
+  if !ne(type, PtrVT) then {
+    def : Loads<RelaxedLoad<"nonext_"#size>, type, "L"#letter>;
+    def : Stores<RelaxedStore<size>, type, "S"#letter>;
+  }
+}
+defm : Whole<i16, 16, []>, Whole<i32, 32, []>, Whole<i64, 64, [IsRV64]>;
+defm : Whole<PtrVT, 32, [IsRV32]>, Whole<PtrVT, 64, [IsRV64]>;
+
+// The low `size` bits of a register. Where either extension will do, a byte takes the one that has a short encoding.
+multiclass Part<ValueType type, int size, list<Predicate> needs> {
+  defvar letter = Access<size>.Letter;
+  let Predicates = needs in {
+    def : Loads<!cast<SDPatternOperator>("extloadi"#size), type, "L" # letter # !if(!eq(size, 8), "U", "")>;
+    def : Stores<!cast<SDPatternOperator>("truncstorei"#size), type, "S"#letter>;
+    if !eq(type, XLenVT) then {
+      def : Loads<!cast<SDPatternOperator>("sextloadi"#size), type, "L"#letter>;
+      def : Loads<!cast<SDPatternOperator>("zextloadi"#size), type, "L"#letter#"U">;
+    }
+  }
+  let Predicates = !listconcat(needs, [HasAtomicLdSt]) in {
+    def : Loads<RelaxedLoad<"asext_"#size>, type, "L"#letter>;
+    def : Loads<RelaxedLoad<"zext_"#size>, type, "L"#letter#"U">;
+    def : Stores<RelaxedStore<size>, type, "S"#letter>;
+  }
+}
+foreach size = [8, 16] in defm : Part<XLenVT, size, []>, Part<i32, size, [IsRV64]>;
+defm : Part<i16, 8, []>, Part<XLenVT, 32, [IsRV64]>;
+
+foreach float = Floats in
+let Predicates = [float.Held] in {
+  def FL#float.Moved : Load<float.Regs>;
+  def FS#float.Moved : Store<float.Regs>;
+  def : Loads<load, float.Type, "FL"#float.Moved>;
+  def : Stores<store, float.Type, "FS"#float.Moved, float.Regs>;
+}
