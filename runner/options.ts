@@ -37,6 +37,7 @@ const OPTIONS = {
   strict: flag("Exit with 1 if there is a warning"),
   update: flag("Regenerate the generated tests that fail, and run them again"),
   watch: flag("Keep running the tests that each saved file affects"),
+  "rule-coverage": flag("List the selection rules that the tests reach, and those they never do"),
   ...SUITE_OPTIONS,
   filter: text("REGEX", "Run only tests whose name matches"),
   "filter-out": text("REGEX", "Leave out tests whose name matches"),

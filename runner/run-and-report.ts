@@ -10,6 +10,8 @@ import { slowestTests, summary, withPartsSpread } from "./report/summary.ts";
 import { orderTests } from "./selection.ts";
 import { recordTimes } from "./times.ts";
 
+type Variables = Readonly<Record<string, string>>;
+
 const STOP_MESSAGES = {
   signal: "  interrupted by user",
   maxFailures: "warning: reached maximum number of test failures",
@@ -54,6 +56,19 @@ export async function runAndReport(
   signal: AbortSignal,
   onOutcome?: (outcome: Outcome) => void,
 ): Promise<ExitStatus> {
+  const run = (environment: Variables): Promise<ExitStatus> =>
+    runOnce(chosen, discovery, options, cx, signal, { onOutcome, environment });
+  return options["rule-coverage"] ? (await import("./rule-coverage.ts")).withRuleCoverage(cx, signal, run) : run({});
+}
+
+async function runOnce(
+  chosen: readonly Test[],
+  discovery: Discovery,
+  options: Options,
+  cx: ToolContext,
+  signal: AbortSignal,
+  { onOutcome, environment }: { onOutcome?: (outcome: Outcome) => void; environment: Variables },
+): Promise<ExitStatus> {
   const reporter = new ConsoleReporter(options, cx);
   const order = options.shuffle ? "random" : (options.order ?? "smart");
   const tests = orderTests(chosen, order, (warning) => reporter.warn(warning)).slice(0, options["max-tests"]);
@@ -63,7 +78,7 @@ export async function runAndReport(
     return execute(some, discovery, cx, {
       workers,
       signal,
-      environment: options.watch ? { MIRLIT_REPORT_INPUTS: "1" } : undefined,
+      environment: options.watch ? { ...environment, MIRLIT_REPORT_INPUTS: "1" } : environment,
       maxFailures: options["max-failures"],
       maxTime: options["max-time"],
       noExecute: options["no-execute"],

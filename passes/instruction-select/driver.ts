@@ -24,7 +24,6 @@ export interface Run
   readonly selector: Selector;
   /** llc's options, for the conditions of rules. */
   readonly settings: Situation["settings"];
-  readonly onRule?: (rule: Rule) => void;
 }
 
 /** The blocks that the entry reaches, each after its successors unless a loop forbids it. */
@@ -52,8 +51,12 @@ function dropHint(hint: Instruction): void {
   registers.replace(result, source);
 }
 
-function nameOf({ id, file, line }: Rule): string {
-  return `rule id${id} at ${file}:${line}`;
+function nameOf({ index, id }: Rule): string {
+  return `rule ${index} (id ${id})`;
+}
+
+function placeOf({ file, line }: Rule): string {
+  return `${file}:${line}`;
 }
 
 class FunctionSelector {
@@ -61,6 +64,7 @@ class FunctionSelector {
   readonly #selection: Selection;
   readonly #situation: Situation;
   readonly #checks: CodeChecks;
+  readonly #applied: Rule[] = [];
   readonly #warned = new Set<Rule>();
 
   constructor(fn: MachineFunction, run: Run) {
@@ -73,7 +77,7 @@ class FunctionSelector {
     this.#checks = code.checksFor(this.#selection, this.#situation);
   }
 
-  selectAll(): void {
+  selectAll(): Rule[] {
     const selection = this.#selection;
     const { fn } = selection;
     const { hooks } = this.#run.selector.code;
@@ -85,6 +89,7 @@ class FunctionSelector {
     }
     finishFunction(fn, new Set(blocks));
     hooks.end?.(selection);
+    return this.#applied;
   }
 
   #visit(instruction: Instruction): void {
@@ -108,7 +113,8 @@ class FunctionSelector {
   #select(instruction: Instruction): boolean {
     const { debug, selector } = this.#run;
     const selection = this.#selection;
-    const { block, previous, next } = instruction;
+    const { block, next } = instruction;
+    const firstNew = selection.fn.instructionIdLimit;
     const taker = selection.before(
       instruction,
       (): Hook | Rule | undefined =>
@@ -119,17 +125,17 @@ class FunctionSelector {
     if (!taker) return !instruction.isGeneric && this.#hooksFor(instruction).length === 0;
     if (instruction.block && instruction.isGeneric) instruction.erase();
     if (debug) {
-      debug(`  ${"select" in taker ? `hook '${taker.name}'` : `${nameOf(taker)}: ${taker.source}`}`);
+      debug("select" in taker ? `  hook '${taker.name}'` : `  ${nameOf(taker)} at ${placeOf(taker)}: ${taker.source}`);
       const made = [];
-      for (let at = next?.block ? next.previous : block!.last; at && at !== previous && !at.isGeneric; at = at.previous)
-        made.push(at);
+      let at = next ? next.previous : block?.last;
+      for (; at && (at === instruction || at.id >= firstNew); at = at.previous) made.push(at);
       for (const each of made.reverse()) debug(`    ${showInstruction(each)}`);
     }
     return true;
   }
 
   #runRules(instruction: Instruction): Rule | undefined {
-    const { selector, onRule } = this.#run;
+    const { selector } = this.#run;
     if (!instruction.isGeneric) return undefined;
     for (const rule of selector.tree.candidates(instruction)) {
       const attempt = tryRule(rule, instruction, this.#checks);
@@ -140,7 +146,7 @@ class FunctionSelector {
         continue;
       }
       applyRule(attempt, this.#selection, rendered);
-      onRule?.(rule);
+      this.#applied.push(rule);
       return rule;
     }
     return undefined;
@@ -150,7 +156,7 @@ class FunctionSelector {
     if (this.#warned.has(rule)) return;
     this.#warned.add(rule);
     this.#run.warn(
-      `LLVM may select a ${opcode} of '${fn.name}' by ${nameOf(rule)}, which is unavailable: ${reason}`,
+      `LLVM may select a ${opcode} of '${fn.name}' by ${nameOf(rule)} at ${placeOf(rule)}, which is unavailable: ${reason}`,
       fn,
     );
   }
@@ -163,9 +169,9 @@ class FunctionSelector {
     const { opcode } = instruction;
     const rules = this.#run.selector.rules.rulesFor(opcode);
     const notes = closestRules(rules, instruction, this.#checks, CLOSEST_RULES_SHOWN).map((attempt) => {
-      const { file, line, id, source } = attempt.rule;
+      const { rule } = attempt;
       const miss = attempt.misses.at(0);
-      return `${file}:${line}: rule id${id} ${source}: ${miss ? describeMiss(attempt, miss) : "its renderer is unavailable"}`;
+      return `${placeOf(rule)}: ${nameOf(rule)} ${rule.source}: ${miss ? describeMiss(attempt, miss) : "its renderer is unavailable"}`;
     });
     if (rules.length === 0) notes.push(`no rule is for ${opcode}`);
     const hooks = this.#hooksFor(instruction).map(({ name }) => `'${name}'`);
@@ -173,6 +179,7 @@ class FunctionSelector {
   }
 }
 
-export function selectFunction(fn: MachineFunction, run: Run): void {
-  new FunctionSelector(fn, run).selectAll();
+/** Returns the rules that it applied. */
+export function selectFunction(fn: MachineFunction, run: Run): Rule[] {
+  return new FunctionSelector(fn, run).selectAll();
 }

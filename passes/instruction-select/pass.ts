@@ -1,6 +1,7 @@
 import type { OptionTable } from "../../support/options.ts";
 import { type FunctionPass, type PassContext, PassFailure } from "../llc/pass.ts";
 import type { MachineFunction } from "../mir/function.ts";
+import type { Rule } from "../rules/rule.ts";
 import { type Run, selectFunction } from "./driver.ts";
 import { selectorFor } from "./selector.ts";
 
@@ -14,6 +15,13 @@ async function legalityCheck(cx: PassContext): Promise<((fn: MachineFunction) =>
     const illegal = firstIllegalInstruction(fn, legality, cx);
     if (illegal) throw new PassFailure("instruction is not legal", illegal);
   };
+}
+
+async function coverageLog({ env, target }: PassContext): Promise<((applied: readonly Rule[]) => void) | undefined> {
+  const log = env.MIRLIT_RULE_LOG;
+  if (!log) return undefined;
+  const { logCoverage } = await import("./coverage.ts");
+  return (applied) => logCoverage(log, target, applied);
 }
 
 function settingsOf({ options, codeModel, relocationModel }: PassContext): Run["settings"] {
@@ -30,11 +38,16 @@ export default {
   gives: ["selected"],
   preserves: [],
   async prepare(cx) {
-    const [selector, checkLegality] = await Promise.all([selectorFor(cx.target), legalityCheck(cx)]);
+    const [selector, checkLegality, log] = await Promise.all([
+      selectorFor(cx.target),
+      legalityCheck(cx),
+      coverageLog(cx),
+    ]);
     const run: Run = { ...cx, selector, settings: settingsOf(cx) };
     return (fn) => {
       checkLegality?.(fn);
-      selectFunction(fn, run);
+      const applied = selectFunction(fn, run);
+      log?.(applied);
     };
   },
 } satisfies FunctionPass<typeof OPTIONS>;

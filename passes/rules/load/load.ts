@@ -34,6 +34,8 @@ export interface LoadedTarget {
   readonly name: string;
   readonly triple: Triple;
   readonly isBuiltIn: boolean;
+  /** Where it came from. Asking again with this and the triple gives the same target. */
+  readonly source: TargetSource;
   readonly description: TargetDescription;
   /** Imports the patterns on the first call, unless they are cached. */
   rules(): Promise<LoadedRules>;
@@ -86,6 +88,7 @@ export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> 
     name: plugin?.name ?? description.name,
     triple,
     isBuiltIn: !source.td && !source.llvmSrc,
+    source,
     description,
     rules: () =>
       (loaded.rules ??= loadRules(location, loaded, request).catch((error: unknown) => {
