@@ -98,7 +98,7 @@ export class LlcPool {
         : runProgram(call, ending.signal));
     } catch (error) {
       if (this.#interrupt.aborted || !ending.signal.aborted) throw error;
-      return { stdout: "", stderr: "", failure: `did not end within ${seconds} seconds` };
+      return { stdout: "", stderr: "", failure: `did not end within ${seconds} s` };
     } finally {
       clearTimeout(timer);
       this.#interrupt.removeEventListener("abort", end);

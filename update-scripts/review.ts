@@ -83,6 +83,7 @@ export class Review {
         hunks(text, proposal.edits.map((edit) => edit.after).join(""), { colour }),
       );
     }
+    if (this.#interrupt.signal.aborted) accepted.clear();
     return isWhole ? proposal : onlyFunctions(proposal, (edit) => accepted.has(edit));
   }
 }

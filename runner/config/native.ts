@@ -1,4 +1,5 @@
 // mirlit.config.json and mirlit.config.js
+import { createRequire } from "node:module";
 import { existsSync, statSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -36,7 +37,8 @@ function readJson(file: string): unknown {
 
 async function readModule(file: string, params: object): Promise<unknown> {
   try {
-    // The time makes --watch load a saved config afresh.
+    // --watch must load a saved config afresh, be it CommonJS or an ES module.
+    delete createRequire(file).cache[file];
     const { default: exported } = (await import(`${pathToFileURL(file).href}?${statSync(file).mtimeMs}`)) as {
       default?: unknown;
     };

@@ -31,7 +31,9 @@ function isInput(word: string): boolean {
 
 export function inputsOf({ test, result }: Outcome): string[] {
   const words = wordsOf(test);
-  const llc = words.includes("llc") ? programOf("llc", test.config) : undefined;
+  const llc = words.some((word, index) => word === "llc" && words[index - 1] !== "mirlit")
+    ? programOf("llc", test.config)
+    : undefined;
   const described = result.attachments?.filter(({ kind }) => kind === "inputs").flatMap(({ data }) => data as string[]);
   const files = [...[...words, llc ?? ""].filter(isInput), ...(described ?? [])];
   return [test.sourcePath, ...test.config.files, ...files].map((path) => resolve(path));

@@ -63,7 +63,8 @@ export function checkBlock(prefix: string, expected: Expectation, style: BlockSt
 
   const lines = [check("-LABEL", `name: ${asLiteral(expected.label)}`)];
   if (style.printFixedStack && expected.fixedStack) {
-    lines.push(check("", "fixedStack:"), ...expected.fixedStack.map((line) => check("-NEXT", line)));
+    // LLVM's script keeps the trailing spaces of these lines, and of no others.
+    lines.push(check("", "fixedStack:"), ...expected.fixedStack.map((line) => `${indent}; ${prefix}-NEXT: ${line}`));
   }
   const first = body.findIndex((line) => line.trim() !== "");
   for (const [index, line] of (style.namesFrom.length > 0 ? keepNames(style.namesFrom, body) : body).entries()) {

@@ -1,0 +1,136 @@
+import assert from "node:assert/strict";
+import { chmodSync, lstatSync, statSync, symlinkSync } from "node:fs";
+import { test } from "node:test";
+import { folderOf, mirFunction, NOTE, RUN, STALE } from "./update.testkit.ts";
+
+const FRESH = `${NOTE}
+${RUN}
+---
+name: f
+body: |
+  bb.0:
+    ; CHECK-LABEL: name: f
+    ; CHECK: [[COPY:%[0-9]+]]:_(s64) = COPY $x0
+    ; CHECK-NEXT: $x0 = COPY [[COPY]](s64)
+    %0:_(s64) = COPY $x0
+    $x0 = COPY %0
+...
+`;
+
+test("a new test gets a header and checks, and a second update changes nothing", async (t) => {
+  const folder = folderOf(t, { "a.mir": `${RUN}\n${mirFunction("f")}` });
+  assert.equal((await folder.mirlit("update", "a.mir")).stdout, "updated: a.mir\n");
+  assert.equal(folder.read("a.mir"), FRESH.replace(NOTE, `${NOTE} UTC_ARGS: --version 5`));
+  assert.equal((await folder.mirlit("update", "a.mir")).stderr, "1 up to date\n");
+});
+
+test("in a folder only generated files change", async (t) => {
+  const others = {
+    "hand.mir": STALE.replace(`${NOTE}\n`, ""),
+    "other.mir": STALE.replace("update_mir_test", "update_llc_test"),
+    "needs.mir": `${STALE}# REQUIRES: a-missing-feature\n`,
+    "Inputs/a.mir": STALE,
+  };
+  const folder = folderOf(t, { "deep/a.mir": STALE, ...others });
+  assert.equal((await folder.mirlit("update", ".")).stdout, "updated: deep/a.mir\n");
+  for (const [name, text] of Object.entries(others)) assert.equal(folder.read(name), text);
+
+  assert.match((await folder.mirlit("update", "other.mir")).stderr, /other.mir:1:1: warning: .*another script/);
+  assert.match((await folder.mirlit("update", "-u", "hand.mir")).stderr, /hand.mir:1:1: warning: .*--update-only/);
+  assert.equal((await folder.mirlit("update", "--force-update", "other.mir")).stdout, "updated: other.mir\n");
+});
+
+test("--check and --diff write nothing", async (t) => {
+  const folder = folderOf(t, { "a.mir": STALE, "b.mir": FRESH });
+  const checked = await folder.mirlit("update", "--check", ".");
+  assert.deepEqual([checked.status, checked.stdout], [1, "stale: a.mir\n"]);
+  assert.equal((await folder.mirlit("update", "--check", "b.mir")).status, 0);
+  assert.match((await folder.mirlit("update", "--diff", ".")).stdout, /^--- a.mir\n[^]*^\+ +; CHECK-LABEL: name: f$/m);
+  assert.equal(folder.read("a.mir"), STALE);
+});
+
+test("--function updates one function, and names one that is missing", async (t) => {
+  const folder = folderOf(t, { "a.mir": STALE + mirFunction("g") });
+  await folder.mirlit("update", "--function", "f", "a.mir");
+  assert.equal(folder.read("a.mir"), FRESH + mirFunction("g"));
+  assert.match((await folder.mirlit("update", "--function=h", "a.mir")).stderr, /no test has a function 'h'/);
+});
+
+test("RUN lines share a prefix where they agree, and keep old checks where a shared one conflicts", async (t) => {
+  const run = (pass, prefixes) => `${RUN.replace("none", pass)} --check-prefixes=${prefixes}\n`;
+  const narrow = ["%0:_(s8) = COPY $b0", "%1:_(s8) = G_ADD %0, %0", "$b0 = COPY %1"];
+  const conflict = run("none", "CHECK") + run("legalizer", "CHECK") + mirFunction("g", ["; CHECK: old", ...narrow]);
+  const folder = folderOf(t, {
+    "a.mir": run("none", "RAW,ALL") + run("legalizer", "LEGAL,ALL") + mirFunction("f") + mirFunction("g", narrow),
+    "b.mir": conflict,
+  });
+  await folder.mirlit("update", "a.mir");
+  assert.deepEqual(folder.read("a.mir").match(/\w+-LABEL.*/g), [
+    "ALL-LABEL: name: f",
+    "RAW-LABEL: name: g",
+    "LEGAL-LABEL: name: g",
+  ]);
+
+  assert.equal((await folder.mirlit("update", "--strict", "b.mir")).status, 1);
+  assert.equal(folder.read("b.mir"), conflict);
+  assert.match((await folder.mirlit("update", "b.mir")).stderr, /warning: RUN lines that share CHECK .* 'g'/);
+  assert.match(folder.read("b.mir"), /; CHECK: old/);
+});
+
+test("a hand-written check is not dropped in silence", async (t) => {
+  const folder = folderOf(t, { "a.mir": FRESH.replace("    %0:_", "    ; CHECK-NOT: G_MUL\n$&") });
+  assert.match((await folder.mirlit("update", "a.mir")).stderr, /a.mir:10:5: warning: .*CHECK-NOT: G_MUL/);
+  assert.equal(folder.read("a.mir"), FRESH);
+});
+
+test("untouched instructions keep their variable names, unless they are reset", async (t) => {
+  const folder = folderOf(t, { "a.mir": FRESH.replace("    %0:_", "    %1:_(s64) = COPY $x1\n$&") });
+  await folder.mirlit("update", "a.mir");
+  assert.match(folder.read("a.mir"), /\[\[COPY:.* = COPY \$x0/);
+  await folder.mirlit("update", "--reset-variable-names", "a.mir");
+  assert.match(folder.read("a.mir"), /\[\[COPY1:.* = COPY \$x0/);
+});
+
+test("--pin-end catches an added last instruction, and lasts", async (t) => {
+  const folder = folderOf(t, { "a.mir": FRESH });
+  await folder.mirlit("update", "--pin-end", "a.mir");
+  assert.equal((await folder.mirlit("update", "--check", "a.mir")).status, 0);
+  assert.equal((await folder.mirlit("a.mir")).status, 0);
+  folder.write("b.mir", folder.read("a.mir").replace("$x0 = COPY %0\n", "$&    $x1 = COPY %0\n"));
+  assert.equal((await folder.mirlit("b.mir")).status, 1);
+  await folder.mirlit("update", "--pin-end=false", "a.mir");
+  assert.equal(folder.read("a.mir"), FRESH);
+});
+
+test("line endings, a byte-order mark, permissions and links are kept", async (t) => {
+  const windows = (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`;
+  const folder = folderOf(t, { "it's é.txt": windows(STALE) });
+  chmodSync(folder.path("it's é.txt"), 0o640);
+  symlinkSync("it's é.txt", folder.path("a 'b'.mir"));
+  assert.equal((await folder.mirlit("update", ".")).stderr, "1 updated\n");
+  assert.equal(folder.read("it's é.txt"), windows(FRESH));
+  assert.equal(statSync(folder.path("it's é.txt")).mode & 0o777, 0o640);
+  assert.ok(lstatSync(folder.path("a 'b'.mir")).isSymbolicLink());
+});
+
+test("the suite's config chooses the llc", async (t) => {
+  const folder = folderOf(t, {
+    "a.mir": STALE,
+    "mirlit.config.json": '{ "llc": "./my-llc" }',
+    "my-llc": `#!/bin/sh\ncat <<'END'\n${mirFunction("f", ["MINE"])}END\n`,
+  });
+  await folder.mirlit("update", "a.mir");
+  assert.match(folder.read("a.mir"), /; CHECK: MINE\n/);
+});
+
+test("a failing generated test names its cure, and --update applies it to that test alone", async (t) => {
+  const wrong = FRESH.replace("= COPY $x0\n    $x0", "= COPY $x1\n    $x0");
+  const byHand = wrong.replace(`${NOTE}\n`, "");
+  const folder = folderOf(t, { "a.mir": wrong, "b.mir": byHand });
+  assert.deepEqual((await folder.mirlit(".")).stdout.match(/regenerate.*/g), ["regenerate: mirlit update a.mir"]);
+  const { status, stdout } = await folder.mirlit("--update", ".");
+  assert.match(stdout, /updated: a.mir\n[^]*PASS: .* a.mir[^]*Passed: 1 [^]*Failed: 1 /);
+  assert.equal(status, 1);
+  assert.equal(folder.read("b.mir"), byHand);
+  assert.equal((await folder.mirlit("a.mir")).status, 0);
+});
