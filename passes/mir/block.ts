@@ -97,6 +97,12 @@ export class Block {
     return first;
   }
 
+  /** Looks through the shorter of the two lists. */
+  leadsTo(block: Block): boolean {
+    if (block.#predecessors.length < this.#edges.length) return block.#predecessors.includes(this);
+    return this.#edges.some((edge) => edge.to === block);
+  }
+
   addSuccessor(to: Block, probability?: number): void {
     this.#edges.push({ to, probability });
     to.#predecessors.push(this);

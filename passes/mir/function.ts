@@ -156,7 +156,7 @@ export class MachineFunction {
 
   /** What the description says of a physical register. */
   describe(register: Register): RegisterInfo {
-    return this.description.registers[register - 1];
+    return this.description.registerById(register)!;
   }
 
   /** The index of the constant in the pool, where it is added unless it is there. */

@@ -41,10 +41,12 @@ export interface TargetConventions {
   readonly functionInfo?: (fn: MachineFunction) => Readonly<Record<string, InfoField>>;
   /** What prints in a comment after an operand. */
   readonly operandComment?: (instruction: Instruction, index: number) => string | undefined;
-  /** The opcodes that open and close a call's frame. Operand 0 is its size. */
-  readonly callFrame?: { readonly setup: string; readonly destroy: string };
+  /** The opcodes that open and close a call's frame. Operand 0 is its size, and operand 1 of `setup` adds to it. */
+  readonly callFrame?: { readonly setup: readonly string[]; readonly destroy: readonly string[] };
   /** Completes a function that has just been read. */
   readonly afterReading?: (fn: MachineFunction) => void;
-  /** Registers that are always live, by name. Their sub-registers are too. */
+  /** Names of registers that are always live, with all that overlaps them. Without it, any register may be read. */
   readonly reservedRegisters?: (fn: MachineFunction) => readonly string[];
+  /** The width that the verifier demands of an element's index. */
+  readonly vectorIndexBits?: (fn: MachineFunction) => number;
 }

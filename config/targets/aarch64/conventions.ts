@@ -1,1 +1,89 @@
-export default undefined;
+import { FRAME_DEFAULTS } from "../../../passes/mir/frame.ts";
+import type { MachineFunction } from "../../../passes/mir/function.ts";
+import type { TargetConventions } from "../../../passes/mir/hooks.ts";
+import type { Triple } from "../../../passes/rules/description/triple.ts";
+import {
+  CALL_FRAME,
+  keepsFramePointer,
+  needsBasePointer,
+  numbered,
+  prefixed,
+  reservedByFeatures,
+} from "../common-conventions.ts";
+
+const WINDOWS_POINTERS = "p270:32:32-p271:32:32-p272:64:64";
+const ALWAYS_RESERVED = ["SP", "XZR", "VG", "FPCR", "FPMR", "FPSR"];
+const RESERVED_WITH_FEATURE = { sve: "FFR", sme: "ZA", sme2: "ZT0" };
+const RESERVED_FOR_ARM64EC = ["X13", "X14", "X23", "X24", "X28", ...numbered("B", 16, 31)];
+
+function dataLayout({ architecture, objectFormat, environment }: Triple): string {
+  const rest = "i64:64-i128:128-n32:64-S128-Fn32";
+  if (objectFormat === "coff") return `e-m:w-${WINDOWS_POINTERS}-p:64:64-i32:32-${rest}`;
+  if (objectFormat === "macho") {
+    return `e-m:o-${architecture.endsWith("_32") ? "p:32:32-" : ""}${WINDOWS_POINTERS}-${rest}`;
+  }
+  const order = architecture.endsWith("_be") ? "E" : "e";
+  const pointers = environment === "gnu_ilp32" ? "p:32:32-" : "";
+  return `${order}-m:e-${pointers}${WINDOWS_POINTERS}-i8:8:32-i16:16:32-${rest}`;
+}
+
+function reservedRegisters(fn: MachineFunction): string[] {
+  const { subtarget } = fn;
+  const { isDarwin, os, environment, architecture } = subtarget.triple;
+  const isDarwinOrWindows = isDarwin || os === "windows";
+  return [
+    ...ALWAYS_RESERVED,
+    ...reservedByFeatures(fn),
+    ...Object.entries(RESERVED_WITH_FEATURE).flatMap(([feature, name]) => (subtarget.has(feature) ? name : [])),
+    ...(isDarwinOrWindows || keepsFramePointer(fn) ? ["FP"] : []),
+    ...(isDarwinOrWindows || os === "fuchsia" || /^(android|ohos)/.test(environment) ? ["X18"] : []),
+    ...(needsBasePointer(fn) ? ["X19"] : []),
+    ...(fn.attributes.has("speculative_load_hardening") ? ["X16"] : []),
+    ...(architecture === "arm64ec" ? RESERVED_FOR_ARM64EC : []),
+  ];
+}
+
+function measureCallFrames({ frame, blocks }: MachineFunction): void {
+  if (frame.info.maxCallFrameSize !== FRAME_DEFAULTS.maxCallFrameSize) return;
+  frame.info.maxCallFrameSize = 0;
+  for (const block of blocks) {
+    for (let instruction = block.first; instruction; instruction = instruction.next) {
+      const size = instruction.opcode.startsWith("ADJCALLSTACK") ? instruction.operands.at(0) : undefined;
+      if (size?.kind !== "immediate") continue;
+      frame.info.maxCallFrameSize = Math.max(frame.info.maxCallFrameSize, Number(size.value));
+    }
+  }
+}
+
+export default {
+  dataLayout,
+  relocationModel({ isDarwin, os }, asked) {
+    if (isDarwin || os === "windows") return "pic";
+    return !asked || asked === "dynamic-no-pic" ? "static" : asked;
+  },
+  fallsBackAtO0: ({ architecture, environment, objectFormat }, codeModel) =>
+    !architecture.endsWith("_32") &&
+    environment !== "gnu_ilp32" &&
+    !(codeModel === "large" && objectFormat === "macho"),
+  functionAlignment: () => 4,
+  operandFlags: {
+    direct: prefixed("aarch64-", "page pageoff g3 g2 g1 g0 hi12"),
+    bitmask: prefixed("aarch64-", "coffstub got nc s tls dllimport prel tagged arm64ec-callmangle"),
+  },
+  memoryFlags: prefixed("aarch64-", "suppress-pair strided-access"),
+  targetIndices: [],
+  stackIds: ["scalable-vector"],
+  dwarfRegister(fn, register) {
+    const { name } = fn.describe(register);
+    const narrow = { FP: "W29", LR: "W30", SP: "WSP" }[name] ?? name.replace(/^X(?=\d)/, "W");
+    return fn.physical(narrow.replace(/^[HSDQ](?=\d+$)/, "B"));
+  },
+  functionInfo: ({ attributes }) => ({
+    hasRedZone: { initial: attributes.has("noredzone") ? false : undefined },
+    stackSizeSVE: {},
+  }),
+  callFrame: CALL_FRAME,
+  afterReading: measureCallFrames,
+  reservedRegisters,
+  vectorIndexBits: () => 64,
+} satisfies TargetConventions;

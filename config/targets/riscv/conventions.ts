@@ -1,1 +1,67 @@
-export default undefined;
+import type { TargetConventions } from "../../../passes/mir/hooks.ts";
+import type { Instruction } from "../../../passes/mir/instruction.ts";
+import {
+  CALL_FRAME,
+  keepsFramePointer,
+  needsBasePointer,
+  numbered,
+  pointerBits,
+  prefixed,
+  reservedByFeatures,
+} from "../common-conventions.ts";
+
+const ALWAYS_RESERVED = "X0 X2 X3 X4 VL VLENB VTYPE VXSAT VXRM FRM FFLAGS SF_VCIX_STATE SSP".split(" ");
+const EMBEDDED_STACK_BITS: Readonly<Record<string, number>> = { ilp32e: 32, lp64e: 64 };
+const GROUP_MULTIPLIERS = ["m1", "m2", "m4", "m8", "", "mf8", "mf4", "mf2"];
+
+function showPolicy(bits: number): string {
+  return `${bits & 1 ? "ta" : "tu"}, ${bits & 2 ? "ma" : "mu"}`;
+}
+
+/** The operands that configure the vector unit are spelled out. */
+function operandComment({ operands, descriptor }: Instruction, index: number): string | undefined {
+  const operand = operands[index];
+  if (operand.kind !== "immediate") return undefined;
+  const value = Number(operand.value);
+  switch (descriptor.operands[index]?.operandType) {
+    case "OPERAND_VTYPEI10":
+    case "OPERAND_VTYPEI11":
+      return `e${8 << ((value >> 3) & 7)}, ${GROUP_MULTIPLIERS[value & 7]}, ${showPolicy(value >> 6)}`;
+    case "OPERAND_SEW":
+    case "OPERAND_SEW_MASK":
+      return `e${value === 0 ? 8 : 2 ** value}`;
+    case "OPERAND_VEC_POLICY":
+      return showPolicy(value);
+    default:
+      return undefined;
+  }
+}
+
+export default {
+  dataLayout({ architecture }, abi) {
+    const widths = architecture === "riscv64" ? "p:64:64-i64:64-i128:128-n32:64" : "p:32:32-i64:64-n32";
+    return `e-m:e-${widths}-S${EMBEDDED_STACK_BITS[abi] ?? 128}`;
+  },
+  functionAlignment: ({ subtarget }) => (subtarget.has("zca") || subtarget.has("c") ? 2 : 4),
+  operandFlags: {
+    direct: [
+      ...prefixed("riscv-", "call lo hi pcrel-lo pcrel-hi got-hi tprel-lo tprel-hi tprel-add tls-got-hi tls-gd-hi"),
+      ...prefixed("riscv-tlsdesc-", "hi load-lo add-lo call"),
+    ],
+  },
+  memoryFlags: prefixed("riscv-nontemporal-domain-bit-", "0 1"),
+  targetIndices: [],
+  stackIds: ["scalable-vector"],
+  dwarfRegister: (fn, register) => fn.physical(fn.describe(register).name.replace(/^(F\d+)_[FDQ]$/, "$1_H")),
+  functionInfo: () => ({ varArgsFrameIndex: { initial: 0 }, varArgsSaveSize: { initial: 0 } }),
+  operandComment,
+  callFrame: CALL_FRAME,
+  reservedRegisters: (fn) => [
+    ...ALWAYS_RESERVED,
+    ...reservedByFeatures(fn),
+    ...(keepsFramePointer(fn) ? ["X8"] : []),
+    ...(needsBasePointer(fn) ? ["X9"] : []),
+    ...(fn.subtarget.has("e") ? numbered("X", 16, 31) : []),
+  ],
+  vectorIndexBits: pointerBits,
+} satisfies TargetConventions;

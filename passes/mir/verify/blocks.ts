@@ -1,0 +1,83 @@
+// What must hold of a block's edges and live-ins.
+import type { Block } from "../block.ts";
+import { Flag } from "../flags.ts";
+import type { Instruction } from "../instruction.ts";
+import { showRegister } from "../print/registers.ts";
+import type { Findings } from "./findings.ts";
+import type { ReservedRegisters } from "./reserved.ts";
+
+const ALLOCATABLE_LIVE_IN =
+  "MBB has allocatable live-in, but isn't entry, landing-pad, or inlineasm-br-indirect-target.";
+const UNEXPECTED_SUCCESSOR =
+  "MBB has unexpected successors which are not branch targets, fallthrough, EHPads, or inlineasm_br targets.";
+
+/** How a block ends: up to two blocks that it names, and whether it may run on into the next. */
+interface Exit {
+  readonly targets: readonly Block[];
+  readonly fallsThrough: boolean;
+}
+
+export function verifyEdgesAreUnique(block: Block, findings: Findings): void {
+  const { predecessors, edges } = block;
+  if (predecessors.length > 1 && new Set(predecessors).size < predecessors.length) {
+    findings.inBlock(block, "MBB has duplicate entries in its predecessor list.");
+  }
+  if (edges.length > 1 && new Set(block.successors).size < edges.length) {
+    findings.inBlock(block, "MBB has duplicate entries in its successor list.");
+  }
+}
+
+export function verifyLiveIns(block: Block, reserved: ReservedRegisters, findings: Findings): void {
+  const { fn, liveIns } = block;
+  if (fn.properties.has("noPhis") || !fn.properties.has("tracksRegLiveness")) return;
+  if (block === fn.blocks[0] || isEnteredIndirectly(block)) return;
+  for (const { register } of liveIns) {
+    if (!register || !reserved.isAllocatable(register)) continue;
+    findings.inBlock(block, ALLOCATABLE_LIVE_IN, `- p. register: ${showRegister(fn, register)}`);
+  }
+}
+
+export function verifyExit(block: Block, next: Block | undefined, findings: Findings): void {
+  const exit = exitOf(block);
+  if (!exit) return;
+  const { targets, fallsThrough } = exit;
+  const report = (message: string): void => findings.inBlock(block, message);
+  if (targets.length > 0 && !block.leadsTo(targets[0])) {
+    report("MBB exits via jump or conditional branch, but its target isn't a CFG successor!");
+  }
+  if (targets.length > 1 && !block.leadsTo(targets[1])) {
+    report("MBB exits via conditional branch, but its target isn't a CFG successor!");
+  }
+  if (targets.length > 0 && fallsThrough) {
+    if (!next) report("MBB conditionally falls through out of function!");
+    else if (!block.leadsTo(next)) {
+      report("MBB exits via conditional branch/fall-through but the CFG successors don't match the actual successors!");
+    }
+  }
+  for (const { to } of block.edges) {
+    if (!targets.includes(to) && !(fallsThrough && to === next) && !isEnteredIndirectly(to))
+      report(UNEXPECTED_SUCCESSOR);
+  }
+}
+
+function isEnteredIndirectly({ attributes }: Block): boolean {
+  return attributes.isLandingPad === true || attributes.isInlineAsmBrTarget === true;
+}
+
+/** As in LLVM, only the target's own direct branches are understood: a generic one may have any successors. */
+function exitOf(block: Block): Exit | undefined {
+  if (block.last && block.last.flags & Flag.BundledWithPrevious) return undefined;
+  const branches: Instruction[] = [];
+  for (let at = block.firstTerminator(); at; at = at.next) if (!at.isDebug) branches.push(at);
+  const targets = branches.flatMap((branch) => targetOf(branch) ?? []);
+  if (targets.length < branches.length || branches.length > 2) return undefined;
+  const [first, second] = branches.map((branch) => branch.descriptor.flags.isBarrier === true);
+  if (branches.length < 2) return { targets, fallsThrough: !first };
+  return !first && second ? { targets, fallsThrough: false } : undefined;
+}
+
+function targetOf({ descriptor, operands, isGeneric }: Instruction): Block | undefined {
+  if (isGeneric || !descriptor.flags.isBranch || descriptor.flags.isIndirectBranch) return undefined;
+  const named = operands.filter((operand) => operand.kind === "block");
+  return named.length === 1 ? named[0].block : undefined;
+}

@@ -1,0 +1,129 @@
+// Follows registers through each block, and notes what the block needs of those before it.
+import type { Block } from "../block.ts";
+import { RegisterFlag } from "../flags.ts";
+import type { MachineFunction } from "../function.ts";
+import type { Instruction } from "../instruction.ts";
+import { isImplicit, type OperandOf, type RegisterOperand } from "../operands.ts";
+import { isPhysical, isVirtual, type Register, virtualIndex } from "../registers.ts";
+import type { Findings } from "./findings.ts";
+import type { ReservedRegisters } from "./reserved.ts";
+import type { ValueFlow } from "./value-flow.ts";
+
+type Mask = OperandOf<"registerMask" | "customRegisterMask">;
+
+export class Liveness {
+  readonly #fn: MachineFunction;
+  readonly #findings: Findings;
+  readonly #reserved: ReservedRegisters;
+  readonly #flow: ValueFlow;
+  /** Callee-saved registers are live without a mention once the frame is laid out, and only C++ knows them. */
+  readonly #knowsPhysical: boolean;
+  readonly #livePhysical = new Set<Register>();
+  /** By virtual register, the block in which a definition has made it live. */
+  readonly #liveIn: (Block | undefined)[];
+  readonly #partsOfRegister = new Map<Register, readonly Register[]>();
+  readonly #preservedByMask = new Map<string, ReadonlySet<string>>();
+  /** These take effect together, at the end of the bundle. */
+  readonly #pending: RegisterOperand[] = [];
+  readonly #masks: Mask[] = [];
+  #block!: Block;
+
+  constructor(findings: Findings, reserved: ReservedRegisters, flow: ValueFlow) {
+    this.#fn = findings.fn;
+    this.#findings = findings;
+    this.#reserved = reserved;
+    this.#flow = flow;
+    this.#knowsPhysical = reserved.areKnown && !this.#fn.frame.info.isCalleeSavedInfoValid;
+    this.#liveIn = new Array<Block | undefined>(this.#fn.registers.count).fill(undefined);
+  }
+
+  enter(block: Block): void {
+    this.#block = block;
+    this.#livePhysical.clear();
+    for (const { register } of block.liveIns) if (register) this.#setLive(register, true);
+  }
+
+  visit(instruction: Instruction, index: number, operand: RegisterOperand): void {
+    const { register, isDef, flags, subRegister } = operand;
+    const reads = (!isDef || subRegister !== 0) && !(flags & (RegisterFlag.Undef | RegisterFlag.Internal));
+    const problem = reads ? this.#problemWithRead(instruction, register) : undefined;
+    if (problem) this.#findings.atOperand(instruction, index, problem);
+    if (isDef || (reads && flags & RegisterFlag.Killed)) this.#pending.push(operand);
+    const { registers, properties } = this.#fn;
+    if (isDef && isVirtual(register) && registers.defCount(register) > 1 && properties.has("isSSA")) {
+      this.#findings.atOperand(instruction, index, "Multiple virtual register defs in SSA form");
+    }
+  }
+
+  clobber(mask: Mask): void {
+    this.#masks.push(mask);
+  }
+
+  endBundle(): void {
+    for (const { register, isDef, flags } of this.#pending) {
+      if (!isDef && isVirtual(register)) this.#flow.noteKill(register, this.#block);
+      if (!isDef || flags & RegisterFlag.Dead) this.#setLive(register, false);
+    }
+    for (let mask; (mask = this.#masks.pop()); ) {
+      for (const register of this.#livePhysical)
+        if (!this.#preserves(mask, register)) this.#livePhysical.delete(register);
+    }
+    for (let operand; (operand = this.#pending.pop()); ) {
+      if (operand.isDef && !(operand.flags & RegisterFlag.Dead)) this.#setLive(operand.register, true);
+    }
+  }
+
+  #problemWithRead(instruction: Instruction, register: Register): string | undefined {
+    if (!isVirtual(register)) {
+      return this.#isDefined(instruction, register) ? undefined : "Using an undefined physical register";
+    }
+    if (this.#liveIn[virtualIndex(register)] === this.#block) return undefined;
+    if (!this.#fn.registers.def(register)) return "Reading virtual register without a def";
+    if (this.#flow.isKilledIn(register, this.#block)) return "Using a killed virtual register";
+    if (!instruction.isPhi) this.#flow.needAtStart(register, this.#block);
+    return undefined;
+  }
+
+  /** One live part is enough. So is an implicit operand that covers it, since that is checked in its turn. */
+  #isDefined({ operands }: Instruction, register: Register): boolean {
+    if (!this.#knowsPhysical || this.#livePhysical.has(register) || this.#reserved.has(register)) return true;
+    if (this.#partsOf(register).some((part) => this.#livePhysical.has(part))) return true;
+    const { units } = this.#fn.describe(register);
+    return operands.some((other) => {
+      if (other.kind !== "register" || !isImplicit(other) || !isPhysical(other.register)) return false;
+      const covered = this.#fn.describe(other.register).units;
+      return other.register !== register && units.every((unit) => covered.includes(unit));
+    });
+  }
+
+  #setLive(register: Register, isLive: boolean): void {
+    if (isVirtual(register)) {
+      this.#liveIn[virtualIndex(register)] = isLive ? this.#block : undefined;
+      this.#flow.noteState(register, this.#block, isLive);
+    } else if (this.#knowsPhysical) {
+      for (const part of this.#partsOf(register)) {
+        if (isLive) this.#livePhysical.add(part);
+        else this.#livePhysical.delete(part);
+      }
+    }
+  }
+
+  /** The register itself too. */
+  #partsOf(register: Register): readonly Register[] {
+    let parts = this.#partsOfRegister.get(register);
+    if (!parts) {
+      const names = Object.values(this.#fn.describe(register).subRegisters);
+      this.#partsOfRegister.set(register, (parts = [register, ...names.map((name) => this.#fn.physical(name))]));
+    }
+    return parts;
+  }
+
+  #preserves(mask: Mask, register: Register): boolean {
+    if (mask.kind === "customRegisterMask") return mask.preserved.includes(register);
+    let names = this.#preservedByMask.get(mask.name);
+    if (!names) {
+      this.#preservedByMask.set(mask.name, (names = new Set(this.#fn.description.registerMask(mask.name)?.preserved)));
+    }
+    return names.has(this.#fn.describe(register).name);
+  }
+}

@@ -1,0 +1,183 @@
+// What must hold of each operand: its role in the instruction, and its register's class, bank and type.
+import { inMode, type OperandInfo, type RegisterClass } from "../../rules/description/data.ts";
+import { RegisterFlag } from "../flags.ts";
+import type { Instruction } from "../instruction.ts";
+import { isImplicit, type Operand, type RegisterOperand } from "../operands.ts";
+import { showRegister } from "../print/registers.ts";
+import { isPhysical, isVirtual, NO_REGISTER } from "../registers.ts";
+import type { Findings } from "./findings.ts";
+import type { Liveness } from "./liveness.ts";
+import type { ReservedRegisters } from "./reserved.ts";
+
+const MAY_BE_EXTRA: ReadonlySet<Operand["kind"]> = new Set([
+  "registerMask",
+  "customRegisterMask",
+  "metadata",
+  "mcSymbol",
+]);
+
+/** Stands on one operand at a time. */
+export class OperandVerifier {
+  readonly #findings: Findings;
+  readonly #reserved: ReservedRegisters;
+  readonly #liveness: Liveness | undefined;
+  readonly #isSelected: boolean;
+  readonly #hasBanks: boolean;
+  #instruction!: Instruction;
+  #index = 0;
+
+  constructor(findings: Findings, reserved: ReservedRegisters, liveness: Liveness | undefined) {
+    this.#findings = findings;
+    this.#reserved = reserved;
+    this.#liveness = liveness;
+    this.#isSelected = findings.fn.properties.has("selected");
+    this.#hasBanks = findings.fn.properties.has("regBankSelected");
+  }
+
+  verify(instruction: Instruction): void {
+    const { operands, descriptor } = instruction;
+    const liveness = instruction.isDebug ? undefined : this.#liveness;
+    this.#instruction = instruction;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      const info = index < descriptor.operands.length ? descriptor.operands[index] : undefined;
+      this.#index = index;
+      this.#role(operand, info);
+      if (operand.kind === "register") this.#register(operand, info, liveness);
+      else if (operand.kind === "registerMask" || operand.kind === "customRegisterMask") liveness?.clobber(operand);
+      else if (operand.kind === "block" && instruction.isPhi && !operand.block.leadsTo(instruction.block!)) {
+        this.#report("PHI operand is not in the CFG");
+      }
+    }
+  }
+
+  #report(message: string, detail?: string): void {
+    this.#findings.atOperand(this.#instruction, this.#index, message, { detail });
+  }
+
+  #role(operand: Operand, info: OperandInfo | undefined): void {
+    const { name, defCount, operands, flags } = this.#instruction.descriptor;
+    if (!info) {
+      if (flags.isVariadic || isImplicit(operand) || MAY_BE_EXTRA.has(operand.kind)) return;
+      this.#report("Extra explicit operand on non-variadic instruction");
+    } else if (this.#index >= defCount || (operand.kind !== "register" && name === "PATCHPOINT")) {
+      const isOptional = flags.isVariadic && this.#index === operands.length - 1;
+      if (!isOptional) this.#input(operand, info);
+      this.#tie(operand, info);
+    } else if (operand.kind !== "register") this.#report("Explicit definition must be a register");
+    else if (!operand.isDef && !info.isOptionalDef) this.#report("Explicit definition marked as use");
+    else if (isImplicit(operand)) this.#report("Explicit definition marked as implicit");
+  }
+
+  #input(operand: Operand, { operandType, isOptionalDef }: OperandInfo): void {
+    if (operand.kind !== "register") {
+      if (operandType === "OPERAND_REGISTER" && operand.kind !== "frameIndex")
+        this.#report("Expected a register operand.");
+      return;
+    }
+    if (operand.isDef && !isOptionalDef && !this.#instruction.descriptor.flags.variadicOpsAreDefs) {
+      this.#report("Explicit operand marked as def");
+    }
+    if (isImplicit(operand)) this.#report("Explicit operand marked as implicit");
+    if (operandType === "OPERAND_IMMEDIATE" || operandType === "OPERAND_PCREL") {
+      this.#report("Expected a non-register operand.");
+    }
+  }
+
+  #tie(operand: Operand, { tiedTo }: OperandInfo): void {
+    const instruction = this.#instruction;
+    if (tiedTo === undefined) {
+      if (operand.kind === "register" && operand.tiedDef !== undefined)
+        this.#report("Explicit operand should not be tied");
+      return;
+    }
+    if (operand.kind !== "register") return this.#report("Tied use must be a register");
+    const actual = instruction.tiedDef(this.#index);
+    if (actual === undefined) return this.#report("Operand should be tied");
+    if (actual !== tiedTo) return this.#report("Tied def doesn't match MCInstrDesc");
+    const other = instruction.operands[tiedTo];
+    if (other.kind !== "register" || other.register === operand.register) return;
+    if (isPhysical(operand.register) && isPhysical(other.register)) {
+      this.#findings.atOperand(instruction, tiedTo, "Tied physical registers must match.");
+    }
+  }
+
+  #register(operand: RegisterOperand, info: OperandInfo | undefined, liveness: Liveness | undefined): void {
+    const { fn, isDebug } = this.#instruction;
+    const { register, flags, isDef } = operand;
+    if (flags & RegisterFlag.Debug && (isDef || !isDebug)) this.#report("Register operand must not be marked debug");
+    if (register === NO_REGISTER) return;
+    liveness?.visit(this.#instruction, this.#index, operand);
+    const wanted = info?.registerClass === undefined ? undefined : fn.description.registerClass(info.registerClass);
+    if (!isVirtual(register)) return this.#physical(operand, wanted);
+    if (isDef && flags & RegisterFlag.Undef && !operand.subRegister) {
+      this.#report("Undef virtual register def operands require a subregister");
+    }
+    const actual = fn.registers.classOf(register);
+    if (actual) this.#withClass(operand, actual, wanted);
+    else this.#generic(operand, wanted);
+  }
+
+  #physical({ register, flags, subRegister }: RegisterOperand, wanted: RegisterClass | undefined): void {
+    const { fn } = this.#instruction;
+    if (subRegister) return this.#report("Illegal subregister index for physical register");
+    if (wanted && !fn.description.contains(wanted, fn.describe(register))) {
+      const detail = `${showRegister(fn, register)} is not a ${wanted.name} register.`;
+      this.#report("Illegal physical register for instruction", detail);
+    }
+    if (flags & RegisterFlag.Renamable && this.#reserved.has(register))
+      this.#report("isRenamable set on reserved register");
+  }
+
+  #generic({ register, flags, subRegister }: RegisterOperand, wanted: RegisterClass | undefined): void {
+    const { fn, opcode } = this.#instruction;
+    if (flags & RegisterFlag.Undef) this.#report("Generic virtual register use cannot be undef");
+    // A debug value may outlive the definition of its register.
+    const isStale =
+      flags & RegisterFlag.Debug &&
+      opcode.startsWith("DBG_VALUE") &&
+      !fn.registers.def(register) &&
+      !fn.properties.has("tracksDebugUserValues");
+    if (!isStale) {
+      if (this.#isSelected) return this.#report("Generic virtual register invalid in a Selected function");
+      const type = fn.registers.typeOf(register);
+      if (!type) return this.#report("Generic virtual register must have a valid type");
+      const bank = fn.registers.bankOf(register);
+      if (!bank && this.#hasBanks) {
+        return this.#report("Generic virtual register must have a bank in a RegBankSelected function");
+      }
+      const room = bank ? inMode(bank.size, fn.subtarget.hardwareMode) : Infinity;
+      if (room < type.bits && !type.scalable) {
+        const detail = `Register bank ${bank?.name} too small(${room}) to fit ${type.bits}-bits`;
+        return this.#report("Register bank is too small for virtual register", detail);
+      }
+    }
+    if (subRegister) this.#report("Generic virtual register does not allow subregister index");
+    else if (wanted) {
+      const detail = `Expect register class ${wanted.name} but got nothing`;
+      this.#report("Virtual register does not match instruction constraint", detail);
+    }
+  }
+
+  #withClass({ subRegister }: RegisterOperand, actual: RegisterClass, wanted: RegisterClass | undefined): void {
+    const { description } = this.#instruction.fn;
+    const index = subRegister ? description.subRegisterIndexById(subRegister) : undefined;
+    if (index) {
+      const able = description.subClassWithSubRegister(actual, index);
+      if (able !== actual) {
+        const message = able
+          ? "Invalid register class for subregister index"
+          : "Invalid subregister index for virtual register";
+        const detail = `Register class ${actual.name} does not ${able ? "fully " : ""}support subreg index ${index.name}`;
+        return this.#report(message, detail);
+      }
+    }
+    if (!wanted) return;
+    const whole = index ? description.matchingSuperClass(actual, wanted, index) : wanted;
+    if (!whole) this.#report("No matching super-reg register class.");
+    else if (!description.isSubClass(actual, whole)) {
+      const detail = `Expected a ${whole.name} register, but got a ${actual.name} register`;
+      this.#report("Illegal virtual register for instruction", detail);
+    }
+  }
+}

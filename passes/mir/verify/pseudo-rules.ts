@@ -1,0 +1,115 @@
+// Rules of the opcodes that all targets share and that are not generic.
+import { inMode, type ValueType } from "../../rules/description/data.ts";
+import { asmGroups } from "../inline-asm.ts";
+import { isImplicit } from "../operands.ts";
+import { isPhysical, isVirtual } from "../registers.ts";
+import { isVector, type OpcodeRules, type Shape, type Subject, UNTYPED } from "./subject.ts";
+
+const ASM_FLAG_LIMIT = 64;
+
+function isValueOf(valueType: ValueType, { kind, bits, count, scalable, element }: Shape): boolean {
+  if (valueType.name === "untyped") return true;
+  const { size, vector = { count: 1, scalable: false } } = valueType;
+  return (
+    kind !== "none" &&
+    element.kind === "scalar" &&
+    size === bits &&
+    vector.count === count &&
+    vector.scalable === scalable
+  );
+}
+
+/** Of the register operand at `index`, in bits, or 0. A physical register counts in a class that can hold `value`. */
+function registerSize(it: Subject, index: number, value: Shape): number {
+  const { description, registers, subtarget } = it.fn;
+  const register = it.operand(index, "register")?.register;
+  if (!register) return 0;
+  if (it.type(index) !== UNTYPED) return it.type(index).bits;
+  const mode = subtarget.hardwareMode;
+  if (isVirtual(register)) {
+    const registerClass = registers.classOf(register);
+    return registerClass ? description.classSize(registerClass, mode) : 0;
+  }
+  const info = it.fn.describe(register);
+  const sizes = description.classesOf(info).map((each) => description.classSize(each, mode));
+  if (sizes.every((size) => size === sizes[0])) return sizes.at(0) ?? 0;
+  const registerClass =
+    description.minimalClass(info, (each) =>
+      description.classValueTypes(each, mode).some((type) => isValueOf(type, value)),
+    ) ?? description.minimalClass(info);
+  return registerClass ? description.classSize(registerClass, mode) : 0;
+}
+
+function copy(it: Subject): void {
+  const to = it.type(0);
+  const from = it.type(1);
+  if (to === from) return;
+  if (it.isTyped(2)) {
+    it.demand(false, "Copy Instruction is illegal with mismatching types", `Def = ${to.name}, Src = ${from.name}`);
+    return;
+  }
+  const [typed, other] = to === UNTYPED ? [from, it.operand(0, "register")] : [to, it.operand(1, "register")];
+  if (!other || it.operand(0, "register")?.subRegister || it.operand(1, "register")?.subRegister) return;
+  // A class states no more than the least size of a scalable register.
+  if (typed.scalable && isPhysical(other.register)) return;
+  const written = registerSize(it, 0, typed);
+  const read = registerSize(it, 1, typed);
+  if (written === 0 || read === 0 || (written === read && !typed.scalable)) return;
+  const show = (bits: number, type: Shape): string => `${isVector(type) && type.scalable ? "vscale x " : ""}${bits}`;
+  const sizes = `Def Size = ${show(written, to)}, Src Size = ${show(read, from)}`;
+  it.demand(false, "Copy Instruction is illegal with mismatching sizes", sizes);
+}
+
+function insertSubRegister(it: Subject): void {
+  const { description, subtarget } = it.fn;
+  const sizeOf = (id: number): number => {
+    const size = inMode(description.subRegisterIndexById(id)?.size ?? [-1], subtarget.hardwareMode);
+    return size < 0 ? Infinity : size;
+  };
+  const part = it.operand(2, "register")?.subRegister;
+  it.demand(
+    (part ? sizeOf(part) : registerSize(it, 2, UNTYPED)) <= sizeOf(it.immediate(3)),
+    "INSERT_SUBREG expected inserted value to have equal or lesser size than the subreg it was inserted into",
+  );
+}
+
+function registerSequence(it: Subject): void {
+  if (!it.demand(it.operandCount % 2 === 1, "Invalid number of operands for REG_SEQUENCE")) return;
+  for (let index = 1; index < it.operandCount; index += 2) {
+    it.demandOf(index, it.has(index, "register"), "Invalid register operand for REG_SEQUENCE");
+    const isIndex = it.fn.description.subRegisterIndexById(it.immediate(index + 1)) !== undefined;
+    it.demandOf(index + 1, isIndex, "Invalid subregister index operand for REG_SEQUENCE");
+  }
+  const result = it.operand(0, "register");
+  it.demand(!result || !isPhysical(result.register), "REG_SEQUENCE does not support physical register results");
+  it.demand(!result?.subRegister, "Invalid subreg result for REG_SEQUENCE");
+}
+
+function inlineAssembly(it: Subject): void {
+  const { instruction } = it;
+  if (!it.demand(it.operandCount >= 2, "Too few operands on inline asm")) return;
+  it.demand(it.has(0, "externalSymbol"), "Asm string must be an external symbol");
+  it.demand(it.has(1, "immediate"), "Asm flags must be an immediate");
+  it.demandOf(1, it.immediate(1) >= 0 && it.immediate(1) < ASM_FLAG_LIMIT, "Unknown asm flags");
+  const { end } = asmGroups(instruction);
+  it.demand(end <= it.operandCount, "Missing operands in last group");
+  for (let index = it.has(end, "metadata") ? end + 1 : end; index < it.operandCount; index++) {
+    it.demandOf(index, isImplicit(instruction.operands[index]), "Expected implicit register after groups");
+  }
+  if (it.opcode !== "INLINEASM_BR") return;
+  const successors = new Set(instruction.block?.successors);
+  for (const [index, operand] of instruction.operands.entries()) {
+    if (operand.kind !== "block" || successors.has(operand.block)) continue;
+    it.demandOf(index, false, "INLINEASM_BR indirect target missing from successor list");
+    it.demandOf(index, false, "INLINEASM_BR indirect target predecessor list missing parent");
+  }
+}
+
+export const PSEUDO_RULES: OpcodeRules = {
+  COPY: copy,
+  INSERT_SUBREG: insertSubRegister,
+  REG_SEQUENCE: registerSequence,
+  "INLINEASM INLINEASM_BR": inlineAssembly,
+  DBG_VALUE: (it) =>
+    it.demand(it.operandCount !== 4 || !!it.instruction.debugLocation, "Missing DebugLoc for debug instruction"),
+};
