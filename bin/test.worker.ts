@@ -1,14 +1,27 @@
 // A process that runs the tests which runner/execute/worker.ts sends it. Its argument is a scratch folder.
+import { setFlagsFromString } from "node:v8";
 import type { Batch, WorkerMessage } from "../runner/execute/protocol.ts";
 import { runTest } from "../runner/execute/run-test.ts";
-import type { Config } from "../runner/model.ts";
+import type { Config, Result } from "../runner/model.ts";
 import { Processes } from "../runner/shell/processes.ts";
+
+// Most runs last a few seconds, and Node 20 would spend a third of them optimising code that is only lukewarm.
+if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=1500000");
 
 /** Once a batch has taken this long, its other tests are better given to whichever worker is free. */
 const BATCH_MILLISECONDS = 30;
 
-function send(message: WorkerMessage, onSent: () => void = () => {}): void {
-  process.send?.(message, onSent);
+/** A message costs as much as a quick test, so results wait for the batch's end, or for something else to send. */
+let held: Result[] = [];
+
+function sendResults(isLast: boolean): void {
+  process.send?.({ kind: "results", results: held, isLast } satisfies WorkerMessage);
+  held = [];
+}
+
+function send(message: WorkerMessage): void {
+  if (held.length > 0) sendResults(false);
+  process.send?.(message);
 }
 
 const configs: Config[] = [];
@@ -23,11 +36,12 @@ async function runBatch({ settings, newConfigs, jobs }: Batch): Promise<void> {
   const start = performance.now();
   for (const job of jobs) {
     const result = await runTest(job, configs[job.config], { settings, processes, setDeadline });
-    const isLast = job === jobs.at(-1) || performance.now() - start > BATCH_MILLISECONDS;
-    // The next test may never yield, so this result has to be on its way first.
-    await new Promise<void>((resolve) => send({ kind: "result", result, isLast }, resolve));
-    if (isLast) return;
+    held.push(result);
+    // A failure may stop the run, and a long message would be stuck half sent if the next test never yielded.
+    const isUrgent = result.verdict.isFailure || result.output !== "" || result.attachments !== undefined;
+    if (isUrgent || performance.now() - start > BATCH_MILLISECONDS) break;
   }
+  sendResults(true);
 }
 
 process.on("message", (batch: Batch) => void runBatch(batch));

@@ -3,11 +3,14 @@ import { VERSION } from "../support/package.ts";
 import type { ExitStatus, Tool, ToolContext } from "../support/tool.ts";
 import { BUILT_IN_TARGETS } from "./targets/index.ts";
 
+/** Kept, since even a repeated import() takes as long as a small check. */
+let fileCheckModule: Promise<typeof import("../runner/filecheck/tool.ts")> | undefined;
+
 export const TOOLS = {
   llc: async (cx) => (await import("../passes/llc/tool.ts")).llc(cx, BUILT_IN_TARGETS),
   rules: async (cx) => (await import("../passes/rules/report/tool.ts")).rules(cx, BUILT_IN_TARGETS),
   equiv: async (cx) => (await import("../passes/equiv/tool.ts")).equiv(cx, BUILT_IN_TARGETS),
-  FileCheck: async (cx) => (await import("../runner/filecheck/tool.ts")).fileCheck(cx),
+  FileCheck: async (cx) => (await (fileCheckModule ??= import("../runner/filecheck/tool.ts"))).fileCheck(cx),
   count: async (cx) => (await import("../runner/utilities/count.ts")).count(cx),
   "split-file": async (cx) => (await import("../runner/utilities/split-file.ts")).splitFile(cx),
   not: async (cx) => (await import("../runner/not.ts")).not(cx),

@@ -41,16 +41,26 @@ const BOOLEANS = new Map([
   ...["0", "false", "False", "FALSE"].map((word) => [word, false] as const),
 ]);
 
+const spellings = new WeakMap<OptionTable, Map<string, string>>();
+
+/** From each spelling to its option's name. A built-in tool may be called thousands of times in a run. */
+function spellingsOf(table: OptionTable): Map<string, string> {
+  let names = spellings.get(table);
+  if (names) return names;
+  spellings.set(table, (names = new Map()));
+  for (const [name, spec] of Object.entries(table)) {
+    for (const spelling of [name, ...(spec.aliases ?? [])]) names.set(spelling, name);
+  }
+  return names;
+}
+
 export function parseOptions<const Table extends OptionTable>(
   table: Table,
   args: readonly string[],
 ): ParsedOptions<Table> {
   const values: Record<string, ValueOfKind[OptionSpec["kind"]]> = {};
-  const names = new Map<string, string>();
-  for (const [name, spec] of Object.entries(table)) {
-    for (const spelling of [name, ...(spec.aliases ?? [])]) names.set(spelling, name);
-    if (spec.kind === "list") values[name] = [];
-  }
+  const names = spellingsOf(table);
+  for (const name in table) if (table[name].kind === "list") values[name] = [];
 
   const positionals: string[] = [];
   for (let index = 0; index < args.length; index++) {

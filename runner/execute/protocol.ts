@@ -18,8 +18,8 @@ export interface Batch {
 }
 
 export type WorkerMessage =
-  /** Of the batch's next job. With `isLast`, the worker hands back the jobs that remain. */
-  | { readonly kind: "result"; readonly result: Result; readonly isLast: boolean }
+  /** Of the batch's next jobs. With `isLast`, the worker hands back the jobs that remain. */
+  | { readonly kind: "results"; readonly results: readonly Result[]; readonly isLast: boolean }
   | { readonly kind: "process"; readonly id: number }
   /** A worker that is silent for this long is stuck in a built-in tool. Zero lifts the deadline. */
   | { readonly kind: "deadline"; readonly milliseconds: number; readonly activity: string };

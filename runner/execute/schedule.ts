@@ -27,7 +27,8 @@ export interface Run {
 }
 
 /** Quick tests go out in batches, which double up to this size while they keep ending in time. */
-const LARGEST_BATCH = 64;
+const LARGEST_BATCH = 128;
+const QUICK_MILLISECONDS = 25;
 
 function makeScratch({ cwd, env }: RunnerContext): string {
   const parent = resolve(cwd, env.TMPDIR || tmpdir());
@@ -84,7 +85,9 @@ export async function execute(
   // A lane that finds only held-back tests may end: the lanes that hold their groups will come for them.
   async function lane(): Promise<void> {
     let worker: Worker | undefined;
-    for (let size = 1, batch; !stoppedBy && (batch = queue.take(size)).length > 0; ) {
+    // How many tests a dead worker handed back. They go one at a time, so that the right one is blamed.
+    let suspects = 0;
+    for (let size = 1, batch; !stoppedBy && (batch = queue.take(suspects > 0 ? 1 : size)).length > 0; ) {
       const [first] = batch;
       const start = performance.now();
       let finished = 1;
@@ -96,8 +99,12 @@ export async function execute(
         finished = await worker.run({ tests: batch, settings, expectsFailure, onResult });
       }
       queue.settle(batch, finished);
+      suspects = worker?.isAlive === false ? batch.length - finished : Math.max(0, suspects - 1);
       const share = Math.ceil(queue.length / laneCount / 2);
-      size = Math.max(1, performance.now() - start < 15 ? Math.min(2 * size, share, LARGEST_BATCH) : finished >> 1);
+      size = Math.max(
+        1,
+        performance.now() - start < QUICK_MILLISECONDS ? Math.min(2 * finished, share, LARGEST_BATCH) : finished >> 1,
+      );
     }
   }
 

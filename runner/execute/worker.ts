@@ -74,8 +74,8 @@ export class Worker {
 
   #receive(message: WorkerMessage): void {
     switch (message.kind) {
-      case "result":
-        if (this.#stuckIn === undefined) this.#finishTest(message.result, message.isLast);
+      case "results":
+        if (this.#stuckIn === undefined) this.#finishTests(message.results, message.isLast);
         return;
       case "process":
         this.#programs.push(message.id);
@@ -93,14 +93,14 @@ export class Worker {
     }
   }
 
-  #finishTest(result: Result, isLast: boolean): void {
+  #finishTests(results: readonly Result[], isLast: boolean): void {
     const current = this.#current;
     clearTimeout(this.#deadline);
     this.#programs = [];
     if (!current) return;
     current.start = Date.now();
     if (isLast) this.#current = undefined;
-    current.onResult(current.tests[current.finished++], result);
+    for (const result of results) current.onResult(current.tests[current.finished++], result);
     if (isLast) current.resolve(current.finished);
   }
 
@@ -115,13 +115,15 @@ export class Worker {
       worker: this.#child.pid,
     };
     if (this.#stuckIn === undefined) {
+      // Any of the tests that are left may have killed it, so they are handed back.
+      if (current.tests.length - current.finished > 1) return this.#finishTests([], true);
       const reason = this.#errors.includes("out of memory") ? "ran out of memory" : `died (${cause})`;
       const output = `The worker ${reason} while it ran this test.\n${this.#errors}`;
-      return this.#finishTest({ verdict: VERDICTS.FAIL, output, ...times }, true);
+      return this.#finishTests([{ verdict: VERDICTS.FAIL, output, ...times }], true);
     }
     const { timeout } = current.tests[current.finished].config;
     const output = `Exit Code: -9\nTimeout: Reached timeout of ${timeout} seconds\n\nCommand Output (stdout):\n--\n${this.#stuckIn}\n--\n`;
-    this.#finishTest({ verdict: VERDICTS.TIMEOUT, output, ...times }, true);
+    this.#finishTests([{ verdict: VERDICTS.TIMEOUT, output, ...times }], true);
   }
 
   #kill(): void {

@@ -11,7 +11,10 @@ const SWITCHED_OFF = /FIXME|TODO|DISABLE|^COM\b|^X+-|^XX/i;
 /** A script, or a substitution that this config lacks, may run FileCheck with any prefix. */
 const OPAQUE = /^%|^(?:python[\d.]*|perl|node|(?:ba|da|z)?sh|xargs|make|lit|llvm-lit|update.*)$|\.(?:py|sh|pl|m?js)$/;
 const COMPILER = /^(?:llc|opt|llvm-mc|llvm-as|clang|mlir-opt)$/;
-const PREFIX_OPTION = /\s--?check-prefix/;
+
+function isDefaultFileCheck(command: string): boolean {
+  return /^\S*filecheck/i.test(command) && !/\s--?check-prefix/.test(command);
+}
 
 function mayRunFileCheckUnseen(calls: readonly Call[]): boolean {
   const names = calls.map(({ args }) => basename(args[0] ?? ""));
@@ -27,7 +30,7 @@ function livePrefixes({ file, directives }: Script, calls: readonly Call[]): Set
   const branches = directives.flatMap(({ text }) => (text.includes("%if ") ? text : []));
   const commands = [...calls.map(({ args }) => args.join(" ")), ...parked];
   const live = new Set([...commands, ...branches].flatMap((text) => text.match(/\w[\w-]*/g) ?? []));
-  if (branches.length > 0 || commands.some((text) => /^\S*filecheck/i.test(text) && !PREFIX_OPTION.test(text))) {
+  if (branches.length > 0 || commands.some(isDefaultFileCheck)) {
     live.add("CHECK");
   }
   return live;
@@ -39,12 +42,15 @@ function isOwnInput({ directives }: Script): boolean {
 }
 
 export function deadPrefixes(script: Script, calls: readonly Call[]): Diagnostic[] {
-  if (mayRunFileCheckUnseen(calls) || isOwnInput(script)) return [];
   const { file } = script;
-  const live = livePrefixes(script, calls);
+  const usesDefault = calls.some(({ args }) => isDefaultFileCheck(args.join(" ")));
+  let live: Set<string> | undefined;
   const warnings = new Map<string, Diagnostic>();
   for (const { 0: whole, 1: plain, 2: suffixed, index } of file.text.matchAll(DIRECTIVE)) {
     const prefix = plain ?? suffixed;
+    if (prefix === "CHECK" && usesDefault) continue;
+    if (!live && (mayRunFileCheckUnseen(calls) || isOwnInput(script))) return [];
+    live ??= livePrefixes(script, calls);
     if (live.has(prefix) || warnings.has(prefix) || SWITCHED_OFF.test(prefix)) continue;
     const start = index + whole.indexOf(prefix);
     const spelling = whole.slice(start - index, -1);

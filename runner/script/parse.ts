@@ -1,5 +1,5 @@
 // Reads a test's directives: RUN, DEFINE, REQUIRES and the rest.
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { InputError } from "../../support/diagnostics.ts";
 import { decodeSource, systemReason } from "../../support/files.ts";
 import type { SourceFile, SourceRange } from "../../support/source.ts";
@@ -34,7 +34,8 @@ const KEYWORD = /(RUN:|XFAIL:|REQUIRES:|UNSUPPORTED:|ALLOW_RETRIES:|END\.|DEFINE
 
 export function readTestFile(path: string): SourceFile {
   try {
-    if (statSync(path).size <= LIMITS.testFileBytes) return decodeSource(path, readFileSync(path));
+    const bytes = readFileSync(path);
+    if (bytes.length <= LIMITS.testFileBytes) return decodeSource(path, bytes);
   } catch (error) {
     throw new InputError(`cannot read '${path}': ${systemReason(error)}`);
   }
