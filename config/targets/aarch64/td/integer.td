@@ -128,8 +128,8 @@ def top32Zero : PatLeaf<(i64 GPR64:$src), [{ return false; }]>;
 let AddedComplexity = 5 in {
   defm : LongProduct<(mul (sext_in_place GPR64:$a), s64imm_32bit:$b), (Low32 GPR64:$a), (MOVi32imm (trunc_imm imm:$b)),
                      SMADDLrrr, SMSUBLrrr>;
-  defm : LongProduct<(mul top32Zero:$a, top32Zero:$b), (Low32 $a), (Low32 $b), UMADDLrrr, UMSUBLrrr>;
-  defm : LongProduct<(mul top32Zero:$a, (zext Word.B)), (Low32 $a), Word.B, UMADDLrrr, UMSUBLrrr>;
+  defm : LongProduct<(mul top32Zero:$a, top32Zero:$b), (Low32 GPR64:$a), (Low32 GPR64:$b), UMADDLrrr, UMSUBLrrr>;
+  defm : LongProduct<(mul top32Zero:$a, (zext Word.B)), (Low32 GPR64:$a), Word.B, UMADDLrrr, UMSUBLrrr>;
 }
 
 // Shifts by a register. Only the low bits of the amount count, so its extension is dropped.
