@@ -16,6 +16,8 @@ export interface Call {
   readonly replaces?: Instruction;
 }
 
+const RETURNS_FIRST_ARGUMENT = new Set<string | undefined>(["memcpy", "memmove", "memset"]);
+
 /** The caller promises these of its result, and a routine would not keep the promise. */
 const RESULT_PROMISES = [
   "zeroext",
@@ -41,7 +43,7 @@ export function callRoutine(cx: Legalization, { routine: usual, args, result, re
   const jump = replaces && isInTailPosition(cx, replaces, result) ? calls.tailCall?.(cx, routine) : undefined;
   const noStack = [immediate(0), immediate(0)];
   if (!jump) build.emit(calls.frameSetup, [], noStack);
-  const { opcode, operands } = jump ?? calls.call(cx, routine);
+  const { opcode, operands } = jump ?? calls.call(cx, routine, RETURNS_FIRST_ARGUMENT.has(usual));
   const passed = passArguments(cx, args, placements);
   const call = build.emit(opcode, [], operands);
   for (const register of passed) call.addOperand(implicitUse(register));

@@ -34,7 +34,7 @@ export interface TargetCalls {
   /** Places a call's arguments, or its result. Absent if one of them would need memory. */
   place(cx: Legalization, values: readonly CallValue[]): Placement[] | undefined;
   /** It may build what the call needs. */
-  call(cx: Legalization, routine: string): CallInstruction;
+  call(cx: Legalization, routine: string, returnsFirstArgument: boolean): CallInstruction;
   /** Absent if this function cannot end in a jump to a routine. */
   tailCall?(cx: Legalization, routine: string): CallInstruction | undefined;
   /** The machine's name for a routine of libm or compiler-rt. Absent if it has no such routine. */

@@ -58,11 +58,12 @@ const splitOperation = ifFixed(({ build, typeOf }, instruction, { type: { count 
 });
 
 const padOperation = ifFixed((cx, instruction, { type: { count } }) => {
-  if (cx.typeOf(instruction.register(0)).count >= count) return "unable";
+  const lanes = cx.typeOf(instruction.register(0)).count;
+  if (lanes >= count || (lanes === 1 && instruction.opcode === "G_SELECT")) return "unable";
   for (const [index, operand] of instruction.operands.entries()) {
-    const isVectorSource =
-      operand.kind === "register" && !operand.isDef && cx.typeOf(operand.register).kind === "vector";
-    if (isVectorSource) padSource(cx, instruction, index, count);
+    // A scalar result may gain lanes too. A scalar beside vectors, such as a select's condition, serves all lanes.
+    if (operand.kind === "register" && !operand.isDef && cx.typeOf(operand.register).count === lanes)
+      padSource(cx, instruction, index, count);
   }
   padResult(cx, instruction, count);
   return "kept";

@@ -16,8 +16,9 @@ const PINNING_ARGUMENTS = ["byval", "inreg", "swifterror"];
 
 const symbol = (name: string): Operand => ({ kind: "externalSymbol", name, offset: 0n });
 
-function preservedRegisters({ subtarget, attributes, ir }: MachineFunction): Operand {
+function preservedRegisters({ subtarget, attributes, ir }: MachineFunction, keepsX0 = false): Operand {
   const system = subtarget.triple.isDarwin ? "darwin_" : "";
+  if (keepsX0) return { kind: "registerMask", name: `csr_${system}aarch64_aapcs_thisreturn` };
   const swift = ir.parameterAttributes.has("swifterror") ? "_swifterror" : "";
   const shadowStack = attributes.has("shadowcallstack") ? "_scs" : "";
   return { kind: "registerMask", name: `csr_${system}aarch64_aapcs${swift}${shadowStack}` };
@@ -82,10 +83,10 @@ export const CALLS: TargetCalls = {
     });
   },
 
-  call(cx, routine) {
+  call(cx, routine, returnsFirstArgument) {
     const usesGot = cx.fn.module.ir.flags.has("RtLibUseGOT");
     const callee = usesGot ? addressFromGot(cx, routine) : symbol(routine);
-    return { opcode: usesGot ? "BLR" : "BL", operands: [callee, preservedRegisters(cx.fn)] };
+    return { opcode: usesGot ? "BLR" : "BL", operands: [callee, preservedRegisters(cx.fn, returnsFirstArgument)] };
   },
 
   tailCall({ fn }, routine) {
