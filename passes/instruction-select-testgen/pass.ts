@@ -1,14 +1,33 @@
-import { UnsupportedError } from "../../support/diagnostics.ts";
-import type { OptionTable } from "../../support/options.ts";
+import { settingsOf } from "../instruction-select/pass.ts";
 import type { ModulePass } from "../llc/pass.ts";
-
-const OPTIONS = {} as const satisfies OptionTable;
+import { explain } from "./explain.ts";
+import { hasTest } from "./findings.ts";
+import { Generator } from "./generator.ts";
+import type { NameStyle } from "./names.ts";
+import { requestedRules, TESTGEN_OPTIONS } from "./options.ts";
+import { ruleName } from "./trial.ts";
 
 export default {
   kind: "module",
   title: "InstructionSelectTestgen",
-  options: OPTIONS,
-  async run() {
-    throw new UnsupportedError("not implemented yet");
+  options: TESTGEN_OPTIONS,
+  async run(module, cx) {
+    const { options } = cx;
+    const setsFeatures = options["testgen-set-all-features"] ?? false;
+    const generator = await Generator.for(module, {
+      selection: cx,
+      settings: settingsOf(cx),
+      setsFeatures,
+      usesAbi: !options["testgen-no-abi"],
+      names: (options["testgen-names"] ?? "numbered") as NameStyle,
+    });
+    const { chosen, named, explained } = requestedRules(generator.rules, options);
+    for (const rule of explained) cx.show(explain(generator.examine(rule), generator.nameOf(rule)));
+    for (const rule of chosen) {
+      const finding = generator.examine(rule);
+      if (hasTest(finding)) generator.addTest(finding);
+      else if (named.has(rule)) cx.warn(`${ruleName(rule)} gets no test: ${finding.reason}`);
+      if (finding.reason) cx.debug?.(`${ruleName(rule)}: ${finding.group}: ${finding.reason}`);
+    }
   },
-} satisfies ModulePass<typeof OPTIONS>;
+} satisfies ModulePass<typeof TESTGEN_OPTIONS>;

@@ -4,7 +4,7 @@ import { Flag, RegisterFlag } from "../mir/flags.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import { def, immediate, type Operand, type RegisterOperand, use } from "../mir/operands.ts";
 import { NO_REGISTER, type Register } from "../mir/registers.ts";
-import { scalar, type Type, vector } from "../mir/types.ts";
+import { typeNamed } from "../mir/types.ts";
 import type { Attempt, ComplexParts } from "../rules/matcher/match.ts";
 import type { BuildAction, CustomRenderer, OperandPlace, RegisterRole, Renderer } from "../rules/rule.ts";
 import { constrainOperand } from "./constrain.ts";
@@ -19,11 +19,6 @@ interface Application {
   readonly complex: readonly (OperandPlace & { readonly parts: ComplexParts })[];
   readonly temporaries: Register[];
   readonly rendered: Rendered;
-}
-
-function typeNamed(name: string): Type {
-  const [, scalable, count = "1", bits] = /^(?:<(vscale x )?(\d+) x )?s(\d+)>?$/.exec(name)!;
-  return vector(Number(count), scalar(Number(bits)), scalable !== undefined);
 }
 
 function inRole(register: Register, role: RegisterRole): RegisterOperand {
@@ -108,7 +103,7 @@ export function applyRule(attempt: Attempt, selection: Selection, rendered: Rend
   for (const action of attempt.rule.actions) {
     switch (action.kind) {
       case "temporary":
-        application.temporaries[action.id] = selection.register(typeNamed(action.type));
+        application.temporaries[action.id] = selection.register(typeNamed(action.type)!);
         break;
       case "build":
         built.set(action.id, build(action, application));

@@ -24,7 +24,7 @@ async function coverageLog({ env, target }: PassContext): Promise<((applied: rea
   return (applied) => logCoverage(log, target, applied);
 }
 
-function settingsOf({ options, codeModel, relocationModel }: PassContext): Run["settings"] {
+export function settingsOf({ options, codeModel, relocationModel }: PassContext): Run["settings"] {
   const given = Object.entries(options).map(([name, value]) => [name, value?.toString()] as const);
   return { ...Object.fromEntries(given), "code-model": codeModel, "relocation-model": relocationModel };
 }

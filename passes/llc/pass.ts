@@ -28,6 +28,8 @@ export interface PassContext<Table extends OptionTable = OptionTable> {
   readonly debug?: (line: string) => void;
   /** A missed-optimization remark, shown if `-pass-remarks-missed` matches the pass's `remarkName`. */
   remark(fn: MachineFunction, message: string, at?: Instruction): void;
+  /** Writes to stderr what one of the pass's own options asks to see. */
+  show(text: string): void;
   /** A warning of mirlit's own. */
   warn(message: string, fn?: MachineFunction): void;
 }

@@ -157,6 +157,7 @@ export class Pipeline {
       checksLegality: !options["disable-gisel-legality-check"],
       debug: traces ? (line) => this.#cx.stderr.write(`${line}\n`) : undefined,
       remark: (fn, message, at) => this.#remark(pass, fn, message, at),
+      show: (text) => this.#cx.stderr.write(text),
       warn: (message, fn) => this.#cx.warn({ severity: "warning", message, range: fn?.range }),
     };
   }

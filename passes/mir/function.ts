@@ -74,6 +74,8 @@ export class MachineFunction {
   readonly subtarget: Subtarget;
   /** Of its name in the input. */
   range: SourceRange | undefined;
+  /** Lines to print as YAML comments after its name. */
+  comments: readonly string[] = [];
   /** In bytes. */
   alignment: number = 1;
   readonly properties = new Set<Property>(["isSSA", "tracksRegLiveness"]);

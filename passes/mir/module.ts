@@ -1,3 +1,4 @@
+import type { Subtarget } from "../rules/description/subtarget.ts";
 import type { LoadedTarget } from "../rules/load/load.ts";
 import { MachineFunction } from "./function.ts";
 import type { TargetConventions } from "./hooks.ts";
@@ -16,14 +17,17 @@ export class MachineModule {
     this.ir = ir;
   }
 
+  subtargetOf({ attributes }: IrFunction): Subtarget {
+    return this.target.subtarget({
+      cpu: attributes.get("target-cpu"),
+      tuneCpu: attributes.get("tune-cpu"),
+      features: attributes.get("target-features"),
+    });
+  }
+
   /** A function with no blocks. Without `ir` it gets a stub in the IR module, and so prints last. */
   createFunction(name: string, ir: IrFunction = this.ir.defineStub(name)): MachineFunction {
-    const subtarget = this.target.subtarget({
-      cpu: ir.attributes.get("target-cpu"),
-      tuneCpu: ir.attributes.get("tune-cpu"),
-      features: ir.attributes.get("target-features"),
-    });
-    const fn = new MachineFunction(this, ir, subtarget);
+    const fn = new MachineFunction(this, ir, this.subtargetOf(ir));
     fn.alignment = this.conventions.functionAlignment?.(fn) ?? 1;
     this.functions.set(name, fn);
     return fn;

@@ -82,6 +82,12 @@ export function withCount(type: Type, count: number): Type {
   return vector(count, type.element, type.scalable);
 }
 
+/** A scalar or a vector of scalars, by its name in MIR. */
+export function typeNamed(name: string): Type | undefined {
+  const [, scalable, count = "1", bits] = /^(?:<(vscale x )?(\d+) x )?s(\d+)>?$/.exec(name) ?? [];
+  return bits === undefined ? undefined : vector(Number(count), scalar(Number(bits)), scalable !== undefined);
+}
+
 export function sizeInBytes(type: Type): number {
   return Math.ceil(type.bits / 8);
 }

@@ -1,1 +1,6 @@
-export default undefined;
+import type { TargetExamples } from "../../../passes/instruction-select-testgen/hooks.ts";
+
+export default {
+  // LLVM's selector knows no class for a copy of half a word.
+  canCopy: ({ bits }) => bits >= 32,
+} satisfies TargetExamples;

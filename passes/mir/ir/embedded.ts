@@ -3,7 +3,7 @@ import { AttributeSet } from "./attributes.ts";
 import type { DataLayout } from "./data-layout.ts";
 import { type FunctionSyntax, firstType, valuesOf } from "./functions.ts";
 import type { MetadataTable } from "./metadata.ts";
-import type { IrFunction, IrGlobal, IrModule } from "./module.ts";
+import type { IrFunction, IrGlobal, IrModule, StubAttributes } from "./module.ts";
 import { printIr } from "./print.ts";
 import { readLinkage, readPlacement } from "./symbols.ts";
 import type { ModuleSyntax } from "./syntax.ts";
@@ -32,6 +32,13 @@ const STUB = {
   blocks: [{ name: "entry", statements: [words("unreachable")] }],
 };
 
+function stubNamed(name: string, given?: StubAttributes): FunctionSyntax {
+  const attributes = new AttributeSet();
+  for (const keyword of given?.keywords ?? []) attributes.keywords.set(keyword, "");
+  for (const [key, value] of given?.strings ?? []) attributes.strings.set(key, value);
+  return { ...STUB, name, attributes, hasInlineAttributes: given?.isInline };
+}
+
 export class EmbeddedModule implements IrModule {
   readonly triple: string;
   readonly dataLayout: DataLayout;
@@ -57,10 +64,14 @@ export class EmbeddedModule implements IrModule {
     for (const fn of syntax.functions) this.#addFunction(fn);
   }
 
-  defineStub(name: string): IrFunction {
-    const stub = { ...STUB, name, attributes: new AttributeSet() };
+  defineStub(name: string, attributes?: StubAttributes): IrFunction {
+    const stub = stubNamed(name, attributes);
     this.#syntax.functions.push(stub);
     return this.#addFunction(stub);
+  }
+
+  describeStub(name: string, attributes?: StubAttributes): IrFunction {
+    return this.#describe(stubNamed(name, attributes));
   }
 
   print(): string {
@@ -68,13 +79,19 @@ export class EmbeddedModule implements IrModule {
   }
 
   #addFunction(syntax: FunctionSyntax): IrFunction {
+    const fn = this.#describe(syntax);
+    this.globals.set(fn.name, fn);
+    return fn;
+  }
+
+  #describe(syntax: FunctionSyntax): IrFunction {
     const { name, prefix, attributes, suffix, blocks } = syntax;
     for (const [key, value] of this.#attributes) {
       const own = attributes.strings.get(key);
       attributes.strings.set(key, key === "target-features" && own ? `${own},${value}` : (own ?? value));
     }
     const { types } = this;
-    const fn: IrFunction = {
+    return {
       kind: "function",
       name,
       ...readLinkage(prefix),
@@ -91,8 +108,6 @@ export class EmbeddedModule implements IrModule {
       blocks: new Map(blocks?.map((block) => [block.name, { name: block.name }])),
       subprogram: this.metadata.node(after(suffix, "!dbg", 1) ?? ""),
     };
-    this.globals.set(name, fn);
-    return fn;
   }
 }
 

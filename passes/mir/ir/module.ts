@@ -75,6 +75,13 @@ export interface IrFunction extends IrSymbol {
 
 export type IrGlobal = IrVariable | IrFunction;
 
+export interface StubAttributes {
+  readonly keywords: readonly string[];
+  readonly strings: ReadonlyMap<string, string>;
+  /** Printed after the parameters, not as a numbered group. */
+  readonly isInline?: boolean;
+}
+
 export interface IrModule {
   readonly triple: string;
   readonly dataLayout: DataLayout;
@@ -84,6 +91,8 @@ export interface IrModule {
   /** Entries of `!llvm.module.flags`, with each value as written: `i32 1`. */
   readonly flags: ReadonlyMap<string, string>;
   /** Adds `define void @name() { entry: unreachable }`, as for a machine function that has no IR. */
-  defineStub(name: string): IrFunction;
+  defineStub(name: string, attributes?: StubAttributes): IrFunction;
+  /** The same function, without adding it. */
+  describeStub(name: string, attributes?: StubAttributes): IrFunction;
   print(): string;
 }

@@ -43,7 +43,7 @@ class Printer {
   constructor(syntax: ModuleSyntax, module: IrModule) {
     this.#syntax = syntax;
     this.#module = module;
-    for (const fn of syntax.functions) this.#group(fn.attributes);
+    for (const fn of syntax.functions) if (!fn.hasInlineAttributes) this.#group(fn.attributes);
   }
 
   render(tokens: Tokens): string {
@@ -80,7 +80,8 @@ class Printer {
     return `${tokens[0].text} = ${this.render(withoutImplied(tokens.slice(2)))}`;
   }
 
-  function({ name, prefix, parameters, qualifiers, attributes, suffix, blocks }: FunctionSyntax): string[] {
+  function(syntax: FunctionSyntax): string[] {
+    const { name, prefix, parameters, qualifiers, attributes, suffix, blocks } = syntax;
     const list = parameters.map(
       (each) => this.render(each.tokens) + (each.name === undefined ? "" : ` %${spellName(each.name)}`),
     );
@@ -88,7 +89,7 @@ class Printer {
     const parts = [
       `${start} @${spellName(name)}(${list.join(", ")})`,
       this.render(qualifiers),
-      this.#group(attributes),
+      syntax.hasInlineAttributes ? attributes.spell() : this.#group(attributes),
     ];
     const header = [...parts, this.render(suffix), blocks ? "{" : ""].filter(Boolean).join(" ");
     const comment = attributes.keywords.size > 0 ? [`; Function Attrs: ${attributes.spellKeywords()}`] : [];

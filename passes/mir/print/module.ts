@@ -39,7 +39,9 @@ export function printFunction(fn: MachineFunction, settings: PrintSettings = {})
     ["calledGlobals", calledGlobals.length > 0 ? calledGlobals : undefined],
   ]);
   const body = printBody(fn, settings);
-  return `---\n${writeMapping(document)}${body || !build.simplify ? `body:             |\n${body}` : ""}...\n`;
+  const comments = fn.comments.map((comment) => `# ${comment}\n`).join("");
+  const keys = writeMapping(document).replace("\n", () => `\n${comments}`);
+  return `---\n${keys}${body || !build.simplify ? `body:             |\n${body}` : ""}...\n`;
 }
 
 function registerRows(fn: MachineFunction, build: MappingBuilder): Row[] {

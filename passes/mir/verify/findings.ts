@@ -13,10 +13,16 @@ export interface OperandDetails {
   readonly detail?: string;
 }
 
+export interface Problem {
+  readonly message: string;
+  readonly instruction?: Instruction;
+}
+
 /** A `detail` is a line that follows the place. */
 export class Findings {
   readonly fn: MachineFunction;
   count: number = 0;
+  first: Problem | undefined;
   readonly #entries: string[] = [];
 
   constructor(fn: MachineFunction) {
@@ -32,10 +38,12 @@ export class Findings {
   }
 
   at(instruction: Instruction, message: string, detail?: string): void {
+    this.first ??= { message, instruction };
     this.#add(message, () => [...instructionLines(instruction), detail]);
   }
 
   atOperand(instruction: Instruction, index: number, message: string, { type, detail }: OperandDetails = {}): void {
+    this.first ??= { message, instruction };
     this.#add(message, () => {
       const tie = instruction.tiedDef(index) === undefined ? "" : "(tied-def 0)";
       const operand = showOperand(this.fn, instruction.operands[index]) + tie + (type ? `(${type.name})` : "");
@@ -52,6 +60,7 @@ export class Findings {
   }
 
   #add(message: string, place: () => (string | undefined)[]): void {
+    this.first ??= { message };
     if (++this.count > MAX_REPORTED_ERRORS) return;
     const lines = [`*** Bad machine code: ${message} ***`, `- function:    ${this.fn.name}`, ...place()];
     this.#entries.push(`${lines.filter(Boolean).join("\n")}\n`);

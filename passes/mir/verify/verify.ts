@@ -7,7 +7,7 @@ import { dumpInstruction } from "../print/dump.ts";
 import { verifyEdgesAreUnique, verifyExit, verifyLiveIns } from "./blocks.ts";
 import { verifyCallFrames } from "./call-frames.ts";
 import { Dominators } from "./dominators.ts";
-import { Findings } from "./findings.ts";
+import { Findings, type Problem } from "./findings.ts";
 import { hasInBundle, verifyInstruction } from "./instructions.ts";
 import { Liveness } from "./liveness.ts";
 import { OperandVerifier } from "./operands.ts";
@@ -19,6 +19,13 @@ export function verify(fn: MachineFunction, banner?: string): { count: number; r
   const findings = new Findings(fn);
   if (fn.blocks.length > 0 && !fn.properties.has("failedISel")) verifyFunction(fn, findings);
   return { count: findings.count, report: findings.report(banner) };
+}
+
+/** For a caller that only wants to know whether, and why. */
+export function firstProblem(fn: MachineFunction): Problem | undefined {
+  const findings = new Findings(fn);
+  verifyFunction(fn, findings);
+  return findings.first;
 }
 
 function verifyFunction(fn: MachineFunction, findings: Findings): void {

@@ -5,7 +5,7 @@ import { findConstant, findSplat } from "../../mir/analysis/constants.ts";
 import { skipCopies } from "../../mir/analysis/definitions.ts";
 import type { MachineFunction } from "../../mir/function.ts";
 import type { Instruction } from "../../mir/instruction.ts";
-import { alignmentOf, type MemoryOperand } from "../../mir/memory.ts";
+import { alignmentOf } from "../../mir/memory.ts";
 import type { Operand } from "../../mir/operands.ts";
 import { isVirtual } from "../../mir/registers.ts";
 import { sizeInBytes, type Type } from "../../mir/types.ts";
@@ -110,8 +110,11 @@ const GUARANTEES: Readonly<Record<AtomicOrdering, number>> = {
   seq_cst: 0b11111,
 };
 
-function hasOrdering(access: MemoryOperand, check: Extract<InstructionCheck, { kind: "ordering" }>): boolean {
-  const actual = GUARANTEES[access.ordering ?? "not_atomic"] | GUARANTEES[access.failureOrdering ?? "not_atomic"];
+export function satisfiesOrdering(
+  check: Extract<InstructionCheck, { kind: "ordering" }>,
+  { ordering, failureOrdering }: Partial<Record<"ordering" | "failureOrdering", AtomicOrdering>>,
+): boolean {
+  const actual = GUARANTEES[ordering ?? "not_atomic"] | GUARANTEES[failureOrdering ?? "not_atomic"];
   const named = GUARANTEES[check.ordering];
   if (check.relation === "is") return actual === named;
   return check.relation === "atLeast" ? (actual & named) === named : (actual & named) === actual && actual !== named;
@@ -126,7 +129,7 @@ export function instructionPasses(check: PlainInstructionCheck, instruction: Ins
   const access = instruction.memory.at(0);
   switch (check.kind) {
     case "ordering":
-      return instruction.memory.length === 1 && hasOrdering(instruction.memory[0], check);
+      return instruction.memory.length === 1 && satisfiesOrdering(check, instruction.memory[0]);
     case "memorySize":
       return accessBytes(instruction) === check.bytes;
     case "memoryVersusType": {

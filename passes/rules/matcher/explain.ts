@@ -80,7 +80,7 @@ function instructionProblem(check: InstructionCheck, instruction: Instruction): 
   }
 }
 
-function operandName(rule: Rule, at: number, index: number): string {
+export function operandName(rule: Rule, at: number, index: number): string {
   return at === 0 ? `operand ${index}` : `operand ${index} of the nested ${rule.instructions[at].opcodes[0]}`;
 }
 

@@ -1,6 +1,6 @@
 // AArch64's selection hooks. They serve both the built-in description and LLVM's.
 import { measureCallFrames } from "../../../../passes/instruction-select/epilogue.ts";
-import type { TargetSelection } from "../../../../passes/instruction-select/hooks.ts";
+import type { Predicate, TargetSelection } from "../../../../passes/instruction-select/hooks.ts";
 import { accessBytes } from "../../../../passes/rules/matcher/checks.ts";
 import { ADDRESS_PATTERNS } from "./addressing.ts";
 import { Flag } from "./api.ts";
@@ -24,12 +24,16 @@ import { SYMBOLS_AFTER } from "./symbols.ts";
 import { VECTOR_CONSTANTS_AFTER, VECTOR_CONSTANTS_BEFORE } from "./vector-constants.ts";
 import { VECTOR_LOWERINGS, VECTORS_AFTER } from "./vectors.ts";
 
+const isAddLike: Predicate = (_, { opcode, flags }) =>
+  opcode === "G_ADD" || (opcode === "G_OR" && (flags & Flag.Disjoint) !== 0);
+
 const selection: TargetSelection = {
   complexPatterns: { ...OPERAND_PATTERNS, ...ADDRESS_PATTERNS },
   renderers: CONSTANT_RENDERERS,
   predicates: {
     isLoadStoreOfNumBytes: (_, access, bytes) => accessBytes(access) === bytes,
-    add_like: (_, { opcode, flags }) => opcode === "G_ADD" || (opcode === "G_OR" && (flags & Flag.Disjoint) !== 0),
+    add_like: isAddLike,
+    add_and_or_is_add: isAddLike,
   },
   before: [
     ...COPIES_BEFORE,

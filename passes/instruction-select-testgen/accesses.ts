@@ -1,0 +1,71 @@
+// The memory operands that a matched instruction may have.
+import type { MemoryOperand } from "../mir/memory.ts";
+import { s1, scalar, sizeInBytes, type Type } from "../mir/types.ts";
+import type { InstructionInfo } from "../rules/description/data.ts";
+import { satisfiesOrdering } from "../rules/matcher/checks.ts";
+import type { AtomicOrdering, InstructionCheck, InstructionMatcher } from "../rules/rule.ts";
+import { checkOf, checksOf } from "./slots.ts";
+
+const MEMORY_CHECKS = new Set(["ordering", "memorySize", "memoryVersusType", "addressSpace", "alignment"]);
+const ORDERINGS: readonly AtomicOrdering[] = [
+  "not_atomic",
+  "monotonic",
+  "acquire",
+  "release",
+  "acq_rel",
+  "seq_cst",
+  "unordered",
+];
+const ACCESS_TYPES = [...[8, 16, 32, 64, 128].map(scalar), s1];
+
+export function isMemoryCheck({ kind }: { kind: string }): boolean {
+  return MEMORY_CHECKS.has(kind);
+}
+
+/** C++ on an instruction that may touch memory is likely to look at its access. */
+export function needsAccess({ checks }: InstructionMatcher, { name, flags }: InstructionInfo): boolean {
+  if (checks.some(isMemoryCheck) || /^G_(ATOMIC|\w*(LOAD|STORE)$)/.test(name)) return true;
+  return checkOf(checks, "code") !== undefined && (flags.mayLoad === true || flags.mayStore === true);
+}
+
+/** Those that the checks and the verifier allow, the plainest first. */
+export function orderingsFor({ opcodes: [opcode], checks }: InstructionMatcher): AtomicOrdering[] {
+  const forbidden =
+    opcode === "G_STORE" ? ["acquire", "acq_rel"] : /^G_([SZ]EXT)?LOAD$/.test(opcode) ? ["release", "acq_rel"] : [];
+  const allowed = ORDERINGS.filter(
+    (ordering) =>
+      !forbidden.includes(ordering) &&
+      checksOf(checks, "ordering").every((check) => satisfiesOrdering(check, { ordering })),
+  );
+  const isAtomicOnly = opcode.startsWith("G_ATOMIC");
+  return isAtomicOnly ? allowed.sort((a, b) => Number(a === "not_atomic") - Number(b === "not_atomic")) : allowed;
+}
+
+function fits(check: InstructionCheck, access: Type, value: Type | undefined): boolean {
+  if (check.kind === "memorySize") return !access.scalable && sizeInBytes(access) === check.bytes;
+  if (check.kind !== "memoryVersusType") return true;
+  return value !== undefined && (check.relation === "equal" ? access === value : access.bits < value.bits);
+}
+
+/** `value` is the type of operand 0. */
+export function accessTypesFor({ opcodes: [opcode], checks }: InstructionMatcher, value: Type | undefined): Type[] {
+  const sized = checksOf(checks, "memorySize").map(({ bytes }) => scalar(8 * bytes));
+  const widest = value && /LOAD|STORE|ATOMIC/.test(opcode) ? value.bits - Number(opcode.endsWith("EXTLOAD")) : Infinity;
+  const types = new Set([...(value ? [value] : []), ...ACCESS_TYPES, ...sized]);
+  return [...types].filter((type) => type.bits <= widest && checks.every((check) => fits(check, type, value)));
+}
+
+/** The natural one, then the least that is allowed. */
+export function alignmentsFor({ checks }: InstructionMatcher, type: Type): number[] {
+  const least = Math.max(1, ...checksOf(checks, "alignment").map(({ atLeast }) => atLeast));
+  return [...new Set([Math.max(least, 2 ** Math.ceil(Math.log2(sizeInBytes(type)))), least])];
+}
+
+/** An intrinsic may claim to do both. One that is given a value is taken to store it. */
+export function directionOf(
+  { name, flags }: InstructionInfo,
+  takesValue: boolean,
+): Pick<MemoryOperand, "isLoad" | "isStore"> {
+  if (name.startsWith("G_INTRINSIC")) return { isLoad: !takesValue, isStore: takesValue };
+  return { isLoad: flags.mayLoad === true || !flags.mayStore, isStore: flags.mayStore === true };
+}

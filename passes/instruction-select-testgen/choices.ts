@@ -1,0 +1,44 @@
+// The decisions that a rule leaves open. A test is built from the first option of each, unless the search says otherwise.
+
+/** What about a function a choice can change. */
+export type Aspect = "value" | "bank" | "memory" | "uses" | "flags" | "example" | "copy";
+
+export interface Choice {
+  /** Unique in its function, and fit to show: `the bank of operand 1`. */
+  readonly name: string;
+  readonly aspect: Aspect;
+  readonly count: number;
+  readonly picked: number;
+  readonly show: (option: number) => string;
+}
+
+/** The option taken, by the name of its choice. */
+export type Picks = ReadonlyMap<string, number>;
+
+/** The rule's checks leave a choice with no option. */
+export class NoOption extends Error {}
+
+export class Chooser {
+  /** Those met so far that have more than one option. */
+  readonly choices: Choice[] = [];
+  readonly #picks: Picks;
+
+  constructor(picks: Picks) {
+    this.#picks = picks;
+  }
+
+  pick<Option>(
+    aspect: Aspect,
+    name: string,
+    options: readonly Option[],
+    show: (option: Option) => string = String,
+    usual: number = 0,
+  ): Option {
+    if (options.length === 0) throw new NoOption(`nothing that was tried fits as ${name}`);
+    const picked = (this.#picks.get(name) ?? usual) % options.length;
+    if (options.length > 1) {
+      this.choices.push({ name, aspect, count: options.length, picked, show: (option) => show(options[option]) });
+    }
+    return options[picked];
+  }
+}

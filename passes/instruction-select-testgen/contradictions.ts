@@ -1,0 +1,82 @@
+// Checks of one rule that no instructions can pass together.
+import { sizeInBytes, typeNamed } from "../mir/types.ts";
+import type { TargetDescription } from "../rules/description/description.ts";
+import { operandName } from "../rules/matcher/explain.ts";
+import type { InstructionMatcher, Rule } from "../rules/rule.ts";
+import { orderingsFor } from "./accesses.ts";
+import { allChecks, checkOf, checksOf, looksThroughCopies, type Slot, type Slots } from "./slots.ts";
+
+/** A class whose bank the rule asks for, though no bank covers it. */
+export function classWithoutBank(rule: Rule, description: TargetDescription): string | undefined {
+  const classes = checksOf(allChecks(rule), "bank").map(({ registerClass }) => registerClass);
+  return classes.find((name) => !description.bankOfClass(description.registerClass(name)!));
+}
+
+function slotConflict({ checks }: Slot, description: TargetDescription | undefined): string | undefined {
+  const types = new Set([
+    ...checksOf(checks, "type").map(({ type }) => type),
+    ...checksOf(checks, "pointer").map(() => "a pointer"),
+  ]);
+  const banks = new Set(
+    checksOf(checks, "bank").map(
+      ({ registerClass }) => description?.bankOfClass(description.registerClass(registerClass)!)?.name,
+    ),
+  );
+  if (types.size > 1) return `must be both ${[...types].join(" and ")}`;
+  if (banks.size > 1) return `must be on both ${[...banks].join(" and ")}`;
+  const isScalable = [...types][0]?.includes("vscale");
+  return isScalable && checkOf(checks, "constant")
+    ? "must be a constant, which LLVM never sees in a scalable vector"
+    : undefined;
+}
+
+function instructionConflict(
+  matcher: InstructionMatcher,
+  [result, source]: readonly (Slot | undefined)[],
+): string | undefined {
+  const {
+    opcodes: [opcode],
+    checks,
+  } = matcher;
+  const typeName = checkOf(result?.checks ?? [], "type")?.type;
+  const type = typeName === undefined ? undefined : typeNamed(typeName);
+  if (orderingsFor(matcher).length === 0) return `no ordering of the ${opcode} passes its checks`;
+  if (!type) return undefined;
+  if (checkOf(checks, "splat") && (type.kind !== "vector" || type.scalable))
+    return `a ${opcode} cannot make ${type.name}`;
+  const literal = opcode === "G_CONSTANT" ? checkOf(source?.checks ?? [], "literal")?.value : undefined;
+  if (literal && BigInt.asUintN(64, BigInt(literal)) >> BigInt(type.bits) !== 0n) {
+    return `LLVM compares ${literal} with the unsigned value of an ${type.name} constant`;
+  }
+  const bytes = checkOf(checks, "memorySize")?.bytes;
+  const relation = checkOf(checks, "memoryVersusType")?.relation;
+  if (bytes === undefined || type.scalable || !(relation || /^G_(\w*LOAD|STORE)$/.test(opcode))) return undefined;
+  const fits = relation === "equal" ? bytes === sizeInBytes(type) : bytes <= sizeInBytes(type);
+  return fits ? undefined : `the ${opcode} of ${type.name} cannot access ${bytes} bytes`;
+}
+
+/** LLVM folds such an instruction only from right before the root. */
+function mustAdjoinRoot(matcher: InstructionMatcher, description: TargetDescription): boolean {
+  const { flags } = description.instruction(matcher.opcodes[0])!;
+  if (flags.mayStore || flags.isCall || flags.hasSideEffects) return true;
+  return flags.mayLoad === true && !orderingsFor(matcher).includes("not_atomic");
+}
+
+export function contradictionIn(rule: Rule, slots: Slots, description: TargetDescription): string | undefined {
+  // A copy may change the bank, but not the type.
+  const banksMustAgree = !looksThroughCopies(rule);
+  for (const slot of new Set(slots.flat())) {
+    const conflict = slotConflict(slot, banksMustAgree ? description : undefined);
+    if (conflict) return `${operandName(rule, slot.instruction, slot.operand)} ${conflict}`;
+  }
+  for (const [at, matcher] of rule.instructions.entries()) {
+    const conflict = instructionConflict(matcher, slots[at]);
+    if (conflict) return conflict;
+  }
+  const adjoining = [...rule.instructions.keys()].filter(
+    (at) => at > 0 && mustAdjoinRoot(rule.instructions[at], description),
+  );
+  const unfoldable = adjoining.find((at, index) => index > 0 || slots[at][0].instruction !== 0);
+  if (unfoldable === undefined) return undefined;
+  return `the nested ${rule.instructions[unfoldable].opcodes[0]} is folded only from right before the root, where it cannot stand`;
+}

@@ -1,0 +1,145 @@
+// For each rule, a test or the reason why there is none. The pass and `mirlit rules` both ask here.
+import { InputError } from "../../support/diagnostics.ts";
+import type { SelectionSettings } from "../instruction-select/selection.ts";
+import { type Selector, selectorFor } from "../instruction-select/selector.ts";
+import type { MachineFunction } from "../mir/function.ts";
+import type { MachineModule } from "../mir/module.ts";
+import type { Situation } from "../rules/cxx/formula.ts";
+import type { Rule } from "../rules/rule.ts";
+import { classWithoutBank, contradictionIn } from "./contradictions.ts";
+import { FeatureSolver } from "./features.ts";
+import type { Finding, Group } from "./findings.ts";
+import { HidingProver } from "./hiding.ts";
+import type { TargetExamples } from "./hooks.ts";
+import { type NameStyle, testNamer } from "./names.ts";
+import { renumber } from "./renumber.ts";
+import { isTest, search } from "./search.ts";
+import { checkOf, type Slots, slotsOf } from "./slots.ts";
+import { type Obstacle, ruleName, type Trial, Workbench } from "./trial.ts";
+
+export interface GeneratorOptions {
+  readonly selection: SelectionSettings;
+  /** llc's options, for the conditions of rules. */
+  readonly settings: Situation["settings"];
+  readonly setsFeatures: boolean;
+  readonly usesAbi: boolean;
+  readonly names: NameStyle;
+}
+
+const GROUP_OF_OBSTACLE: Readonly<Record<Obstacle["kind"], Group>> = {
+  unbuilt: "no matching operands",
+  invalid: "no matching operands",
+  miss: "no matching operands",
+  erased: "no matching operands",
+  hook: "taken by a hook",
+  hidden: "no way past earlier rules",
+  bankless: "behind a rule with no bank",
+  maybeHidden: "unconfirmed",
+  unknown: "unconfirmed",
+};
+
+/** The rule leaves nothing open about the instruction that the verifier rejects. */
+function isInvalidByRule({ recipe: { rule, slots }, obstacles: [obstacle] }: Trial): boolean {
+  if (obstacle?.kind !== "invalid" || obstacle.at === undefined) return false;
+  const { opcodes, checks } = rule.instructions[obstacle.at];
+  const isOpenAccess =
+    /LOAD|STORE|ATOMIC/.test(opcodes[0]) && /size|memory type/.test(obstacle.text) && !checkOf(checks, "memorySize");
+  const kinds = ["type", "pointer", "literal", "intrinsic", "comparison", "block"];
+  return !isOpenAccess && slots[obstacle.at].every((slot) => slot.checks.some(({ kind }) => kinds.includes(kind)));
+}
+
+export class Generator {
+  readonly rules: readonly Rule[];
+  readonly nameOf: (rule: Rule) => string;
+  readonly #module: MachineModule;
+  readonly #options: GeneratorOptions;
+  readonly #features: FeatureSolver;
+  readonly #prover: HidingProver;
+  readonly #bench: Workbench;
+
+  private constructor(module: MachineModule, options: GeneratorOptions, selector: Selector, examples: TargetExamples) {
+    const { settings, setsFeatures, usesAbi } = options;
+    const fixedFeatures = examples.fixedFeatures ?? [];
+    this.rules = selector.rules.all();
+    this.nameOf = testNamer(this.rules, options.names);
+    this.#module = module;
+    this.#options = options;
+    this.#features = new FeatureSolver(module, selector.code.evaluator, { settings, setsFeatures, fixedFeatures });
+    this.#prover = new HidingProver(selector.rules, module.target.description, this.#features);
+    this.#bench = new Workbench(module, { selector, settings: options.selection, examples, usesAbi });
+  }
+
+  static async for(module: MachineModule, options: GeneratorOptions): Promise<Generator> {
+    const [selector, examples] = await Promise.all([selectorFor(module.target), module.target.part("examples")]);
+    return new Generator(module, options, selector, examples ?? {});
+  }
+
+  examine(rule: Rule): Finding {
+    const slots = slotsOf(rule);
+    const flaw = this.#flawOf(rule, slots);
+    const setting = flaw ? undefined : this.#features.choose(rule.features, []);
+    const first = setting && this.#bench.try({ rule, slots, setting, picks: new Map() });
+    if (first?.obstacles.length === 0) return { rule, group: "confirmed", step: { trial: first, avoided: [] } };
+
+    const hiding = this.#prover.prove(rule, slots);
+    const hiders = hiding?.by.map(ruleName).join(" and ");
+    if (hiding?.lacked.length === 0) {
+      return {
+        rule,
+        group: "hidden by earlier rules",
+        reason: `all that it matches goes to ${hiders}`,
+        hiddenBy: hiding.by,
+      };
+    }
+    if (flaw) return { rule, ...flaw };
+    if (!first) return { rule, ...this.#unmetFeatures(rule) };
+    if (isInvalidByRule(first)) return { rule, group: "matches only invalid MIR", reason: first.obstacles[0].text };
+    if (hiding) {
+      const reason = `to get past ${hiders} it needs ${hiding.lacked.join(" and ")}`;
+      return { rule, group: "needs another triple or option", reason, hiddenBy: hiding.by };
+    }
+
+    const step = search(first, this.#bench, this.#features);
+    const obstacle = step.trial.obstacles.at(0);
+    if (!obstacle) return { rule, group: "confirmed", step };
+    const hiddenBy = step.trial.obstacles.flatMap((each) => ("by" in each ? each.by : []));
+    const group = isTest(step.trial) ? "unconfirmed" : GROUP_OF_OBSTACLE[obstacle.kind];
+    return { rule, group, reason: obstacle.text, step, ...(hiddenBy.length > 0 && { hiddenBy }) };
+  }
+
+  /** Adds the function of a finding that has a test to the module. */
+  addTest({ rule, group, reason, step }: Finding): MachineFunction {
+    const module = this.#module;
+    const name = this.nameOf(rule);
+    const { recipe } = step!.trial;
+    if (module.ir.globals.has(name)) {
+      throw new InputError(`the input already has a function '${name}'`, module.functions.get(name)?.range);
+    }
+    const isInline = this.#options.names === "stable";
+    const fn = module.createFunction(name, module.ir.defineStub(name, { ...recipe.setting.attributes, isInline }));
+    const lines = [rule.source, ...(group === "unconfirmed" ? [`Unconfirmed: ${reason}`] : [])];
+    // Anonymous records are numbered through the whole target, so any new one would change these lines.
+    fn.comments = lines.map((line) => line.replace(/\banonymous_\d+/g, "anonymous").replace(/\s+/g, " "));
+    this.#bench.build(fn, recipe);
+    renumber(fn);
+    return fn;
+  }
+
+  #flawOf(rule: Rule, slots: Slots): Pick<Finding, "group" | "reason"> | undefined {
+    const { description } = this.#module.target;
+    const bankless = classWithoutBank(rule, description);
+    if (bankless) return { group: "no register bank", reason: `no register bank covers ${bankless}` };
+    const reason = contradictionIn(rule, slots, description);
+    return reason === undefined ? undefined : { group: "contradictory checks", reason };
+  }
+
+  #unmetFeatures(rule: Rule): Pick<Finding, "group" | "reason"> {
+    const formula = this.#features.formulaOf(rule.features);
+    const names = rule.features.map(({ name }) => name).join(", ");
+    if (this.#features.solveAnywhere(formula).kind === "contradictory") {
+      return { group: "contradictory features", reason: `no subtarget satisfies ${names}` };
+    }
+    const lacked = this.#features.lackedBy(formula).join(" and ");
+    return { group: "needs another triple or option", reason: `it needs ${lacked || names}` };
+  }
+}

@@ -1,0 +1,104 @@
+// Values that satisfy immediate predicates. Likely values come from the predicates' own text, and the evaluator judges them.
+import { type FloatFormat, floatFromNumber } from "../mir/floats.ts";
+import type { Constant, CxxEvaluator } from "../rules/cxx/evaluator.ts";
+import type { Situation } from "../rules/cxx/formula.ts";
+import type { ImmediatePredicate } from "../rules/rule.ts";
+import { MAX_SCANNED_VALUE } from "./limits.ts";
+
+function range(from: bigint, to: bigint): bigint[] {
+  return Array.from({ length: Number(to - from) + 1 }, (_, index) => from + BigInt(index));
+}
+
+const around = (value: bigint): bigint[] => [value - 1n, value, value + 1n];
+const magnitude = (value: bigint): bigint => (value < 0n ? -value : value);
+
+/** Small numbers, and the masks and repeated bytes that encodings are made of. */
+const USUAL_INTEGERS = [
+  ...range(1n, 17n),
+  0n,
+  ...range(-4n, -1n).reverse(),
+  ...range(3n, 63n).flatMap((shift) => [...around(1n << shift), ...around(-(1n << shift))]),
+  ...range(1n, 7n).flatMap((byte) => [0xffn << (8n * byte), ~(0xffn << (8n * byte)), 0xffffn << (8n * byte)]),
+  ...[0x1234n, 0x12345n, 0x12345678n, 0x123456789abcdefn].flatMap((value) => [value, -value]),
+  ...[0x00ff00ff00ff00ffn, 0x5555555555555555n].flatMap((value) => [value, ~value]),
+];
+
+const USUAL_FLOATS = [1, 0.5, 2, 0, -0, -1, 1.5, 0.1, 2 ** -7, 2 ** 15, 2 ** 33, Infinity, -Infinity, Number.NaN];
+
+/** A literal may be a bound, a width, or a shift of either. */
+function derivedFrom(literals: readonly bigint[]): bigint[] {
+  const widths = literals.filter((value) => value > 0n && value <= 64n);
+  const bounds = [...literals, ...widths.flatMap((width) => [1n << width, 1n << (width - 1n)])];
+  const scaled = bounds.flatMap((bound) => widths.flatMap((shift) => [(bound - 1n) << shift, bound << shift]));
+  const mixed = literals.flatMap((a) => literals.flatMap((b) => [a + b, a - b, a * b]));
+  return [...bounds.flatMap((bound) => [...around(bound), ...around(-bound)]), ...scaled, ...mixed];
+}
+
+/** The top of a range comes first, since a test there notices when the range shrinks. */
+function ranked(accepted: readonly bigint[], accepts: (value: bigint) => boolean): bigint[] {
+  const byMagnitude = accepted.toSorted((a, b) => Number(magnitude(a) - magnitude(b)) || Number(b - a));
+  const top = byMagnitude.find((value) => value > 0n && accepts(value - 1n) && !accepts(value + 1n));
+  const small = byMagnitude.filter((value) => value > 0n && value <= MAX_SCANNED_VALUE).reverse();
+  return [...new Set([...(top === undefined ? [] : [top]), ...small, ...byMagnitude])];
+}
+
+export class ImmediateSolver {
+  readonly #evaluator: CxxEvaluator;
+  readonly #solutions = new Map<string, readonly bigint[]>();
+
+  constructor(evaluator: CxxEvaluator) {
+    this.#evaluator = evaluator;
+  }
+
+  /** Signed values of `width` bits, the best for a test first. What cannot be evaluated counts as satisfied. */
+  integers(predicates: readonly ImmediatePredicate[], width: number, situation: Situation): readonly bigint[] {
+    return this.#remembered(predicates, width, situation, () => {
+      const wrapped = (values: readonly bigint[]): bigint[] => [
+        ...new Set(values.map((value) => BigInt.asIntN(width, value))),
+      ];
+      const literals = predicates.flatMap(({ code }) => this.#evaluator.constantsIn(code));
+      const accepts = (value: bigint): boolean =>
+        BigInt.asIntN(width, value) === value &&
+        this.#accepts(predicates, { width, bits: BigInt.asUintN(width, value) }, situation);
+      const likely = wrapped([...USUAL_INTEGERS, ...derivedFrom(literals)]).filter(accepts);
+      if (predicates.every(({ code }) => this.#evaluator.whyNot(code))) return likely;
+      if (likely.length > 0) return ranked(likely, accepts);
+      const scanned = [0n, ...literals].flatMap((centre) =>
+        range(centre - MAX_SCANNED_VALUE, centre + MAX_SCANNED_VALUE),
+      );
+      return ranked(wrapped(scanned).filter(accepts), accepts);
+    });
+  }
+
+  /** Bit patterns. */
+  floats(predicates: readonly ImmediatePredicate[], format: FloatFormat, situation: Situation): readonly bigint[] {
+    return this.#remembered(predicates, format, situation, () => {
+      const literals = predicates.flatMap(({ code }) => code.match(/\d+\.\d*(e[-+]?\d+)?/gi) ?? []).map(Number);
+      const patterns = [...USUAL_FLOATS, ...literals.flatMap((value) => [value, -value])].map((value) =>
+        floatFromNumber(format, value),
+      );
+      const raw = predicates.flatMap(({ code }) => this.#evaluator.constantsIn(code)).filter((bits) => bits >= 0n);
+      return [...new Set([...patterns, ...raw])].filter((bits) =>
+        this.#accepts(predicates, { format, bits }, situation),
+      );
+    });
+  }
+
+  #accepts(predicates: readonly ImmediatePredicate[], constant: Constant, situation: Situation): boolean {
+    return predicates.every((predicate) => {
+      const outcome = this.#evaluator.immediate(predicate, constant, situation);
+      return outcome.known ? outcome.value : this.#evaluator.whyNot(predicate.code) !== undefined;
+    });
+  }
+
+  #remembered(
+    predicates: readonly ImmediatePredicate[],
+    type: number | FloatFormat,
+    { subtarget }: Situation,
+    solve: () => readonly bigint[],
+  ): readonly bigint[] {
+    const key = [type, subtarget.triple.text, ...predicates.map(({ input, code }) => input + code)].join("\0");
+    if (!this.#solutions.has(key)) this.#solutions.set(key, solve());
+    return this.#solutions.get(key)!;
+  }
+}

@@ -1,0 +1,63 @@
+import { InputError } from "../../support/diagnostics.ts";
+import type { OptionTable, OptionValues } from "../../support/options.ts";
+import { closest } from "../../support/suggest.ts";
+import type { Rule } from "../rules/rule.ts";
+import { NAME_STYLES, testNamer } from "./names.ts";
+
+const RULES = { kind: "list", commas: true, valueName: "RULE,…" } as const;
+
+export const TESTGEN_OPTIONS = {
+  "testgen-from-rule": { kind: "integer", valueName: "N", help: "Start at this rule" },
+  "testgen-until-rule": { kind: "integer", valueName: "N", help: "End with this rule" },
+  "testgen-include-only": { ...RULES, help: "Only these rules, by number or by the name of their test" },
+  "testgen-exclude-rules": { ...RULES, help: "Not these rules" },
+  "testgen-set-all-features": { kind: "flag", help: "Give each function the features that its rule needs" },
+  "testgen-no-abi": { kind: "flag", help: "Define inputs by IMPLICIT_DEF, not by copies from live-in registers" },
+  "testgen-names": { kind: "string", choices: NAME_STYLES, help: "`stable` names a test from its rule's content" },
+  "testgen-explain": { ...RULES, help: "Show how these tests are built, or why there are none" },
+} as const satisfies OptionTable;
+
+type TestgenOptions = OptionValues<typeof TESTGEN_OPTIONS>;
+
+export interface RuleRequest {
+  /** In priority order. */
+  readonly chosen: readonly Rule[];
+  /** Those that the user asked for one by one. */
+  readonly named: ReadonlySet<Rule>;
+  readonly explained: ReadonlySet<Rule>;
+}
+
+export function requestedRules(rules: readonly Rule[], options: TestgenOptions): RuleRequest {
+  let byName: Map<string, Rule> | undefined;
+  const ruleCalled = (word: string, option: string): Rule => {
+    const isNumber = /^\d+$/.test(word);
+    if (!isNumber)
+      byName ??= new Map(
+        NAME_STYLES.map((style) => testNamer(rules, style)).flatMap((nameOf) =>
+          rules.map((rule) => [nameOf(rule), rule]),
+        ),
+      );
+    const rule = isNumber ? rules.at(Number(word)) : byName?.get(word);
+    if (rule) return rule;
+    const meant = isNumber ? undefined : closest(word, byName!.keys());
+    const hint = meant ? `Did you mean '${meant}'?` : `The target has ${rules.length} rules, numbered from 0.`;
+    throw new InputError(`for the --${option} option: there is no rule '${word}'. ${hint}`);
+  };
+  const listed = (option: "testgen-include-only" | "testgen-exclude-rules" | "testgen-explain"): Set<Rule> =>
+    new Set(options[option].filter(Boolean).map((word) => ruleCalled(word, option)));
+
+  const { "testgen-from-rule": from, "testgen-until-rule": until } = options;
+  if (from !== undefined && until !== undefined && from > until) {
+    throw new InputError(`-testgen-from-rule=${from} is after -testgen-until-rule=${until}`);
+  }
+  const [named, excluded, explained] = [
+    listed("testgen-include-only"),
+    listed("testgen-exclude-rules"),
+    listed("testgen-explain"),
+  ];
+  const only = named.size > 0 || from !== undefined || until !== undefined ? named : explained;
+  const chosen = rules
+    .slice(from, until === undefined ? undefined : until + 1)
+    .filter((rule) => (only.size === 0 || only.has(rule)) && !excluded.has(rule));
+  return { chosen, named, explained };
+}

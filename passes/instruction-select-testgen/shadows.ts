@@ -1,0 +1,168 @@
+// When an earlier rule takes everything that a later one matches. Every answer here is a proof, so doubt counts as no.
+import { isDeepStrictEqual } from "node:util";
+import { sizeInBytes, typeNamed } from "../mir/types.ts";
+import { combine, type Formula } from "../rules/cxx/formula.ts";
+import type { TargetDescription } from "../rules/description/description.ts";
+import { satisfiesOrdering } from "../rules/matcher/checks.ts";
+import type { ImmediatePredicate, InstructionCheck, OperandCheck, OperandPlace, Rule } from "../rules/rule.ts";
+import { orderingsFor } from "./accesses.ts";
+import { TRUE, variableIs } from "./features.ts";
+import { checkOf, checksOf, looksThroughCopies, type Slots } from "./slots.ts";
+
+const FALSE: Formula = { kind: "constant", value: false };
+const truth = (holds: boolean): Formula => (holds ? TRUE : FALSE);
+
+export const VARIABLE = "in the match, ";
+const orderingIs = (at: number, ordering: string): Formula => variableIs(`${VARIABLE}ordering ${at}`, ordering);
+
+/** What is known of any instructions that one rule matches. */
+export class Match {
+  readonly #rule: Rule;
+  readonly #slots: Slots;
+  readonly #description: TargetDescription;
+  /** All places of a slot hold the same register. */
+  readonly #isTight: boolean;
+
+  constructor(rule: Rule, slots: Slots, description: TargetDescription) {
+    this.#rule = rule;
+    this.#slots = slots;
+    this.#description = description;
+    const hasOneResult = ({ opcodes, operands }: Rule["instructions"][number]): boolean =>
+      description.instruction(opcodes[0])?.defCount === 1
+        ? !opcodes[0].includes("UNMERGE")
+        : !!checkOf(operands[1] ?? [], "intrinsic");
+    this.#isTight = !looksThroughCopies(rule) && rule.instructions.slice(1).every(hasOneResult);
+  }
+
+  /** Over the variables that `takenBy` uses. */
+  get facts(): Formula {
+    const orderings = this.#rule.instructions.map((matcher, at) =>
+      checkOf(matcher.checks, "ordering")
+        ? combine(
+            "or",
+            orderingsFor(matcher).map((each) => orderingIs(at, each)),
+          )
+        : TRUE,
+    );
+    return combine("and", orderings);
+  }
+
+  /** Where this formula holds, the earlier rule's matchers accept the instructions too. */
+  takenBy(earlier: Rule): Formula {
+    /** The instruction of ours that each of the earlier rule's stands on. */
+    const mapped: number[] = [];
+    const needs: Formula[] = [];
+    const need = (formula: Formula): boolean => formula !== FALSE && needs.push(formula) > 0;
+    const ours = (place?: OperandPlace): OperandPlace | undefined =>
+      place && { ...place, instruction: mapped[place.instruction] };
+
+    const visit = (theirs: number, at: number): boolean => {
+      const { opcodes, variadic, operands, checks } = earlier.instructions[theirs];
+      const own = this.#rule.instructions[at];
+      mapped[theirs] = at;
+      if (!own.opcodes.every((opcode) => opcodes.includes(opcode))) return false;
+      if (variadic ? own.operands.length < operands.length : own.variadic || own.operands.length !== operands.length)
+        return false;
+      const operandHolds = (check: OperandCheck, operand: number): boolean => {
+        const known = this.#checksAt(at, operand);
+        if (check.kind === "same")
+          return this.#areSame({ instruction: at, operand }, ours(check.as)!, check.throughCopies);
+        if (check.kind !== "definedBy") return need(this.#operandPasses(check, at, operand));
+        const nested = checkOf(known, "definedBy");
+        return (
+          !!nested && (check.throughCopies || !nested.throughCopies) && visit(check.instruction, nested.instruction)
+        );
+      };
+      return (
+        operands.every((each, operand) => each.every((check) => operandHolds(check, operand))) &&
+        checks.every((check) =>
+          need(
+            this.#instructionPasses(
+              check.kind === "code" ? { ...check, operands: check.operands.map(ours) } : check,
+              at,
+            ),
+          ),
+        )
+      );
+    };
+    return visit(0, 0) ? combine("and", needs) : FALSE;
+  }
+
+  #checksAt(at: number, operand: number): readonly OperandCheck[] {
+    return this.#isTight ? this.#slots[at][operand].checks : this.#rule.instructions[at].operands[operand];
+  }
+
+  #areSame(a: OperandPlace, b: OperandPlace, throughCopies: boolean): boolean {
+    if (this.#isTight) return this.#slots[a.instruction][a.operand] === this.#slots[b.instruction][b.operand];
+    const own = checkOf(this.#checksAt(a.instruction, a.operand), "same");
+    return !!own && isDeepStrictEqual(own.as, b) && (throughCopies || !own.throughCopies);
+  }
+
+  #bankOf({ registerClass }: { registerClass: string }): unknown {
+    return this.#description.bankOfClass(this.#description.registerClass(registerClass)!) ?? registerClass;
+  }
+
+  #operandPasses(check: Exclude<OperandCheck, { kind: "same" | "definedBy" }>, at: number, operand: number): Formula {
+    const known = this.#checksAt(at, operand);
+    // C++ may look at the instruction that holds the operand, so only the same place counts.
+    const here = this.#rule.instructions[at].operands[operand];
+    switch (check.kind) {
+      case "bank":
+        return truth(checksOf(known, "bank").some((own) => this.#bankOf(own) === this.#bankOf(check)));
+      case "complex":
+        return truth(checkOf(here, "complex")?.matcher === check.matcher);
+      case "leafCode":
+        return truth(checksOf(here, "leafCode").some(({ predicate }) => predicate.code === check.predicate.code));
+      case "immediatePredicate":
+        return this.#satisfies(check.predicate, checksOf(known, "immediatePredicate"));
+      default:
+        return truth(known.some((own) => isDeepStrictEqual(own, check)));
+    }
+  }
+
+  #satisfies({ code, input }: ImmediatePredicate, own: readonly { predicate: ImmediatePredicate }[]): Formula {
+    return truth(own.some(({ predicate }) => predicate.code === code && predicate.input === input));
+  }
+
+  #instructionPasses(check: InstructionCheck, at: number): Formula {
+    const matcher = this.#rule.instructions[at];
+    const known = matcher.checks;
+    const typeName = matcher.operands.length > 0 ? checkOf(this.#checksAt(at, 0), "type")?.type : undefined;
+    const type = typeName === undefined ? undefined : typeNamed(typeName);
+    const isWhole = checksOf(known, "memoryVersusType").some(({ relation }) => relation === "equal");
+    const bytes =
+      checkOf(known, "memorySize")?.bytes ?? (isWhole && type && !type.scalable ? sizeInBytes(type) : undefined);
+    switch (check.kind) {
+      case "constantPredicate":
+        return this.#satisfies(check.predicate, checksOf(known, "constantPredicate"));
+      case "ordering": {
+        const passing = orderingsFor(matcher).filter((ordering) => satisfiesOrdering(check, { ordering }));
+        return checkOf(known, "ordering")
+          ? combine(
+              "or",
+              passing.map((each) => orderingIs(at, each)),
+            )
+          : FALSE;
+      }
+      case "memorySize":
+        return truth(bytes === check.bytes);
+      case "memoryVersusType":
+        if (check.relation === "smaller" && bytes && type && 8 * bytes < type.bits) return TRUE;
+        return truth(known.some((own) => isDeepStrictEqual(own, check)));
+      case "alignment":
+        return truth(checksOf(known, "alignment").some(({ atLeast }) => atLeast >= check.atLeast));
+      case "addressSpace":
+        return truth(
+          checksOf(known, "addressSpace").some(({ anyOf }) => anyOf.every((space) => check.anyOf.includes(space))),
+        );
+      case "code":
+        return truth(
+          checksOf(known, "code").some(
+            (own) => own.predicate.code === check.predicate.code && isDeepStrictEqual(own.operands, check.operands),
+          ),
+        );
+      default:
+        return truth(known.some((own) => isDeepStrictEqual(own, check)));
+    }
+  }
+}

@@ -1,0 +1,54 @@
+// A rule names one value in several places: as an operand, as the result of a nested instruction, and where it repeats.
+import type { InstructionCheck, InstructionMatcher, OperandCheck, Rule } from "../rules/rule.ts";
+
+/** One value of a rule, with all that is asked of it. */
+export interface Slot {
+  /** Where it is first named. */
+  readonly instruction: number;
+  readonly operand: number;
+  readonly checks: OperandCheck[];
+}
+
+type Check = InstructionCheck | OperandCheck;
+export type CheckOf<Kind extends Check["kind"]> = Extract<Check, { kind: Kind }>;
+
+export function checkOf<Kind extends Check["kind"]>(checks: readonly Check[], kind: Kind): CheckOf<Kind> | undefined {
+  return checks.find((check): check is CheckOf<Kind> => check.kind === kind);
+}
+
+export function checksOf<Kind extends Check["kind"]>(checks: readonly Check[], kind: Kind): CheckOf<Kind>[] {
+  return checks.filter((check): check is CheckOf<Kind> => check.kind === kind);
+}
+
+export function allChecks({ instructions }: Rule): Check[] {
+  return instructions.flatMap(({ checks, operands }) => [...checks, ...operands.flat()]);
+}
+
+export function intrinsicOf({ operands }: InstructionMatcher): string | undefined {
+  return checkOf(operands.flat(), "intrinsic")?.name;
+}
+
+/** Parallel to the rule's instructions and their operands. */
+export type Slots = readonly (readonly Slot[])[];
+
+export function slotsOf({ instructions }: Rule): Slots {
+  const slots: Slot[][] = instructions.map(() => []);
+  const visit = (instruction: number, result?: Slot): void => {
+    for (const [operand, checks] of instructions[instruction].operands.entries()) {
+      const earlier = checkOf(checks, "same")?.as;
+      const shared = operand === 0 && result ? result : earlier && slots[earlier.instruction][earlier.operand];
+      const slot = shared ?? { instruction, operand, checks: [] };
+      slots[instruction][operand] = slot;
+      slot.checks.push(...checks.filter(({ kind }) => kind !== "same"));
+      const nested = checkOf(checks, "definedBy");
+      if (nested) visit(nested.instruction, slot);
+    }
+  };
+  visit(0);
+  return slots;
+}
+
+/** Whether the places of one slot may hold different registers, which copies connect. */
+export function looksThroughCopies(rule: Rule): boolean {
+  return allChecks(rule).some((check) => "throughCopies" in check && check.throughCopies);
+}
