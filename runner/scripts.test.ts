@@ -1,0 +1,90 @@
+// RUN lines and the internal shell. Each case is one lit test, and the verdicts are those of LLVM's lit.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { folderWith, run } from "./runner.testkit.ts";
+
+const CONFIG = {
+  features: ["fast", "target=arm-linux"],
+  substitutions: { "%greet": "echo %whom", "%whom": "world", "%{flag}": "a" },
+  recursiveExpansionLimit: 3,
+  environment: { COLOUR: "teal" },
+};
+
+/** The verdict, the test, and what its output must hold. */
+const CASES: Record<string, [string, string, RegExp?]> = {
+  "continued lines": ["PASS", "RUN: echo a \\\nRUN: b | FileCheck %s\nCHECK: a b"],
+  "first failure stops": ["FAIL", "RUN: false\nRUN: echo later", /^(?![^]*later)/],
+  "no RUN line": ["UNRESOLVED", "text", /no 'RUN:' line/],
+  "open continuation": ["UNRESOLVED", "RUN: echo \\", /unterminated 'RUN:'/],
+  "END stops reading": ["PASS", "RUN: true\nEND.\nRUN: false"],
+  "missing quote": ["UNRESOLVED", 'RUN: echo "a', /closing " is missing/],
+  "empty program": ["UNRESOLVED", 'RUN: "" a', /shell parser error/],
+  "dangling pipe": ["UNRESOLVED", "RUN: echo a |", /shell parser error/],
+  "REQUIRES met": ["PASS", "REQUIRES: fast && !(slow || old), target={{arm.*}}, mirlit\nRUN: true"],
+  "REQUIRES unmet": ["UNSUPPORTED", "REQUIRES: fast, slow\nRUN: false", /features: slow$/m],
+  "UNSUPPORTED met": ["UNSUPPORTED", "UNSUPPORTED: slow, fast\nRUN: false"],
+  "bad expression": ["UNRESOLVED", "REQUIRES: fast &&\nRUN: true", /expected: '!'/],
+  "expected failure": ["XFAIL", "XFAIL: *\nRUN: false"],
+  "unexpected pass": ["XPASS", "XFAIL: fast\nRUN: true"],
+  "XFAIL elsewhere": ["FAIL", "XFAIL: slow\nRUN: false"],
+  retried: ["FLAKYPASS", "ALLOW_RETRIES: 2\nRUN: cat %t || not echo seen > %t"],
+  "retries run out": ["FAIL", "ALLOW_RETRIES: 1\nRUN: false"],
+  "recursive substitution": ["PASS", "RUN: %greet 100%% | FileCheck %s\nCHECK: world 100%{{$}}"],
+  "endless substitution": ["UNRESOLVED", "DEFINE: %{x} = a%{x}\nRUN: echo %{x}", /recursion limit \(3\)/],
+  "DEFINE and REDEFINE": [
+    "PASS",
+    "DEFINE: %{say} = echo %{flag}\nRUN: %{say} > %t\nREDEFINE: %{flag} = b\nRUN: %{say} >> %t\nRUN: FileCheck %s < %t\nCHECK: a\nCHECK-NEXT: b",
+  ],
+  "DEFINE twice": ["UNRESOLVED", "DEFINE: %{flag} = c\nRUN: true", /already defined/],
+  "line numbers": ["PASS", "\nRUN: echo %(line) %(line+2) %(line-1) | FileCheck %s\nCHECK: 2 4 1"],
+  conditionals: ["PASS", "RUN: echo %if slow %{a%} %else %{%if fast %{b%}c%} | FileCheck %s\nCHECK: {{^}}bc"],
+  "paths exist": ["PASS", "RUN: test -f %s && test -d %S && test -d %T && test %p = %S && touch %t"],
+  "dollars stay": ["PASS", "RUN: echo $x0 | FileCheck %s\nCHECK: $x0"],
+  "no subshells": ["FAIL", "RUN: (echo a)", /wrap the command in sh -c/],
+  pipefail: ["FAIL", "RUN: false | true"],
+  "and, or": ["PASS", "RUN: false || true && false ; true"],
+  "missing program": ["FAIL", "RUN: not no-such-program || true", /command not found|unable to find/],
+  "stderr to a pipe": ["PASS", "RUN: sh -c 'echo e >&2' 2>&1 | FileCheck %s\nCHECK: e"],
+  "pipes between programs": ["PASS", "RUN: seq 100000 | sort -rn | tail -1 | FileCheck %s\nCHECK: {{^1$}}"],
+  "device paths": ["PASS", "RUN: echo a | cp /dev/stdin /dev/stdout | FileCheck %s\nCHECK: a"],
+  environment: ["PASS", "RUN: export A=1\nRUN: env -u COLOUR B=2 sh -c 'echo $A$B$COLOUR.' | FileCheck %s\nCHECK: 12."],
+  "hidden variables": ["PASS", "RUN: not printenv PRIVATE"],
+  folders: [
+    "PASS",
+    "RUN: mkdir -p %t/a/b && pushd %t/a && touch x.1 x.2 && popd && cd %t\nRUN: ls a/x.* | count 2\nRUN: rm -rf a && not ls a",
+  ],
+  "rm of a folder": ["FAIL", "RUN: mkdir %t && rm %t", /Is a directory/],
+  "diff differs": ["FAIL", "RUN: echo a > %t.1 && echo b > %t.2 && diff -u %t.1 %t.2", /# \| -a\n# \| \+b/],
+  "diff ignores space": ["PASS", "RUN: echo 'a  b' > %t && echo 'a b' | diff -b %t -"],
+  "cat -v": ["PASS", "RUN: echo -e 'a\\x01' > %t && cat -v %t | FileCheck %s\nCHECK: a^A"],
+  "crash expected": ["PASS", "RUN: not --crash sh -c 'kill -ABRT $$'"],
+  "failure is no crash": ["FAIL", "RUN: not --crash false"],
+  "tools reach sh": ["PASS", "RUN: sh -c 'echo a | FileCheck \"$0\"' %s\nCHECK: a"],
+  "CRLF and a mark": ["PASS", "\uFEFFRUN: echo a \\\r\nRUN: b | FileCheck %s\r\nCHECK: a b\r\n"],
+};
+
+const files = Object.fromEntries(Object.entries(CASES).map(([name, [, text]]) => [`${name}.test`, text]));
+const folder = folderWith({ ...files, "mirlit.config.json": JSON.stringify(CONFIG) }, `it's "ünï" $x %s (a)`);
+const { verdicts, stdout } = await run(folder, ["-a", "."], { PRIVATE: "1" });
+
+for (const [name, [verdict, , shown]] of Object.entries(CASES)) {
+  test(name, () => {
+    const output = stdout.split(` :: ${name}.test (`)[1].split("\n********************\n")[0];
+    assert.equal(verdicts[`${name}.test`], verdict, output);
+    if (shown) assert.match(output, shown);
+  });
+}
+
+test("a suite that asks for bash keeps bash's meaning", async () => {
+  const suite = folderWith({
+    "mirlit.config.json": '{"shell": "bash"}',
+    "loop.test": "RUN: for i in 1 2; do echo $i; done | FileCheck %s\nCHECK: 1\nCHECK-NEXT: 2\nCHECK-NETX: 3",
+    "plain.test": "RUN: echo a | FileCheck %s\nCHECK: a",
+    "pipefail.test": "RUN: (false) | true",
+    "missing.test": "RUN: no-such-program || true",
+  });
+  const result = await run(suite, ["."]);
+  const expected = { "loop.test": "PASS", "plain.test": "PASS", "pipefail.test": "FAIL", "missing.test": "PASS" };
+  assert.deepEqual(result.verdicts, expected);
+  assert.match(result.stderr, /loop.test:4:1: warning: .*CHECK-NEXT/);
+});
