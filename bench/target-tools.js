@@ -25,7 +25,9 @@ export const TRIPLES = {
 // The loader is no part of the package's API, so it is bundled here.
 const [{ text }] = buildSync({
   stdin: {
-    contents: `export * from "./passes/rules/load/load.ts"; export * from "./config/targets/index.ts";`,
+    contents: ["passes/rules/load/load", "passes/rules/cxx/evaluator", "config/targets/index"]
+      .map((path) => `export * from "./${path}.ts";`)
+      .join(""),
     resolveDir: root,
   },
   bundle: true,
@@ -37,8 +39,9 @@ const [{ text }] = buildSync({
 }).outputFiles;
 mkdirSync(join(root, "build"), { recursive: true });
 writeFileSync(join(root, "build/target-loader.js"), `const IMPORTER_HASH = "${hash("sha256", text)}";\n${text}`);
-const { loadTarget, BUILT_IN_TARGETS } = await import(join(root, "build/target-loader.js"));
+const { loadTarget, BUILT_IN_TARGETS, CxxEvaluator } = await import(join(root, "build/target-loader.js"));
 
+export { CxxEvaluator };
 export const plugins = BUILT_IN_TARGETS;
 export const load = (triple, source) => loadTarget({ plugins, triple, source, env: process.env });
 

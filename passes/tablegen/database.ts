@@ -4,7 +4,7 @@ import type { SourceRange } from "../../support/source.ts";
 import { Body } from "./body.ts";
 import { Definition, type Expansion, expansionNotes } from "./definition.ts";
 import { constant, Frame } from "./expression.ts";
-import { MAX_RECORDS, MAX_STEPS } from "./limits.ts";
+import { MAX_INSTANCES_PER_FIELD, MAX_RECORDS, MAX_STEPS } from "./limits.ts";
 import { compareNames, type Records, TdRecord } from "./record.ts";
 import { ANY } from "./types.ts";
 import { Bits, Dag, formatValue, isList, type Value } from "./values.ts";
@@ -16,6 +16,8 @@ export class Database implements Records {
   horizon = Number.POSITIVE_INFINITY;
   /** Whether a record's field is being evaluated. */
   isEvaluating = false;
+  /** The count of records when the outermost such field was begun. */
+  countBeforeField = 0;
   /** Told of each record that a `def` makes, for the open `defset`s. */
   readonly collectors: ((record: Definition) => void)[] = [];
   readonly #byName = new Map<string, Definition>();
@@ -67,8 +69,13 @@ export class Database implements Records {
     return this.#recordCount;
   }
 
+  /** Refuses at once what is sure to make too many records. */
+  checkRoom(records: number, range: SourceRange): void {
+    if (this.#recordCount + records > MAX_RECORDS) throw new InputError(`more than ${MAX_RECORDS} records`, range);
+  }
+
   newId(range: SourceRange): number {
-    if (this.#recordCount >= MAX_RECORDS) throw new InputError(`more than ${MAX_RECORDS} records`, range);
+    this.checkRoom(1, range);
     return this.#recordCount++;
   }
 
@@ -98,6 +105,9 @@ export class Database implements Records {
     const key = `${target.className}${keyOf(args)}`;
     let record = this.#instances.get(key);
     if (record) return record;
+    if (this.isEvaluating && this.#recordCount - this.countBeforeField >= MAX_INSTANCES_PER_FIELD) {
+      throw new InputError(`one field makes more than ${MAX_INSTANCES_PER_FIELD} anonymous records`, range);
+    }
     const body = new Body(undefined, range, 1);
     body.inherit({ target, args: args.map((arg) => (arg === undefined ? undefined : constant(arg, ANY))) });
     record = new Definition(this, this.newAnonymousName(), true, body, this.rootFrame);

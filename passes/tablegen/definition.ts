@@ -160,21 +160,22 @@ export class Definition extends TdRecord {
   }
 
   #finalValue(name: string, type: Type, own: Field | undefined): Value {
-    let value = (): Value => (own ? valueOf(own, this.#body, this.#ownFrame(), unset) : null);
-    for (let at = this.#expansion; at; at = at.outer) {
-      const { body, frame } = at;
-      const field = body?.field(name);
-      if (!body || !field) continue;
-      const inner = value;
-      value = () =>
-        valueOf(field, body, new Frame(body.level, 0, frame, this), () => fieldValue(inner(), type) ?? null);
-    }
-    const given = value();
+    const given = this.#valueInside(undefined, name, type, own);
     const converted = fieldValue(given, type);
     if (converted !== undefined) return converted;
     throw new InputError(
       `Field '${name}' of type '${formatType(type)}' is incompatible with value '${describe(given)}'`,
     );
+  }
+
+  /** What the record and the defms inside `outside` make of a field. The outermost that sets it has the last word. */
+  #valueInside(outside: Expansion | undefined, name: string, type: Type, own: Field | undefined): Value {
+    let last: Expansion | undefined;
+    for (let at = this.#expansion; at && at !== outside; at = at.outer) if (at.body?.field(name)) last = at;
+    if (!last?.body) return own ? valueOf(own, this.#body, this.#ownFrame(), unset) : null;
+    const { body, frame } = last;
+    const inner = (): Value => fieldValue(this.#valueInside(last, name, type, own), type) ?? null;
+    return valueOf(body.field(name) as Field, body, new Frame(body.level, 0, frame, this), inner);
   }
 
   #ownFrame(): Frame {
@@ -188,6 +189,7 @@ export class Definition extends TdRecord {
     const { horizon, isEvaluating } = database;
     database.horizon = this.#horizon;
     database.isEvaluating = true;
+    if (!isEvaluating) database.countBeforeField = database.recordCount;
     try {
       return work();
     } catch (error) {
@@ -205,7 +207,9 @@ const unset = (): Value => null;
 
 /** `inner` gives the value that the field had before this body. */
 function valueOf(start: Field, startBody: Body, startFrame: Frame, inner: () => Value): Value {
-  let [field, body, frame] = [start, startBody, startFrame];
+  let field = start;
+  let body = startBody;
+  let frame = startFrame;
   while (field.constant === undefined && !field.assigned) {
     frame = body.parentFrame(frame, field.parent);
     body = body.parents[field.parent].target;

@@ -5,9 +5,11 @@ export const MAX_INCLUDE_DEPTH = 200;
 export const MAX_SOURCE_LENGTH = 2 ** 28;
 export const MAX_INCLUDES = 100_000;
 export const MAX_RECORDS = 2_000_000;
+/** Records that `Class<…>` values make for the sake of one field. */
+export const MAX_INSTANCES_PER_FIELD = 50_000;
 /** Rounds of `foreach`, `defm`, `!foreach`, `!filter` and `!foldl`, all together. */
 export const MAX_STEPS = 50_000_000;
-/** Of a list, a range or a dag. */
+/** Of a list or a range, and of a dag with all the dags in it. */
 export const MAX_ELEMENTS = 2 ** 20;
 export const MAX_STRING_LENGTH = 2 ** 24;
 export const MAX_BITS = 2 ** 16;

@@ -20,7 +20,7 @@ import { parseArguments, parseType, parseValue, suggestion } from "./parse-value
 import type { Multiclass, Parser, Statement } from "./parser.ts";
 import { type Layout, Scope } from "./scope.ts";
 import { ANY, convert, elementType, formatType, INT, listType, STRING } from "./types.ts";
-import type { Value } from "./values.ts";
+import { isList, type Value } from "./values.ts";
 
 export function parseFile(parser: Parser): void {
   const { lexer } = parser;
@@ -68,7 +68,15 @@ const STATEMENTS = new Map<string, (parser: Parser, range: SourceRange) => void>
   }),
 );
 
-function emit(parser: Parser, statement: Statement): void {
+/** How many records a kept statement makes, whatever the conditions and arguments. */
+const leastRecords = new WeakMap<Statement, number>();
+
+function leastRecordsOf(statements: readonly Statement[]): number {
+  return statements.reduce((sum, statement) => sum + (leastRecords.get(statement) ?? 0), 0);
+}
+
+function emit(parser: Parser, statement: Statement, records = 0): void {
+  if (parser.block && records > 0) leastRecords.set(statement, records);
   if (parser.block) parser.block.push(statement);
   else statement(parser.database.rootFrame, undefined);
 }
@@ -140,14 +148,19 @@ function parseDef(parser: Parser, keyword: SourceRange): void {
   parser.self = typeof name.value === "string" ? { name: name.value, body } : undefined;
   parseRecord(parser, body);
   parser.self = undefined;
-  emit(parser, (frame, expansion) => {
-    const text = inExpansion(expansion, range, () => asText(evaluate(name, frame), range));
-    database.define(text, !given, body, frame, expansion);
-  });
+  emit(
+    parser,
+    (frame, expansion) => {
+      const text = inExpansion(expansion, range, () => asText(evaluate(name, frame), range));
+      database.define(text, !given, body, frame, expansion);
+    },
+    1,
+  );
 }
 
 interface MulticlassUse {
   readonly statements: readonly Statement[];
+  readonly leastRecords: number;
   readonly layout: Layout;
   readonly args: Arguments;
   readonly range: SourceRange;
@@ -164,6 +177,7 @@ function parseMulticlassUse(parser: Parser, name: Expression): MulticlassUse {
   const statements = multiclass === parser.multiclass ? [...multiclass.statements] : multiclass.statements;
   return {
     statements,
+    leastRecords: leastRecordsOf(statements),
     layout: multiclass.layout,
     args: parseArguments(parser, multiclass.parameters, range, [name]),
     range,
@@ -172,6 +186,7 @@ function parseMulticlassUse(parser: Parser, name: Expression): MulticlassUse {
 
 function expand({ database }: Parser, use: MulticlassUse, frame: Frame, expansion: Expansion | undefined): void {
   database.spend(1, use.range);
+  database.checkRoom(use.leastRecords, use.range);
   runAll(use.statements, new Frame(1, use.layout.slotCount, frame, undefined, use.args), expansion);
 }
 
@@ -194,9 +209,13 @@ function parseDefm(parser: Parser, range: SourceRange): void {
   // The conditions in a top-level defm are decided before any of its records exists.
   const { horizon } = database;
   if (!parser.block) database.horizon = database.recordCount;
-  emit(parser, (frame, outer) => {
-    for (const use of uses) expand(parser, use, frame, { body, frame, range: use.range, outer });
-  });
+  emit(
+    parser,
+    (frame, outer) => {
+      for (const use of uses) expand(parser, use, frame, { body, frame, range: use.range, outer });
+    },
+    uses.reduce((sum, use) => sum + use.leastRecords, 0),
+  );
   database.horizon = horizon;
 }
 
@@ -215,7 +234,9 @@ function parseMulticlass(parser: Parser): void {
   const inherits = lexer.at(":");
   while (multiclass.statements.length === 0 ? lexer.accept(":") : lexer.accept(",")) {
     const use = parseMulticlassUse(parser, name);
-    multiclass.statements.push((frame, expansion) => expand(parser, use, frame, expansion));
+    const statement: Statement = (frame, expansion) => expand(parser, use, frame, expansion);
+    leastRecords.set(statement, use.leastRecords);
+    multiclass.statements.push(statement);
   }
   if (lexer.at("{")) parseKeptGroup(parser, scope, multiclass.statements);
   else lexer.expect(inherits ? ";" : "{", "in multiclass definition");
@@ -274,15 +295,21 @@ function parseForeach(parser: Parser, range: SourceRange): void {
     scope.slot(elementType(values.type), () => null),
   );
   const statements = parseKeptGroup(parser, scope);
-  emit(parser, (outer, expansion) => {
-    const list: readonly Value[] = inExpansion(expansion, range, () => asList(evaluate(values, outer), range));
-    database.spend(list.length, range);
-    for (const value of list) {
-      const frame = new Frame(layout.level, layout.slotCount, outer);
-      frame.slots[0] = value;
-      runAll(statements, frame, expansion);
-    }
-  });
+  const recordsPerRound = leastRecordsOf(statements);
+  emit(
+    parser,
+    (outer, expansion) => {
+      const list: readonly Value[] = inExpansion(expansion, range, () => asList(evaluate(values, outer), range));
+      database.spend(list.length, range);
+      database.checkRoom(list.length * recordsPerRound, range);
+      for (const value of list) {
+        const frame = new Frame(layout.level, layout.slotCount, outer);
+        frame.slots[0] = value;
+        runAll(statements, frame, expansion);
+      }
+    },
+    isList(values.value) ? values.value.length * recordsPerRound : 0,
+  );
 }
 
 function parseIf(parser: Parser, range: SourceRange): void {

@@ -57,7 +57,7 @@ export abstract class TdRecord {
   }
 
   getBit(field: string): boolean {
-    return this.#as(field, "a bit", intOf) !== 0;
+    return this.#as(field, "a bit", asBoolean);
   }
 
   getBits(field: string): Bits {
@@ -91,23 +91,24 @@ export abstract class TdRecord {
   // The `find…` getters give `undefined` for a field that is missing or `?`.
 
   findString(field: string): string | undefined {
-    return this.#isSet(field) ? this.getString(field) : undefined;
+    return this.#ifSet(field, "a string", asString);
   }
 
   findInt(field: string): number | undefined {
-    return this.#isSet(field) ? this.getInt(field) : undefined;
+    return this.#ifSet(field, "an int", asNumber);
   }
 
   findBit(field: string): boolean | undefined {
-    return this.#isSet(field) ? this.getBit(field) : undefined;
+    return this.#ifSet(field, "a bit", asBoolean);
   }
 
   findRecord(field: string): TdRecord | undefined {
-    return this.#isSet(field) ? this.getRecord(field) : undefined;
+    return this.#ifSet(field, "a def", asRecord);
   }
 
-  #isSet(field: string): boolean {
-    return (this.find(field) ?? null) !== null;
+  #ifSet<T>(field: string, what: string, narrow: (value: Value) => T | undefined): T | undefined {
+    const value = this.find(field) ?? null;
+    return value === null ? undefined : this.#as(field, what, narrow, value);
   }
 
   #as<T>(field: string, what: string, narrow: (value: Value) => T | undefined, value = this.get(field)): T {
@@ -123,6 +124,11 @@ export abstract class TdRecord {
 
 const asString = (value: Value): string | undefined => (typeof value === "string" ? value : undefined);
 const asRecord = (value: Value): TdRecord | undefined => (value instanceof TdRecord ? value : undefined);
+
+function asBoolean(value: Value): boolean | undefined {
+  const int = intOf(value);
+  return int === undefined ? undefined : int !== 0;
+}
 
 function asNumber(value: Value): number | undefined {
   const int = intOf(value);
@@ -149,9 +155,11 @@ export function compareNames(a: string, b: string): number {
   let at = 0;
   while (at < length && a.charCodeAt(at) === b.charCodeAt(at)) at++;
   if (at === length) return a.length - b.length;
-  const inNumber = isDigit(a.charCodeAt(at - 1)) || (isDigit(a.charCodeAt(at)) && isDigit(b.charCodeAt(at)));
+  const inNumber =
+    (at > 0 && isDigit(a.charCodeAt(at - 1))) || (isDigit(a.charCodeAt(at)) && isDigit(b.charCodeAt(at)));
   for (let end = at; inNumber; end++) {
-    const [aGoesOn, bGoesOn] = [isDigit(a.charCodeAt(end)), isDigit(b.charCodeAt(end))];
+    const aGoesOn = end < a.length && isDigit(a.charCodeAt(end));
+    const bGoesOn = end < b.length && isDigit(b.charCodeAt(end));
     if (aGoesOn !== bGoesOn) return aGoesOn ? 1 : -1;
     if (!aGoesOn) break;
   }

@@ -1,4 +1,5 @@
 // What a field of a record can hold. Values are immutable and freely shared.
+import { MAX_ELEMENTS } from "./limits.ts";
 import type { TdRecord } from "./record.ts";
 
 /** A 64-bit signed integer: a number when that is exact, else a bigint. A `bit` is 0 or 1. */
@@ -33,12 +34,16 @@ export class Dag {
   readonly args: readonly Value[];
   /** One for each argument, without the `$`. */
   readonly names: readonly (string | undefined)[];
+  /** A dag may hold one part many times, so a few steps can make one that nothing could walk. */
+  readonly #size: number = 0;
 
   constructor(operator: Value, operatorName: string | undefined, args: readonly Value[], names: Dag["names"]) {
     this.operator = operator;
     this.operatorName = operatorName;
     this.args = args;
     this.names = names;
+    for (const arg of args) this.#size += arg instanceof Dag ? arg.#size + 1 : 1;
+    if (this.#size > MAX_ELEMENTS) throw new RangeError(`a dag has more than ${MAX_ELEMENTS} parts`);
   }
 }
 
@@ -62,9 +67,13 @@ export function intOf(value: Value | undefined): Int | undefined {
   if (isInt(value)) return value;
   if (!(value instanceof Bits)) return undefined;
   const { bits } = value;
-  if (bits.some((bit) => typeof bit !== "number")) return undefined;
-  if (bits.length > 53) return toInt(BigInt(`0b${(bits as number[]).toReversed().join("")}`));
-  return (bits as number[]).reduceRight((high, bit) => high * 2 + bit, 0);
+  let sum = 0;
+  for (let index = bits.length - 1; index >= 0; index--) {
+    const bit = bits[index];
+    if (typeof bit !== "number") return undefined;
+    sum = sum * 2 + bit;
+  }
+  return Number.isSafeInteger(sum) ? sum : toInt(BigInt(`0b${(bits as number[]).toReversed().join("")}`));
 }
 
 /** As llvm-tblgen prints it. */

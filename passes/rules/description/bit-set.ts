@@ -12,8 +12,13 @@ export class BitSet {
 
   static of(members: readonly number[]): BitSet {
     if (members.length === 0) return new BitSet(0, new Int32Array(0), 0);
-    const first = members.reduce((a, b) => Math.min(a, b)) >> 5;
-    const words = new Int32Array((members.reduce((a, b) => Math.max(a, b)) >> 5) - first + 1);
+    let first = members[0] >> 5;
+    let last = first;
+    for (const member of members) {
+      first = Math.min(first, member >> 5);
+      last = Math.max(last, member >> 5);
+    }
+    const words = new Int32Array(last - first + 1);
     for (const member of members) words[(member >> 5) - first] |= 1 << (member & 31);
     return new BitSet(
       first,

@@ -2,6 +2,7 @@
 // A class is named after the first question that needs it, so the order of the questions is LLVM's.
 import { InputError } from "../../../support/diagnostics.ts";
 import type { TdRecord } from "../../tablegen/index.ts";
+import { memoized } from "../patterns/memo.ts";
 import { BitSet } from "./bit-set.ts";
 import { MAX_REGISTER_CLASSES } from "./limits.ts";
 import type { RegisterNode } from "./register-sets.ts";
@@ -36,7 +37,14 @@ export interface ClassNode extends ClassSeed {
 interface Image {
   /** In the order of the members. */
   readonly ids: readonly number[];
+  /** One object for equal sets. */
   readonly set: BitSet;
+}
+
+/** The positions of the classes that share a register with a set, among the first `searched`. */
+interface Overlaps {
+  readonly positions: number[];
+  searched: number;
 }
 
 const setOf = (members: readonly RegisterNode[]): BitSet => BitSet.of(members.map((register) => register.id));
@@ -52,6 +60,25 @@ export function inferClasses(
 ): ClassNode[] {
   const classes: ClassNode[] = [];
   const byKey = new Map<string, ClassNode>();
+  const imageSets = new Map<string, BitSet>();
+  const overlapsOf = memoized((_set: BitSet): Overlaps => ({ positions: [], searched: 0 }));
+
+  function imageOf(ids: readonly number[]): Image {
+    const fresh = BitSet.of(ids);
+    const key = fresh.key();
+    const set = imageSets.get(key) ?? fresh;
+    imageSets.set(key, set);
+    return { ids, set };
+  }
+
+  function overlapping(set: BitSet): readonly number[] {
+    const overlaps = overlapsOf(set);
+    for (; overlaps.searched < classes.length; overlaps.searched++) {
+      const other = classes[overlaps.searched];
+      if (!other.isArtificial && set.countCommon(other.set) > 0) overlaps.positions.push(overlaps.searched);
+    }
+    return overlaps.positions;
+  }
 
   function add(seed: ClassSeed, set: BitSet): ClassNode {
     if (classes.length === MAX_REGISTER_CLASSES) {
@@ -61,7 +88,19 @@ export function inferClasses(
       );
     }
     const isArtificial = seed.members.every((register) => register.isArtificial);
-    const node = { ...seed, set, isArtificial, withSubRegister: new Map(), images: new Map() };
+    // Spreading the seed would give each node a shape of its own, which slows every loop over the classes.
+    const { name, record, members, sizes, origin } = seed;
+    const node = {
+      name,
+      record,
+      members,
+      sizes,
+      origin,
+      set,
+      isArtificial,
+      withSubRegister: new Map(),
+      images: new Map(),
+    };
     classes.push(node);
     const key = keyOf(set, seed.sizes);
     if (!byKey.has(key) && !(isArtificial && seed.record)) byKey.set(key, node);
@@ -88,7 +127,7 @@ export function inferClasses(
     for (const [index, members] of inIndexOrder(holders)) {
       if (members.length === whole.members.length) {
         const ids = members.map((register) => (subRegisters.of(register).get(index) as RegisterNode).id);
-        whole.images.set(index, { ids, set: BitSet.of(ids) });
+        whole.images.set(index, imageOf(ids));
         whole.withSubRegister.set(index, whole);
       } else if (!index.isArtificial) {
         whole.withSubRegister.set(index, subClass(whole, members, `${whole.name}_with_${index.name}`));
@@ -115,12 +154,12 @@ export function inferClasses(
     for (const index of outermostFirst) {
       const image = wide.images.get(index);
       if (!image || answered.has(index)) continue;
-      for (let position = firstCandidate, end = classes.length; position < end; position++) {
+      for (const position of overlapping(image.set)) {
+        if (position < firstCandidate) continue;
         const narrow = classes[position];
-        const count = narrow.isArtificial ? 0 : image.set.countCommon(narrow.set);
-        if (count === image.set.size) {
+        if (narrow.set.includes(image.set)) {
           for (const further of index.composed.values()) answered.add(further);
-        } else if (count > 0) {
+        } else {
           const members = wide.members.filter((_, member) => narrow.set.has(image.ids[member]));
           const through = narrow.origin && index.composed.get(narrow.origin.index);
           const origin =

@@ -81,7 +81,7 @@ function readOperands(instruction: TdRecord, shapes: Map<TdRecord, readonly Oper
       for (const [index, part] of shape.entries()) {
         const alias = arg instanceof Dag ? arg.names[index] : part.name && `${name}.${part.name}`;
         if (alias) positions.set(alias, operands.length);
-        operands.push({ ...part, name });
+        operands.push(Object.assign({}, part, { name }));
       }
     }
   }

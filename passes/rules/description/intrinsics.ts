@@ -6,7 +6,7 @@ export function describeIntrinsics(records: Records): Intrinsic[] {
     .derivedFrom("Intrinsic")
     .map((record) => ({ isTargets: record.getString("TargetPrefix") !== "", intrinsic: describeIntrinsic(record) }))
     .sort((a, b) => Number(a.isTargets) - Number(b.isTargets) || (a.intrinsic.name < b.intrinsic.name ? -1 : 1));
-  return sorted.map(({ intrinsic }, index) => ({ ...intrinsic, id: index + 1 }));
+  return sorted.map(({ intrinsic }, index) => Object.assign(intrinsic, { id: index + 1 }));
 }
 
 export function describeIntrinsic(record: TdRecord): Omit<Intrinsic, "id"> {

@@ -1,5 +1,7 @@
 // Register classes in LLVM's order with their relations, and the banks that cover them.
 import type { Records, TdRecord } from "../../tablegen/index.ts";
+import { memoized } from "../patterns/memo.ts";
+import type { BitSet } from "./bit-set.ts";
 import { type ClassNode, type ClassSeed, inferClasses, type Sizes } from "./class-inference.ts";
 import { inMode, type RegisterBank, type RegisterClass } from "./data.ts";
 import { collapse, type HardwareModes } from "./modes.ts";
@@ -25,14 +27,10 @@ export function describeClasses(
   const nodes = inferClasses(declared, subRegisters, outermostFirst).sort(compareClasses);
   const ids = new Map(nodes.map((node, id) => [node, id]));
   const subClasses = subClassesOf(nodes);
-  const images = nodes.flatMap((node, id) => Array.from(node.images, ([index, { set }]) => ({ id, index, set })));
+  const superRegisterClasses = superRegisterClassesOf(nodes);
 
   const classes: RegisterClass[] = [];
   for (const [id, node] of nodes.entries()) {
-    const superRegisterClasses: Record<string, number[]> = {};
-    for (const image of node.isArtificial ? [] : images) {
-      if (node.set.includes(image.set)) (superRegisterClasses[image.index.name] ??= []).push(image.id);
-    }
     classes.push({
       id,
       name: node.name,
@@ -45,10 +43,22 @@ export function describeClasses(
       subClassWithSubRegister: Object.fromEntries(
         Array.from(node.withSubRegister, ([index, subClass]) => [index.name, ids.get(subClass) as number]),
       ),
-      superRegisterClasses,
+      superRegisterClasses: superRegisterClasses[id],
     });
   }
   return classes;
+}
+
+/** For each class and index, the classes whose sub-registers at that index all lie in it. */
+function superRegisterClassesOf(nodes: readonly ClassNode[]): Record<string, number[]>[] {
+  const tables = nodes.map((): Record<string, number[]> => ({}));
+  const tablesHolding = memoized((set: BitSet) =>
+    tables.filter((_, id) => !nodes[id].isArtificial && nodes[id].set.includes(set)),
+  );
+  for (const [id, { images }] of nodes.entries()) {
+    for (const [{ name }, { set }] of images) for (const table of tablesHolding(set)) (table[name] ??= []).push(id);
+  }
+  return tables;
 }
 
 function sizesOf(record: TdRecord, modes: HardwareModes, mode: number): Sizes {

@@ -1,10 +1,12 @@
 // The slow way to a description and its rules. This module is loaded only when the cache has no answer.
 import { basename } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { InputError } from "../../../support/diagnostics.ts";
 import type { Output } from "../../../support/tool.ts";
 import { type Records, readTableGen } from "../../tablegen/index.ts";
+import type { DescriptionData } from "../description/data.ts";
 import { describeTarget } from "../description/describe.ts";
-import type { TargetDescription } from "../description/description.ts";
+import { TargetDescription } from "../description/description.ts";
 import { importRules } from "../import/import.ts";
 import type { CacheSlot, Entry } from "./cache.ts";
 import { haveSameContent, type Inputs, inputsOf } from "./inputs.ts";
@@ -15,25 +17,43 @@ import { withProgress } from "./progress.ts";
 interface Reading {
   readonly records: Records;
   readonly inputs: Inputs;
+  /** Spares the importer from parsing what was just written. */
+  readonly data?: DescriptionData;
 }
 
 /** Rules are mostly wanted right after their description, so its records wait here. One set is held at most. */
 let lastReading: Reading | undefined;
 
-function read({ td, includeDirs }: TdLocation, step: (what: string) => void): Reading {
+function read({ td, includeDirs }: TdLocation, step: Step): Reading {
   lastReading = undefined;
   const readAt = Date.now();
   const result = readTableGen(td, includeDirs, { onFile: (path) => step(`reading ${basename(path)}`) });
   return { records: result.records, inputs: inputsOf(result, readAt) };
 }
 
-const titleOf = ({ td }: TdLocation): string => `Importing ${basename(td)}`;
+type Step = (what: string) => void;
+
+async function importing(
+  location: TdLocation,
+  progress: Output | undefined,
+  work: (step: Step) => Promise<Entry>,
+): Promise<Entry> {
+  // This code is recursive and runs once. Inlining it costs the optimizing compiler far more than it saves.
+  setFlagsFromString("--no-turbo-inlining");
+  try {
+    return await withProgress(progress, `Importing ${basename(location.td)}`, work);
+  } finally {
+    setFlagsFromString("--turbo-inlining");
+  }
+}
 
 export async function importDescription(location: TdLocation, slot: CacheSlot, progress?: Output): Promise<Entry> {
-  return withProgress(progress, titleOf(location), (step) => {
-    const { records, inputs } = (lastReading = read(location, step));
+  return importing(location, progress, (step) => {
+    const { records, inputs } = read(location, step);
     step("registers and instructions");
-    return slot.write(inputs, descriptionSections(describeTarget(records)));
+    const data = describeTarget(records);
+    lastReading = { records, inputs, data };
+    return slot.write(inputs, descriptionSections(data));
   });
 }
 
@@ -43,13 +63,14 @@ export async function importRulesOf(
   slot: CacheSlot,
   progress?: Output,
 ): Promise<Entry> {
-  return withProgress(progress, titleOf(location), (step) => {
-    const { records, inputs } = lastReading?.inputs === described.inputs ? lastReading : read(location, step);
+  return importing(location, progress, (step) => {
+    const { records, inputs, data } = lastReading?.inputs === described.inputs ? lastReading : read(location, step);
     lastReading = undefined;
     if (!haveSameContent(inputs, described.inputs)) {
       throw new InputError(`'${location.td}' or a file that it includes changed while it was being read; try again`);
     }
     step("patterns");
-    return slot.write(inputs, ruleSections(importRules(records, described.description)));
+    const description = data ? new TargetDescription(data) : described.description;
+    return slot.write(inputs, ruleSections(importRules(records, description)));
   });
 }
