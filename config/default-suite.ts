@@ -3,5 +3,5 @@ export const DEFAULT_SUITE = {
   suffixes: [".mir", ".test"],
   excludes: ["Inputs", "node_modules"],
   /** The targets whose description is built in. */
-  features: ["aarch64-registered-target"],
+  features: ["aarch64-registered-target", "amdgpu-registered-target", "riscv-registered-target"],
 } as const;

@@ -46,7 +46,7 @@ const CASES: Record<string, [string, string, RegExp?]> = {
   "missing program": ["FAIL", "RUN: not no-such-program || true", /command not found|unable to find/],
   "stderr to a pipe": ["PASS", "RUN: sh -c 'echo e >&2' 2>&1 | FileCheck %s\nCHECK: e"],
   "pipes between programs": ["PASS", "RUN: seq 100000 | sort -rn | tail -1 | FileCheck %s\nCHECK: {{^1$}}"],
-  "device paths": ["PASS", "RUN: echo a | cp /dev/stdin /dev/stdout | FileCheck %s\nCHECK: a"],
+  "device paths": ["PASS", "RUN: echo a | cat /dev/stdin | cp /dev/stdin /dev/stdout | FileCheck %s\nCHECK: a"],
   environment: ["PASS", "RUN: export A=1\nRUN: env -u COLOUR B=2 sh -c 'echo $A$B$COLOUR.' | FileCheck %s\nCHECK: 12."],
   "hidden variables": ["PASS", "RUN: not printenv PRIVATE"],
   folders: [
@@ -60,6 +60,7 @@ const CASES: Record<string, [string, string, RegExp?]> = {
   "crash expected": ["PASS", "RUN: not --crash sh -c 'kill -ABRT $$'"],
   "failure is no crash": ["FAIL", "RUN: not --crash false"],
   "tools reach sh": ["PASS", "RUN: sh -c 'echo a | FileCheck \"$0\"' %s\nCHECK: a"],
+  "bare carriage returns": ["UNRESOLVED", "RUN: echo\rRUN: false", /save it with LF/],
   "CRLF and a mark": ["PASS", "\uFEFFRUN: echo a \\\r\nRUN: b | FileCheck %s\r\nCHECK: a b\r\n"],
 };
 

@@ -43,7 +43,7 @@ export function parseCheckFile(file: SourceFile, options: Options, tolerated: Pr
     return before;
   };
 
-  scanDirectives(file, options, ({ directive, start, bodyStart, lineEnd, line }) => {
+  const end = scanDirectives(file, options, ({ directive, start, bodyStart, lineEnd, line }) => {
     directiveLines.add(line);
     if (!directive) return;
     const { kind, prefix } = directive;
@@ -62,7 +62,7 @@ export function parseCheckFile(file: SourceFile, options: Options, tolerated: Pr
 
   requirePrefixes(unusedPrefixes, options);
   const before = takeUnordered();
-  if (before.length > 0) checks.push({ before, check: bareCheck(END_OF_FILE, file, file.text.length) });
+  if (before.length > 0) checks.push({ before, check: bareCheck(END_OF_FILE, file, end) });
   const warnings = [...parser.warnings, ...findNearMisses(file, options, directiveLines)];
   warnings.sort((a, b) => (a.range?.start ?? 0) - (b.range?.start ?? 0));
   return { checks, implicit, variables, warnings };

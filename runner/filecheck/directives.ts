@@ -25,8 +25,8 @@ const COUNT = /[-_]COUNT-(-?\d+)?/y;
 const LINE_BREAK = /[\n\r]/g;
 const MAX_COUNT = 2 ** 31 - 1;
 
-/** Calls `visit` for each directive and comment, in order. */
-export function scanDirectives(file: SourceFile, options: Options, visit: (found: FoundDirective) => void): void {
+/** Calls `visit` for each directive and comment, in order. Returns the end of the last text that it looked into. */
+export function scanDirectives(file: SourceFile, options: Options, visit: (found: FoundDirective) => void): number {
   const { text } = file;
   const { checkPrefixes, commentPrefixes } = options;
   // Prefixes hold only letters, digits, hyphens and underscores, so they need no escaping.
@@ -34,6 +34,7 @@ export function scanDirectives(file: SourceFile, options: Options, visit: (found
   const prefixes = new RegExp(longestFirst.join("|"), "g");
   const known = new Map<string, Directive>();
   let line = 1;
+  let reached = 0;
   let nextLineFeed = text.indexOf("\n");
 
   for (let match = prefixes.exec(text); match; match = prefixes.exec(text)) {
@@ -48,6 +49,7 @@ export function scanDirectives(file: SourceFile, options: Options, visit: (found
     }
     if (bodyStart < 0) {
       while (continuesWord(text.charCodeAt(prefixes.lastIndex))) prefixes.lastIndex++;
+      reached = prefixes.lastIndex;
       continue;
     }
 
@@ -56,9 +58,10 @@ export function scanDirectives(file: SourceFile, options: Options, visit: (found
     for (; nextLineFeed >= 0 && nextLineFeed < start; nextLineFeed = text.indexOf("\n", nextLineFeed + 1)) line++;
     LINE_BREAK.lastIndex = bodyStart;
     const lineEnd = LINE_BREAK.test(text) ? LINE_BREAK.lastIndex - 1 : text.length;
-    prefixes.lastIndex = lineEnd;
+    reached = prefixes.lastIndex = lineEnd;
     visit({ directive: known.get(spelling), start, bodyStart, lineEnd, line });
   }
+  return reached;
 }
 
 function continuesWord(code: number): boolean {

@@ -68,7 +68,7 @@ export function helpText(): string {
 
 /** Throws an InputError. */
 export function readOptions(args: readonly string[], env: Environment): Options {
-  const all = [...splitWords(env.FILECHECK_OPTS ?? ""), ...args];
+  const all = [...splitWords(env.FILECHECK_OPTS ?? ""), ...args].map((arg) => arg.replace(/^--D/, "-D"));
   // The value of -D is all that follows it, even a leading equals sign, and never the next argument.
   if (all.includes("-D")) throw new InputError("for the -D option: requires a value!");
   const { values, positionals } = parseOptions(

@@ -87,6 +87,9 @@ function addConditions(conditions: Condition[], text: string, range: SourceRange
 }
 
 export function parseScript(file: SourceFile): Script {
+  if (!file.text.includes("\n") && /\r./.test(file.text)) {
+    throw new InputError("Test has lines that end in a bare carriage return; save it with LF or CRLF", file.range(0));
+  }
   const directives: Directive[] = [];
   const conditions: Script["conditions"] = { "XFAIL:": [], "REQUIRES:": [], "UNSUPPORTED:": [] };
   const retries: { count: number; range: SourceRange }[] = [];

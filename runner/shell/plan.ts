@@ -106,7 +106,9 @@ function programFor(invocation: Invocation, shell: Shell): InProcess | string {
   const name = basename(args[0]);
   // Every echo agrees on these arguments.
   if (args[0] === "echo" && !args[args[1] === "-n" ? 2 : 1]?.startsWith("-")) return echo;
-  if (shell.config.shell === "internal" && Object.hasOwn(FILE_TOOLS, args[0])) return FILE_TOOLS[args[0]];
+  // A device may be endless, or stand for a stream of the command's own, so the system's program reads it.
+  const isFileTool = shell.config.shell === "internal" && Object.hasOwn(FILE_TOOLS, args[0]);
+  if (isFileTool && !args.some((arg) => /^\/dev\/(?!null$|shm\/)/.test(arg))) return FILE_TOOLS[args[0]];
   const choice = choiceFor(name, shell.config);
   if (choice === "external") return findProgram(args[0], shell.cwd, env.PATH) ?? missingProgram(invocation, shell);
   if (choice !== "builtin") return choice;

@@ -40,5 +40,7 @@ function widenTabs(source: string, row: string): string {
 }
 
 export function formatProblem(style: Style, { message, range, spaced }: Problem): string {
-  return range ? formatMessage(style, "error", message, range) + (spaced ? "\n" : "") : `${message}\n`;
+  return range
+    ? formatMessage(style, "error", message, range.file.range(range.start)) + (spaced ? "\n" : "")
+    : `${message}\n`;
 }
