@@ -9,9 +9,9 @@ import {
 import { definitionOf, registersOf } from "../../../../../passes/mir/analysis/definitions.ts";
 import { immediate } from "../../../../../passes/mir/operands.ts";
 import type { Register } from "../../../../../passes/mir/registers.ts";
-import { s1, s8, scalableVector, type Type, withCount, withElement } from "../../../../../passes/mir/types.ts";
+import { s1, s8, scalableVector, type Type, withCount } from "../../../../../passes/mir/types.ts";
 import { BLOCK_BITS, typesOf } from "../types.ts";
-import { wholeLength } from "./vectors.ts";
+import { everyLane } from "./vectors.ts";
 
 // What a slide may do to the lanes that it does not write.
 const KEEP_OTHERS = 0;
@@ -29,10 +29,6 @@ function registerWith({ build, typeOf }: Legalization, group: Register, lane: nu
     : build.value("G_EXTRACT_SUBVECTOR", withCount(type, count), [group, immediate(lane - (lane % count))]);
 }
 
-function allLanes(cx: Legalization, type: Type): Register {
-  return cx.build.value("G_VMSET_VL", withElement(type, s1), [wholeLength(cx)]);
-}
-
 export const extractSubvector: Rewrite = (cx, instruction) => {
   const { build, typeOf, machine } = cx;
   const [result, source] = registersOf(instruction);
@@ -45,7 +41,7 @@ export const extractSubvector: Rewrite = (cx, instruction) => {
   const register = registerWith(cx, source, first);
   const type = typeOf(register);
   const distance = vscaleTimes(build, typesOf(machine).word, offset);
-  const [mask, length] = [allLanes(cx, typeOf(result)), wholeLength(cx)];
+  const { mask, length } = everyLane(cx, typeOf(result));
   const policy = immediate(CLOBBER_TAIL | CLOBBER_MASKED);
   const slid = build.value("G_VSLIDEDOWN_VL", type, [build.undef(type), register, distance, mask, length, policy]);
   build.value(instruction.opcode, result, [slid, immediate(0)]);
@@ -70,7 +66,7 @@ export const insertSubvector: Rewrite = (cx, instruction) => {
   const register = registerWith(cx, group, first);
   const type = typeOf(register);
   const padded = build.value(opcode, type, [build.undef(type), inserted, immediate(0)]);
-  const mask = allLanes(cx, whole);
+  const { mask } = everyLane(cx, whole);
   const length = vscaleTimes(build, word, part.count);
   const updated = type === whole ? result : build.fresh(type);
   if (offset === 0) {

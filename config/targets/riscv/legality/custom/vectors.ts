@@ -7,12 +7,13 @@ import { constantOf, unsignedValue } from "../../../../../passes/mir/analysis/co
 import { registersOf } from "../../../../../passes/mir/analysis/definitions.ts";
 import { alignmentOf } from "../../../../../passes/mir/memory.ts";
 import type { Register } from "../../../../../passes/mir/registers.ts";
-import { s8, s32, scalableVector, sizeInBytes, withElement } from "../../../../../passes/mir/types.ts";
+import { s1, s8, s32, scalableVector, sizeInBytes, type Type, withElement } from "../../../../../passes/mir/types.ts";
 import { BLOCK_BITS, typesOf } from "../types.ts";
 
-/** The vector length that stands for every lane. */
-export function wholeLength({ build, machine }: Legalization): Register {
-  return build.constant(typesOf(machine).word, -1);
+/** The mask and the vector length that stand for every lane. As in LLVM, the mask stays even if nothing uses it. */
+export function everyLane({ build, machine }: Legalization, type: Type): { mask: Register; length: Register } {
+  const length = build.constant(typesOf(machine).word, -1);
+  return { mask: build.value("G_VMSET_VL", withElement(type, s1), [length]), length };
 }
 
 export const extendMask: Rewrite = ({ build, typeOf }, extension) => {
@@ -27,7 +28,7 @@ export const splatMask: Rewrite = (cx, splat) => {
   const [result, bit] = registersOf(splat);
   const known = constantOf(fn, bit);
   if (known) {
-    build.value(known.value === 0n ? "G_VMCLR_VL" : "G_VMSET_VL", result, [wholeLength(cx)]);
+    build.value(known.value === 0n ? "G_VMCLR_VL" : "G_VMSET_VL", result, [everyLane(cx, typeOf(result)).length]);
   } else {
     const byte = build.and(s8, build.zext(s8, bit), build.constant(s8, 1));
     lanesThatAreNotZero(build, result, build.value("G_SPLAT_VECTOR", withElement(typeOf(result), s8), [byte]));
@@ -38,7 +39,7 @@ export const splatMask: Rewrite = (cx, splat) => {
 export const splatFromHalves: Rewrite = (cx, splat) => {
   const { build, typeOf } = cx;
   const [result, value] = registersOf(splat);
-  const length = wholeLength(cx);
+  const { length } = everyLane(cx, typeOf(result));
   build.value("G_SPLAT_VECTOR_SPLIT_I64_VL", result, [
     build.undef(typeOf(result)),
     ...build.unmerge(s32, value),
