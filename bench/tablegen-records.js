@@ -59,9 +59,10 @@ function compare(target) {
   const problems = [];
   const paired = new Map();
 
+  // LLVM may keep several equal records for one `Class<…>` value, so one of ours may stand for many.
   function pair(record, name) {
-    if (!paired.has(record)) paired.set(record, name);
-    return paired.get(record) === name;
+    if (!paired.has(name)) paired.set(name, record);
+    return paired.get(name) === record;
   }
 
   function sameBit(bit, theirs) {
@@ -97,7 +98,10 @@ function compare(target) {
   const theirDefs = [...entries.keys()].filter(isNumbered).filter((name) => {
     const record = theirRecord(name);
     const classes = record["!superclasses"];
-    return classes.includes("Pattern") || signatures.has(signature(name, basename(record["!locs"].at(-1)), classes));
+    return (
+      classes.includes("Pattern") ||
+      record["!locs"].some((place) => signatures.has(signature(name, basename(place), classes)))
+    );
   });
   if (theirDefs.length !== ourDefs.length) problems.push(`${ourDefs.length} anonymous defs, not ${theirDefs.length}`);
   else theirDefs.sort(compareNames).forEach((name, index) => pair(ourDefs[index], name));
@@ -110,7 +114,7 @@ function compare(target) {
   }
 
   let fields = 0;
-  for (const [record, name] of paired) {
+  for (const [name, record] of paired) {
     const theirs = theirRecord(name);
     const names = Object.keys(theirs).filter((field) => !field.startsWith("!"));
     if (names.length !== record.fieldNames.length) problems.push(`${name} has other fields`);

@@ -5,6 +5,7 @@ import type { SourceFile, SourceRange } from "../../support/source.ts";
 const DIRECTIVE = /#(ifdef|ifndef|else|endif|define)(?=\s|\/[/*]|$)/y;
 const MACRO_NAME = /[ \t]*([A-Za-z_]\w*)/y;
 const BLANK = /^(?:\s|\/\*(?:[^*]|\*(?!\/))*\*\/)*(?:$|\/[/*])/;
+const REST_OF_LINE = /[^\r\n]*/y;
 const COMMENT_MARK = /\/\*|\*\//g;
 
 interface Conditional {
@@ -23,8 +24,8 @@ export function skipBlockComment(file: SourceFile, start: number): number {
 }
 
 export function endOfLine(text: string, from: number): number {
-  const end = text.indexOf("\n", from);
-  return end < 0 ? text.length : end;
+  REST_OF_LINE.lastIndex = from;
+  return REST_OF_LINE.test(text) ? REST_OF_LINE.lastIndex : text.length;
 }
 
 /** The conditionals of one file, which must close all that it opens. */

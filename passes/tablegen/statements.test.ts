@@ -31,6 +31,7 @@ for (const [name, text, expected] of [
   ["equal anonymous records are one", "class C<int x> { int n = x; } def A : V<!eq(C<1>, C<1>)>;", "A=1"],
   ["names may start with digits", "def 2x : V<2>;", "2x=2"],
   ["comments nest", "/* a /* b */ def B : V; */ def A : V; // def C : V;", "A=0"],
+  ["a bare CR ends a comment", "// a\rdef A : V;", "A=0"],
   ["the preprocessor", "#define P\n#ifdef P\ndef A : V;\n#ifndef P\ndef B : V;\n#else\ndef C : V;\n#endif\n#else\n!junk\n#endif\n", "A=0 C=0"],
 ]) {
   test(name, () => assert.equal(valuesIn(V + text), expected));

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { valuesIn } from "./read.testkit.ts";
 
-const DEFS = "class K<int x = 0> { int n = x; } def a : K<1>; def b : K<2>; def op;";
+const DEFS = "defvar row = [4, 5, 6]; class K<int x = 0> { int n = x; } def a : K<1>; def b : K<2>; def op;";
 
 // Each result is also llvm-tblgen's.
 // biome-ignore format: a table
@@ -17,7 +17,7 @@ for (const [type, expression, expected] of [
   ["bits<4>", "{ 1, 0b01, ? }", "{ 1, 0, 1, ? }"],
   ["bits<3>", "0b1100{3, 1-0}", "{ 1, 0, 0 }"],
   ["bits<3>", "6{0...2}", "{ 0, 1, 1 }"],
-  ["int", "!listconcat([4], [5, 6])[1]", "5"],
+  ["int", "row[1]", "5"],
   ["list<int>", "[4, 5, 6][2...0, 1]", "[6, 5, 4, 5]"],
   ["list<int>", "[4, 5, 6][1,]", "[5]"],
   ["list<int>", "[1] # [2, 3]", "[1, 2, 3]"],
