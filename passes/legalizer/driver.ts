@@ -64,7 +64,7 @@ class Driver {
     } finally {
       fn.observers.delete(this.#lists);
       fn.observers.delete(collector);
-      this.#flags.dropUnproven({ optLevel: 2, booleans: target.booleans });
+      this.#flags.dropUnproven({ optLevel: 2, booleans: target.booleans, signBits: target.signBits });
     }
   }
 

@@ -30,6 +30,8 @@ export interface TargetLegality {
   readonly otherIntrinsics?: "legal" | "unsupported";
   /** By default a true scalar is 1, and a true element is all ones. */
   readonly booleans?: BooleanContents;
+  /** How many sign bits the results of its own opcodes have. Knowing lets widened operations keep their flags. */
+  readonly signBits?: Readonly<Record<string, number>>;
   /** The register's name. Without it, operations on the stack pointer cannot be lowered. */
   readonly stackPointer?: string;
   /** In bytes: the alignment that each variadic argument has anyway. 1 by default. */

@@ -39,7 +39,8 @@ function provenFlags(instruction: Instruction, originalWidth: number, options: T
   const possibleNewOnes = known.map((bits) => maximum(bits) & ~lowBits(originalWidth));
   const areZeroExtended = possibleNewOnes.every((ones) => ones === 0n);
   const areSignExtended = values.every((value) => signBitCount(fn, value, options) > known[0].width - originalWidth);
-  const areDisjoint = possibleNewOnes.reduce((both, ones) => both & ones) === 0n;
+  // Two values that share no bit are not both negative.
+  const areDisjoint = areSignExtended || possibleNewOnes.reduce((both, ones) => both & ones) === 0n;
   return (
     (areZeroExtended ? Flag.NoUnsignedWrap : 0) |
     (areSignExtended ? Flag.NoSignedWrap : 0) |

@@ -2,6 +2,7 @@
 import { repeatedByte } from "../../mir/analysis/bits.ts";
 import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Instruction } from "../../mir/instruction.ts";
+import { alignTo } from "../../mir/ir/data-layout.ts";
 import type { Register } from "../../mir/registers.ts";
 import { s1, type Type, withElementBits } from "../../mir/types.ts";
 import { converting } from "../convert.ts";
@@ -108,7 +109,12 @@ const lowerOnes: Rewrite = ({ build, rules, typeOf }, instruction) => {
   const [result, value] = registersOf(instruction);
   const type = typeOf(value);
   const { bits } = type.element;
-  if (bits % 8 !== 0 || bits > WIDEST_BYTE_SUM) return "unable";
+  if (bits > WIDEST_BYTE_SUM) return "unable";
+  if (bits % 8 !== 0) {
+    const padded = withElementBits(type, alignTo(bits, 8));
+    build.resize("G_ZEXT", result, build.value("G_CTPOP", padded, [build.zext(padded, value)]));
+    return "replaced";
+  }
   const bytes = (byte: number): Register => build.constant(type, repeatedByte(bits, byte));
   const down = (source: Register, count: number): Register => build.lshr(type, source, build.constant(type, count));
 

@@ -32,6 +32,8 @@ export function signBitCount(fn: MachineFunction, register: Register, options: T
     if (instruction.opcode === "G_CONSTANT")
       return signBitsOf(exactly(type.bits, instruction.operand(1, "integer").value));
     if (depth >= depthLimit(options)) return 1;
+    const stated = options.signBits?.[instruction.opcode];
+    if (stated !== undefined) return stated;
     const boolean = booleanContentOf(options.booleans ?? USUAL_BOOLEANS, type);
     const about = (source: Register, ofSource: Lanes): number => search(source, ofSource, depth + 1);
     const answer = answerOf({ instruction, register, type, lanes, boolean, about });

@@ -16,6 +16,8 @@ export interface TrackingOptions {
   /** The search is shallower at 0. */
   readonly optLevel: number;
   readonly booleans?: BooleanContents;
+  /** For a target's own opcodes: how many sign bits each result has. */
+  readonly signBits?: Readonly<Record<string, number>>;
 }
 
 /** One step of the search: an instruction, and the means to ask about its inputs. */

@@ -2,6 +2,7 @@ import type { TargetLegality } from "../../../../passes/legalizer/hooks.ts";
 import { s32, s64 } from "../../../../passes/mir/types.ts";
 import { CALLS } from "./calls.ts";
 import { copyArgumentList } from "./custom/addresses.ts";
+import { SIGN_BITS } from "./custom/words.ts";
 import { defineFloats } from "./floats.ts";
 import { defineIntegers } from "./integers.ts";
 import { defineMemory } from "./memory.ts";
@@ -18,6 +19,7 @@ export default {
   intrinsics: { "llvm.va_copy": copyArgumentList },
   otherIntrinsics: "unsupported",
   booleans: { scalar: "one", vector: "one" },
+  signBits: SIGN_BITS,
   stackPointer: "X2",
   prefersSignExtension: (from, to, { subtarget }) => subtarget.has("64bit") && from === s32 && to === s64,
   allowsMisaligned: ({ type }, { subtarget }) =>

@@ -21,6 +21,10 @@ const WORD_FORMS: Readonly<Record<string, string>> = {
   G_CTTZ: "G_CTZW",
 };
 
+export const SIGN_BITS: Readonly<Record<string, number>> = Object.fromEntries(
+  Object.values(WORD_FORMS).map((opcode) => [opcode, 33]),
+);
+
 const SHIFTED_IN: Readonly<Record<string, string>> = { G_SHL: "G_ANYEXT", G_LSHR: "G_ZEXT", G_ASHR: "G_SEXT" };
 
 export const useWordForm: Rewrite = (cx, instruction) => {
