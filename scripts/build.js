@@ -10,17 +10,20 @@ const sources = ["api", "bench", "bin", "config", "lit-tests", "passes", "runner
   (folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)),
 );
 
-// Cached imports are keyed by the code that made them.
-const importerSources = sources.filter(
-  (file) => /^passes.(tablegen|rules).*\.ts$/.test(file) && !/\.test|\b(matcher|report|cxx)\b/.test(file),
-);
-const importerHash = hash(
-  "sha256",
-  importerSources
-    .toSorted((a, b) => (a < b ? -1 : 1))
-    .map((file) => readFileSync(file, "utf8"))
-    .join(""),
-);
+// Cached imports are keyed by the code that made them. Minified, it ignores comments, types and what it does not use.
+const importer = await build({
+  stdin: {
+    contents: ["cold-import", "entry", "pages"].map((name) => `export * from "./${name}.ts";`).join(""),
+    resolveDir: "passes/rules/load",
+  },
+  bundle: true,
+  minify: true,
+  write: false,
+  format: "esm",
+  platform: "node",
+  packages: "external",
+});
+const importerHash = hash("sha256", importer.outputFiles[0].contents);
 
 function entries(suffix, nameOf) {
   return Object.fromEntries(sources.filter((file) => file.endsWith(suffix)).map((file) => [nameOf(file), file]));

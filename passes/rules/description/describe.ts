@@ -31,7 +31,7 @@ export function describeTarget(records: Records): DescriptionData {
     subRegisterIndices: indices.describe(),
     banks: describeBanks(records, modes, classes),
     features: records.derivedFrom("SubtargetFeature").flatMap(describeFeature).sort(compareByName),
-    processors: records.derivedFrom("Processor").map(describeProcessor).sort(compareByName),
+    processors: describeProcessors(records).sort(compareByName),
     registers: byName(describeRegisters(sets, subRegisters, classes)),
     registerClasses: byName(classes),
     registerMasks: byName(masks),
@@ -96,6 +96,15 @@ function describeFeature(record: TdRecord): Feature[] {
   const field = record.getString("FieldName");
   const implies = featureNames(record, "Implies");
   return name === "" ? [] : [{ name, recordName: record.name, field, value: record.getString("Value"), implies }];
+}
+
+function describeProcessors(records: Records): Processor[] {
+  const processors = records.derivedFrom("Processor").map(describeProcessor);
+  const aliases = records.derivedFrom("ProcessorAlias").flatMap((alias) => {
+    const meant = processors.filter(({ name }) => name === alias.getString("Alias"));
+    return meant.map((processor) => ({ ...processor, name: alias.getString("Name") }));
+  });
+  return [...processors, ...aliases];
 }
 
 function describeProcessor(record: TdRecord): Processor {

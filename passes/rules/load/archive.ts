@@ -1,9 +1,16 @@
-// The form of a cache file: named JSON values that are parsed one at a time, under one checksum.
-// Bytes 0–3 are the CRC-32 of the rest, and 4–7 the length of the index: names and end offsets, as JSON.
-import { crc32 } from "node:zlib";
+// Named JSON values that are parsed one at a time.
+// Bytes 0–3 are the length of the index, which follows: names and end offsets, as JSON. Then come the values.
+import { packagePath } from "../../../support/package.ts";
 import type { Table } from "../description/data.ts";
 
-const HEADER_SIZE = 8;
+const HEADER_SIZE = 4;
+
+// Paths into the package are stored relative to it, so that an archive can ship with it. JSON never holds this mark.
+const ROOT = JSON.stringify(packagePath("")).slice(1, -1);
+const ROOT_MARK = "\0";
+
+export const encode = (value: unknown): Buffer => Buffer.from(JSON.stringify(value).replaceAll(ROOT, ROOT_MARK));
+export const decode = (bytes: Buffer): unknown => JSON.parse(bytes.toString().replaceAll(ROOT_MARK, () => ROOT));
 
 /** A value that is a Buffer is stored as it is, so that archives can nest. */
 export function pack(entries: Iterable<readonly [string, unknown]>): Buffer {
@@ -11,36 +18,38 @@ export function pack(entries: Iterable<readonly [string, unknown]>): Buffer {
   const ends: number[] = [];
   const bodies: Buffer[] = [];
   for (const [name, value] of entries) {
-    const body = Buffer.isBuffer(value) ? value : Buffer.from(JSON.stringify(value));
+    const body = Buffer.isBuffer(value) ? value : encode(value);
     names.push(name);
     ends.push((ends.at(-1) ?? 0) + body.length);
     bodies.push(body);
   }
-  const index = Buffer.from(JSON.stringify([names, ends]));
+  const index = encode([names, ends]);
   const bytes = Buffer.concat([Buffer.alloc(HEADER_SIZE), index, ...bodies]);
-  bytes.writeUInt32LE(index.length, 4);
-  bytes.writeUInt32LE(crc32(bytes.subarray(4)), 0);
+  bytes.writeUInt32LE(index.length);
   return bytes;
 }
 
-export function isIntact(bytes: Buffer): boolean {
-  return bytes.length > HEADER_SIZE && bytes.readUInt32LE(0) === crc32(bytes.subarray(4));
+/** A Buffer is one. */
+export interface Bytes {
+  subarray(start: number, end: number): Buffer;
 }
 
 interface Index {
   readonly places: ReadonlyMap<string, number>;
   readonly ends: readonly number[];
-  readonly body: Buffer;
+  readonly bodyStart: number;
 }
 
 /** Gives the same object each time that a row is asked for. */
 export class Archive<Row = unknown> implements Table<Row> {
-  readonly #bytes: Buffer;
+  readonly #bytes: Bytes;
+  readonly #start: number;
   readonly #rows = new Map<string, Row>();
   #index: Index | undefined;
 
-  constructor(bytes: Buffer) {
+  constructor(bytes: Bytes, start = 0) {
     this.#bytes = bytes;
+    this.#start = start;
   }
 
   keys(): Iterable<string> {
@@ -50,28 +59,30 @@ export class Archive<Row = unknown> implements Table<Row> {
   get(name: string): Row | undefined {
     let row = this.#rows.get(name);
     if (row === undefined) {
-      const bytes = this.#find(name);
-      if (bytes) this.#rows.set(name, (row = JSON.parse(bytes.toString()) as Row));
+      const range = this.#find(name);
+      if (range) this.#rows.set(name, (row = decode(this.#bytes.subarray(...range)) as Row));
     }
     return row;
   }
 
   nested<Inner>(name: string): Archive<Inner> {
-    return new Archive(this.#find(name) as Buffer);
+    const [start] = this.#find(name) as [number, number];
+    return new Archive(this.#bytes, start);
   }
 
-  #find(name: string): Buffer | undefined {
-    const { places, ends, body } = this.#readIndex();
+  #find(name: string): [start: number, end: number] | undefined {
+    const { places, ends, bodyStart } = this.#readIndex();
     const place = places.get(name);
-    return place === undefined ? undefined : body.subarray(ends[place - 1] ?? 0, ends[place]);
+    return place === undefined ? undefined : [bodyStart + (ends[place - 1] ?? 0), bodyStart + ends[place]];
   }
 
   #readIndex(): Index {
     if (this.#index) return this.#index;
-    const bodyStart = HEADER_SIZE + this.#bytes.readUInt32LE(4);
-    const [names, ends] = JSON.parse(this.#bytes.toString("utf8", HEADER_SIZE, bodyStart)) as [string[], number[]];
+    const indexStart = this.#start + HEADER_SIZE;
+    const bodyStart = indexStart + this.#bytes.subarray(this.#start, indexStart).readUInt32LE();
+    const [names, ends] = decode(this.#bytes.subarray(indexStart, bodyStart)) as [string[], number[]];
     const places = new Map<string, number>();
     for (let place = 0; place < names.length; place++) places.set(names[place], place);
-    return (this.#index = { places, ends, body: this.#bytes.subarray(bodyStart) });
+    return (this.#index = { places, ends, bodyStart });
   }
 }

@@ -1,72 +1,108 @@
 // The folder of cached imports. It is only ever a shortcut: whatever goes wrong in it, the import is done again.
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
-import { homedir, platform } from "node:os";
-import { basename, join } from "node:path";
+import { devNull, homedir, platform } from "node:os";
+import { basename, dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
-import { VERSION } from "../../../support/package.ts";
+import { packagePath, VERSION } from "../../../support/package.ts";
 import type { Environment } from "../../../support/tool.ts";
-import { Archive, isIntact, pack } from "./archive.ts";
+import { Archive } from "./archive.ts";
+import { readEntry, type StoredEntry, writeEntry } from "./entry.ts";
 import { areCurrent, type Inputs } from "./inputs.ts";
+import { MAX_CACHE_BYTES } from "./limits.ts";
 import type { TdLocation } from "./locate.ts";
+import { compress, Pages } from "./pages.ts";
 
 /** A hash of the code that makes the entries, so that two builds of one version never share them. */
 declare const IMPORTER_HASH: string;
 
 const SUFFIX = ".mirlit-cache";
-const MAX_FOLDER_BYTES = 2 ** 30;
+
+/** Imports of the built-in targets, which scripts/prebuild.js makes. */
+const SHIPPED = "prebuilt";
 
 export interface Entry {
   readonly inputs: Inputs;
   readonly contents: Archive;
 }
 
-interface Label {
-  readonly key: string;
+export interface Import {
   readonly inputs: Inputs;
+  /** A packed archive. */
+  readonly contents: Buffer;
 }
 
 function cacheFolder(env: Environment): string {
   if (env.MIRLIT_CACHE) return env.MIRLIT_CACHE;
   const inHome = platform() === "darwin" ? "Library/Caches" : ".cache";
-  return join(env.XDG_CACHE_HOME || env.LOCALAPPDATA || join(homedir(), inHome), "mirlit");
+  return join(env.XDG_CACHE_HOME || env.LOCALAPPDATA || join(homeFolder(), inHome), "mirlit");
 }
+
+function homeFolder(): string {
+  try {
+    return homedir();
+  } catch {
+    // A container's user may have none. Under a device, nothing is ever read or written.
+    return devNull;
+  }
+}
+
+const stampsOf = ({ files }: Inputs): string => files.map(({ stamp }) => stamp).join();
 
 /** One file of the cache. A newer import of the same .td file takes its place. */
 export class CacheSlot {
-  readonly #env: Environment;
   readonly #key: string;
-  readonly #name: string;
+  readonly #path: string;
+  readonly #shipped: string;
 
   constructor(env: Environment, { td, includeDirs }: TdLocation, part: "description" | "rules") {
-    this.#env = env;
-    this.#key = JSON.stringify([VERSION, IMPORTER_HASH, td, includeDirs]);
-    this.#name = `${basename(td, ".td")}-${crc32(this.#key).toString(16)}-${part}${SUFFIX}`;
+    this.#key = [VERSION, IMPORTER_HASH, td, ...includeDirs].join("\n");
+    const name = `${basename(td, ".td")}-${part}`;
+    this.#path = join(cacheFolder(env), `${name}-${crc32(this.#key).toString(16)}${SUFFIX}`);
+    this.#shipped = packagePath(`${SHIPPED}/${name}${SUFFIX}`);
   }
 
-  read(): Entry | undefined {
+  /** The cached entry if its files are unchanged and `accepts` takes them, else the result of `make`, which is stored. */
+  async load(make: () => Promise<Import>, accepts: (inputs: Inputs) => boolean = () => true): Promise<Entry> {
+    const read = async (path: string): Promise<Entry | undefined> => {
+      const stored = this.#read(path);
+      if (!stored) return undefined;
+      const stamps = stampsOf(stored.inputs);
+      if (!areCurrent(stored.inputs) || !accepts(stored.inputs)) return undefined;
+      // The files were touched or copied. With their new stamps, the next run need not read them.
+      if (stampsOf(stored.inputs) !== stamps) await this.#write(stored);
+      return { inputs: stored.inputs, contents: new Archive(new Pages(stored.pages)) };
+    };
+    const store = async (): Promise<Entry> => {
+      const { inputs, contents } = await make();
+      await this.#write({ key: this.#key, inputs, pages: compress(contents) });
+      return { inputs, contents: new Archive(contents) };
+    };
+
+    const cached = (await read(this.#path)) ?? (await read(this.#shipped));
+    if (cached) return cached;
+    const { inTurn } = await import("./turns.ts");
+    return inTurn(`${this.#path}.lock`, async () => (await read(this.#path)) ?? store());
+  }
+
+  #read(path: string): StoredEntry | undefined {
     try {
-      const bytes = readFileSync(join(cacheFolder(this.#env), this.#name));
-      if (!isIntact(bytes)) return undefined;
-      const contents = new Archive(bytes);
-      const { key, inputs } = contents.get("label") as Label;
-      return key === this.#key && areCurrent(inputs) ? { inputs, contents } : undefined;
+      const stored = readEntry(readFileSync(path));
+      return stored?.key === this.#key ? stored : undefined;
     } catch {
       return undefined;
     }
   }
 
-  async write(inputs: Inputs, sections: Readonly<Record<string, unknown>>): Promise<Entry> {
-    const bytes = pack(Object.entries({ label: { key: this.#key, inputs } satisfies Label, ...sections }));
+  async #write(stored: StoredEntry): Promise<void> {
     const { replaceFile } = await import("../../../support/replace-file.ts");
     try {
-      const folder = cacheFolder(this.#env);
+      const folder = dirname(this.#path);
       mkdirSync(folder, { recursive: true });
-      replaceFile(join(folder, this.#name), bytes);
+      replaceFile(this.#path, writeEntry(stored));
       dropOldest(folder);
     } catch {
       // Read-only or full: the next run imports again.
     }
-    return { inputs, contents: new Archive(bytes) };
   }
 }
 
@@ -78,6 +114,6 @@ function dropOldest(folder: string): void {
   let total = 0;
   for (const { path, stats } of files) {
     total += stats.size;
-    if (total > MAX_FOLDER_BYTES) rmSync(path, { force: true });
+    if (total > MAX_CACHE_BYTES) rmSync(path, { force: true });
   }
 }

@@ -8,9 +8,9 @@ import type { DescriptionData } from "../description/data.ts";
 import { describeTarget } from "../description/describe.ts";
 import { TargetDescription } from "../description/description.ts";
 import { importRules } from "../import/import.ts";
-import type { CacheSlot, Entry } from "./cache.ts";
+import type { Import } from "./cache.ts";
 import { haveSameContent, type Inputs, inputsOf } from "./inputs.ts";
-import { descriptionSections, ruleSections } from "./layout.ts";
+import { packDescription, packRules } from "./layout.ts";
 import type { TdLocation } from "./locate.ts";
 import { withProgress } from "./progress.ts";
 
@@ -36,8 +36,8 @@ type Step = (what: string) => void;
 async function importing(
   location: TdLocation,
   progress: Output | undefined,
-  work: (step: Step) => Promise<Entry>,
-): Promise<Entry> {
+  work: (step: Step) => Import,
+): Promise<Import> {
   // This code is recursive and runs once. Inlining it costs the optimizing compiler far more than it saves.
   setFlagsFromString("--no-turbo-inlining");
   try {
@@ -47,22 +47,21 @@ async function importing(
   }
 }
 
-export async function importDescription(location: TdLocation, slot: CacheSlot, progress?: Output): Promise<Entry> {
+export async function importDescription(location: TdLocation, progress?: Output): Promise<Import> {
   return importing(location, progress, (step) => {
     const { records, inputs } = read(location, step);
     step("registers and instructions");
     const data = describeTarget(records);
     lastReading = { records, inputs, data };
-    return slot.write(inputs, descriptionSections(data));
+    return { inputs, contents: packDescription(data) };
   });
 }
 
 export async function importRulesOf(
   location: TdLocation,
   described: { readonly description: TargetDescription; readonly inputs: Inputs },
-  slot: CacheSlot,
   progress?: Output,
-): Promise<Entry> {
+): Promise<Import> {
   return importing(location, progress, (step) => {
     const { records, inputs, data } = lastReading?.inputs === described.inputs ? lastReading : read(location, step);
     lastReading = undefined;
@@ -71,6 +70,6 @@ export async function importRulesOf(
     }
     step("patterns");
     const description = data ? new TargetDescription(data) : described.description;
-    return slot.write(inputs, ruleSections(importRules(records, description)));
+    return { inputs, contents: packRules(importRules(records, description)) };
   });
 }

@@ -5,9 +5,10 @@ import { type Archive, pack } from "./archive.ts";
 
 const TABLES = ["registers", "registerClasses", "registerMasks", "instructions", "intrinsics"] as const;
 
-export function descriptionSections(data: DescriptionData): Record<string, unknown> {
+export function packDescription(data: DescriptionData): Buffer {
   const packed = (table: Table<unknown>): Buffer => pack(Array.from(table.keys(), (name) => [name, table.get(name)]));
-  return { ...data, ...Object.fromEntries(TABLES.map((name) => [name, packed(data[name])])) };
+  const tables = Object.fromEntries(TABLES.map((name) => [name, packed(data[name])]));
+  return pack(Object.entries({ ...data, ...tables }));
 }
 
 export function descriptionIn(contents: Archive): DescriptionData {
@@ -30,13 +31,13 @@ export interface LoadedRules {
   skipped(): readonly SkippedPattern[];
 }
 
-export function ruleSections({ rules, skipped }: RuleSet): Record<string, unknown> {
+export function packRules({ rules, skipped }: RuleSet): Buffer {
   const byRoot = new Map<string, Rule[]>();
   for (const rule of rules) {
     const [root] = rule.instructions[0].opcodes;
     if (!byRoot.get(root)?.push(rule)) byRoot.set(root, [rule]);
   }
-  return { rules: pack(byRoot), skipped };
+  return pack(Object.entries({ rules: pack(byRoot), skipped }));
 }
 
 export function rulesIn(contents: Archive): LoadedRules {

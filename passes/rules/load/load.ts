@@ -115,9 +115,9 @@ function currentDescription(location: TdLocation, request: TargetRequest): Promi
 }
 
 async function loadDescription(location: TdLocation, { env, progress }: TargetRequest): Promise<Described> {
-  const slot = new CacheSlot(env, location, "description");
-  const { inputs, contents } =
-    slot.read() ?? (await (await import("./cold-import.ts")).importDescription(location, slot, progress));
+  const { inputs, contents } = await new CacheSlot(env, location, "description").load(async () =>
+    (await import("./cold-import.ts")).importDescription(location, progress),
+  );
   return {
     description: new TargetDescription(descriptionIn(contents)),
     inputs,
@@ -131,9 +131,9 @@ async function loadRules(
   loaded: Described,
   { env, progress }: TargetRequest,
 ): Promise<LoadedRules> {
-  const slot = new CacheSlot(env, location, "rules");
-  const cached = slot.read();
-  if (cached && haveSameContent(cached.inputs, loaded.inputs)) return rulesIn(cached.contents);
-  const { importRulesOf } = await import("./cold-import.ts");
-  return rulesIn((await importRulesOf(location, loaded, slot, progress)).contents);
+  const { contents } = await new CacheSlot(env, location, "rules").load(
+    async () => (await import("./cold-import.ts")).importRulesOf(location, loaded, progress),
+    (inputs) => haveSameContent(inputs, loaded.inputs),
+  );
+  return rulesIn(contents);
 }

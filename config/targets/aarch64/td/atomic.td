@@ -51,7 +51,7 @@ foreach size = [8, 16, 32, 64] in {
       foreach name = !listconcat(!foreach(update, Updates, update[1]), ["LDCLR"]) in
         let hasSideEffects = !ne(name, "SWP") in def ""#name#order#letter : Inst<(outs regs:$d), (ins regs:$a, GPR64sp:$base)>;
     }
-    let Constraints = "@earlyclobber $d,@earlyclobber $status" in
+    let Constraints = "@earlyclobber $d,@earlyclobber $status", hasSideEffects = false in
     def CMP_SWAP_#size : Inst<(outs regs:$d, GPR32:$status), (ins GPR64:$base, regs:$c, regs:$a)>;
     foreach name = ["LDXR", "LDAXR"] in def ""#name#letter : Inst<(outs regs:$d), Base>;
     let Constraints = "@earlyclobber $status" in

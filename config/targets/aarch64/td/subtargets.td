@@ -53,7 +53,7 @@ class Version<int major, int minor, list<SubtargetFeature> adds>
     : SubtargetFeature<"v" # major # !if(minor, "."#minor, "") # "a", NAME, "true", NAME,
                        !if(minor, !listconcat(adds, [!cast<SubtargetFeature>("HasV"#major#"_"#!sub(minor, 1)#"aOps")]), adds)>;
 def HasV8_0aOps : Version<8, 0, []>;
-def HasV8_1aOps : Version<8, 1, [FeatureCRC, FeatureLSE]>;
+def HasV8_1aOps : Version<8, 1, [FeatureCRC, FeatureLSE, FeatureRDM]>;
 def HasV8_2aOps : Version<8, 2, []>;
 def HasV8_3aOps : Version<8, 3, [FeatureRCPC, FeaturePAuth]>;
 def HasV8_4aOps : Version<8, 4, [FeatureDotProd, FeatureLSE2, FeatureRCPC_IMMO]>;
@@ -72,9 +72,9 @@ multiclass Processors<list<string> names, list<SubtargetFeature> features, list<
 }
 
 defvar Ciphers = [FeatureAES, FeatureSHA2];
-defvar CortexV82 = !listconcat(Ciphers, [HasV8_2aOps, FeatureRDM, FeatureFullFP16, FeatureDotProd, FeatureRCPC]);
-defvar CortexV9 = [HasV9_0aOps, FeatureRDM, FeatureFP16FML, FeatureBF16, FeatureMatMulInt8, FeatureSVE2, FeatureMTE];
-defvar Apple = !listconcat(Ciphers, [FeatureRDM, FeatureFullFP16]);
+defvar CortexV82 = !listconcat(Ciphers, [HasV8_2aOps, FeatureFullFP16, FeatureDotProd, FeatureRCPC]);
+defvar CortexV9 = [HasV9_0aOps, FeatureFP16FML, FeatureBF16, FeatureMatMulInt8, FeatureSVE2, FeatureMTE];
+defvar Apple = !listconcat(Ciphers, [FeatureFullFP16]);
 defvar AppleRecent = !listconcat(Apple, [FeatureFP16FML, FeatureSHA3]);
 defm : Processors<["generic"], []>;
 defm : Processors<["cortex-a53"], !listconcat(Ciphers, [HasV8_0aOps, FeatureCRC])>;

@@ -28,9 +28,10 @@ foreach registers = [GPR, FPR16, FPR32, FPR64] in
   def Select_#registers#_Using_CC_GPR
       : Inst<(outs registers:$d), (ins GPR:$a, GPR:$b, ixlenimm:$condition, registers:$then, registers:$else)>;
 
+let Uses = [X2], Defs = [X2] in
+foreach way = ["DOWN", "UP"] in def ADJCALLSTACK#way : Inst<(outs), (ins i32imm:$size, i32imm:$more)>;
+
 let hasSideEffects = true in {
-  let Uses = [X2], Defs = [X2] in
-  foreach way = ["DOWN", "UP"] in def ADJCALLSTACK#way : Inst<(outs), (ins i32imm:$size, i32imm:$more)>;
   foreach name = ["UNIMP", "EBREAK", "ECALL", "FENCE_TSO"] in def ""#name : Inst<(outs), (ins)>;
   def FENCE : Inst<(outs), (ins ixlenimm:$before, ixlenimm:$after)>;
   def CSRRS : Inst<(outs GPR:$d), (ins ixlenimm:$register, GPR:$a)>;
