@@ -1,4 +1,5 @@
 // Legalizes a function: instructions and artifacts in turn, until neither list has any left.
+import { InputError } from "../../support/diagnostics.ts";
 import { eraseWithDeadInputs, isTriviallyDead } from "../mir/analysis/dead.ts";
 import { salvageDebugValues } from "../mir/analysis/debug-info.ts";
 import type { Instruction } from "../mir/instruction.ts";
@@ -12,6 +13,8 @@ import { NO_TYPE, queryOf } from "./rules/query.ts";
 import { type Decision, showDecision } from "./rules/rule-book.ts";
 import { WidenedFlags } from "./widened-flags.ts";
 import { WorkLists } from "./work-lists.ts";
+
+const OUTCOMES = new Set<Outcome>(["replaced", "kept", "unable"]);
 
 type Setup = Omit<Legalization, "typeOf" | "lower">;
 
@@ -157,7 +160,9 @@ class Driver {
     if (action === "legal") return "kept";
     if (action === "unsupported") return "unable";
     const handler = action === "custom" ? rewrite : handlerOf(action, instruction.opcode);
-    return handler?.(this.#cx, instruction, decision) ?? "unable";
+    const outcome = handler ? handler(this.#cx, instruction, decision) : "unable";
+    if (OUTCOMES.has(outcome)) return outcome;
+    throw new InputError(`the custom action for ${decision.query.opcode} must return "replaced", "kept" or "unable"`);
   }
 
   #showProducts(): void {

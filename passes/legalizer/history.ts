@@ -2,7 +2,7 @@
 import { PassFailure } from "../llc/pass.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import { MAX_EXTRA_COMBINES, MAX_REPEATS, MAX_STEPS, MAX_TYPE_BITS } from "./limits.ts";
-import { type Decision, showDecision } from "./rules/rule-book.ts";
+import { type Decision, leadsNowhere, showDecision } from "./rules/rule-book.ts";
 
 interface Link {
   readonly decision: Decision;
@@ -35,6 +35,7 @@ export class History {
     for (let link = this.#pasts.get(instruction)?.latest; link; link = link.earlier) steps.push(link.decision);
     const explain = (heading: string, latestFirst: readonly Decision[]): PassFailure =>
       unableToLegalize(instruction, [heading, ...latestFirst.toReversed().map((step) => `  ${showDecision(step)}`)]);
+    if (leadsNowhere(decision)) throw explain("the rule asks for a type that its action cannot give:", [decision]);
     if (steps.filter((step) => step === decision).length > MAX_REPEATS) {
       throw explain("the legality rules go round in a circle:", steps.slice(1, steps.indexOf(decision, 1) + 1));
     }

@@ -24,6 +24,8 @@ export interface Machine {
 export interface TargetLegality {
   /** Called once for each machine that a function asks for. */
   defineRules(rules: RuleBook, machine: Machine): void;
+  /** Rules that are tried ahead of those: for a fork of a built-in target, which changes a few. */
+  adjustRules?(rules: RuleBook, machine: Machine): void;
   /** By IR name, without a type suffix. */
   readonly intrinsics?: Readonly<Record<string, Rewrite>>;
   /** What any other intrinsic is. By default, legal. */

@@ -1,7 +1,9 @@
 // Which instructions are the legalizer's concern, and which rules apply to a function.
+import { InputError } from "../../support/diagnostics.ts";
 import { isHint } from "../mir/analysis/definitions.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import type { Instruction } from "../mir/instruction.ts";
+import type { TargetDescription } from "../rules/description/description.ts";
 import type { Subtarget } from "../rules/description/subtarget.ts";
 import type { Machine, TargetLegality } from "./hooks.ts";
 import { queryOf } from "./rules/query.ts";
@@ -24,14 +26,19 @@ export function machineOf(
 
 const books = new WeakMap<TargetLegality, WeakMap<Subtarget, Map<string, RuleBook>>>();
 
-export function rulesFor(target: TargetLegality, machine: Machine): RuleBook {
+export function rulesFor(target: TargetLegality, machine: Machine, description: TargetDescription): RuleBook {
   const bySubtarget = books.get(target) ?? new WeakMap<Subtarget, Map<string, RuleBook>>();
   const bySettings = bySubtarget.get(machine.subtarget) ?? new Map<string, RuleBook>();
   const settings = [machine.optLevel, machine.codeModel, machine.relocationModel, machine.abi].join();
   let book = bySettings.get(settings);
   if (!book) {
-    book = new RuleBook();
+    if (typeof target.defineRules !== "function")
+      throw new InputError("the target's 'legality' has no function 'defineRules'");
+    book = new RuleBook(description);
     target.defineRules(book, machine);
+    const adjustments = new RuleBook(description);
+    target.adjustRules?.(adjustments, machine);
+    book.putFirst(adjustments);
     books.set(target, bySubtarget.set(machine.subtarget, bySettings.set(settings, book)));
   }
   return book;
@@ -44,7 +51,7 @@ export function firstIllegalInstruction(
   settings: Settings,
 ): Instruction | undefined {
   if (!target) return undefined;
-  const rules = rulesFor(target, machineOf(fn, settings));
+  const rules = rulesFor(target, machineOf(fn, settings), fn.description);
   for (const block of fn.blocks) {
     for (let instruction = block.first; instruction; instruction = instruction.next) {
       const action = needsLegalizing(instruction) ? rules.decide(queryOf(instruction)).action : "legal";

@@ -30,14 +30,13 @@ export default {
     const usesCse = cx.options["enable-cse-in-legalizer"] ?? true;
     const insertsAreArtifacts = cx.options["allow-ginsert-as-artifact"] ?? true;
     return (fn) => {
-      if (fn.blocks.length === 0) return;
       const machine = machineOf(fn, cx);
       const build = new Builder(fn, {
         cse: usesCse ? cseTableOf(fn, cx.optLevel) : undefined,
         booleans: target.booleans,
       });
       legalize(
-        { fn, build, target, machine, rules: rulesFor(target, machine) },
+        { fn, build, target, machine, rules: rulesFor(target, machine, fn.description) },
         { insertsAreArtifacts, debug: cx.debug },
       );
     };

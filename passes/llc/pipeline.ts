@@ -7,6 +7,7 @@ import type { MachineModule } from "../mir/module.ts";
 import { dumpFunction, sourcePlace } from "../mir/print/dump.ts";
 import { showInstruction } from "../mir/print/instruction.ts";
 import { verify } from "../mir/verify/verify.ts";
+import { placeInHooks } from "../rules/load/hooks-module.ts";
 import { FatalError } from "./fatal.ts";
 import type { LlcOptions } from "./options.ts";
 import {
@@ -105,6 +106,8 @@ export class Pipeline {
 
   #recover({ name, pass }: Step, fn: MachineFunction, error: unknown): void {
     if (!(error instanceof PassFailure)) {
+      const place = placeInHooks(error);
+      if (place) throw new InputError(`${(error as Error).message} (in function: ${fn.name})`, place);
       if (error instanceof InputError) throw error;
       throw new Error(`internal error in ${name} on function '${fn.name}'`, { cause: error });
     }

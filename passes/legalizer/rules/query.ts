@@ -1,4 +1,5 @@
 // What a rule sees of an instruction, and the usual questions about it.
+import { InputError } from "../../../support/diagnostics.ts";
 import { isPowerOfTwo } from "../../mir/analysis/bits.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { alignmentOf, type AtomicOrdering } from "../../mir/memory.ts";
@@ -68,7 +69,17 @@ export function product(...choices: readonly (readonly Type[])[]): Type[][] {
   return choices.reduce<Type[][]>((rows, types) => rows.flatMap((row) => types.map((type) => [...row, type])), [[]]);
 }
 
+/** Hooks modules are plain JavaScript, so what they pass is checked. */
+export function isType(value: unknown): value is Type {
+  return typeof value === "object" && value !== null && "element" in value;
+}
+
+function isListOfRows(value: unknown): boolean {
+  return Array.isArray(value) && value.flat().every(isType);
+}
+
 export function matchesAny(rows: readonly TypeRow[]): Condition {
+  if (!isListOfRows(rows)) throw new InputError("expected a list of types, or of lists of types");
   return ({ types }) =>
     rows.some((row) => ("kind" in row ? row === types[0] : row.every((type, index) => type === types[index])));
 }

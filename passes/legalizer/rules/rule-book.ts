@@ -1,9 +1,11 @@
 // A machine's rules for all opcodes, and what they decide.
 import { InputError } from "../../../support/diagnostics.ts";
+import { closest } from "../../../support/suggest.ts";
 import type { Type } from "../../mir/types.ts";
+import type { TargetDescription } from "../../rules/description/description.ts";
 import type { Step } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
-import { type MemoryQuery, NO_TYPE, type Query, showQuery } from "./query.ts";
+import { isType, type MemoryQuery, NO_TYPE, type Query, showQuery } from "./query.ts";
 import { type Action, type Rule, RuleList } from "./rule-list.ts";
 
 /** Equal queries get the same object. */
@@ -20,15 +22,26 @@ export interface Decision extends Step {
 export class RuleBook {
   readonly #lists = new Map<string, Rule[]>();
   readonly #decisions = new Map<string, Decision>();
+  readonly #description: TargetDescription;
+
+  constructor(description: TargetDescription) {
+    this.#description = description;
+  }
 
   /** One list for all of the opcodes. An argument may name several, with spaces between them. */
   define(...opcodes: readonly string[]): RuleList {
     const rules: Rule[] = [];
     for (const opcode of opcodes.flatMap((names) => names.trim().split(/\s+/))) {
+      this.#checkExists(opcode);
       if (this.#lists.has(opcode)) throw new InputError(`the legality rules of ${opcode} are defined twice`);
       this.#lists.set(opcode, rules);
     }
     return new RuleList(rules);
+  }
+
+  /** Has the other book's rules tried ahead of these. */
+  putFirst(other: RuleBook): void {
+    for (const [opcode, rules] of other.#lists) this.#lists.set(opcode, [...rules, ...(this.#lists.get(opcode) ?? [])]);
   }
 
   actionFor(opcode: string, ...types: readonly Type[]): Action {
@@ -57,12 +70,19 @@ export class RuleBook {
     return decision;
   }
 
+  #checkExists(opcode: string): void {
+    if (this.#description.instruction(opcode)) return;
+    const meant = closest(opcode, this.#description.data.instructions.keys());
+    throw new InputError(`there is no opcode '${opcode}'${meant ? `; did you mean '${meant}'?` : ""}`);
+  }
+
   #firstMatch(query: Query): Decision {
     const rules = this.#lists.get(query.opcode);
     const place = (rules ?? []).findIndex((rule) => rule.applies(query)) + 1;
     const rule = rules?.[place - 1];
     const { typeIndex, to } = rule?.change ?? { typeIndex: 0, to: query.types[0] ?? NO_TYPE };
     const type = typeof to === "function" ? to(query.types[typeIndex], query) : to;
+    if (!isType(type)) throw new InputError(`rule ${place} of ${query.opcode} gives no type for ${showQuery(query)}`);
     const action = rule?.action ?? (rules ? "unsupported" : actionWithoutRules(query));
     return { query, action, typeIndex, type, rewrite: rule?.rewrite, rule, place };
   }
@@ -77,6 +97,14 @@ function actionWithoutRules({ opcode, types }: Query): Action {
   if (types.length === 0) return "legal";
   if (types.some((type) => type.kind !== "scalar")) return "unsupported";
   return opcode === "G_TRUNC" ? "legal" : opcode === "G_FNEG" ? "lower" : "unsupported";
+}
+
+/** A rule that asks for a type which its action cannot lead to would otherwise build nonsense, or loop. */
+export function leadsNowhere({ query, action, typeIndex, type: to }: Decision): boolean {
+  const from = query.types[typeIndex];
+  if (action === "widenScalar") return to.element.bits <= from.element.bits;
+  if (action === "narrowScalar") return to.element.bits >= from.element.bits;
+  return action === "bitcast" && to.bits !== from.bits;
 }
 
 /** `G_ADD s8: widenScalar type 0 to s32, by rule 4: minScalar(0, s32)` */

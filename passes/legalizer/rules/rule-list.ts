@@ -1,4 +1,5 @@
 // The ordered rules of one or more opcodes. The first that matches decides; it builds no instructions.
+import { InputError } from "../../../support/diagnostics.ts";
 import { isPowerOfTwo } from "../../mir/analysis/bits.ts";
 import { alignTo, powerOfTwoCeiling } from "../../mir/ir/data-layout.ts";
 import { type Type, vector, withElement, withElementBits } from "../../mir/types.ts";
@@ -270,6 +271,9 @@ export class RuleList {
   }
 
   #add(action: Action, applies: Condition, call: Rule["call"], rewrite?: Rewrite): this {
+    if (typeof applies !== "function") throw new InputError(`${call[0]} expects a condition`);
+    if (action === "custom" && typeof rewrite !== "function")
+      throw new InputError(`${call[0]} expects a function that rewrites the instruction`);
     this.#rules.push({ action, applies, call, rewrite });
     return this;
   }
@@ -286,6 +290,8 @@ export class RuleList {
 
   #change(action: SharedAction, test: TypeTest, to: NewType, call: readonly [string, number, ...unknown[]]): this {
     const typeIndex = call[1];
+    if (typeof typeIndex !== "number" || call.includes(undefined))
+      throw new InputError(`${call[0]} expects a type index, then its bound`);
     const applies: Condition = (query) => typeIndex < query.types.length && test(query.types[typeIndex], query);
     this.#rules.push({ action, applies, change: { typeIndex, to }, call });
     return this;

@@ -7,10 +7,11 @@ import { TargetDescription } from "../description/description.ts";
 import { createSubtarget, type Subtarget, type SubtargetRequest } from "../description/subtarget.ts";
 import type { Triple } from "../description/triple.ts";
 import { CacheSlot } from "./cache.ts";
+import { hooksUrl } from "./hooks-module.ts";
 import { areCurrent, haveSameContent, type Inputs } from "./inputs.ts";
 import { descriptionIn, type LoadedRules, rulesIn } from "./layout.ts";
 import { chooseSource, chooseTriple, locate, type TdLocation } from "./locate.ts";
-import { hooksUrl, loadPart } from "./parts.ts";
+import { loadPart } from "./parts.ts";
 
 export type { LoadedRules } from "./layout.ts";
 

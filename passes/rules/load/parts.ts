@@ -1,25 +1,11 @@
 // A target's parts: those built in, under those of the user's hooks module.
-import { statSync } from "node:fs";
-import { pathToFileURL } from "node:url";
-import { InputError } from "../../../support/diagnostics.ts";
-import { systemReason } from "../../../support/files.ts";
 import type { TargetParts, TargetPlugin } from "../../target.ts";
-
-/** Changes when the file does, so that a process that lives on imports it again. */
-export function hooksUrl(path: string): string {
-  try {
-    return `${pathToFileURL(path).href}?${statSync(path).mtimeMs}`;
-  } catch (error) {
-    throw new InputError(`cannot read the target hooks '${path}': ${systemReason(error)}`);
-  }
-}
+import { importHooks } from "./hooks-module.ts";
 
 export async function loadPart(name: keyof TargetParts, plugin?: TargetPlugin, hooks?: string): Promise<unknown> {
   const builtIn = (await plugin?.parts[name]?.())?.default;
   if (hooks === undefined) return builtIn;
-  const exported = (await import(hooksUrl(hooks)).catch((error: unknown) => {
-    throw new InputError(`cannot load the target hooks '${hooks}': ${String(error)}`);
-  })) as Partial<TargetParts>;
+  const exported = (await importHooks(hooks)) as Partial<TargetParts>;
   return layOver(builtIn, exported[name], 2);
 }
 
