@@ -58,7 +58,8 @@ function render(renderer: Renderer, application: Application): Operand | readonl
       const { parts } = application.complex.find(
         (at) => at.instruction === from.instruction && at.operand === from.operand,
       )!;
-      return (part === undefined ? parts : [parts[part]]).flat().map((operand) => narrowed(operand, subRegister));
+      const operands = ([] as Operand[]).concat(...(part === undefined ? parts : [parts[part]]));
+      return operands.map((operand) => narrowed(operand, subRegister));
     }
     case "custom":
       return application.rendered.get(renderer)!;
@@ -81,8 +82,16 @@ function build(action: BuildAction, application: Application): Instruction {
     for (const operand of implicit) root.addOperand(operand);
     return root;
   }
-  const operands = [...action.operands.flatMap((renderer) => render(renderer, application)), ...implicit];
-  const memory = action.takesMemory ? matched.flatMap((instruction) => instruction.memory) : undefined;
+  // Loops, since flatMap is several times slower and this runs for every instruction.
+  const operands: Operand[] = [];
+  for (const renderer of action.operands) {
+    const rendered = render(renderer, application);
+    if ("kind" in rendered) operands.push(rendered);
+    else operands.push(...rendered);
+  }
+  operands.push(...implicit);
+  const accesses = action.takesMemory ? matched.filter(({ memory }) => memory.length > 0) : [];
+  const memory = accesses.length > 1 ? accesses.flatMap((each) => each.memory) : accesses.at(0)?.memory;
   return root.block!.insert(fn.create(action.opcode, operands, { debugLocation, memory }), root);
 }
 
@@ -92,8 +101,9 @@ export function applyRule(attempt: Attempt, selection: Selection, rendered: Rend
   const application: Application = {
     selection,
     matched: attempt.instructions,
-    complex: attempt.complex.map(({ match, ...place }) => ({
-      ...place,
+    complex: attempt.complex.map(({ match, instruction, operand }) => ({
+      instruction,
+      operand,
       parts: typeof match === "function" ? match() : match,
     })),
     temporaries: [],

@@ -87,7 +87,7 @@ class FunctionSelector {
     for (const block of blocks) {
       for (const instruction of block.instructions().reverse()) if (instruction.block) this.#visit(instruction);
     }
-    finishFunction(fn, new Set(blocks));
+    finishFunction(fn, new Set(blocks.reverse()));
     hooks.end?.(selection);
     return this.#applied;
   }

@@ -34,12 +34,13 @@ function makesCall({ descriptor: { flags }, opcode, operands }: Instruction): bo
   return operands[1].kind === "immediate" && (operands[1].value & ALIGNS_STACK) !== 0n;
 }
 
+/** `reachable` has definitions before their uses, so that along a chain of copies each use is renamed once. */
 export function finishFunction(fn: MachineFunction, reachable: ReadonlySet<Block>): void {
-  for (const block of fn.blocks) {
-    for (const instruction of block.instructions().reverse()) {
-      // An unreachable block stays, as a phi or a block address may name it.
-      if (!reachable.has(block)) instruction.erase();
-      else if (instruction.opcode === "COPY") removeIfRedundant(instruction);
+  // An unreachable block stays, as a phi or a block address may name it.
+  for (const block of fn.blocks) if (!reachable.has(block)) for (const each of block.instructions()) each.erase();
+  for (const block of reachable) {
+    for (const instruction of block.instructions()) {
+      if (instruction.opcode === "COPY") removeIfRedundant(instruction);
       else if (makesCall(instruction)) fn.frame.info.hasCalls = true;
     }
   }

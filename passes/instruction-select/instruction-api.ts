@@ -1,5 +1,4 @@
 // The part of LLVM's MachineInstr API that a GISelPredicateCode may use.
-import { findConstant } from "../mir/analysis/constants.ts";
 import { highBits } from "../mir/analysis/bits.ts";
 import { knownBitsOf } from "../mir/analysis/value-tracker.ts";
 import { Flag } from "../mir/flags.ts";
@@ -11,6 +10,7 @@ import { sizeInBytes, type Type } from "../mir/types.ts";
 import type { ApInt } from "../rules/cxx/hooks.ts";
 import { native, undefinedFor } from "../rules/cxx/library.ts";
 import type { NativeFunctions } from "../rules/cxx/names.ts";
+import { nearConstant } from "../rules/matcher/values.ts";
 import type { Selection } from "./selection.ts";
 
 const FLAGS = {
@@ -98,7 +98,7 @@ export const INSTRUCTION_API: NativeFunctions = {
     selection.hasOneUse(typedRegister(selection, register)),
   ),
   getIConstantVRegValWithLookThrough: native("opaque(opaque, opaque)", (register: Register, selection: Selection) =>
-    findConstant(selection.fn, typedRegister(selection, register)),
+    nearConstant(selection.fn, typedRegister(selection, register)),
   ),
   ".Value": native("APInt(opaque)", apInt),
 

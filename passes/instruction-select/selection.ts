@@ -1,8 +1,6 @@
 // One function while it is being selected: all that a hook may ask and do.
 import { InputError } from "../../support/diagnostics.ts";
 import type { PassContext } from "../llc/pass.ts";
-import { findConstant } from "../mir/analysis/constants.ts";
-import { skipCopies } from "../mir/analysis/definitions.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import type { Instruction, InstructionDetails } from "../mir/instruction.ts";
 import { def, immediate, type Operand, use } from "../mir/operands.ts";
@@ -10,6 +8,8 @@ import { isPhysical, isVirtual, type Register } from "../mir/registers.ts";
 import type { Type } from "../mir/types.ts";
 import type { RegisterClass } from "../rules/description/data.ts";
 import { bankOf } from "../rules/matcher/banks.ts";
+import { MAX_FOLDED_USES } from "../rules/matcher/limits.ts";
+import { nearConstant, nearSource } from "../rules/matcher/values.ts";
 import { constrainOperands, constrainRegister } from "./constrain.ts";
 import type { TargetSelection } from "./hooks.ts";
 
@@ -74,6 +74,14 @@ export class Selection {
     return this.fn.registers.useCount(register) === 1;
   }
 
+  /** Whether each of its users passes the test. False for a value that has very many. */
+  allUsers(register: Register, test: (user: Instruction) => boolean): boolean {
+    const { registers } = this.fn;
+    if (registers.useCount(register) > MAX_FOLDED_USES) return false;
+    for (const { instruction } of registers.uses(register)) if (!test(instruction)) return false;
+    return true;
+  }
+
   /** The defining instruction; with opcodes, only if it has one of them. */
   def(register: Register, ...opcodes: string[]): Instruction | undefined {
     const found = isVirtual(register) ? this.fn.registers.def(register) : undefined;
@@ -82,7 +90,7 @@ export class Selection {
 
   /** Looks through generic copies and hints such as G_ASSERT_ZEXT. */
   source(register: Register): Register {
-    return skipCopies(this.fn, register);
+    return nearSource(this.fn, register);
   }
 
   /** `def` of the register's `source`. */
@@ -98,7 +106,7 @@ export class Selection {
 
   /** Its signed value, looking through copies, truncations and extensions. */
   constant(register: Register): bigint | undefined {
-    return findConstant(this.fn, register)?.value;
+    return nearConstant(this.fn, register)?.value;
   }
 
   registerClass(name: string): RegisterClass {

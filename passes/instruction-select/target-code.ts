@@ -43,9 +43,11 @@ function answerOf(outcome: Outcome<boolean>, { name }: Snippet): Answer {
 }
 
 function customRenderersOf({ actions }: Rule): CustomRenderer[] {
-  return actions.flatMap((action) =>
-    action.kind === "build" ? action.operands.filter((each) => each.kind === "custom") : [],
-  );
+  const renderers = [];
+  for (const action of actions) {
+    if (action.kind === "build") for (const each of action.operands) if (each.kind === "custom") renderers.push(each);
+  }
+  return renderers;
 }
 
 const noHook = (name: string): string => `the target has no hook '${name}'`;

@@ -101,6 +101,8 @@ export class MachineFunction {
   readonly analyses = new Map<AnalysisName, Analysis>();
   #instructionCount = 0;
   #blockCount = 0;
+  readonly #poolIndices = new Map<string, number>();
+  #pooledCount = 0;
 
   constructor(module: MachineModule, ir: IrFunction, subtarget: Subtarget) {
     this.module = module;
@@ -163,8 +165,13 @@ export class MachineFunction {
 
   /** The index of the constant in the pool, where it is added unless it is there. */
   poolConstant(value: string, align: number): number {
-    const index = this.constants.findIndex((constant) => constant.value === value);
-    if (index < 0) return this.constants.push({ value, align }) - 1;
+    // The parser adds to `constants` directly.
+    for (; this.#pooledCount < this.constants.length; this.#pooledCount++) {
+      const pooled = this.constants[this.#pooledCount].value;
+      if (!this.#poolIndices.has(pooled)) this.#poolIndices.set(pooled, this.#pooledCount);
+    }
+    const index = this.#poolIndices.get(value);
+    if (index === undefined) return this.constants.push({ value, align }) - 1;
     this.constants[index].align = Math.max(this.constants[index].align, align);
     return index;
   }

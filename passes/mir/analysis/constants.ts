@@ -41,6 +41,8 @@ export interface ConstantSearch {
   readonly floats?: boolean;
   /** G_ANYEXT is read as G_SEXT. */
   readonly throughAnyExtend?: boolean;
+  /** How many copies and casts to look through. */
+  readonly reach?: number;
 }
 
 const TRANSPARENT = new Set(["COPY", "G_INTTOPTR", "G_TRUNC", "G_SEXT", "G_ZEXT"]);
@@ -49,12 +51,12 @@ const TRANSPARENT = new Set(["COPY", "G_INTTOPTR", "G_TRUNC", "G_SEXT", "G_ZEXT"
 export function findConstant(
   fn: MachineFunction,
   register: Register,
-  { floats = false, throughAnyExtend = false }: ConstantSearch = {},
+  { floats = false, throughAnyExtend = false, reach = fn.registers.count }: ConstantSearch = {},
 ): FoundConstant | undefined {
   const casts: Instruction[] = [];
   let origin = definitionOf(fn, register);
   while (origin && (TRANSPARENT.has(origin.opcode) || (throughAnyExtend && origin.opcode === "G_ANYEXT"))) {
-    if (casts.push(origin) > fn.registers.count) return undefined;
+    if (casts.push(origin) > reach) return undefined;
     origin = definitionOf(fn, origin.register(1));
   }
   const literal = literalOf(origin, floats);

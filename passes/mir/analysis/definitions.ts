@@ -14,10 +14,10 @@ export function definitionOf(fn: MachineFunction, register: Register): Instructi
 }
 
 /** The register that this one is a copy of, through any copies and hints between registers that have types. */
-export function skipCopies(fn: MachineFunction, register: Register): Register {
+export function skipCopies(fn: MachineFunction, register: Register, reach: number = fn.registers.count): Register {
   let current = register;
   // The bound ends a ring of copies, which unreachable code may hold.
-  for (let steps = fn.registers.count; steps > 0; steps--) {
+  for (let steps = reach; steps > 0; steps--) {
     const definition = definitionOf(fn, current);
     if (!definition || (definition.opcode !== "COPY" && !isHint(definition.opcode))) break;
     const source = definition.register(1);

@@ -1,8 +1,7 @@
 // The checks that need no C++.
 import { isDeepStrictEqual } from "node:util";
 import { unreachable } from "../../../support/unreachable.ts";
-import { findConstant, findSplat } from "../../mir/analysis/constants.ts";
-import { skipCopies } from "../../mir/analysis/definitions.ts";
+import { findSplat } from "../../mir/analysis/constants.ts";
 import type { MachineFunction } from "../../mir/function.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { alignmentOf } from "../../mir/memory.ts";
@@ -11,6 +10,7 @@ import { isVirtual } from "../../mir/registers.ts";
 import { sizeInBytes, type Type } from "../../mir/types.ts";
 import type { AtomicOrdering, InstructionCheck, OperandCheck } from "../rule.ts";
 import { bankOf } from "./banks.ts";
+import { nearConstant, nearSource } from "./values.ts";
 
 type PlainOperandCheck = Exclude<
   OperandCheck,
@@ -26,7 +26,7 @@ export function typeAt(instruction: Instruction, index: number): Type | undefine
 export function definitionOf(user: Instruction, index: number, throughCopies: boolean): Instruction | undefined {
   const operand: Operand | undefined = user.operands[index];
   if (operand?.kind !== "register" || !isVirtual(operand.register)) return undefined;
-  return user.fn.registers.def(throughCopies ? skipCopies(user.fn, operand.register) : operand.register);
+  return user.fn.registers.def(throughCopies ? nearSource(user.fn, operand.register) : operand.register);
 }
 
 /** The constant that a register holds, or that fills all its lanes. */
@@ -34,12 +34,12 @@ export function constantAt(instruction: Instruction, index: number): bigint | un
   const type = typeAt(instruction, index);
   if (!type || type.element.bits > 64) return undefined;
   const register = instruction.register(index);
-  return (findConstant(instruction.fn, register) ?? findSplat(instruction.fn, register))?.value;
+  return (type.kind === "vector" ? findSplat : nearConstant)(instruction.fn, register)?.value;
 }
 
 export function isSameOperand(fn: MachineFunction, a: Operand, b: Operand, throughCopies: boolean): boolean {
   if (a.kind !== "register" || b.kind !== "register") return isDeepStrictEqual(a, b);
-  if (throughCopies) return skipCopies(fn, a.register) === skipCopies(fn, b.register);
+  if (throughCopies) return nearSource(fn, a.register) === nearSource(fn, b.register);
   return a.register === b.register && a.isDef === b.isDef && a.subRegister === b.subRegister;
 }
 

@@ -7,8 +7,9 @@ export {
   hook,
 } from "../../../../passes/instruction-select/hooks.ts";
 export type { Input, Result, Selection } from "../../../../passes/instruction-select/selection.ts";
-export { findConstant, findSplat } from "../../../../passes/mir/analysis/constants.ts";
+export { findSplat } from "../../../../passes/mir/analysis/constants.ts";
 export { resultsOf, sourcesOf } from "../../../../passes/mir/analysis/definitions.ts";
+export { nearConstant } from "../../../../passes/rules/matcher/values.ts";
 export { Flag } from "../../../../passes/mir/flags.ts";
 export type { Instruction } from "../../../../passes/mir/instruction.ts";
 export { immediate, type Operand, use } from "../../../../passes/mir/operands.ts";

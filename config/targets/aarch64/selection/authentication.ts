@@ -1,4 +1,5 @@
 // Pointer authentication. Its pseudo-instructions keep unsigned values in X16 and X17, where nothing spills them.
+import { FatalError } from "../../../../passes/llc/fatal.ts";
 import { NO_REGISTER } from "../../../../passes/mir/registers.ts";
 import { intrinsicAt } from "../../../../passes/rules/matcher/checks.ts";
 import { type Hook, hook, type Input, type Instruction, type Register, type Selection } from "./api.ts";
@@ -6,6 +7,10 @@ import { intrinsicHook } from "./intrinsics.ts";
 import { referenceFlags } from "../linkage.ts";
 
 const LAST_KEY = 3n;
+
+function fatal(message: string): never {
+  throw new FatalError(message, 1);
+}
 
 function isSmall(value: bigint | undefined): value is bigint {
   return value !== undefined && value >= 0n && value <= 0xffffn;
@@ -47,17 +52,21 @@ function selectAuthentication(selection: Selection, call: Instruction): boolean 
 function selectSignedGlobal(selection: Selection, signing: Instruction): boolean {
   const result = signing.register(0);
   const [key, constant] = [2, 4].map((index) => signing.operand(index, "immediate").value);
+  if (key < 0n || key > LAST_KEY) fatal(`key in ptrauth global out of range [0, ${LAST_KEY}]`);
+  if (!isSmall(constant)) fatal("constant discriminator in ptrauth global out of range [0, 0xffff]");
+  if (selection.fn.subtarget.triple.objectFormat === "coff")
+    fatal("ptrauth global lowering only supported on MachO/ELF");
   const sum = selection.def(signing.register(1), "G_PTR_ADD");
   const added = sum ? selection.exactConstant(sum.register(2)) : 0n;
   const base = selection.def((sum ?? signing).register(1), "G_GLOBAL_VALUE", "G_ADD_LOW")?.operands.at(-1);
-  if (base?.kind !== "global" || added === undefined || key < 0n || key > LAST_KEY || !isSmall(constant)) return false;
-  if (selection.fn.subtarget.triple.objectFormat === "coff") return false;
+  if (base?.kind !== "global" || added === undefined) return false;
 
   const symbol = { kind: "global", global: base.global, offset: base.offset + added } as const;
   const address = selection.exactConstant(signing.register(3)) === 0n ? undefined : signing.register(3);
   // A weak symbol may be null, which must stay unsigned, so the loader makes its pointer.
   if (base.global.linkage === "extern_weak") {
-    if (address || symbol.offset !== 0n) return false;
+    if (symbol.offset !== 0n) fatal("unsupported non-zero offset in weak ptrauth global reference");
+    if (address) fatal("unsupported weak addr-div ptrauth global");
     return selection.constrain(
       selection.insert("LOADauthptrstatic", [result], [symbol, key, constant]).register(0),
       "GPR64",

@@ -1,6 +1,6 @@
 // Shifts, and moves of bit fields within general registers.
 import {
-  findConstant,
+  nearConstant,
   findSplat,
   type Hook,
   hook,
@@ -46,7 +46,7 @@ function selectJoinedFields(selection: Selection, union: Instruction): boolean {
 
 function splatAmount(selection: Selection, amounts: Register): bigint | undefined {
   const duplicate = selection.def(amounts, "G_DUP");
-  if (duplicate) return findConstant(selection.fn, duplicate.register(1), { floats: true })?.value;
+  if (duplicate) return nearConstant(selection.fn, duplicate.register(1), { floats: true })?.value;
   return selection.def(amounts, "G_BUILD_VECTOR", "G_BUILD_VECTOR_TRUNC") && findSplat(selection.fn, amounts)?.value;
 }
 

@@ -1,6 +1,6 @@
 // Conditional and indirect branches.
 import {
-  findConstant,
+  nearConstant,
   type Hook,
   hook,
   type Instruction,
@@ -24,7 +24,7 @@ interface BitTest {
 
 function throughMask(selection: Selection, test: BitTest, operation: Instruction): BitTest | undefined {
   for (const [value, other] of bothOrders(operation)) {
-    const mask = findConstant(selection.fn, other);
+    const mask = nearConstant(selection.fn, other);
     if (!mask) continue;
     const isSet = ((BigInt.asUintN(test.isZeroExtended ? mask.bits : 64, mask.value) >> test.bit) & 1n) === 1n;
     if (operation.opcode === "G_XOR") return { ...test, value, branchesIfSet: test.branchesIfSet !== isSet };
@@ -89,7 +89,7 @@ function emitFlaglessBranch(selection: Selection, compare: Instruction, target: 
   const [value, other] = selection.constant(right) === undefined ? [right, left] : [left, right];
   if (selection.constant(other) !== 0n) return false;
   const masking = selection.sourceDef(value, "G_AND");
-  const mask = masking && findConstant(selection.fn, masking.register(2));
+  const mask = masking && nearConstant(selection.fn, masking.register(2));
   const digits = mask ? BigInt.asUintN(mask.bits, mask.value).toString(2) : "";
   if (masking && /^10*$/.test(digits)) {
     return emitBitTest(

@@ -46,3 +46,11 @@ test("the cost of a constant", () => {
   assert.equal(fitsInMoves(0x400921fb54442d18n, 64, 2), false);
   assert.equal(fitsInMoves(0x400921fb54442d18n, 64, 4), true);
 });
+
+test("two moves build ORR, AND and EOR of any two logical immediates", () => {
+  const all = [...logicalImmediates(64).keys()];
+  for (let step = 1; step <= 150; step++) {
+    const [a, b] = [all[(step * 7919) % all.length], all[(step * step * 104729) % all.length]];
+    for (const value of [a | b, a & b, a ^ b]) assert.ok(fitsInMoves(value, 64, 2), value.toString(16));
+  }
+});

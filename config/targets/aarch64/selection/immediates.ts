@@ -30,6 +30,10 @@ export function logicalImmediates(registerBits: number): ReadonlyMap<bigint, num
 /** The N:immr:imms field for a value, if it has one. */
 export function encodeLogical(value: bigint, registerBits: number): number | undefined {
   if (value <= 0n || value >= ones(registerBits)) return undefined;
+  // A quick way out for most values: either the halves are equal, or there is a single run.
+  const half = BigInt(registerBits / 2);
+  const run = (value & 1n) === 0n ? value : value ^ ones(registerBits);
+  if (value >> half !== (value & ones(registerBits / 2)) && ((run + (run & -run)) & run) !== 0n) return undefined;
   const digits = value.toString(2).padStart(registerBits, "0");
   const period = (digits + digits).indexOf(digits, 1);
   const element = digits.slice(0, period);
@@ -76,21 +80,40 @@ export function fitsInMoves(value: bigint, size: number, limit: number): boolean
   const plainMoves = Math.min(...[0n, 0xffffn].map((filler) => halves.filter((half) => half !== filler).length));
   if (plainMoves <= limit || encodeLogical(value, size) !== undefined) return true;
   if (limit < 2) return false;
-  const swapped = BigInt.asUintN(64, (value << 32n) | (value >> 32n));
+  const swapped = rotated(value, 32);
   const isOneHalfOff = shifts.some((shift) =>
     [0n, -1n, swapped].some((fill) => encodeLogical(value ^ ((value ^ fill) & (0xffffn << shift)), 64) !== undefined),
   );
   return isOneHalfOff || isLogicalPair(value);
 }
 
+const rotated = (value: bigint, by: number): bigint =>
+  BigInt.asUintN(64, (value << BigInt(by)) | (value >> BigInt(64 - by)));
+
+/** The logical immediates that have no bit outside the value, and whose runs cannot be longer. */
+function widestInside(value: bigint): bigint[] {
+  const found = [];
+  for (let period = 64, core = value; period >= 2 && core !== 0n; period /= 2, core &= rotated(core, period)) {
+    for (let starts = BigInt.asUintN(period, core & ~rotated(core, 1)); starts !== 0n; starts &= starts - 1n) {
+      // Adding a run's lowest bit clears the run. Two copies of the value let it wrap around.
+      const twice = core | (core << 64n);
+      const run = twice & ~(twice + (starts & -starts));
+      found.push(repeat(run | (run >> BigInt(period)), period, 64));
+    }
+  }
+  return found;
+}
+
 /** Whether ORR, AND or EOR of two logical immediates gives the 64-bit value. */
 function isLogicalPair(value: bigint): boolean {
-  const table = logicalImmediates(64);
-  const all = [...table.keys()];
-  if (all.some((first) => table.has(first ^ value))) return true;
   // The complement of a logical immediate is one too, so AND is ORR of the complements.
-  return [value, value ^ ones(64)].some((wanted) => {
-    const inside = all.filter((candidate) => (candidate & ~wanted) === 0n);
-    return inside.some((first) => inside.some((second) => (first | second) === wanted));
-  });
+  for (const wanted of [value, value ^ ones(64)]) {
+    const inside = widestInside(wanted);
+    if (inside.some((first) => inside.some((second) => (first | second) === wanted))) return true;
+  }
+  // EOR of the two halves cancels a repeated pattern, and leaves at most four runs.
+  const uneven = value ^ rotated(value, 32);
+  if ((uneven ^ rotated(uneven, 1)).toString(2).replaceAll("0", "").length > 8) return false;
+  const table = logicalImmediates(64);
+  return [...table.keys()].some((first) => table.has(first ^ value));
 }

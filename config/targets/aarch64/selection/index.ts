@@ -32,7 +32,6 @@ const selection: TargetSelection = {
   renderers: CONSTANT_RENDERERS,
   predicates: {
     isLoadStoreOfNumBytes: (_, access, bytes) => accessBytes(access) === bytes,
-    add_like: isAddLike,
     add_and_or_is_add: isAddLike,
   },
   before: [

@@ -36,10 +36,7 @@ export function negatedImmediate(selection: Selection, register: Register): Comp
 export function isWorthFolding(selection: Selection, folded: Instruction): boolean {
   const result = folded.register(0);
   if (selection.hasOneUse(result) || selection.optimizesForSize) return true;
-  for (const { instruction } of selection.fn.registers.uses(result)) {
-    if (!instruction.descriptor.flags.mayLoad && !instruction.descriptor.flags.mayStore) return false;
-  }
-  return true;
+  return selection.allUsers(result, ({ descriptor: { flags } }) => flags.mayLoad === true || flags.mayStore === true);
 }
 
 export function shiftedRegister(

@@ -12,8 +12,7 @@ function emitComparisons(selection: Selection, value: Register): Condition | und
     const tree = compareTreeOf(selection, value);
     return tree && emitCompareChain(selection, tree);
   }
-  for (const { instruction } of selection.fn.registers.uses(value))
-    if (instruction.opcode !== "G_SELECT") return undefined;
+  if (!selection.allUsers(value, ({ opcode }) => opcode === "G_SELECT")) return undefined;
   if (definition.opcode === "G_ICMP") return emitIntegerCompare(selection, definition);
   const conditions = FLOAT_CONDITIONS[definition.operand(1, "floatPredicate").predicate];
   if (conditions.length > 1) return undefined;

@@ -2,7 +2,7 @@
 import { integer } from "../../../../passes/mir/operands.ts";
 import { showOperand } from "../../../../passes/mir/print/operands.ts";
 import {
-  findConstant,
+  nearConstant,
   type Hook,
   hook,
   type Instruction,
@@ -98,7 +98,7 @@ function emitConstantVector(selection: Selection, result: Register, elements: re
 function selectDuplicatedConstant(selection: Selection, duplicate: Instruction): boolean {
   const result = duplicate.register(0);
   const { count, element, scalable } = selection.typeOf(result)!;
-  const constant = findConstant(selection.fn, duplicate.register(1), { floats: true });
+  const constant = nearConstant(selection.fn, duplicate.register(1), { floats: true });
   if (!constant || scalable) return false;
   return emitConstantVector(selection, result, new Array<Operand>(count).fill(integer(element.bits, constant.value)));
 }
