@@ -23,6 +23,7 @@ function endsInBarrier(block: Block): boolean {
 
 /** Scaled to add up to certainty. Unknown ones share what the others leave. */
 export function normalizeProbabilities(weights: readonly (number | undefined)[]): number[] {
+  if (weights.length === 1) return [CERTAIN];
   const unknown = weights.filter((weight) => weight === undefined).length;
   const sum = weights.reduce((total: number, weight) => total + (weight ?? 0), 0);
   if (unknown > 0 && sum <= CERTAIN) return weights.map((weight) => weight ?? Math.floor((CERTAIN - sum) / unknown));

@@ -5,7 +5,7 @@ import type { MachineFunction } from "./function.ts";
 import type { Metadata } from "./ir/module.ts";
 import type { MemoryOperand } from "./memory.ts";
 import type { ChangeCause } from "./observer.ts";
-import { isImplicit, type Operand, type OperandOf, type RegisterOperand } from "./operands.ts";
+import { isImplicit, type Operand, type OperandOf } from "./operands.ts";
 import type { LinkedSite } from "./register-table.ts";
 import type { Register } from "./registers.ts";
 
@@ -107,7 +107,8 @@ export class Instruction {
   }
 
   get isDebug(): boolean {
-    return DEBUG_OPCODES.has(this.opcode);
+    const { name } = this.#descriptor;
+    return name[0] === "D" && DEBUG_OPCODES.has(name);
   }
 
   get isPhi(): boolean {
@@ -157,14 +158,6 @@ export class Instruction {
     const operand = this.#operands[index];
     if (operand.kind !== "register" || operand.isDef) return undefined;
     return operand.tiedDef ?? (isImplicit(operand) ? undefined : this.#descriptor.operands[index]?.tiedTo);
-  }
-
-  /** Each use that is tied to a definition, with that definition. */
-  ties(): { def: RegisterOperand; use: RegisterOperand; index: number }[] {
-    return this.#operands.flatMap((use, index) => {
-      const def = this.#operands[this.tiedDef(index) ?? this.#operands.length];
-      return use.kind === "register" && def?.kind === "register" ? [{ def, use, index }] : [];
-    });
   }
 
   /** Both must be in one block. Takes constant time. */

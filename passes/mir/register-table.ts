@@ -50,6 +50,8 @@ interface Entry {
   readonly uses: SiteList;
 }
 
+const NO_SITES: readonly Site[] = [];
+
 export class RegisterTable {
   readonly notes = new Map<Register, RegisterNotes>();
   readonly #virtual: Entry[] = [];
@@ -187,7 +189,7 @@ export class RegisterTable {
   #update(register: Register, type?: Type, registerClass?: RegisterClass, bank?: RegisterBank): void {
     const entry = this.#entry(register);
     if (entry.type === type && entry.registerClass === registerClass && entry.bank === bank) return;
-    const sites = this.#observers.size > 0 ? [...this.defs(register), ...this.usesWithDebug(register)] : [];
+    const sites = this.#observers.size > 0 ? [...this.defs(register), ...this.usesWithDebug(register)] : NO_SITES;
     for (const { instruction } of sites) instruction.beginChange("register");
     entry.type = type;
     entry.registerClass = registerClass;
@@ -197,8 +199,11 @@ export class RegisterTable {
 }
 
 function newEntry({ type, registerClass, bank }: RegisterAttributes): Entry {
-  const emptyList = (): SiteList => ({ first: undefined, last: undefined, count: 0 });
   return { type, registerClass, bank, defs: emptyList(), uses: emptyList() };
+}
+
+function emptyList(): SiteList {
+  return { first: undefined, last: undefined, count: 0 };
 }
 
 function* walk(list: SiteList, withDebug: boolean): Generator<Site> {

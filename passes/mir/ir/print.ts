@@ -47,9 +47,10 @@ class Printer {
   }
 
   render(tokens: Tokens): string {
-    return render(tokens, (word) =>
+    const present = tokens.filter(({ text }) => !/^#\d+$/.test(text) || this.#group(this.#syntax.groups.get(text)));
+    return render(present, (word) =>
       /^#\d+$/.test(word) ? this.#group(this.#syntax.groups.get(word)) : this.#syntax.metadata.respell(word),
-    ).trimEnd();
+    );
   }
 
   groups(): string[] {

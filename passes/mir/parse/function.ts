@@ -3,6 +3,7 @@ import { InputError } from "../../../support/diagnostics.ts";
 import type { SourceFile } from "../../../support/source.ts";
 import { type MachineFunction, PROPERTIES, type Property } from "../function.ts";
 import type { MachineModule } from "../module.ts";
+import { isVirtual } from "../registers.ts";
 import { Fields } from "../yaml/fields.ts";
 import type { YamlNode } from "../yaml/read.ts";
 import { declareBlocks } from "./body.ts";
@@ -47,7 +48,7 @@ export function readFunction(
   fillBlocks?.();
   checkVirtualRegisters(scope);
   for (const [key, value] of document.fields("machineFunctionInfo").values()) fn.targetInfo.set(key, value);
-  deriveProperties(document, scope);
+  deriveProperties(document, fn);
   readCalls(document, scope, settings.keepsCallSites);
   readSubstitutions(document, scope);
   module.conventions.afterReading?.(fn);
@@ -71,34 +72,55 @@ function setProperty({ properties }: MachineFunction, property: Property, holds:
 }
 
 /** These follow from the body. The input may deny one that holds, but not claim one that does not. */
-function deriveProperties(document: Fields, { fn, virtuals }: Scope): void {
-  const { registers } = fn;
-  const instructions = fn.blocks.flatMap((block) => block.instructions());
-  const definedOnce = [...virtuals.values()].every((register) => {
-    const site = registers.firstDef(register);
-    return (
-      !site || (registers.defCount(register) <= 1 && site.instruction.operand(site.index, "register").subRegister === 0)
-    );
-  });
+function deriveProperties(document: Fields, fn: MachineFunction): void {
+  const { hasPhis, hasFakeUses, isDefinedOnce, ties, sharedTies } = survey(fn);
   const fail = (conflict: string): never => {
     throw new InputError(`${fn.name} has explicit property ${conflict}`, fn.range);
   };
   for (const [property, holds, conflict] of [
-    ["noPhis", !instructions.some((instruction) => instruction.isPhi), "NoPhi, but contains at least one PHI"],
-    ["isSSA", definedOnce, "IsSSA, but is not valid SSA"],
-    ["noVRegs", registers.count === 0, "NoVRegs, but contains virtual registers"],
+    ["noPhis", !hasPhis, "NoPhi, but contains at least one PHI"],
+    ["isSSA", isDefinedOnce, "IsSSA, but is not valid SSA"],
+    ["noVRegs", fn.registers.count === 0, "NoVRegs, but contains virtual registers"],
   ] as const) {
     if (document.flag(property) && !holds) fail(conflict);
     setProperty(fn, property, document.flag(property) ?? holds);
   }
-  if (instructions.some((instruction) => instruction.opcode === "FAKE_USE")) {
+  if (hasFakeUses) {
     if (document.flag("hasFakeUses") === false) fail("hasFakeUses=false, but contains fake uses");
     fn.properties.add("hasFakeUses");
   }
-  const ties = instructions.flatMap((instruction) => instruction.ties());
-  setProperty(
-    fn,
-    "tiedOperandsRewritten",
-    ties.length > 0 && ties.every(({ def, use }) => def.register === use.register),
-  );
+  setProperty(fn, "tiedOperandsRewritten", ties > 0 && ties === sharedTies);
+}
+
+interface Survey {
+  hasPhis: boolean;
+  hasFakeUses: boolean;
+  isDefinedOnce: boolean;
+  /** Uses that are tied to a definition, and those of them that name its register. */
+  ties: number;
+  sharedTies: number;
+}
+
+function survey({ blocks, registers }: MachineFunction): Survey {
+  const found = { hasPhis: false, hasFakeUses: false, isDefinedOnce: true, ties: 0, sharedTies: 0 };
+  for (const block of blocks) {
+    for (let instruction = block.first; instruction; instruction = instruction.next) {
+      const { operands } = instruction;
+      found.hasPhis ||= instruction.isPhi;
+      found.hasFakeUses ||= instruction.opcode === "FAKE_USE";
+      for (let index = 0; index < operands.length; index++) {
+        const operand = operands[index];
+        if (operand.kind !== "register") continue;
+        if (operand.isDef && isVirtual(operand.register)) {
+          found.isDefinedOnce &&= operand.subRegister === 0 && registers.defCount(operand.register) === 1;
+        }
+        const tied = instruction.tiedDef(index);
+        const def = tied === undefined ? undefined : operands.at(tied);
+        if (def?.kind !== "register") continue;
+        found.ties++;
+        if (def.register === operand.register) found.sharedTies++;
+      }
+    }
+  }
+  return found;
 }

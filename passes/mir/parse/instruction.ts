@@ -106,6 +106,7 @@ function parseMemoryOperands(lexer: Lexer, scope: Scope): MemoryOperand[] {
 
 /** A call may have any implicit operands: its register mask stands in for those of the descriptor. */
 function missingImplicitOperand({ fn }: Scope, descriptor: InstructionInfo, operands: Operand[]): string | undefined {
+  if (descriptor.implicitDefs.length + descriptor.implicitUses.length === 0) return undefined;
   if (descriptor.flags.isVariadic || descriptor.flags.isCall) return undefined;
   const missing = (names: readonly string[], isDef: boolean): string | undefined =>
     names.find((name) => {
@@ -119,7 +120,8 @@ function missingImplicitOperand({ fn }: Scope, descriptor: InstructionInfo, oper
 
 function checkTies(lexer: Lexer, operands: readonly Operand[], starts: readonly number[]): void {
   let tied: Set<number> | undefined;
-  for (const [index, operand] of operands.entries()) {
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
     if (operand.kind !== "register" || operand.tiedDef === undefined) continue;
     const { tiedDef } = operand;
     const target = operands.at(tiedDef);

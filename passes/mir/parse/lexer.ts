@@ -29,6 +29,7 @@ export type TokenKind =
   | "irConstant"
   | "!word";
 
+const ZERO = "0".charCodeAt(0);
 const LETTER = 1;
 const DIGIT = 2;
 const DASH = 4;
@@ -142,7 +143,7 @@ export class Lexer {
     if (start >= text.length) return this.#finish("end", start);
     const code = text.charCodeAt(start);
     if (CLASSES[code] === LETTER) {
-      if (text.startsWith("bb.", start)) return this.#numbered("label", start + 3);
+      if (text[start] === "b" && text.startsWith("bb.", start)) return this.#numbered("label", start + 3);
       return this.#named("word", start, IN_WORD);
     }
     if (CLASSES[code] === DIGIT || (text[start] === "-" && this.#has(start + 1, DIGIT))) return this.#numeral();
@@ -198,16 +199,19 @@ export class Lexer {
   #numbered(kind: TokenKind, from: number): void {
     if (!this.#has(from, DIGIT)) this.fail("expected a number after '%bb.'", from);
     this.#nameOrNumber(kind, from);
-    this.name = "";
     const mayHaveName = kind === "label" || kind === "%bb" || kind === "%stack";
     if (mayHaveName && this.text[this.end] === ".") this.#named(kind, this.end + 1, IN_WORD);
   }
 
   #nameOrNumber(kind: TokenKind, from: number): void {
     if (!this.#has(from, DIGIT)) return this.#quotable(kind, from);
-    this.#named(kind, from, DIGIT);
-    this.number = Number(this.name);
-    if (this.number >= 2 ** 32) this.fail("expected 32-bit integer (too large)");
+    let end = from;
+    let number = 0;
+    while (this.#has(end, DIGIT)) number = number * 10 + this.text.charCodeAt(end++) - ZERO;
+    if (number >= 2 ** 32) this.fail("expected 32-bit integer (too large)");
+    this.number = number;
+    this.name = "";
+    this.#finish(kind, end);
   }
 
   #quotable(kind: TokenKind, from: number): void {

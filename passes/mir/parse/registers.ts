@@ -2,7 +2,7 @@
 import { InputError } from "../../../support/diagnostics.ts";
 import { RegisterFlag } from "../flags.ts";
 import type { RegisterOperand } from "../operands.ts";
-import { isVirtual, type Register } from "../registers.ts";
+import { isVirtual, type Register, virtualIndex, virtualRegister } from "../registers.ts";
 import type { Fields } from "../yaml/fields.ts";
 import type { Lexer } from "./lexer.ts";
 import { lookUp, past, type Scope } from "./scope.ts";
@@ -50,7 +50,7 @@ export function parseRegisterOperand(lexer: Lexer, scope: Scope, beforeEquals: b
       tiedDef = lexer.unsigned32("expected an integer literal after 'tied-def'");
       lexer.expect(")");
     } else parseRegisterType(lexer, scope, register, isDef);
-  } else if (isDef && scope.declared.has(register) && !scope.fn.registers.classOf(register)) {
+  } else if (isDef && isVirtual(register) && scope.isDeclared[virtualIndex(register)] && !scope.fn.registers.classOf(register)) {
     lexer.fail("generic virtual registers must have a type");
   }
   if (isDef && flags & RegisterFlag.Killed) lexer.fail("cannot have a killed def operand");
@@ -66,20 +66,20 @@ function parseSubRegister(lexer: Lexer, { fn }: Scope, register: Register): numb
   return isVirtual(register) ? id : lexer.fail("subregister index expects a virtual register");
 }
 
-function parseClassOrBank(lexer: Lexer, { fn, declared }: Scope, register: Register): void {
+function parseClassOrBank(lexer: Lexer, { fn, isDeclared }: Scope, register: Register): void {
   const { registers, description } = fn;
   const name = lexer.is("word") ? lexer.name : "";
   const registerClass = name === "_" ? undefined : lookUp(name, description.registerClass);
   const bank = name === "_" || registerClass ? undefined : lookUp(name, description.bank);
   if (!registerClass && !bank && name !== "_") lexer.fail("expected '_', register class, or register bank name");
-  if (declared.has(register)) {
+  if (isDeclared[virtualIndex(register)]) {
     const earlier = registers.classOf(register);
     if (registerClass && !earlier) lexer.fail("register class specification on generic register");
     if (!registerClass && earlier) lexer.fail("register bank specification on normal register");
     if (registerClass !== earlier) lexer.fail(`conflicting register classes, previously: ${earlier?.name}`);
     if (bank !== registers.bankOf(register)) lexer.fail("conflicting generic register banks");
   }
-  declared.add(register);
+  isDeclared[virtualIndex(register)] = true;
   if (registerClass) registers.setClass(register, registerClass);
   else registers.setBank(register, bank);
   lexer.next();
@@ -120,8 +120,8 @@ function declareRegister(row: Fields, scope: Scope): void {
   const { registers, description } = scope.fn;
   const id = row.id();
   const register = scope.virtual(id);
-  if (scope.declared.has(register)) row.fail(`redefinition of virtual register '%${id}'`, row.node("id"));
-  scope.declared.add(register);
+  if (scope.isDeclared[virtualIndex(register)]) row.fail(`redefinition of virtual register '%${id}'`, row.node("id"));
+  scope.isDeclared[virtualIndex(register)] = true;
   const name = row.text("class");
   const registerClass = lookUp(name.text, description.registerClass);
   if (registerClass) registers.setClass(register, registerClass);
@@ -141,13 +141,13 @@ function declareRegister(row: Fields, scope: Scope): void {
 }
 
 /** Once the body has been read, each virtual register must have a usable class, a bank or `_`. */
-export function checkVirtualRegisters({ fn, virtuals, declared }: Scope): void {
+export function checkVirtualRegisters({ fn, spellings, isDeclared }: Scope): void {
   const problems = [];
-  for (const [key, register] of virtuals) {
-    const registerClass = fn.registers.classOf(register);
-    if (declared.has(register) && registerClass?.isAllocatable !== false) continue;
+  for (let index = 0; index < spellings.length; index++) {
+    const registerClass = fn.registers.classOf(virtualRegister(index));
+    if (isDeclared[index] && registerClass?.isAllocatable !== false) continue;
     const problem = registerClass ? `use non-allocatable class '${registerClass.name}' for` : "determine class/bank of";
-    problems.push(`Cannot ${problem} virtual register ${key} in function '${fn.name}'`);
+    problems.push(`Cannot ${problem} virtual register ${spellings[index]} in function '${fn.name}'`);
   }
   const [first, ...more] = problems.sort();
   const notes = more.map((message) => ({ severity: "error", message, range: fn.range }) as const);

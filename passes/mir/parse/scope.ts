@@ -16,9 +16,11 @@ export class Scope {
   readonly fixedObjects = new Map<number, number>();
   readonly constants = new Map<number, number>();
   readonly jumpTables = new Map<number, number>();
-  readonly virtuals = new Map<string | number, Register>();
-  /** The virtual registers for which a class, a bank or `_` has been stated. */
-  readonly declared = new Set<Register>();
+  /** By `virtualIndex`: the number or name in the text, and whether a class, a bank or `_` has been stated. */
+  readonly spellings: (string | number)[] = [];
+  readonly isDeclared: boolean[] = [];
+  readonly #numbered: (Register | undefined)[] = [];
+  readonly #named = new Map<string, Register>();
 
   constructor(fn: MachineFunction, file: SourceFile) {
     this.fn = fn;
@@ -43,11 +45,14 @@ export class Scope {
 
   /** Registers are numbered afresh, in the order that they are first named. */
   virtual(key: string | number): Register {
-    let register = this.virtuals.get(key);
-    if (register === undefined) {
-      this.virtuals.set(key, (register = this.fn.registers.create()));
-      if (typeof key === "string") this.fn.registers.notes.set(register, { name: key });
-    }
+    const known = typeof key === "number" ? this.#numbered[key] : this.#named.get(key);
+    if (known !== undefined) return known;
+    const register = this.fn.registers.create();
+    this.spellings.push(key);
+    this.isDeclared.push(false);
+    if (typeof key === "number") return (this.#numbered[key] = register);
+    this.#named.set(key, register);
+    this.fn.registers.notes.set(register, { name: key });
     return register;
   }
 

@@ -4,6 +4,8 @@ import { scalar, type Type, vector } from "../types.ts";
 import type { Lexer } from "./lexer.ts";
 import { past } from "./scope.ts";
 
+const COMMON_SCALARS = new Map([1, 8, 16, 32, 64].map((bits) => [`s${bits}`, scalar(bits)]));
+
 export function parseType(lexer: Lexer, layout: DataLayout): Type {
   const { start } = lexer;
   if (atElement(lexer)) return parseElement(lexer, layout, false);
@@ -25,6 +27,8 @@ function atElement(lexer: Lexer): boolean {
 }
 
 function parseElement(lexer: Lexer, layout: DataLayout, inVector: boolean): Type {
+  const common = COMMON_SCALARS.get(lexer.name);
+  if (common) return past(lexer, common);
   if (!/^.\d+$/.test(lexer.name)) lexer.fail("expected integers after 's'/'p' type character");
   const number = Number(lexer.name.slice(1));
   if (lexer.name[0] === "p") {

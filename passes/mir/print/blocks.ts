@@ -8,6 +8,8 @@ import { formatInstruction } from "./instruction.ts";
 import { showBlock } from "./operands.ts";
 import { showRegister } from "./registers.ts";
 
+const LINES_IN_A_RUN = 256;
+
 export interface PrintSettings {
   /** `-simplify-mir`: leave out what the parser would assume. */
   readonly simplify?: boolean;
@@ -17,24 +19,31 @@ export interface PrintSettings {
 
 /** Each line starts with the indentation of a YAML block. */
 export function printBody({ blocks }: MachineFunction, settings: PrintSettings): string {
-  const lines: string[] = [];
   const format = (instruction: Instruction): string => formatInstruction(instruction, "mir", !settings.hidesLocations);
-  for (const [index, block] of blocks.entries()) {
-    if (index > 0) lines.push("");
+  const texts = blocks.map((block, index) => {
     const lists = [successorsLine(block, blocks.at(index + 1), settings), liveInsLine(block)].filter(Boolean);
-    lines.push(blockHeader(block), ...lists);
+    const lines = [blockHeader(block), ...lists];
     if (lists.length > 0 && block.first) lines.push("");
-    addInstructionLines(block, format, lines);
-  }
-  return lines.length === 0 ? "" : `  ${lines.join("\n  ")}\n`;
+    addInstructionLines(block, format, lines, "\n  ");
+    return `  ${lines.join("\n  ")}\n`;
+  });
+  return texts.join("  \n");
 }
 
-export function addInstructionLines(block: Block, format: (instruction: Instruction) => string, lines: string[]): void {
+/** Adds runs of lines, joined early with `separator` so that the pieces of each line die young. */
+export function addInstructionLines(
+  block: Block,
+  format: (instruction: Instruction) => string,
+  lines: string[],
+  separator: string,
+): void {
+  const run: string[] = [];
   for (let instruction = block.first; instruction; instruction = instruction.next) {
     const inBundle = instruction.flags & Flag.BundledWithPrevious;
     const continues = instruction.flags & Flag.BundledWithNext;
-    lines.push(inBundle ? `    ${format(instruction)}` : `  ${format(instruction)}${continues ? " {" : ""}`);
-    if (inBundle && !continues) lines.push("  }");
+    run.push(inBundle ? `    ${format(instruction)}` : `  ${format(instruction)}${continues ? " {" : ""}`);
+    if (inBundle && !continues) run.push("  }");
+    if (run.length >= LINES_IN_A_RUN || !instruction.next) lines.push(run.splice(0).join(separator));
   }
 }
 

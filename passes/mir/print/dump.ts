@@ -72,7 +72,7 @@ function dumpBlock(block: Block): string[] {
   }
   const liveIns = block.fn.properties.has("tracksRegLiveness") ? liveInsLine(block) : "";
   const lines = ["", blockHeader(block), ...lists, ...(liveIns || lists.length > 0 ? [liveIns] : [])];
-  addInstructionLines(block, dumpInstruction, lines);
+  addInstructionLines(block, dumpInstruction, lines, "\n");
   return lines;
 }
 

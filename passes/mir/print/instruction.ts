@@ -19,15 +19,16 @@ export function formatInstruction(instruction: Instruction, style: Style, withLo
   const texts = operandTexts(instruction, defCount, style);
   if (isInlineAsm(instruction.opcode)) explainAsmOperands(instruction, texts, style);
 
-  let line = defCount > 0 ? `${texts.splice(0, defCount).join(", ")} = ` : "";
+  let line = "";
+  for (let index = 0; index < defCount; index++) line += texts[index] + (index + 1 < defCount ? ", " : " = ");
   if (flags !== 0) for (const [keyword, flag] of FLAG_KEYWORDS) if (flags & flag) line += `${keyword} `;
   line += instruction.opcode;
-  if (texts.length > 0) line += ` ${texts.join(", ")}`;
+  for (let index = defCount; index < texts.length; index++) line += (index > defCount ? ", " : " ") + texts[index];
   if (instruction.annotations || instruction.debugLocation) {
     // In MIR, LLVM writes two spaces before each of these.
     const trailers = annotationTexts(instruction, withLocation).map((text) => ` ${text}`);
     const separator = style === "mir" ? ", " : ",";
-    if (trailers.length > 0) line += (texts.length > 0 ? separator : "") + trailers.join(separator);
+    if (trailers.length > 0) line += (texts.length > defCount ? separator : "") + trailers.join(separator);
   }
   if (memory.length > 0) line += ` :: ${memory.map((access) => showMemoryOperand(fn, access)).join(", ")}`;
   return line;
@@ -63,11 +64,12 @@ function operandTexts(instruction: Instruction, defCount: number, style: Style):
 }
 
 function hasUnstatedTies({ opcode, operands, descriptor }: Instruction): boolean {
-  const isUnstated = (operand: Operand, index: number): boolean =>
-    operand.kind === "register" &&
-    operand.tiedDef !== undefined &&
-    operand.tiedDef !== descriptor.operands[index]?.tiedTo;
-  return opcode === "STATEPOINT" || operands.some(isUnstated);
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
+    if (operand.kind !== "register" || operand.tiedDef === undefined) continue;
+    if (operand.tiedDef !== descriptor.operands[index]?.tiedTo) return true;
+  }
+  return opcode === "STATEPOINT";
 }
 
 function showOtherOperand(instruction: Instruction, index: number, style: Style): string {

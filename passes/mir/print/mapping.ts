@@ -23,9 +23,9 @@ export class MappingBuilder {
 
   #entries(rows: readonly Row[]): Map<string, YamlValue> {
     const entries = new Map<string, YamlValue>();
-    for (const [key, value, implied] of rows) {
-      if (value !== undefined && !(this.simplify && implied !== undefined && same(value, implied)))
-        entries.set(key, value);
+    for (const { 0: key, 1: value, 2: implied } of rows) {
+      const isImplied = this.simplify && value !== undefined && implied !== undefined && same(value, implied);
+      if (value !== undefined && !isImplied) entries.set(key, value);
     }
     return entries;
   }

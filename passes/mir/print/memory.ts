@@ -7,33 +7,31 @@ import { inOrder, showFrameIndex, showGlobal, showOffset } from "./operands.ts";
 export function showMemoryOperand(fn: MachineFunction, access: MemoryOperand): string {
   const { type, base, offset, baseAlign } = access;
   const align = alignmentOf(access);
-  const words = [
-    access.isVolatile && "volatile",
-    access.isNonTemporal && "non-temporal",
-    access.isDereferenceable && "dereferenceable",
-    access.isInvariant && "invariant",
-    ...inOrder(access.targetFlags ?? [], fn.module.conventions.memoryFlags).map((flag) => `"${flag}"`),
-    access.isLoad && "load",
-    access.isStore && "store",
-    access.syncScope && `syncscope("${escapeString(access.syncScope)}")`,
-    access.ordering,
-    access.failureOrdering,
-    type ? `(${type.name})` : "unknown-size",
-  ];
-  if (base || offset !== 0) {
-    words.push(access.isLoad ? (access.isStore ? "on" : "from") : "into", showBase(fn, base) + showOffset(offset));
+  let text = "(";
+  if (access.isVolatile) text += "volatile ";
+  if (access.isNonTemporal) text += "non-temporal ";
+  if (access.isDereferenceable) text += "dereferenceable ";
+  if (access.isInvariant) text += "invariant ";
+  if (access.targetFlags) {
+    for (const flag of inOrder(access.targetFlags, fn.module.conventions.memoryFlags)) text += `"${flag}" `;
   }
-  const parts = [
-    words.filter(Boolean).join(" "),
-    (!type || (type.bits > 0 && align !== sizeInBytes(type))) && `align ${BigInt(align)}`,
-    align !== baseAlign && `basealign ${BigInt(baseAlign)}`,
-    access.tbaa && `!tbaa ${access.tbaa.reference}`,
-    access.aliasScope && `!alias.scope ${access.aliasScope.reference}`,
-    access.noAlias && `!noalias ${access.noAlias.reference}`,
-    access.range && `!range ${access.range.reference}`,
-    access.addressSpace && `addrspace ${access.addressSpace}`,
-  ];
-  return `(${parts.filter(Boolean).join(", ")})`;
+  if (access.isLoad) text += "load ";
+  if (access.isStore) text += "store ";
+  if (access.syncScope) text += `syncscope("${escapeString(access.syncScope)}") `;
+  if (access.ordering) text += `${access.ordering} `;
+  if (access.failureOrdering) text += `${access.failureOrdering} `;
+  text += type ? `(${type.name})` : "unknown-size";
+  if (base || offset !== 0) {
+    text += ` ${access.isLoad ? (access.isStore ? "on" : "from") : "into"} ${showBase(fn, base)}${showOffset(offset)}`;
+  }
+  if (!type || (type.bits > 0 && align !== sizeInBytes(type))) text += `, align ${BigInt(align)}`;
+  if (align !== baseAlign) text += `, basealign ${BigInt(baseAlign)}`;
+  if (access.tbaa) text += `, !tbaa ${access.tbaa.reference}`;
+  if (access.aliasScope) text += `, !alias.scope ${access.aliasScope.reference}`;
+  if (access.noAlias) text += `, !noalias ${access.noAlias.reference}`;
+  if (access.range) text += `, !range ${access.range.reference}`;
+  if (access.addressSpace) text += `, addrspace ${access.addressSpace}`;
+  return `${text})`;
 }
 
 function showBase(fn: MachineFunction, base: PointerBase | undefined): string {

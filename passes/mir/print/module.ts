@@ -4,7 +4,7 @@ import type { Instruction } from "../instruction.ts";
 import type { MachineModule } from "../module.ts";
 import { virtualRegister } from "../registers.ts";
 import { isMapping, type YamlMapping, type YamlValue } from "../yaml/value.ts";
-import { writeMapping } from "../yaml/write.ts";
+import { writeInline, writeMapping } from "../yaml/write.ts";
 import { type PrintSettings, printBody } from "./blocks.ts";
 import { frameRows } from "./frame.ts";
 import { MappingBuilder, NONE, type Row } from "./mapping.ts";
@@ -39,26 +39,45 @@ export function printFunction(fn: MachineFunction, settings: PrintSettings = {})
     ["calledGlobals", calledGlobals.length > 0 ? calledGlobals : undefined],
   ]);
   const body = printBody(fn, settings);
-  const comments = fn.comments.map((comment) => `# ${comment}\n`).join("");
-  const keys = writeMapping(document).replace("\n", () => `\n${comments}`);
-  return `---\n${keys}${body || !build.simplify ? `body:             |\n${body}` : ""}...\n`;
+  const keys = writeMapping(document);
+  const afterName = keys.indexOf("\n") + 1;
+  const comments = fn.comments.map((comment) => `# ${comment}\n`);
+  const bodyKey = body || !build.simplify ? "body:             |\n" : "";
+  // Unlike `+`, this leaves one flat string, and the many pieces can be collected.
+  return ["---\n", keys.slice(0, afterName), ...comments, keys.slice(afterName), bodyKey, body, "...\n"].join("");
 }
 
-function registerRows(fn: MachineFunction, build: MappingBuilder): Row[] {
-  const registers = [];
+/** A function may have a great many, and most rows differ only in their id. */
+function virtualRegisterRows(fn: MachineFunction, build: MappingBuilder): YamlValue[] {
+  const rows: YamlValue[] = [];
+  const endings = new Map<string, string>();
+  let startLength = 0;
   for (let id = 0; id < fn.registers.count; id++) {
     const register = virtualRegister(id);
     const notes = fn.registers.notes.get(register);
     if (notes?.name !== undefined) continue;
-    registers.push(
-      build.flow([
+    const start = `{ id: ${id}`;
+    const className = showClassOrBank(fn, register);
+    // Where a row wraps depends on the length of its id.
+    if (start.length !== startLength) endings.clear();
+    startLength = start.length;
+    let ending = notes ? undefined : endings.get(className);
+    if (ending === undefined) {
+      const row = build.flow([
         ["id", id],
-        ["class", showClassOrBank(fn, register)],
+        ["class", className],
         ["preferred-register", notes?.hint ? showRegister(fn, notes.hint) : "", ""],
         ["flags", { items: notes?.flags ?? [] }, NONE],
-      ]),
-    );
+      ]);
+      ending = writeInline(row, "  - ".length).slice(start.length);
+      if (!notes) endings.set(className, ending);
+    }
+    rows.push({ written: start + ending });
   }
+  return rows;
+}
+
+function registerRows(fn: MachineFunction, build: MappingBuilder): Row[] {
   const liveIns = fn.liveIns.map(({ physical, virtual }) =>
     build.flow([
       ["reg", showRegister(fn, physical)],
@@ -67,7 +86,7 @@ function registerRows(fn: MachineFunction, build: MappingBuilder): Row[] {
   );
   const saved = fn.calleeSavedRegisters?.map((register) => showRegister(fn, register));
   return [
-    ["registers", registers, NONE],
+    ["registers", virtualRegisterRows(fn, build), NONE],
     ["liveins", liveIns, NONE],
     ["calleeSavedRegisters", saved && { items: saved }],
   ];

@@ -5,7 +5,10 @@ import { isPhysical, isVirtual, NO_REGISTER, type Register, virtualIndex } from 
 
 /** `$x0`, `%3`, `%name` or `$noreg`. */
 export function showRegister(fn: MachineFunction, register: Register): string {
-  if (isVirtual(register)) return `%${fn.registers.notes.get(register)?.name ?? virtualIndex(register)}`;
+  if (isVirtual(register)) {
+    const { notes } = fn.registers;
+    return `%${(notes.size > 0 ? notes.get(register)?.name : undefined) ?? virtualIndex(register)}`;
+  }
   return register === NO_REGISTER ? "$noreg" : `$${fn.describe(register).name.toLowerCase()}`;
 }
 

@@ -60,6 +60,7 @@ export class Liveness {
   }
 
   endBundle(): void {
+    if (this.#pending.length + this.#masks.length === 0) return;
     for (const { register, isDef, flags } of this.#pending) {
       if (!isDef && isVirtual(register)) this.#flow.noteKill(register, this.#block);
       if (!isDef || flags & RegisterFlag.Dead) this.#setLive(register, false);

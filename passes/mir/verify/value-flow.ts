@@ -20,8 +20,8 @@ export class ValueFlow {
   readonly #killedIn: BlocksByRegister = new Map();
   /** Where the last word on a register is a kill or a dead definition. */
   readonly #deadAfter: BlocksByRegister = new Map();
-  readonly #neededAtStart: BlocksByRegister = new Map();
-  readonly #neededAtEnd: BlocksByRegister = new Map();
+  readonly #neededAtStart = new Map<Register, Block[]>();
+  readonly #neededAtEnd = new Map<Register, Block[]>();
 
   constructor(findings: Findings, dominators: Dominators) {
     this.#fn = findings.fn;
@@ -43,7 +43,7 @@ export class ValueFlow {
   }
 
   needAtStart(register: Register, block: Block): void {
-    add(this.#neededAtStart, register, block);
+    append(this.#neededAtStart, register, block);
   }
 
   /** Once every block has been followed. */
@@ -81,7 +81,7 @@ export class ValueFlow {
         continue;
       }
       const isUndef = (value.flags & RegisterFlag.Undef) !== 0;
-      if (!isUndef && isVirtual(value.register)) add(this.#neededAtEnd, value.register, source.block);
+      if (!isUndef && isVirtual(value.register)) append(this.#neededAtEnd, value.register, source.block);
       covered.add(source.block);
       if (!source.block.leadsTo(block)) report(index + 1, "PHI input is not a predecessor block");
       else if (isReachable && !isUndef && !this.#mayBeLiveAfter(value.register, source.block)) {
@@ -130,8 +130,8 @@ export class ValueFlow {
 
   /** On every path. Reports each block that kills it on the way. */
   #reachesUses(register: Register): boolean {
-    const starts = [...(this.#neededAtStart.get(register) ?? [])];
-    const ends = [...(this.#neededAtEnd.get(register) ?? [])];
+    const starts = this.#neededAtStart.get(register) ?? [];
+    const ends = this.#neededAtEnd.get(register) ?? [];
     const home = this.#plainHome(register);
     if (home) {
       const isAfterHome = (block: Block): boolean => this.#dominators.dominates(home, block);
@@ -157,4 +157,10 @@ function add(table: BlocksByRegister, register: Register, block: Block): void {
   const blocks = table.get(register);
   if (blocks) blocks.add(block);
   else table.set(register, new Set([block]));
+}
+
+function append(table: Map<Register, Block[]>, register: Register, block: Block): void {
+  const blocks = table.get(register);
+  if (!blocks) table.set(register, [block]);
+  else if (blocks.at(-1) !== block) blocks.push(block);
 }

@@ -6,18 +6,18 @@ const VALUE_COLUMN = 17;
 
 /** Each line ends with a newline. */
 export function writeMapping({ entries }: YamlMapping, indent: number = 0): string {
+  const margin = " ".repeat(indent);
   let text = "";
-  for (const [key, value] of entries) {
-    const label = `${key}:`;
+  entries.forEach((value, key) => {
     if (isList(value) && value.length > 0) {
-      text += `${" ".repeat(indent)}${label}\n${value.map((item) => writeItem(item, indent + 2)).join("")}`;
+      text += `${margin}${key}:\n${value.map((item) => writeItem(item, indent + 2)).join("")}`;
     } else if (isBlockMapping(value)) {
-      text += `${" ".repeat(indent)}${label}\n${writeMapping(value, indent + 2)}`;
+      text += `${margin}${key}:\n${writeMapping(value, indent + 2)}`;
     } else {
-      const start = " ".repeat(indent) + `${label} `.padEnd(VALUE_COLUMN);
+      const start = margin + `${key}: `.padEnd(VALUE_COLUMN);
       text += `${start}${writeInline(value, start.length)}\n`;
     }
-  }
+  });
   return text;
 }
 
@@ -31,30 +31,30 @@ function writeItem(item: YamlValue, indent: number): string {
   return `${dash}${writeInline(item, dash.length)}\n`;
 }
 
-function writeInline(value: YamlValue, start: number): string {
+/** `start` is the column where it begins. */
+export function writeInline(value: YamlValue, start: number): string {
   if (typeof value === "string") return quote(value);
   if (typeof value !== "object") return String(value);
-  if (isMapping(value)) {
-    const labelled = Array.from(value.entries, ([key, item]) => [`${key}: `, item] as const);
-    return labelled.length === 0 ? "{}" : `{ ${writeFlow(labelled, start)} }`;
-  }
+  if ("written" in value) return value.written;
+  if (isMapping(value) && value.entries.size === 0) return "{}";
   if (isList(value) && value.length === 0) return "[]";
-  const items = (isList(value) ? value : value.items).map((item) => ["", item] as const);
-  return `[ ${writeFlow(items, start)} ]`;
-}
-
-function writeFlow(items: readonly (readonly [string, YamlValue])[], start: number): string {
   let text = "";
   let column = start + 2;
-  for (const [label, value] of items) {
-    if (text) [text, column] = [`${text}, `, column + 2];
-    if (column > WRAP_COLUMN) [text, column] = [`${text}\n${" ".repeat(start + 2)}`, start + 2];
-    const item = label + writeInline(value, column + label.length);
-    const lineBreak = item.lastIndexOf("\n");
-    column = lineBreak < 0 ? column + item.length : item.length - lineBreak - 1;
-    text += item;
-  }
-  return text;
+  const add = (item: YamlValue, key: string | number): void => {
+    if (text) {
+      const wraps = column + 2 > WRAP_COLUMN;
+      text += wraps ? `, \n${" ".repeat(start + 2)}` : ", ";
+      column = (wraps ? start : column) + 2;
+    } else if (column > WRAP_COLUMN) text = `\n${" ".repeat(column)}`;
+    const label = typeof key === "string" ? `${key}: ` : "";
+    const written = writeInline(item, column + label.length);
+    const lineBreak = typeof item === "object" ? written.lastIndexOf("\n") : -1;
+    column = lineBreak < 0 ? column + label.length + written.length : written.length - lineBreak - 1;
+    text += label + written;
+  };
+  if (isMapping(value)) value.entries.forEach(add);
+  else (isList(value) ? value : value.items).forEach(add);
+  return isMapping(value) ? `{ ${text} }` : `[ ${text} ]`;
 }
 
 const PLAIN = /^[\w^.](?:[-\w^., \t]*[-\w^.,])?$/;
@@ -63,6 +63,7 @@ const NOT_A_STRING =
 const NAMED_ESCAPES = "0      abtnvfr             e";
 
 function quote(text: string): string {
+  if (text === "") return "''";
   if (PLAIN.test(text) && !NOT_A_STRING.test(text)) return text;
   if (/^[\t -~]*$/.test(text)) return `'${text.replaceAll("'", "''")}'`;
   const escaped = text.replace(/["\\]/g, "\\$&").replace(/[\0-\x1f]/g, (character) => {
