@@ -12,7 +12,9 @@ if (!LLVM_BIN) {
 
 export function mirFiles(paths) {
   const under = (path) => readdirSync(path, { recursive: true }).map((name) => join(path, name));
-  return paths.flatMap((path) => (statSync(path).isDirectory() ? under(path) : path)).filter((file) => file.endsWith(".mir"));
+  return paths
+    .flatMap((path) => (statSync(path).isDirectory() ? under(path) : path))
+    .filter((file) => file.endsWith(".mir"));
 }
 
 /** The options that choose the target in the file's first RUN line. */

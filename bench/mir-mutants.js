@@ -10,10 +10,19 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
 });
 let draws = 0;
-const pick = (items) => items[Number.parseInt(hash("sha1", `${values.seed} ${draws++}`).slice(0, 8), 16) % items.length];
+const pick = (items) =>
+  items[Number.parseInt(hash("sha1", `${values.seed} ${draws++}`).slice(0, 8), 16) % items.length];
 
 /** A match of each pattern may stand in for another. */
-const KINDS = [/%\d+/g, /(?<=\()(s\d+|p\d|<.*?>)(?=\))/g, /\$\w+/g, /%bb\.\d+/g, /\b[A-Z]\w+/g, /(?<=:)\w+/g, /(?<= )\d+/g];
+const KINDS = [
+  /%\d+/g,
+  /(?<=\()(s\d+|p\d|<.*?>)(?=\))/g,
+  /\$\w+/g,
+  /%bb\.\d+/g,
+  /\b[A-Z]\w+/g,
+  /(?<=:)\w+/g,
+  /(?<= )\d+/g,
+];
 const FLAGS = ["killed ", "dead ", "undef ", "implicit ", "renamable "];
 
 function replaceOne(body, pattern, replace) {
@@ -34,8 +43,12 @@ const MUTATIONS = [
 /** The output without its IR module, the verifier's messages, or the first error without its place. */
 function verdictOf({ output, error }) {
   if (output) return output.slice(output.indexOf("\n...\n"));
-  if (/Found \d+ machine code errors/.test(error)) return error.match(/(?<=Bad machine code: ).*(?= \*\*\*)/g).join("\n");
-  return /^(?:\S+: )?error: (?:<stdin>:\d+:\d+: )?(.*)/m.exec(error)?.[1] ?? (error.startsWith("internal") ? error : undefined);
+  if (/Found \d+ machine code errors/.test(error))
+    return error.match(/(?<=Bad machine code: ).*(?= \*\*\*)/g).join("\n");
+  return (
+    /^(?:\S+: )?error: (?:<stdin>:\d+:\d+: )?(.*)/m.exec(error)?.[1] ??
+    (error.startsWith("internal") ? error : undefined)
+  );
 }
 
 const files = mirFiles(positionals);
@@ -61,4 +74,6 @@ while (counts.compared < Number(values.count)) {
   const changed = mutant.split("\n").find((line, index) => line !== clean.split("\n")[index]);
   console.log(`${head.split("\n")[0]}\n${changed}\n  LLVM:   ${real}\n  mirlit: ${builtIn}`);
 }
-console.log(`Of ${counts.compared} mutants, ${counts.sameOutcome} get the same outcome, and ${counts.sameText} the same text.`);
+console.log(
+  `Of ${counts.compared} mutants, ${counts.sameOutcome} get the same outcome, and ${counts.sameText} the same text.`,
+);

@@ -24,9 +24,12 @@ for (const file of mirFiles(positionals)) {
     if (ours === theirs) continue;
     console.log(`${agreeOnFunctions ? "IR differs" : "differs"}: ${file} ${args.join(" ")}`);
     if (!values.diff) continue;
-    const changes = () => structuredPatch("", "", theirs, ours, "", "", { context: 0 }).hunks.flatMap((hunk) => hunk.lines);
+    const changes = () =>
+      structuredPatch("", "", theirs, ours, "", "", { context: 0 }).hunks.flatMap((hunk) => hunk.lines);
     console.log(ours === "fails\n" ? result.error : changes().join("\n"));
   }
 }
-console.log(`Of ${counts.total} outputs, ${counts.whole} are identical, and ${counts.functions} are outside the IR module.`);
+console.log(
+  `Of ${counts.total} outputs, ${counts.whole} are identical, and ${counts.functions} are outside the IR module.`,
+);
 process.exitCode = counts.total > 0 && counts.functions === counts.total ? 0 : 1;

@@ -21,6 +21,7 @@ export default {
   options: OPTIONS,
   needs: ["isSSA"],
   gives: ["legalized"],
+  clears: ["noPhis", "noVRegs"],
   preserves: ["cse"],
   async prepare(cx) {
     const target = await cx.target.part("legality");

@@ -8,4 +8,5 @@ export const PASSES: PassTable = {
   regbankselect: () => import("../regbankselect/pass.ts"),
   "instruction-select": () => import("../instruction-select/pass.ts"),
   "instruction-select-testgen": () => import("../instruction-select-testgen/pass.ts"),
+  machineverifier: () => import("./verifier-pass.ts"),
 };

@@ -6,7 +6,6 @@ import type { Instruction } from "../mir/instruction.ts";
 import type { MachineModule } from "../mir/module.ts";
 import { dumpFunction, sourcePlace } from "../mir/print/dump.ts";
 import { showInstruction } from "../mir/print/instruction.ts";
-import { verify } from "../mir/verify/verify.ts";
 import { placeInHooks } from "../rules/load/hooks-module.ts";
 import { FatalError } from "./fatal.ts";
 import type { LlcOptions } from "./options.ts";
@@ -18,6 +17,7 @@ import {
   PassFailure,
   type RelocationModel,
 } from "./pass.ts";
+import { verifyOrCrash } from "./verifier-pass.ts";
 
 export interface NamedPass {
   readonly name: string;
@@ -28,14 +28,6 @@ interface Step {
   readonly name: string;
   readonly pass: FunctionPass;
   readonly run: (fn: MachineFunction) => void;
-}
-
-/** Prints the verifier's report, if there is one, and ends as LLVM does: with a crash. */
-export function verifyOrCrash(fn: MachineFunction, { stderr }: ToolContext, banner?: string): void {
-  const { count, report } = verify(fn, banner);
-  if (count === 0) return;
-  stderr.write(report);
-  throw new FatalError(`Found ${count} machine code errors.`, CRASHED);
 }
 
 export class Pipeline {
@@ -108,7 +100,7 @@ export class Pipeline {
     if (!(error instanceof PassFailure)) {
       const place = placeInHooks(error);
       if (place) throw new InputError(`${(error as Error).message} (in function: ${fn.name})`, place);
-      if (error instanceof InputError) throw error;
+      if (error instanceof InputError || error instanceof FatalError) throw error;
       throw new Error(`internal error in ${name} on function '${fn.name}'`, { cause: error });
     }
     const { instruction, notes } = error;
@@ -122,7 +114,7 @@ export class Pipeline {
   #after(step: NamedPass, fn: MachineFunction): void {
     this.#dump("After", step, fn);
     if (this.#options["verify-machineinstrs"] && !fn.properties.has("failsVerification")) {
-      verifyOrCrash(fn, this.#cx, `After ${step.pass.title}`);
+      verifyOrCrash(fn, `After ${step.pass.title}`);
     }
   }
 

@@ -16,7 +16,8 @@ import type { TargetPlugin } from "../target.ts";
 import { FatalError } from "./fatal.ts";
 import { functionAttributes, LLC_OPTIONS, type LlcOptions, UNLISTED_OPTIONS } from "./options.ts";
 import { PASSES, type PassTable } from "./passes.ts";
-import { type NamedPass, Pipeline, verifyOrCrash } from "./pipeline.ts";
+import { type NamedPass, Pipeline } from "./pipeline.ts";
+import { verifyOrCrash } from "./verifier-pass.ts";
 
 const FULL_PIPELINE_OPTION = /^--?(passes|(start|stop)-(before|after))(=|$)/;
 
@@ -34,7 +35,8 @@ export async function llc(
   } catch (error) {
     if (error instanceof InputError) cx.stderr.write(renderAsLlc(error.diagnostic));
     else if (error instanceof FatalError) {
-      cx.stderr.write(`LLVM ERROR: ${error.message}\n${error.notes.map((note) => `note: ${note}\n`).join("")}`);
+      const notes = error.notes.map((note) => `note: ${note}\n`).join("");
+      cx.stderr.write(`${error.report}LLVM ERROR: ${error.message}\n${notes}`);
     } else throw error;
     return error instanceof FatalError ? error.status : 1;
   }
@@ -63,7 +65,7 @@ async function compile(
   const onFunction = (fn: MachineFunction): void => {
     for (const warning of fn.subtarget.warnings)
       if (!warned.has(warning) && warned.add(warning)) cx.stderr.write(`${warning}\n`);
-    verifyOrCrash(fn, cx);
+    verifyOrCrash(fn);
   };
   const module = file.read(target, await target.part("conventions"), {
     triple: options.mtriple,

@@ -83,6 +83,11 @@ function atOperandsEnd(lexer: Lexer): boolean {
 function parseOpcode(lexer: Lexer, { fn }: Scope): InstructionInfo {
   if (!lexer.is("word")) lexer.fail("expected a machine instruction");
   const descriptor = fn.description.instruction(lexer.name);
+  if (!descriptor && (lexer.name === "liveins" || lexer.name === "successors")) {
+    lexer.fail("expected a machine instruction", lexer.start, [
+      `'${lexer.name}:' belongs before a block's instructions`,
+    ]);
+  }
   if (!descriptor) {
     const meant = closest(lexer.name, fn.description.data.instructions.keys());
     const notes = [

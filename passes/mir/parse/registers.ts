@@ -1,5 +1,5 @@
 // Register operands, and the YAML that declares registers.
-import { InputError } from "../../../support/diagnostics.ts";
+import { type Diagnostic, InputError } from "../../../support/diagnostics.ts";
 import { RegisterFlag } from "../flags.ts";
 import type { RegisterOperand } from "../operands.ts";
 import { isVirtual, type Register, virtualIndex, virtualRegister } from "../registers.ts";
@@ -50,7 +50,12 @@ export function parseRegisterOperand(lexer: Lexer, scope: Scope, beforeEquals: b
       tiedDef = lexer.unsigned32("expected an integer literal after 'tied-def'");
       lexer.expect(")");
     } else parseRegisterType(lexer, scope, register, isDef);
-  } else if (isDef && isVirtual(register) && scope.isDeclared[virtualIndex(register)] && !scope.fn.registers.classOf(register)) {
+  } else if (
+    isDef &&
+    isVirtual(register) &&
+    scope.isDeclared[virtualIndex(register)] &&
+    !scope.fn.registers.classOf(register)
+  ) {
     lexer.fail("generic virtual registers must have a type");
   }
   if (isDef && flags & RegisterFlag.Killed) lexer.fail("cannot have a killed def operand");
@@ -119,7 +124,7 @@ export function readRegisterDeclarations(document: Fields, scope: Scope): void {
 function declareRegister(row: Fields, scope: Scope): void {
   const { registers, description } = scope.fn;
   const id = row.id();
-  const register = scope.virtual(id);
+  const register = scope.virtual(id, row.node("id")!.start);
   if (scope.isDeclared[virtualIndex(register)]) row.fail(`redefinition of virtual register '%${id}'`, row.node("id"));
   scope.isDeclared[virtualIndex(register)] = true;
   const name = row.text("class");
@@ -141,15 +146,15 @@ function declareRegister(row: Fields, scope: Scope): void {
 }
 
 /** Once the body has been read, each virtual register must have a usable class, a bank or `_`. */
-export function checkVirtualRegisters({ fn, spellings, isDeclared }: Scope): void {
-  const problems = [];
+export function checkVirtualRegisters({ fn, file, spellings, firstMentions, isDeclared }: Scope): void {
+  const problems: Diagnostic[] = [];
   for (let index = 0; index < spellings.length; index++) {
     const registerClass = fn.registers.classOf(virtualRegister(index));
     if (isDeclared[index] && registerClass?.isAllocatable !== false) continue;
     const problem = registerClass ? `use non-allocatable class '${registerClass.name}' for` : "determine class/bank of";
-    problems.push(`Cannot ${problem} virtual register ${spellings[index]} in function '${fn.name}'`);
+    const message = `Cannot ${problem} virtual register ${spellings[index]} in function '${fn.name}'`;
+    problems.push({ severity: "error", message, range: file.range(firstMentions[index]) });
   }
-  const [first, ...more] = problems.sort();
-  const notes = more.map((message) => ({ severity: "error", message, range: fn.range }) as const);
-  if (first) throw new InputError(first, fn.range, notes);
+  const [first, ...more] = problems.sort((a, b) => (a.message < b.message ? -1 : 1));
+  if (first) throw new InputError(first.message, first.range, more);
 }

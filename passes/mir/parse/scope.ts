@@ -16,8 +16,9 @@ export class Scope {
   readonly fixedObjects = new Map<number, number>();
   readonly constants = new Map<number, number>();
   readonly jumpTables = new Map<number, number>();
-  /** By `virtualIndex`: the number or name in the text, and whether a class, a bank or `_` has been stated. */
+  /** By `virtualIndex`: its number or name in the text, where that first stands, and whether it has a class, a bank or `_`. */
   readonly spellings: (string | number)[] = [];
+  readonly firstMentions: number[] = [];
   readonly isDeclared: boolean[] = [];
   readonly #numbered: (Register | undefined)[] = [];
   readonly #named = new Map<string, Register>();
@@ -44,11 +45,12 @@ export class Scope {
   }
 
   /** Registers are numbered afresh, in the order that they are first named. */
-  virtual(key: string | number): Register {
+  virtual(key: string | number, at: number): Register {
     const known = typeof key === "number" ? this.#numbered[key] : this.#named.get(key);
     if (known !== undefined) return known;
     const register = this.fn.registers.create();
     this.spellings.push(key);
+    this.firstMentions.push(at);
     this.isDeclared.push(false);
     if (typeof key === "number") return (this.#numbered[key] = register);
     this.#named.set(key, register);
@@ -59,7 +61,7 @@ export class Scope {
   register(lexer: Lexer, message: string): Register {
     if (lexer.is("physical")) return this.physical(lexer);
     if (!lexer.is("virtual")) return lexer.takeWord("_") ? NO_REGISTER : lexer.fail(message);
-    return past(lexer, this.virtual(lexer.key));
+    return past(lexer, this.virtual(lexer.key, lexer.offset + lexer.start));
   }
 
   physical(lexer: Lexer, message: string = "expected a named register"): Register {

@@ -1,5 +1,6 @@
 /** YAML that is carried through, or is about to be printed. A string is quoted if it needs to be. */
-export type YamlValue = string | number | bigint | boolean | readonly YamlValue[] | YamlFlowSequence | YamlMapping | YamlText;
+export type YamlValue =
+  string | number | bigint | boolean | readonly YamlValue[] | YamlFlowSequence | YamlMapping | YamlText;
 
 /** Already laid out, for the column where it will stand. */
 export interface YamlText {
