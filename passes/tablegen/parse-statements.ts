@@ -290,6 +290,7 @@ function parseForeach(parser: Parser, range: SourceRange): void {
   lexer.expect("in", "after the values of foreach");
   const layout = { level: parser.scope.layout.level + 1, slotCount: 0 };
   const scope = new Scope(parser.scope, layout);
+  scope.loopVariable = name;
   scope.bind(
     name,
     scope.slot(elementType(values.type), () => null),

@@ -128,7 +128,8 @@ function identifierValue(parser: Parser, name: string, range: SourceRange, inNam
       return variable.expression;
     }
     const field = scope.record && parser.fieldNames.has(name) ? scope.record.field(name) : undefined;
-    if (field) return fieldReference(name, field.type);
+    // LLVM puts a loop's value in by name before it resolves any field, so the loop wins.
+    if (field) return scope.findLoopVariable(name)?.expression ?? fieldReference(name, field.type);
   }
   if (inName) return constant(name, STRING);
   const global = parser.database.find(name)?.reference ?? parser.globals.get(name);

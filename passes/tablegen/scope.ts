@@ -22,6 +22,8 @@ export class Scope {
   /** Set where a record's fields come into view. */
   readonly record: Body | undefined;
   variables: Map<string, Variable> | undefined = undefined;
+  /** Set in the body of a `foreach`. */
+  loopVariable: string | undefined = undefined;
 
   constructor(outer: Scope | undefined, layout: Layout, record?: Body) {
     this.outer = outer;
@@ -31,6 +33,11 @@ export class Scope {
 
   bind(name: string, expression: Expression, mentionsName = false): void {
     (this.variables ??= new Map()).set(name, { expression, mentionsName });
+  }
+
+  /** The variable of the nearest `foreach` that has this name. */
+  findLoopVariable(name: string): Variable | undefined {
+    return this.loopVariable === name ? this.variables?.get(name) : this.outer?.findLoopVariable(name);
   }
 
   /** A new slot in this scope's frames, which `fill` fills when it is first read. */

@@ -23,6 +23,7 @@ for (const [name, text, expected] of [
   ["a let around a defm beats the def's", "multiclass M { def a : V { let v = 1; } } let v = 2 in defm X : M;", "Xa=2"],
   ["NAME in a class", "class C { string v = NAME; } def A : C;", 'A="A"'],
   ["foreach over ranges and lists", "foreach i = {1-2, 7} in foreach j = [0] in def R#i#j : V<i>;", "R10=1 R20=2 R70=7"],
+  ["a loop's variable hides a field", "class C { int n = 9; } foreach n = [1] in def A : C { int v = n; }", "A=1"],
   ["if and else", "foreach i = 0...2 in if !eq(i, 0) then def Z : V; else if !eq(i, 2) then { def T : V<i>; }", "T=2 Z=0"],
   ["defvar is scoped", "defvar x = 1; foreach i = [5] in { defvar x = i; def A : V<x>; } def B { defvar y = x; int v = y; }", "A=5 B=1"],
   ["defsets nest", "class C; defset list<C> all = { def p : C; defset list<C> some = { def q : C; } } def A { list<C> v = all # some; }", "A=[p, q, q]"],

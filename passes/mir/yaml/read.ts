@@ -35,6 +35,9 @@ const ESCAPES: Readonly<Record<string, string>> = { 0: "\0", a: "\x07", b: "\b",
 
 /** The documents that are not empty, each read when it is asked for. */
 export function* readDocuments(file: SourceFile): Generator<YamlNode, undefined> {
+  if (/\r./.test(file.text) && !file.text.includes("\n")) {
+    throw new InputError(`the lines of '${file.name}' end in a bare CR: save it with LF or CRLF`);
+  }
   const reader = new Reader(file);
   for (let node = reader.document(); node; node = reader.document()) yield node;
 }
