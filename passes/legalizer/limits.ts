@@ -11,3 +11,6 @@ export const MAX_EXTRA_COMBINES = 10_000;
 
 /** The largest type that a rule may ask for, in bits. */
 export const MAX_TYPE_BITS = 2 ** 24;
+
+/** The longest block that `lower` copies or fills with loads and stores, in bytes. */
+export const MAX_INLINE_BLOCK_BYTES = 2 ** 16;

@@ -63,10 +63,12 @@ function passArguments(
   args: readonly CallValue[],
   placements: readonly Placement[],
 ): Register[] {
-  const fitted = ({ register, extension = "G_ANYEXT" }: CallValue, { type }: Placement): Register[] => {
+  const fitted = ({ register, extension = "G_ANYEXT" }: CallValue, { type, isExtendedLate }: Placement): Register[] => {
     const { bits } = typeOf(register);
     if (bits > type.bits) return splitEvenly(build, register, type);
-    return [bits < type.bits ? build.value(extension, type, [register]) : register];
+    return [
+      bits < type.bits ? build.value(extension, isExtendedLate ? type : build.fresh(type), [register]) : register,
+    ];
   };
   const early = args.map((value, index) =>
     placements[index].isExtendedLate ? undefined : fitted(value, placements[index]),

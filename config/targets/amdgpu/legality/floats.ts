@@ -47,6 +47,7 @@ export function defineFloats(rules: RuleBook, subtarget: Subtarget): void {
     .clampScalar(0, least, s64)
     .scalarize(0);
   rules.define("G_INTRINSIC_ROUND G_FRINT").scalarize(0).lower();
+  rules.define("G_LROUND G_LLROUND G_INTRINSIC_LRINT G_INTRINSIC_LLRINT").clampScalar(0, s16, s64).scalarize(0).lower();
 
   const fromHalfToWide = matchesAny([[s64, s16]]);
   rules

@@ -51,6 +51,7 @@ export function defineMemory(rules: RuleBook, subtarget: Subtarget): void {
   rules.define("G_DYN_STACKALLOC").legalFor([[scratch, s32]]);
   rules.define("G_BLOCK_ADDR").legalFor([flat]);
   rules.define("G_READCYCLECOUNTER G_READSTEADYCOUNTER").legalFor([s64]);
+  rules.define("G_MEMCPY G_MEMCPY_INLINE G_MEMMOVE G_MEMSET").lower();
   rules.define("G_PREFETCH").legal();
   // Having no types, they would be legal without a rule.
   rules.define("G_TRAP G_DEBUGTRAP").unsupported();
@@ -238,7 +239,7 @@ function vectorPart(query: Query, subtarget: Subtarget): Type {
 function defineAccess(rules: RuleBook, opcode: string, subtarget: Subtarget): void {
   const splits: Condition = (query) => mustSplit(query, subtarget);
   const isPartlyAccessed: Condition = ({ types: [{ kind, bits }], memory: [{ type }] }) =>
-    kind !== "vector" && bits > 32 && type.bits < bits;
+    kind !== "vector" && bits > 32 && type.bits <= 32;
   rules
     .define(opcode)
     .unsupportedIf((query) => query.memory.length === 0 || needsOwnInstructions(query))
