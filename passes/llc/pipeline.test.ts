@@ -1,0 +1,108 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { CRASHED } from "../../support/tool.ts";
+import { cseTableOf } from "../mir/build/cse.ts";
+import { integer } from "../mir/operands.ts";
+import { s32 } from "../mir/types.ts";
+import { functionOf, runLlc } from "./llc.testkit.ts";
+import { PassFailure } from "./pass.ts";
+
+const INPUT = functionOf("%0:_(s64) = G_CONSTANT i64 1; %1:_(s64) = G_ADD %0, %0; $x0 = COPY %1");
+
+function passOf(run, more = {}) {
+  const pass = { kind: "function", title: "Test", options: {}, needs: [], gives: [], preserves: ["cse"] };
+  return { ...pass, prepare: async () => run, ...more };
+}
+
+const editConstant = (fn) => fn.blocks[0].first.setOperand(1, integer(64, 2));
+
+/** The one way to edit behind the table's back: to take its observer away. */
+const secretly = (edit) => (fn) => {
+  cseTableOf(fn, 2).settle();
+  fn.observers.clear();
+  edit(fn);
+};
+
+for (const [kind, edit] of [
+  ["stale", editConstant],
+  ["stale", (fn) => fn.registers.setBank(fn.blocks[0].first.register(0), fn.description.bank("gpr"))],
+  ["missing", (fn) => fn.blocks[0].insert(fn.create("G_CONSTANT", fn.blocks[0].first.operands))],
+] as const) {
+  test(`-verify-cse catches a pass that leaves a ${kind} entry`, async () => {
+    const faulty = passOf(secretly(edit));
+    const { status, stderr } = await runLlc(INPUT, ["-run-pass=faulty", "-verify-cse"], { faulty });
+    assert.equal(status, CRASHED);
+    assert.match(stderr, /^LLVM ERROR: faulty does not preserve the CSE table \(in function: f\)\n/);
+    assert.match(stderr, new RegExp(`note: ${kind} CSE entry: .*G_CONSTANT`));
+  });
+}
+
+test("-verify-cse accepts an edit that observers hear of", async () => {
+  const honest = passOf((fn) => {
+    cseTableOf(fn, 2).settle();
+    editConstant(fn);
+  });
+  const { status, stdout } = await runLlc(INPUT, ["-run-pass=honest", "-verify-cse"], { honest });
+  assert.equal(status, 0);
+  assert.match(stdout, /G_CONSTANT i64 2/);
+});
+
+test("an analysis outlives only the passes that preserve it", async () => {
+  const seen = [];
+  const look = (fn) => seen.push([fn.analyses.has("cse"), fn.observers.size]);
+  const passes = { make: passOf((fn) => cseTableOf(fn, 2)), keep: passOf(look), drop: passOf(look, { preserves: [] }) };
+  await runLlc(INPUT, ["-run-pass=make,keep,drop,keep", "-verify-cse"], passes);
+  assert.deepEqual(seen, [
+    [true, 1],
+    [true, 1],
+    [false, 0],
+  ]);
+});
+
+test("-verify-machineinstrs names the pass that broke the function", async () => {
+  const faulty = passOf((fn) => fn.registers.setType(fn.blocks[0].first.register(0), s32));
+  assert.equal((await runLlc(INPUT, ["-run-pass=faulty"], { faulty })).status, 0);
+  const { status, stderr } = await runLlc(INPUT, ["-run-pass=faulty", "-verify-machineinstrs"], { faulty });
+  assert.equal(status, CRASHED);
+  assert.match(stderr, /# After Test\n[^]*Bad machine code: inconsistent constant size/);
+  assert.equal((await runLlc(INPUT, ["-run-pass=faulty,machineverifier"], { faulty })).status, CRASHED);
+});
+
+test("a failure is fatal, or marks the function and skips later passes", async () => {
+  const passes = {
+    fail: passOf((fn) => {
+      throw new PassFailure("cannot cope", fn.blocks[0].first);
+    }),
+    edit: passOf(editConstant),
+  };
+  const fatal = await runLlc(INPUT, ["-run-pass=fail,edit"], passes);
+  assert.equal(fatal.status, 1);
+  assert.equal(fatal.stderr, "LLVM ERROR: cannot cope: %0:_(s64) = G_CONSTANT i64 1 (in function: f)\n");
+  const { stdout } = await runLlc(INPUT, ["-run-pass=fail,edit", "-global-isel-abort=0"], passes);
+  assert.match(stdout, /failedISel: +true[^]*G_CONSTANT i64 1/);
+});
+
+test("a pass that lacks a property says which", async () => {
+  const late = passOf(editConstant, { needs: ["legalized"] });
+  const { status, stderr } = await runLlc(INPUT, ["-run-pass=late"], { late });
+  assert.equal(status, 1);
+  assert.match(stderr, /^error: <stdin>:2:7: late needs function 'f' to have 'legalized: true'/);
+});
+
+for (const [args, message] of [
+  [["-run-pass=legaliser"], /run-pass legaliser is not registered\. Did you mean 'legalizer'\?/],
+  [["-run-pass=none", "-simplify-mr"], /Unknown command line argument '-simplify-mr'/],
+  [["-run-pass=none", "absent.mir"], /cannot read 'absent\.mir': No such file or directory/],
+  [["-run-pass=none", "-march=z80"], /z80/],
+  [["-run-pass=none", "-o", "absent/out.mir"], /cannot write 'absent\/out\.mir'/],
+  [["-run-pass=none", "a.ll"], /run-pass is for \.mir file only/],
+  [["-stop-after=legalizer"], /has no pipeline for '-stop-after=legalizer'/],
+  [[], /needs -run-pass/],
+] as const) {
+  test(`refuses '${args.join(" ")}' in one line`, async () => {
+    const { status, stderr } = await runLlc(INPUT, args);
+    assert.equal(status, 1);
+    assert.match(stderr, /^llc: error: .*\n$/);
+    assert.match(stderr, message);
+  });
+}

@@ -1,0 +1,62 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { RANDOM_MACHINES } from "../../../config/targets/random-machines.ts";
+import { functionOf, runLlc } from "../../llc/llc.testkit.ts";
+import { randomFunction } from "../random/function.ts";
+
+// biome-ignore format: a table
+for (const [input, place, message] of [
+  [functionOf("%0:_(s32) = G_ADDD"), "7:17", "unknown machine instruction name 'G_ADDD'"],
+  [functionOf("$w99 = COPY $w1"), "7:5", "unknown register name 'w99'"],
+  [functionOf("$w0 = COPY %4"), "7:16", "Cannot determine class/bank of virtual register 4 in function 'f'"],
+  [functionOf("%0:_ = COPY $w1"), "7:10", "generic virtual registers must have a type"],
+  [functionOf("%0:_(s32) = COPY $w1; $x0 = COPY %0(s64)"), "8:23", "inconsistent type for generic virtual register"],
+  [functionOf("%0:_(<0 x s32>) = COPY $w1"), "7:11", "invalid number of vector elements"],
+  [functionOf("%0:_(s65536) = G_IMPLICIT_DEF"), "7:10", "invalid size for scalar type"],
+  [functionOf("G_BR %bb.7"), "7:10", "use of undefined machine basic block #7"],
+  [functionOf("%0:_(p0) = G_FRAME_INDEX %stack.0"), "7:30", "use of undefined stack object '%stack.0'"],
+  [functionOf("%0:_(p0) = G_GLOBAL_VALUE @g"), "7:31", "use of undefined global value '@g'"],
+  [functionOf("$w0 = COPY $w1; liveins: $w2"), "8:5", "expected a machine instruction"],
+  [functionOf("$w0 = COPY $w1", "legalised: true"), "8:1", "unknown key 'legalised'"],
+  [functionOf("$w0 = COPY $w1", "legalized: maybe"), "8:12", "invalid boolean"],
+  [`name: f\nstack: ${"[".repeat(5000)}`, "2:208", "collections nest more than 200 deep"],
+  ["--- |\n  define void @g() { ret void }\n...\n---\nname: f\n", "5:7", "function 'f' isn't defined in the provided LLVM IR"],
+]) {
+  test(message, async () => {
+    const { status, stderr } = await runLlc(input);
+    assert.equal(stderr.split("\n")[0], `error: <stdin>:${place}: ${message}`);
+    assert.equal(status, 1);
+  });
+}
+
+const SAMPLE = randomFunction(1, RANDOM_MACHINES.aarch64, { size: 12, branches: true });
+
+test("what is printed reads back as itself", async () => {
+  for (let seed = 1; seed <= 20; seed++) {
+    const args = ["-run-pass=none", ...(seed % 2 ? ["-simplify-mir"] : [])];
+    const once = await runLlc(randomFunction(seed, RANDOM_MACHINES.aarch64), args);
+    assert.equal(once.status, 0, once.stderr);
+    assert.equal((await runLlc(once.stdout, args)).stdout, once.stdout);
+  }
+});
+
+test("the way a file is saved does not matter", async () => {
+  const { stdout } = await runLlc(SAMPLE);
+  assert.match(stdout, /^body:/m);
+  for (const saved of [SAMPLE.replaceAll("\n", "\r\n"), `\uFEFF${SAMPLE}`, SAMPLE.trimEnd()]) {
+    assert.equal((await runLlc(saved)).stdout, stdout);
+  }
+  assert.match((await runLlc(SAMPLE.replaceAll("\n", "\r"))).stderr, /end in a bare CR/);
+});
+
+test("a file with a piece cut out is read, or refused with a place or a report", async () => {
+  for (let at = 0; at < SAMPLE.length; at += 7) {
+    const { status, stderr } = await runLlc(SAMPLE.slice(0, at) + SAMPLE.slice(at + 1 + (at % 11)));
+    assert.match(stderr, status === 0 ? /^$/ : /^error: <stdin>:\d+:\d+: |Bad machine code/);
+  }
+});
+
+test("integers of any width are exact", async () => {
+  const { stdout } = await runLlc(functionOf(`%0:_(s200) = G_CONSTANT i200 ${2n ** 199n + 1n}`));
+  assert.ok(stdout.includes(`G_CONSTANT i200 ${1n - 2n ** 199n}\n`));
+});
