@@ -3,7 +3,7 @@ import { unreachable } from "../../support/unreachable.ts";
 import { Flag, RegisterFlag } from "../mir/flags.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import { def, immediate, type Operand, type RegisterOperand, use } from "../mir/operands.ts";
-import { NO_REGISTER, type Register } from "../mir/registers.ts";
+import { isPhysical, NO_REGISTER, type Register } from "../mir/registers.ts";
 import { typeNamed } from "../mir/types.ts";
 import type { Attempt, ComplexParts } from "../rules/matcher/match.ts";
 import type { BuildAction, CustomRenderer, OperandPlace, RegisterRole, Renderer } from "../rules/rule.ts";
@@ -22,7 +22,9 @@ interface Application {
 }
 
 function inRole(register: Register, role: RegisterRole): RegisterOperand {
-  return role === "use" ? use(register) : def(register, role === "deadDef" ? RegisterFlag.Dead : 0);
+  if (role !== "deadDef") return role === "use" ? use(register) : def(register);
+  // LLVM's match tables mark such a physical register as renamable too.
+  return def(register, RegisterFlag.Dead | (isPhysical(register) ? RegisterFlag.Renamable : 0));
 }
 
 function render(renderer: Renderer, application: Application): Operand | readonly Operand[] {
