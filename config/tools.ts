@@ -1,4 +1,5 @@
 // Every built-in tool. Each is loaded on first use, to keep start-up short.
+import type { LlcCheck } from "../passes/rules/report/llc-check.ts";
 import { VERSION } from "../support/package.ts";
 import type { ExitStatus, Tool, ToolContext } from "../support/tool.ts";
 import { BUILT_IN_TARGETS } from "./targets/index.ts";
@@ -6,9 +7,12 @@ import { BUILT_IN_TARGETS } from "./targets/index.ts";
 /** Kept, since even a repeated import() takes as long as a small check. */
 let fileCheckModule: Promise<typeof import("../runner/filecheck/tool.ts")> | undefined;
 
+const checkWithLlc: LlcCheck = async (cx, request) =>
+  (await import("../update-scripts/testgen/with-llc.ts")).checkWithLlc(cx, request);
+
 export const TOOLS = {
   llc: async (cx) => (await import("../passes/llc/tool.ts")).llc(cx, BUILT_IN_TARGETS),
-  rules: async (cx) => (await import("../passes/rules/report/tool.ts")).rules(cx, BUILT_IN_TARGETS),
+  rules: async (cx) => (await import("../passes/rules/report/tool.ts")).rules(cx, BUILT_IN_TARGETS, checkWithLlc),
   equiv: async (cx) => (await import("../passes/equiv/tool.ts")).equiv(cx, BUILT_IN_TARGETS),
   FileCheck: async (cx) => (await (fileCheckModule ??= import("../runner/filecheck/tool.ts"))).fileCheck(cx),
   count: async (cx) => (await import("../runner/utilities/count.ts")).count(cx),

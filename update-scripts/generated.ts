@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { authorshipOf } from "./checks/header.ts";
+import { isTestgenFile } from "./testgen/record.ts";
 
 /** Whether a file says that one of the updaters wrote it. */
 export function isGenerated(text: string): boolean {
-  return authorshipOf(text) === "generated";
+  return authorshipOf(text) === "generated" || isTestgenFile(text);
 }
 
 export function isGeneratedFile(path: string): boolean {

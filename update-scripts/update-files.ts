@@ -15,6 +15,7 @@ import { LlcPool } from "./llc-pool.ts";
 import { isChange, newText, onlyFunctions, type Proposal, warningsOf } from "./proposal.ts";
 import type { Review } from "./review.ts";
 import { StoredFile } from "./stored-file.ts";
+import { isTestgenFile } from "./testgen/record.ts";
 
 export interface UpdateRequest extends RewriteOptions {
   readonly workers?: number;
@@ -61,6 +62,9 @@ async function propose(
       services.trace(`${candidate.name} is unsupported here, and stays as it is`);
       return [];
     }
+  }
+  if (isTestgenFile(file.source.text)) {
+    return (await import("./testgen/propose.ts")).proposePair(file, candidate, cwd, services);
   }
   const reason = refusal(file, request);
   if (reason) return [leftAlone(file, reason)];

@@ -1,6 +1,100 @@
-import { UnsupportedError } from "../support/diagnostics.ts";
-import type { ExitStatus, ToolContext } from "../support/tool.ts";
+// `mirlit update-testgen`
+import { existsSync, mkdirSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { InputError } from "../support/diagnostics.ts";
+import { systemReason } from "../support/files.ts";
+import { formatHelp, type OptionTable, parseOptions } from "../support/options.ts";
+import { replaceFile } from "../support/replace-file.ts";
+import { TARGET_SOURCE_OPTIONS, targetSourceOf } from "../support/target-settings.ts";
+import { type ExitStatus, reportingErrors, type ToolContext } from "../support/tool.ts";
+import { LIMITS } from "./limits.ts";
+import { StoredFile } from "./stored-file.ts";
+import { sortArguments } from "./testgen/arguments.ts";
+import { changesBetween } from "./testgen/changes.ts";
+import { makePair } from "./testgen/pair.ts";
+import { isTestgenFile, pathsOfPair } from "./testgen/record.ts";
+import { testsIn } from "./testgen/tests.ts";
+import { withLlc } from "./testgen/with-llc.ts";
 
-export async function updateTestgen(_cx: ToolContext): Promise<ExitStatus> {
-  throw new UnsupportedError("not implemented yet");
+const USAGE = `Usage: mirlit update-testgen [options] X-testgend.mir LLC TRIPLE [llc args]
+
+Writes a test for each selection rule into X-selected.mir, with what LLC selects for it, and into
+X-testgend.mir a check that the rules still give these tests. LLC is a path, or 'builtin'.`;
+
+const OPTIONS = {
+  help: { kind: "flag", aliases: ["h"], help: "Show this" },
+  timeout: {
+    kind: "integer",
+    valueName: "N",
+    help: `Take llc to hang after this many seconds on a batch of tests (${LIMITS.batchSeconds}; 0 for never)`,
+  },
+  ...TARGET_SOURCE_OPTIONS,
+} as const satisfies OptionTable;
+
+/** Our own options come before TRIPLE, and llc's after it. */
+function splitAfterTriple(args: readonly string[]): [readonly string[], readonly string[]] {
+  let positionals = 0;
+  let index = 0;
+  for (; index < args.length && positionals < 3; index++) {
+    const name = /^--?(.+)/.exec(args[index])?.[1];
+    if (name === undefined) positionals++;
+    else if (Object.hasOwn(OPTIONS, name) && name !== "help") index++;
+  }
+  return [args.slice(0, index), args.slice(index)];
+}
+
+/** Absent if there is no such file yet. */
+function replaceable(name: string, cwd: string): StoredFile | undefined {
+  const file = existsSync(resolve(cwd, name)) ? new StoredFile(name, cwd) : undefined;
+  if (!file || file.source.text.trim() === "" || isTestgenFile(file.source.text)) return file;
+  throw new InputError(
+    "update-testgen did not write this file; delete it first to have it replaced",
+    file.source.range(0),
+  );
+}
+
+/** Returns whether the file changed. */
+function write(name: string, old: StoredFile | undefined, text: string, cwd: string): boolean {
+  const wanted = old?.source.text.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
+  if (old?.source.text === wanted) return false;
+  if (old) old.replace(wanted);
+  else {
+    try {
+      mkdirSync(dirname(resolve(cwd, name)), { recursive: true });
+      replaceFile(resolve(cwd, name), wanted);
+    } catch (error) {
+      throw new InputError(`cannot write '${name}': ${systemReason(error)}`);
+    }
+  }
+  return true;
+}
+
+export function updateTestgen(cx: ToolContext): Promise<ExitStatus> {
+  return reportingErrors(cx, "mirlit", 1, async () => {
+    const [own, forLlc] = splitAfterTriple(cx.args);
+    const { source, recorded } = sortArguments(forLlc);
+    const { values: options, positionals } = parseOptions(OPTIONS, [...own, ...source]);
+    if (options.help) return (cx.stdout.write(formatHelp(USAGE, OPTIONS)), 0);
+    if (positionals.length < 3) throw new InputError(`expected FILE LLC TRIPLE\n${USAGE}`);
+    const [file, llc, triple] = positionals;
+    const names = file.endsWith("testgend.mir") ? pathsOfPair(file) : undefined;
+    if (!names) throw new InputError(`the name '${file}' must end with '-testgend.mir'`);
+    const old = { testgend: replaceable(names.testgend, cx.cwd), selected: replaceable(names.selected, cx.cwd) };
+
+    const request = { llc, seconds: options.timeout, source: targetSourceOf(options, cx.cwd) };
+    const pair = await withLlc(cx, request, (selector) => makePair({ triple, args: recorded }, selector));
+    if (typeof pair === "number") {
+      cx.stderr.write("interrupted: nothing was written\n");
+      return pair;
+    }
+    const lines = [
+      ...(old.selected?.source.text.trim() ? changesBetween(old.selected.source.text, pair.selected) : []),
+      ...pair.leftOut.map(({ name, reason }) => `left out: ${name}: ${reason}`),
+    ];
+    for (const role of ["selected", "testgend"] as const) {
+      lines.push(`${write(names[role], old[role], pair[role], cx.cwd) ? "updated" : "up to date"}: ${names[role]}`);
+    }
+    cx.stdout.write(`${lines.join("\n")}\n${testsIn(pair.selected).length} tests, ${pair.leftOut.length} left out\n`);
+    return 0;
+  });
 }

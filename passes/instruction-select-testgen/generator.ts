@@ -5,6 +5,7 @@ import { type Selector, selectorFor } from "../instruction-select/selector.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import type { MachineModule } from "../mir/module.ts";
 import type { Situation } from "../rules/cxx/formula.ts";
+import type { TargetDescription } from "../rules/description/description.ts";
 import type { Rule } from "../rules/rule.ts";
 import { classWithoutBank, contradictionIn } from "./contradictions.ts";
 import { FeatureSolver } from "./features.ts";
@@ -13,8 +14,8 @@ import { HidingProver } from "./hiding.ts";
 import type { TargetExamples } from "./hooks.ts";
 import { type NameStyle, testNamer } from "./names.ts";
 import { renumber } from "./renumber.ts";
-import { isTest, search } from "./search.ts";
-import { checkOf, type Slots, slotsOf } from "./slots.ts";
+import { search } from "./search.ts";
+import { checkOf, type Slot, type Slots, slotsOf } from "./slots.ts";
 import { type Obstacle, ruleName, type Trial, Workbench } from "./trial.ts";
 
 export interface GeneratorOptions {
@@ -38,14 +39,37 @@ const GROUP_OF_OBSTACLE: Readonly<Record<Obstacle["kind"], Group>> = {
   unknown: "unconfirmed",
 };
 
-/** The rule leaves nothing open about the instruction that the verifier rejects. */
-function isInvalidByRule({ recipe: { rule, slots }, obstacles: [obstacle] }: Trial): boolean {
+/** The rule leaves nothing open about the instruction that the verifier rejects, or wants a register for an immediate. */
+function isInvalidByRule(
+  { recipe: { rule, slots }, obstacles: [obstacle] }: Trial,
+  description: TargetDescription,
+): boolean {
   if (obstacle?.kind !== "invalid" || obstacle.at === undefined) return false;
-  const { opcodes, checks } = rule.instructions[obstacle.at];
+  const {
+    opcodes: [opcode],
+    checks,
+  } = rule.instructions[obstacle.at];
+  const has = (slot: Slot, ...kinds: string[]): boolean => slot.checks.some(({ kind }) => kinds.includes(kind));
+  const declared = description.instruction(opcode)!.operands;
+  if (
+    slots[obstacle.at].some(
+      (slot, index) => declared[index]?.operandType === "OPERAND_IMMEDIATE" && has(slot, "type", "constant"),
+    )
+  )
+    return true;
   const isOpenAccess =
-    /LOAD|STORE|ATOMIC/.test(opcodes[0]) && /size|memory type/.test(obstacle.text) && !checkOf(checks, "memorySize");
-  const kinds = ["type", "pointer", "literal", "intrinsic", "comparison", "block"];
-  return !isOpenAccess && slots[obstacle.at].every((slot) => slot.checks.some(({ kind }) => kinds.includes(kind)));
+    /LOAD|STORE|ATOMIC/.test(opcode) && /size|memory type/.test(obstacle.text) && !checkOf(checks, "memorySize");
+  return (
+    !isOpenAccess &&
+    slots[obstacle.at].every((slot) => has(slot, "type", "pointer", "literal", "intrinsic", "comparison", "block"))
+  );
+}
+
+function groupOf(obstacle: Obstacle): Group {
+  // Only the triple decides how wide a pointer is.
+  const isPointerWidth =
+    obstacle.kind === "miss" && obstacle.miss.kind === "operand" && obstacle.miss.check.kind === "pointer";
+  return isPointerWidth ? "needs another triple or option" : GROUP_OF_OBSTACLE[obstacle.kind];
 }
 
 export class Generator {
@@ -93,7 +117,8 @@ export class Generator {
     }
     if (flaw) return { rule, ...flaw };
     if (!first) return { rule, ...this.#unmetFeatures(rule) };
-    if (isInvalidByRule(first)) return { rule, group: "matches only invalid MIR", reason: first.obstacles[0].text };
+    if (isInvalidByRule(first, this.#module.target.description))
+      return { rule, group: "matches only invalid MIR", reason: first.obstacles[0].text };
     if (hiding) {
       const reason = `to get past ${hiders} it needs ${hiding.lacked.join(" and ")}`;
       return { rule, group: "needs another triple or option", reason, hiddenBy: hiding.by };
@@ -103,8 +128,7 @@ export class Generator {
     const obstacle = step.trial.obstacles.at(0);
     if (!obstacle) return { rule, group: "confirmed", step };
     const hiddenBy = step.trial.obstacles.flatMap((each) => ("by" in each ? each.by : []));
-    const group = isTest(step.trial) ? "unconfirmed" : GROUP_OF_OBSTACLE[obstacle.kind];
-    return { rule, group, reason: obstacle.text, step, ...(hiddenBy.length > 0 && { hiddenBy }) };
+    return { rule, group: groupOf(obstacle), reason: obstacle.text, step, ...(hiddenBy.length > 0 && { hiddenBy }) };
   }
 
   /** Adds the function of a finding that has a test to the module. */

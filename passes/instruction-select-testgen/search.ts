@@ -32,10 +32,6 @@ const COSTS: Readonly<Record<Obstacle["kind"], number>> = {
   unknown: 1,
 };
 
-export function isTest({ obstacles }: Trial): boolean {
-  return obstacles.every(({ kind }) => kind === "unknown" || kind === "maybeHidden");
-}
-
 const costOf = ({ trial }: Step): number => trial.obstacles.reduce((sum, { kind }) => sum + COSTS[kind], 0);
 
 function aspectsSeenBy(check: InstructionCheck | OperandCheck): readonly Aspect[] {
@@ -101,7 +97,7 @@ function* movesFrom({ trial, avoided }: Step, features: FeatureSolver): Generato
     if (setting)
       yield { recipe: { ...recipe, setting }, avoided: more, change: `the features rule out ${ruleName(obstacle.by)}` };
   }
-  yield* options(NEARBY, Math.max(0, ...open.map(({ count }) => count)));
+  if (obstacle.kind !== "hook") yield* options(NEARBY, Math.max(0, ...open.map(({ count }) => count)));
 }
 
 /** Returns the best step that it reaches. It goes on only from steps that meet obstacles in a new way. */

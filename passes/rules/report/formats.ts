@@ -1,14 +1,7 @@
 // Each format yields its output in pieces, since a large target's would not fit in one string comfortably.
-import { relative, sep } from "node:path";
+import { GROUPS, type Group, VERDICTS } from "../../instruction-select-testgen/findings.ts";
 import type { PatternOrigin, Rule } from "../rule.ts";
-import { emittedOpcodes, type Listing } from "./listing.ts";
-
-/** An intrinsic's name says more than G_INTRINSIC does. */
-function matchedNames({ instructions }: Rule): string {
-  return instructions
-    .map(({ opcodes, operands }) => operands.flat().find((check) => check.kind === "intrinsic")?.name ?? opcodes[0])
-    .join(" ");
-}
+import { emittedOpcodes, type Listing, matchedNames, type Summary, shortPath } from "./listing.ts";
 
 export function* formatTsv(rules: readonly Rule[]): Generator<string> {
   yield "id\tmatches\temits\n";
@@ -29,7 +22,7 @@ export function* formatJson({ rules, skipped, ...rest }: Listing): Generator<str
 const field = (label: string, text: string): string => `  ${label.padEnd(12)} ${text}\n`;
 
 function describeOrigin(heading: string, origin: Omit<PatternOrigin, "id">, cwd: string): string {
-  const shorten = (path: string): string => (path.startsWith(cwd + sep) ? relative(cwd, path) : path);
+  const shorten = (path: string): string => shortPath(path, cwd);
   const { record, file, line, instantiatedAt, source, result, features } = origin;
   return [
     `${shorten(file)}:${line}: ${heading}${record.startsWith("anonymous_") ? "" : `, from ${record}`}\n`,
@@ -40,10 +33,25 @@ function describeOrigin(heading: string, origin: Omit<PatternOrigin, "id">, cwd:
   ].join("");
 }
 
-export function* formatText({ target, rules, skipped, summary }: Listing, cwd: string): Generator<string> {
+function* verdictLines({ verdicts, groups, llc }: Summary): Generator<string> {
+  for (const verdict of VERDICTS) {
+    yield `    ${verdict}: ${verdicts[verdict]}\n`;
+    const parts = (Object.keys(GROUPS) as Group[]).filter((group) => GROUPS[group] === verdict);
+    if (parts.length > 1) for (const group of parts) if (groups[group] > 0) yield `      ${group}: ${groups[group]}\n`;
+  }
+  for (const [outcome, count] of Object.entries(llc ?? {})) yield `  Tests where llc ${outcome}: ${count}\n`;
+}
+
+export function* formatText({ target, triple, rules, skipped, summary }: Listing, cwd: string): Generator<string> {
   for (const rule of rules) {
     yield describeOrigin(`rule ${rule.index} (id ${rule.id})`, rule, cwd);
     yield field("selects", `${matchedNames(rule)} => ${emittedOpcodes(rule).join(" ")}`);
+    yield field("verdict", rule.reason ? `${rule.verdict}: ${rule.reason}` : rule.verdict);
+    for (const { index, id, file, line } of rule.hiddenBy ?? []) {
+      yield field("earlier", `rule ${index} (id ${id}) at ${shortPath(file, cwd)}:${line}`);
+    }
+    if (rule.test) yield field("test", rule.group === "unconfirmed" ? `${rule.test} (unconfirmed)` : rule.test);
+    if (rule.llc) yield field("llc", rule.llc.detail ? `${rule.llc.outcome}: ${rule.llc.detail}` : rule.llc.outcome);
     for (const { kind, name, reason } of rule.unavailable) yield field("unavailable", `${kind} ${name}: ${reason}`);
     yield "\n";
   }
@@ -52,8 +60,9 @@ export function* formatText({ target, rules, skipped, summary }: Listing, cwd: s
     yield `${field("reason", pattern.reason)}\n`;
   }
   const share = summary.rules === 0 ? "" : ` (${Math.floor((1000 * summary.withKnownFeatures) / summary.rules) / 10}%)`;
-  yield `${target}\n`;
+  yield `${target} (${triple})\n`;
   yield `  Rules: ${summary.rules}\n`;
+  yield* verdictLines(summary);
   yield `  Rules whose feature conditions can be evaluated: ${summary.withKnownFeatures}${share}\n`;
   yield `  Rules that are unavailable: ${summary.unavailable}\n`;
   yield `  Skipped patterns: ${summary.skipped}\n`;

@@ -55,8 +55,8 @@ foreach shape = Floats in {
     def FMOV#size#i : Computes<shape, (ins constant:$value), (shape.Type constant:$value)>;
     let Uses = [NZCV] in def FCSEL#size#rrr : Computes<shape, !con(two, (ins i32imm:$condition))>;
 
-    def : Pat<(any_fmul (fneg shape.A), shape.B), (Named<"FNMUL"#size#"rr">.Op shape.A, shape.B)>;
-    def : Pat<(any_fma (fneg shape.A), shape.B, (fneg shape.C)), (Named<"FNMADD"#size#"rrr">.Op shape.A, shape.B, shape.C)>;
+    def : Pat<(fmul (fneg shape.A), shape.B), (Named<"FNMUL"#size#"rr">.Op shape.A, shape.B)>;
+    def : Pat<(fma (fneg shape.A), shape.B, (fneg shape.C)), (Named<"FNMADD"#size#"rrr">.Op shape.A, shape.B, shape.C)>;
     def : Pat<(fcanonicalize shape.A), (Named<"FMINNM"#size#"rr">.Op shape.A, shape.A)>;
   }
 

@@ -61,8 +61,9 @@ let Predicates = [HasNEON] in {
       } else {
         // A short vector is changed as the low half of a long one.
         defvar whole = IntoLong<shape, shape.C, 64>.Tree;
-        def : Pat<(vector_insert shape.C, element.B, lane:$to),
-                  (shape.Type (EXTRACT_SUBREG (fromLane whole, lane:$to, fromScalar, (i64 0)), dsub))>;
+        defvar shortLane = !if(!eq(size, 16), imm0_3, lane);
+        def : Pat<(vector_insert shape.C, element.B, shortLane:$to),
+                  (shape.Type (EXTRACT_SUBREG (fromLane whole, shortLane:$to, fromScalar, (i64 0)), dsub))>;
         def : Pat<(vector_insert shape.C, Word.B, lane:$to),
                   (shape.Type (EXTRACT_SUBREG (Named<"INSvi"#size#"gpr">.Op whole, lane:$to, GPR32:$b), dsub))>;
         def : Pat<(long.Type (concat_vectors shape.C, (undef))), whole>;

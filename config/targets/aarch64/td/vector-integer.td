@@ -40,7 +40,7 @@ let Predicates = [HasNEON] in {
   defm UQSUB : VectorBinary<usubsat>;
   foreach op = [smin, smax, umin, umax] in defm !toupper(!cast<string>(op)) : VectorBinary<op, VectorsUpTo32>;
   foreach name = ["sshl", "ushl", "srshl", "urshl", "sqshl", "uqshl"] in defm !toupper(name) : VectorBinary<Neon<name>.Op>;
-  foreach name = ["sabd", "uabd", "shadd", "uhadd", "srhadd", "urhadd", "sminp", "smaxp", "uminp", "umaxp"] in
+  foreach name = ["sabd", "uabd", "sminp", "smaxp", "uminp", "umaxp"] in
     defm !toupper(name) : VectorBinary<Neon<name>.Op, VectorsUpTo32>;
   defm ADDP : VectorBinary<int_aarch64_neon_addp, IntegerVectors>;
   foreach name = ["zip1", "zip2", "uzp1", "uzp2", "trn1", "trn2"] in
@@ -149,7 +149,7 @@ let Predicates = [HasNEON] in {
     foreach sign = ["s", "u"] in {
       defvar prefix = !toupper(sign);
       defvar pairs = !cast<SDNode>("A64"#sign#"addlp");
-      defvar across = (VectorOf<!div(64, size), "i", doubled>.Shape.Type (!cast<SDNode>("A64"#sign#"addlv") shape.A));
+      defvar across = (!if(!eq(size, 32), v2i64, v4i32) (!cast<SDNode>("A64"#sign#"addlv") shape.A));
       def ""#prefix#ADDLP#both : Unary<paired, shape, pairs>;
       def ""#prefix#ADALP#both : Computes<paired, (ins paired.Regs:$c, shape.Regs:$a), (add paired.C, (pairs shape.A))>, Accumulates;
       if !gt(shape.Lanes, 2) then {

@@ -24,8 +24,8 @@ let TargetPrefix = "aarch64" in {
   defm int_aarch64_neon : Intrinsics<["cls"], [AnyVector], [SameType]>;
   defm int_aarch64_neon : Intrinsics<["sqadd", "uqadd", "sqsub", "uqsub", "sshl", "ushl", "srshl", "urshl",
                                       "sqshl", "uqshl", "sqdmulh", "sqrdmulh"], [llvm_anyint_ty], [SameType, SameType]>;
-  defm int_aarch64_neon : Intrinsics<["smin", "smax", "umin", "umax", "sabd", "uabd", "shadd", "uhadd", "srhadd", "urhadd",
-                                      "addp", "faddp", "sminp", "smaxp", "uminp", "umaxp"],
+  defm int_aarch64_neon : Intrinsics<["smin", "smax", "umin", "umax", "sabd", "uabd", "addp", "faddp",
+                                      "sminp", "smaxp", "uminp", "umaxp"],
                                      [AnyVector], [SameType, SameType]>;
   defm int_aarch64_neon : Intrinsics<["fmin", "fmax", "fminnm", "fmaxnm", "fmulx", "frecps", "frsqrts"],
                                      [llvm_anyfloat_ty], [SameType, SameType]>;

@@ -1,0 +1,84 @@
+// The functions of a generated MIR file, each on its own, so that any of them can be put together again.
+
+export interface GeneratedTest {
+  readonly name: string;
+  /** Of its IR function, written out. */
+  readonly attributes: string;
+  /** Its rule's pattern, and whether it is unconfirmed. */
+  readonly comments: readonly string[];
+  /** Its YAML keys but the body, less those that the parser works out. */
+  readonly keys: readonly string[];
+  /** Without check lines. */
+  readonly body: readonly string[];
+  readonly checks: readonly string[];
+}
+
+const KEPT_KEY = /^(name|legalized|regBankSelected|tracksRegLiveness|stack):/;
+const isCheck = (line: string): boolean => /^\s*;/.test(line);
+
+function attributesByFunction(module: string): Map<string, string> {
+  const groups = new Map(
+    Array.from(module.matchAll(/^ *attributes (#\d+) = \{ (.*) \}$/gm), ([, name, text]) => [name, text]),
+  );
+  const definitions = module.matchAll(/^ *define void @(\w+)\(\) ?(.*?) \{/gm);
+  return new Map(Array.from(definitions, ([, name, text]) => [name, groups.get(text) ?? text]));
+}
+
+/** Reads what testgen printed, or a selected file. */
+export function testsIn(mir: string): GeneratedTest[] {
+  const [module, ...documents] = mir.replaceAll("\r\n", "\n").split(/^---\n/m);
+  const attributes = attributesByFunction(module);
+  return documents.flatMap((document) => {
+    const [head, rest = ""] = document.split(/^body: *\|\n/m);
+    const name = /^name: *(\w+)/.exec(head)?.[1];
+    const entries = head.trimEnd().split(/\n(?! )/);
+    const lines = rest
+      .replace(/\s*^\.\.\.$[^]*/m, "")
+      .split("\n")
+      .map((line) => line.trimEnd());
+    if (name === undefined) return [];
+    return {
+      name,
+      attributes: attributes.get(name) ?? "",
+      comments: entries.filter((entry) => entry.startsWith("#")).map((entry) => entry.slice(2)),
+      keys: entries.filter((entry) => KEPT_KEY.test(entry)),
+      body: lines.filter((line) => !isCheck(line)),
+      checks: lines.filter(isCheck),
+    };
+  });
+}
+
+/** Text that stands in a comment must be read by neither lit nor FileCheck. */
+export function inert(text: string): string {
+  return text
+    .replace(/\s+/g, " ")
+    .replace(
+      /(RUN|XFAIL|REQUIRES|UNSUPPORTED|ALLOW_RETRIES|DEFINE|COM|CHECK[-\w{}]*):|END\./g,
+      (word) => `${word.slice(0, -1)} ${word.at(-1)}`,
+    );
+}
+
+/** A MIR file with no check lines. */
+export function mirOf(tests: readonly GeneratedTest[]): string {
+  const definitions = tests.map(
+    ({ name, attributes }) => `  define void @${name}() ${attributes ? `${attributes} ` : ""}{ unreachable }\n`,
+  );
+  const documents = tests.map(({ keys: [nameKey, ...keys], comments, body }) =>
+    [
+      "---",
+      nameKey,
+      ...comments.map((comment) => `# ${inert(comment)}`),
+      ...keys,
+      "body:             |",
+      ...body,
+      "...\n",
+    ].join("\n"),
+  );
+  return `--- |\n${definitions.join("")}...\n${documents.join("")}`;
+}
+
+/** Of the instructions among `lines`, which may be check lines. */
+export function opcodesIn(lines: readonly string[]): string[] {
+  const instructions = lines.map((line) => line.replace(/^\s*(; *[-\w]+: +)?(.*? = )?/, ""));
+  return instructions.flatMap((text) => /^(?:[a-z-]+ )*([a-z\d]*[A-Z]\w*)(?: |$)/.exec(text)?.[1] ?? []);
+}
