@@ -47,6 +47,8 @@ export interface TargetConventions {
   readonly afterReading?: (fn: MachineFunction) => void;
   /** Names of registers that are always live, with all that overlaps them. Without it, any register may be read. */
   readonly reservedRegisters?: (fn: MachineFunction) => readonly string[];
+  /** The verifier's message for what only the target knows to be wrong, such as an immediate out of range. */
+  readonly problemWith?: (instruction: Instruction) => string | undefined;
   /** The width that the verifier demands of an element's index. */
   readonly vectorIndexBits?: (fn: MachineFunction) => number;
 }

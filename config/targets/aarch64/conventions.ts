@@ -1,6 +1,7 @@
 import { FRAME_DEFAULTS } from "../../../passes/mir/frame.ts";
 import type { MachineFunction } from "../../../passes/mir/function.ts";
 import type { TargetConventions } from "../../../passes/mir/hooks.ts";
+import type { Instruction } from "../../../passes/mir/instruction.ts";
 import type { Triple } from "../../../passes/rules/description/triple.ts";
 import {
   CALL_FRAME,
@@ -55,6 +56,22 @@ function measureCallFrames({ frame, blocks }: MachineFunction): void {
   }
 }
 
+/** The least and greatest offset of the scalar loads and stores, by addressing mode. */
+const OFFSET_RANGES = [
+  [/^((LDR|STR)\w+|PRFM)ui$/, 0n, 4095n],
+  [/^(LDUR\w+i|STUR\w+i|PRFUMi|(LDR|STR)[BHSDQWX]+(pre|post))$/, -256n, 255n],
+  [/^(LDN?P|STN?P)[SDQWX]+(i|pre|post)$/, -64n, 63n],
+] as const;
+
+function problemWith({ descriptor, operands, opcode, isGeneric }: Instruction): string | undefined {
+  if (isGeneric || !(descriptor.flags.mayLoad || descriptor.flags.mayStore)) return undefined;
+  const [base, offset] = operands.slice(descriptor.operands.length - 2);
+  if (offset?.kind !== "immediate" || base.kind === "frameIndex") return undefined;
+  const range = OFFSET_RANGES.find(([opcodes]) => opcodes.test(opcode));
+  const fits = !range || (offset.value >= range[1] && offset.value <= range[2]);
+  return fits ? undefined : "Unexpected immediate on load/store instruction";
+}
+
 export default {
   dataLayout,
   relocationModel({ isDarwin, os }, asked) {
@@ -85,5 +102,6 @@ export default {
   callFrame: CALL_FRAME,
   afterReading: measureCallFrames,
   reservedRegisters,
+  problemWith,
   vectorIndexBits: () => 64,
 } satisfies TargetConventions;

@@ -37,6 +37,24 @@ function operandComment({ operands, descriptor }: Instruction, index: number): s
   }
 }
 
+/** The name of an operand's type states its range: `OPERAND_SIMM12`, `OPERAND_UIMM8_LSB00`, `OPERAND_UIMMLOG2XLEN`. */
+const IMMEDIATE_TYPE = /^OPERAND_([SU])IMM(\d+|LOG2XLEN)(?:_LSB(0+))?(_NONZERO)?$/;
+
+function problemWith({ descriptor, operands, fn, isGeneric }: Instruction): string | undefined {
+  if (isGeneric) return undefined;
+  const isOutOfRange = descriptor.operands.some(({ operandType }, index) => {
+    const operand = operands[index];
+    const match = operand.kind === "immediate" && IMMEDIATE_TYPE.exec(operandType);
+    if (!match) return false;
+    const [, sign, width, lowZeros = "", nonZero] = match;
+    const { value } = operand;
+    const bits = Number(width) || Math.log2(pointerBits(fn));
+    const wrapped = sign === "S" ? BigInt.asIntN(bits, value) : BigInt.asUintN(bits, value);
+    return wrapped !== value || BigInt.asUintN(lowZeros.length, value) !== 0n || (!!nonZero && value === 0n);
+  });
+  return isOutOfRange ? "Invalid immediate" : undefined;
+}
+
 export default {
   dataLayout({ architecture }, abi) {
     const widths = architecture === "riscv64" ? "p:64:64-i64:64-i128:128-n32:64" : "p:32:32-i64:64-n32";
@@ -55,6 +73,7 @@ export default {
   dwarfRegister: (fn, register) => fn.physical(fn.describe(register).name.replace(/^(F\d+)_[FDQ]$/, "$1_H")),
   functionInfo: () => ({ varArgsFrameIndex: { initial: 0 }, varArgsSaveSize: { initial: 0 } }),
   operandComment,
+  problemWith,
   callFrame: CALL_FRAME,
   reservedRegisters: (fn) => [
     ...ALWAYS_RESERVED,

@@ -7,7 +7,7 @@ export function spellInteger(bits: number, value: bigint): string {
 }
 
 /** A vector from its elements, each with its type. LLVM shortens one whose elements are all the same. */
-export function spellVector(elements: readonly string[]): string {
+function spellVector(elements: readonly string[]): string {
   const [type, value] = /^(ptr addrspace\(\d+\)|\S+) (.*)$/.exec(elements[0])?.slice(1) ?? [];
   const prefix = `<${elements.length} x ${type}>`;
   if (elements.every((element) => element === elements[0])) {

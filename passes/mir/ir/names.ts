@@ -7,7 +7,7 @@ export function escapeString(text: string): string {
   });
 }
 
-export function unescapeString(text: string): string {
+function unescapeString(text: string): string {
   return text.replace(/\\\\|(?:\\[\da-fA-F]{2})+/g, (escapes) =>
     escapes === "\\\\" ? "\\" : Buffer.from(escapes.replaceAll("\\", ""), "hex").toString(),
   );

@@ -18,7 +18,7 @@ export function printModule(module: MachineModule, settings: PrintSettings = {})
 }
 
 /** One YAML document. */
-export function printFunction(fn: MachineFunction, settings: PrintSettings = {}): string {
+function printFunction(fn: MachineFunction, settings: PrintSettings = {}): string {
   const build = new MappingBuilder(settings.simplify ?? false);
   const metadata = fn.metadata === fn.module.ir.metadata ? [] : fn.metadata.lines();
   const calledGlobals = callRows(fn, fn.calledGlobals).map(({ place, value }) =>

@@ -33,7 +33,7 @@ export function showOffset(offset: bigint | number): string {
 }
 
 export function showSymbol(name: string): string {
-  return `<mcsymbol ${/^[-\w.$]+$/.test(name) ? name : spellName(name)}>`;
+  return `<mcsymbol ${/^[-\w.$]*$/.test(name) ? name : spellName(name)}>`;
 }
 
 /** Those that the target lists come in its order. */

@@ -40,6 +40,8 @@ export function verifyInstruction(instruction: Instruction, followsNonPhi: boole
   }
   // LLVM leaves a target's own generic opcodes to the target.
   if (instruction.isGeneric && descriptor.namespace === "TargetOpcode") verifyGeneric(instruction, findings);
+  const problem = isComplete ? fn.module.conventions.problemWith?.(instruction) : undefined;
+  if (problem) findings.at(instruction, problem);
   if (isComplete) RULES.get(descriptor.name)?.(new Subject(instruction, findings));
 }
 

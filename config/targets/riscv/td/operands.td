@@ -47,8 +47,10 @@ foreach size = [8, 16] in defm zexti#size : Matcher<XLenVT, "selectZExtBits<"#si
 defm VLOp : Matcher<XLenVT, "renderVLOp">;
 
 class Constant<code condition> : Operand<XLenVT>, ImmLeaf<XLenVT, "return " # condition # ";">;
-def simm12 : Constant<"isInt<12>(Imm)">;
-def uimm5 : Constant<"isUInt<5>(Imm)">;
+// The verifier reads the range from the type's name.
+let OperandType = "OPERAND_SIMM12" in def simm12 : Constant<"isInt<12>(Imm)">;
+let OperandType = "OPERAND_UIMM5" in def uimm5 : Constant<"isUInt<5>(Imm)">;
+let OperandType = "OPERAND_UIMMLOG2XLEN" in
 def uimmlog2xlen : Constant<"Imm >= 0 && Imm < (Subtarget->is64Bit() ? 64 : 32)">;
 def ixlenimm : Operand<XLenVT>;
 def target : Operand<OtherVT> { let OperandType = "OPERAND_PCREL"; }
