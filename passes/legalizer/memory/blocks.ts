@@ -2,6 +2,7 @@
 import { repeatedByte } from "../../mir/analysis/bits.ts";
 import { findConstant, unsignedValue } from "../../mir/analysis/constants.ts";
 import { registersOf } from "../../mir/analysis/definitions.ts";
+import { Builder } from "../../mir/build/builder.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { alignmentOf, partOfAccess } from "../../mir/memory.ts";
 import type { Register } from "../../mir/registers.ts";
@@ -33,7 +34,12 @@ function inChunks(expand: (cx: Legalization, instruction: Instruction, chunks: r
       instruction.opcode !== "G_MEMCPY_INLINE" && instruction.memory.some((access) => access.isVolatile);
     if (!length || unsignedValue(length) > MAX_INLINE_BLOCK_BYTES || isVolatile || instruction.memory.length === 0)
       return "unable";
-    expand(cx, instruction, chunksOf(cx, instruction, Number(unsignedValue(length))));
+    // As in LLVM, these instructions are not shared with equal ones.
+    expand(
+      { ...cx, build: new Builder(cx.fn).before(instruction) },
+      instruction,
+      chunksOf(cx, instruction, Number(unsignedValue(length))),
+    );
     return "replaced";
   };
 }
@@ -54,8 +60,18 @@ function store({ build }: Legalization, instruction: Instruction, { offset, type
   );
 }
 
-const copy = inChunks((cx, instruction, chunks) => {
-  for (const chunk of chunks) store(cx, instruction, chunk, load(cx, instruction, chunk));
+const copy = inChunks(({ build, typeOf }, instruction, chunks) => {
+  const [to, from] = registersOf(instruction);
+  const [written, read] = instruction.memory;
+  for (const { offset, type } of chunks) {
+    const distance = offset === 0 ? undefined : build.constant(scalar(typeOf(from).bits), offset);
+    const at = (start: Register): Register =>
+      distance !== undefined && typeOf(start).bits === typeOf(distance).bits
+        ? build.ptrAdd(typeOf(start), start, distance)
+        : build.offsetAddress(start, offset);
+    const value = build.load(type, at(from), partOfAccess(read, offset, type));
+    build.store(value, at(to), partOfAccess(written, offset, type));
+  }
 });
 
 /** The blocks may overlap, so all is read before anything is written. */
@@ -74,7 +90,11 @@ const fill = inChunks((cx, instruction, chunks) => {
       ? byte
       : build.mul(type, build.resize("G_ZEXT", type, byte), build.constant(type, repeatedByte(type.bits, 1)));
   };
-  for (const chunk of chunks) store(cx, instruction, chunk, repeated(chunk.type));
+  const values = new Map<Type, Register>();
+  for (const chunk of chunks) {
+    if (!values.has(chunk.type)) values.set(chunk.type, repeated(chunk.type));
+    store(cx, instruction, chunk, values.get(chunk.type)!);
+  }
 });
 
 export const BLOCKS: Family = { lower: { "G_MEMCPY G_MEMCPY_INLINE": copy, G_MEMMOVE: move, G_MEMSET: fill } };
