@@ -3,7 +3,7 @@ import { type PassContext, PassFailure } from "../llc/pass.ts";
 import { isTriviallyDead } from "../mir/analysis/dead.ts";
 import { salvageDebugValues } from "../mir/analysis/debug-info.ts";
 import { isHint } from "../mir/analysis/definitions.ts";
-import type { Block } from "../mir/block.ts";
+import { postOrder } from "../mir/control-flow.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import { showInstruction } from "../mir/print/instruction.ts";
@@ -24,22 +24,6 @@ export interface Run
   readonly selector: Selector;
   /** llc's options, for the conditions of rules. */
   readonly settings: Situation["settings"];
-}
-
-/** The blocks that the entry reaches, each after its successors unless a loop forbids it. */
-function postOrder(entry: Block): Block[] {
-  const order: Block[] = [];
-  const seen = new Set([entry]);
-  const path = [{ block: entry, edge: 0 }];
-  for (let top; (top = path.at(-1)); ) {
-    const next = top.block.edges.at(top.edge++)?.to;
-    if (!next) order.push(path.pop()!.block);
-    else if (!seen.has(next)) {
-      seen.add(next);
-      path.push({ block: next, edge: 0 });
-    }
-  }
-  return order;
 }
 
 function dropHint(hint: Instruction): void {

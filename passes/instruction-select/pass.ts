@@ -1,21 +1,11 @@
 import type { OptionTable } from "../../support/options.ts";
-import { type FunctionPass, type PassContext, PassFailure } from "../llc/pass.ts";
-import type { MachineFunction } from "../mir/function.ts";
+import { legalityCheck } from "../llc/legality-check.ts";
+import type { FunctionPass, PassContext } from "../llc/pass.ts";
 import type { Rule } from "../rules/rule.ts";
 import { type Run, selectFunction } from "./driver.ts";
 import { selectorFor } from "./selector.ts";
 
 const OPTIONS = {} as const satisfies OptionTable;
-
-async function legalityCheck(cx: PassContext): Promise<((fn: MachineFunction) => void) | undefined> {
-  const legality = cx.checksLegality ? await cx.target.part("legality") : undefined;
-  if (!legality) return undefined;
-  const { firstIllegalInstruction } = await import("../legalizer/legality.ts");
-  return (fn) => {
-    const illegal = firstIllegalInstruction(fn, legality, cx);
-    if (illegal) throw new PassFailure("instruction is not legal", illegal);
-  };
-}
 
 async function coverageLog({ env, target }: PassContext): Promise<((applied: readonly Rule[]) => void) | undefined> {
   const log = env.MIRLIT_RULE_LOG;

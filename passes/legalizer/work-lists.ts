@@ -1,5 +1,5 @@
 // What the legalizer has yet to look at. The order of visits decides the order of the output.
-import type { Block } from "../mir/block.ts";
+import { postOrder } from "../mir/control-flow.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import type { ChangeCause, Observer } from "../mir/observer.ts";
@@ -87,21 +87,4 @@ export class WorkLists implements Observer {
     if (instruction === this.#held?.instruction) this.#held.wasEdited = true;
     else this.created(instruction);
   }
-}
-
-function postOrder(entry: Block): Block[] {
-  const order: Block[] = [];
-  const seen = new Set([entry]);
-  const path = [{ block: entry, next: 0 }];
-  for (let top = path.at(-1); top; top = path.at(-1)) {
-    const successor: Block | undefined = top.block.edges[top.next++]?.to;
-    if (!successor) {
-      order.push(top.block);
-      path.pop();
-    } else if (!seen.has(successor)) {
-      seen.add(successor);
-      path.push({ block: successor, next: 0 });
-    }
-  }
-  return order;
 }

@@ -1,4 +1,4 @@
-// The successors and probabilities that MIR may leave unsaid.
+// The order of blocks, and the successors and probabilities that MIR may leave unsaid.
 import { type Block, CERTAIN } from "./block.ts";
 import { Flag } from "./flags.ts";
 
@@ -40,4 +40,20 @@ export function probabilitiesOf({ edges }: Block): number[] {
 export function hasEvenProbabilities({ edges }: Block): boolean {
   const [even] = normalizeProbabilities(edges.map(() => undefined));
   return normalizeProbabilities(edges.map((edge) => edge.probability)).every((probability) => probability === even);
+}
+
+/** The blocks that the entry reaches, each after its successors unless a loop forbids it. */
+export function postOrder(entry: Block): Block[] {
+  const order: Block[] = [];
+  const seen = new Set([entry]);
+  const path = [{ block: entry, edge: 0 }];
+  for (let top; (top = path.at(-1)); ) {
+    const next = top.block.edges.at(top.edge++)?.to;
+    if (!next) order.push(path.pop()!.block);
+    else if (!seen.has(next)) {
+      seen.add(next);
+      path.push({ block: next, edge: 0 });
+    }
+  }
+  return order;
 }

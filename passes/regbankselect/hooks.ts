@@ -1,1 +1,25 @@
-export type TargetBanks = object;
+// How a target says which bank each value belongs on. Banks go by their names in the .td files: `GPR`.
+import type { Instruction } from "../mir/instruction.ts";
+import type { Type } from "../mir/types.ts";
+import type { Assignment } from "./assignment.ts";
+
+/** By operand index. An operand that is left out goes on its `usualBank`. */
+export type OperandBanks = Readonly<Record<number, string | undefined>>;
+
+export interface Mapping {
+  readonly banks?: OperandBanks;
+  /** Runs once the operands are on their banks, and may edit the instruction. */
+  readonly finish?: () => void;
+}
+
+/** Must not change the function. Nothing leaves every operand on its usual bank. */
+export type Mapper = (assignment: Assignment, instruction: Instruction) => Mapping | undefined;
+
+export interface TargetBanks {
+  /** For an operand of this type. Nothing means that the instruction cannot be mapped. */
+  readonly usualBank: (assignment: Assignment, type: Type, instruction: Instruction) => string | undefined;
+  /** A key names one opcode, or several with spaces between them. */
+  readonly mappers?: Readonly<Record<string, Mapper>>;
+  /** A COPY between two registers with types goes on its usual bank. Otherwise it stays on that of its source. */
+  readonly mapsGenericCopies?: boolean;
+}

@@ -1,8 +1,23 @@
 import { UnsupportedError } from "../../support/diagnostics.ts";
 import type { OptionTable } from "../../support/options.ts";
+import { legalityCheck } from "../llc/legality-check.ts";
 import type { FunctionPass } from "../llc/pass.ts";
+import type { LoadedTarget } from "../rules/load/load.ts";
+import { BankSelector } from "./driver.ts";
+import type { TargetBanks } from "./hooks.ts";
 
-const OPTIONS = {} as const satisfies OptionTable;
+const OPTIONS = {
+  "regbankselect-fast": { kind: "flag", help: "Give each instruction its default banks (default)" },
+  "regbankselect-greedy": { kind: "flag" },
+} as const satisfies OptionTable;
+
+/** With one bank there is no choice, so it takes no hooks. */
+function onlyBank({ name, description: { banks } }: LoadedTarget): TargetBanks {
+  if (banks.length === 1) return { usualBank: () => banks[0].name };
+  throw new UnsupportedError(
+    `${name} has ${banks.length} register banks and no hooks to choose among them; give yours with -target-hooks`,
+  );
+}
 
 export default {
   kind: "function",
@@ -12,7 +27,13 @@ export default {
   needs: ["isSSA", "legalized"],
   gives: ["regBankSelected"],
   preserves: [],
-  async prepare() {
-    throw new UnsupportedError("not implemented yet");
+  async prepare(cx) {
+    if (cx.options["regbankselect-greedy"]) throw new UnsupportedError("regbankselect has only its fast mode");
+    const [banks, checkLegality] = await Promise.all([cx.target.part("banks"), legalityCheck(cx)]);
+    const selector = new BankSelector(banks ?? onlyBank(cx.target), cx.debug);
+    return (fn) => {
+      checkLegality?.(fn);
+      selector.run(fn);
+    };
   },
 } satisfies FunctionPass<typeof OPTIONS>;

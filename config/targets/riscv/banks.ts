@@ -1,1 +1,42 @@
-export default undefined;
+// Vectors go on VRB. A scalar goes on FPRB if it is taken for a float or is too wide for GPRB.
+import type { Instruction } from "../../../passes/mir/instruction.ts";
+import type { Assignment } from "../../../passes/regbankselect/assignment.ts";
+import { type FloatSigns, floatsAt, isFloatOperation, selectsFloats } from "../../../passes/regbankselect/floats.ts";
+import type { Mapper, TargetBanks } from "../../../passes/regbankselect/hooks.ts";
+
+const FROM_FLOAT = ["G_FPTOSI", "G_FPTOUI", "G_FCVT_W_RV64", "G_FCVT_WU_RV64", "G_FCLASS"];
+const TO_FLOAT = ["G_SITOFP", "G_UITOFP"];
+
+function signsIn(assignment: Assignment): FloatSigns {
+  const handlesFloats = (instruction: Instruction): boolean =>
+    isFloatOperation(instruction) || (instruction.opcode === "COPY" && assignment.bankAt(instruction, 0) === "FPRB");
+  return {
+    bank: "FPRB",
+    reads: (user) => user.opcode === "G_FCMP" || FROM_FLOAT.includes(user.opcode) || handlesFloats(user),
+    writes: (definition) => TO_FLOAT.includes(definition.opcode) || handlesFloats(definition),
+  };
+}
+
+function followsDefinition(index: number): Mapper {
+  return floatsAt("FPRB", [index], (assignment, user) => assignment.definedBy(user, index, signsIn(assignment).writes));
+}
+
+export default {
+  usualBank({ fn }, type, instruction) {
+    if (type.kind === "vector") return "VRB";
+    return isFloatOperation(instruction) || type.bits > (fn.subtarget.has("64bit") ? 64 : 32) ? "FPRB" : "GPRB";
+  },
+  mappers: {
+    [FROM_FLOAT.join(" ")]: floatsAt("FPRB", [1]),
+    [TO_FLOAT.join(" ")]: floatsAt("FPRB", [0]),
+    G_FCMP: floatsAt("FPRB", [2, 3]),
+    "G_LOAD G_IMPLICIT_DEF": floatsAt("FPRB", [0], (assignment, value) =>
+      assignment.usedBy(value, signsIn(assignment).reads),
+    ),
+    G_STORE: followsDefinition(0),
+    G_SPLAT_VECTOR: followsDefinition(1),
+    G_SELECT: floatsAt("FPRB", [0, 2, 3], (assignment, select) =>
+      selectsFloats(assignment, select, signsIn(assignment)),
+    ),
+  },
+} satisfies TargetBanks;

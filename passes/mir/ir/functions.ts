@@ -132,5 +132,16 @@ export function valuesOf({ parameters, blocks }: FunctionSyntax, types: TypeRead
     else addressSpace = spaceOf(/cast|toptr/.test(opcode) ? operation.slice(indexOf(operation, "to")) : operation);
     values.set(name, { name, addressSpace, isAlloca: opcode === "alloca" });
   }
+  for (const { statements } of blocks ?? []) {
+    for (const statement of statements) noteAccess(operationOf(statement), values, types);
+  }
   return values;
+}
+
+function noteAccess(operation: Tokens, values: Map<string | number, IrLocal>, types: TypeReader): void {
+  if (operation[0]?.text !== "load" && operation[0]?.text !== "store") return;
+  const [moved, address = []] = splitAtCommas(operation);
+  const pointer = address.findLast(({ text }) => text.startsWith("%"));
+  const local = pointer && values.get(readName(pointer.text.slice(1)));
+  if (local) values.set(local.name, { ...local, accessedType: firstType(moved, types)?.type });
 }

@@ -27,6 +27,8 @@ export interface IrLocal {
   /** Absent for a value that is no pointer. */
   readonly addressSpace?: number;
   readonly isAlloca?: boolean;
+  /** What the last load or store through it moves. */
+  readonly accessedType?: IrType;
 }
 
 interface IrSymbol {

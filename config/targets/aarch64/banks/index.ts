@@ -1,0 +1,75 @@
+// FPR takes vectors, scalars wider than 64 bits, and those that are taken for floats. GPR takes the rest.
+import type { Instruction } from "../../../../passes/mir/instruction.ts";
+import type { Assignment } from "../../../../passes/regbankselect/assignment.ts";
+import { floatsAt, isFloatOperation, selectsFloats } from "../../../../passes/regbankselect/floats.ts";
+import type { Mapper, TargetBanks } from "../../../../passes/regbankselect/hooks.ts";
+import { LANE_MAPPERS } from "./lanes.ts";
+import { loadsIrFloat, neonName, Signs } from "./signs.ts";
+
+function loadsFloat(assignment: Assignment, load: Instruction): boolean {
+  if (load.memory.some(({ ordering }) => ordering)) return false;
+  const signs = new Signs(assignment);
+  // A writer counts too: it converts or inserts a loaded integer without a trip through GPR.
+  return (
+    loadsIrFloat(load) ||
+    assignment.usedBy(load, (user) => signs.leadsToReader(user) || signs.reads(user) || signs.writes(user))
+  );
+}
+
+function followsDefinition(index: number): Mapper {
+  return floatsAt("FPR", [index], (assignment, store) =>
+    assignment.definedBy(store, index, (definition) => new Signs(assignment).writes(definition)),
+  );
+}
+
+function splitsFloat(assignment: Assignment, split: Instruction): boolean {
+  const { kind, bits } = assignment.typeAt(split, split.defCount);
+  return kind === "vector" || bits === 128 || assignment.usedBy(split, (user) => new Signs(assignment).reads(user));
+}
+
+/** A 128-bit value is in a vector register, unless a compare-and-swap has left it in a pair of general ones. */
+const partOfWide: Mapper = (assignment, instruction) => {
+  if (assignment.typeAt(instruction, 1).bits !== 128) return undefined;
+  const isPair = assignment.fn.registers.classOf(instruction.register(1))?.name === "XSeqPairsClass";
+  const bank = isPair && instruction.opcode === "G_EXTRACT" ? "GPR" : "FPR";
+  return { banks: [bank, bank] };
+};
+
+const intrinsic: Mapper = (assignment, call) => {
+  if (/^vcvt(fx[su]2fp|fp2fx[su])$/.test(neonName(call))) return { banks: { 0: "FPR", 2: "FPR" } };
+  const signs = new Signs(assignment);
+  const [writes, reads] = [signs.writes(call), signs.reads(call)];
+  return { banks: call.operands.map((_, index) => ((index < call.defCount ? writes : reads) ? "FPR" : undefined)) };
+};
+
+/** These have no form that takes a wide scalar in a vector register. */
+const INTEGER_ARITHMETIC = /^G_(ADD|SUB|MUL|[SU]DIV|AND|OR|XOR|SHL|[LA]SHR)$/;
+
+export default {
+  usualBank(_, { kind, bits }, instruction) {
+    if (kind === "vector" || isFloatOperation(instruction)) return "FPR";
+    return bits > 64 && !INTEGER_ARITHMETIC.test(instruction.opcode) ? "FPR" : "GPR";
+  },
+  mapsGenericCopies: true,
+  mappers: {
+    ...LANE_MAPPERS,
+    G_LOAD: floatsAt("FPR", [0], loadsFloat),
+    G_INDEXED_LOAD: floatsAt("FPR", [0], (_, load) => loadsIrFloat(load)),
+    G_STORE: followsDefinition(0),
+    G_INDEXED_STORE: followsDefinition(1),
+    G_SELECT: floatsAt("FPR", [0, 2, 3], (assignment, select) =>
+      selectsFloats(assignment, select, new Signs(assignment)),
+    ),
+    G_FCMP: floatsAt("FPR", [2, 3]),
+    "G_FPTOSI G_FPTOUI G_FPTOSI_SAT G_FPTOUI_SAT G_INTRINSIC_LRINT G_INTRINSIC_LLRINT G_LROUND G_LLROUND": floatsAt(
+      "FPR",
+      [1],
+    ),
+    "G_SITOFP G_UITOFP": (assignment, conversion) => ({
+      banks: ["FPR", assignment.bankAt(conversion, 1) === "FPR" ? "FPR" : undefined],
+    }),
+    G_UNMERGE_VALUES: floatsAt("FPR", "all", splitsFloat),
+    "G_TRUNC G_EXTRACT": partOfWide,
+    "G_INTRINSIC G_INTRINSIC_W_SIDE_EFFECTS": intrinsic,
+  },
+} satisfies TargetBanks;

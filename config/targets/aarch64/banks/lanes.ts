@@ -1,0 +1,61 @@
+// Scalars that go into vectors, or come out of them.
+import { integer, use } from "../../../../passes/mir/operands.ts";
+import type { Instruction } from "../../../../passes/mir/instruction.ts";
+import { s32 } from "../../../../passes/mir/types.ts";
+import { constantOf } from "../../../../passes/mir/analysis/constants.ts";
+import type { Assignment } from "../../../../passes/regbankselect/assignment.ts";
+import { floatsAt, isFloatOperation } from "../../../../passes/regbankselect/floats.ts";
+import type { Mapper, Mapping } from "../../../../passes/regbankselect/hooks.ts";
+import { Signs } from "./signs.ts";
+
+const GENERAL_WORD = { type: s32, bank: "GPR" };
+
+/** The patterns that read a lane from a general register want all 32 bits of it. */
+function fromGeneralRegister(assignment: Assignment, instruction: Instruction, index: number): Mapping | undefined {
+  const lane = instruction.register(index);
+  if (assignment.typeAt(instruction, index).bits >= 32 || assignment.bankAt(instruction, index) !== "GPR")
+    return undefined;
+  // A splat of a constant must stay one, to become an immediate.
+  const constant = instruction.opcode === "G_DUP" ? constantOf(assignment.fn, lane) : undefined;
+  return {
+    finish() {
+      const widened = constant
+        ? assignment.emit(instruction, "G_CONSTANT", GENERAL_WORD, integer(32, constant.value))
+        : assignment.emit(instruction, "G_ANYEXT", GENERAL_WORD, use(lane));
+      instruction.setRegister(index, widened);
+    },
+  };
+}
+
+const splat: Mapper = (assignment, dup) => {
+  const isLoaded = assignment.definedBy(dup, 1, ({ opcode }) => opcode === "G_LOAD");
+  const isFloat =
+    assignment.bankAt(dup, 1) === "FPR" ||
+    assignment.definedBy(dup, 1, (definition) => new Signs(assignment).writes(definition));
+  const takesLane = isLoaded || (isFloat && assignment.typeAt(dup, 1).bits !== 8);
+  return takesLane ? { banks: { 1: "FPR" } } : fromGeneralRegister(assignment, dup, 1);
+};
+
+const insertion: Mapper = (assignment, insert) =>
+  assignment.bankAt(insert, 2) === "FPR" ? { banks: { 2: "FPR" } } : fromGeneralRegister(assignment, insert, 2);
+
+/** Constants stay on GPR, where the selector folds them. Otherwise the first lane decides. */
+function buildsFromFloats(assignment: Assignment, build: Instruction): boolean {
+  const isConstant = (index: number): boolean => constantOf(assignment.fn, build.register(index)) !== undefined;
+  if (build.operands.every((_, index) => index === 0 || isConstant(index))) return false;
+  return (
+    assignment.typeAt(build, 1).bits < 32 ||
+    assignment.bankAt(build, 1) === "FPR" ||
+    assignment.definedBy(build, 1, isFloatOperation)
+  );
+}
+
+const REDUCTIONS = "ADD MUL AND OR XOR SMAX SMIN UMAX UMIN FADD FMUL FMAX FMIN FMAXIMUM FMINIMUM SEQ_FADD SEQ_FMUL";
+
+export const LANE_MAPPERS: Readonly<Record<string, Mapper>> = {
+  G_DUP: splat,
+  G_INSERT_VECTOR_ELT: insertion,
+  G_EXTRACT_VECTOR_ELT: floatsAt("FPR", [0]),
+  G_BUILD_VECTOR: floatsAt("FPR", "all", buildsFromFloats),
+  [REDUCTIONS.replaceAll(/\w+/g, "G_VECREDUCE_$&")]: floatsAt("FPR", "all"),
+};

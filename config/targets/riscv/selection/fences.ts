@@ -1,0 +1,30 @@
+import { type Hook, hook, type Instruction, type Selection } from "./api.ts";
+
+/** The numbers by which G_FENCE gives its ordering and its scope. */
+const [ACQUIRE, RELEASE, ACQUIRE_RELEASE, SEQUENTIAL] = [4, 5, 6, 7];
+const [SINGLE_THREAD, SYSTEM] = [0, 1];
+
+/** The accesses that FENCE orders, before it and after it. */
+const [WRITES, READS, BOTH] = [1n, 2n, 3n];
+
+type Fence = readonly [opcode: string, ...accesses: bigint[]];
+
+const COMPILER_BARRIER: Fence = ["MEMBARRIER"];
+const FENCES: Readonly<Record<number, Fence>> = {
+  [ACQUIRE]: ["FENCE", READS, BOTH],
+  [RELEASE]: ["FENCE", BOTH, WRITES],
+  [ACQUIRE_RELEASE]: ["FENCE_TSO"],
+  [SEQUENTIAL]: ["FENCE", BOTH, BOTH],
+};
+
+function selectFence(selection: Selection, fence: Instruction): boolean {
+  const [ordering, scope] = [0, 1].map((index) => Number(fence.operand(index, "immediate").value));
+  if (!FENCES[ordering]) return false;
+  // Total store ordering gives all but sequential consistency for nothing.
+  const isFree = selection.has("ztso") ? ordering !== SEQUENTIAL || scope !== SYSTEM : scope === SINGLE_THREAD;
+  const [opcode, ...accesses] = isFree ? COMPILER_BARRIER : FENCES[ordering];
+  selection.emit(opcode, [], accesses);
+  return true;
+}
+
+export const FENCES_AFTER: readonly Hook[] = [hook("fence", "G_FENCE", selectFence)];

@@ -1,0 +1,25 @@
+// The shapes of generic code that complex patterns look for.
+import { bitLength, lowBits, type Register, type Selection, trailingZeros } from "./api.ts";
+
+const COMMUTATIVE = new Set(["G_ADD", "G_AND"]);
+
+/** The other operand and the signed constant, if the value is that operation with a constant. */
+export function withConstant(
+  selection: Selection,
+  value: Register,
+  opcode: string,
+): { source: Register; constant: bigint } | undefined {
+  const operation = selection.def(value, opcode);
+  if (!operation) return undefined;
+  for (const index of COMMUTATIVE.has(opcode) ? [2, 1] : [2]) {
+    const constant = selection.exactConstant(operation.register(index));
+    if (constant !== undefined) return { source: operation.register(3 - index), constant };
+  }
+  return undefined;
+}
+
+/** Where the ones of a mask start and end, if they are adjacent. */
+export function runOfOnes(mask: bigint): { start: number; end: number } | undefined {
+  const [start, end] = [trailingZeros(64, mask), bitLength(mask)];
+  return mask > 0n && mask === lowBits(end) - lowBits(start) ? { start, end } : undefined;
+}

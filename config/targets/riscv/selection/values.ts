@@ -1,0 +1,39 @@
+// Copies, casts and pointer arithmetic.
+import { selectAs } from "../../../../passes/instruction-select/default-hooks.ts";
+import { type Hook, hook, type Instruction, type Selection, scalar } from "./api.ts";
+import { xlen } from "./registers.ts";
+
+/** Leaves an operation on integers, for the rules to select. */
+function onIntegers(opcode: string): Hook["select"] {
+  return (selection, instruction) => {
+    const { registers } = selection.fn;
+    const type = scalar(xlen(selection));
+    const address = registers.create({ type, registerClass: selection.registerClass("GPR") });
+    selection.insert("COPY", [address], [instruction.register(1)]);
+    instruction.setRegister(1, address);
+    instruction.setOpcode(opcode);
+    registers.setType(instruction.register(0), type);
+    return false;
+  };
+}
+
+/** Zfa moves each half of a double by itself. Without it, a rule goes through the stack. */
+function splitDouble(selection: Selection, split: Instruction): boolean {
+  const registers = split.operands.map((_, index) => split.register(index));
+  const banks = registers.map((register) => selection.bankOf(register));
+  if (!selection.has("zfa") || banks.join() !== "GPRB,GPRB,FPRB") return false;
+  const [low, high, whole] = registers;
+  selection.emit("FMV_X_W_FPR64", [low], [whole]);
+  selection.emit("FMVH_X_D", [high], [whole]);
+  return true;
+}
+
+export const VALUES_BEFORE: readonly Hook[] = [
+  hook("pointer sum", "G_PTR_ADD", onIntegers("G_ADD")),
+  hook("pointer mask", "G_PTRMASK", onIntegers("G_AND")),
+];
+
+export const VALUES_AFTER: readonly Hook[] = [
+  hook("cast", ["G_ANYEXT", "G_TRUNC", "G_PTRTOINT", "G_INTTOPTR", "G_FREEZE"], selectAs("COPY")),
+  hook("halves of a double", "G_UNMERGE_VALUES", splitDouble),
+];
