@@ -9,11 +9,11 @@ const nameOf = (document) => /^name: +(\S+)/m.exec(document)?.[1];
 
 /** The body, with its virtual registers numbered in order of appearance. */
 function canonical(document) {
-  if (/^failedISel: +true/m.test(document)) return GIVES_UP;
+  const verdict = /^failedISel: +true/m.test(document) ? GIVES_UP : "";
   const numbers = new Map();
   const renumber = (name) => `%${numbers.get(name) ?? numbers.set(name, numbers.size).size - 1}`;
   const body = document.slice(document.search(/^body:/m));
-  return body.replaceAll(/%\d+\b/g, renumber).replaceAll(/^\s*\n/gm, "");
+  return verdict + body.replaceAll(/%\d+\b/g, renumber).replaceAll(/^\s*\n/gm, "");
 }
 
 /** For each function, its `body`, or the `error` if the tool crashed or hung on it. */
@@ -56,26 +56,29 @@ export function compare(title, documents, givenFlags, options) {
     ...flags,
     ...(options.ours ?? []),
   ];
-  const tally = { same: 0, bothGiveUp: 0, differ: 0, unanswered: 0, ourFaults: 0 };
+  const tally = { same: 0, bothGiveUp: 0, stopAlike: 0, differ: 0, unanswered: 0, ourFaults: 0 };
   const ours = inBatches(mirlit, documents, 500, 120_000);
   for (const [index, theirs] of inBatches(llc, documents, 50, 2000).entries()) {
     const { body, error } = ours[index];
-    const agreement = body === GIVES_UP ? "bothGiveUp" : "same";
-    const verdict = theirs.error ? "unanswered" : body === theirs.body ? agreement : "differ";
+    const bothGiveUp = body?.startsWith(GIVES_UP) && theirs.body?.startsWith(GIVES_UP);
+    const isSame = body === theirs.body;
+    const verdict = theirs.error ? "unanswered" : bothGiveUp ? "bothGiveUp" : isSame ? "same" : "differ";
+    if (bothGiveUp && isSame) tally.stopAlike++;
     tally[verdict]++;
     if (error) tally.ourFaults++;
-    if (!options.keep || (verdict !== "differ" && !error)) continue;
+    if (!options.keep || ((isSame || theirs.error) && !error)) continue;
     const stem = join(options.keep, nameOf(documents[index]));
     mkdirSync(options.keep, { recursive: true });
     writeFileSync(`${stem}.mir`, documents[index]);
     writeFileSync(`${stem}.llc`, theirs.body ?? theirs.error);
     writeFileSync(`${stem}.mirlit`, body ?? error);
   }
-  const { same, bothGiveUp, differ, unanswered, ourFaults } = tally;
+  const { same, bothGiveUp, stopAlike, differ, unanswered, ourFaults } = tally;
   const share = (agreeing) =>
     `${agreeing} of ${agreeing + differ} (${((100 * agreeing) / (agreeing + differ)).toFixed(1)}%)`;
   console.log(`${title}: ${share(same + bothGiveUp)} agree`);
   console.log(`  without the ${bothGiveUp} that both give up on: ${share(same)}`);
+  console.log(`  of those ${bothGiveUp}, left in the same state: ${stopAlike}`);
   console.log(`  left out, as LLVM crashes, hangs or writes invalid code: ${unanswered}`);
   console.log(`  mirlit crashes or writes invalid code: ${ourFaults}`);
   if (ourFaults > 0) process.exitCode = 1;

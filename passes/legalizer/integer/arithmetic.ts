@@ -17,6 +17,19 @@ export function extensionFor(opcode: string): "G_SEXT" | "G_ZEXT" {
   return isSigned(opcode) ? "G_SEXT" : "G_ZEXT";
 }
 
+const widenQuotientAndRemainder: Handler = (cx, instruction, step) => {
+  const { next } = instruction;
+  const remainder = instruction.register(1);
+  const extension = extensionFor(instruction.opcode);
+  converting("G_TRUNC", null, extension, extension)(cx, instruction, step);
+  // LLVM truncates the remainder one instruction later, even where that instruction needs it.
+  const canWait = next && !next.isTerminator && !registersOf(next).includes(remainder);
+  const wide = cx.build.fresh(step.type);
+  cx.build.after(canWait ? next : instruction).trunc(remainder, wide);
+  instruction.setRegister(1, wide);
+  return "kept";
+};
+
 const narrowBitwise: Handler = ({ build, typeOf }, instruction, { type }) => {
   const [result, ...sources] = registersOf(instruction);
   const [left, right] = sources.map((source) => split(build, source, type));
@@ -131,8 +144,7 @@ export const ARITHMETIC: Family = {
     "G_ADD G_SUB G_MUL G_AND G_OR G_XOR": converting("G_TRUNC", "G_ANYEXT", "G_ANYEXT"),
     "G_SDIV G_SREM": converting("G_TRUNC", "G_SEXT", "G_SEXT"),
     "G_UDIV G_UREM": converting("G_TRUNC", "G_ZEXT", "G_ZEXT"),
-    G_SDIVREM: converting("G_TRUNC", "G_TRUNC", "G_SEXT", "G_SEXT"),
-    G_UDIVREM: converting("G_TRUNC", "G_TRUNC", "G_ZEXT", "G_ZEXT"),
+    "G_SDIVREM G_UDIVREM": widenQuotientAndRemainder,
     G_ABS: converting("G_TRUNC", "G_SEXT"),
   },
   narrowScalar: {

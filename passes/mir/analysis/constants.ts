@@ -4,7 +4,7 @@ import type { Instruction } from "../instruction.ts";
 import { type FloatOperand, type IntegerOperand, integer } from "../operands.ts";
 import type { Register } from "../registers.ts";
 import { FLOAT_LAYOUTS } from "../floats.ts";
-import { definitionOf, definitionThroughCopies, sourcesOf } from "./definitions.ts";
+import { definitionOf, originOf, definitionThroughCopies, sourcesOf } from "./definitions.ts";
 
 /** The value of a register that a G_CONSTANT defines directly. */
 export function constantOf(fn: MachineFunction, register: Register): IntegerOperand | undefined {
@@ -54,7 +54,7 @@ export function findConstant(
   { floats = false, throughAnyExtend = false, reach = fn.registers.count }: ConstantSearch = {},
 ): FoundConstant | undefined {
   const casts: Instruction[] = [];
-  let origin = definitionOf(fn, register);
+  let origin = definitionOf(fn, originOf(fn, register));
   while (origin && (TRANSPARENT.has(origin.opcode) || (throughAnyExtend && origin.opcode === "G_ANYEXT"))) {
     if (casts.push(origin) > reach) return undefined;
     origin = definitionOf(fn, origin.register(1));

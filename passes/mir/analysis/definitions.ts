@@ -13,11 +13,38 @@ export function definitionOf(fn: MachineFunction, register: Register): Instructi
   return isVirtual(register) ? fn.registers.def(register) : undefined;
 }
 
-/** The register that this one is a copy of, through any copies and hints between registers that have types. */
-export function skipCopies(fn: MachineFunction, register: Register, reach: number = fn.registers.count): Register {
-  let current = register;
+function isPlainCopy(instruction: Instruction | undefined): instruction is Instruction {
+  if (instruction?.opcode !== "COPY" || !instruction.block) return false;
+  const { registers } = instruction.fn;
+  const { register, subRegister } = instruction.operand(1, "register");
+  const type = registers.typeOf(register);
+  return !subRegister && type !== undefined && type === registers.typeOf(instruction.register(0));
+}
+
+/** From a copy in a long chain to one far up it. Passes keep values as they are, so it holds while that one lasts. */
+const shortcuts = new WeakMap<Instruction, Instruction>();
+const LONG_CHAIN = 32;
+
+/** Follows copies between registers of one type. Asking about every link of a chain takes linear time in all. */
+export function originOf(fn: MachineFunction, register: Register): Register {
+  let copy = definitionOf(fn, register);
+  if (!isPlainCopy(copy)) return register;
+  const path: Instruction[] = [];
   // The bound ends a ring of copies, which unreachable code may hold.
-  for (let steps = reach; steps > 0; steps--) {
+  while (isPlainCopy(copy) && path.length < fn.registers.count) {
+    path.push(copy);
+    const far = shortcuts.get(copy);
+    copy = isPlainCopy(far) ? far : definitionOf(fn, copy.register(1));
+  }
+  const top = path.pop()!;
+  if (path.length > LONG_CHAIN) for (const link of path) shortcuts.set(link, top);
+  return top.register(1);
+}
+
+/** The register that this one is a copy of, through any copies and hints between registers that have types. */
+export function skipCopies(fn: MachineFunction, register: Register, reach?: number): Register {
+  let current = reach === undefined ? originOf(fn, register) : register;
+  for (let steps = reach ?? fn.registers.count; steps > 0; steps--) {
     const definition = definitionOf(fn, current);
     if (!definition || (definition.opcode !== "COPY" && !isHint(definition.opcode))) break;
     const source = definition.register(1);

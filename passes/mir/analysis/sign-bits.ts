@@ -4,11 +4,11 @@ import type { Instruction } from "../instruction.ts";
 import type { Register } from "../registers.ts";
 import type { Type } from "../types.ts";
 import { type BooleanContent, booleanContentOf, USUAL_BOOLEANS } from "./booleans.ts";
-import { definitionOf } from "./definitions.ts";
+import { originOf, definitionOf } from "./definitions.ts";
 import { exactly, signBitsOf } from "./known-bits.ts";
 import { allLanes, laneSources, type Lanes } from "./lanes.ts";
 import { signBitsOfAccess } from "./ranges.ts";
-import { depthLimit, knownBitsOf, originOf, type TrackingOptions } from "./value-tracker.ts";
+import { depthLimit, knownBitsOf, type TrackingOptions } from "./value-tracker.ts";
 
 interface Step {
   readonly instruction: Instruction;

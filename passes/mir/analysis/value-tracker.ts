@@ -5,7 +5,7 @@ import type { Register } from "../registers.ts";
 import type { Type } from "../types.ts";
 import { bitLength, countOnes, leadingZeros, lowBits, reverseGroups } from "./bits.ts";
 import { type BooleanContents, booleanContentOf, USUAL_BOOLEANS } from "./booleans.ts";
-import { definitionOf, resultIndex, sourcesOf } from "./definitions.ts";
+import { definitionOf, originOf, resultIndex, sourcesOf } from "./definitions.ts";
 import * as bits from "./known-bits.ts";
 import { allLanes, laneSources, type Lanes } from "./lanes.ts";
 import { knownBitsOfAccess } from "./ranges.ts";
@@ -37,18 +37,6 @@ type Transfer = (step: Step) => KnownBits | undefined;
 
 export function depthLimit({ optLevel }: TrackingOptions): number {
   return optLevel === 0 ? 2 : 6;
-}
-
-/** Follows plain copies between registers that have types, which cost the search no depth. */
-export function originOf(fn: MachineFunction, register: Register): Register {
-  let current = register;
-  for (let steps = fn.registers.count; steps > 0; steps--) {
-    const copy = definitionOf(fn, current);
-    const source = copy?.opcode === "COPY" ? copy.operand(1, "register") : undefined;
-    if (!source || source.subRegister || fn.registers.typeOf(source.register) !== fn.registers.typeOf(current)) break;
-    current = source.register;
-  }
-  return current;
 }
 
 export function knownBitsOf(

@@ -33,6 +33,8 @@ export class Emitter {
   readonly #cse: CseTable | undefined;
   #block: Block;
   #before: Instruction | undefined;
+  /** Where the search for the end of a block's phis resumes. It is never the phi at hand, which may be erased. */
+  #lastPhi: Instruction | undefined;
 
   /** Starts at the end of the entry block. */
   constructor(fn: MachineFunction, { cse, booleans = USUAL_BOOLEANS }: BuilderOptions = {}) {
@@ -50,8 +52,12 @@ export class Emitter {
 
   /** Builds ahead of what now follows the instruction, or of the first that may follow a phi. */
   after(instruction: Instruction): this {
-    const block = instruction.block!;
-    return this.at(block, instruction.isPhi ? block.firstNonPhi() : instruction.next);
+    const { block } = instruction;
+    if (!instruction.isPhi) return this.at(block!, instruction.next);
+    let last = this.#lastPhi?.block === block ? this.#lastPhi! : instruction;
+    while (last.next?.isPhi) last = last.next;
+    this.#lastPhi = last.previous?.isPhi && last === instruction ? last.previous : last;
+    return this.at(block!, last.next);
   }
 
   /** Builds ahead of `before`, or at the end of the block. */

@@ -165,7 +165,6 @@ function defineConversions(rules: RuleBook, { least, scalars, vectors }: Formats
     .legalFor(toIntegers)
     .scalarize(0, elementWiderThan(0, 64))
     .scalarize(1, elementWiderThan(1, 64))
-    .narrowScalarIf(isHalfToWide, 0, s64)
     .lowerIf(any(scalarWiderThan(0, 64), scalarWiderThan(1, 64)))
     .moreElementsToNextPow2(0)
     .widenScalarToNextPow2(0, 32)

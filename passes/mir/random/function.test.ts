@@ -1,0 +1,37 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { RANDOM_MACHINES } from "../../../config/targets/random-machines.ts";
+import { runLlc } from "../../llc/llc.testkit.ts";
+import { randomFunction } from "./function.ts";
+
+const many = (count, options?, machine = RANDOM_MACHINES.aarch64) =>
+  Array.from({ length: count }, (_, seed) => randomFunction(seed, machine, options)).join("");
+
+test("a seed always gives the same function, and the next seed another", () => {
+  const [first, again, next] = [7, 7, 8].map((seed) => randomFunction(seed, RANDOM_MACHINES.aarch64).split("body:")[1]);
+  assert.equal(first, again);
+  assert.notEqual(first, next);
+});
+
+test("functions pass the verifier on 64-bit and 32-bit machines", async () => {
+  for (const triple of ["aarch64", "riscv32"]) {
+    const { status, stderr } = await runLlc(many(150, {}, RANDOM_MACHINES[triple]), [
+      `-mtriple=${triple}`,
+      "-run-pass=none",
+    ]);
+    assert.equal(status, 0, stderr);
+  }
+});
+
+test("each option removes what it names", () => {
+  const everything = many(100);
+  for (const [options, sign] of [
+    [{ vectors: false }, / x s/],
+    [{ branches: false }, /G_PHI/],
+    [{ oddSizes: false }, /s(7|24|33|88)\b|<3 x/],
+    [{ families: ["arithmetic"] as const }, /G_(SDIV|FADD|CTPOP)/],
+  ] as const) {
+    assert.match(everything, sign);
+    assert.doesNotMatch(many(100, options), sign);
+  }
+});
