@@ -26,6 +26,8 @@ export function findNearMisses(file: SourceFile, options: Options, directiveLine
   const problems: Problem[] = [];
   const hints = options.checkPrefixes.map(hintFor).join("|");
   const mayResemble = new RegExp(`(?<![\\w-])(?:${hints})`, "i");
+  // Words that head remarks, and the directives of other runs, which may be most of the file.
+  const harmless = new Set(["NOTE", "TODO", "FIXME"].filter((word) => !options.checkPrefixes.includes(word)));
   let namedElsewhere: ReadonlySet<string> | undefined;
 
   for (let start = 0, end = 0, number = 1; start < text.length; start = end + 1, number++) {
@@ -35,14 +37,18 @@ export function findNearMisses(file: SourceFile, options: Options, directiveLine
     const match = mayResemble.test(line) && FIRST_WORD.exec(line);
     if (!match || /\b(?:COM|RUN|FIXME|TODO):/.test(match[1])) continue;
     const [, lead, word, rest] = match;
+    if (harmless.has(word)) continue;
+    const stem = word.replace(VALID_SUFFIX, "");
+    namedElsewhere ??= wordsOfCommands(text);
+    if (!options.checkPrefixes.includes(stem) && (namedElsewhere.has(stem) || namedElsewhere.has(word))) {
+      harmless.add(word);
+      continue;
+    }
     const amongDirectives = directiveLines.has(number - 1) || directiveLines.has(number + 1);
     const meant = options.checkPrefixes
       .map((prefix) => meantDirective(prefix, { word, rest, amongDirectives }))
       .find((directive) => directive !== undefined);
     if (!meant) continue;
-    const stem = word.replace(VALID_SUFFIX, "");
-    namedElsewhere ??= wordsOfCommands(text);
-    if (!options.checkPrefixes.includes(stem) && (namedElsewhere.has(stem) || namedElsewhere.has(word))) continue;
     const range = file.range(start + lead.length, start + lead.length + word.length);
     problems.push({ message: `this line is not a directive, so it checks nothing; did you mean '${meant}:'?`, range });
   }
@@ -57,7 +63,7 @@ function hintFor(prefix: string): string {
 
 /** Other runs of FileCheck may have prefixes of their own, which the file's commands name. */
 function wordsOfCommands(text: string): Set<string> {
-  const commands = text.split("\n").filter((line) => /RUN|DEFINE:|-prefix/.test(line));
+  const commands = text.match(/(?:RUN|DEFINE:|-prefix).*/g) ?? [];
   return new Set(commands.flatMap((line) => line.match(/\w[\w-]*/g) ?? []));
 }
 

@@ -49,6 +49,7 @@ const HARMLESS = [
   "# Requires a newer tool",
   "# FAIL: x",
   "# NOTE: a remark",
+  "# RUN: echo | FileCheck %s --check-prefix=NONE\n# NONE: a\n# NOTE: a remark",
   "# REQUIRES: slow-disk, msan, tsan, hwasan, lldb, gfx908, arc-registered-target, noasserts",
   "# FIXME-NEXT: b",
   "# XUN: llc %s | FileCheck %s --check-prefix=OLD\n# OLD-LABEL: f",
