@@ -12,7 +12,9 @@ include "float.td"
 include "vector-integer.td"
 include "vector-float.td"
 include "lanes.td"
+include "by-element.td"
 include "memory.td"
+include "lane-memory.td"
 include "atomic.td"
 
 def AArch64InstrInfo : InstrInfo;

@@ -35,9 +35,18 @@ foreach size = [8, 16, 32, 64] in {
   }
   let mayStore = true, hasSideEffects = true in def STLR#letter : Inst<(outs), (ins regs:$a, GPR64sp:$base)>;
 
+  defvar near = !cast<Addressing>("Unscaled"#size);
+  defvar wordless = !if(!eq(size, 32), "", letter);
+  let mayLoad = true in def LDAPUR#wordless#i : Inst<(outs regs:$d), near.Operands>;
+  let mayStore = true in def STLUR#letter#i : Inst<(outs), !con((ins regs:$a), near.Operands)>;
+  let Predicates = [HasRCPC_IMMO], AddedComplexity = near.Rank in
+  def : Pat<(OrderedStore<write, true> shape.A, near.Match), !setdagop(!con((ins regs:$a), near.Operands), Named<"STLUR"#letter#"i">.Op)>;
+
   foreach kind = !if(!lt(size, 32), ["aext", "zext"], ["nonext"]) in {
     defvar read = !cast<SDPatternOperator>("atomic_load_"#kind#"_"#size);
     defm : Loads<OrderedLoad<read, false>, shape.Type, access, size>;
+    let Predicates = [HasRCPC_IMMO], AddedComplexity = near.Rank in
+    def : Pat<(shape.Type (AcquireOnly<read> near.Match)), !setdagop(near.Operands, Named<"LDAPUR"#wordless#"i">.Op)>;
     let Predicates = [HasRCPC], AddedComplexity = 1 in
     def : Pat<(shape.Type (AcquireOnly<read> GPR64sp:$base)), (Named<"LDAPR"#letter>.Op GPR64sp:$base)>;
     def : Pat<(shape.Type (OrderedLoad<read, true> GPR64sp:$base)), (Named<"LDAR"#letter>.Op GPR64sp:$base)>;

@@ -56,6 +56,7 @@ foreach shape = Floats in {
     let Uses = [NZCV] in def FCSEL#size#rrr : Computes<shape, !con(two, (ins i32imm:$condition))>;
 
     def : Pat<(fmul (fneg shape.A), shape.B), (Named<"FNMUL"#size#"rr">.Op shape.A, shape.B)>;
+    def : Pat<(fma (fneg shape.A), shape.B, shape.C), (Named<"FMSUB"#size#"rrr">.Op shape.A, shape.B, shape.C)>;
     def : Pat<(fma (fneg shape.A), shape.B, (fneg shape.C)), (Named<"FNMADD"#size#"rrr">.Op shape.A, shape.B, shape.C)>;
     def : Pat<(fcanonicalize shape.A), (Named<"FMINNM"#size#"rr">.Op shape.A, shape.A)>;
   }
@@ -97,6 +98,18 @@ foreach shape = Floats in {
   // From an integer that is already in a floating-point register.
   def SCVTFv1i#shape.Bits : Unary<shape, shape, A64sitof>, Inexact<shape>;
   def UCVTFv1i#shape.Bits : Unary<shape, shape, A64uitof>, Inexact<shape>;
+  defvar truth = Shape<!cast<ValueType>("i"#shape.Bits), shape.Regs, "">;
+  foreach relation = !if(!eq(shape.Bits, 16), []<string>, ["eq", "ge", "gt"]) in
+    def FCM#!toupper(relation)#shape.Bits : Computes<truth, two, (!cast<SDNode>("A64fcm"#relation) shape.A, shape.B)>, Inexact<shape>;
+  foreach sign = ["s", "u"] in {
+    defvar toInteger = "FCVTZ" # !toupper(sign) # !if(!eq(shape.Bits, 16), "v1f", "v1i") # shape.Bits;
+    defvar between = !if(!eq(shape.Bits, 64), i64, i32);
+    def ""#toInteger : Unary<shape, shape>, Inexact<shape>;
+    let Predicates = !listconcat(shape.Needs, [HasNEON]) in
+    def : Pat<(shape.Type (!cast<SDNode>(sign#"int_to_fp")
+                              (between (!cast<SDNode>("fp_to_"#sign#"int") shape.A)))),
+              (Named<!toupper(sign)#"CVTFv1i"#shape.Bits>.Op (shape.Type (Named<toInteger>.Op shape.A)))>;
+  }
   defvar fraction = !cast<Within>("RightShift"#shape.Bits);
   foreach sign = ["s", "u"] in {
     defvar name = !toupper(sign) # "CVTF" # shape.Letter;

@@ -1,9 +1,9 @@
 // Generic opcodes of this target's own, which lowering and the legalizer make, each with its node.
 
-multiclass Generic<dag operands, int count, list<SDTypeConstraint> types> {
+multiclass Generic<dag operands, int count, list<SDTypeConstraint> types, list<SDNodeProperty> properties = []> {
   let Namespace = "AArch64", OutOperandList = (outs type0:$dst), InOperandList = operands, hasSideEffects = false in
   def G_#!toupper(NAME) : GenericInstruction;
-  def A64#NAME : SDNode<"AArch64ISD::" # !toupper(NAME), SDTypeProfile<1, count, types>>;
+  def A64#NAME : SDNode<"AArch64ISD::" # !toupper(NAME), SDTypeProfile<1, count, types>, properties>;
   def : GINodeEquiv<!cast<Instruction>("G_"#!toupper(NAME)), !cast<SDNode>("A64"#NAME)>;
 }
 
@@ -15,7 +15,7 @@ defvar Alike = [SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>];
 foreach name = ["rev16", "rev32", "rev64", "sitof", "uitof"] in defm ""#name : Generic<One, 1, [SDTCisSameAs<0, 1>]>;
 foreach name = ["saddlp", "uaddlp", "saddlv", "uaddlv"] in defm ""#name : Generic<One, 1, []>;
 foreach name = ["zip1", "zip2", "uzp1", "uzp2", "trn1", "trn2"] in defm ""#name : Generic<Two, 2, Alike>;
-foreach name = ["smull", "umull"] in defm ""#name : Generic<Two, 2, [SDTCisSameAs<1, 2>]>;
+foreach name = ["smull", "umull"] in defm ""#name : Generic<Two, 2, [SDTCisSameAs<1, 2>], [SDNPCommutative]>;
 foreach name = ["sdot", "udot"] in defm ""#name : Generic<Three, 3, [SDTCisSameAs<0, 1>]>;
 foreach name = ["fcmeq", "fcmge", "fcmgt"] in defm ""#name : Generic<(ins type0:$a, type1:$b), 2, [SDTCisSameAs<1, 2>]>;
 foreach name = ["vashr", "vlshr"] in

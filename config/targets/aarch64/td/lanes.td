@@ -4,6 +4,11 @@ class IntoLong<SIMDShape shape, dag value, int size> {
   dag Tree = InLowPart<VectorOf<!div(128, shape.ElementBits), "i", shape.ElementBits>.Shape.Type, value, LowPart<size>.Index>.Tree;
 }
 
+class AsLong<SIMDShape shape, dag value> {
+  dag Tree = !if(!eq(shape.Bits, 128), value,
+                 (VectorOf<!div(128, shape.ElementBits), "i", shape.ElementBits>.Shape.Type (SUBREG_TO_REG (i64 0), value, dsub)));
+}
+
 let Predicates = [HasNEON] in {
   foreach group = [16, 32, 64] in {
     defm REV#group : VectorUnary<!cast<SDNode>("A64rev"#group), !filter(shape, IntegerVectors, !lt(shape.ElementBits, group))>;
@@ -44,8 +49,20 @@ let Predicates = [HasNEON] in {
     if !ge(size, 32) then
       def UMOVvi#size#_idx0 : Computes<general, (ins FPR128:$a, i64imm:$from)>;
     foreach wide = !filter(each, General, !gt(each.Bits, size)) in def SMOVvi#size#to#wide.Bits : Computes<wide, pick>;
-    if !eq(size, 32) then
+    if !eq(size, 32) then {
       def : Pat<(i64 (sext (i32 picked))), (Named<"SMOVvi"#size#"to64">.Op FPR128:$a, lane:$from)>;
+    } else if !lt(size, 32) then {
+      defvar mask = !sub(!shl(1, size), 1);
+      defvar unsigned = (Named<"UMOVvi"#size>.Op FPR128:$a, lane:$from);
+      def : Pat<(and (i32 picked), mask), unsigned>;
+      def : Pat<(i64 (and (anyext (i32 picked)), mask)), (ZeroExtended (i32 unsigned))>;
+      def : Pat<(sext_inreg (i32 picked), long.Element), (Named<"SMOVvi"#size#"to32">.Op FPR128:$a, lane:$from)>;
+      def : Pat<(sext_inreg (i64 (anyext (i32 picked))), long.Element), (Named<"SMOVvi"#size#"to64">.Op FPR128:$a, lane:$from)>;
+    }
+    if !ge(size, 32) then
+    foreach op = IntegerToFloat in
+      def : Pat<(!cast<ValueType>("f"#size) (op.Node (long.Element (vector_extract long.A, (i64 0))))),
+                (Named<op.Name#"CVTFv1i"#size>.Op (EXTRACT_SUBREG FPR128:$a, LowPart<size>.Index))>;
 
     foreach shape = !filter(each, IntegerVectors, !eq(each.ElementBits, size)) in {
       defvar splat = Named<"DUP"#shape.Suffix#"lane">.Op;
@@ -56,6 +73,12 @@ let Predicates = [HasNEON] in {
       def : Pat<(A64ext shape.A, shape.B, (i32 imm:$bytes)), (Named<"EXT"#shape.Bytes>.Op shape.A, shape.B, imm:$bytes)>;
 
       defvar fromLane = Named<"INSvi"#size#"lane">.Op;
+      foreach held = !if(!lt(size, 32), [long.Element, i32], [long.Element]) in
+      foreach source = !filter(each, IntegerVectors, !eq(each.ElementBits, size)) in {
+        defvar moved = (fromLane AsLong<shape, shape.C>.Tree, imm:$to, AsLong<source, source.A>.Tree, imm:$from);
+        def : Pat<(vector_insert shape.C, (held (vector_extract source.A, (i64 imm:$from))), (i64 imm:$to)),
+                  !if(!eq(shape, long), moved, (shape.Type (EXTRACT_SUBREG moved, dsub)))>;
+      }
       if !eq(shape, long) then {
         def : Pat<(vector_insert long.C, element.B, lane:$to), (fromLane FPR128:$c, lane:$to, fromScalar, (i64 0))>;
       } else {
@@ -73,8 +96,10 @@ let Predicates = [HasNEON] in {
         def : Pat<(shape.Type (extract_subvector long.A, (i64 shape.Lanes))),
                   (shape.Type (EXTRACT_SUBREG (EXTv16i8 FPR128:$a, FPR128:$a, 8), dsub))>;
       }
-      if !ge(size, 32) then
-      foreach scalar = [general, element] in
+      if !lt(size, 32) then
+        def : Pat<(shape.Type (vector_insert (undef), Word.B, (i64 0))),
+                  (SUBREG_TO_REG (i32 0), (f32 (COPY_TO_REGCLASS GPR32:$b, FPR32)), ssub)>;
+      foreach scalar = !cond(!eq(size, 8) : []<Shape>, !eq(size, 16) : [element], true : [general, element]) in
         def : Pat<(shape.Type (vector_insert (undef), scalar.B, (i64 0))), InLowPart<shape.Type, scalar.B, LowPart<size>.Index>.Tree>;
     }
   }
@@ -91,6 +116,13 @@ foreach shape = !listremove(VectorsUpTo32, ByteVectors) in {
 }
 foreach shape = [Vector_v8i8, Vector_v16i8, Vector_v2i64] in
   def MOVIv#shape.Lanes#shape.Letter#_ns : Computes<shape, (ins i32imm:$value)>;
+// Without instructions for halves, their sign bits are changed as integers.
+let Predicates = [HasNEON] in
+foreach shape = [Vector_v4f16, Vector_v8f16] in {
+  defvar signs = (shape.Type (Named<"MOVI"#shape.Integers>.Op (i32 0x80), (i32 8)));
+  def : Pat<(fabs shape.A), (Named<"BIC"#shape.Integers>.Op shape.A, (i32 0x80), (i32 8))>;
+  def : Pat<(fneg shape.A), (Named<"EOR"#shape.Bytes>.Op shape.A, signs)>;
+}
 def MOVID : Computes<Scalar_f64, (ins i32imm:$value)>;
 
 // A float whose bits are one byte at the top.
@@ -125,6 +157,6 @@ foreach shape = ShortVectors in {
   }
   let Predicates = [IsBE] in {
     def : Pat<(shape.Type (bitconvert GPR64:$a)), (reverse (COPY_TO_REGCLASS GPR64:$a, FPR64))>;
-    def : Pat<(i64 (bitconvert shape.A)), (COPY_TO_REGCLASS (reverse FPR64:$a), GPR64)>;
+    def : Pat<(i64 (bitconvert shape.A)), (reverse (COPY_TO_REGCLASS FPR64:$a, GPR64))>;
   }
 }

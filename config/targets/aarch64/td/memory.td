@@ -148,27 +148,22 @@ foreach count = 1...4 in {
   }
 }
 
+// These rank last, so they serve only where the highest byte comes first.
 foreach shape = IntegerVectors in {
-  defvar size = shape.ElementBits;
   defvar lanes = "v" # shape.Lanes # shape.Letter;
-  defvar lane = Below<!div(128, size)>.Imm;
-  defvar loaded = (shape.Element (load GPR64sp:$base));
-  defvar isLong = !eq(shape.Bits, 128);
-  defvar whole = !if(isLong, shape.C, (VectorOf<!div(128, size), "i", size>.Shape.Type (SUBREG_TO_REG (i32 0), shape.C, dsub)));
-  defvar changed = (Named<"LD1i"#size>.Op whole, lane:$lane, GPR64sp:$base);
+  def : Pat<(shape.Type (load GPR64sp:$base)), (Named<"LD1One"#lanes>.Op GPR64sp:$base)>;
+  def : Pat<(store shape.A, GPR64sp:$base), (Named<"ST1One"#lanes>.Op shape.A, GPR64sp:$base)>;
+}
 
-  let Predicates = [IsBE] in {
-    def : Pat<(shape.Type (load GPR64sp:$base)), (Named<"LD1One"#lanes>.Op GPR64sp:$base)>;
-    def : Pat<(store shape.A, GPR64sp:$base), (Named<"ST1One"#lanes>.Op shape.A, GPR64sp:$base)>;
-  }
-  def : Pat<(shape.Type (A64dup loaded)), (Named<"LD1R"#lanes>.Op GPR64sp:$base)>;
-  def : Pat<(vector_insert shape.C, loaded, lane:$lane), !if(isLong, changed, (shape.Type (EXTRACT_SUBREG changed, dsub)))>;
-  let AddedComplexity = 19 in
-  def : Pat<(store (shape.Element (vector_extract shape.C, lane:$lane)), GPR64sp:$base),
-            (Named<"ST1i"#size>.Op whole, lane:$lane, GPR64sp:$base)>;
-  if !and(isLong, !gt(size, 8)) then
-    defm : Stores<store, (shape.Element (vector_extract shape.A, (i64 0))), !toupper(shape.Letter), size,
-                  (shape.Element (EXTRACT_SUBREG FPR128:$a, LowPart<size>.Index)), [], 14>;
+// An unsigned integer that is loaded for its value as a wider float need not pass through a general register.
+foreach float = [Scalar_f32, Scalar_f64] in
+foreach size = !filter(each, [8, 16, 32], !lt(each, float.Bits)) in
+foreach mode = Addressings<size>.All in {
+  defvar read = !cast<SDPatternOperator>(!if(!eq(size, 32), "load", "zextloadi"#size));
+  defvar loaded = !setdagop(mode.Operands, Named<"LD"#mode.Infix#!toupper(SizeLetter<size>.Letter)#mode.Suffix>.Op);
+  let AddedComplexity = mode.Rank, Predicates = [HasNEON] in
+  def : Pat<(float.Type (uint_to_fp (i32 (read mode.Match)))),
+            (Named<"UCVTFv1i"#float.Bits>.Op InLowPart<float.Type, (!cast<ValueType>("i"#size) loaded), LowPart<size>.Index>.Tree)>;
 }
 
 let hasSideEffects = true in {

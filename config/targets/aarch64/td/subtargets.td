@@ -74,19 +74,36 @@ multiclass Processors<list<string> names, list<SubtargetFeature> features, list<
 defvar Ciphers = [FeatureAES, FeatureSHA2];
 defvar CortexV82 = !listconcat(Ciphers, [HasV8_2aOps, FeatureFullFP16, FeatureDotProd, FeatureRCPC]);
 defvar CortexV9 = [HasV9_0aOps, FeatureFP16FML, FeatureBF16, FeatureMatMulInt8, FeatureSVE2, FeatureMTE];
+defvar CortexV92 = !listconcat(CortexV9, [HasV9_2aOps]);
 defvar Apple = !listconcat(Ciphers, [FeatureFullFP16]);
 defvar AppleRecent = !listconcat(Apple, [FeatureFP16FML, FeatureSHA3]);
 defm : Processors<["generic"], []>;
 defm : Processors<["cortex-a53"], !listconcat(Ciphers, [HasV8_0aOps, FeatureCRC])>;
 defm : Processors<["cortex-a57", "cortex-a72", "cortex-a73"], !listconcat(Ciphers, [HasV8_0aOps, FeatureCRC]), [FeatureAddrLSLSlow14]>;
-defm : Processors<["cortex-a55"], CortexV82>;
+defm : Processors<["cortex-a55", "cortex-a65", "neoverse-e1"], CortexV82>;
 defm : Processors<["cortex-a75"], CortexV82, [FeatureAddrLSLSlow14]>;
 defm : Processors<["cortex-a76", "cortex-a77", "cortex-a78", "cortex-x1", "neoverse-n1"], CortexV82,
                   [FeatureAddrLSLSlow14, FeatureALULSLFast]>;
 defm : Processors<["cortex-a510"], CortexV9>;
-defm : Processors<["cortex-a710", "cortex-x2", "neoverse-n2", "neoverse-v2"], CortexV9, [FeatureALULSLFast]>;
+defm : Processors<["cortex-a710", "cortex-x2", "cortex-a715", "cortex-x3", "neoverse-n2", "neoverse-v2"], CortexV9, [FeatureALULSLFast]>;
+defm : Processors<["cortex-a520"], CortexV92>;
+defm : Processors<["cortex-a720", "cortex-a725", "cortex-x4", "cortex-x925", "neoverse-n3", "neoverse-v3"], CortexV92, [FeatureALULSLFast]>;
+defm : Processors<["neoverse-v1"], [HasV8_4aOps, FeatureAES, FeatureSHA3, FeatureFP16FML, FeatureBF16, FeatureMatMulInt8, FeatureSVE],
+                  [FeatureAddrLSLSlow14, FeatureALULSLFast]>;
+defm : Processors<["exynos-m3"], !listconcat(Ciphers, [HasV8_0aOps, FeatureCRC]), [FeatureALULSLFast]>;
+defm : Processors<["exynos-m4", "exynos-m5"], !listconcat(Ciphers, [HasV8_2aOps, FeatureFullFP16, FeatureDotProd]), [FeatureALULSLFast]>;
 defm : Processors<["cyclone", "apple-a7", "apple-a8", "apple-a9"], !listconcat(Ciphers, [HasV8_0aOps])>;
+defm : Processors<["apple-a10"], !listconcat(Ciphers, [HasV8_0aOps, FeatureCRC, FeatureRDM])>;
 defm : Processors<["apple-a11"], !listconcat(Apple, [HasV8_2aOps])>;
 defm : Processors<["apple-a12"], !listconcat(Apple, [HasV8_3aOps])>;
 defm : Processors<["apple-a13", "apple-a14", "apple-m1"], !listconcat(AppleRecent, [HasV8_4aOps])>;
 defm : Processors<["apple-a15", "apple-a16", "apple-a17", "apple-m2", "apple-m3"], !listconcat(AppleRecent, [HasV8_6aOps])>;
+defm : Processors<["apple-a18", "apple-m4"], !listconcat(AppleRecent, [HasV8_7aOps, FeatureSME])>;
+
+// These do not fuse the steps of AES.
+defvar Baseline = !listconcat(Ciphers, [HasV8_0aOps, FeatureCRC]);
+foreach name = ["cortex-a34", "cortex-a35", "thunderx"] in def : ProcessorModel<name, NoSchedModel, Baseline>;
+def : ProcessorModel<"kryo", NoSchedModel, Baseline, [FeatureALULSLFast]>;
+def : ProcessorModel<"falkor", NoSchedModel, !listconcat(Baseline, [FeatureRDM]), [FeatureALULSLFast, FeatureSlowSTRQro]>;
+def : ProcessorModel<"thunderx2t99", NoSchedModel, !listconcat(Baseline, [HasV8_1aOps])>;
+def : ProcessorModel<"a64fx", NoSchedModel, !listconcat(Baseline, [HasV8_2aOps, FeatureSVE])>;

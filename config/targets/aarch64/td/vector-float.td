@@ -16,7 +16,7 @@ foreach shape = FloatVectors in {
   foreach op = IntegerToFloat in def ""#op.Name#CVTF#name : Unary<shape, integers, op.Node>, Inexact<shape>;
   def FABD#name : Computes<shape, two, (fabs (fsub shape.A, shape.B))>, Inexact<shape>;
   def FMLA#name : Computes<shape, three, (any_fma shape.B, shape.A, shape.C)>, Accumulates, Inexact<shape>;
-  def FMLS#name : Computes<shape, three, (any_fma shape.B, (fneg shape.A), shape.C)>, Accumulates, Inexact<shape>;
+  def FMLS#name : Computes<shape, three, (any_fma shape.A, (fneg shape.B), shape.C)>, Accumulates, Inexact<shape>;
 
   foreach relation = ["eq", "ge", "gt"] in {
     defvar compare = !cast<SDNode>("A64fcm"#relation);
@@ -32,6 +32,7 @@ foreach shape = FloatVectors in {
   let Predicates = shape.Needs in {
     foreach op = FloatSigns in def ""#op.Name#name : Unary<shape, shape, op.Node>;
     def FMOV#name#_ns : Computes<shape, (ins i32imm:$value)>;
+    def : Pat<(Pairwise<fadd, shape> shape.A, shape.B), (Named<"FADDP"#name>.Op shape.A, shape.B)>;
     def : Pat<(fcanonicalize shape.A), (Named<"FMINNM"#name>.Op shape.A, shape.A)>;
   }
 
@@ -52,14 +53,20 @@ let Predicates = [HasFullFP16] in {
 }
 def sum_of_first_two : PatFrag<(ops node:$v), (any_fadd (vector_extract node:$v, (i64 0)), (vector_extract node:$v, (i64 1)))>;
 def : Pat<(f64 (sum_of_first_two Vector_v2f64.A)), (FADDPv2i64p FPR128:$a)>;
+def : Pat<(f32 (sum_of_first_two Vector_v2f32.A)), (FADDPv2i32p FPR64:$a)>;
+let Predicates = [HasFullFP16] in
+def : Pat<(f16 (sum_of_first_two Vector_v8f16.A)), (FADDPv2i16p (EXTRACT_SUBREG FPR128:$a, dsub))>;
 def : Pat<(f32 (sum_of_first_two Vector_v4f32.A)), (FADDPv2i32p (EXTRACT_SUBREG FPR128:$a, dsub))>;
 
+foreach short = [Vector_v4f16, Vector_v2f32] in
+  defm extract_high_#short.Element : Matcher<short.Type, 1, "selectExtractHigh", !cast<LLT>("v"#short.Lanes#"s"#short.ElementBits)>;
 foreach short = [Vector_v4f16, Vector_v2f32] in {
   defvar wide = VectorOf<short.Lanes, "f", !mul(short.ElementBits, 2)>.Shape;
   defvar long = VectorOf<!mul(short.Lanes, 2), "f", short.ElementBits>.Shape;
   def FCVTL#short.Integers : Unary<wide, short, fpextend>, Inexact<wide>;
   def FCVTN#short.Integers : Unary<short, wide, fpround>, Inexact<wide>;
-  def FCVTL#long.Integers : Unary<wide, long>, Inexact<wide>;
+  def FCVTL#long.Integers
+      : Computes<wide, (ins FPR128:$a), (fpextend (short.Type (!cast<ComplexPattern>("extract_high_"#short.Element) long.A)))>, Inexact<wide>;
   def FCVTN#long.Integers : Computes<long, (ins FPR128:$c, FPR128:$a)>, Accumulates, Inexact<wide>;
   def : Pat<(long.Type (concat_vectors short.C, (fpround wide.A))),
             (Named<"FCVTN"#long.Integers>.Op InLowPart<long.Type, short.C, dsub>.Tree, FPR128:$a)>;

@@ -17,6 +17,11 @@ multiclass Bitwise<SDPatternOperator op> : VectorBinary<op, ByteVectors> {
     def : Pat<(op shape.A, shape.B), (!cast<Instruction>(NAME#shape.Bytes) shape.A, shape.B)>;
 }
 
+// `op` on each pair of neighbours in two vectors.
+class Pairwise<SDNode op, SIMDShape shape>
+    : PatFrag<(ops node:$a, node:$b), (op (Either<!eq(shape.Lanes, 2), A64zip1, A64uzp1>.Op node:$a, node:$b),
+                                          (Either<!eq(shape.Lanes, 2), A64zip2, A64uzp2>.Op node:$a, node:$b))>;
+
 class Compares<CondCode condition> : PatFrag<(ops node:$a, node:$b), (setcc node:$a, node:$b, condition)>;
 multiclass VectorCompare<CondCode condition, CondCode swapped> : VectorBinary<Compares<condition>> {
   if !ne(condition, swapped) then
@@ -83,6 +88,8 @@ let Predicates = [HasNEON] in {
     def : Pat<(shape.Type (vnot (seteq shape.A, immAllZerosV))), (Named<"CMTST"#shape.Suffix>.Op shape.A, shape.A)>;
     def : Pat<(A64vashr shape.A, (i32 !sub(shape.ElementBits, 1))), (Named<"CMLT"#shape.Suffix#"rz">.Op shape.A)>;
 
+    def : Pat<(Pairwise<add, shape> shape.A, shape.B), (Named<"ADDP"#shape.Suffix>.Op shape.A, shape.B)>;
+
     def SHL#shape.Suffix#_shift : Computes<shape, (ins shape.Regs:$a, i32imm:$n)>;
     foreach op = [Operation<"S", A64vashr>, Operation<"U", A64vlshr>] in {
       def ""#op.Name#SHR#shape.Suffix#_shift : Computes<shape, (ins shape.Regs:$a, right:$n), (op.Node shape.A, right:$n)>;
@@ -90,6 +97,10 @@ let Predicates = [HasNEON] in {
           : Computes<shape, (ins shape.Regs:$c, shape.Regs:$a, right:$n), (add shape.C, (op.Node shape.A, right:$n))>, Accumulates;
     }
   }
+
+  def SHLd : Computes<Vector_v1i64, (ins FPR64:$a, i32imm:$n)>;
+  foreach op = [Operation<"S", A64vashr>, Operation<"U", A64vlshr>] in
+    def ""#op.Name#SHRd : Computes<Vector_v1i64, (ins FPR64:$a, RightShift64:$n), (op.Node Vector_v1i64.A, RightShift64:$n)>;
 
   // Between a short vector, or the upper half of a long one, and elements of twice the size.
   foreach short = ShortVectors in {
@@ -111,6 +122,8 @@ let Predicates = [HasNEON] in {
         defvar two = (ins source.Regs:$a, source.Regs:$b);
         def ""#sign#SHLL#source.Suffix#_shift : Computes<wide, (ins source.Regs:$a, i32imm:$n)>;
         def : Pat<(wide.Type (extend a)), (Named<sign#"SHLL"#source.Suffix#"_shift">.Op source.Regs:$a, (i32 0))>;
+        def : Pat<(shl (wide.Type (Either<!eq(sign, "S"), sext, zext>.Op a)), (wide.Type (A64dup left:$n))),
+                  (Named<sign#"SHLL"#source.Suffix#"_shift">.Op source.Regs:$a, left:$n)>;
         def ""#sign#MULL#both : Computes<wide, two, (multiply a, b)>;
         foreach op = [Operation<"ADD", add>, Operation<"SUB", sub>] in {
           def ""#sign#op.Name#L#both : Computes<wide, two, (op.Node (extend a), (extend b))>;
@@ -134,9 +147,17 @@ let Predicates = [HasNEON] in {
     def : Pat<(long.Type (concat_vectors (short.Type (trunc wide.A)), (trunc wide.B))),
               (Named<"UZP1"#long.Suffix>.Op FPR128:$a, FPR128:$b)>;
     def SHRN#short.Suffix#_shift : Computes<short, (ins FPR128:$a, right:$n), (trunc (AnyOfTwo<A64vashr, A64vlshr> wide.A, right:$n))>;
-    foreach op = [Operation<"ADD", add>, Operation<"SUB", sub>] in
-      def ""#op.Name#HN#wide.Suffix#_#short.Suffix
-          : Computes<short, (ins FPR128:$a, FPR128:$b), (trunc (A64vlshr (op.Node wide.A, wide.B), (i32 size)))>;
+    def SHRN#long.Suffix#_shift : Computes<long, (ins FPR128:$c, FPR128:$a, right:$n)>, Accumulates;
+    def : Pat<(long.Type (concat_vectors short.C, (trunc (AnyOfTwo<A64vashr, A64vlshr> wide.A, right:$n)))),
+              (Named<"SHRN"#long.Suffix#"_shift">.Op inLow, FPR128:$a, right:$n)>;
+    foreach op = [Operation<"ADD", add>, Operation<"SUB", sub>] in {
+      defvar narrowed = (short.Type (trunc (A64vlshr (op.Node wide.A, wide.B), (i32 size))));
+      defvar name = op.Name # "HN" # wide.Suffix # "_";
+      def ""#name#short.Suffix : Computes<short, (ins FPR128:$a, FPR128:$b), narrowed>;
+      def ""#name#long.Suffix : Computes<long, (ins FPR128:$c, FPR128:$a, FPR128:$b)>, Accumulates;
+      def : Pat<(long.Type (concat_vectors short.C, narrowed)),
+                (Named<name#long.Suffix>.Op (SUBREG_TO_REG (i32 0), short.C, dsub), FPR128:$a, FPR128:$b)>;
+    }
   }
 
   // Sums of neighbours, and reductions to one scalar.
@@ -149,15 +170,17 @@ let Predicates = [HasNEON] in {
     foreach sign = ["s", "u"] in {
       defvar prefix = !toupper(sign);
       defvar pairs = !cast<SDNode>("A64"#sign#"addlp");
-      defvar across = (!if(!eq(size, 32), v2i64, v4i32) (!cast<SDNode>("A64"#sign#"addlv") shape.A));
+      defvar across = (!cast<SDNode>("A64"#sign#"addlv") shape.A);
+      defvar holder = !if(!eq(size, 32), v2i64, v4i32);
       def ""#prefix#ADDLP#both : Unary<paired, shape, pairs>;
       def ""#prefix#ADALP#both : Computes<paired, (ins paired.Regs:$c, shape.Regs:$a), (add paired.C, (pairs shape.A))>, Accumulates;
       if !gt(shape.Lanes, 2) then {
         defvar total = Shape<paired.Element, paired.ElementRegs, "">;
         def ""#prefix#ADDLV#shape.Suffix#v : Computes<total, (ins shape.Regs:$a), (vecreduce_add (paired.Type (pairs shape.A)))>;
-        def : Pat<across, (SUBREG_TO_REG (i64 0), (total.Type (Named<prefix#"ADDLV"#shape.Suffix#"v">.Op shape.A)), LowPart<doubled>.Index)>;
+        def : Pat<(holder across),
+                  (SUBREG_TO_REG (i64 0), (total.Type (Named<prefix#"ADDLV"#shape.Suffix#"v">.Op shape.A)), LowPart<doubled>.Index)>;
       } else {
-        def : Pat<across, InLowPart<v2i64, (Named<prefix#"ADDLP"#both>.Op shape.A), dsub>.Tree>;
+        def : Pat<(holder across), InLowPart<v2i64, (Named<prefix#"ADDLP"#both>.Op shape.A), dsub>.Tree>;
       }
     }
     foreach name = ["add", "smin", "smax", "umin", "umax"] in {
@@ -170,6 +193,13 @@ let Predicates = [HasNEON] in {
   }
   def ADDPv2i64p : Unary<Shape<i64, FPR64, "">, Vector_v2i64, vecreduce_add>;
   def : Pat<(i64 (add (vector_extract Vector_v2i64.A, (i64 0)), (vector_extract Vector_v2i64.A, (i64 1)))), (ADDPv2i64p FPR128:$a)>;
+}
+
+foreach name = ["EOR3", "BCAX"] in def ""#name : Computes<Vector_v16i8, (ins FPR128:$a, FPR128:$b, FPR128:$c)>;
+let Predicates = [HasSHA3] in
+foreach shape = LongVectors in {
+  def : Pat<(xor (xor shape.A, shape.B), shape.C), (EOR3 shape.A, shape.B, shape.C)>;
+  def : Pat<(xor shape.A, (and shape.B, (vnot shape.C))), (BCAX shape.A, shape.B, shape.C)>;
 }
 
 let Predicates = [HasDotProd] in

@@ -50,10 +50,13 @@ multiclass Part<ValueType type, int size, list<Predicate> needs> {
   let Predicates = needs in {
     def : Loads<!cast<SDPatternOperator>("extloadi"#size), type, "L" # letter # !if(!eq(size, 8), "U", "")>;
     def : Stores<!cast<SDPatternOperator>("truncstorei"#size), type, "S"#letter>;
-    if !eq(type, XLenVT) then {
-      def : Loads<!cast<SDPatternOperator>("sextloadi"#size), type, "L"#letter>;
-      def : Loads<!cast<SDPatternOperator>("zextloadi"#size), type, "L"#letter#"U">;
-    }
+  }
+}
+multiclass PartOfRegister<ValueType type, int size, list<Predicate> needs> : Part<type, size, needs> {
+  defvar letter = Access<size>.Letter;
+  let Predicates = needs in {
+    def : Loads<!cast<SDPatternOperator>("sextloadi"#size), type, "L"#letter>;
+    def : Loads<!cast<SDPatternOperator>("zextloadi"#size), type, "L"#letter#"U">;
   }
   let Predicates = !listconcat(needs, [HasAtomicLdSt]) in {
     def : Loads<RelaxedLoad<"asext_"#size>, type, "L"#letter>;
@@ -61,8 +64,8 @@ multiclass Part<ValueType type, int size, list<Predicate> needs> {
     def : Stores<RelaxedStore<size>, type, "S"#letter>;
   }
 }
-foreach size = [8, 16] in defm : Part<XLenVT, size, []>, Part<i32, size, [IsRV64]>;
-defm : Part<i16, 8, []>, Part<XLenVT, 32, [IsRV64]>;
+foreach size = [8, 16] in defm : PartOfRegister<XLenVT, size, []>, Part<i32, size, [IsRV64]>;
+defm : Part<i16, 8, []>, PartOfRegister<i64, 32, [IsRV64]>;
 
 foreach float = Floats in
 let Predicates = [float.Held] in {
