@@ -36,7 +36,9 @@ const BATCH = 400;
 
 function run([program, ...args], text) {
   const env = { ...process.env, LLVM_DISABLE_SYMBOLIZATION: "1" };
-  const settings = { input: text, env, encoding: "utf8", maxBuffer: 2 ** 30, timeout: 120_000 };
+  // The real llc can loop on odd input.
+  const timeout = program === LLC[0] ? 120_000 : undefined;
+  const settings = { input: text, env, encoding: "utf8", maxBuffer: 2 ** 30, timeout };
   return spawnSync(program, [...args, ...options, "-o", "-", "-"], settings);
 }
 

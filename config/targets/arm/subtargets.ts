@@ -37,4 +37,6 @@ export default {
     ];
     return { cpu, features: all.join() };
   },
+  // Execute-only code has no literal pools, so it needs MOVT wherever there is one.
+  adjust: (subtarget) => (subtarget.has("execute-only") && subtarget.has("v8m") ? "-no-movt" : ""),
 } satisfies TargetSubtargets;

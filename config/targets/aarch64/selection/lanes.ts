@@ -31,11 +31,11 @@ export function insertLane(
   vector: Register,
   lane: number,
   value: Register,
+  bank: string | undefined,
 ): Register {
   const opcode = `INSvi${selection.bitsOf(value)}`;
   const register = selection.register(result);
-  if (selection.bankOf(value) === "GPR")
-    return selection.value(`${opcode}gpr`, register, [vector, BigInt(lane), value]);
+  if (bank === "GPR") return selection.value(`${opcode}gpr`, register, [vector, BigInt(lane), value]);
   return selection.value(`${opcode}lane`, register, [vector, BigInt(lane), inLowLane(selection, value), 0n]);
 }
 

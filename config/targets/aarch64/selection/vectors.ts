@@ -42,7 +42,7 @@ function selectBuild(selection: Selection, build: Instruction): boolean {
   const destination = (step: number): Register | string =>
     bits === 128 && step === defined.length ? result : "FPR128";
   const whole = defined.reduce(
-    (vector, { value, lane }, step) => insertLane(selection, destination(step + 1), vector, lane, value),
+    (vector, { value, lane }, step) => insertLane(selection, destination(step + 1), vector, lane, value, bank),
     inLowLane(selection, first, destination(0)),
   );
   if (bits === 128) return selection.constrain(result, "FPR128");
@@ -56,7 +56,8 @@ function selectMerge(selection: Selection, merge: Instruction): boolean {
   if (more.length > 0) return false;
   if (bits === 128) {
     const blank = selection.value("IMPLICIT_DEF", selection.typeOf(result)!, []);
-    insertLane(selection, result, insertLane(selection, "FPR128", blank, 0, low), 1, high);
+    const bank = selection.bankOf(low);
+    insertLane(selection, result, insertLane(selection, "FPR128", blank, 0, low, bank), 1, high, bank);
     return true;
   }
   if (bits !== 64 || selection.bankOf(low) !== "GPR") return false;
