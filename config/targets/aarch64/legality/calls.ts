@@ -7,6 +7,7 @@ import type { MachineFunction } from "../../../../passes/mir/function.ts";
 import type { MemoryOperand } from "../../../../passes/mir/memory.ts";
 import { immediate, type Operand, use } from "../../../../passes/mir/operands.ts";
 import { s32, s64, sizeInBytes } from "../../../../passes/mir/types.ts";
+import type { Triple } from "../../../../passes/rules/description/triple.ts";
 
 const FLOAT_REGISTERS: Readonly<Record<number, string>> = { 16: "H", 32: "S", 64: "D", 128: "Q" };
 
@@ -30,6 +31,13 @@ function addressFromGot({ fn, build }: Legalization, routine: string): Operand {
   ]);
   fn.registers.setClass(address, fn.description.registerClass("GPR64"));
   return use(address);
+}
+
+/** It came with macOS 10.9 and iOS 7. LLVM does not count on it for a triple that says `darwin`. */
+function hasExp10({ os, osVersion }: Triple): boolean {
+  const [major, minor = 0] = osVersion.split(".").map(Number);
+  if (os.startsWith("macos")) return major > 10 || (major === 10 && minor >= 9);
+  return os === "ios" ? major >= 7 : os !== "darwin";
 }
 
 const ATOMIC_ROUTINES: Readonly<Record<string, string>> = {
@@ -98,8 +106,8 @@ export const CALLS: TargetCalls = {
 
   routineName(usual, { subtarget: { triple } }) {
     if (usual === "bzero" && !triple.isDarwin) return undefined;
-    if (triple.isDarwin && /^exp10f?$/.test(usual)) return `__${usual}`;
-    const isMissingOnWindows = triple.environment === "msvc" && /^(__powi[sd]f2|ldexp[fl])$/.test(usual);
-    return isMissingOnWindows ? undefined : usual;
+    if (triple.isDarwin && /^exp10f?$/.test(usual)) return hasExp10(triple) ? `__${usual}` : undefined;
+    if (triple.os === "windows" && /^__powi[sd]f2$/.test(usual)) return undefined;
+    return triple.environment === "msvc" && /^ldexp[fl]$/.test(usual) ? undefined : usual;
   },
 };
