@@ -46,8 +46,7 @@ function verdictOf({ output, error }) {
   if (/Found \d+ machine code errors/.test(error))
     return error.match(/(?<=Bad machine code: ).*(?= \*\*\*)/g).join("\n");
   return (
-    /^(?:\S+: )?error: (?:<stdin>:\d+:\d+: )?(.*)/m.exec(error)?.[1] ??
-    (error.startsWith("internal") ? error : undefined)
+    /^(?:\S+: )?error: (?:<stdin>[:\d]*: )?(.*)/m.exec(error)?.[1] ?? (error.startsWith("internal") ? error : undefined)
   );
 }
 
