@@ -26,6 +26,7 @@ export default {
   options: OPTIONS,
   needs: ["isSSA", "legalized"],
   gives: ["regBankSelected"],
+  clears: ["noPhis"],
   preserves: [],
   async prepare(cx) {
     if (cx.options["regbankselect-greedy"]) throw new UnsupportedError("regbankselect has only its fast mode");
