@@ -89,7 +89,7 @@ export class Generator {
     this.#module = module;
     this.#options = options;
     this.#features = new FeatureSolver(module, selector.code.evaluator, { settings, setsFeatures, fixedFeatures });
-    this.#prover = new HidingProver(selector.rules, module.target.description, this.#features);
+    this.#prover = new HidingProver(selector, module.target.description, this.#features);
     this.#bench = new Workbench(module, { selector, settings: options.selection, examples, usesAbi });
   }
 
@@ -116,6 +116,9 @@ export class Generator {
       };
     }
     if (flaw) return { rule, ...flaw };
+    if (first?.obstacles[0].kind === "unbuilt" && this.#prover.hasNoValues(rule, slots)) {
+      return { rule, group: "contradictory checks", reason: "no value satisfies the predicate of an immediate" };
+    }
     if (!first) return { rule, ...this.#unmetFeatures(rule) };
     if (isInvalidByRule(first, this.#module.target.description))
       return { rule, group: "matches only invalid MIR", reason: first.obstacles[0].text };

@@ -1,4 +1,6 @@
 // Proves that earlier rules, alone or together, leave a rule nothing to match.
+import type { Selector } from "../instruction-select/selector.ts";
+import type { CxxEvaluator } from "../rules/cxx/evaluator.ts";
 import { type Atom, combine, type Formula, negate } from "../rules/cxx/formula.ts";
 import type { TargetDescription } from "../rules/description/description.ts";
 import type { LoadedRules } from "../rules/load/load.ts";
@@ -22,12 +24,14 @@ const isVariable = ({ name }: Atom): boolean => name.startsWith(VARIABLE);
 
 export class HidingProver {
   readonly #rules: LoadedRules;
+  readonly #evaluator: CxxEvaluator;
   readonly #description: TargetDescription;
   readonly #features: FeatureSolver;
   readonly #families = new Map<string, Rule[]>();
 
-  constructor(rules: LoadedRules, description: TargetDescription, features: FeatureSolver) {
+  constructor({ rules, code }: Selector, description: TargetDescription, features: FeatureSolver) {
     this.#rules = rules;
+    this.#evaluator = code.evaluator;
     this.#description = description;
     this.#features = features;
   }
@@ -44,7 +48,7 @@ export class HidingProver {
     }
     if (takers.size === 0) return undefined;
 
-    const own = combine("and", [features.formulaOf(rule.features), match.facts]);
+    const own = combine("and", [features.formulaOf(rule.features), this.#factsOf(match)]);
     const escapes = (rules: readonly Rule[]): Formula =>
       combine("and", [own, ...rules.map((each) => negate(takers.get(each)!))]);
     const isHiddenBy = (rules: readonly Rule[]): boolean =>
@@ -60,6 +64,17 @@ export class HidingProver {
       if (rest.length > 0 && isHiddenBy(rest)) by = rest;
     }
     return { by, lacked: [] };
+  }
+
+  /** Whether the rule's predicates on some immediate exclude all values. */
+  hasNoValues(rule: Rule, slots: Slots): boolean {
+    return (
+      this.#features.solveAnywhere(this.#factsOf(new Match(rule, slots, this.#description))).kind === "contradictory"
+    );
+  }
+
+  #factsOf(match: Match): Formula {
+    return match.facts(this.#evaluator, this.#features.plain.situation);
   }
 
   #familyOf(rule: Rule): readonly Rule[] {

@@ -64,6 +64,18 @@ export class RegisterFiles {
     return this.#inputs.get(key)!;
   }
 
+  /** The largest class of the bank that is meant for the type. */
+  classFor(type: Type, bank: RegisterBank): RegisterClass | undefined {
+    return this.#classesFor(type, bank).at(0);
+  }
+
+  #classesFor(type: Type, bank: RegisterBank): RegisterClass[] {
+    return this.#holding(type)
+      .map(({ registerClass }) => registerClass)
+      .filter((each) => this.#description.bankOfClass(each) === bank)
+      .sort((a, b) => b.members.length - a.members.length);
+  }
+
   #holding(type: Type): readonly Holding[] {
     return this.#holdings.get(type.kind === "pointer" ? scalar(type.bits) : type) ?? [];
   }
@@ -100,10 +112,9 @@ export class RegisterFiles {
   #findInputs(type: Type, bank: RegisterBank): Register[] {
     const description = this.#description;
     const onBank = (candidate?: RegisterClass): boolean => !!candidate && description.bankOfClass(candidate) === bank;
-    const classes = this.#holding(type)
-      .map(({ registerClass }) => registerClass)
-      .filter((each) => onBank(each) && (type.scalable || description.classSize(each, this.#mode) === type.bits));
-    const [largest] = classes.sort((a, b) => b.members.length - a.members.length);
+    const largest = this.#classesFor(type, bank).find(
+      (each) => type.scalable || description.classSize(each, this.#mode) === type.bits,
+    );
     return (largest?.members ?? [])
       .map((name) => description.register(name)!)
       .filter((register) => !register.isConstant && onBank(description.minimalClass(register)))

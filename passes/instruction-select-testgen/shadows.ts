@@ -1,13 +1,15 @@
 // When an earlier rule takes everything that a later one matches. Every answer here is a proof, so doubt counts as no.
 import { isDeepStrictEqual } from "node:util";
 import { sizeInBytes, typeNamed } from "../mir/types.ts";
-import { combine, type Formula } from "../rules/cxx/formula.ts";
+import type { CxxEvaluator } from "../rules/cxx/evaluator.ts";
+import { combine, type Formula, type Situation } from "../rules/cxx/formula.ts";
 import type { TargetDescription } from "../rules/description/description.ts";
 import { satisfiesOrdering } from "../rules/matcher/checks.ts";
 import type { ImmediatePredicate, InstructionCheck, OperandCheck, OperandPlace, Rule } from "../rules/rule.ts";
 import { orderingsFor } from "./accesses.ts";
 import { TRUE, variableIs } from "./features.ts";
 import { checkOf, checksOf, looksThroughCopies, type Slots } from "./slots.ts";
+import { equalTo, UnknownImmediate } from "./unknown-immediate.ts";
 
 const FALSE: Formula = { kind: "constant", value: false };
 const truth = (holds: boolean): Formula => (holds ? TRUE : FALSE);
@@ -22,6 +24,7 @@ export class Match {
   readonly #description: TargetDescription;
   /** All places of a slot hold the same register. */
   readonly #isTight: boolean;
+  readonly #unknowns = new Map<string, UnknownImmediate>();
 
   constructor(rule: Rule, slots: Slots, description: TargetDescription) {
     this.#rule = rule;
@@ -34,8 +37,14 @@ export class Match {
     this.#isTight = !looksThroughCopies(rule) && rule.instructions.slice(1).every(hasOneResult);
   }
 
-  /** Over the variables that `takenBy` uses. */
-  get facts(): Formula {
+  /** Over the variables that `takenBy` has used so far. */
+  facts(evaluator: CxxEvaluator, situation: Situation): Formula {
+    for (const [at, { opcodes, operands }] of this.#rule.instructions.entries()) {
+      if (/^G_F?CONSTANT$/.test(opcodes[0])) this.#constant(at);
+      for (const [operand, checks] of operands.entries())
+        if (checkOf(checks, "immediatePredicate")) this.#immediate(at, operand);
+    }
+    const values = Array.from(this.#unknowns.values(), (unknown) => unknown.facts(evaluator, situation));
     const orderings = this.#rule.instructions.map((matcher, at) =>
       checkOf(matcher.checks, "ordering")
         ? combine(
@@ -44,7 +53,7 @@ export class Match {
           )
         : TRUE,
     );
-    return combine("and", orderings);
+    return combine("and", [...values, ...orderings]);
   }
 
   /** Where this formula holds, the earlier rule's matchers accept the instructions too. */
@@ -114,14 +123,42 @@ export class Match {
       case "leafCode":
         return truth(checksOf(here, "leafCode").some(({ predicate }) => predicate.code === check.predicate.code));
       case "immediatePredicate":
-        return this.#satisfies(check.predicate, checksOf(known, "immediatePredicate"));
+        return checkOf(known, "immediate") ? this.#immediate(at, operand).satisfies(check.predicate) : FALSE;
+      case "literal":
+        if (checkOf(known, "immediate")) return this.#immediate(at, operand).satisfies(equalTo(check.value));
+        return truth(checkOf(known, "literal")?.value === check.value);
+      case "constant": {
+        const nested = checkOf(here, "definedBy")?.instruction;
+        const bits = typeNamed(checkOf(known, "type")?.type ?? "")?.bits ?? Infinity;
+        if (nested === undefined || this.#rule.instructions[nested].opcodes[0] !== "G_CONSTANT" || bits > 64) {
+          return truth(checkOf(known, "constant")?.value === check.value);
+        }
+        return this.#constant(nested).satisfies(equalTo(String(BigInt.asIntN(bits, BigInt(check.value)))));
+      }
       default:
         return truth(known.some((own) => isDeepStrictEqual(own, check)));
     }
   }
 
-  #satisfies({ code, input }: ImmediatePredicate, own: readonly { predicate: ImmediatePredicate }[]): Formula {
-    return truth(own.some(({ predicate }) => predicate.code === code && predicate.input === input));
+  #unknown(name: string, width: number | undefined, own: readonly ImmediatePredicate[]): UnknownImmediate {
+    if (!this.#unknowns.has(name)) this.#unknowns.set(name, new UnknownImmediate(VARIABLE + name, width, own));
+    return this.#unknowns.get(name)!;
+  }
+
+  #immediate(at: number, operand: number): UnknownImmediate {
+    const known = this.#checksAt(at, operand);
+    const own = [
+      ...checksOf(known, "immediatePredicate").map(({ predicate }) => predicate),
+      ...checksOf(known, "literal").map(({ value }) => equalTo(value)),
+    ];
+    return this.#unknown(`immediate ${at}.${operand}`, 64, own);
+  }
+
+  /** The value of a G_CONSTANT or a G_FCONSTANT. */
+  #constant(at: number): UnknownImmediate {
+    const type = checkOf(this.#checksAt(at, 0), "type")?.type;
+    const own = checksOf(this.#rule.instructions[at].checks, "constantPredicate").map(({ predicate }) => predicate);
+    return this.#unknown(`constant ${at}`, type === undefined ? undefined : typeNamed(type)?.bits, own);
   }
 
   #instructionPasses(check: InstructionCheck, at: number): Formula {
@@ -134,7 +171,7 @@ export class Match {
       checkOf(known, "memorySize")?.bytes ?? (isWhole && type && !type.scalable ? sizeInBytes(type) : undefined);
     switch (check.kind) {
       case "constantPredicate":
-        return this.#satisfies(check.predicate, checksOf(known, "constantPredicate"));
+        return this.#constant(at).satisfies(check.predicate);
       case "ordering": {
         const passing = orderingsFor(matcher).filter((ordering) => satisfiesOrdering(check, { ordering }));
         return checkOf(known, "ordering")

@@ -40,6 +40,8 @@ const FLAG_OPTIONS = new Map<string, number>([
 ]);
 const FLAG_NAMES = [...FLAG_OPTIONS.keys()];
 
+const INPUT: Example = {};
+
 /** An unchecked immediate is often a mode or a lane, so it stays this small. */
 const FREE_VALUES = 3;
 const FLOAT_SOURCES =
@@ -229,8 +231,22 @@ class Sketch {
         this.#chooser.pick("copy", `the source of ${this.#nameOf(slot)}`, ["direct", "a copy"]) !== "direct";
       return use(isCopied ? this.#writer.helper("COPY", type, home, [use(register)])[0] : register);
     }
-    const examples = [...this.#examplesFor(slot, type), {}];
-    return this.#writer.example(this.#chooser.pick("example", this.#nameOf(slot), examples, showExample), type, home);
+    const examples = [...this.#examplesFor(slot, type), INPUT];
+    const example = this.#chooser.pick("example", this.#nameOf(slot), examples, showExample);
+    if (example !== INPUT) return this.#writer.example(example, type, home);
+    return use(this.#writer.input(type, home, () => this.#goesToCopy(slot)));
+  }
+
+  /** Whether the rule hands the value to a COPY or one of its kin, which ask for no class. */
+  #goesToCopy(slot: Slot): boolean {
+    return this.#rule.actions.some(
+      (action) =>
+        action.kind === "build" &&
+        this.#fn.descriptorOf(action.opcode).namespace === "TargetOpcode" &&
+        action.operands.some(
+          (each) => each.kind === "copy" && this.#slots[each.from.instruction][each.from.operand] === slot,
+        ),
+    );
   }
 
   #examplesFor({ checks }: Slot, type: Type): readonly Example[] {

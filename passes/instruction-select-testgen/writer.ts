@@ -34,10 +34,13 @@ export class TestWriter {
     for (const property of ["legalized", "regBankSelected", "noPhis"] as const) fn.properties.add(property);
   }
 
-  input(type: Type, home: Home): Register {
+  /** Selecting a COPY gives its result a class, but an IMPLICIT_DEF has one only from its users, or if `needsClass`. */
+  input(type: Type, home: Home, needsClass?: () => boolean): Register {
     const fn = this.#fn;
-    const register = fn.registers.create({ type, ...home });
     const source = this.#freeRegister(type, home);
+    const registerClass =
+      !source && home.bank && needsClass?.() ? this.#kit.files.classFor(type, home.bank) : undefined;
+    const register = fn.registers.create(registerClass ? { type, registerClass } : { type, ...home });
     const physical = source && fn.physical(source.name);
     if (source && physical) {
       this.#taken.push(source);

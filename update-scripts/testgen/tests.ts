@@ -6,7 +6,7 @@ export interface GeneratedTest {
   readonly attributes: string;
   /** Its rule's pattern, and whether it is unconfirmed. */
   readonly comments: readonly string[];
-  /** Its YAML keys but the body, less those that the parser works out. */
+  /** Its YAML keys but the body, less those that the parser works out. Selection may add the first virtual register. */
   readonly keys: readonly string[];
   /** Without check lines. */
   readonly body: readonly string[];
@@ -41,7 +41,7 @@ export function testsIn(mir: string): GeneratedTest[] {
       name,
       attributes: attributes.get(name) ?? "",
       comments: entries.filter((entry) => entry.startsWith("#")).map((entry) => entry.slice(2)),
-      keys: entries.filter((entry) => KEPT_KEY.test(entry)),
+      keys: entries.filter((entry) => KEPT_KEY.test(entry) || (entry.startsWith("noVRegs:") && !/%\d/.test(rest))),
       body: lines.filter((line) => !isCheck(line)),
       checks: lines.filter(isCheck),
     };

@@ -30,7 +30,8 @@ export default {
       'HasNEON && (HasNEONForFP || ((feature("a5") || feature("a8")) && (isTargetDarwin() || UnsafeFPMath)))',
     useMulOps: '!setting("arm-use-mulops", "false")',
 
-    useMovt: "HasV8MBaselineOps && !NoMovt && (!hasMinSize() || GenExecuteOnly || isTargetWindows())",
+    useMovt:
+      "HasV8MBaselineOps && (!NoMovt || GenExecuteOnly) && (!hasMinSize() || GenExecuteOnly || isTargetWindows())",
     isROPI: "getRelocationModel() == Reloc::ROPI || getRelocationModel() == Reloc::ROPI_RWPI",
     isRWPI: "getRelocationModel() == Reloc::RWPI || getRelocationModel() == Reloc::ROPI_RWPI",
     allowPositionIndependentMovt: "!isTargetELF() || isROPI()",
