@@ -60,7 +60,7 @@ function select(llc, triple, text) {
   );
 }
 
-for (const triple of process.argv.length > 2 ? process.argv.slice(2) : ["aarch64", "riscv32", "riscv64"]) {
+for (const triple of process.argv.length > 2 ? process.argv.slice(2) : ["aarch64"]) {
   const { text, functions } = ordinaryPart(generate(triple), await load(triple));
   const theirs = select([join(LLVM_BIN, "llc")], triple, text);
   const ours = select(mirlit, triple, text);

@@ -1,11 +1,14 @@
 // The extensions for bit manipulation: Zba, Zbb, Zbkb and Zbs.
 
-// A sum whose second operand is no constant that ADDI could take.
-let PredicateCodeUsesOperands = true in
+// A sum in which neither operand is a constant that ADDI could take.
 def add_like_non_imm12 : PatFrag<(ops node:$a, node:$b), (add node:$a, node:$b), [{ return false; }]> {
   let GISelPredicateCode = [{
-    auto Addend = getIConstantVRegValWithLookThrough(Operands[1]->getReg(), MRI);
-    return !Addend || !Addend->Value.isSignedIntN(12);
+    for (unsigned I = 1; I <= 2; I += 1) {
+      auto Addend = getIConstantVRegValWithLookThrough(MI.getOperand(I).getReg(), MRI);
+      if (Addend && isInt<12>(Addend->Value.getSExtValue()))
+        return false;
+    }
+    return true;
   }];
 }
 class AddsToB<dag addend> : Computes<(ins GPR:$a, GPR:$b), (add_like_non_imm12 addend, B)>;
