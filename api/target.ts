@@ -34,4 +34,5 @@ export {
   type Type,
   vector,
 } from "../passes/mir/types.ts";
+export type { TargetBanks } from "../passes/regbankselect/hooks.ts";
 export type { TargetParts } from "../passes/target.ts";

@@ -117,6 +117,9 @@ export class Match {
     const here = this.#rule.instructions[at].operands[operand];
     switch (check.kind) {
       case "bank":
+        // Where there is one bank, the result of a nested instruction is on it, checked or not.
+        if (isDeepStrictEqual(this.#description.banks, [this.#bankOf(check)]) && checkOf(known, "definedBy"))
+          return TRUE;
         return truth(checksOf(known, "bank").some((own) => this.#bankOf(own) === this.#bankOf(check)));
       case "complex":
         return truth(checkOf(here, "complex")?.matcher === check.matcher);

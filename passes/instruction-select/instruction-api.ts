@@ -59,6 +59,11 @@ export const INSTRUCTION_API: NativeFunctions = {
     Object.entries(FLAGS).map(([name, bit]) => [`MachineInstr::${name}`, native("unsigned()", () => bit)]),
   ),
   ".getFlag": native("bool(opaque, unsigned)", ({ flags }: Instruction, bit: bigint) => (flags & Number(bit)) !== 0),
+  ".operator[]": native(
+    "opaque(opaque, unsigned)",
+    (operands: readonly (Operand | undefined)[], index: bigint) =>
+      operands[Number(index)] ?? undefinedFor(`Operands[${index}]`),
+  ),
   ".getNumOperands": native("unsigned(opaque)", ({ operands }: Instruction) => operands.length),
   ".getOperand": native(
     "opaque(opaque, unsigned)",

@@ -32,6 +32,7 @@ for (const [code, value] of [
   ["return CurDAG->getTargetConstant(N->getZExtValue() + 1, SDLoc(N), MVT::i32);", -1n],
   ["unsigned sum = 0; for (int i = 0; i < 5; ++i) if (i & 1) sum += i; /* odd */ return sum;", 4n],
   ["uint8_t x = 255; x++; return x;", 0n],
+  ["if (int x = 2 - 2) return 1; else if (int y = x + 3) return y; return 0;", 3n],
   ["Toy::twice(200)", 144n],
 ]) {
   test(`${code} is ${value}`, () => assert.deepEqual(transform(code), { known: true, value }));

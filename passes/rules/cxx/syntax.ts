@@ -122,10 +122,7 @@ class Parser {
         while (!this.#accept("}")) body.push(this.#statement());
         return { kind: "block", body };
       }
-      if (this.#accept("if")) {
-        const [condition, yes] = [this.#parenthesized(), this.#statement()];
-        return { kind: "if", condition, yes, no: this.#accept("else") ? this.#statement() : NOTHING };
-      }
+      if (this.#accept("if")) return this.#ifStatement();
       if (this.#accept("while")) return { kind: "while", condition: this.#parenthesized(), body: this.#statement() };
       if (this.#accept("for")) return this.#forLoop();
       if (this.#accept("return")) return { kind: "return", value: this.#then(this.#expression(), ";") };
@@ -133,6 +130,16 @@ class Parser {
       if (this.#accept("assert")) this.#parenthesized();
       return this.#then(this.#peek() === ";" ? NOTHING : this.#simpleStatement(), ";");
     });
+  }
+
+  /** The condition may declare a variable, which is then what it tests. */
+  #ifStatement(): Statement {
+    this.#then(undefined, "(");
+    const declaration = this.#declaration();
+    const condition = this.#then(declaration ? variable(declaration.name) : this.#expression(), ")");
+    const yes = this.#statement();
+    const choice: Statement = { kind: "if", condition, yes, no: this.#accept("else") ? this.#statement() : NOTHING };
+    return declaration ? { kind: "block", body: [declaration, choice] } : choice;
   }
 
   #forLoop(): Statement {
@@ -145,13 +152,19 @@ class Parser {
     };
   }
 
-  #simpleStatement(): Statement {
+  #declaration(): Extract<Statement, { kind: "declare" }> | undefined {
     const start = this.#at;
     const type = this.#type();
     if (type !== undefined && isIdentifier(this.#peek()) && this.#peek(1) === "=") {
       return { kind: "declare", type, name: this.#then(this.#take(), "="), value: this.#expression() };
     }
     this.#at = start;
+    return undefined;
+  }
+
+  #simpleStatement(): Statement {
+    const declaration = this.#declaration();
+    if (declaration) return declaration;
     // As a statement of its own, `i++` means the same as `++i`.
     const step = [this.#peek(), this.#peek(1)].findIndex((token) => token === "++" || token === "--");
     if (step < 0) return { kind: "evaluate", value: this.#expression() };
@@ -209,9 +222,12 @@ class Parser {
         return { kind: "cast", type, operand: this.#unary() };
       this.#at = start;
       let value = this.#primary();
-      while (this.#accept(".") || this.#accept("->")) {
+      while (/^(\.|->|\[)$/.test(this.#peek())) {
         this.#deepen();
-        value = this.#reference(value);
+        value =
+          this.#take() === "["
+            ? { ...variable("operator[]"), object: value, args: [this.#then(this.#expression(), "]")] }
+            : this.#reference(value);
       }
       return value;
     });
@@ -273,8 +289,12 @@ class Parser {
   }
 }
 
+function variable(name: string): Reference {
+  return { kind: "reference", object: undefined, name, isTemplate: false, types: [], args: undefined };
+}
+
 function update(name: string, operator: string, right: Expression): Expression {
-  const left: Reference = { kind: "reference", object: undefined, name, isTemplate: false, types: [], args: undefined };
+  const left = variable(name);
   return { kind: "assign", name, value: { kind: "binary", operator: operator as BinaryOperator, left, right } };
 }
 

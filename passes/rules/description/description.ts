@@ -150,6 +150,8 @@ export class TargetDescription {
 
   /** The class itself, or its largest subclass that is allocatable. */
   allocatableClass(of: RegisterClass): RegisterClass | undefined {
+    // A class with the same members is a subclass too, and may come first.
+    if (of.isAllocatable) return of;
     return this.#optionalClass(of.subClasses.find((id) => this.classById(id).isAllocatable));
   }
 
