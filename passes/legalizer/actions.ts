@@ -6,17 +6,19 @@ import { LIBCALL_FAMILIES } from "./libcall/index.ts";
 import { MEMORY_FAMILIES } from "./memory/index.ts";
 import { VECTOR_FAMILIES } from "./vector/index.ts";
 
-function index(families: readonly Family[]): ReadonlyMap<string, Handler> {
-  const handlers = new Map<string, Handler>();
+function index(families: readonly Family[]): ReadonlyMap<string, ReadonlyMap<string, Handler>> {
+  const byAction = new Map<string, Map<string, Handler>>();
   for (const [action, rows] of families.flatMap((family) => Object.entries(family))) {
+    const handlers = byAction.get(action) ?? new Map<string, Handler>();
+    byAction.set(action, handlers);
     for (const [opcodes, handler] of Object.entries(rows)) {
       for (const opcode of opcodes.trim().split(/\s+/)) {
-        if (handlers.has(`${action} ${opcode}`)) throw new Error(`two families say how to ${action} ${opcode}`);
-        handlers.set(`${action} ${opcode}`, handler);
+        if (handlers.has(opcode)) throw new Error(`two families say how to ${action} ${opcode}`);
+        handlers.set(opcode, handler);
       }
     }
   }
-  return handlers;
+  return byAction;
 }
 
 const HANDLERS = index([
@@ -28,5 +30,5 @@ const HANDLERS = index([
 ]);
 
 export function handlerOf(action: SharedAction, opcode: string): Handler | undefined {
-  return HANDLERS.get(`${action} ${opcode}`);
+  return HANDLERS.get(action)?.get(opcode);
 }

@@ -74,7 +74,7 @@ class Driver {
   #legalizeInstructions(): void {
     const lists = this.#lists;
     const waiting: Instruction[] = [];
-    for (const instruction of lists.instructions.drain()) {
+    for (let instruction = lists.instructions.pop(); instruction; instruction = lists.instructions.pop()) {
       if (this.#eraseIfDead(instruction) || this.#step(instruction)) continue;
       if (!lists.isArtifact(instruction)) throw unableToLegalize(instruction);
       this.#debug?.(".. An artifact, so it waits for its inputs");
@@ -87,7 +87,8 @@ class Driver {
   }
 
   #combineArtifacts(): void {
-    for (const artifact of this.#lists.artifacts.drain()) {
+    const { artifacts } = this.#lists;
+    for (let artifact = artifacts.pop(); artifact; artifact = artifacts.pop()) {
       if (this.#eraseIfDead(artifact)) continue;
       this.#debug?.(`Trying to combine: ${showInstruction(artifact)}`);
       this.#products = [];

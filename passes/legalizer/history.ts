@@ -1,6 +1,7 @@
 // The steps that led to each instruction. A run that never ends must make one such chain endless, which shows here.
 import { PassFailure } from "../llc/pass.ts";
 import type { Instruction } from "../mir/instruction.ts";
+import { SideTable } from "../mir/side-table.ts";
 import { MAX_EXTRA_COMBINES, MAX_REPEATS, MAX_STEPS, MAX_TYPE_BITS } from "./limits.ts";
 import { type Decision, leadsNowhere, showDecision } from "./rules/rule-book.ts";
 
@@ -22,7 +23,7 @@ export function unableToLegalize(instruction: Instruction, notes?: readonly stri
 }
 
 export class History {
-  readonly #pasts = new WeakMap<Instruction, Past>();
+  readonly #pasts = new SideTable(NO_PAST);
   readonly #combineLimit: number;
 
   constructor(inputSize: number) {
@@ -32,7 +33,7 @@ export class History {
   /** Fails if the decision is one more turn of a circle, or one more step of a walk with no end. */
   check(instruction: Instruction, decision: Decision): void {
     const steps = [decision];
-    for (let link = this.#pasts.get(instruction)?.latest; link; link = link.earlier) steps.push(link.decision);
+    for (let link = this.#pasts.get(instruction).latest; link; link = link.earlier) steps.push(link.decision);
     const explain = (heading: string, latestFirst: readonly Decision[]): PassFailure =>
       unableToLegalize(instruction, [heading, ...latestFirst.toReversed().map((step) => `  ${showDecision(step)}`)]);
     if (leadsNowhere(decision)) throw explain("the rule asks for a type that its action cannot give:", [decision]);
@@ -46,7 +47,7 @@ export class History {
 
   /** Without a decision, the step was a combine. */
   record(instruction: Instruction, products: readonly Instruction[], decision?: Decision): void {
-    const { latest, combines } = this.#pasts.get(instruction) ?? NO_PAST;
+    const { latest, combines } = this.#pasts.get(instruction);
     if (combines > this.#combineLimit)
       throw unableToLegalize(instruction, ["combining artifacts leads on without end"]);
     const past = decision ? { latest: { decision, earlier: latest }, combines } : { latest, combines: combines + 1 };

@@ -1,4 +1,4 @@
-// Where the legalizer concludes that it would never end.
+// Where the legalizer concludes that it would never end, and what keeps it linear.
 
 /** How often one decision may recur among the steps that led to an instruction. Sound rules repeat a few times. */
 export const MAX_REPEATS = 8;
@@ -8,6 +8,9 @@ export const MAX_STEPS = 1000;
 
 /** How many combines may lead from one instruction to another, beyond one for each instruction of the input. */
 export const MAX_EXTRA_COMBINES = 10_000;
+
+/** A value with more users than this does not have them all looked at again when it gains one. */
+export const MAX_REVISITED_USERS = 256;
 
 /** The largest type that a rule may ask for, in bits. */
 export const MAX_TYPE_BITS = 2 ** 24;

@@ -3,36 +3,42 @@ import { postOrder } from "../mir/control-flow.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import type { ChangeCause, Observer } from "../mir/observer.ts";
+import { SideTable } from "../mir/side-table.ts";
 import type { Outcome } from "./hooks.ts";
 import { needsLegalizing } from "./legality.ts";
 
 /** A stack that holds an instruction at most once. */
 class WorkList {
   readonly #stack: (Instruction | undefined)[] = [];
-  readonly #places = new Map<Instruction, number>();
+  /** From 1, or 0 for one that is not listed. */
+  readonly #places = new SideTable(0);
+  #size = 0;
 
   get isEmpty(): boolean {
-    return this.#places.size === 0;
+    return this.#size === 0;
   }
 
   push(instruction: Instruction): void {
-    if (!this.#places.has(instruction)) this.#places.set(instruction, this.#stack.push(instruction) - 1);
+    if (this.#places.get(instruction) !== 0) return;
+    this.#places.set(instruction, this.#stack.push(instruction));
+    this.#size++;
   }
 
   remove(instruction: Instruction): void {
     const place = this.#places.get(instruction);
-    if (place === undefined) return;
-    this.#stack[place] = undefined;
-    this.#places.delete(instruction);
+    if (place === 0) return;
+    this.#stack[place - 1] = undefined;
+    this.#places.set(instruction, 0);
+    this.#size--;
   }
 
-  *drain(): Generator<Instruction> {
-    while (this.#stack.length > 0) {
-      const instruction = this.#stack.pop();
-      if (!instruction) continue;
-      this.#places.delete(instruction);
-      yield instruction;
-    }
+  pop(): Instruction | undefined {
+    if (this.isEmpty) return undefined;
+    let top = this.#stack.pop();
+    while (!top) top = this.#stack.pop();
+    this.#places.set(top, 0);
+    this.#size--;
+    return top;
   }
 }
 

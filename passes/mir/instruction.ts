@@ -182,7 +182,14 @@ export class Instruction {
   }
 
   setOperand(index: number, operand: Operand): void {
-    this.spliceOperands(index, 1, [operand]);
+    const old = this.#operands[index];
+    this.beginChange("instruction");
+    this.#operands = this.#operands.with(index, operand);
+    if (this.#sites && !sameSite(old, operand)) {
+      this.fn.registers.unlink(this.#sites[index]);
+      this.#sites[index] = this.#link(index);
+    }
+    this.endChange("instruction");
   }
 
   /** Keeps the operand's flags. */

@@ -4,6 +4,7 @@ import type { MachineFunction } from "../../mir/function.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { isVirtual, type Register } from "../../mir/registers.ts";
 import type { Legalization } from "../hooks.ts";
+import { MAX_REVISITED_USERS } from "../limits.ts";
 
 // biome-ignore format: casts, then the rest
 const COMBINING_USERS = new Set([
@@ -28,11 +29,15 @@ export class Combination {
   /** Has the users of `result` read `value`, directly if its class and bank allow. Says whether they do. */
   forward(result: Register, value: Register): boolean {
     const { fn, build } = this.cx;
-    const isDirect = canStandIn(fn, value, result);
-    if (isDirect) fn.registers.replaceUses(result, value);
-    else build.copy(result, value);
-    this.redefined(isDirect ? value : result);
-    return isDirect;
+    if (!canStandIn(fn, value, result)) {
+      this.redefined(build.copy(result, value));
+      return false;
+    }
+    // The value's own users gain nothing by another look, but LLVM's order of visits includes them.
+    if (fn.registers.useCount(value) <= MAX_REVISITED_USERS) this.redefined(value);
+    else for (const { instruction } of fn.registers.uses(result)) this.#followCopy(instruction);
+    fn.registers.replaceUses(result, value);
+    return true;
   }
 
   /** Puts the artifacts that read a redefined register back on their list. */
@@ -41,10 +46,14 @@ export class Combination {
     for (let register = this.#redefined.pop(); register !== undefined; register = this.#redefined.pop()) {
       for (const { instruction: user } of registers.uses(register)) {
         if (COMBINING_USERS.has(user.opcode)) revisit(user);
-        else if ((user.opcode === "COPY" || isHint(user.opcode)) && isVirtual(user.register(0)))
-          this.redefined(user.register(0));
+        else this.#followCopy(user);
       }
     }
+  }
+
+  #followCopy(user: Instruction): void {
+    if ((user.opcode === "COPY" || isHint(user.opcode)) && isVirtual(user.register(0)))
+      this.redefined(user.register(0));
   }
 }
 

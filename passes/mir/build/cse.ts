@@ -1,12 +1,10 @@
 // The table of instructions that may be reused. It observes the function, so no mutation can leave it stale.
-import type { Block } from "../block.ts";
 import type { Analysis, MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
 import type { Observer } from "../observer.ts";
-import type { Operand } from "../operands.ts";
 import { showInstruction } from "../print/instruction.ts";
-import type { RegisterAttributes } from "../register-table.ts";
-import type { Register } from "../registers.ts";
+import { SideTable } from "../side-table.ts";
+import { type Computation, ComputationSet } from "./computations.ts";
 
 const CONSTANTS = ["G_CONSTANT", "G_FCONSTANT", "G_IMPLICIT_DEF"];
 // biome-ignore format: one row per family
@@ -24,29 +22,25 @@ const SCOPES = {
 
 export type CseScope = keyof typeof SCOPES;
 
-/** What an instruction computes, whichever registers receive it. */
-export interface Computation {
-  readonly block: Block;
-  readonly opcode: string;
-  readonly flags: number;
-  readonly results: readonly RegisterAttributes[];
-  readonly sources: readonly Operand[];
-}
-
 /** The function's table, which lasts for as long as passes preserve "cse". Without optimization it holds only constants. */
 export function cseTableOf(fn: MachineFunction, optLevel: number): CseTable {
   return fn.analysis("cse", () => new CseTable(fn, optLevel === 0 ? "constants" : "all"));
 }
 
+/**
+ * Why an instruction has no entry.
+ * - `pending`: it was made or changed since the last question, and is entered only when one is asked.
+ * - `withheld`: it is left out on purpose until it next changes, as it repeats an entry or was given to `withhold`.
+ */
+type Absence = "pending" | "withheld" | undefined;
+
 export class CseTable implements Observer, Analysis {
   readonly #fn: MachineFunction;
   readonly #opcodes: ReadonlySet<string>;
-  readonly #byKey = new Map<string, Instruction>();
-  readonly #keys = new Map<Instruction, string>();
-  /** Made or changed since the last question. Their keys are worked out only when one is asked. */
-  readonly #pending = new Set<Instruction>();
-  /** Left out on purpose, until they next change: repeats of an entry, and those given to `withhold`. */
-  readonly #withheld = new Set<Instruction>();
+  readonly #entries = new ComputationSet();
+  readonly #absences = new SideTable<Absence>(undefined);
+  /** It may also hold some that are no longer pending. */
+  readonly #queue: Instruction[] = [];
 
   constructor(fn: MachineFunction, scope: CseScope) {
     this.#fn = fn;
@@ -61,31 +55,28 @@ export class CseTable implements Observer, Analysis {
 
   find(computation: Computation): Instruction | undefined {
     this.settle();
-    return this.#byKey.get(this.#keyOf(computation));
+    return this.#entries.find(computation);
   }
 
   /** Enters what is pending. Of two that compute the same, the later to change is kept, as in LLVM. */
   settle(): void {
-    if (this.#pending.size === 0) return;
-    for (const instruction of [...this.#pending].reverse()) this.#enter(instruction);
-    this.#pending.clear();
+    for (let next = this.#queue.pop(); next; next = this.#queue.pop()) if (this.#isPending(next)) this.#enter(next);
   }
 
   withhold(instruction: Instruction): void {
-    this.erasing(instruction);
-    this.#withheld.add(instruction);
+    this.#entries.delete(instruction);
+    this.#absences.set(instruction, "withheld");
   }
 
   created(instruction: Instruction): void {
-    if (this.covers(instruction.opcode)) this.#pending.add(instruction);
+    if (!this.covers(instruction.opcode) || this.#isPending(instruction)) return;
+    this.#absences.set(instruction, "pending");
+    this.#queue.push(instruction);
   }
 
   erasing(instruction: Instruction): void {
-    const key = this.#keys.get(instruction);
-    if (key !== undefined) this.#byKey.delete(key);
-    this.#keys.delete(instruction);
-    this.#pending.delete(instruction);
-    this.#withheld.delete(instruction);
+    this.#entries.delete(instruction);
+    this.#absences.set(instruction, undefined);
   }
 
   changing(instruction: Instruction): void {
@@ -104,26 +95,23 @@ export class CseTable implements Observer, Analysis {
   verify(): string[] {
     const problems: string[] = [];
     const report = (kind: string, instruction: Instruction): void => {
-      problems.push(
-        `${kind} CSE entry: ${instruction.block ? showInstruction(instruction) : `an erased ${instruction.opcode}`}`,
-      );
+      const shown = instruction.block ? showInstruction(instruction) : `an erased ${instruction.opcode}`;
+      problems.push(`${kind} CSE entry: ${shown}`);
     };
-    const current = new Set<string>();
-    for (const [instruction, entered] of this.#keys) {
-      const key =
-        instruction.block && this.covers(instruction.opcode) ? this.#keyOfInstruction(instruction) : undefined;
-      if (key !== entered) report("stale", instruction);
-      if (key === undefined) continue;
-      if (current.has(key)) report("duplicate", instruction);
-      current.add(key);
+    const seen = new ComputationSet();
+    for (const entry of this.#entries.members().sort((a, b) => a.id - b.id)) {
+      if (!this.covers(entry.opcode) || !this.#entries.isCurrent(entry)) report("stale", entry);
+      if (entry.block && !seen.add(entry)) report("duplicate", entry);
     }
-    for (const instruction of this.#pending) if (!instruction.block) report("stale", instruction);
+    for (const queued of new Set(this.#queue)) if (this.#isPending(queued) && !queued.block) report("stale", queued);
     for (const instruction of this.#candidates()) {
-      const isAccountedFor =
-        this.#keys.has(instruction) || this.#pending.has(instruction) || this.#withheld.has(instruction);
-      if (!isAccountedFor) report("missing", instruction);
+      if (!this.#entries.has(instruction) && !this.#absences.get(instruction)) report("missing", instruction);
     }
     return problems;
+  }
+
+  #isPending(instruction: Instruction): boolean {
+    return this.#absences.get(instruction) === "pending";
   }
 
   #candidates(): Instruction[] {
@@ -131,53 +119,6 @@ export class CseTable implements Observer, Analysis {
   }
 
   #enter(instruction: Instruction): void {
-    const key = this.#keyOfInstruction(instruction);
-    if (this.#byKey.has(key)) {
-      this.#withheld.add(instruction);
-      return;
-    }
-    this.#byKey.set(key, instruction);
-    this.#keys.set(instruction, key);
+    this.#absences.set(instruction, this.#entries.add(instruction) ? undefined : "withheld");
   }
-
-  #keyOfInstruction(instruction: Instruction): string {
-    const { opcode, flags, operands, defCount } = instruction;
-    const results = operands.slice(0, defCount).map((_, index) => attributesOf(this.#fn, instruction.register(index)));
-    return this.#keyOf({ block: instruction.block!, opcode, flags, results, sources: operands.slice(defCount) });
-  }
-
-  #keyOf({ block, opcode, flags, results, sources }: Computation): string {
-    let key = `${block.number} ${opcode} ${flags}`;
-    for (const result of results) key += ` ${keyOfAttributes(result)}`;
-    for (const source of sources) key += `,${this.#keyOfOperand(source)}`;
-    return key;
-  }
-
-  #keyOfOperand(operand: Operand): string {
-    switch (operand.kind) {
-      case "register":
-        return `%${operand.register}:${keyOfAttributes(attributesOf(this.#fn, operand.register))}`;
-      case "immediate":
-        return `${operand.value}`;
-      case "integer":
-        return `i${operand.bits} ${operand.value}`;
-      case "float":
-        return `${operand.format} ${operand.pattern}`;
-      default:
-        // No opcode in scope takes such an operand; the verifier says so.
-        return operand.kind;
-    }
-  }
-}
-
-export function attributesOf({ registers }: MachineFunction, register: Register): RegisterAttributes {
-  return {
-    type: registers.typeOf(register),
-    registerClass: registers.classOf(register),
-    bank: registers.bankOf(register),
-  };
-}
-
-function keyOfAttributes({ type, registerClass, bank }: RegisterAttributes): string {
-  return `${type?.id ?? ""}${registerClass ? `c${registerClass.id}` : bank ? `b${bank.id}` : ""}`;
 }

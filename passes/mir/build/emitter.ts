@@ -11,7 +11,8 @@ import { def, type FloatOperand, type IntegerOperand, integer, type Operand, use
 import type { RegisterAttributes } from "../register-table.ts";
 import type { Register } from "../registers.ts";
 import type { Type } from "../types.ts";
-import { attributesOf, type CseTable } from "./cse.ts";
+import { attributesOf } from "./computations.ts";
+import type { CseTable } from "./cse.ts";
 import { type Folded, fold } from "./fold.ts";
 
 /** A register to define, or the type or class of a new one. */

@@ -55,7 +55,8 @@ export function fold(
   sources: readonly Operand[],
   booleans: BooleanContents,
 ): Folded | undefined {
-  const registers = sources.flatMap((source) => (source.kind === "register" ? [source.register] : []));
+  const registers: Register[] = [];
+  for (const source of sources) if (source.kind === "register") registers.push(source.register);
   const binary = BINARY.get(opcode);
   if (binary) {
     if (opcode === "G_PTR_ADD" && fn.dataLayout.isNonIntegral(type.addressSpace)) return undefined;
