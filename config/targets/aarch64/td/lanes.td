@@ -157,6 +157,7 @@ foreach shape = ShortVectors in {
   }
   let Predicates = [IsBE] in {
     def : Pat<(shape.Type (bitconvert GPR64:$a)), (reverse (COPY_TO_REGCLASS GPR64:$a, FPR64))>;
+    let AddedComplexity = 1 in
     def : Pat<(i64 (bitconvert shape.A)), (reverse (COPY_TO_REGCLASS FPR64:$a, GPR64))>;
   }
 }
