@@ -7,16 +7,18 @@ import { parseArgs } from "node:util";
 import { createPatch } from "diff";
 import { randomModule } from "./random-ir.js";
 
-const USAGE = `usage: LLVM_BIN=… LLVM_SRC=… node bench/selection.js [--built-in] [--show=N] INPUT -- LLC-OPTIONS
+const USAGE = `usage: LLVM_BIN=… LLVM_SRC=… node bench/selection.js [--built-in] [--with-banks] [--show=N] INPUT -- LLC-OPTIONS
   INPUT is testgen, for a function for each rule that mirlit can evaluate;
   random [--seed=N] [--count=N], for random IR that the real llc has taken as far as its selector; or a .mir file.
-  --built-in selects with the built-in description in place of LLVM's.`;
+  --built-in selects with the built-in description in place of LLVM's.
+  --with-banks runs regbankselect first, and takes random IR only that far.`;
 
 const { LLVM_BIN, LLVM_SRC } = process.env;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     "built-in": { type: "boolean" },
+    "with-banks": { type: "boolean" },
     show: { type: "string", default: "0" },
     seed: { type: "string", default: "1" },
     count: { type: "string", default: "500" },
@@ -31,7 +33,8 @@ if (!input || !LLVM_BIN || !LLVM_SRC) {
 const LLC = [join(LLVM_BIN, "llc")];
 const MIRLIT = [process.execPath, fileURLToPath(new URL("../dist/mirlit.js", import.meta.url)), "llc"];
 if (!values["built-in"]) MIRLIT.push(`-llvm-src=${LLVM_SRC}`);
-const SELECT = ["-x=mir", "-run-pass=instruction-select", "-global-isel-abort=0", "-disable-gisel-legality-check"];
+const PASSES = [...(values["with-banks"] ? ["regbankselect"] : []), "instruction-select"];
+const SELECT = ["-x=mir", `-run-pass=${PASSES.join()}`, "-global-isel-abort=0", "-disable-gisel-legality-check"];
 const BATCH = 400;
 
 function run([program, ...args], text) {
@@ -100,7 +103,7 @@ function succeeded({ status, stdout, stderr }) {
 function randomFunctions() {
   let ir = randomModule(Number(values.seed), Number(values.count));
   for (;;) {
-    const result = run([...LLC, "-global-isel", "-global-isel-abort=0", "-stop-before=instruction-select"], ir);
+    const result = run([...LLC, "-global-isel", "-global-isel-abort=0", `-stop-before=${PASSES[0]}`], ir);
     const culprit = result.status !== 0 && /on function '@(\w+)'/.exec(result.stderr)?.[1];
     if (!culprit) return succeeded(result);
     ir = ir.replace(new RegExp(`^define [^@\n]*@${culprit}\\([^]*?^\\}\n`, "m"), "");

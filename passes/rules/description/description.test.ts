@@ -116,3 +116,8 @@ test("a triple's components are recognized wherever they stand", () => {
 test("a second target is refused", () => {
   assert.throws(() => describe("def Two : Target { let InstructionSet = ToyInstructions; }"), /Multiple subclasses/);
 });
+
+test("an allocatable class does not give way to another with the same members", () => {
+  const twins = describe(`def Alike : RegisterClass<"Toy", [i32], 32, (add GPR)>;`);
+  for (const each of ["Alike", "GPR"].map(twins.registerClass)) assert.equal(twins.allocatableClass(each), each);
+});

@@ -40,10 +40,10 @@ foreach shape = General in {
   let Defs = [NZCV] in def ""#name#S#shape.Suffix#r : Binary<shape>;
 }
 
-multiclass LogicalRegister<SDPatternOperator op> {
+multiclass LogicalRegister<SDPatternOperator op, int rank = 0> {
   foreach shape = General in {
     defvar shifted = ByWidth<"logical_shifted_reg", shape>.Is;
-    def shape.Suffix#rr : Binary<shape, op>;
+    let AddedComplexity = rank in def shape.Suffix#rr : Binary<shape, op>;
     def shape.Suffix#rs : Computes<shape, (ins shape.Regs:$a, shifted:$b), (op shape.A, shifted:$b)>;
   }
 }
@@ -59,7 +59,8 @@ class WithInverse<SDNode op, SDPatternOperator invert = not> : PatFrag<(ops node
 defm AND : Logical<and>;
 defm ORR : Logical<or>;
 defm EOR : Logical<xor>;
-defm BIC : LogicalRegister<WithInverse<and>>;
+// Ahead of an AND with an immediate, which would leave the inversion to another instruction.
+defm BIC : LogicalRegister<WithInverse<and>, rank = 3>;
 defm ORN : LogicalRegister<WithInverse<or>>;
 defm EON : LogicalRegister<PatFrag<(ops node:$a, node:$b), (not (xor node:$a, node:$b))>>;
 let Defs = [NZCV] in {
