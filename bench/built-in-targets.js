@@ -42,7 +42,12 @@ function* instructions(ours, theirs) {
 }
 
 function* registers(ours, theirs) {
-  const members = (description, name) => description.registerClass(name)?.members.toSorted((a, b) => (a < b ? -1 : 1));
+  // AMDGPU leaves out some special registers.
+  const members = (description, name) =>
+    description
+      .registerClass(name)
+      ?.members.filter((member) => ours.register(member))
+      .toSorted((a, b) => (a < b ? -1 : 1));
   // Inferred classes are named after whichever classes the description has.
   for (const { name } of ours.registerClasses.filter((each) => !/_(and|with)_/.test(each.name))) {
     yield [name, members(ours, name), members(theirs, name)];

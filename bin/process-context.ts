@@ -3,10 +3,17 @@ import { toWarning, WARNINGS_VARIABLE } from "../runner/warnings.ts";
 import type { Diagnostic } from "../support/diagnostics.ts";
 import type { Output, ToolContext } from "../support/tool.ts";
 
+/** A reader such as `head` has seen enough. A shell gives this status to a program that SIGPIPE ends. */
+function endOnClosedPipe(error: NodeJS.ErrnoException): void {
+  if (error.code !== "EPIPE") throw error;
+  process.exit(141);
+}
+
 /** Node sets a standard stream up on first use, which takes time, so each is reached only when needed. */
 function standardOutput(name: "stdout" | "stderr"): Output {
+  let stream: NodeJS.WriteStream | undefined;
   return {
-    write: (data) => void process[name].write(data),
+    write: (data) => void (stream ??= process[name].on("error", endOnClosedPipe)).write(data),
     get isTerminal() {
       return process[name].isTTY;
     },

@@ -7,7 +7,7 @@ class GPURegister<int number = 0> : Register<!tolower(NAME)> {
 
 foreach n = 0...105 in def SGPR#n : GPURegister<n>;
 foreach n = 0...255 in def VGPR#n : GPURegister<!add(256, n)>;
-foreach n = 0...31 in def AGPR#n : GPURegister<!add(768, n)>;
+foreach n = 0...255 in def AGPR#n : GPURegister<!add(768, n)>;
 foreach name = ["SCC", "M0", "MODE"] in def ""#name : GPURegister;
 
 // A mask with a bit for each lane. A wave of 32 lanes uses its low half.
@@ -28,7 +28,7 @@ class RunClass<int words, RegisterClass parts, int step>
 
 def SGPR_32 : GPUClass<1, (sequence "SGPR%u", 0, 105)>;
 def VGPR_32 : GPUClass<1, (sequence "VGPR%u", 0, 255)>;
-def AGPR_32 : GPUClass<1, (sequence "AGPR%u", 0, 31)>;
+def AGPR_32 : GPUClass<1, (sequence "AGPR%u", 0, 255)>;
 def SReg_32 : GPUClass<1, (add SGPR_32, VCC_LO, VCC_HI, EXEC_LO, EXEC_HI, M0)>;
 def SGPR_64 : RunClass<2, SGPR_32, 2>;
 def SReg_64 : GPUClass<2, (add SGPR_64, VCC, EXEC)>;
