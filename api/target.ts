@@ -20,7 +20,7 @@ export type { RuleBook } from "../passes/legalizer/rules/rule-book.ts";
 export type { RuleList } from "../passes/legalizer/rules/rule-list.ts";
 export { findConstant } from "../passes/mir/analysis/constants.ts";
 export { registersOf } from "../passes/mir/analysis/definitions.ts";
-export { immediate } from "../passes/mir/operands.ts";
+export { immediate, use } from "../passes/mir/operands.ts";
 export {
   pointer,
   s1,
@@ -36,3 +36,5 @@ export {
 } from "../passes/mir/types.ts";
 export type { TargetBanks } from "../passes/regbankselect/hooks.ts";
 export type { TargetParts } from "../passes/target.ts";
+export { type Hook, hook, type TargetSelection } from "../passes/instruction-select/hooks.ts";
+export type { Selection } from "../passes/instruction-select/selection.ts";

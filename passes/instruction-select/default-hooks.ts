@@ -5,7 +5,7 @@ import { type Hook, hook } from "./hooks.ts";
 import type { Selection } from "./selection.ts";
 
 /** Gives a register the target's class for its type and bank, unless its uses have given it one. */
-export function ensureClass(selection: Selection, register: Register): boolean {
+function ensureClass(selection: Selection, register: Register): boolean {
   if (!isVirtual(register) || selection.fn.registers.classOf(register)) return true;
   return selection.constrain(register, selection.classFor(register));
 }

@@ -9,6 +9,7 @@ import type { Instruction } from "../mir/instruction.ts";
 import { showInstruction } from "../mir/print/instruction.ts";
 import type { Situation } from "../rules/cxx/formula.ts";
 import { closestRules, describeMiss } from "../rules/matcher/explain.ts";
+import { MAX_LOOK_THROUGH } from "../rules/matcher/limits.ts";
 import { type CodeChecks, tryRule, type Unknown } from "../rules/matcher/match.ts";
 import type { Rule } from "../rules/rule.ts";
 import { applyRule } from "./actions.ts";
@@ -24,15 +25,16 @@ export interface Run
   readonly selector: Selector;
   /** llc's options, for the conditions of rules. */
   readonly settings: Situation["settings"];
+  readonly warnedOf: Set<Rule>;
 }
 
-function dropHint(hint: Instruction): void {
-  const { registers } = hint.fn;
-  const [result, source] = [hint.register(0), hint.register(1)];
-  const registerClass = registers.classOf(result);
-  if (registerClass) registers.setClass(source, registerClass);
+function onlyRenames(instruction: Instruction | undefined): boolean {
+  return instruction !== undefined && (isHint(instruction.opcode) || instruction.opcode === "G_CONSTANT_FOLD_BARRIER");
+}
+
+function replaceBySource(hint: Instruction): void {
   hint.erase();
-  registers.replace(result, source);
+  hint.fn.registers.replace(hint.register(0), hint.register(1));
 }
 
 function nameOf({ index, id }: Rule): string {
@@ -49,7 +51,7 @@ class FunctionSelector {
   readonly #situation: Situation;
   readonly #checks: CodeChecks;
   readonly #applied: Rule[] = [];
-  readonly #warned = new Set<Rule>();
+  readonly #postponedHints: Instruction[] = [];
 
   constructor(fn: MachineFunction, run: Run) {
     const { subtarget, attributes, properties, module } = fn;
@@ -71,6 +73,7 @@ class FunctionSelector {
     for (const block of blocks) {
       for (const instruction of block.instructions().reverse()) if (instruction.block) this.#visit(instruction);
     }
+    for (const hint of this.#postponedHints.reverse()) replaceBySource(hint);
     finishFunction(fn, new Set(blocks.reverse()));
     hooks.end?.(selection);
     return this.#applied;
@@ -84,9 +87,9 @@ class FunctionSelector {
       debug?.("  erased: nothing needs it");
       salvageDebugValues(instruction);
       instruction.erase();
-    } else if (isHint(opcode) || opcode === "G_CONSTANT_FOLD_BARRIER") {
+    } else if (onlyRenames(instruction)) {
       debug?.("  replaced by its source");
-      dropHint(instruction);
+      this.#dropHint(instruction);
     } else {
       const refusal = selector.code.hooks.refuses?.(this.#selection);
       if (refusal) throw new PassFailure("cannot select", instruction, [refusal]);
@@ -94,19 +97,32 @@ class FunctionSelector {
     }
   }
 
+  #dropHint(hint: Instruction): void {
+    const { registers } = hint.fn;
+    const [result, source] = [hint.register(0), hint.register(1)];
+    const registerClass = registers.classOf(result);
+    if (registerClass) registers.setClass(source, registerClass);
+    // Up a chain of hints, the same uses would be renamed again at every link.
+    const isLongChain = onlyRenames(registers.def(source)) && registers.useCount(result) > MAX_LOOK_THROUGH;
+    if (isLongChain) this.#postponedHints.push(hint);
+    else replaceBySource(hint);
+  }
+
   #select(instruction: Instruction): boolean {
     const { debug, selector } = this.#run;
     const selection = this.#selection;
-    const { block, next } = instruction;
+    const { block, next, opcode } = instruction;
     const firstNew = selection.fn.instructionIdLimit;
+    const passedOver = new Map<Rule, Unknown>();
     const taker = selection.before(
       instruction,
       (): Hook | Rule | undefined =>
         selector.before.run(selection, instruction) ??
-        this.#runRules(instruction) ??
+        this.#runRules(instruction, passedOver) ??
         selector.after.run(selection, instruction),
     );
     if (!taker) return !instruction.isGeneric && this.#hooksFor(instruction).length === 0;
+    if (passedOver.size > 0) this.#warnOfUnavailable(opcode, passedOver);
     if (instruction.block && instruction.isGeneric) instruction.erase();
     if (debug) {
       debug("select" in taker ? `  hook '${taker.name}'` : `  ${nameOf(taker)} at ${placeOf(taker)}: ${taker.source}`);
@@ -118,7 +134,8 @@ class FunctionSelector {
     return true;
   }
 
-  #runRules(instruction: Instruction): Rule | undefined {
+  /** Adds to `passedOver` each rule that might have matched. */
+  #runRules(instruction: Instruction, passedOver: Map<Rule, Unknown>): Rule | undefined {
     const { selector } = this.#run;
     if (!instruction.isGeneric) return undefined;
     for (const rule of selector.tree.candidates(instruction)) {
@@ -126,7 +143,7 @@ class FunctionSelector {
       if (attempt.misses.some((miss) => !miss.unknown)) continue;
       const rendered = attempt.misses.at(0)?.unknown ?? selector.code.render(attempt, this.#selection, this.#situation);
       if ("reason" in rendered) {
-        this.#warnUnavailable(rule, instruction, rendered);
+        passedOver.set(rule, rendered);
         continue;
       }
       applyRule(attempt, this.#selection, rendered);
@@ -136,13 +153,18 @@ class FunctionSelector {
     return undefined;
   }
 
-  #warnUnavailable(rule: Rule, { fn, opcode }: Instruction, { reason }: Unknown): void {
-    if (this.#warned.has(rule)) return;
-    this.#warned.add(rule);
-    this.#run.warn(
-      `LLVM may select a ${opcode} of '${fn.name}' by ${nameOf(rule)} at ${placeOf(rule)}, which is unavailable: ${reason}`,
-      fn,
-    );
+  /** Once for each rule in a file. */
+  #warnOfUnavailable(opcode: string, passedOver: ReadonlyMap<Rule, Unknown>): void {
+    const { fn } = this.#selection;
+    const { warn, warnedOf } = this.#run;
+    for (const [rule, { reason }] of passedOver) {
+      if (warnedOf.has(rule)) continue;
+      warnedOf.add(rule);
+      warn(
+        `LLVM may select a ${opcode} of '${fn.name}' by ${nameOf(rule)} at ${placeOf(rule)}, which is unavailable: ${reason}`,
+        fn,
+      );
+    }
   }
 
   #hooksFor({ opcode }: Instruction): Hook[] {

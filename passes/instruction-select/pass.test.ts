@@ -131,3 +131,14 @@ test("a failure names the closest rule first, and its first failed check", async
     "%r:gpr = BIN %a, %b",
   ]);
 });
+
+test("long chains of copies and of hints leave only their source", async () => {
+  for (const link of [(from) => `COPY ${from}`, (from) => `G_ASSERT_ZEXT ${from}, 8`]) {
+    const lines = Array.from({ length: 200 }, (_, index) => [
+      `%v${index}:main(s32) = ${link(index === 0 ? "%a" : `%v${index - 1}`)}`,
+      `G_STORE %v${index}, %p :: (store (s32))`,
+    ]);
+    const result = await selected([...lines.flat(), "%r:main(s32) = G_ADD %v199, %b"]);
+    assert.deepEqual(result, [...new Array(200).fill("PUT %a, %p :: (store (s32))"), "%r:gpr = BIN %a, %b"]);
+  }
+});

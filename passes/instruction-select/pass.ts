@@ -33,7 +33,7 @@ export default {
       legalityCheck(cx),
       coverageLog(cx),
     ]);
-    const run: Run = { ...cx, selector, settings: settingsOf(cx) };
+    const run: Run = { ...cx, selector, settings: settingsOf(cx), warnedOf: new Set() };
     return (fn) => {
       checkLegality?.(fn);
       const applied = selectFunction(fn, run);

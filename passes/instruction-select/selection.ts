@@ -21,7 +21,7 @@ export type Input = Register | bigint | Operand;
 
 export type SelectionSettings = Pick<PassContext, "optLevel" | "codeModel" | "relocationModel" | "abi">;
 
-export function operandOf(input: Input): Operand {
+function operandOf(input: Input): Operand {
   if (typeof input === "number") return use(input);
   return typeof input === "bigint" ? immediate(input) : input;
 }

@@ -125,10 +125,16 @@ function distanceOf(miss: Miss): number {
   return miss.kind === "operand" && miss.check.kind === "intrinsic" ? 100 : 6;
 }
 
+function distanceFrom({ rule, instructions, misses }: Attempt): number {
+  // A nested instruction that an earlier miss hid is likely to miss too.
+  const unseen = rule.instructions.length - instructions.filter(Boolean).length;
+  return misses.reduce((sum, miss) => sum + distanceOf(miss), 6 * unseen);
+}
+
 export function closestRules(rules: readonly Rule[], root: Instruction, code: CodeChecks, count: number): Attempt[] {
   return rules
     .map((rule) => compareWithRule(rule, root, code))
-    .map((attempt) => ({ attempt, distance: attempt.misses.reduce((sum, miss) => sum + distanceOf(miss), 0) }))
+    .map((attempt) => ({ attempt, distance: distanceFrom(attempt) }))
     .sort((a, b) => a.distance - b.distance)
     .slice(0, count)
     .map(({ attempt }) => attempt);
