@@ -9,7 +9,7 @@ const TRIPLES = {
   AArch64: ["aarch64--", "aarch64_be--"],
   ARM: ["armv8a--", "armebv8a--"],
   X86: ["x86_64--", "i386--"],
-  Mips: ["mips--", "mipsel--", "mips64--"],
+  Mips: ["mips--", "mipsel--"],
   RISCV: ["riscv64--", "riscv32--"],
 };
 const MIRLIT = fileURLToPath(new URL("../dist/mirlit.js", import.meta.url));

@@ -70,6 +70,7 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
       subtargets: () => import("./mips/subtargets.ts"),
       conventions: () => import("./mips/conventions.ts"),
       conditions: () => import("./mips/conditions.ts"),
+      examples: () => import("./mips/examples.ts"),
     },
   },
 ];

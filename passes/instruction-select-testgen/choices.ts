@@ -4,8 +4,8 @@
 export type Aspect = "value" | "bank" | "memory" | "uses" | "flags" | "example" | "copy";
 
 export interface Choice {
-  /** Unique in its function, and fit to show: `the bank of operand 1`. */
-  readonly name: string;
+  /** Unique in its function, and fit to show: `the bank of operand 1`. Most tests never need it. */
+  readonly name: () => string;
   readonly aspect: Aspect;
   readonly count: number;
   readonly picked: number;
@@ -29,16 +29,16 @@ export class Chooser {
 
   pick<Option>(
     aspect: Aspect,
-    name: string,
+    name: () => string,
     options: readonly Option[],
     show: (option: Option) => string = String,
     usual: number = 0,
   ): Option {
-    if (options.length === 0) throw new NoOption(`nothing that was tried fits as ${name}`);
-    const picked = (this.#picks.get(name) ?? usual) % options.length;
-    if (options.length > 1) {
-      this.choices.push({ name, aspect, count: options.length, picked, show: (option) => show(options[option]) });
-    }
+    const count = options.length;
+    if (count === 0) throw new NoOption(`nothing that was tried fits as ${name()}`);
+    if (count === 1) return options[0];
+    const picked = ((this.#picks.size > 0 ? this.#picks.get(name()) : undefined) ?? usual) % count;
+    this.choices.push({ name, aspect, count, picked, show: (option) => show(options[option]) });
     return options[picked];
   }
 }

@@ -4,12 +4,19 @@ import type { TargetDescription } from "../rules/description/description.ts";
 import { operandName } from "../rules/matcher/explain.ts";
 import type { InstructionMatcher, Rule } from "../rules/rule.ts";
 import { orderingsFor } from "./accesses.ts";
-import { allChecks, checkOf, checksOf, looksThroughCopies, type Slot, type Slots } from "./slots.ts";
+import { checkOf, checksOf, looksThroughCopies, type Slot, type Slots } from "./slots.ts";
 
 /** A class whose bank the rule asks for, though no bank covers it. */
-export function classWithoutBank(rule: Rule, description: TargetDescription): string | undefined {
-  const classes = checksOf(allChecks(rule), "bank").map(({ registerClass }) => registerClass);
-  return classes.find((name) => !description.bankOfClass(description.registerClass(name)!));
+export function classWithoutBank(slots: Slots, description: TargetDescription): string | undefined {
+  for (const operands of slots) {
+    for (const { checks } of operands) {
+      for (const check of checks) {
+        if (check.kind === "bank" && !description.bankOfClass(description.registerClass(check.registerClass)!))
+          return check.registerClass;
+      }
+    }
+  }
+  return undefined;
 }
 
 function slotConflict({ checks }: Slot, description: TargetDescription | undefined): string | undefined {

@@ -30,7 +30,7 @@ export function explain(finding: Finding, name: string): string {
     ["result", rule.result],
     ...(rule.features.length > 0 ? [["features", rule.features.map((feature) => feature.name).join(", ")]] : []),
     ...(step ? rowsOf(step) : []),
-    ...(decided ?? []).map((choice) => ["chosen", `${choice.name}: ${choice.show(choice.picked)}`]),
+    ...(decided ?? []).map((choice) => ["chosen", `${choice.name()}: ${choice.show(choice.picked)}`]),
     ["verdict", reason ? `${GROUPS[group]} (${group}): ${reason}` : GROUPS[group]],
     ...hiddenBy.map((by) => ["earlier", `${by.file}:${by.line}: ${ruleName(by)} ${by.source}`]),
     ["test", hasTest(finding) ? name : "none"],

@@ -1,4 +1,5 @@
 // Function attributes under which one rule's conditions hold and those of other rules do not.
+import { InputError } from "../../support/diagnostics.ts";
 import type { IrFunction, StubAttributes } from "../mir/ir/module.ts";
 import type { MachineModule } from "../mir/module.ts";
 import type { CxxEvaluator } from "../rules/cxx/evaluator.ts";
@@ -6,6 +7,7 @@ import { type Atom, atomHolds, combine, type Formula, negate, type Situation } f
 import { type Choice, createSolver, type Satisfaction } from "../rules/cxx/satisfy.ts";
 import type { Subtarget } from "../rules/description/subtarget.ts";
 import type { Snippet } from "../rules/rule.ts";
+import type { TargetExamples } from "./hooks.ts";
 
 /** A function's attributes, and what follows from them. */
 export interface Setting {
@@ -14,10 +16,9 @@ export interface Setting {
   readonly situation: Situation & { readonly subtarget: Subtarget };
 }
 
-export interface FeatureScope {
+export interface FeatureScope extends Pick<TargetExamples, "fixedFeatures" | "validSubtarget"> {
   /** llc's options. */
   readonly settings: Situation["settings"];
-  readonly fixedFeatures: readonly string[];
   /** Without it every function has the command line's features, and no attributes of its own. */
   readonly setsFeatures: boolean;
 }
@@ -89,7 +90,7 @@ export class FeatureSolver {
     this.plain = this.#settingOf(attributesFor([]));
     // llc puts -mattr after a function's own features, so it has the last word.
     const given = this.plain.ir.attributes.get("target-features")?.split(",") ?? [];
-    this.#fixedFeatures = new Set([...scope.fixedFeatures, ...given.map((feature) => feature.slice(1))]);
+    this.#fixedFeatures = new Set([...(scope.fixedFeatures ?? []), ...given.map((feature) => feature.slice(1))]);
   }
 
   formulaOf(conditions: readonly Snippet[]): Formula {
@@ -123,7 +124,7 @@ export class FeatureSolver {
     const key = [needed, ...avoided].map((conditions) => conditions.map(({ code }) => code).join("\0")).join("\0\0\0");
     if (!this.#solutions.has(key)) {
       const formula = combine("and", [this.formulaOf(needed), ...avoided.map((each) => negate(this.formulaOf(each)))]);
-      this.#solutions.set(key, this.#settingFor(formula));
+      this.#solutions.set(key, this.#validSettingFor(formula));
     }
     return this.#solutions.get(key);
   }
@@ -138,6 +139,16 @@ export class FeatureSolver {
     const isFree = atom.kind === "attribute" || (atom.kind === "feature" && !this.#fixedFeatures.has(atom.name));
     return isFree && this.#scope.setsFeatures ? undefined : atomHolds(atom, this.plain.situation);
   };
+
+  /** Validity is asked for only where it is missed, or every test would list the features that it must not have. */
+  #validSettingFor(formula: Formula): Setting | undefined {
+    const setting = this.#settingFor(formula);
+    const { validSubtarget: code, setsFeatures } = this.#scope;
+    if (!setting || code === undefined || !setsFeatures) return setting;
+    const outcome = this.#evaluator.condition(code, setting.situation);
+    if (!outcome.known) throw new InputError(`the examples' validSubtarget cannot be evaluated: ${outcome.reason}`);
+    return outcome.value ? setting : this.#settingFor(combine("and", [formula, this.#evaluator.formula(code)]));
+  }
 
   #settingFor(formula: Formula): Setting | undefined {
     const fixed = this.#fixed;

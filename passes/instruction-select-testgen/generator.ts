@@ -8,14 +8,14 @@ import type { Situation } from "../rules/cxx/formula.ts";
 import type { TargetDescription } from "../rules/description/description.ts";
 import type { Rule } from "../rules/rule.ts";
 import { classWithoutBank, contradictionIn } from "./contradictions.ts";
+import { fill } from "./draft.ts";
 import { FeatureSolver } from "./features.ts";
 import type { Finding, Group } from "./findings.ts";
 import { HidingProver } from "./hiding.ts";
 import type { TargetExamples } from "./hooks.ts";
 import { type NameStyle, testNamer } from "./names.ts";
-import { renumber } from "./renumber.ts";
 import { search } from "./search.ts";
-import { checkOf, type Slot, type Slots, slotsOf } from "./slots.ts";
+import { checkOf, type Slot, slotsOf } from "./slots.ts";
 import { type Obstacle, ruleName, type Trial, Workbench } from "./trial.ts";
 
 export interface GeneratorOptions {
@@ -83,12 +83,11 @@ export class Generator {
 
   private constructor(module: MachineModule, options: GeneratorOptions, selector: Selector, examples: TargetExamples) {
     const { settings, setsFeatures, usesAbi } = options;
-    const fixedFeatures = examples.fixedFeatures ?? [];
     this.rules = selector.rules.all();
     this.nameOf = testNamer(this.rules, options.names);
     this.#module = module;
     this.#options = options;
-    this.#features = new FeatureSolver(module, selector.code.evaluator, { settings, setsFeatures, fixedFeatures });
+    this.#features = new FeatureSolver(module, selector.code.evaluator, { ...examples, settings, setsFeatures });
     this.#prover = new HidingProver(selector, module.target.description, this.#features);
     this.#bench = new Workbench(module, { selector, settings: options.selection, examples, usesAbi });
   }
@@ -100,8 +99,9 @@ export class Generator {
 
   examine(rule: Rule): Finding {
     const slots = slotsOf(rule);
-    const flaw = this.#flawOf(rule, slots);
-    const setting = flaw ? undefined : this.#features.choose(rule.features, []);
+    const { description } = this.#module.target;
+    const bankless = classWithoutBank(slots, description);
+    const setting = bankless ? undefined : this.#features.choose(rule.features, []);
     const first = setting && this.#bench.try({ rule, slots, setting, picks: new Map() });
     if (first?.obstacles.length === 0) return { rule, group: "confirmed", step: { trial: first, avoided: [] } };
 
@@ -115,12 +115,14 @@ export class Generator {
         hiddenBy: hiding.by,
       };
     }
-    if (flaw) return { rule, ...flaw };
+    if (bankless) return { rule, group: "no register bank", reason: `no register bank covers ${bankless}` };
+    const contradiction = contradictionIn(rule, slots, description);
+    if (contradiction) return { rule, group: "contradictory checks", reason: contradiction };
     if (first?.obstacles[0].kind === "unbuilt" && this.#prover.hasNoValues(rule, slots)) {
       return { rule, group: "contradictory checks", reason: "no value satisfies the predicate of an immediate" };
     }
     if (!first) return { rule, ...this.#unmetFeatures(rule) };
-    if (isInvalidByRule(first, this.#module.target.description))
+    if (isInvalidByRule(first, description))
       return { rule, group: "matches only invalid MIR", reason: first.obstacles[0].text };
     if (hiding) {
       const reason = `to get past ${hiders} it needs ${hiding.lacked.join(" and ")}`;
@@ -138,7 +140,7 @@ export class Generator {
   addTest({ rule, group, reason, step }: Finding): MachineFunction {
     const module = this.#module;
     const name = this.nameOf(rule);
-    const { recipe } = step!.trial;
+    const { recipe, draft } = step!.trial;
     if (module.ir.globals.has(name)) {
       throw new InputError(`the input already has a function '${name}'`, module.functions.get(name)?.range);
     }
@@ -147,17 +149,8 @@ export class Generator {
     const lines = [rule.source, ...(group === "unconfirmed" ? [`Unconfirmed: ${reason}`] : [])];
     // Anonymous records are numbered through the whole target, so any new one would change these lines.
     fn.comments = lines.map((line) => line.replace(/\banonymous_\d+/g, "anonymous").replace(/\s+/g, " "));
-    this.#bench.build(fn, recipe);
-    renumber(fn);
+    fill(fn, draft!);
     return fn;
-  }
-
-  #flawOf(rule: Rule, slots: Slots): Pick<Finding, "group" | "reason"> | undefined {
-    const { description } = this.#module.target;
-    const bankless = classWithoutBank(rule, description);
-    if (bankless) return { group: "no register bank", reason: `no register bank covers ${bankless}` };
-    const reason = contradictionIn(rule, slots, description);
-    return reason === undefined ? undefined : { group: "contradictory checks", reason };
   }
 
   #unmetFeatures(rule: Rule): Pick<Finding, "group" | "reason"> {
@@ -167,6 +160,9 @@ export class Generator {
       return { group: "contradictory features", reason: `no subtarget satisfies ${names}` };
     }
     const lacked = this.#features.lackedBy(formula).join(" and ");
-    return { group: "needs another triple or option", reason: `it needs ${lacked || names}` };
+    return {
+      group: "needs another triple or option",
+      reason: `it needs ${lacked || `${names}, which no valid subtarget of this triple has`}`,
+    };
   }
 }

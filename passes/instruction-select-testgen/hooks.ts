@@ -29,6 +29,8 @@ export interface TargetExamples {
   readonly leaves?: Readonly<Record<string, Examples>>;
   /** Features that no test may switch, such as those that only the triple may decide. */
   readonly fixedFeatures?: readonly string[];
+  /** A C++ condition, like a Predicate's, for the combinations of features that the target accepts. */
+  readonly validSubtarget?: string;
   /** Whether the selector takes a COPY of this type from a physical register. If not, the input is an IMPLICIT_DEF. */
   readonly canCopy?: (type: Type, bank: string) => boolean;
 }

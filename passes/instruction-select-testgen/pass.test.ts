@@ -146,6 +146,16 @@ test("features are set only when asked, and never against -mattr", async (t) => 
   assert.equal(warnings[0].message, "rule 0 (id 0) gets no test: it needs +fast");
 });
 
+test("features stay within what the target's examples allow", async (t) => {
+  const hooks = `export const examples = { validSubtarget: "!hasFast() || hasSafe()", fixedFeatures: ["base"] };`;
+  const toy = toyOf(t, `let Predicates = [HasFast] in ${ADD}`, {
+    "valid.mjs": hooks.replace('"base"', ""),
+    "fixed.mjs": hooks,
+  });
+  assert.equal((await toy.tests("-target-hooks=valid.mjs"))[0].attributes, '"target-features"="+fast,+safe"');
+  assert.deepEqual(await toy.tests("-target-hooks=fixed.mjs"), []);
+});
+
 const SHIFTED = `def shifted : Operand<i32>, ComplexPattern<i32, 1, "SelectShifted"> { let MIOperandInfo = (ops GPR); }
   def : GIComplexOperandMatcher<s32, "selectShifted<3>">, GIComplexPatternEquiv<shifted>;
   def SHIFTED : I<(outs GPR:$d), (ins GPR:$a, shifted:$b), [(set GPR:$d, (sub GPR:$a, shifted:$b))]>;`;

@@ -89,15 +89,13 @@ export class RegisterFiles {
       Number(inMode(registerClass.valueTypes, this.#mode)[0] !== valueType.name);
     const holdings = this.#holding(type).toSorted((a, b) => misfit(a) - misfit(b));
     const banks = new Set(holdings.flatMap(({ registerClass }) => description.bankOfClass(registerClass) ?? []));
-    if (banks.size === 0 && holdings.length > 0 && type.kind === "vector") {
-      return [{ registerClass: holdings[0].registerClass }];
+    if (type.kind === "vector" && holdings.length > 0) {
+      return banks.size > 0 ? Array.from(banks, (bank) => ({ bank })) : [{ registerClass: holdings[0].registerClass }];
     }
-    const sizeOf = ({ size }: RegisterBank): number => inMode(size, this.#mode);
-    const general = (bank: RegisterBank): boolean => this.#holdsIntegers(bank);
-    const wideEnough = description.banks.filter(
-      (bank) => sizeOf(bank) >= type.bits && (general(bank) || banks.size === 0),
-    );
-    for (const bank of wideEnough.toSorted((a, b) => Number(general(b)) - Number(general(a)))) banks.add(bank);
+    // An integer also fits a wider general register, as s8 does on most targets.
+    const wideEnough = description.banks.filter(({ size }) => inMode(size, this.#mode) >= type.bits);
+    for (const bank of wideEnough) if (this.#holdsIntegers(bank)) banks.add(bank);
+    if (banks.size === 0) for (const bank of wideEnough) banks.add(bank);
     return Array.from(banks, (bank) => ({ bank }));
   }
 

@@ -82,8 +82,8 @@ function* movesFrom({ trial, avoided }: Step, features: FeatureSolver): Generato
     for (let option = from; option < to; option++) {
       for (const { name, count, picked, show } of open) {
         if (option >= count || option === picked) continue;
-        const picks = new Map(recipe.picks).set(name, option);
-        yield { recipe: { ...recipe, picks }, avoided, change: `${name} becomes ${show(option)}` };
+        const picks = new Map(recipe.picks).set(name(), option);
+        yield { recipe: { ...recipe, picks }, avoided, change: `${name()} becomes ${show(option)}` };
       }
     }
   }

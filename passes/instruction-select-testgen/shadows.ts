@@ -116,6 +116,8 @@ export class Match {
     // C++ may look at the instruction that holds the operand, so only the same place counts.
     const here = this.#rule.instructions[at].operands[operand];
     switch (check.kind) {
+      case "type":
+        return truth(checkOf(known, "type")?.type === check.type);
       case "bank":
         // Where there is one bank, the result of a nested instruction is on it, checked or not.
         if (isDeepStrictEqual(this.#description.banks, [this.#bankOf(check)]) && checkOf(known, "definedBy"))
@@ -139,7 +141,7 @@ export class Match {
         return this.#constant(nested).satisfies(equalTo(String(BigInt.asIntN(bits, BigInt(check.value)))));
       }
       default:
-        return truth(known.some((own) => isDeepStrictEqual(own, check)));
+        return truth(known.some((own) => own.kind === check.kind && isDeepStrictEqual(own, check)));
     }
   }
 
@@ -188,7 +190,7 @@ export class Match {
         return truth(bytes === check.bytes);
       case "memoryVersusType":
         if (check.relation === "smaller" && bytes && type && 8 * bytes < type.bits) return TRUE;
-        return truth(known.some((own) => isDeepStrictEqual(own, check)));
+        return truth(known.some((own) => own.kind === check.kind && isDeepStrictEqual(own, check)));
       case "alignment":
         return truth(checksOf(known, "alignment").some(({ atLeast }) => atLeast >= check.atLeast));
       case "addressSpace":
@@ -202,7 +204,7 @@ export class Match {
           ),
         );
       default:
-        return truth(known.some((own) => isDeepStrictEqual(own, check)));
+        return truth(known.some((own) => own.kind === check.kind && isDeepStrictEqual(own, check)));
     }
   }
 }

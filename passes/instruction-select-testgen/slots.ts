@@ -13,7 +13,8 @@ type Check = InstructionCheck | OperandCheck;
 export type CheckOf<Kind extends Check["kind"]> = Extract<Check, { kind: Kind }>;
 
 export function checkOf<Kind extends Check["kind"]>(checks: readonly Check[], kind: Kind): CheckOf<Kind> | undefined {
-  return checks.find((check): check is CheckOf<Kind> => check.kind === kind);
+  for (const check of checks) if (check.kind === kind) return check as CheckOf<Kind>;
+  return undefined;
 }
 
 export function checksOf<Kind extends Check["kind"]>(checks: readonly Check[], kind: Kind): CheckOf<Kind>[] {
@@ -21,11 +22,13 @@ export function checksOf<Kind extends Check["kind"]>(checks: readonly Check[], k
 }
 
 export function allChecks({ instructions }: Rule): Check[] {
-  return instructions.flatMap(({ checks, operands }) => [...checks, ...operands.flat()]);
+  return ([] as Check[]).concat(
+    ...instructions.map(({ checks, operands }) => (checks as readonly Check[]).concat(...operands)),
+  );
 }
 
 export function intrinsicOf({ operands }: InstructionMatcher): string | undefined {
-  return checkOf(operands.flat(), "intrinsic")?.name;
+  return checkOf(operands.find((checks) => checkOf(checks, "intrinsic")) ?? [], "intrinsic")?.name;
 }
 
 /** Parallel to the rule's instructions and their operands. */
@@ -35,11 +38,12 @@ export function slotsOf({ instructions }: Rule): Slots {
   const slots: Slot[][] = instructions.map(() => []);
   const visit = (instruction: number, result?: Slot): void => {
     for (const [operand, checks] of instructions[instruction].operands.entries()) {
-      const earlier = checkOf(checks, "same")?.as;
+      const same = checkOf(checks, "same");
+      const earlier = same?.as;
       const shared = operand === 0 && result ? result : earlier && slots[earlier.instruction][earlier.operand];
       const slot = shared ?? { instruction, operand, checks: [] };
       slots[instruction][operand] = slot;
-      slot.checks.push(...checks.filter(({ kind }) => kind !== "same"));
+      for (const check of checks) if (check !== same) slot.checks.push(check);
       const nested = checkOf(checks, "definedBy");
       if (nested) visit(nested.instruction, slot);
     }

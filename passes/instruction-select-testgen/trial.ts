@@ -11,11 +11,12 @@ import { describeMiss } from "../rules/matcher/explain.ts";
 import { type Attempt, type CodeChecks, compareWithRule, type Miss, tryRule } from "../rules/matcher/match.ts";
 import type { Rule } from "../rules/rule.ts";
 import { type Choice, Chooser, NoOption, type Picks } from "./choices.ts";
+import { type Draft, fill } from "./draft.ts";
 import type { Setting } from "./features.ts";
 import type { TargetExamples } from "./hooks.ts";
 import { ImmediateSolver } from "./immediates.ts";
 import { RegisterFiles } from "./registers.ts";
-import { type SketchKit, sketch } from "./sketch.ts";
+import { Sketch, type SketchKit } from "./sketch.ts";
 import type { Slots } from "./slots.ts";
 
 /** All that decides a test's function. */
@@ -37,6 +38,7 @@ export type Obstacle = { readonly text: string } & (
 export interface Trial {
   readonly recipe: Recipe;
   readonly choices: readonly Choice[];
+  readonly draft?: Draft;
   readonly obstacles: readonly Obstacle[];
 }
 
@@ -65,11 +67,20 @@ function asksForMissingBank({ instructions, misses }: Attempt): boolean {
   );
 }
 
+/** `matched` is parallel to the rule's instructions. Copies are right by their making. */
+function invalidity(all: readonly Instruction[], matched: readonly Instruction[]): Obstacle[] | undefined {
+  const problem = firstProblem(all.filter(({ opcode }) => opcode !== "COPY"));
+  if (!problem) return undefined;
+  const at = matched.indexOf(problem.instruction);
+  return [{ kind: "invalid", at: at < 0 ? undefined : at, text: `the verifier rejects it: ${problem.message}` }];
+}
+
 export class Workbench {
   readonly #module: MachineModule;
   readonly #scope: TrialScope;
   readonly #immediates: ImmediateSolver;
   readonly #files = new Map<number, RegisterFiles>();
+  readonly #kits = new Map<Setting, SketchKit>();
   /** Each keeps its answers, which are the same for all functions of one setting. */
   readonly #featureChecks = new Map<Setting, CodeChecks["feature"]>();
 
@@ -79,44 +90,47 @@ export class Workbench {
     this.#immediates = new ImmediateSolver(scope.selector.code.evaluator);
   }
 
-  /** Fills an empty function that has the recipe's setting. */
-  build(
-    fn: MachineFunction,
-    { rule, slots, setting, picks }: Recipe,
-    chooser = new Chooser(picks),
-  ): readonly Instruction[] {
-    const mode = fn.subtarget.hardwareMode;
-    if (!this.#files.has(mode)) this.#files.set(mode, new RegisterFiles(fn));
-    const kit: SketchKit = {
-      ...this.#scope,
-      files: this.#files.get(mode)!,
-      immediates: this.#immediates,
-      situation: setting.situation,
-    };
-    return sketch(fn, rule, slots, kit, chooser);
-  }
-
   try(recipe: Recipe): Trial {
-    const { ir, situation } = recipe.setting;
-    const fn = new MachineFunction(this.#module, ir, situation.subtarget);
-    const chooser = new Chooser(recipe.picks);
+    const { rule, slots, setting, picks } = recipe;
+    const fn = new MachineFunction(this.#module, setting.ir, setting.situation.subtarget);
+    const chooser = new Chooser(picks);
     try {
-      return { recipe, choices: chooser.choices, obstacles: this.#judge(recipe, this.build(fn, recipe, chooser)) };
+      const { draft, matched } = new Sketch(rule, slots, this.#kitFor(fn, setting), chooser);
+      const filled = fill(fn, draft);
+      const instructions = matched.map((operation) => filled[draft.operations.indexOf(operation)]);
+      const obstacles = invalidity(filled, instructions) ?? this.#judge(recipe, instructions[0]);
+      return { recipe, choices: chooser.choices, draft, obstacles };
     } catch (error) {
       if (!(error instanceof NoOption)) throw error;
       return { recipe, choices: chooser.choices, obstacles: [{ kind: "unbuilt", text: error.message }] };
     }
   }
 
-  #judge({ rule, setting }: Recipe, instructions: readonly Instruction[]): Obstacle[] {
-    const [root] = instructions;
-    const { selector, settings } = this.#scope;
-    const problem = firstProblem(root.fn);
-    if (problem) {
-      const at = instructions.findIndex((instruction) => instruction === problem.instruction);
-      return [{ kind: "invalid", at: at < 0 ? undefined : at, text: `the verifier rejects it: ${problem.message}` }];
+  #kitFor(fn: MachineFunction, setting: Setting): SketchKit {
+    if (!this.#kits.has(setting)) {
+      const {
+        description,
+        dataLayout,
+        subtarget: { hardwareMode },
+      } = fn;
+      const { examples, usesAbi } = this.#scope;
+      const files = this.#files.get(hardwareMode) ?? new RegisterFiles(fn);
+      this.#files.set(hardwareMode, files);
+      this.#kits.set(setting, {
+        description,
+        dataLayout,
+        files,
+        examples,
+        usesAbi,
+        immediates: this.#immediates,
+        situation: setting.situation,
+      });
     }
+    return this.#kits.get(setting)!;
+  }
 
+  #judge({ rule, setting }: Recipe, root: Instruction): Obstacle[] {
+    const { selector, settings } = this.#scope;
     const selection = new Selection(root.fn, settings, selector.code.hooks, () => true);
     const checks = this.#checksFor(selection, setting);
     const own = compareWithRule(rule, root, checks);
@@ -164,7 +178,8 @@ export class Workbench {
 
   #checksFor(selection: Selection, setting: Setting): CodeChecks {
     const checks = this.#scope.selector.code.checksFor(selection, setting.situation);
-    if (!this.#featureChecks.has(setting)) this.#featureChecks.set(setting, (condition) => checks.feature(condition));
-    return { ...checks, feature: this.#featureChecks.get(setting)! };
+    if (!this.#featureChecks.has(setting)) this.#featureChecks.set(setting, checks.feature.bind(checks));
+    checks.feature = this.#featureChecks.get(setting)!;
+    return checks;
   }
 }

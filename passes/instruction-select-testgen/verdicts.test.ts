@@ -92,22 +92,22 @@ test("a rule is dead exactly when no 8-bit value reaches it", async (t) => {
   const holds = ({ cast, low, size, isNegated }, value) =>
     (CASTS[cast](value) >= low && CASTS[cast](value) < low + size) !== isNegated;
   const values = Array.from({ length: 256 }, (_, index) => BigInt(index - 128));
-  const seen = new Set();
-  for (const ranges of fc.sample(fc.array(range, { minLength: 6, maxLength: 6 }), { seed: 5, numRuns: 8 })) {
-    const patterns = ranges.map(({ cast, low, size, isNegated }) => {
+  // One target holds all the samples, each under an operator of its own.
+  const operators = ["shl", "srl", "sra", "rotl", "rotr"];
+  const samples = fc.sample(fc.array(range, { minLength: 6, maxLength: 6 }), { seed: 5, numRuns: operators.length });
+  const patterns = samples.flatMap((ranges, sample) =>
+    ranges.map(({ cast, low, size, isNegated }) => {
       const condition = `${isNegated ? "!" : ""}(${cast}Imm >= ${low} && ${cast}Imm < ${low + size})`;
-      return `def : Pat<(shl GPR:$a, ImmLeaf<i8, [{ return ${condition}; }]>:$b), (BYTE GPR:$a, imm:$b)>;`;
-    });
+      return `def : Pat<(${operators[sample]} GPR:$a, ImmLeaf<i8, [{ return ${condition}; }]>:$b), (BYTE GPR:$a, imm:$b)>;`;
+    }),
+  );
+  const expected = samples.flatMap((ranges) => {
     const reached = new Set(values.map((value) => ranges.findIndex((each) => holds(each, value))));
-    const verdicts = (await verdictsOf(t, patterns)).map((verdict) => verdict.replace(/dead.*|impossible/, "never"));
-    assert.deepEqual(
-      verdicts,
-      ranges.map((_, index) => (reached.has(index) ? "covered" : "never")),
-      patterns.join("\n"),
-    );
-    for (const verdict of verdicts) seen.add(verdict);
-  }
-  assert.equal(seen.size, 2);
+    return ranges.map((_, index) => (reached.has(index) ? "covered" : "never"));
+  });
+  const verdicts = (await verdictsOf(t, patterns)).map((verdict) => verdict.replace(/dead.*|impossible/, "never"));
+  assert.deepEqual(verdicts, expected);
+  assert.equal(new Set(expected).size, 2);
 });
 
 test("a dead rule gets no test, and fails --fail-on=dead", async (t) => {

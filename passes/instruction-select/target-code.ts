@@ -27,7 +27,7 @@ function own<T>(table: Readonly<Record<string, T>> | undefined, name: string | u
   return table && name !== undefined && Object.hasOwn(table, name) ? table[name] : undefined;
 }
 
-function numbersIn(list: string = ""): number[] {
+export function numbersIn(list: string = ""): number[] {
   return (list.match(/-?\d+|true|false/g) ?? []).map((word) => Number(JSON.parse(word)));
 }
 

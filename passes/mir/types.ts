@@ -20,6 +20,7 @@ export interface Type {
 let nextId = 0;
 const scalars = new Map<number, Type>();
 const pointers = new Map<string, Type>();
+const named = new Map<string, Type>();
 const vectors = new Map<Type, Map<number, Type>>();
 
 function create(kind: Type["kind"], name: string, bits: number, addressSpace: number, shape?: Partial<Type>): Type {
@@ -84,8 +85,12 @@ export function withCount(type: Type, count: number): Type {
 
 /** A scalar or a vector of scalars, by its name in MIR. */
 export function typeNamed(name: string): Type | undefined {
+  const known = named.get(name);
+  if (known) return known;
   const [, scalable, count = "1", bits] = /^(?:<(vscale x )?(\d+) x )?s(\d+)>?$/.exec(name) ?? [];
-  return bits === undefined ? undefined : vector(Number(count), scalar(Number(bits)), scalable !== undefined);
+  return bits === undefined
+    ? undefined
+    : remember(named, name, vector(Number(count), scalar(Number(bits)), scalable !== undefined));
 }
 
 export function sizeInBytes(type: Type): number {

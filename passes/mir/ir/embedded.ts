@@ -36,7 +36,8 @@ function stubNamed(name: string, given?: StubAttributes): FunctionSyntax {
   const attributes = new AttributeSet();
   for (const keyword of given?.keywords ?? []) attributes.keywords.set(keyword, "");
   for (const [key, value] of given?.strings ?? []) attributes.strings.set(key, value);
-  return { ...STUB, name, attributes, hasInlineAttributes: given?.isInline };
+  const { prefix, parameters, qualifiers, suffix, blocks } = STUB;
+  return { name, prefix, parameters, qualifiers, attributes, hasInlineAttributes: given?.isInline, suffix, blocks };
 }
 
 export class EmbeddedModule implements IrModule {
@@ -49,6 +50,7 @@ export class EmbeddedModule implements IrModule {
   readonly #syntax: ModuleSyntax;
   readonly #fileName: string;
   readonly #attributes: ReadonlyMap<string, string>;
+  #plainStub: IrFunction | undefined;
 
   constructor(file: SourceFile, syntax: ModuleSyntax, settings: ModuleSettings) {
     this.triple = settings.triple;
@@ -61,35 +63,41 @@ export class EmbeddedModule implements IrModule {
     this.#attributes = settings.attributes;
     numberMetadata(syntax, file);
     for (const { variable } of syntax.variables) this.globals.set(variable.name, variable);
-    for (const fn of syntax.functions) this.#addFunction(fn);
+    for (const fn of syntax.functions) this.globals.set(fn.name, this.#describe(fn));
   }
 
   defineStub(name: string, attributes?: StubAttributes): IrFunction {
     const stub = stubNamed(name, attributes);
+    const fn = this.#describeStub(stub);
     this.#syntax.functions.push(stub);
-    return this.#addFunction(stub);
+    this.globals.set(name, fn);
+    return fn;
   }
 
   describeStub(name: string, attributes?: StubAttributes): IrFunction {
-    return this.#describe(stubNamed(name, attributes));
+    return this.#describeStub(stubNamed(name, attributes));
   }
 
   print(): string {
     return printIr(this.#syntax, this.#fileName, this);
   }
 
-  #addFunction(syntax: FunctionSyntax): IrFunction {
-    const fn = this.#describe(syntax);
-    this.globals.set(fn.name, fn);
-    return fn;
+  /** Stubs come by the thousand, and differ only in name and attributes. */
+  #describeStub(stub: FunctionSyntax): IrFunction {
+    this.#plainStub ??= this.#describe(stubNamed(""));
+    return { ...this.#plainStub, name: stub.name, attributes: this.#completeAttributes(stub) };
   }
 
-  #describe(syntax: FunctionSyntax): IrFunction {
-    const { name, prefix, attributes, suffix, blocks } = syntax;
+  #completeAttributes({ attributes }: FunctionSyntax): Map<string, string> {
     for (const [key, value] of this.#attributes) {
       const own = attributes.strings.get(key);
       attributes.strings.set(key, key === "target-features" && own ? `${own},${value}` : (own ?? value));
     }
+    return new Map([...attributes.keywords, ...attributes.strings]);
+  }
+
+  #describe(syntax: FunctionSyntax): IrFunction {
+    const { name, prefix, suffix, blocks } = syntax;
     const { types } = this;
     return {
       kind: "function",
@@ -98,7 +106,7 @@ export class EmbeddedModule implements IrModule {
       ...readPlacement(suffix),
       isDeclaration: !blocks,
       addressSpace: Number(after(syntax.qualifiers, "addrspace", 2) ?? this.dataLayout.programAddressSpace),
-      attributes: new Map([...attributes.keywords, ...attributes.strings]),
+      attributes: this.#completeAttributes(syntax),
       callingConvention: prefix.find((token) => CALLING_CONVENTION.test(token.text))?.text ?? "ccc",
       isVariadic: syntax.parameters.at(-1)?.tokens[0]?.text === "...",
       returnType: firstType(prefix, types)?.type ?? UNSIZED,

@@ -15,13 +15,14 @@ export interface OperandDetails {
 
 export interface Problem {
   readonly message: string;
-  readonly instruction?: Instruction;
+  readonly instruction: Instruction;
 }
 
 /** A `detail` is a line that follows the place. */
 export class Findings {
   readonly fn: MachineFunction;
   count: number = 0;
+  /** The first that is at an instruction. */
   first: Problem | undefined;
   readonly #entries: string[] = [];
 
@@ -60,7 +61,6 @@ export class Findings {
   }
 
   #add(message: string, place: () => (string | undefined)[]): void {
-    this.first ??= { message };
     if (++this.count > MAX_REPORTED_ERRORS) return;
     const lines = [`*** Bad machine code: ${message} ***`, `- function:    ${this.fn.name}`, ...place()];
     this.#entries.push(`${lines.filter(Boolean).join("\n")}\n`);

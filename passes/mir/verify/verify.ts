@@ -21,10 +21,14 @@ export function verify(fn: MachineFunction, banner?: string): { count: number; r
   return { count: findings.count, report: findings.report(banner) };
 }
 
-/** For a caller that only wants to know whether, and why. */
-export function firstProblem(fn: MachineFunction): Problem | undefined {
-  const findings = new Findings(fn);
-  verifyFunction(fn, findings);
+/** Of those that lie within one instruction. Control flow and liveness are not looked at. */
+export function firstProblem(instructions: readonly Instruction[]): Problem | undefined {
+  const findings = new Findings(instructions[0].fn);
+  const operands = new OperandVerifier(findings, new ReservedRegisters(findings.fn), undefined);
+  for (const instruction of instructions) {
+    verifyInstruction(instruction, false, findings);
+    operands.verify(instruction);
+  }
   return findings.first;
 }
 

@@ -56,10 +56,10 @@ export function createSolver(
     return holds ? value === undefined : undefined;
   };
 
-  return (formula, { fixed = () => undefined, usual = () => false } = {}) => {
-    const fixedFeatures = [...direct.keys()].flatMap((name): Choice[] => {
+  return (formula, { fixed, usual = () => false } = {}) => {
+    const fixedFeatures = (fixed ? [...direct.keys()] : []).flatMap((name): Choice[] => {
       const atom: Atom = { kind: "feature", name };
-      const holds = fixed(atom);
+      const holds = fixed?.(atom);
       return holds === undefined ? [] : [{ atom, holds }];
     });
     let decisions = 0;
@@ -81,7 +81,7 @@ export function createSolver(
       return undefined;
     };
     const given = (atom: Atom): boolean | undefined =>
-      fixed(atom) ?? fixedFeatures.map((choice) => consequence(choice, atom)).find((truth) => truth !== undefined);
+      fixed?.(atom) ?? fixedFeatures.map((choice) => consequence(choice, atom)).find((truth) => truth !== undefined);
     const choices = search(simplify(formula, given));
     if (choices) return { kind: "satisfied", choices };
     return doubt === undefined ? { kind: "contradictory" } : { kind: "undecided", reason: doubt };

@@ -1,0 +1,103 @@
+// The type and the bank of a register: what the rule asks for, or else what suits its instruction.
+import { scalar, type Type, typeNamed } from "../mir/types.ts";
+import type { InstructionInfo } from "../rules/description/data.ts";
+import type { Rule } from "../rules/rule.ts";
+import type { Home } from "./registers.ts";
+import { checkOf, type Slot, type Slots } from "./slots.ts";
+import type { WriterKit } from "./writer.ts";
+
+const FLOAT_SOURCES =
+  /^G_(STRICT_|VECREDUCE_(SEQ_)?|ATOMICRMW_)?F(?!SH|ENCE|REEZE|RAME)|^G_LL?ROUND|^G_INTRINSIC_(L*R|TRUNC)/;
+const INTEGER_RESULT = /FPTO[SU]I|FCMP|_LL?R(OUND|INT)/;
+
+function holdsFloat(opcode: string, isResult: boolean): boolean {
+  if (opcode.endsWith("ITOFP")) return isResult;
+  return FLOAT_SOURCES.test(opcode) && !(isResult && INTEGER_RESULT.test(opcode));
+}
+
+export class Placement {
+  /** Parallel to the rule's instructions. */
+  readonly descriptors: readonly InstructionInfo[];
+  readonly #rule: Rule;
+  readonly #slots: Slots;
+  readonly #kit: WriterKit;
+
+  constructor(rule: Rule, slots: Slots, kit: WriterKit) {
+    this.descriptors = rule.instructions.map(({ opcodes }) => kit.description.instruction(opcodes[0])!);
+    this.#rule = rule;
+    this.#slots = slots;
+    this.#kit = kit;
+  }
+
+  resultCount(at: number): number {
+    const { name, defCount } = this.descriptors[at];
+    const { operands } = this.#rule.instructions[at];
+    const intrinsicAt = name.startsWith("G_INTRINSIC")
+      ? operands.findIndex((checks) => checkOf(checks, "intrinsic"))
+      : -1;
+    if (intrinsicAt >= 0) return intrinsicAt;
+    return name === "G_UNMERGE_VALUES" ? operands.length - 1 : defCount;
+  }
+
+  typeOf(slot: Slot): Type {
+    const checked =
+      this.#checkedType(slot) ??
+      this.#siblingsOf(slot)
+        .map((sibling) => this.#checkedType(sibling))
+        .find(Boolean);
+    if (checked) return checked;
+    const address = this.#addressOf(slot);
+    return this.descriptors[slot.instruction].operands[slot.operand]?.isPointer ? address : scalar(address.bits);
+  }
+
+  /** The most fitting first. */
+  homesOf(slot: Slot, type: Type): readonly Home[] {
+    const checked = this.#checkedHome(slot);
+    if (checked) return [checked];
+    const definer = checkOf(slot.checks, "definedBy")?.instruction;
+    const isFloat =
+      holdsFloat(this.descriptors[slot.instruction].name, slot.operand < this.resultCount(slot.instruction)) ||
+      (definer !== undefined && holdsFloat(this.descriptors[definer].name, true));
+    const homes = this.#kit.files.homesFor(type, isFloat && type.kind !== "pointer");
+    const shared = this.#siblingsOf(slot).find((sibling) => checkOf(sibling.checks, "bank"));
+    const bank = shared && this.#checkedHome(shared)?.bank;
+    return bank ? [{ bank }, ...homes.filter((home) => home.bank !== bank)] : homes;
+  }
+
+  /** Whether the rule hands the value to a COPY or one of its kin, which ask for no class. */
+  goesToCopy(slot: Slot): boolean {
+    return this.#rule.actions.some(
+      (action) =>
+        action.kind === "build" &&
+        this.#kit.description.instruction(action.opcode)?.namespace === "TargetOpcode" &&
+        action.operands.some(
+          (each) => each.kind === "copy" && this.#slots[each.from.instruction][each.from.operand] === slot,
+        ),
+    );
+  }
+
+  /** The operands that the opcode gives the same type. */
+  #siblingsOf({ instruction: at, operand }: Slot): Slot[] {
+    const declared = this.descriptors[at].operands;
+    const typeIndex = declared[operand]?.typeIndex;
+    return typeIndex === undefined
+      ? []
+      : this.#slots[at].filter((_, index) => declared[index]?.typeIndex === typeIndex);
+  }
+
+  #addressOf({ instruction, checks }: Slot): Type {
+    const accessed = checkOf(this.#rule.instructions[instruction].checks, "addressSpace")?.anyOf[0];
+    return this.#kit.dataLayout.pointerType(checkOf(checks, "pointer")?.addressSpace ?? accessed ?? 0);
+  }
+
+  #checkedType(slot: Slot): Type | undefined {
+    const named = checkOf(slot.checks, "type");
+    return named ? typeNamed(named.type) : checkOf(slot.checks, "pointer") && this.#addressOf(slot);
+  }
+
+  #checkedHome({ checks }: Slot): Home | undefined {
+    const { description } = this.#kit;
+    const check = checkOf(checks, "bank");
+    return check && { bank: description.bankOfClass(description.registerClass(check.registerClass)!) };
+  }
+}
