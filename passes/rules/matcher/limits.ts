@@ -1,4 +1,4 @@
-// What keeps selection linear. Beyond either limit a fold is missed, and the code is still right.
+// What keeps selection linear. Beyond either limit a fold is missed.
 
 /** Copies and casts between a use and the definition that it folds. */
 export const MAX_LOOK_THROUGH = 64;
