@@ -1,4 +1,4 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, readSync, writeSync } from "node:fs";
 import { toWarning, WARNINGS_VARIABLE } from "../runner/warnings.ts";
 import type { Diagnostic } from "../support/diagnostics.ts";
 import type { Output, ToolContext } from "../support/tool.ts";
@@ -9,15 +9,44 @@ function endOnClosedPipe(error: NodeJS.ErrnoException): void {
   process.exit(141);
 }
 
-/** Node sets a standard stream up on first use, which takes time, so each is reached only when needed. */
-function standardOutput(name: "stdout" | "stderr"): Output {
+/** Node sets a standard stream up on first use, which takes a fifth as long as its own start, so that is put off. */
+function standardOutput(name: "stdout" | "stderr", descriptor: number): Output & { stream(): NodeJS.WriteStream } {
   let stream: NodeJS.WriteStream | undefined;
+  let isUnused = true;
+  const open = (): NodeJS.WriteStream => (stream ??= process[name].on("error", endOnClosedPipe));
   return {
-    write: (data) => void (stream ??= process[name].on("error", endOnClosedPipe)).write(data),
+    stream: () => ((isUnused = false), process[name]),
+    write(data) {
+      const bytes = isUnused && typeof data === "string" ? Buffer.from(data) : data;
+      const written = isUnused ? writeNow(descriptor, bytes as Uint8Array) : 0;
+      isUnused = false;
+      if (written < bytes.length) open().write(written > 0 ? bytes.slice(written) : bytes);
+    },
     get isTerminal() {
       return process[name].isTTY;
     },
   };
+}
+
+/** How much was written. The stream gets the rest, and so meets any error again and reports it. */
+function writeNow(descriptor: number, bytes: Uint8Array): number {
+  try {
+    return writeSync(descriptor, bytes);
+  } catch {
+    return 0;
+  }
+}
+
+/** Likewise, the stream is needed only if the descriptor does not block. */
+async function readStdin(): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  const buffer = Buffer.allocUnsafe(64 * 1024);
+  try {
+    for (let size; (size = readSync(0, buffer)) > 0; ) chunks.push(Buffer.from(buffer.subarray(0, size)));
+  } catch {
+    for await (const chunk of process.stdin) chunks.push(chunk as Buffer);
+  }
+  return Buffer.concat(chunks);
 }
 
 function trapInterrupts(): AbortSignal {
@@ -35,23 +64,25 @@ function warn(diagnostic: Diagnostic): void {
 }
 
 export function processContext(args: readonly string[]): ToolContext {
+  const stdout = standardOutput("stdout", 1);
+  const stderr = standardOutput("stderr", 2);
   return {
     args,
     cwd: process.cwd(),
     env: process.env,
-    readStdin: async () => (await import("node:stream/consumers")).buffer(process.stdin),
-    stdout: standardOutput("stdout"),
-    stderr: standardOutput("stderr"),
+    readStdin,
+    stdout,
+    stderr,
     warn,
     host: {
       get stdin() {
         return process.stdin;
       },
       get stdout() {
-        return process.stdout;
+        return stdout.stream();
       },
       get stderr() {
-        return process.stderr;
+        return stderr.stream();
       },
       trapInterrupts,
     },

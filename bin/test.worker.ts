@@ -1,4 +1,5 @@
-// A process that runs the tests which runner/execute/worker.ts sends it. Its argument is a scratch folder.
+// A process that runs the tests which runner/execute/worker.ts sends it. Its arguments are a scratch folder
+// and, if the suite uses Python, the interpreter.
 import { setFlagsFromString } from "node:v8";
 import type { Batch, WorkerMessage } from "../runner/execute/protocol.ts";
 import { runTest } from "../runner/execute/run-test.ts";
@@ -25,7 +26,7 @@ function send(message: WorkerMessage): void {
 }
 
 const configs: Config[] = [];
-const processes = new Processes(process.argv[2], (id) => send({ kind: "process", id }));
+const processes = new Processes(process.argv[2], process.argv.at(3), (id) => send({ kind: "process", id }));
 
 function setDeadline(milliseconds: number, activity: string): void {
   send({ kind: "deadline", milliseconds, activity });

@@ -1,6 +1,5 @@
 // Every built-in tool. Each is loaded on first use, to keep start-up short.
 import type { LlcCheck } from "../passes/rules/report/llc-check.ts";
-import { VERSION } from "../support/package.ts";
 import type { ExitStatus, Tool, ToolContext } from "../support/tool.ts";
 import { BUILT_IN_TARGETS } from "./targets/index.ts";
 
@@ -27,10 +26,6 @@ export const TOOLS = {
 export async function mirlit(cx: ToolContext): Promise<ExitStatus> {
   const [first, ...args] = cx.args;
   if (Object.hasOwn(TOOLS, first)) return TOOLS[first as keyof typeof TOOLS]({ ...cx, args });
-  if (first === "--version") {
-    cx.stdout.write(`mirlit ${VERSION}\n`);
-    return 0;
-  }
   if (cx.args.some((arg) => /^--?run-pass(=|$)/.test(arg))) return TOOLS.llc(cx);
   return (await import("../runner/tool.ts")).runTests(cx);
 }

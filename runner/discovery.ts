@@ -18,6 +18,8 @@ export interface Discovery {
   readonly parallelismGroups: ReadonlyMap<string, number>;
   /** Present if some test's format is written in Python. */
   readonly python?: PythonWorker;
+  /** The interpreter that read the configs, if any are in Python. */
+  readonly pythonProgram?: string;
   close(): Promise<void>;
 }
 
@@ -175,6 +177,7 @@ export async function discover(
       configWarnings: totals?.warnings ?? 0,
       parallelismGroups: new Map([...suites.parallelismGroups, ...groups]),
       python,
+      pythonProgram: suites.python?.program,
       close: async () => closing ?? python?.close(),
     };
   } catch (error) {

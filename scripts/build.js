@@ -1,7 +1,7 @@
 // Bundles the package into dist/. With --tests it also bundles the unit tests into build/.
 // Both folders are flat and one level deep, which support/package.ts relies on.
 import { hash } from "node:crypto";
-import { chmodSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 
@@ -29,11 +29,19 @@ function entries(suffix, nameOf) {
   return Object.fromEntries(sources.filter((file) => file.endsWith(suffix)).map((file) => [nameOf(file), file]));
 }
 
-async function bundle(outdir, entryPoints) {
-  rmSync(outdir, { recursive: true, force: true });
-  await build({
+/** An `import` of one of Node's modules runs all its lazy getters: for node:fs alone, a third of Node's start-up. */
+function withLazyBuiltins(code) {
+  return code.replace(
+    /^import (\{[^}]*\}) from ("node:[\w/]+");$/gm,
+    (_, names, module) => `const ${names.replaceAll(" as ", ": ")} = process.getBuiltinModule(${module});`,
+  );
+}
+
+async function bundle(outdir, entryPoints, options = {}) {
+  const { outputFiles } = await build({
     entryPoints,
     outdir,
+    write: false,
     bundle: true,
     splitting: true,
     format: "esm",
@@ -42,19 +50,30 @@ async function bundle(outdir, entryPoints) {
     packages: "external",
     define: { PACKAGE_VERSION: JSON.stringify(version), IMPORTER_HASH: JSON.stringify(importerHash) },
     logLevel: "warning",
+    ...options,
   });
+  mkdirSync(outdir, { recursive: true });
+  for (const { path, text } of outputFiles) writeFileSync(path, withLazyBuiltins(text));
 }
 
+rmSync("dist", { recursive: true, force: true });
 await bundle("dist", {
-  mirlit: "bin/mirlit.ts",
+  tools: "config/tools.ts",
   index: "api/index.ts",
   target: "api/target.ts",
   "node-test": "runner/node-test.ts",
   ...entries(".worker.ts", (file) => basename(file, ".ts")),
 });
+// The command is one file, since each further one costs a short run a fiftieth of its time.
+const toolsApart = {
+  name: "tools-apart",
+  setup: ({ onResolve }) => onResolve({ filter: /config\/tools\.ts$/ }, () => ({ path: "./tools.js", external: true })),
+};
+await bundle("dist", { mirlit: "bin/mirlit.ts" }, { splitting: false, plugins: [toolsApart] });
 chmodSync("dist/mirlit.js", 0o755);
 
 if (process.argv.includes("--tests")) {
+  rmSync("build", { recursive: true, force: true });
   await bundle(
     "build",
     entries(".test.ts", (file) => file.slice(0, -".ts".length).replaceAll(/[\\/]/g, "-")),

@@ -57,6 +57,7 @@ interface Reply {
 }
 
 export class PythonWorker {
+  readonly program: string;
   readonly #child: ChildProcess;
   readonly #channel: Duplex;
   readonly #waiting = new Map<number, (reply: Reply) => void>();
@@ -65,7 +66,7 @@ export class PythonWorker {
   #failure: string | undefined;
 
   constructor(cx: RunnerContext, settings: DiscoverySettings) {
-    const program = cx.env.MIRLIT_PYTHON || "python3";
+    const program = (this.program = cx.env.MIRLIT_PYTHON || "python3");
     const setup = JSON.stringify({ ...settings, environment: baseEnvironment(cx, settings) });
     this.#child = spawn(program, [packagePath("runner/config/python/worker.py"), setup], {
       cwd: cx.cwd,

@@ -95,7 +95,7 @@ export async function execute(
         const options = { scratch, environment, timeout: first.config.timeout, expectsFailure: expectsFailure(first) };
         onResult(first, await discovery.python.execute(first.pythonHandle, options));
       } else {
-        if (!worker?.isAlive) workers.push((worker = new Worker(cx, scratch)));
+        if (!worker?.isAlive) workers.push((worker = new Worker(cx, scratch, discovery.pythonProgram)));
         finished = await worker.run({ tests: batch, settings, expectsFailure, onResult });
       }
       queue.settle(batch, finished);

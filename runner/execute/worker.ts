@@ -31,8 +31,9 @@ export class Worker {
   #stuckIn: string | undefined;
   #errors = "";
 
-  constructor({ cwd, env }: RunnerContext, scratch: string) {
-    this.#child = fork(packagePath("dist/test.worker.js"), [mkdtempSync(`${scratch}/worker-`)], {
+  constructor({ cwd, env }: RunnerContext, scratch: string, python: string | undefined) {
+    const args = [mkdtempSync(`${scratch}/worker-`), ...(python ? [python] : [])];
+    this.#child = fork(packagePath("dist/test.worker.js"), args, {
       cwd,
       // Loading extra certificates would triple the start-up, and a worker uses no network.
       env: { ...env, NODE_EXTRA_CA_CERTS: undefined, PATH: `${env.PATH}:/usr/bin:/bin` },

@@ -1,6 +1,11 @@
 // FileCheck matches bytes, so in this folder a string holds one byte per character unless a comment says otherwise.
 import { SourceFile, type SourceRange } from "../../support/source.ts";
 
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
 export function byteString(data: string | Uint8Array): string {
   const buffer = typeof data === "string" ? Buffer.from(data) : Buffer.from(data.buffer, data.byteOffset, data.length);
   return buffer.toString("latin1");

@@ -1,6 +1,6 @@
 // From a check file and the options to the list of checks.
 import { SourceFile } from "../../support/source.ts";
-import { skipBlanks } from "./bytes.ts";
+import { type Span, skipBlanks } from "./bytes.ts";
 import { type Check, type Directive, isSubstitution, type OrderedCheck } from "./check.ts";
 import { applyDefines } from "./defines.ts";
 import { scanDirectives } from "./directives.ts";
@@ -33,7 +33,9 @@ export function parseCheckFile(file: SourceFile, options: Options, tolerated: Pr
 
   const checks: OrderedCheck[] = [];
   const unusedPrefixes = new Set(options.checkPrefixes);
-  const directiveLines = new Set<number>();
+  const plainStretches: Span[] = [];
+  let plainStart = 0;
+  let lastLine = 0;
   const keepsBlanks = options.strictWhitespace && options.matchFullLines;
   let unordered: Check[] = [];
   const takeUnordered = (): readonly Check[] => {
@@ -44,10 +46,12 @@ export function parseCheckFile(file: SourceFile, options: Options, tolerated: Pr
   };
 
   const end = scanDirectives(file, options, ({ directive, start, bodyStart, lineEnd, line }) => {
-    directiveLines.add(line);
+    if (line > lastLine + 1) plainStretches.push({ start: plainStart, end: file.text.lastIndexOf("\n", start) });
+    plainStart = lineEnd + 1;
+    lastLine = line;
     if (!directive) return;
     const { kind, prefix } = directive;
-    unusedPrefixes.delete(prefix);
+    if (unusedPrefixes.size > 0) unusedPrefixes.delete(prefix);
     const patternStart = keepsBlanks ? bodyStart : skipBlanks(file.text, bodyStart, lineEnd);
     const check = parser.parse(directive, file, patternStart, lineEnd, line);
     if (kind === "label" && hasVariables(check)) {
@@ -63,7 +67,8 @@ export function parseCheckFile(file: SourceFile, options: Options, tolerated: Pr
   requirePrefixes(unusedPrefixes, options);
   const before = takeUnordered();
   if (before.length > 0) checks.push({ before, check: bareCheck(END_OF_FILE, file, end) });
-  const warnings = [...parser.warnings, ...findNearMisses(file, options, directiveLines)];
+  plainStretches.push({ start: plainStart, end: file.text.length });
+  const warnings = [...parser.warnings, ...findNearMisses(file, options, plainStretches)];
   warnings.sort((a, b) => (a.range?.start ?? 0) - (b.range?.start ?? 0));
   return { checks, implicit, variables, warnings };
 }

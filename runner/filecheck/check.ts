@@ -22,13 +22,9 @@ export interface Fragment {
 }
 
 export type Substitution =
-  | { readonly kind: "string"; readonly name: string; readonly start: number }
-  | {
-      readonly kind: "number";
-      readonly range: SourceRange;
-      readonly expression: Expression;
-      readonly format: NumberFormat;
-    };
+  /** `offset` counts from the pattern's start, so checks that are spelled alike can share their parts. */
+  | { readonly kind: "string"; readonly name: string; readonly offset: number }
+  | (SourceRange & { readonly kind: "number"; readonly expression: Expression; readonly format: NumberFormat });
 
 export type Part = Extract<Step, { kind: "text" | "save" | "backreference" }> | Fragment | Substitution;
 
@@ -65,7 +61,8 @@ export function isSubstitution(part: Part): part is Substitution {
 }
 
 export function substitutionRange(check: Check, part: Substitution): SourceRange {
-  return part.kind === "number" ? part.range : check.file.range(part.start, part.start + part.name.length);
+  if (part.kind === "number") return part;
+  return check.file.range(check.start + part.offset, check.start + part.offset + part.name.length);
 }
 
 export function hasOwnBackreference(parts: readonly Part[]): boolean {

@@ -1,6 +1,6 @@
 // Finds the directives of a check file.
 import type { SourceFile } from "../../support/source.ts";
-import { isWordByte } from "./bytes.ts";
+import { isWordByte, lineEnd as endOfLine } from "./bytes.ts";
 import type { CheckKind, Directive } from "./check.ts";
 import type { Options } from "./options.ts";
 import { checkError } from "./problem.ts";
@@ -31,35 +31,39 @@ export function scanDirectives(file: SourceFile, options: Options, visit: (found
   const { checkPrefixes, commentPrefixes } = options;
   // Prefixes hold only letters, digits, hyphens and underscores, so they need no escaping.
   const longestFirst = [...checkPrefixes, ...commentPrefixes].sort((a, b) => b.length - a.length);
-  const prefixes = new RegExp(longestFirst.join("|"), "g");
+  const words = new RegExp(`(?:${longestFirst.join("|")})[\\w-]*:?`, "g");
+  /** By spelling, with the colon. A file has few spellings and many lines. */
   const known = new Map<string, Directive>();
+  const comments = new Set(commentPrefixes.map((prefix) => `${prefix}:`));
+  const hasCarriageReturn = text.includes("\r");
   let line = 1;
   let reached = 0;
-  let nextLineFeed = text.indexOf("\n");
+  let nextLineFeed = endOfLine(text, 0);
 
-  for (let match = prefixes.exec(text); match; match = prefixes.exec(text)) {
-    const prefix = match[0];
+  for (let match = words.exec(text); match; match = words.exec(text)) {
+    const word = match[0];
     const start = match.index;
-    const prefixEnd = start + prefix.length;
-    const isComment = commentPrefixes.includes(prefix);
-    let bodyStart = -1;
-    if (start === 0 || !continuesWord(text.charCodeAt(start - 1))) {
-      if (!isComment) bodyStart = suffixEnd(file, start, prefixEnd);
-      else if (text[prefixEnd] === ":") bodyStart = prefixEnd + 1;
-    }
-    if (bodyStart < 0) {
-      while (continuesWord(text.charCodeAt(prefixes.lastIndex))) prefixes.lastIndex++;
-      reached = prefixes.lastIndex;
-      continue;
+    reached = words.lastIndex - Number(word.endsWith(":"));
+    if (start > 0 && continuesWord(text.charCodeAt(start - 1))) continue;
+    let directive = known.get(word);
+    let bodyStart = start + word.length;
+    if (!directive && !comments.has(word)) {
+      const prefix = longestFirst.find((each) => word.startsWith(each)) as string;
+      bodyStart = checkPrefixes.includes(prefix) ? suffixEnd(file, start, start + prefix.length) : -1;
+      if (bodyStart < 0) continue;
+      directive = directiveOf(prefix, text.slice(start + prefix.length, bodyStart));
+      known.set(text.slice(start, bodyStart), directive);
     }
 
-    const spelling = text.slice(start, bodyStart);
-    if (!isComment && !known.has(spelling)) known.set(spelling, directiveOf(prefix, spelling.slice(prefix.length)));
-    for (; nextLineFeed >= 0 && nextLineFeed < start; nextLineFeed = text.indexOf("\n", nextLineFeed + 1)) line++;
-    LINE_BREAK.lastIndex = bodyStart;
-    const lineEnd = LINE_BREAK.test(text) ? LINE_BREAK.lastIndex - 1 : text.length;
-    reached = prefixes.lastIndex = lineEnd;
-    visit({ directive: known.get(spelling), start, bodyStart, lineEnd, line });
+    for (; nextLineFeed < start; nextLineFeed = endOfLine(text, nextLineFeed + 1)) line++;
+    let lineEnd = nextLineFeed;
+    // A lone CR ends a directive too, and the braces of a modifier may hold line breaks.
+    if (hasCarriageReturn || lineEnd < bodyStart) {
+      LINE_BREAK.lastIndex = bodyStart;
+      lineEnd = LINE_BREAK.test(text) ? LINE_BREAK.lastIndex - 1 : text.length;
+    }
+    reached = words.lastIndex = lineEnd;
+    visit({ directive, start, bodyStart, lineEnd, line });
   }
   return reached;
 }

@@ -3,6 +3,7 @@
 import { lineEnd } from "./bytes.ts";
 import type { Check } from "./check.ts";
 import type { Matcher } from "./matcher.ts";
+import { CheckError } from "./problem.ts";
 import { isOnRightLine, type Stop } from "./verify.ts";
 
 export interface LaterMismatch {
@@ -11,10 +12,27 @@ export interface LaterMismatch {
   readonly at: number | undefined;
 }
 
-export function findLaterMismatches({ checks, rest, failed }: Stop, matcher: Matcher, limit: number): LaterMismatch[] {
-  const { text, variables } = matcher;
-  const sequence = checks.flatMap(({ before, check }) => [...before, check]);
+/** Changes no variable, and no verdict: LLVM never runs these checks. */
+export function findLaterMismatches(stop: Stop, matcher: Matcher, limit: number): LaterMismatch[] {
+  const sequence = stop.checks.flatMap(({ before, check }) => [...before, check]);
+  const restoreVariables = matcher.variables.preserve(sequence.flatMap((check) => check.definitions));
   const mismatches: LaterMismatch[] = [];
+  try {
+    if (limit > 0)
+      for (const mismatch of readOn(stop, sequence, matcher)) if (mismatches.push(mismatch) === limit) break;
+  } catch (error) {
+    if (!(error instanceof CheckError)) throw error;
+  }
+  restoreVariables();
+  return mismatches;
+}
+
+function* readOn(
+  { checks, rest, failed }: Stop,
+  sequence: readonly Check[],
+  matcher: Matcher,
+): Generator<LaterMismatch> {
+  const { text, variables } = matcher;
   const endOfLine = (offset: number): number => Math.min(rest.end, lineEnd(text, offset));
   /** No later check can match before this, whatever becomes of the failed ones. */
   let floor = rest.start;
@@ -37,7 +55,6 @@ export function findLaterMismatches({ checks, rest, failed }: Stop, matcher: Mat
   if (failed.directive.kind !== "not") stepOver(failed);
   for (const check of sequence.slice(sequence.indexOf(failed) + 1)) {
     const { kind } = check.directive;
-    if (mismatches.length >= limit) break;
     if (kind === "not" || kind === "label" || kind === "eof") continue;
     if (matcher.problemsOf(check).length > 0) {
       stepOver(check);
@@ -54,7 +71,7 @@ export function findLaterMismatches({ checks, rest, failed }: Stop, matcher: Mat
     const anywhere = mustBeHere ? undefined : matcher.find(check, floor, rest.end);
     if (!anywhere) {
       const isPlaced = followsLine(check) && footing !== "lost" && footing !== "guessed";
-      mismatches.push({ check, at: isPlaced ? (kind === "same" ? at : endOfLine(at) + 1) : undefined });
+      yield { check, at: isPlaced ? (kind === "same" ? at : endOfLine(at) + 1) : undefined };
       stepOver(check);
     } else if (kind === "dag") {
       footing = "lost";
@@ -63,7 +80,6 @@ export function findLaterMismatches({ checks, rest, failed }: Stop, matcher: Mat
       footing = check.directive.count > 1 ? "lost" : "guessed";
     }
   }
-  return mismatches;
 }
 
 function isDag(check: Check): boolean {

@@ -1,5 +1,5 @@
 // Finds one check's pattern in a stretch of the input.
-import { foldCase } from "./bytes.ts";
+import { foldCase, type Span } from "./bytes.ts";
 import {
   type Check,
   hasOwnBackreference,
@@ -9,6 +9,7 @@ import {
   substitutionRange,
 } from "./check.ts";
 import { LimitError } from "./limits.ts";
+import { matchNearby } from "./nearby.ts";
 import { evaluate, formatNumber, OVERFLOW, parseNumber, undefinedVariable } from "./numeric.ts";
 import { checkError, type Problem } from "./problem.ts";
 import { buildAutomaton, type Slots, type Subject } from "./regex/automaton.ts";
@@ -17,11 +18,6 @@ import { search, searchWithGroups } from "./regex/search.ts";
 import { appendStep, type Step } from "./regex/steps.ts";
 import { RegexError } from "./regex/tree.ts";
 import type { Variables } from "./variables.ts";
-
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
 
 export interface Match extends Span {
   /** The span of each of the check's definitions. */
@@ -51,16 +47,23 @@ export class Matcher {
       return at < 0 ? undefined : { start: from + at, end: from + at + check.fixed.length, captures: NO_CAPTURES };
     }
 
-    const slots = this.#searchWithinLimits(check, { exact, folded });
+    const nearby = this.#folded === undefined ? matchNearby(check, exact, this) : undefined;
+    const slots = nearby ?? this.#searchWithinLimits(check, { exact, folded });
     if (!slots) return undefined;
-    const captures = check.definitions.map(({ name, group, number }) => {
-      const value = exact.slice(slots[2 * group], slots[2 * group + 1]);
-      if (number) number.value = parseNumber(value, number.format);
-      else this.variables.strings.set(name, value);
-      return { start: from + slots[2 * group], end: from + slots[2 * group + 1] };
-    });
+    const captures = check.definitions.length === 0 ? NO_CAPTURES : this.#define(check, slots, from);
     // -EMPTY's pattern starts with the line feed before the empty line.
     return { start: from + slots[check.directive.kind === "empty" ? 1 : 0], end: from + slots[1], captures };
+  }
+
+  #define({ definitions }: Check, slots: Slots, offset: number): Span[] {
+    return definitions.map(({ name, group, number }) => {
+      const start = offset + slots[2 * group];
+      const end = offset + slots[2 * group + 1];
+      const value = this.text.slice(start, end);
+      if (number) number.value = parseNumber(value, number.format);
+      else this.variables.strings.set(name, value);
+      return { start, end };
+    });
   }
 
   /** Why the check's substitutions have no value just now. */
@@ -71,19 +74,24 @@ export class Matcher {
   }
 
   valueOf(check: Check, part: Substitution, problems?: Problem[]): string | undefined {
-    if (check.line !== undefined && part.kind === "number") this.variables.line.value = BigInt(check.line);
     if (part.kind === "string") {
       const value = this.variables.strings.get(part.name);
       if (value === undefined) problems?.push(undefinedVariable(substitutionRange(check, part)));
       return value;
     }
     const reasons: Problem[] = [];
-    const value = evaluate(part.expression, reasons);
+    if (check.line !== undefined) this.variables.line.value = BigInt(check.line);
+    let value: bigint | undefined;
+    try {
+      value = evaluate(part.expression, reasons);
+    } catch (error) {
+      throw error instanceof LimitError ? checkError(error.message, part) : error;
+    }
     const text = value === undefined ? undefined : formatNumber(value, part.format);
     if (text !== undefined) return text;
     const message = `unable to substitute variable or numeric expression: ${OVERFLOW.message}`;
     for (const reason of value === undefined ? reasons : [OVERFLOW]) {
-      problems?.push(reason === OVERFLOW ? { message, range: part.range } : reason);
+      problems?.push(reason === OVERFLOW ? { message, range: part } : reason);
     }
     return undefined;
   }

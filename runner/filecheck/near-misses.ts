@@ -1,13 +1,14 @@
 // Lines that were meant as directives, and that LLVM skips as plain text.
 import type { SourceFile } from "../../support/source.ts";
 import { editDistance } from "../../support/suggest.ts";
-import { lineEnd } from "./bytes.ts";
+import { lineEnd, type Span } from "./bytes.ts";
 import { SUFFIXES } from "./directives.ts";
 import type { Options } from "./options.ts";
 import type { Problem } from "./problem.ts";
 
 /** A line's first word, or the first word of a comment that follows code. */
 const FIRST_WORD = /^([^\w"'`]*|.*?\s(?:;+|\/\/|#)\s?)([A-Za-z][\w-]*)(.*)/s;
+const REMARKS = ["NOTE", "TODO", "FIXME"];
 const VALID_SUFFIX = new RegExp(`-(?:${SUFFIXES.join("|")}|COUNT-\\d+)$`);
 const PROSE =
   /(?:^|\s)(?:an?|the|is|are|was|be|has|have|can(?:not|'t)?|should|must|will|would|do(?:es)?(?:n't)?|that|this|these|which|when|we|it|of|for|with|in|and|or|but|if|here|only|works?|fails?|match(?:es)?|lines?|directives?|checks?|patterns?|prefix(?:es)?|tests?|cases?|above|below)(?=[\s,.:]|$)/i;
@@ -20,37 +21,44 @@ interface Candidate {
   readonly amongDirectives: boolean;
 }
 
-/** `directiveLines` are the numbers of the lines that hold a directive or a comment directive. */
-export function findNearMisses(file: SourceFile, options: Options, directiveLines: ReadonlySet<number>): Problem[] {
+/** `plainStretches` are the runs of whole lines that hold no directive and no comment directive. */
+export function findNearMisses(file: SourceFile, options: Options, plainStretches: readonly Span[]): Problem[] {
   const { text } = file;
+  const { checkPrefixes } = options;
   const problems: Problem[] = [];
-  const hints = options.checkPrefixes.map(hintFor).join("|");
-  const mayResemble = new RegExp(`(?<![\\w-])(?:${hints})`, "i");
+  const mayResemble = new RegExp(`(?<![\\w-])(?:${checkPrefixes.map(hintFor).join("|")})`, "gi");
   // Words that head remarks, and the directives of other runs, which may be most of the file.
-  const harmless = new Set(["NOTE", "TODO", "FIXME"].filter((word) => !options.checkPrefixes.includes(word)));
+  const harmless = new Set(REMARKS.filter((word) => !checkPrefixes.includes(word)));
   let namedElsewhere: ReadonlySet<string> | undefined;
 
-  for (let start = 0, end = 0, number = 1; start < text.length; start = end + 1, number++) {
-    end = lineEnd(text, start);
-    if (directiveLines.has(number)) continue;
-    const line = text.slice(start, end);
-    const match = mayResemble.test(line) && FIRST_WORD.exec(line);
-    if (!match || /\b(?:COM|RUN|FIXME|TODO):/.test(match[1])) continue;
-    const [, lead, word, rest] = match;
-    if (harmless.has(word)) continue;
+  function isHarmless(word: string): boolean {
     const stem = word.replace(VALID_SUFFIX, "");
+    if (checkPrefixes.includes(stem)) return false;
     namedElsewhere ??= wordsOfCommands(text);
-    if (!options.checkPrefixes.includes(stem) && (namedElsewhere.has(stem) || namedElsewhere.has(word))) {
-      harmless.add(word);
-      continue;
-    }
-    const amongDirectives = directiveLines.has(number - 1) || directiveLines.has(number + 1);
-    const meant = options.checkPrefixes
+    return namedElsewhere.has(stem) || namedElsewhere.has(word);
+  }
+
+  function judge(line: string, start: number, amongDirectives: boolean): void {
+    const match = FIRST_WORD.exec(line);
+    if (!match || harmless.has(match[2]) || /\b(?:COM|RUN|FIXME|TODO):/.test(match[1])) return;
+    const [, lead, word, rest] = match;
+    if (isHarmless(word)) return void harmless.add(word);
+    const meant = checkPrefixes
       .map((prefix) => meantDirective(prefix, { word, rest, amongDirectives }))
       .find((directive) => directive !== undefined);
-    if (!meant) continue;
+    if (!meant) return;
     const range = file.range(start + lead.length, start + lead.length + word.length);
     problems.push({ message: `this line is not a directive, so it checks nothing; did you mean '${meant}:'?`, range });
+  }
+
+  for (const stretch of plainStretches) {
+    const lines = text.slice(stretch.start, stretch.end);
+    while (mayResemble.test(lines)) {
+      const start = lines.lastIndexOf("\n", mayResemble.lastIndex - 1) + 1;
+      const end = (mayResemble.lastIndex = lineEnd(lines, start));
+      const amongDirectives = (start === 0 && stretch.start > 0) || (end === lines.length && stretch.end < text.length);
+      judge(lines.slice(start, end), stretch.start + start, amongDirectives);
+    }
   }
   return problems;
 }
@@ -58,7 +66,8 @@ export function findNearMisses(file: SourceFile, options: Options, directiveLine
 /** A regex that a word has to match if it starts with the prefix, give or take one slip. */
 function hintFor(prefix: string): string {
   if (prefix.length < 4) return prefix;
-  return `${prefix.slice(0, 2)}|\\w{0,3}${prefix.slice(3)}`;
+  // A slip that changes the first two letters leaves the third nearby, and all the rest as they were.
+  return `${prefix.slice(0, 2)}|[\\w-]{1,3}(?:${prefix[2]}|(?<=${prefix[2]})${prefix[1]})${prefix.slice(3)}`;
 }
 
 /** Other runs of FileCheck may have prefixes of their own, which the file's commands name. */

@@ -48,21 +48,22 @@ export function parseLineExpression(range: SourceRange, variables: Variables, li
 
 function implicitFormat(root: Expression | undefined): NumberFormat | undefined {
   const conflicts: Problem[] = [];
-  function formatOf(expression: Expression): NumberFormat | undefined {
-    if (expression.kind !== "operation") return expression.kind === "variable" ? expression.variable.format : undefined;
-    const before = conflicts.length;
-    const left = formatOf(expression.left);
-    const right = formatOf(expression.right);
-    if (left && right && !sameFormat(left, right) && conflicts.length === before) {
-      const sides = `'${textOf(expression.left.range)}' (%${left.conversion}) and '${textOf(expression.right.range)}' (%${right.conversion})`;
-      const message = `implicit format conflict between ${sides}, need an explicit format specifier`;
-      conflicts.push({ message, range: expression.range, spaced: true });
-    }
-    return left ?? right;
-  }
-  const format = root && formatOf(root);
+  const format = root && formatOf(root, conflicts);
   if (conflicts.length > 0) throw new CheckError(conflicts);
   return format;
+}
+
+function formatOf(expression: Expression, conflicts: Problem[]): NumberFormat | undefined {
+  if (expression.kind !== "operation") return expression.kind === "variable" ? expression.variable.format : undefined;
+  const before = conflicts.length;
+  const left = formatOf(expression.left, conflicts);
+  const right = formatOf(expression.right, conflicts);
+  if (left && right && !sameFormat(left, right) && conflicts.length === before) {
+    const sides = `'${textOf(expression.left)}' (%${left.conversion}) and '${textOf(expression.right)}' (%${right.conversion})`;
+    const message = `implicit format conflict between ${sides}, need an explicit format specifier`;
+    conflicts.push({ message, range: expression, spaced: true });
+  }
+  return left ?? right;
 }
 
 const LITERAL = /^(-?)(?:0([xX])([\da-fA-F]*)|0([bB])([01]*)|0(o)([0-7]*)|0(?=\d)()([0-7]*)|(\d+))/;
@@ -91,7 +92,7 @@ class Parser {
     const prefixed = this.#take("#");
     const precision = this.#take(".") ? this.#precision() : 0;
     const conversion = (["u", "d", "x", "X"] as const).find((letter) => this.#take(letter));
-    if (!conversion && this.#next !== "")
+    if (!conversion && this.#next() !== "")
       throw this.#error("invalid format specifier in expression", this.#at, this.#at);
     if (prefixed && !isHex(conversion))
       throw this.#error("alternate form only supported for hex values", flagAt, flagAt);
@@ -131,19 +132,19 @@ class Parser {
   lineExpression(): Expression {
     const start = this.#at;
     this.#at = requiredNameEnd(this.#file, start, this.#end);
-    if (this.#next === "(") throw this.#error("unexpected function call", start, this.#at);
+    if (this.#next() === "(") throw this.#error("unexpected function call", start, this.#at);
     const line = this.#variable(this.#file.range(start, this.#at));
-    if (this.#next === "") return line;
+    if (this.#next() === "") return line;
     const expression = this.#operation(start, line, () => this.#decimal());
-    if (this.#next !== "") throw this.#error(`unexpected characters at end of expression '${this.#rest}'`);
+    if (this.#next() !== "") throw this.#error(`unexpected characters at end of expression '${this.#rest()}'`);
     return expression;
   }
 
-  get #next(): string {
+  #next(): string {
     return this.#at < this.#end ? this.#file.text[this.#at] : "";
   }
 
-  get #rest(): string {
+  #rest(): string {
     return this.#file.text.slice(this.#at, this.#end);
   }
 
@@ -156,7 +157,7 @@ class Parser {
   /** Returns the character that follows. */
   #skipBlanks(): string {
     this.#at = skipBlanks(this.#file.text, this.#at, this.#end);
-    return this.#next;
+    return this.#next();
   }
 
   #trim(): void {
@@ -169,19 +170,19 @@ class Parser {
   }
 
   #precision(): number {
-    const digits = /^\d+/.exec(this.#rest)?.[0];
+    const digits = /^\d+/.exec(this.#rest())?.[0];
     if (!digits || Number(digits) > MAX_PRECISION) throw this.#error("invalid precision in format specifier");
     this.#at += digits.length;
     return Number(digits);
   }
 
   #operation(start: number, left: Expression, operand: () => Expression): Expression {
-    const sign = this.#next;
+    const sign = this.#next();
     if (!this.#take("+") && !this.#take("-")) throw this.#error(`unsupported operation '${sign}'`, this.#at, this.#at);
     if (this.#skipBlanks() === "") throw this.#error("missing operand in expression");
     const right = operand();
-    const range = this.#file.range(start, this.#at);
-    return { kind: "operation", range, operation: sign === "+" ? "add" : "sub", left, right };
+    const operation = sign === "+" ? "add" : "sub";
+    return { kind: "operation", file: this.#file, start, end: this.#at, operation, left, right };
   }
 
   #operand(depth: number, otherReading = ""): Expression {
@@ -197,26 +198,27 @@ class Parser {
   }
 
   #literal(otherReading: string): Expression {
-    const rest = this.#rest;
+    const rest = this.#rest();
     const match = LITERAL.exec(rest);
     if (!match || /^-?0[xXbBo]$/.test(rest)) throw this.#error(`invalid ${otherReading}operand format`);
-    const [written, sign, ...pieces] = match;
-    const [base, digits] = pieces.filter((piece) => piece !== undefined);
-    const magnitude = BigInt(digits === undefined ? base : `0${base || "o"}0${digits}`);
+    const written = match[0];
+    if (match[10]) return this.#number(written, BigInt(written));
+    const [sign, base, digits] = match.slice(1).filter((piece) => piece !== undefined);
+    const magnitude = BigInt(`0${base || "o"}0${digits}`);
     return this.#number(written, sign ? -magnitude : magnitude);
   }
 
   #decimal(): Expression {
-    if (this.#next === "(") throw this.#error("parenthesized expression not permitted here");
-    const written = /^-?\d+/.exec(this.#rest)?.[0];
+    if (this.#next() === "(") throw this.#error("parenthesized expression not permitted here");
+    const written = /^-?\d+/.exec(this.#rest())?.[0];
     if (!written) throw this.#error("invalid operand format");
     return this.#number(written, BigInt(written));
   }
 
   #number(written: string, value: bigint): Expression {
-    const range = this.#file.range(this.#at, this.#at + written.length);
-    this.#at = range.end;
-    return { kind: "literal", range, value };
+    const start = this.#at;
+    this.#at += written.length;
+    return { kind: "literal", file: this.#file, start, end: this.#at, value };
   }
 
   #variable(range: SourceRange): Expression {
@@ -230,13 +232,13 @@ class Parser {
     if (variable.line !== undefined && variable.line === this.#line) {
       throw spacedError(`numeric variable '${name}' defined earlier in the same CHECK directive`, range);
     }
-    return { kind: "variable", range, variable };
+    return { kind: "variable", file: range.file, start: range.start, end: range.end, variable };
   }
 
   #parenthesized(depth: number): Expression {
     if (this.#skipBlanks() === "") throw this.#error("missing operand in expression");
     let expression = this.#operand(depth);
-    while (this.#skipBlanks() !== "" && this.#next !== ")") {
+    while (this.#skipBlanks() !== "" && this.#next() !== ")") {
       expression = this.#operation(this.#at, expression, () => this.#operand(depth));
     }
     if (!this.#take(")")) throw this.#error("missing ')' at end of nested expression");
@@ -249,8 +251,8 @@ class Parser {
     this.#take("(");
     const args: Expression[] = [];
     while (this.#skipBlanks() !== "") {
-      if (this.#next === "," || (this.#next === ")" && args.length > 0)) throw this.#error("missing argument");
-      if (this.#next === ")") break;
+      if (this.#next() === "," || (this.#next() === ")" && args.length > 0)) throw this.#error("missing argument");
+      if (this.#next() === ")") break;
       const start = this.#at;
       let argument = this.#operand(depth);
       while (!["", ",", ")"].includes(this.#skipBlanks())) {
@@ -264,6 +266,6 @@ class Parser {
       throw spacedError(`function '${operation}' takes 2 arguments but ${args.length} given`, name);
     // LLVM's messages name a call by the text that follows it.
     const range = this.#file.range(this.#at, this.#end);
-    return { kind: "operation", range, operation: operation as Operation, left: args[0], right: args[1] };
+    return { kind: "operation", ...range, operation: operation as Operation, left: args[0], right: args[1] };
   }
 }

@@ -40,11 +40,17 @@ export const OPERATIONS = {
 
 export type Operation = keyof typeof OPERATIONS;
 
-export type Expression = { readonly range: SourceRange } & (
-  | { readonly kind: "literal"; readonly value: bigint }
-  | { readonly kind: "variable"; readonly variable: NumericVariable }
-  | { readonly kind: "operation"; readonly operation: Operation; readonly left: Expression; readonly right: Expression }
-);
+export type Expression = SourceRange &
+  (
+    | { readonly kind: "literal"; readonly value: bigint }
+    | { readonly kind: "variable"; readonly variable: NumericVariable }
+    | {
+        readonly kind: "operation";
+        readonly operation: Operation;
+        readonly left: Expression;
+        readonly right: Expression;
+      }
+  );
 
 export function textOf({ file, start, end }: SourceRange): string {
   return file.text.slice(start, end);
@@ -61,7 +67,7 @@ export const OVERFLOW: Problem = { message: "overflow error" };
 export function evaluate(expression: Expression, problems: Problem[]): bigint | undefined {
   if (expression.kind === "literal") return expression.value;
   if (expression.kind === "variable") {
-    if (expression.variable.value === undefined) problems.push(undefinedVariable(expression.range));
+    if (expression.variable.value === undefined) problems.push(undefinedVariable(expression));
     return expression.variable.value;
   }
   const left = evaluate(expression.left, problems);

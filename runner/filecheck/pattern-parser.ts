@@ -13,6 +13,9 @@ import { RegexError } from "./regex/tree.ts";
 import { requiredNameEnd, type Variables } from "./variables.ts";
 
 const NONE: readonly never[] = [];
+const OPENER = /\{\{|\[\[/g;
+/** Most blocks: a name, perhaps with a regex whose brackets are not nested. */
+const STRING_BLOCK = /\[\[([A-Za-z_]\w*)(?::((?:[^[\]\\]|\[[^[\]\\]*\]){1,99}))?\]\]/y;
 const LAST_LLVM_BACKREFERENCE = 9;
 const PERL_MEANINGS: Readonly<Record<string, string>> = {
   d: "[0-9]",
@@ -29,7 +32,12 @@ export class PatternParser {
   readonly #options: Options;
   readonly #variables: Variables;
   readonly #fragments = new Map<string, Fragment>();
+  /** Generated checks repeat a lot. This holds patterns that mean the same on any line. */
+  readonly #seen = new Map<string, Check>();
+  #numberCount = 0;
   // The pattern being parsed.
+  #start = 0;
+  #hasNumbers = false;
   #file!: SourceFile;
   #line: number | undefined;
   #parts: Part[] = [];
@@ -51,8 +59,8 @@ export class PatternParser {
     const { strictWhitespace, matchFullLines } = this.#options;
     const end = strictWhitespace && matchFullLines ? lineEnd : trimmedEnd(file.text, start, lineEnd);
     const text = file.text.slice(start, end);
-    this.#parts = [];
     if ((text === "") !== (directive.kind === "empty")) {
+      this.#parts = [];
       const found = text === "" ? "empty check string" : "non-empty check string for empty check";
       throw checkError(`found ${found} with prefix '${directive.prefix}:'`, file.range(start));
     }
@@ -61,7 +69,16 @@ export class PatternParser {
       return { directive, file, start, end, line, fixed: text, parts: NONE, definitions: NONE };
     }
 
+    const isReusable = !matchFullLines || fullLine;
+    const seen = isReusable ? this.#seen.get(text) : undefined;
+    if (seen)
+      return { directive, file, start, end, line, fixed: undefined, parts: seen.parts, definitions: seen.definitions };
+
+    const warningCount = this.warnings.length;
     this.#file = file;
+    this.#start = start;
+    this.#hasNumbers = false;
+    this.#parts = [];
     this.#line = line;
     this.#definitions = [];
     this.#groups = 0;
@@ -75,7 +92,9 @@ export class PatternParser {
     this.#judgeHighBackreference();
     // Copies hold no spare room, which counts when there are 100,000 checks.
     const definitions = this.#definitions.length > 0 ? this.#definitions.slice() : NONE;
-    return { directive, file, start, end, line, fixed: undefined, parts: this.#parts.slice(), definitions };
+    const check = { directive, file, start, end, line, fixed: undefined, parts: this.#parts.slice(), definitions };
+    if (isReusable && !this.#hasNumbers && this.warnings.length === warningCount) this.#seen.set(text, check);
+    return check;
   }
 
   #judgeHighBackreference(): void {
@@ -100,9 +119,7 @@ export class PatternParser {
         if (group) this.#close(group);
         at = close + 2;
       } else if (text.startsWith("[[", at) && text[at + 2] !== "[") {
-        const close = this.#blockEnd(text, at, offset);
-        this.#addBlock(text.slice(at + 2, close), offset + at + 2);
-        at = close + 2;
+        at = this.#addBlockAt(text, at, offset);
       } else {
         const next = nextOpener(text, at + 1);
         this.#parts.push({ kind: "text", text: text.slice(at, next) });
@@ -110,6 +127,21 @@ export class PatternParser {
       }
     }
     if (fullLine) this.#addRegex(`${padding}$`, offset);
+  }
+
+  /** Returns where the block ends. */
+  #addBlockAt(text: string, open: number, offset: number): number {
+    const start = offset + open + 2;
+    STRING_BLOCK.lastIndex = open;
+    const match = STRING_BLOCK.exec(text);
+    if (!match) {
+      const close = this.#blockEnd(text, open, offset);
+      this.#addBlock(text.slice(open + 2, close), start);
+      return close + 2;
+    }
+    if (match[2]) this.#addStringDefinition(match[1], match[2], start);
+    else this.#addStringUse(match[1], start);
+    return open + match[0].length;
   }
 
   #blockEnd(text: string, open: number, offset: number): number {
@@ -137,35 +169,45 @@ export class PatternParser {
     const blank = /^[^: \t]*[ \t]/.exec(block);
     if (blank) throw checkError("unexpected whitespace", file.range(start + blank[0].length - 1));
     const name = block.slice(0, requiredNameEnd(file, start, end) - start);
-    if (block.includes(":")) return this.#addStringDefinition(name, block, start);
+    if (block.includes(":")) {
+      if (!name.startsWith("@") && block[name.length] === ":") {
+        return this.#addStringDefinition(name, block.slice(name.length + 1), start);
+      }
+      throw checkError("invalid name in string variable definition", file.range(start));
+    }
     if (name.startsWith("@")) {
       const range = file.range(start, end);
       return this.#addNumber(parseLineExpression(range, this.#variables, this.#line), range);
     }
     if (name.length < block.length) throw checkError("invalid name in string variable use", file.range(start));
-    const group = this.#definitions.find((definition) => definition.name === name)?.group;
-    if (group && group > LAST_LLVM_BACKREFERENCE) this.#highBackreference ??= file.range(start);
-    this.#parts.push(group ? { kind: "backreference", group } : { kind: "string", name, start });
+    this.#addStringUse(name, start);
   }
 
-  #addStringDefinition(name: string, block: string, start: number): void {
-    if (name.startsWith("@") || block[name.length] !== ":") {
-      throw checkError("invalid name in string variable definition", this.#file.range(start));
-    }
+  #addStringUse(name: string, start: number): void {
+    const group = this.#definitions.find((definition) => definition.name === name)?.group;
+    if (group && group > LAST_LLVM_BACKREFERENCE) this.#highBackreference ??= this.#file.range(start);
+    this.#parts.push(group ? { kind: "backreference", group } : { kind: "string", name, offset: start - this.#start });
+  }
+
+  #addStringDefinition(name: string, regex: string, start: number): void {
     if (this.#variables.numbers.has(name)) {
       throw checkError(`numeric variable with name '${name}' already exists`, this.#file.range(start));
     }
     this.#variables.stringNames.add(name);
     const group = this.#define(name, undefined);
-    if (block.length > name.length + 1) this.#addRegex(block.slice(name.length + 1), start + name.length + 1);
+    if (regex !== "") this.#addRegex(regex, start + name.length + 1);
     this.#close(group);
   }
 
-  #addNumber({ format, expression, defines }: NumericBlock, range: SourceRange): void {
+  #addNumber({ format, expression, defines }: NumericBlock, { file, start, end }: SourceRange): void {
+    this.#hasNumbers = true;
     if (defines) this.#variables.numbers.set(defines.name, defines.variable);
+    // A string definition that was sound may now clash with a number's name.
+    if (this.#variables.numbers.size > this.#numberCount) this.#seen.clear();
+    this.#numberCount = this.#variables.numbers.size;
     const group = defines && this.#define(defines.name, defines.variable);
-    if (expression) this.#parts.push({ kind: "number", range, expression, format });
-    else this.#addRegex(wildcardOf(format), range.start);
+    if (expression) this.#parts.push({ kind: "number", file, start, end, expression, format });
+    else this.#addRegex(wildcardOf(format), start);
     if (group) this.#close(group);
   }
 
@@ -213,9 +255,6 @@ export class PatternParser {
 
 /** The next `{{` or `[[`, or the text's end. */
 function nextOpener(text: string, from: number): number {
-  for (let at = from; at + 1 < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if ((code === 0x7b || code === 0x5b) && text.charCodeAt(at + 1) === code) return at;
-  }
-  return text.length;
+  OPENER.lastIndex = from;
+  return OPENER.test(text) ? OPENER.lastIndex - 2 : text.length;
 }

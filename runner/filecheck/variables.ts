@@ -1,5 +1,6 @@
 import type { SourceFile } from "../../support/source.ts";
 import { isWordByte } from "./bytes.ts";
+import type { Definition } from "./check.ts";
 import { type NumericVariable, UNSIGNED } from "./numeric.ts";
 import { spacedError } from "./problem.ts";
 
@@ -9,6 +10,20 @@ export class Variables {
   readonly strings = new Map<string, string>();
   readonly line: NumericVariable = { format: UNSIGNED, line: undefined, value: undefined };
   readonly numbers = new Map<string, NumericVariable>([["@LINE", this.line]]);
+
+  /** Returns a function that gives these variables their present values again. */
+  preserve(definitions: readonly Definition[]): () => void {
+    const strings = definitions.map(({ name }) => this.strings.get(name));
+    const numbers = definitions.map(({ number }) => number?.value);
+    return () => {
+      for (const [index, { name, number }] of definitions.entries()) {
+        const text = strings[index];
+        if (number) number.value = numbers[index];
+        else if (text === undefined) this.strings.delete(name);
+        else this.strings.set(name, text);
+      }
+    };
+  }
 
   /** For `--enable-var-scope`. As in LLVM, a number is forgotten only the first time. */
   forgetLocals(): void {

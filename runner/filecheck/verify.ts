@@ -1,6 +1,7 @@
 // Runs the checks over the input. It prints nothing: what it finds is data for report/.
+import type { Span } from "./bytes.ts";
 import { type Check, isSubstitution, type OrderedCheck, substitutionRange } from "./check.ts";
-import type { Match, Matcher, Span } from "./matcher.ts";
+import type { Match, Matcher } from "./matcher.ts";
 import { textOf } from "./numeric.ts";
 import type { Options } from "./options.ts";
 import type { Problem } from "./problem.ts";
@@ -166,7 +167,9 @@ export function verify(
 
     const span = findAll(check, at, to);
     if (!span) return FAILED;
-    if (isOnRightLine(check, text, at, span.start)) return noneOccur(excluded, at, span.start) ? span.end : FAILED;
+    if (isOnRightLine(check, text, at, span.start)) {
+      return excluded.length === 0 || noneOccur(excluded, at, span.start) ? span.end : FAILED;
+    }
     findings.push({ kind: "wrong-line", check, start: span.start, end: span.end, previousEnd: at });
     return FAILED;
   }

@@ -1,14 +1,15 @@
 // Starts a test's external programs, and sees that none outlives it.
 import { spawn } from "node:child_process";
-import { closeSync, existsSync, openSync, readFileSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, openSync, readFileSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { systemReason } from "../../support/files.ts";
 import type { Environment, ExitStatus, Output } from "../../support/tool.ts";
 import { LIMITS } from "../limits.ts";
 import type { Config } from "../model.ts";
-import { sendSignal } from "../system.ts";
+import { PROCESS_ID, sendSignal } from "../system.ts";
 import { WARNINGS_VARIABLE, type Warning } from "../warnings.ts";
+import { Launcher } from "./launcher.ts";
 import { type Drain, drain, type Pipe, PipePool, wakeOpeners } from "./pipes.ts";
 import { killTrees, processesUnder } from "./process-tree.ts";
 import { shimFolder } from "./shims.ts";
@@ -28,12 +29,24 @@ export interface Launch {
   readonly stderr: number | Output | Pipe;
 }
 
+/** A worker that has started this many programs will likely start enough more to repay a launcher. */
+const LAUNCHER_THRESHOLD = 4;
 const WAKE_MILLISECONDS = 100;
 /** A helper that is just ending, such as bash's `<(…)`, has this long to do so. */
 const SETTLE_MILLISECONDS = 200;
 
 export function isPipe(end: unknown): end is Pipe {
   return typeof end === "object" && end !== null && "reader" in end;
+}
+
+function isOutput(end: Launch["stdout"]): end is Output {
+  return typeof end !== "number" && !isPipe(end);
+}
+
+/** A name by which another process can open the same input afresh. */
+function pathOfInput(stdin: Launch["stdin"]): string | undefined {
+  if (typeof stdin === "number") return fstatSync(stdin).isFile() ? `/proc/${PROCESS_ID}/fd/${stdin}` : undefined;
+  return !isPipe(stdin) && stdin.length === 0 ? "/dev/null" : undefined;
 }
 
 export function statusOf(code: number | null | undefined, signal: NodeJS.Signals | null | undefined): ExitStatus {
@@ -49,10 +62,15 @@ export class Processes {
   /** Process groups that may still have members. */
   readonly #groups = new Set<number>();
   readonly #drains = new Set<Drain>();
+  readonly #python: string | undefined;
+  #launcher: Launcher | undefined;
+  #startCount = 0;
   #hasStarted = false;
   #hasLeaked = false;
 
-  constructor(scratch: string, onStart: (id: number) => void) {
+  /** `python` is the interpreter that has read the run's configs, if one has. */
+  constructor(scratch: string, python: string | undefined, onStart: (id: number) => void) {
+    this.#python = python;
     this.scratch = scratch;
     this.#onStart = onStart;
     this.#pipes = new PipePool(scratch);
@@ -79,7 +97,39 @@ export class Processes {
   }
 
   /** Resolves once the program has exited and its output has been read. */
-  async run({ path, args, cwd, env, config, stdin, stdout, stderr }: Launch): Promise<ExitStatus> {
+  run(given: Launch): Promise<ExitStatus> {
+    const env = {
+      ...given.env,
+      PATH: `${shimFolder(this.scratch, given.config)}:${given.env.PATH ?? ""}`,
+      [WARNINGS_VARIABLE]: `${this.scratch}/warnings`,
+    };
+    const launch = { ...given, env };
+    if (this.#python && ++this.#startCount === LAUNCHER_THRESHOLD) this.#launcher = new Launcher(this.#python);
+    return this.#launcher?.isIdle ? this.#runThrough(this.#launcher, launch) : this.#spawn(launch);
+  }
+
+  #adopt(id: number): void {
+    this.#groups.add(id);
+    this.#onStart(id);
+  }
+
+  /** Only a program that shares no open file or pipe with this process can be left to the launcher. */
+  async #runThrough(launcher: Launcher, launch: Launch): Promise<ExitStatus> {
+    const { path, args, cwd, env, stdin, stdout, stderr } = launch;
+    const stdinPath = pathOfInput(stdin);
+    if (!stdinPath || !isOutput(stdout) || !isOutput(stderr)) return this.#spawn(launch);
+    this.#hasStarted = true;
+    const onStart = (id: number): void => this.#adopt(id);
+    const exit = await launcher.run({ path, args, cwd, env, stdinPath, stdout, stderr, onStart }).catch((error) => {
+      throw error instanceof ShellError ? error : new ShellError(`Lost track of ${path}: ${(error as Error).message}`);
+    });
+    // Node's own attempt gives the reason, and runs a script that has no #! line.
+    if (!exit) return this.#spawn(launch);
+    if (exit.remains) await this.#finishReading(exit.remains.id, [exit.remains.drain]);
+    return exit.status;
+  }
+
+  async #spawn({ path, args, cwd, env, stdin, stdout, stderr }: Launch): Promise<ExitStatus> {
     const handedOver: number[] = [];
     const drains: Drain[] = [];
     const handOver = (descriptor: number): number => (handedOver.push(descriptor), descriptor);
@@ -106,11 +156,7 @@ export class Processes {
           const child = spawn(path, args.slice(1), {
             argv0: args[0],
             cwd,
-            env: {
-              ...env,
-              PATH: `${shimFolder(this.scratch, config)}:${env.PATH ?? ""}`,
-              [WARNINGS_VARIABLE]: `${this.scratch}/warnings`,
-            },
+            env,
             stdio: [input(), out, stderr === stdout ? out : output(stderr)],
             detached: true,
           });
@@ -121,8 +167,7 @@ export class Processes {
         }
         if (id === undefined) return;
         this.#hasStarted = true;
-        this.#groups.add(id);
-        this.#onStart(id);
+        this.#adopt(id);
       });
     } catch (error) {
       throw new ShellError(`Could not create process (${path}) due to: ${systemReason(error)}`);

@@ -1,6 +1,6 @@
 // The details that both the messages and the dump give about a finding.
 import { regexSource } from "../check.ts";
-import type { Span } from "../matcher.ts";
+import type { Span } from "../bytes.ts";
 import type { Finding, SubstitutedValue } from "../verify.ts";
 
 export interface Note extends Span {
