@@ -58,6 +58,16 @@ test("a long chain of casts and copies vanishes without overflowing the stack", 
   assert.match(stdout, /%0:_\(s64\) = COPY \$x0\n +\$x0 = COPY %0\(s64\)\n/);
 });
 
+test("every truncation in a long run of casts becomes the first one", async () => {
+  const links = Array.from({ length: 200 }, (_, link) => {
+    const at = 2 * link;
+    return `%${at + 1}:_(s32) = G_TRUNC %${at}; %${at + 2}:_(s64) = G_ZEXT %${at + 1}; $w0 = COPY %${at + 1}`;
+  });
+  const { stdout } = await runLlc(functionOf(`%0:_(s64) = COPY $x0; ${links.join(";")}`), CHECKED);
+  assert.deepEqual(stdout.match(/G_\w+/g), ["G_TRUNC"]);
+  assert.equal(stdout.match(/\$w0 = COPY %1\(/g).length, 200);
+});
+
 for (const [reader, order] of [
   ["%2", /G_TRUNC.*\n.*G_TRUNC.*\n.*\$d0 = COPY %2/],
   ["%1", /G_TRUNC.*\n.*\$d0 = COPY %1.*\n.*G_TRUNC/],

@@ -1,5 +1,11 @@
 // Traces a range of bits back through artifacts, to a register that holds just those bits.
-import { definitionOf, resultIndex, skipCopies, sourcesOf } from "../../mir/analysis/definitions.ts";
+import {
+  definitionOf,
+  definitionThroughCopies,
+  resultIndex,
+  skipCopies,
+  sourcesOf,
+} from "../../mir/analysis/definitions.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import type { Register } from "../../mir/registers.ts";
 import { vector } from "../../mir/types.ts";
@@ -15,6 +21,19 @@ export interface UnmergeResult {
   readonly unmerge: Instruction;
   readonly index: number;
 }
+
+const CASTS = new Set(["G_TRUNC", "G_ANYEXT", "G_SEXT", "G_ZEXT"]);
+
+/** A cast further up that holds the same range of bits, with no better answer on the way. */
+interface Shortcut {
+  readonly offset: number;
+  readonly size: number;
+  readonly to: Instruction;
+}
+
+/** Without these, asking about every cast of a long run would take quadratic time. */
+const shortcuts = new WeakMap<Instruction, Shortcut>();
+const LONG_RUN = 32;
 
 export class ValueFinder {
   readonly #cx: Legalization;
@@ -86,14 +105,33 @@ export class ValueFinder {
         if (offset + size <= from || until <= offset) return { register: container, offset };
         return from <= offset && offset + size <= until ? within(inserted, offset - from) : undefined;
       }
-      case "G_TRUNC":
-      case "G_ANYEXT":
-      case "G_SEXT":
-      case "G_ZEXT":
-        return typeOf(definition.register(1)).kind === "scalar" ? within(definition.register(1), offset) : this.#best;
       default:
-        return this.#best;
+        return this.#throughCasts(definition, offset, size);
     }
+  }
+
+  /** Follows a run of scalar casts to its top, for as long as they hold the bits. */
+  #throughCasts(first: Instruction, offset: number, size: number): Place | Register | undefined {
+    const { fn, typeOf } = this.#cx;
+    const holdsBits = (cast: Instruction | undefined): cast is Instruction => {
+      const source = cast?.block && CASTS.has(cast.opcode) ? typeOf(cast.register(1)) : undefined;
+      return source?.kind === "scalar" && offset + size <= source.bits;
+    };
+    const path: Instruction[] = [];
+    let lastExact = -1;
+    for (let cast: Instruction | undefined = first; holdsBits(cast); ) {
+      path.push(cast);
+      if (typeOf(cast.register(1)).bits === size) [this.#best, lastExact] = [cast.register(1), path.length - 1];
+      const far: Shortcut | undefined = shortcuts.get(cast);
+      const isUsable: boolean = far?.offset === offset && far.size === size && holdsBits(far.to);
+      cast = isUsable ? far!.to : definitionThroughCopies(fn, cast.register(1));
+    }
+    const top = path.pop();
+    if (path.length > LONG_RUN) {
+      for (const [at, cast] of path.entries())
+        shortcuts.set(cast, { offset, size, to: at < lastExact && lastExact < path.length ? path[lastExact] : top! });
+    }
+    return top ? { register: top.register(1), offset } : this.#best;
   }
 
   /** One element, or a legal vector that it builds of several. */

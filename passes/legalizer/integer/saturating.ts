@@ -22,7 +22,7 @@ const widen: Handler = ({ build, typeOf }, instruction, { type }) => {
 };
 
 /** Limits the right operand to what the left one has room for. */
-export const saturateByClamping: Rewrite = ({ build, typeOf }, instruction) => {
+const saturateByClamping: Rewrite = ({ build, typeOf }, instruction) => {
   const [result, left, right] = registersOf(instruction);
   const type = typeOf(result);
   const adds = instruction.opcode.includes("ADD");

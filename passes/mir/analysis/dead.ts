@@ -11,7 +11,7 @@ const PINNED = new Set([
 ]);
 
 /** Whether it accesses memory in a way whose order others may observe. With no memory operand, it may. */
-export function hasOrderedAccess({ memory }: Instruction): boolean {
+function hasOrderedAccess({ memory }: Instruction): boolean {
   return (
     memory.length === 0 ||
     memory.some(({ isVolatile, ordering }) => isVolatile || (ordering ?? "unordered") !== "unordered")
