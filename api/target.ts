@@ -34,6 +34,7 @@ export {
   type Type,
   vector,
 } from "../passes/mir/types.ts";
+export type { Example, Examples, TargetExamples } from "../passes/instruction-select-testgen/hooks.ts";
 export type { TargetBanks } from "../passes/regbankselect/hooks.ts";
 export type { TargetParts } from "../passes/target.ts";
 export { type Hook, hook, type TargetSelection } from "../passes/instruction-select/hooks.ts";

@@ -1,11 +1,18 @@
 // `mirlit update-testgen`
 import { existsSync, mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { defaultConfig } from "../runner/config/defaults.ts";
+import { applyNativeConfig, findNativeConfig, readNativeConfig } from "../runner/config/native.ts";
 import { InputError } from "../support/diagnostics.ts";
 import { systemReason } from "../support/files.ts";
 import { formatHelp, type OptionTable, parseOptions } from "../support/options.ts";
 import { replaceFile } from "../support/replace-file.ts";
-import { TARGET_SOURCE_OPTIONS, targetSourceOf } from "../support/target-settings.ts";
+import {
+  TARGET_SOURCE_OPTIONS,
+  type TargetSettings,
+  targetSettingsOf,
+  targetSourceOf,
+} from "../support/target-settings.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../support/tool.ts";
 import { LIMITS } from "./limits.ts";
 import { StoredFile } from "./stored-file.ts";
@@ -41,6 +48,14 @@ function splitAfterTriple(args: readonly string[]): [readonly string[], readonly
     else if (Object.hasOwn(OPTIONS, name) && name !== "help") index++;
   }
   return [args.slice(0, index), args.slice(index)];
+}
+
+/** Those of the nearest native config, under which the testgend file will run. */
+async function targetsConfiguredFor(folder: string, cx: ToolContext): Promise<TargetSettings> {
+  const file = findNativeConfig(folder);
+  if (file === undefined) return folder === dirname(folder) ? {} : targetsConfiguredFor(dirname(folder), cx);
+  const { llvmSrc, targets } = await readNativeConfig(file, {});
+  return targetSettingsOf(applyNativeConfig(defaultConfig(cx, {}), { file, llvmSrc, targets }).environment);
 }
 
 /** Absent if there is no such file yet. */
@@ -81,7 +96,8 @@ export function updateTestgen(cx: ToolContext): Promise<ExitStatus> {
     if (!names) throw new InputError(`the name '${file}' must end with '-testgend.mir'`);
     const old = { testgend: replaceable(names.testgend, cx.cwd), selected: replaceable(names.selected, cx.cwd) };
 
-    const request = { llc, seconds: options.timeout, source: targetSourceOf(options, cx.cwd) };
+    const configured = await targetsConfiguredFor(resolve(cx.cwd, dirname(file)), cx);
+    const request = { llc, triple, configured, seconds: options.timeout, source: targetSourceOf(options, cx.cwd) };
     const pair = await withLlc(cx, request, (selector) => makePair({ triple, args: recorded }, selector));
     if (typeof pair === "number") {
       cx.stderr.write("interrupted: nothing was written\n");

@@ -17,6 +17,7 @@ export const GROUPS = {
   "needs another triple or option": "undecided",
   "taken by a hook": "undecided",
   "behind a rule with no bank": "undecided",
+  "result in too narrow a class": "undecided",
   "no way past earlier rules": "undecided",
   "no matching operands": "undecided",
 } as const satisfies Record<string, Verdict>;

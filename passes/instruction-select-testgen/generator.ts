@@ -32,6 +32,7 @@ const GROUP_OF_OBSTACLE: Readonly<Record<Obstacle["kind"], Group>> = {
   invalid: "no matching operands",
   miss: "no matching operands",
   erased: "no matching operands",
+  narrow: "result in too narrow a class",
   hook: "taken by a hook",
   hidden: "no way past earlier rules",
   bankless: "behind a rule with no bank",

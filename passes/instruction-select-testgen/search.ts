@@ -25,6 +25,7 @@ const COSTS: Readonly<Record<Obstacle["kind"], number>> = {
   invalid: 1e12,
   miss: 1e9,
   erased: 1e8,
+  narrow: 1e8,
   hook: 1e8,
   hidden: 1e4,
   bankless: 1e4,
@@ -53,6 +54,7 @@ function remedies(obstacle: Obstacle): readonly Aspect[] {
     case "erased":
       return ["memory"];
     case "unknown":
+    case "narrow":
       return [];
     case "miss":
       return "check" in obstacle.miss

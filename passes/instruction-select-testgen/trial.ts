@@ -29,7 +29,7 @@ export interface Recipe {
 
 /** What stands between a function and its rule. The last two leave it a test, though an unconfirmed one. */
 export type Obstacle = { readonly text: string } & (
-  | { readonly kind: "unbuilt" | "erased" | "hook" }
+  | { readonly kind: "unbuilt" | "erased" | "hook" | "narrow" }
   | { readonly kind: "invalid"; readonly at: number | undefined }
   | { readonly kind: "miss" | "unknown"; readonly miss: Miss }
   | { readonly kind: "hidden" | "bankless" | "maybeHidden"; readonly by: Rule }
@@ -65,6 +65,23 @@ function asksForMissingBank({ instructions, misses }: Attempt): boolean {
     !bankOf(fn, operand.register) ||
     !fn.description.bankOfClass(fn.description.registerClass(miss.check.registerClass)!)
   );
+}
+
+/** LLVM checks this after selection, but only if it has assertions. */
+function narrowResult({ actions }: Rule, root: Instruction): Obstacle | undefined {
+  const { description, registers, subtarget } = root.fn;
+  const type = root.defCount > 0 ? registers.typeOf(root.register(0)) : undefined;
+  for (const action of actions) {
+    if (!type || action.kind !== "constrain" || action.built !== 0 || action.operand !== 0) continue;
+    const bits = description.classSize(description.registerClass(action.registerClass)!, subtarget.hardwareMode);
+    if (bits < type.bits) {
+      return {
+        kind: "narrow",
+        text: `it puts ${type.name} in ${action.registerClass}, which an llc with assertions refuses`,
+      };
+    }
+  }
+  return undefined;
 }
 
 /** `matched` is parallel to the rule's instructions. Copies are right by their making. */
@@ -143,6 +160,9 @@ export class Workbench {
     if (obstacles.some(({ kind }) => kind === "miss")) return obstacles.filter(({ kind }) => kind === "miss");
     if (isTriviallyDead(root))
       return [{ kind: "erased", text: `nothing needs the ${root.opcode}, so it is erased first` }];
+
+    const narrow = narrowResult(rule, root);
+    if (narrow) return [narrow];
 
     const { opcode } = root;
     const refusal = selector.code.hooks.refuses?.(selection);

@@ -66,6 +66,10 @@ const CASES = {
     ["(Imm * 2654435761u) % 1000003 != 77777", "Imm != 0"].map(withImmediate),
     ["covered", "undecided"],
   ],
+  "a result that fits its class only without assertions": [
+    ["def : Pat<(i64 (zext GPR:$a)), (COPY_TO_REGCLASS GPR:$a, GPR)>;"],
+    ["undecided"],
+  ],
   "a class with no bank": [["def : Pat<(fneg FPR:$a), (COPY_TO_REGCLASS FPR:$a, FPR)>;"], ["no-bank"]],
   "a rule for what the verifier rejects": [
     ['def Vectors : RegisterBank<"vectors", [VR]>; def : Pat<(v2i32 (bitconvert (v2f32 VR:$a))), (VUN VR:$a)>;'],

@@ -95,6 +95,16 @@ test("tests that crash or hang llc, or that it cannot select, are left out with 
   assert.match((await toy.run(["--target-td=toy.td", "toy-testgend.mir"])).stdout, /Passed: 1/);
 });
 
+test("the target and its examples may come from the suite's config", async (t) => {
+  const toy = toyOf(t, binary("add"), {
+    "hooks.mjs": "export const examples = { canCopy: () => false };",
+    "mirlit.config.json": '{ "targets": { "toy": { "td": "toy.td", "hooks": "hooks.mjs" } } }',
+  });
+  assert.equal((await toy.run(["update-testgen", "new/toy-testgend.mir", "builtin", "toy"])).status, 0);
+  assert.match(toy.read("new/toy-selected.mir"), /= IMPLICIT_DEF/);
+  assert.equal((await toy.run(["update", "--check", "new"])).status, 0);
+});
+
 test("rules --llc tells where that llc differs", async (t) => {
   const toy = toyOf(t, PATTERNS, { llc: fakeLlc("nothing") });
   const outcomes = (await toy.rules("--llc=./llc", "--timeout=0")).map(({ llc }) => llc.outcome);

@@ -1,9 +1,16 @@
 // An llc for as long as one command needs it.
 import { constants } from "node:os";
 import { toolChoice } from "../../runner/config/defaults.ts";
+import { parseTriple } from "../../passes/rules/description/triple.ts";
+import { chooseSource } from "../../passes/rules/load/locate.ts";
 import type { LlcCheck } from "../../passes/rules/report/llc-check.ts";
 import { InputError } from "../../support/diagnostics.ts";
-import { type TargetSource, targetEnvironment, targetSettingsOf } from "../../support/target-settings.ts";
+import {
+  type TargetSettings,
+  type TargetSource,
+  targetEnvironment,
+  targetSettingsOf,
+} from "../../support/target-settings.ts";
 import type { ExitStatus, ToolContext } from "../../support/tool.ts";
 import { LlcPool } from "../llc-pool.ts";
 import type { Llc } from "./pair.ts";
@@ -14,7 +21,10 @@ export interface LlcRequest {
   /** `builtin`, or a program's name or path. */
   readonly llc: string;
   readonly seconds: number | undefined;
+  readonly triple: string;
+  /** From the command line, which wins over a config. */
   readonly source: TargetSource;
+  readonly configured?: TargetSettings;
 }
 
 /** Gives the exit status instead if the user interrupts. */
@@ -25,8 +35,12 @@ export async function withLlc<Result extends object>(
 ): Promise<Result | ExitStatus> {
   const program = toolChoice("llc", request.llc, cx.cwd, cx.env.PATH);
   if (program === "external") throw new InputError("llc: expected a path, or 'builtin'");
-  const namesTarget = request.source.td !== undefined || request.source.llvmSrc !== undefined;
-  const env = { ...cx.env, ...targetEnvironment({ ...(!namesTarget && targetSettingsOf(cx.env)), ...request.source }) };
+  const source = chooseSource(
+    parseTriple(request.triple),
+    { ...targetSettingsOf(cx.env), ...request.configured },
+    request.source,
+  );
+  const env = { ...cx.env, ...targetEnvironment(source) };
   const trapped = cx.host?.trapInterrupts();
   const ending = new AbortController();
   trapped?.addEventListener("abort", () => ending.abort());
@@ -45,7 +59,7 @@ export async function withLlc<Result extends object>(
 /** For `mirlit rules --llc`. */
 export const checkWithLlc: LlcCheck = (cx, { mir, args, ...request }) =>
   withLlc(cx, request, async (llc) => {
-    const outcomes = await selectEach(testsIn(mir), { ...llc, args });
+    const outcomes = await selectEach(testsIn(mir), { ...llc, args: [`-mtriple=${request.triple}`, ...args] });
     return new Map(
       Array.from(outcomes, ([name, outcome]) => [
         name,

@@ -9,7 +9,7 @@ export type LlcOutput =
 export interface LlcCheckRequest {
   readonly mir: string;
   readonly llc: string;
-  /** They name the target. */
+  readonly triple: string;
   readonly args: readonly string[];
   readonly seconds: number | undefined;
   readonly source: TargetSource;

@@ -117,8 +117,14 @@ export function rules(cx: ToolContext, plugins: readonly TargetPlugin[], checkWi
     });
     let all = judged.rules;
     if (llc !== undefined) {
-      const args = [`-mtriple=${target.triple.text}`, ...llcArgs];
-      const outputs = await checkWithLlc(cx, { mir: judged.printTests(), llc, args, seconds: values.timeout, source });
+      const outputs = await checkWithLlc(cx, {
+        mir: judged.printTests(),
+        llc,
+        triple: target.triple.text,
+        args: llcArgs,
+        seconds: values.timeout,
+        source,
+      });
       if (typeof outputs === "number") return outputs;
       all = all.map((rule) =>
         rule.test ? { ...rule, llc: compareWithLlc(emittedOpcodes(rule), outputs.get(rule.test)!) } : rule,
