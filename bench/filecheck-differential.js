@@ -28,10 +28,8 @@ const { capture, fileCheck } = await import(pathToFileURL(join(folder, "ours.mjs
 /** Leaves out the documented differences: our notes on later mismatches, and the program's path. */
 function comparable(stderr) {
   return stderr
-    .replace(/^.*note: .*: also (has no|does not) match.*\n.*\n(.*\^\n)?/gm, (note) =>
-      note.includes("\x1b") ? "\x1b[0m" : "",
-    )
-    .replace(/(\x1b\[0m)+/g, "\x1b[0m")
+    .replace(/^.*note: .*: also (has no|does not) match.*\n.*\n(.*\^\n)?/gm, "")
+    .replace(/^(\x1b\[0m)+/gm, "")
     .replace(/command line: {2}\S*FileCheck/, "");
 }
 

@@ -17,7 +17,7 @@ export const MAX_PRODUCT_BITS = 1_000_000;
 export const MAX_REGEX_STATES = 200_000;
 
 /** Steps that one search may take: a fixed allowance, and more for each byte searched. */
-export const SEARCH_STEPS = { fixed: 100_000_000, perByte: 100 };
+export const SEARCH_STEPS = { fixed: 30_000_000, perByte: 100 };
 
 /** Mismatches reported after the ones that LLVM reports. */
 export const MAX_LATER_MISMATCHES = 20;

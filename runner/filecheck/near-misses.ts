@@ -123,6 +123,8 @@ function isSlipFor(prefix: string, stem: string, suffix: string, { rest, amongDi
   const withSuffix = stem.toUpperCase().replace(VALID_SUFFIX, "");
   if (withSuffix === prefix.toUpperCase()) return true;
   if (prefix.length < 4 || editDistance(stem, prefix) !== 1) return false;
+  // An X at the front is how people switch a line off on purpose.
+  if (/^x/i.test(stem) && prefix.endsWith(stem.slice(1))) return false;
   // Prefixes come in families that differ in a digit or in the last letter: GFX8 and GFX9, RV32I and RV32IM.
   const digits = (name: string): string => name.replace(/\D/g, "");
   const head = (name: string): string => name.slice(0, Math.max(stem.length, prefix.length) - 1);

@@ -35,9 +35,9 @@ export class PatternParser {
   /** Generated checks repeat a lot. This holds patterns that mean the same on any line. */
   readonly #seen = new Map<string, Check>();
   #numberCount = 0;
+  readonly #saves: Part[] = [];
   // The pattern being parsed.
   #start = 0;
-  #hasNumbers = false;
   #file!: SourceFile;
   #line: number | undefined;
   #parts: Part[] = [];
@@ -69,7 +69,7 @@ export class PatternParser {
       return { directive, file, start, end, line, fixed: text, parts: NONE, definitions: NONE };
     }
 
-    const isReusable = !matchFullLines || fullLine;
+    const isReusable = fullLine === matchFullLines && !text.includes("[[#") && !text.includes("[[@");
     const seen = isReusable ? this.#seen.get(text) : undefined;
     if (seen)
       return { directive, file, start, end, line, fixed: undefined, parts: seen.parts, definitions: seen.definitions };
@@ -77,7 +77,6 @@ export class PatternParser {
     const warningCount = this.warnings.length;
     this.#file = file;
     this.#start = start;
-    this.#hasNumbers = false;
     this.#parts = [];
     this.#line = line;
     this.#definitions = [];
@@ -93,7 +92,7 @@ export class PatternParser {
     // Copies hold no spare room, which counts when there are 100,000 checks.
     const definitions = this.#definitions.length > 0 ? this.#definitions.slice() : NONE;
     const check = { directive, file, start, end, line, fixed: undefined, parts: this.#parts.slice(), definitions };
-    if (isReusable && !this.#hasNumbers && this.warnings.length === warningCount) this.#seen.set(text, check);
+    if (isReusable && this.warnings.length === warningCount) this.#seen.set(text, check);
     return check;
   }
 
@@ -133,7 +132,7 @@ export class PatternParser {
   #addBlockAt(text: string, open: number, offset: number): number {
     const start = offset + open + 2;
     STRING_BLOCK.lastIndex = open;
-    const match = STRING_BLOCK.exec(text);
+    const match = text[open + 2] !== "#" && STRING_BLOCK.exec(text);
     if (!match) {
       const close = this.#blockEnd(text, open, offset);
       this.#addBlock(text.slice(open + 2, close), start);
@@ -200,10 +199,9 @@ export class PatternParser {
   }
 
   #addNumber({ format, expression, defines }: NumericBlock, { file, start, end }: SourceRange): void {
-    this.#hasNumbers = true;
     if (defines) this.#variables.numbers.set(defines.name, defines.variable);
     // A string definition that was sound may now clash with a number's name.
-    if (this.#variables.numbers.size > this.#numberCount) this.#seen.clear();
+    if (this.#seen.size > 0 && this.#variables.numbers.size > this.#numberCount) this.#seen.clear();
     this.#numberCount = this.#variables.numbers.size;
     const group = defines && this.#define(defines.name, defines.variable);
     if (expression) this.#parts.push({ kind: "number", file, start, end, expression, format });
@@ -219,12 +217,16 @@ export class PatternParser {
   }
 
   #open(): number {
-    this.#parts.push({ kind: "save", slot: 2 * ++this.#groups });
+    this.#addSave(2 * ++this.#groups);
     return this.#groups;
   }
 
   #close(group: number): void {
-    this.#parts.push({ kind: "save", slot: 2 * group + 1 });
+    this.#addSave(2 * group + 1);
+  }
+
+  #addSave(slot: number): void {
+    this.#parts.push((this.#saves[slot] ??= { kind: "save", slot }));
   }
 
   #addRegex(source: string, start: number): void {
