@@ -38,6 +38,7 @@ const OPTIONS = {
   update: flag("Regenerate the generated tests that fail, and run them again"),
   watch: flag("Keep running the tests that each saved file affects"),
   "rule-coverage": flag("List the selection rules that the tests reach, and those they never do"),
+  "verify-semantics": flag("Fail a test if its llc changes what a function computes"),
   ...SUITE_OPTIONS,
   filter: text("REGEX", "Run only tests whose name matches"),
   "filter-out": text("REGEX", "Leave out tests whose name matches"),

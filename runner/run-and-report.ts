@@ -84,6 +84,7 @@ async function runOnce(
       noExecute: options["no-execute"],
       keepOutput: Boolean(options["show-all"] || options.output || options["resultdb-output"]),
       explainMismatches: reporter.explainsFailures,
+      observers: options["verify-semantics"] ? ["semantics"] : undefined,
       expectsFailure: expectation(options),
       onResult: (outcome) => {
         reporter.result(outcome);
@@ -106,6 +107,8 @@ async function runOnce(
   const ran = withPartsSpread(run.outcomes);
   const all = [...ran, ...excluded(discovery.tests, tests)];
   cx.stdout.write((options["time-tests"] ? slowestTests(ran) : "") + summary(all, elapsed, options));
+  if (options["verify-semantics"])
+    cx.stdout.write((await import("./report/semantics.ts")).semanticsReport(run.outcomes));
   if (options.output || options["xunit-xml-output"] || options["time-trace-output"] || options["resultdb-output"]) {
     await (await import("./report/files.ts")).writeReports(options["num-shards"] ? ran : all, elapsed, options, cx.cwd);
   }

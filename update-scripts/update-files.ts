@@ -7,8 +7,7 @@ import { InputError, render } from "../support/diagnostics.ts";
 import { type ToolContext, wantsColour } from "../support/tool.ts";
 import type { Candidate } from "./candidates.ts";
 import { authorshipOf } from "./checks/header.ts";
-import { leftAlone, type ProposalServices, proposeChecks } from "./checks/propose.ts";
-import type { RewriteOptions } from "./checks/rewrite.ts";
+import { leftAlone, type ProposalOptions, type ProposalServices, proposeChecks } from "./checks/propose.ts";
 import { hunks } from "./checks/show-diff.ts";
 import { isGenerated } from "./generated.ts";
 import { LlcPool } from "./llc-pool.ts";
@@ -17,12 +16,10 @@ import type { Review } from "./review.ts";
 import { StoredFile } from "./stored-file.ts";
 import { isTestgenFile } from "./testgen/record.ts";
 
-export interface UpdateRequest extends RewriteOptions {
+export interface UpdateRequest extends ProposalOptions {
   readonly workers?: number;
   readonly updateOnly?: boolean;
   readonly forceUpdate?: boolean;
-  /** Empty for all. */
-  readonly functions?: readonly string[];
   /** In a folder, pass over the tests that the runner would not run. */
   readonly skipUnsupported?: boolean;
   readonly dryRun?: boolean;

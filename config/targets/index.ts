@@ -39,6 +39,7 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
       subtargets: () => import("./amdgpu/subtargets.ts"),
       conventions: () => import("./amdgpu/conventions.ts"),
       legality: () => import("./amdgpu/legality/index.ts"),
+      semantics: () => import("./amdgpu/semantics.ts"),
     },
   },
   {

@@ -64,6 +64,8 @@ export const LLC_OPTIONS = {
   },
   "disable-gisel-legality-check": { kind: "flag", help: "Do not check that a pass's input is legal" },
   "verify-machineinstrs": { kind: "flag", help: "Run the machine verifier after each pass" },
+  "verify-semantics": { kind: "flag", help: "Check that each generic pass keeps what each function computes" },
+  "verify-semantics-inputs": { kind: "integer", valueName: "N", help: "Draw this many inputs for each such check" },
   "verify-cse": { kind: "flag", help: "Check the CSE table after each pass that claims to preserve it" },
   "simplify-mir": { kind: "flag", help: "Leave out what the parser would assume" },
   "mir-debug-loc": { kind: "flag" },

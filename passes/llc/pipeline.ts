@@ -17,6 +17,7 @@ import {
   PassFailure,
   type RelocationModel,
 } from "./pass.ts";
+import type { SemanticsCheck } from "./semantics-check.ts";
 import { verifyOrCrash } from "./verifier-pass.ts";
 
 export interface NamedPass {
@@ -37,6 +38,7 @@ export class Pipeline {
   readonly #codeModel: CodeModel;
   readonly #failureIsFatal: boolean;
   readonly #remarks: RegExp | undefined;
+  #semantics: SemanticsCheck | undefined;
 
   constructor(cx: ToolContext, options: LlcOptions, module: MachineModule) {
     this.#cx = cx;
@@ -50,6 +52,10 @@ export class Pipeline {
 
   /** As in LLVM, each function goes through a whole run of function passes before the next one starts. */
   async run(passes: readonly NamedPass[]): Promise<void> {
+    if (this.#options["verify-semantics"]) {
+      const { SemanticsCheck } = await import("./semantics-check.ts");
+      this.#semantics = new SemanticsCheck(this.#cx, this.#options, await this.#module.target.part("semantics"));
+    }
     let steps: Step[] = [];
     for (const { name, pass } of passes) {
       if (pass.kind === "function") {
@@ -62,6 +68,7 @@ export class Pipeline {
       for (const fn of this.#module.orderedFunctions()) this.#after({ name, pass }, fn);
     }
     this.#runSteps(steps);
+    this.#semantics?.finish();
   }
 
   #runSteps(steps: readonly Step[]): void {
@@ -81,8 +88,10 @@ export class Pipeline {
         const wanted = missing.map((property) => `'${property}: true'`).join(" and ");
         throw new InputError(`${name} needs function '${fn.name}' to have ${wanted}`, fn.range);
       }
+      const compare = pass.gives.includes("selected") ? undefined : this.#semantics?.watch(name, fn);
       try {
         step.run(fn);
+        compare?.();
       } catch (error) {
         this.#recover(step, fn, error);
       }

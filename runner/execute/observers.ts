@@ -10,4 +10,6 @@ export interface ObserverReport extends Required<Pick<ToolContext, "warn" | "att
 export type LlcObserver = (call: ToolCallRecord, report: ObserverReport) => void | Promise<void>;
 
 /** Each is loaded in the worker, on first use. */
-export const OBSERVERS: Readonly<Record<string, () => Promise<LlcObserver>>> = {};
+export const OBSERVERS: Readonly<Record<string, () => Promise<LlcObserver>>> = {
+  semantics: async () => (await import("./semantics-observer.ts")).observeSemantics,
+};

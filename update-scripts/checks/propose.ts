@@ -14,6 +14,12 @@ import { printedFunctions } from "./llc-output.ts";
 import { type RewriteOptions, rewriteChecks } from "./rewrite.ts";
 import { llcRuns, namesTarget } from "./run-lines.ts";
 
+export interface ProposalOptions extends RewriteOptions {
+  /** Empty for all. */
+  readonly functions?: readonly string[];
+  readonly verify?: boolean;
+}
+
 export interface ProposalServices {
   readonly llc: LlcPool;
   readonly trace: (line: string) => void;
@@ -31,7 +37,7 @@ export function leftAlone(file: StoredFile, reason: string, range: SourceRange =
 export async function proposeChecks(
   file: StoredFile,
   { test, config }: Candidate,
-  options: RewriteOptions,
+  options: ProposalOptions,
   { llc, trace }: ProposalServices,
 ): Promise<Proposal> {
   const { source } = file;
@@ -59,6 +65,8 @@ export async function proposeChecks(
       const notes: Diagnostic[] = said ? [{ severity: "note", message: `llc said:\n${said}` }] : [];
       throw new InputError(`llc ${failure}`, range, notes);
     }
+    if (options.verify)
+      await (await import("./verify.ts")).requireSameMeaning(source, call, stdout, options.functions, trace);
     outputs.push({ prefixes, functions: printedFunctions(stdout) });
   }
   if (outputs.every(({ functions }) => functions.size === 0)) {

@@ -1,1 +1,178 @@
-export default undefined;
+// What AArch64's own generic opcodes and routines compute, from the instructions that they stand for.
+import {
+  type Lanes,
+  type Meaning,
+  NoMeaning,
+  type Operation,
+  type Routine,
+  type TargetSemantics,
+} from "../../../passes/equiv/hooks.ts";
+import type { Cell } from "../../../passes/equiv/machine/cell.ts";
+
+type Extension = "G_SEXT" | "G_ZEXT";
+/** Gives the lanes of the result. An intrinsic's name is not among the sources. */
+type Compute = (op: Operation, sources: readonly (readonly Cell[])[], width: number) => readonly Cell[];
+
+const PAGE_MASK = 0xfffn;
+
+function defining(compute: Compute): Meaning {
+  return (op) => {
+    const { operands } = op.instruction;
+    const sources = operands.flatMap(({ kind }, index) => (index > 0 && kind === "register" ? [op.source(index)] : []));
+    op.define(0, compute(op, sources, op.type(0).element.bits));
+  };
+}
+
+const lanewise = (opcode: string): Meaning =>
+  defining((op, sources, width) =>
+    sources[0].map((_, lane) => op.apply(opcode, width, ...sources.map((each) => each[lane]))),
+  );
+
+const fold = (op: Lanes, opcode: string, cells: readonly Cell[]): Cell =>
+  cells.reduce((total, cell) => op.apply(opcode, cell.width, total, cell));
+
+function groups(cells: readonly Cell[], size: number): Cell[][] {
+  return Array.from({ length: cells.length / size }, (_, index) => cells.slice(index * size, (index + 1) * size));
+}
+
+function products(op: Lanes, extension: Extension, width: number, a: readonly Cell[], b: readonly Cell[]): Cell[] {
+  return a.map((cell, lane) =>
+    op.apply("G_MUL", width, op.apply(extension, width, cell), op.apply(extension, width, b[lane])),
+  );
+}
+
+/** The opcodes and intrinsics that come in a signed and an unsigned form. */
+function twins(letter: "s" | "u"): Record<string, Meaning> {
+  const [capital, extension] = letter === "s" ? (["S", "G_SEXT"] as const) : (["U", "G_ZEXT"] as const);
+  const sum = (op: Lanes, width: number, cells: readonly Cell[]): Cell =>
+    fold(
+      op,
+      "G_ADD",
+      cells.map((cell) => op.apply(extension, width, cell)),
+    );
+  const pairwise = defining((op, [lanes], width) => groups(lanes, 2).map((pair) => sum(op, width, pair)));
+  const multiplyLong = defining((op, [a, b], width) => products(op, extension, width, a, b));
+  // The sum has twice the bits of a lane, and the rest of the register is cleared.
+  const sumLong = defining((op, [lanes], width) =>
+    op.regroup([op.apply("G_ZEXT", op.type(0).bits, sum(op, 2 * lanes[0].width, lanes))], width),
+  );
+  const across = (opcode: string): Meaning =>
+    defining((op, [lanes], width) => [op.apply(extension, width, fold(op, opcode, lanes))]);
+  const dot = defining((op, [totals, a, b], width) =>
+    groups(products(op, extension, width, a, b), 4).map((four, lane) => fold(op, "G_ADD", [totals[lane], ...four])),
+  );
+  const neon = `llvm.aarch64.neon.${letter}`;
+  return {
+    [`G_${capital}ADDLP`]: pairwise,
+    [`G_${capital}ADDLV`]: sumLong,
+    [`G_${capital}MULL`]: multiplyLong,
+    [`G_${capital}DOT`]: dot,
+    [`${neon}addlp`]: pairwise,
+    [`${neon}addlv`]: sumLong,
+    [`${neon}mull`]: multiplyLong,
+    [`${neon}dot`]: dot,
+    [`${neon}addv`]: across("G_ADD"),
+    [`${neon}minv`]: across(`G_${capital}MIN`),
+    [`${neon}maxv`]: across(`G_${capital}MAX`),
+    [`${neon}min`]: lanewise(`G_${capital}MIN`),
+    [`${neon}max`]: lanewise(`G_${capital}MAX`),
+    [`${neon}qadd`]: lanewise(`G_${capital}ADDSAT`),
+    [`${neon}qsub`]: lanewise(`G_${capital}SUBSAT`),
+  };
+}
+
+/** `pick` gives the place of a result's lane among those of all the sources. */
+const permutation = (pick: (lane: number, count: number) => number): Meaning =>
+  defining((_, sources) => {
+    const lanes = sources.flat();
+    return sources[0].map((_cell, lane) => lanes[pick(lane, sources[0].length)]);
+  });
+
+const reverseWithin = (bits: number): Meaning =>
+  defining((_, [lanes], width) => groups(lanes, bits / width).flatMap((group) => group.toReversed()));
+
+/** The lowering passes give such an operand as a G_CONSTANT. */
+function constantAt({ instruction }: Operation, index: number): number {
+  const operand = instruction.operands[index];
+  const literal = operand.kind === "register" ? instruction.fn.registers.def(operand.register)?.operands[1] : operand;
+  if (literal?.kind === "integer" || literal?.kind === "immediate") return Number(literal.value);
+  throw new NoMeaning(`${instruction.opcode} has no meaning unless its operand ${index} is constant`);
+}
+
+const splat = (op: Operation, cell: Cell): Cell[] => new Array<Cell>(op.type(0).count).fill(cell);
+
+const shiftByConstant = (opcode: string, extension: Extension): Meaning =>
+  defining((op, [lanes], width) => {
+    // The amount may be the whole width.
+    const amount = op.constant(2 * width, constantAt(op, 2));
+    return lanes.map((cell) =>
+      op.apply("G_TRUNC", width, op.apply(opcode, 2 * width, op.apply(extension, 2 * width, cell), amount)),
+    );
+  });
+
+const duplicateLane = defining((op, [lanes]) => splat(op, lanes[constantAt(op, 2) % lanes.length]));
+
+const ATOMIC_CHANGES: Readonly<Record<string, (old: bigint, operand: bigint, next: bigint) => bigint>> = {
+  cas: (old, expected, next) => (old === expected ? next : old),
+  swp: (_, operand) => operand,
+  ldadd: (old, operand) => old + operand,
+  ldclr: (old, operand) => old & ~operand,
+  ldset: (old, operand) => old | operand,
+  ldeor: (old, operand) => old ^ operand,
+};
+
+/** The outline atomics take the address last. */
+function outlineAtomic(name: string): Routine | undefined {
+  const [, stem, bytes] = /^__aarch64_(cas|swp|ld(?:add|clr|set|eor))(1|2|4|8|16)_/.exec(name) ?? [];
+  if (!stem) return undefined;
+  const width = 8 * Number(bytes);
+  return {
+    parameters: stem === "cas" ? [width, width, 64] : [width, 64],
+    call: (op, args) =>
+      op.exchange(args.at(-1)!, width, (old) =>
+        op.compute(width, { value: ATOMIC_CHANGES[stem] }, old, ...args.slice(0, -1)),
+      ),
+  };
+}
+
+const FLOAT_RESULTS: Readonly<Record<number, string>> = { 16: "H0", 32: "S0", 64: "D0", 128: "Q0" };
+
+export default {
+  stackPointer: "SP",
+  zeroRegisters: ["WZR", "XZR"],
+  resultRegisters: (bits, isFloat) =>
+    isFloat ? [FLOAT_RESULTS[bits]] : bits <= 32 ? ["W0"] : bits <= 64 ? ["X0"] : ["X0", "X1"],
+  routine: outlineAtomic,
+  opcodes: {
+    ADRP: (op) => op.define(0, [op.constant(64, op.addressOf(1) & ~PAGE_MASK)]),
+    G_ADD_LOW: (op) =>
+      op.define(0, [op.apply("G_ADD", 64, op.source(1)[0], op.constant(64, op.addressOf(2) & PAGE_MASK))]),
+    G_AARCH64_PREFETCH() {},
+    "llvm.aarch64.prefetch"() {},
+    ...twins("s"),
+    ...twins("u"),
+    "llvm.aarch64.neon.abs": lanewise("G_ABS"),
+    "llvm.aarch64.neon.fmin": lanewise("G_FMINIMUM"),
+    "llvm.aarch64.neon.fmax": lanewise("G_FMAXIMUM"),
+    "llvm.aarch64.neon.fminnm": lanewise("G_FMINNUM"),
+    "llvm.aarch64.neon.fmaxnm": lanewise("G_FMAXNUM"),
+
+    G_DUP: defining((op, [[value]], width) => splat(op, op.apply("G_TRUNC", width, value))),
+    ...Object.fromEntries([8, 16, 32, 64].map((width) => [`G_DUPLANE${width}`, duplicateLane])),
+    ...Object.fromEntries([16, 32, 64].map((bits) => [`G_REV${bits}`, reverseWithin(bits)])),
+    G_ZIP1: permutation((lane, count) => (lane % 2) * count + (lane >> 1)),
+    G_ZIP2: permutation((lane, count) => (lane % 2) * count + (lane >> 1) + (count >> 1)),
+    G_UZP1: permutation((lane) => 2 * lane),
+    G_UZP2: permutation((lane) => 2 * lane + 1),
+    G_TRN1: permutation((lane, count) => (lane % 2) * count + (lane & ~1)),
+    G_TRN2: permutation((lane, count) => (lane % 2) * count + (lane | 1)),
+    G_EXT: defining((op, [low, high]) =>
+      op
+        .regroup([...low, ...high], 8)
+        .slice(constantAt(op, 3))
+        .slice(0, op.type(0).bits / 8),
+    ),
+    G_VLSHR: shiftByConstant("G_LSHR", "G_ZEXT"),
+    G_VASHR: shiftByConstant("G_ASHR", "G_SEXT"),
+  },
+} satisfies TargetSemantics;

@@ -3,7 +3,7 @@ import { InputError } from "../../../support/diagnostics.ts";
 import type { SourceFile } from "../../../support/source.ts";
 import { type MachineFunction, PROPERTIES, type Property } from "../function.ts";
 import type { MachineModule } from "../module.ts";
-import { isVirtual } from "../registers.ts";
+import { isVirtual, virtualRegister } from "../registers.ts";
 import { Fields } from "../yaml/fields.ts";
 import type { YamlNode } from "../yaml/read.ts";
 import { declareBlocks } from "./body.ts";
@@ -25,6 +25,7 @@ export interface FunctionSettings {
   readonly hasIr: boolean;
   /** `-emit-call-site-info`. */
   readonly keepsCallSites: boolean;
+  readonly keepsNumbers?: boolean;
 }
 
 export function readFunction(
@@ -50,6 +51,10 @@ export function readFunction(
   for (const [key, value] of document.fields("machineFunctionInfo").values()) fn.targetInfo.set(key, value);
   deriveProperties(document, fn);
   readCalls(document, scope, settings.keepsCallSites);
+  for (const [index, spelling] of settings.keepsNumbers ? scope.spellings.entries() : []) {
+    const register = virtualRegister(index);
+    fn.registers.notes.set(register, { ...fn.registers.notes.get(register), name: String(spelling) });
+  }
   readSubstitutions(document, scope);
   module.conventions.afterReading?.(fn);
   return fn;

@@ -20,6 +20,8 @@ export interface ReadSettings {
   readonly attributes?: ReadonlyMap<string, string>;
   /** `-emit-call-site-info`. */
   readonly keepsCallSites?: boolean;
+  /** Registers print by their numbers in the text. For messages only: a pass's new ones would clash. */
+  readonly keepsNumbers?: boolean;
   /** Called as soon as each function has been read. */
   readonly onFunction?: (fn: MachineFunction) => void;
 }
@@ -46,7 +48,13 @@ export class MirFile {
 
   /** May be called once. `conventions` is the target's part of that name. */
   read(target: LoadedTarget, conventions: TargetConventions = {}, settings: ReadSettings = {}): MachineModule {
-    const { abi = "", attributes = new Map<string, string>(), keepsCallSites = false, onFunction } = settings;
+    const {
+      abi = "",
+      attributes = new Map<string, string>(),
+      keepsCallSites = false,
+      keepsNumbers,
+      onFunction,
+    } = settings;
     const layout = conventions.dataLayout?.(target.triple, abi, attributes.get("target-cpu") ?? "");
     const ir = new EmbeddedModule(this.#file, this.#syntax, {
       triple: settings.triple ? normalizeTriple(settings.triple) : (this.triple ?? ""),
@@ -55,7 +63,7 @@ export class MirFile {
     });
     const module = new MachineModule(target, conventions, ir);
     for (let node = this.#first ?? this.#documents.next().value; node; node = this.#documents.next().value) {
-      const fn = readFunction(this.#file, node, module, { hasIr: this.#hasIr, keepsCallSites });
+      const fn = readFunction(this.#file, node, module, { hasIr: this.#hasIr, keepsCallSites, keepsNumbers });
       onFunction?.(fn);
     }
     return module;

@@ -1,0 +1,90 @@
+// The verdict on one function.
+import type { MachineFunction } from "../mir/function.ts";
+import { explain } from "./explain.ts";
+import { NoMeaning, type TargetSemantics } from "./hooks.ts";
+import { type Hints, hintsOf, joinHints } from "./inputs/hints.ts";
+import type { Symbols } from "./machine/layout.ts";
+import type { Program } from "./machine/program.ts";
+import { type Effort, type Findings, Search } from "./search.ts";
+import { translate } from "./translate.ts";
+
+export interface Verdict {
+  readonly kind: "SAME" | "DIFFERENT" | "UNKNOWN";
+  /** The function's. */
+  readonly name: string;
+  readonly detail: string;
+}
+
+export const THOROUGH: Effort = { inputs: 2000, exhaustiveBits: 16, seed: 1 };
+/** For a whole suite. */
+export const BRISK: Effort = { inputs: 300, exhaustiveBits: 8, seed: 1 };
+
+export const ABANDONED = "a pass gave up on it halfway";
+
+export function showVerdict({ kind, name, detail }: Verdict): string {
+  return `${kind}: ${name}: ${detail}`;
+}
+
+/** Takes in a function as it is now. What it returns compares that with a later version, which may be the same object. */
+export function remember(
+  fn: MachineFunction,
+  target: TargetSemantics = {},
+): (after: MachineFunction, effort: Effort) => Verdict {
+  const symbols: Symbols = new Map();
+  const hints = hintsOf(fn);
+  const before = orReason(() => translate(fn, "before", target, symbols));
+  return (later, effort) => {
+    const unknown = (detail: string): Verdict => ({ kind: "UNKNOWN", name: fn.name, detail });
+    if (later.properties.has("selected")) return unknown("its instructions are selected, and so not generic");
+    if (typeof before === "string") return unknown(before);
+    const after = orReason(() => translate(later, "after", target, symbols));
+    if (typeof after === "string") return unknown(after);
+    const [kind, detail] = judge(before, after, joinHints(hints, hintsOf(later)), effort);
+    // llc throws such a function away, in whatever state the pass has left it.
+    if (kind === "DIFFERENT" && later.properties.has("failedISel")) return unknown(ABANDONED);
+    return { kind, name: fn.name, detail };
+  };
+}
+
+function orReason(make: () => Program): Program | string {
+  try {
+    return make();
+  } catch (error) {
+    if (error instanceof NoMeaning) return error.message;
+    throw error;
+  }
+}
+
+function judge(before: Program, after: Program, hints: Hints, effort: Effort): [Verdict["kind"], string] {
+  const [opaque] = [...before.opaque, ...after.opaque].filter(
+    (name) => before.opaque.has(name) !== after.opaque.has(name),
+  );
+  if (opaque !== undefined) return ["UNKNOWN", `${opaque} has no meaning yet`];
+  const findings = new Search(before, after).run(effort, hints);
+  const { witness, counts, exhausted } = findings;
+  if (witness) return ["DIFFERENT", explain(before, after, witness.input, witness.difference)];
+  const doubt = doubtOf(findings, before);
+  if (doubt) return ["UNKNOWN", doubt];
+  if (exhausted !== undefined)
+    return ["SAME", exhausted === 1 ? "1 input tried, as it reads nothing" : `all ${exhausted} inputs tried`];
+  const skipped = counts.silent + counts.undefined + counts.tooLong;
+  return [
+    "SAME",
+    `${counts.same + skipped} inputs tried${skipped > 0 ? `, of which ${skipped} give no defined result` : ""}`,
+  ];
+}
+
+function doubtOf({ counts, undefinedReason }: Findings, { inexact, machine }: Program): string | undefined {
+  if (counts.endless > 0) return "on some inputs only the second version runs past the step limit";
+  if (counts.excused > 0) return `results differ, but ${[...inexact].join(", ")} may be computed in other ways`;
+  if (counts.same > 0) return undefined;
+  if (counts.silent > 0) {
+    const hasResults =
+      machine.writes.length + machine.stores.length + machine.events.filter(({ values }) => values.length > 0).length >
+      0;
+    return hasResults ? "its results are undefined on every input" : "it has nothing to observe";
+  }
+  return undefinedReason
+    ? `every input gives undefined behaviour: ${undefinedReason}`
+    : "every input runs past the step limit";
+}

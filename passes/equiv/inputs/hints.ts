@@ -1,0 +1,38 @@
+// What the text of a function suggests as inputs.
+import type { MachineFunction } from "../../mir/function.ts";
+import { isVirtual } from "../../mir/registers.ts";
+import { readsFloats } from "./shapes.ts";
+
+export interface Hints {
+  readonly constants: readonly bigint[];
+  /** Of its scalars and lanes. */
+  readonly widths: readonly number[];
+  readonly usesFloats: boolean;
+}
+
+export function hintsOf(fn: MachineFunction): Hints {
+  const constants = new Set<bigint>();
+  const widths = new Set<number>();
+  let usesFloats = false;
+  for (const block of fn.blocks) {
+    for (let instruction = block.first; instruction; instruction = instruction.next) {
+      usesFloats ||= readsFloats(instruction.opcode);
+      if (instruction.opcode === "G_SEXT_INREG") widths.add(Number(instruction.operand(2, "immediate").value));
+      for (const { type } of instruction.memory) if (type) widths.add(type.element.bits);
+      for (const operand of instruction.operands) {
+        if (operand.kind === "integer") constants.add(operand.value);
+        else if (operand.kind === "float") constants.add(operand.pattern);
+        else if (operand.kind === "register" && operand.isDef && isVirtual(operand.register)) {
+          widths.add(fn.registers.typeOf(operand.register)?.element.bits ?? 0);
+        }
+      }
+    }
+  }
+  widths.delete(0);
+  return { constants: [...constants], widths: [...widths], usesFloats };
+}
+
+/** The widths are BEFORE's alone, since the edges that matter are those of what was asked for. */
+export function joinHints(before: Hints, after: Hints): Hints {
+  return { ...before, constants: [...new Set([...before.constants, ...after.constants])] };
+}

@@ -1,0 +1,37 @@
+import { ones } from "../machine/bits.ts";
+
+/** Seeded random numbers. */
+export class Noise {
+  #state: number;
+
+  constructor(seed: number) {
+    this.#state = seed | 0;
+  }
+
+  /** 32 bits: a counter, scrambled by multiplying and folding. */
+  word(): number {
+    this.#state = (this.#state + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(this.#state ^ (this.#state >>> 16), 0x85ebca6b);
+    mixed = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
+    return (mixed ^ (mixed >>> 16)) >>> 0;
+  }
+
+  below(limit: number): number {
+    return this.word() % limit;
+  }
+
+  chance(percent: number): boolean {
+    return this.below(100) < percent;
+  }
+
+  pick<Item>(items: readonly Item[]): Item {
+    return items[this.below(items.length)];
+  }
+
+  bits(width: number): bigint {
+    if (width <= 32) return width === 0 ? 0n : BigInt(this.word() >>> (32 - width));
+    let value = BigInt(this.word());
+    for (let filled = 32; filled < width; filled += 32) value = (value << 32n) | BigInt(this.word());
+    return width % 32 === 0 ? value : value & ones(width);
+  }
+}

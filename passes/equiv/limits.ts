@@ -1,0 +1,16 @@
+// What the interpreter gives up on. docs/equiv.md lists these.
+
+/** Lanes of all the values of one function. */
+export const MAX_LANES = 2_000_000;
+/** Steps that one run of BEFORE may take beyond running each of its instructions once. */
+export const LOOP_STEPS = 10_000;
+/** How many times as many blocks AFTER may pass through as BEFORE did. */
+export const AFTER_SLACK = 64;
+/** Steps for each input that was asked for. A function that needs more gets fewer inputs. */
+export const STEPS_PER_INPUT = 2_000;
+/** However long the function. */
+export const MIN_INPUTS = 16;
+/** Of one `memcpy`, `memmove` or `memset`. */
+export const MAX_BLOCK_BYTES = 65_536;
+/** Runs spent on shrinking one input. */
+export const MAX_SHRINKS = 2_000;

@@ -1,0 +1,64 @@
+// Sparse memory. A value's lowest byte has the lowest address; byte order is the business of loads and stores.
+import { ones } from "./bits.ts";
+import type { Packed } from "./cell.ts";
+
+export const LINE_BYTES = 32;
+const LINE_MASK = BigInt(LINE_BYTES - 1);
+
+export interface Span extends Packed {
+  /** The bits that hold something. The other masks are zero elsewhere. */
+  readonly present: bigint;
+}
+
+export const EMPTY: Span = { bits: 0n, loose: 0n, poison: 0n, present: 0n };
+
+function moved(span: Span, left: bigint, mask: bigint): Span {
+  const move = (bits: bigint): bigint => (bits << left) & mask;
+  const isFirm = span.loose === 0n;
+  return {
+    bits: move(span.bits),
+    loose: isFirm ? 0n : move(span.loose),
+    poison: isFirm ? 0n : move(span.poison),
+    present: move(span.present),
+  };
+}
+
+function overlaid(below: Span | undefined, above: Span): Span {
+  if (!below) return above;
+  const kept = ~above.present;
+  const isFirm = below.loose === 0n;
+  return {
+    bits: (below.bits & kept) | above.bits,
+    loose: isFirm ? above.loose : (below.loose & kept) | above.loose,
+    poison: isFirm ? above.poison : (below.poison & kept) | above.poison,
+    present: below.present | above.present,
+  };
+}
+
+export class Bytes {
+  /** By the address of their first byte. */
+  readonly lines = new Map<bigint, Span>();
+
+  read(address: bigint, size: number): Span {
+    if (this.lines.size === 0) return EMPTY;
+    let result: Span | undefined;
+    const skipped = Number(address & LINE_MASK);
+    for (let at = -skipped; at < size; at += LINE_BYTES) {
+      const line = this.lines.get(address + BigInt(at));
+      if (line) result = overlaid(result, moved(line, BigInt(8 * at), ones(8 * size)));
+    }
+    return result ?? EMPTY;
+  }
+
+  /** The lines that change are noted in `changed` too. */
+  write(address: bigint, size: number, { bits, loose, poison }: Packed, changed?: Map<bigint, Span>): void {
+    const span = { bits, loose, poison, present: ones(8 * size) };
+    const skipped = Number(address & LINE_MASK);
+    for (let at = -skipped; at < size; at += LINE_BYTES) {
+      const start = address + BigInt(at);
+      const line = overlaid(this.lines.get(start), moved(span, BigInt(-8 * at), ones(8 * LINE_BYTES)));
+      this.lines.set(start, line);
+      changed?.set(start, line);
+    }
+  }
+}

@@ -1,0 +1,276 @@
+// Floating-point opcodes, in the default environment: rounding to nearest, and no flushing of subnormals.
+import { Flag } from "../../mir/flags.ts";
+import { type LaneRule, NoMeaning, type Outcome } from "../hooks.ts";
+import { bitLength, clamp, rangeOf, readerOf, topBit } from "../machine/bits.ts";
+import type { Cell } from "../machine/cell.ts";
+import type { Lane, RuleMaker, RuleTable } from "./lane.ts";
+import * as soft from "./soft-float.ts";
+import { decode, encode, type Format, isNan, isZero, NAN, type Real, type Rounding } from "./soft-float.ts";
+
+/** Flags that allow another result, and not just another sign of zero. */
+export const INEXACT_FLAGS = Flag.AllowReciprocal | Flag.Contract | Flag.ApproximateFunctions | Flag.Reassociate;
+
+function formatOf(width: number): Format {
+  const format = soft.formatOfWidth(width);
+  if (!format) throw new NoMeaning(`a floating-point s${width} has no meaning yet`);
+  return format;
+}
+
+function breaksPromise(flags: number, x: Real): boolean {
+  return isNan(x) ? (flags & Flag.NoNaNs) !== 0 : x.kind === "infinite" && (flags & Flag.NoInfs) !== 0;
+}
+
+/** The first `count` sources are floats. Their loose bits do no harm if they are only the sign and payload of a NaN. */
+function reading(lane: Lane, count: number, compute: (sources: Real[], last: bigint) => Outcome): LaneRule {
+  const formats = lane.sourceWidths.slice(0, count).map(formatOf);
+  const isHarmless = ({ bits, loose, isFirm }: Cell, index: number): boolean => {
+    if (isFirm || index >= count) return isFirm;
+    const quietNan = formats[index].infinity | formats[index].quietBit;
+    return (bits & ~loose & quietNan) === quietNan;
+  };
+  return {
+    value(a, b, c) {
+      const sources = formats.map((format, index) => decode(format, index === 0 ? a : index === 1 ? b : c));
+      if (lane.flags && sources.some((x) => breaksPromise(lane.flags, x))) return "poison";
+      return compute(sources, count === 0 ? a : b);
+    },
+    reach: (...cells) => (cells.every(isHarmless) ? 0n : -1n),
+    isInexact: (lane.flags & INEXACT_FLAGS) !== 0,
+  };
+}
+
+/** A NaN's sign and payload are anything. A signaling NaN may come through unquieted. */
+function rounded(lane: Lane, exact: Real, sources: readonly Real[]): Outcome {
+  const format = formatOf(lane.width);
+  const { signBit, quietBit } = format;
+  const bits = encode(format, exact);
+  if (lane.flags && breaksPromise(lane.flags, decode(format, bits))) return "poison";
+  if (isNan(exact)) {
+    const tolerated = sources.some(({ kind }) => kind === "signaling") ? quietBit : 0n;
+    return { bits, free: signBit | (quietBit - 1n), tolerated };
+  }
+  if (!(lane.flags & Flag.NoSignedZeros)) return bits;
+  if ((bits & ~signBit) === 0n) return { bits, free: signBit };
+  return exact.kind === "infinite" && sources.some(isZero) ? { bits, free: 0n, tolerated: signBit } : bits;
+}
+
+function arithmetic(count: number, compute: (...sources: Real[]) => Real): RuleMaker {
+  return (lane) => {
+    formatOf(lane.width);
+    return reading(lane, count, (sources) => rounded(lane, compute(...sources), sources));
+  };
+}
+
+const whole = (rounding: Rounding): RuleMaker => arithmetic(1, (x) => soft.roundToWhole(x, rounding));
+
+const roundedTo = (format: Format, x: Real): Real => decode(format, encode(format, x));
+
+const unfusedMultiplyAdd: RuleMaker = (lane) =>
+  arithmetic(3, (x, y, z) => soft.add(roundedTo(formatOf(lane.width), soft.multiply(x, y)), z))(lane);
+
+/** No library rounds these correctly, so one stand-in serves both versions. A half goes by way of a float, as in any library. */
+function approximately(width: number, value: number): Real {
+  return width === 16 ? roundedTo(soft.SINGLE, soft.fromNumber(value)) : soft.fromNumber(value);
+}
+
+function transcendental(count: number, compute: (...sources: number[]) => number): RuleMaker {
+  return (lane) =>
+    arithmetic(count, (...sources) => approximately(lane.width, compute(...sources.map(soft.toNumber))))(lane);
+}
+
+/** C's `pow`, which differs from JavaScript's where the base is 1 or -1. */
+const power = (x: number, y: number): number => (x === 1 || (x === -1 && Math.abs(y) === Infinity) ? 1 : x ** y);
+
+/** The second source is a signed integer. */
+function withInteger(compute: (x: Real, n: bigint, lane: Lane) => Real, isInexact = false): RuleMaker {
+  return (lane) => {
+    const read = readerOf(lane.sourceWidths[1], true);
+    const rule = reading(lane, 1, ([x], n) => rounded(lane, compute(x, read(n), lane), [x]));
+    return { ...rule, isInexact: rule.isInexact || isInexact };
+  };
+}
+
+/** Past the range of every format. */
+const HUGE_SCALE = 40_000n;
+
+/** For a fraction from a half up to one. */
+const exponentOf = (x: Real): number => (x.digits === 0n ? 0 : x.scale + bitLength(x.digits));
+
+/** What a NaN does: it `wins` or `loses`, or it loses unless it signals. LLVM's documents give `minnum` both of the last two. */
+function extreme(wanted: "less" | "greater", nan: "wins" | "loses" | "losesIfQuiet" | "disputed"): RuleMaker {
+  return (lane) =>
+    reading(lane, 2, (sources) => {
+      const [x, y] = sources;
+      const signals = sources.some(({ kind }) => kind === "signaling");
+      const order = soft.order(x, y);
+      if (order === "unordered" && (nan === "wins" || (nan === "losesIfQuiet" && signals)))
+        return rounded(lane, NAN, sources);
+      const takesX = order === "equal" ? x.isNegative === (wanted === "less") : order === wanted || isNan(y);
+      const outcome = rounded(lane, takesX ? x : y, sources);
+      if (nan !== "disputed" || typeof outcome !== "bigint") return outcome;
+      const areUnlikeZeros = order === "equal" && x.isNegative !== y.isNegative;
+      return { bits: outcome, free: 0n, tolerated: signals ? -1n : areUnlikeZeros ? topBit(lane.width) : 0n };
+    });
+}
+
+/** These change nothing but the sign, even of a NaN. */
+function onSign(signOf: (a: bigint, b: bigint, lane: Lane) => boolean): RuleMaker {
+  return (lane) => {
+    const top = topBit(lane.width);
+    const exactly = (a: bigint, b: bigint): bigint => (signOf(a, b, lane) ? a | top : a & ~top);
+    const reach = (a: Cell, b: Cell): bigint => {
+      const signs = [exactly(a.bits | a.loose, b.bits | b.loose), exactly(a.bits & ~a.loose, b.bits & ~b.loose)];
+      return (a.loose & ~top) | ((signs[0] ^ signs[1]) & top);
+    };
+    if (!lane.flags) return { value: exactly, reach };
+    const promises = reading(lane, lane.sourceWidths.length, (sources) =>
+      lane.flags & Flag.NoSignedZeros && sources.some(isZero) ? top : 0n,
+    );
+    return {
+      value(a, b) {
+        const tolerated = promises.value(a, b, 0n);
+        return typeof tolerated === "bigint" ? { bits: exactly(a, b), free: 0n, tolerated } : tolerated;
+      },
+      reach,
+    };
+  };
+}
+
+/** A value that does not fit is poison, or undefined, or the nearest that does. */
+function toInteger(isSigned: boolean, rounding: Rounding, misfit: "poison" | "undefined" | "nearest"): RuleMaker {
+  return (lane) => {
+    const [least, most] = rangeOf(lane.width, isSigned);
+    return {
+      ...reading(lane, 1, ([x]) => {
+        const exact = soft.toInteger(x, rounding);
+        if (exact !== undefined && exact >= least && exact <= most) return exact;
+        if (misfit === "nearest") return isNan(x) ? 0n : x.isNegative ? least : most;
+        return misfit === "poison" ? misfit : { bits: 0n, free: -1n };
+      }),
+      ...(misfit === "poison" && { reach: () => misfit }),
+    };
+  };
+}
+
+function fromInteger(isSigned: boolean): RuleMaker {
+  return (lane) => {
+    const read = readerOf(lane.sourceWidths[0], isSigned);
+    const top = topBit(lane.sourceWidths[0]);
+    formatOf(lane.width);
+    return reading(lane, 0, (_, a) =>
+      lane.flags & Flag.NonNegative && a >= top ? "poison" : rounded(lane, soft.fromInteger(read(a)), []),
+    );
+  };
+}
+
+/** By a predicate's name without its `o` or `u`. */
+const ACCEPTED_ORDERS: Readonly<Record<string, readonly string[]>> = {
+  eq: ["equal"],
+  gt: ["greater"],
+  ge: ["greater", "equal"],
+  lt: ["less"],
+  le: ["less", "equal"],
+  ne: ["less", "greater"],
+  rd: ["less", "equal", "greater"],
+  no: [],
+};
+
+const compare: RuleMaker = (lane) => {
+  const { predicate = "false", truth } = lane;
+  if (predicate === "true" || predicate === "false") return reading(lane, 2, () => (predicate === "true" ? truth : 0n));
+  const accepted = [...ACCEPTED_ORDERS[predicate.slice(1)], ...(predicate.startsWith("u") ? ["unordered"] : [])];
+  return reading(lane, 2, ([x, y]) => (accepted.includes(soft.order(x, y)) ? truth : 0n));
+};
+
+/** Its bit in the mask of G_IS_FPCLASS: the two NaNs, and then the numbers from -inf up to +inf. */
+export function classOf(width: number, x: Real): number {
+  if (isNan(x)) return x.kind === "signaling" ? 0 : 1;
+  const isNormal = bitLength(x.digits) > formatOf(width).fractionBits;
+  const rank = x.kind === "infinite" ? 3 : isNormal ? 2 : isZero(x) ? 0 : 1;
+  return x.isNegative ? 5 - rank : 6 + rank;
+}
+
+/** A rule on decoded sources, for a target's opcodes and for routines. */
+export function floatRule(widths: readonly number[], compute: (...sources: Real[]) => Outcome): LaneRule {
+  const lane = { width: widths[0], sourceWidths: widths, flags: 0, truth: 1n, immediate: 0, isBefore: false };
+  return reading(lane, widths.length, (sources) => compute(...sources));
+}
+
+const ONE_ARGUMENT = [
+  "sin",
+  "cos",
+  "tan",
+  "asin",
+  "acos",
+  "atan",
+  "sinh",
+  "cosh",
+  "tanh",
+  "exp",
+  "log",
+  "log2",
+  "log10",
+] as const;
+
+export const FLOAT_RULES: RuleTable = {
+  G_FADD: arithmetic(2, soft.add),
+  G_FSUB: arithmetic(2, (x, y) => soft.add(x, soft.negated(y))),
+  G_FMUL: arithmetic(2, soft.multiply),
+  G_FDIV: arithmetic(2, soft.divide),
+  G_FREM: arithmetic(2, soft.remainder),
+  G_FMA: arithmetic(3, (x, y, z) => soft.add(soft.multiply(x, y), z)),
+  G_FMAD: unfusedMultiplyAdd,
+  G_FSQRT: arithmetic(1, soft.squareRoot),
+  G_FPEXT: arithmetic(1, (x) => x),
+  G_FPTRUNC: arithmetic(1, (x) => x),
+  G_FCANONICALIZE: (lane) => reading(lane, 1, ([x]) => rounded(lane, x, [])),
+  G_FLDEXP: withInteger((x, n) => ({ ...x, scale: x.scale + Number(clamp(n, -HUGE_SCALE, HUGE_SCALE)) })),
+  G_FFREXP: [
+    arithmetic(1, (x) => ({ ...x, scale: x.scale - exponentOf(x) })),
+    (lane) => reading(lane, 1, ([x]) => (x.kind === "finite" ? BigInt(exponentOf(x)) : { bits: 0n, free: -1n })),
+  ],
+
+  G_FNEG: onSign((a, _, { width }) => a < topBit(width)),
+  G_FABS: onSign(() => false),
+  G_FCOPYSIGN: onSign((_, b, { sourceWidths }) => b >= topBit(sourceWidths[1])),
+
+  G_FMINNUM: extreme("less", "disputed"),
+  G_FMAXNUM: extreme("greater", "disputed"),
+  G_FMINNUM_IEEE: extreme("less", "losesIfQuiet"),
+  G_FMAXNUM_IEEE: extreme("greater", "losesIfQuiet"),
+  G_FMINIMUM: extreme("less", "wins"),
+  G_FMAXIMUM: extreme("greater", "wins"),
+  G_FMINIMUMNUM: extreme("less", "loses"),
+  G_FMAXIMUMNUM: extreme("greater", "loses"),
+
+  G_FCEIL: whole("up"),
+  G_FFLOOR: whole("down"),
+  G_FRINT: whole("even"),
+  G_FNEARBYINT: whole("even"),
+  G_INTRINSIC_ROUNDEVEN: whole("even"),
+  G_INTRINSIC_ROUND: whole("away"),
+  G_INTRINSIC_TRUNC: whole("zero"),
+
+  G_FPTOSI: toInteger(true, "zero", "poison"),
+  G_FPTOUI: toInteger(false, "zero", "poison"),
+  G_FPTOSI_SAT: toInteger(true, "zero", "nearest"),
+  G_FPTOUI_SAT: toInteger(false, "zero", "nearest"),
+  G_LROUND: toInteger(true, "away", "undefined"),
+  G_LLROUND: toInteger(true, "away", "undefined"),
+  G_INTRINSIC_LRINT: toInteger(true, "even", "undefined"),
+  G_INTRINSIC_LLRINT: toInteger(true, "even", "undefined"),
+  G_SITOFP: fromInteger(true),
+  G_UITOFP: fromInteger(false),
+
+  G_FCMP: compare,
+  G_IS_FPCLASS: (lane) =>
+    reading(lane, 1, ([x]) => ((lane.immediate >> classOf(lane.sourceWidths[0], x)) & 1 ? lane.truth : 0n)),
+
+  ...Object.fromEntries(ONE_ARGUMENT.map((name) => [`G_F${name.toUpperCase()}`, transcendental(1, Math[name])])),
+  G_FSINCOS: [transcendental(1, Math.sin), transcendental(1, Math.cos)],
+  G_FEXP2: transcendental(1, (x) => 2 ** x),
+  G_FEXP10: transcendental(1, (x) => 10 ** x),
+  G_FATAN2: transcendental(2, Math.atan2),
+  G_FPOW: transcendental(2, power),
+  G_FPOWI: withInteger((x, n, { width }) => approximately(width, power(soft.toNumber(x), Number(n))), true),
+};

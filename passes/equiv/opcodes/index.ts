@@ -1,0 +1,89 @@
+// Finds the meaning of an instruction.
+import { Flag } from "../../mir/flags.ts";
+import { NoMeaning } from "../hooks.ts";
+import type { Translator } from "../translate.ts";
+import { BITWISE_RULES } from "./bitwise.ts";
+import { translateCall, translateOpaque } from "./calls.ts";
+import { CONTROL } from "./control.ts";
+import { FLOAT_RULES } from "./floats.ts";
+import { INTEGER_RULES } from "./integers.ts";
+import type { Lane, MeaningTable, RuleMaker } from "./lane.ts";
+import { MEMORY } from "./memory.ts";
+import { VALUES } from "./values.ts";
+import { VECTORS } from "./vectors.ts";
+
+export const LANE_RULES: ReadonlyMap<string, readonly RuleMaker[]> = new Map(
+  Object.entries({ ...INTEGER_RULES, ...BITWISE_RULES, ...FLOAT_RULES }).map(([opcode, rules]) => [
+    opcode,
+    [rules].flat(),
+  ]),
+);
+
+const TABLES: readonly MeaningTable[] = [VALUES, VECTORS, MEMORY, CONTROL];
+const MEANINGS = new Map(
+  TABLES.flatMap(Object.entries).flatMap(([opcodes, meaning]) =>
+    opcodes.split(" ").map((opcode) => [opcode, meaning as MeaningTable[string]]),
+  ),
+);
+
+/** Attributes of a function that act as a flag on each of its floating-point instructions. */
+const FLAG_ATTRIBUTES = [
+  ["no-nans-fp-math", Flag.NoNaNs],
+  ["no-infs-fp-math", Flag.NoInfs],
+  ["no-signed-zeros-fp-math", Flag.NoSignedZeros],
+  ["approx-func-fp-math", Flag.ApproximateFunctions],
+  ["unsafe-fp-math", Flag.Reassociate | Flag.NoSignedZeros],
+] as const;
+
+export function translateInstruction(op: Translator): void {
+  const { instruction, target } = op;
+  const { opcode, descriptor } = instruction;
+  const rules = LANE_RULES.get(opcode);
+  if (rules) return laneByLane(op, rules);
+  const meaning = MEANINGS.get(opcode) ?? target.opcodes?.[opcode];
+  if (meaning) return meaning(op);
+  const intrinsic = instruction.operands.find((operand) => operand.kind === "intrinsic")?.name;
+  if (intrinsic !== undefined) {
+    const own = target.opcodes?.[op.fn.description.intrinsic(intrinsic)?.name ?? intrinsic];
+    if (!own) throw new NoMeaning(`@${intrinsic} has no meaning yet`);
+    return own(op);
+  }
+  if (descriptor.flags.isCall) return translateCall(op);
+  const { setup = [], destroy = [] } = op.fn.module.conventions.callFrame ?? {};
+  if (instruction.isDebug || setup.includes(opcode) || destroy.includes(opcode)) return;
+  translateOpaque(op);
+}
+
+function flagsOf({ instruction: { opcode, flags }, fn, machine }: Translator): number {
+  if (!machine.isBefore || !Object.hasOwn(FLOAT_RULES, opcode)) return flags;
+  return FLAG_ATTRIBUTES.reduce((all, [name, flag]) => (fn.attributes.get(name) === "true" ? all | flag : all), flags);
+}
+
+function laneByLane(op: Translator, rules: readonly RuleMaker[]): void {
+  const { opcode, operands, explicitCount } = op.instruction;
+  const flags = flagsOf(op);
+  const sources = [];
+  let [immediate, predicate]: [number, Lane["predicate"]] = [0, undefined];
+  for (let index = rules.length; index < explicitCount; index++) {
+    const operand = operands[index];
+    if (operand.kind === "immediate") immediate = Number(operand.value);
+    else if ("predicate" in operand) predicate = operand.predicate;
+    else sources.push(op.source(index));
+  }
+  if (opcode === "G_ICMP") op.comparisons.push([sources[0][0], sources[1][0]]);
+  const sourceWidths = sources.map(([cell]) => cell.width);
+  for (const [index, make] of rules.entries()) {
+    const type = op.type(index);
+    const width = type.element.bits;
+    if (sources.some(({ length }) => length !== type.count && length !== 1)) {
+      throw new NoMeaning(`${opcode} has no meaning for these types`);
+    }
+    const rule = make(op.lane(width, sourceWidths, { flags, immediate, predicate, truth: op.truth(type) }));
+    const results = [];
+    for (let lane = 0; lane < type.count; lane++) {
+      const cells = sources.map((source) => source[lane] ?? source[0]);
+      results.push(op.computeWith(rule, width, cells, flags));
+    }
+    op.define(index, results);
+  }
+}

@@ -1,0 +1,179 @@
+// Integer arithmetic and comparison. Each computes on the numbers that its sources stand for, and then asks what fits.
+import { Flag } from "../../mir/flags.ts";
+import type { LaneRule } from "../hooks.ts";
+import { clamp, rangeOf, readerOf, topBit } from "../machine/bits.ts";
+import type { Cell } from "../machine/cell.ts";
+import type { Lane, RuleMaker, RuleTable } from "./lane.ts";
+
+type Exact = (a: bigint, b: bigint, carry: bigint) => bigint;
+
+const sum: Exact = (a, b, carry) => (carry === 0n ? a + b : a + b + 1n);
+const difference: Exact = (a, b, borrow) => (borrow === 0n ? a - b : a - b - 1n);
+const product: Exact = (a, b) => a * b;
+
+/** A carry moves only upwards. */
+function upwards(a: Cell, b: Cell, carry: Cell): bigint {
+  const loose = a.loose | b.loose;
+  return carry.isFirm ? -(loose & -loose) : -1n;
+}
+
+function overflowTest(width: number, isSigned: boolean, exact: Exact): (a: bigint, b: bigint, c: bigint) => boolean {
+  const read = readerOf(width, isSigned);
+  const [least, most] = rangeOf(width, isSigned);
+  return (a, b, carry) => {
+    const result = exact(read(a), read(b), carry);
+    return result < least || result > most;
+  };
+}
+
+function wrapping(exact: Exact): RuleMaker {
+  return ({ width, flags }) => {
+    const tests = [Flag.NoUnsignedWrap, Flag.NoSignedWrap]
+      .filter((flag) => flags & flag)
+      .map((flag) => overflowTest(width, flag === Flag.NoSignedWrap, exact));
+    if (tests.length === 0) return { value: exact, reach: upwards };
+    return { value: (a, b) => (tests.some((overflows) => overflows(a, b, 0n)) ? "poison" : exact(a, b, 0n)) };
+  };
+}
+
+function withOverflow(isSigned: boolean, exact: Exact): [RuleMaker, RuleMaker] {
+  const flag: RuleMaker = ({ sourceWidths, truth }) => {
+    const overflows = overflowTest(sourceWidths[0], isSigned, exact);
+    return { value: (a, b, carry) => (overflows(a, b, carry) ? truth : 0n), reach: () => truth };
+  };
+  return [() => ({ value: exact, reach: upwards }), flag];
+}
+
+/** `compute` takes the numbers that the first two sources stand for. */
+function onNumbers(isSigned: boolean, compute: (a: bigint, b: bigint, lane: Lane) => bigint): RuleMaker {
+  return (lane) => {
+    const read = readerOf(lane.sourceWidths[0], isSigned);
+    return { value: (a, b) => compute(read(a), read(b), lane) };
+  };
+}
+
+function saturating(isSigned: boolean, exact: Exact, resultIsSigned = isSigned): RuleMaker {
+  return (lane) => {
+    const [least, most] = rangeOf(lane.width, resultIsSigned);
+    return onNumbers(isSigned, (a, b) => clamp(exact(a, b, 0n), least, most))(lane);
+  };
+}
+
+const canBe = ({ bits, loose }: Cell, value: bigint): boolean => ((bits ^ value) & ~loose) === 0n;
+
+function division(isSigned: boolean, part: "quotient" | "remainder"): RuleMaker {
+  return ({ width, flags }) => {
+    const read = readerOf(width, isSigned);
+    const least = topBit(width);
+    return {
+      traps: (a, b) => canBe(b, 0n) || (isSigned && canBe(a, least) && canBe(b, b.mask)),
+      value(a, b) {
+        if (part === "remainder") return read(a) % read(b);
+        return flags & Flag.Exact && read(a) % read(b) !== 0n ? "poison" : read(a) / read(b);
+      },
+    };
+  };
+}
+
+/** The scale is the immediate. Which way the last digit rounds is not specified; here it is down. */
+function fixedPoint(isSigned: boolean, operation: "multiply" | "divide", saturates: boolean): RuleMaker {
+  return ({ width, immediate }) => {
+    const read = readerOf(width, isSigned);
+    const [least, most] = rangeOf(width, isSigned);
+    const scale = BigInt(immediate);
+    const exact = (a: bigint, b: bigint): bigint => {
+      if (operation === "multiply") return (a * b) >> scale;
+      const roundsUp = (a << scale) % b !== 0n && a < 0n !== b < 0n;
+      return (a << scale) / b - (roundsUp ? 1n : 0n);
+    };
+    return {
+      isInexact: true,
+      traps: (_, b) => operation === "divide" && canBe(b, 0n),
+      value(a, b) {
+        const result = exact(read(a), read(b));
+        const fitted = clamp(result, least, most);
+        return saturates || fitted === result ? fitted : "poison";
+      },
+    };
+  };
+}
+
+const ORDERS: Readonly<Record<string, (a: bigint, b: bigint) => boolean>> = {
+  eq: (a, b) => a === b,
+  ne: (a, b) => a !== b,
+  gt: (a, b) => a > b,
+  ge: (a, b) => a >= b,
+  lt: (a, b) => a < b,
+  le: (a, b) => a <= b,
+};
+
+function compare({ sourceWidths, predicate = "eq", truth, flags }: Lane): LaneRule {
+  const holds = ORDERS[predicate.slice(-2)];
+  const top = topBit(sourceWidths[0]);
+  // With the sign bit flipped, signed order is unsigned order.
+  const flip = predicate.startsWith("s") ? top : 0n;
+  const least = ({ bits, loose }: Cell): bigint => (bits ^ flip) & ~loose;
+  const most = ({ bits, loose }: Cell): bigint => (bits ^ flip) | loose;
+  const isSettled = (a: Cell, b: Cell): boolean =>
+    predicate.length === 2
+      ? ((a.bits ^ b.bits) & ~(a.loose | b.loose)) !== 0n
+      : holds(least(a), most(b)) === holds(most(a), least(b));
+  return {
+    value: (a, b) => (flags & Flag.SameSign && (a ^ b) >= top ? "poison" : holds(a ^ flip, b ^ flip) ? truth : 0n),
+    reach: (a, b) => (isSettled(a, b) ? 0n : truth),
+  };
+}
+
+const offsetPointer: RuleMaker = ({ width, sourceWidths, flags }) => {
+  const signed = readerOf(sourceWidths[1], true);
+  const [, most] = rangeOf(width, false);
+  return {
+    value(base, offset) {
+      const moved = base + signed(offset);
+      const wrapsSigned = flags & Flag.NoUnsignedSignedWrap && (moved < 0n || moved > most);
+      return wrapsSigned || (flags & Flag.NoUnsignedWrap && base + offset > most) ? "poison" : moved;
+    },
+    reach: upwards,
+  };
+};
+
+/** The opcodes that come in a signed and an unsigned form, where `letter` tells them apart. */
+function twins(letter: "S" | "U"): RuleTable {
+  const isSigned = letter === "S";
+  const [quotient, remainder] = [division(isSigned, "quotient"), division(isSigned, "remainder")];
+  return {
+    [`G_${letter}DIV`]: quotient,
+    [`G_${letter}REM`]: remainder,
+    [`G_${letter}DIVREM`]: [quotient, remainder],
+    [`G_${letter}ADDO`]: withOverflow(isSigned, sum),
+    [`G_${letter}ADDE`]: withOverflow(isSigned, sum),
+    [`G_${letter}SUBO`]: withOverflow(isSigned, difference),
+    [`G_${letter}SUBE`]: withOverflow(isSigned, difference),
+    [`G_${letter}MULO`]: withOverflow(isSigned, product),
+    [`G_${letter}MULH`]: onNumbers(isSigned, (a, b, { width }) => (a * b) >> BigInt(width)),
+    [`G_${letter}ADDSAT`]: saturating(isSigned, sum),
+    [`G_${letter}SUBSAT`]: saturating(isSigned, difference),
+    [`G_${letter}MIN`]: onNumbers(isSigned, (a, b) => (a < b ? a : b)),
+    [`G_${letter}MAX`]: onNumbers(isSigned, (a, b) => (a > b ? a : b)),
+    [`G_${letter}CMP`]: onNumbers(isSigned, (a, b) => clamp(a - b, -1n, 1n)),
+    [`G_ABD${letter}`]: onNumbers(isSigned, (a, b) => (a > b ? a - b : b - a)),
+    [`G_${letter}MULFIX`]: fixedPoint(isSigned, "multiply", false),
+    [`G_${letter}MULFIXSAT`]: fixedPoint(isSigned, "multiply", true),
+    [`G_${letter}DIVFIX`]: fixedPoint(isSigned, "divide", false),
+    [`G_${letter}DIVFIXSAT`]: fixedPoint(isSigned, "divide", true),
+  };
+}
+
+export const INTEGER_RULES: RuleTable = {
+  G_ADD: wrapping(sum),
+  G_SUB: wrapping(difference),
+  G_MUL: wrapping(product),
+  G_ABS: onNumbers(true, (a) => (a < 0n ? -a : a)),
+  G_ICMP: compare,
+  G_PTR_ADD: offsetPointer,
+  G_TRUNC_SSAT_S: saturating(true, (a) => a),
+  G_TRUNC_SSAT_U: saturating(true, (a) => a, false),
+  G_TRUNC_USAT_U: saturating(false, (a) => a),
+  ...twins("S"),
+  ...twins("U"),
+};

@@ -1,0 +1,25 @@
+import type { FloatPredicate, IntPredicate } from "../../mir/operands.ts";
+import type { LaneRule } from "../hooks.ts";
+import type { Translator } from "../translate.ts";
+
+/** What a rule is made for. */
+export interface Lane {
+  /** Of the result. */
+  readonly width: number;
+  readonly sourceWidths: readonly number[];
+  /** Bits of `Flag`. */
+  readonly flags: number;
+  /** What the result holds for "true". */
+  readonly truth: bigint;
+  readonly immediate: number;
+  readonly predicate?: IntPredicate | FloatPredicate;
+  readonly isBefore: boolean;
+}
+
+export type RuleMaker = (lane: Lane) => LaneRule;
+
+/** Opcodes that work lane by lane. One with two results has two rules. */
+export type RuleTable = Readonly<Record<string, RuleMaker | readonly [RuleMaker, RuleMaker]>>;
+
+/** The other opcodes. A key may list several. */
+export type MeaningTable = Readonly<Record<string, (op: Translator) => void>>;

@@ -1,0 +1,123 @@
+// The routines of libm and compiler-rt, by what their own manuals say that each computes.
+import type { Routine } from "../hooks.ts";
+import type { Cell } from "../machine/cell.ts";
+import type { Translator } from "../translate.ts";
+import { floatRule } from "./floats.ts";
+import { copyBlock, fillBlock } from "./memory.ts";
+import { order } from "./soft-float.ts";
+
+export interface GenericRoutine extends Omit<Routine, "call"> {
+  readonly call: (op: Translator, args: readonly Cell[]) => Cell | undefined;
+}
+
+const INT = 32;
+/** GCC's names for machine modes. */
+const INTEGER_MODES = { si: 32, di: 64, ti: 128 };
+const FLOAT_MODES = { hf: 16, sf: 32, df: 64, tf: 128 };
+const LIBM_SUFFIXES = { f: 32, "": 64, l: 128 };
+
+const INTEGER_OPERATIONS = { mul: "G_MUL", div: "G_SDIV", udiv: "G_UDIV", mod: "G_SREM", umod: "G_UREM" };
+const SHIFTS = { ashl: "G_SHL", lshr: "G_LSHR", ashr: "G_ASHR" };
+const COUNTS = { clz: "G_CTLZ_ZERO_UNDEF", ctz: "G_CTTZ_ZERO_UNDEF", popcount: "G_CTPOP" };
+const FLOAT_OPERATIONS = { add: "G_FADD", sub: "G_FSUB", mul: "G_FMUL", div: "G_FDIV" };
+/** What each comparison returns if there is a NaN. */
+const UNORDERED_RESULTS = { eq: 1n, ne: 1n, lt: 1n, le: 1n, gt: -1n, ge: -1n };
+const ORDER_RESULTS = { less: -1n, equal: 0n, greater: 1n };
+
+const NAMED_ALIKE =
+  "sin cos tan asin acos atan sinh cosh tanh exp exp2 exp10 log log2 log10 sqrt ceil floor rint nearbyint";
+const LIBM: readonly (readonly [stem: string, opcode: string, count: number])[] = [
+  ...NAMED_ALIKE.split(" ").map((stem) => [stem, `G_F${stem.toUpperCase()}`, 1] as const),
+  ["__exp10", "G_FEXP10", 1],
+  ["trunc", "G_INTRINSIC_TRUNC", 1],
+  ["round", "G_INTRINSIC_ROUND", 1],
+  ["roundeven", "G_INTRINSIC_ROUNDEVEN", 1],
+  ["atan2", "G_FATAN2", 2],
+  ["pow", "G_FPOW", 2],
+  ["fmod", "G_FREM", 2],
+  ["fmin", "G_FMINNUM", 2],
+  ["fmax", "G_FMAXNUM", 2],
+  ["fma", "G_FMA", 3],
+];
+
+function doing(opcode: string, result: number, parameters: readonly number[], returnsFloat = false): GenericRoutine {
+  return { parameters, returnsFloat, call: (op, args) => op.apply(opcode, result, ...args) };
+}
+
+function* integerRoutines(): Generator<[string, GenericRoutine]> {
+  for (const [mode, width] of Object.entries(INTEGER_MODES)) {
+    for (const [stem, opcode] of Object.entries(INTEGER_OPERATIONS))
+      yield [`__${stem}${mode}3`, doing(opcode, width, [width, width])];
+    for (const [stem, opcode] of Object.entries(SHIFTS))
+      yield [`__${stem}${mode}3`, doing(opcode, width, [width, INT])];
+    for (const [stem, opcode] of Object.entries(COUNTS)) yield [`__${stem}${mode}2`, doing(opcode, INT, [width])];
+  }
+}
+
+function comparing(width: number, resultOf: (found: ReturnType<typeof order>) => bigint): GenericRoutine {
+  const parameters = [width, width];
+  const call: GenericRoutine["call"] = (op, args) =>
+    op.compute(
+      INT,
+      floatRule(parameters, (x, y) => resultOf(order(x, y))),
+      ...args,
+    );
+  return { parameters, call };
+}
+
+function* softFloatRoutines(): Generator<[string, GenericRoutine]> {
+  for (const [mode, width] of Object.entries(FLOAT_MODES)) {
+    for (const [stem, opcode] of Object.entries(FLOAT_OPERATIONS))
+      yield [`__${stem}${mode}3`, doing(opcode, width, [width, width], true)];
+    for (const [stem, unordered] of Object.entries(UNORDERED_RESULTS))
+      yield [
+        `__${stem}${mode}2`,
+        comparing(width, (found) => (found === "unordered" ? unordered : ORDER_RESULTS[found])),
+      ];
+    yield [`__unord${mode}2`, comparing(width, (found) => BigInt(found === "unordered"))];
+    yield [`__powi${mode}2`, doing("G_FPOWI", width, [width, INT], true)];
+    for (const [to, wider] of Object.entries(FLOAT_MODES).filter(([, other]) => other > width)) {
+      yield [`__extend${mode}${to}2`, doing("G_FPEXT", wider, [width], true)];
+      yield [`__trunc${to}${mode}2`, doing("G_FPTRUNC", width, [wider], true)];
+    }
+    for (const [integer, bits] of Object.entries(INTEGER_MODES)) {
+      yield [`__fix${mode}${integer}`, doing("G_FPTOSI", bits, [width])];
+      yield [`__fixuns${mode}${integer}`, doing("G_FPTOUI", bits, [width])];
+      yield [`__float${integer}${mode}`, doing("G_SITOFP", width, [bits], true)];
+      yield [`__floatun${integer}${mode}`, doing("G_UITOFP", width, [bits], true)];
+    }
+  }
+}
+
+function* libcRoutines(word: number): Generator<[string, GenericRoutine]> {
+  for (const [suffix, width] of Object.entries(LIBM_SUFFIXES)) {
+    for (const [stem, opcode, count] of LIBM)
+      yield [stem + suffix, doing(opcode, width, new Array(count).fill(width), true)];
+    yield [`ldexp${suffix}`, doing("G_FLDEXP", width, [width, INT], true)];
+    yield [`lround${suffix}`, doing("G_LROUND", word, [width])];
+    yield [`llround${suffix}`, doing("G_LROUND", 64, [width])];
+    yield [`lrint${suffix}`, doing("G_INTRINSIC_LRINT", word, [width])];
+    yield [`llrint${suffix}`, doing("G_INTRINSIC_LRINT", 64, [width])];
+    const call: GenericRoutine["call"] = (op, [angle, sine, cosine]) => {
+      op.exchange(sine, width, () => op.apply("G_FSIN", width, angle));
+      return void op.exchange(cosine, width, () => op.apply("G_FCOS", width, angle));
+    };
+    yield [`sincos${suffix}`, { parameters: [width, word, word], call }];
+  }
+  yield ["memcpy", { parameters: [word, word, word], call: (op, args) => (copyBlock(op, args, false), args[0]) }];
+  yield ["memmove", { parameters: [word, word, word], call: (op, args) => (copyBlock(op, args, true), args[0]) }];
+  yield ["memset", { parameters: [word, 8, word], call: (op, args) => (fillBlock(op, args), args[0]) }];
+  yield [
+    "bzero",
+    { parameters: [word, word], call: (op, [to, size]) => (fillBlock(op, [to, op.constant(8, 0), size]), undefined) },
+  ];
+}
+
+const byWordWidth = new Map<number, ReadonlyMap<string, GenericRoutine>>();
+
+/** `word` is the width of a pointer and of a `long`. */
+export function routineNamed(name: string, word: number): GenericRoutine | undefined {
+  if (!byWordWidth.has(word))
+    byWordWidth.set(word, new Map([...integerRoutines(), ...softFloatRoutines(), ...libcRoutines(word)]));
+  return byWordWidth.get(word)!.get(name);
+}

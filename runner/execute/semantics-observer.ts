@@ -1,0 +1,28 @@
+// `--verify-semantics`, in the worker.
+import { BUILT_IN_TARGETS } from "../../config/targets/index.ts";
+import { BRISK, showVerdict } from "../../passes/equiv/check.ts";
+import { compareLlcCall } from "../../passes/equiv/llc-call.ts";
+import { InputError } from "../../support/diagnostics.ts";
+import { decodeSource } from "../../support/files.ts";
+import type { LlcObserver } from "./observers.ts";
+
+export const observeSemantics: LlcObserver = async ({ args, cwd, env, status, stdin, stdout }, report) => {
+  if (status !== 0) return;
+  try {
+    const streams = { stdin: decodeSource("<stdin>", stdin), stdout: new TextDecoder().decode(stdout) };
+    const verdicts = await compareLlcCall({ args, cwd, env, ...streams, plugins: BUILT_IN_TARGETS, effort: BRISK });
+    for (const verdict of verdicts) if (verdict.kind === "DIFFERENT") report.fail(showVerdict(verdict));
+    const plain = verdicts.map(({ kind, name, detail }) => ({ kind, name, detail }));
+    report.attach("semantics", plain);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const message =
+      "--verify-semantics could not check this call of llc; -llvm-src gives it your own target's description";
+    const file = args.findLast((arg) => arg.endsWith(".mir"));
+    report.warn({
+      severity: "warning",
+      message: `${message}${file ? ` (${file})` : ""}`,
+      notes: [{ ...error.diagnostic, severity: "note" }],
+    });
+  }
+};
