@@ -25,8 +25,9 @@ function send(message: WorkerMessage): void {
   process.send?.(message);
 }
 
+const python = process.argv.at(3);
 const configs: Config[] = [];
-const processes = new Processes(process.argv[2], process.argv.at(3), (id) => send({ kind: "process", id }));
+const processes = new Processes(process.argv[2], python, (id) => send({ kind: "process", id }));
 
 function setDeadline(milliseconds: number, activity: string): void {
   send({ kind: "deadline", milliseconds, activity });
@@ -50,3 +51,4 @@ process.on("disconnect", () => {
   processes.killAll();
   process.exit();
 });
+if (python) process.once("SIGTERM", () => void processes.close().then(() => process.exit()));

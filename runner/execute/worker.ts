@@ -136,7 +136,7 @@ export class Worker {
     const current = this.#current;
     this.#current = undefined;
     if (current) this.#kill();
-    else this.#child.kill("SIGKILL");
+    else this.#child.kill("SIGTERM");
     current?.resolve(current.finished);
     return this.#ended;
   }

@@ -41,6 +41,7 @@ const STAGE = { open: 0, drained: 1, gone: 2 };
 export class Launcher {
   #isIdle = false;
   readonly #child: ChildProcess;
+  readonly #ended: Promise<unknown>;
   #chunks: Buffer[] = [];
   #size = 0;
   #needed = HEADER_BYTES;
@@ -51,7 +52,7 @@ export class Launcher {
     const args = ["-I", "-S", packagePath("runner/shell/launcher.py")];
     this.#child = spawn(python, args, { stdio: ["pipe", "pipe", "ignore"] });
     const onEnd = (): void => this.#stop(new Error("the process that started it has died"));
-    this.#child.on("error", onEnd).on("exit", onEnd);
+    this.#ended = new Promise((resolve) => this.#child.on("error", resolve).on("exit", resolve)).then(onEnd);
     this.#child.stdin?.on("error", onEnd);
     this.#child.stdout?.on("data", (chunk: Buffer) => this.#receive(chunk));
   }
@@ -93,6 +94,11 @@ export class Launcher {
         if (this.#isIdle) finish();
       };
     });
+  }
+
+  async close(): Promise<void> {
+    this.#stop(new Error("the worker is ending"));
+    await this.#ended;
   }
 
   #receive(chunk: Buffer): void {

@@ -201,6 +201,11 @@ export class Processes {
     for (const each of this.#drains) each.abandon();
   }
 
+  /** Waits for the launcher to end. Otherwise `time` would not count the programs that it started. */
+  async close(): Promise<void> {
+    await this.#launcher?.close();
+  }
+
   /** Ends whatever the test left running, and gathers the warnings of built-in tools that ran as shims. */
   async finishTest(): Promise<{ leaked: boolean; warnings: Warning[] }> {
     if (!this.#hasStarted) return { leaked: false, warnings: [] };
