@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { folderWith } from "../runner/runner.testkit.ts";
 import { fileCheck, runPass, runSuite } from "./index.ts";
 
@@ -19,6 +20,8 @@ test("runSuite gives each test's verdict, output and warnings", async () => {
   const stopped = await runSuite(".", { cwd, signal: AbortSignal.abort() });
   assert.deepEqual([stopped.ok, stopped.tests[0].verdict], [false, "SKIPPED"]);
   await assert.rejects(runSuite("absent", { cwd }), /does not exist/);
+  const onResult = () => assert.fail("from the caller");
+  await assert.rejects(runSuite(pathToFileURL(cwd), { workers: 1, onResult }), /from the caller/);
 });
 
 test("fileCheck takes its checks as text", async () => {

@@ -1,4 +1,4 @@
-import { openSuites, type SuiteOptions } from "../runner/embedded.ts";
+import { openSuites, type SuiteOptions, type SuitePaths } from "../runner/embedded.ts";
 import type { Outcome } from "../runner/model.ts";
 import { publicWarning, type Warning } from "./warning.ts";
 
@@ -43,7 +43,7 @@ function testResult({ test, result }: Outcome): TestResult {
 }
 
 /** Runs the lit tests under the paths, and prints nothing. It rejects if a config is wrong or there is no test. */
-export async function runSuite(paths: string | readonly string[], options: RunOptions = {}): Promise<SuiteResult> {
+export async function runSuite(paths: SuitePaths, options: RunOptions = {}): Promise<SuiteResult> {
   const { tests: chosen, discovery, run } = await openSuites(paths, options);
   const onResult = (outcome: Outcome): void => options.onResult?.(testResult(outcome));
   const outcomes = await run(chosen, { signal: options.signal, onResult }).finally(() => discovery.close());

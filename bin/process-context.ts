@@ -4,18 +4,19 @@ import type { Diagnostic } from "../support/diagnostics.ts";
 import type { Output, ToolContext } from "../support/tool.ts";
 
 /** A reader such as `head` has seen enough. A shell gives this status to a program that SIGPIPE ends. */
-function endOnClosedPipe(error: NodeJS.ErrnoException): void {
-  if (error.code !== "EPIPE") throw error;
-  process.exit(141);
+function endOnFailedWrite(error: NodeJS.ErrnoException): void {
+  if (error.code === "EPIPE") process.exit(141);
+  writeNow(2, Buffer.from(`mirlit: error: cannot write the output: ${error.message}\n`));
+  process.exit(1);
 }
 
 /** Node sets a standard stream up on first use, which takes a fifth as long as its own start, so that is put off. */
 function standardOutput(name: "stdout" | "stderr", descriptor: number): Output & { stream(): NodeJS.WriteStream } {
   let stream: NodeJS.WriteStream | undefined;
   let isUnused = true;
-  const open = (): NodeJS.WriteStream => (stream ??= process[name].on("error", endOnClosedPipe));
+  const open = (): NodeJS.WriteStream => (stream ??= process[name].on("error", endOnFailedWrite));
   return {
-    stream: () => ((isUnused = false), process[name]),
+    stream: () => ((isUnused = false), open()),
     write(data) {
       const bytes = isUnused && typeof data === "string" ? Buffer.from(data) : data;
       const written = isUnused ? writeNow(descriptor, bytes as Uint8Array) : 0;

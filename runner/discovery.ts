@@ -1,8 +1,10 @@
 // From the paths on the command line to tests.
 import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
+import { TOOLS } from "../config/tools.ts";
 import { InputError } from "../support/diagnostics.ts";
 import { systemReason } from "../support/files.ts";
+import { closest } from "../support/suggest.ts";
 import type { PythonWorker } from "./config/python.ts";
 import { type FolderConfig, type LoadedSuite, parentPath, Suites } from "./config/suites.ts";
 import type { Config, Suite, Test } from "./model.ts";
@@ -25,7 +27,7 @@ export interface Discovery {
 
 export const NEVER_SEARCHED: ReadonlySet<string> = new Set(["Output", ".svn", ".git"]);
 
-function isFolder(path: string): boolean {
+export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
 }
 
@@ -53,6 +55,11 @@ export function makeTest(suite: Suite, path: string, config: Config): Test {
 
 function isTestName(name: string, { suffixes, excludes }: Config): boolean {
   return !name.startsWith(".") && !excludes.includes(name) && suffixes.includes(extname(name));
+}
+
+function absence(input: string): string {
+  const meant = closest(input, Object.keys(TOOLS));
+  return `: it does not exist${meant ? `. For the command, start with 'mirlit ${meant}'` : ""}`;
 }
 
 class Search {
@@ -145,9 +152,7 @@ class Search {
     const before = this.tests.length;
     await this.add(loaded, [...path, ...tail].join("/"));
     if (this.tests.length > before) return;
-    this.warnings.push(
-      plainWarning(`input '${input}' contained no tests${existsSync(whole) ? "" : ": it does not exist"}`),
-    );
+    this.warnings.push(plainWarning(`input '${input}' contained no tests${existsSync(whole) ? "" : absence(input)}`));
   }
 }
 

@@ -1,5 +1,6 @@
 // Suites as a Node program sees them. The API and the node:test plugin are both built on this.
 import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { CapturedOutput } from "../support/capture.ts";
 import { InputError, render } from "../support/diagnostics.ts";
 import { parseOptions } from "../support/options.ts";
@@ -34,8 +35,14 @@ export interface OpenSuites {
   readonly run: (tests: readonly Test[], plan: RunPlan) => Promise<readonly Outcome[]>;
 }
 
+export type SuitePaths = string | URL | readonly (string | URL)[];
+
+export function pathList(paths: SuitePaths): string[] {
+  return [paths].flat().map((path) => (typeof path === "string" ? path : fileURLToPath(path)));
+}
+
 /** The caller closes `discovery`. */
-export async function openSuites(paths: string | readonly string[], options: SuiteOptions): Promise<OpenSuites> {
+export async function openSuites(paths: SuitePaths, options: SuiteOptions): Promise<OpenSuites> {
   const ambient = ambientContext();
   // What Python configs print matters only if they then fail.
   const printed = new CapturedOutput();
@@ -59,7 +66,7 @@ export async function openSuites(paths: string | readonly string[], options: Sui
   );
   const { workers, timeout } = options;
   if (workers !== undefined && !(workers >= 1)) throw new InputError(`'workers' must be 1 or more, not ${workers}`);
-  const discovery = await discover([paths].flat(), cx, { ...settings, timeout }).catch((error: Error) => {
+  const discovery = await discover(pathList(paths), cx, { ...settings, timeout }).catch((error: Error) => {
     const message = error instanceof InputError ? render(error.diagnostic) : error.message;
     throw new Error(`${printed.bytes().toString()}${message}`.trimEnd());
   });

@@ -39,3 +39,11 @@ test("a path with no test fails, as does a warning under `strict`", async () => 
   assert.equal(status, 1);
   assert.match(stdout, /'absent' contained no tests[^]*not ok 1 - lit :: good.test/);
 });
+
+test("the tests may be asked for all at once", async () => {
+  const call =
+    "(await import('node:test')).describe('all', { concurrency: true }, () => litSuite('lit', { filterOut: 'bad' }))";
+  const { status, stdout } = await nodeTest(call);
+  assert.equal(status, 0, stdout);
+  assert.match(stdout, /^# pass 1$/m);
+});

@@ -1,7 +1,6 @@
 // `mirlit/node-test`: lit tests as node:test tests. See docs/node.md.
 import { after, describe, it, type TestContext } from "node:test";
-import { fileURLToPath } from "node:url";
-import { openSuites, type SuiteOptions } from "./embedded.ts";
+import { type OpenSuites, openSuites, pathList, type SuiteOptions, type SuitePaths } from "./embedded.ts";
 import type { Outcome, Result, Test } from "./model.ts";
 
 export interface LitSuiteOptions extends SuiteOptions {
@@ -30,9 +29,53 @@ function report(t: TestContext, outcome: Outcome, strict: boolean | undefined): 
   else if (earlierAttempts) t.diagnostic(`passed on attempt ${earlierAttempts.length + 1}`);
 }
 
+/** Workers run ahead of node:test, from the first test that it asks for. It may ask in any order, and for many at once. */
+class RunAhead {
+  readonly #suites: OpenSuites;
+  readonly #stop = new AbortController();
+  readonly #results = new Map<Test, Promise<Result>>();
+  /** One run follows another, so that the limits on parallelism hold. */
+  #running: Promise<unknown> = Promise.resolve();
+
+  constructor(suites: OpenSuites) {
+    this.#suites = suites;
+  }
+
+  #start(tests: readonly Test[]): void {
+    const resolvers = new Map<Test, (result: Result) => void>();
+    const onResult = ({ test, result }: Outcome): void => resolvers.get(test)?.(result);
+    const run = this.#running.then(() =>
+      this.#suites.run(tests, { signal: this.#stop.signal, explainMismatches: true, onResult }),
+    );
+    this.#running = run.catch(() => {});
+    for (const [index, test] of tests.entries()) {
+      const result = new Promise<Result>((resolve, reject) => {
+        resolvers.set(test, resolve);
+        run.then((outcomes) => resolve(outcomes[index].result), reject);
+      });
+      // A name pattern may keep node:test from ever asking for it.
+      result.catch(() => {});
+      this.#results.set(test, result);
+    }
+  }
+
+  resultOf(test: Test): Promise<Result> {
+    const { tests } = this.#suites;
+    if (!this.#results.has(test))
+      this.#start(tests.slice(tests.indexOf(test)).filter((each) => !this.#results.has(each)));
+    return this.#results.get(test) as Promise<Result>;
+  }
+
+  async close(): Promise<void> {
+    this.#stop.abort();
+    await this.#running;
+    await this.#suites.discovery.close();
+  }
+}
+
 /** Registers one suite, with a test for each lit test under the paths. */
-export function litSuite(paths: string | URL | readonly (string | URL)[], options: LitSuiteOptions = {}): void {
-  const inputs = [paths].flat().map((path) => (typeof path === "string" ? path : fileURLToPath(path)));
+export function litSuite(paths: SuitePaths, options: LitSuiteOptions = {}): void {
+  const inputs = pathList(paths);
   void describe(options.name ?? inputs.join(" "), async () => {
     const suites = await openSuites(inputs, options).catch((error: Error) => {
       // Some versions of Node exit with 0 when a suite throws, but none does when a test fails.
@@ -43,37 +86,10 @@ export function litSuite(paths: string | URL | readonly (string | URL)[], option
     if (discovery.warnings.length > 0 && options.strict) {
       void it("finds its tests", () => Promise.reject(new Error(discovery.warnings.map(({ text }) => text).join(""))));
     }
-    const stop = new AbortController();
-    const results = new Map<Test, Result>();
-    let onNews = (): void => {};
-    let running: Promise<unknown> | undefined;
-
-    // node:test takes the tests in turn while workers run ahead, from the first one that its name pattern lets through.
-    async function resultOf(test: Test): Promise<Result> {
-      running ??= suites?.run(tests.slice(tests.indexOf(test)), {
-        signal: stop.signal,
-        explainMismatches: true,
-        onResult: (outcome) => {
-          results.set(outcome.test, outcome.result);
-          onNews();
-        },
-      });
-      while (!results.has(test)) {
-        await new Promise<void>((resolve, reject) => {
-          onNews = resolve;
-          running?.catch(reject);
-        });
-      }
-      return results.get(test) as Result;
-    }
-
-    after(async () => {
-      stop.abort();
-      await running?.catch(() => {});
-      await discovery.close();
-    });
+    const ahead = new RunAhead(suites);
+    after(() => ahead.close());
     for (const test of tests) {
-      void it(test.name, async (t) => report(t, { test, result: await resultOf(test) }, options.strict));
+      void it(test.name, async (t) => report(t, { test, result: await ahead.resultOf(test) }, options.strict));
     }
   });
 }

@@ -7,7 +7,7 @@ import { TARGET_SOURCE_OPTIONS, targetSourceOf } from "../support/target-setting
 import type { ToolContext } from "../support/tool.ts";
 import { toolChoice } from "./config/defaults.ts";
 import type { DiscoverySettings, RunnerContext } from "./settings.ts";
-import { tokenize } from "./shell/parse.ts";
+import { splitWords } from "./shell/parse.ts";
 
 /** Every command that reads suites takes these. */
 export const SUITE_OPTIONS = {
@@ -123,8 +123,7 @@ export function readOptions({ args, cwd, env }: ToolContext): { options: Options
   const defaults = Object.entries(VARIABLES).flatMap(([name, variable]) =>
     env[variable] ? `--${name}=${env[variable]}` : [],
   );
-  const extra = tokenize(env.LIT_OPTS ?? "").map((token) => (typeof token === "string" ? token : token.text));
-  const given = [...args, ...extra].flatMap((arg) => spellOut(arg, cwd));
+  const given = [...args, ...splitWords(env.LIT_OPTS ?? "")].flatMap((arg) => spellOut(arg, cwd));
   const { values: options, positionals: paths } = parseOptions(OPTIONS, [...defaults, ...given]);
   for (const name of ["workers", "num-shards", "run-shard", "max-tests", "max-failures", "max-time"] as const) {
     if (options[name] === 0) throw new InputError(`--${name} requires a positive integer, but found '0'`);

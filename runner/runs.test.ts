@@ -1,6 +1,6 @@
 // The command line: which tests run, and what is reported.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { mirlit } from "../config/tools.ts";
 import { CapturedOutput } from "../support/capture.ts";
@@ -120,4 +120,29 @@ test("a config may be a function of the parameters, and may limit its tests to o
     "b.test": exclusive,
   });
   assert.deepEqual((await run(folder, ["-j2", "-Dword=hi", "."])).verdicts, { "a.test": "PASS", "b.test": "PASS" });
+});
+
+test("LIT_OPTS is split at spaces alone", async () => {
+  const LIT_OPTS = "--filter=a.test|b.test --xfail=a.test;b.test --filter-out 'x y'";
+  const { verdicts, stderr } = await run(folderWith(FILES), ["."], { LIT_OPTS });
+  assert.deepEqual([verdicts, stderr], [{ "a.test": "XPASS", "b.test": "XFAIL" }, ""]);
+});
+
+test("the chosen llc may be a script that calls llc", async () => {
+  const folder = folderWith({
+    "a.test": "RUN: llc x | FileCheck %s\nRUN: sh -c 'llc x' | FileCheck %s\nCHECK: real -O0 x",
+    wrapper: '#!/bin/sh\n[ "$1" = x ] && exec llc -O0 "$@"',
+    "bin/llc": '#!/bin/sh\necho real "$@"',
+  });
+  for (const name of ["wrapper", "bin/llc"]) chmodSync(`${folder}/${name}`, 0o755);
+  assert.deepEqual((await run(folder, ["--llc=./wrapper", "--path=bin", "."])).verdicts, { "a.test": "PASS" });
+});
+
+test("a built-in tool does not run in a folder that is not there", async () => {
+  const folder = folderWith({ "a.test": "RUN: cd absent && FileCheck %s < %s\nCHECK: RUN" });
+  assert.match((await run(folder, ["-v", "."])).stdout, /^FAIL[^]*there is no folder '.*absent'/m);
+});
+
+test("a mistyped command is named", async () => {
+  assert.match((await run(folderWith({}), ["filecheck"])).stderr, /does not exist.*'mirlit FileCheck'/);
 });

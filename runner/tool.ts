@@ -1,7 +1,6 @@
 // `mirlit [options] PATH…`
-import { constants } from "node:os";
 import { InputError } from "../support/diagnostics.ts";
-import { systemReason } from "../support/files.ts";
+import { interruptedStatus, interruption } from "../support/interruption.ts";
 import { VERSION } from "../support/package.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../support/tool.ts";
 import { type Discovery, discover } from "./discovery.ts";
@@ -11,8 +10,6 @@ import { runAndReport } from "./run-and-report.ts";
 import { filterTests, shardOf } from "./selection.ts";
 
 const BAD_USAGE = 2;
-/** What a shell reports for SIGPIPE, which Node itself cannot die of. */
-const CLOSED_PIPE = 141;
 
 /** The tests to run, or the status to exit with when there are none. */
 function chooseTests({ tests }: Discovery, options: Options, cx: ToolContext): Test[] | ExitStatus {
@@ -32,24 +29,6 @@ function chooseTests({ tests }: Discovery, options: Options, cx: ToolContext): T
   return 0;
 }
 
-/** Aborts with a signal's name, or with the error of an output that can no longer be written. */
-function interruption({ host }: ToolContext): AbortSignal {
-  const controller = new AbortController();
-  const trapped = host?.trapInterrupts();
-  trapped?.addEventListener("abort", () => controller.abort(trapped.reason));
-  for (const stream of host ? [host.stdout, host.stderr] : []) {
-    // These must not end the process at once, as they do for other commands: workers are running.
-    stream.removeAllListeners("error").on("error", (error) => controller.abort(error));
-  }
-  return controller.signal;
-}
-
-function statusAfter(reason: NodeJS.Signals | NodeJS.ErrnoException): ExitStatus {
-  if (typeof reason === "string") return -constants.signals[reason];
-  if (reason.code === "EPIPE") return CLOSED_PIPE;
-  throw new InputError(`cannot write the results: ${systemReason(reason)}`);
-}
-
 async function runDiscovered(discovery: Discovery, options: Options, cx: ToolContext): Promise<ExitStatus> {
   for (const warning of discovery.warnings) cx.stderr.write(warning.text);
   if (discovery.tests.length === 0) {
@@ -64,9 +43,7 @@ async function runDiscovered(discovery: Discovery, options: Options, cx: ToolCon
   if (typeof tests === "number") return tests;
   const signal = interruption(cx);
   const status = await runAndReport(tests, discovery, options, cx, signal);
-  // A failed write is announced a moment later.
-  await new Promise(setImmediate);
-  return signal.aborted ? statusAfter(signal.reason) : status;
+  return (await interruptedStatus(signal)) ?? status;
 }
 
 export function runTests(cx: ToolContext): Promise<ExitStatus> {
@@ -80,7 +57,7 @@ export function runTests(cx: ToolContext): Promise<ExitStatus> {
     if (options.watch) {
       const signal = interruption(cx);
       await (await import("./watch/watch.ts")).watchTests(paths, options, cx, signal);
-      return statusAfter(signal.reason);
+      return (await interruptedStatus(signal)) ?? 0;
     }
     const discovery = await discover(paths, cx, discoverySettings(options, cx));
     return runDiscovered(discovery, options, cx).finally(() => discovery.close());

@@ -1,5 +1,5 @@
 // From the paths on the command line to files, each with the config of its suite.
-import { realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { defaultConfig, withOverrides } from "../runner/config/defaults.ts";
 import { Suites } from "../runner/config/suites.ts";
@@ -7,6 +7,7 @@ import { entriesOf, makeTest, NEVER_SEARCHED } from "../runner/discovery.ts";
 import type { Config } from "../runner/model.ts";
 import type { TestPaths } from "../runner/script/paths.ts";
 import type { DiscoverySettings, RunnerContext } from "../runner/settings.ts";
+import { InputError } from "../support/diagnostics.ts";
 
 export interface Candidate {
   /** As messages name it. */
@@ -45,7 +46,7 @@ export async function findCandidates(
 
   async function add(name: string, isNamed: boolean): Promise<void> {
     const path = resolve(cx.cwd, name);
-    const status = statSync(path, { throwIfNoEntry: false });
+    const status = existsSync(path) ? statSync(path) : undefined;
     const real = status ? realpathSync(path) : path;
     if (!status?.isDirectory()) {
       const isWanted = isNamed || (status?.isFile() && /\.(?:mir|ll)$/.test(name) && !byRealPath.has(real));
@@ -67,6 +68,10 @@ export async function findCandidates(
   try {
     for (const path of paths) await add(path, true);
     return [...byRealPath.values()];
+  } catch (error) {
+    if (!(error instanceof InputError) || !suites.python) throw error;
+    const note = { severity: "note", message: "with --llc-binary=PATH, no config is read" } as const;
+    throw new InputError(error.message, error.diagnostic.range, [note]);
   } finally {
     await suites.python?.close();
   }

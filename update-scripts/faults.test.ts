@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { test } from "node:test";
 import { folderOf, MIRLIT, mirFunction, STALE, until } from "./update.testkit.ts";
 
@@ -57,6 +57,17 @@ test("on Ctrl-C, llc is ended and the file stays", async (t) => {
   await until(() => hasEnded(folder));
 });
 
+test("when the output is closed, llc is ended", async (t) => {
+  const llc = `#!/bin/sh\nif grep -q hang; then ${HANG}; fi\nuntil [ -e pid ]; do sleep 0.05; done\n${PRINT}`;
+  const folder = folderOf(t, { "a.mir": STALE, "b.mir": `${STALE}# hang\n`, llc });
+  const child = spawn(process.execPath, [MIRLIT, "update", "--diff", "-j2", "--llc-binary=./llc", "."], {
+    cwd: folder.cwd,
+  });
+  child.stdout.destroy();
+  assert.deepEqual(await once(child, "exit"), [141, null]);
+  await until(() => hasEnded(folder));
+});
+
 test("a file that is saved meanwhile keeps what was saved", async (t) => {
   const folder = folderOf(t, { "a.mir": STALE, llc: `#!/bin/sh\n${PRINT}echo '# saved' >> a.mir\n` });
   const { status, stderr } = await folder.mirlit("update", "--llc-binary=./llc", "a.mir");
@@ -76,6 +87,7 @@ test("when there is no room for the new text, the file stays and no draft is lef
 test("one bad file stops no other", async (t) => {
   const latin1 = Buffer.from(`${STALE}# caf\xe9\n`, "latin1");
   const folder = folderOf(t, { "a.mir": latin1, "b.mir": STALE.replace("COPY %0", "NOPE"), "c.mir": STALE });
+  symlinkSync("loop.mir", folder.path("loop.mir"));
   const { status, stdout, stderr } = await folder.mirlit("update", "missing.mir", ".");
   assert.match(stderr, /cannot read 'missing.mir'[^]*a.mir:10:6: error: this is not UTF-8[^]*b.mir:8:\d+: /);
   assert.deepEqual([status, stdout, readFileSync(folder.path("a.mir"))], [1, "updated: c.mir\n", latin1]);

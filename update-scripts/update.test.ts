@@ -134,3 +134,46 @@ test("a failing generated test names its cure, and --update applies it to that t
   assert.equal(folder.read("b.mir"), byHand);
   assert.equal((await folder.mirlit("a.mir")).status, 0);
 });
+
+test("a test that is updated passes and stays as it is, whatever its layout", async (t) => {
+  const blocks = mirFunction("g").replace("    $x0", "  bb.1:\n$&");
+  const indented = (from, to) => `${RUN}\n${(mirFunction("f") + blocks).replace(from, to)}`;
+  const files = {
+    "deep.mir": indented(/^ /gm, "     "),
+    "shallow.mir": indented(/^ /gm, ""),
+    "comment.mir": indented(/^---/gm, "--- # a remark"),
+    "bare.mir": indented("---\n", ""),
+    "define.mir": `# DEFINE: %{llc} = llc\n${indented("", "").replace(" llc ", " %{llc} ")}`,
+  };
+  const folder = folderOf(t, files);
+  assert.equal((await folder.mirlit("update", "-j1", ...Object.keys(files))).stderr, "5 updated\n");
+  for (const name of Object.keys(files)) assert.equal(folder.read(name).match(/CHECK-LABEL/g)?.length, 2, name);
+  assert.equal((await folder.mirlit("update", "-j1", ".")).stderr, "5 up to date\n");
+  assert.equal((await folder.mirlit("-j1", ".")).status, 0);
+});
+
+test("a function that gets no checks is named", async (t) => {
+  const folder = folderOf(t, {
+    "a.mir": `${RUN}\n${mirFunction("f").replace("...\n", "")}${mirFunction("g")}`,
+    "b.ll": `${RUN.replace("#", ";")}\ndefine void @f() { ret void }\ndefine void @g() {\n  ret void\n}\n`,
+    llc: `#!/bin/sh\ncat <<'END'\n${mirFunction("f")}${mirFunction("g")}END\n`,
+  });
+  const { stderr } = await folder.mirlit("update", "--llc-binary=./llc", "a.mir", "b.ll");
+  assert.match(stderr, /a.mir:9:1: warning: 'g' is not updated[^]*b.ll:3:1: warning: 'g' is not updated/);
+});
+
+test("a RUN line may name a standard stream or a temporary file, and one that stores its output is passed over", async (t) => {
+  const runs = [
+    "-o /dev/stdout | FileCheck %s --check-prefix=A",
+    "-o=/dev/stderr 2>&1 | FileCheck %s --check-prefix=B",
+    "-remarks %t.yaml | FileCheck %s --check-prefix=C",
+    "-o %t && cat %t | FileCheck %s --check-prefix=D",
+  ];
+  const folder = folderOf(t, {
+    "a.mir": runs.map((each) => `# RUN: llc -mtriple=aarch64 %s ${each}\n`).join("") + mirFunction("f"),
+    llc: `#!/bin/sh\ncase "$2 $3" in "-o -" | "-o=- "*) ;; -remarks*) : > "$3" ;; *) exit 1 ;; esac\ncat\n`,
+  });
+  const { stderr } = await folder.mirlit("update", "-v", "--llc-binary=./llc", "a.mir");
+  assert.match(stderr, /^a.mir:4: no checks are generated for this RUN line$/m);
+  assert.deepEqual(folder.read("a.mir").match(/\w-LABEL/g), ["A-LABEL", "B-LABEL", "C-LABEL"]);
+});

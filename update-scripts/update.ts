@@ -1,8 +1,8 @@
 // `mirlit update`
-import { constants } from "node:os";
 import { toolChoice } from "../runner/config/defaults.ts";
 import { SUITE_OPTIONS, suiteSettings } from "../runner/options.ts";
 import { InputError } from "../support/diagnostics.ts";
+import { interruptedStatus, interruption } from "../support/interruption.ts";
 import { formatHelp, type OptionTable, type OptionValues, parseOptions } from "../support/options.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../support/tool.ts";
 import { findCandidates } from "./candidates.ts";
@@ -85,12 +85,11 @@ export function update(cx: ToolContext): Promise<ExitStatus> {
     };
     const candidates = await findCandidates(paths, cx, settings, binary === undefined);
 
-    const trapped = cx.host?.trapInterrupts();
-    trapped?.addEventListener("abort", () => interrupt.abort(trapped.reason));
-    const tally = await updateFiles(candidates, request, cx, interrupt.signal);
-    if (interrupt.signal.aborted) {
-      cx.stderr.write("interrupted: files that are not listed as updated are as they were\n");
-      return -constants.signals[interrupt.signal.reason as NodeJS.Signals];
+    const tally = await updateFiles(candidates, request, cx, interruption(cx, interrupt));
+    const status = await interruptedStatus(interrupt.signal);
+    if (status !== undefined) {
+      if (status < 0) cx.stderr.write("interrupted: files that are not listed as updated are as they were\n");
+      return status;
     }
     const missing = options.function.find((name) => !tally.functionsSeen.has(name));
     if (missing !== undefined && tally.failed.length === 0 && !request.review?.hasQuit) {

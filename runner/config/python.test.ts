@@ -55,6 +55,11 @@ lit_config.load_config(config, os.path.join(config.test_source_root, "lit.cfg.py
     assert.equal(status, 2);
     assert.match(stderr, /lit.cfg:5: NameError/);
   });
+
+  test("a config that fails without its site config says so", async () => {
+    const folder = folderWith({ "lit.cfg.py": "config.from_the_build", "lit.site.cfg.py.in": "" });
+    assert.match((await run(folder, ["."], ENV)).stderr, /needs the site config .* Pass --build-dir/);
+  });
 });
 
 test("without Python, the error says what is needed", async () => {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -83,8 +84,19 @@ test("SIGTERM ends the tests, reports what has finished, and leaves nothing", as
 });
 
 test("a closed pipe ends the run quietly", async () => {
-  const { child, done } = startNode(folderWith({ "a.test": "RUN: sleep 60" }), [COMMAND, "."]);
+  const TMPDIR = folderWith({});
+  const { child, done } = startNode(folderWith({ "a.test": "RUN: sleep 60" }), [COMMAND, "."], { TMPDIR });
   child.stdout.destroy();
   const { status, stderr } = await done;
-  assert.deepEqual([status, stderr], [141, ""]);
+  assert.deepEqual([status, stderr, readdirSync(TMPDIR)], [141, "", []]);
+});
+
+test("output to a full disk is an error of one line", { skip: !existsSync("/dev/full") }, () => {
+  const cwd = folderWith({ "a.test": "RUN: sleep 60" });
+  for (const arg of [".", "--help"]) {
+    const command = ["-c", 'exec "$@" > /dev/full', "sh", process.execPath, COMMAND, arg];
+    const { status, stderr } = spawnSync("sh", command, { cwd, encoding: "utf8" });
+    assert.notEqual(status, 0);
+    assert.match(stderr, /^mirlit: error: cannot write .*no space left on device.*\n$/i);
+  }
 });

@@ -1,14 +1,13 @@
 // From a test's file to its result.
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, parse } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
-import { systemReason } from "../../support/files.ts";
 import { callsOf } from "../lint/calls.ts";
 import { lintCalls, lintScript } from "../lint/script.ts";
 import { type Config, type Result, VERDICTS } from "../model.ts";
 import { isExpectedToFail, unsupportedResult } from "../script/applicability.ts";
 import { parseScript, readTestFile, requireRunLine, type Script } from "../script/parse.ts";
-import { temporaryBase } from "../script/paths.ts";
+import { makeTemporaryFolder, temporaryBase } from "../script/paths.ts";
 import { expandScript, type RunLine } from "../script/substitute.ts";
 import { quote } from "../shell/quote.ts";
 import { PROCESS_ID } from "../system.ts";
@@ -20,13 +19,13 @@ import type { Job } from "./protocol.ts";
 const knownFolders = new Set<string>();
 
 /** A test that names no temporary file can run in a folder that cannot be written. */
-function makeOutputFolder(folder: string, isNamed: boolean): void {
+function makeOutputFolder(job: Job, isNamed: boolean): void {
+  const folder = dirname(job.execPath);
   if (!isNamed && knownFolders.has(folder)) return;
   try {
-    mkdirSync(folder, { recursive: true });
+    makeTemporaryFolder(job);
   } catch (error) {
-    if (isNamed || !existsSync(dirname(folder)))
-      throw new InputError(`cannot create '${folder}': ${systemReason(error)}`);
+    if (isNamed || !existsSync(folder)) throw error;
   }
   knownFolders.add(folder);
 }
@@ -50,11 +49,10 @@ async function runScript(
     ...lintCalls(script, callsOf(expanded, job, config), config).map((each) => toWarning(each, "/")),
   );
   const lines = config.perTestCoverage ? withProfileNames(expanded, job) : expanded;
-  const base = temporaryBase(job);
   const usesTemporaries = lines.some(({ command }) => command.includes("/Output"));
-  makeOutputFolder(dirname(base), usesTemporaries);
+  makeOutputFolder(job, usesTemporaries);
   if (usesTemporaries && config.timeout) worker.setDeadline(0, "");
-  const unlock = usesTemporaries ? await lockTemporaries(base, worker.processes.scratch) : undefined;
+  const unlock = usesTemporaries ? await lockTemporaries(temporaryBase(job), worker.processes.scratch) : undefined;
 
   const allowedAttempts = 1 + (script.retries ?? config.retries ?? 0);
   const earlierAttempts: string[] = [];

@@ -66,6 +66,7 @@ export async function execute(
   const queue = new TestQueue(tests, discovery.parallelismGroups);
   const results = new Map<Test, Result>();
   const workers: Worker[] = [];
+  const reportErrors: unknown[] = [];
   let failures = 0;
   let stoppedBy: Run["stoppedBy"];
 
@@ -78,7 +79,13 @@ export async function execute(
   function onResult(test: Test, result: Result): void {
     if (stoppedBy) return;
     results.set(test, result);
-    report?.({ test, result });
+    try {
+      report?.({ test, result });
+    } catch (error) {
+      // It is the caller's own code, and here it would be uncaught.
+      reportErrors.push(error);
+      stop("signal");
+    }
     if (result.verdict.isFailure && ++failures === maxFailures) stop("maxFailures");
   }
 
@@ -123,6 +130,7 @@ export async function execute(
     await Promise.all(workers.map((worker) => worker.stop()));
     rmSync(scratch, { recursive: true, force: true, maxRetries: 2 });
   }
+  if (reportErrors.length > 0) throw reportErrors[0];
   const skipped: Result = { verdict: VERDICTS.SKIPPED, output: "" };
   return { outcomes: tests.map((test) => ({ test, result: results.get(test) ?? skipped })), stoppedBy };
 }

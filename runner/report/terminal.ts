@@ -1,7 +1,7 @@
 // What only a terminal gets: a progress line, colour, a diff, and the command that runs a failed test again.
 import { relative } from "node:path";
 import type { Ora } from "ora";
-import type { ToolContext } from "../../support/tool.ts";
+import { type ToolContext, wantsColour } from "../../support/tool.ts";
 import { isGeneratedFile } from "../../update-scripts/generated.ts";
 import type { Outcome } from "../model.ts";
 import { type Options, SUITE_OPTIONS } from "../options.ts";
@@ -42,8 +42,8 @@ export class Progress {
   }
 }
 
-export function paint(colour: "red" | "green", text: string, { env }: ToolContext): string {
-  return env.NO_COLOR || env.TERM === "dumb" ? text : `\x1b[${colour === "red" ? 31 : 32}m${text}\x1b[0m`;
+export function paint(colour: "red" | "green", text: string, cx: ToolContext): string {
+  return wantsColour(cx) ? `\x1b[${colour === "red" ? 31 : 32}m${text}\x1b[0m` : text;
 }
 
 function nearby(path: string, cwd: string): string {

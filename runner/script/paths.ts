@@ -1,6 +1,8 @@
 // The substitutions that every test has: %s, %t and their kin.
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { basename, delimiter, dirname, join, sep } from "node:path";
+import { InputError } from "../../support/diagnostics.ts";
+import { systemReason } from "../../support/files.ts";
 import type { Config, Test } from "../model.ts";
 import { QuoteTracker } from "../shell/quote.ts";
 
@@ -11,6 +13,15 @@ export const PERCENT = "\uFDD0";
 
 export function temporaryBase({ execPath }: TestPaths): string {
   return `${dirname(execPath)}/Output/${basename(execPath)}`;
+}
+
+export function makeTemporaryFolder(test: TestPaths): void {
+  const folder = dirname(temporaryBase(test));
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    throw new InputError(`cannot create '${folder}': ${systemReason(error)}`);
+  }
 }
 
 const NAMED: Readonly<Record<string, (test: TestPaths) => string>> = {

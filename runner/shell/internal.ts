@@ -2,7 +2,7 @@
 import { InputError } from "../../support/diagnostics.ts";
 import type { ExitStatus } from "../../support/tool.ts";
 import type { RunLine } from "../script/substitute.ts";
-import { parseCommandLine, type Step } from "./parse.ts";
+import { parseRunLine, type Step } from "./parse.ts";
 import { runPipeline } from "./pipeline.ts";
 import { type CommandResult, type Shell, ShellError } from "./state.ts";
 import { type LineLog, transcript } from "./transcript.ts";
@@ -18,15 +18,6 @@ export interface ScriptRun {
 export interface ScriptControl {
   readonly onLine: (line: RunLine) => void;
   readonly isOutOfTime: () => boolean;
-}
-
-export function parseRunLine({ label, command, range }: RunLine): Step[] {
-  try {
-    return parseCommandLine(command);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    throw new InputError(`shell parser error on ${label}: ${command}\n${error.message}`, range);
-  }
 }
 
 async function runSteps(

@@ -1,5 +1,6 @@
 // The syntax of lit's internal shell. It has no variables, subshells or comments: `$x` and `(` are plain text.
 import { InputError } from "../../support/diagnostics.ts";
+import type { RunLine } from "../script/substitute.ts";
 
 export interface Word {
   readonly text: string;
@@ -70,6 +71,16 @@ export function tokenize(line: string): (Word | string)[] {
   }
 }
 
+/** Splits at spaces alone, so `a|b` is one word. */
+export function splitWords(line: string): string[] {
+  const words = line.match(/(?:'[^']*'|"(?:[^"\\]|\\[^])*"|\\[^]|\S)+/g) ?? [];
+  return words.map((word) =>
+    tokenize(word)
+      .map((token) => (typeof token === "string" ? token : token.text))
+      .join(""),
+  );
+}
+
 export function parseCommandLine(line: string): Step[] {
   const tokens = tokenize(line);
   const steps: Step[] = [];
@@ -106,4 +117,13 @@ export function parseCommandLine(line: string): Step[] {
     if (at === tokens.length) break;
   }
   return steps;
+}
+
+export function parseRunLine({ label, command, range }: RunLine): Step[] {
+  try {
+    return parseCommandLine(command);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(`shell parser error on ${label}: ${command}\n${error.message}`, range);
+  }
 }

@@ -1,4 +1,5 @@
 // Works out what a command runs: takes off `env` and `not`, and decides between a built-in and a program.
+import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { mirlit } from "../../config/tools.ts";
 import type { ExitStatus, ToolContext } from "../../support/tool.ts";
@@ -125,6 +126,9 @@ export function planStage(invocation: Invocation, command: Command, isAlone: boo
   if (shell.config.shell === "internal" && Object.hasOwn(BUILTINS, word) && (isAlone || word !== "echo")) {
     return shellBuiltin(invocation, command, isAlone, shell);
   }
+  // As in lit, `cd` checks nothing, and the next program cannot start. A built-in tool must not get by.
+  if (!existsSync(shell.cwd))
+    throw new ShellError(`Could not create process (${word}) due to: there is no folder '${shell.cwd}'`);
   const isSubcommand = word === "mirlit" && (subcommand === "llc" || subcommand === "FileCheck");
   const program = programFor(invocation, shell);
   if (!isSubcommand || typeof program === "string") return { ...invocation, command, name: basename(word), program };

@@ -98,9 +98,12 @@ export class Processes {
 
   /** Resolves once the program has exited and its output has been read. */
   run(given: Launch): Promise<ExitStatus> {
+    const { path, config } = given;
+    // A shim leads to the chosen tool, so a script that stands in for that tool would call itself.
+    const shims = path === config.llc || path === config.filecheck ? "" : `${shimFolder(this.scratch, config)}:`;
     const env = {
       ...given.env,
-      PATH: `${shimFolder(this.scratch, given.config)}:${given.env.PATH ?? ""}`,
+      PATH: shims + (given.env.PATH ?? ""),
       [WARNINGS_VARIABLE]: `${this.scratch}/warnings`,
     };
     const launch = { ...given, env };

@@ -43,7 +43,9 @@ export function shimFolder(scratch: string, config: Config): string {
     if (choice === "external") continue;
     const builtIn = [NODE, packagePath("dist/mirlit.js"), ...(name === "mirlit" ? [] : [name])];
     const command = (choice === "builtin" ? builtIn : [choice]).map(quote).join(" ");
-    writeFileSync(`${folder}/${name}`, `#!/bin/sh\nexec ${command} "$@"\n`, { mode: 0o755 });
+    // The chosen program may be a script that calls the tool by its name, and must not find itself.
+    const leave = choice === "builtin" ? "" : `PATH=\${PATH#${quote(`${folder}:`)}}\n`;
+    writeFileSync(`${folder}/${name}`, `#!/bin/sh\n${leave}exec ${command} "$@"\n`, { mode: 0o755 });
   }
   folders.set(key, folder);
   return folder;

@@ -1,5 +1,5 @@
 // The files that a test's result depends on.
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
 import { programOf } from "../config/programs.ts";
@@ -12,7 +12,7 @@ function wordsOf(test: Test): string[] {
   try {
     return expandScript(parseScript(readTestFile(test.sourcePath)), test, test.config)
       .flatMap(({ command }) => tokenize(command))
-      .flatMap((token) => (typeof token === "string" ? [] : token.text.slice(token.text.indexOf("=") + 1)));
+      .flatMap((token) => (typeof token === "string" ? token : token.text.split(/=(.*)/s, 2)));
   } catch (error) {
     if (error instanceof InputError) return [];
     throw error;
@@ -20,13 +20,15 @@ function wordsOf(test: Test): string[] {
 }
 
 /** What tests write must not start them again. */
+function outputsAmong(words: readonly string[]): Set<string> {
+  return new Set(
+    words.filter((word, index) => /\/Output(?:\/|$)/.test(word) || /^--?o$|^[\d&]*>/.test(words[index - 1] ?? "")),
+  );
+}
+
+/** One under `Inputs` may have yet to be written. */
 function isInput(word: string): boolean {
-  if (!isAbsolute(word) || /\/Output(?:\/|$)/.test(word)) return false;
-  try {
-    return statSync(word).isFile();
-  } catch {
-    return false;
-  }
+  return isAbsolute(word) && (existsSync(word) ? statSync(word).isFile() : word.includes("/Inputs/"));
 }
 
 export function inputsOf({ test, result }: Outcome): string[] {
@@ -35,6 +37,7 @@ export function inputsOf({ test, result }: Outcome): string[] {
     ? programOf("llc", test.config)
     : undefined;
   const described = result.attachments?.filter(({ kind }) => kind === "inputs").flatMap(({ data }) => data as string[]);
-  const files = [...[...words, llc ?? ""].filter(isInput), ...(described ?? [])];
+  const outputs = outputsAmong(words);
+  const files = [...[...words, llc ?? ""].filter((word) => !outputs.has(word) && isInput(word)), ...(described ?? [])];
   return [test.sourcePath, ...test.config.files, ...files].map((path) => resolve(path));
 }

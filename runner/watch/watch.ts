@@ -1,24 +1,31 @@
 // `mirlit --watch`: runs the tests, then those that each saved file affects, until it is interrupted.
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, extname, resolve } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, extname, join, resolve } from "node:path";
+import { DEFAULT_SUITE } from "../../config/default-suite.ts";
 import { InputError, render } from "../../support/diagnostics.ts";
 import type { ToolContext } from "../../support/tool.ts";
-import { discover, NEVER_SEARCHED } from "../discovery.ts";
+import { discover, isFolder, NEVER_SEARCHED } from "../discovery.ts";
 import type { Outcome } from "../model.ts";
 import { discoverySettings, type Options } from "../options.ts";
 import { runAndReport } from "../run-and-report.ts";
 import { filterTests } from "../selection.ts";
-import { Changes } from "./changes.ts";
+import { Changes, presentEntries } from "./changes.ts";
 import { inputsOf } from "./inputs.ts";
 
 const CONFIG_NAME = /\.cfg(?:\.py)?$|^mirlit\.config\./;
 
+function isSearched(name: string): boolean {
+  return !name.startsWith(".") && !NEVER_SEARCHED.has(name) && name !== "node_modules";
+}
+
 class Watch {
-  readonly changes = new Changes();
+  readonly changes = new Changes((path) => this.#matters(path));
   /** From a file to the source paths of the tests that read it. It only grows: a failed test may not read them all. */
   readonly #readers = new Map<string, Set<string>>();
   readonly #seenTests = new Set<string>();
-  readonly #suffixes = new Set([".mir"]);
+  readonly #suffixes = new Set<string>(DEFAULT_SUITE.suffixes);
+  /** Where a new test may appear. */
+  readonly #testFolders = new Set<string>();
 
   add(outcome: Outcome): void {
     const { sourcePath, config } = outcome.test;
@@ -32,14 +39,35 @@ class Watch {
     }
   }
 
+  watchTestFolder(folder: string): void {
+    this.#testFolders.add(folder);
+    this.changes.watch(folder);
+  }
+
+  #watchTree(folder: string): void {
+    this.watchTestFolder(folder);
+    for (const entry of presentEntries(folder)) {
+      if (entry.isDirectory() && isSearched(entry.name)) this.#watchTree(join(folder, entry.name));
+    }
+  }
+
+  /** With the configs above it, which no test names as long as they do not load. */
+  watchInput(path: string): void {
+    if (isFolder(path)) this.#watchTree(path);
+    else this.changes.watch(dirname(path));
+    for (let folder = dirname(path); folder !== dirname(folder); folder = dirname(folder)) {
+      if (presentEntries(folder).some(({ name }) => CONFIG_NAME.test(name))) this.changes.watch(folder);
+    }
+  }
+
   /** A new folder is watched from here on. */
-  matters(path: string): boolean {
+  #matters(path: string): boolean {
     const name = basename(path);
     if (this.#readers.has(path)) return true;
-    if (name.startsWith(".") || NEVER_SEARCHED.has(name)) return false;
-    if (!statSync(path, { throwIfNoEntry: false })?.isDirectory())
-      return CONFIG_NAME.test(name) || this.#suffixes.has(extname(name));
-    this.changes.watch(path);
+    if (!isSearched(name)) return false;
+    if (!isFolder(path)) return CONFIG_NAME.test(name) || this.#suffixes.has(extname(name));
+    if (!this.#testFolders.has(dirname(path))) return false;
+    this.#watchTree(path);
     return true;
   }
 
@@ -69,7 +97,7 @@ export async function watchTests(
       saved.clear();
       if (tests.length === 0) return false;
       // Before the run, so that a save during it counts.
-      for (const test of tests) state.changes.watch(dirname(test.sourcePath));
+      for (const test of tests) state.watchTestFolder(dirname(test.sourcePath));
       await runAndReport(tests, { ...discovery, tests }, options, cx, signal, (outcome) => state.add(outcome));
       return true;
     } finally {
@@ -78,9 +106,7 @@ export async function watchTests(
   }
 
   try {
-    for (const path of paths.map((each) => resolve(cx.cwd, each))) {
-      state.changes.watch(statSync(path, { throwIfNoEntry: false })?.isDirectory() ? path : dirname(path));
-    }
+    for (const path of paths) state.watchInput(resolve(cx.cwd, path));
     while (!signal.aborted) {
       const hasTold = await runAffected().catch((error: unknown) => {
         if (!(error instanceof InputError)) throw error;
@@ -88,10 +114,7 @@ export async function watchTests(
         return true;
       });
       if (hasTold && !signal.aborted) cx.stdout.write("\nWatching for changes. Ctrl-C ends this.\n");
-      let fresh: string[] = [];
-      while (fresh.length === 0 && !signal.aborted)
-        fresh = (await state.changes.next(signal)).filter((path) => state.matters(path));
-      for (const path of fresh) saved.add(path);
+      for (const path of await state.changes.next(signal)) saved.add(path);
     }
   } finally {
     state.changes.close();

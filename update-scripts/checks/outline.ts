@@ -26,18 +26,19 @@ export type Section =
   | FunctionSection
   /** The embedded IR module. Checks in it are dropped. */
   | { readonly kind: "module"; readonly lines: readonly TestLine[] }
-  | { readonly kind: "between"; readonly lines: readonly TestLine[] }
-  /** Functions that LLVM's script takes for the rest of the one before. */
-  | { readonly kind: "unreached"; readonly lines: readonly TestLine[] };
+  /** It may hold functions that LLVM's script takes for the rest of the one before. */
+  | { readonly kind: "between"; readonly lines: readonly TestLine[] };
 
 const MIR_NAME = /^ *name: *('(?:[^']|'')*'|"[^"]*"|[^\s#,]+)/;
 const IR_DEFINITION = /^\s*define\s[^@]*@("[^"]*"|[\w.$-]+)\s*\(/;
+/** A file's first document may lack its `---`. */
+const FUNCTION_START = new RegExp(`^(?=name:)${MIR_NAME.source}|${IR_DEFINITION.source}`);
 const BODY_KEY = /^ *body: *\|/;
 const BLOCK_LABEL = /^ *bb\.\d.*:$/;
 const BEFORE_INSTRUCTIONS = /^ *(;|bb.\d.*: *$|[a-z]+:( |$)|$)/;
 const COMMENT_OR_BLANK = /^ *(;|$)/;
 
-const startsDocument = (text: string): boolean => /^---[| ]*$/.test(text);
+const startsDocument = (text: string): boolean => /^---(?:[| ]*| +#.*)$/.test(text);
 const endsDocument = (text: string): boolean => text.trim() === "...";
 
 function linesOf(test: SourceFile): TestLine[] {
@@ -82,13 +83,13 @@ export function outline(test: SourceFile): Section[] {
     const end = find(isSingleBlock ? checksAt + 1 : checksAt, endsDocument) + 1;
     const nextDocument = find(checksAt, startsDocument);
     takeFunction(name, checksAt, isSingleBlock, Math.min(end, nextDocument));
-    if (nextDocument < end) sections.push({ kind: "unreached", lines: takeUntil(end) });
+    if (nextDocument < end) sections.push({ kind: "between", lines: takeUntil(end) });
   };
 
   while (start < lines.length) {
     sections.push({
       kind: "between",
-      lines: takeUntil(find(start, (text) => startsDocument(text) || IR_DEFINITION.test(text))),
+      lines: takeUntil(find(start, (text) => startsDocument(text) || FUNCTION_START.test(text))),
     });
     if (start === lines.length) break;
     const name = IR_DEFINITION.exec(lines[start].text)?.[1];
@@ -103,5 +104,7 @@ export function outline(test: SourceFile): Section[] {
 }
 
 export function functionNameOn(line: TestLine): string | undefined {
-  return MIR_NAME.exec(line.text)?.[1];
+  const [, mirName, irName] = FUNCTION_START.exec(line.text) ?? [];
+  const name = mirName ?? irName;
+  return name && unquoteName(name);
 }

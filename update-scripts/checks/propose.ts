@@ -1,6 +1,7 @@
 // Runs a test's llc commands, and works out its new checks.
 import { dirname } from "node:path";
 import { parseScript } from "../../runner/script/parse.ts";
+import { makeTemporaryFolder, temporaryBase } from "../../runner/script/paths.ts";
 import { quote } from "../../runner/shell/quote.ts";
 import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
 import type { SourceRange } from "../../support/source.ts";
@@ -47,6 +48,13 @@ export async function proposeChecks(
   if (runs.length === 0) return leftAlone(file, "no RUN line has the form 'llc … | FileCheck …'");
   const untargeted = runs.find((run) => run.program !== "builtin" && !namesTarget(run, script));
   if (untargeted) return leftAlone(file, "neither this RUN line nor the module names a triple", untargeted.range);
+
+  for (const { keyword, range } of script.directives) {
+    if (keyword !== "RUN:" || runs.some((run) => run.range === range)) continue;
+    trace(`${source.name}:${source.lineAt(range.start).number}: no checks are generated for this RUN line`);
+  }
+  const temporaries = dirname(temporaryBase(test));
+  if (runs.some(({ args }) => args.some((arg) => arg.includes(temporaries)))) makeTemporaryFolder(test);
 
   const outputs: RunOutput[] = [];
   for (const { program, args, prefixes, range } of runs) {

@@ -4,6 +4,7 @@ import type { SourceFile } from "../../support/source.ts";
 import { unreachable } from "../../support/unreachable.ts";
 import { checkBlock, choosePrefixes, type RunOutput } from "./blocks.ts";
 import { authorshipOf, type HeaderRequest, headerFor } from "./header.ts";
+import { indentedToFit } from "./indentation.ts";
 import { checksAmong, END_OF_FUNCTION, isSeparator, notGenerated, type OldCheck } from "./old-checks.ts";
 import { type FunctionSection, functionNameOn, outline, type Section, type TestLine } from "./outline.ts";
 
@@ -51,38 +52,32 @@ export function rewriteChecks(test: SourceFile, runs: readonly RunOutput[], opti
 
 function rewriteSection(section: Section, job: Job): Edit {
   const before = section.lines.map((line) => line.raw).join("");
-  const without = (dropped: (line: TestLine) => boolean): string => print(section.lines, dropped, job);
   switch (section.kind) {
     case "function":
       return { functionName: section.name, before, ...rewriteFunction(section, job) };
     case "between":
-      return { before, after: without(() => false), warnings: [] };
+      return { before, after: print(section.lines, job), warnings: unreachedWarnings(section.lines, job) };
     case "module": {
       const checks = checksAmong(section.lines, job.prefixes);
       const dropped = new Set(checks.map((check) => check.line));
-      return {
-        before,
-        after: without((line) => dropped.has(line) || isSeparator(line)),
-        warnings: checks.map(lossWarning),
-      };
+      const kept = section.lines.filter((line) => !dropped.has(line) && !isSeparator(line));
+      return { before, after: print(kept, job), warnings: checks.map(lossWarning) };
     }
-    case "unreached":
-      return { before, after: without(() => false), warnings: section.lines.flatMap(unreachedWarning) };
     default:
       return unreachable(section);
   }
 }
 
-function print(lines: readonly TestLine[], dropped: (line: TestLine) => boolean, job: Job): string {
+function print(lines: readonly TestLine[], job: Job): string {
   return lines
-    .filter((line) => line.text !== job.header && !dropped(line))
+    .filter((line) => line.text !== job.header)
     .map(({ text, raw }) => text + (/\r?\n/.exec(raw)?.[0] ?? job.lineEnding))
     .join("");
 }
 
 function rewriteFunction(section: FunctionSection, job: Job): Pick<Edit, "after" | "warnings"> {
   const { name, lines, checksAt } = section;
-  const warnings: Diagnostic[] = [];
+  const warnings = unreachedWarnings(lines.slice(1), job);
   const warn = (message: string): void =>
     void warnings.push({ severity: "warning", message, range: section.nameLine.range });
 
@@ -95,7 +90,7 @@ function rewriteFunction(section: FunctionSection, job: Job): Pick<Edit, "after"
   } else if (blocks.size === 0) {
     warn(`llc printed no function '${name}', so its checks stay as they are`);
   }
-  if (blocks.size === 0) return { after: print(lines, () => false, job), warnings };
+  if (blocks.size === 0) return { after: print(lines, job), warnings };
 
   const replaced = checksAmong(lines, job.prefixes).filter((check) => !conflicting.has(check.prefix));
   const written: string[] = [];
@@ -114,12 +109,11 @@ function rewriteFunction(section: FunctionSection, job: Job): Pick<Edit, "after"
   }
 
   const dropped = new Set(replaced.map((check) => check.line));
-  const isDropped = (line: TestLine): boolean => dropped.has(line) || isSeparator(line);
+  const isKept = (line: TestLine): boolean => !dropped.has(line) && !isSeparator(line);
+  const [above, below] = [lines.slice(0, checksAt).filter(isKept), lines.slice(checksAt).filter(isKept)];
+  const checks = indentedToFit(written, above, below).map((line) => line + job.lineEnding);
   return {
-    after:
-      print(lines.slice(0, checksAt), isDropped, job) +
-      written.map((line) => line + job.lineEnding).join("") +
-      print(lines.slice(checksAt), isDropped, job),
+    after: print(above, job) + checks.join("") + print(below, job),
     warnings: [...warnings, ...lostChecks(section, replaced, written, job).map(lossWarning)],
   };
 }
@@ -153,9 +147,15 @@ function lossWarning({ line }: OldCheck): Diagnostic {
   };
 }
 
-function unreachedWarning(line: TestLine): Diagnostic[] {
-  const name = functionNameOn(line);
-  if (name === undefined) return [];
-  const message = `'${name}' is not updated, as in LLVM's script: the function before it must have an instruction and end with '...'`;
-  return [{ severity: "warning", message, range: line.range }];
+/** For functions that have code, and start where no function is looked for. */
+function unreachedWarnings(lines: readonly TestLine[], { runs }: Job): Diagnostic[] {
+  return lines.flatMap((line): Diagnostic[] => {
+    const name = functionNameOn(line);
+    if (name === undefined || !runs.some(({ functions }) => functions.get(name)?.body.length)) return [];
+    const end = line.text.startsWith("name:")
+      ? "have an instruction and end with '...'"
+      : "end with a line that is just '}'";
+    const message = `'${name}' is not updated, as in LLVM's script: the function before it must ${end}`;
+    return [{ severity: "warning", message, range: line.range }];
+  });
 }

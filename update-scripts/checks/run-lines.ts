@@ -4,7 +4,7 @@ import type { Config } from "../../runner/model.ts";
 import type { Script } from "../../runner/script/parse.ts";
 import type { TestPaths } from "../../runner/script/paths.ts";
 import { expandScript, type RunLine } from "../../runner/script/substitute.ts";
-import { type Command, parseCommandLine } from "../../runner/shell/parse.ts";
+import { type Command, parseRunLine } from "../../runner/shell/parse.ts";
 import { findProgram } from "../../runner/shell/shims.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import type { SourceRange } from "../../support/source.ts";
@@ -20,6 +20,7 @@ export interface LlcRun {
 
 /** Of the line as written. With any other line left alone, we rewrite the same prefixes as LLVM's script does. */
 const CHECKED_LLC = /^\s*(?:mirlit +)?llc [^|]*\|\s*(?:mirlit +)?FileCheck /;
+const EXPANDED_LLC = /^(?:mirlit +|\S*\/)?llc [^|]*\|\s*(?:mirlit +|\S*\/)?FileCheck /;
 
 const wordsOf = (command: Command): string[] => command.words.map((word) => word.text);
 
@@ -32,41 +33,46 @@ function prefixesOf(fileCheck: Command): string[] {
   return given.length > 0 ? given.flatMap(([, list]) => list.split(",")) : ["CHECK"];
 }
 
-function programFor(word: string, config: Config, cwd: string): string {
+function programFor(word: string, config: Config, cwd: string): string | undefined {
   if (word === "mirlit") return "builtin";
-  const program = config.llc === "external" ? findProgram(word, cwd, config.environment.PATH) : config.llc;
-  if (program === undefined)
-    throw new InputError("this suite's config gives no llc: pass --llc-binary=PATH or --llc=builtin");
-  return program;
+  return config.llc === "external" ? findProgram(word, cwd, config.environment.PATH) : config.llc;
 }
 
-function llcRun({ command, range }: RunLine, test: TestPaths, config: Config, cwd: string): LlcRun {
-  try {
-    const [llc, fileCheck] = parseCommandLine(command)[0].pipeline;
-    if (!fileCheck) throw new InputError("llc's output must go straight to FileCheck");
-    const [word, ...rest] = wordsOf(llc);
-    const args = rest.slice(basename(word) === "mirlit" ? 1 : 0).filter((arg) => arg !== test.sourcePath);
-    const redirected = llc.redirects.find(({ operator }) => operator === "<")?.target.text;
-    if (redirected !== undefined && redirected !== test.sourcePath) {
-      throw new InputError("llc must read the test itself, since the checks go into its functions");
-    }
-    const language =
-      test.sourcePath.endsWith(".mir") && !args.some((arg) => /^--?x(=|$)/.test(arg)) ? ["-x", "mir"] : [];
-    return {
-      range,
-      program: programFor(word, config, cwd),
-      args: [...args, ...language],
-      prefixes: prefixesOf(fileCheck),
-    };
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(error.message, range) : error;
+/** We read llc's output from a socket, which cannot be opened again by name. */
+function withPlainOutput(args: readonly string[], { redirects }: Command): string[] {
+  const isMerged = redirects.some(({ operator, target }) => operator === "2>&" && target.text === "1");
+  const piped = isMerged ? /^(--?o=)?\/dev\/std(?:out|err)$/ : /^(--?o=)?\/dev\/stdout$/;
+  return args.map((arg, index) =>
+    /^--?o(=|$)/.test(arg.includes("=") ? arg : (args[index - 1] ?? "")) ? arg.replace(piped, "$1-") : arg,
+  );
+}
+
+function llcRun(line: RunLine, test: TestPaths, config: Config, cwd: string): LlcRun[] {
+  const { range } = line;
+  const [llc, fileCheck] = parseRunLine(line)[0].pipeline;
+  if (!fileCheck) return [];
+  const [word, ...rest] = wordsOf(llc);
+  const args = rest.slice(basename(word) === "mirlit" ? 1 : 0).filter((arg) => arg !== test.sourcePath);
+  const redirected = llc.redirects.find(({ operator }) => operator === "<")?.target.text;
+  if (redirected !== undefined && redirected !== test.sourcePath) {
+    throw new InputError("llc must read the test itself, since the checks go into its functions", range);
   }
+  const program = programFor(word, config, cwd);
+  if (program === undefined) {
+    throw new InputError("this suite's config gives no llc: pass --llc-binary=PATH or --llc=builtin", range);
+  }
+  const language = test.sourcePath.endsWith(".mir") && !args.some((arg) => /^--?x(=|$)/.test(arg)) ? ["-x", "mir"] : [];
+  return [{ range, program, args: [...withPlainOutput(args, llc), ...language], prefixes: prefixesOf(fileCheck) }];
 }
 
 export function llcRuns(script: Script, test: TestPaths, config: Config, cwd: string): LlcRun[] {
-  const directives = script.directives.filter(({ keyword, text }) => keyword !== "RUN:" || CHECKED_LLC.test(text));
-  const lines = expandScript({ ...script, directives }, test, { ...config, preamble: [] });
-  return lines.map((line) => llcRun(line, test, config, cwd));
+  const expand = (directives: Script["directives"]): RunLine[] =>
+    expandScript({ ...script, directives }, test, { ...config, preamble: [] });
+  const plain = expand(script.directives.filter(({ keyword, text }) => keyword !== "RUN:" || CHECKED_LLC.test(text)));
+  // LLVM's script does nothing with a test that reaches llc only through substitutions, so there we may go further.
+  const lines =
+    plain.length > 0 ? plain : expand(script.directives).filter(({ command }) => EXPANDED_LLC.test(command));
+  return lines.flatMap((line) => llcRun(line, test, config, cwd));
 }
 
 /** Without a triple a real llc compiles for its host, and the checks would pass on no other. */

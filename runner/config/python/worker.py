@@ -46,6 +46,8 @@ def load_config_file(config, path, lit_config):
         hint = ""
         if IS_STAND_IN and isinstance(error, (ImportError, AttributeError)) and "lit" in str(error):
             hint = f"\nThis config needs lit's own package. {HOW_TO_GET_LIT}"
+        elif config.mirlit_files == [path] and os.path.exists(os.path.join(os.path.dirname(path), "lit.site.cfg.py.in")):
+            hint = "\nThis config needs the site config that a build writes. Pass --build-dir."
         raise Refusal(f"{path}:{line}: {type(error).__name__}: {error}{hint}") from None
     config.finish(lit_config)
 
