@@ -182,7 +182,7 @@ export async function discover(
       configWarnings: totals?.warnings ?? 0,
       parallelismGroups: new Map([...suites.parallelismGroups, ...groups]),
       python,
-      pythonProgram: suites.python?.program,
+      pythonProgram: totals?.executable,
       close: async () => closing ?? python?.close(),
     };
   } catch (error) {

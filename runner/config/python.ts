@@ -34,6 +34,8 @@ export interface PythonTest {
 
 /** What configs have set on `lit_config`. */
 export interface PythonTotals {
+  /** The interpreter itself: the `python3` on PATH is often a slow wrapper. */
+  readonly executable?: string;
   readonly errors: number;
   readonly warnings: number;
   readonly timeout: number;
@@ -57,7 +59,6 @@ interface Reply {
 }
 
 export class PythonWorker {
-  readonly program: string;
   readonly #child: ChildProcess;
   readonly #channel: Duplex;
   readonly #waiting = new Map<number, (reply: Reply) => void>();
@@ -66,7 +67,7 @@ export class PythonWorker {
   #failure: string | undefined;
 
   constructor(cx: RunnerContext, settings: DiscoverySettings) {
-    const program = (this.program = cx.env.MIRLIT_PYTHON || "python3");
+    const program = cx.env.MIRLIT_PYTHON || "python3";
     const setup = JSON.stringify({ ...settings, environment: baseEnvironment(cx, settings) });
     this.#child = spawn(program, [packagePath("runner/config/python/worker.py"), setup], {
       cwd: cx.cwd,

@@ -1,4 +1,5 @@
 """Starts programs for one worker, one at a time, and relays their output. See launcher.ts for why, and the format."""
+import fcntl
 import os
 import select
 import struct
@@ -8,8 +9,10 @@ from _signal import SIGKILL, SIGPIPE, SIGXFSZ  # `signal` would double the start
 
 RUNNING = 1000
 OPEN, DRAINED, GONE = 0, 1, 2
-REPORT_SECONDS = 0.05
+QUIET_SECONDS = 0.05
+REPORT_SECONDS = 0.2
 REPORT_BYTES = 1 << 20
+F_SETPIPE_SZ = 1031
 requests, reports = sys.stdin.buffer, sys.stdout.buffer
 
 
@@ -48,19 +51,29 @@ def signal_group(pid, number):
     return True
 
 
+def enlarge(pipe):
+    try:
+        return fcntl.fcntl(pipe, F_SETPIPE_SZ, REPORT_BYTES)
+    except OSError:
+        return 0
+
+
 def follow(pid, readers):
     exit_notice = os.pidfd_open(pid)
     output = {reader: bytearray() for reader in readers}
     watched = {exit_notice, *readers}
     status = RUNNING
     due = time.monotonic() + REPORT_SECONDS
+    # Most programs end soon, and their output is cheaper to read in one piece than as it is written.
+    if all(map(enlarge, readers)):
+        select.select([0, exit_notice], [], [], QUIET_SECONDS)
     while watched:
         for ready in select.select([0, *watched], [], [], REPORT_SECONDS)[0]:
             if ready == 0:
                 raise BrokenPipeError  # The worker asks for nothing while a program runs, so it has hung up.
             if ready == exit_notice:
                 status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-            elif chunk := os.read(ready, 1 << 16):
+            elif chunk := os.read(ready, 1 << 17):
                 output[ready] += chunk
                 continue
             watched.remove(ready)

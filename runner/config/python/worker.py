@@ -188,6 +188,7 @@ def list_tests(suite_handle, config_handle, path, is_folder):
 
 def totals():
     return dict(
+        executable=sys.executable,
         errors=lit_config.numErrors,
         warnings=lit_config.numWarnings,
         timeout=lit_config.maxIndividualTestTime,
