@@ -6,8 +6,12 @@ import { runTest } from "../runner/execute/run-test.ts";
 import type { Config, Result } from "../runner/model.ts";
 import { Processes } from "../runner/shell/processes.ts";
 
-// Most runs last a few seconds, and Node 20 would spend a third of them optimising code that is only lukewarm.
-if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=1500000");
+// Most runs last a few seconds, and Node 20 would spend half of them optimising code that is only lukewarm.
+// So it optimises later, and inlines only the smallest functions.
+if (process.versions.node.startsWith("20.")) {
+  setFlagsFromString("--interrupt-budget=400000");
+  setFlagsFromString("--max-inlined-bytecode-size-cumulative=0");
+}
 
 /** Once a batch has taken this long, its other tests are better given to whichever worker is free. */
 const BATCH_MILLISECONDS = 30;

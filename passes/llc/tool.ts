@@ -103,11 +103,21 @@ async function readCommandLine(
       `the built-in llc has no pipeline for '${unsupported}': use -run-pass, or LLVM's llc with --llc=PATH`,
     );
   const parse = async (names: readonly string[]): Promise<{ options: LlcOptions; inputs: readonly string[] }> => {
-    const { values, positionals } = parseOptions({ ...UNLISTED_OPTIONS, ...(await optionsOf(names, table)) }, args);
+    const { values, positionals } = parseOptions(await acceptedOptions(names, table), args);
     return { options: values as LlcOptions, inputs: positionals };
   };
   const words = new Set(args.flatMap((arg) => arg.split(/[=,]/)));
   return parse(Object.keys(table).filter((name) => words.has(name))).catch(() => parse(Object.keys(table)));
+}
+
+/** By the names of the passes. In a suite, merging the tables again would take longer than many a file. */
+const accepted = new WeakMap<PassTable, Map<string, OptionTable>>();
+
+async function acceptedOptions(names: readonly string[], table: PassTable): Promise<OptionTable> {
+  const known = accepted.get(table) ?? new Map<string, OptionTable>();
+  const options = known.get(names.join()) ?? { ...UNLISTED_OPTIONS, ...(await optionsOf(names, table)) };
+  accepted.set(table, known.set(names.join(), options));
+  return options;
 }
 
 async function optionsOf(names: readonly string[], table: PassTable): Promise<OptionTable> {

@@ -103,7 +103,13 @@ export function rules(cx: ToolContext, plugins: readonly TargetPlugin[], checkWi
     const source = targetSourceOf(values, cx.cwd);
     const target = await loadTarget({ plugins, triple, march, source, env: cx.env, progress: cx.stderr });
     const loaded = await target.rules();
-    const chosen = filterRules({ rules: loaded.all(), skipped: loaded.skipped() }, values, target.description);
+    // Unpacking the skipped patterns takes as long as the rules, and the table needs only their features' names.
+    const needsSkipped = format !== "tsv" || values.feature.length > 0;
+    const chosen = filterRules(
+      { rules: loaded.all(), skipped: needsSkipped ? loaded.skipped() : [] },
+      values,
+      target.description,
+    );
     if (format === "tsv") {
       writeAll(cx.stdout, formatTsv(chosen.rules));
       return 0;

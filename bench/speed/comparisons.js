@@ -1,0 +1,96 @@
+// Each row prepares a folder and gives two commands: the peer's and mirlit's. Its floor is `asFast` or `asLong`.
+import { rmSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { arithmetic, numericVariables, stringVariables, writeChecks, writeEchoSuite, writeLines } from "./inputs.js";
+import { MIRLIT } from "./measure.js";
+
+const { env } = process;
+const LLVM = ["LLVM_BIN", "LLVM_SRC"];
+
+function runners(args, ownArgs = [], accepts) {
+  const shared = [`-j${availableParallelism()}`, ...args];
+  const lit = ["python3", join(env.LLVM_SRC, "utils/lit/lit.py")];
+  return [{ argv: [...lit, ...shared] }, { argv: [...MIRLIT, ...ownArgs, ...shared], accepts }];
+}
+
+/** Where LLVM's output is wrong, the built-in llc differs on purpose, so a test or two may fail. */
+function nearlyAllPass({ stdout }) {
+  return Number(/^ *Passed *: *\d+ \(([\d.]+)%\)/m.exec(stdout)?.[1]) >= 98;
+}
+
+function fileChecks(pairAt) {
+  return (cwd) => {
+    const args = writeChecks(cwd, 100_000, pairAt);
+    return [{ argv: ["FileCheck", ...args] }, { argv: [...MIRLIT, "FileCheck", ...args] }];
+  };
+}
+
+function besideTableGen(cache, argsFor) {
+  return (cwd) => {
+    const folder = join(env.LLVM_SRC, "lib/Target/AArch64");
+    const includes = ["-I", folder, "-I", join(env.LLVM_SRC, "include")];
+    const peer = { argv: ["llvm-tblgen", "-gen-global-isel", ...includes, join(folder, "AArch64.td")] };
+    const argv = [...MIRLIT, ...argsFor(cwd), "-mtriple=aarch64", `-llvm-src=${env.LLVM_SRC}`];
+    if (cache === "cached") return [peer, { argv, warmUp: argv }];
+    const MIRLIT_CACHE = join(cwd, "cache");
+    return [
+      peer,
+      { argv, env: { MIRLIT_CACHE }, before: () => rmSync(MIRLIT_CACHE, { recursive: true, force: true }) },
+    ];
+  };
+}
+
+function selectSmallFile(cwd) {
+  const lines = arithmetic(10).map((line) => line.replace(":_(", ":gpr("));
+  lines.splice(2, 0, "legalized: true", "regBankSelected: true");
+  return ["llc", "-run-pass=instruction-select", writeLines(cwd, "small.mir", lines)];
+}
+
+const listRules = () => ["rules", "--format=tsv"];
+
+const besideNode = (argsFor) => (cwd) => [
+  { argv: [process.execPath, "-e", "0"] },
+  { argv: [...MIRLIT, ...argsFor(cwd)] },
+];
+
+export const COMPARISONS = {
+  "builtin-llc": {
+    needs: [...LLVM, "CORPUS"],
+    asFast: 4,
+    prepare: () => runners(["--filter-out=/rvv/", join(env.CORPUS, "legalizer")], ["--llc=builtin"], nearlyAllPass),
+  },
+  "real-llc": {
+    needs: [...LLVM, "CORPUS"],
+    asFast: 1.2,
+    prepare: () => runners([join(env.CORPUS, "legalizer"), join(env.CORPUS, "instruction-select")]),
+  },
+  "echo-suite": {
+    needs: LLVM,
+    asFast: 10,
+    rounds: 2,
+    prepare(cwd) {
+      writeEchoSuite(cwd, 5000);
+      return runners([cwd]);
+    },
+  },
+  "filecheck-strings": { needs: ["LLVM_BIN"], asFast: 1, prepare: fileChecks(stringVariables) },
+  "filecheck-numbers": { needs: ["LLVM_BIN"], asFast: 1, prepare: fileChecks(numericVariables) },
+  "select-cold": { needs: LLVM, asFast: 1, prepare: besideTableGen("cold", selectSmallFile) },
+  "select-cached": { needs: LLVM, asFast: 15, prepare: besideTableGen("cached", selectSmallFile) },
+  "import-cold": { needs: LLVM, asLong: 1.5, rounds: 2, prepare: besideTableGen("cold", listRules) },
+  "import-cached": { needs: LLVM, asFast: 10, rounds: 2, prepare: besideTableGen("cached", listRules) },
+  "round-trip": {
+    needs: ["LLVM_BIN"],
+    prepare(cwd) {
+      const args = ["-mtriple=aarch64", "-run-pass=none", "-o", "-", writeLines(cwd, "long.mir", arithmetic(100_000))];
+      return [{ argv: ["llc", ...args] }, { argv: [...MIRLIT, "llc", ...args] }];
+    },
+  },
+  version: { asLong: 1.5, rounds: 20, prepare: besideNode(() => ["--version"]) },
+  "filecheck-tiny": {
+    asLong: 1.5,
+    rounds: 20,
+    prepare: besideNode((cwd) => ["FileCheck", ...writeChecks(cwd, 2, stringVariables)]),
+  },
+};

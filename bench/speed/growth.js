@@ -1,0 +1,64 @@
+// Each row gives a command for an input of `count` units. It is run at `size`, and at ten times that.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import {
+  arithmetic,
+  chain,
+  loops,
+  mirFunction,
+  narrowArithmetic,
+  repeat,
+  stringVariables,
+  targetWithRules,
+  writeChecks,
+  writeEchoSuite,
+  writeLines,
+} from "./inputs.js";
+import { MIRLIT } from "./measure.js";
+
+const LLC = [...MIRLIT, "llc", "-verify-machineinstrs"];
+const PIPELINE = [...LLC, "-mtriple=aarch64", "-run-pass=legalizer,regbankselect,instruction-select"];
+
+const compiling = (linesFor) => (folder, count) => ({
+  argv: [...PIPELINE, writeLines(folder, "input.mir", linesFor(count))],
+  warmUp: [...PIPELINE, writeLines(folder, "small.mir", arithmetic(1))],
+});
+
+const cast = (n) =>
+  n % 2 === 0 ? `(s8) = G_TRUNC %${n - 1}` : `(s32) = ${["G_ZEXT", "G_SEXT", "G_ANYEXT"][n % 3]} %${n - 1}`;
+const deadChain = (count) =>
+  mirFunction(
+    repeat(count, (n) => `%${n + 2}:_(s32) = G_ADD %${n + 1}, %0`),
+    "%0",
+  );
+
+export const GROWTH = {
+  instructions: { size: 20_000, command: compiling((count) => narrowArithmetic(count, (n) => n - 2)) },
+  uses: { size: 10_000, command: compiling((count) => narrowArithmetic(count, () => 2)) },
+  blocks: { size: 5000, command: compiling(loops) },
+  functions: { size: 1000, command: compiling((count) => repeat(count, (n) => arithmetic(5, `f${n}`))) },
+  "copy-chain": { size: 10_000, command: compiling((count) => chain(count, (n) => `(s32) = COPY %${n - 1}`)) },
+  "cast-chain": { size: 10_000, command: compiling((count) => chain(count, cast)) },
+  "dead-chain": { size: 10_000, command: compiling(deadChain) },
+  "check-lines": {
+    size: 50_000,
+    command: (folder, count) => ({ argv: [...MIRLIT, "FileCheck", ...writeChecks(folder, count, stringVariables)] }),
+  },
+  tests: {
+    size: 2000,
+    command(folder, count) {
+      writeEchoSuite(folder, count);
+      return { argv: [...MIRLIT, folder] };
+    },
+  },
+  rules: {
+    size: 2000,
+    command(folder, count) {
+      const { td, mir } = targetWithRules(count);
+      const target = ["-mtriple=many", `-target-td=${writeLines(folder, "Many.td", td)}`];
+      const argv = [...LLC, ...target, "-run-pass=instruction-select", writeLines(folder, "input.mir", mir)];
+      const cache = join(folder, "cache");
+      return { argv, env: { MIRLIT_CACHE: cache }, before: () => rmSync(cache, { recursive: true, force: true }) };
+    },
+  },
+};
