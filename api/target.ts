@@ -1,4 +1,5 @@
 // `mirlit/target`: what a target's hooks module may use. In such a module, the name always means the mirlit that runs.
+export type { TargetSemantics } from "../passes/equiv/hooks.ts";
 export type { Legalization, Machine, Outcome, Rewrite, TargetLegality } from "../passes/legalizer/hooks.ts";
 export type { TargetCalls } from "../passes/legalizer/libcall/hooks.ts";
 export {

@@ -15,9 +15,9 @@ export interface Verdict {
   readonly detail: string;
 }
 
-export const THOROUGH: Effort = { inputs: 2000, exhaustiveBits: 16, seed: 1 };
+export const THOROUGH: Effort = { inputs: 2000, seed: 1 };
 /** For a whole suite. */
-export const BRISK: Effort = { inputs: 300, exhaustiveBits: 8, seed: 1 };
+export const BRISK: Effort = { inputs: 300, seed: 1 };
 
 export const ABANDONED = "a pass gave up on it halfway";
 

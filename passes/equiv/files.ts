@@ -1,6 +1,6 @@
 // Compares two MIR files, function by function.
 import { InputError } from "../../support/diagnostics.ts";
-import type { SourceFile } from "../../support/source.ts";
+import { SourceFile } from "../../support/source.ts";
 import { targetSourceOf } from "../../support/target-settings.ts";
 import type { ToolContext } from "../../support/tool.ts";
 import { functionAttributes, type LlcOptions } from "../llc/options.ts";
@@ -30,6 +30,16 @@ export interface FileVerdict extends Verdict {
   readonly error?: InputError;
 }
 
+/** llc prints a location that the IR lacks with its scope's address, which no reader takes. Columns stay as they are. */
+function withoutUnreadableLocations(file: SourceFile): SourceFile {
+  const unreadable = /,? {1,2}debug-location !DILocation\([^()\n]*<0x[^()\n]*\)/g;
+  if (!file.text.includes(": <0x")) return file;
+  return new SourceFile(
+    file.name,
+    file.text.replaceAll(unreadable, (text) => " ".repeat(text.length)),
+  );
+}
+
 function invalidity(fn: MachineFunction): InputError | undefined {
   const { count, report } = verify(fn);
   if (count === 0) return undefined;
@@ -48,7 +58,7 @@ function isLeftBroken({ properties, blocks }: MachineFunction): boolean {
 /** Both files are read before the first verdict. */
 export async function compareFiles(request: FileRequest): Promise<Iterable<FileVerdict>> {
   const { options, plugins, cwd, env, effort, functions } = request;
-  const files = [new MirFile(request.before), new MirFile(request.after)];
+  const files = [request.before, request.after].map((file) => new MirFile(withoutUnreadableLocations(file)));
   const triple = options.mtriple || files[0].triple || files[1].triple;
   const target = await loadTarget({ plugins, triple, march: options.march, source: targetSourceOf(options, cwd), env });
   const [conventions, semantics] = await Promise.all([target.part("conventions"), target.part("semantics")]);

@@ -10,8 +10,6 @@ import { type Difference, Observation } from "./observe.ts";
 export interface Effort {
   /** How many are drawn. */
   readonly inputs: number;
-  /** All inputs are tried if they have no more bits than this. */
-  readonly exhaustiveBits: number;
   readonly seed: number;
 }
 
@@ -33,6 +31,8 @@ export interface Findings {
 
 /** One input in this many is an earlier one, nudged towards a comparison's edge. */
 const NUDGE_PERIOD = 4;
+/** All inputs are tried if there are at most this many for each that was asked for. */
+const EXHAUSTIVE_FACTOR = 33;
 
 export class Search {
   readonly #before: Program;
@@ -53,7 +53,7 @@ export class Search {
     this.#after = after;
   }
 
-  run({ inputs, exhaustiveBits, seed }: Effort, hints: Hints): Findings {
+  run({ inputs, seed }: Effort, hints: Hints): Findings {
     const sampler = new Sampler(seed, hints);
     const comparisons = [...this.#before.comparisons, ...this.#after.comparisons];
     const budget = inputs * STEPS_PER_INPUT;
@@ -65,11 +65,11 @@ export class Search {
       } else if (tried > 0) last = sampler.fresh();
       if (this.#differs(last)) return this.#findings(last);
       bits = Math.max(bits, usedBits(last));
-      if (tried >= 4 * MIN_INPUTS && bits <= exhaustiveBits && 2 ** bits < inputs) break;
+      if (tried >= 4 * MIN_INPUTS && 2 ** bits < inputs) break;
     }
     const tried = Object.values(this.#counts).reduce((sum, count) => sum + count);
     const isAffordable = (this.#steps / tried) * 2 ** bits < 2 * budget;
-    if (bits > exhaustiveBits || !isAffordable) return this.#findings();
+    if (2 ** bits > EXHAUSTIVE_FACTOR * inputs || !isAffordable) return this.#findings();
     let isComplete = true;
     for (let number = 0; number < 2 ** bits; number++) {
       const input = sampler.numbered(number);

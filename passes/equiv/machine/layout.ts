@@ -69,20 +69,22 @@ export class Layout {
 
   /** A load may run past the end of a stack object, as a widened one does. */
   allows(address: bigint, size: number, isStore: boolean): boolean {
-    if (address < TABLES || address >= STACK_END) return true;
     const at = Number(address);
+    if (at < TABLES || at >= STACK_END) return true;
     if (at < STACK) return !isStore && at < this.#tablesEnd;
     const object = this.#objectAt(at);
     return object !== undefined && (isStore ? at + size <= object.end : at < object.end);
   }
 
   isConstant(address: bigint): boolean {
-    return address >= TABLES && address < STACK;
+    const at = Number(address);
+    return at >= TABLES && at < STACK;
   }
 
   /** Whether it lies past this version's stack objects, where another version keeps its temporaries. */
   isBeyondFrame(address: bigint): boolean {
-    return address >= this.#stackEnd && address < STACK_END;
+    const at = Number(address);
+    return at >= this.#stackEnd && at < STACK_END;
   }
 
   /** `%stack.0 + 4`, `@counter` or the bare number. */

@@ -107,10 +107,8 @@ const leadingZeros = (bits: bigint, width: number): number => width - bitLength(
 
 const truncate: RuleMaker = ({ width, sourceWidths: [from], flags }) => {
   const changes = (a: bigint): boolean =>
-    (flags & Flag.NoUnsignedWrap && a > ones(width)) ||
-    (flags & Flag.NoSignedWrap && BigInt.asIntN(width, a) !== BigInt.asIntN(from, a))
-      ? true
-      : false;
+    ((flags & Flag.NoUnsignedWrap) !== 0 && a > ones(width)) ||
+    ((flags & Flag.NoSignedWrap) !== 0 && BigInt.asIntN(width, a) !== BigInt.asIntN(from, a));
   return moving(unchanged, flags ? changes : undefined);
 };
 

@@ -59,7 +59,7 @@ export function findRoutineCalls(block: Block, target: TargetSemantics): Routine
     const routine = target.routine?.(name) ?? routineNamed(name, block.fn.dataLayout.pointerType(0).bits);
     const copies = passedRegisters(instruction, false).map((register) => lastCopies.get(register));
     lastCopies.clear();
-    if (!routine || !copies.every((copy) => copy !== undefined)) continue;
+    if (!routine || copies.length < routine.parameters.length || !copies.every((copy) => copy !== undefined)) continue;
     for (const copy of copies) found.passings.add(copy);
     found.calls.set(instruction, { name, routine, args: copies.map((copy) => copy.register(1)) });
   }

@@ -53,8 +53,9 @@ function compress(op: Translator): void {
   const [lanes, mask, rest, { machine }] = [op.source(1), op.source(2), op.source(3), op];
   const results = op.cells(op.type(0));
   op.step(() => {
-    const chosen = lanes.filter((_, lane) => (mask[lane].bits & 1n) === 1n);
-    const isKnown = mask.every(({ loose }) => (loose & 1n) === 0n);
+    const chosen = lanes.filter((_, lane) => mask[lane].bits !== 0n);
+    // Nothing says what a wider mask means, unless it is 0 or 1.
+    const isKnown = mask.every(({ bits, isFirm }) => isFirm && (bits <= 1n || !machine.isBefore));
     for (const [lane, result] of results.entries()) {
       if (isKnown) result.copy(chosen[lane] ?? rest[lane]);
       else machine.setPoison(result);
