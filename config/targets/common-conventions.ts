@@ -47,3 +47,15 @@ export function keepsFramePointer({ attributes, frame, properties }: MachineFunc
 export function needsBasePointer({ frame }: MachineFunction): boolean {
   return frame.info.maxAlignment > frame.stackAlign && frame.objects.some((object) => object.type === "variable-sized");
 }
+
+/** Records the largest frame that a call sets up. */
+export function measureCallFrames({ frame, blocks }: MachineFunction): void {
+  frame.info.maxCallFrameSize = 0;
+  for (const block of blocks) {
+    for (let instruction = block.first; instruction; instruction = instruction.next) {
+      const size = instruction.opcode.startsWith("ADJCALLSTACK") ? instruction.operands.at(0) : undefined;
+      if (size?.kind !== "immediate") continue;
+      frame.info.maxCallFrameSize = Math.max(frame.info.maxCallFrameSize, Number(size.value));
+    }
+  }
+}

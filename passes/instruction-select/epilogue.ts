@@ -2,11 +2,9 @@
 import { PassFailure } from "../llc/pass.ts";
 import type { Block } from "../mir/block.ts";
 import type { MachineFunction } from "../mir/function.ts";
+import { asmEffects, isInlineAsm } from "../mir/inline-asm.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import { isVirtual, type Register, virtualRegister } from "../mir/registers.ts";
-
-/** Of inline assembly's second operand. */
-const ALIGNS_STACK = 2n;
 
 function removeIfRedundant(copy: Instruction): void {
   const { registers } = copy.fn;
@@ -29,9 +27,9 @@ function checkClass(fn: MachineFunction, register: Register): void {
   }
 }
 
-function makesCall({ descriptor: { flags }, opcode, operands }: Instruction): boolean {
-  if (!opcode.startsWith("INLINEASM")) return flags.isCall === true && !flags.isReturn;
-  return operands[1].kind === "immediate" && (operands[1].value & ALIGNS_STACK) !== 0n;
+function makesCall(instruction: Instruction): boolean {
+  const { isCall = false, isReturn } = instruction.descriptor.flags;
+  return isInlineAsm(instruction.opcode) ? asmEffects(instruction).includes("alignstack") : isCall && !isReturn;
 }
 
 /** `reachable` has definitions before their uses, so that along a chain of copies each use is renamed once. */
@@ -47,15 +45,4 @@ export function finishFunction(fn: MachineFunction, reachable: ReadonlySet<Block
   const all = Array.from({ length: fn.registers.count }, (_, index) => virtualRegister(index));
   for (const register of all) checkClass(fn, register);
   for (const register of all) fn.registers.setType(register, undefined);
-}
-
-/** For a target's `end` hook: records the largest frame that a call sets up. */
-export function measureCallFrames(fn: MachineFunction): void {
-  let largest = 0;
-  for (const { opcode, operands } of fn.blocks.flatMap((block) => block.instructions())) {
-    if (opcode.startsWith("ADJCALLSTACK") && operands[0].kind === "immediate") {
-      largest = Math.max(largest, Number(operands[0].value));
-    }
-  }
-  fn.frame.info.maxCallFrameSize = largest;
 }

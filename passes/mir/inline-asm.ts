@@ -1,5 +1,6 @@
 // The operands of INLINEASM: the text, a word of flags, then groups that each start with a descriptor.
 import type { Instruction } from "./instruction.ts";
+import { isVirtual } from "./registers.ts";
 
 const KINDS = ["", "reguse", "regdef", "regdef-ec", "clobber", "imm", "mem", "mem"];
 const MEMORY = 6;
@@ -32,8 +33,17 @@ export function asmGroups({ operands }: Instruction): { descriptors: Map<number,
   return { descriptors, end };
 }
 
-/** Such as `regdef:GPR32` or `reguse tiedto:$0`. */
-export function describeAsmGroup({ fn }: Instruction, descriptor: number): string {
+/** A descriptor holds a class's number in LLVM's description. A built-in one numbers them otherwise. */
+function className({ fn, operands }: Instruction, index: number, classId: number): string | undefined {
+  if (!fn.module.target.isBuiltIn) return fn.description.registerClasses[classId]?.name;
+  const first = operands.at(index + 1);
+  return first?.kind === "register" && isVirtual(first.register)
+    ? fn.registers.classOf(first.register)?.name
+    : undefined;
+}
+
+/** Such as `regdef:GPR32` or `reguse tiedto:$0`, for the descriptor at `index`. */
+export function describeAsmGroup(instruction: Instruction, index: number, descriptor: number): string {
   const kind = descriptor & 7;
   const data = (descriptor >>> 16) & 0x7fff;
   const isTied = descriptor >>> 31 === 1;
@@ -41,7 +51,7 @@ export function describeAsmGroup({ fn }: Instruction, descriptor: number): strin
   let text = KINDS[kind];
   if (kind === MEMORY) text += `:${MEMORY_CONSTRAINTS[data] ?? "?"}`;
   else if (text !== "imm" && !isTied && classId >= 0) {
-    text += `:${fn.description.registerClasses[classId]?.name ?? `RC${classId}`}`;
+    text += `:${className(instruction, index, classId) ?? `RC${classId}`}`;
   }
   if (isTied) text += ` tiedto:$${data}`;
   return text.startsWith("reg") && data & 0x4000 ? `${text} foldable` : text;

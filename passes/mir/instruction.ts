@@ -206,10 +206,6 @@ export class Instruction {
     this.spliceOperands(index, 0, [this.#conforming(operand, index)]);
   }
 
-  removeOperand(index: number): void {
-    this.spliceOperands(index, 1, []);
-  }
-
   /** An operand that keeps both its index and its register keeps its place in the register's use list. */
   spliceOperands(start: number, count: number, added: readonly Operand[]): void {
     this.change(() => {

@@ -3,6 +3,7 @@ import { type PassContext, PassFailure } from "../llc/pass.ts";
 import { isHint } from "../mir/analysis/definitions.ts";
 import { postOrder } from "../mir/control-flow.ts";
 import type { MachineFunction } from "../mir/function.ts";
+import { isInlineAsm } from "../mir/inline-asm.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import { showInstruction } from "../mir/print/instruction.ts";
 import { inMode, type RegisterBank } from "../rules/description/data.ts";
@@ -14,7 +15,7 @@ import { repair } from "./repair.ts";
 /** The registers of these have classes, or are left to whatever else names them. */
 function isSelected({ isGeneric, descriptor, opcode }: Instruction): boolean {
   if (isGeneric) return false;
-  return descriptor.namespace !== "TargetOpcode" || opcode === "IMPLICIT_DEF" || opcode.startsWith("INLINEASM");
+  return descriptor.namespace !== "TargetOpcode" || opcode === "IMPLICIT_DEF" || isInlineAsm(opcode);
 }
 
 function unmappable(instruction: Instruction, reason: string): PassFailure {
@@ -64,8 +65,9 @@ export class BankSelector {
       const type = operand.kind === "register" && registers.typeOf(operand.register);
       if (!type) continue;
       const name = mapping?.banks?.[index] ?? this.#target.usualBank(assignment, type, instruction);
-      if (name === undefined) throw unmappable(instruction, `operand ${index} is ${type.name}, which no bank holds`);
-      this.#put(instruction, index, assignment.bank(name));
+      if (name !== undefined) this.#put(instruction, index, assignment.bank(name));
+      else if (!instruction.isDebug)
+        throw unmappable(instruction, `operand ${index} is ${type.name}, which no bank holds`);
     }
     mapping?.finish?.();
   }
@@ -92,7 +94,8 @@ export class BankSelector {
     if (current === bank || (current && instruction.isDebug)) return;
     const type = fn.registers.typeOf(register)!;
     const room = inMode(bank.size, fn.subtarget.hardwareMode);
-    if (type.bits > room && !type.scalable) {
+    // A debug value may still name a wide register that the legalizer has split.
+    if (type.bits > room && !type.scalable && !instruction.isDebug) {
       throw unmappable(instruction, `operand ${index} is ${type.name}, and bank ${bank.name} holds ${room} bits`);
     }
     if (!current) return fn.registers.setBank(register, bank);

@@ -6,6 +6,7 @@ import type { Triple } from "../../../passes/rules/description/triple.ts";
 import {
   CALL_FRAME,
   keepsFramePointer,
+  measureCallFrames,
   needsBasePointer,
   numbered,
   prefixed,
@@ -42,18 +43,6 @@ function reservedRegisters(fn: MachineFunction): string[] {
     ...(fn.attributes.has("speculative_load_hardening") ? ["X16"] : []),
     ...(architecture === "arm64ec" ? RESERVED_FOR_ARM64EC : []),
   ];
-}
-
-function measureCallFrames({ frame, blocks }: MachineFunction): void {
-  if (frame.info.maxCallFrameSize !== FRAME_DEFAULTS.maxCallFrameSize) return;
-  frame.info.maxCallFrameSize = 0;
-  for (const block of blocks) {
-    for (let instruction = block.first; instruction; instruction = instruction.next) {
-      const size = instruction.opcode.startsWith("ADJCALLSTACK") ? instruction.operands.at(0) : undefined;
-      if (size?.kind !== "immediate") continue;
-      frame.info.maxCallFrameSize = Math.max(frame.info.maxCallFrameSize, Number(size.value));
-    }
-  }
 }
 
 /** The least and greatest offset of the scalar loads and stores, by addressing mode. */
@@ -100,7 +89,9 @@ export default {
     stackSizeSVE: {},
   }),
   callFrame: CALL_FRAME,
-  afterReading: measureCallFrames,
+  afterReading(fn) {
+    if (fn.frame.info.maxCallFrameSize === FRAME_DEFAULTS.maxCallFrameSize) measureCallFrames(fn);
+  },
   reservedRegisters,
   problemWith,
   vectorIndexBits: () => 64,

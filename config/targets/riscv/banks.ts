@@ -24,7 +24,8 @@ function followsDefinition(index: number): Mapper {
 export default {
   usualBank({ fn }, type, instruction) {
     if (type.kind === "vector") return "VRB";
-    return isFloatOperation(instruction) || type.bits > (fn.subtarget.has("64bit") ? 64 : 32) ? "FPRB" : "GPRB";
+    const isWide = type.bits > (fn.subtarget.has("64bit") ? 64 : 32) && !instruction.isDebug;
+    return isFloatOperation(instruction) || isWide ? "FPRB" : "GPRB";
   },
   mappers: {
     [FROM_FLOAT.join(" ")]: floatsAt("FPRB", [1]),

@@ -114,6 +114,7 @@ export class EmbeddedModule implements IrModule {
       parameterAttributes: new Set(syntax.parameters.flatMap(({ tokens }) => tokens.map((token) => token.text))),
       values: valuesOf(syntax, types),
       blocks: new Map(blocks?.map((block) => [block.name, { name: block.name }])),
+      personality: after(suffix, "personality", 2)?.slice(1),
       subprogram: this.metadata.node(after(suffix, "!dbg", 1) ?? ""),
     };
   }

@@ -71,6 +71,8 @@ export interface IrFunction extends IrSymbol {
   readonly parameterAttributes: ReadonlySet<string>;
   readonly values: ReadonlyMap<string | number, IrLocal>;
   readonly blocks: ReadonlyMap<string | number, IrLocal>;
+  /** The name of the routine that unwinds it. */
+  readonly personality?: string;
   /** Its `!dbg`. */
   readonly subprogram?: Metadata;
 }

@@ -80,7 +80,7 @@ function atOperandsEnd(lexer: Lexer): boolean {
   return lexer.atLineEnd || lexer.is("::") || lexer.is("{");
 }
 
-function parseOpcode(lexer: Lexer, { fn }: Scope): InstructionInfo {
+function parseOpcode(lexer: Lexer, { fn, subsetNotes }: Scope): InstructionInfo {
   if (!lexer.is("word")) lexer.fail("expected a machine instruction");
   const descriptor = fn.description.instruction(lexer.name);
   if (!descriptor && (lexer.name === "liveins" || lexer.name === "successors")) {
@@ -90,10 +90,7 @@ function parseOpcode(lexer: Lexer, { fn }: Scope): InstructionInfo {
   }
   if (!descriptor) {
     const meant = closest(lexer.name, fn.description.data.instructions.keys());
-    const notes = [
-      ...(meant ? [`did you mean '${meant}'?`] : []),
-      ...(fn.module.target.isBuiltIn ? ["the built-in description is a subset: -llvm-src=DIR reads LLVM's own"] : []),
-    ];
+    const notes = [...(meant ? [`did you mean '${meant}'?`] : []), ...subsetNotes];
     lexer.fail(`unknown machine instruction name '${lexer.name}'`, lexer.start, notes);
   }
   lexer.next();

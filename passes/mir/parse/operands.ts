@@ -99,7 +99,10 @@ function parseWordOperand(lexer: Lexer, scope: Scope): Operand {
     return typeof pattern === "string" ? lexer.fail(pattern) : past(lexer, { kind: "float", format: name, pattern });
   }
   if (lookUp(name, scope.fn.description.registerMask)) return past(lexer, { kind: "registerMask", name });
-  if (!/^[isp]/.test(name)) lexer.fail("a typed immediate operand should start with one of 'i', 's', or 'p'");
+  if (!/^[isp]/.test(name)) {
+    const notes = name.startsWith("csr_") ? [`there is no register mask '${name}'`, ...scope.subsetNotes] : [];
+    lexer.fail("a typed immediate operand should start with one of 'i', 's', or 'p'", lexer.start, notes);
+  }
   return lexer.fail(/^.\d+$/.test(name) ? "expected type" : "expected integers after 'i'/'s'/'p' type character");
 }
 
@@ -137,12 +140,18 @@ function parsePredicate<Name extends string>(lexer: Lexer, names: readonly Name[
   return name;
 }
 
-function parseIntrinsic(lexer: Lexer, { fn }: Scope): Operand {
+/** A built-in description knows few intrinsics, so it takes the word of the IR module for the others. */
+function parseIntrinsic(lexer: Lexer, scope: Scope): Operand {
+  const { fn } = scope;
   const syntax = "expected syntax intrinsic(@llvm.whatever)";
   lexer.expect("(", syntax);
   const name = lexer.expect("global", syntax);
   lexer.expect(")", "expected ')' to terminate intrinsic name");
-  return { kind: "intrinsic", name: fn.description.intrinsic(name)?.name ?? lexer.fail("unknown intrinsic name") };
+  const known = fn.description.intrinsic(name);
+  if (!known && !(fn.module.target.isBuiltIn && scope.declaresIntrinsic(name))) {
+    lexer.fail("unknown intrinsic name", lexer.start, scope.subsetNotes);
+  }
+  return { kind: "intrinsic", name: known?.name ?? name };
 }
 
 function parseShuffleMask(lexer: Lexer): Operand {

@@ -2,10 +2,13 @@
 import type { SourceFile } from "../../../support/source.ts";
 import type { Block } from "../block.ts";
 import type { MachineFunction } from "../function.ts";
-import type { IrFunction, IrGlobal, IrLocal } from "../ir/module.ts";
+import type { IrFunction, IrGlobal, IrLocal, IrModule } from "../ir/module.ts";
 import { NO_REGISTER, physicalRegister, type Register } from "../registers.ts";
 import type { ScalarNode } from "../yaml/read.ts";
 import { Lexer } from "./lexer.ts";
+
+const TYPE_SUFFIX = /(\.((nx)?v\d+)?([ifp]\d+|bf16)){1,8}$/;
+const declaredIntrinsics = new WeakMap<IrModule, ReadonlySet<string>>();
 
 /** The methods that take a lexer read the reference at its token, and move past it. */
 export class Scope {
@@ -26,6 +29,25 @@ export class Scope {
   constructor(fn: MachineFunction, file: SourceFile) {
     this.fn = fn;
     this.file = file;
+  }
+
+  /** For an error about a name that the description lacks. */
+  get subsetNotes(): string[] {
+    return this.fn.module.target.isBuiltIn
+      ? ["the built-in description is a subset: -llvm-src=DIR reads LLVM's own"]
+      : [];
+  }
+
+  /** With or without a suffix of types. */
+  declaresIntrinsic(name: string): boolean {
+    const { ir } = this.fn.module;
+    let names = declaredIntrinsics.get(ir);
+    if (!names) {
+      const declared = Array.from(ir.globals.keys(), String).filter((each) => each.startsWith("llvm."));
+      names = new Set(declared.flatMap((each) => [each, each.replace(TYPE_SUFFIX, "")]));
+      declaredIntrinsics.set(ir, names);
+    }
+    return names.has(name);
   }
 
   /** Reads a YAML string that must hold one thing and no more. */
@@ -67,7 +89,10 @@ export class Scope {
   physical(lexer: Lexer, message: string = "expected a named register"): Register {
     if (!lexer.is("physical")) lexer.fail(message);
     const id = lexer.name === "noreg" ? 0 : lookUp(lexer.name, this.fn.description.register)?.id;
-    return past(lexer, physicalRegister(id ?? lexer.fail(`unknown register name '${lexer.name}'`)));
+    return past(
+      lexer,
+      physicalRegister(id ?? lexer.fail(`unknown register name '${lexer.name}'`, lexer.start, this.subsetNotes)),
+    );
   }
 
   block(lexer: Lexer): Block {

@@ -95,7 +95,7 @@ function explainAsmOperands(instruction: Instruction, texts: string[], style: St
   const effects = asmEffects(instruction);
   if (effects.length === 0) return;
   for (const [group, [index, descriptor]] of [...asmGroups(instruction).descriptors].entries()) {
-    const meaning = describeAsmGroup(instruction, descriptor);
+    const meaning = describeAsmGroup(instruction, index, descriptor);
     texts[index] = style === "mir" ? `${texts[index]} /* ${meaning} */` : `$${group}:[${meaning}]`;
   }
   if (style === "mir") texts[1] += ` /* ${effects.join(" ")} */`;

@@ -11,6 +11,10 @@ const ALLOCATABLE_LIVE_IN =
 const UNEXPECTED_SUCCESSOR =
   "MBB has unexpected successors which are not branch targets, fallthrough, EHPads, or inlineasm_br targets.";
 
+/** Under these, handlers nest, so a call may unwind to several. */
+const SCOPED_PERSONALITY =
+  /^(__CxxFrameHandler3|__C_specific_handler|_except_handler[34]|ProcessCLRException|__gxx_wasm_personality_v0)$/;
+
 /** How a block ends: up to two blocks that it names, and whether it may run on into the next. */
 interface Exit {
   readonly targets: readonly Block[];
@@ -35,6 +39,12 @@ export function verifyLiveIns(block: Block, reserved: ReservedRegisters, finding
     if (!register || !reserved.isAllocatable(register)) continue;
     findings.inBlock(block, ALLOCATABLE_LIVE_IN, `- p. register: ${showRegister(fn, register)}`);
   }
+}
+
+export function verifyLandingPads(block: Block, findings: Findings): void {
+  if (block.edges.length < 2 || SCOPED_PERSONALITY.test(block.fn.ir.personality ?? "")) return;
+  const pads = new Set(block.successors.filter((successor) => successor.attributes.isLandingPad));
+  if (pads.size > 1) findings.inBlock(block, "MBB has more than one landing pad successor");
 }
 
 export function verifyExit(block: Block, next: Block | undefined, findings: Findings): void {

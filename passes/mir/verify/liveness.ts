@@ -26,6 +26,7 @@ export class Liveness {
   /** These take effect together, at the end of the bundle. */
   readonly #pending: RegisterOperand[] = [];
   readonly #masks: Mask[] = [];
+  readonly #liveOut = new Map<Block, ReadonlySet<Register>>();
   #block!: Block;
 
   constructor(findings: Findings, reserved: ReservedRegisters, flow: ValueFlow) {
@@ -41,6 +42,33 @@ export class Liveness {
     this.#block = block;
     this.#livePhysical.clear();
     for (const { register } of block.liveIns) if (register) this.#setLive(register, true);
+  }
+
+  leave(): void {
+    const isAskedFor = this.#block.edges.some(({ to }) => to.liveIns.length > 0);
+    if (isAskedFor) this.#liveOut.set(this.#block, new Set(this.#livePhysical));
+  }
+
+  /** As in LLVM, only for registers that stand alone and are never allocated, such as the flags. */
+  verifyLiveIns(): void {
+    if (!this.#knowsPhysical) return;
+    for (const block of this.#fn.blocks) {
+      for (const { register } of block.predecessors.length > 0 ? block.liveIns : []) {
+        const lacking = block.predecessors.filter((before) => !this.#liveOut.get(before)?.has(register));
+        if (!register || lacking.length === 0 || !this.#standsAlone(register)) continue;
+        for (const before of lacking) {
+          const detail = `${this.#fn.describe(register).name} not found to be live out from %bb.${before.number}`;
+          this.#findings.inBlock(block, "Live in register not found to be live out from predecessor.", detail);
+        }
+      }
+    }
+  }
+
+  #standsAlone(register: Register): boolean {
+    if (this.#reserved.has(register) || this.#reserved.isAllocatable(register)) return false;
+    const { description } = this.#fn;
+    const info = this.#fn.describe(register);
+    return !description.registers.some((other) => other !== info && description.overlap(other, info));
   }
 
   visit(instruction: Instruction, index: number, operand: RegisterOperand): void {

@@ -102,12 +102,26 @@ export class OperandVerifier {
     }
   }
 
+  /** A tie that the descriptor lacks may only lead to an implicit operand. */
+  #tiedResult(): void {
+    const { operands, descriptor } = this.#instruction;
+    if (this.#index >= descriptor.defCount) return;
+    const at = operands.findIndex((other) => other.kind === "register" && other.tiedDef === this.#index);
+    if (at < 0) return;
+    if (at >= descriptor.operands.length) {
+      if (!isImplicit(operands[at])) this.#report("Explicit def should be tied to implicit use");
+    } else if (descriptor.operands[at].tiedTo === undefined) {
+      this.#report("Explicit def tied to explicit use without tie constraint");
+    }
+  }
+
   #register(operand: RegisterOperand, info: OperandInfo | undefined, liveness: Liveness | undefined): void {
     const { fn, isDebug } = this.#instruction;
     const { register, flags, isDef } = operand;
     if (flags & RegisterFlag.Debug && (isDef || !isDebug)) this.#report("Register operand must not be marked debug");
     if (register === NO_REGISTER) return;
     liveness?.visit(this.#instruction, this.#index, operand);
+    if (isDef && info) this.#tiedResult();
     const wanted = info?.registerClass === undefined ? undefined : fn.description.registerClass(info.registerClass);
     if (!isVirtual(register)) return this.#physical(operand, wanted);
     if (isDef && flags & RegisterFlag.Undef && !operand.subRegister) {

@@ -7,6 +7,8 @@ const VALUES = "%w:_(s32) = COPY $w1; %x:_(s64) = COPY $x0; %p:_(p0) = COPY $x0;
 const FORK = "G_BRCOND %w, %bb.2; bb.1:; %0:_(s32) = COPY %w";
 const DOWN = "ADJCALLSTACKDOWN 16, 0, implicit-def $sp, implicit $sp";
 const UP = "ADJCALLSTACKUP 8, 0, implicit-def $sp, implicit $sp";
+const guardedBeside = (offset) =>
+  `frameInfo: { stackSize: 32, stackProtector: '%stack.0' }\nstack: [{ id: 0, offset: -16, size: 8 }, { id: 1, offset: ${offset}, size: 8 }]`;
 
 // Each list of messages is also llc's.
 // biome-ignore format: a table
@@ -59,6 +61,14 @@ for (const [body, expected, keys] of [
   [`${DOWN}; ${UP}`, ["FrameDestroy <n> is after FrameSetup <m>"]],
   [`${DOWN}; RET_ReallyLR`, ["A return block ends with a FrameSetup.", "A return block ends with a nonzero stack adjustment."]],
   ["$w0 = COPY %w", Array(5).fill("Generic virtual register must have a bank in a RegBankSelected function"), "regBankSelected: true"],
+  ["bb.1:; liveins: $nzcv", ["Live in register not found to be live out from predecessor."]],
+  ["$wzr = SUBSWri $w1, 0, 0, implicit-def $nzcv; bb.1:; liveins: $nzcv", []],
+  ["bb.1:; successors: %bb.2, %bb.3; bb.2 (landing-pad):; RET_ReallyLR; bb.3 (landing-pad):", ["MBB has more than one landing pad successor"]],
+  ["$w1 = ADDWrr $w1(tied-def 0), $w1", ["Explicit def tied to explicit use without tie constraint", "Explicit operand should not be tied"]],
+  ["$w1 = ADDWrr $w1, $w1, implicit $w1(tied-def 0)", []],
+  ["RET_ReallyLR", [], guardedBeside(-24)],
+  ["RET_ReallyLR", ["Stack protector overlaps with another stack object"], guardedBeside(-20)],
+  ["RET_ReallyLR", ["Stack protector is not the top-most object on the stack"], guardedBeside(-8)],
   ["%0:_(s32) = G_ADD %w", [], "failedISel: true"],
 ] as const) {
   test(`${body}: ${expected[0] ?? "valid"}`, async () => {

@@ -4,7 +4,7 @@ import { Flag } from "../flags.ts";
 import type { MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
 import { dumpInstruction } from "../print/dump.ts";
-import { verifyEdgesAreUnique, verifyExit, verifyLiveIns } from "./blocks.ts";
+import { verifyEdgesAreUnique, verifyExit, verifyLandingPads, verifyLiveIns } from "./blocks.ts";
 import { verifyCallFrames } from "./call-frames.ts";
 import { Dominators } from "./dominators.ts";
 import { Findings, type Problem } from "./findings.ts";
@@ -12,6 +12,7 @@ import { hasInBundle, verifyInstruction } from "./instructions.ts";
 import { Liveness } from "./liveness.ts";
 import { OperandVerifier } from "./operands.ts";
 import { ReservedRegisters } from "./reserved.ts";
+import { verifyStackProtector } from "./stack-protector.ts";
 import { ValueFlow } from "./value-flow.ts";
 
 /** How many errors the function has, and LLVM's report of them. `banner` says when: `After Legalizer`. */
@@ -44,12 +45,16 @@ function verifyFunction(fn: MachineFunction, findings: Findings): void {
   }
   for (const block of blocks) verifyEdgesAreUnique(block, findings);
   verifyCallFrames(dominators, findings);
+  verifyStackProtector(findings);
   for (const [index, block] of blocks.entries()) {
     verifyLiveIns(block, reserved, findings);
+    verifyLandingPads(block, findings);
     verifyExit(block, blocks.at(index + 1), findings);
     verifyContents(block, operands, liveness, findings);
   }
   flow.verify();
+  liveness?.verifyLiveIns();
+  verifyTrackingNumbers(findings);
 }
 
 function verifyContents(
@@ -73,5 +78,17 @@ function verifyContents(
     followsNonPhi ||= !instruction.isPhi;
     operands.verify(instruction);
     if (!(instruction.flags & Flag.BundledWithNext)) liveness?.endBundle();
+  }
+  liveness?.leave();
+}
+
+function verifyTrackingNumbers(findings: Findings): void {
+  if (!findings.fn.ir.subprogram) return;
+  const seen = new Set<number>();
+  for (const instruction of findings.fn.blocks.flatMap((block) => block.instructions())) {
+    const number = instruction.annotations?.debugNumber;
+    if (!number) continue;
+    if (seen.has(number)) findings.at(instruction, "Instruction has a duplicated value tracking number");
+    seen.add(number);
   }
 }

@@ -34,6 +34,8 @@ const toy = describe(`
   def Varying : RegisterClass<"Toy", [i32], 32, (add V0)>;
 
   let Constraints = "$d = $a,@earlyclobber $e", Defs = [FLAGS] in def TIED : I<(outs GPR:$d, GPR:$e), (ins GPR:$a)>;
+  def Address : Operand<i32> { let MIOperandInfo = (ops i32imm:$offset, GPR:$base); }
+  let Constraints = "$at.base = $d" in def STEP : I<(outs GPR:$d), (ins (Address $n, $b):$at)>;
   def LOAD : I<(outs GPR:$d), (ins GPR:$at), [(set GPR:$d, (load GPR:$at))]>;`);
 
 test("sub-registers decide what overlaps", () => {
@@ -74,6 +76,7 @@ test("a call preserves the parts of what is saved", () => {
 test("an instruction has its constraints, and takes its effects from its pattern", () => {
   const { operands, defCount, implicitDefs } = toy.instruction("TIED");
   assert.deepEqual([defCount, operands[1].isEarlyClobber, operands[2].tiedTo, implicitDefs], [2, true, 0, ["FLAGS"]]);
+  assert.equal(toy.instruction("STEP").operands[2].tiedTo, 0);
   assert.deepEqual(toy.instruction("LOAD").flags, { mayLoad: true });
 });
 

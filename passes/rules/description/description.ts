@@ -126,12 +126,6 @@ export class TargetDescription {
     return a === b || firstCommon(a.units, b.units) !== undefined;
   }
 
-  /** The index that takes `inner` of the register at `outer`. */
-  compose(outer: SubRegisterIndex, inner: SubRegisterIndex): SubRegisterIndex | undefined {
-    const name: string | undefined = outer.composed[inner.name];
-    return name === undefined ? undefined : this.subRegisterIndex(name);
-  }
-
   contains(registerClass: RegisterClass, register: Register): boolean {
     let members = this.#members.get(registerClass);
     if (!members) this.#members.set(registerClass, (members = new Set(registerClass.members)));

@@ -79,8 +79,9 @@ function readOperands(instruction: TdRecord, shapes: Map<TdRecord, readonly Oper
       const name = list.names[position] ?? "";
       positions.set(name, operands.length);
       for (const [index, part] of shape.entries()) {
-        const alias = arg instanceof Dag ? arg.names[index] : part.name && `${name}.${part.name}`;
+        const alias = arg instanceof Dag && arg.names[index];
         if (alias) positions.set(alias, operands.length);
+        if (part.name) positions.set(`${name}.${part.name}`, operands.length);
         operands.push(Object.assign({}, part, { name }));
       }
     }

@@ -1,12 +1,17 @@
 // Pointer authentication. Its pseudo-instructions keep unsigned values in X16 and X17, where nothing spills them.
 import { FatalError } from "../../../../passes/llc/fatal.ts";
+import type { IrFunction } from "../../../../passes/mir/ir/module.ts";
 import { NO_REGISTER } from "../../../../passes/mir/registers.ts";
 import { intrinsicAt } from "../../../../passes/rules/matcher/checks.ts";
 import { type Hook, hook, type Input, type Instruction, type Register, type Selection } from "./api.ts";
 import { intrinsicHook } from "./intrinsics.ts";
+import { sipHash } from "./siphash.ts";
 import { referenceFlags } from "../linkage.ts";
 
+const INSTRUCTION_KEY_A = 0n;
 const LAST_KEY = 3n;
+/** Fixed by the ABI. */
+const SALT_KEY = Buffer.from("b5d4c9eb79104a796fec8b1b428781d4", "hex");
 
 function fatal(message: string): never {
   throw new FatalError(message, 1);
@@ -81,7 +86,31 @@ function selectSignedGlobal(selection: Selection, signing: Instruction): boolean
   ]);
 }
 
+/** The salt of the function's block addresses, if they are signed. */
+function gotoSalt({ name, attributes }: IrFunction): bigint | undefined {
+  if (!attributes.has("ptrauth-indirect-gotos")) return undefined;
+  return (sipHash(SALT_KEY, Buffer.from(`${name} blockaddress`)) % 0xffffn) + 1n;
+}
+
+function selectSignedBlock(selection: Selection, address: Instruction): boolean {
+  const symbol = address.operand(1, "blockAddress");
+  const salt = gotoSalt(symbol.owner);
+  if (!salt) return false;
+  const inputs = [symbol, INSTRUCTION_KEY_A, selection.fn.physical("XZR"), salt];
+  return emitInScratch(selection, "MOVaddrPAC", address.register(0), undefined, inputs);
+}
+
+function selectSignedBranch(selection: Selection, branch: Instruction): boolean {
+  const salt = gotoSalt(selection.fn.ir);
+  if (!salt) return false;
+  selection.emit("BRA", [], [branch.register(0), INSTRUCTION_KEY_A, salt, selection.fn.physical("XZR")]);
+  return true;
+}
+
+/** Ahead of the hooks for addresses and branches that are not signed. */
 export const AUTHENTICATION_AFTER: readonly Hook[] = [
+  hook("signed block address", "G_BLOCK_ADDR", selectSignedBlock),
+  hook("signed branch", "G_BRINDIRECT", selectSignedBranch),
   hook("signed global", "G_PTRAUTH_GLOBAL_VALUE", selectSignedGlobal),
   intrinsicHook("llvm.ptrauth.auth", selectAuthentication),
   intrinsicHook("llvm.ptrauth.resign", (selection, call) =>

@@ -145,9 +145,5 @@ function selectTableBranch(selection: Selection, branch: Instruction): boolean {
 export const BRANCHES_AFTER: readonly Hook[] = [
   hook("conditional branch", "G_BRCOND", selectConditionalBranch),
   hook("table branch", "G_BRJT", selectTableBranch),
-  hook(
-    "indirect branch",
-    "G_BRINDIRECT",
-    (selection, branch) => !selection.fn.attributes.has("ptrauth-indirect-gotos") && selection.become(branch, "BR"),
-  ),
+  hook("indirect branch", "G_BRINDIRECT", (selection, branch) => selection.become(branch, "BR")),
 ];

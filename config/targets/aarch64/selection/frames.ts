@@ -80,7 +80,4 @@ export const FRAMES_AFTER: readonly Hook[] = [
     selection.constrain(call.register(0), "GPR64");
     return selection.become(call, "COPY", [frameAt(selection, call.operand(2, "immediate").value)]);
   }),
-  intrinsicHook("llvm.swift.async.context.addr", (selection, call) =>
-    selection.become(call, "SUBXri", [frameAt(selection, 0n), 8n, 0n]),
-  ),
 ];

@@ -1,7 +1,7 @@
 // AArch64's selection hooks. They serve both the built-in description and LLVM's.
-import { measureCallFrames } from "../../../../passes/instruction-select/epilogue.ts";
 import type { Predicate, TargetSelection } from "../../../../passes/instruction-select/hooks.ts";
 import { accessBytes } from "../../../../passes/rules/matcher/checks.ts";
+import { measureCallFrames } from "../../common-conventions.ts";
 import { ADDRESS_PATTERNS } from "./addressing.ts";
 import { Flag } from "./api.ts";
 import { ARITHMETIC_AFTER, ARITHMETIC_LOWERINGS } from "./arithmetic.ts";
@@ -49,6 +49,7 @@ const selection: TargetSelection = {
     ...COPIES_AFTER,
     ...MEMORY_AFTER,
     ...CONSTANTS_AFTER,
+    ...AUTHENTICATION_AFTER,
     ...SYMBOLS_AFTER,
     ...ARITHMETIC_AFTER,
     ...BITFIELDS_AFTER,
@@ -60,7 +61,6 @@ const selection: TargetSelection = {
     ...VECTORS_AFTER,
     ...STRUCTURES_AFTER,
     ...FRAMES_AFTER,
-    ...AUTHENTICATION_AFTER,
     ...INTRINSICS_AFTER,
   ],
   classFor: (_, type, bank) => classOfSize(bank, type.bits),

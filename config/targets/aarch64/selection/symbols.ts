@@ -54,7 +54,6 @@ function selectGlobal(selection: Selection, instruction: Instruction): boolean {
 
 function selectBlockAddress(selection: Selection, instruction: Instruction): boolean {
   const symbol = instruction.operand(1, "blockAddress");
-  if (symbol.owner.attributes.has("ptrauth-indirect-gotos")) return false;
   if (isAbsolute(selection)) return emitAbsolute(selection, instruction.register(0), symbol, []);
   return selection.become(instruction, "MOVaddrBA", pageAndOffset({ ...symbol, offset: 0n }));
 }

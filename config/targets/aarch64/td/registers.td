@@ -117,6 +117,7 @@ multiclass Conventions<dag general> {
   def _AAPCS_SwiftError : CalleeSavedRegs<(sub base, X21)>;
   def _AAPCS_SwiftTail : CalleeSavedRegs<(sub base, X20, X22)>;
   def _AAVPCS : CalleeSavedRegs<(add general, (sequence "Q%u", 8, 23))>;
+  def _SVE_AAPCS : CalleeSavedRegs<(add general, (sequence "Z%u", 8, 23), (sequence "P%u", 4, 15))>;
 }
 defvar SavedNumbered = (sequence "X%u", 19, 28);
 defm CSR_AArch64 : Conventions<(add SavedNumbered, LR, FP)>;
@@ -124,7 +125,20 @@ defm CSR_Darwin_AArch64 : Conventions<(add LR, FP, SavedNumbered)>;
 defm CSR_Win_AArch64 : Conventions<(add SavedNumbered, FP, LR)>;
 foreach base = [CSR_AArch64_AAPCS, CSR_Darwin_AArch64_AAPCS] in
   def ""#base#_ThisReturn : CalleeSavedRegs<(add base, X0)>;
-def CSR_AArch64_RT_MostRegs : CalleeSavedRegs<(add CSR_AArch64_AAPCS, (sequence "X%u", 9, 15))>;
+foreach system = ["CSR_AArch64", "CSR_Darwin_AArch64"] in {
+  defvar most = (add !cast<CalleeSavedRegs>(system#"_AAPCS"), (sequence "X%u", 9, 15));
+  def ""#system#_RT_MostRegs : CalleeSavedRegs<most>;
+  def ""#system#_RT_AllRegs : CalleeSavedRegs<(add most, (sequence "Q%u", 8, 31))>;
+}
 def CSR_AArch64_TLS_ELF : CalleeSavedRegs<(add (sub GPR64common, X0, LR), FPR128)>;
 def CSR_Darwin_AArch64_TLS : CalleeSavedRegs<(add (sub GPR64common, X0, X16, X17, LR), FPR128)>;
+def CSR_Darwin_AArch64_CXX_TLS : CalleeSavedRegs<(add (sub GPR64common, X0, X9, X15, X16, X17, X18), FPR64)>;
+def CSR_Win_AArch64_CFGuard_Check : CalleeSavedRegs<(add CSR_Win_AArch64_AAPCS, (sequence "X%u", 0, 8), (sequence "Q%u", 0, 7))>;
+def CSR_AArch64_StackProbe_Windows : CalleeSavedRegs<(add (sub GPR64sp, X16, X17, LR), FPR128)>;
 def CSR_AArch64_NoRegs : CalleeSavedRegs<(add)>;
+def CSR_AArch64_NoneRegs : CalleeSavedRegs<(add LR, FP)>;
+def CSR_AArch64_AllRegs : CalleeSavedRegs<(add GPR64sp, FPR128)>;
+
+// X18 points to the shadow call stack.
+foreach name = ["AAPCS", "AAPCS_SwiftError", "AAVPCS", "SVE_AAPCS", "RT_MostRegs", "RT_AllRegs", "NoRegs", "NoneRegs", "AllRegs"] in
+  def CSR_AArch64_#name#_SCS : CalleeSavedRegs<(add !cast<CalleeSavedRegs>("CSR_AArch64_"#name), X18)>;

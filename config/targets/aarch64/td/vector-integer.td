@@ -17,6 +17,11 @@ multiclass Bitwise<SDPatternOperator op> : VectorBinary<op, ByteVectors> {
     def : Pat<(op shape.A, shape.B), (!cast<Instruction>(NAME#shape.Bytes) shape.A, shape.B)>;
 }
 
+// A sum, or an `or` that is marked disjoint.
+def add_and_or_is_add : PatFrags<(ops node:$a, node:$b), [(add node:$a, node:$b), (or node:$a, node:$b)], [{ return false; }]> {
+  let GISelPredicateCode = [{ return MI.getOpcode() == TargetOpcode::G_ADD || MI.getFlag(MachineInstr::Disjoint); }];
+}
+
 // `op` on each pair of neighbours in two vectors.
 class Pairwise<SDNode op, SIMDShape shape>
     : PatFrag<(ops node:$a, node:$b), (op (Either<!eq(shape.Lanes, 2), A64zip1, A64uzp1>.Op node:$a, node:$b),
@@ -94,7 +99,7 @@ let Predicates = [HasNEON] in {
     foreach op = [Operation<"S", A64vashr>, Operation<"U", A64vlshr>] in {
       def ""#op.Name#SHR#shape.Suffix#_shift : Computes<shape, (ins shape.Regs:$a, right:$n), (op.Node shape.A, right:$n)>;
       def ""#op.Name#SRA#shape.Suffix#_shift
-          : Computes<shape, (ins shape.Regs:$c, shape.Regs:$a, right:$n), (add shape.C, (op.Node shape.A, right:$n))>, Accumulates;
+          : Computes<shape, (ins shape.Regs:$c, shape.Regs:$a, right:$n), (add_and_or_is_add shape.C, (op.Node shape.A, right:$n))>, Accumulates;
     }
   }
 
@@ -146,6 +151,10 @@ let Predicates = [HasNEON] in {
     def : Pat<(long.Type (concat_vectors short.C, (trunc wide.A))), (Named<"XTN"#long.Suffix>.Op inLow, FPR128:$a)>;
     def : Pat<(long.Type (concat_vectors (short.Type (trunc wide.A)), (trunc wide.B))),
               (Named<"UZP1"#long.Suffix>.Op FPR128:$a, FPR128:$b)>;
+    if !lt(size, 32) then {
+      defvar half = VectorOf<!div(short.Lanes, 2), "i", !mul(size, 2)>.Shape;
+      def : Pat<(short.Type (trunc (concat_vectors half.A, half.B))), (Named<"UZP1"#short.Suffix>.Op FPR64:$a, FPR64:$b)>;
+    }
     def SHRN#short.Suffix#_shift : Computes<short, (ins FPR128:$a, right:$n), (trunc (AnyOfTwo<A64vashr, A64vlshr> wide.A, right:$n))>;
     def SHRN#long.Suffix#_shift : Computes<long, (ins FPR128:$c, FPR128:$a, right:$n)>, Accumulates;
     def : Pat<(long.Type (concat_vectors short.C, (trunc (AnyOfTwo<A64vashr, A64vlshr> wide.A, right:$n)))),

@@ -36,4 +36,6 @@ export const VALUES_BEFORE: readonly Hook[] = [
 export const VALUES_AFTER: readonly Hook[] = [
   hook("cast", ["G_ANYEXT", "G_TRUNC", "G_PTRTOINT", "G_INTTOPTR", "G_FREEZE"], selectAs("COPY")),
   hook("halves of a double", "G_UNMERGE_VALUES", splitDouble),
+  // As in LLVM, a register that only debug values name keeps its bank.
+  hook("debug value", ["DBG_VALUE", "DBG_VALUE_LIST"], () => true),
 ];

@@ -93,4 +93,6 @@ defm CSR_ILP32_LP64 : Convention<(add)>;
 defm CSR_ILP32F_LP64F : Convention<SavedNumbered<"F%u_F">.Set>;
 defm CSR_ILP32D_LP64D : Convention<SavedNumbered<"F%u_D">.Set>;
 def CSR_ILP32E_LP64E : CalleeSavedRegs<(add X1, X8, X9)>;
+def CSR_RT_MostRegs : CalleeSavedRegs<(add X1, X5, (sequence "X%u", 8, 27), (sequence "X%u", 29, 31))>;
+def CSR_RT_MostRegs_RVE : CalleeSavedRegs<(add X1, X5, (sequence "X%u", 8, 15))>;
 def CSR_NoRegs : CalleeSavedRegs<(add)>;
