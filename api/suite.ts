@@ -1,5 +1,6 @@
-import { openSuites, type SuiteOptions, type SuitePaths } from "../runner/embedded.ts";
+import { openSuites } from "../runner/embedded.ts";
 import type { Outcome } from "../runner/model.ts";
+import type { SuiteOptions, SuitePaths } from "../runner/suite-options.ts";
 import { publicWarning, type Warning } from "./warning.ts";
 
 export interface TestResult {

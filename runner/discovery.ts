@@ -57,9 +57,23 @@ function isTestName(name: string, { suffixes, excludes }: Config): boolean {
   return !name.startsWith(".") && !excludes.includes(name) && suffixes.includes(extname(name));
 }
 
+/** A Python config may list its tests by any rule. */
+function suffixesWanted({ root: { handle, config } }: LoadedSuite): string {
+  return handle === undefined ? `: the suite's 'suffixes' are ${config.suffixes.join(", ") || "none"}` : "";
+}
+
 function absence(input: string): string {
   const meant = closest(input, Object.keys(TOOLS));
   return `: it does not exist${meant ? `. For the command, start with 'mirlit ${meant}'` : ""}`;
+}
+
+/** Under a build folder, the path need not exist: only its counterpart among the sources does. */
+export async function placeOfInput(input: string, suites: Suites): Promise<{ loaded: LoadedSuite; path: string }> {
+  const tail: string[] = [];
+  let folder = input;
+  for (; !isFolder(folder); folder = dirname(folder)) tail.unshift(basename(folder));
+  const { loaded, path } = await suites.containing(folder);
+  return { loaded, path: [...path, ...tail].join("/") };
 }
 
 class Search {
@@ -143,16 +157,13 @@ class Search {
   }
 
   async addInput(input: string, cwd: string): Promise<void> {
-    // Under a build folder, the path need not exist: only its counterpart among the sources does.
     const whole = resolve(cwd, input);
-    const tail: string[] = [];
-    let folder = whole;
-    for (; !isFolder(folder); folder = dirname(folder)) tail.unshift(basename(folder));
-    const { loaded, path } = await this.#suites.containing(folder);
+    const { loaded, path } = await placeOfInput(whole, this.#suites);
     const before = this.tests.length;
-    await this.add(loaded, [...path, ...tail].join("/"));
+    await this.add(loaded, path);
     if (this.tests.length > before) return;
-    this.warnings.push(plainWarning(`input '${input}' contained no tests${existsSync(whole) ? "" : absence(input)}`));
+    const reason = existsSync(whole) ? suffixesWanted(loaded) : absence(input);
+    this.warnings.push(plainWarning(`input '${input}' contained no tests${reason}`));
   }
 }
 

@@ -9,24 +9,8 @@ import { execute, type RunPlan } from "./execute/schedule.ts";
 import type { Outcome, Test } from "./model.ts";
 import { SUITE_OPTIONS, suiteSettings } from "./options.ts";
 import { filterTests } from "./selection.ts";
+import type { SuiteOptions, SuitePaths } from "./suite-options.ts";
 import { ambientContext } from "./system.ts";
-
-/** Each has the meaning of the command-line option of that name. */
-export interface SuiteOptions {
-  readonly cwd?: string;
-  readonly env?: Readonly<Record<string, string | undefined>>;
-  readonly params?: Readonly<Record<string, string>>;
-  readonly path?: readonly string[];
-  readonly buildDir?: string;
-  readonly llc?: string;
-  readonly filecheck?: string;
-  readonly llvmSrc?: string;
-  readonly filter?: string;
-  readonly filterOut?: string;
-  readonly workers?: number;
-  /** For each test, in seconds. */
-  readonly timeout?: number;
-}
 
 export interface OpenSuites {
   /** Those that the filters leave, in name order. */
@@ -34,8 +18,6 @@ export interface OpenSuites {
   readonly discovery: Discovery;
   readonly run: (tests: readonly Test[], plan: RunPlan) => Promise<readonly Outcome[]>;
 }
-
-export type SuitePaths = string | URL | readonly (string | URL)[];
 
 export function pathList(paths: SuitePaths): string[] {
   return [paths].flat().map((path) => (typeof path === "string" ? path : fileURLToPath(path)));

@@ -1,7 +1,8 @@
 // `mirlit/node-test`: lit tests as node:test tests. See docs/node.md.
 import { after, describe, it, type TestContext } from "node:test";
-import { type OpenSuites, openSuites, pathList, type SuiteOptions, type SuitePaths } from "./embedded.ts";
+import { type OpenSuites, openSuites, pathList } from "./embedded.ts";
 import type { Outcome, Result, Test } from "./model.ts";
+import type { SuiteOptions, SuitePaths } from "./suite-options.ts";
 
 export interface LitSuiteOptions extends SuiteOptions {
   /** Of the node:test suite. */

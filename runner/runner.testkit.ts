@@ -31,7 +31,7 @@ export function verdictsIn(stdout: string) {
 
 /** Runs `mirlit` in this process, on one worker unless the arguments say otherwise. */
 export async function run(cwd: string, args: string[], env = {}) {
-  const all = args[0] === "lint" ? args : ["-j1", ...args];
+  const all = args[0] === "lint" || args[0] === "update" ? args : ["-j1", ...args];
   const result = await capture(mirlit, { args: all, cwd, env: { ...ENV, ...env } });
   return { ...result, verdicts: verdictsIn(result.stdout) };
 }

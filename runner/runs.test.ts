@@ -86,7 +86,7 @@ test("on GitHub, failures and warnings become annotations", async () => {
 });
 
 test("a terminal gets a coloured diff, and a command that runs the test again", async () => {
-  const cwd = folderWith({ "a b.test": MISMATCH });
+  const cwd = folderWith({ "a b.test": MISMATCH, "long.test": "RUN: echo earlier\nRUN: not seq 100" });
   const screen = new CapturedOutput();
   const stdout = { isTerminal: true, write: screen.write.bind(screen) };
   const streams = { stdout, stderr: stdout, readStdin: async () => new Uint8Array(), warn: () => {} };
@@ -94,6 +94,7 @@ test("a terminal gets a coloured diff, and a command that runs the test again", 
   const shown = screen.bytes().toString();
   assert.match(shown, /at a b.test:4\n[^]* {2}two\n {4}\x1b\[31m- three\x1b\[0m\n {4}\x1b\[32m\+ four/);
   assert.match(shown, /rerun: mirlit -v --param=x=1 'a b.test'\n/);
+  assert.match(shown, /at long.test:2\n +# RUN: at line 2\n[^]*# \| 1\n[^]*more lines\][^]*# \| 100\n/);
 });
 
 test("a native config is checked, and its errors name the key", async () => {
@@ -145,4 +146,8 @@ test("a built-in tool does not run in a folder that is not there", async () => {
 
 test("a mistyped command is named", async () => {
   assert.match((await run(folderWith({}), ["filecheck"])).stderr, /does not exist.*'mirlit FileCheck'/);
+});
+
+test("a folder with no test names the suffixes that count", async () => {
+  assert.match((await run(folderWith({ "a.ll": "" }), ["."])).stderr, /no tests: .*'suffixes' are .mir, .test/);
 });

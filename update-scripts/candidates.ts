@@ -1,9 +1,9 @@
 // From the paths on the command line to files, each with the config of its suite.
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { defaultConfig, withOverrides } from "../runner/config/defaults.ts";
 import { Suites } from "../runner/config/suites.ts";
-import { entriesOf, makeTest, NEVER_SEARCHED } from "../runner/discovery.ts";
+import { entriesOf, makeTest, NEVER_SEARCHED, placeOfInput } from "../runner/discovery.ts";
 import type { Config } from "../runner/model.ts";
 import type { TestPaths } from "../runner/script/paths.ts";
 import type { DiscoverySettings, RunnerContext } from "../runner/settings.ts";
@@ -44,6 +44,16 @@ export async function findCandidates(
   const byRealPath = new Map<string, Candidate>();
   const searched = new Set<string>();
 
+  /** As for the runner, a path in a build folder stands for its source, which is in the same suite. */
+  async function amongSources(name: string): Promise<string> {
+    const given = resolve(cx.cwd, name);
+    const { loaded, path } = await placeOfInput(given, suites);
+    const source = join(loaded.suite.sourceRoot, path);
+    if (!existsSync(source) || (existsSync(given) && realpathSync(given) === realpathSync(source))) return name;
+    suites.claimSources(loaded);
+    return relative(cx.cwd, source);
+  }
+
   async function add(name: string, isNamed: boolean): Promise<void> {
     const path = resolve(cx.cwd, name);
     const status = existsSync(path) ? statSync(path) : undefined;
@@ -66,7 +76,7 @@ export async function findCandidates(
   }
 
   try {
-    for (const path of paths) await add(path, true);
+    for (const path of paths) await add(readsConfigs ? await amongSources(path) : path, true);
     return [...byRealPath.values()];
   } catch (error) {
     if (!(error instanceof InputError) || !suites.python) throw error;

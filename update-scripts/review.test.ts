@@ -42,3 +42,8 @@ test("Ctrl-C in a review leaves the open file as it was", { skip: NO_TERMINAL },
 test("review refuses to run without a terminal", async (t) => {
   assert.match((await folderOf(t, {}).mirlit("update", "--review", ".")).stderr, /--review needs a terminal/);
 });
+
+test("on a terminal, the updater says which llc it uses", { skip: NO_TERMINAL }, async (t) => {
+  const terminal = onTerminal(t, folderOf(t, { "a.mir": "" }).cwd, ["update", "a.mir"]);
+  assert.match(await terminal.readTo("skipped"), /^-- llc: built in --/);
+});

@@ -1,6 +1,7 @@
 // `mirlit update`
 import { toolChoice } from "../runner/config/defaults.ts";
 import { SUITE_OPTIONS, suiteSettings } from "../runner/options.ts";
+import { describeTool } from "../runner/report/lines.ts";
 import { InputError } from "../support/diagnostics.ts";
 import { interruptedStatus, interruption } from "../support/interruption.ts";
 import { formatHelp, type OptionTable, type OptionValues, parseOptions } from "../support/options.ts";
@@ -84,6 +85,12 @@ export function update(cx: ToolContext): Promise<ExitStatus> {
       timeout: options.timeout,
     };
     const candidates = await findCandidates(paths, cx, settings, binary === undefined);
+    if (cx.stderr.isTerminal && binary === undefined) {
+      // LLVM's script takes the llc on PATH, so ours must not come as a surprise.
+      const configs = [...new Set(candidates.map(({ config }) => config))];
+      for (const llc of new Set(configs.map((config) => describeTool("llc", config))))
+        cx.stderr.write(`-- ${llc} --\n`);
+    }
 
     const tally = await updateFiles(candidates, request, cx, interruption(cx, interrupt));
     const status = await interruptedStatus(interrupt.signal);

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { chmodSync } from "node:fs";
 import { describe, test } from "node:test";
+import { STALE } from "../../update-scripts/update.testkit.ts";
 import { folderWith, run } from "../runner.testkit.ts";
 
 const python = spawnSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).stdout?.trim();
@@ -54,6 +55,18 @@ lit_config.load_config(config, os.path.join(config.test_source_root, "lit.cfg.py
     const { status, stderr } = await run(folderWith({ "lit.cfg": `${CONFIG}oops()` }), ["."], ENV);
     assert.equal(status, 2);
     assert.match(stderr, /lit.cfg:5: NameError/);
+  });
+
+  test("the updater takes a path in a build folder for its source", async () => {
+    const folder = folderWith({
+      "build/lit.site.cfg": `${CONFIG}config.test_source_root = lit_config.params["source"]`,
+      "source/lit.cfg": "config.from_the_build",
+      "source/sub/a.mir": STALE,
+    });
+    for (const path of ["build", "build/sub/a.mir"]) {
+      const args = ["update", "--check", "--llc=builtin", `-Dsource=${folder}/source`, path];
+      assert.equal((await run(folder, args, ENV)).stdout, "stale: source/sub/a.mir\n");
+    }
   });
 
   test("a config that fails without its site config says so", async () => {

@@ -83,6 +83,11 @@ export class Suites {
     return this.#byFolder.get(real);
   }
 
+  /** From here on its source folder is found to hold this suite, and not the config there that needs a site config. */
+  claimSources(loaded: LoadedSuite): void {
+    this.#byFolder.set(loaded.suite.sourceRoot, loaded);
+  }
+
   /** The nearest suite at or above a folder, and the way from it to the folder. With none, the folder is a suite. */
   async containing(folder: string): Promise<{ loaded: LoadedSuite; path: string[] }> {
     const path: string[] = [];

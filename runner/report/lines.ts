@@ -4,7 +4,7 @@ import type { Config, Metrics, Outcome, Test } from "../model.ts";
 
 export const STARS = "*".repeat(20);
 
-function describeTool(name: "llc" | "FileCheck", config: Config): string {
+export function describeTool(name: "llc" | "FileCheck", config: Config): string {
   const program = programOf(name, config) ?? "not found";
   return `${name}: ${program === "builtin" ? "built in" : program}`;
 }

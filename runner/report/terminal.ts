@@ -9,7 +9,8 @@ import { quote } from "../shell/quote.ts";
 
 /** A run that is over by then never loads the spinner. */
 const SPINNER_DELAY_MILLISECONDS = 300;
-const TAIL_LINES = 15;
+/** Of each end of a long output. The cause may be at either. */
+const EXCERPT_LINES = 10;
 
 export class Progress {
   readonly #timer: NodeJS.Timeout;
@@ -67,7 +68,19 @@ function commandFor(word: string, outcome: Outcome, options: Options, cwd: strin
 /** A line for a generated test that failed, on a terminal or not. Empty for any other. */
 export function regenerationHint(outcome: Outcome, options: Options, cwd: string): string {
   if (options.update || outcome.result.verdict.name !== "FAIL" || !isGeneratedFile(outcome.test.sourcePath)) return "";
-  return `    regenerate: ${commandFor(isBuilt(outcome, options) ? "--update" : "update", outcome, options, cwd)}\n`;
+  return `    regenerate: ${commandFor("update", outcome, options, cwd)}\n`;
+}
+
+/** What the last RUN line printed. */
+function excerpt(output: string): string[] {
+  const all = output
+    .replace(/\n--\n$/, "")
+    .trimEnd()
+    .split("\n");
+  const start = all.findLastIndex((line) => /^(?!# \|).*# RUN: at line \d+$/.test(line));
+  const lines = all.slice(Math.max(0, start));
+  const hidden = lines.length - 2 * EXCERPT_LINES;
+  return hidden > 1 ? lines.toSpliced(EXCERPT_LINES, hidden, `[${hidden} more lines]`) : lines;
 }
 
 export function failureDetails(outcome: Outcome, isOutputShown: boolean, options: Options, cx: ToolContext): string {
@@ -79,13 +92,7 @@ export function failureDetails(outcome: Outcome, isOutputShown: boolean, options
       line[0] === "-" || line[0] === "+" ? paint(colours[line[0]], line, cx) : line;
     lines.push(`${painted("- expected")}  ${painted("+ actual")}`, ...failure.diff.map(painted));
   } else if (!isOutputShown) {
-    lines.push(
-      ...output
-        .replace(/\n--\n$/, "")
-        .trimEnd()
-        .split("\n")
-        .slice(-TAIL_LINES),
-    );
+    lines.push(...excerpt(output));
   }
   lines.push(`rerun: ${commandFor("-v", outcome, options, cx.cwd)}`);
   return `${lines.map((line) => `    ${line}\n`).join("")}${regenerationHint(outcome, options, cx.cwd)}\n`;
