@@ -128,6 +128,14 @@ test("a wider store, a claim of more alignment and a reordered load all show", a
   await expect(ordered(load, write), ordered(write, load), /^DIFFERENT/);
 });
 
+test("a block that is too long to copy still has its length compared", async () => {
+  const copy = (extension) =>
+    `%to:p0 = COPY $x0; %from:p0 = COPY $x1; %n:s32 = COPY $w2; %size:s64 = ${extension} %n; ` +
+    "G_MEMMOVE %to, %from, %size, 0 :: (store (s8)), (load (s8))";
+  await expect(copy("G_ZEXT"), copy("G_ZEXT"), /^SAME/);
+  await expect(copy("G_ZEXT"), copy("G_SEXT"), /^DIFFERENT.*\$w2 = 0x80000000/);
+});
+
 test("the phis of a block take their values at once", async () => {
   const loop = (count) =>
     onWords(

@@ -116,7 +116,10 @@ export class Search {
     if (stop?.kind === "limit") return "endless";
     if (stop?.kind === "undefined") return { kind: "undefined", reason: stop.reason, site };
     const observation = new Observation(before.machine, after.machine);
-    return observation.difference(first.stop !== undefined) ?? (observation.isTelling ? "same" : "silent");
+    const difference = observation.difference(first.stop !== undefined);
+    // AFTER may do the work of a long block in other steps, and neither has run what follows it.
+    if (first.stop?.kind === "longBlock") return difference?.kind === "value" ? difference : "tooLong";
+    return difference ?? (observation.isTelling ? "same" : "silent");
   }
 
   /** Clears ever shorter runs of bits, for as long as the programs still differ. */

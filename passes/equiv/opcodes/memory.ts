@@ -167,13 +167,27 @@ function compareAndSwap(op: Translator): void {
     op.define(1, [op.applyWith("G_ICMP", op.type(1).bits, [old, expected], { predicate: "eq" })]);
 }
 
-const TOO_LARGE = new Stop("limit");
+const LONG_BLOCK = new Stop("longBlock");
 
-function blockSize(op: Translator, { bits, isFirm }: Cell): number {
+/** Gives the length, which comes last. A block that is too long to run becomes an event, so that its bounds are compared. */
+function blockSize(
+  { machine, site }: Pick<Translator, "machine" | "site">,
+  name: string,
+  cells: readonly Cell[],
+): number {
+  const { bits, isFirm } = cells[2];
   if (!isFirm) throw new Stop("undefined", "an undefined length");
-  if (bits > MAX_BLOCK_BYTES) throw TOO_LARGE;
-  op.machine.steps += Number(bits) >> 4;
-  return Number(bits);
+  if (bits <= MAX_BLOCK_BYTES) {
+    machine.steps += Number(bits) >> 4;
+    return Number(bits);
+  }
+  if (cells[0].bits + bits > cells[0].mask) throw new Stop("undefined", "an access outside any object");
+  const operands = ["the target", "the source", "the length"].map((label, at) => ({
+    label,
+    type: scalar(cells[at].width),
+  }));
+  machine.addEvent({ site, name, isEffect: true, operands, values: cells.map((cell) => pack([cell])) });
+  throw LONG_BLOCK;
 }
 
 /** The alignments are those of the instruction's memory operands, or 1 for a routine. */
@@ -193,7 +207,7 @@ export function copyBlock(op: Translator, [to, from, length]: readonly Cell[], m
   const { machine, site } = op;
   const [toAlign, fromAlign] = [statedAlignment(op, true), statedAlignment(op, false)];
   op.step(() => {
-    const size = blockSize(op, length);
+    const size = blockSize({ machine, site }, "a long copy", [to, from, length]);
     if (size === 0) return;
     const target = machine.checkedAddress(to, size, toAlign, true);
     const source = machine.checkedAddress(from, size, fromAlign, false);
@@ -212,7 +226,7 @@ export function fillBlock(op: Translator, [to, filler, length]: readonly Cell[])
   const align = statedAlignment(op, true);
   const line = new Array<Cell>(LINE_BYTES).fill(op.apply("G_TRUNC", 8, filler));
   op.step(() => {
-    const size = blockSize(op, length);
+    const size = blockSize({ machine, site }, "a long fill", [to, line[0], length]);
     if (size === 0) return;
     const target = machine.checkedAddress(to, size, align, true);
     const full = pack(line);

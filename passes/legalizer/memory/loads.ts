@@ -39,7 +39,9 @@ function loadWholeBytes({ build, typeOf }: Legalization, instruction: Instructio
   if (opcode === "G_LOAD" && type !== bytes) {
     build.load(wide, address, retyped(access, bytes));
   } else {
-    const value = build.load(type, address, retyped(access, bytes));
+    // The promise covers the whole register, and a plain load leaves what lies above its bytes undefined.
+    const loading = opcode === "G_ZEXTLOAD" && type.bits > bytes.bits ? opcode : "G_LOAD";
+    const value = build.load(type, address, retyped(access, bytes), loading);
     build.value(opcode === "G_SEXTLOAD" ? "G_SEXT_INREG" : "G_ASSERT_ZEXT", wide, [value, immediate(access.type.bits)]);
   }
   if (wide !== result) build.trunc(result, wide);

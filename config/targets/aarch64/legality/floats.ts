@@ -39,6 +39,9 @@ function defineArithmetic(rules: RuleBook, { least, scalars, vectors }: Formats)
     .legalFor([...scalars, s128])
     .clampScalar(0, least, s128);
 
+  // By way of a float, a fused multiply-add of halves would be rounded twice. A double has digits enough.
+  const isFusedOnHalves: Condition = ({ opcode, types }) =>
+    opcode === "G_FMA" && least !== s16 && types[0].element === s16;
   rules
     .define(
       "G_FADD G_FSUB G_FMUL G_FDIV G_FMA G_FSQRT G_FMINNUM G_FMAXNUM G_FMINIMUM G_FMAXIMUM",
@@ -47,6 +50,7 @@ function defineArithmetic(rules: RuleBook, { least, scalars, vectors }: Formats)
     .legalFor([...scalars, ...vectors])
     .libcallFor([s128])
     .scalarize(0, elementWiderThan(0, 64))
+    .minScalarOrElement(0, s64, isFusedOnHalves)
     .minScalarOrElement(0, least)
     .minElements(0, v4s16)
     .maxElements(0, ...FULL)
