@@ -86,11 +86,11 @@ async function writeFronts(entryPoints) {
   for (const name of Object.keys(entryPoints)) {
     const { exports } = metafile.outputs[`dist/${name}.js`];
     const lines = exports.map((each) =>
-      each === "default" ? "export default all.default;" : `export const ${each} = all.${each};`,
+      each === "default" ? "export default $entry.default;" : `export const ${each} = $entry.${each};`,
     );
     writeFileSync(
       `dist/${name}.js`,
-      `import { entries } from "./core.js";\nconst all = entries["${name}"]();\n${lines.join("\n")}\n`,
+      `import { entries } from "./core.js";\nconst $entry = entries["${name}"]();\n${lines.join("\n")}\n`,
     );
   }
 }

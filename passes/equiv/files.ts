@@ -7,6 +7,7 @@ import { functionAttributes, type LlcOptions } from "../llc/options.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import { MirFile } from "../mir/parse/module.ts";
 import { firstProblem, verify } from "../mir/verify/verify.ts";
+import { placeInHooks } from "../rules/load/hooks-module.ts";
 import { loadTarget } from "../rules/load/load.ts";
 import type { TargetPlugin } from "../target.ts";
 import { ABANDONED, remember, type Verdict } from "./check.ts";
@@ -84,7 +85,12 @@ export async function compareFiles(request: FileRequest): Promise<Iterable<FileV
     if ([first, second].some(isLeftBroken)) return unknown(ABANDONED);
     const error = invalidity(first) ?? invalidity(second);
     if (error) return unknown("it fails the machine verifier", error);
-    return { ...remember(first, semantics)(second, effort), range: first.range };
+    try {
+      return { ...remember(first, semantics)(second, effort), range: first.range };
+    } catch (thrown) {
+      const place = placeInHooks(thrown);
+      throw place ? new InputError(`${(thrown as Error).message} (in function: ${name})`, place) : thrown;
+    }
   }
 
   // llc prints an empty function for each one that only the IR defines.

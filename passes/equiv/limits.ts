@@ -2,6 +2,8 @@
 
 /** Lanes of all the values of one function. */
 export const MAX_LANES = 2_000_000;
+/** Of one value. */
+export const MAX_VALUE_BITS = 65_536;
 /** Steps that one run of BEFORE may take beyond running each of its instructions once. */
 export const LOOP_STEPS = 10_000;
 /** How many times as many blocks AFTER may pass through as BEFORE did. */

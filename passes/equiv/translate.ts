@@ -12,7 +12,7 @@ import { scalar, type Type } from "../mir/types.ts";
 import { inMode } from "../rules/description/data.ts";
 import { type LaneRule, NoMeaning, type Operation, type TargetSemantics } from "./hooks.ts";
 import { plainShape, shapeOf } from "./inputs/shapes.ts";
-import { MAX_LANES } from "./limits.ts";
+import { MAX_LANES, MAX_VALUE_BITS } from "./limits.ts";
 import { Cell, firm, pack, unpack, widthOf } from "./machine/cell.ts";
 import { laneStep } from "./machine/lane-step.ts";
 import { Layout, type Symbols } from "./machine/layout.ts";
@@ -74,7 +74,15 @@ export class Translator implements Operation {
     if (fn.blocks.length === 0) throw new NoMeaning("it has no body");
     const blocks = this.#blocks;
     for (const block of postOrder(fn.blocks[0]).reverse()) {
-      const code = { steps: [], sites: [], branches: [], fallsTo: undefined, entries: new Map(), reachedBy: undefined };
+      const code = {
+        steps: [],
+        sites: [],
+        branches: [],
+        cost: 1,
+        fallsTo: undefined,
+        entries: new Map(),
+        reachedBy: undefined,
+      };
       blocks.set(block, code);
     }
     for (const [index, block] of fn.blocks.entries()) {
@@ -91,7 +99,7 @@ export class Translator implements Operation {
         if (instruction.isPhi) this.#declarePhi();
         else translateInstruction(this);
       }
-      size += code.steps.length + 1;
+      size += code.cost;
     }
     this.#connectPhis();
     const entry = blocks.get(fn.blocks[0])!;
@@ -100,6 +108,7 @@ export class Translator implements Operation {
 
   step(run: () => void): void {
     const { code } = this.site;
+    code.cost++;
     code.steps.push(run);
     code.sites.push(this.site);
   }
@@ -132,6 +141,7 @@ export class Translator implements Operation {
       fn.registers.typeOf(register) ?? (registerClass && scalar(fn.description.classSize(registerClass, mode)));
     if (!type || type.bits === 0) throw new NoMeaning(`${showRegister(fn, register)} has no size`);
     if (type.scalable) throw new NoMeaning("scalable vectors have no meaning yet");
+    if (type.bits > MAX_VALUE_BITS) throw new NoMeaning(`it has a value of more than ${MAX_VALUE_BITS} bits`);
     return type;
   }
 
@@ -166,6 +176,7 @@ export class Translator implements Operation {
     if (subRegister !== 0 || this.#definitions.has(register)) throw new NoMeaning("it is not in SSA form");
     if (widthOf(cells) !== type.bits) throw new NoMeaning(`${this.site.opcode} has no meaning for these types`);
     this.#count(cells.length);
+    this.site.code.cost += Math.floor(type.bits / 256) ** 2;
     this.#definitions.set(register, { site: this.site, type, cells: this.regroup(cells, type.element.bits) });
   }
 

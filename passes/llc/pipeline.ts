@@ -88,8 +88,8 @@ export class Pipeline {
         const wanted = missing.map((property) => `'${property}: true'`).join(" and ");
         throw new InputError(`${name} needs function '${fn.name}' to have ${wanted}`, fn.range);
       }
-      const compare = pass.gives.includes("selected") ? undefined : this.#semantics?.watch(name, fn);
       try {
+        const compare = pass.gives.includes("selected") ? undefined : this.#semantics?.watch(name, fn);
         step.run(fn);
         compare?.();
       } catch (error) {

@@ -9,7 +9,7 @@ import { meansTheSameInBash, runInBash } from "../shell/bash.ts";
 import { runInternally } from "../shell/internal.ts";
 import type { Processes } from "../shell/processes.ts";
 import type { Shell, ToolCallRecord } from "../shell/state.ts";
-import { toWarning, type Warning } from "../warnings.ts";
+import { plainWarning, toWarning, type Warning } from "../warnings.ts";
 import { OBSERVERS } from "./observers.ts";
 
 /** What a test has of the worker that runs it. */
@@ -102,6 +102,11 @@ export async function attempt(
 
   if (limit) setDeadline(limit, "");
   const needsBash = config.shell === "bash" && !lines.every(({ command }) => meansTheSameInBash(command));
+  const unseen = needsBash && observers.length > 0 ? lines.find(({ command }) => /\bllc\b/.test(command)) : undefined;
+  if (unseen) {
+    const message = "this test runs in bash, so its calls of llc are not checked";
+    findings.warnings.push(plainWarning(message, test.sourcePath, unseen.line));
+  }
   const running = needsBash ? runInBash(lines, shell) : runInternally(lines, shell, { onLine, isOutOfTime });
   const run = await running.finally(() => clearTimeout(timer));
   const ending = isOutOfTime() ? "TIMEOUT" : run.status === 0 && objections.length === 0 ? "PASS" : "FAIL";

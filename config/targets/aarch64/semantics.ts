@@ -52,10 +52,8 @@ function twins(letter: "s" | "u"): Record<string, Meaning> {
     );
   const pairwise = defining((op, [lanes], width) => groups(lanes, 2).map((pair) => sum(op, width, pair)));
   const multiplyLong = defining((op, [a, b], width) => products(op, extension, width, a, b));
-  // The sum has twice the bits of a lane, and the rest of the register is cleared.
-  const sumLong = defining((op, [lanes], width) =>
-    op.regroup([op.apply("G_ZEXT", op.type(0).bits, sum(op, 2 * lanes[0].width, lanes))], width),
-  );
+  // The sum is in lane 0, and the rest of the register is cleared.
+  const sumLong = defining((op, [lanes], width) => [op.apply("G_ZEXT", op.type(0).bits, sum(op, width, lanes))]);
   const across = (opcode: string): Meaning =>
     defining((op, [lanes], width) => [op.apply(extension, width, fold(op, opcode, lanes))]);
   const dot = defining((op, [totals, a, b], width) =>

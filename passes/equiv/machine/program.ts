@@ -23,6 +23,8 @@ export interface Code {
   readonly sites: Site[];
   /** The first that gives a block is taken. */
   readonly branches: { readonly site: Site; readonly target: () => Block | undefined }[];
+  /** What running it counts for: its steps, and more for values that are slow to compute with. */
+  cost: number;
   fallsTo: Code | undefined;
   /** What sets the phis, by the block that control comes from. */
   readonly entries: Map<Code, () => void>;
@@ -42,7 +44,7 @@ export interface Program {
   readonly entry: Code;
   readonly blocks: ReadonlyMap<Block, Code>;
   readonly definitions: ReadonlyMap<Register, Definition>;
-  /** The steps of all its blocks. */
+  /** The cost of all its blocks. */
   readonly size: number;
   /** The two sides of each integer comparison. */
   readonly comparisons: readonly (readonly [Cell, Cell])[];
@@ -70,7 +72,7 @@ export function run(program: Program, input: Input, maxSteps: number, maxBlocks:
     for (;;) {
       const { steps, branches } = code;
       code.reachedBy = input;
-      machine.steps += steps.length + 1;
+      machine.steps += code.cost;
       if (++blocksRun > maxBlocks || machine.steps > maxSteps) return { blocksRun, stop: TOO_LONG };
       for (index = 0; index < steps.length; index++) steps[index]();
       let target: Block | undefined;

@@ -8,7 +8,7 @@ import * as soft from "./soft-float.ts";
 import { decode, encode, type Format, isNan, isZero, NAN, type Real, type Rounding } from "./soft-float.ts";
 
 /** Flags that allow another result, and not just another sign of zero. */
-export const INEXACT_FLAGS = Flag.AllowReciprocal | Flag.Contract | Flag.ApproximateFunctions | Flag.Reassociate;
+const INEXACT_FLAGS = Flag.AllowReciprocal | Flag.Contract | Flag.ApproximateFunctions | Flag.Reassociate;
 
 function formatOf(width: number): Format {
   const format = soft.formatOfWidth(width);
