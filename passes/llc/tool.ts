@@ -61,6 +61,7 @@ async function compile(
     progress: cx.stderr,
     onInputs: cx.env.MIRLIT_REPORT_INPUTS ? (paths) => cx.attach?.("inputs", paths) : undefined,
   });
+  await target.loadIntrinsics(file.intrinsicNames());
   const warned = new Set<string>();
   const onFunction = (fn: MachineFunction): void => {
     for (const warning of fn.subtarget.warnings)

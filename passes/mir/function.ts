@@ -136,6 +136,7 @@ export class MachineFunction {
   /** The implicit definitions and uses that an opcode's descriptor lists. */
   implicitOperands(opcode: string): Operand[] {
     const { implicitDefs, implicitUses } = this.descriptorOf(opcode);
+    if (implicitDefs.length + implicitUses.length === 0) return [];
     return [
       ...implicitDefs.map((name) => implicitDef(this.physical(name))),
       ...implicitUses.map((name) => implicitUse(this.physical(name))),

@@ -60,6 +60,28 @@ export class Database implements Records {
     return sorted;
   }
 
+  flagReader<Name extends string>(fields: readonly Name[]): (record: TdRecord) => Name[] {
+    const places = new Map<string, number>(fields.map((name, place) => [name, place]));
+    const known = new Map<Body, readonly number[]>();
+    /** The flags to which a body or any of its classes gives a value other than 0 or `?`. */
+    const touchedBy = (body: Body): readonly number[] => {
+      let touched = known.get(body);
+      if (touched) return touched;
+      touched = union(body.parents.map(({ target }) => touchedBy(target)));
+      for (const name of body.ownFieldNames()) {
+        const place = places.get(name);
+        const value = place === undefined ? 0 : body.field(name)?.constant;
+        if (value !== 0 && value !== null) touched = union([touched, [place as number]]);
+      }
+      known.set(body, touched);
+      return touched;
+    };
+    return (record) =>
+      union((record as Definition).bodies.map(touchedBy))
+        .map((place) => fields[place])
+        .filter((name) => record.findBit(name));
+  }
+
   /** Records that fields make from now on are not listed, so that no list depends on what was asked for earlier. */
   finishReading(): void {
     this.#isReading = false;
@@ -131,6 +153,12 @@ export class Database implements Records {
     }
     record.check();
   }
+}
+
+/** Of rising lists. */
+function union(lists: readonly (readonly number[])[]): readonly number[] {
+  const filled = lists.filter((list) => list.length > 0);
+  return filled.length > 1 ? [...new Set(filled.flat())].sort((a, b) => a - b) : (filled[0] ?? filled);
 }
 
 function keyOf(value: Value | undefined | readonly (Value | undefined)[]): string {

@@ -20,6 +20,10 @@ export interface ReadOptions {
   readonly defines?: readonly string[];
   /** Called as each file is begun, for a display of progress. */
   readonly onFile?: (path: string) => void;
+  /** An included file for which this is true is taken to be empty. */
+  readonly skips?: (file: SourceFile) => boolean;
+  /** A `def : Class<…>;` of these classes may be passed over unread. Having no name, it can affect no other record. */
+  readonly unreadClasses?: readonly string[];
   /** Receives what `dump` statements print. */
   readonly onDump?: (note: Diagnostic) => void;
 }
@@ -36,13 +40,13 @@ export interface TableGenResult {
 export function readTableGen(
   file: string | SourceFile,
   includeDirs: readonly string[] = [],
-  { cwd = ".", defines = [], onFile, onDump }: ReadOptions = {},
+  { cwd = ".", defines = [], onFile, skips, unreadClasses = [], onDump }: ReadOptions = {},
 ): TableGenResult {
   const main = typeof file === "string" ? readSource(resolve(cwd, file), cwd) : file;
   const sources = new Sources(
     main,
     [".", ...includeDirs].map((folder) => resolve(cwd, folder)),
-    onFile,
+    { onFile, skips },
   );
   const database = new Database();
   parseFile({
@@ -54,6 +58,7 @@ export function readTableGen(
     fieldNames: new Set(),
     lets: [],
     onDump,
+    unreadClasses: new Set(unreadClasses),
     scope: new Scope(undefined, { level: 0, slotCount: 0 }),
     block: undefined,
     multiclass: undefined,

@@ -32,6 +32,11 @@ const MARKS = ASCII.map((character) => MARK_LIST.find((mark) => mark === charact
 const IS_WORD = Uint8Array.from(ASCII, (character) => Number(/\w/.test(character)));
 const NUMBER = /^(?:[-+]?\d+|0x[\da-fA-F]+|0b[01]+)$/;
 const QUOTED = /"((?:[^"\\\r\n]|\\.)*)"/y;
+const PARENT = /: *(\w+)</y;
+/** Up to a semicolon, unless a brace, a comment or a directive comes first. */
+const PLAIN_REST = /[^;{"/#]*(?:(?:"(?:[^"\\\r\n]|\\.)*"|#(?!ifn?def|else|endif|define))[^;{"/#]*)*;/y;
+/** A semicolon is missing before it, which the parser must report. */
+const DEFINITION = /\s(?:def\w*|let|class|multiclass|foreach|include)\b/;
 const ESCAPES: Readonly<Record<string, string>> = { "\\": "\\", "'": "'", '"': '"', t: "\t", n: "\n" };
 
 const [TAB, NEWLINE, RETURN, SPACE] = [9, 10, 13, 32];
@@ -100,6 +105,17 @@ export class Lexer {
       token = this.#scan();
     }
     this.token = token;
+  }
+
+  /** At `: Class<` for one of the classes, goes past the statement's end if that is plain to see. */
+  skipDefOf(classes: ReadonlySet<string>): boolean {
+    const { text } = this.#file;
+    PARENT.lastIndex = PLAIN_REST.lastIndex = this.#start;
+    if (!classes.has(PARENT.exec(text)?.[1] ?? "") || !PLAIN_REST.test(text)) return false;
+    if (DEFINITION.test(text.slice(this.#start, PLAIN_REST.lastIndex))) return false;
+    this.#end = PLAIN_REST.lastIndex;
+    this.next();
+    return true;
   }
 
   #enterFile(): void {

@@ -141,6 +141,7 @@ function parseName(parser: Parser): Expression | undefined {
 
 function parseDef(parser: Parser, keyword: SourceRange): void {
   const { lexer, database } = parser;
+  if (lexer.at(":") && database.collectors.length === 0 && lexer.skipDefOf(parser.unreadClasses)) return;
   const range = lexer.at("identifier") ? lexer.range() : keyword;
   const given = parseName(parser);
   const name = given ?? constant(database.newAnonymousName(), STRING);

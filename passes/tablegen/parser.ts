@@ -38,6 +38,7 @@ export interface Parser {
   readonly fieldNames: Set<string>;
   /** The enclosing `let … in`s, outermost first. */
   readonly lets: Let[];
+  readonly unreadClasses: ReadonlySet<string>;
   readonly onDump: ((note: Diagnostic) => void) | undefined;
   scope: Scope;
   /** Where statements are kept for later. At the top level there is none, and they run at once. */

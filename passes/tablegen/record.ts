@@ -143,6 +143,8 @@ export interface Records {
   hasClass(name: string): boolean;
   /** In the order of LLVM's getAllDerivedDefinitions, which is `compareNames`. Empty if there is no such class. */
   derivedFrom(className: string): readonly TdRecord[];
+  /** Gives the names among `fields` of a record's bits that are 1. It is far quicker than asking for each. */
+  flagReader<Name extends string>(fields: readonly Name[]): (record: TdRecord) => Name[];
   /** In the order of definition. */
   all(): readonly TdRecord[];
 }

@@ -3,23 +3,26 @@ import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
 import { readSource } from "../../support/files.ts";
-import type { SourceFile, SourceRange } from "../../support/source.ts";
+import { SourceFile, type SourceRange } from "../../support/source.ts";
+import type { ReadOptions } from "./index.ts";
 import { MAX_INCLUDES, MAX_SOURCE_LENGTH } from "./limits.ts";
+
+type Hooks = Pick<ReadOptions, "onFile" | "skips">;
 
 export class Sources {
   readonly files = new Map<string, SourceFile>();
   readonly absent = new Set<string>();
   readonly #folders: readonly string[];
-  readonly #onFile: ((path: string) => void) | undefined;
+  readonly #hooks: Hooks;
   #totalLength = 0;
   #includes = 0;
 
   /** `folders` are absolute, in the order of search. */
-  constructor(main: SourceFile, folders: readonly string[], onFile?: (path: string) => void) {
+  constructor(main: SourceFile, folders: readonly string[], hooks: Hooks) {
     this.files.set(main.name, main);
     this.#folders = folders;
-    this.#onFile = onFile;
-    onFile?.(main.name);
+    this.#hooks = hooks;
+    hooks.onFile?.(main.name);
   }
 
   include(name: string, at: SourceRange): SourceFile {
@@ -28,7 +31,8 @@ export class Sources {
     if (++this.#includes > MAX_INCLUDES || this.#totalLength > MAX_SOURCE_LENGTH) {
       throw new InputError(`past the limit of ${MAX_INCLUDES} includes or ${MAX_SOURCE_LENGTH} characters`, at);
     }
-    this.#onFile?.(file.name);
+    if (this.#hooks.skips?.(file)) return new SourceFile(file.name, "");
+    this.#hooks.onFile?.(file.name);
     return file;
   }
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { valuesIn } from "./read.testkit.ts";
+import { readText, valuesIn } from "./read.testkit.ts";
 
 const V = "class V<int x = 0> { int v = x; }\n";
 
@@ -37,3 +37,14 @@ for (const [name, text, expected] of [
 ]) {
   test(name, () => assert.equal(valuesIn(V + text), expected));
 }
+
+test("only plain anonymous defs of the unread classes are passed over", () => {
+  const read = (text) =>
+    readText(`class U<string s> { string v = s; } class K<string s> : U<s>;\n${text}`, { unreadClasses: ["U"] })
+      .all()
+      .map((record) => record.get("v"));
+  assert.deepEqual(read('def : U<"a;\\"" # "b">; def : K<"other">; def A : U<"named">;'), ["other", "named"]);
+  assert.deepEqual(read('def : U<"a"> { let v = "body"; } def : U</* ; */ "comment">;'), ["body", "comment"]);
+  assert.deepEqual(read('def : U<\n#ifdef X\n"a">;\n#else\n"directive">;\n#endif\n'), ["directive"]);
+  assert.throws(() => read('def : U<"a">\ndef A : K<"b">;'), /expected '\{'/);
+});

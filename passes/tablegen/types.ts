@@ -151,8 +151,18 @@ function fits(value: Int, width: number): boolean {
   return width >= 64 || (value < 2 ** width && value >= -(2 ** (width - 1)));
 }
 
+const SHARED_VALUES = 256;
+const SHARED_WIDTH = 64;
+/** By width and value. Encodings are full of small constants. */
+const sharedBits: Bits[][] = Array.from({ length: SHARED_WIDTH + 1 }, () => []);
+
 /** Bits past the 64th are zero. */
 export function bitsOf(value: Int, width: number): Bits {
+  const isShared = typeof value === "number" && value >= 0 && value < SHARED_VALUES && width <= SHARED_WIDTH;
+  return isShared ? (sharedBits[width][value] ??= newBits(value, width)) : newBits(value, width);
+}
+
+function newBits(value: Int, width: number): Bits {
   const small = typeof value === "number" && width <= 32;
   const low = small ? value : Number(BigInt.asIntN(32, BigInt(value)));
   const high = small ? 0 : Number(BigInt(value) >> 32n);

@@ -19,9 +19,21 @@ export interface Decision extends Step {
   readonly place: number;
 }
 
+/** What was decided before, by each part of the query in turn. */
+class Decisions {
+  decision: Decision | undefined;
+  readonly #further = new Map<string | number, Decisions>();
+
+  at(part: string | number): Decisions {
+    let found = this.#further.get(part);
+    if (!found) this.#further.set(part, (found = new Decisions()));
+    return found;
+  }
+}
+
 export class RuleBook {
   readonly #lists = new Map<string, Rule[]>();
-  readonly #decisions = new Map<string, Decision>();
+  readonly #decisions = new Decisions();
   readonly #description: TargetDescription;
 
   constructor(description: TargetDescription) {
@@ -62,12 +74,11 @@ export class RuleBook {
   }
 
   decide(query: Query): Decision {
-    let key = query.opcode;
-    for (const type of query.types) key += ` ${type.id}`;
-    for (const access of query.memory) key += keyOfAccess(access);
-    let decision = this.#decisions.get(key);
-    if (!decision) this.#decisions.set(key, (decision = this.#firstMatch(query)));
-    return decision;
+    const { opcode, types, memory } = query;
+    let known = this.#decisions.at(opcode);
+    for (let index = 0; index < types.length; index++) known = known.at(types[index].id);
+    if (memory.length > 0) known = known.at(memory.map(keyOfAccess).join());
+    return (known.decision ??= this.#firstMatch(query));
   }
 
   #checkExists(opcode: string): void {
@@ -89,7 +100,7 @@ export class RuleBook {
 }
 
 function keyOfAccess({ type, align, ordering }: MemoryQuery): string {
-  return `,${type.id} ${align} ${ordering}`;
+  return `${type.id} ${align} ${ordering}`;
 }
 
 /** LLVM's defaults. */

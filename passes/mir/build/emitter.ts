@@ -91,13 +91,11 @@ export class Emitter {
     details: InstructionDetails = {},
   ): Instruction {
     const { fn } = this;
-    const operands = [
-      ...results.map((result) =>
-        def(typeof result === "number" ? result : fn.registers.create(this.#attributes(result))),
-      ),
-      ...sources.map(asOperand),
-      ...fn.implicitOperands(opcode),
-    ];
+    const operands: Operand[] = results.map((result) =>
+      def(typeof result === "number" ? result : fn.registers.create(this.#attributes(result))),
+    );
+    for (let index = 0; index < sources.length; index++) operands.push(asOperand(sources[index]));
+    operands.push(...fn.implicitOperands(opcode));
     const instruction = fn.create(opcode, operands, { debugLocation: this.debugLocation, ...details });
     return this.#block.insert(instruction, this.#before);
   }

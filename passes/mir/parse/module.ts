@@ -46,6 +46,11 @@ export class MirFile {
     this.triple = this.#syntax.header.get("triple") || undefined;
   }
 
+  /** Those that its instructions seem to name, for `LoadedTarget.loadIntrinsics`. */
+  *intrinsicNames(): Generator<string> {
+    for (const [, name] of this.#file.text.matchAll(/^[^#;\n]*?\bintrinsic *\( *@"?([\w.]+)/gm)) yield name;
+  }
+
   /** May be called once. `conventions` is the target's part of that name. */
   read(target: LoadedTarget, conventions: TargetConventions = {}, settings: ReadSettings = {}): MachineModule {
     const {

@@ -4,7 +4,7 @@ import { type MappingBuilder, NONE, type Row } from "./mapping.ts";
 import { showBlock, showFrameIndex } from "./operands.ts";
 import { showRegister } from "./registers.ts";
 
-export function frameRows(fn: MachineFunction, build: MappingBuilder): Row[] {
+export function stackRows(fn: MachineFunction, build: MappingBuilder): Row[] {
   const { frame } = fn;
   // The last fixed object to be made has the lowest index, and so prints first.
   const fixed = frame.fixedObjects.toReversed().map((object, id) => {
@@ -29,14 +29,20 @@ export function frameRows(fn: MachineFunction, build: MappingBuilder): Row[] {
     build.flow([["entry-value-register", showRegister(fn, register)], ...debugRows(debugInfo)]),
   );
   return [
-    ["frameInfo", build.block(infoRows(fn))],
     ["fixedStack", fixed, NONE],
     ["stack", objects, NONE],
     ["entry_values", entryValues, NONE],
   ];
 }
 
-function infoRows(fn: MachineFunction): Row[] {
+/** Equal for functions whose `frameInfoRows` are. */
+export function frameInfoKey(fn: MachineFunction): string {
+  const { info, stackProtector, functionContext, savePoint, restorePoint } = fn.frame;
+  const objects = [stackProtector, functionContext].map((index) => index !== undefined && showFrameIndex(fn, index));
+  return [Object.values(info), objects, savePoint?.number, restorePoint?.number].join();
+}
+
+export function frameInfoRows(fn: MachineFunction): Row[] {
   const { frame } = fn;
   const implied: Readonly<Record<string, number | boolean>> = { ...FRAME_DEFAULTS, maxAlignment: 0 };
   const rows = Object.entries(frame.info).map(([key, value]): Row => [key, value, implied[key]]);

@@ -6,30 +6,35 @@ import { virtualRegister } from "../registers.ts";
 import { isMapping, type YamlMapping, type YamlValue } from "../yaml/value.ts";
 import { writeInline, writeMapping } from "../yaml/write.ts";
 import { type PrintSettings, printBody } from "./blocks.ts";
-import { frameRows } from "./frame.ts";
+import { frameInfoKey, frameInfoRows, stackRows } from "./frame.ts";
 import { MappingBuilder, NONE, type Row } from "./mapping.ts";
 import { showBlock } from "./operands.ts";
 import { showClassOrBank, showRegister } from "./registers.ts";
 
 export function printModule(module: MachineModule, settings: PrintSettings = {}): string {
   const ir = module.ir.print().slice(0, -1).replaceAll("\n", "\n  ");
-  const functions = module.orderedFunctions().map((fn) => printFunction(fn, settings));
+  const written = new Map<string, string>();
+  const functions = module.orderedFunctions().map((fn) => printFunction(fn, settings, written));
   return `--- |\n  ${ir}\n...\n${functions.join("")}`;
 }
 
-/** One YAML document. */
-function printFunction(fn: MachineFunction, settings: PrintSettings = {}): string {
+/** One YAML document. Most functions have the same flags and `frameInfo`, so `written` keeps those lines. */
+function printFunction(fn: MachineFunction, settings: PrintSettings, written: Map<string, string>): string {
   const build = new MappingBuilder(settings.simplify ?? false);
   const metadata = fn.metadata === fn.module.ir.metadata ? [] : fn.metadata.lines();
   const calledGlobals = callRows(fn, fn.calledGlobals).map(({ place, value }) =>
     build.block([...place, ["callee", String(value.callee.name)], ["flags", value.flags]]),
   );
-  const document = build.block([
-    ["name", typeof fn.ir.name === "string" ? fn.name : ""],
+  const write = (rows: readonly Row[]): string => writeMapping(build.block(rows));
+  const once = (key: string, rows: () => Row[]): string => written.get(key) ?? written.set(key, write(rows())).get(key)!;
+  const name = write([["name", typeof fn.ir.name === "string" ? fn.name : ""]]);
+  const flags = once(`${fn.alignment} ${[...fn.properties].join()}`, () => [
     ["alignment", fn.alignment],
     ...PROPERTIES.map((key): Row => [key, fn.properties.has(key), DERIVED_PROPERTIES.has(key) ? undefined : false]),
-    ...registerRows(fn, build),
-    ...frameRows(fn, build),
+  ]);
+  const frameInfo = once(frameInfoKey(fn), () => [["frameInfo", build.block(frameInfoRows(fn))]]);
+  const tables = write([
+    ...stackRows(fn, build),
     ["callSites", callSites(fn, build), NONE],
     ["debugValueSubstitutions", fn.debugValueSubstitutions, NONE],
     ["constants", constants(fn, build), NONE],
@@ -39,12 +44,10 @@ function printFunction(fn: MachineFunction, settings: PrintSettings = {}): strin
     ["calledGlobals", calledGlobals.length > 0 ? calledGlobals : undefined],
   ]);
   const body = printBody(fn, settings);
-  const keys = writeMapping(document);
-  const afterName = keys.indexOf("\n") + 1;
   const comments = fn.comments.map((comment) => `# ${comment}\n`);
   const bodyKey = body || !build.simplify ? "body:             |\n" : "";
   // Unlike `+`, this leaves one flat string, and the many pieces can be collected.
-  return ["---\n", keys.slice(0, afterName), ...comments, keys.slice(afterName), bodyKey, body, "...\n"].join("");
+  return ["---\n", name, ...comments, flags, write(registerRows(fn, build)), frameInfo, tables, bodyKey, body, "...\n"].join("");
 }
 
 /** A function may have a great many, and most rows differ only in their id. */

@@ -32,17 +32,21 @@ export class BitSet {
     return index >= 0 && index < this.#words.length && ((this.#words[index] >>> (member & 31)) & 1) === 1;
   }
 
-  countCommon(other: BitSet): number {
-    const end = Math.min(this.#first + this.#words.length, other.#first + other.#words.length);
-    let count = 0;
-    for (let word = Math.max(this.#first, other.#first); word < end; word++) {
-      count += countBits(this.#words[word - this.#first] & other.#words[word - other.#first]);
-    }
-    return count;
+  includes(other: BitSet): boolean {
+    const ours = this.#words;
+    const theirs = other.#words;
+    const shift = other.#first - this.#first;
+    if (other.size > this.size || shift < 0 || shift + theirs.length > ours.length) return other.size === 0;
+    for (let word = 0; word < theirs.length; word++) if (theirs[word] & ~ours[word + shift]) return false;
+    return true;
   }
 
-  includes(other: BitSet): boolean {
-    return other.size <= this.size && this.countCommon(other) === other.size;
+  overlaps(other: BitSet): boolean {
+    const end = Math.min(this.#first + this.#words.length, other.#first + other.#words.length);
+    for (let word = Math.max(this.#first, other.#first); word < end; word++) {
+      if (this.#words[word - this.#first] & other.#words[word - other.#first]) return true;
+    }
+    return false;
   }
 
   /** Equal for equal sets. */

@@ -75,7 +75,7 @@ export function inferClasses(
     const overlaps = overlapsOf(set);
     for (; overlaps.searched < classes.length; overlaps.searched++) {
       const other = classes[overlaps.searched];
-      if (!other.isArtificial && set.countCommon(other.set) > 0) overlaps.positions.push(overlaps.searched);
+      if (!other.isArtificial && set.overlaps(other.set)) overlaps.positions.push(overlaps.searched);
     }
     return overlaps.positions;
   }
@@ -137,12 +137,12 @@ export function inferClasses(
 
   function intersectWithOthers(one: ClassNode): void {
     for (const other of classes.slice()) {
-      const count = one.set.countCommon(other.set);
-      if (other === one || count === 0) continue;
-      const [a, b] = [one.sizes[0], other.sizes[0]];
-      const otherIsStricter = (b.spillSize - a.spillSize || b.spillAlignment - a.spillAlignment) > 0;
-      const [first, second] = otherIsStricter ? [other, one] : [one, other];
-      if (count === first.set.size && !first.isArtificial) continue;
+      if (other === one || !one.set.overlaps(other.set)) continue;
+      const a = one.sizes[0];
+      const b = other.sizes[0];
+      const first = (b.spillSize - a.spillSize || b.spillAlignment - a.spillAlignment) > 0 ? other : one;
+      const second = first === one ? other : one;
+      if (second.set.includes(first.set) && !first.isArtificial) continue;
       const members = first.members.filter((register) => second.set.has(register.id));
       subClass(first, members, `${first.name}_and_${second.name}`);
     }

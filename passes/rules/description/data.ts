@@ -182,10 +182,6 @@ export interface InstructionInfo {
 export interface Intrinsic {
   /** `llvm.aarch64.hint`, with no type suffix. */
   readonly name: string;
-  /** `int_aarch64_hint`. */
-  readonly recordName: string;
-  /** Counts from 1 in LLVM's order, among the intrinsics that the description holds. */
-  readonly id: number;
   /** Names of value types, such as `i32`, `iAny` and `iPTR`. `Other` stands for one that repeats or derives from another. */
   readonly results: readonly string[];
   readonly parameters: readonly string[];

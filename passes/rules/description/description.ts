@@ -48,6 +48,8 @@ function firstCommon(a: readonly number[], b: readonly number[]): number | undef
 export class TargetDescription {
   readonly data: DescriptionData;
   readonly name: string;
+  /** With those of other targets, once `LoadedTarget.loadIntrinsics` has needed them. */
+  allIntrinsics: Table<Intrinsic> | undefined = undefined;
 
   // Each takes the .td spelling (`GPR32`) or MIR's (`gpr32`).
   readonly register = finder<Register>(() => this.data.registers);
@@ -77,7 +79,8 @@ export class TargetDescription {
   /** By its IR name, with a type suffix if it is overloaded: `llvm.ctpop` or `llvm.ctpop.i32`. */
   intrinsic(name: string): Intrinsic | undefined {
     for (let end = name.length; end > 0; end = name.lastIndexOf(".", end - 1)) {
-      const found = this.data.intrinsics.get(name.slice(0, end));
+      const stem = name.slice(0, end);
+      const found = this.data.intrinsics.get(stem) ?? this.allIntrinsics?.get(stem);
       if (found) return end === name.length || found.isOverloaded ? found : undefined;
     }
     return undefined;

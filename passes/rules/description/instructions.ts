@@ -2,17 +2,16 @@ import { Dag, formatValue, type Records, TdRecord, type Value } from "../../tabl
 import { INSTRUCTION_FLAGS, type InstructionFlag, type InstructionInfo, type OperandInfo } from "./data.ts";
 import { LOADS, patternEffects, SIDE_EFFECTS, STORES } from "./pattern-effects.ts";
 
-type Operand = { -readonly [Key in keyof OperandInfo]: OperandInfo[Key] };
-
 export function describeInstructions(records: Records, target: TdRecord): InstructionInfo[] {
   const guesses = target.findRecord("InstructionSet")?.findBit("guessInstructionProperties") ?? true;
   const effectsOf = patternEffects(records);
-  const shapes = new Map<TdRecord, readonly Operand[]>();
+  const flagsOf = records.flagReader(INSTRUCTION_FLAGS);
+  const shapes = operandShapes();
 
   return inOpcodeOrder(records.derivedFrom("Instruction")).map((record, id) => {
     const flags: Partial<Record<InstructionFlag, true>> = {};
-    for (const flag of INSTRUCTION_FLAGS) if (record.findBit(flag)) flags[flag] = true;
-    if (["mayLoad", "mayStore", "hasSideEffects"].some((flag) => record.isUnset(flag))) {
+    for (const flag of flagsOf(record)) flags[flag] = true;
+    if (record.isUnset("mayLoad") || record.isUnset("mayStore") || record.isUnset("hasSideEffects")) {
       const effects = effectsOf(record) ?? (guesses && record.isUnset("hasSideEffects") ? SIDE_EFFECTS : 0);
       if (effects & LOADS) flags.mayLoad = true;
       if (effects & STORES) flags.mayStore = true;
@@ -52,63 +51,81 @@ function inOpcodeOrder(instructions: readonly TdRecord[]): TdRecord[] {
 }
 
 interface OperandList {
-  readonly operands: Operand[];
+  readonly operands: OperandInfo[];
   readonly defCount: number;
   readonly isVariadic: boolean;
 }
 
-function readOperands(instruction: TdRecord, shapes: Map<TdRecord, readonly Operand[]>): OperandList {
-  const operands: Operand[] = [];
+/** The machine operands for one entry of an operand list. Instructions share them. */
+type Shapes = (record: TdRecord, name: string, instruction: TdRecord) => readonly OperandInfo[];
+
+function operandShapes(): Shapes {
+  const known = new Map<TdRecord, Map<string, readonly OperandInfo[]>>();
+  return (record, name, instruction) => {
+    let byName = known.get(record);
+    if (!byName) known.set(record, (byName = new Map()));
+    let operands = byName.get(name);
+    if (!operands) byName.set(name, (operands = shapeOf(record, name, instruction)));
+    return operands;
+  };
+}
+
+function readOperands(instruction: TdRecord, shapes: Shapes): OperandList {
+  const operands: OperandInfo[] = [];
+  const constraints = instruction.getString("Constraints");
   // Constraints name a whole operand, or one of its parts as `$whole.part` or by a name of its own.
-  const positions = new Map<string, number>();
-  let defCount = 0;
+  const positions = constraints === "" ? undefined : new Map<string, number>();
   let isVariadic = false;
-  for (const field of ["OutOperandList", "InOperandList"]) {
-    defCount = operands.length;
-    const list = instruction.getDag(field);
-    for (const [position, arg] of list.args.entries()) {
+  const readList = ({ args, names }: Dag): number => {
+    args.forEach((arg, position) => {
       const record = arg instanceof Dag ? arg.operator : arg;
       if (!(record instanceof TdRecord))
         throw instruction.error(`Illegal operand for the '${instruction.name}' instruction!`);
       if (record.name === "variable_ops") {
         isVariadic = true;
-        continue;
+        return;
       }
-      if (!shapes.has(record)) shapes.set(record, shapeOf(record, instruction));
-      const shape = shapes.get(record) as readonly Operand[];
-      const name = list.names[position] ?? "";
-      positions.set(name, operands.length);
-      for (const [index, part] of shape.entries()) {
+      const name = names[position] ?? "";
+      const start = operands.length;
+      operands.push(...shapes(record, name, instruction));
+      if (!positions) return;
+      positions.set(name, start);
+      const parts = partsOf(record)?.names ?? [];
+      for (let index = 0; start + index < operands.length; index++) {
         const alias = arg instanceof Dag && arg.names[index];
-        if (alias) positions.set(alias, operands.length);
-        if (part.name) positions.set(`${name}.${part.name}`, operands.length);
-        operands.push(Object.assign({}, part, { name }));
+        if (alias) positions.set(alias, start + index);
+        if (parts[index]) positions.set(`${name}.${parts[index]}`, start + index);
       }
-    }
-  }
-
-  const positionOf = (name: string): number => {
-    const position = positions.get(name);
-    if (position === undefined)
-      throw instruction.error(`'${instruction.name}' does not have an operand named '$${name}'!`);
-    return position;
+    });
+    return operands.length;
   };
-  for (const constraint of instruction.getString("Constraints").split(",")) {
-    const names = Array.from(constraint.matchAll(/\$([\w.]+)/g), (match) => match[1]);
-    if (constraint.includes("@earlyclobber") && names.length === 1) {
-      operands[positionOf(names[0])].isEarlyClobber = true;
-    } else if (constraint.includes("=") && names.length === 2) {
-      const [def, use] = names.map(positionOf).sort((a, b) => a - b);
-      operands[use].tiedTo = def;
-    } else if (constraint.trim() !== "") {
-      throw instruction.error(`Unrecognized constraint '${constraint.trim()}' in '${instruction.name}'`);
-    }
-  }
+  const defCount = readList(instruction.getDag("OutOperandList"));
+  readList(instruction.getDag("InOperandList"));
+  if (positions) for (const constraint of constraints.split(",")) constrain(operands, constraint, positions, instruction);
   return { operands, defCount, isVariadic };
 }
 
-/** The machine operands that an operand record stands for, named as its `MIOperandInfo` names them. */
-function shapeOf(record: TdRecord, instruction: TdRecord): Operand[] {
+function constrain(operands: OperandInfo[], constraint: string, positions: ReadonlyMap<string, number>, instruction: TdRecord): void {
+  const named = (constraint.match(/\$[\w.]+/g) ?? []).map((name) => {
+    const position = positions.get(name.slice(1));
+    if (position === undefined) throw instruction.error(`'${instruction.name}' does not have an operand named '${name}'!`);
+    return position;
+  });
+  if (constraint.includes("@earlyclobber") && named.length === 1) {
+    operands[named[0]] = { ...operands[named[0]], isEarlyClobber: true };
+  } else if (constraint.includes("=") && named.length === 2) {
+    const use = Math.max(...named);
+    operands[use] = { ...operands[use], tiedTo: Math.min(...named) };
+  } else if (constraint.trim() !== "") {
+    throw instruction.error(`Unrecognized constraint '${constraint.trim()}' in '${instruction.name}'`);
+  }
+}
+
+function partsOf(operand: TdRecord): Dag | undefined {
+  return operand.isA("Operand") ? operand.getDag("MIOperandInfo") : undefined;
+}
+
+function shapeOf(record: TdRecord, name: string, instruction: TdRecord): OperandInfo[] {
   const isKnown = ["Operand", "RegisterOperand", "RegisterClass", "PointerLikeRegClass", "unknown_class"];
   if (!isKnown.some((kind) => record.isA(kind))) {
     throw instruction.error(`Unknown operand class '${record.name}' in '${instruction.name}' instruction!`);
@@ -124,12 +141,11 @@ function shapeOf(record: TdRecord, instruction: TdRecord): Operand[] {
     ...(record.isA("PredicateOp") && { isPredicate: true as const }),
     ...(record.isA("OptionalDefOperand") && { isOptionalDef: true as const }),
   };
-  const parts = record.isA("Operand") ? record.getDag("MIOperandInfo") : undefined;
-  if (!parts || parts.args.length === 0) return [{ name: "", ...classOf(record), ...shared }];
-  return parts.args.map((part, index) => ({ name: parts.names[index] ?? "", ...classOf(part), ...shared }));
+  const parts = partsOf(record)?.args ?? [];
+  return (parts.length > 0 ? parts : [record]).map((part) => ({ name, ...classOf(part), ...shared }));
 }
 
-function classOf(value: Value): Pick<Operand, "record" | "registerClass" | "pointerClassKind"> {
+function classOf(value: Value): Pick<OperandInfo, "record" | "registerClass" | "pointerClassKind"> {
   const record = formatValue(value);
   if (!(value instanceof TdRecord)) return { record };
   const registers = value.isA("RegisterOperand") ? value.getRecord("RegClass") : value;

@@ -2,21 +2,16 @@ import type { Records, TdRecord } from "../../tablegen/index.ts";
 import type { Intrinsic } from "./data.ts";
 
 export function describeIntrinsics(records: Records): Intrinsic[] {
-  const sorted = records
-    .derivedFrom("Intrinsic")
-    .map((record) => ({ isTargets: record.getString("TargetPrefix") !== "", intrinsic: describeIntrinsic(record) }))
-    .sort((a, b) => Number(a.isTargets) - Number(b.isTargets) || (a.intrinsic.name < b.intrinsic.name ? -1 : 1));
-  return sorted.map(({ intrinsic }, index) => Object.assign(intrinsic, { id: index + 1 }));
+  return records.derivedFrom("Intrinsic").map(describeIntrinsic);
 }
 
-export function describeIntrinsic(record: TdRecord): Omit<Intrinsic, "id"> {
+export function describeIntrinsic(record: TdRecord): Intrinsic {
   const properties = record.getRecords("IntrProperties");
   const has = (name: string): boolean => properties.some((property) => property.name === name);
   const results = record.getRecords("RetTypes");
   const parameters = record.getRecords("ParamTypes");
   return {
     name: record.getString("LLVMName") || `llvm.${record.name.slice("int_".length).replaceAll("_", ".")}`,
-    recordName: record.name,
     results: results.map(typeName),
     parameters: parameters.map(typeName),
     isOverloaded: [...results, ...parameters].some((type) => type.getRecord("VT").getBit("isOverloaded")),

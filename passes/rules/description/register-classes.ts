@@ -84,7 +84,8 @@ function compareClasses(a: ClassNode, b: ClassNode): number {
 
 /** A subclass has fewer registers, and may keep them in larger slots. */
 function hasSubClass(parent: ClassNode, child: ClassNode): boolean {
-  const [loose, strict] = [parent.sizes[0], child.sizes[0]];
+  const loose = parent.sizes[0];
+  const strict = child.sizes[0];
   return (
     !parent.isArtificial &&
     loose.size <= strict.size &&

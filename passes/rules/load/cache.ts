@@ -54,8 +54,8 @@ export class CacheSlot {
   readonly #path: string;
   readonly #shipped: string;
 
-  constructor(env: Environment, { td, includeDirs }: TdLocation, part: "description" | "rules") {
-    this.#key = [VERSION, IMPORTER_HASH, td, ...includeDirs].join("\n");
+  constructor(env: Environment, { td, includeDirs, intrinsicsTd }: TdLocation, part: "description" | "rules" | "intrinsics") {
+    this.#key = [VERSION, IMPORTER_HASH, td, intrinsicsTd, ...includeDirs].join("\n");
     const name = `${basename(td, ".td")}-${part}`;
     this.#path = join(cacheFolder(env), `${name}-${crc32(this.#key).toString(16)}${SUFFIX}`);
     this.#shipped = packagePath(`${SHIPPED}/${name}${SUFFIX}`);

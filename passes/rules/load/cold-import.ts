@@ -6,13 +6,18 @@ import type { Output } from "../../../support/tool.ts";
 import { type Records, readTableGen } from "../../tablegen/index.ts";
 import type { DescriptionData } from "../description/data.ts";
 import { describeTarget } from "../description/describe.ts";
-import { TargetDescription } from "../description/description.ts";
+import { byName, TargetDescription } from "../description/description.ts";
+import { describeIntrinsics } from "../description/intrinsics.ts";
 import { importRules } from "../import/import.ts";
 import type { Import } from "./cache.ts";
 import { haveSameContent, type Inputs, inputsOf } from "./inputs.ts";
-import { packDescription, packRules } from "./layout.ts";
+import { packDescription, packRules, packTable } from "./layout.ts";
 import type { TdLocation } from "./locate.ts";
+import { otherIntrinsicsTest } from "./other-intrinsics.ts";
 import { withProgress } from "./progress.ts";
+
+/** Scheduling models and assembler aliases have no bearing on selection, and make many of a target's records. */
+const UNREAD_CLASSES = ["InstRW", "ItinRW", "SchedAlias", "ReadAdvance", "WriteRes", "InstAlias", "MnemonicAlias"];
 
 interface Reading {
   readonly records: Records;
@@ -24,11 +29,20 @@ interface Reading {
 /** Rules are mostly wanted right after their description, so its records wait here. One set is held at most. */
 let lastReading: Reading | undefined;
 
-function read({ td, includeDirs }: TdLocation, step: Step): Reading {
+function read(location: TdLocation, step: Step): Reading {
   lastReading = undefined;
+  const { td, includeDirs } = location;
   const readAt = Date.now();
-  const result = readTableGen(td, includeDirs, { onFile: (path) => step(`reading ${basename(path)}`) });
-  return { records: result.records, inputs: inputsOf(result, readAt) };
+  const skips = otherIntrinsicsTest(location);
+  try {
+    const onFile = (path: string): void => step(`reading ${basename(path)}`);
+    const result = readTableGen(td, includeDirs, { onFile, skips, unreadClasses: UNREAD_CLASSES });
+    return { records: result.records, inputs: inputsOf(result, readAt) };
+  } catch (error) {
+    // It may have needed a file that was left out.
+    if (skips && error instanceof InputError) return read({ td, includeDirs }, step);
+    throw error;
+  }
 }
 
 type Step = (what: string) => void;
@@ -54,6 +68,15 @@ export async function importDescription(location: TdLocation, progress?: Output)
     const data = describeTarget(records);
     lastReading = { records, inputs, data };
     return { inputs, contents: packDescription(data) };
+  });
+}
+
+export async function importIntrinsics(location: TdLocation, progress?: Output): Promise<Import> {
+  return importing(location, progress, (step) => {
+    const readAt = Date.now();
+    step("all targets");
+    const result = readTableGen(location.td, location.includeDirs);
+    return { inputs: inputsOf(result, readAt), contents: packTable(byName(describeIntrinsics(result.records))) };
   });
 }
 

@@ -5,9 +5,12 @@ import { type Archive, pack } from "./archive.ts";
 
 const TABLES = ["registers", "registerClasses", "registerMasks", "instructions", "intrinsics"] as const;
 
+export function packTable(table: Table<unknown>): Buffer {
+  return pack(Array.from(table.keys(), (name) => [name, table.get(name)]));
+}
+
 export function packDescription(data: DescriptionData): Buffer {
-  const packed = (table: Table<unknown>): Buffer => pack(Array.from(table.keys(), (name) => [name, table.get(name)]));
-  const tables = Object.fromEntries(TABLES.map((name) => [name, packed(data[name])]));
+  const tables = Object.fromEntries(TABLES.map((name) => [name, packTable(data[name])]));
   return pack(Object.entries({ ...data, ...tables }));
 }
 

@@ -209,3 +209,29 @@ test("only a long import shows progress, and only on a terminal", async (t) => {
   assert.doesNotMatch(await shown(true, 10), /Importing/);
   assert.equal(await shown(false, 5000), "");
 });
+
+/** An LLVM tree with the target Toy, whose Intrinsics.td includes two targets' files. */
+function tree(t, toyIntrinsics) {
+  const space = workspace(t);
+  fs.cpSync(packagePath("config/targets/prelude"), join(space.root, "include"), { recursive: true });
+  const intrinsic = (prefix) => `let TargetPrefix = "${prefix}" in def int_${prefix}_op : Intrinsic<[llvm_i32_ty]>;\n`;
+  space.write("include/llvm/IR/IntrinsicsOther.td", `${intrinsic("other")} class Borrowed;`);
+  space.write("include/llvm/IR/IntrinsicsToy.td", intrinsic("toy") + toyIntrinsics);
+  space.write("include/llvm/IR/Intrinsics.td", 'include "llvm/Target/Target.td"\ninclude "llvm/IR/IntrinsicsOther.td"\ninclude "llvm/IR/IntrinsicsToy.td"\n');
+  space.write("lib/Target/Toy/Toy.td", `${TOY_TARGET.replace("Target/Target", "IR/Intrinsics")}\ndef ZERO : I<(outs GPR:$d), (ins), [(set GPR:$d, (int_toy_op))]>;`);
+  return loadTarget({ plugins: [], triple: "toy", source: { llvmSrc: space.root }, env: space.env });
+}
+
+test("another target's intrinsics are read only when one is asked for", async (t) => {
+  const target = await tree(t, "");
+  const has = (name) => target.description.intrinsic(name) !== undefined;
+  await target.loadIntrinsics(["llvm.toy.op"]);
+  assert.deepEqual([has("llvm.toy.op"), has("llvm.other.op")], [true, false]);
+  await target.loadIntrinsics(["llvm.other.op", "llvm.no.such"]);
+  assert.deepEqual([has("llvm.other.op"), has("llvm.no.such")], [true, false]);
+});
+
+test("a target may use a class from another's file of intrinsics", async (t) => {
+  const target = await tree(t, "def Loan : Borrowed;");
+  assert.equal((await target.rules()).all().length, 1);
+});

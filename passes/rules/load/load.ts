@@ -3,6 +3,7 @@ import { InputError } from "../../../support/diagnostics.ts";
 import { type TargetSource, targetSettingsOf } from "../../../support/target-settings.ts";
 import type { Environment, Output } from "../../../support/tool.ts";
 import type { TargetParts, TargetPlugin } from "../../target.ts";
+import type { Intrinsic, Table } from "../description/data.ts";
 import { TargetDescription } from "../description/description.ts";
 import { createSubtarget, type Subtarget, type SubtargetRequest } from "../description/subtarget.ts";
 import type { Triple } from "../description/triple.ts";
@@ -40,6 +41,8 @@ export interface LoadedTarget {
   readonly description: TargetDescription;
   /** Imports the patterns on the first call, unless they are cached. */
   rules(): Promise<LoadedRules>;
+  /** Makes sure that the description has these intrinsics, if they exist. It starts without those of other targets. */
+  loadIntrinsics(names: Iterable<string>): Promise<void>;
   /** Equal requests give the same object. */
   subtarget(request?: SubtargetRequest): Subtarget;
   /** The user's hooks module laid over the built-in part. */
@@ -96,6 +99,11 @@ export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> 
         loaded.rules = undefined;
         throw error;
       })),
+    async loadIntrinsics(names) {
+      const { intrinsicsTd: td, includeDirs } = location;
+      if (td === undefined || [...names].every((name) => description.intrinsic(name))) return;
+      description.allIntrinsics = await loadAllIntrinsics({ td, includeDirs }, request);
+    },
     subtarget: (wanted = {}) =>
       remembered(
         loaded.subtargets,
@@ -125,6 +133,13 @@ async function loadDescription(location: TdLocation, { env, progress }: TargetRe
     subtargets: new Map(),
     parts: new Map(),
   };
+}
+
+async function loadAllIntrinsics(location: TdLocation, { env, progress }: TargetRequest): Promise<Table<Intrinsic>> {
+  const { contents } = await new CacheSlot(env, location, "intrinsics").load(async () =>
+    (await import("./cold-import.ts")).importIntrinsics(location, progress),
+  );
+  return contents as Table<Intrinsic>;
 }
 
 async function loadRules(

@@ -11,6 +11,8 @@ import { parseTriple, type Triple } from "../description/triple.ts";
 export interface TdLocation {
   readonly td: string;
   readonly includeDirs: readonly string[];
+  /** For a target in LLVM's tree, the file that defines the intrinsics of all targets. */
+  readonly intrinsicsTd?: string;
 }
 
 const PRELUDE = "config/targets/prelude";
@@ -61,7 +63,7 @@ export function locate(
   if (triple.text === "unknown") throw new InputError("no target is given: pass -mtriple, or give the module a triple");
   if (llvmSrc) {
     const file = fileInTree(llvmSrc, triple, plugin);
-    return { td: file, includeDirs: [...includeDirs, dirname(file), join(llvmSrc, "include"), dirname(dirname(file))] };
+    return { td: file, includeDirs: [...includeDirs, dirname(file), join(llvmSrc, "include"), dirname(dirname(file))], intrinsicsTd: join(llvmSrc, "include/llvm/IR/Intrinsics.td") };
   }
   if (plugin?.builtInTd) {
     const file = packagePath(plugin.builtInTd);
