@@ -26,7 +26,8 @@ function printFunction(fn: MachineFunction, settings: PrintSettings, written: Ma
     build.block([...place, ["callee", String(value.callee.name)], ["flags", value.flags]]),
   );
   const write = (rows: readonly Row[]): string => writeMapping(build.block(rows));
-  const once = (key: string, rows: () => Row[]): string => written.get(key) ?? written.set(key, write(rows())).get(key)!;
+  const once = (key: string, rows: () => Row[]): string =>
+    written.get(key) ?? written.set(key, write(rows())).get(key)!;
   const name = write([["name", typeof fn.ir.name === "string" ? fn.name : ""]]);
   const flags = once(`${fn.alignment} ${[...fn.properties].join()}`, () => [
     ["alignment", fn.alignment],
@@ -47,7 +48,18 @@ function printFunction(fn: MachineFunction, settings: PrintSettings, written: Ma
   const comments = fn.comments.map((comment) => `# ${comment}\n`);
   const bodyKey = body || !build.simplify ? "body:             |\n" : "";
   // Unlike `+`, this leaves one flat string, and the many pieces can be collected.
-  return ["---\n", name, ...comments, flags, write(registerRows(fn, build)), frameInfo, tables, bodyKey, body, "...\n"].join("");
+  return [
+    "---\n",
+    name,
+    ...comments,
+    flags,
+    write(registerRows(fn, build)),
+    frameInfo,
+    tables,
+    bodyKey,
+    body,
+    "...\n",
+  ].join("");
 }
 
 /** A function may have a great many, and most rows differ only in their id. */

@@ -101,14 +101,21 @@ function readOperands(instruction: TdRecord, shapes: Shapes): OperandList {
   };
   const defCount = readList(instruction.getDag("OutOperandList"));
   readList(instruction.getDag("InOperandList"));
-  if (positions) for (const constraint of constraints.split(",")) constrain(operands, constraint, positions, instruction);
+  if (positions)
+    for (const constraint of constraints.split(",")) constrain(operands, constraint, positions, instruction);
   return { operands, defCount, isVariadic };
 }
 
-function constrain(operands: OperandInfo[], constraint: string, positions: ReadonlyMap<string, number>, instruction: TdRecord): void {
+function constrain(
+  operands: OperandInfo[],
+  constraint: string,
+  positions: ReadonlyMap<string, number>,
+  instruction: TdRecord,
+): void {
   const named = (constraint.match(/\$[\w.]+/g) ?? []).map((name) => {
     const position = positions.get(name.slice(1));
-    if (position === undefined) throw instruction.error(`'${instruction.name}' does not have an operand named '${name}'!`);
+    if (position === undefined)
+      throw instruction.error(`'${instruction.name}' does not have an operand named '${name}'!`);
     return position;
   });
   if (constraint.includes("@earlyclobber") && named.length === 1) {

@@ -54,7 +54,11 @@ export class CacheSlot {
   readonly #path: string;
   readonly #shipped: string;
 
-  constructor(env: Environment, { td, includeDirs, intrinsicsTd }: TdLocation, part: "description" | "rules" | "intrinsics") {
+  constructor(
+    env: Environment,
+    { td, includeDirs, intrinsicsTd }: TdLocation,
+    part: "description" | "rules" | "intrinsics",
+  ) {
     this.#key = [VERSION, IMPORTER_HASH, td, intrinsicsTd, ...includeDirs].join("\n");
     const name = `${basename(td, ".td")}-${part}`;
     this.#path = join(cacheFolder(env), `${name}-${crc32(this.#key).toString(16)}${SUFFIX}`);

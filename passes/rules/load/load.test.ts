@@ -217,8 +217,14 @@ function tree(t, toyIntrinsics) {
   const intrinsic = (prefix) => `let TargetPrefix = "${prefix}" in def int_${prefix}_op : Intrinsic<[llvm_i32_ty]>;\n`;
   space.write("include/llvm/IR/IntrinsicsOther.td", `${intrinsic("other")} class Borrowed;`);
   space.write("include/llvm/IR/IntrinsicsToy.td", intrinsic("toy") + toyIntrinsics);
-  space.write("include/llvm/IR/Intrinsics.td", 'include "llvm/Target/Target.td"\ninclude "llvm/IR/IntrinsicsOther.td"\ninclude "llvm/IR/IntrinsicsToy.td"\n');
-  space.write("lib/Target/Toy/Toy.td", `${TOY_TARGET.replace("Target/Target", "IR/Intrinsics")}\ndef ZERO : I<(outs GPR:$d), (ins), [(set GPR:$d, (int_toy_op))]>;`);
+  space.write(
+    "include/llvm/IR/Intrinsics.td",
+    'include "llvm/Target/Target.td"\ninclude "llvm/IR/IntrinsicsOther.td"\ninclude "llvm/IR/IntrinsicsToy.td"\n',
+  );
+  space.write(
+    "lib/Target/Toy/Toy.td",
+    `${TOY_TARGET.replace("Target/Target", "IR/Intrinsics")}\ndef ZERO : I<(outs GPR:$d), (ins), [(set GPR:$d, (int_toy_op))]>;`,
+  );
   return loadTarget({ plugins: [], triple: "toy", source: { llvmSrc: space.root }, env: space.env });
 }
 

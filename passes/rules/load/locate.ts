@@ -63,7 +63,11 @@ export function locate(
   if (triple.text === "unknown") throw new InputError("no target is given: pass -mtriple, or give the module a triple");
   if (llvmSrc) {
     const file = fileInTree(llvmSrc, triple, plugin);
-    return { td: file, includeDirs: [...includeDirs, dirname(file), join(llvmSrc, "include"), dirname(dirname(file))], intrinsicsTd: join(llvmSrc, "include/llvm/IR/Intrinsics.td") };
+    return {
+      td: file,
+      includeDirs: [...includeDirs, dirname(file), join(llvmSrc, "include"), dirname(dirname(file))],
+      intrinsicsTd: join(llvmSrc, "include/llvm/IR/Intrinsics.td"),
+    };
   }
   if (plugin?.builtInTd) {
     const file = packagePath(plugin.builtInTd);

@@ -85,7 +85,8 @@ export function printTree(node: PatternNode, mode: number): string {
       if (candidates.length === 1 && candidates[0].name !== head.name) text += `:${candidates[0].name}`;
     }
   }
-  for (let index = 0; index < children.length; index++) text += (index > 0 ? ", " : " ") + printTree(children[index], mode);
+  for (let index = 0; index < children.length; index++)
+    text += (index > 0 ? ", " : " ") + printTree(children[index], mode);
   if (isCall) text += ")";
   for (const { predicate } of node.predicates) text += `<<${predicate.name}>>`;
   return name === "" ? text : `${text}:$${name}`;
