@@ -23,7 +23,7 @@ export function floatsAt(
   test: (assignment: Assignment, instruction: Instruction) => boolean = () => true,
 ): Mapper {
   return (assignment, instruction) => {
-    const chosen = indices === "all" ? [...instruction.operands.keys()] : indices;
+    const chosen = indices === "all" ? [...Array(instruction.explicitCount).keys()] : indices;
     const scalars = chosen.filter((index) => assignment.typeAt(instruction, index).kind !== "vector");
     if (scalars.length === 0 || !test(assignment, instruction)) return undefined;
     return { banks: Object.fromEntries(scalars.map((index) => [index, bank])) };

@@ -23,6 +23,7 @@ const doublingMulticlasses = Array.from(
 // biome-ignore format: a table
 for (const [text, message] of [
   ["def A : Nope;", /Couldn't find class 'Nope'/],
+  ["def op; def A { dag d = (!if(true, op, op) 1); }", /expected identifier or list of value types in dag init/],
   ["def A; def A;", /def already exists: A/],
   ["def A { int v = w; }", /Variable not defined: 'w'/],
   ['def A { int v = "s"; }', /incompatible/],

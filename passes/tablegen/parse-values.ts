@@ -250,6 +250,9 @@ function parseDag(parser: Parser): Expression {
   const { lexer } = parser;
   const parseName = (): string | undefined =>
     lexer.accept(":") ? lexer.expect("$name", "after ':' in a dag") : undefined;
+  if (lexer.at("!operator") && !/^(cast|getdagop|getop)$/.test(lexer.text)) {
+    throw lexer.error("expected identifier or list of value types in dag init");
+  }
   const operator = parseValue(parser);
   const operatorName = parseName();
   const args: Expression[] = [];

@@ -205,6 +205,9 @@ def REV32Xr : Computes<Doubleword, (ins GPR64:$a), (rotr (bswap GPR64:$a), (i64 
 def : Pat<(rotr (bswap GPR32:$a), (i64 16)), (REV16Wr GPR32:$a)>;
 def : Pat<(bswap (rotr GPR32:$a, (i64 16))), (REV16Wr GPR32:$a)>;
 def : Pat<(bswap (rotr GPR64:$a, (i64 32))), (REV32Xr GPR64:$a)>;
+let GISelLeafPredicateCode = [{ return VT && VT->maskedValueIsZero(Reg, APInt::getHighBitsSet(32, 16)); }] in
+def top16Zero : PatLeaf<(i32 GPR32:$src), [{ return false; }]>;
+def : Pat<(srl (bswap top16Zero:$a), (i64 16)), (REV16Wr GPR32:$a)>;
 
 let Predicates = [HasCRC] in
 foreach polynomial = ["", "c"] in

@@ -149,6 +149,9 @@ multiclass Casts<list<SIMDShape> shapes> {
 def Scalar_f128 : SIMDShape<f128, f128, "Q">;
 defm : Casts<!listconcat(ShortVectors, [Scalar_f64])>;
 defm : Casts<!listconcat(LongVectors, [Scalar_f128])>;
+// The move of a word clears the rest of the register.
+let Predicates = [IsLE] in
+def : Pat<(v8i8 (bitconvert (i64 (zext GPR32:$a)))), (SUBREG_TO_REG (i32 0), (f32 (FMOVWSr GPR32:$a)), ssub)>;
 foreach shape = ShortVectors in {
   defvar reverse = Named<"REV64"#shape.Suffix>.Op;
   let Predicates = [IsLE] in {

@@ -36,9 +36,13 @@ foreach by = 1...3 in {
   def : Pat<(add_like_non_imm12 scaled:$a, B), (whole scaled:$a, GPR:$b)>, Requires<[HasStdExtZba]>;
   let Predicates = [HasStdExtZba, IsRV64] in {
     def : Pat<(i64 (add_like_non_imm12 scaledWord:$a, B)), (word scaledWord:$a, GPR:$b)>;
-    def : Pat<(add_like_non_imm12 (and (shl (i64 GPR:$a), (i64 by)), !or(mask, 7)), B), (word GPR:$a, GPR:$b)>;
+    // With a shift of 3, LLVM lacks the first of these and takes the word form for the last.
+    defvar afterWordShift = !if(!lt(by, 3), whole, word);
+    if !lt(by, 3) then
+      def : Pat<(add_like_non_imm12 (and (shl (i64 GPR:$a), (i64 by)), !or(mask, 7)), B), (word GPR:$a, GPR:$b)>;
     def : Pat<(add_like_non_imm12 (and (i64 GPR:$a), mask), B), (word (i64 (SRLI GPR:$a, by)), GPR:$b)>;
-    def : Pat<(add_like_non_imm12 (and (i64 GPR:$a), !and(mask, 0xffffffff)), B), (whole (i64 (SRLIW GPR:$a, by)), GPR:$b)>;
+    def : Pat<(add_like_non_imm12 (and (i64 GPR:$a), !and(mask, 0xffffffff)), B),
+              (afterWordShift (i64 (SRLIW GPR:$a, by)), GPR:$b)>;
   }
 }
 
@@ -72,7 +76,7 @@ let Predicates = [HasStdExtZbb] in {
 let Predicates = [HasStdExtZbb, IsRV64] in {
   def CLZW : Unary<riscv_clzw>;
   def CTZW : Unary<riscv_ctzw>;
-  def CPOPW : Computes<(ins GPR:$a), (ctpop (i64 (zexti32 A)))>;
+  def CPOPW : Computes<(ins GPR:$a), (ctpop (i64 (zexti32 (i64 GPR:$a))))>;
 }
 
 // Joining the low halves of two registers.
@@ -85,18 +89,19 @@ def : Joins<or, zexti32, i64, 32>, Requires<[HasStdExtZbkb, IsRV64]>;
 def : Joins<LowWordOf<or>, zexti16, i64, 16>, Requires<[HasStdExtZbkb, IsRV64]>;
 
 // These have an encoding for each width of register.
-multiclass ByWidth<Predicate mode, Instruction pack, list<ValueType> results> {
-  def REV8_#NAME : Unary<bswap>, Requires<[HasStdExtZbbOrZbkb, mode]>;
+multiclass ByWidth<Predicate mode, ValueType width, Instruction pack> {
+  defvar whole = OfWidth<width, A>.Tree;
+  def REV8_#NAME : Computes<(ins GPR:$a), (bswap whole)>, Requires<[HasStdExtZbbOrZbkb, mode]>;
   def ZEXT_H_#NAME : Unary;
-  defvar half = (i16 GPR:$a);
-  foreach extended = !listconcat([(and A, 0xffff)], !foreach(type, results, (type (zext half)))) in {
+  defvar widened = [(and whole, 0xffff), OfWidth<width, (zext (i16 GPR:$a))>.Tree];
+  foreach extended = !listconcat(widened, !if(!eq(width, i64), [(i32 (zext (i16 GPR:$a)))], [])) in {
     def : Pat<extended, (!cast<Instruction>("ZEXT_H_"#NAME) GPR:$a)>, Requires<[HasStdExtZbb, mode]>;
-    def : Pat<extended, (pack GPR:$a, Zero)>, Requires<[HasStdExtZbkb, NoStdExtZbb, mode]>;
+    def : Pat<extended, (pack GPR:$a, OfWidth<width, Zero>.Tree)>, Requires<[HasStdExtZbkb, NoStdExtZbb, mode]>;
   }
-  foreach type = results in def : Pat<(type (sext half)), (SEXT_H GPR:$a)>, Requires<[HasStdExtZbb, mode]>;
 }
-defm RV32 : ByWidth<IsRV32, PACK, [i32]>;
-defm RV64 : ByWidth<IsRV64, PACKW, [i32, i64]>;
+defm RV32 : ByWidth<IsRV32, i32, PACK>;
+defm RV64 : ByWidth<IsRV64, i64, PACKW>;
+foreach type = [i32, i64] in def : Pat<(type (sext (i16 GPR:$a))), (SEXT_H GPR:$a)>, Requires<[HasStdExtZbb]>;
 
 defvar Place = (XLenVT (shiftMaskXLen B));
 let Predicates = [HasStdExtZbs] in {

@@ -90,13 +90,9 @@ foreach float = Floats in {
       def : Pat<(op.Node float.A), (Named<"FROUND"#size>.Op regs:$a, op.Rounding)>;
   }
 
-  // A cast is a move if the general registers are just as wide.
-  defvar isCast = !ne(float, Half);
-  let Predicates = [float.Held, !if(!eq(float, Double), IsRV64, IsRV32)] in {
-    defvar integer = !cast<ValueType>("i"#float.Bits);
-    def FMV_#float.Moved#_X : Gives<regs, float.Type, (ins GPR:$a), (Either<isCast, bitconvert, null_frag>.Op (integer GPR:$a))>;
-    def FMV_X_#float.Moved : Gives<GPR, integer, one, (Either<isCast, bitconvert, null_frag>.Op float.A)>;
-  }
+  // No G_BITCAST leads to these, as the two sides would have one type.
+  def FMV_#float.Moved#_X : Inst<(outs regs:$d), (ins GPR:$a)>;
+  def FMV_X_#float.Moved : Inst<(outs GPR:$d), one>;
 
   foreach from = !filter(each, Floats, !ne(each, float)) in {
     defvar widens = !lt(from.Bits, float.Bits);
@@ -118,17 +114,17 @@ foreach float = Floats in {
       defvar into = Named<"FCVT"#size#name>.Op;
       defvar outOf = Named<"FCVT"#name#size>.Op;
       let Predicates = [float.Needs, !if(!eq(integer, i32), IsRV32, IsRV64)] in {
-        def : Pat<(float.Type (toFloat (integer GPR:$a))), (into GPR:$a, mode)>;
-        def : Pat<(integer (toInteger float.A)), (outOf regs:$a, ToZero)>;
+        def : Pat<(float.Type (toFloat OfWidth<integer, A>.Tree)), (into GPR:$a, mode)>;
+        def : Pat<OfWidth<integer, (toInteger float.A)>.Tree, (outOf regs:$a, ToZero)>;
         if !eq(sign, "") then
         foreach long = !if(!eq(integer, i32), ["l"], ["l", "ll"]) in {
-          def : Pat<(integer (!cast<SDNode>(long#"rint") float.A)), (outOf regs:$a, Dynamic)>;
-          def : Pat<(integer (!cast<SDNode>(long#"round") float.A)), (outOf regs:$a, TiesAway)>;
+          def : Pat<OfWidth<integer, (!cast<SDNode>(long#"rint") float.A)>.Tree, (outOf regs:$a, Dynamic)>;
+          def : Pat<OfWidth<integer, (!cast<SDNode>(long#"round") float.A)>.Tree, (outOf regs:$a, TiesAway)>;
         }
       }
       if !eq(integer, i32) then
       let Predicates = [float.Needs, IsRV64] in {
-        def : Pat<(float.Type (toFloat (i64 (extended A)))), (into GPR:$a, mode)>;
+        def : Pat<(float.Type (toFloat (i64 (extended (i64 GPR:$a))))), (into GPR:$a, mode)>;
         def : Pat<(!cast<SDNode>("riscv_fcvt"#!tolower(name)#"_rv64") float.A, timm:$rounding), (outOf regs:$a, timm:$rounding)>;
       }
     }
@@ -144,11 +140,11 @@ foreach from = !filter(each, Floats, !ne(each, float)) in
                                                                            !if(!lt(from.Bits, float.Bits), ToNearest, Dynamic))))>;
 
 let Predicates = [HasStdExtD, IsRV32, NoStdExtZfa] in {
-  def BuildPairF64Pseudo : Gives<FPR64, f64, (ins GPR:$a, GPR:$b), (riscv_join GPR:$a, GPR:$b)>;
-  let Pattern = [(set GPR:$low, GPR:$high, (riscv_split FPR64:$a))] in
+  def BuildPairF64Pseudo : Gives<FPR64, f64, (ins GPR:$a, GPR:$b), (riscv_join A, B)>;
+  let Pattern = [(set (XLenVT GPR:$low), GPR:$high, (riscv_split FPR64:$a))] in
   def SplitF64Pseudo : Inst<(outs GPR:$low, GPR:$high), (ins FPR64:$a)>;
 }
 let Predicates = [HasStdExtD, IsRV32, HasStdExtZfa] in {
-  def FMVP_D_X : Gives<FPR64, f64, (ins GPR:$a, GPR:$b), (riscv_join GPR:$a, GPR:$b)>;
+  def FMVP_D_X : Gives<FPR64, f64, (ins GPR:$a, GPR:$b), (riscv_join A, B)>;
   foreach name = ["FMV_X_W_FPR64", "FMVH_X_D"] in def ""#name : Computes<(ins FPR64:$a)>;
 }

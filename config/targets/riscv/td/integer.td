@@ -24,7 +24,6 @@ class AddsTwice<SDPatternOperator op, Instruction step>
 def : AddsTwice<add, ADDI>;
 
 def : Pat<(iPTR frameindex:$slot), (ADDI (iPTR (to_tframeindex $slot)), 0)>;
-def : Pat<(add (XLenVT frameindex:$slot), simm12:$n), (ADDI (iPTR (to_tframeindex $slot)), simm12:$n)>;
 
 // Shifts clear the bits outside a mask that is too wide for an immediate.
 def HighMask : ConstantUsedOnce<"!isInt<32>(Imm) && isMask_64(~Imm)">;
@@ -36,7 +35,9 @@ def : Pat<(and A, HighMask:$n), (SLLI (XLenVT (SRLI GPR:$a, BelowMask)), BelowMa
 def : Pat<(and A, LowMask:$n), (SRLI (XLenVT (SLLI GPR:$a, AboveMask)), AboveMask)>;
 
 // Shifts left, and back with `right`.
-class ThereAndBack<Instruction right, int by> { dag Tree = (right (XLenVT (SLLI GPR:$a, by)), by); }
+class ThereAndBack<Instruction right, int by> {
+  dag Tree = (right OfWidth<!if(!lt(by, 32), i32, i64), (SLLI GPR:$a, by)>.Tree, by);
+}
 def : Pat<(i32 (ineg (UsedOnce<and> A, 1))), ThereAndBack<SRAI, 31>.Tree>, Requires<[IsRV32]>;
 def : Pat<(i64 (ineg (UsedOnce<and> A, 1))), ThereAndBack<SRAI, 63>.Tree>, Requires<[IsRV64]>;
 

@@ -16,6 +16,8 @@ class Either<bit test, SDPatternOperator yes, SDPatternOperator no> { SDPatternO
 defvar A = (XLenVT GPR:$a);
 defvar B = (XLenVT GPR:$b);
 defvar Zero = (XLenVT X0);
+// A pattern becomes a rule in each hardware mode that its types allow. This allows only the mode of that width.
+class OfWidth<ValueType width, dag value> { dag Tree = (width (XLenVT value)); }
 
 // An instruction whose one result is `tree`. With `null_frag` in it, there is no pattern.
 class Computes<dag operands, dag tree = (null_frag)> : Inst<(outs GPR:$d), operands> {
@@ -58,12 +60,10 @@ def target : Operand<OtherVT> { let OperandType = "OPERAND_PCREL"; }
 class WithImmediate<SDPatternOperator op = null_frag, Constant kind = simm12> : Computes<(ins GPR:$a, kind:$n), (op A, kind:$n)>;
 class Shift<SDPatternOperator op, ComplexPattern amount> : Computes<(ins GPR:$a, GPR:$b), (op A, (amount B))>;
 
-// `op`, where GlobalISel's `condition` holds of it.
-class Where<SDPatternOperator op, code condition> : PatFrag<(ops node:$a, node:$b), (op node:$a, node:$b), [{ return false; }]> {
-  let GISelPredicateCode = "return " # condition # ";";
-}
 // No user reads more than the low 32 bits of the result.
-class LowWordOf<SDPatternOperator op> : Where<op, "hasAllWUsers(MI)">;
+class LowWordOf<SDPatternOperator op> : PatFrag<(ops node:$a, node:$b), (i64 (op node:$a, node:$b)), [{ return false; }]> {
+  let GISelPredicateCode = "return hasAllWUsers(MI);";
+}
 class UsedOnce<SDPatternOperator op> : PatFrag<(ops node:$a, node:$b), (op node:$a, node:$b)> { let HasOneUse = true; }
 class OnceOnly<SDPatternOperator op> : PatFrag<(ops node:$a), (op node:$a)> { let HasOneUse = true; }
 class ConstantUsedOnce<code condition> : PatLeaf<(XLenVT Constant<condition>)> { let HasOneUse = true; }
