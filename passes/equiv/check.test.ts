@@ -128,6 +128,12 @@ test("a wider store, a claim of more alignment and a reordered load all show", a
   await expect(ordered(load, write), ordered(write, load), /^DIFFERENT/);
 });
 
+test("an aligned load may be widened, even at the top of memory", () => {
+  const load = (type) =>
+    `%p:p0 = G_CONSTANT i64 -4; %w:s32 = G_LOAD %p :: (load (${type}), align 4); %t:s24 = G_TRUNC %w; %r:s32 = G_ZEXT %t; $w0 = COPY %r`;
+  return expect(load("s24"), load("s32"), /^SAME/);
+});
+
 test("a block that is too long to copy still has its length compared", async () => {
   const copy = (extension) =>
     `%to:p0 = COPY $x0; %from:p0 = COPY $x1; %n:s32 = COPY $w2; %size:s64 = ${extension} %n; ` +

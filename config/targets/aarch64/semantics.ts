@@ -8,6 +8,8 @@ import {
   type TargetSemantics,
 } from "../../../passes/equiv/hooks.ts";
 import type { Cell } from "../../../passes/equiv/machine/cell.ts";
+import { floatRule } from "../../../passes/equiv/opcodes/floats.ts";
+import { order } from "../../../passes/equiv/opcodes/soft-float.ts";
 
 type Extension = "G_SEXT" | "G_ZEXT";
 /** Gives the lanes of the result. An intrinsic's name is not among the sources. */
@@ -110,6 +112,12 @@ const shiftByConstant = (opcode: string, extension: Extension): Meaning =>
 
 const duplicateLane = defining((op, [lanes]) => splat(op, lanes[constantAt(op, 2) % lanes.length]));
 
+const compareFloats = (...accepted: readonly string[]): Meaning =>
+  defining((op, [left, right], width) => {
+    const rule = floatRule([left[0].width, right[0].width], (x, y) => (accepted.includes(order(x, y)) ? -1n : 0n));
+    return left.map((cell, lane) => op.compute(width, rule, cell, right[lane]));
+  });
+
 const ATOMIC_CHANGES: Readonly<Record<string, (old: bigint, operand: bigint, next: bigint) => bigint>> = {
   cas: (old, expected, next) => (old === expected ? next : old),
   swp: (_, operand) => operand,
@@ -170,6 +178,9 @@ export default {
         .slice(constantAt(op, 3))
         .slice(0, op.type(0).bits / 8),
     ),
+    G_FCMEQ: compareFloats("equal"),
+    G_FCMGE: compareFloats("equal", "greater"),
+    G_FCMGT: compareFloats("greater"),
     G_VLSHR: shiftByConstant("G_LSHR", "G_ZEXT"),
     G_VASHR: shiftByConstant("G_ASHR", "G_SEXT"),
   },

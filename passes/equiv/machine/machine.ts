@@ -129,7 +129,9 @@ export class Machine {
     const address = pointer.bits;
     if (!pointer.isFirm) throw new Stop("undefined", "an access through an undefined address");
     if ((address & (align - 1n)) !== 0n) throw new Stop("undefined", "an access with less than its stated alignment");
-    if (address + BigInt(size) > pointer.mask || !this.layout.allows(address, size, isStore)) {
+    // No object holds the last address, but a widened load may reach it.
+    const end = address + BigInt(this.isBefore ? size : size - 1);
+    if (end > pointer.mask || !this.layout.allows(address, size, isStore)) {
       throw new Stop("undefined", "an access outside any object");
     }
     return address;
