@@ -1,6 +1,7 @@
 import { appendFileSync, readSync, writeSync } from "node:fs";
 import { toWarning, WARNINGS_VARIABLE } from "../runner/warnings.ts";
 import type { Diagnostic } from "../support/diagnostics.ts";
+import { MAX_FILE_BYTES } from "../support/limits.ts";
 import type { Output, ToolContext } from "../support/tool.ts";
 
 /** A reader such as `head` has seen enough. A shell gives this status to a program that SIGPIPE ends. */
@@ -41,11 +42,19 @@ function writeNow(descriptor: number, bytes: Uint8Array): number {
 /** Likewise, the stream is needed only if the descriptor does not block. */
 async function readStdin(): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
+  let total = 0;
+  const keep = (chunk: Uint8Array): void => {
+    chunks.push(chunk);
+    total += chunk.length;
+    if (total <= MAX_FILE_BYTES) return;
+    writeSync(2, `mirlit: error: standard input is larger than the limit of ${MAX_FILE_BYTES} bytes\n`);
+    process.exit(2);
+  };
   const buffer = Buffer.allocUnsafe(64 * 1024);
   try {
-    for (let size; (size = readSync(0, buffer)) > 0; ) chunks.push(Buffer.from(buffer.subarray(0, size)));
+    for (let size; (size = readSync(0, buffer)) > 0; ) keep(Buffer.from(buffer.subarray(0, size)));
   } catch {
-    for await (const chunk of process.stdin) chunks.push(chunk as Buffer);
+    for await (const chunk of process.stdin) keep(chunk as Buffer);
   }
   return Buffer.concat(chunks);
 }

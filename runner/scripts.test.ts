@@ -24,6 +24,12 @@ const CASES: Record<string, [string, string, RegExp?]> = {
   "REQUIRES unmet": ["UNSUPPORTED", "REQUIRES: fast, slow\nRUN: false", /features: slow$/m],
   "UNSUPPORTED met": ["UNSUPPORTED", "UNSUPPORTED: slow, fast\nRUN: false"],
   "bad expression": ["UNRESOLVED", "REQUIRES: fast &&\nRUN: true", /expected: '!'/],
+  "regex that backtracks": ["UNSUPPORTED", `REQUIRES: {{${"(.*)*".repeat(20)}!}}\nRUN: true`],
+  "long script": [
+    "UNRESOLVED",
+    `DEFINE: %{a} = ${"x".repeat(2 ** 20)}\n${"RUN: : %{a}\n".repeat(65)}`,
+    /script longer/,
+  ],
   "expected failure": ["XFAIL", "XFAIL: *\nRUN: false"],
   "unexpected pass": ["XPASS", "XFAIL: fast\nRUN: true"],
   "XFAIL elsewhere": ["FAIL", "XFAIL: slow\nRUN: false"],

@@ -1,4 +1,4 @@
-// Bundles the package into dist/. With --tests it also bundles the unit tests into build/.
+// Bundles the package into dist/. With --tests it also bundles the unit tests and the fuzzer into build/.
 // Both folders are flat and one level deep, which support/package.ts relies on.
 import { hash } from "node:crypto";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -115,8 +115,8 @@ chmodSync("dist/mirlit.js", 0o755);
 
 if (process.argv.includes("--tests")) {
   rmSync("build", { recursive: true, force: true });
-  await bundle(
-    "build",
-    entries(".test.ts", (file) => file.slice(0, -".ts".length).replaceAll(/[\\/]/g, "-")),
-  );
+  await bundle("build", {
+    ...entries(".test.ts", (file) => file.slice(0, -".ts".length).replaceAll(/[\\/]/g, "-")),
+    "fuzz-worker": "bench/fuzz/worker.js",
+  });
 }

@@ -1,7 +1,8 @@
-import { readFileSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
 import { resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { InputError } from "./diagnostics.ts";
+import { MAX_FILE_BYTES } from "./limits.ts";
 import { SourceFile, type SourceRange } from "./source.ts";
 
 /** The system's reason for a failed file operation, as C programs print it: "No such file or directory". */
@@ -11,15 +12,43 @@ export function systemReason(error: unknown): string {
   return reason.charAt(0).toUpperCase() + reason.slice(1);
 }
 
+function checkSize(size: number): void {
+  if (size > MAX_FILE_BYTES) throw new InputError(`the file is larger than the limit of ${MAX_FILE_BYTES} bytes`);
+}
+
+/** A whole file, by its path or descriptor. `systemReason` words any failure. */
+export function readBytes(file: string | number): Buffer {
+  const descriptor = typeof file === "number" ? file : openSync(file, "r");
+  try {
+    const stats = fstatSync(descriptor);
+    checkSize(stats.size);
+    if (stats.isFile()) return readFileSync(descriptor);
+    // A pipe or a device tells no size, and may never end.
+    const chunks: Buffer[] = [];
+    const buffer = Buffer.allocUnsafe(64 * 1024);
+    for (let total = 0, size; (size = readSync(descriptor, buffer)) > 0; ) {
+      checkSize((total += size));
+      chunks.push(Buffer.from(buffer.subarray(0, size)));
+    }
+    return Buffer.concat(chunks);
+  } finally {
+    if (descriptor !== file) closeSync(descriptor);
+  }
+}
+
 export function decodeSource(name: string, bytes: Uint8Array): SourceFile {
+  // Windows PowerShell's `>` writes this.
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) throw new InputError(`'${name}' is UTF-16; save it as UTF-8`);
   return new SourceFile(name, new TextDecoder().decode(bytes));
 }
 
 /** Reads UTF-8 text. `namedAt` is the place that asked for the file, if there is one. */
 export function readSource(path: string, cwd: string, namedAt?: SourceRange): SourceFile {
+  let bytes: Buffer;
   try {
-    return decodeSource(path, readFileSync(resolve(cwd, path)));
+    bytes = readBytes(resolve(cwd, path));
   } catch (error) {
     throw new InputError(`cannot read '${path}': ${systemReason(error)}`, namedAt);
   }
+  return decodeSource(path, bytes);
 }

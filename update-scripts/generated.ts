@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readBytes } from "../support/files.ts";
 import { authorshipOf } from "./checks/header.ts";
 import { isTestgenFile } from "./testgen/record.ts";
 
@@ -9,7 +9,7 @@ export function isGenerated(text: string): boolean {
 
 export function isGeneratedFile(path: string): boolean {
   try {
-    return isGenerated(readFileSync(path, "utf8"));
+    return isGenerated(readBytes(path).toString());
   } catch {
     // A test need not be a file: a Python test format may make up its own.
     return false;

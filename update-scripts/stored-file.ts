@@ -1,9 +1,8 @@
 // A file that an updater has read, and may write back if nobody else has meanwhile.
 import { isUtf8 } from "node:buffer";
-import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError } from "../support/diagnostics.ts";
-import { decodeSource, systemReason } from "../support/files.ts";
+import { decodeSource, readBytes, systemReason } from "../support/files.ts";
 import { replaceFile } from "../support/replace-file.ts";
 import type { SourceFile } from "../support/source.ts";
 
@@ -18,11 +17,11 @@ export class StoredFile {
   constructor(name: string, cwd: string) {
     this.path = resolve(cwd, name);
     try {
-      this.#bytes = readFileSync(this.path);
-      this.source = decodeSource(name, this.#bytes);
+      this.#bytes = readBytes(this.path);
     } catch (error) {
       throw new InputError(`cannot read '${name}': ${systemReason(error)}`);
     }
+    this.source = decodeSource(name, this.#bytes);
   }
 
   /** Bytes that are not UTF-8 would come back changed. */
@@ -34,7 +33,7 @@ export class StoredFile {
   replace(text: string): void {
     const mark = this.#bytes.toString("utf8", 0, 3) === BYTE_ORDER_MARK ? BYTE_ORDER_MARK : "";
     try {
-      if (readFileSync(this.path).equals(this.#bytes)) return replaceFile(this.path, mark + text);
+      if (readBytes(this.path).equals(this.#bytes)) return replaceFile(this.path, mark + text);
     } catch (error) {
       throw new InputError(`cannot write '${this.source.name}': ${systemReason(error)}`);
     }

@@ -1,4 +1,4 @@
-// docs/testgen.md lists these. Past any of them a rule is undecided, never dead.
+// docs/limits.md lists these. Past any of them a rule is undecided, never dead.
 
 /** Functions that are tried for one rule. */
 export const MAX_TRIALS = 600;

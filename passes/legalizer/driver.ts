@@ -9,6 +9,7 @@ import { handlerOf } from "./actions.ts";
 import { combineArtifact } from "./artifacts/combiner.ts";
 import { History, unableToLegalize } from "./history.ts";
 import type { Legalization, Outcome } from "./hooks.ts";
+import { MAX_GROWTH } from "./limits.ts";
 import { NO_TYPE, queryOf } from "./rules/query.ts";
 import { type Decision, showDecision } from "./rules/rule-book.ts";
 import { WidenedFlags } from "./widened-flags.ts";
@@ -52,8 +53,13 @@ class Driver {
 
   run(): void {
     const { fn, target } = this.#cx;
+    const limit = MAX_GROWTH.fixed + MAX_GROWTH.perInstruction * fn.instructionIdLimit;
+    let built = 0;
     const collector: Observer = {
-      created: (made) => void this.#products.push(made),
+      created: (made) => {
+        this.#products.push(made);
+        if (++built > limit) throw unableToLegalize(made, [`legalizing builds more than ${limit} instructions`]);
+      },
       erasing() {},
       changing() {},
       changed() {},

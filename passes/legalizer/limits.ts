@@ -9,6 +9,9 @@ export const MAX_STEPS = 1000;
 /** How many combines may lead from one instruction to another, beyond one for each instruction of the input. */
 export const MAX_EXTRA_COMBINES = 10_000;
 
+/** How many instructions may be built for a function: a fixed allowance, and more for each of its own. */
+export const MAX_GROWTH = { fixed: 250_000, perInstruction: 1000 };
+
 /** A value with more users than this does not have them all looked at again when it gains one. */
 export const MAX_REVISITED_USERS = 256;
 

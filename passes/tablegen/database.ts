@@ -5,9 +5,13 @@ import { Body } from "./body.ts";
 import { Definition, type Expansion, expansionNotes } from "./definition.ts";
 import { constant, Frame } from "./expression.ts";
 import { MAX_INSTANCES_PER_FIELD, MAX_RECORDS, MAX_STEPS } from "./limits.ts";
+import { checkCount } from "./operands.ts";
 import { compareNames, type Records, TdRecord } from "./record.ts";
 import { ANY } from "./types.ts";
-import { Bits, Dag, formatValue, isList, type Value } from "./values.ts";
+import { Bits, Dag, formatValue, isList, partsIn, type Value } from "./values.ts";
+
+const CHARACTERS_PER_STEP = 8;
+const FREE_LENGTH = 1024;
 
 export class Database implements Records {
   readonly classes = new Map<string, Body>();
@@ -107,7 +111,20 @@ export class Database implements Records {
 
   spend(steps: number, range: SourceRange): void {
     this.#steps += steps;
-    if (this.#steps > MAX_STEPS) throw new InputError(`loops and defms run more than ${MAX_STEPS} times`, range);
+    if (this.#steps > MAX_STEPS)
+      throw new InputError(`loops, defms and long values take more than ${MAX_STEPS} steps`, range);
+  }
+
+  /** Every new list passes here. A long value counts as steps, which bounds the memory of them all. */
+  admit(value: Value, range: SourceRange): Value {
+    let length = 0;
+    if (isList(value)) {
+      checkCount(partsIn(value), range);
+      length = value.length;
+    } else if (value instanceof Dag) length = value.args.length;
+    else if (typeof value === "string") length = value.length / CHARACTERS_PER_STEP;
+    if (length > FREE_LENGTH) this.spend(length, range);
+    return value;
   }
 
   /** An anonymous def is named where it is parsed. The first record it makes keeps that name. */

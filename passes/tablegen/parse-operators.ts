@@ -80,7 +80,7 @@ function parseOperands(parser: Parser, name: string, type: Type, range: SourceRa
   if (!operator) throw new InputError(`unknown operator '!${name}'`, range);
   const operands = [parseValue(parser)];
   while (parser.lexer.accept(",")) operands.push(parseValue(parser));
-  return apply(name, operator, operands, range);
+  return apply(parser, name, operator, operands, range);
 }
 
 function dagGetter(name: string, type: Type): Operator | undefined {
@@ -95,7 +95,13 @@ function dagGetter(name: string, type: Type): Operator | undefined {
   return { operands: [DAG, ANY], type, apply: argument };
 }
 
-function apply(name: string, operator: Operator, operands: readonly Expression[], range: SourceRange): Expression {
+function apply(
+  { database }: Parser,
+  name: string,
+  operator: Operator,
+  operands: readonly Expression[],
+  range: SourceRange,
+): Expression {
   const wanted = operator.operands;
   if (
     operands.length < wanted.length - (operator.optional ?? 0) ||
@@ -109,7 +115,9 @@ function apply(name: string, operator: Operator, operands: readonly Expression[]
   if (!fit || !type)
     throw new InputError(`!${name} cannot take operands of type ${types.map(formatType).join(", ")}`, range);
   if (name !== "and" && name !== "or") {
-    return operation(type, operands, (frame) => operator.apply(evaluateAll(operands, frame), range));
+    return operation(type, operands, (frame) =>
+      database.admit(operator.apply(evaluateAll(operands, frame), range), range),
+    );
   }
   const decisive = name === "and" ? 0 : -1;
   return operation(type, operands, (frame) => {
@@ -254,7 +262,12 @@ function parseLoop(parser: Parser, name: "foreach" | "filter", range: SourceRang
     );
   }
   if (source.type !== DAG)
-    return computed(listType(type), (frame) => elements(frame).map((element) => call(frame, element)));
+    return computed(listType(type), (frame) =>
+      parser.database.admit(
+        elements(frame).map((element) => call(frame, element)),
+        range,
+      ),
+    );
   const mapDag = (dag: Dag, frame: Frame): Dag => {
     const operator = call(frame, dag.operator);
     const args = elementsOf(parser, dag.args, range).map((arg) =>

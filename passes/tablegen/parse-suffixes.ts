@@ -52,12 +52,10 @@ function parsePaste(parser: Parser, left: Expression, range: SourceRange): Expre
   const parts = [left, parseValue(parser)];
   const type = commonType(left.type, parts[1].type);
   if (!type) throw new InputError(`cannot paste '${formatType(parts[1].type)}' to '${formatType(left.type)}'`, range);
-  return operation(type, parts, (frame) =>
-    concatenate(
-      parts.map((part) => asList(evaluate(part, frame), range)),
-      range,
-    ),
-  );
+  return operation(type, parts, (frame) => {
+    const lists = parts.map((part) => asList(evaluate(part, frame), range));
+    return parser.database.admit(concatenate(lists, range), range);
+  });
 }
 
 export function paste(left: Expression, right: Expression, range: SourceRange): Expression {
@@ -146,9 +144,10 @@ function parseSlice(parser: Parser, source: Expression, range: SourceRange): Exp
   };
   return operation(source.type, [source, ...pieces.flat()], (frame) => {
     const list = asList(evaluate(source, frame), range);
-    return concatenate(
+    const chosen = concatenate(
       pieces.map(([from, to]) => indices(from, to, frame)),
       range,
     ).map((index) => elementAt(list, index));
+    return parser.database.admit(chosen, range);
   });
 }

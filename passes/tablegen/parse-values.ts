@@ -243,7 +243,7 @@ function parseList(parser: Parser, range: SourceRange): Expression {
     element = parseType(parser);
     parser.lexer.expect(">", "at the end of the list's element type");
   }
-  return operation(listType(element), elements, (frame) => evaluateAll(elements, frame));
+  return operation(listType(element), elements, (frame) => parser.database.admit(evaluateAll(elements, frame), range));
 }
 
 function parseDag(parser: Parser): Expression {

@@ -1,8 +1,9 @@
 // TableGen's types, and the conversions among them. Equal types are one object, except for those of defs.
 import { unreachable } from "../../support/unreachable.ts";
 import type { Body } from "./body.ts";
+import { MAX_BITS_IN_LIST } from "./limits.ts";
 import { TdRecord } from "./record.ts";
-import { type Bit, Bits, Dag, type Int, intOf, isInt, isList, type Value } from "./values.ts";
+import { type Bit, Bits, Dag, type Int, intOf, isInt, isList, partsIn, type Value } from "./values.ts";
 
 export type Type =
   /** `any` is the type of `?`, and of the elements of `[]`. */
@@ -138,6 +139,9 @@ export function convert(value: Value, type: Type): Value | undefined {
 }
 
 function convertElements(list: readonly Value[], type: Type): readonly Value[] | undefined {
+  let leaf = type;
+  while (leaf.kind === "list") leaf = leaf.element;
+  if (leaf.kind === "bits" && partsIn(list) * leaf.width > MAX_BITS_IN_LIST) throw new RangeError("too many bits");
   let copy: Value[] | undefined;
   for (let index = 0; index < list.length; index++) {
     const element = convert(list[index], type);

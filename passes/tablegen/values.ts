@@ -34,17 +34,35 @@ export class Dag {
   readonly args: readonly Value[];
   /** One for each argument, without the `$`. */
   readonly names: readonly (string | undefined)[];
-  /** A dag may hold one part many times, so a few steps can make one that nothing could walk. */
-  readonly #size: number = 0;
+  readonly parts: number;
 
   constructor(operator: Value, operatorName: string | undefined, args: readonly Value[], names: Dag["names"]) {
     this.operator = operator;
     this.operatorName = operatorName;
     this.args = args;
     this.names = names;
-    for (const arg of args) this.#size += arg instanceof Dag ? arg.#size + 1 : 1;
-    if (this.#size > MAX_ELEMENTS) throw new RangeError(`a dag has more than ${MAX_ELEMENTS} parts`);
+    this.parts = partsIn(args) + (operator instanceof Dag || isList(operator) ? partsIn([operator]) : 0);
+    if (this.parts > MAX_ELEMENTS) throw new RangeError(`a dag has more than ${MAX_ELEMENTS} parts`);
   }
+}
+
+const SHORT_LIST = 16;
+const knownParts = new WeakMap<readonly Value[], number>();
+
+/** At all levels. A list or dag may hold one part many times, so a few steps can make one that nothing could walk. */
+export function partsIn(list: readonly Value[]): number {
+  let parts = list.length;
+  for (const element of list) {
+    if (element instanceof Dag) parts += element.parts;
+    else if (isList(element)) parts += partsInShared(element);
+  }
+  return parts;
+}
+
+function partsInShared(list: readonly Value[]): number {
+  let parts = knownParts.get(list);
+  if (parts === undefined && (parts = partsIn(list)) > SHORT_LIST) knownParts.set(list, parts);
+  return parts;
 }
 
 export function isList(value: Value | undefined): value is readonly Value[] {

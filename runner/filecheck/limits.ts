@@ -1,6 +1,3 @@
-/** Bytes in a check file or an input. Node's longest string is about twice this. */
-export const MAX_FILE_BYTES = 256 * 1024 * 1024;
-
 /** Parentheses inside one another, in a regex or a numeric expression. */
 export const MAX_NESTING = 200;
 

@@ -1,13 +1,12 @@
-import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError, render } from "../../support/diagnostics.ts";
-import { systemReason } from "../../support/files.ts";
+import { readBytes, systemReason } from "../../support/files.ts";
 import { VERSION } from "../../support/package.ts";
 import type { ExitStatus, Output, ToolContext } from "../../support/tool.ts";
 import { byteString, CanonicalFile } from "./bytes.ts";
 import { type CheckFile, parseCheckFile } from "./check-file.ts";
 import { findLaterMismatches, type LaterMismatch } from "./later-mismatches.ts";
-import { MAX_FILE_BYTES, MAX_LATER_MISMATCHES } from "./limits.ts";
+import { MAX_LATER_MISMATCHES } from "./limits.ts";
 import { Matcher } from "./matcher.ts";
 import { helpText, type Options, readOptions, validateOptions } from "./options.ts";
 import { CheckError, checkError, type Problem, toDiagnostic } from "./problem.ts";
@@ -101,11 +100,10 @@ async function load(cx: Context, options: Options, role: "check" | "input", path
   let bytes: Uint8Array;
   try {
     if (role === "check" && cx.checks) bytes = cx.checks;
-    else bytes = path === "-" || path === "/dev/stdin" ? await cx.readStdin() : readFileSync(resolve(cx.cwd, path));
+    else bytes = path === "-" || path === "/dev/stdin" ? await cx.readStdin() : readBytes(resolve(cx.cwd, path));
   } catch (error) {
     throw refusal((error as NodeJS.ErrnoException).code === "EISDIR" ? "Is a directory" : systemReason(error));
   }
-  if (bytes.length > MAX_FILE_BYTES) throw refusal(`it is larger than the limit of ${MAX_FILE_BYTES} bytes`);
   return new CanonicalFile(name, byteString(bytes), options.strictWhitespace);
 }
 

@@ -1,7 +1,8 @@
 // `mirlit lint PATH…`
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, dirname, isAbsolute } from "node:path";
 import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
+import { readBytes } from "../../support/files.ts";
 import { formatHelp, parseOptions } from "../../support/options.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../../support/tool.ts";
 import { discover } from "../discovery.ts";
@@ -39,7 +40,7 @@ function lintCheckFiles(calls: readonly Call[], test: Test): Diagnostic[] {
     commandsByFile.set(file, [...(commandsByFile.get(file) ?? []), args]);
   }
   return [...commandsByFile].flatMap(([file, commands]) =>
-    statSync(file, { throwIfNoEntry: false })?.isFile() ? lintCheckFile(file, readFileSync(file), commands) : [],
+    statSync(file, { throwIfNoEntry: false })?.isFile() ? lintCheckFile(file, readBytes(file), commands) : [],
   );
 }
 

@@ -1,4 +1,5 @@
 // The boolean expressions of REQUIRES, UNSUPPORTED, XFAIL and %if.
+import { setFlagsFromString } from "node:v8";
 import { InputError } from "../../support/diagnostics.ts";
 import { LIMITS } from "../limits.ts";
 import { escapeRegex, pythonRegex } from "./python-regex.ts";
@@ -21,9 +22,14 @@ export function featuresNamedIn(expression: string): string[] {
   return expression === "*" ? [] : tokenize(expression).filter((token) => !OPERATORS.has(token));
 }
 
+/** A repeated group, or four repetitions, can make a backtracking search take very long. */
+const MAY_BACKTRACK = /\)[*+{]|(?:[*+?][^*+?]*){4}/;
+
 function isAvailable(name: string, features: readonly string[]): boolean {
   if (!name.includes("{{")) return name === "true" || features.includes(name);
   const parts = name.split(/\{\{(.+?)\}\}/).map((part, index) => (index % 2 ? `(?:${part})` : escapeRegex(part)));
+  // Node then turns to its linear engine. Setting a flag slows what loads later, so plain patterns do without.
+  if (MAY_BACKTRACK.test(name)) setFlagsFromString("--enable-experimental-regexp-engine-on-excessive-backtracks");
   const regex = pythonRegex(`^${parts.join("")}$`);
   return regex.test("true") || features.some((feature) => regex.test(feature));
 }

@@ -1,9 +1,7 @@
 // Reads a test's directives: RUN, DEFINE, REQUIRES and the rest.
-import { readFileSync } from "node:fs";
 import { InputError } from "../../support/diagnostics.ts";
-import { decodeSource, systemReason } from "../../support/files.ts";
+import { readSource } from "../../support/files.ts";
 import type { SourceFile, SourceRange } from "../../support/source.ts";
-import { LIMITS } from "../limits.ts";
 import type { Config } from "../model.ts";
 import { holds } from "./features.ts";
 
@@ -33,13 +31,7 @@ export interface Script {
 const KEYWORD = /(RUN:|XFAIL:|REQUIRES:|UNSUPPORTED:|ALLOW_RETRIES:|END\.|DEFINE:|REDEFINE:)([^\n]*)/g;
 
 export function readTestFile(path: string): SourceFile {
-  try {
-    const bytes = readFileSync(path);
-    if (bytes.length <= LIMITS.testFileBytes) return decodeSource(path, bytes);
-  } catch (error) {
-    throw new InputError(`cannot read '${path}': ${systemReason(error)}`);
-  }
-  throw new InputError(`'${path}' is larger than the limit of ${LIMITS.testFileBytes} bytes`);
+  return readSource(path, ".");
 }
 
 export function placeOf({ line, lastLine }: Directive): string {

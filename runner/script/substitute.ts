@@ -19,8 +19,8 @@ export interface RunLine {
 
 const compiled = new WeakMap<Substitution, RegExp>();
 
-function tooLong(): InputError {
-  return new InputError(`substitution makes the command longer than the limit of ${LIMITS.commandLength} characters`);
+function tooLong(what: string, limit: number): InputError {
+  return new InputError(`substitution makes the ${what} longer than the limit of ${limit} characters`);
 }
 
 function apply(text: string, substitution: Substitution): string {
@@ -29,7 +29,8 @@ function apply(text: string, substitution: Substitution): string {
   if (!regex) compiled.set(substitution, (regex = pythonRegex(pattern, "g")));
   const matches = text.match(regex);
   if (!matches) return text;
-  if (matches.length * replacement.length + text.length > LIMITS.commandLength) throw tooLong();
+  if (matches.length * replacement.length + text.length > LIMITS.commandLength)
+    throw tooLong("command", LIMITS.commandLength);
   const template = captures ? pythonReplacement(replacement) : replacement.replaceAll("$", "$$$$");
   return text.replace(regex, template).replaceAll("%%", PERCENT);
 }
@@ -64,6 +65,7 @@ function define(substitutions: Substitution[], directive: Directive): void {
 
 export function expandScript(script: Script, test: TestPaths, config: Config): RunLine[] {
   const substitutions = [...config.substitutions];
+  let totalLength = 0;
 
   function expandOnce(text: string): string {
     const chosen = expandConditionals(text.replaceAll("%%", PERCENT), config.features);
@@ -82,6 +84,8 @@ export function expandScript(script: Script, test: TestPaths, config: Config): R
       }
       [last, text] = [text, expandOnce(text)];
     }
+    totalLength += text.length;
+    if (totalLength > LIMITS.scriptLength) throw tooLong("script", LIMITS.scriptLength);
     return text.replaceAll(PERCENT, "%").trimStart();
   }
 

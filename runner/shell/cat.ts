@@ -1,7 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { systemReason } from "../../support/files.ts";
+import { readBytes, systemReason } from "../../support/files.ts";
 import type { ExitStatus, ToolContext } from "../../support/tool.ts";
 import { posixOptions } from "./builtins.ts";
 
@@ -18,7 +17,7 @@ export function cat({ args, cwd, stdout, stderr }: ToolContext): ExitStatus {
   for (const name of positionals) {
     let bytes: Buffer;
     try {
-      bytes = readFileSync(resolve(cwd, name));
+      bytes = readBytes(resolve(cwd, name));
     } catch (error) {
       stderr.write(`${systemReason(error)}: '${name}'\n`);
       return 1;

@@ -1,8 +1,8 @@
 // lit's `diff`. It prints a context diff unless asked for a unified one.
 import { isUtf8 } from "node:buffer";
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { systemReason } from "../../support/files.ts";
+import { readBytes, systemReason } from "../../support/files.ts";
 import type { ExitStatus, ToolContext } from "../../support/tool.ts";
 import { pythonRegex } from "../script/python-regex.ts";
 import { posixOptions } from "./builtins.ts";
@@ -34,7 +34,7 @@ function textLines(bytes: Buffer, options: Options): string[] {
 
 async function filesDiffer(paths: readonly string[], options: Options, cx: ToolContext): Promise<boolean> {
   const input = paths.includes("-") ? Buffer.from(await cx.readStdin()) : undefined;
-  const files = paths.map((path) => (path === "-" ? (input as Buffer) : readFileSync(path)));
+  const files = paths.map((path) => (path === "-" ? (input as Buffer) : readBytes(path)));
   if (files[0].equals(files[1])) return false;
   const isText = files.every((bytes) => isUtf8(bytes));
   const [left, right] = files.map((bytes) => (isText ? textLines(bytes, options) : binaryLines(bytes)).join(""));

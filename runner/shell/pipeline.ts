@@ -1,7 +1,7 @@
 // Runs a pipeline. Programs run side by side, joined by pipes. A built-in runs once its whole input is there.
-import { closeSync, readFileSync, writeFileSync } from "node:fs";
+import { closeSync, writeFileSync } from "node:fs";
 import { InputError } from "../../support/diagnostics.ts";
-import { systemReason } from "../../support/files.ts";
+import { readBytes, systemReason } from "../../support/files.ts";
 import type { ExitStatus, Output, ToolContext } from "../../support/tool.ts";
 import { invertStatus } from "../not.ts";
 import { PipeBuffer, ReportBuffer } from "./buffers.ts";
@@ -107,7 +107,7 @@ async function runStage(
       args: args.slice(1),
       cwd,
       env,
-      readStdin: async () => (streams.stdin ? readFileSync(streams.stdin.descriptor) : (input as Uint8Array)),
+      readStdin: async () => (streams.stdin ? readBytes(streams.stdin.descriptor) : (input as Uint8Array)),
       stdout: outputFor(streams.stdout),
       stderr: outputFor(streams.stderr),
       warn: (warning) => shell.warn(warning, cwd),

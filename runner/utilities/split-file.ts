@@ -1,7 +1,7 @@
-import { lstatSync, mkdirSync, readFileSync, statSync, unlinkSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, statSync, unlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
-import { systemReason } from "../../support/files.ts";
+import { readBytes, systemReason } from "../../support/files.ts";
 import { formatHelp, type OptionTable, parseOptions } from "../../support/options.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../../support/tool.ts";
 
@@ -33,7 +33,7 @@ export function splitFile(cx: ToolContext): Promise<ExitStatus> {
     if (!output) throw new InputError("output directory is not specified");
     if (positionals.length > 2) throw new InputError("Too many positional arguments specified!");
 
-    const bytes = input === "-" ? await cx.readStdin() : blaming(input, () => readFileSync(resolve(cx.cwd, input)));
+    const bytes = input === "-" ? await cx.readStdin() : blaming(input, () => readBytes(resolve(cx.cwd, input)));
     const text = Buffer.from(bytes).toString("latin1");
     const { parts, errors } = findParts(text);
     for (const { line, message } of errors) cx.stderr.write(`${input}:${line}: error: ${message}\n`);

@@ -1,6 +1,6 @@
 // Function attributes: read from keywords, strings and groups, and printed as numbered groups.
 import { escapeString } from "./names.ts";
-import { inside, render, skip, stringOf, type Tokens } from "./tokens.ts";
+import { type Fail, inside, render, skip, stringOf, type Tokens } from "./tokens.ts";
 
 /** Those that hold a number print after the plain keywords, in this order. */
 const NUMERIC = ["allockind", "allocsize", "memory", "alignstack", "uwtable", "vscale_range"];
@@ -21,12 +21,18 @@ export class AttributeSet {
   readonly strings = new Map<string, string>();
 
   /** Adds the attribute or the group at `index`, and returns the index after it. */
-  read(tokens: Tokens, index: number, groups: ReadonlyMap<string, AttributeSet>): number {
+  read(tokens: Tokens, index: number, groups: ReadonlyMap<string, AttributeSet>, fail: Fail): number {
     const { text } = tokens[index];
     const following = tokens[index + 1]?.text;
     const key = stringOf(text);
+    const value = following === "=" ? (tokens[index + 2]?.text ?? "") : undefined;
+    const isSound =
+      key === undefined
+        ? /^([a-z][\w-]*|#\d+)$/.test(text) && /^\d+$/.test(value ?? "0")
+        : (value ?? '"').startsWith('"');
+    if (!isSound) fail("expected a function attribute", tokens.slice(index));
     if (key !== undefined) {
-      this.strings.set(key, following === "=" ? (stringOf(tokens[index + 2]?.text) ?? "") : "");
+      this.strings.set(key, stringOf(value) ?? "");
     } else if (text.startsWith("#")) {
       for (const [name, value] of groups.get(text)?.keywords ?? []) this.keywords.set(name, value);
       for (const [name, value] of groups.get(text)?.strings ?? []) this.strings.set(name, value);
@@ -35,7 +41,7 @@ export class AttributeSet {
       return skip(tokens, index + 1);
     } else if (text === "readnone" || text === "readonly" || text === "writeonly") {
       this.keywords.set("memory", text === "readnone" ? "none" : text.slice(0, -4));
-    } else this.keywords.set(text, following === "=" ? (tokens[index + 2]?.text ?? "") : "");
+    } else this.keywords.set(text, value ?? "");
     return following === "=" ? index + 3 : index + 1;
   }
 

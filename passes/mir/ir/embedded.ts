@@ -20,6 +20,8 @@ export interface ModuleSettings {
 
 const CALLING_CONVENTION = /^(cc\d+|[a-z_\d]+cc|(amdgpu|aarch64|riscv|ptx|spir|intel)_\w+)$/;
 
+const STRING_OR_COMMENT = /("[^"\n]*")|(?:[;#]|^%).*/gm;
+
 function words(...texts: readonly string[]): Tokens {
   return texts.map((text) => ({ text, start: 0, gap: "space", depth: 0 }));
 }
@@ -127,5 +129,7 @@ function numberMetadata({ metadata, variables, namedMetadata, functions, end }: 
   for (const { prefix, suffix, blocks = [] } of functions) {
     for (const tokens of [prefix, suffix, ...blocks.flatMap((block) => block.statements)]) reach(tokens);
   }
-  metadata.keep(Array.from(file.text.slice(end).matchAll(/!\d+/g), ([reference]) => reference));
+  if (metadata.isEmpty) return;
+  const code = file.text.slice(end).replace(STRING_OR_COMMENT, "$1");
+  metadata.keep(Array.from(code.matchAll(/!\s*0*(\d+)/g), ([, number]) => `!${number}`));
 }

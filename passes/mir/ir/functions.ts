@@ -2,7 +2,8 @@
 import { AttributeSet } from "./attributes.ts";
 import type { IrLocal } from "./module.ts";
 import { readName } from "./names.ts";
-import { after, indexOf, inside, skip, splitAtCommas, splitBefore, type Tokens } from "./tokens.ts";
+import { OPCODES } from "./shapes.ts";
+import { after, indexOf, inside, skip, splitAtCommas, splitBefore, type Fail, type Tokens } from "./tokens.ts";
 import type { TypeReader } from "./types.ts";
 
 export interface BlockSyntax {
@@ -27,12 +28,11 @@ export interface FunctionSyntax {
 }
 
 const SUFFIX_START = /^(section|partition|comdat|gc|prefix|prologue|personality|!.*)$/;
-const CONTINUATION = /^(to|cleanup|catch|filter|unwind)$/;
 
 export function readFunction(
   tokens: Tokens,
-  groups: ReadonlyMap<string, AttributeSet>,
-  types: TypeReader,
+  { groups, types }: { readonly groups: ReadonlyMap<string, AttributeSet>; readonly types: TypeReader },
+  fail: Fail,
 ): FunctionSyntax | undefined {
   const nameIndex = tokens.findIndex((token) => token.text.startsWith("@"));
   const isDefinition = tokens[0].text === "define";
@@ -47,7 +47,7 @@ export function readFunction(
   const alignment = [];
   while (index < rest.length && !SUFFIX_START.test(rest[index].text)) {
     if (rest[index].text === "align") alignment.push(...rest.slice(index, (index += 2)));
-    else index = attributes.read(rest, index, groups);
+    else index = attributes.read(rest, index, groups, fail);
   }
 
   let nextNumber = 0;
@@ -68,17 +68,17 @@ export function readFunction(
     qualifiers,
     attributes,
     suffix: [...alignment, ...rest.slice(index)],
-    blocks: bodyIndex === undefined ? undefined : readBlocks(inside(tokens, bodyIndex), numbered),
+    blocks: bodyIndex === undefined ? undefined : readBlocks(inside(tokens, bodyIndex), numbered, fail),
   };
 }
 
 const TERMINATOR = /^(ret|br|switch|indirectbr|invoke|callbr|resume|unreachable)$/;
 
-function readBlocks(body: Tokens, numbered: (name?: string | number) => string | number): BlockSyntax[] {
+function readBlocks(body: Tokens, numbered: (name?: string | number) => string | number, fail: Fail): BlockSyntax[] {
   const statements = splitBefore(body, (index) => {
     const [previous, next] = [body[index - 1].text, body[index + 1]?.text];
     if (previous === ":" || next === ":" || (next === "=" && body[index].text.startsWith("%"))) return true;
-    return body[index].gap === "line" && !/^[,=]$/.test(previous) && !CONTINUATION.test(body[index].text);
+    return body[index].gap === "line" && !/^[,=]$/.test(previous) && OPCODES.has(body[index].text);
   });
   const blocks: BlockSyntax[] = [];
   let isOpen = false;
@@ -89,6 +89,7 @@ function readBlocks(body: Tokens, numbered: (name?: string | number) => string |
     }
     isOpen = !TERMINATOR.test(operationOf(statement)[0]?.text);
     if (isLabel) continue;
+    if (!OPCODES.has(operationOf(statement)[0]?.text)) fail("expected instruction opcode", statement);
     if (statement[1]?.text === "=") numbered(readName(statement[0].text.slice(1)));
     blocks.at(-1)!.statements.push(statement);
   }

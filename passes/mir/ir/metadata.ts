@@ -4,6 +4,8 @@ import { inside, render, splitAtCommas, type Tokens } from "./tokens.ts";
 
 const REFERENCE = /^!\d+$/;
 
+const PLAIN_LOCATION = /^line: (?:0|[1-9]\d{0,9})(?:, column: [1-9]\d{0,9})?, scope: (!\d+)(?:, inlinedAt: (!\d+))?$/;
+
 /** LLVM walks a node's operands, whose order is not always that of the fields. Fields not named come last. */
 const SCOPE_FIRST = /^DI(Location|LocalVariable|GlobalVariable|Label|ImportedEntity|CommonBlock)$/;
 const FIELD_ORDER = ["file", "scope", "type", "baseType", "unit", "declaration", "retainedNodes", "containingType"];
@@ -36,6 +38,10 @@ export class MetadataTable {
     else this.#firstWithText.set(text, reference);
   }
 
+  get isEmpty(): boolean {
+    return this.#definitions.size === 0;
+  }
+
   has(reference: string): boolean {
     return this.#definitions.has(reference) || (this.#outer?.has(reference) ?? false);
   }
@@ -60,8 +66,16 @@ export class MetadataTable {
   keep(references: Iterable<string>): void {
     for (const reference of references) {
       const tokens = this.#definitions.get(reference);
-      if (tokens) this.reach(kindOf(tokens) === "DILocation" ? operandsOf(tokens) : [reference]);
+      if (tokens) this.reach(this.#isPlainLocation(tokens) ? operandsOf(tokens) : [reference]);
     }
+  }
+
+  /** MIR's own spelling of a location is stricter than IR's. */
+  #isPlainLocation(tokens: Tokens): boolean {
+    const match = kindOf(tokens) === "DILocation" && PLAIN_LOCATION.exec(render(contentOf(tokens)));
+    if (!match) return false;
+    const [scope, inlinedAt] = [match[1], match[2]].map((word) => word && kindOf(this.#definitions.get(word) ?? []));
+    return /^DI(Subprogram|LexicalBlock(File)?)$/.test(scope) && (!inlinedAt || inlinedAt === "DILocation");
   }
 
   /** The node that the input calls `reference`. */

@@ -6,8 +6,9 @@ import { type FunctionSyntax, readFunction } from "./functions.ts";
 import { contentOf, MetadataTable } from "./metadata.ts";
 import type { IrVariable } from "./module.ts";
 import { readName } from "./names.ts";
+import { isMetadataNode } from "./shapes.ts";
 import { readVariable } from "./symbols.ts";
-import { inside, render, splitAtCommas, splitBefore, stringOf, type Tokens, tokenize } from "./tokens.ts";
+import { type Fail, inside, render, splitAtCommas, splitBefore, stringOf, type Tokens, tokenize } from "./tokens.ts";
 import { TypeReader } from "./types.ts";
 
 export interface ModuleSyntax {
@@ -28,7 +29,7 @@ export interface ModuleSyntax {
 
 const KEYWORD = /^(define|declare|attributes|source_filename|module|uselistorder(_bb)?)$/;
 
-/** `text` lies at `offset` in the file. Instructions are not checked. */
+/** `text` lies at `offset` in the file. Of an instruction, only the opcode is checked. */
 export function readModuleSyntax(file: SourceFile, text: string, offset: number): ModuleSyntax {
   const module: ModuleSyntax = {
     header: new Map(),
@@ -43,7 +44,7 @@ export function readModuleSyntax(file: SourceFile, text: string, offset: number)
     flags: new Map(),
     end: offset + text.length,
   };
-  const fail = (message: string, at: Tokens): never => {
+  const fail: Fail = (message, at) => {
     throw new InputError(message, file.range(at[0].start));
   };
   const all = tokenize(file, text, offset);
@@ -54,11 +55,11 @@ export function readModuleSyntax(file: SourceFile, text: string, offset: number)
 
   // Symbols come second: they may use types and attribute groups that are defined further down.
   const symbols = entities.filter((entity) => /^(@.*|define|declare)$/.test(entity[0].text));
-  for (const entity of entities) if (!readDefinition(module, entity)) fail("expected top-level entity", entity);
+  for (const entity of entities) if (!readDefinition(module, entity, fail)) fail("expected top-level entity", entity);
   const names = new Set<string | number>();
   for (const tokens of symbols) {
     const variable = tokens[0].text.startsWith("@") ? readVariable(tokens, module.types) : undefined;
-    const fn = tokens[0].text.startsWith("@") ? undefined : readFunction(tokens, module.groups, module.types);
+    const fn = tokens[0].text.startsWith("@") ? undefined : readFunction(tokens, module, fail);
     const { name } = variable ?? fn ?? fail("expected a global variable or a function", tokens);
     if (names.has(name)) fail(`redefinition of global '@${name}'`, tokens);
     names.add(name);
@@ -74,21 +75,26 @@ export function readModuleSyntax(file: SourceFile, text: string, offset: number)
   return module;
 }
 
-function readDefinition(module: ModuleSyntax, entity: Tokens): boolean {
+function readDefinition(module: ModuleSyntax, entity: Tokens, fail: Fail): boolean {
   const first = entity[0].text;
   if (first === "source_filename" || first === "target") {
     module.header.set(first === "target" ? entity[1]?.text : first, stringOf(entity.at(-1)?.text) ?? "");
   } else if (first === "attributes") {
     const group = module.groups.get(entity[1]?.text) ?? new AttributeSet();
     const content = inside(entity, 3);
-    for (let index = 0; index < content.length; ) index = group.read(content, index, new Map());
+    for (let index = 0; index < content.length; ) index = group.read(content, index, new Map(), fail);
     module.groups.set(entity[1]?.text, group);
   } else if (first === "module") module.assembly.push(entity);
   else if (entity[1]?.text !== "=") return KEYWORD.test(first);
-  else if (first.startsWith("%")) module.types.definitions.set(first, entity.slice(3));
-  else if (first.startsWith("$")) module.comdats.push(entity);
-  else if (/^!\d+$/.test(first)) module.metadata.define(first, entity.slice(2));
-  else if (first.startsWith("!")) module.namedMetadata.push(entity);
+  else if (first.startsWith("%")) {
+    if (entity[2]?.text !== "type") fail("expected 'type' after name", entity);
+    module.types.definitions.set(first, entity.slice(3));
+  } else if (first.startsWith("$")) module.comdats.push(entity);
+  else if (/^!\d+$/.test(first)) {
+    if (!isMetadataNode(entity.slice(2))) fail("expected a metadata node", entity);
+    if (module.metadata.has(first)) fail("Metadata id is already used", entity);
+    module.metadata.define(first, entity.slice(2));
+  } else if (first.startsWith("!")) module.namedMetadata.push(entity);
   else return first.startsWith("@");
   return true;
 }

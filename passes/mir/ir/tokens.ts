@@ -15,6 +15,9 @@ export interface Token {
 
 export type Tokens = readonly Token[];
 
+/** Refuses the input at the first of the tokens. */
+export type Fail = (message: string, at: Tokens) => never;
+
 const TOKEN = /\s+|;.*|[%@$!c]?"[^"]*"|[%@!#]?[-\w.$\\]+(?:(?<=\d[eE])\+\d+)?|[^]/y;
 const OPENERS = "([{<";
 const CLOSERS = ")]}>";
@@ -36,10 +39,21 @@ export function tokenize(file: SourceFile, text: string, offset: number): Token[
       continue;
     }
     if (word === '"') fail("end of file in string constant", start);
+    if (word.endsWith('"') && word.includes("\n"))
+      fail("a string must end on its line; write a line feed as \\0A", start);
+    if (word.length === 1 && !/[-\w.$!,=:*|+()[\]{}<>]/.test(word)) {
+      const code = text.codePointAt(match.index)!.toString(16).toUpperCase().padStart(4, "0");
+      fail(/[!-~]/.test(word) ? `unexpected '${word}'` : `unexpected character U+${code}`, start);
+    }
     if (CLOSERS.includes(word) && open.pop()?.text !== OPENERS[CLOSERS.indexOf(word)]) {
       fail(`unexpected '${word}'`, start);
     }
-    const token = { text: word, start, gap, depth: open.length };
+    const token = {
+      text: word.startsWith("!0") ? word.replace(/^!0+(?=\d)/, "!") : word,
+      start,
+      gap,
+      depth: open.length,
+    };
     tokens.push(token);
     if (OPENERS.includes(word) && open.push(token) > MAX_NESTING) {
       fail(`brackets nest more than ${MAX_NESTING} deep`, start);

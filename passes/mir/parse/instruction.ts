@@ -6,11 +6,12 @@ import type { Annotations, Instruction } from "../instruction.ts";
 import type { Metadata } from "../ir/module.ts";
 import type { MemoryOperand } from "../memory.ts";
 import { isImplicit, type Operand } from "../operands.ts";
+import type { Register } from "../registers.ts";
 import type { Lexer } from "./lexer.ts";
 import { parseMemoryOperand } from "./memory.ts";
 import { parseMetadata } from "./metadata.ts";
 import { parseOperand } from "./operands.ts";
-import { atRegisterOperand, parseRegisterOperand } from "./registers.ts";
+import { atRegisterOperand, MISSING_TYPE, parseRegisterOperand } from "./registers.ts";
 import type { Scope } from "./scope.ts";
 
 const NO_NODE = "expected a metadata node";
@@ -39,15 +40,18 @@ const ANNOTATIONS = new Map<string, (lexer: Lexer, scope: Scope) => Annotations>
 export function parseInstruction(lexer: Lexer, scope: Scope, bundleFlags: number): Instruction {
   const operands: Operand[] = [];
   const starts: number[] = [];
+  let untyped: UntypedResult | undefined;
   while (atRegisterOperand(lexer)) {
     starts.push(lexer.start);
-    operands.push(parseRegisterOperand(lexer, scope, true));
+    const defer = operands.length === 1 ? (register: Register) => (untyped = { register, at: lexer.start }) : undefined;
+    operands.push(parseRegisterOperand(lexer, scope, true, defer));
     if (!lexer.take(",")) break;
   }
   if (operands.length > 0) lexer.expect("=");
   let flags = bundleFlags;
   for (let flag; lexer.is("word") && (flag = FLAG_KEYWORDS.get(lexer.name)); lexer.next()) flags |= flag;
   const descriptor = parseOpcode(lexer, scope);
+  if (untyped) typeSecondResult(lexer, scope, descriptor, operands[0], untyped);
 
   let annotations: Annotations | undefined;
   let debugLocation: Metadata | undefined;
@@ -74,6 +78,26 @@ export function parseInstruction(lexer: Lexer, scope: Scope, bundleFlags: number
   checkTies(lexer, operands, starts);
   const ordered = isInlineAsm(descriptor.name) ? operands : implicitLast(operands);
   return scope.fn.create(descriptor.name, ordered, { flags, memory, debugLocation, annotations });
+}
+
+interface UntypedResult {
+  readonly register: Register;
+  readonly at: number;
+}
+
+/** The printer gives each type index once, so the second result of a `G_SDIVREM` comes without its type. */
+function typeSecondResult(
+  lexer: Lexer,
+  { fn }: Scope,
+  { flags, operands }: InstructionInfo,
+  first: Operand,
+  { register, at }: UntypedResult,
+): void {
+  const isShared =
+    !flags.isVariadic && operands[0]?.typeIndex !== undefined && operands[0].typeIndex === operands[1]?.typeIndex;
+  const type = isShared && first.kind === "register" ? fn.registers.typeOf(first.register) : undefined;
+  if (!type) lexer.fail(MISSING_TYPE, at);
+  else if (!fn.registers.typeOf(register)) fn.registers.setType(register, type);
 }
 
 function atOperandsEnd(lexer: Lexer): boolean {

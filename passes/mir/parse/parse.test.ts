@@ -21,6 +21,14 @@ for (const [input, place, message] of [
   [functionOf("$w0 = COPY $w1", "legalized: maybe"), "8:12", "invalid boolean"],
   [`name: f\nstack: ${"[".repeat(5000)}`, "2:208", "collections nest more than 200 deep"],
   ["--- |\n  define void @g() { ret void }\n...\n---\nname: f\n", "5:7", "function 'f' isn't defined in the provided LLVM IR"],
+  ["--- |\n  define void @f() { rte void }\n", "2:22", "expected instruction opcode"],
+  ["--- |\n  declare void @f() : nounwind\n", "2:21", "expected a function attribute"],
+  ["--- |\n  !0 = i32 1\n", "2:3", "expected a metadata node"],
+  ["--- |\n  !0 = !DIExpression(line: 1)\n", "2:3", "expected a metadata node"],
+  ["--- |\n  %t = { i8 }\n", "2:3", "expected 'type' after name"],
+  ["--- |\n  !0 = !{}\n  !00 = !{}\n", "3:3", "Metadata id is already used"],
+  ["--- |\n  @g = global i8 ?\n", "2:18", "unexpected '?'"],
+  ['--- |\n  @g = global [2 x i8] c"a\n  "\n', "2:24", "a string must end on its line; write a line feed as \\0A"],
 ]) {
   test(message, async () => {
     const { status, stderr } = await runLlc(input);
@@ -38,6 +46,35 @@ test("what is printed reads back as itself", async () => {
     assert.equal(once.status, 0, once.stderr);
     assert.equal((await runLlc(once.stdout, args)).stdout, once.stdout);
   }
+});
+
+test("a second result that prints without its type reads back", async () => {
+  const once = await runLlc(functionOf("%0:_(s64) = COPY $x0; %1:_(s64), %2:_(s64) = G_UDIVREM %0, %0"));
+  assert.match(once.stdout, /%2:_ = G_UDIVREM/);
+  assert.equal((await runLlc(once.stdout)).stdout, once.stdout);
+  const { stderr } = await runLlc(functionOf("%0:_(s64) = COPY $x0; %1:_(s64), %2:_ = G_UADDO %0, %0"));
+  assert.match(stderr, /8:21: generic virtual registers must have a type/);
+});
+
+test("an instruction after the end of a document is not passed over", async () => {
+  assert.match(
+    (await runLlc(`${functionOf("$w0 = COPY $w1")}    %0:_(s32) = COPY $w1\n`)).stderr,
+    /^error: <stdin>:10:5/,
+  );
+});
+
+test("metadata is kept for the code that uses it, and not for a comment", async () => {
+  const ir =
+    "--- |\n  define void @f() { ret void }\n  !0 = !{}\n  !1 = distinct !DISubprogram()\n  !2 = !DILocation(scope: !1)\n";
+  const once = await runLlc(`${ir}...\n${functionOf("$w0 = COPY $w1, debug-location !2", "# !0")}`);
+  assert.match(once.stdout, /debug-location !0\n/);
+  assert.doesNotMatch(once.stdout, /!\{\}/);
+  assert.equal((await runLlc(once.stdout)).stdout, once.stdout);
+});
+
+test("an IR instruction may go on over several lines", async () => {
+  const { stdout } = await runLlc("--- |\n  define i8 @g() {\n    ret i8\n      1\n  }\n");
+  assert.match(stdout, /^ +ret i8 1$/m);
 });
 
 test("the way a file is saved does not matter", async () => {

@@ -28,7 +28,15 @@ export function atRegisterOperand({ kind, name }: Lexer): boolean {
   return kind === "virtual" || kind === "physical" || (kind === "word" && (name === "_" || FLAG_WORDS.has(name)));
 }
 
-export function parseRegisterOperand(lexer: Lexer, scope: Scope, beforeEquals: boolean): RegisterOperand {
+export const MISSING_TYPE = "generic virtual registers must have a type";
+
+/** `onMissingType` takes the place of the error for a generic definition with no type. */
+export function parseRegisterOperand(
+  lexer: Lexer,
+  scope: Scope,
+  beforeEquals: boolean,
+  onMissingType?: (register: Register) => void,
+): RegisterOperand {
   let flags = beforeEquals ? DEFINES : 0;
   for (let flag; lexer.is("word") && (flag = FLAG_WORDS.get(lexer.name)); lexer.next()) {
     if ((flags | flag) === flags) lexer.fail(`duplicate '${lexer.name}' register flag`);
@@ -56,7 +64,8 @@ export function parseRegisterOperand(lexer: Lexer, scope: Scope, beforeEquals: b
     scope.isDeclared[virtualIndex(register)] &&
     !scope.fn.registers.classOf(register)
   ) {
-    lexer.fail("generic virtual registers must have a type");
+    if (!onMissingType) lexer.fail(MISSING_TYPE);
+    else onMissingType(register);
   }
   if (isDef && flags & RegisterFlag.Killed) lexer.fail("cannot have a killed def operand");
   if (!isDef && flags & RegisterFlag.Dead) lexer.fail("cannot have a dead use operand");

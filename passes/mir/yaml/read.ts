@@ -25,7 +25,7 @@ export type YamlNode =
   | { readonly kind: "empty"; readonly start: number };
 
 const DOCUMENT_MARKER = /(?<=^|\n)(?:---|\.\.\.)(?=\s|$)/y;
-const DIRECTIVE = /%.*/y;
+const DIRECTIVE = /(?<=^|\n)%.*/y;
 const DASH = /-(?=\s|$)/y;
 const BLOCK_COLON = /[ \t]*:(?=\s|$)/y;
 const LITERAL_HEADER = /[|>][-+\d]{0,2}[ \t]*(?:#.*)?(?:\r?\n|$)/y;

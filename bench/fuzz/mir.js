@@ -1,0 +1,111 @@
+// MIR with its YAML, IR and verifier, and the passes on MIR that the verifier takes.
+import { BUILT_IN_TARGETS } from "../../config/targets/index.ts";
+import { FatalError } from "../../passes/llc/fatal.ts";
+import { llc } from "../../passes/llc/tool.ts";
+import { verifyOrCrash } from "../../passes/llc/verifier-pass.ts";
+import { MirFile } from "../../passes/mir/parse/module.ts";
+import { printModule } from "../../passes/mir/print/module.ts";
+import { loadTarget } from "../../passes/rules/load/load.ts";
+import { capture } from "../../support/capture.ts";
+import { packagePath } from "../../support/package.ts";
+import { SourceFile } from "../../support/source.ts";
+import { checkRoundTrip, ownSeeds, textsIn } from "./kit.js";
+
+const MAX_SEED_LENGTH = 1200;
+/** So that a test of a hundred functions does not crowd the others out. */
+const SEEDS_PER_FILE = 6;
+const TRIPLES = ["aarch64", "riscv32", "riscv64", "amdgcn"];
+const LATER_PASSES = "regbankselect,instruction-select";
+
+const targets = new Map();
+
+async function loadTargets() {
+  for (const triple of TRIPLES) {
+    const target = await loadTarget({ plugins: BUILT_IN_TARGETS, triple, env: process.env });
+    targets.set(triple, { target, conventions: await target.part("conventions") });
+  }
+}
+
+/** Each function of a test on its own, with the IR module if it refers to that. A setting is llc's arguments. */
+function seedsOf(test) {
+  const triple = /-mtriple[= ](\w+)/.exec(test)?.[1].replace("arm64", "aarch64") ?? "aarch64";
+  if (!TRIPLES.includes(triple)) return [];
+  const pass = /-run-pass[= ](legalizer|regbankselect|instruction-select)\b/.exec(test)?.[1] ?? "legalizer";
+  const selects = pass !== "instruction-select" && triple !== "amdgcn";
+  const pipeline = selects ? (pass === "legalizer" ? `legalizer,${LATER_PASSES}` : LATER_PASSES) : pass;
+  const setting = [triple, `-run-pass=${pipeline}`, ...(/-(mattr|mcpu)=[\w,+-]+/.exec(test)?.slice(0, 1) ?? [])];
+  const documents = test.replace(/^ *([#;].*)?\n/gm, "").split(/^(?=---)/m);
+  const ir = documents[0].startsWith("--- |") ? documents.shift() : "";
+  const texts = documents.map((text) => (documents.length === 1 || /[@!]|%ir/.test(text) ? ir + text : text));
+  const small = texts.filter((text) => text.includes("body:") && text.length <= MAX_SEED_LENGTH);
+  const step = Math.ceil(small.length / SEEDS_PER_FILE);
+  return small.filter((_, index) => index % step === 0).map((text) => ({ text, setting }));
+}
+
+async function testSeeds(corpus) {
+  if (targets.size === 0) await loadTargets();
+  return textsIn([packagePath("lit-tests"), ...corpus], /\.mir$/).flatMap(seedsOf);
+}
+
+/** `undefined` if the verifier refuses it. */
+function read(text, triple) {
+  const { target, conventions } = targets.get(triple);
+  try {
+    const settings = { triple, keepsCallSites: true, onFunction: verifyOrCrash };
+    return new MirFile(new SourceFile("t.mir", text)).read(target, conventions, settings);
+  } catch (error) {
+    if (!(error instanceof FatalError)) throw error;
+  }
+}
+
+/**
+ * As in LLVM, reading numbers the registers afresh when some have names, and works out the call frame of a function that
+ * only the IR module had.
+ */
+function normalize(printed) {
+  const numbers = new Map();
+  const renumber = (number) => numbers.get(number) ?? numbers.set(number, numbers.size).get(number);
+  return printed
+    .replace(/(?<=%)\d+|(?<=id: )\d+(?=, class)/g, renumber)
+    .replace(/^ +maxCallFrameSize: (0|4294967295)\n/gm, "");
+}
+
+export const mir = {
+  share: 100,
+  async seeds(corpus) {
+    const fromTests = await testSeeds(corpus);
+    // The tests are mostly plain instructions, so the seeds of rarer syntax get as many turns.
+    const own = ownSeeds("syntax.mir").map(({ text }) => ({ text, setting: ["aarch64"] }));
+    return fromTests.flatMap((seed, index) => [seed, own[index % own.length]]);
+  },
+  attempt(text, [triple]) {
+    const module = read(text, triple);
+    if (!module) return false;
+    const options = { simplify: text.length % 4 > 0 };
+    checkRoundTrip(
+      printModule(module, options),
+      (printed) => {
+        const again = read(printed, triple);
+        return again ? printModule(again, options) : "refused by the verifier";
+      },
+      normalize,
+    );
+    return true;
+  },
+};
+
+export const passes = {
+  share: 15,
+  gentle: true,
+  words: "s1 s2 s7 s24 s48 s65 s96 s129 s256 p1 p3".split(" "),
+  seeds: testSeeds,
+  async attempt(stdin, [triple, ...args]) {
+    if (!read(stdin, triple)) return false;
+    await capture((cx) => llc(cx, BUILT_IN_TARGETS), {
+      args: [`-mtriple=${triple}`, "-verify-machineinstrs", "-simplify-mir", ...args],
+      stdin,
+      env: process.env,
+    });
+    return true;
+  },
+};
