@@ -71,6 +71,9 @@ export async function compareFiles(request: FileRequest): Promise<Iterable<FileV
     keepsNumbers: true,
   };
   const [before, after] = files.map((file) => file.read(target, conventions, settings).functions);
+  // As after an llc that has failed.
+  const empty = before.size === 0 ? request.before : after.size === 0 ? request.after : undefined;
+  if (empty) throw new InputError(`'${empty.name}' has no machine function`);
 
   function verdictOn(name: string): FileVerdict {
     const [first, second] = [before.get(name), after.get(name)];

@@ -17,7 +17,7 @@ export interface Effort {
  * `silent`: they agree, but BEFORE fixed nothing. `undefined` and `tooLong` are about BEFORE, and `endless` about AFTER.
  * `excused`: they differ only in what may be rounded in other ways.
  */
-export type Agreement = "same" | "silent" | "undefined" | "tooLong" | "endless" | "excused";
+type Agreement = "same" | "silent" | "undefined" | "tooLong" | "endless" | "excused";
 
 export interface Findings {
   readonly counts: Readonly<Record<Agreement, number>>;

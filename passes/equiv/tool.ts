@@ -62,7 +62,6 @@ export function equiv(cx: ToolContext, plugins: readonly TargetPlugin[]): Promis
     }
     const missing = values.function.find((name) => !seen.has(name));
     if (missing !== undefined) throw new InputError(`neither file has a function '${missing}'`);
-    if (seen.size === 0) throw new InputError("neither file has a machine function");
     return status;
   });
 }

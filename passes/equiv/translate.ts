@@ -22,6 +22,7 @@ import type { Code, Definition, Program, Site } from "./machine/program.ts";
 import { findRoutineCalls, type RoutineCalls } from "./opcodes/calls.ts";
 import { LANE_RULES, translateInstruction } from "./opcodes/index.ts";
 import type { Lane } from "./opcodes/lane.ts";
+import { connectPhis } from "./opcodes/phis.ts";
 import { exchange } from "./opcodes/memory.ts";
 
 /** Flags that make some values poison. */
@@ -35,12 +36,6 @@ const FRAGILE =
   Flag.SameSign |
   Flag.NoNaNs |
   Flag.NoInfs;
-
-interface Move {
-  readonly from: Cell;
-  readonly through: Cell;
-  readonly to: Cell;
-}
 
 /** Throws `NoMeaning`. */
 export function translate(fn: MachineFunction, side: Side, target: TargetSemantics, symbols: Symbols): Program {
@@ -101,7 +96,7 @@ export class Translator implements Operation {
       }
       size += code.cost;
     }
-    this.#connectPhis();
+    connectPhis(this, this.#phis, blocks);
     const entry = blocks.get(fn.blocks[0])!;
     return { fn, machine, entry, blocks, definitions: this.#definitions, size, comparisons, opaque, inexact };
   }
@@ -291,33 +286,6 @@ export class Translator implements Operation {
   #declarePhi(): void {
     this.#phis.push(this.instruction);
     this.define(0, this.cells(this.type(0)));
-  }
-
-  /** The phis of a block read all their sources before any is set. */
-  #connectPhis(): void {
-    const edges = new Map<Code, Map<Code, Move[]>>();
-    for (const phi of this.#phis) {
-      const { cells, site } = this.#definitions.get(phi.register(0))!;
-      const moves = edges.get(site.code) ?? new Map<Code, Move[]>();
-      edges.set(site.code, moves);
-      for (let index = 1; index < phi.operands.length; index += 2) {
-        const predecessor = this.#blocks.get(phi.operand(index + 1, "block").block);
-        if (!predecessor) continue;
-        const sources = this.valueOf(phi.register(index));
-        if (sources.length !== cells.length) throw new NoMeaning("a phi of unlike types has no meaning yet");
-        if (!moves.has(predecessor)) moves.set(predecessor, []);
-        for (const [lane, to] of cells.entries())
-          moves.get(predecessor)!.push({ from: sources[lane], through: this.cell(to.width), to });
-      }
-    }
-    for (const [code, moves] of edges) {
-      for (const [predecessor, list] of moves) {
-        code.entries.set(predecessor, () => {
-          for (const { from, through } of list) through.copy(from);
-          for (const { through, to } of list) to.copy(through);
-        });
-      }
-    }
   }
 }
 

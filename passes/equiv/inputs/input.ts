@@ -16,7 +16,7 @@ export interface Draw {
 /** What AFTER finds in undefined bits. A number is the seed of random bits. */
 export type Filling = "zeros" | "ones" | number;
 
-export type Supply = (shape: Shape, earlier: readonly Draw[]) => bigint;
+type Supply = (shape: Shape, earlier: readonly Draw[]) => bigint;
 
 export class Input {
   readonly draws: Draw[] = [];

@@ -5,7 +5,7 @@ import { isVirtual, type Register } from "../../mir/registers.ts";
 import type { Type } from "../../mir/types.ts";
 
 /** A `count` is a shift amount, an index or a length. `countTop` is an upper part of one. */
-export type Role = "address" | "count" | "countTop" | "float";
+type Role = "address" | "count" | "countTop" | "float";
 
 export interface Shape {
   readonly type: Type;

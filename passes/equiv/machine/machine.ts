@@ -34,7 +34,7 @@ export interface Event {
   readonly stored: ReadonlyMap<bigint, Span>;
 }
 
-export interface Store {
+interface Store {
   readonly site: Site;
   readonly address: bigint;
   readonly size: number;

@@ -5,7 +5,7 @@ import { inMode, type Register as RegisterInfo } from "../../rules/description/d
 import { NoMeaning } from "../hooks.ts";
 
 /** Some bits of a register. They are the lowest of their home, which `$w0` and `$x0` share. */
-export interface Piece {
+interface Piece {
   readonly home: string;
   readonly offset: bigint;
   readonly width: number;

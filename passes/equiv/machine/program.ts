@@ -54,7 +54,7 @@ export interface Program {
   readonly inexact: ReadonlySet<string>;
 }
 
-export interface Ending {
+interface Ending {
   readonly blocksRun: number;
   /** Absent if it returned. */
   readonly stop?: Stop;
