@@ -31,6 +31,9 @@ export interface TargetExamples {
   readonly fixedFeatures?: readonly string[];
   /** A C++ condition, like a Predicate's, for the combinations of features that the target accepts. */
   readonly validSubtarget?: string;
-  /** Whether the selector takes a COPY of this type from a physical register. If not, the input is an IMPLICIT_DEF. */
-  readonly canCopy?: (type: Type, bank: string) => boolean;
+  /**
+   * Whether the selector takes a COPY of this type from a physical register, for a rule that names this class if any.
+   * If not, the input is an IMPLICIT_DEF.
+   */
+  readonly canCopy?: (type: Type, bank: string, registerClass?: string) => boolean;
 }

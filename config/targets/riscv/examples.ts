@@ -23,5 +23,7 @@ export default {
     selectSHXADDOp: ({ bits }, shift) => [masked(applied("G_LSHR", INPUT, 8), bits - 8 - shift, shift)],
     selectSHXADD_UWOp: (_, shift) => [masked(applied("G_SHL", INPUT, 8), 24 + shift, 8)],
   },
+  // LLVM puts every copy on the general bank in GPR, which shares no register with the classes of Zfinx.
+  canCopy: (_type, _bank, registerClass) => !registerClass?.startsWith("GPRF"),
   fixedFeatures: ["32bit", "64bit"],
 } satisfies TargetExamples;
