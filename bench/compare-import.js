@@ -40,6 +40,8 @@ function theirRules(table) {
         /\/\*.*?\*\/|\/\/.*|GIMT_Encode\d\(|uint8_t\(|\(uint8_t\)|\w+::|GICXXPred_\w+?_Predicate_|GILLT_|GIC[PR]_|[) ]/g,
         "",
       )
+      // Numbers from 128 up take two bytes of LEB128.
+      .replace(/0x(\w\w),0x(\w\w)/g, (_, low, high) => parseInt(low, 16) - 128 + 128 * parseInt(high, 16))
       .split(",")
       .filter(Boolean);
     if (name === "CheckFeatures") {

@@ -127,7 +127,6 @@ const ROWS = [
     words("i32 i64"),
     words("%a 23 4096").map((size) => `call void @llvm.memset(ptr %p, i8 0, T ${size}, i1 false)`),
     ["call void @llvm.memcpy.inline(ptr %out, ptr %p, T 31, i1 false)"],
-    intrinsics("ptrmask", "ptr", "ptr %p, i64 -16"),
   ],
 ];
 

@@ -9,7 +9,8 @@ import { operationModules } from "./operations-ir.js";
 
 const USAGE = `usage: LLVM_BIN=… LLVM_SRC=… node bench/programs.js [--passes=A,B] [--descriptions=built-in,llvm] [--keep=DIR] INPUT… -- LLC-OPTIONS
   INPUT is a .ll file, such as those in bench/programs; operations, for each operation on many types; or scalars, for
-  the same without vectors. --keep saves the input and the difference of each function that differs.`;
+  the same without vectors. --keep saves the input and the difference of each function that differs.
+  A pass none:STAGE only reads, verifies and prints what SelectionDAG has made by that stage, such as finalize-isel.`;
 
 const { LLVM_BIN, LLVM_SRC } = process.env;
 const { values, positionals } = parseArgs({
@@ -33,6 +34,7 @@ const GENERATED = {
 };
 const DESCRIPTIONS = { "built-in": [], llvm: [`-llvm-src=${LLVM_SRC}`] };
 const VERIFY = "-verify-machineinstrs";
+const DEFINITION = /^define .*\n[^]*?^\}\n/gm;
 const GIVES_UP = "(gives up)\n";
 const nameOf = (document) => /^name: +(\S+)/m.exec(document)?.[1].replaceAll("'", "");
 const culpritIn = (error) => /on function '@"?([^'"]+)|^- function: +(\S+)/m.exec(error)?.slice(1).find(Boolean);
@@ -55,17 +57,25 @@ function split(text) {
   return { module, functions: new Map(functions.map((document) => [nameOf(document), document])) };
 }
 
-/** Functions that crash llc on the way are left out. */
-function takenUpTo(pass, ir) {
-  for (;;) {
+/** Functions that llc refuses or crashes on are left out. */
+function takenUpTo(pass, stage, ir) {
+  const attempt = (kept) => {
+    const text = ir.replace(DEFINITION, (definition) => (kept.includes(definition) ? definition : ""));
     try {
-      return split(llc(["-global-isel", `-stop-before=${pass}`], ir));
+      return split(llc([`-global-isel=${stage === pass}`, `-stop-before=${stage}`], text));
     } catch (error) {
-      const start = `@${culpritIn(error.message)}(`;
-      const rest = ir.replace(/^define .*\n[^]*?^\}\n/gm, (all) => (all.split("\n")[0].includes(start) ? "" : all));
-      if (rest === ir) throw error;
-      ir = rest;
+      return error;
     }
+  };
+  for (let kept = ir.match(DEFINITION); ; ) {
+    const result = attempt(kept);
+    if (!(result instanceof Error)) return result;
+    const named = kept.find((definition) => definition.split("\n")[0].includes(`@${culpritIn(result.message)}(`));
+    const rest = kept.filter((definition) =>
+      named ? definition !== named : !(attempt([definition]) instanceof Error),
+    );
+    if (rest.length === 0 || rest.length === kept.length) throw result;
+    kept = rest;
   }
 }
 
@@ -112,10 +122,11 @@ async function keep(stem, input, expected, actual, run) {
   writeFileSync(`${stem}.diff`, failure ? `${failure}\n` : createPatch("", expected, actual, "", "", { context: 1 }));
 }
 
-async function compare(title, pass, modules) {
+async function compare(title, step, modules) {
+  const [pass, stage = pass] = step.split(":");
   const tally = { judged: 0, refused: 0, "built-in": 0, llvm: 0 };
   for (const ir of modules) {
-    const mir = takenUpTo(pass, ir);
+    const mir = takenUpTo(pass, stage, ir);
     const usable = [...mir.functions].filter(([, document]) => canonical(document) !== GIVES_UP).map(([name]) => name);
     const theirs = await outcomes((text) => llc(["-x=mir", `-run-pass=${pass}`, VERIFY], text), mir, usable);
     const judged = new Map(theirs.filter(([, outcome]) => !(outcome instanceof Error)));
@@ -125,7 +136,7 @@ async function compare(title, pass, modules) {
       const args = [...options, VERIFY, "-disable-gisel-legality-check", ...DESCRIPTIONS[description]];
       const run = (text, ...more) => runPass(pass, text, { args: [...args, ...more] });
       for (const [name, outcome] of await outcomes(run, mir, [...judged.keys()])) {
-        const stem = `${title}.${pass}.${description}.${name.slice(-60)}`;
+        const stem = `${title}.${stage}.${description}.${name.slice(-60)}`;
         if (outcome === judged.get(name)) tally[description]++;
         else if (values.keep)
           await keep(join(values.keep, stem), withOnly(mir, [name]), judged.get(name), outcome, run);
@@ -134,7 +145,7 @@ async function compare(title, pass, modules) {
   }
   const agreeing = values.descriptions.split(",").map((description) => `${tally[description]} (${description})`);
   console.log(
-    `${title}, ${pass}: of ${tally.judged}, ${agreeing.join(" and ")} agree. llc gives up on ${tally.refused}.`,
+    `${title}, ${step}: of ${tally.judged}, ${agreeing.join(" and ")} agree. llc gives up on ${tally.refused}.`,
   );
 }
 

@@ -74,4 +74,9 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
       examples: () => import("./mips/examples.ts"),
     },
   },
+  {
+    name: "PowerPC",
+    architectures: /^(powerpc|ppc)(32|64)?(le)?$/,
+    parts: { conditions: () => import("./powerpc/conditions.ts") },
+  },
 ];

@@ -6,6 +6,7 @@ import { isHint } from "../mir/analysis/definitions.ts";
 import { postOrder } from "../mir/control-flow.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import type { Instruction } from "../mir/instruction.ts";
+import { subsetNotes } from "../mir/module.ts";
 import { showInstruction } from "../mir/print/instruction.ts";
 import type { Situation } from "../rules/cxx/formula.ts";
 import { closestRules, describeMiss } from "../rules/matcher/explain.ts";
@@ -167,8 +168,8 @@ class FunctionSelector {
     }
   }
 
-  #hooksFor({ opcode }: Instruction): Hook[] {
-    return [...this.#run.selector.before.for(opcode), ...this.#run.selector.after.for(opcode)];
+  #hooksFor(instruction: Instruction): Hook[] {
+    return [...this.#run.selector.before.for(instruction), ...this.#run.selector.after.for(instruction)];
   }
 
   #explain(instruction: Instruction): string[] {
@@ -181,7 +182,8 @@ class FunctionSelector {
     });
     if (rules.length === 0) notes.push(`no rule is for ${opcode}`);
     const hooks = this.#hooksFor(instruction).map(({ name }) => `'${name}'`);
-    return hooks.length > 0 ? [...notes, `hooks that declined it: ${hooks.join(", ")}`] : notes;
+    if (hooks.length > 0) notes.push(`hooks that declined it: ${hooks.join(", ")}`);
+    return [...notes, ...subsetNotes(instruction.fn.module)];
   }
 }
 

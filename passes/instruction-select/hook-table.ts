@@ -1,6 +1,13 @@
 import type { Instruction } from "../mir/instruction.ts";
+import { intrinsicAt } from "../rules/matcher/checks.ts";
 import type { Hook } from "./hooks.ts";
 import type { Selection } from "./selection.ts";
+
+function isFor({ intrinsic }: Hook, instruction: Instruction): boolean {
+  if (intrinsic === undefined) return true;
+  const called = intrinsicAt(instruction, instruction.defCount) ?? "";
+  return typeof intrinsic === "string" ? called === intrinsic : intrinsic.test(called);
+}
 
 /** A list of hooks, by opcode. */
 export class HookTable {
@@ -14,8 +21,9 @@ export class HookTable {
     }
   }
 
-  for(opcode: string): Hook[] {
-    return this.#places.get(opcode)?.map((place) => this.#hooks[place]) ?? [];
+  for(instruction: Instruction): Hook[] {
+    const hooks = this.#places.get(instruction.opcode)?.map((place) => this.#hooks[place]) ?? [];
+    return hooks.filter((hook) => isFor(hook, instruction));
   }
 
   /** Returns the hook that selects it. If one changes its opcode and declines, the later ones see the new opcode. */
@@ -23,7 +31,8 @@ export class HookTable {
     for (let from = 0; ; ) {
       const place = this.#places.get(instruction.opcode)?.find((candidate) => candidate >= from);
       if (place === undefined) return undefined;
-      if (this.#hooks[place].select(selection, instruction)) return this.#hooks[place];
+      const hook = this.#hooks[place];
+      if (isFor(hook, instruction) && hook.select(selection, instruction)) return hook;
       from = place + 1;
     }
   }

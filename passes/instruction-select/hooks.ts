@@ -11,6 +11,8 @@ export interface Hook {
   /** Shown by `-debug-only=instruction-select`. */
   readonly name: string;
   readonly opcodes: readonly string[];
+  /** If given, the hook is only for calls of intrinsics whose IR name matches. */
+  readonly intrinsic?: string | RegExp;
   /**
    * Returns whether it has selected the instruction: by changing its opcode, or by emitting others, in which case the
    * selector erases it. A hook that declines may still rewrite it into a form that later hooks or rules take.
@@ -20,6 +22,14 @@ export interface Hook {
 
 export function hook(name: string, opcodes: string | readonly string[], select: Hook["select"]): Hook {
   return { name, opcodes: typeof opcodes === "string" ? [opcodes] : opcodes, select };
+}
+
+export function intrinsicHook(
+  intrinsic: string | RegExp,
+  select: Hook["select"],
+  name: string = String(intrinsic),
+): Hook {
+  return { name, opcodes: ["G_INTRINSIC", "G_INTRINSIC_W_SIDE_EFFECTS"], intrinsic, select };
 }
 
 /** The operand that a complex pattern is asked about. */

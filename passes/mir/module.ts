@@ -42,3 +42,8 @@ export class MachineModule {
     });
   }
 }
+
+/** For an error about something that the description lacks. */
+export function subsetNotes({ target }: MachineModule): string[] {
+  return target.isBuiltIn ? ["the built-in description is a subset: -llvm-src=DIR reads LLVM's own"] : [];
+}

@@ -1,32 +1,14 @@
-// Keeping debug information true as instructions merge and die.
+// Keeping debug values true as instructions die.
 import type { Instruction } from "../instruction.ts";
 import type { Metadata } from "../ir/module.ts";
 import { isVirtual } from "../registers.ts";
-
-function inlineNode(kind: string, content: string): Metadata {
-  return { kind, content, reference: `!${kind}(${content})` };
-}
-
-function field({ content }: Metadata, name: string): string | undefined {
-  return new RegExp(`\\b${name}: ([^,]+)`).exec(content)?.[1];
-}
-
-/** The location of one instruction that stands for two: what they share, or nothing. */
-export function mergeLocations(a: Metadata | undefined, b: Metadata | undefined): Metadata | undefined {
-  if (!a || !b) return undefined;
-  if (a.content === b.content) return a;
-  const shared = (name: string): string | undefined => (field(a, name) === field(b, name) ? field(a, name) : undefined);
-  if (!shared("scope") || field(a, "inlinedAt") !== field(b, "inlinedAt")) return undefined;
-  const inlinedAt = shared("inlinedAt") ? `, inlinedAt: ${shared("inlinedAt")}` : "";
-  return inlineNode("DILocation", `line: ${shared("line") ?? 0}, scope: ${shared("scope")}${inlinedAt}`);
-}
 
 const MAX_EXPRESSION_LENGTH = 128;
 
 /** Before a COPY or a G_TRUNC is erased, points the DBG_VALUEs of its result at its source. */
 export function salvageDebugValues(instruction: Instruction): void {
   if (instruction.opcode !== "COPY" && instruction.opcode !== "G_TRUNC") return;
-  const { registers } = instruction.fn;
+  const { registers, metadata } = instruction.fn;
   const result = instruction.register(0);
   const source = instruction.operand(1, "register");
   if (!isVirtual(result)) return;
@@ -45,7 +27,7 @@ export function salvageDebugValues(instruction: Instruction): void {
       subRegister: source.subRegister,
     });
     if (conversion.length > 0)
-      user.setOperand(3, { kind: "metadata", node: inlineNode("DIExpression", steps.join(", ")) });
+      user.setOperand(3, { kind: "metadata", node: metadata.inline("DIExpression", steps.join(", ")) });
   }
 }
 

@@ -2,7 +2,7 @@
 import { InputError } from "../../../support/diagnostics.ts";
 import type { RegisterClass } from "../../rules/description/data.ts";
 import { type BooleanContents, USUAL_BOOLEANS } from "../analysis/booleans.ts";
-import { mergeLocations } from "../analysis/debug-info.ts";
+import { mergeLocations } from "../analysis/locations.ts";
 import type { Block } from "../block.ts";
 import type { MachineFunction } from "../function.ts";
 import type { Instruction, InstructionDetails } from "../instruction.ts";
@@ -160,13 +160,15 @@ export class Emitter {
     if (equal === before) {
       this.#before = equal.next;
     } else if (before?.comesBefore(equal)) {
-      equal.setDebugLocation(mergeLocations(this.debugLocation, equal.debugLocation));
+      equal.setDebugLocation(mergeLocations(this.fn.metadata, this.debugLocation, equal.debugLocation));
       equal.insertInto(this.#block, before);
       cse.settle();
     }
     if (typeof result === "number") return this.emit("COPY", [result], [equal.register(0)]);
     if (this.debugLocation)
-      equal.change(() => equal.setDebugLocation(mergeLocations(equal.debugLocation, this.debugLocation)));
+      equal.change(() =>
+        equal.setDebugLocation(mergeLocations(this.fn.metadata, equal.debugLocation, this.debugLocation)),
+      );
     return equal;
   }
 

@@ -22,6 +22,8 @@ export class MetadataTable {
   readonly #byNumber: string[] = [];
   readonly #nodes = new Map<string, Metadata>();
   readonly #firstNumber: number;
+  /** By content, the input's references to the locations that have a number and are not `distinct`. */
+  #locations: ReadonlyMap<string, string> | undefined;
 
   /** A function's `machineMetadataNodes` make a table inside the module's. */
   constructor(outer?: MetadataTable) {
@@ -97,18 +99,31 @@ export class MetadataTable {
     return this.#nodes.get(reference);
   }
 
-  /** A node that is spelled where it is used. Equal ones are the same object. */
+  /** A node that is spelled where it is used, unless the module has it. Equal ones are the same object. */
   inline(kind: string, content: string): Metadata {
     if (this.#outer) return this.#outer.inline(kind, content);
+    const numbered = kind === "DILocation" ? this.#numberedLocations().get(content) : undefined;
+    if (numbered) return this.node(numbered)!;
     const reference = `!${kind}(${content})`;
     if (!this.#nodes.has(reference)) this.#nodes.set(reference, { reference, kind, content });
     return this.#nodes.get(reference)!;
   }
 
+  #numberedLocations(): ReadonlyMap<string, string> {
+    return (this.#locations ??= new Map(
+      this.#byNumber.flatMap((reference) => {
+        const tokens = this.#definitions.get(reference)!;
+        return tokens[0]?.text === "!DILocation" ? [[render(contentOf(tokens), this.respell), reference] as const] : [];
+      }),
+    ));
+  }
+
   /** The node that a field of `node` refers to by number. */
   field(node: Metadata, name: string): Metadata | undefined {
     const number = new RegExp(`(?:^|, )${name}: !(\\d+)`).exec(node.content)?.[1];
-    return number === undefined ? undefined : this.node(this.#byNumber[Number(number) - this.#firstNumber]);
+    if (number === undefined) return undefined;
+    const index = Number(number) - this.#firstNumber;
+    return index < 0 ? this.#outer?.field(node, name) : this.node(this.#byNumber[index]);
   }
 
   /** Any word of IR, with a reference renumbered. */

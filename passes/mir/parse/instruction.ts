@@ -5,6 +5,7 @@ import { isInlineAsm } from "../inline-asm.ts";
 import type { Annotations, Instruction } from "../instruction.ts";
 import type { Metadata } from "../ir/module.ts";
 import type { MemoryOperand } from "../memory.ts";
+import { subsetNotes } from "../module.ts";
 import { isImplicit, type Operand } from "../operands.ts";
 import type { Register } from "../registers.ts";
 import type { Lexer } from "./lexer.ts";
@@ -104,7 +105,7 @@ function atOperandsEnd(lexer: Lexer): boolean {
   return lexer.atLineEnd || lexer.is("::") || lexer.is("{");
 }
 
-function parseOpcode(lexer: Lexer, { fn, subsetNotes }: Scope): InstructionInfo {
+function parseOpcode(lexer: Lexer, { fn }: Scope): InstructionInfo {
   if (!lexer.is("word")) lexer.fail("expected a machine instruction");
   const descriptor = fn.description.instruction(lexer.name);
   if (!descriptor && (lexer.name === "liveins" || lexer.name === "successors")) {
@@ -114,7 +115,7 @@ function parseOpcode(lexer: Lexer, { fn, subsetNotes }: Scope): InstructionInfo 
   }
   if (!descriptor) {
     const meant = closest(lexer.name, fn.description.data.instructions.keys());
-    const notes = [...(meant ? [`did you mean '${meant}'?`] : []), ...subsetNotes];
+    const notes = [...(meant ? [`did you mean '${meant}'?`] : []), ...subsetNotes(fn.module)];
     lexer.fail(`unknown machine instruction name '${lexer.name}'`, lexer.start, notes);
   }
   lexer.next();

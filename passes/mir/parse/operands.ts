@@ -1,5 +1,6 @@
 import { isFloatFormat, readFloat } from "../ir/float-text.ts";
 import { MAX_INTEGER_BITS } from "../limits.ts";
+import { subsetNotes } from "../module.ts";
 import { FLOAT_PREDICATES, INT_PREDICATES, immediate, integer, type Operand } from "../operands.ts";
 import type { Register } from "../registers.ts";
 import { CFI_DIRECTIVES, parseCfi } from "./cfi.ts";
@@ -100,7 +101,9 @@ function parseWordOperand(lexer: Lexer, scope: Scope): Operand {
   }
   if (lookUp(name, scope.fn.description.registerMask)) return past(lexer, { kind: "registerMask", name });
   if (!/^[isp]/.test(name)) {
-    const notes = name.startsWith("csr_") ? [`there is no register mask '${name}'`, ...scope.subsetNotes] : [];
+    const notes = name.startsWith("csr_")
+      ? [`there is no register mask '${name}'`, ...subsetNotes(scope.fn.module)]
+      : [];
     lexer.fail("a typed immediate operand should start with one of 'i', 's', or 'p'", lexer.start, notes);
   }
   return lexer.fail(/^.\d+$/.test(name) ? "expected type" : "expected integers after 'i'/'s'/'p' type character");
@@ -149,7 +152,7 @@ function parseIntrinsic(lexer: Lexer, scope: Scope): Operand {
   lexer.expect(")", "expected ')' to terminate intrinsic name");
   const known = fn.description.intrinsic(name);
   if (!known && !(fn.module.target.isBuiltIn && scope.declaresIntrinsic(name))) {
-    lexer.fail("unknown intrinsic name", lexer.start, scope.subsetNotes);
+    lexer.fail("unknown intrinsic name", lexer.start, subsetNotes(scope.fn.module));
   }
   return { kind: "intrinsic", name: known?.name ?? name };
 }

@@ -3,11 +3,20 @@ import type { SourceFile } from "../../../support/source.ts";
 import type { Block } from "../block.ts";
 import type { MachineFunction } from "../function.ts";
 import type { IrFunction, IrGlobal, IrLocal, IrModule } from "../ir/module.ts";
+import { subsetNotes } from "../module.ts";
 import { NO_REGISTER, physicalRegister, type Register } from "../registers.ts";
 import type { ScalarNode } from "../yaml/read.ts";
 import { Lexer } from "./lexer.ts";
 
-const TYPE_SUFFIX = /(\.((nx)?v\d+)?([ifp]\d+|bf16)){1,8}$/;
+const TYPE_SUFFIX = /\.((nx)?v\d+)?([ifp]\d+|bf16)$/;
+const MAX_TYPE_SUFFIXES = 8;
+
+/** The name, and each shorter one that it may be an overload of. Some names end like a type themselves. */
+function withoutTypes(name: string): string[] {
+  let rest = name;
+  return [name, ...Array.from({ length: MAX_TYPE_SUFFIXES }, () => (rest = rest.replace(TYPE_SUFFIX, "")))];
+}
+
 const declaredIntrinsics = new WeakMap<IrModule, ReadonlySet<string>>();
 
 /** The methods that take a lexer read the reference at its token, and move past it. */
@@ -31,20 +40,13 @@ export class Scope {
     this.file = file;
   }
 
-  /** For an error about a name that the description lacks. */
-  get subsetNotes(): string[] {
-    return this.fn.module.target.isBuiltIn
-      ? ["the built-in description is a subset: -llvm-src=DIR reads LLVM's own"]
-      : [];
-  }
-
   /** With or without a suffix of types. */
   declaresIntrinsic(name: string): boolean {
     const { ir } = this.fn.module;
     let names = declaredIntrinsics.get(ir);
     if (!names) {
       const declared = Array.from(ir.globals.keys(), String).filter((each) => each.startsWith("llvm."));
-      names = new Set(declared.flatMap((each) => [each, each.replace(TYPE_SUFFIX, "")]));
+      names = new Set(declared.flatMap(withoutTypes));
       declaredIntrinsics.set(ir, names);
     }
     return names.has(name);
@@ -91,7 +93,9 @@ export class Scope {
     const id = lexer.name === "noreg" ? 0 : lookUp(lexer.name, this.fn.description.register)?.id;
     return past(
       lexer,
-      physicalRegister(id ?? lexer.fail(`unknown register name '${lexer.name}'`, lexer.start, this.subsetNotes)),
+      physicalRegister(
+        id ?? lexer.fail(`unknown register name '${lexer.name}'`, lexer.start, subsetNotes(this.fn.module)),
+      ),
     );
   }
 

@@ -104,8 +104,8 @@ function explainAsmOperands(instruction: Instruction, texts: string[], style: St
 
 function annotationTexts({ annotations = {}, debugLocation }: Instruction, withLocation: boolean): string[] {
   const values = {
-    "pre-instr-symbol": annotations.preSymbol && showSymbol(annotations.preSymbol),
-    "post-instr-symbol": annotations.postSymbol && showSymbol(annotations.postSymbol),
+    "pre-instr-symbol": annotations.preSymbol !== undefined && showSymbol(annotations.preSymbol),
+    "post-instr-symbol": annotations.postSymbol !== undefined && showSymbol(annotations.postSymbol),
     "heap-alloc-marker": annotations.heapAllocMarker?.reference,
     pcsections: annotations.pcSections?.reference,
     mmra: annotations.mmra?.reference,

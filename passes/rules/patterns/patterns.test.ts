@@ -87,7 +87,7 @@ const doubling = Array.from(
 
 for (const [text, message] of [
   ["def : Pat<(fadd GPR:$a, GPR:$b), (BIN $a, $b)>;", /Type set is empty.*no type fits/],
-  ["def : Pat<(abs VR:$a), (VUN $a)>;", /Could not infer all types in pattern!/],
+  ["def : Pat<(abs VR:$a), (VUN $a)>;", /Could not infer all types in pattern! VR:\$a may be v\w+ or v\w+/],
   ["def : Pat<(sub GPR:$a), (UN $a)>;", /sub node requires exactly 2 operands/],
   ["def : Pat<(abs GPR:$a), (BIN $a)>;", /'BIN' expects more than the provided 1 operands/],
   ["def : Pat<(abs GPR:$a), (UN $a, $a)>;", /'UN' was provided 2 operands but expected only 1/],

@@ -6,7 +6,7 @@ import { roleOf } from "./heads.ts";
 import { Inference, isUndecided, type NamedNodes } from "./infer.ts";
 import { applyTransform, type WrittenPattern } from "./instruction-patterns.ts";
 import type { Pattern } from "./pattern.ts";
-import { namedNodes, type PatternNode } from "./tree.ts";
+import { namedNodes, type PatternNode, printTree } from "./tree.ts";
 import type { TypeTable } from "./type-sets.ts";
 import { isCanonical } from "./variants.ts";
 import type { Vocabulary } from "./vocabulary.ts";
@@ -14,6 +14,17 @@ import type { Vocabulary } from "./vocabulary.ts";
 const isImpossible = (node: PatternNode): boolean => node.types.some((types) => !types.isPossible);
 const hasTransform = (node: PatternNode): boolean => node.transform !== undefined;
 const isUnnamedClass = ({ head, name }: PatternNode): boolean => name === "" && roleOf(head) === "registerClass";
+
+const CANDIDATES_SHOWN = 4;
+
+/** Names the innermost node that needs a type written on it. */
+function choiceLeftIn(node: PatternNode): string {
+  const child = node.children.find((each) => each.some(isUndecided));
+  if (child) return choiceLeftIn(child);
+  const candidates = node.types.flatMap(({ byMode }) => byMode).find((types) => types && types.length > 1) ?? [];
+  const names = candidates.slice(0, CANDIDATES_SHOWN).map(({ name }) => name);
+  return `${printTree(node, 0)} may be ${names.join(" or ")}${candidates.length > names.length ? " or more" : ""}.`;
+}
 
 export function resolvePattern(
   vocabulary: Vocabulary,
@@ -39,12 +50,11 @@ export function resolvePattern(
     }
     again = inference.changed;
     if (again) continue;
-    if (sources.some((source) => source.some(isUndecided))) {
-      throw patternError(record, "Could not infer all types in pattern!");
-    }
+    const open = sources.find((source) => source.some(isUndecided));
+    if (open) throw patternError(record, `Could not infer all types in pattern! ${choiceLeftIn(open)}`);
     if (!results[0].some(isUndecided)) break;
     again = pickResultType(vocabulary.types, results[0]);
-    if (!again) throw patternError(record, "Could not infer all types in pattern result!");
+    if (!again) throw patternError(record, `Could not infer all types in pattern result! ${choiceLeftIn(results[0])}`);
   }
 
   if (results[0].some(hasTransform)) {

@@ -5,6 +5,7 @@ export {
   type ComplexPattern,
   type Hook,
   hook,
+  intrinsicHook,
 } from "../../../../passes/instruction-select/hooks.ts";
 export type { Input, Result, Selection } from "../../../../passes/instruction-select/selection.ts";
 export { findSplat } from "../../../../passes/mir/analysis/constants.ts";

@@ -3,8 +3,7 @@ import { FatalError } from "../../../../passes/llc/fatal.ts";
 import type { IrFunction } from "../../../../passes/mir/ir/module.ts";
 import { NO_REGISTER } from "../../../../passes/mir/registers.ts";
 import { intrinsicAt } from "../../../../passes/rules/matcher/checks.ts";
-import { type Hook, hook, type Input, type Instruction, type Register, type Selection } from "./api.ts";
-import { intrinsicHook } from "./intrinsics.ts";
+import { type Hook, hook, type Input, type Instruction, intrinsicHook, type Register, type Selection } from "./api.ts";
 import { sipHash } from "./siphash.ts";
 import { referenceFlags } from "../linkage.ts";
 

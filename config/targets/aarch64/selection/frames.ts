@@ -1,7 +1,6 @@
 // Frame and return addresses, and variable arguments.
 import { memoryAccess } from "../../../../passes/mir/memory.ts";
-import { type Hook, hook, type Instruction, type Register, type Selection, scalar } from "./api.ts";
-import { intrinsicHook } from "./intrinsics.ts";
+import { type Hook, hook, type Instruction, intrinsicHook, type Register, type Selection, scalar } from "./api.ts";
 
 /** Follows the chain of frame records. */
 function frameAt(selection: Selection, depth: bigint): Register {

@@ -1,14 +1,5 @@
 // Single intrinsics that no pattern takes.
-import { intrinsicAt } from "../../../../passes/rules/matcher/checks.ts";
-import { type Hook, hook, type Instruction, resultsOf, type Selection, s64, sourcesOf } from "./api.ts";
-
-export function intrinsicHook(name: string, select: Hook["select"]): Hook {
-  return hook(
-    name,
-    ["G_INTRINSIC", "G_INTRINSIC_W_SIDE_EFFECTS"],
-    (selection, call) => intrinsicAt(call, call.defCount) === name && select(selection, call),
-  );
-}
+import { type Hook, type Instruction, intrinsicHook, resultsOf, type Selection, s64, sourcesOf } from "./api.ts";
 
 function exclusivePairLoad(opcode: string): Hook["select"] {
   return (selection, call) =>

@@ -2,9 +2,9 @@
 import { intrinsicAt } from "../../../../passes/rules/matcher/checks.ts";
 import {
   type Hook,
-  hook,
   type Input,
   type Instruction,
+  intrinsicHook,
   type Register,
   resultsOf,
   type Selection,
@@ -39,8 +39,7 @@ function unpack(selection: Selection, tuple: Register, results: readonly Registe
 }
 
 function selectStructureAccess(selection: Selection, access: Instruction): boolean {
-  const parts = STRUCTURE_ACCESS.exec(intrinsicAt(access, access.defCount) ?? "");
-  if (!parts) return false;
+  const parts = STRUCTURE_ACCESS.exec(intrinsicAt(access, access.defCount)!)!;
   const results = resultsOf(access);
   const sources = sourcesOf(access);
   const type = selection.typeOf(results.at(0) ?? sources[0])!;
@@ -68,8 +67,7 @@ function selectStructureAccess(selection: Selection, access: Instruction): boole
 }
 
 function selectTableLookup(selection: Selection, lookup: Instruction): boolean {
-  const [, name, count] = TABLE_LOOKUP.exec(intrinsicAt(lookup, lookup.defCount) ?? "") ?? [];
-  if (!name) return false;
+  const [, name, count] = TABLE_LOOKUP.exec(intrinsicAt(lookup, lookup.defCount)!)!;
   const result = lookup.register(0);
   const inputs = sourcesOf(lookup);
   const firstRow = name === "tbx" ? 1 : 0;
@@ -79,6 +77,6 @@ function selectTableLookup(selection: Selection, lookup: Instruction): boolean {
 }
 
 export const STRUCTURES_AFTER: readonly Hook[] = [
-  hook("structure access", "G_INTRINSIC_W_SIDE_EFFECTS", selectStructureAccess),
-  hook("table lookup", "G_INTRINSIC", selectTableLookup),
+  intrinsicHook(STRUCTURE_ACCESS, selectStructureAccess, "structure access"),
+  intrinsicHook(TABLE_LOOKUP, selectTableLookup, "table lookup"),
 ];

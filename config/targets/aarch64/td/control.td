@@ -86,7 +86,19 @@ let hasSideEffects = true in {
   def AUTxMxN : Inst<(outs GPR64:$d, GPR64common:$scratch), (ins GPR64:$a, i32imm:$key, i64imm:$salt, GPR64:$address)>;
   def LOADauthptrstatic : Inst<(outs GPR64:$d), (ins symbol:$at, i32imm:$key, i64imm:$salt)>;
 }
-let Constraints = "$d = $a" in foreach key = ["I", "D"] in def XPAC#key : Unary<Doubleword, Doubleword>;
+let Constraints = "$d = $a", Predicates = [HasPAuth] in
+foreach key = 0...3 in {
+  defvar kind = !if(!lt(key, 2), "I", "D");
+  defvar letter = !if(!and(key, 1), "B", "A");
+  if !eq(letter, "A") then def XPAC#kind : Unary<Doubleword, Doubleword>;
+  def PAC#kind#letter : Computes<Doubleword, (ins GPR64:$a, GPR64sp:$salt), (int_ptrauth_sign GPR64:$a, key, GPR64sp:$salt)>;
+  def PAC#kind#Z#letter : Computes<Doubleword, (ins GPR64:$a), (int_ptrauth_sign GPR64:$a, key, (i64 0))>;
+}
+let Predicates = [HasPAuth] in
+foreach key = 0...3 in def : Pat<(int_ptrauth_strip GPR64:$a, key), (Named<!if(!lt(key, 2), "XPACI", "XPACD")>.Op GPR64:$a)>;
+def SmallSalt : Within<i64, 0, 0xffff>;
+def : Pat<(int_ptrauth_blend GPR64:$a, SmallSalt:$salt), (MOVKXi GPR64:$a, (trunc_imm SmallSalt:$salt), 48)>;
+def : Pat<(int_ptrauth_blend GPR64:$a, GPR64:$salt), (BFMXri GPR64:$a, GPR64:$salt, 16, 15)>;
 
 def : Pat<(trap), (BRK 1)>;
 def : Pat<(debugtrap), (BRK 0xf000)>;

@@ -24,6 +24,8 @@ let Predicates = [HasNEON] in {
       def TBX#name : Computes<shape, (ins shape.Regs:$c, tables:$a, shape.Regs:$b)>, Accumulates;
     }
     def : Pat<(shape.Type (int_aarch64_neon_tbl1 Vector_v16i8.A, shape.B)), (Named<"TBL"#shape.Suffix#"One">.Op FPR128:$a, shape.B)>;
+    def : Pat<(shape.Type (int_aarch64_neon_tbx1 shape.C, Vector_v16i8.A, shape.B)),
+              (Named<"TBX"#shape.Suffix#"One">.Op shape.C, FPR128:$a, shape.B)>;
   }
 
   // The widest lanes come first, as the others use their opcodes.

@@ -48,6 +48,14 @@ let Predicates = [HasNEON] in {
   defm UQADD : VectorBinary<uaddsat>;
   defm SQSUB : VectorBinary<ssubsat>;
   defm UQSUB : VectorBinary<usubsat>;
+  foreach name = ["sqadd", "uqadd", "sqsub", "uqsub"] in {
+    def !toupper(name)#v1i32 : Binary<Shape<i32, FPR32, "">, Neon<name>.Op>;
+    def : Pat<(i64 (Neon<name>.Op (i64 FPR64:$a), (i64 FPR64:$b))), (Named<!toupper(name)#"v1i64">.Op FPR64:$a, FPR64:$b)>;
+  }
+  // LLVM counts these as floating-point instructions.
+  let Uses = [FPCR], mayRaiseFPException = true in
+  foreach name = ["sqdmulh", "sqrdmulh"] in
+    defm !toupper(name) : VectorBinary<Neon<name>.Op, !listremove(VectorsUpTo32, ByteVectors)>;
   foreach op = [smin, smax, umin, umax] in defm !toupper(!cast<string>(op)) : VectorBinary<op, VectorsUpTo32>;
   foreach name = ["sshl", "ushl", "srshl", "urshl", "sqshl", "uqshl"] in defm !toupper(name) : VectorBinary<Neon<name>.Op>;
   foreach name = ["sabd", "uabd", "sminp", "smaxp", "uminp", "umaxp"] in
@@ -194,13 +202,20 @@ let Predicates = [HasNEON] in {
     }
     foreach name = ["add", "smin", "smax", "umin", "umax"] in {
       defvar reduce = !cast<SDNode>("vecreduce_"#name);
-      if !gt(shape.Lanes, 2) then
+      defvar intrinsics = !if(!eq(name, "add"), ["saddv", "uaddv"], [name#"v"]);
+      if !gt(shape.Lanes, 2) then {
         def !toupper(name)#V#shape.Suffix#v : Unary<scalar, shape, reduce>;
-      else
-        def : Pat<(i32 (reduce shape.A)), (i32 (EXTRACT_SUBREG (Named<!toupper(name)#"Pv2i32">.Op shape.A, shape.A), ssub))>;
+        foreach each = intrinsics in
+          def : Pat<(shape.Element (Neon<each>.Op shape.A)), (Named<!toupper(name)#"V"#shape.Suffix#"v">.Op shape.A)>;
+      } else {
+        defvar pair = (i32 (EXTRACT_SUBREG (Named<!toupper(name)#"Pv2i32">.Op shape.A, shape.A), ssub));
+        def : Pat<(i32 (reduce shape.A)), pair>;
+        foreach each = intrinsics in def : Pat<(i32 (Neon<each>.Op shape.A)), pair>;
+      }
     }
   }
   def ADDPv2i64p : Unary<Shape<i64, FPR64, "">, Vector_v2i64, vecreduce_add>;
+  foreach name = ["saddv", "uaddv"] in def : Pat<(i64 (Neon<name>.Op Vector_v2i64.A)), (ADDPv2i64p FPR128:$a)>;
   def : Pat<(i64 (add (vector_extract Vector_v2i64.A, (i64 0)), (vector_extract Vector_v2i64.A, (i64 1)))), (ADDPv2i64p FPR128:$a)>;
 }
 

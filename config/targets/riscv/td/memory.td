@@ -74,6 +74,10 @@ multiclass PartOfRegister<ValueType type, int size, ValueType width = XLenVT> : 
 }
 foreach size = [8, 16] in defm : PartOfRegister<XLenVT, size>, Part<i32, size, i64>;
 defm : Part<i16, 8>, PartOfRegister<i64, 32, i64>;
+let Predicates = [HasAtomicLdSt] in {
+  def : Loads<RelaxedLoad<"asext_8">, i16, "LB">;
+  def : Stores<RelaxedStore<8>, i16, "SB">;
+}
 
 foreach float = Floats in
 let Predicates = [float.Held] in {
