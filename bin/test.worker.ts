@@ -7,10 +7,10 @@ import type { Config, Result } from "../runner/model.ts";
 import { Processes } from "../runner/shell/processes.ts";
 
 // Most runs last a few seconds, and Node 20 would spend half of them optimising code that is only lukewarm.
-// So it optimises later, and inlines only the smallest functions.
+// So it optimises later, inlines only the smallest functions, and leaves loops as they are.
 if (process.versions.node.startsWith("20.")) {
-  setFlagsFromString("--interrupt-budget=400000");
-  setFlagsFromString("--max-inlined-bytecode-size-cumulative=0");
+  setFlagsFromString("--interrupt-budget=250000 --max-inlined-bytecode-size-cumulative=0");
+  setFlagsFromString("--no-turbo-loop-peeling --no-turbo-inline-array-builtins");
 }
 
 /** Once a batch has taken this long, its other tests are better given to whichever worker is free. */

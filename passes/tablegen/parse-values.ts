@@ -172,7 +172,8 @@ export function parseArguments(
   given: readonly Expression[] = [],
 ): (Expression | undefined)[] {
   const { lexer } = parser;
-  const args: (Expression | undefined)[] = parameters.map((_, index) => given.at(index));
+  const args = new Array<Expression | undefined>(parameters.length).fill(undefined);
+  for (let index = 0; index < given.length; index++) args[index] = given[index];
   if (lexer.accept("<") && !lexer.accept(">")) {
     let position: number | undefined = given.length;
     do {

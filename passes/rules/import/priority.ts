@@ -108,9 +108,12 @@ function compareChecks(a: number | Outline, b: number | Outline): number {
 
 export function inPriorityOrder<Rule extends Ranked>(rules: readonly Rule[]): Rule[] {
   const outlines = new Map<string, Outline>();
-  const entries = rules.map((rule) => ({ rule, outline: outlineOf(rule.instructions, outlines) }));
-  return mergeSort(
-    entries,
-    (a, b) => (b.rule.complexity - a.rule.complexity || compareOutlines(a.outline, b.outline)) < 0,
-  ).map(({ rule }) => rule);
+  const entries = rules.map((rule) => ({
+    rule,
+    complexity: rule.complexity,
+    outline: outlineOf(rule.instructions, outlines),
+  }));
+  return mergeSort(entries, (a, b) => (b.complexity - a.complexity || compareOutlines(a.outline, b.outline)) < 0).map(
+    ({ rule }) => rule,
+  );
 }

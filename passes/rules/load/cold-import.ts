@@ -47,17 +47,19 @@ function read(location: TdLocation, step: Step): Reading {
 
 type Step = (what: string) => void;
 
+/** This code is recursive and runs once, so these cost V8's optimizing compiler far more than they save. */
+const DEAR_OPTIMIZATIONS = ["turbo-inlining", "turbo-loop-peeling", "turbo-inline-array-builtins"];
+
 async function importing(
   location: TdLocation,
   progress: Output | undefined,
   work: (step: Step) => Import,
 ): Promise<Import> {
-  // This code is recursive and runs once. Inlining it costs the optimizing compiler far more than it saves.
-  setFlagsFromString("--no-turbo-inlining");
+  for (const flag of DEAR_OPTIMIZATIONS) setFlagsFromString(`--no-${flag}`);
   try {
     return await withProgress(progress, `Importing ${basename(location.td)}`, work);
   } finally {
-    setFlagsFromString("--turbo-inlining");
+    for (const flag of DEAR_OPTIMIZATIONS) setFlagsFromString(`--${flag}`);
   }
 }
 
