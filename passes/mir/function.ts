@@ -4,6 +4,7 @@ import type { InstructionInfo, Register as RegisterInfo } from "../rules/descrip
 import type { TargetDescription } from "../rules/description/description.ts";
 import type { Subtarget } from "../rules/description/subtarget.ts";
 import { Block } from "./block.ts";
+import { ConstantPool } from "./constant-pool.ts";
 import { Frame } from "./frame.ts";
 import { Instruction, type InstructionDetails } from "./instruction.ts";
 import type { DataLayout } from "./ir/data-layout.ts";
@@ -45,12 +46,6 @@ export const DERIVED_PROPERTIES: ReadonlySet<Property> = new Set(["noPhis", "isS
 
 export type Property = (typeof PROPERTIES)[number] | "tiedOperandsRewritten";
 
-export interface PooledConstant {
-  /** An IR constant with its type, as LLVM prints it: `double 1.000000e+00`. */
-  readonly value: string;
-  align: number;
-}
-
 export interface CallSite {
   readonly forwardedArguments: readonly { readonly argument: number; readonly register: Register }[];
 }
@@ -87,7 +82,7 @@ export class MachineFunction {
   readonly liveIns: { readonly physical: Register; readonly virtual?: Register }[] = [];
   calleeSavedRegisters: readonly Register[] | undefined;
   readonly frame: Frame;
-  readonly constants: PooledConstant[] = [];
+  readonly constants: ConstantPool;
   readonly jumpTables: Block[][] = [];
   /** Such as `block-address`. */
   jumpTableKind: string | undefined;
@@ -101,8 +96,6 @@ export class MachineFunction {
   readonly analyses = new Map<AnalysisName, Analysis>();
   #instructionCount = 0;
   #blockCount = 0;
-  readonly #poolIndices = new Map<string, number>();
-  #pooledCount = 0;
 
   constructor(module: MachineModule, ir: IrFunction, subtarget: Subtarget) {
     this.module = module;
@@ -111,6 +104,7 @@ export class MachineFunction {
     this.description = module.target.description;
     this.subtarget = subtarget;
     this.metadata = module.ir.metadata;
+    this.constants = new ConstantPool(module.ir.dataLayout.isBigEndian);
     this.frame = new Frame(module.conventions.stackAlignment?.(subtarget) ?? this.dataLayout.stackAlign ?? 16);
   }
 
@@ -162,19 +156,6 @@ export class MachineFunction {
   /** What the description says of a physical register. */
   describe(register: Register): RegisterInfo {
     return this.description.registerById(register)!;
-  }
-
-  /** The index of the constant in the pool, where it is added unless it is there. */
-  poolConstant(value: string, align: number): number {
-    // The parser adds to `constants` directly.
-    for (; this.#pooledCount < this.constants.length; this.#pooledCount++) {
-      const pooled = this.constants[this.#pooledCount].value;
-      if (!this.#poolIndices.has(pooled)) this.#poolIndices.set(pooled, this.#pooledCount);
-    }
-    const index = this.#poolIndices.get(value);
-    if (index === undefined) return this.constants.push({ value, align }) - 1;
-    this.constants[index].align = Math.max(this.constants[index].align, align);
-    return index;
   }
 
   /** The analysis that an earlier pass left, or a new one. */

@@ -1,8 +1,7 @@
 // Where globals, stack objects, constants and blocks lie. All fit in 31 bits, and both versions agree on them.
 import type { Block } from "../../mir/block.ts";
 import type { MachineFunction } from "../../mir/function.ts";
-import { isFloatFormat, readFloat } from "../../mir/ir/float-text.ts";
-import { FLOAT_LAYOUTS } from "../../mir/floats.ts";
+import { constantElements } from "../../mir/ir/constants.ts";
 import type { Operand } from "../../mir/operands.ts";
 import { NoMeaning } from "../hooks.ts";
 import { ones, reversed } from "./bits.ts";
@@ -122,7 +121,9 @@ export class Layout {
           ? ARGUMENTS + fn.frame.object(operand.index).offset
           : this.#objects[operand.index].start;
       case "constantPool":
-        return this.#table(`constant ${operand.index}`, () => pooledElements(fn.constants[operand.index].value));
+        return this.#table(`constant ${operand.index}`, () =>
+          pooledElements(fn.constants.entries[operand.index].value),
+        );
       case "jumpTable":
         return this.#table(`jumps ${operand.index}`, (start) => jumpEntries(fn, operand.index, start));
       default:
@@ -162,18 +163,9 @@ const roundUp = (value: number, align: number): number => Math.ceil(value / alig
 const codeAddress = (block: Block): number => CODE + 4 * block.number;
 
 function pooledElements(text: string): Element[] {
-  const [, count, splat, list] = /^<(\d+) x \w+> (?:splat \((.*)\)|<(.*)>)$/.exec(text) ?? [];
-  const spellings = splat ? new Array<string>(Number(count)).fill(splat) : (list?.split(", ") ?? [text]);
-  return spellings.map((spelling) => {
-    const [type, literal = ""] = spelling.split(" ");
-    if (isFloatFormat(type)) {
-      const value = readFloat(type, literal);
-      if (typeof value === "bigint") return { width: FLOAT_LAYOUTS[type].bits, value };
-    }
-    const width = Number(/^i(\d+)$/.exec(type)?.[1]);
-    if (width % 8 === 0 && /^-?\d+$/.test(literal)) return { width, value: BigInt(literal) };
-    throw new NoMeaning(`the constant '${text}' has no meaning yet`);
-  });
+  const elements = constantElements(text);
+  if (elements?.every((element): element is Element => element.value !== undefined)) return elements;
+  throw new NoMeaning(`the constant '${text}' has no meaning yet`);
 }
 
 function jumpEntries(fn: MachineFunction, index: number, start: number): Element[] {

@@ -11,7 +11,7 @@ export const loadFromPool: Rewrite = ({ fn, build, typeOf }, instruction) => {
   const type = typeOf(result);
   const literal = instruction.operands[1];
   const align = dataLayout.alignOf({ kind: literal.kind === "float" ? "float" : "integer", bits: type.bits });
-  const index = fn.poolConstant(showOperand(fn, literal), align);
+  const index = fn.constants.add(showOperand(fn, literal), align);
   const pointer = dataLayout.pointerType(dataLayout.globalsAddressSpace);
   const address = build.value("G_CONSTANT_POOL", pointer, [{ kind: "constantPool", index, offset: 0n }]);
   build.load(result, address, memoryAccess("load", type, align, { base: { kind: "constant-pool" } }));

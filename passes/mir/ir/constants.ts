@@ -1,4 +1,6 @@
+import { FLOAT_LAYOUTS } from "../floats.ts";
 import { MAX_INTEGER_BITS } from "../limits.ts";
+import { isFloatFormat, readFloat } from "./float-text.ts";
 import { inside, render, skip, splitAtCommas, type Tokens } from "./tokens.ts";
 
 /** With its type: `i32 -1`, `i1 true`. */
@@ -28,4 +30,32 @@ export function respellConstant(tokens: Tokens): string {
   const text = render(tokens);
   const [, bits, digits] = /^i([1-9]\d*) (-?\d+)$/.exec(text) ?? [];
   return Number(bits) <= MAX_INTEGER_BITS ? spellInteger(Number(bits), BigInt(digits)) : text;
+}
+
+export interface ConstantElement {
+  readonly width: number;
+  /** Unsigned. Absent for `undef` and `poison`. */
+  readonly value?: bigint;
+}
+
+function elementOf(spelling: string): ConstantElement | undefined {
+  const [type, literal = ""] = spelling.split(" ");
+  const width = isFloatFormat(type) ? FLOAT_LAYOUTS[type].bits : Number(/^i(\d+)$/.exec(type)?.[1]);
+  if (width % 8 !== 0) return undefined;
+  if (literal === "undef" || literal === "poison") return { width };
+  if (literal === "zeroinitializer") return { width, value: 0n };
+  if (!isFloatFormat(type))
+    return /^-?\d+$/.test(literal) ? { width, value: BigInt.asUintN(width, BigInt(literal)) } : undefined;
+  const value = readFloat(type, literal);
+  return typeof value === "bigint" ? { width, value } : undefined;
+}
+
+/** The lanes of a constant as LLVM prints it, if they are numbers of whole bytes. A scalar has one. */
+export function constantElements(text: string): ConstantElement[] | undefined {
+  const [, count, type, splat, list, word] = /^<(\d{1,5}) x (\w+)> (?:splat \((.*)\)|<(.*)>|(\w+))$/.exec(text) ?? [];
+  const spellings = count
+    ? (list?.split(", ") ?? Array<string>(Number(count)).fill(splat ?? `${type} ${word}`))
+    : [text];
+  const elements = spellings.map(elementOf);
+  return elements.every((element) => element !== undefined) ? elements : undefined;
 }

@@ -34,7 +34,7 @@ export function readConstants(document: Fields, { fn, file, constants }: Scope):
     if (end >= tokens.length) row.fail("expected value token", value);
     if (constants.has(id)) row.fail(`redefinition of constant pool item '%const.${id}'`, row.node("id"));
     const align = row.alignment("alignment") ?? fn.dataLayout.alignOf(type, "preferred");
-    constants.set(id, fn.poolConstant(respellConstant(tokens), align));
+    constants.set(id, fn.constants.add(respellConstant(tokens), align));
   }
 }
 

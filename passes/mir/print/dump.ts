@@ -38,7 +38,7 @@ export function dumpFunction(fn: MachineFunction): string {
     dumpObject(object, at - fixedObjects.length),
   );
   const tables = fn.jumpTables.map((blocks, index) => [`%jump-table.${index}:`, ...blocks.map(showBlock)].join(" "));
-  const constants = fn.constants.map(
+  const constants = fn.constants.entries.map(
     ({ value, align }, index) => `  cp#${index}: ${value.replace(/^(<.*?>|\[.*?]|\S+) /, "")}, align=${align}`,
   );
   const liveIns = fn.liveIns.map(

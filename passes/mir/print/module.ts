@@ -140,7 +140,7 @@ function callSites(fn: MachineFunction, build: MappingBuilder): YamlValue[] {
 }
 
 function constants(fn: MachineFunction, build: MappingBuilder): YamlValue[] {
-  return fn.constants.map(({ value, align }, id) =>
+  return fn.constants.entries.map(({ value, align }, id) =>
     build.block([
       ["id", id],
       ["value", value],

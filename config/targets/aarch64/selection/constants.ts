@@ -9,7 +9,7 @@ import { FPR_LETTERS, widthOf, zeroRegister } from "./registers.ts";
 
 /** `text` is the IR constant with its type. */
 export function loadFromPool(selection: Selection, text: string, bits: number): Register {
-  const entry: Operand = { kind: "constantPool", index: selection.fn.poolConstant(text, bits / 8), offset: 0n };
+  const entry: Operand = { kind: "constantPool", index: selection.fn.constants.add(text, bits / 8), offset: 0n };
   const details = { memory: [memoryAccess("load", scalar(bits), bits / 8, { base: { kind: "constant-pool" } })] };
   const load = `LDR${FPR_LETTERS[bits]}`;
   if (selection.settings.codeModel === "tiny" && bits >= 32)
