@@ -71,7 +71,7 @@ function normalize(printed) {
 }
 
 export const mir = {
-  share: 100,
+  share: 150,
   async seeds(corpus) {
     const fromTests = await testSeeds(corpus);
     // The tests are mostly plain instructions, so the seeds of rarer syntax get as many turns.
@@ -95,7 +95,7 @@ export const mir = {
 };
 
 export const passes = {
-  share: 15,
+  share: 30,
   gentle: true,
   words: "s1 s2 s7 s24 s48 s65 s96 s129 s256 p1 p3".split(" "),
   seeds: testSeeds,

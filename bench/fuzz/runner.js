@@ -24,7 +24,7 @@ async function check(args, checks, stdin, env = {}) {
 }
 
 export const fileCheck = {
-  share: 90,
+  share: 140,
   // A seed has a line of arguments, then checks, a line `==`, and the input.
   seeds: () =>
     ownSeeds("checks.txt").map(({ text }) => {
@@ -82,7 +82,7 @@ const COMMANDS = {
 };
 
 export const options = {
-  share: 149,
+  share: 83,
   words: Object.keys(LLC_OPTIONS),
   seeds: () =>
     ownSeeds("options.txt").map(({ text }) => {

@@ -46,7 +46,7 @@ export const tableGen = {
 const [{ text: TINY_TARGET }, ...ADDITIONS] = ownSeeds("target.td");
 
 export const importer = {
-  share: 1,
+  share: 2,
   gentle: true,
   // The target itself is mutated too. An addition follows a sound copy of it.
   seeds: () => [{ text: TINY_TARGET, setting: "" }, ...ADDITIONS.map(({ text }) => ({ text, setting: "added" }))],
@@ -73,7 +73,7 @@ let evaluator;
 let uses = 0;
 
 export const cxx = {
-  share: 280,
+  share: 230,
   seeds() {
     const builtIn = textsIn([packagePath("config/targets")], /\.td$/).join("");
     const snippets = new Set(builtIn.match(/(?<=\[\{).{1,200}?(?=\}\])/gs));

@@ -84,3 +84,8 @@ test("a half saturates to the ends of a 128-bit range", async () => {
   const { stdout, stderr } = await runLlc(functionOf(body), CHECKED);
   assert.match(stdout, /G_CONSTANT i64 -9223372036854775808[^]*G_CONSTANT i64 9223372036854775807/, stderr);
 });
+
+test("a value of no bits cannot be legalized", async () => {
+  const input = functionOf("%0:_(s0) = G_IMPLICIT_DEF; %1:_(s0) = G_CTPOP %0; %2:_(s64) = G_ZEXT %1; $x0 = COPY %2");
+  assert.match((await runLlc(input, CHECKED)).stderr, /^LLVM ERROR: unable to legalize instruction/);
+});

@@ -30,6 +30,11 @@ export function legalize(setup: Setup, options: DriverOptions): void {
   new Driver(setup, options).run();
 }
 
+/** `s0` is the type of a token, which has no bits for an action to work on. */
+function hasToken({ fn, operands }: Instruction): boolean {
+  return operands.some((operand) => operand.kind === "register" && fn.registers.typeOf(operand.register)?.bits === 0);
+}
+
 class Driver {
   readonly #cx: Legalization;
   readonly #debug: DriverOptions["debug"];
@@ -165,7 +170,7 @@ class Driver {
   #apply(instruction: Instruction, decision: Decision): Outcome {
     const { action, rewrite } = decision;
     if (action === "legal") return "kept";
-    if (action === "unsupported") return "unable";
+    if (action === "unsupported" || hasToken(instruction)) return "unable";
     const handler = action === "custom" ? rewrite : handlerOf(action, instruction.opcode);
     const outcome = handler ? handler(this.#cx, instruction, decision) : "unable";
     if (OUTCOMES.has(outcome)) return outcome;

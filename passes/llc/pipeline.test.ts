@@ -106,3 +106,11 @@ for (const [args, message] of [
     assert.match(stderr, message);
   });
 }
+
+test("an operand of the wrong kind that the verifier lets through fails the pass", async () => {
+  const input = functionOf("%0:_(s32) = COPY $w1; %1:_(s32) = G_ICMP %0, %0, %0");
+  const reader = passOf((fn) => fn.blocks[0].first.next.operand(1, "intPredicate"));
+  const { status, stderr } = await runLlc(input, ["-run-pass=reader"], { reader });
+  assert.match(stderr, /^LLVM ERROR: operand 1 of G_ICMP is not of kind 'intPredicate': %1:_\(s32\) = G_ICMP/);
+  assert.equal(status, 1);
+});

@@ -2,7 +2,7 @@
 import { InputError } from "../../support/diagnostics.ts";
 import { CRASHED, type ToolContext } from "../../support/tool.ts";
 import type { MachineFunction } from "../mir/function.ts";
-import type { Instruction } from "../mir/instruction.ts";
+import { type Instruction, OperandKindError } from "../mir/instruction.ts";
 import type { MachineModule } from "../mir/module.ts";
 import { dumpFunction, sourcePlace } from "../mir/print/dump.ts";
 import { showInstruction } from "../mir/print/instruction.ts";
@@ -105,11 +105,14 @@ export class Pipeline {
     this.#after(step, fn);
   }
 
-  #recover({ name, pass }: Step, fn: MachineFunction, error: unknown): void {
+  #recover(step: Step, fn: MachineFunction, error: unknown): void {
+    const { name, pass } = step;
     if (!(error instanceof PassFailure)) {
       const place = placeInHooks(error);
       if (place) throw new InputError(`${(error as Error).message} (in function: ${fn.name})`, place);
       if (error instanceof InputError || error instanceof FatalError) throw error;
+      if (error instanceof OperandKindError)
+        return this.#recover(step, fn, new PassFailure(error.message, error.instruction));
       throw new Error(`internal error in ${name} on function '${fn.name}'`, { cause: error });
     }
     const { instruction, notes } = error;

@@ -145,7 +145,7 @@ export class Instruction {
   /** The operand, which must be of that kind. */
   operand<Kind extends Operand["kind"]>(index: number, kind: Kind): OperandOf<Kind> {
     const operand: Operand | undefined = this.#operands[index];
-    if (operand?.kind !== kind) throw new Error(`operand ${index} of ${this.opcode} is not of kind '${kind}'`);
+    if (operand?.kind !== kind) throw new OperandKindError(this, index, kind);
     return operand as OperandOf<Kind>;
   }
 
@@ -316,4 +316,14 @@ export class Instruction {
 function sameSite(old: Operand, added: Operand | undefined): boolean {
   if (old.kind !== "register" || added?.kind !== "register") return false;
   return old.register === added.register && old.isDef === added.isDef;
+}
+
+/** The verifier, like LLVM's, lets some operands of the wrong kind through. The pass that meets one fails. */
+export class OperandKindError extends Error {
+  readonly instruction: Instruction;
+
+  constructor(instruction: Instruction, index: number, kind: Operand["kind"]) {
+    super(`operand ${index} of ${instruction.opcode} is not of kind '${kind}'`);
+    this.instruction = instruction;
+  }
 }
