@@ -93,10 +93,10 @@ function parting(before: Program, after: Program, input: Input, difference: Diff
   const spoilt = isPoison ? values.find(([, { cells }]) => cells.some(({ isFirm }) => !isFirm)) : undefined;
   if (spoilt) return `; the poison comes from ${showSite(after, spoilt[1].site)}`;
   const wrong = values.find(isWrong);
-  if (!wrong)
-    return difference.kind === "value"
-      ? `; it comes from ${showSite(after, (values.at(-1)?.[1] ?? difference).site!)}`
-      : "";
+  if (!wrong) {
+    const writer = (difference.site.opcode === "COPY" ? values.at(-1)?.[1].site : undefined) ?? difference.site;
+    return difference.kind === "value" ? `; it comes from ${showSite(after, writer)}` : "";
+  }
   return `; they part at ${showSite(after, wrong[1].site)}, which was ${showSite(before, counterpart(wrong[0])!.site)}`;
 }
 

@@ -13,7 +13,7 @@ export interface TargetSemantics {
   readonly stackPointer?: string;
   /** Those that read as zero. */
   readonly zeroRegisters?: readonly string[];
-  /** Where a routine that is jumped to leaves its result, lowest part first. */
+  /** Where a routine that is jumped to leaves its result. */
   readonly resultRegisters?: (bits: number, isFloat: boolean) => readonly string[];
   /** A runtime routine that is the target's own. */
   readonly routine?: (name: string) => Routine | undefined;

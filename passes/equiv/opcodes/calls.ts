@@ -15,8 +15,8 @@ import { type GenericRoutine, routineNamed } from "./routines.ts";
 interface RoutineCall {
   readonly name: string;
   readonly routine: GenericRoutine;
-  /** The virtual registers that are copied to its argument registers, in order. */
-  readonly args: readonly Register[];
+  /** The copies to its argument registers, in order. */
+  readonly args: readonly Instruction[];
 }
 
 /**
@@ -61,7 +61,7 @@ export function findRoutineCalls(block: Block, target: TargetSemantics): Routine
     lastCopies.clear();
     if (!routine || copies.length < routine.parameters.length || !copies.every((copy) => copy !== undefined)) continue;
     for (const copy of copies) found.passings.add(copy);
-    found.calls.set(instruction, { name, routine, args: copies.map((copy) => copy.register(1)) });
+    found.calls.set(instruction, { name, routine, args: copies });
   }
   return found;
 }
@@ -84,12 +84,17 @@ export function translateCall(op: Translator): void {
 
 function runRoutine(op: Translator, { name, routine, args }: RoutineCall): void {
   const { instruction, fn } = op;
-  const waiting = args.map((register) => op.valueOf(register));
+  // The registers of one value hold its parts in the order of memory, whatever order the call lists them in.
+  const lowestFirst = (a: Register, b: Register): number => (fn.dataLayout.isBigEndian ? b - a : a - b);
+  const waiting = args.map((copy) => ({ register: copy.register(0), cells: op.valueOf(copy.register(1)) }));
   const values = routine.parameters.map((width) => {
-    const parts: Cell[] = [];
-    while (widthOf(parts) < width && waiting.length > 0) parts.push(...waiting.shift()!);
-    if (widthOf(parts) < width) throw new NoMeaning(`&${name} has no meaning with these arguments`);
-    return op.slice(parts.length > 1 && fn.dataLayout.isBigEndian ? parts.toReversed() : parts, 0, scalar(width))[0];
+    const parts = [];
+    for (let filled = 0; filled < width; filled += widthOf(parts[parts.length - 1].cells)) {
+      if (waiting.length === 0) throw new NoMeaning(`&${name} has no meaning with these arguments`);
+      parts.push(waiting.shift()!);
+    }
+    const cells = parts.sort((a, b) => lowestFirst(a.register, b.register)).flatMap((part) => part.cells);
+    return op.slice(cells, 0, scalar(width))[0];
   });
   const result = routine.call(op, values);
   if (!result) return;
@@ -100,7 +105,7 @@ function runRoutine(op: Translator, { name, routine, args }: RoutineCall): void 
   const type = scalar(registerWidth(fn, registers[0]));
   const total = type.bits * registers.length;
   const parts = op.regroup([op.apply(total > result.width ? "G_ANYEXT" : "G_TRUNC", total, result)], type.bits);
-  for (const [index, register] of (fn.dataLayout.isBigEndian ? registers.toReversed() : registers).entries()) {
+  for (const [index, register] of registers.sort(lowestFirst).entries()) {
     const taker = takerOf(instruction, register);
     if (taker) op.routineCalls.results.set(taker, [parts[index]]);
     else op.writePhysical(register, type, [parts[index]], false);

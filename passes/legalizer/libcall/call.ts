@@ -36,8 +36,12 @@ export function callRoutine(cx: Legalization, { routine: usual, args, result, re
   const { fn, build, machine } = cx;
   const { calls } = cx.target;
   const routine = usual !== undefined && calls?.routineName ? calls.routineName(usual, machine) : usual;
-  const placements = calls?.place(cx, args);
-  const resultPlacements = calls?.place(cx, result ? [result] : []);
+  const place = (values: readonly CallValue[]): Placement[] | undefined =>
+    calls
+      ?.place(cx, values)
+      ?.map((each) => (fn.dataLayout.isBigEndian ? { ...each, registers: each.registers.toReversed() } : each));
+  const placements = place(args);
+  const resultPlacements = place(result ? [result] : []);
   if (!calls || routine === undefined || !placements || !resultPlacements) return "unable";
 
   const jump = replaces && isInTailPosition(cx, replaces, result) ? calls.tailCall?.(cx, routine) : undefined;

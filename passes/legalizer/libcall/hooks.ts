@@ -13,7 +13,7 @@ export interface CallValue {
   readonly extension?: Extension;
 }
 
-/** Where a value travels. One that is wider than `type` takes several registers, lowest part first. */
+/** Where a value travels. One that is wider than `type` takes several registers, in the order of its bytes in memory. */
 export interface Placement {
   readonly registers: readonly string[];
   readonly type: Type;

@@ -38,12 +38,14 @@ const lowerTruncation = ifFixed(({ build, typeOf }, instruction) => {
   return "replaced";
 });
 
-const lowerBitcast = ifFixed(({ build, typeOf }, instruction) => {
+const lowerBitcast = ifFixed(({ fn, build, typeOf }, instruction) => {
   const [result, source] = registersOf(instruction);
   const [to, from] = [typeOf(result), typeOf(source)];
   if (to.kind !== "vector" || from.kind !== "vector") {
     if (to.kind !== "vector" && from.kind !== "vector") return "unable";
-    build.merge(result, build.unmerge((from.kind === "vector" ? from : to).element, source));
+    const lanes = build.unmerge((from.kind === "vector" ? from : to).element, source);
+    // Lane 0 comes first in memory, and so is the top of a big-endian scalar.
+    build.merge(result, fn.dataLayout.isBigEndian ? lanes.toReversed() : lanes);
     return "replaced";
   }
   const pieceCount = Math.min(to.count, from.count);
