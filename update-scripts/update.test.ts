@@ -141,25 +141,25 @@ test("a test that is updated passes and stays as it is, whatever its layout", as
   const files = {
     "deep.mir": indented(/^ /gm, "     "),
     "shallow.mir": indented(/^ /gm, ""),
-    "comment.mir": indented(/^---/gm, "--- # a remark"),
-    "bare.mir": indented("---\n", ""),
     "define.mir": `# DEFINE: %{llc} = llc\n${indented("", "").replace(" llc ", " %{llc} ")}`,
   };
   const folder = folderOf(t, files);
-  assert.equal((await folder.mirlit("update", "-j1", ...Object.keys(files))).stderr, "5 updated\n");
+  assert.equal((await folder.mirlit("update", "-j1", ...Object.keys(files))).stderr, "3 updated\n");
   for (const name of Object.keys(files)) assert.equal(folder.read(name).match(/CHECK-LABEL/g)?.length, 2, name);
-  assert.equal((await folder.mirlit("update", "-j1", ".")).stderr, "5 up to date\n");
+  assert.equal((await folder.mirlit("update", "-j1", ".")).stderr, "3 up to date\n");
   assert.equal((await folder.mirlit("-j1", ".")).status, 0);
 });
 
 test("a function that gets no checks is named", async (t) => {
   const folder = folderOf(t, {
     "a.mir": `${RUN}\n${mirFunction("f").replace("...\n", "")}${mirFunction("g")}`,
+    "c.mir": `${RUN}\n${mirFunction("f").replace("---\n", "")}${mirFunction("g").replace("---", "--- # a remark")}`,
     "b.ll": `${RUN.replace("#", ";")}\ndefine void @f() { ret void }\ndefine void @g() {\n  ret void\n}\n`,
     llc: `#!/bin/sh\ncat <<'END'\n${mirFunction("f")}${mirFunction("g")}END\n`,
   });
-  const { stderr } = await folder.mirlit("update", "--llc-binary=./llc", "a.mir", "b.ll");
+  const { stderr } = await folder.mirlit("update", "--llc-binary=./llc", "a.mir", "b.ll", "c.mir");
   assert.match(stderr, /a.mir:9:1: warning: 'g' is not updated[^]*b.ll:3:1: warning: 'g' is not updated/);
+  assert.match(stderr, /c.mir:2:1: warning: 'f' is not updated[^]*c.mir:9:1: warning: 'g' is not updated/);
 });
 
 test("a RUN line may name a standard stream or a temporary file, and one that stores its output is passed over", async (t) => {

@@ -26,19 +26,18 @@ export type Section =
   | FunctionSection
   /** The embedded IR module. Checks in it are dropped. */
   | { readonly kind: "module"; readonly lines: readonly TestLine[] }
-  /** It may hold functions that LLVM's script takes for the rest of the one before. */
+  /** It may hold functions that LLVM's script does not find. */
   | { readonly kind: "between"; readonly lines: readonly TestLine[] };
 
 const MIR_NAME = /^ *name: *('(?:[^']|'')*'|"[^"]*"|[^\s#,]+)/;
 const IR_DEFINITION = /^\s*define\s[^@]*@("[^"]*"|[\w.$-]+)\s*\(/;
-/** A file's first document may lack its `---`. */
 const FUNCTION_START = new RegExp(`^(?=name:)${MIR_NAME.source}|${IR_DEFINITION.source}`);
 const BODY_KEY = /^ *body: *\|/;
 const BLOCK_LABEL = /^ *bb\.\d.*:$/;
 const BEFORE_INSTRUCTIONS = /^ *(;|bb.\d.*: *$|[a-z]+:( |$)|$)/;
 const COMMENT_OR_BLANK = /^ *(;|$)/;
 
-const startsDocument = (text: string): boolean => /^---(?:[| ]*| +#.*)$/.test(text);
+const startsDocument = (text: string): boolean => /^---[| ]*$/.test(text);
 const endsDocument = (text: string): boolean => text.trim() === "...";
 
 function linesOf(test: SourceFile): TestLine[] {
@@ -89,7 +88,7 @@ export function outline(test: SourceFile): Section[] {
   while (start < lines.length) {
     sections.push({
       kind: "between",
-      lines: takeUntil(find(start, (text) => startsDocument(text) || FUNCTION_START.test(text))),
+      lines: takeUntil(find(start, (text) => startsDocument(text) || IR_DEFINITION.test(text))),
     });
     if (start === lines.length) break;
     const name = IR_DEFINITION.exec(lines[start].text)?.[1];

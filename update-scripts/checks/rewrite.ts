@@ -152,10 +152,10 @@ function unreachedWarnings(lines: readonly TestLine[], { runs }: Job): Diagnosti
   return lines.flatMap((line): Diagnostic[] => {
     const name = functionNameOn(line);
     if (name === undefined || !runs.some(({ functions }) => functions.get(name)?.body.length)) return [];
-    const end = line.text.startsWith("name:")
-      ? "have an instruction and end with '...'"
-      : "end with a line that is just '}'";
-    const message = `'${name}' is not updated, as in LLVM's script: the function before it must ${end}`;
+    const need = line.text.startsWith("name:")
+      ? "it must follow a line that is just '---', and the function before it must have an instruction and end with '...'"
+      : "the function before it must end with a line that is just '}'";
+    const message = `'${name}' is not updated, as in LLVM's script: ${need}`;
     return [{ severity: "warning", message, range: line.range }];
   });
 }
