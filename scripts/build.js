@@ -75,7 +75,7 @@ async function bundleCore(entryPoints) {
   writeFileSync("dist/core.cjs", code);
   // Every function is compiled now. The flag must be back before the bytecode is stamped with the flags in force.
   setFlagsFromString("--no-lazy");
-  const script = new Script(code);
+  const script = new Script(code, { filename: "mirlit/dist/core.cjs" });
   setFlagsFromString("--lazy");
   writeFileSync("dist/core.bytecode", script.createCachedData());
 }

@@ -16,7 +16,8 @@ function runners(args, ownArgs = [], accepts) {
 
 /** Where LLVM's output is wrong, the built-in llc differs on purpose, so a test or two may fail. */
 function nearlyAllPass({ stdout }) {
-  return Number(/^ *Passed *: *\d+ \(([\d.]+)%\)/m.exec(stdout)?.[1]) >= 98;
+  const count = (verdict) => Number(new RegExp(`^ *${verdict} *: *([0-9]+)`, "m").exec(stdout)?.[1] ?? 0);
+  return count("Passed") > 0.98 * (count("Total Discovered Tests") - count("Excluded"));
 }
 
 function fileChecks(pairAt) {
@@ -49,6 +50,8 @@ function selectSmallFile(cwd) {
 
 const listRules = () => ["rules", "--format=tsv"];
 
+const generateTests = () => ["llc", "-run-pass=instruction-select-testgen", "-testgen-set-all-features", "/dev/null"];
+
 const besideNode = (argsFor) => (cwd) => [
   { argv: [process.execPath, "-e", "0"] },
   { argv: [...MIRLIT, ...argsFor(cwd)] },
@@ -80,6 +83,7 @@ export const COMPARISONS = {
   "select-cached": { needs: LLVM, asFast: 15, prepare: besideTableGen("cached", selectSmallFile) },
   "import-cold": { needs: LLVM, asLong: 1.5, rounds: 2, prepare: besideTableGen("cold", listRules) },
   "import-cached": { needs: LLVM, asFast: 10, rounds: 2, prepare: besideTableGen("cached", listRules) },
+  "testgen-cached": { needs: LLVM, asFast: 1, rounds: 2, prepare: besideTableGen("cached", generateTests) },
   "round-trip": {
     needs: ["LLVM_BIN"],
     prepare(cwd) {

@@ -67,6 +67,8 @@ function formatOf(expression: Expression, conflicts: Problem[]): NumberFormat | 
 }
 
 const LITERAL = /^(-?)(?:0([xX])([\da-fA-F]*)|0([bB])([01]*)|0(o)([0-7]*)|0(?=\d)()([0-7]*)|(\d+))/;
+/** Nearly every literal is this, and ends its expression. */
+const PLAIN_DECIMAL = /^[1-9]\d*$/;
 const BAD_FORMAT = "invalid matching format specification in expression";
 
 class Parser {
@@ -199,6 +201,7 @@ class Parser {
 
   #literal(otherReading: string): Expression {
     const rest = this.#rest();
+    if (PLAIN_DECIMAL.test(rest)) return this.#number(rest, BigInt(rest));
     const match = LITERAL.exec(rest);
     if (!match || /^-?0[xXbBo]$/.test(rest)) throw this.#error(`invalid ${otherReading}operand format`);
     const written = match[0];
