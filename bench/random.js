@@ -47,6 +47,6 @@ const documents = Array.from({ length: Number(options.count) }, (_, index) =>
   }),
 );
 
-const flags = [`-mtriple=${options.triple}`, `-run-pass=${options.passes}`, ...positionals];
+const flags = [`-mtriple=${String(options.triple)}`, `-run-pass=${String(options.passes)}`, ...positionals];
 if (options.print) process.stdout.write(documents.join(""));
-else compare(`${options.triple}, seeds from ${options.seed}`, documents, flags, options);
+else compare(`${String(options.triple)}, seeds from ${String(options.seed)}`, documents, flags, options);

@@ -129,7 +129,9 @@ for (const name of different.slice(0, Number(values.show))) {
   if (expected.startsWith("(")) console.log(`${name}: llc ${expected}${canonical(functions.get(name))}`);
   else if (actual.startsWith("("))
     console.log(
-      `${name}: ${run([...MIRLIT, ...SELECT, "-verify-machineinstrs", "-global-isel-abort=1"], textOf([name])).stderr.slice(-700)}`,
+      `${name}: ${run([...MIRLIT, ...SELECT, "-verify-machineinstrs", "-global-isel-abort=1"], textOf([name]))
+        .stderr.slice(-700)
+        .toString()}`,
     );
   else console.log(patch.slice(patch.indexOf("--- ")));
 }

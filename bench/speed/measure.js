@@ -33,7 +33,7 @@ function measure({ argv, env, before, accepts = ({ status }) => status === 0 }, 
   const wall = (performance.now() - start) / 1000;
   if (result.error?.code === "ENOENT") throw new Error("the benchmark needs GNU time on the PATH");
   if (result.error || !accepts(result)) {
-    const output = `${result.stdout.subarray(-500)}${result.stderr.subarray(0, 2000)}`;
+    const output = `${result.stdout.subarray(-500).toString()}${result.stderr.subarray(0, 2000).toString()}`;
     throw new Error(`${argv.join(" ")} failed: ${result.error?.message ?? `exit status ${result.status}`}\n${output}`);
   }
   const [user, system, kilobytes] = readFileSync(report, "utf8").split(" ").map(Number);
