@@ -77,6 +77,10 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
   {
     name: "PowerPC",
     architectures: /^(powerpc|ppc)(32|64)?(le)?$/,
-    parts: { conditions: () => import("./powerpc/conditions.ts") },
+    parts: {
+      subtargets: () => import("./powerpc/subtargets.ts"),
+      conditions: () => import("./powerpc/conditions.ts"),
+      examples: () => import("./powerpc/examples.ts"),
+    },
   },
 ];

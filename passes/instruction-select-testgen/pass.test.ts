@@ -206,3 +206,11 @@ test("-testgen-explain tells the way to a test, or why there is none", async (t)
     /dead .*goes to rule 2 \(id 2\)\n.*toy.td:4: .*\n +test +none/,
   );
 });
+
+test("an operand of no stated class goes on the bank of the class that holds its type alone", async (t) => {
+  const spanning = `foreach n = 0...15 in def S#n : Register<"">;
+    def Spanning : RegisterClass<"Toy", [i32, f32], 32, (sequence "S%u", 0, 15)>;
+    def SpanningBank : RegisterBank<"Spanning", [Spanning]>;`;
+  const [{ code }] = await toyOf(t, `def : Pat<(srl i32:$a, i32:$b), (BIN $a, $b)>; ${spanning}`).tests();
+  assert.equal(code.match(/:main\(s32\) = COPY/g)?.length, 2, code);
+});

@@ -87,7 +87,10 @@ export class RegisterFiles {
       4 * Number((valueType.kind === "float") !== isFloat) +
       2 * Number(type.kind !== "vector" && valueType.vector !== undefined) +
       Number(inMode(registerClass.valueTypes, this.#mode)[0] !== valueType.name);
-    const holdings = this.#holding(type).toSorted((a, b) => misfit(a) - misfit(b));
+    // Among equals, a class that spans several register files says least about the bank.
+    const breadth = ({ registerClass }: Holding): number =>
+      new Set(description.classValueTypes(registerClass, this.#mode).map(({ kind }) => kind)).size;
+    const holdings = this.#holding(type).toSorted((a, b) => misfit(a) - misfit(b) || breadth(a) - breadth(b));
     const banks = new Set(holdings.flatMap(({ registerClass }) => description.bankOfClass(registerClass) ?? []));
     if (type.kind === "vector" && holdings.length > 0) {
       return banks.size > 0 ? Array.from(banks, (bank) => ({ bank })) : [{ registerClass: holdings[0].registerClass }];

@@ -1,0 +1,8 @@
+import type { TargetSubtargets } from "../../../passes/rules/description/subtarget.ts";
+
+export default {
+  complete({ architecture, os }, { cpu }) {
+    if (cpu && cpu !== "generic") return {};
+    return { cpu: os === "aix" ? "pwr7" : `ppc${/64(le)?$/.exec(architecture)?.[0] ?? ""}` };
+  },
+} satisfies TargetSubtargets;
