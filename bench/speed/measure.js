@@ -42,7 +42,7 @@ function measure({ argv, env, before, accepts = ({ status }) => status === 0 }, 
 
 /** The quickest run of each command. They take turns, so that a slow spell of the machine hits them all. */
 export function bestOf(rounds, commands, settings) {
-  for (const { warmUp, env } of commands) if (warmUp) measure({ argv: warmUp, env }, settings);
+  for (const { warmUp, env, accepts } of commands) if (warmUp) measure({ argv: warmUp, env, accepts }, settings);
   const runs = Array.from({ length: rounds }, () => commands.map((command) => measure(command, settings)));
   const { clock } = settings;
   return commands.map((_, index) => runs.map((round) => round[index]).sort((a, b) => a[clock] - b[clock])[0]);
