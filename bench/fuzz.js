@@ -46,6 +46,7 @@ async function runWorker(stopped) {
     if (current[0] < 0 || current[0] !== last.index) last = { index: current[0], usage: process.cpuUsage() };
     else if (process.cpuUsage(last.usage).user > HANG_SECONDS * 1e6) {
       reason = `no end after ${HANG_SECONDS} s`;
+      clearInterval(watchdog);
       void worker.terminate();
     }
   }, 250);

@@ -63,6 +63,10 @@ function read(text, triple) {
  * only the IR module had.
  */
 function normalize(printed) {
+  return printed.replace(/^---\n[^]*?^\.\.\.$/gm, normalizeFunction);
+}
+
+function normalizeFunction(printed) {
   const numbers = new Map();
   const renumber = (number) => numbers.get(number) ?? numbers.set(number, numbers.size).get(number);
   return printed

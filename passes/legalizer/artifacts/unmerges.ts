@@ -41,14 +41,19 @@ function forwardKnownResults(combination: Combination, unmerge: Instruction): bo
   const { fn, build } = combination.cx;
   const finder = new ValueFinder(combination.cx);
   let isNeeded = false;
+  let isRevisited = false;
   for (const [index, result] of resultsOf(unmerge).entries()) {
     if (fn.registers.useCount(result) === 0) continue;
     const value = finder.earlierCopyOf(result);
     isNeeded ||= value === undefined;
     if (value === undefined) continue;
     build.before(unmerge);
-    if (combination.forward(result, value)) revisit(unmerge);
-    else unmerge.setRegister(index, fn.registers.clone(result));
+    if (!combination.forward(result, value)) unmerge.setRegister(index, fn.registers.clone(result));
+    else if (!isRevisited) {
+      // Once is enough, and each time costs the CSE table a look at all its results.
+      revisit(unmerge);
+      isRevisited = true;
+    }
   }
   return !isNeeded;
 }

@@ -144,6 +144,9 @@ export class ValueFinder {
     if (count === built.operands.length - 1) return built.register(0);
     const type = vector(count, element);
     if (!rules.isLegal("G_BUILD_VECTOR", type, element)) return undefined;
-    return build.before(built).merge(type, sourcesOf(built).slice(first, first + count));
+    return build.before(built).merge(
+      type,
+      Array.from({ length: count }, (_, index) => built.register(1 + first + index)),
+    );
   }
 }

@@ -1,6 +1,7 @@
 // Where values come from.
 import type { MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
+import type { Operand } from "../operands.ts";
 import { isVirtual, type Register } from "../registers.ts";
 
 /** Copies that also state something about the value. */
@@ -88,5 +89,8 @@ function registersBetween({ operands }: Instruction, start: number, end: number)
 
 /** Which result of its definition a register is. */
 export function resultIndex(definition: Instruction, register: Register): number {
-  return definition.operands.findIndex((operand) => operand.kind === "register" && operand.register === register);
+  const isIt = (operand: Operand | undefined): boolean => operand?.kind === "register" && operand.register === register;
+  // The results of a wide unmerge are made in a row, which spares a search for each of them.
+  const guess = register - definition.register(0);
+  return isIt(definition.operands[guess]) ? guess : definition.operands.findIndex(isIt);
 }

@@ -165,5 +165,11 @@ function checkTies(lexer: Lexer, operands: readonly Operand[], starts: readonly 
 }
 
 function implicitLast(operands: Operand[]): Operand[] {
-  return operands.some(isImplicit) ? operands.sort((a, b) => Number(isImplicit(a)) - Number(isImplicit(b))) : operands;
+  if (!operands.some(isImplicit)) return operands;
+  const ordered = operands.toSorted((a, b) => Number(isImplicit(a)) - Number(isImplicit(b)));
+  return ordered.map((operand) =>
+    operand.kind === "register" && operand.tiedDef !== undefined
+      ? { ...operand, tiedDef: ordered.indexOf(operands[operand.tiedDef]) }
+      : operand,
+  );
 }

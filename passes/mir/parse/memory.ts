@@ -47,7 +47,9 @@ export function parseMemoryOperand(lexer: Lexer, scope: Scope): MemoryOperand {
     if (!lexer.takeWord(preposition)) lexer.fail(`expected '${preposition}'`);
     access.base = parseBase(lexer, scope);
     access.addressSpace = addressSpaceOf(access.base, scope);
+    const { start } = lexer;
     access.offset = Number(parseOffset(lexer));
+    if (!Number.isSafeInteger(access.offset)) lexer.fail("the offset of a memory operand must be below 2^53", start);
   }
   while (lexer.take(",")) parseDetail(lexer, scope, access);
   lexer.expect(")");
@@ -78,7 +80,9 @@ function parseSize(lexer: Lexer, { fn }: Scope): Type | undefined {
   const message = "expected memory LLT, the size integer literal or 'unknown-size' after memory operation";
   if (lexer.takeWord("unknown-size")) return undefined;
   if (!lexer.take("(")) return scalar(8 * Number(BigInt.asUintN(29, lexer.unsigned(64, message))));
-  const type = parseType(lexer, fn.dataLayout);
+  // A size in bytes prints as a scalar, which may be wider than any register's.
+  const bits = lexer.is("word") && /^s\d{5,10}$/.test(lexer.name) ? Number(lexer.name.slice(1)) : undefined;
+  const type = bits === undefined ? parseType(lexer, fn.dataLayout) : past(lexer, scalar(bits));
   lexer.expect(")");
   return type;
 }

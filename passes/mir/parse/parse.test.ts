@@ -77,6 +77,19 @@ test("an IR instruction may go on over several lines", async () => {
   assert.match(stdout, /^ +ret i8 1$/m);
 });
 
+test("a tie follows an implicit definition that moves to the end", async () => {
+  const { stdout } = await runLlc(functionOf("BUNDLE implicit-def $x0, 1, $x0(tied-def 0)"));
+  assert.match(stdout, /BUNDLE 1, \$x0\(tied-def 2\), implicit-def \$x0/);
+});
+
+test("a memory operand's size and offset read back, or are refused", async () => {
+  const storing = (access) => runLlc(functionOf(`STRWui $w1, $x0, 0 :: (store ${access})`));
+  const once = await storing("65535");
+  assert.match(once.stdout, /store \(s524280\)/);
+  assert.equal((await runLlc(once.stdout)).stdout, once.stdout);
+  assert.match((await storing(`(s32) into stack + ${2n ** 53n + 1n}`)).stderr, /must be below 2\^53/);
+});
+
 test("the way a file is saved does not matter", async () => {
   const { stdout } = await runLlc(SAMPLE);
   assert.match(stdout, /^body:/m);

@@ -6,3 +6,6 @@ export const MAX_PATTERN_FORMS = 20_000;
 
 /** How many nodes one tree may have, with its fragments expanded. */
 export const MAX_PATTERN_NODES = 10_000;
+
+/** How many results a node may declare. */
+export const MAX_RESULTS = 1000;

@@ -125,3 +125,10 @@ for (const [text, message] of [
     );
   });
 }
+
+test("a node's count of results must be in range", () => {
+  for (const count of [-1, 2 ** 31 - 1]) {
+    const text = `def odd : SDNode<"odd", SDTypeProfile<${count}, 1, []>>; def : Pat<(odd GPR:$a), (UN $a)>;`;
+    assert.throws(() => importTd(text), /NumResults of '\w+' must be from 0 to/);
+  }
+});

@@ -3,7 +3,7 @@ import { Dag, type Int, type Records, TdRecord } from "../../tablegen/index.ts";
 import type { TargetDescription } from "../description/description.ts";
 import type { Constraint, IntegerHead, IntrinsicHead, LeafHead, LeafRole, NodeHead, Operator } from "./heads.ts";
 import { describeOperand, readInstruction } from "./instruction-heads.ts";
-import { MAX_PATTERN_DEPTH } from "./limits.ts";
+import { MAX_PATTERN_DEPTH, MAX_RESULTS } from "./limits.ts";
 import { memoized } from "./memo.ts";
 import { type Relation, type TypeRelations, typeRelations } from "./type-relations.ts";
 import { type TypeSet, TypeTable } from "./type-sets.ts";
@@ -114,7 +114,7 @@ export class Vocabulary {
       kind: "node",
       name: record.name,
       record,
-      resultCount: profile.getInt("NumResults"),
+      resultCount: resultCountOf(profile),
       operandCount: profile.getInt("NumOperands"),
       constraints: profile.getRecords("Constraints").map((constraint) => this.#constraint(constraint)),
       isCommutative: properties.includes("SDNPCommutative"),
@@ -168,4 +168,10 @@ export class Vocabulary {
     const carrier = results.length === 0 ? "intrinsic_void" : hasChain ? "intrinsic_w_chain" : "intrinsic_wo_chain";
     return { kind: "intrinsic", name, record, resultCount: results.length, info, carrier, signature };
   }
+}
+
+function resultCountOf(profile: TdRecord): number {
+  const count = profile.getInt("NumResults");
+  if (count >= 0 && count <= MAX_RESULTS) return count;
+  throw profile.error(`NumResults of '${profile.name}' must be from 0 to ${MAX_RESULTS}`);
 }
