@@ -7,9 +7,17 @@ import { processContext } from "./process-context.ts";
 async function main(cx: ToolContext): Promise<ExitStatus> {
   const [first, ...args] = cx.args;
   if (first === "FileCheck") return (await import("../runner/filecheck/tool.ts")).fileCheck({ ...cx, args });
-  if (first !== "--version") return (await import("../config/tools.ts")).mirlit(cx);
-  cx.stdout.write(`mirlit ${VERSION}\n`);
-  return 0;
+  if (first === "--version") {
+    cx.stdout.write(`mirlit ${VERSION}\n`);
+    return 0;
+  }
+  const { mirlit } = await import("../config/tools.ts");
+  // These keep most of what they allocate, so a small young generation only copies it again and again.
+  // Not before the import: the stored bytecode is refused under other flags than it was made with.
+  if ((first === "llc" || first === "rules") && process.versions.node.startsWith("20.")) {
+    process.getBuiltinModule("node:v8").setFlagsFromString("--semi-space-growth-factor=32");
+  }
+  return mirlit(cx);
 }
 
 try {
