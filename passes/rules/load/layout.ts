@@ -1,5 +1,6 @@
 // How a description and its rules are divided in the cache, so that a run parses only what it touches.
 import type { DescriptionData, Table } from "../description/data.ts";
+import { outlineOf, type RuleOutline } from "../outline.ts";
 import type { Rule, RuleSet, SkippedPattern } from "../rule.ts";
 import { type Archive, pack } from "./archive.ts";
 
@@ -31,6 +32,8 @@ export interface LoadedRules {
   rulesFor(rootOpcode: string): readonly Rule[];
   /** Highest priority first, so that `all()[rule.index]` is `rule`. */
   all(): readonly Rule[];
+  /** Of `all()`, without the cost of parsing every rule. */
+  outlines(): readonly RuleOutline[];
   skipped(): readonly SkippedPattern[];
 }
 
@@ -40,7 +43,7 @@ export function packRules({ rules, skipped }: RuleSet): Buffer {
     const [root] = rule.instructions[0].opcodes;
     if (!byRoot.get(root)?.push(rule)) byRoot.set(root, [rule]);
   }
-  return pack(Object.entries({ rules: pack(byRoot), skipped }));
+  return pack(Object.entries({ rules: pack(byRoot), outlines: rules.map(outlineOf), skipped }));
 }
 
 export function rulesIn(contents: Archive): LoadedRules {
@@ -52,6 +55,7 @@ export function rulesIn(contents: Archive): LoadedRules {
     rootOpcodes,
     rulesFor,
     all: () => (all ??= rootOpcodes.flatMap(rulesFor).sort((a, b) => a.index - b.index)),
+    outlines: () => contents.get("outlines") as readonly RuleOutline[],
     skipped: () => contents.get("skipped") as readonly SkippedPattern[],
   };
 }

@@ -1,8 +1,9 @@
 import { InputError } from "../../../support/diagnostics.ts";
 import { closest } from "../../../support/suggest.ts";
 import type { TargetDescription } from "../description/description.ts";
+import { emittedOpcodes } from "../outline.ts";
 import type { PatternOrigin, RuleSet } from "../rule.ts";
-import { emittedOpcodes, matchedOpcodes } from "./listing.ts";
+import { matchedOpcodes } from "./listing.ts";
 
 /** A pattern must pass each list that is not empty, by any one of its names. `*` stands for any text. */
 export interface Filters {

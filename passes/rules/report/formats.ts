@@ -1,11 +1,12 @@
 // Each format yields its output in pieces, since a large target's would not fit in one string comfortably.
 import { GROUPS, type Group, VERDICTS } from "../../instruction-select-testgen/findings.ts";
-import type { PatternOrigin, Rule } from "../rule.ts";
-import { emittedOpcodes, type Listing, matchedNames, type Summary, shortPath } from "./listing.ts";
+import { emittedOpcodes, matchedNames, type RuleOutline } from "../outline.ts";
+import type { PatternOrigin } from "../rule.ts";
+import { type Listing, type Summary, shortPath } from "./listing.ts";
 
-export function* formatTsv(rules: readonly Rule[]): Generator<string> {
+export function* formatTsv(rules: readonly RuleOutline[]): Generator<string> {
   yield "id\tmatches\temits\n";
-  for (const rule of rules) yield `${rule.id}\t${matchedNames(rule)}\t${emittedOpcodes(rule).join(" ")}\n`;
+  for (const { id, matches, emits } of rules) yield `${id}\t${matches}\t${emits}\n`;
 }
 
 /** One object, with a line for each entry of its lists. */

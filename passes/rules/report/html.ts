@@ -1,6 +1,7 @@
 // One page that needs no other file. All that comes from a target reaches it as JSON, and is shown as text.
 import { SCRIPT, STYLE } from "./html-assets.ts";
-import { emittedOpcodes, type Listing, matchedNames, matchedOpcodes, shortPath } from "./listing.ts";
+import { emittedOpcodes, matchedNames } from "../outline.ts";
+import { type Listing, matchedOpcodes, shortPath } from "./listing.ts";
 
 const BODY = `<header>
 <h1></h1>

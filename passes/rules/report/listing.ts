@@ -2,7 +2,7 @@
 import { relative, sep } from "node:path";
 import type { Obstacle } from "../../instruction-select/target-code.ts";
 import { GROUPS, type Group, VERDICTS, type Verdict } from "../../instruction-select-testgen/findings.ts";
-import type { InstructionMatcher, Rule, SkippedPattern } from "../rule.ts";
+import type { Rule, SkippedPattern } from "../rule.ts";
 import { LLC_OUTCOMES, type LlcFinding } from "./llc-check.ts";
 
 export interface ListedRule extends Rule {
@@ -44,20 +44,6 @@ export interface Summary {
 /** The opcodes of the matched instructions, root first. */
 export function matchedOpcodes({ instructions }: Rule): string[] {
   return instructions.map(({ opcodes }) => opcodes[0]);
-}
-
-/** An intrinsic's name says more than G_INTRINSIC does. */
-export function matchedNames({ instructions }: Rule): string {
-  const nameOf = ({ opcodes, operands }: InstructionMatcher): string => {
-    for (const checks of operands) for (const check of checks) if (check.kind === "intrinsic") return check.name;
-    return opcodes[0];
-  };
-  return instructions.map(nameOf).join(" ");
-}
-
-/** The opcodes of the new instructions, in order. */
-export function emittedOpcodes({ actions }: Rule): string[] {
-  return actions.flatMap((action) => (action.kind === "build" ? action.opcode : []));
 }
 
 export function shortPath(path: string, cwd: string): string {

@@ -8,9 +8,10 @@ import type { NameStyle } from "../../instruction-select-testgen/names.ts";
 import { TESTGEN_OPTIONS } from "../../instruction-select-testgen/options.ts";
 import type { TargetPlugin } from "../../target.ts";
 import { loadTarget } from "../load/load.ts";
+import { emittedOpcodes, outlineOf } from "../outline.ts";
 import { filterRules } from "./filters.ts";
 import { formatJson, formatText, formatTsv } from "./formats.ts";
-import { emittedOpcodes, type ListedRule, type Listing, summarize } from "./listing.ts";
+import { type ListedRule, type Listing, summarize } from "./listing.ts";
 import { compareWithLlc, type LlcCheck } from "./llc-check.ts";
 
 const NAMES = { kind: "list", commas: true, valueName: "NAME,…" } as const;
@@ -103,6 +104,10 @@ export function rules(cx: ToolContext, plugins: readonly TargetPlugin[], checkWi
     const source = targetSourceOf(values, cx.cwd);
     const target = await loadTarget({ plugins, triple, march, source, env: cx.env, progress: cx.stderr });
     const loaded = await target.rules();
+    if (format === "tsv" && [values.opcode, values.instruction, values.feature].every(({ length }) => length === 0)) {
+      writeAll(cx.stdout, formatTsv(loaded.outlines()));
+      return 0;
+    }
     // Unpacking the skipped patterns takes as long as the rules, and the table needs only their features' names.
     const needsSkipped = format !== "tsv" || values.feature.length > 0;
     const chosen = filterRules(
@@ -111,7 +116,7 @@ export function rules(cx: ToolContext, plugins: readonly TargetPlugin[], checkWi
       target.description,
     );
     if (format === "tsv") {
-      writeAll(cx.stdout, formatTsv(chosen.rules));
+      writeAll(cx.stdout, formatTsv(chosen.rules.map(outlineOf)));
       return 0;
     }
 
