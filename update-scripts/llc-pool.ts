@@ -7,6 +7,7 @@ import type { ToolResult } from "../support/capture.ts";
 import { InputError } from "../support/diagnostics.ts";
 import { systemReason } from "../support/files.ts";
 import type { Environment } from "../support/tool.ts";
+import { CommandShell, type ShellCommand } from "./command-shell.ts";
 import { LIMITS } from "./limits.ts";
 
 export interface LlcCall {
@@ -14,6 +15,8 @@ export interface LlcCall {
   readonly program: string;
   readonly args: readonly string[];
   readonly stdin: string;
+  /** A file that holds `stdin`. A program starts sooner with one. */
+  readonly stdinPath?: string;
   readonly cwd: string;
   readonly env: Environment;
 }
@@ -64,6 +67,7 @@ async function runProgram({ program, args, stdin, cwd, env }: LlcCall, signal: A
 export class LlcPool {
   readonly #workers: number;
   readonly #interrupt: AbortSignal;
+  readonly #idleShells = new Map<Environment, CommandShell[]>();
   #threads: Promise<Tinypool> | undefined;
 
   /** The caller has at most `workers` calls under way at a time. */
@@ -85,6 +89,37 @@ export class LlcPool {
     }
   }
 
+  async #runInShell(command: ShellCommand, env: Environment, signal: AbortSignal): Promise<LlcResult> {
+    const idle = this.#idleShells.get(env) ?? [];
+    // Files come folder by folder, so the shells of other environments have had their turn.
+    if (!this.#idleShells.has(env)) this.#endShells();
+    const shell = idle.pop() ?? new CommandShell(env);
+    const end = (): void => shell.end();
+    signal.addEventListener("abort", end);
+    try {
+      const result = describe(await shell.run(command));
+      this.#idleShells.set(env, [...(this.#idleShells.get(env) ?? []), shell]);
+      return result;
+    } catch (error) {
+      end();
+      signal.throwIfAborted();
+      return { stdout: "", stderr: "", failure: (error as Error).message };
+    } finally {
+      signal.removeEventListener("abort", end);
+    }
+  }
+
+  #endShells(): void {
+    for (const shell of [...this.#idleShells.values()].flat()) shell.end();
+    this.#idleShells.clear();
+  }
+
+  #start(call: LlcCall, signal: AbortSignal): Promise<LlcResult> {
+    const { program, stdinPath, env } = call;
+    if (program === "builtin") return this.#runBuiltIn(call, signal);
+    return stdinPath === undefined ? runProgram(call, signal) : this.#runInShell({ ...call, stdinPath }, env, signal);
+  }
+
   /** Rejects on an interrupt. A limit of 0 seconds is none. */
   async run(call: LlcCall, seconds: number): Promise<LlcResult> {
     this.#interrupt.throwIfAborted();
@@ -93,9 +128,7 @@ export class LlcPool {
     const timer = seconds > 0 ? setTimeout(end, Math.min(seconds * 1000, 2 ** 30)) : undefined;
     this.#interrupt.addEventListener("abort", end);
     try {
-      return await (call.program === "builtin"
-        ? this.#runBuiltIn(call, ending.signal)
-        : runProgram(call, ending.signal));
+      return await this.#start(call, ending.signal);
     } catch (error) {
       if (this.#interrupt.aborted || !ending.signal.aborted) throw error;
       return { stdout: "", stderr: "", failure: `did not end within ${seconds} s` };
@@ -106,6 +139,7 @@ export class LlcPool {
   }
 
   async close(): Promise<void> {
+    this.#endShells();
     await (await this.#threads)?.destroy();
   }
 }

@@ -61,7 +61,7 @@ export async function proposeChecks(
     trace(
       `${[...(program === "builtin" ? ["mirlit", "llc"] : [program]), ...args].map(quote).join(" ")} < ${quote(source.name)}`,
     );
-    const call = { program, args, stdin: source.text, cwd, env: config.environment };
+    const call = { program, args, stdin: source.text, stdinPath: file.path, cwd, env: config.environment };
     const { stdout, stderr, failure } = await llc.run(call, config.timeout ?? LIMITS.llcSeconds);
     if (failure) {
       const said = stderr
