@@ -18,3 +18,10 @@ export function sendSignal(id: number, signal: NodeJS.Signals | 0): boolean {
     return false;
   }
 }
+
+/** Timers overflow beyond this. */
+const LONGEST_MILLISECONDS = 2 ** 30;
+
+export function timerMilliseconds(seconds: number): number {
+  return Math.min(seconds * 1000, LONGEST_MILLISECONDS);
+}

@@ -38,9 +38,8 @@ export async function findCandidates(
 ): Promise<Candidate[]> {
   const suites = new Suites(cx, settings);
   const bare = withOverrides(defaultConfig(cx, settings), cx, settings);
-  const locate: Locate = readsConfigs
-    ? inSuites(suites)
-    : async (path) => ({ test: { sourcePath: path, execPath: path }, config: bare });
+  const inNoSuite: Locate = async (path) => ({ test: { sourcePath: path, execPath: path }, config: bare });
+  const locate = readsConfigs ? inSuites(suites) : inNoSuite;
   const byRealPath = new Map<string, Candidate>();
   const searched = new Set<string>();
 
@@ -61,7 +60,7 @@ export async function findCandidates(
     if (!status?.isDirectory()) {
       const isWanted = isNamed || (status?.isFile() && /\.(?:mir|ll)$/.test(name) && !byRealPath.has(real));
       if (!isWanted) return;
-      const place = status ? await locate(path) : { test: { sourcePath: path, execPath: path }, config: bare };
+      const place = await (status ? locate(path) : inNoSuite(path));
       byRealPath.set(real, { name, isNamed, ...place });
     } else if (!searched.has(real)) {
       searched.add(real);

@@ -2,7 +2,7 @@
 import { constants } from "node:os";
 import type { Tinypool } from "tinypool";
 import { statusOf } from "../runner/shell/processes.ts";
-import { sendSignal } from "../runner/system.ts";
+import { sendSignal, timerMilliseconds } from "../runner/system.ts";
 import type { ToolResult } from "../support/capture.ts";
 import { InputError } from "../support/diagnostics.ts";
 import { systemReason } from "../support/files.ts";
@@ -29,6 +29,10 @@ export interface LlcResult {
 }
 
 type Exit = Pick<ToolResult, "status" | "stdout" | "stderr">;
+
+function failedWithoutOutput(failure: string): LlcResult {
+  return { stdout: "", stderr: "", failure };
+}
 
 function describe({ status, stdout, stderr }: Exit): LlcResult {
   if (status === 0) return { stdout, stderr };
@@ -59,7 +63,7 @@ async function runProgram({ program, args, stdin, cwd, env }: LlcCall, signal: A
   signal.throwIfAborted();
   if (child.pid === undefined) throw new InputError(`cannot run '${program}': ${systemReason(result.cause)}`);
   if (result.isMaxBuffer) {
-    return { stdout: "", stderr: "", failure: `printed more than ${LIMITS.llcOutputCharacters} characters` };
+    return failedWithoutOutput(`printed more than ${LIMITS.llcOutputCharacters} characters`);
   }
   return describe({ stdout: result.stdout, stderr: result.stderr, status: statusOf(result.exitCode, result.signal) });
 }
@@ -85,7 +89,7 @@ export class LlcPool {
       return describe(await (await this.#threads).run({ ...call, env: { ...call.env } }, { signal }));
     } catch (error) {
       signal.throwIfAborted();
-      return { stdout: "", stderr: "", failure: `crashed (${(error as Error).message})` };
+      return failedWithoutOutput(`crashed (${(error as Error).message})`);
     }
   }
 
@@ -103,7 +107,7 @@ export class LlcPool {
     } catch (error) {
       end();
       signal.throwIfAborted();
-      return { stdout: "", stderr: "", failure: (error as Error).message };
+      return failedWithoutOutput((error as Error).message);
     } finally {
       signal.removeEventListener("abort", end);
     }
@@ -125,13 +129,13 @@ export class LlcPool {
     this.#interrupt.throwIfAborted();
     const ending = new AbortController();
     const end = (): void => ending.abort();
-    const timer = seconds > 0 ? setTimeout(end, Math.min(seconds * 1000, 2 ** 30)) : undefined;
+    const timer = seconds > 0 ? setTimeout(end, timerMilliseconds(seconds)) : undefined;
     this.#interrupt.addEventListener("abort", end);
     try {
       return await this.#start(call, ending.signal);
     } catch (error) {
       if (this.#interrupt.aborted || !ending.signal.aborted) throw error;
-      return { stdout: "", stderr: "", failure: `did not end within ${seconds} s` };
+      return failedWithoutOutput(`did not end within ${seconds} s`);
     } finally {
       clearTimeout(timer);
       this.#interrupt.removeEventListener("abort", end);

@@ -3,7 +3,7 @@ import { InputError } from "../support/diagnostics.ts";
 import { type Host, type ToolContext, wantsColour } from "../support/tool.ts";
 import type { Edit } from "./checks/rewrite.ts";
 import { hunks } from "./checks/show-diff.ts";
-import { isChange, onlyFunctions, type Proposal } from "./proposal.ts";
+import { isChange, newText, onlyFunctions, type Proposal } from "./proposal.ts";
 
 const PROMPT = "[a]ccept  [s]kip  accept [A]ll the rest  [q]uit: ";
 const ANSWERS = { a: "accepted", s: "skipped", A: "accepted the rest", q: "quit" } as const;
@@ -68,10 +68,8 @@ export class Review {
     const accepted = new Set<Edit>();
     let isWhole = true;
     let firstLine = 1;
-    const functions = proposal.edits.filter((edit) => edit.functionName !== undefined && isChange(edit));
     for (const edit of proposal.edits) {
-      if (edit === functions[0]) {
-        functions.shift();
+      if (edit.functionName !== undefined && isChange(edit)) {
         const diff = (): string => hunks(edit.before, edit.after, { firstLine, colour });
         if (await this.#accepts(`${name}: ${edit.functionName}`, diff)) accepted.add(edit);
         else isWhole = false;
@@ -79,9 +77,7 @@ export class Review {
       firstLine += edit.before.split("\n").length - 1;
     }
     if (isWhole && accepted.size === 0) {
-      isWhole = await this.#accepts(name, () =>
-        hunks(text, proposal.edits.map((edit) => edit.after).join(""), { colour }),
-      );
+      isWhole = await this.#accepts(name, () => hunks(text, newText(proposal), { colour }));
     }
     if (this.#interrupt.signal.aborted) accepted.clear();
     return isWhole ? proposal : onlyFunctions(proposal, (edit) => accepted.has(edit));

@@ -9,6 +9,7 @@ import { meansTheSameInBash, runInBash } from "../shell/bash.ts";
 import { runInternally } from "../shell/internal.ts";
 import type { Processes } from "../shell/processes.ts";
 import type { Shell, ToolCallRecord } from "../shell/state.ts";
+import { timerMilliseconds } from "../system.ts";
 import { plainWarning, toWarning, type Warning } from "../warnings.ts";
 import { OBSERVERS } from "./observers.ts";
 
@@ -31,11 +32,8 @@ export interface Attempt {
   readonly failure?: Failure;
 }
 
-/** Timers overflow beyond this. */
-const LONGEST_MILLISECONDS = 2 ** 30;
-
 export function timeoutMilliseconds({ timeout = 0 }: Config): number {
-  return Math.min(timeout * 1000, LONGEST_MILLISECONDS);
+  return timerMilliseconds(timeout);
 }
 
 function section(name: string, text: string): string {
