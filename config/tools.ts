@@ -1,5 +1,6 @@
 // Every built-in tool. Each is loaded on first use, to keep start-up short.
 import type { LlcCheck } from "../passes/rules/report/llc-check.ts";
+import { render } from "../support/diagnostics.ts";
 import type { ExitStatus, Tool, ToolContext } from "../support/tool.ts";
 import { BUILT_IN_TARGETS } from "./targets/index.ts";
 
@@ -9,10 +10,26 @@ let fileCheckModule: Promise<typeof import("../runner/filecheck/tool.ts")> | und
 const checkWithLlc: LlcCheck = async (cx, request) =>
   (await import("../update-scripts/testgen/with-llc.ts")).checkWithLlc(cx, request);
 
+/** An exception that comes out of the user's hooks module is bad input, not a bug of ours. */
+function callingHooks(statusOnError: ExitStatus, tool: Tool): Tool {
+  return async (cx) => {
+    try {
+      return await tool(cx);
+    } catch (error) {
+      const place = (await import("../passes/rules/load/hooks-module.ts")).placeInHooks(error);
+      if (!place) throw error;
+      cx.stderr.write(render({ severity: "error", message: (error as Error).message, range: place }));
+      return statusOnError;
+    }
+  };
+}
+
 export const TOOLS = {
-  llc: async (cx) => (await import("../passes/llc/tool.ts")).llc(cx, BUILT_IN_TARGETS),
-  rules: async (cx) => (await import("../passes/rules/report/tool.ts")).rules(cx, BUILT_IN_TARGETS, checkWithLlc),
-  equiv: async (cx) => (await import("../passes/equiv/tool.ts")).equiv(cx, BUILT_IN_TARGETS),
+  llc: callingHooks(1, async (cx) => (await import("../passes/llc/tool.ts")).llc(cx, BUILT_IN_TARGETS)),
+  rules: callingHooks(1, async (cx) =>
+    (await import("../passes/rules/report/tool.ts")).rules(cx, BUILT_IN_TARGETS, checkWithLlc),
+  ),
+  equiv: callingHooks(2, async (cx) => (await import("../passes/equiv/tool.ts")).equiv(cx, BUILT_IN_TARGETS)),
   FileCheck: async (cx) => (await (fileCheckModule ??= import("../runner/filecheck/tool.ts"))).fileCheck(cx),
   count: async (cx) => (await import("../runner/utilities/count.ts")).count(cx),
   "split-file": async (cx) => (await import("../runner/utilities/split-file.ts")).splitFile(cx),

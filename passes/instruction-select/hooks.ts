@@ -20,8 +20,9 @@ export interface Hook {
   readonly select: (selection: Selection, instruction: Instruction) => boolean;
 }
 
+/** A string may name several opcodes, with spaces between them. */
 export function hook(name: string, opcodes: string | readonly string[], select: Hook["select"]): Hook {
-  return { name, opcodes: typeof opcodes === "string" ? [opcodes] : opcodes, select };
+  return { name, opcodes: typeof opcodes === "string" ? opcodes.trim().split(/\s+/) : opcodes, select };
 }
 
 export function intrinsicHook(

@@ -1,4 +1,4 @@
-import { UnsupportedError } from "../../support/diagnostics.ts";
+import { InputError, UnsupportedError } from "../../support/diagnostics.ts";
 import type { OptionTable } from "../../support/options.ts";
 import { legalityCheck } from "../llc/legality-check.ts";
 import type { FunctionPass } from "../llc/pass.ts";
@@ -31,6 +31,8 @@ export default {
   async prepare(cx) {
     if (cx.options["regbankselect-greedy"]) throw new UnsupportedError("regbankselect has only its fast mode");
     const [banks, checkLegality] = await Promise.all([cx.target.part("banks"), legalityCheck(cx)]);
+    if (banks && typeof banks.usualBank !== "function")
+      throw new InputError("the target's 'banks' has no function 'usualBank'");
     const selector = new BankSelector(banks ?? onlyBank(cx.target), cx.debug);
     return (fn) => {
       checkLegality?.(fn);
