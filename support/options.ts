@@ -41,17 +41,26 @@ const BOOLEANS = new Map([
   ...["0", "false", "False", "FALSE"].map((word) => [word, false] as const),
 ]);
 
-const spellings = new WeakMap<OptionTable, Map<string, string>>();
+interface TableIndex {
+  /** From each spelling to its option's name. */
+  readonly names: Map<string, string>;
+  readonly lists: string[];
+}
 
-/** From each spelling to its option's name. A built-in tool may be called thousands of times in a run. */
-function spellingsOf(table: OptionTable): Map<string, string> {
-  let names = spellings.get(table);
-  if (names) return names;
-  spellings.set(table, (names = new Map()));
-  for (const [name, spec] of Object.entries(table)) {
-    for (const spelling of [name, ...(spec.aliases ?? [])]) names.set(spelling, name);
+/** A built-in tool may be called thousands of times in a run. */
+const indices = new WeakMap<OptionTable, TableIndex>();
+
+function indexOf(table: OptionTable): TableIndex {
+  let index = indices.get(table);
+  if (index) return index;
+  indices.set(table, (index = { names: new Map(), lists: [] }));
+  for (const name in table) {
+    const { kind, aliases } = table[name];
+    index.names.set(name, name);
+    if (aliases) for (const alias of aliases) index.names.set(alias, name);
+    if (kind === "list") index.lists.push(name);
   }
-  return names;
+  return index;
 }
 
 export function parseOptions<const Table extends OptionTable>(
@@ -59,8 +68,8 @@ export function parseOptions<const Table extends OptionTable>(
   args: readonly string[],
 ): ParsedOptions<Table> {
   const values: Record<string, ValueOfKind[OptionSpec["kind"]]> = {};
-  const names = spellingsOf(table);
-  for (const name in table) if (table[name].kind === "list") values[name] = [];
+  const { names, lists } = indexOf(table);
+  for (const name of lists) values[name] = [];
 
   const positionals: string[] = [];
   for (let index = 0; index < args.length; index++) {
@@ -84,7 +93,7 @@ export function parseOptions<const Table extends OptionTable>(
 }
 
 function identify(arg: string, table: OptionTable, names: Map<string, string>): { name: string; attached?: string } {
-  const body = arg.replace(/^--?/, "");
+  const body = arg.slice(arg[1] === "-" ? 2 : 1);
   const equals = body.indexOf("=");
   const spelling = equals < 0 ? body : body.slice(0, equals);
   const name = names.get(spelling);

@@ -32,11 +32,13 @@ export function convertResult(
 export function converting(...conversions: readonly (string | null)[]): Handler {
   return (cx, instruction, { type }) => {
     const { defCount } = instruction;
-    for (const [index, opcode] of conversions.entries()) {
-      if (opcode && index >= defCount) convertSource(cx, instruction, index, type, opcode);
+    for (let index = defCount; index < conversions.length; index++) {
+      const opcode = conversions[index];
+      if (opcode) convertSource(cx, instruction, index, type, opcode);
     }
-    for (const [index, opcode] of conversions.entries()) {
-      if (opcode && index < defCount) convertResult(cx, instruction, index, type, opcode);
+    for (let index = 0; index < defCount; index++) {
+      const opcode = conversions[index];
+      if (opcode) convertResult(cx, instruction, index, type, opcode);
     }
     return "kept";
   };

@@ -3,7 +3,6 @@ import { InputError } from "../../support/diagnostics.ts";
 import { eraseWithDeadInputs, isTriviallyDead } from "../mir/analysis/dead.ts";
 import { salvageDebugValues } from "../mir/analysis/debug-info.ts";
 import type { Instruction } from "../mir/instruction.ts";
-import type { Observer } from "../mir/observer.ts";
 import { showInstruction } from "../mir/print/instruction.ts";
 import { handlerOf } from "./actions.ts";
 import { combineArtifact } from "./artifacts/combiner.ts";
@@ -32,7 +31,11 @@ export function legalize(setup: Setup, options: DriverOptions): void {
 
 /** `s0` is the type of a token, which has no bits for an action to work on. */
 function hasToken({ fn, operands }: Instruction): boolean {
-  return operands.some((operand) => operand.kind === "register" && fn.registers.typeOf(operand.register)?.bits === 0);
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
+    if (operand.kind === "register" && fn.registers.typeOf(operand.register)?.bits === 0) return true;
+  }
+  return false;
 }
 
 class Driver {
@@ -50,26 +53,21 @@ class Driver {
       const step = { typeIndex: 0, type: queryOf(instruction).types[0] ?? NO_TYPE };
       return handlerOf("lower", instruction.opcode)?.(this.#cx, instruction, step) ?? "unable";
     };
-    this.#cx = { ...setup, typeOf: (register) => setup.build.typeOf(register), lower };
+    const { fn, build, target, machine, rules } = setup;
+    this.#cx = { fn, build, target, machine, rules, typeOf: (register) => build.typeOf(register), lower };
     this.#debug = debug;
-    this.#lists = new WorkLists(setup.fn, insertsAreArtifacts);
-    this.#history = new History(setup.fn.instructionIdLimit);
+    const limit = MAX_GROWTH.fixed + MAX_GROWTH.perInstruction * fn.instructionIdLimit;
+    let built = 0;
+    this.#lists = new WorkLists(fn, insertsAreArtifacts, (made) => {
+      this.#products.push(made);
+      if (++built > limit) throw unableToLegalize(made, [`legalizing builds more than ${limit} instructions`]);
+    });
+    this.#history = new History(fn.instructionIdLimit);
   }
 
   run(): void {
     const { fn, target } = this.#cx;
-    const limit = MAX_GROWTH.fixed + MAX_GROWTH.perInstruction * fn.instructionIdLimit;
-    let built = 0;
-    const collector: Observer = {
-      created: (made) => {
-        this.#products.push(made);
-        if (++built > limit) throw unableToLegalize(made, [`legalizing builds more than ${limit} instructions`]);
-      },
-      erasing() {},
-      changing() {},
-      changed() {},
-    };
-    fn.observers.add(this.#lists).add(collector);
+    fn.observers.add(this.#lists);
     try {
       do {
         this.#legalizeInstructions();
@@ -77,7 +75,6 @@ class Driver {
       } while (!this.#lists.instructions.isEmpty);
     } finally {
       fn.observers.delete(this.#lists);
-      fn.observers.delete(collector);
       this.#flags.dropUnproven({ optLevel: 2, booleans: target.booleans, signBits: target.signBits });
     }
   }
@@ -146,10 +143,9 @@ class Driver {
   /** Intrinsics have no rules: the target rewrites the ones it names. */
   #decide(instruction: Instruction): Decision {
     const { rules, target } = this.#cx;
-    const callee = instruction.opcode.startsWith("G_INTRINSIC")
-      ? instruction.operands[instruction.defCount]
-      : undefined;
-    if (callee?.kind !== "intrinsic") return rules.decide(queryOf(instruction));
+    const callee = instruction.descriptor.flags.isVariadic && instruction.operands[instruction.defCount];
+    if (callee?.kind !== "intrinsic" || !instruction.opcode.startsWith("G_INTRINSIC"))
+      return rules.decide(queryOf(instruction));
     let decision = this.#intrinsicDecisions.get(callee.name);
     if (!decision) {
       const rewrite = target.intrinsics?.[callee.name];

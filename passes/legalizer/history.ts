@@ -32,17 +32,26 @@ export class History {
 
   /** Fails if the decision is one more turn of a circle, or one more step of a walk with no end. */
   check(instruction: Instruction, decision: Decision): void {
+    let count = 1;
+    let repeats = 1;
+    for (let link = this.#pasts.get(instruction).latest; link; link = link.earlier) {
+      count++;
+      if (link.decision === decision) repeats++;
+    }
+    const isCircle = repeats > MAX_REPEATS;
+    const isEndless = count > MAX_STEPS || decision.type.bits > MAX_TYPE_BITS;
+    if (isCircle || isEndless || leadsNowhere(decision)) throw this.#failure(instruction, decision, isCircle);
+  }
+
+  #failure(instruction: Instruction, decision: Decision, isCircle: boolean): PassFailure {
     const steps = [decision];
     for (let link = this.#pasts.get(instruction).latest; link; link = link.earlier) steps.push(link.decision);
     const explain = (heading: string, latestFirst: readonly Decision[]): PassFailure =>
       unableToLegalize(instruction, [heading, ...latestFirst.toReversed().map((step) => `  ${showDecision(step)}`)]);
-    if (leadsNowhere(decision)) throw explain("the rule asks for a type that its action cannot give:", [decision]);
-    if (steps.filter((step) => step === decision).length > MAX_REPEATS) {
-      throw explain("the legality rules go round in a circle:", steps.slice(1, steps.indexOf(decision, 1) + 1));
-    }
-    if (steps.length > MAX_STEPS || decision.type.bits > MAX_TYPE_BITS) {
-      throw explain("the legality rules lead on without end; the last steps are:", steps.slice(0, STEPS_SHOWN));
-    }
+    if (leadsNowhere(decision)) return explain("the rule asks for a type that its action cannot give:", [decision]);
+    if (isCircle)
+      return explain("the legality rules go round in a circle:", steps.slice(1, steps.indexOf(decision, 1) + 1));
+    return explain("the legality rules lead on without end; the last steps are:", steps.slice(0, STEPS_SHOWN));
   }
 
   /** Without a decision, the step was a combine. */
@@ -52,6 +61,6 @@ export class History {
       throw unableToLegalize(instruction, ["combining artifacts leads on without end"]);
     const past = decision ? { latest: { decision, earlier: latest }, combines } : { latest, combines: combines + 1 };
     this.#pasts.set(instruction, past);
-    for (const product of products) this.#pasts.set(product, past);
+    for (let index = 0; index < products.length; index++) this.#pasts.set(products[index], past);
   }
 }

@@ -4,6 +4,7 @@ import type { FunctionPass } from "../llc/pass.ts";
 import { Builder } from "../mir/build/builder.ts";
 import { cseTableOf } from "../mir/build/cse.ts";
 import { legalize } from "./driver.ts";
+import type { Legalization } from "./hooks.ts";
 import { machineOf, rulesFor } from "./legality.ts";
 
 const OPTIONS = {
@@ -30,16 +31,18 @@ export default {
     }
     const usesCse = cx.options["enable-cse-in-legalizer"] ?? true;
     const insertsAreArtifacts = cx.options["allow-ginsert-as-artifact"] ?? true;
+    let last: Pick<Legalization, "machine" | "rules"> | undefined;
     return (fn) => {
-      const machine = machineOf(fn, cx);
+      if (last?.machine.subtarget !== fn.subtarget) {
+        const machine = machineOf(fn, cx);
+        last = { machine, rules: rulesFor(target, machine, fn.description) };
+      }
+      const { machine, rules } = last;
       const build = new Builder(fn, {
         cse: usesCse ? cseTableOf(fn, cx.optLevel) : undefined,
         booleans: target.booleans,
       });
-      legalize(
-        { fn, build, target, machine, rules: rulesFor(target, machine, fn.description) },
-        { insertsAreArtifacts, debug: cx.debug },
-      );
+      legalize({ fn, build, target, machine, rules }, { insertsAreArtifacts, debug: cx.debug });
     };
   },
 } satisfies FunctionPass<typeof OPTIONS>;

@@ -53,13 +53,15 @@ export class WorkLists implements Observer {
   /** Casts and merges, which legalizing makes in pairs that may cancel. */
   readonly artifacts = new WorkList();
   readonly #insertsAreArtifacts: boolean;
+  readonly #onCreated: (made: Instruction) => void;
   #held: { readonly instruction: Instruction; wasEdited: boolean } | undefined;
 
   /** Uses come off the lists before their definitions, so that dead code is never legalized. */
-  constructor(fn: MachineFunction, insertsAreArtifacts: boolean) {
+  constructor(fn: MachineFunction, insertsAreArtifacts: boolean, onCreated: (made: Instruction) => void) {
+    this.#onCreated = onCreated;
     this.#insertsAreArtifacts = insertsAreArtifacts;
     for (const block of postOrder(fn.blocks[0]).reverse()) {
-      for (let instruction = block.first; instruction; instruction = instruction.next) this.created(instruction);
+      for (let instruction = block.first; instruction; instruction = instruction.next) this.#add(instruction);
     }
   }
 
@@ -72,11 +74,16 @@ export class WorkLists implements Observer {
     const held = (this.#held = { instruction, wasEdited: false });
     const outcome = rewrite();
     this.#held = undefined;
-    if (held.wasEdited && instruction.block) this.created(instruction);
+    if (held.wasEdited && instruction.block) this.#add(instruction);
     return { outcome, wasEdited: held.wasEdited };
   }
 
   created(instruction: Instruction): void {
+    this.#add(instruction);
+    this.#onCreated(instruction);
+  }
+
+  #add(instruction: Instruction): void {
     if (needsLegalizing(instruction))
       (this.isArtifact(instruction) ? this.artifacts : this.instructions).push(instruction);
   }
@@ -91,6 +98,6 @@ export class WorkLists implements Observer {
   changed(instruction: Instruction, cause: ChangeCause): void {
     if (cause !== "instruction") return;
     if (instruction === this.#held?.instruction) this.#held.wasEdited = true;
-    else this.created(instruction);
+    else this.#add(instruction);
   }
 }

@@ -85,13 +85,15 @@ export const LLC_OPTIONS = {
 export type LlcOptions = OptionValues<typeof LLC_OPTIONS> & OptionValues<OptionTable>;
 
 export function functionAttributes(options: LlcOptions): Map<string, string> {
-  const given = [
-    ["target-cpu", options.mcpu || undefined],
-    ["target-features", options.mattr.filter(Boolean).map(signed).join(",") || undefined],
-    ...Object.entries(FLAG_ATTRIBUTES).map(([option, attribute]) => [attribute, options[option]] as const),
-    ...VALUE_ATTRIBUTES.map((name) => [name, options[name]] as const),
-  ] as const;
-  return new Map(given.flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]])));
+  const attributes = new Map<string, string>();
+  const give = (name: string, value: LlcOptions[string]): void => {
+    if (value !== undefined) attributes.set(name, String(value));
+  };
+  give("target-cpu", options.mcpu || undefined);
+  give("target-features", options.mattr.filter(Boolean).map(signed).join(",") || undefined);
+  for (const [option, attribute] of Object.entries(FLAG_ATTRIBUTES)) give(attribute, options[option]);
+  for (const name of VALUE_ATTRIBUTES) give(name, options[name]);
+  return attributes;
 }
 
 function signed(feature: string): string {

@@ -131,9 +131,10 @@ export class Pipeline {
   }
 
   #dump(when: "Before" | "After", { name, pass }: NamedPass, fn: MachineFunction): void {
-    const option = when === "Before" ? "print-before" : "print-after";
-    const only = this.#options["filter-print-funcs"];
-    if (!this.#options[`${option}-all`] && !this.#options[option].includes(name)) return;
+    const options = this.#options;
+    const dumpsAll = when === "Before" ? options["print-before-all"] : options["print-after-all"];
+    if (!dumpsAll && !(when === "Before" ? options["print-before"] : options["print-after"]).includes(name)) return;
+    const only = options["filter-print-funcs"];
     if (only.length > 0 && !only.includes(fn.name)) return;
     this.#cx.stderr.write(`# *** IR Dump ${when} ${pass.title} (${name}) ***:\n${dumpFunction(fn)}`);
   }
@@ -171,11 +172,11 @@ export class Pipeline {
 }
 
 function dropAnalyses({ analyses }: MachineFunction, preserved: FunctionPass["preserves"]): void {
-  for (const [name, analysis] of analyses) {
-    if (preserved.includes(name)) continue;
+  analyses.forEach((analysis, name) => {
+    if (preserved.includes(name)) return;
     analysis.release?.();
     analyses.delete(name);
-  }
+  });
 }
 
 function remarkFilter(pattern: string | undefined): RegExp | undefined {

@@ -6,8 +6,12 @@ import { Flag } from "./flags.ts";
 export function guessSuccessors(block: Block, next: Block | undefined): Block[] {
   const found = new Set<Block>();
   for (let instruction = block.first; instruction; instruction = instruction.next) {
-    if (instruction.isPhi || instruction.flags & Flag.BundledWithPrevious) continue;
-    for (const operand of instruction.operands) if (operand.kind === "block") found.add(operand.block);
+    const { operands } = instruction;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind !== "block" || instruction.isPhi || instruction.flags & Flag.BundledWithPrevious) continue;
+      found.add(operand.block);
+    }
   }
   if (next && !endsInBarrier(block)) found.add(next);
   return [...found];
@@ -44,6 +48,7 @@ export function hasEvenProbabilities({ edges }: Block): boolean {
 
 /** The blocks that the entry reaches, each after its successors unless a loop forbids it. */
 export function postOrder(entry: Block): Block[] {
+  if (entry.edges.length === 0) return [entry];
   const order: Block[] = [];
   const seen = new Set([entry]);
   const path = [{ block: entry, edge: 0 }];

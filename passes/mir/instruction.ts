@@ -5,7 +5,7 @@ import type { MachineFunction } from "./function.ts";
 import type { Metadata } from "./ir/module.ts";
 import type { MemoryOperand } from "./memory.ts";
 import type { ChangeCause } from "./observer.ts";
-import { isImplicit, type Operand, type OperandOf } from "./operands.ts";
+import { isImplicit, type Operand, type OperandOf, reworked } from "./operands.ts";
 import type { LinkedSite } from "./register-table.ts";
 import type { Register } from "./registers.ts";
 
@@ -32,20 +32,28 @@ const ORDER_GAP = 2 ** 24;
 const NO_MEMORY: readonly MemoryOperand[] = [];
 const DEBUG_OPCODES = new Set(["DBG_VALUE", "DBG_VALUE_LIST", "DBG_INSTR_REF", "DBG_PHI", "DBG_LABEL"]);
 
+/** The fields are read so often that getters would show in a profile. Only the methods below write them. */
+type Editable = { -readonly [Field in keyof Instruction]: Instruction[Field] };
+
 /** Made by `MachineFunction.create`. While it is in a block, every edit is told to the function's observers. */
 export class Instruction {
   readonly fn: MachineFunction;
   /** Unique in the function, rising in order of creation: the index for side tables. */
   readonly id: number;
-  #descriptor: InstructionInfo;
-  #operands: readonly Operand[];
-  #flags: number;
-  #memory: readonly MemoryOperand[];
-  #debugLocation: Metadata | undefined;
-  #annotations: Annotations | undefined;
-  #block: Block | undefined;
-  #previous: Instruction | undefined;
-  #next: Instruction | undefined;
+  readonly descriptor!: InstructionInfo;
+  readonly opcode!: string;
+  readonly isDebug!: boolean;
+  /** An edit replaces the array, so one taken earlier stays as it was. */
+  readonly operands: readonly Operand[];
+  /** Bits of `Flag`. */
+  readonly flags: number;
+  readonly memory: readonly MemoryOperand[];
+  readonly debugLocation: Metadata | undefined;
+  readonly annotations: Annotations | undefined;
+  /** Absent before it is inserted and after it is erased. */
+  readonly block: Block | undefined;
+  readonly previous: Instruction | undefined;
+  readonly next: Instruction | undefined;
   /** Parallel to the operands while it is in a block. */
   #sites: (LinkedSite | undefined)[] | undefined;
   #openChanges = 0;
@@ -55,60 +63,14 @@ export class Instruction {
   constructor(fn: MachineFunction, id: number, opcode: string, operands: readonly Operand[], more: InstructionDetails) {
     this.fn = fn;
     this.id = id;
-    this.#descriptor = fn.descriptorOf(opcode);
-    this.#operands = operands.map((operand, index) => this.#conforming(operand, index));
-    this.#flags = more.flags ?? 0;
-    this.#memory = more.memory ?? NO_MEMORY;
-    this.#debugLocation = more.debugLocation;
-    this.#annotations = more.annotations;
-  }
-
-  get opcode(): string {
-    return this.#descriptor.name;
-  }
-
-  get descriptor(): InstructionInfo {
-    return this.#descriptor;
-  }
-
-  /** An edit replaces the array, so one taken earlier stays as it was. */
-  get operands(): readonly Operand[] {
-    return this.#operands;
-  }
-
-  /** Bits of `Flag`. */
-  get flags(): number {
-    return this.#flags;
-  }
-
-  get memory(): readonly MemoryOperand[] {
-    return this.#memory;
-  }
-
-  get debugLocation(): Metadata | undefined {
-    return this.#debugLocation;
-  }
-
-  get annotations(): Annotations | undefined {
-    return this.#annotations;
-  }
-
-  /** Absent before it is inserted and after it is erased. */
-  get block(): Block | undefined {
-    return this.#block;
-  }
-
-  get previous(): Instruction | undefined {
-    return this.#previous;
-  }
-
-  get next(): Instruction | undefined {
-    return this.#next;
-  }
-
-  get isDebug(): boolean {
-    const { name } = this.#descriptor;
-    return name[0] === "D" && DEBUG_OPCODES.has(name);
+    this.#describe(fn.descriptorOf(opcode));
+    const own = operands.slice();
+    for (let index = 0; index < own.length; index++) own[index] = this.#conforming(own[index], index);
+    this.operands = own;
+    this.flags = more.flags ?? 0;
+    this.memory = more.memory ?? NO_MEMORY;
+    this.debugLocation = more.debugLocation;
+    this.annotations = more.annotations;
   }
 
   get isPhi(): boolean {
@@ -116,19 +78,19 @@ export class Instruction {
   }
 
   get isGeneric(): boolean {
-    return this.#descriptor.flags.isPreISelOpcode === true;
+    return this.descriptor.flags.isPreISelOpcode === true;
   }
 
   get isTerminator(): boolean {
-    return this.#descriptor.flags.isTerminator === true;
+    return this.descriptor.flags.isTerminator === true;
   }
 
   /** How many explicit definitions lead the operands. */
   get defCount(): number {
-    let count = this.#descriptor.defCount;
-    if (!this.#descriptor.flags.isVariadic) return count;
-    for (; count < this.#operands.length; count++) {
-      const operand = this.#operands[count];
+    let count = this.descriptor.defCount;
+    if (!this.descriptor.flags.isVariadic) return count;
+    for (; count < this.operands.length; count++) {
+      const operand = this.operands[count];
       if (operand.kind !== "register" || !operand.isDef || isImplicit(operand)) break;
     }
     return count;
@@ -136,28 +98,30 @@ export class Instruction {
 
   /** How many operands come before the implicit ones. */
   get explicitCount(): number {
-    let count = this.#descriptor.operands.length;
-    if (!this.#descriptor.flags.isVariadic) return count;
-    while (count < this.#operands.length && !isImplicit(this.#operands[count])) count++;
+    let count = this.descriptor.operands.length;
+    if (!this.descriptor.flags.isVariadic) return count;
+    while (count < this.operands.length && !isImplicit(this.operands[count])) count++;
     return count;
   }
 
   /** The operand, which must be of that kind. */
   operand<Kind extends Operand["kind"]>(index: number, kind: Kind): OperandOf<Kind> {
-    const operand: Operand | undefined = this.#operands[index];
+    const operand: Operand | undefined = this.operands[index];
     if (operand?.kind !== kind) throw new OperandKindError(this, index, kind);
     return operand as OperandOf<Kind>;
   }
 
   register(index: number): Register {
-    return this.operand(index, "register").register;
+    const operand: Operand | undefined = this.operands[index];
+    if (operand?.kind !== "register") throw new OperandKindError(this, index, "register");
+    return operand.register;
   }
 
   /** For a use that is tied to a definition, that definition's index. */
   tiedDef(index: number): number | undefined {
-    const operand = this.#operands[index];
+    const operand = this.operands[index];
     if (operand.kind !== "register" || operand.isDef) return undefined;
-    return operand.tiedDef ?? (isImplicit(operand) ? undefined : this.#descriptor.operands[index]?.tiedTo);
+    return operand.tiedDef ?? (isImplicit(operand) ? undefined : this.descriptor.operands[index]?.tiedTo);
   }
 
   /** Both must be in one block. Takes constant time. */
@@ -178,13 +142,13 @@ export class Instruction {
   /** Leaves the operands alone: see `MachineFunction.implicitOperands`. */
   setOpcode(opcode: string): void {
     const descriptor = this.fn.descriptorOf(opcode);
-    this.change(() => (this.#descriptor = descriptor));
+    this.change(() => this.#describe(descriptor));
   }
 
   setOperand(index: number, operand: Operand): void {
-    const old = this.#operands[index];
+    const old = this.operands[index];
     this.beginChange("instruction");
-    this.#operands = this.#operands.with(index, operand);
+    (this as Editable).operands = this.operands.with(index, operand);
     if (this.#sites && !sameSite(old, operand)) {
       this.fn.registers.unlink(this.#sites[index]);
       this.#sites[index] = this.#link(index);
@@ -196,22 +160,22 @@ export class Instruction {
   setRegister(index: number, register: Register): void {
     const operand = this.operand(index, "register");
     if (operand.register === register) return;
-    this.setOperand(index, { ...operand, register, flags: operand.flags & ~RegisterFlag.Renamable });
+    this.setOperand(index, reworked(operand, register, operand.flags & ~RegisterFlag.Renamable));
   }
 
   /** An explicit operand goes before the implicit ones. */
   addOperand(operand: Operand): void {
-    let index = this.#operands.length;
-    if (!isImplicit(operand)) while (index > 0 && isImplicit(this.#operands[index - 1])) index--;
+    let index = this.operands.length;
+    if (!isImplicit(operand)) while (index > 0 && isImplicit(this.operands[index - 1])) index--;
     this.spliceOperands(index, 0, [this.#conforming(operand, index)]);
   }
 
   /** An operand that keeps both its index and its register keeps its place in the register's use list. */
   spliceOperands(start: number, count: number, added: readonly Operand[]): void {
     this.change(() => {
-      const old = this.#operands;
+      const old = this.operands;
       const end = Math.min(start + count, old.length);
-      this.#operands = old.slice(0, start).concat(added, old.slice(end));
+      (this as Editable).operands = old.slice(0, start).concat(added, old.slice(end));
       const sites = this.#sites;
       if (!sites) return;
       const stays = (index: number): boolean => index < end && sameSite(old[index], added[index - start]);
@@ -224,27 +188,28 @@ export class Instruction {
   }
 
   setFlags(flags: number): void {
-    if (flags !== this.#flags) this.change(() => (this.#flags = flags));
+    if (flags !== this.flags) this.change(() => ((this as Editable).flags = flags));
   }
 
   setMemory(memory: readonly MemoryOperand[]): void {
-    this.change(() => (this.#memory = memory));
+    this.change(() => ((this as Editable).memory = memory));
   }
 
   setDebugLocation(location: Metadata | undefined): void {
-    if (location !== this.#debugLocation) this.change(() => (this.#debugLocation = location));
+    if (location !== this.debugLocation) this.change(() => ((this as Editable).debugLocation = location));
   }
 
   /** Puts it in `block` ahead of `before`, or last. If it is in a block already it moves, and use lists keep their order. */
   insertInto(block: Block, before?: Instruction): void {
-    if (before && before.#block !== block) throw new Error(`the place for ${this.opcode} is not in its block`);
-    if (!this.#block) {
+    if (before && before.block !== block) throw new Error(`the place for ${this.opcode} is not in its block`);
+    if (!this.block) {
       this.#attach(block, before);
-      this.#sites = this.#operands.map((_, index) => this.#link(index));
+      const sites = (this.#sites = new Array<LinkedSite | undefined>(this.operands.length));
+      for (let index = 0; index < sites.length; index++) sites[index] = this.#link(index);
       for (const observer of this.fn.observers) observer.created(this);
     } else if (before !== this) {
       this.beginChange("position");
-      this.#detach(this.#block);
+      this.#detach(this.block);
       this.#attach(block, before);
       this.endChange("position");
     }
@@ -252,35 +217,43 @@ export class Instruction {
 
   /** Its operands stay readable, and it may be inserted again. */
   erase(): void {
-    if (!this.#block) throw new Error(`${this.opcode} is erased twice`);
+    if (!this.block) throw new Error(`${this.opcode} is erased twice`);
     for (const observer of this.fn.observers) observer.erasing(this);
-    for (const site of this.#sites!) this.fn.registers.unlink(site);
+    const sites = this.#sites!;
+    for (let index = 0; index < sites.length; index++) this.fn.registers.unlink(sites[index]);
     this.#sites = undefined;
-    this.#detach(this.#block);
+    this.#detach(this.block);
   }
 
   /** For the register table. Passes use `change`. */
   beginChange(cause: ChangeCause): void {
-    if (this.#openChanges++ === 0 && this.#block) for (const each of this.fn.observers) each.changing(this, cause);
+    if (this.#openChanges++ === 0 && this.block) for (const each of this.fn.observers) each.changing(this, cause);
   }
 
   endChange(cause: ChangeCause): void {
-    if (--this.#openChanges === 0 && this.#block) for (const each of this.fn.observers) each.changed(this, cause);
+    if (--this.#openChanges === 0 && this.block) for (const each of this.fn.observers) each.changed(this, cause);
+  }
+
+  #describe(descriptor: InstructionInfo): void {
+    const { name } = descriptor;
+    (this as Editable).descriptor = descriptor;
+    (this as Editable).opcode = name;
+    (this as Editable).isDebug = DEBUG_OPCODES.has(name);
   }
 
   #link(index: number): LinkedSite | undefined {
-    const operand = this.#operands[index];
+    const operand = this.operands[index];
     return operand.kind === "register" ? this.fn.registers.link(this, index, operand) : undefined;
   }
 
   #attach(block: Block, before: Instruction | undefined): void {
-    const after = before ? before.#previous : block.ends.last;
-    this.#block = block;
-    this.#previous = after;
-    this.#next = before;
-    if (after) after.#next = this;
+    const after = before ? before.previous : block.ends.last;
+    (this as Editable).block = block;
+    (this as Editable).previous = after;
+    (this as Editable).next = before;
+    if (after) (after as Editable).next = this;
     else block.ends.first = this;
-    if (before) before.#previous = this;
+    if (before) (before as Editable).previous = this;
     else block.ends.last = this;
     this.#number(after ? after.#order : 0);
   }
@@ -288,28 +261,28 @@ export class Instruction {
   /** Spreads out the next few instructions, as few as leave room (Dietz and Sleator's order maintenance). */
   #number(floor: number): void {
     let count = 1;
-    let bound = this.#next;
-    for (; bound && bound.#order - floor <= (count + 1) ** 2; bound = bound.#next) count++;
+    let bound = this.next;
+    for (; bound && bound.#order - floor <= (count + 1) * (count + 1); bound = bound.next) count++;
     const step = bound ? Math.floor((bound.#order - floor) / (count + 1)) : ORDER_GAP;
     this.#order = floor + step;
-    for (let at = this.#next; at && at !== bound; at = at.#next) at.#order = at.#previous!.#order + step;
+    for (let at = this.next; at && at !== bound; at = at.next) at.#order = at.previous!.#order + step;
   }
 
   #detach(block: Block): void {
-    if (this.#previous) this.#previous.#next = this.#next;
-    else block.ends.first = this.#next;
-    if (this.#next) this.#next.#previous = this.#previous;
-    else block.ends.last = this.#previous;
-    this.#block = this.#previous = this.#next = undefined;
+    if (this.previous) (this.previous as Editable).next = this.next;
+    else block.ends.first = this.next;
+    if (this.next) (this.next as Editable).previous = this.previous;
+    else block.ends.last = this.previous;
+    (this as Editable).block = (this as Editable).previous = (this as Editable).next = undefined;
   }
 
   /** Adds the flags that the descriptor implies. */
   #conforming(operand: Operand, index: number): Operand {
     if (operand.kind !== "register") return operand;
     let { flags } = operand;
-    if (this.#descriptor.operands[index]?.isEarlyClobber && !isImplicit(operand)) flags |= RegisterFlag.EarlyClobber;
+    if (this.descriptor.operands[index]?.isEarlyClobber && !isImplicit(operand)) flags |= RegisterFlag.EarlyClobber;
     if (!operand.isDef && this.isDebug) flags |= RegisterFlag.Debug;
-    return flags === operand.flags ? operand : { ...operand, flags };
+    return flags === operand.flags ? operand : reworked(operand, operand.register, flags);
   }
 }
 

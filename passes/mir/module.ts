@@ -35,11 +35,13 @@ export class MachineModule {
 
   /** In the order of the IR module, which is the order that passes and the printer take. */
   orderedFunctions(): MachineFunction[] {
-    return [...this.ir.globals.values()].flatMap((global) => {
-      if (global.kind !== "function" || global.isDeclaration || global.linkage === "available_externally") return [];
+    const ordered: MachineFunction[] = [];
+    for (const global of this.ir.globals.values()) {
+      if (global.kind !== "function" || global.isDeclaration || global.linkage === "available_externally") continue;
       const name = String(global.name);
-      return this.functions.get(name) ?? this.createFunction(name, global);
-    });
+      ordered.push(this.functions.get(name) ?? this.createFunction(name, global));
+    }
+    return ordered;
   }
 }
 

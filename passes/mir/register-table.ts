@@ -3,7 +3,7 @@ import type { RegisterBank, RegisterClass } from "../rules/description/data.ts";
 import type { Instruction } from "./instruction.ts";
 import type { Observer } from "./observer.ts";
 import type { RegisterOperand } from "./operands.ts";
-import { isVirtual, NO_REGISTER, type Register, virtualIndex, virtualRegister } from "./registers.ts";
+import { FIRST_VIRTUAL, NO_REGISTER, type Register, virtualRegister } from "./registers.ts";
 import type { Type } from "./types.ts";
 
 /** A place where a register is named. */
@@ -50,7 +50,7 @@ interface Entry {
   readonly uses: SiteList;
 }
 
-const NO_SITES: readonly Site[] = [];
+const NO_ATTRIBUTES: RegisterAttributes = { type: undefined, registerClass: undefined, bank: undefined };
 
 export class RegisterTable {
   readonly notes = new Map<Register, RegisterNotes>();
@@ -67,13 +67,18 @@ export class RegisterTable {
     return this.#virtual.length;
   }
 
-  create(attributes: RegisterAttributes = {}): Register {
+  create(attributes: RegisterAttributes = NO_ATTRIBUTES): Register {
     return virtualRegister(this.#virtual.push(newEntry(attributes)) - 1);
   }
 
   /** A new register with the same type, and class or bank. */
   clone(register: Register): Register {
     return this.create(this.#entry(register));
+  }
+
+  /** Not a copy: it changes with the register. */
+  attributesOf(register: Register): RegisterAttributes {
+    return this.#entry(register);
   }
 
   /** Absent for a physical register, and for one that has been selected. */
@@ -91,22 +96,25 @@ export class RegisterTable {
   }
 
   setType(register: Register, type: Type | undefined): void {
-    this.#update(register, type, this.classOf(register), this.bankOf(register));
+    const entry = this.#entry(register);
+    this.#update(entry, type, entry.registerClass, entry.bank);
   }
 
   /** Drops its bank. */
   setClass(register: Register, registerClass: RegisterClass | undefined): void {
-    this.#update(register, this.typeOf(register), registerClass, undefined);
+    const entry = this.#entry(register);
+    this.#update(entry, entry.type, registerClass, undefined);
   }
 
   /** Drops its class. */
   setBank(register: Register, bank: RegisterBank | undefined): void {
-    this.#update(register, this.typeOf(register), undefined, bank);
+    const entry = this.#entry(register);
+    this.#update(entry, entry.type, undefined, bank);
   }
 
   /** The definition of a register in SSA form; of several, the latest made. */
   def(register: Register): Instruction | undefined {
-    return this.firstDef(register)?.instruction;
+    return this.#entry(register).defs.first?.instruction;
   }
 
   /** The same, with the index of the operand. */
@@ -133,6 +141,11 @@ export class RegisterTable {
     return walk(this.#entry(register).uses, false);
   }
 
+  /** Its `next` leads to the others, debug uses too. Quicker than `uses`, for a loop that edits no operand. */
+  firstUse(register: Register): LinkedSite | undefined {
+    return this.#entry(register).uses.first;
+  }
+
   usesWithDebug(register: Register): Generator<Site> {
     return walk(this.#entry(register).uses, true);
   }
@@ -144,12 +157,12 @@ export class RegisterTable {
 
   /** Debug uses too. Each user is one change. */
   replaceUses(from: Register, to: Register): void {
-    if (from !== to) rename([...this.usesWithDebug(from)], to);
+    if (from !== to) rename(addSites(this.#entry(from).uses, []), to);
   }
 
   /** Definitions too, like LLVM's `replaceRegWith`. */
   replace(from: Register, to: Register): void {
-    if (from !== to) rename([...this.defs(from), ...this.usesWithDebug(from)], to);
+    if (from !== to) rename(sitesOf(this.#entry(from)), to);
   }
 
   /** For `Instruction`. */
@@ -180,21 +193,20 @@ export class RegisterTable {
   }
 
   #entry(register: Register): Entry {
-    if (isVirtual(register)) return this.#virtual[virtualIndex(register)];
+    if (register >= FIRST_VIRTUAL) return this.#virtual[register - FIRST_VIRTUAL];
     let entry = this.#physical.get(register);
-    if (!entry) this.#physical.set(register, (entry = newEntry({})));
+    if (!entry) this.#physical.set(register, (entry = newEntry(NO_ATTRIBUTES)));
     return entry;
   }
 
-  #update(register: Register, type?: Type, registerClass?: RegisterClass, bank?: RegisterBank): void {
-    const entry = this.#entry(register);
+  #update(entry: Entry, type?: Type, registerClass?: RegisterClass, bank?: RegisterBank): void {
     if (entry.type === type && entry.registerClass === registerClass && entry.bank === bank) return;
-    const sites = this.#observers.size > 0 ? [...this.defs(register), ...this.usesWithDebug(register)] : NO_SITES;
-    for (const { instruction } of sites) instruction.beginChange("register");
+    const sites = this.#observers.size > 0 ? sitesOf(entry) : undefined;
+    if (sites) for (const { instruction } of sites) instruction.beginChange("register");
     entry.type = type;
     entry.registerClass = registerClass;
     entry.bank = bank;
-    for (const { instruction } of sites) instruction.endChange("register");
+    if (sites) for (const { instruction } of sites) instruction.endChange("register");
   }
 }
 
@@ -208,6 +220,15 @@ function emptyList(): SiteList {
 
 function* walk(list: SiteList, withDebug: boolean): Generator<Site> {
   for (let site = list.first; site; site = site.next) if (site.isLinked && (withDebug || !site.isDebug)) yield site;
+}
+
+function addSites(list: SiteList, sites: Site[]): Site[] {
+  for (let site = list.first; site; site = site.next) sites.push(site);
+  return sites;
+}
+
+function sitesOf({ defs, uses }: Entry): Site[] {
+  return addSites(uses, addSites(defs, []));
 }
 
 function rename(sites: readonly Site[], to: Register): void {

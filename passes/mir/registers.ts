@@ -1,7 +1,7 @@
 /** 0 is `$noreg`, a physical register is its number in the target description, and virtual ones follow. */
 export type Register = number & { readonly brand: "Register" };
 
-const FIRST_VIRTUAL = 1 << 20;
+export const FIRST_VIRTUAL = 1 << 20;
 
 export const NO_REGISTER = 0 as Register;
 

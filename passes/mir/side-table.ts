@@ -14,7 +14,8 @@ export class SideTable<Value> {
   }
 
   set({ id }: Instruction, value: Value): void {
-    while (this.#values.length < id) this.#values.push(this.#initial);
-    this.#values[id] = value;
+    const values = this.#values;
+    while (values.length <= id) values.push(this.#initial);
+    values[id] = value;
   }
 }

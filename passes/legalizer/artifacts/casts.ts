@@ -1,7 +1,7 @@
 // Extensions and truncations of other artifacts, of constants and of undefined values.
 import { lowBits } from "../../mir/analysis/bits.ts";
 import { unsignedValue } from "../../mir/analysis/constants.ts";
-import { definitionThroughCopies, registersOf, sourcesOf } from "../../mir/analysis/definitions.ts";
+import { definitionThroughCopies, sourcesOf } from "../../mir/analysis/definitions.ts";
 import { maximum } from "../../mir/analysis/known-bits.ts";
 import { signBitCount } from "../../mir/analysis/sign-bits.ts";
 import { knownBitsOf, type TrackingOptions } from "../../mir/analysis/value-tracker.ts";
@@ -16,33 +16,36 @@ import { ValueFinder } from "./value-finder.ts";
 
 export function combineExtension(combination: Combination, extension: Instruction): Outcome {
   const { fn, build } = combination.cx;
-  const [result, source] = registersOf(extension);
-  const inner = definitionThroughCopies(fn, source);
-  switch (`${extension.opcode} of ${inner?.opcode}`) {
-    case "G_ANYEXT of G_TRUNC":
-      return resizeOriginal(combination, result, inner!.register(1));
-    case "G_SEXT of G_TRUNC":
-      return signExtendInPlace(combination, result, inner!);
-    case "G_ZEXT of G_TRUNC":
-      return maskInPlace(combination, result, inner!, "G_ANYEXT");
-    case "G_ZEXT of G_SEXT":
-      return maskInPlace(combination, result, inner!, "G_SEXT");
-    case "G_ZEXT of G_ZEXT":
-      extension.setRegister(1, inner!.register(1));
+  const outer = extension.opcode;
+  const result = extension.register(0);
+  const inner = definitionThroughCopies(fn, extension.register(1));
+  switch (inner?.opcode) {
+    case "G_TRUNC":
+      if (outer === "G_ANYEXT") return resizeOriginal(combination, result, inner.register(1));
+      if (outer === "G_SEXT") return signExtendInPlace(combination, result, inner);
+      return maskInPlace(combination, result, inner, "G_ANYEXT");
+    case "G_SEXT":
+      if (outer === "G_ZEXT") return maskInPlace(combination, result, inner, "G_SEXT");
+      break;
+    case "G_ZEXT":
+      if (outer !== "G_ZEXT") break;
+      extension.setRegister(1, inner.register(1));
       // `nneg` now speaks of the narrower value.
-      extension.setFlags(extension.flags & (inner!.flags | ~Flag.NonNegative));
+      extension.setFlags(extension.flags & (inner.flags | ~Flag.NonNegative));
       combination.redefined(result);
       return "kept";
-    case "G_ANYEXT of G_ANYEXT":
-    case "G_ANYEXT of G_SEXT":
-    case "G_ANYEXT of G_ZEXT":
-    case "G_SEXT of G_SEXT":
-    case "G_SEXT of G_ZEXT":
-      return combination.redefined(build.value(inner!.opcode, result, [inner!.register(1)]));
+    case "G_ANYEXT":
+      if (outer !== "G_ANYEXT") return "unable";
+      break;
+    case "G_IMPLICIT_DEF":
+      return extendUndefined(combination, extension);
+    case "G_CONSTANT":
+      return castConstant(combination, extension, inner);
     default:
-      if (inner?.opcode === "G_IMPLICIT_DEF") return extendUndefined(combination, extension);
-      return inner?.opcode === "G_CONSTANT" ? castConstant(combination, extension, inner) : "unable";
+      return "unable";
   }
+  // The inner extension can go all the way.
+  return combination.redefined(build.value(inner.opcode, result, [inner.register(1)]));
 }
 
 function trackingOf({ machine, target }: Legalization): TrackingOptions {
@@ -117,8 +120,8 @@ export function combineTruncation(combination: Combination, truncation: Instruct
 
 function truncateInput(combination: Combination, truncation: Instruction): Outcome {
   const { cx } = combination;
-  const [result, source] = registersOf(truncation);
-  const inner = definitionThroughCopies(cx.fn, source);
+  const result = truncation.register(0);
+  const inner = definitionThroughCopies(cx.fn, truncation.register(1));
   if (inner?.opcode === "G_CONSTANT") return castConstant(combination, truncation, inner);
   if (inner?.opcode === "G_MERGE_VALUES") return truncateMerge(combination, result, sourcesOf(inner));
   if (inner?.opcode === "G_TRUNC") return combination.redefined(cx.build.trunc(result, inner.register(1)));

@@ -22,7 +22,7 @@ export class Combination {
 
   /** These have new definitions, which their users may now combine with. */
   redefined(...registers: readonly Register[]): "replaced" {
-    for (const register of registers) this.#redefined.push(register);
+    for (let index = 0; index < registers.length; index++) this.#redefined.push(registers[index]);
     return "replaced";
   }
 
@@ -43,10 +43,10 @@ export class Combination {
   /** Puts the artifacts that read a redefined register back on their list. */
   revisitUsers(): void {
     const { registers } = this.cx.fn;
-    for (let register = this.#redefined.pop(); register !== undefined; register = this.#redefined.pop()) {
-      for (const { instruction: user } of registers.uses(register)) {
-        if (COMBINING_USERS.has(user.opcode)) revisit(user);
-        else this.#followCopy(user);
+    while (this.#redefined.length > 0) {
+      for (let site = registers.firstUse(this.#redefined.pop()!); site; site = site.next) {
+        if (COMBINING_USERS.has(site.instruction.opcode)) revisit(site.instruction);
+        else this.#followCopy(site.instruction);
       }
     }
   }
@@ -59,7 +59,8 @@ export class Combination {
 
 /** Observers hear of it as of a change. */
 export function revisit(instruction: Instruction): void {
-  instruction.change(() => {});
+  instruction.beginChange("instruction");
+  instruction.endChange("instruction");
 }
 
 function canStandIn({ registers, description }: MachineFunction, value: Register, result: Register): boolean {

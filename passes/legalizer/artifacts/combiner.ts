@@ -6,22 +6,22 @@ import { Combination } from "./combination.ts";
 import { combineExtract, combineMerge } from "./merges.ts";
 import { combineUnmerge } from "./unmerges.ts";
 
-const COMBINERS: Readonly<Record<string, (combination: Combination, artifact: Instruction) => Outcome>> = {
-  G_ANYEXT: combineExtension,
-  G_SEXT: combineExtension,
-  G_ZEXT: combineExtension,
-  G_TRUNC: combineTruncation,
-  G_UNMERGE_VALUES: combineUnmerge,
-  G_MERGE_VALUES: combineMerge,
-  G_BUILD_VECTOR: combineMerge,
-  G_CONCAT_VECTORS: combineMerge,
-  G_EXTRACT: combineExtract,
-};
+const COMBINERS = new Map<string, (combination: Combination, artifact: Instruction) => Outcome>([
+  ["G_ANYEXT", combineExtension],
+  ["G_SEXT", combineExtension],
+  ["G_ZEXT", combineExtension],
+  ["G_TRUNC", combineTruncation],
+  ["G_UNMERGE_VALUES", combineUnmerge],
+  ["G_MERGE_VALUES", combineMerge],
+  ["G_BUILD_VECTOR", combineMerge],
+  ["G_CONCAT_VECTORS", combineMerge],
+  ["G_EXTRACT", combineExtract],
+]);
 
 export function combineArtifact(cx: Legalization, artifact: Instruction): Outcome {
   const combination = new Combination(cx);
   cx.build.before(artifact);
-  const outcome = COMBINERS[artifact.opcode]?.(combination, artifact) ?? "unable";
+  const outcome = COMBINERS.get(artifact.opcode)?.(combination, artifact) ?? "unable";
   combination.revisitUsers();
   return outcome;
 }

@@ -28,6 +28,8 @@ export type TypeRow = Type | readonly Type[];
 /** For a register or an access that has no type. No rule lists it. */
 export const NO_TYPE: Type = scalar(0);
 
+export const NO_ACCESSES: readonly MemoryQuery[] = [];
+
 const typedOperands = new WeakMap<InstructionInfo, readonly number[]>();
 
 /** For each type index, the first operand that has it. */
@@ -44,11 +46,15 @@ function typedOperandsOf(descriptor: InstructionInfo): readonly number[] {
 }
 
 export function queryOf({ opcode, descriptor, operands, memory, fn }: Instruction): Query {
-  const types = typedOperandsOf(descriptor).map((index) => {
+  const indices = typedOperandsOf(descriptor);
+  const types: Type[] = [];
+  for (let at = 0; at < indices.length; at++) {
+    const index = indices[at];
     // An unmerge has any number of results ahead of its source.
     const operand = operands[opcode === "G_UNMERGE_VALUES" && index > 0 ? operands.length - 1 : index];
-    return (operand?.kind === "register" && fn.registers.typeOf(operand.register)) || NO_TYPE;
-  });
+    types.push((operand?.kind === "register" && fn.registers.typeOf(operand.register)) || NO_TYPE);
+  }
+  if (memory.length === 0) return { opcode, types, memory: NO_ACCESSES };
   const accesses = memory.map((access) => ({
     type: access.type ?? NO_TYPE,
     align: alignmentOf(access),
@@ -75,7 +81,7 @@ export function isType(value: unknown): value is Type {
 }
 
 function isListOfRows(value: unknown): boolean {
-  return Array.isArray(value) && value.flat().every(isType);
+  return Array.isArray(value) && value.every((row) => (Array.isArray(row) ? row.every(isType) : isType(row)));
 }
 
 export function matchesAny(rows: readonly TypeRow[]): Condition {

@@ -5,7 +5,7 @@ import type { Type } from "../../mir/types.ts";
 import type { TargetDescription } from "../../rules/description/description.ts";
 import type { Step } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
-import { isType, type MemoryQuery, NO_TYPE, type Query, showQuery } from "./query.ts";
+import { isType, type MemoryQuery, NO_ACCESSES, NO_TYPE, type Query, showQuery } from "./query.ts";
 import { type Action, type Rule, RuleList } from "./rule-list.ts";
 
 /** Equal queries get the same object. */
@@ -57,7 +57,7 @@ export class RuleBook {
   }
 
   actionFor(opcode: string, ...types: readonly Type[]): Action {
-    return this.decide({ opcode, types, memory: [] }).action;
+    return this.decide({ opcode, types, memory: NO_ACCESSES }).action;
   }
 
   isLegal(opcode: string, ...types: readonly Type[]): boolean {

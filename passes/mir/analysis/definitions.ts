@@ -18,6 +18,7 @@ function isPlainCopy(instruction: Instruction | undefined): instruction is Instr
   if (instruction?.opcode !== "COPY" || !instruction.block) return false;
   const { registers } = instruction.fn;
   const { register, subRegister } = instruction.operand(1, "register");
+  if (!isVirtual(register)) return false;
   const type = registers.typeOf(register);
   return !subRegister && type !== undefined && type === registers.typeOf(instruction.register(0));
 }
@@ -44,6 +45,8 @@ export function originOf(fn: MachineFunction, register: Register): Register {
 
 /** The register that this one is a copy of, through any copies and hints between registers that have types. */
 export function skipCopies(fn: MachineFunction, register: Register, reach?: number): Register {
+  const opcode = definitionOf(fn, register)?.opcode;
+  if (opcode === undefined || (opcode !== "COPY" && !isHint(opcode))) return register;
   let current = reach === undefined ? originOf(fn, register) : register;
   for (let steps = reach ?? fn.registers.count; steps > 0; steps--) {
     const definition = definitionOf(fn, current);
@@ -56,6 +59,8 @@ export function skipCopies(fn: MachineFunction, register: Register, reach?: numb
 }
 
 export function definitionThroughCopies(fn: MachineFunction, register: Register): Instruction | undefined {
+  const definition = definitionOf(fn, register);
+  if (!definition || (definition.opcode !== "COPY" && !isHint(definition.opcode))) return definition;
   return definitionOf(fn, skipCopies(fn, register));
 }
 
@@ -80,7 +85,7 @@ export function sourcesOf(instruction: Instruction): Register[] {
 
 function registersBetween({ operands }: Instruction, start: number, end: number): Register[] {
   const registers = [];
-  for (let index = start; index < Math.min(end, operands.length); index++) {
+  for (let index = start; index < end && index < operands.length; index++) {
     const operand = operands[index];
     if (operand.kind === "register") registers.push(operand.register);
   }

@@ -1,33 +1,25 @@
 // What an instruction computes, whichever registers receive it, and a set of instructions that is searched by that.
+import type { InstructionInfo } from "../../rules/description/data.ts";
 import type { Block } from "../block.ts";
-import type { MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
 import type { Operand } from "../operands.ts";
 import type { RegisterAttributes } from "../register-table.ts";
-import type { Register } from "../registers.ts";
 import { SideTable } from "../side-table.ts";
 
 export interface Computation {
   readonly block: Block;
-  readonly opcode: string;
+  readonly descriptor: InstructionInfo;
   readonly flags: number;
   readonly results: readonly RegisterAttributes[];
   readonly sources: readonly Operand[];
 }
 
-export function attributesOf({ registers }: MachineFunction, register: Register): RegisterAttributes {
-  return {
-    type: registers.typeOf(register),
-    registerClass: registers.classOf(register),
-    bank: registers.bankOf(register),
-  };
-}
-
 function computationOf(instruction: Instruction): Computation {
-  const { fn, block, opcode, flags, operands, defCount } = instruction;
-  const results = [];
-  for (let index = 0; index < defCount; index++) results.push(attributesOf(fn, instruction.register(index)));
-  return { block: block!, opcode, flags, results, sources: operands.slice(defCount) };
+  const { fn, block, descriptor, flags, operands, defCount } = instruction;
+  const results = new Array<RegisterAttributes>(defCount);
+  for (let index = 0; index < defCount; index++)
+    results[index] = fn.registers.attributesOf(instruction.register(index));
+  return { block: block!, descriptor, flags, results, sources: operands.slice(defCount) };
 }
 
 function mix(hash: number, value: number): number {
@@ -44,12 +36,14 @@ function hashOfOperand(operand: Operand): number {
   return operand.kind === "integer" || operand.kind === "immediate" ? digest(operand.value) : 0;
 }
 
-function hashOf({ block, opcode, flags, results, sources }: Computation): number {
-  let hash = mix(mix(1, block.number), flags);
-  for (let index = 2; index < opcode.length; index++) hash = Math.imul(hash, 31) + opcode.charCodeAt(index);
-  for (const { type, registerClass, bank } of results)
-    hash = mix(mix(mix(hash, type?.id ?? -1), registerClass?.id ?? -1), bank?.id ?? -1);
-  for (const source of sources) hash = mix(hash, hashOfOperand(source));
+function hashOf({ block, descriptor, flags, results, sources }: Computation): number {
+  let hash = mix(mix(mix(1, descriptor.id), block.number), flags);
+  for (let index = 0; index < results.length; index++) {
+    const { type, registerClass, bank } = results[index];
+    hash = mix(hash, type ? type.id : -1);
+    if (registerClass || bank) hash = mix(mix(hash, registerClass?.id ?? -1), bank?.id ?? -1);
+  }
+  for (let index = 0; index < sources.length; index++) hash = mix(hash, hashOfOperand(sources[index]));
   // Small enough to need no box.
   return hash >>> 2;
 }
@@ -62,31 +56,26 @@ function areEqualOperands(a: Operand, b: Operand): boolean {
   return a.kind === "float" && b.kind === "float" && a.format === b.format && a.pattern === b.pattern;
 }
 
-function computes(instruction: Instruction, { block, opcode, flags, results, sources }: Computation): boolean {
-  const {
-    operands,
-    fn: { registers },
-  } = instruction;
-  if (instruction.block !== block || instruction.opcode !== opcode || instruction.flags !== flags) return false;
+function computes(instruction: Instruction, { block, descriptor, flags, results, sources }: Computation): boolean {
+  const { operands, fn } = instruction;
+  if (instruction.block !== block || instruction.descriptor !== descriptor || instruction.flags !== flags) return false;
   if (operands.length !== results.length + sources.length) return false;
-  return (
-    sources.every((source, index) => areEqualOperands(source, operands[results.length + index])) &&
-    results.every(({ type, registerClass, bank }, index) => {
-      const result = instruction.register(index);
-      return (
-        registers.typeOf(result) === type &&
-        registers.classOf(result) === registerClass &&
-        registers.bankOf(result) === bank
-      );
-    })
-  );
+  for (let index = 0; index < sources.length; index++) {
+    if (!areEqualOperands(sources[index], operands[results.length + index])) return false;
+  }
+  for (let index = 0; index < results.length; index++) {
+    const { type, registerClass, bank } = fn.registers.attributesOf(instruction.register(index));
+    const wanted = results[index];
+    if (type !== wanted.type || registerClass !== wanted.registerClass || bank !== wanted.bank) return false;
+  }
+  return true;
 }
 
 const ABSENT = -1;
 
 /** A hash table whose chains run through the instructions' ids. An instruction must leave it before it changes. */
 export class ComputationSet {
-  #buckets = new Array<Instruction | undefined>(64).fill(undefined);
+  #buckets = new Array<Instruction | undefined>(64);
   readonly #next = new SideTable<Instruction | undefined>(undefined);
   readonly #hashes = new SideTable(ABSENT);
   #size = 0;
@@ -119,8 +108,9 @@ export class ComputationSet {
   }
 
   delete(instruction: Instruction): void {
-    if (!this.has(instruction)) return;
-    const bucket = this.#hashes.get(instruction) % this.#buckets.length;
+    const hash = this.#hashes.get(instruction);
+    if (hash === ABSENT) return;
+    const bucket = hash % this.#buckets.length;
     let before = this.#buckets[bucket]!;
     if (before === instruction) {
       this.#buckets[bucket] = this.#next.get(instruction);
@@ -148,7 +138,7 @@ export class ComputationSet {
 
   #grow(): void {
     const members = this.members();
-    this.#buckets = new Array<Instruction | undefined>(4 * this.#buckets.length).fill(undefined);
+    this.#buckets = new Array<Instruction | undefined>(4 * this.#buckets.length);
     for (const member of members) this.#link(member);
   }
 }

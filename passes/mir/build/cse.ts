@@ -45,7 +45,7 @@ export class CseTable implements Observer, Analysis {
   constructor(fn: MachineFunction, scope: CseScope) {
     this.#fn = fn;
     this.#opcodes = SCOPES[scope];
-    for (const instruction of this.#candidates()) this.#enter(instruction);
+    this.#eachCandidate((instruction) => this.#enter(instruction));
     fn.observers.add(this);
   }
 
@@ -60,7 +60,10 @@ export class CseTable implements Observer, Analysis {
 
   /** Enters what is pending. Of two that compute the same, the later to change is kept, as in LLVM. */
   settle(): void {
-    for (let next = this.#queue.pop(); next; next = this.#queue.pop()) if (this.#isPending(next)) this.#enter(next);
+    while (this.#queue.length > 0) {
+      const next = this.#queue.pop()!;
+      if (this.#isPending(next)) this.#enter(next);
+    }
   }
 
   withhold(instruction: Instruction): void {
@@ -104,9 +107,9 @@ export class CseTable implements Observer, Analysis {
       if (entry.block && !seen.add(entry)) report("duplicate", entry);
     }
     for (const queued of new Set(this.#queue)) if (this.#isPending(queued) && !queued.block) report("stale", queued);
-    for (const instruction of this.#candidates()) {
+    this.#eachCandidate((instruction) => {
       if (!this.#entries.has(instruction) && !this.#absences.get(instruction)) report("missing", instruction);
-    }
+    });
     return problems;
   }
 
@@ -114,8 +117,10 @@ export class CseTable implements Observer, Analysis {
     return this.#absences.get(instruction) === "pending";
   }
 
-  #candidates(): Instruction[] {
-    return this.#fn.blocks.flatMap((block) => block.instructions().filter(({ opcode }) => this.covers(opcode)));
+  #eachCandidate(visit: (instruction: Instruction) => void): void {
+    for (const block of this.#fn.blocks) {
+      for (let each = block.first; each; each = each.next) if (this.#opcodes.has(each.opcode)) visit(each);
+    }
   }
 
   #enter(instruction: Instruction): void {

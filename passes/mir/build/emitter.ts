@@ -11,7 +11,6 @@ import { def, type FloatOperand, type IntegerOperand, integer, type Operand, use
 import type { RegisterAttributes } from "../register-table.ts";
 import type { Register } from "../registers.ts";
 import type { Type } from "../types.ts";
-import { attributesOf } from "./computations.ts";
 import type { CseTable } from "./cse.ts";
 import { type Folded, fold } from "./fold.ts";
 
@@ -25,6 +24,9 @@ export interface BuilderOptions {
   readonly cse?: CseTable;
   readonly booleans?: BooleanContents;
 }
+
+const NO_DETAILS: InstructionDetails = {};
+const NO_LOCATION: InstructionDetails = { debugLocation: undefined };
 
 export class Emitter {
   readonly fn: MachineFunction;
@@ -80,7 +82,7 @@ export class Emitter {
 
   /** A new register. */
   fresh(type: Type): Register {
-    return this.fn.registers.create({ type });
+    return this.fn.registers.create(this.#attributes(type));
   }
 
   /** Adds exactly this instruction, and the implicit operands of its opcode. */
@@ -88,16 +90,22 @@ export class Emitter {
     opcode: string,
     results: readonly Result[],
     sources: readonly Source[],
-    details: InstructionDetails = {},
+    details: InstructionDetails = NO_DETAILS,
   ): Instruction {
     const { fn } = this;
-    const operands: Operand[] = results.map((result) =>
-      def(typeof result === "number" ? result : fn.registers.create(this.#attributes(result))),
-    );
+    const operands: Operand[] = [];
+    for (let index = 0; index < results.length; index++) {
+      const result = results[index];
+      operands.push(def(typeof result === "number" ? result : fn.registers.create(this.#attributes(result))));
+    }
     for (let index = 0; index < sources.length; index++) operands.push(asOperand(sources[index]));
-    operands.push(...fn.implicitOperands(opcode));
-    const instruction = fn.create(opcode, operands, { debugLocation: this.debugLocation, ...details });
-    return this.#block.insert(instruction, this.#before);
+    const implicit = fn.implicitOperands(opcode);
+    if (implicit.length > 0) operands.push(...implicit);
+    const { flags, memory, annotations } = details;
+    const { debugLocation } = "debugLocation" in details ? details : this;
+    const instruction = fn.create(opcode, operands, { flags, memory, debugLocation, annotations });
+    instruction.insertInto(this.#block, this.#before);
+    return instruction;
   }
 
   /** Gives an instruction whose results hold these values: a new one, an equal one, a constant, or a copy of either. */
@@ -105,12 +113,14 @@ export class Emitter {
     opcode: string,
     results: readonly Result[],
     sources: readonly Source[],
-    details: InstructionDetails = {},
+    details: InstructionDetails = NO_DETAILS,
   ): Instruction {
     const cse = this.#cse;
     if (!cse) return this.emit(opcode, results, sources, details);
-    const operands = sources.map(asOperand);
-    const attributes = results.map((result) => this.#attributes(result));
+    const operands = new Array<Operand>(sources.length);
+    for (let index = 0; index < sources.length; index++) operands[index] = asOperand(sources[index]);
+    const attributes = new Array<RegisterAttributes>(results.length);
+    for (let index = 0; index < results.length; index++) attributes[index] = this.#attributes(results[index]);
     const type = results.length === 1 ? attributes[0].type : undefined;
     const folded = type && fold(this.fn, opcode, type, operands, this.booleans);
     if (folded) return this.#buildFolded(results[0] as Register | Type, folded);
@@ -124,7 +134,7 @@ export class Emitter {
     }
     const equal = cse.find({
       block: this.#block,
-      opcode,
+      descriptor: this.fn.descriptorOf(opcode),
       flags: details.flags ?? 0,
       results: attributes,
       sources: operands,
@@ -138,9 +148,7 @@ export class Emitter {
   protected buildLiteral(result: Register | Type, literal: IntegerOperand | FloatOperand): Instruction {
     const type = this.typeOf(result);
     if (type.kind !== "vector") {
-      return this.build(literal.kind === "float" ? "G_FCONSTANT" : "G_CONSTANT", [result], [literal], {
-        debugLocation: undefined,
-      });
+      return this.build(literal.kind === "float" ? "G_FCONSTANT" : "G_CONSTANT", [result], [literal], NO_LOCATION);
     }
     const element = this.buildLiteral(type.element, literal).register(0);
     if (type.scalable) return this.build("G_SPLAT_VECTOR", [result], [element]);
@@ -173,8 +181,9 @@ export class Emitter {
   }
 
   #attributes(result: Result): RegisterAttributes {
-    if (typeof result === "number") return attributesOf(this.fn, result);
-    return "kind" in result ? { type: result } : { registerClass: result };
+    if (typeof result === "number") return this.fn.registers.attributesOf(result);
+    if ("kind" in result) return { type: result, registerClass: undefined, bank: undefined };
+    return { type: undefined, registerClass: result, bank: undefined };
   }
 }
 

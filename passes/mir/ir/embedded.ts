@@ -42,6 +42,11 @@ function stubNamed(name: string, given?: StubAttributes): FunctionSyntax {
   return { name, prefix, parameters, qualifiers, attributes, hasInlineAttributes: given?.isInline, suffix, blocks };
 }
 
+interface Stub {
+  readonly syntax: FunctionSyntax;
+  readonly fn: IrFunction;
+}
+
 export class EmbeddedModule implements IrModule {
   readonly triple: string;
   readonly dataLayout: DataLayout;
@@ -52,7 +57,7 @@ export class EmbeddedModule implements IrModule {
   readonly #syntax: ModuleSyntax;
   readonly #fileName: string;
   readonly #attributes: ReadonlyMap<string, string>;
-  #plainStub: IrFunction | undefined;
+  #plainStub: Stub | undefined;
 
   constructor(file: SourceFile, syntax: ModuleSyntax, settings: ModuleSettings) {
     this.triple = settings.triple;
@@ -69,15 +74,14 @@ export class EmbeddedModule implements IrModule {
   }
 
   defineStub(name: string, attributes?: StubAttributes): IrFunction {
-    const stub = stubNamed(name, attributes);
-    const fn = this.#describeStub(stub);
-    this.#syntax.functions.push(stub);
+    const { syntax, fn } = this.#stub(name, attributes);
+    this.#syntax.functions.push(syntax);
     this.globals.set(name, fn);
     return fn;
   }
 
   describeStub(name: string, attributes?: StubAttributes): IrFunction {
-    return this.#describeStub(stubNamed(name, attributes));
+    return this.#stub(name, attributes).fn;
   }
 
   print(): string {
@@ -85,9 +89,15 @@ export class EmbeddedModule implements IrModule {
   }
 
   /** Stubs come by the thousand, and differ only in name and attributes. */
-  #describeStub(stub: FunctionSyntax): IrFunction {
-    this.#plainStub ??= this.#describe(stubNamed(""));
-    return { ...this.#plainStub, name: stub.name, attributes: this.#completeAttributes(stub) };
+  #stub(name: string, attributes: StubAttributes | undefined): Stub {
+    if (!this.#plainStub) {
+      const syntax = stubNamed("");
+      this.#plainStub = { syntax, fn: this.#describe(syntax) };
+    }
+    const plain = this.#plainStub;
+    if (!attributes) return { syntax: { ...plain.syntax, name }, fn: { ...plain.fn, name } };
+    const syntax = stubNamed(name, attributes);
+    return { syntax, fn: { ...plain.fn, name, attributes: this.#completeAttributes(syntax) } };
   }
 
   #completeAttributes({ attributes }: FunctionSyntax): Map<string, string> {

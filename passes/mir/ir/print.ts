@@ -26,12 +26,15 @@ export function printIr(syntax: ModuleSyntax, fileName: string, module: IrModule
     symbols("variable"),
     symbols("alias"),
     symbols("ifunc"),
-    ...syntax.functions.map((fn) => printer.function(fn)),
+    ...syntax.functions.map((fn) => [printer.function(fn)]),
     printer.groups(),
     syntax.namedMetadata.map((tokens) => printer.render(tokens)),
     syntax.metadata.lines(),
   ];
-  return sections.flatMap((lines) => (lines.length > 0 ? [`${lines.join("\n")}\n`] : [])).join("\n");
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => `${lines.join("\n")}\n`)
+    .join("\n");
 }
 
 class Printer {
@@ -39,6 +42,9 @@ class Printer {
   readonly #module: IrModule;
   /** Attribute groups by their text, numbered in order of use: functions first, then calls. */
   readonly #groups = new Map<string, number>();
+  readonly #groupOfSet = new Map<AttributeSet, string>();
+  /** Only plain stubs share their attributes, and they differ in nothing but their names. */
+  readonly #textAroundName = new Map<AttributeSet, readonly [string, string]>();
 
   constructor(syntax: ModuleSyntax, module: IrModule) {
     this.#syntax = syntax;
@@ -47,6 +53,7 @@ class Printer {
   }
 
   render(tokens: Tokens): string {
+    if (tokens.length === 0) return "";
     const present = tokens.filter(({ text }) => !/^#\d+$/.test(text) || this.#group(this.#syntax.groups.get(text)));
     return render(present, (word) =>
       /^#\d+$/.test(word) ? this.#group(this.#syntax.groups.get(word)) : this.#syntax.metadata.respell(word),
@@ -81,20 +88,26 @@ class Printer {
     return `${tokens[0].text} = ${this.render(withoutImplied(tokens.slice(2)))}`;
   }
 
-  function(syntax: FunctionSyntax): string[] {
-    const { name, prefix, parameters, qualifiers, attributes, suffix, blocks } = syntax;
+  function(syntax: FunctionSyntax): string {
+    let around = this.#textAroundName.get(syntax.attributes);
+    if (!around) this.#textAroundName.set(syntax.attributes, (around = this.#aroundName(syntax)));
+    return around[0] + spellName(syntax.name) + around[1];
+  }
+
+  #aroundName(syntax: FunctionSyntax): [string, string] {
+    const { prefix, parameters, qualifiers, attributes, suffix, blocks } = syntax;
     const list = parameters.map(
       (each) => this.render(each.tokens) + (each.name === undefined ? "" : ` %${spellName(each.name)}`),
     );
     const start = this.render(withoutImplied(prefix).filter(({ text }) => text !== "external" && text !== "ccc"));
     const parts = [
-      `${start} @${spellName(name)}(${list.join(", ")})`,
+      `(${list.join(", ")})`,
       this.render(qualifiers),
       syntax.hasInlineAttributes ? attributes.spell() : this.#group(attributes),
     ];
     const header = [...parts, this.render(suffix), blocks ? "{" : ""].filter(Boolean).join(" ");
-    const comment = attributes.keywords.size > 0 ? [`; Function Attrs: ${attributes.spellKeywords()}`] : [];
-    return [...comment, header, ...(blocks ? [...this.#blocks(blocks), "}"] : [])];
+    const comment = attributes.keywords.size > 0 ? `; Function Attrs: ${attributes.spellKeywords()}\n` : "";
+    return [`${comment}${start} @`, blocks ? [header, ...this.#blocks(blocks), "}"].join("\n") : header];
   }
 
   #blocks(blocks: readonly BlockSyntax[]): string[] {
@@ -145,9 +158,12 @@ class Printer {
   }
 
   #group(attributes: AttributeSet = new AttributeSet()): string {
+    let group = this.#groupOfSet.get(attributes);
+    if (group !== undefined) return group;
     const text = attributes.spell();
     if (text && !this.#groups.has(text)) this.#groups.set(text, this.#groups.size);
-    return text && `#${this.#groups.get(text)}`;
+    this.#groupOfSet.set(attributes, (group = text && `#${this.#groups.get(text)}`));
+    return group;
   }
 }
 

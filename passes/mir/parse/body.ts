@@ -8,7 +8,7 @@ import { Lexer } from "./lexer.ts";
 import { parseAlignment } from "./memory.ts";
 import type { Scope } from "./scope.ts";
 
-const LABEL = /^[ \t]*bb\./gm;
+const LABEL = /bb\.(?<=^[ \t]*bb\.)/gm;
 const ALL_LANES = 2n ** 64n - 1n;
 
 /** Creates the blocks, and returns what fills them. */
@@ -16,24 +16,26 @@ export function declareBlocks(body: ScalarNode, scope: Scope): () => void {
   const lexer = new Lexer(scope.file, body);
   while (lexer.take("newline"));
   if (!lexer.is("end") && !lexer.is("label")) lexer.fail("expected a basic block definition before instructions");
-  const contentStarts = Array.from(body.text.matchAll(LABEL), ({ index }) => {
-    lexer.seek(index);
+  const contentStarts: number[] = [];
+  for (LABEL.lastIndex = 0; LABEL.test(body.text); ) {
+    lexer.seek(LABEL.lastIndex - "bb.".length);
     parseHeader(lexer, scope);
-    return lexer.start;
-  });
+    contentStarts.push(lexer.start);
+  }
   return () => {
     const { blocks } = scope.fn;
-    for (const [index, block] of blocks.entries()) {
+    for (let index = 0; index < blocks.length; index++) {
+      const block = blocks[index];
       lexer.seek(contentStarts[index]);
       const statesSuccessors = parseLists(lexer, scope, block);
       parseInstructions(lexer, scope, block);
-      if (statesSuccessors) continue;
-      const successors = guessSuccessors(block, blocks.at(index + 1));
-      addEdges(
-        block,
-        successors,
-        Array.from(successors, () => undefined),
-      );
+      const successors = statesSuccessors ? [] : guessSuccessors(block, blocks.at(index + 1));
+      if (successors.length > 0)
+        addEdges(
+          block,
+          successors,
+          successors.map(() => undefined),
+        );
     }
   };
 }
@@ -135,8 +137,9 @@ function parseInstructions(lexer: Lexer, scope: Scope, block: Block): void {
     if (lexer.take("{")) inBundle = true;
   }
   if (inBundle) lexer.fail("expected '}'");
+  if (!lexer.is("label")) return;
   const lineStart = lexer.text.lastIndexOf("\n", lexer.start) + 1;
-  if (lexer.is("label") && lexer.text.slice(lineStart, lexer.start).trim() !== "") {
+  if (lexer.text.slice(lineStart, lexer.start).trim() !== "") {
     lexer.fail("basic block definition should be located at the start of the line");
   }
 }

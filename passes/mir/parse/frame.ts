@@ -11,20 +11,16 @@ const SAVED_KEYS = ["callee-saved-register", "callee-saved-restored"];
 const FIXED_KEYS = new Set([...OBJECT_KEYS, ...SAVED_KEYS, "isImmutable", "isAliased"]);
 const STACK_KEYS = new Set([...OBJECT_KEYS, ...SAVED_KEYS, "name", "local-offset"]);
 const ENTRY_VALUE_KEYS = new Set(["entry-value-register", ...DEBUG_KEYS]);
-const INFO_KEYS = new Set([
-  ...Object.keys(FRAME_DEFAULTS),
-  "stackProtector",
-  "functionContext",
-  "savePoint",
-  "restorePoint",
-]);
+const VALUE_KEYS = Object.keys(FRAME_DEFAULTS) as (keyof typeof FRAME_DEFAULTS)[];
+const INFO_KEYS = new Set([...VALUE_KEYS, "stackProtector", "functionContext", "savePoint", "restorePoint"]);
 const STACK_IDS = ["default", "sgpr-spill", "scalable-vector", "wasm-local", "noalloc"];
 
 export function readFrame(document: Fields, scope: Scope): void {
   const { frame } = scope.fn;
   const info = document.fields("frameInfo", INFO_KEYS);
-  for (const [key, initial] of Object.entries(FRAME_DEFAULTS)) {
-    const value = typeof initial === "boolean" ? info.flag(key) : info.signed(key);
+  for (const key of VALUE_KEYS) {
+    if (!info.has(key)) continue;
+    const value = typeof FRAME_DEFAULTS[key] === "boolean" ? info.flag(key) : info.signed(key);
     if (value !== undefined) Object.assign(frame.info, { [key]: value });
   }
   frame.info.maxAlignment ||= 1;

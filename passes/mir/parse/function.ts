@@ -13,12 +13,13 @@ import { checkVirtualRegisters, readRegisterDeclarations } from "./registers.ts"
 import { Scope } from "./scope.ts";
 import { readCalls, readConstants, readJumpTables, readSubstitutions } from "./tables.ts";
 
+/** Most functions have none of these. */
 // biome-ignore format: a list of names
-const KEYS = new Set([
-  "name", "alignment", ...PROPERTIES, "registers", "liveins", "calleeSavedRegisters", "frameInfo", "fixedStack",
-  "stack", "entry_values", "callSites", "debugValueSubstitutions", "constants", "machineFunctionInfo", "jumpTable",
-  "machineMetadataNodes", "calledGlobals", "body",
+const TABLE_KEYS = new Set([
+  "registers", "liveins", "calleeSavedRegisters", "frameInfo", "fixedStack", "stack", "entry_values", "callSites",
+  "debugValueSubstitutions", "constants", "machineFunctionInfo", "jumpTable", "machineMetadataNodes", "calledGlobals",
 ]);
+const KEYS = new Set(["name", "alignment", ...PROPERTIES, ...TABLE_KEYS, "body"]);
 
 export interface FunctionSettings {
   /** The file starts with an IR module, which must then define each function. */
@@ -38,26 +39,40 @@ export function readFunction(
   const fn = createFunction(document, module, settings.hasIr);
   const scope = new Scope(fn, file);
   fn.alignment = document.alignment("alignment") ?? 1;
-  for (const property of PROPERTIES) setProperty(fn, property, document.flag(property) ?? false);
-  readRegisterDeclarations(document, scope);
-  readConstants(document, scope);
-  readMachineMetadata(document, scope);
+  fn.properties.clear();
+  for (const property of PROPERTIES) if (document.has(property) && document.flag(property)) fn.properties.add(property);
+  const hasTables = document.hasAny(TABLE_KEYS);
+  if (hasTables) {
+    readRegisterDeclarations(document, scope);
+    readConstants(document, scope);
+    readMachineMetadata(document, scope);
+  }
   const body = document.scalar("body");
   const fillBlocks = body && declareBlocks(body, scope);
-  readFrame(document, scope);
-  readJumpTables(document, scope);
+  if (hasTables) {
+    readFrame(document, scope);
+    readJumpTables(document, scope);
+  }
   fillBlocks?.();
   checkVirtualRegisters(scope);
-  for (const [key, value] of document.fields("machineFunctionInfo").values()) fn.targetInfo.set(key, value);
-  deriveProperties(document, fn);
-  readCalls(document, scope, settings.keepsCallSites);
-  for (const [index, spelling] of settings.keepsNumbers ? scope.spellings.entries() : []) {
-    const register = virtualRegister(index);
-    fn.registers.notes.set(register, { ...fn.registers.notes.get(register), name: String(spelling) });
+  if (document.has("machineFunctionInfo")) {
+    for (const [key, value] of document.fields("machineFunctionInfo").values()) fn.targetInfo.set(key, value);
   }
-  readSubstitutions(document, scope);
+  deriveProperties(document, fn);
+  if (hasTables) {
+    readCalls(document, scope, settings.keepsCallSites);
+    readSubstitutions(document, scope);
+  }
+  if (settings.keepsNumbers) nameBySpellings(scope);
   module.conventions.afterReading?.(fn);
   return fn;
+}
+
+function nameBySpellings({ fn: { registers }, spellings }: Scope): void {
+  for (const [index, spelling] of spellings.entries()) {
+    const register = virtualRegister(index);
+    registers.notes.set(register, { ...registers.notes.get(register), name: String(spelling) });
+  }
 }
 
 function createFunction(document: Fields, module: MachineModule, hasIr: boolean): MachineFunction {
@@ -71,30 +86,25 @@ function createFunction(document: Fields, module: MachineModule, hasIr: boolean)
   return fn;
 }
 
-function setProperty({ properties }: MachineFunction, property: Property, holds: boolean): void {
-  if (holds) properties.add(property);
-  else properties.delete(property);
-}
-
 /** These follow from the body. The input may deny one that holds, but not claim one that does not. */
 function deriveProperties(document: Fields, fn: MachineFunction): void {
   const { hasPhis, hasFakeUses, isDefinedOnce, ties, sharedTies } = survey(fn);
   const fail = (conflict: string): never => {
     throw new InputError(`${fn.name} has explicit property ${conflict}`, fn.range);
   };
-  for (const [property, holds, conflict] of [
-    ["noPhis", !hasPhis, "NoPhi, but contains at least one PHI"],
-    ["isSSA", isDefinedOnce, "IsSSA, but is not valid SSA"],
-    ["noVRegs", fn.registers.count === 0, "NoVRegs, but contains virtual registers"],
-  ] as const) {
-    if (document.flag(property) && !holds) fail(conflict);
-    setProperty(fn, property, document.flag(property) ?? holds);
-  }
+  const derive = (property: Property, holds: boolean, conflict: string): void => {
+    const stated = document.flag(property);
+    if (stated && !holds) fail(conflict);
+    if (stated ?? holds) fn.properties.add(property);
+  };
+  derive("noPhis", !hasPhis, "NoPhi, but contains at least one PHI");
+  derive("isSSA", isDefinedOnce, "IsSSA, but is not valid SSA");
+  derive("noVRegs", fn.registers.count === 0, "NoVRegs, but contains virtual registers");
   if (hasFakeUses) {
     if (document.flag("hasFakeUses") === false) fail("hasFakeUses=false, but contains fake uses");
     fn.properties.add("hasFakeUses");
   }
-  setProperty(fn, "tiedOperandsRewritten", ties > 0 && ties === sharedTies);
+  if (ties > 0 && ties === sharedTies) fn.properties.add("tiedOperandsRewritten");
 }
 
 interface Survey {

@@ -101,8 +101,8 @@ function typeSecondResult(
   else if (!fn.registers.typeOf(register)) fn.registers.setType(register, type);
 }
 
-function atOperandsEnd(lexer: Lexer): boolean {
-  return lexer.atLineEnd || lexer.is("::") || lexer.is("{");
+function atOperandsEnd({ kind }: Lexer): boolean {
+  return kind === "newline" || kind === "end" || kind === "::" || kind === "{";
 }
 
 function parseOpcode(lexer: Lexer, { fn }: Scope): InstructionInfo {
@@ -165,7 +165,10 @@ function checkTies(lexer: Lexer, operands: readonly Operand[], starts: readonly 
 }
 
 function implicitLast(operands: Operand[]): Operand[] {
-  if (!operands.some(isImplicit)) return operands;
+  let index = 0;
+  while (index < operands.length && !isImplicit(operands[index])) index++;
+  while (index < operands.length && isImplicit(operands[index])) index++;
+  if (index === operands.length) return operands;
   const ordered = operands.toSorted((a, b) => Number(isImplicit(a)) - Number(isImplicit(b)));
   return ordered.map((operand) =>
     operand.kind === "register" && operand.tiedDef !== undefined

@@ -29,19 +29,28 @@ export type TokenKind =
   | "irConstant"
   | "!word";
 
-const ZERO = "0".charCodeAt(0);
+const ZERO = 48;
+const SPACE = 32;
+const PERCENT = 37;
 const LETTER = 1;
 const DIGIT = 2;
 const DASH = 4;
 const DOT = 8;
+/** Starts blanks or a comment. */
+const GAP = 16;
 const IN_REGISTER = LETTER | DIGIT | DASH;
 const IN_WORD = IN_REGISTER | DOT;
 const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
   const character = String.fromCharCode(code);
   if (/\w/.test(character)) return /\d/.test(character) ? DIGIT : LETTER;
+  if (/[ \t\r;/]/.test(character)) return GAP;
   return character === "." ? DOT : /[-$]/.test(character) ? DASH : 0;
 });
 const PUNCTUATION_BY_CODE = Array.from(CLASSES, (_, code) => PUNCTUATION.find((mark) => mark.charCodeAt(0) === code));
+/** Those that start no longer token. */
+const LONE_MARKS = PUNCTUATION_BY_CODE.map((mark) => (mark && !":-<!".includes(mark) ? mark : undefined));
+/** With the indentation of the line after them. The bound keeps the regex's stack small. */
+const EMPTY_LINES = /(?: *(?:;[^\n]*)?\n){0,999} */y;
 const NUMBER_WITH_LETTERS = /0[xX][HKLMR]?[\da-fA-F]+|-?\d+\.\d*(?:[eE][-+]?\d+)?/y;
 const METADATA_WORD = /^!(tbaa|alias\.scope|noalias|range|DIExpression|DILocation)$/;
 
@@ -100,13 +109,14 @@ export class Lexer {
   }
 
   takeWord(word: string): boolean {
-    return this.isWord(word) && this.take("word");
+    return this.kind === "word" && this.name === word && this.take("word");
   }
 
   /** Returns the token's `name`. */
   expect(kind: TokenKind, message?: string): string {
     const { name } = this;
-    if (!this.take(kind)) this.fail(message ?? `expected '${kind}'`);
+    if (this.kind !== kind) this.fail(message ?? `expected '${kind}'`);
+    this.next();
     return name;
   }
 
@@ -137,23 +147,36 @@ export class Lexer {
 
   next(): void {
     const { text } = this;
-    const start = (this.start = this.#skipBlank(this.end));
+    let start = this.end;
+    let code = start < text.length ? text.charCodeAt(start) : 0;
+    if (code === SPACE && ++start < text.length) code = text.charCodeAt(start);
+    // Any other gap is rare, so the usual tokens are tried first.
+    if (code < 128 && CLASSES[code] === GAP) code = text.charCodeAt((start = this.#skipBlank(start)));
+    this.start = start;
     this.number = -1;
     this.name = "";
     if (start >= text.length) return this.#finish("end", start);
-    const code = text.charCodeAt(start);
-    if (CLASSES[code] === LETTER) {
-      if (text[start] === "b" && text.startsWith("bb.", start)) return this.#numbered("label", start + 3);
-      return this.#named("word", start, IN_WORD);
-    }
-    if (CLASSES[code] === DIGIT || (text[start] === "-" && this.#has(start + 1, DIGIT))) return this.#numeral();
+    const mark = LONE_MARKS[code];
+    if (mark) {
+      this.kind = mark;
+      this.end = start + 1;
+    } else if (code === PERCENT) this.#percent();
+    else if (CLASSES[code] !== LETTER) this.#otherToken(code);
+    else if (text[start] === "b" && text.startsWith("bb.", start)) this.#numbered("label", start + 3);
+    else this.#named("word", start, IN_WORD);
+  }
+
+  #otherToken(code: number): void {
+    const { text, start } = this;
     switch (text[start]) {
-      case "%":
-        return this.#percent();
+      case "\n":
+        // One token stands for the lines of checks that follow, too.
+        EMPTY_LINES.lastIndex = start + 1;
+        return this.#finish("newline", EMPTY_LINES.test(text) ? EMPTY_LINES.lastIndex : start + 1);
       case "$":
         return this.#named("physical", start + 1, IN_REGISTER);
-      case "\n":
-        return this.#finish("newline", start + 1);
+      case ":":
+        return text[start + 1] === ":" ? this.#finish("::", start + 2) : this.#finish(":", start + 1);
       case "@":
         return this.#nameOrNumber("global", start + 1);
       case "&":
@@ -165,6 +188,7 @@ export class Lexer {
         this.name = this.spelling.slice(1, -1);
         return;
       default:
+        if (CLASSES[code] === DIGIT || (text[start] === "-" && this.#has(start + 1, DIGIT))) return this.#numeral();
         return this.#punctuation(code);
     }
   }
@@ -172,7 +196,6 @@ export class Lexer {
   #punctuation(code: number): void {
     const { text, start } = this;
     const mark = PUNCTUATION_BY_CODE[code] ?? this.fail(`unexpected character '${text[start]}'`);
-    if (mark === ":" && text[start + 1] === ":") return this.#finish("::", start + 2);
     if (mark === "!" && this.#has(start + 1, IN_WORD & ~DIGIT)) {
       this.#named("!word", start + 1, IN_WORD);
       if (!METADATA_WORD.test(this.spelling)) this.fail(`use of unknown metadata keyword '${this.spelling}'`);
@@ -204,14 +227,18 @@ export class Lexer {
   }
 
   #nameOrNumber(kind: TokenKind, from: number): void {
-    if (!this.#has(from, DIGIT)) return this.#quotable(kind, from);
+    const { text } = this;
     let end = from;
     let number = 0;
-    while (this.#has(end, DIGIT)) number = number * 10 + this.text.charCodeAt(end++) - ZERO;
-    if (number >= 2 ** 32) this.fail("expected 32-bit integer (too large)");
+    for (let digit; end < text.length && (digit = text.charCodeAt(end) - ZERO) >= 0 && digit <= 9; end++) {
+      number = number * 10 + digit;
+    }
+    if (end === from) return this.#quotable(kind, from);
+    if (number > 0xffffffff) this.fail("expected 32-bit integer (too large)");
     this.number = number;
     this.name = "";
-    this.#finish(kind, end);
+    this.kind = kind;
+    this.end = end;
   }
 
   #quotable(kind: TokenKind, from: number): void {
@@ -240,10 +267,12 @@ export class Lexer {
   }
 
   #named(kind: TokenKind, from: number, classes: number): void {
+    const { text } = this;
     let end = from;
-    while (this.#has(end, classes)) end++;
-    this.name = this.text.slice(from, end);
-    this.#finish(kind, end);
+    for (let code; end < text.length && (code = text.charCodeAt(end)) < 128 && CLASSES[code] & classes; ) end++;
+    this.name = text.slice(from, end);
+    this.kind = kind;
+    this.end = end;
   }
 
   #finish(kind: TokenKind, end: number): void {

@@ -1,4 +1,5 @@
 // A MIR file. It is read in two steps, since its IR module may name the target that the rest needs.
+import { memoized } from "../../../support/memoized.ts";
 import type { SourceFile } from "../../../support/source.ts";
 import { normalizeTriple } from "../ir/triple.ts";
 import type { LoadedTarget } from "../../rules/load/load.ts";
@@ -25,6 +26,8 @@ export interface ReadSettings {
   /** Called as soon as each function has been read. */
   readonly onFunction?: (fn: MachineFunction) => void;
 }
+
+const dataLayoutOf = memoized((text: string) => new DataLayout(text));
 
 export class MirFile {
   /** The IR module's own, if it has one. */
@@ -63,7 +66,7 @@ export class MirFile {
     const layout = conventions.dataLayout?.(target.triple, abi, attributes.get("target-cpu") ?? "");
     const ir = new EmbeddedModule(this.#file, this.#syntax, {
       triple: settings.triple ? normalizeTriple(settings.triple) : (this.triple ?? ""),
-      dataLayout: new DataLayout(layout ?? this.#syntax.header.get("datalayout") ?? ""),
+      dataLayout: dataLayoutOf(layout ?? this.#syntax.header.get("datalayout") ?? ""),
       attributes,
     });
     const module = new MachineModule(target, conventions, ir);

@@ -11,7 +11,10 @@ import { lookUp, past, type Scope } from "./scope.ts";
 
 const NO_OPERAND = "expected a machine operand";
 
+const fits64Bits = (value: bigint): boolean => value >= -0x8000000000000000n && value <= 0xffffffffffffffffn;
+
 export function parseOperand(lexer: Lexer, scope: Scope): Operand {
+  if (lexer.is("virtual")) return parseRegisterOperand(lexer, scope, false);
   if (!lexer.takeWord("target-flags")) return parseBareOperand(lexer, scope);
   const targetFlags = parseTargetFlags(lexer, scope);
   if (atRegisterOperand(lexer)) lexer.fail("register operands can't have target flags");
@@ -41,8 +44,7 @@ function parseBareOperand(lexer: Lexer, scope: Scope): Operand {
   switch (lexer.kind) {
     case "integer": {
       const value = BigInt(name);
-      if (value < -(2n ** 63n) || value >= 2n ** 64n)
-        lexer.fail("integer literal is too large to be an immediate operand");
+      if (!fits64Bits(value)) lexer.fail("integer literal is too large to be an immediate operand");
       return past(lexer, immediate(value));
     }
     case "word":
@@ -83,7 +85,7 @@ export function parseOffset(lexer: Lexer): bigint {
   const sign = lexer.kind;
   if (!lexer.take("+") && !lexer.take("-")) return 0n;
   const value = lexer.is("integer") ? BigInt(lexer.name) : lexer.fail(`expected an integer literal after '${sign}'`);
-  if (value < -(2n ** 63n) || value >= 2n ** 64n) lexer.fail("expected 64-bit integer (too large)");
+  if (!fits64Bits(value)) lexer.fail("expected 64-bit integer (too large)");
   return past(lexer, BigInt.asIntN(64, sign === "-" ? -value : value));
 }
 

@@ -83,19 +83,20 @@ function parseSubRegister(lexer: Lexer, { fn }: Scope, register: Register): numb
 function parseClassOrBank(lexer: Lexer, { fn, isDeclared }: Scope, register: Register): void {
   const { registers, description } = fn;
   const name = lexer.is("word") ? lexer.name : "";
+  const index = virtualIndex(register);
   const registerClass = name === "_" ? undefined : lookUp(name, description.registerClass);
   const bank = name === "_" || registerClass ? undefined : lookUp(name, description.bank);
   if (!registerClass && !bank && name !== "_") lexer.fail("expected '_', register class, or register bank name");
-  if (isDeclared[virtualIndex(register)]) {
+  if (isDeclared[index]) {
     const earlier = registers.classOf(register);
     if (registerClass && !earlier) lexer.fail("register class specification on generic register");
     if (!registerClass && earlier) lexer.fail("register bank specification on normal register");
     if (registerClass !== earlier) lexer.fail(`conflicting register classes, previously: ${earlier?.name}`);
     if (bank !== registers.bankOf(register)) lexer.fail("conflicting generic register banks");
   }
-  isDeclared[virtualIndex(register)] = true;
+  isDeclared[index] = true;
   if (registerClass) registers.setClass(register, registerClass);
-  else registers.setBank(register, bank);
+  else if (bank) registers.setBank(register, bank);
   lexer.next();
 }
 
@@ -109,8 +110,9 @@ function parseRegisterType(lexer: Lexer, { fn }: Scope, register: Register, isDe
     lexer.fail("expected tied-def or low-level type after '('");
   }
   lexer.expect(")");
-  if ((fn.registers.typeOf(register) ?? type) !== type) lexer.fail("inconsistent type for generic virtual register");
-  fn.registers.setType(register, type);
+  const earlier = fn.registers.typeOf(register);
+  if (!earlier) fn.registers.setType(register, type);
+  else if (earlier !== type) lexer.fail("inconsistent type for generic virtual register");
 }
 
 const REGISTER_KEYS = new Set(["id", "class", "preferred-register", "flags"]);
@@ -164,6 +166,7 @@ export function checkVirtualRegisters({ fn, file, spellings, firstMentions, isDe
     const message = `Cannot ${problem} virtual register ${spellings[index]} in function '${fn.name}'`;
     problems.push({ severity: "error", message, range: file.range(firstMentions[index]) });
   }
+  if (problems.length === 0) return;
   const [first, ...more] = problems.sort((a, b) => (a.message < b.message ? -1 : 1));
-  if (first) throw new InputError(first.message, first.range, more);
+  throw new InputError(first.message, first.range, more);
 }

@@ -9,6 +9,7 @@ import type { ScalarNode } from "../yaml/read.ts";
 import { Lexer } from "./lexer.ts";
 
 const TYPE_SUFFIX = /\.((nx)?v\d+)?([ifp]\d+|bf16)$/;
+const CAPITAL = /[A-Z]/;
 const MAX_TYPE_SUFFIXES = 8;
 
 /** The name, and each shorter one that it may be an overload of. Some names end like a type themselves. */
@@ -83,9 +84,10 @@ export class Scope {
   }
 
   register(lexer: Lexer, message: string): Register {
-    if (lexer.is("physical")) return this.physical(lexer);
-    if (!lexer.is("virtual")) return lexer.takeWord("_") ? NO_REGISTER : lexer.fail(message);
-    return past(lexer, this.virtual(lexer.key, lexer.offset + lexer.start));
+    const { kind } = lexer;
+    if (kind === "virtual") return past(lexer, this.virtual(lexer.key, lexer.offset + lexer.start));
+    if (kind === "physical") return this.physical(lexer);
+    return lexer.takeWord("_") ? NO_REGISTER : lexer.fail(message);
   }
 
   physical(lexer: Lexer, message: string = "expected a named register"): Register {
@@ -140,5 +142,5 @@ export function past<Result>(lexer: Lexer, result: Result): Result {
 
 /** The description also knows the .td spellings, which MIR does not take. */
 export function lookUp<Row>(name: string, find: (name: string) => Row | undefined): Row | undefined {
-  return name === name.toLowerCase() ? find(name) : undefined;
+  return CAPITAL.test(name) ? undefined : find(name);
 }

@@ -4,9 +4,29 @@ import { scalar, type Type, vector } from "../types.ts";
 import type { Lexer } from "./lexer.ts";
 import { past } from "./scope.ts";
 
-const COMMON_SCALARS = new Map([1, 8, 16, 32, 64].map((bits) => [`s${bits}`, scalar(bits)]));
+const LONGEST_REMEMBERED = 32;
 
+/** By their spelling, up to the bracket that follows. */
+const remembered = new WeakMap<DataLayout, Map<string, Type>>();
+
+/** A file names few types, and each a great many times. */
 export function parseType(lexer: Lexer, layout: DataLayout): Type {
+  const { text, start } = lexer;
+  let end = start;
+  while (end - start < LONGEST_REMEMBERED && end < text.length && text[end] !== ")") end++;
+  let known = remembered.get(layout);
+  if (!known) remembered.set(layout, (known = new Map()));
+  const spelling = text.slice(start, end);
+  let type = text[end] === ")" ? known.get(spelling) : undefined;
+  if (type) lexer.seek(end);
+  else {
+    type = parseNewType(lexer, layout);
+    if (lexer.start === end && lexer.is(")")) known.set(spelling, type);
+  }
+  return type;
+}
+
+function parseNewType(lexer: Lexer, layout: DataLayout): Type {
   const { start } = lexer;
   if (atElement(lexer)) return parseElement(lexer, layout, false);
   const anyType = "expected sN, pA, <M x sN>, <M x pA>, <vscale x M x sN>, or <vscale x M x pA> for GlobalISel type";
@@ -27,8 +47,6 @@ function atElement(lexer: Lexer): boolean {
 }
 
 function parseElement(lexer: Lexer, layout: DataLayout, inVector: boolean): Type {
-  const common = COMMON_SCALARS.get(lexer.name);
-  if (common) return past(lexer, common);
   if (!/^.\d+$/.test(lexer.name)) lexer.fail("expected integers after 's'/'p' type character");
   const number = Number(lexer.name.slice(1));
   if (lexer.name[0] === "p") {

@@ -21,9 +21,11 @@ export interface PrintSettings {
 export function printBody({ blocks }: MachineFunction, settings: PrintSettings): string {
   const format = (instruction: Instruction): string => formatInstruction(instruction, "mir", !settings.hidesLocations);
   const texts = blocks.map((block, index) => {
-    const lists = [successorsLine(block, blocks.at(index + 1), settings), liveInsLine(block)].filter(Boolean);
-    const lines = [blockHeader(block), ...lists];
-    if (lists.length > 0 && block.first) lines.push("");
+    const lines = [blockHeader(block)];
+    const successors = successorsLine(block, blocks.at(index + 1), settings);
+    if (successors) lines.push(successors);
+    if (block.liveIns.length > 0) lines.push(liveInsLine(block));
+    if (lines.length > 1 && block.first) lines.push("");
     addInstructionLines(block, format, lines, "\n  ");
     return `  ${lines.join("\n  ")}\n`;
   });
@@ -50,6 +52,8 @@ export function addInstructionLines(
 export function blockHeader({ number, attributes }: Block): string {
   const { irBlock, irAddressTaken, align = 1, section = "0", id, callFrameSize } = attributes;
   const isNamed = typeof irBlock?.name === "string" && /^[-\w.$]+$/.test(irBlock.name);
+  const label = isNamed ? `bb.${number}.${irBlock.name}` : `bb.${number}`;
+  if (Object.keys(attributes).length === (isNamed ? 1 : 0)) return `${label}:`;
   const stated = [
     irBlock && !isNamed && `%ir-block.${spellName(irBlock.name)}`,
     attributes.machineAddressTaken && "machine-block-address-taken",
@@ -62,7 +66,7 @@ export function blockHeader({ number, attributes }: Block): string {
     id && `bb_id ${id}`,
     callFrameSize && `call-frame-size ${callFrameSize}`,
   ].filter(Boolean);
-  return `bb.${number}${isNamed ? `.${irBlock.name}` : ""}${stated.length > 0 ? ` (${stated.join(", ")})` : ""}:`;
+  return stated.length > 0 ? `${label} (${stated.join(", ")}):` : `${label}:`;
 }
 
 export function weightedSuccessors(block: Block): string[] {

@@ -35,11 +35,10 @@ export function stackRows(fn: MachineFunction, build: MappingBuilder): Row[] {
   ];
 }
 
-/** Equal for functions whose `frameInfoRows` are. */
-export function frameInfoKey(fn: MachineFunction): string {
-  const { info, stackProtector, functionContext, savePoint, restorePoint } = fn.frame;
-  const objects = [stackProtector, functionContext].map((index) => index !== undefined && showFrameIndex(fn, index));
-  return [Object.values(info), objects, savePoint?.number, restorePoint?.number].join();
+/** All that `frameInfoRows` depends on. Absent if that names blocks or objects. */
+export function frameInfoInputs({ frame }: MachineFunction): unknown[] | undefined {
+  const named = frame.stackProtector ?? frame.functionContext ?? frame.savePoint ?? frame.restorePoint;
+  return named === undefined ? Object.values(frame.info) : undefined;
 }
 
 export function frameInfoRows(fn: MachineFunction): Row[] {

@@ -43,24 +43,26 @@ function operandTexts(instruction: Instruction, defCount: number, style: Style):
   const comment = style === "mir" ? fn.module.conventions.operandComment : undefined;
   const showsTies = style === "dump" || hasUnstatedTies(instruction);
   let shownTypes = 0;
-  return operands.map((operand, index) => {
+  const texts: string[] = [];
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
     if (operand.kind !== "register") {
       const text = showOtherOperand(instruction, index, style);
       const remark = comment?.(instruction, index);
-      return remark ? `${text} /* ${remark} */` : text;
+      texts.push(remark ? `${text} /* ${remark} */` : text);
+      continue;
     }
     let text = showRegisterOperand(fn, operand, index >= defCount, index < defCount || style === "dump");
     const tiedDef = showsTies ? instruction.tiedDef(index) : undefined;
     if (tiedDef !== undefined) text += `(tied-def ${tiedDef})`;
     const type = isVirtual(operand.register) ? fn.registers.typeOf(operand.register) : undefined;
-    if (!type) return text;
     // Operands that must share a type show it once.
     const typeIndex = descriptor.flags.isVariadic ? undefined : descriptor.operands[index]?.typeIndex;
-    const bit = typeIndex === undefined ? 0 : 1 << typeIndex;
-    if (shownTypes & bit) return text;
+    const bit = type && typeIndex !== undefined ? 1 << typeIndex : 0;
+    texts.push(type && !(shownTypes & bit) ? `${text}(${type.name})` : text);
     shownTypes |= bit;
-    return `${text}(${type.name})`;
-  });
+  }
+  return texts;
 }
 
 function hasUnstatedTies({ opcode, operands, descriptor }: Instruction): boolean {

@@ -1,98 +1,97 @@
 // Prints MIR as llc does.
 import { DERIVED_PROPERTIES, type MachineFunction, PROPERTIES } from "../function.ts";
+import type { InfoField } from "../hooks.ts";
 import type { Instruction } from "../instruction.ts";
 import type { MachineModule } from "../module.ts";
-import { virtualRegister } from "../registers.ts";
 import { isMapping, type YamlMapping, type YamlValue } from "../yaml/value.ts";
 import { writeInline, writeMapping } from "../yaml/write.ts";
 import { type PrintSettings, printBody } from "./blocks.ts";
-import { frameInfoKey, frameInfoRows, stackRows } from "./frame.ts";
+import { frameInfoInputs, frameInfoRows, stackRows } from "./frame.ts";
 import { MappingBuilder, NONE, type Row } from "./mapping.ts";
 import { showBlock } from "./operands.ts";
-import { showClassOrBank, showRegister } from "./registers.ts";
+import { printRegisterList } from "./register-list.ts";
+import { showRegister } from "./registers.ts";
+import { Section } from "./section.ts";
+
+const FLAGS = new Section();
+const LIVE_INS = new Section();
+const FRAME_INFO = new Section();
+const TABLES = new Section();
+const TARGET_INFO = new Section();
+const NOTHING: readonly unknown[] = [];
 
 export function printModule(module: MachineModule, settings: PrintSettings = {}): string {
   const ir = module.ir.print().slice(0, -1).replaceAll("\n", "\n  ");
-  const written = new Map<string, string>();
-  const functions = module.orderedFunctions().map((fn) => printFunction(fn, settings, written));
-  return `--- |\n  ${ir}\n...\n${functions.join("")}`;
+  const build = new MappingBuilder(settings.simplify ?? false);
+  const pieces = [`--- |\n  ${ir}\n...\n`];
+  for (const fn of module.orderedFunctions()) addFunction(fn, settings, build, pieces);
+  return pieces.join("");
 }
 
-/** One YAML document. Most functions have the same flags and `frameInfo`, so `written` keeps those lines. */
-function printFunction(fn: MachineFunction, settings: PrintSettings, written: Map<string, string>): string {
-  const build = new MappingBuilder(settings.simplify ?? false);
-  const metadata = fn.metadata === fn.module.ir.metadata ? [] : fn.metadata.lines();
-  const calledGlobals = callRows(fn, fn.calledGlobals).map(({ place, value }) =>
-    build.block([...place, ["callee", String(value.callee.name)], ["flags", value.flags]]),
+/** One YAML document. */
+function addFunction(fn: MachineFunction, settings: PrintSettings, build: MappingBuilder, pieces: string[]): void {
+  const { frame } = fn;
+  const hasLiveIns = fn.liveIns.length > 0 || fn.calleeSavedRegisters !== undefined;
+  const tableRowCount =
+    frame.fixedObjects.length +
+    frame.objects.length +
+    frame.entryValues.length +
+    fn.callSites.size +
+    fn.debugValueSubstitutions.length +
+    fn.constants.entries.length;
+  const fields = fn.module.conventions.functionInfo?.(fn) ?? {};
+  const body = printBody(fn, settings);
+  pieces.push(`---\nname:            ${writeInline(typeof fn.ir.name === "string" ? fn.name : "", 0)}\n`);
+  for (const comment of fn.comments) pieces.push(`# ${comment}\n`);
+  pieces.push(
+    FLAGS.write(build, [...fn.properties, fn.alignment], () => flagRows(fn)),
+    printRegisterList(fn, build),
+    LIVE_INS.write(build, hasLiveIns ? undefined : NOTHING, () => liveInRows(fn, build)),
+    FRAME_INFO.write(build, frameInfoInputs(fn), () => [["frameInfo", build.block(frameInfoRows(fn))]]),
+    TABLES.write(build, tableRowCount > 0 ? undefined : NOTHING, () => tableRows(fn, build)),
+    TARGET_INFO.write(build, targetInfoInputs(fn, fields), () => [
+      ["machineFunctionInfo", targetInfo(fn, fields, build)],
+    ]),
+    printRareTables(fn, build),
+    body || !build.simplify ? "body:             |\n" : "",
+    body,
+    "...\n",
   );
-  const write = (rows: readonly Row[]): string => writeMapping(build.block(rows));
-  const once = (key: string, rows: () => Row[]): string =>
-    written.get(key) ?? written.set(key, write(rows())).get(key)!;
-  const name = write([["name", typeof fn.ir.name === "string" ? fn.name : ""]]);
-  const flags = once(`${fn.alignment} ${[...fn.properties].join()}`, () => [
-    ["alignment", fn.alignment],
-    ...PROPERTIES.map((key): Row => [key, fn.properties.has(key), DERIVED_PROPERTIES.has(key) ? undefined : false]),
-  ]);
-  const frameInfo = once(frameInfoKey(fn), () => [["frameInfo", build.block(frameInfoRows(fn))]]);
-  const tables = write([
+}
+
+function flagRows({ alignment, properties }: MachineFunction): Row[] {
+  const flags = PROPERTIES.map(
+    (key): Row => [key, properties.has(key), DERIVED_PROPERTIES.has(key) ? undefined : false],
+  );
+  return [["alignment", alignment], ...flags];
+}
+
+function tableRows(fn: MachineFunction, build: MappingBuilder): Row[] {
+  return [
     ...stackRows(fn, build),
     ["callSites", callSites(fn, build), NONE],
     ["debugValueSubstitutions", fn.debugValueSubstitutions, NONE],
     ["constants", constants(fn, build), NONE],
-    ["machineFunctionInfo", targetInfo(fn, build)],
-    ["jumpTable", jumpTables(fn, build)],
-    ["machineMetadataNodes", metadata.length > 0 ? metadata : undefined],
-    ["calledGlobals", calledGlobals.length > 0 ? calledGlobals : undefined],
-  ]);
-  const body = printBody(fn, settings);
-  const comments = fn.comments.map((comment) => `# ${comment}\n`);
-  const bodyKey = body || !build.simplify ? "body:             |\n" : "";
-  // Unlike `+`, this leaves one flat string, and the many pieces can be collected.
-  return [
-    "---\n",
-    name,
-    ...comments,
-    flags,
-    write(registerRows(fn, build)),
-    frameInfo,
-    tables,
-    bodyKey,
-    body,
-    "...\n",
-  ].join("");
+  ];
 }
 
-/** A function may have a great many, and most rows differ only in their id. */
-function virtualRegisterRows(fn: MachineFunction, build: MappingBuilder): YamlValue[] {
-  const rows: YamlValue[] = [];
-  const endings = new Map<string, string>();
-  let startLength = 0;
-  for (let id = 0; id < fn.registers.count; id++) {
-    const register = virtualRegister(id);
-    const notes = fn.registers.notes.get(register);
-    if (notes?.name !== undefined) continue;
-    const start = `{ id: ${id}`;
-    const className = showClassOrBank(fn, register);
-    // Where a row wraps depends on the length of its id.
-    if (start.length !== startLength) endings.clear();
-    startLength = start.length;
-    let ending = notes ? undefined : endings.get(className);
-    if (ending === undefined) {
-      const row = build.flow([
-        ["id", id],
-        ["class", className],
-        ["preferred-register", notes?.hint ? showRegister(fn, notes.hint) : "", ""],
-        ["flags", { items: notes?.flags ?? [] }, NONE],
-      ]);
-      ending = writeInline(row, "  - ".length).slice(start.length);
-      if (!notes) endings.set(className, ending);
-    }
-    rows.push({ written: start + ending });
-  }
-  return rows;
+/** These are left out when they are empty. */
+function printRareTables(fn: MachineFunction, build: MappingBuilder): string {
+  const metadata = fn.metadata === fn.module.ir.metadata ? [] : fn.metadata.lines();
+  if (metadata.length + fn.jumpTables.length + fn.calledGlobals.size === 0) return "";
+  const calledGlobals = callRows(fn, fn.calledGlobals).map(({ place, value }) =>
+    build.block([...place, ["callee", String(value.callee.name)], ["flags", value.flags]]),
+  );
+  return writeMapping(
+    build.block([
+      ["jumpTable", jumpTables(fn, build)],
+      ["machineMetadataNodes", metadata.length > 0 ? metadata : undefined],
+      ["calledGlobals", calledGlobals.length > 0 ? calledGlobals : undefined],
+    ]),
+  );
 }
 
-function registerRows(fn: MachineFunction, build: MappingBuilder): Row[] {
+function liveInRows(fn: MachineFunction, build: MappingBuilder): Row[] {
   const liveIns = fn.liveIns.map(({ physical, virtual }) =>
     build.flow([
       ["reg", showRegister(fn, physical)],
@@ -101,7 +100,6 @@ function registerRows(fn: MachineFunction, build: MappingBuilder): Row[] {
   );
   const saved = fn.calleeSavedRegisters?.map((register) => showRegister(fn, register));
   return [
-    ["registers", virtualRegisterRows(fn, build), NONE],
     ["liveins", liveIns, NONE],
     ["calleeSavedRegisters", saved && { items: saved }],
   ];
@@ -165,8 +163,16 @@ function jumpTables(fn: MachineFunction, build: MappingBuilder): YamlMapping | u
       ]);
 }
 
-function targetInfo(fn: MachineFunction, build: MappingBuilder): YamlMapping {
-  const fields = fn.module.conventions.functionInfo?.(fn) ?? {};
+type InfoFields = Readonly<Record<string, InfoField>>;
+
+function targetInfoInputs(fn: MachineFunction, fields: InfoFields): unknown[] | undefined {
+  if (fn.targetInfo.size > 0) return undefined;
+  const inputs: unknown[] = [];
+  for (const key in fields) inputs.push(key, fields[key].initial, fields[key].implied);
+  return inputs;
+}
+
+function targetInfo(fn: MachineFunction, fields: InfoFields, build: MappingBuilder): YamlMapping {
   const known = Object.entries(fields).map(([key, { initial, implied }]): Row => {
     const value = fn.targetInfo.get(key) ?? initial;
     if (!isMapping(value) || !isMapping(initial)) return [key, value, implied];

@@ -1,7 +1,10 @@
+import { memoized } from "../../../support/memoized.ts";
 import { RegisterFlag } from "../flags.ts";
 import type { MachineFunction } from "../function.ts";
 import type { RegisterOperand } from "../operands.ts";
 import { isPhysical, isVirtual, NO_REGISTER, type Register, virtualIndex } from "../registers.ts";
+
+const lowerCase = memoized((name: string) => name.toLowerCase());
 
 /** `$x0`, `%3`, `%name` or `$noreg`. */
 export function showRegister(fn: MachineFunction, register: Register): string {
@@ -9,11 +12,13 @@ export function showRegister(fn: MachineFunction, register: Register): string {
     const { notes } = fn.registers;
     return `%${(notes.size > 0 ? notes.get(register)?.name : undefined) ?? virtualIndex(register)}`;
   }
-  return register === NO_REGISTER ? "$noreg" : `$${fn.describe(register).name.toLowerCase()}`;
+  return register === NO_REGISTER ? "$noreg" : `$${lowerCase(fn.describe(register).name)}`;
 }
 
 export function showClassOrBank({ registers }: MachineFunction, register: Register): string {
-  return (registers.classOf(register) ?? registers.bankOf(register))?.name.toLowerCase() ?? "_";
+  const { registerClass, bank } = registers.attributesOf(register);
+  const owner = registerClass ?? bank;
+  return owner ? lowerCase(owner.name) : "_";
 }
 
 const FLAG_WORDS = [
@@ -33,7 +38,7 @@ export function showRegisterOperand(
 ): string {
   const { register, isDef, flags, subRegister } = operand;
   let text = flags & RegisterFlag.Implicit ? (isDef ? "implicit-def " : "implicit ") : isDef && saysDef ? "def " : "";
-  if (flags !== 0) {
+  if ((flags & ~RegisterFlag.Implicit) !== 0) {
     for (const [flag, word] of FLAG_WORDS) if (flags & flag) text += word;
     if (flags & RegisterFlag.Renamable && isPhysical(register)) text += "renamable ";
   }

@@ -34,7 +34,8 @@ export function verifyInstruction(instruction: Instruction, followsNonPhi: boole
   if (instruction.annotations?.debugNumber && descriptor.flags.isMeta) {
     findings.at(instruction, "Metadata instruction should not have a value tracking number");
   }
-  for (const { isLoad, isStore } of instruction.memory) {
+  for (let index = 0; index < instruction.memory.length; index++) {
+    const { isLoad, isStore } = instruction.memory[index];
     if (isLoad && !may(instruction, "mayLoad")) findings.at(instruction, "Missing mayLoad flag");
     if (isStore && !may(instruction, "mayStore")) findings.at(instruction, "Missing mayStore flag");
   }

@@ -1,4 +1,5 @@
 // Follows registers through each block, and notes what the block needs of those before it.
+import type { Register as RegisterInfo } from "../../rules/description/data.ts";
 import type { Block } from "../block.ts";
 import { RegisterFlag } from "../flags.ts";
 import type { MachineFunction } from "../function.ts";
@@ -11,6 +12,8 @@ import type { ValueFlow } from "./value-flow.ts";
 
 type Mask = OperandOf<"registerMask" | "customRegisterMask">;
 
+const partsOfRegister = new WeakMap<RegisterInfo, readonly Register[]>();
+
 export class Liveness {
   readonly #fn: MachineFunction;
   readonly #findings: Findings;
@@ -21,7 +24,6 @@ export class Liveness {
   readonly #livePhysical = new Set<Register>();
   /** By virtual register, the block in which a definition has made it live. */
   readonly #liveIn: (Block | undefined)[];
-  readonly #partsOfRegister = new Map<Register, readonly Register[]>();
   readonly #preservedByMask = new Map<string, ReadonlySet<string>>();
   /** These take effect together, at the end of the bundle. */
   readonly #pending: RegisterOperand[] = [];
@@ -35,12 +37,12 @@ export class Liveness {
     this.#reserved = reserved;
     this.#flow = flow;
     this.#knowsPhysical = reserved.areKnown && !this.#fn.frame.info.isCalleeSavedInfoValid;
-    this.#liveIn = new Array<Block | undefined>(this.#fn.registers.count).fill(undefined);
+    this.#liveIn = new Array<Block | undefined>(this.#fn.registers.count);
   }
 
   enter(block: Block): void {
     this.#block = block;
-    this.#livePhysical.clear();
+    if (this.#livePhysical.size > 0) this.#livePhysical.clear();
     for (const { register } of block.liveIns) if (register) this.#setLive(register, true);
   }
 
@@ -89,15 +91,18 @@ export class Liveness {
 
   endBundle(): void {
     if (this.#pending.length + this.#masks.length === 0) return;
-    for (const { register, isDef, flags } of this.#pending) {
+    for (let index = 0; index < this.#pending.length; index++) {
+      const { register, isDef, flags } = this.#pending[index];
       if (!isDef && isVirtual(register)) this.#flow.noteKill(register, this.#block);
       if (!isDef || flags & RegisterFlag.Dead) this.#setLive(register, false);
     }
-    for (let mask; (mask = this.#masks.pop()); ) {
+    while (this.#masks.length > 0) {
+      const mask = this.#masks.pop()!;
       for (const register of this.#livePhysical)
         if (!this.#preserves(mask, register)) this.#livePhysical.delete(register);
     }
-    for (let operand; (operand = this.#pending.pop()); ) {
+    while (this.#pending.length > 0) {
+      const operand = this.#pending.pop()!;
       if (operand.isDef && !(operand.flags & RegisterFlag.Dead)) this.#setLive(operand.register, true);
     }
   }
@@ -130,19 +135,21 @@ export class Liveness {
       this.#liveIn[virtualIndex(register)] = isLive ? this.#block : undefined;
       this.#flow.noteState(register, this.#block, isLive);
     } else if (this.#knowsPhysical) {
-      for (const part of this.#partsOf(register)) {
-        if (isLive) this.#livePhysical.add(part);
-        else this.#livePhysical.delete(part);
+      const parts = this.#partsOf(register);
+      for (let index = 0; index < parts.length; index++) {
+        if (isLive) this.#livePhysical.add(parts[index]);
+        else this.#livePhysical.delete(parts[index]);
       }
     }
   }
 
   /** The register itself too. */
   #partsOf(register: Register): readonly Register[] {
-    let parts = this.#partsOfRegister.get(register);
+    const info = this.#fn.describe(register);
+    let parts = partsOfRegister.get(info);
     if (!parts) {
-      const names = Object.values(this.#fn.describe(register).subRegisters);
-      this.#partsOfRegister.set(register, (parts = [register, ...names.map((name) => this.#fn.physical(name))]));
+      const names = Object.values(info.subRegisters);
+      partsOfRegister.set(info, (parts = [register, ...names.map((name) => this.#fn.physical(name))]));
     }
     return parts;
   }

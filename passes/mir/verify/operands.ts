@@ -106,8 +106,9 @@ export class OperandVerifier {
   #tiedResult(): void {
     const { operands, descriptor } = this.#instruction;
     if (this.#index >= descriptor.defCount) return;
-    const at = operands.findIndex((other) => other.kind === "register" && other.tiedDef === this.#index);
-    if (at < 0) return;
+    let at = 0;
+    while (at < operands.length && (operands[at] as Partial<RegisterOperand>).tiedDef !== this.#index) at++;
+    if (at === operands.length) return;
     if (at >= descriptor.operands.length) {
       if (!isImplicit(operands[at])) this.#report("Explicit def should be tied to implicit use");
     } else if (descriptor.operands[at].tiedTo === undefined) {
@@ -154,9 +155,8 @@ export class OperandVerifier {
       !fn.properties.has("tracksDebugUserValues");
     if (!isStale) {
       if (this.#isSelected) return this.#report("Generic virtual register invalid in a Selected function");
-      const type = fn.registers.typeOf(register);
+      const { type, bank } = fn.registers.attributesOf(register);
       if (!type) return this.#report("Generic virtual register must have a valid type");
-      const bank = fn.registers.bankOf(register);
       if (!bank && this.#hasBanks) {
         return this.#report("Generic virtual register must have a bank in a RegBankSelected function");
       }

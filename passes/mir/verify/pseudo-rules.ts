@@ -1,5 +1,6 @@
 // Rules of the opcodes that all targets share and that are not generic.
-import { inMode, type ValueType } from "../../rules/description/data.ts";
+import { inMode, type Register as RegisterInfo, type ValueType } from "../../rules/description/data.ts";
+import type { TargetDescription } from "../../rules/description/description.ts";
 import { asmGroups } from "../inline-asm.ts";
 import { isImplicit } from "../operands.ts";
 import { isPhysical, isVirtual } from "../registers.ts";
@@ -24,13 +25,26 @@ function registerSize(it: Subject, index: number, value: Shape): number {
   const { description, registers, subtarget } = it.fn;
   const register = it.operand(index, "register")?.register;
   if (!register) return 0;
-  if (it.type(index) !== UNTYPED) return it.type(index).bits;
+  const type = it.type(index);
+  if (type !== UNTYPED) return type.bits;
   const mode = subtarget.hardwareMode;
   if (isVirtual(register)) {
     const registerClass = registers.classOf(register);
     return registerClass ? description.classSize(registerClass, mode) : 0;
   }
   const info = it.fn.describe(register);
+  let known = physicalSizes.get(info);
+  if (!known) physicalSizes.set(info, (known = []));
+  const byValue = (known[mode] ??= new Map());
+  let size = byValue.get(value);
+  if (size === undefined) byValue.set(value, (size = physicalSize(description, info, mode, value)));
+  return size;
+}
+
+/** By hardware mode and value. Nearly every function copies from and to the same few registers. */
+const physicalSizes = new WeakMap<RegisterInfo, Map<Shape, number>[]>();
+
+function physicalSize(description: TargetDescription, info: RegisterInfo, mode: number, value: Shape): number {
   const sizes = description.classesOf(info).map((each) => description.classSize(each, mode));
   if (sizes.every((size) => size === sizes[0])) return sizes.at(0) ?? 0;
   const registerClass =
@@ -44,12 +58,15 @@ function copy(it: Subject): void {
   const to = it.type(0);
   const from = it.type(1);
   if (to === from) return;
-  if (it.isTyped(2)) {
+  if (to !== UNTYPED && from !== UNTYPED) {
     it.demand(false, "Copy Instruction is illegal with mismatching types", `Def = ${to.name}, Src = ${from.name}`);
     return;
   }
-  const [typed, other] = to === UNTYPED ? [from, it.operand(0, "register")] : [to, it.operand(1, "register")];
-  if (!other || it.operand(0, "register")?.subRegister || it.operand(1, "register")?.subRegister) return;
+  const result = it.operand(0, "register");
+  const source = it.operand(1, "register");
+  const typed = to === UNTYPED ? from : to;
+  const other = to === UNTYPED ? result : source;
+  if (!other || result?.subRegister || source?.subRegister) return;
   // A class states no more than the least size of a scalable register.
   if (typed.scalable && isPhysical(other.register)) return;
   const written = registerSize(it, 0, typed);

@@ -71,8 +71,9 @@ export class Subject {
   }
 
   type(index: number): Shape {
-    const register = this.operand(index, "register")?.register;
-    return (register && isVirtual(register) && this.fn.registers.typeOf(register)) || UNTYPED;
+    const operand: Operand | undefined = this.instruction.operands[index];
+    if (operand?.kind !== "register" || !isVirtual(operand.register)) return UNTYPED;
+    return this.fn.registers.typeOf(operand.register) ?? UNTYPED;
   }
 
   /** The first `count` operands all have types. */

@@ -50,6 +50,7 @@ export class ValueFlow {
   verify(): void {
     for (const block of this.#fn.blocks)
       for (let phi = block.first; phi?.isPhi; phi = phi.next) this.#verifyPhi(phi, block);
+    if (this.#neededAtStart.size + this.#neededAtEnd.size === 0) return;
     const registers = new Set([...this.#neededAtStart.keys(), ...this.#neededAtEnd.keys()]);
     for (const register of [...registers].filter((each) => !this.#reachesUses(each))) {
       const detail = `- v. register: %${virtualIndex(register)}`;

@@ -46,7 +46,8 @@ function verifyFunction(fn: MachineFunction, findings: Findings): void {
   for (const block of blocks) verifyEdgesAreUnique(block, findings);
   verifyCallFrames(dominators, findings);
   verifyStackProtector(findings);
-  for (const [index, block] of blocks.entries()) {
+  for (let index = 0; index < blocks.length; index++) {
+    const block = blocks[index];
     verifyLiveIns(block, reserved, findings);
     verifyLandingPads(block, findings);
     verifyExit(block, blocks.at(index + 1), findings);
@@ -68,7 +69,11 @@ function verifyContents(
   liveness?.enter(block);
   for (let instruction = block.first; instruction; instruction = instruction.next) {
     if (!(instruction.flags & Flag.BundledWithPrevious)) {
-      if (hasInBundle(instruction, "isTerminator")) terminator ??= instruction;
+      if (
+        instruction.isTerminator ||
+        (instruction.flags & Flag.BundledWithNext && hasInBundle(instruction, "isTerminator"))
+      )
+        terminator ??= instruction;
       else if (terminator && terminator.opcode !== "G_INVOKE_REGION_START") {
         const detail = `First terminator was:\t${dumpInstruction(terminator)}`;
         findings.at(instruction, "Non-terminator instruction after the first terminator", detail);

@@ -7,6 +7,9 @@ import type { YamlValue } from "./value.ts";
 const TRUE = /^(y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON)$/;
 const FALSE = /^(n|N|no|No|NO|false|False|FALSE|off|Off|OFF)$/;
 
+const SMALL_NUMBER = /^(?:0|[1-9]\d{0,8})$/;
+const NO_ENTRIES: MappingNode["entries"] = new Map();
+
 export class Fields {
   readonly file: SourceFile;
   readonly #start: number;
@@ -17,14 +20,21 @@ export class Fields {
     this.file = file;
     this.#start = node.start;
     if (node.kind !== "mapping" && node.kind !== "empty") this.fail("not a mapping", node);
-    this.#entries = node.kind === "mapping" ? node.entries : new Map();
-    for (const [key, { keyStart }] of this.#entries) {
-      if (known && !known.has(key)) this.fail(`unknown key '${key}'`, { start: keyStart });
-    }
+    this.#entries = node.kind === "mapping" ? node.entries : NO_ENTRIES;
+    if (known) for (const key of this.#entries.keys()) if (!known.has(key)) this.forbid(key);
   }
 
   fail(message: string, at?: { readonly start: number }): never {
     throw new InputError(message, this.file.range(at?.start ?? this.#start));
+  }
+
+  has(key: string): boolean {
+    return this.#entries.has(key);
+  }
+
+  hasAny(keys: ReadonlySet<string>): boolean {
+    for (const key of this.#entries.keys()) if (keys.has(key)) return true;
+    return false;
   }
 
   node(key: string): YamlNode | undefined {
@@ -56,20 +66,22 @@ export class Fields {
 
   /** Absent for an empty string too. */
   scalar(key: string): ScalarNode | undefined {
-    const node = this.node(key);
-    const scalar = node && node.kind !== "empty" ? this.#asScalar(node) : undefined;
-    return scalar?.text === "" ? undefined : scalar;
+    const node = this.#entries.get(key)?.value;
+    if (!node || node.kind === "empty") return undefined;
+    const scalar = this.#asScalar(node);
+    return scalar.text === "" ? undefined : scalar;
   }
 
   flag(key: string): boolean | undefined {
     const node = this.scalar(key);
-    if (node && !TRUE.test(node.text) && !FALSE.test(node.text)) this.fail("invalid boolean", node);
-    return node && TRUE.test(node.text);
+    if (!node) return undefined;
+    return TRUE.test(node.text) || (FALSE.test(node.text) ? false : this.fail("invalid boolean", node));
   }
 
   signed(key: string): number | undefined {
     const node = this.scalar(key);
     if (!node) return undefined;
+    if (SMALL_NUMBER.test(node.text)) return Number(node.text);
     const digits = node.text.replace(/^-/, "").replace(/^0(?=\d)/, "0o");
     if (!/^(\d+|0x[\da-f]+|0o[0-7]+|0b[01]+)$/i.test(digits)) this.fail("invalid number", node);
     if (Number(digits) > Number.MAX_SAFE_INTEGER) this.fail("out of range number", node);

@@ -1,5 +1,6 @@
 // The part of YAML that MIR uses, read as leniently as LLVM reads it. Every node keeps its place in the file.
 import { InputError } from "../../../support/diagnostics.ts";
+import { memoized } from "../../../support/memoized.ts";
 import type { SourceFile } from "../../../support/source.ts";
 import { MAX_NESTING } from "../limits.ts";
 
@@ -33,9 +34,12 @@ const PLAIN_END = /:(?=\s|$)|[ \t]#|[\r\n]|$/g;
 const FLOW_PLAIN_END = /:(?=[\s,[\]{}]|$)|[ \t]#|[\r\n,[\]{}]|$/g;
 const ESCAPES: Readonly<Record<string, string>> = { 0: "\0", a: "\x07", b: "\b", t: "\t", n: "\n", r: "\r", e: "\x1b" };
 
+const LINE_WITH_TEXT = /(?<=^|\n) *[^ \r\n]/g;
+const lineIndentedLessThan = memoized((indent: number) => new RegExp(`\\n {0,${indent - 1}}[^ \\r\\n]`, "g"));
+
 /** The documents that are not empty, each read when it is asked for. */
 export function* readDocuments(file: SourceFile): Generator<YamlNode, undefined> {
-  if (/\r./.test(file.text) && !file.text.includes("\n")) {
+  if (!file.text.includes("\n") && /\r./.test(file.text)) {
     throw new InputError(`the lines of '${file.name}' end in a bare CR: save it with LF or CRLF`);
   }
   const reader = new Reader(file);
@@ -69,10 +73,11 @@ class Reader {
     const start = this.#at;
     const column = this.#column();
     const onSameLine = start - column <= before;
-    const isItem = this.#sees(DASH);
+    const first = this.#text[start];
+    const isItem = first === "-" && this.#sees(DASH);
     const leastColumn = isItem && isMappingValue ? parentIndent : parentIndent + 1;
     if (this.#atDocumentEnd() || column < leastColumn) return { kind: "empty", start: before };
-    if (this.#take(LITERAL_HEADER)) return this.#literal(Math.max(parentIndent, 0));
+    if ((first === "|" || first === ">") && this.#take(LITERAL_HEADER)) return this.#literal(Math.max(parentIndent, 0));
     if (isItem) return this.#nested(() => this.#blockSequence(column));
     if (this.#atFlowCollection()) return this.#flowNode();
     const scalar = this.#scalar(PLAIN_END);
@@ -161,7 +166,7 @@ class Reader {
       text += ` ${this.#scalar(PLAIN_END).text}`;
       if (this.#sees(BLOCK_COLON)) this.#fail("Unexpected token. A key is indented further than the one before it");
     }
-    return { ...first, text };
+    return text === first.text ? first : { kind: "scalar", start: first.start, style: "plain", text };
   }
 
   #quoted(quote: string): ScalarNode {
@@ -187,18 +192,16 @@ class Reader {
   #literal(parentIndent: number): ScalarNode {
     const text = this.#text;
     const start = this.#at;
-    let indent: number | undefined;
-    while (this.#at < text.length) {
-      let first = this.#at;
-      while (text.charCodeAt(first) === 32) first++;
-      if (first < text.length && text[first] !== "\n" && text[first] !== "\r") {
-        const column = first - this.#at;
-        indent ??= column;
-        if (column <= parentIndent || (column < indent && text[first] === "#")) break;
-        if (column < indent) this.#fail("A text line is less indented than the block scalar", first);
-      }
-      this.#at = text.indexOf("\n", first) + 1 || text.length;
-    }
+    const columnFoundBy = (pattern: RegExp): number | undefined => {
+      const isFound = this.#sees(pattern);
+      this.#at = isFound ? pattern.lastIndex - 1 : text.length;
+      return isFound ? this.#column() : undefined;
+    };
+    const indent = columnFoundBy(LINE_WITH_TEXT) ?? 0;
+    const column = (indent > parentIndent ? columnFoundBy(lineIndentedLessThan(indent)) : indent) ?? 0;
+    if (column > parentIndent && text[this.#at] !== "#")
+      this.#fail("A text line is less indented than the block scalar");
+    this.#at -= column;
     return { kind: "scalar", start, style: "literal", text: text.slice(start, this.#at) };
   }
 
@@ -245,11 +248,14 @@ class Reader {
   }
 
   #atDocumentEnd(): boolean {
-    return this.#at >= this.#text.length || this.#sees(DOCUMENT_MARKER);
+    const first = this.#text[this.#at];
+    return first === undefined || ((first === "-" || first === ".") && this.#sees(DOCUMENT_MARKER));
   }
 
   #column(): number {
-    return this.#at === 0 ? 0 : this.#at - this.#text.lastIndexOf("\n", this.#at - 1) - 1;
+    return this.#at === 0 || this.#text[this.#at - 1] === "\n"
+      ? 0
+      : this.#at - this.#text.lastIndexOf("\n", this.#at - 1) - 1;
   }
 
   #fail(message: string, at: number = this.#at): never {

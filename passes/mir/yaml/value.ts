@@ -1,11 +1,5 @@
 /** YAML that is carried through, or is about to be printed. A string is quoted if it needs to be. */
-export type YamlValue =
-  string | number | bigint | boolean | readonly YamlValue[] | YamlFlowSequence | YamlMapping | YamlText;
-
-/** Already laid out, for the column where it will stand. */
-export interface YamlText {
-  readonly written: string;
-}
+export type YamlValue = string | number | bigint | boolean | readonly YamlValue[] | YamlFlowSequence | YamlMapping;
 
 /** Printed as `[ a, b ]`. An array is printed one item to a line. */
 export interface YamlFlowSequence {

@@ -35,7 +35,6 @@ function writeItem(item: YamlValue, indent: number): string {
 export function writeInline(value: YamlValue, start: number): string {
   if (typeof value === "string") return quote(value);
   if (typeof value !== "object") return String(value);
-  if ("written" in value) return value.written;
   if (isMapping(value) && value.entries.size === 0) return "{}";
   if (isList(value) && value.length === 0) return "[]";
   let text = "";

@@ -12,19 +12,24 @@ import type {
   ValueType,
 } from "./data.ts";
 import { inMode } from "./data.ts";
+import { uniform } from "./uniform.ts";
 
 /** Finds a row by its name, or by the lower-case form that MIR uses. */
 function finder<Row>(table: () => Table<Row>): (name: string) => Row | undefined {
+  const found = new Map<string, Row>();
   let rows: Table<Row> | undefined;
   let byLowerCase: Map<string, string> | undefined;
-  return (name) => {
+  const search = (name: string): Row | undefined => {
     rows ??= table();
-    const exact = rows.get(name);
-    if (exact) return exact;
-    byLowerCase ??= new Map(Array.from(rows.keys(), (key) => [key.toLowerCase(), key]));
-    const key = byLowerCase.get(name);
-    return key === undefined ? undefined : rows.get(key);
+    let row = rows.get(name);
+    if (!row) {
+      byLowerCase ??= new Map(Array.from(rows.keys(), (key) => [key.toLowerCase(), key]));
+      row = rows.get(byLowerCase.get(name) ?? name);
+    }
+    if (row) found.set(name, row);
+    return row;
   };
+  return (name) => found.get(name) ?? search(name);
 }
 
 export function byName<Row extends { readonly name: string }>(rows: readonly Row[]): Table<Row> {
@@ -63,6 +68,8 @@ export class TargetDescription {
   #classNames: readonly string[] | undefined;
   #classes: readonly RegisterClass[] | undefined;
   #registers: readonly Register[] | undefined;
+  readonly #instructions = new Map<string, InstructionInfo>();
+  readonly #registersById = new Map<number, Register | undefined>();
   readonly #members = new Map<RegisterClass, ReadonlySet<string>>();
   readonly #classesOfRegister = new Map<Register, readonly RegisterClass[]>();
   readonly #bankOfClass = new Map<RegisterClass, RegisterBank | undefined>();
@@ -73,7 +80,11 @@ export class TargetDescription {
   }
 
   instruction(opcode: string): InstructionInfo | undefined {
-    return this.data.instructions.get(opcode);
+    let info = this.#instructions.get(opcode);
+    if (info) return info;
+    info = this.data.instructions.get(opcode);
+    if (info) this.#instructions.set(opcode, (info = uniform(info)));
+    return info;
   }
 
   /** By its IR name, with a type suffix if it is overloaded: `llvm.ctpop` or `llvm.ctpop.i32`. */
@@ -101,8 +112,11 @@ export class TargetDescription {
   }
 
   registerById(id: number): Register | undefined {
+    let register = this.#registersById.get(id);
+    if (register) return register;
     this.#registerNames ??= [...this.data.registers.keys()];
-    return this.data.registers.get(this.#registerNames[id - 1]);
+    this.#registersById.set(id, (register = this.data.registers.get(this.#registerNames[id - 1])));
+    return register;
   }
 
   classById(id: number): RegisterClass {

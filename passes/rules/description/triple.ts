@@ -1,3 +1,5 @@
+import { memoized } from "../../../support/memoized.ts";
+
 export interface Triple {
   /** As it was given. */
   readonly text: string;
@@ -30,7 +32,7 @@ const WINDOWS_ENVIRONMENTS: Readonly<Record<string, string>> = {
 };
 
 /** Each component after the first is recognized wherever it stands, so `aarch64-linux-gnu` needs no vendor. */
-export function parseTriple(text: string): Triple {
+export const parseTriple = memoized((text: string): Triple => {
   const [first, ...rest] = text.split("-");
   const architecture = first === "arm64eb" ? "aarch64_be" : first;
   const system = rest.map((part) => OS.exec(part)).find((match) => match);
@@ -48,7 +50,7 @@ export function parseTriple(text: string): Triple {
     objectFormat: namedFormat ?? (isDarwin ? "macho" : defaultObjectFormat(architecture, os)),
     isDarwin,
   };
-}
+});
 
 function defaultObjectFormat(architecture: string, os: string): Triple["objectFormat"] {
   if (os === "windows" || os === "uefi") return "coff";

@@ -76,7 +76,8 @@ export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> 
   const location = locate(triple, source, plugin, plugins);
   const hooks = source.hooks && hooksUrl(source.hooks);
   request.onInputs?.([location.td, ...(source.hooks ? [source.hooks] : [])]);
-  const loaded = await currentDescription(location, request).catch((error: unknown) => {
+  const isBuiltIn = !source.td && !source.llvmSrc;
+  const loaded = await currentDescription(location, isBuiltIn, request).catch((error: unknown) => {
     if (error instanceof InputError && error.diagnostic.range) request.onInputs?.([error.diagnostic.range.file.name]);
     throw error;
   });
@@ -88,10 +89,11 @@ export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> 
       TargetParts[Part] | undefined
     >;
   const subtargets = await part("subtargets");
+  let last: (SubtargetRequest & { readonly subtarget: Subtarget }) | undefined;
   return {
     name: plugin?.name ?? description.name,
     triple,
-    isBuiltIn: !source.td && !source.llvmSrc,
+    isBuiltIn,
     source,
     description,
     rules: () =>
@@ -104,21 +106,29 @@ export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> 
       if (td === undefined || [...names].every((name) => description.intrinsic(name))) return;
       description.allIntrinsics = await loadAllIntrinsics({ td, includeDirs }, request);
     },
-    subtarget: (wanted = {}) =>
-      remembered(
-        loaded.subtargets,
-        [triple.text, hooks, wanted.cpu || "", wanted.tuneCpu || "", wanted.features || ""],
-        () => createSubtarget(description.data, triple, wanted, subtargets),
-      ),
+    subtarget(wanted = {}) {
+      // The functions of a file mostly ask for the same.
+      if (!last || last.cpu !== wanted.cpu || last.tuneCpu !== wanted.tuneCpu || last.features !== wanted.features) {
+        const { cpu, tuneCpu, features } = wanted;
+        const key = [triple.text, hooks, cpu || "", tuneCpu || "", features || ""];
+        const subtarget = remembered(loaded.subtargets, key, () =>
+          createSubtarget(description.data, triple, wanted, subtargets),
+        );
+        last = { cpu, tuneCpu, features, subtarget };
+      }
+      return last.subtarget;
+    },
     part,
   };
 }
 
-function currentDescription(location: TdLocation, request: TargetRequest): Promise<Described> {
+/** The package's own .td files change as rarely as its code, so a process looks at them once. */
+function currentDescription(location: TdLocation, isBuiltIn: boolean, request: TargetRequest): Promise<Described> {
   const key = JSON.stringify(location);
   const load = (): Promise<Described> => loadDescription(location, request);
   // Chained, so that calls which overlap import once.
-  const current = described.get(key)?.then((last) => (areCurrent(last.inputs) ? last : load()), load) ?? load();
+  const current =
+    described.get(key)?.then((last) => (isBuiltIn || areCurrent(last.inputs) ? last : load()), load) ?? load();
   described.set(key, current);
   return current;
 }
