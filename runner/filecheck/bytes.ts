@@ -49,20 +49,20 @@ export function lineEnd(text: string, offset: number): number {
 
 /** A file as FileCheck sees it: CRLF is LF, and a run of blanks is one space unless whitespace is strict. */
 export class CanonicalFile extends SourceFile {
-  readonly saved: string;
+  readonly #saved: Uint8Array;
   #savedLines: SourceFile | undefined;
   #decoded: SourceFile | undefined;
 
-  constructor(name: string, saved: string, strictWhitespace: boolean) {
-    const unixText = saved.replaceAll("\r\n", "\n");
-    super(byteString(name), strictWhitespace ? unixText : unixText.replace(/[ \t]{2,}|\t/g, " "));
-    this.saved = saved;
+  constructor(name: string, saved: Uint8Array, strictWhitespace: boolean) {
+    const unixText = byteString(saved).replaceAll("\r\n", "\n");
+    super(byteString(name), strictWhitespace ? unixText : unixText.replaceAll("\t", " ").replace(/  +/g, " "));
+    this.#saved = saved;
   }
 
   /** The same place in the file as the user saved it, decoded. */
   savedRange(start: number, end: number): SourceRange {
-    this.#savedLines ??= new SourceFile(this.name, this.saved);
-    this.#decoded ??= new SourceFile(readable(this.name), readable(this.saved));
+    this.#savedLines ??= new SourceFile(this.name, byteString(this.#saved));
+    this.#decoded ??= new SourceFile(readable(this.name), readable(this.#savedLines.text));
     const line = this.lineAt(start);
     const savedLine = numberedLine(this.#savedLines, line.number);
     const decodedStart = numberedLine(this.#decoded, line.number).start;

@@ -1,76 +1,128 @@
-// From a check file and the options to the list of checks.
+// From a check file and the options to its checks. They are parsed as they are asked for: holding all those of a
+// huge file would cost more than matching them.
 import { SourceFile } from "../../support/source.ts";
 import { type Span, skipBlanks } from "./bytes.ts";
 import { type Check, type Directive, isSubstitution, type OrderedCheck } from "./check.ts";
 import { applyDefines } from "./defines.ts";
-import { scanDirectives } from "./directives.ts";
+import { type FoundDirective, scanDirectives } from "./directives.ts";
 import { findNearMisses } from "./near-misses.ts";
 import type { Options } from "./options.ts";
 import { PatternParser } from "./pattern-parser.ts";
 import { CheckError, checkError, type Problem } from "./problem.ts";
 import { Variables } from "./variables.ts";
 
-export interface CheckFile {
-  readonly checks: readonly OrderedCheck[];
-  readonly implicit: readonly Check[];
-  readonly variables: Variables;
-  /** In the order of the file. */
-  readonly warnings: readonly Problem[];
-}
-
+const BATCH_SIZE = 256;
 const IMPLICIT_NOT: Directive = { kind: "not", prefix: "IMPLICIT-CHECK", count: 1, literal: false };
 const END_OF_FILE: Directive = { kind: "eof", prefix: "", count: 1, literal: false };
 
-/**
- * Throws a CheckError. LLVM prints the errors of `--implicit-check-not` patterns and carries on; those are added to
- * `tolerated`.
- */
-export function parseCheckFile(file: SourceFile, options: Options, tolerated: Problem[]): CheckFile {
-  const variables = new Variables();
-  applyDefines(options.defines, variables);
-  const parser = new PatternParser(options, variables);
-  const implicit = options.implicitNots.map((pattern) => parseImplicit(pattern, parser, tolerated));
+/** Any method may throw a CheckError. Until `finish` has returned, the file is not known to be sound. */
+export class CheckFile {
+  readonly variables = new Variables();
+  readonly implicit: readonly Check[];
+  readonly #file: SourceFile;
+  readonly #options: Options;
+  readonly #parser: PatternParser;
+  readonly #lastLabelStart: number;
+  readonly #unusedPrefixes: Set<string>;
+  readonly #directives: Generator<FoundDirective, number>;
+  #isAtEnd = false;
+  #error: unknown;
+  /** Parsed, and from `#taken` on not yet handed out. */
+  #ready: OrderedCheck[] = [];
+  #taken = 0;
+  readonly #unordered: Check[] = [];
+  #hasOrdered = false;
+  readonly #plainStretches: Span[] = [];
+  #plainStart = 0;
+  #lastLine = 0;
 
-  const checks: OrderedCheck[] = [];
-  const unusedPrefixes = new Set(options.checkPrefixes);
-  const plainStretches: Span[] = [];
-  let plainStart = 0;
-  let lastLine = 0;
-  const keepsBlanks = options.strictWhitespace && options.matchFullLines;
-  let unordered: Check[] = [];
-  const takeUnordered = (): readonly Check[] => {
-    if (unordered.length === 0) return implicit;
-    const before = implicit.concat(unordered);
-    unordered = [];
-    return before;
-  };
+  /** LLVM prints the errors of `--implicit-check-not` patterns and carries on; those are added to `tolerated`. */
+  constructor(file: SourceFile, options: Options, tolerated: Problem[]) {
+    applyDefines(options.defines, this.variables);
+    this.#file = file;
+    this.#options = options;
+    this.#parser = new PatternParser(options, this.variables);
+    this.implicit = options.implicitNots.map((pattern) => parseImplicit(pattern, this.#parser, tolerated));
+    this.#lastLabelStart = file.text.includes("-LABEL") ? file.text.lastIndexOf("-LABEL") : -1;
+    this.#unusedPrefixes = new Set(options.checkPrefixes);
+    this.#directives = scanDirectives(file, options);
+  }
 
-  const end = scanDirectives(file, options, ({ directive, start, bodyStart, lineEnd, line }) => {
-    if (line > lastLine + 1) plainStretches.push({ start: plainStart, end: file.text.lastIndexOf("\n", start) });
-    plainStart = lineEnd + 1;
-    lastLine = line;
+  readAhead(count: number): void {
+    if (this.#error) throw this.#error;
+    try {
+      while (!this.#isAtEnd && this.#ready.length - this.#taken < count) {
+        const found = this.#directives.next();
+        if (found.done) this.#end(found.value);
+        else this.#add(found.value);
+      }
+    } catch (error) {
+      throw (this.#error = error);
+    }
+  }
+
+  take(): OrderedCheck | undefined {
+    if (this.#taken === this.#ready.length) {
+      this.#ready = [];
+      this.#taken = 0;
+      this.readAhead(BATCH_SIZE);
+    }
+    return this.#taken < this.#ready.length ? this.#ready[this.#taken++] : undefined;
+  }
+
+  /** The first that has not been taken. */
+  nextLabel(): Check | undefined {
+    for (let index = this.#taken; ; index++) {
+      if (this.#plainStart <= this.#lastLabelStart) this.readAhead(index - this.#taken + 1);
+      if (index === this.#ready.length) return undefined;
+      const { check } = this.#ready[index];
+      if (check.directive.kind === "label") return check;
+    }
+  }
+
+  /** Parses the rest, and gives the warnings in the order of the file. */
+  finish(): Problem[] {
+    this.readAhead(Infinity);
+    const warnings = [...this.#parser.warnings, ...findNearMisses(this.#file, this.#options, this.#plainStretches)];
+    return warnings.sort((a, b) => (a.range?.start ?? 0) - (b.range?.start ?? 0));
+  }
+
+  
+  #add({ directive, start, bodyStart, lineEnd, line }: FoundDirective): void {
+    const file = this.#file;
+    if (line > this.#lastLine + 1) {
+      this.#plainStretches.push({ start: this.#plainStart, end: file.text.lastIndexOf("\n", start) });
+    }
+    this.#plainStart = lineEnd + 1;
+    this.#lastLine = line;
     if (!directive) return;
     const { kind, prefix } = directive;
-    if (unusedPrefixes.size > 0) unusedPrefixes.delete(prefix);
+    if (this.#unusedPrefixes.size > 0) this.#unusedPrefixes.delete(prefix);
+    const keepsBlanks = this.#options.strictWhitespace && this.#options.matchFullLines;
     const patternStart = keepsBlanks ? bodyStart : skipBlanks(file.text, bodyStart, lineEnd);
-    const check = parser.parse(directive, file, patternStart, lineEnd, line);
+    const check = this.#parser.parse(directive, file, patternStart, lineEnd, line);
     if (kind === "label" && hasVariables(check)) {
       throw checkError(`found '${prefix}-LABEL:' with variable definition or use`, file.range(start));
     }
-    if (checks.length === 0 && (kind === "next" || kind === "same" || kind === "empty")) {
+    if (!this.#hasOrdered && (kind === "next" || kind === "same" || kind === "empty")) {
       throw checkError(`found '${prefix}-${kind.toUpperCase()}' without previous '${prefix}: line`, file.range(start));
     }
-    if (kind === "dag" || kind === "not") unordered.push(check);
-    else checks.push({ before: takeUnordered(), check });
-  });
+    if (kind === "dag" || kind === "not") this.#unordered.push(check);
+    else this.#addOrdered(check);
+  }
 
-  requirePrefixes(unusedPrefixes, options);
-  const before = takeUnordered();
-  if (before.length > 0) checks.push({ before, check: bareCheck(END_OF_FILE, file, end) });
-  plainStretches.push({ start: plainStart, end: file.text.length });
-  const warnings = [...parser.warnings, ...findNearMisses(file, options, plainStretches)];
-  warnings.sort((a, b) => (a.range?.start ?? 0) - (b.range?.start ?? 0));
-  return { checks, implicit, variables, warnings };
+  #addOrdered(check: Check): void {
+    const before = this.#unordered.length === 0 ? this.implicit : this.implicit.concat(this.#unordered.splice(0));
+    this.#ready.push({ before, check });
+    this.#hasOrdered = true;
+  }
+
+  #end(offset: number): void {
+    this.#isAtEnd = true;
+    requirePrefixes(this.#unusedPrefixes, this.#options);
+    if (this.implicit.length + this.#unordered.length > 0) this.#addOrdered(bareCheck(END_OF_FILE, this.#file, offset));
+    this.#plainStretches.push({ start: this.#plainStart, end: this.#file.text.length });
+  }
 }
 
 function hasVariables({ parts, definitions }: Check): boolean {

@@ -25,8 +25,8 @@ const COUNT = /[-_]COUNT-(-?\d+)?/y;
 const LINE_BREAK = /[\n\r]/g;
 const MAX_COUNT = 2 ** 31 - 1;
 
-/** Calls `visit` for each directive and comment, in order. Returns the end of the last text that it looked into. */
-export function scanDirectives(file: SourceFile, options: Options, visit: (found: FoundDirective) => void): number {
+/** Each directive and comment, in order. Returns the end of the last text that it looked into. */
+export function* scanDirectives(file: SourceFile, options: Options): Generator<FoundDirective, number> {
   const { text } = file;
   const { checkPrefixes, commentPrefixes } = options;
   // Prefixes hold only letters, digits, hyphens and underscores, so they need no escaping.
@@ -43,7 +43,7 @@ export function scanDirectives(file: SourceFile, options: Options, visit: (found
   for (let match = words.exec(text); match; match = words.exec(text)) {
     const word = match[0];
     const start = match.index;
-    reached = words.lastIndex - Number(word.endsWith(":"));
+    reached = words.lastIndex - (word[word.length - 1] === ":" ? 1 : 0);
     if (start > 0 && continuesWord(text.charCodeAt(start - 1))) continue;
     let directive = known.get(word);
     let bodyStart = start + word.length;
@@ -63,7 +63,7 @@ export function scanDirectives(file: SourceFile, options: Options, visit: (found
       lineEnd = LINE_BREAK.test(text) ? LINE_BREAK.lastIndex - 1 : text.length;
     }
     reached = words.lastIndex = lineEnd;
-    visit({ directive, start, bodyStart, lineEnd, line });
+    yield { directive, start, bodyStart, lineEnd, line };
   }
   return reached;
 }

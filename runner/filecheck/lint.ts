@@ -1,6 +1,6 @@
 import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
-import { byteString, CanonicalFile } from "./bytes.ts";
-import { parseCheckFile } from "./check-file.ts";
+import { CanonicalFile } from "./bytes.ts";
+import { CheckFile } from "./check-file.ts";
 import { readOptions, validateOptions } from "./options.ts";
 import { CheckError, toDiagnostic } from "./problem.ts";
 
@@ -23,14 +23,13 @@ export function lintCheckFile(
   content: Uint8Array,
   commands: readonly (readonly string[])[],
 ): Diagnostic[] {
-  const saved = byteString(content);
   const warnings = new Map<string, Diagnostic>();
   for (const args of commands) {
     try {
       const options = readOptions(args, {});
       validateOptions(options);
-      const file = new CanonicalFile(name, saved, options.strictWhitespace);
-      for (const problem of parseCheckFile(file, options, []).warnings) {
+      const file = new CanonicalFile(name, content, options.strictWhitespace);
+      for (const problem of new CheckFile(file, options, []).finish()) {
         const warning = toDiagnostic(problem, "warning");
         warnings.set(`${warning.range?.start ?? warning.message}`, warning);
       }

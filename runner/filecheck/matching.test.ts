@@ -96,3 +96,27 @@ test("regexes that make a backtracking matcher explode end at once", async () =>
     assert.equal(await statusOf(`CHECK: {{${regex}}}`, "a".repeat(5000)), 1);
   }
 });
+
+/** More checks than are parsed before matching starts. */
+const manyLines = (lineAt) => Array.from({ length: 6000 }, (_, n) => `${lineAt(n)}\n`).join("");
+const MANY_CHECKS = manyLines((n) => `CHECK: line ${n}`);
+const MANY_LINES = manyLines((n) => `line ${n}`);
+
+test("an error late in a huge check file takes the place of a pass, a mismatch or an empty input", async () => {
+  for (const input of [MANY_LINES, "other\n", ""]) {
+    const { status, stderr } = await check(`${MANY_CHECKS}CHECK: {{\n`, input);
+    assert.equal(status, 2);
+    assert.match(String(stderr), /^checks:6001:8: error: found start of regex string/);
+  }
+});
+
+test("a label late in a huge check file still ends the block before it", async () => {
+  const checks = `${MANY_CHECKS}CHECK: last\nCHECK-LABEL: label\n`;
+  assert.equal(await statusOf(checks, `${MANY_LINES}last\nlabel\n`), 0);
+  assert.equal(await statusOf(checks, `${MANY_LINES}label\nlast\nlabel\n`), 1);
+});
+
+test("a warning late in a huge check file is given, even after a mismatch", async () => {
+  const { status, warnings } = await check(`${MANY_CHECKS}CHECK-NXT: a\n`, "other\n");
+  assert.deepEqual([status, warnings.length], [1, 1]);
+});

@@ -9,6 +9,7 @@ import {
   type NumericVariable,
   OPERATIONS,
   type Operation,
+  type PlacedExpression,
   sameFormat,
   textOf,
   UNSIGNED,
@@ -59,7 +60,8 @@ function formatOf(expression: Expression, conflicts: Problem[]): NumberFormat | 
   const left = formatOf(expression.left, conflicts);
   const right = formatOf(expression.right, conflicts);
   if (left && right && !sameFormat(left, right) && conflicts.length === before) {
-    const sides = `'${textOf(expression.left)}' (%${left.conversion}) and '${textOf(expression.right)}' (%${right.conversion})`;
+    const side = (operand: Expression, { conversion }: NumberFormat): string => `'${textOf(operand as PlacedExpression)}' (%${conversion})`;
+    const sides = `${side(expression.left, left)} and ${side(expression.right, right)}`;
     const message = `implicit format conflict between ${sides}, need an explicit format specifier`;
     conflicts.push({ message, range: expression, spaced: true });
   }
@@ -67,8 +69,8 @@ function formatOf(expression: Expression, conflicts: Problem[]): NumberFormat | 
 }
 
 const LITERAL = /^(-?)(?:0([xX])([\da-fA-F]*)|0([bB])([01]*)|0(o)([0-7]*)|0(?=\d)()([0-7]*)|(\d+))/;
-/** Nearly every literal is this, and ends its expression. */
-const PLAIN_DECIMAL = /^[1-9]\d*$/;
+/** Nearly every literal is one of these, and ends its expression. */
+const DIGITS = new Map<string, Expression>(Array.from("0123456789", (digit) => [digit, { kind: "literal", value: BigInt(digit) }]));
 const BAD_FORMAT = "invalid matching format specification in expression";
 
 class Parser {
@@ -107,7 +109,7 @@ class Parser {
     const start = this.#at;
     this.#at = requiredNameEnd(this.#file, start, this.#end);
     const name = this.#file.text.slice(start, this.#at);
-    if (name.startsWith("@")) throw this.#error("definition of pseudo numeric variable unsupported", start, this.#at);
+    if (name[0] === "@") throw this.#error("definition of pseudo numeric variable unsupported", start, this.#at);
     if (this.#variables.stringNames.has(name)) {
       throw this.#error(`string variable with name '${name}' already exists`, start, this.#at);
     }
@@ -119,7 +121,8 @@ class Parser {
 
   constraint(): Expression | undefined {
     this.#skipBlanks();
-    const hasRelation = this.#take("==");
+    const hasRelation = this.#next() === "=" && this.#rest().startsWith("==");
+    if (hasRelation) this.#at += 2;
     if (this.#skipBlanks() === "") {
       if (hasRelation) throw this.#error("empty numeric expression should not have a constraint");
       return undefined;
@@ -150,9 +153,9 @@ class Parser {
     return this.#file.text.slice(this.#at, this.#end);
   }
 
-  #take(text: string): boolean {
-    const found = this.#at + text.length <= this.#end && this.#file.text.startsWith(text, this.#at);
-    if (found) this.#at += text.length;
+  #take(character: string): boolean {
+    const found = this.#next() === character;
+    if (found) this.#at++;
     return found;
   }
 
@@ -200,8 +203,12 @@ class Parser {
   }
 
   #literal(otherReading: string): Expression {
+    const digit = this.#at + 1 === this.#end ? DIGITS.get(this.#next()) : undefined;
+    if (digit) {
+      this.#at++;
+      return digit;
+    }
     const rest = this.#rest();
-    if (PLAIN_DECIMAL.test(rest)) return this.#number(rest, BigInt(rest));
     const match = LITERAL.exec(rest);
     if (!match || /^-?0[xXbBo]$/.test(rest)) throw this.#error(`invalid ${otherReading}operand format`);
     const written = match[0];
@@ -219,14 +226,13 @@ class Parser {
   }
 
   #number(written: string, value: bigint): Expression {
-    const start = this.#at;
     this.#at += written.length;
-    return { kind: "literal", file: this.#file, start, end: this.#at, value };
+    return { kind: "literal", value };
   }
 
   #variable(range: SourceRange): Expression {
     const name = textOf(range);
-    if (name.startsWith("@") && name !== "@LINE") throw spacedError(`invalid pseudo numeric variable '${name}'`, range);
+    if (name[0] === "@" && name !== "@LINE") throw spacedError(`invalid pseudo numeric variable '${name}'`, range);
     let variable = this.#variables.numbers.get(name);
     if (!variable) {
       variable = { format: UNSIGNED, line: undefined, value: undefined };

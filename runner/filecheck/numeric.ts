@@ -19,6 +19,7 @@ export interface NumericVariable {
   value: bigint | undefined;
 }
 
+const SMALL = 2n ** 30n;
 const PRODUCT_BITS = BigInt(MAX_PRODUCT_BITS);
 
 function multiply(left: bigint, right: bigint): bigint {
@@ -40,9 +41,11 @@ export const OPERATIONS = {
 
 export type Operation = keyof typeof OPERATIONS;
 
-export type Expression = SourceRange &
+/** No message points at a literal, so it has no place. */
+export type Expression = { readonly kind: "literal"; readonly value: bigint } | PlacedExpression;
+
+export type PlacedExpression = SourceRange &
   (
-    | { readonly kind: "literal"; readonly value: bigint }
     | { readonly kind: "variable"; readonly variable: NumericVariable }
     | {
         readonly kind: "operation";
@@ -89,6 +92,8 @@ export function isHex(conversion: string | undefined): boolean {
 /** Nothing if the format cannot show the value. */
 export function formatNumber(value: bigint, { conversion, precision, prefixed }: NumberFormat): string | undefined {
   if (value < 0n && conversion !== "d") return undefined;
+  // A number is much quicker to spell than a bigint.
+  if (precision === 0 && !isHex(conversion) && value >= 0n && value < SMALL) return `${Number(value)}`;
   const digits = (value < 0n ? -value : value).toString(isHex(conversion) ? 16 : 10).padStart(precision, "0");
   return (value < 0n ? "-" : "") + (prefixed ? "0x" : "") + (conversion === "X" ? digits.toUpperCase() : digits);
 }

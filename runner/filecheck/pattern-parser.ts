@@ -16,6 +16,7 @@ const NONE: readonly never[] = [];
 const OPENER = /\{\{|\[\[/g;
 /** Most blocks: a name, perhaps with a regex whose brackets are not nested. */
 const STRING_BLOCK = /\[\[([A-Za-z_]\w*)(?::((?:[^[\]\\]|\[[^[\]\\]*\]){1,99}))?\]\]/y;
+const MOST_SEEN = 4096;
 const LAST_LLVM_BACKREFERENCE = 9;
 const PERL_MEANINGS: Readonly<Record<string, string>> = {
   d: "[0-9]",
@@ -27,11 +28,15 @@ const PERL_MEANINGS: Readonly<Record<string, string>> = {
   b: "[[:<:]] or [[:>:]]",
 };
 
+/** With and without regard to case. The files of a suite share most of their regexes. */
+const FRAGMENTS = [new Map<string, Fragment>(), new Map<string, Fragment>()];
+const MOST_SHARED_FRAGMENTS = 100;
+
 export class PatternParser {
   readonly warnings: Problem[] = [];
   readonly #options: Options;
   readonly #variables: Variables;
-  readonly #fragments = new Map<string, Fragment>();
+  readonly #fragments: Map<string, Fragment>;
   /** Generated checks repeat a lot. This holds patterns that mean the same on any line. */
   readonly #seen = new Map<string, Check>();
   #numberCount = 0;
@@ -43,11 +48,14 @@ export class PatternParser {
   #parts: Part[] = [];
   #definitions: Definition[] = [];
   #groups = 0;
+  #hasNumbers = false;
   #highBackreference: SourceRange | undefined;
 
   constructor(options: Options, variables: Variables) {
     this.#options = options;
     this.#variables = variables;
+    this.#fragments = FRAGMENTS[Number(options.ignoreCase)];
+    if (this.#fragments.size > MOST_SHARED_FRAGMENTS) this.#fragments.clear();
   }
 
   /** What the last `parse` had read when it failed. */
@@ -69,8 +77,7 @@ export class PatternParser {
       return { directive, file, start, end, line, fixed: text, parts: NONE, definitions: NONE };
     }
 
-    const isReusable = fullLine === matchFullLines && !text.includes("[[#") && !text.includes("[[@");
-    const seen = isReusable ? this.#seen.get(text) : undefined;
+    const seen = fullLine === matchFullLines && this.#seen.size > 0 ? this.#seen.get(text) : undefined;
     if (seen)
       return { directive, file, start, end, line, fixed: undefined, parts: seen.parts, definitions: seen.definitions };
 
@@ -81,6 +88,7 @@ export class PatternParser {
     this.#line = line;
     this.#definitions = [];
     this.#groups = 0;
+    this.#hasNumbers = false;
     this.#highBackreference = undefined;
     try {
       if (text === "") this.#addRegex("(\n$)", start);
@@ -89,9 +97,10 @@ export class PatternParser {
       throw error instanceof LimitError ? checkError(error.message, file.range(start)) : error;
     }
     this.#judgeHighBackreference();
-    // Copies hold no spare room, which counts when there are 100,000 checks.
-    const definitions = this.#definitions.length > 0 ? this.#definitions.slice() : NONE;
-    const check = { directive, file, start, end, line, fixed: undefined, parts: this.#parts.slice(), definitions };
+    const definitions = this.#definitions.length > 0 ? this.#definitions : NONE;
+    const check = { directive, file, start, end, line, fixed: undefined, parts: this.#parts, definitions };
+    if (this.#seen.size === MOST_SEEN) this.#seen.clear();
+    const isReusable = fullLine === matchFullLines && !this.#hasNumbers;
     if (isReusable && this.warnings.length === warningCount) this.#seen.set(text, check);
     return check;
   }
@@ -109,7 +118,8 @@ export class PatternParser {
     if (fullLine) this.#addRegex(`^${padding}`, offset);
     const lastBar = text.includes("|") ? text.lastIndexOf("|") : -1;
     for (let at = 0; at < text.length; ) {
-      if (text.startsWith("{{", at)) {
+      const pair = text[at] === text[at + 1] ? text[at] : "";
+      if (pair === "{") {
         const close = text.indexOf("}}", at);
         if (close < 0) throw checkError("found start of regex string with no end '}}'", this.#file.range(offset + at));
         // LLVM makes a group of the regex if a bar follows anywhere, and back-references count that group.
@@ -117,7 +127,7 @@ export class PatternParser {
         this.#addRegex(text.slice(at + 2, close), offset + at + 2);
         if (group) this.#close(group);
         at = close + 2;
-      } else if (text.startsWith("[[", at) && text[at + 2] !== "[") {
+      } else if (pair === "[" && text[at + 2] !== "[") {
         at = this.#addBlockAt(text, at, offset);
       } else {
         const next = nextOpener(text, at + 1);
@@ -135,7 +145,8 @@ export class PatternParser {
     const match = text[open + 2] !== "#" && STRING_BLOCK.exec(text);
     if (!match) {
       const close = this.#blockEnd(text, open, offset);
-      this.#addBlock(text.slice(open + 2, close), start);
+      if (text[open + 2] === "#") this.#addNumericBlock(this.#file.range(start + 1, offset + close));
+      else this.#addBlock(text.slice(open + 2, close), start);
       return close + 2;
     }
     if (match[2]) this.#addStringDefinition(match[1], match[2], start);
@@ -158,13 +169,13 @@ export class PatternParser {
     throw checkError("Invalid substitution block, no ]] found", this.#file.range(offset + open));
   }
 
+  #addNumericBlock(range: SourceRange): void {
+    this.#addNumber(parseNumericBlock(range, this.#variables, this.#line), range);
+  }
+
   #addBlock(block: string, start: number): void {
     const file = this.#file;
     const end = start + block.length;
-    if (block.startsWith("#")) {
-      const range = file.range(start + 1, end);
-      return this.#addNumber(parseNumericBlock(range, this.#variables, this.#line), range);
-    }
     const blank = /^[^: \t]*[ \t]/.exec(block);
     if (blank) throw checkError("unexpected whitespace", file.range(start + blank[0].length - 1));
     const name = block.slice(0, requiredNameEnd(file, start, end) - start);
@@ -183,7 +194,7 @@ export class PatternParser {
   }
 
   #addStringUse(name: string, start: number): void {
-    const group = this.#definitions.find((definition) => definition.name === name)?.group;
+    const group = this.#definitions.at(this.#placeOfDefinition(name))?.group;
     if (group && group > LAST_LLVM_BACKREFERENCE) this.#highBackreference ??= this.#file.range(start);
     this.#parts.push(group ? { kind: "backreference", group } : { kind: "string", name, offset: start - this.#start });
   }
@@ -199,6 +210,7 @@ export class PatternParser {
   }
 
   #addNumber({ format, expression, defines }: NumericBlock, { file, start, end }: SourceRange): void {
+    this.#hasNumbers = true;
     if (defines) this.#variables.numbers.set(defines.name, defines.variable);
     // A string definition that was sound may now clash with a number's name.
     if (this.#seen.size > 0 && this.#variables.numbers.size > this.#numberCount) this.#seen.clear();
@@ -211,9 +223,15 @@ export class PatternParser {
 
   #define(name: string, number: NumericVariable | undefined): number {
     const group = this.#open();
-    const earlier = this.#definitions.findIndex((definition) => definition.name === name);
-    this.#definitions[earlier < 0 ? this.#definitions.length : earlier] = { name, group, number };
+    this.#definitions[this.#placeOfDefinition(name)] = { name, group, number };
     return group;
+  }
+
+  /** Past the last, if the pattern has not defined it. */
+  #placeOfDefinition(name: string): number {
+    let place = 0;
+    while (place < this.#definitions.length && this.#definitions[place].name !== name) place++;
+    return place;
   }
 
   #open(): number {

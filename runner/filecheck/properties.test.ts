@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { CanonicalFile } from "./bytes.ts";
-import { parseCheckFile } from "./check-file.ts";
+import { CheckFile } from "./check-file.ts";
 import { check } from "./filecheck.testkit.ts";
 import { Matcher } from "./matcher.ts";
 import { readOptions } from "./options.ts";
@@ -41,9 +41,10 @@ test("a match is the leftmost and then the longest, and its variable matches its
   const literal = fc.constantFrom("", "a", "b", "ab");
   const input = joined(fc.constantFrom("a", "a", "b", "b", "c", "\n"), 10);
   const property = fc.property(literal, regexes(1), literal, input, (before, regex, after, text) => {
-    const file = new CanonicalFile("checks", `CHECK: ${before}[[V:${regex}]]${after}`, false);
-    const { checks, variables } = parseCheckFile(file, readOptions([], {}), []);
-    const match = new Matcher(text, variables, false).find(checks[0].check, 0, text.length);
+    const file = new CanonicalFile("checks", Buffer.from(`CHECK: ${before}[[V:${regex}]]${after}`, "latin1"), false);
+    const checks = new CheckFile(file, readOptions([], {}), []);
+    const { variables } = checks;
+    const match = new Matcher(text, variables, false).find(checks.take().check, 0, text.length);
     assert.deepEqual(match && [match.start, match.end], leftmostLongest(`${before}(${regex})${after}`, text));
     if (match) assert.equal(before + variables.strings.get("V") + after, text.slice(match.start, match.end));
   });

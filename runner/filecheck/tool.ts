@@ -4,13 +4,14 @@ import { readBytes, systemReason } from "../../support/files.ts";
 import { VERSION } from "../../support/package.ts";
 import type { ExitStatus, Output, ToolContext } from "../../support/tool.ts";
 import { byteString, CanonicalFile } from "./bytes.ts";
-import { type CheckFile, parseCheckFile } from "./check-file.ts";
+import { CheckFile } from "./check-file.ts";
 import { findLaterMismatches, type LaterMismatch } from "./later-mismatches.ts";
 import { MAX_LATER_MISMATCHES } from "./limits.ts";
 import { Matcher } from "./matcher.ts";
 import { helpText, type Options, readOptions, validateOptions } from "./options.ts";
 import { CheckError, checkError, type Problem, toDiagnostic } from "./problem.ts";
 import type { Mismatch } from "./report/mismatches.ts";
+import type { Outcome } from "./report/index.ts";
 import { isFailure, verify } from "./verify.ts";
 
 export type { Mismatch };
@@ -49,35 +50,44 @@ export async function fileCheck(
   }
 }
 
-async function run(cx: Context, options: Options, onMismatches: Parameters<typeof fileCheck>[1]): Promise<ExitStatus> {
-  const { checks, implicit, variables, warnings } = await loadChecks(cx, options);
-  if (options.strict && warnings.length > 0) {
-    for (const warning of warnings) cx.stderr.write(render(toDiagnostic(warning, "error"), "FileCheck"));
-    return 2;
-  }
-  for (const warning of warnings) cx.warn(toDiagnostic(warning, "warning"));
+/** A check file of ordinary size is refused before any input is waited for. */
+const CHECKS_READ_FIRST = 5000;
 
-  const input = await load(cx, options, "input", options.inputPath);
-  if (input.text === "" && !options.allowEmpty) {
-    const command = byteString(["FileCheck", ...cx.args].join(" "));
-    throw checkError(`FileCheck error: '${input.name}' is empty.\nFileCheck command line:  ${command}`);
-  }
-  const matcher = new Matcher(input.text, variables, options.ignoreCase);
-  const later: LaterMismatch[] = [];
-  const findings = verify(checks, matcher, options, (stop) => {
-    later.push(...findLaterMismatches(stop, matcher, MAX_LATER_MISMATCHES - later.length));
+async function run(cx: Context, options: Options, onMismatches: Parameters<typeof fileCheck>[1]): Promise<ExitStatus> {
+  const checks = await loadChecks(cx, options);
+  const errors = options.strict ? checks.finish() : [];
+  for (const warning of errors) cx.stderr.write(render(toDiagnostic(warning, "error"), "FileCheck"));
+  if (errors.length > 0) return 2;
+  // Forgetting variables would change what later checks parse to.
+  checks.readAhead(options.scopesVariables ? Infinity : CHECKS_READ_FIRST);
+  // An error in the checks takes the place of whatever matching found.
+  const outcome = await match(cx, options, checks).finally(() => {
+    for (const warning of checks.finish()) cx.warn(toDiagnostic(warning, "warning"));
   });
 
-  const failed = findings.some(isFailure);
-  if (findings.length > 0 || options.dump === "always") {
-    const outcome = { findings, later, implicit, input };
+  const failed = outcome.findings.some(isFailure);
+  if (outcome.findings.length > 0 || options.dump === "always") {
     await print(cx.stderr, options, (report, usesColor) => {
       if (failed) onMismatches?.(report.mismatchesOf(outcome));
       return report.outcomeText(outcome, options, usesColor);
     });
   }
-  if (failed) warnOfByteOrderMark(cx, input, true);
+  if (failed) warnOfByteOrderMark(cx, outcome.input, true);
   return failed ? 1 : 0;
+}
+
+async function match(cx: Context, options: Options, checks: CheckFile): Promise<Outcome & { input: CanonicalFile }> {
+  const input = await load(cx, options, "input", options.inputPath);
+  if (input.text === "" && !options.allowEmpty) {
+    const command = byteString(["FileCheck", ...cx.args].join(" "));
+    throw checkError(`FileCheck error: '${input.name}' is empty.\nFileCheck command line:  ${command}`);
+  }
+  const matcher = new Matcher(input.text, checks.variables, options.ignoreCase);
+  const later: LaterMismatch[] = [];
+  const findings = verify(checks, matcher, options, (stop) => {
+    later.push(...findLaterMismatches(stop, matcher, MAX_LATER_MISMATCHES - later.length));
+  });
+  return { findings, later, implicit: checks.implicit, input };
 }
 
 async function loadChecks(cx: Context, options: Options): Promise<CheckFile> {
@@ -87,7 +97,7 @@ async function loadChecks(cx: Context, options: Options): Promise<CheckFile> {
   warnOfByteOrderMark(cx, file, false);
   const tolerated: Problem[] = [];
   try {
-    return parseCheckFile(file, options, tolerated);
+    return new CheckFile(file, options, tolerated);
   } finally {
     if (tolerated.length > 0) await printProblems(cx, options, tolerated);
   }
@@ -104,7 +114,7 @@ async function load(cx: Context, options: Options, role: "check" | "input", path
   } catch (error) {
     throw refusal((error as NodeJS.ErrnoException).code === "EISDIR" ? "Is a directory" : systemReason(error));
   }
-  return new CanonicalFile(name, byteString(bytes), options.strictWhitespace);
+  return new CanonicalFile(name, bytes, options.strictWhitespace);
 }
 
 /** Names a cause that LLVM's messages leave invisible. A UTF-8 mark is harmless in a check file. */

@@ -1,6 +1,7 @@
 // Runs the checks over the input. It prints nothing: what it finds is data for report/.
 import type { Span } from "./bytes.ts";
 import { type Check, isSubstitution, type OrderedCheck, substitutionRange } from "./check.ts";
+import type { CheckFile } from "./check-file.ts";
 import type { Match, Matcher } from "./matcher.ts";
 import { textOf } from "./numeric.ts";
 import type { Options } from "./options.ts";
@@ -65,7 +66,7 @@ const FAILED = -1;
 
 /** `onStop` runs while the variables still have the values that they had at the failure. */
 export function verify(
-  checks: readonly OrderedCheck[],
+  checks: Pick<CheckFile, "take" | "nextLabel">,
   matcher: Matcher,
   options: Options,
   onStop: (stop: Stop) => void,
@@ -174,22 +175,25 @@ export function verify(
     return FAILED;
   }
 
-  // Each label is found first, and ends the block of checks that come before it.
-  for (let first = 0, blockStart = 0; first < checks.length; ) {
-    let last = first;
-    while (last < checks.length - 1 && checks[last].check.directive.kind !== "label") last++;
-    const { check } = checks[last];
-    const blockEnd = check.directive.kind === "label" ? findAll(check, blockStart, text.length)?.end : text.length;
-    if (blockEnd === undefined) break;
-    if (first > 0 && options.scopesVariables) matcher.variables.forgetLocals();
-    for (let index = first, at = blockStart; index <= last && at !== FAILED; index++) {
+  function runBlock(label: Check | undefined, from: number, to: number): void {
+    for (let at = from, next = checks.take(); next; next = next.check === label ? undefined : checks.take()) {
       const start = at;
-      at = run(checks[index], start, blockEnd);
+      at = run(next, start, to);
       if (at !== FAILED) continue;
-      const failed = (findings.findLast(isFailure) as Finding).check;
-      onStop({ checks: checks.slice(index, last + 1), rest: { start, end: blockEnd }, failed });
+      const left = [next];
+      for (let more; left[left.length - 1].check !== label && (more = checks.take()); ) left.push(more);
+      return onStop({ checks: left, rest: { start, end: to }, failed: (findings.findLast(isFailure) as Finding).check });
     }
-    first = last + 1;
+  }
+
+  // Each label is found first, and ends the block of checks that come before it.
+  for (let blockStart = 0, isFirst = true; ; isFirst = false) {
+    const label = checks.nextLabel();
+    const blockEnd = label ? findAll(label, blockStart, text.length)?.end : text.length;
+    if (blockEnd === undefined) break;
+    if (!isFirst && options.scopesVariables) matcher.variables.forgetLocals();
+    runBlock(label, blockStart, blockEnd);
+    if (!label) break;
     blockStart = blockEnd;
   }
   return findings;
