@@ -1,19 +1,46 @@
-// Loads dist/core.cjs, which holds nearly all of mirlit, with the bytecode that the build stored beside it.
+// Loads the chunks of dist/core.bin, which holds nearly all of mirlit as scripts, each with its bytecode.
 // As modules, the same code takes longer to load than a small file takes to compile. Node 20 caches none of it.
-import { readFileSync } from "node:fs";
+import { openSync, readSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Script } from "node:vm";
+import * as engine from "../support/engine.ts";
 import { packagePath } from "../support/package.ts";
 
-type Entries = Record<string, () => unknown>;
-type Core = (module: { exports?: Entries }, require: NodeJS.Require, url: string, importModule: unknown) => void;
+/** By chunk: where its text starts, where its bytecode starts, and where that ends. */
+declare const CHUNKS: Readonly<Record<string, readonly [number, number, number]>>;
 
-const filename = packagePath("dist/core.cjs");
-// Another version of Node rejects the bytecode, and compiles the text.
-const cachedData = readFileSync(packagePath("dist/core.bytecode"));
-const core = new Script(readFileSync(filename, "latin1"), { filename, cachedData }).runInThisContext() as Core;
-const module: { exports?: Entries } = {};
-core(module, createRequire(import.meta.url), import.meta.url, (name: string) => import(name));
+type Chunk = (
+  load: (name: string) => unknown,
+  importModule: (name: string) => Promise<unknown>,
+  url: string,
+) => unknown;
 
-/** By name, what runs each entry point and gives its exports. */
-export const entries = module.exports;
+// It stays open, so a run that outlives a rebuild goes on with the code that it began with.
+const file = openSync(packagePath("dist/core.bin"), "r");
+const require = createRequire(import.meta.url);
+const loaded = new Map<string, unknown>([["#engine", engine]]);
+
+export * from "../support/engine.ts";
+
+function run(name: string): unknown {
+  const [start, middle, end] = CHUNKS[name];
+  const bytes = Buffer.allocUnsafeSlow(end - start);
+  readSync(file, bytes, 0, bytes.length, start);
+  // Another version of Node rejects the bytecode, and compiles the text.
+  const options = { filename: `mirlit/core/${name.slice(2)}`, cachedData: bytes.subarray(middle - start) };
+  const script = new Script(bytes.toString("latin1", 0, middle - start), options);
+  return (script.runInThisContext() as Chunk)(exportsOf, importModule, import.meta.url);
+}
+
+function exportsOf(name: string): unknown {
+  if (!loaded.has(name)) loaded.set(name, Object.hasOwn(CHUNKS, name) ? run(name) : require(name));
+  return loaded.get(name);
+}
+
+async function importModule(name: string): Promise<unknown> {
+  return Object.hasOwn(CHUNKS, name) ? load(name) : import(name);
+}
+
+export function load(name: string): unknown {
+  return loaded.get(name) ?? engine.withUsualFlags(() => exportsOf(name));
+}

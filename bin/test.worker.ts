@@ -1,20 +1,22 @@
-// A process that runs the tests which runner/execute/worker.ts sends it. Its arguments are a scratch folder
-// and, if the suite uses Python, the interpreter.
-import { setFlagsFromString } from "node:v8";
-import type { Batch, WorkerMessage } from "../runner/execute/protocol.ts";
+// A process that runs the tests which runner/execute/worker.ts sends it.
+import type { Batch, WorkerMessage, Workplace } from "../runner/execute/protocol.ts";
 import { runTest } from "../runner/execute/run-test.ts";
 import type { Config, Result } from "../runner/model.ts";
 import { Processes } from "../runner/shell/processes.ts";
+import { LARGE_YOUNG_GENERATION, setTo, tune, turnedOff } from "../support/engine.ts";
 
 // Most runs last a few seconds, and Node 20 would spend half of them optimising code that is only lukewarm.
 // So it optimises later, inlines only the smallest functions, and leaves loops as they are.
-if (process.versions.node.startsWith("20.")) {
-  setFlagsFromString("--interrupt-budget=250000 --max-inlined-bytecode-size-cumulative=0");
-  setFlagsFromString("--no-turbo-loop-peeling --no-turbo-inline-array-builtins");
-}
+tune([
+  setTo("interrupt-budget", 400000, 67584),
+  setTo("max-inlined-bytecode-size-cumulative", 0, 920),
+  turnedOff("turbo-loop-peeling"),
+  turnedOff("turbo-inline-array-builtins"),
+  LARGE_YOUNG_GENERATION,
+]);
 
 /** Once a batch has taken this long, its other tests are better given to whichever worker is free. */
-const BATCH_MILLISECONDS = 30;
+const BATCH_MILLISECONDS = 150;
 
 /** A message costs as much as a quick test, so results wait for the batch's end, or for something else to send. */
 let held: Result[] = [];
@@ -29,15 +31,21 @@ function send(message: WorkerMessage): void {
   process.send?.(message);
 }
 
-const python = process.argv.at(3);
 const configs: Config[] = [];
-const processes = new Processes(process.argv[2], python, (id) => send({ kind: "process", id }));
+let processes: Processes | undefined;
 
 function setDeadline(milliseconds: number, activity: string): void {
   send({ kind: "deadline", milliseconds, activity });
 }
 
-async function runBatch({ settings, newConfigs, jobs }: Batch): Promise<void> {
+function settleIn({ scratch, python }: Workplace): Processes {
+  const made = new Processes(scratch, python, (id) => send({ kind: "process", id }));
+  if (python) process.once("SIGTERM", () => void made.close().then(() => process.exit()));
+  return made;
+}
+
+async function runBatch({ workplace, settings, newConfigs, jobs }: Batch): Promise<void> {
+  processes ??= settleIn(workplace);
   configs.push(...newConfigs);
   const start = performance.now();
   for (const job of jobs) {
@@ -52,7 +60,6 @@ async function runBatch({ settings, newConfigs, jobs }: Batch): Promise<void> {
 
 process.on("message", (batch: Batch) => void runBatch(batch));
 process.on("disconnect", () => {
-  processes.killAll();
+  processes?.killAll();
   process.exit();
 });
-if (python) process.once("SIGTERM", () => void processes.close().then(() => process.exit()));

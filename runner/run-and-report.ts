@@ -2,7 +2,7 @@
 import { availableParallelism } from "node:os";
 import type { ExitStatus, ToolContext } from "../support/tool.ts";
 import type { Discovery } from "./discovery.ts";
-import { execute, type Run } from "./execute/schedule.ts";
+import { execute, type Run, type RunPlan } from "./execute/schedule.ts";
 import { type Outcome, type Test, VERDICTS } from "./model.ts";
 import type { Options } from "./options.ts";
 import { ConsoleReporter } from "./report/console.ts";
@@ -11,6 +11,10 @@ import { orderTests } from "./selection.ts";
 import { recordTimes } from "./times.ts";
 
 type Variables = Readonly<Record<string, string>>;
+
+interface Extras extends Pick<RunPlan, "spareWorkers"> {
+  readonly onOutcome?: (outcome: Outcome) => void;
+}
 
 const STOP_MESSAGES = {
   signal: "  interrupted by user",
@@ -54,10 +58,10 @@ export async function runAndReport(
   options: Options,
   cx: ToolContext,
   signal: AbortSignal,
-  onOutcome?: (outcome: Outcome) => void,
+  extras: Extras = {},
 ): Promise<ExitStatus> {
   const run = (environment: Variables): Promise<ExitStatus> =>
-    runOnce(chosen, discovery, options, cx, signal, { onOutcome, environment });
+    runOnce(chosen, discovery, options, cx, signal, { ...extras, environment });
   return options["rule-coverage"] ? (await import("./rule-coverage.ts")).withRuleCoverage(cx, signal, run) : run({});
 }
 
@@ -67,7 +71,7 @@ async function runOnce(
   options: Options,
   cx: ToolContext,
   signal: AbortSignal,
-  { onOutcome, environment }: { onOutcome?: (outcome: Outcome) => void; environment: Variables },
+  { onOutcome, spareWorkers, environment }: Extras & { environment: Variables },
 ): Promise<ExitStatus> {
   const reporter = new ConsoleReporter(options, cx);
   const order = options.shuffle ? "random" : (options.order ?? "smart");
@@ -77,6 +81,7 @@ async function runOnce(
     reporter.start(some, among, workers);
     return execute(some, discovery, cx, {
       workers,
+      spareWorkers,
       signal,
       environment: options.watch ? { ...environment, MIRLIT_REPORT_INPUTS: "1" } : environment,
       maxFailures: options["max-failures"],

@@ -1,15 +1,31 @@
 // `mirlit [options] PATH…`
+import { availableParallelism } from "node:os";
+import { resolve } from "node:path";
 import { InputError } from "../support/diagnostics.ts";
 import { interruptedStatus, interruption } from "../support/interruption.ts";
 import { VERSION } from "../support/package.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../support/tool.ts";
-import { type Discovery, discover } from "./discovery.ts";
+import { type Discovery, discover, isFolder } from "./discovery.ts";
+import { Worker } from "./execute/worker.ts";
 import type { Test } from "./model.ts";
 import { discoverySettings, helpText, type Options, readOptions } from "./options.ts";
 import { runAndReport } from "./run-and-report.ts";
 import { filterTests, shardOf } from "./selection.ts";
 
 const BAD_USAGE = 2;
+/** A folder may turn out to hold few tests. */
+const MOST_SPARE_WORKERS = 4;
+
+function onlyLists(options: Options): boolean {
+  return Boolean(options["show-suites"] || options["show-tests"] || options["show-used-features"]);
+}
+
+/** A worker takes about as long to start as a Python config takes to read, so the two overlap. */
+function startSpareWorkers(paths: readonly string[], options: Options, cx: ToolContext): Worker[] {
+  const likelyTests = paths.some((path) => isFolder(resolve(cx.cwd, path))) ? Infinity : paths.length;
+  const count = Math.min(likelyTests, options.workers ?? availableParallelism(), MOST_SPARE_WORKERS);
+  return Array.from({ length: onlyLists(options) ? 0 : count }, () => new Worker(cx));
+}
 
 /** The tests to run, or the status to exit with when there are none. */
 function chooseTests({ tests }: Discovery, options: Options, cx: ToolContext): Test[] | ExitStatus {
@@ -29,20 +45,25 @@ function chooseTests({ tests }: Discovery, options: Options, cx: ToolContext): T
   return 0;
 }
 
-async function runDiscovered(discovery: Discovery, options: Options, cx: ToolContext): Promise<ExitStatus> {
+async function runDiscovered(
+  discovery: Discovery,
+  options: Options,
+  cx: ToolContext,
+  spareWorkers: Worker[],
+): Promise<ExitStatus> {
   for (const warning of discovery.warnings) cx.stderr.write(warning.text);
   if (discovery.tests.length === 0) {
     cx.stderr.write("error: did not discover any tests for provided path(s)\n");
     return BAD_USAGE;
   }
-  if (options["show-suites"] || options["show-tests"] || options["show-used-features"]) {
+  if (onlyLists(options)) {
     cx.stdout.write((await import("./report/listings.ts")).listing(discovery.tests, options));
     return 0;
   }
   const tests = chooseTests(discovery, options, cx);
   if (typeof tests === "number") return tests;
   const signal = interruption(cx);
-  const status = await runAndReport(tests, discovery, options, cx, signal);
+  const status = await runAndReport(tests, discovery, options, cx, signal, { spareWorkers });
   return (await interruptedStatus(signal)) ?? status;
 }
 
@@ -59,7 +80,12 @@ export function runTests(cx: ToolContext): Promise<ExitStatus> {
       await (await import("./watch/watch.ts")).watchTests(paths, options, cx, signal);
       return (await interruptedStatus(signal)) ?? 0;
     }
-    const discovery = await discover(paths, cx, discoverySettings(options, cx));
-    return runDiscovered(discovery, options, cx).finally(() => discovery.close());
+    const spareWorkers = startSpareWorkers(paths, options, cx);
+    try {
+      const discovery = await discover(paths, cx, discoverySettings(options, cx));
+      return await runDiscovered(discovery, options, cx, spareWorkers).finally(() => discovery.close());
+    } finally {
+      await Promise.all(spareWorkers.map((worker) => worker.stop()));
+    }
   });
 }

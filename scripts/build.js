@@ -56,42 +56,82 @@ async function bundle(outdir, entryPoints, options = {}) {
   for (const { path, text } of outputFiles) writeFileSync(path, withLazyBuiltins(text));
 }
 
-/** One script with all the entry points, which bin/core.ts runs. A module in it is set up when it is first needed. */
-async function bundleCore(entryPoints) {
-  const members = Object.entries(entryPoints).map(
-    ([name, file]) => `"${name}": () => require(${JSON.stringify(`./${file}`)})`,
+/** For what a process starts with: Node's loader of ES modules would add a quarter to its start. */
+function bundleCommonJs(name, define, options = {}) {
+  return bundle(
+    "dist",
+    { [name]: `bin/${name}.ts` },
+    {
+      format: "cjs",
+      splitting: false,
+      outExtension: { ".js": ".cjs" },
+      define: { ...COMMON.define, ...define, "import.meta.url": "$url" },
+      banner: { js: '"use strict";const $url = require("node:url").pathToFileURL(__filename).href;' },
+      ...options,
+    },
   );
-  const { outputFiles } = await build({
-    ...COMMON,
-    stdin: { contents: `module.exports = { ${members.join()} };`, resolveDir: "." },
-    format: "cjs",
-    define: { ...COMMON.define, "import.meta.url": "coreUrl" },
-  });
-  // A script cannot import. One character beyond ASCII, in a comment or a pattern, would double its size in memory.
-  const body = outputFiles[0].text
-    .replace(/\bimport\(/g, "importModule(")
-    .replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  const code = `(function (module, require, coreUrl, importModule) {"use strict";${body}})`;
-  writeFileSync("dist/core.cjs", code);
-  // Every function is compiled now. The flag must be back before the bytecode is stamped with the flags in force.
-  setFlagsFromString("--no-lazy");
-  const script = new Script(code, { filename: "mirlit/dist/core.cjs" });
-  setFlagsFromString("--lazy");
-  writeFileSync("dist/core.bytecode", script.createCachedData());
 }
 
-/** For each entry point, a module that takes its exports from the core. */
-async function writeFronts(entryPoints) {
-  const { metafile } = await build({ ...COMMON, entryPoints, outdir: "dist", splitting: true, metafile: true });
+/** Leaves the imports that match to be resolved as `path` when the code runs. */
+const apart = (filter, path) => ({
+  name: "apart",
+  setup: ({ onResolve }) => onResolve({ filter }, () => ({ path, external: true })),
+});
+
+/** A module as esbuild writes it, turned into a function that returns its exports. Its lines keep their numbers. */
+function asScript(module) {
+  const bindings = (names) => names.replaceAll(" as ", ": ");
+  const members = (names) => names.replace(/([\w$]+) as ([\w$]+)/g, "$2: $1");
+  const body = module
+    .replace(/^import (\{[^}]*\}) from ("[^"]+");$/gm, (_, names, from) => `const ${bindings(names)} = $load(${from});`)
+    .replace(/^import ("[^"]+");$/gm, "$$load($1);")
+    .replace(/^export (\{[^}]*\});$/m, (_, names) => `return ${members(names)};`)
+    .replace(/\bimport\(/g, "$$import(")
+    // One character beyond ASCII, in a comment or a pattern, would double its size in memory.
+    .replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return `(function ($load, $import, $url) {"use strict";${body}})`;
+}
+
+function bytecodeOf(script, filename) {
+  // Every function is compiled now. The flag must be back before the bytecode is stamped with the flags in force.
+  setFlagsFromString("--no-lazy");
+  const compiled = new Script(script, { filename });
+  setFlagsFromString("--lazy");
+  return compiled.createCachedData();
+}
+
+/** dist/core.bin, its loader bin/core.ts, and for each entry point a module that takes its exports from there. */
+async function bundleCore(entryPoints) {
+  const { outputFiles, metafile } = await build({
+    ...COMMON,
+    entryPoints,
+    outdir: "dist",
+    splitting: true,
+    metafile: true,
+    define: { ...COMMON.define, "import.meta.url": "$url" },
+    plugins: [apart(/\/engine\.ts$/, "#engine")],
+  });
+  const pieces = [];
+  const places = {};
+  let size = 0;
+  for (const { path, text } of outputFiles) {
+    const script = asScript(text);
+    const bytecode = bytecodeOf(script, `mirlit/core/${basename(path)}`);
+    pieces.push(Buffer.from(script, "latin1"), bytecode);
+    places[`./${basename(path)}`] = [size, (size += script.length), (size += bytecode.length)];
+  }
+  await bundleCommonJs("core", { CHUNKS: JSON.stringify(places) });
+  writeFileSync("dist/core.bin", Buffer.concat(pieces));
   for (const name of Object.keys(entryPoints)) {
-    const { exports } = metafile.outputs[`dist/${name}.js`];
-    const lines = exports.map((each) =>
+    const lines = metafile.outputs[`dist/${name}.js`].exports.map((each) =>
       each === "default" ? "export default $entry.default;" : `export const ${each} = $entry.${each};`,
     );
+    const entry = `load("./${name}.js")`;
     writeFileSync(
       `dist/${name}.js`,
-      `import { entries } from "./core.js";\nconst $entry = entries["${name}"]();\n${lines.join("\n")}\n`,
+      `import core from "./core.cjs";\nconst $entry = core.${entry};\n${lines.join("\n")}\n`,
     );
+    writeFileSync(`dist/${name}.cjs`, `module.exports = require("./core.cjs").${entry};\n`);
   }
 }
 
@@ -103,15 +143,13 @@ const entryPoints = {
   ...entries(".worker.ts", (file) => basename(file, ".ts")),
 };
 rmSync("dist", { recursive: true, force: true });
-await bundle("dist", { core: "bin/core.ts" });
-await Promise.all([bundleCore(entryPoints), writeFronts(entryPoints)]);
+await bundleCore(entryPoints);
 // The command is one file, since each further one costs a short run a fiftieth of its time.
-const toolsApart = {
-  name: "tools-apart",
-  setup: ({ onResolve }) => onResolve({ filter: /config\/tools\.ts$/ }, () => ({ path: "./tools.js", external: true })),
-};
-await bundle("dist", { mirlit: "bin/mirlit.ts" }, { splitting: false, plugins: [toolsApart] });
-chmodSync("dist/mirlit.js", 0o755);
+const plugins = [apart(/config\/tools\.ts$/, "./tools.cjs"), apart(/\/engine\.ts$/, "./core.cjs")];
+await bundleCommonJs("mirlit", {}, { plugins, supported: { "dynamic-import": false } });
+// Scripts may start the command by this name.
+writeFileSync("dist/mirlit.js", '#!/usr/bin/env node\nimport "./mirlit.cjs";\n');
+for (const command of ["dist/mirlit.cjs", "dist/mirlit.js"]) chmodSync(command, 0o755);
 
 if (process.argv.includes("--tests")) {
   rmSync("build", { recursive: true, force: true });

@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { InputError } from "./diagnostics.ts";
@@ -20,15 +20,15 @@ function checkSize(size: number): void {
 export function readBytes(file: string | number): Buffer {
   const descriptor = typeof file === "number" ? file : openSync(file, "r");
   try {
-    const stats = fstatSync(descriptor);
-    checkSize(stats.size);
-    if (stats.isFile()) return readFileSync(descriptor);
-    // A pipe or a device tells no size, and may never end.
+    const { size } = fstatSync(descriptor);
+    checkSize(size);
     const chunks: Buffer[] = [];
-    const buffer = Buffer.allocUnsafe(64 * 1024);
-    for (let total = 0, size; (size = readSync(descriptor, buffer)) > 0; ) {
-      checkSize((total += size));
-      chunks.push(Buffer.from(buffer.subarray(0, size)));
+    // A pipe or a device tells no size, and may never end.
+    const buffer = Buffer.allocUnsafe(size || 64 * 1024);
+    for (let total = 0, count; (count = readSync(descriptor, buffer)) > 0; ) {
+      if (count === size && total === 0) return buffer;
+      checkSize((total += count));
+      chunks.push(Buffer.from(buffer.subarray(0, count)));
     }
     return Buffer.concat(chunks);
   } finally {

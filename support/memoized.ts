@@ -1,9 +1,9 @@
-/** For a pure function whose answers are never edited. They are kept for good, so its arguments must be few. */
-export function memoized<Key, Answer extends object | string>(compute: (key: Key) => Answer): (key: Key) => Answer {
-  const answers = new Map<Key, Answer>();
+/** Calls `compute` once for each key. */
+export function memoized<Key, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const known = new Map<Key, Result>();
   return (key) => {
-    let answer = answers.get(key);
-    if (answer === undefined) answers.set(key, (answer = compute(key)));
-    return answer;
+    let result = known.get(key);
+    if (result === undefined && !known.has(key)) known.set(key, (result = compute(key)));
+    return result as Result;
   };
 }

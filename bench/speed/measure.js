@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 
 const LIMIT_SECONDS = 300;
 
-export const MIRLIT = [process.execPath, fileURLToPath(new URL("../../dist/mirlit.js", import.meta.url))];
+export const MIRLIT = [process.execPath, fileURLToPath(new URL("../../dist/mirlit.cjs", import.meta.url))];
 
 /** Seconds of `wall` and `cpu` time, and the peak memory of the largest process. */
 function measure({ argv, env, before, accepts = ({ status }) => status === 0 }, settings) {

@@ -27,7 +27,7 @@ function createSelector(rules: LoadedRules, code: TargetCode): Selector {
   }));
   return {
     rules,
-    tree: new MatcherTree((opcode) => rules.rulesFor(opcode)),
+    tree: new MatcherTree(rules),
     code,
     before: new HookTable(before),
     after: new HookTable([...after, ...defaults]),

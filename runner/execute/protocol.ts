@@ -11,7 +11,16 @@ export interface Job {
   readonly expectsFailure?: boolean;
 }
 
+/** A worker may be started before the tests are known, so it learns this with its first batch. */
+export interface Workplace {
+  /** A folder of its own. */
+  readonly scratch: string;
+  /** The interpreter that read the configs, if any are in Python. */
+  readonly python?: string;
+}
+
 export interface Batch {
+  readonly workplace: Workplace;
   readonly settings: ExecutionSettings;
   readonly newConfigs: readonly Config[];
   readonly jobs: readonly Job[];

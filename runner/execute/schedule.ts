@@ -7,11 +7,14 @@ import { systemReason } from "../../support/files.ts";
 import type { Discovery } from "../discovery.ts";
 import { type Outcome, type Result, type Test, VERDICTS } from "../model.ts";
 import type { ExecutionSettings, RunnerContext } from "../settings.ts";
+import type { Workplace } from "./protocol.ts";
 import { TestQueue } from "./queue.ts";
 import { Worker } from "./worker.ts";
 
 export interface RunPlan extends ExecutionSettings {
   readonly workers?: number;
+  /** Started ahead of the run, which takes from here before it starts any. */
+  readonly spareWorkers?: Worker[];
   readonly maxFailures?: number;
   /** For the whole run, in seconds. */
   readonly maxTime?: number;
@@ -28,7 +31,7 @@ export interface Run {
 
 /** Quick tests go out in batches, which double up to this size while they keep ending in time. */
 const LARGEST_BATCH = 128;
-const QUICK_MILLISECONDS = 25;
+const QUICK_MILLISECONDS = 80;
 
 function makeScratch({ cwd, env }: RunnerContext): string {
   const parent = resolve(cwd, env.TMPDIR || tmpdir());
@@ -49,6 +52,7 @@ export async function execute(
 ): Promise<Run> {
   const {
     workers: laneCount = availableParallelism(),
+    spareWorkers = [],
     maxFailures,
     maxTime,
     signal,
@@ -92,6 +96,7 @@ export async function execute(
   // A lane that finds only held-back tests may end: the lanes that hold their groups will come for them.
   async function lane(): Promise<void> {
     let worker: Worker | undefined;
+    let workplace!: Workplace;
     // How many tests a dead worker handed back. They go one at a time, so that the right one is blamed.
     let suspects = 0;
     for (let size = 1, batch; !stoppedBy && (batch = queue.take(suspects > 0 ? 1 : size)).length > 0; ) {
@@ -102,8 +107,11 @@ export async function execute(
         const options = { scratch, environment, timeout: first.config.timeout, expectsFailure: expectsFailure(first) };
         onResult(first, await discovery.python.execute(first.pythonHandle, options));
       } else {
-        if (!worker?.isAlive) workers.push((worker = new Worker(cx, scratch, discovery.pythonProgram)));
-        finished = await worker.run({ tests: batch, settings, expectsFailure, onResult });
+        while (!worker?.isAlive) {
+          workplace = { scratch: mkdtempSync(`${scratch}/worker-`), python: discovery.pythonProgram };
+          workers.push((worker = spareWorkers.pop() ?? new Worker(cx)));
+        }
+        finished = await worker.run({ workplace, tests: batch, settings, expectsFailure, onResult });
       }
       queue.settle(batch, finished);
       suspects = worker?.isAlive === false ? batch.length - finished : Math.max(0, suspects - 1);

@@ -1,18 +1,18 @@
 // The scheduler's side of a worker. Workers are processes, so one can be ended whatever it is doing.
 import { type ChildProcess, fork } from "node:child_process";
-import { mkdtempSync } from "node:fs";
 import { packagePath } from "../../support/package.ts";
 import { unreachable } from "../../support/unreachable.ts";
 import { type Config, type Result, type Test, VERDICTS } from "../model.ts";
 import type { ExecutionSettings, RunnerContext } from "../settings.ts";
 import { killTrees } from "../shell/process-tree.ts";
-import type { Batch, WorkerMessage } from "./protocol.ts";
+import type { Batch, WorkerMessage, Workplace } from "./protocol.ts";
 
 /** After a test's timeout, the worker has this long to end the test itself and say what it printed. */
 const GRACE_MILLISECONDS = 1000;
 const KEPT_ERROR_CHARACTERS = 4000;
 
 export interface Assignment {
+  readonly workplace: Workplace;
   readonly tests: readonly Test[];
   readonly settings: ExecutionSettings;
   readonly expectsFailure: (test: Test) => boolean | undefined;
@@ -31,9 +31,8 @@ export class Worker {
   #stuckIn: string | undefined;
   #errors = "";
 
-  constructor({ cwd, env }: RunnerContext, scratch: string, python: string | undefined) {
-    const args = [mkdtempSync(`${scratch}/worker-`), ...(python ? [python] : [])];
-    this.#child = fork(packagePath("dist/test.worker.js"), args, {
+  constructor({ cwd, env }: RunnerContext) {
+    this.#child = fork(packagePath("dist/test.worker.cjs"), {
       cwd,
       // Loading extra certificates would triple the start-up, and a worker uses no network.
       env: { ...env, NODE_EXTRA_CA_CERTS: undefined, PATH: `${env.PATH}:/usr/bin:/bin` },
@@ -69,7 +68,8 @@ export class Worker {
     });
     return new Promise((resolve) => {
       this.#current = { ...assignment, finished: 0, start: Date.now(), resolve };
-      this.#child.send({ settings: assignment.settings, newConfigs, jobs } satisfies Batch);
+      const { workplace, settings } = assignment;
+      this.#child.send({ workplace, settings, newConfigs, jobs } satisfies Batch);
     });
   }
 

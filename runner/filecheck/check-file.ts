@@ -87,7 +87,6 @@ export class CheckFile {
     return warnings.sort((a, b) => (a.range?.start ?? 0) - (b.range?.start ?? 0));
   }
 
-  
   #add({ directive, start, bodyStart, lineEnd, line }: FoundDirective): void {
     const file = this.#file;
     if (line > this.#lastLine + 1) {

@@ -60,7 +60,8 @@ function formatOf(expression: Expression, conflicts: Problem[]): NumberFormat | 
   const left = formatOf(expression.left, conflicts);
   const right = formatOf(expression.right, conflicts);
   if (left && right && !sameFormat(left, right) && conflicts.length === before) {
-    const side = (operand: Expression, { conversion }: NumberFormat): string => `'${textOf(operand as PlacedExpression)}' (%${conversion})`;
+    const side = (operand: Expression, { conversion }: NumberFormat): string =>
+      `'${textOf(operand as PlacedExpression)}' (%${conversion})`;
     const sides = `${side(expression.left, left)} and ${side(expression.right, right)}`;
     const message = `implicit format conflict between ${sides}, need an explicit format specifier`;
     conflicts.push({ message, range: expression, spaced: true });
@@ -70,7 +71,9 @@ function formatOf(expression: Expression, conflicts: Problem[]): NumberFormat | 
 
 const LITERAL = /^(-?)(?:0([xX])([\da-fA-F]*)|0([bB])([01]*)|0(o)([0-7]*)|0(?=\d)()([0-7]*)|(\d+))/;
 /** Nearly every literal is one of these, and ends its expression. */
-const DIGITS = new Map<string, Expression>(Array.from("0123456789", (digit) => [digit, { kind: "literal", value: BigInt(digit) }]));
+const DIGITS = new Map<string, Expression>(
+  Array.from("0123456789", (digit) => [digit, { kind: "literal", value: BigInt(digit) }]),
+);
 const BAD_FORMAT = "invalid matching format specification in expression";
 
 class Parser {

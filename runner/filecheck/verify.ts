@@ -182,7 +182,11 @@ export function verify(
       if (at !== FAILED) continue;
       const left = [next];
       for (let more; left[left.length - 1].check !== label && (more = checks.take()); ) left.push(more);
-      return onStop({ checks: left, rest: { start, end: to }, failed: (findings.findLast(isFailure) as Finding).check });
+      return onStop({
+        checks: left,
+        rest: { start, end: to },
+        failed: (findings.findLast(isFailure) as Finding).check,
+      });
     }
   }
 

@@ -1,6 +1,6 @@
 // The boolean expressions of REQUIRES, UNSUPPORTED, XFAIL and %if.
-import { setFlagsFromString } from "node:v8";
 import { InputError } from "../../support/diagnostics.ts";
+import { setFlags, turnedOn } from "../../support/engine.ts";
 import { LIMITS } from "../limits.ts";
 import { escapeRegex, pythonRegex } from "./python-regex.ts";
 
@@ -25,11 +25,12 @@ export function featuresNamedIn(expression: string): string[] {
 /** A repeated group, or four repetitions, can make a backtracking search take very long. */
 const MAY_BACKTRACK = /\)[*+{]|(?:[*+?][^*+?]*){4}/;
 
+const LINEAR_ENGINE_IF_SLOW = [turnedOn("enable-experimental-regexp-engine-on-excessive-backtracks")];
+
 function isAvailable(name: string, features: readonly string[]): boolean {
   if (!name.includes("{{")) return name === "true" || features.includes(name);
   const parts = name.split(/\{\{(.+?)\}\}/).map((part, index) => (index % 2 ? `(?:${part})` : escapeRegex(part)));
-  // Node then turns to its linear engine. Setting a flag slows what loads later, so plain patterns do without.
-  if (MAY_BACKTRACK.test(name)) setFlagsFromString("--enable-experimental-regexp-engine-on-excessive-backtracks");
+  if (MAY_BACKTRACK.test(name)) setFlags(LINEAR_ENGINE_IF_SLOW);
   const regex = pythonRegex(`^${parts.join("")}$`);
   return regex.test("true") || features.some((feature) => regex.test(feature));
 }

@@ -27,7 +27,8 @@ export class PipeBuffer implements Sink {
   }
 
   bytes(): Buffer {
-    return Buffer.concat(this.#chunks);
+    const [first] = this.#chunks;
+    return this.#chunks.length === 1 && Buffer.isBuffer(first) ? first : Buffer.concat(this.#chunks);
   }
 }
 

@@ -41,7 +41,7 @@ export function shimFolder(scratch: string, config: Config): string {
   for (const name of TOOL_NAMES) {
     const choice = choiceFor(name, config);
     if (choice === "external") continue;
-    const builtIn = [NODE, packagePath("dist/mirlit.js"), ...(name === "mirlit" ? [] : [name])];
+    const builtIn = [NODE, packagePath("dist/mirlit.cjs"), ...(name === "mirlit" ? [] : [name])];
     const command = (choice === "builtin" ? builtIn : [choice]).map(quote).join(" ");
     // The chosen program may be a script that calls the tool by its name, and must not find itself.
     const leave = choice === "builtin" ? "" : `PATH=\${PATH#${quote(`${folder}:`)}}\n`;

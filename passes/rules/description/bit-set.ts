@@ -27,6 +27,11 @@ export class BitSet {
     );
   }
 
+  /** Absent if it is empty. */
+  get least(): number | undefined {
+    return this.size === 0 ? undefined : 32 * this.#first + 31 - Math.clz32(this.#words[0] & -this.#words[0]);
+  }
+
   has(member: number): boolean {
     const index = (member >> 5) - this.#first;
     return index >= 0 && index < this.#words.length && ((this.#words[index] >>> (member & 31)) & 1) === 1;

@@ -217,6 +217,7 @@ export interface Processor {
 /** A large table whose rows are decoded when asked for. A `Map` is one. */
 export interface Table<Row> {
   get(name: string): Row | undefined;
+  has(name: string): boolean;
   keys(): Iterable<string>;
 }
 

@@ -77,8 +77,7 @@ test("an instruction has its constraints, and takes its effects from its pattern
   const { operands, defCount, implicitDefs } = toy.instruction("TIED");
   assert.deepEqual([defCount, operands[1].isEarlyClobber, operands[2].tiedTo, implicitDefs], [2, true, 0, ["FLAGS"]]);
   assert.equal(toy.instruction("STEP").operands[2].tiedTo, 0);
-  assert.deepEqual(toy.data.instructions.get("LOAD").flags, { mayLoad: true });
-  assert.deepEqual([toy.instruction("LOAD").flags.mayLoad, toy.instruction("LOAD").flags.mayStore], [true, undefined]);
+  assert.deepEqual(toy.instruction("LOAD").flags, { mayLoad: true });
 });
 
 const subtarget = (request) => createSubtarget(toy.data, parseTriple("toy"), request);

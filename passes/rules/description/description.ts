@@ -12,7 +12,6 @@ import type {
   ValueType,
 } from "./data.ts";
 import { inMode } from "./data.ts";
-import { uniform } from "./uniform.ts";
 
 /** Finds a row by its name, or by the lower-case form that MIR uses. */
 function finder<Row>(table: () => Table<Row>): (name: string) => Row | undefined {
@@ -68,7 +67,6 @@ export class TargetDescription {
   #classNames: readonly string[] | undefined;
   #classes: readonly RegisterClass[] | undefined;
   #registers: readonly Register[] | undefined;
-  readonly #instructions = new Map<string, InstructionInfo>();
   readonly #registersById = new Map<number, Register | undefined>();
   readonly #members = new Map<RegisterClass, ReadonlySet<string>>();
   readonly #classesOfRegister = new Map<Register, readonly RegisterClass[]>();
@@ -80,11 +78,7 @@ export class TargetDescription {
   }
 
   instruction(opcode: string): InstructionInfo | undefined {
-    let info = this.#instructions.get(opcode);
-    if (info) return info;
-    info = this.data.instructions.get(opcode);
-    if (info) this.#instructions.set(opcode, (info = uniform(info)));
-    return info;
+    return this.data.instructions.get(opcode);
   }
 
   /** By its IR name, with a type suffix if it is overloaded: `llvm.ctpop` or `llvm.ctpop.i32`. */

@@ -1,6 +1,6 @@
 // Register classes in LLVM's order with their relations, and the banks that cover them.
 import type { Records, TdRecord } from "../../tablegen/index.ts";
-import { memoized } from "../patterns/memo.ts";
+import { memoized } from "../../../support/memoized.ts";
 import type { BitSet } from "./bit-set.ts";
 import { type ClassNode, type ClassSeed, inferClasses, type Sizes } from "./class-inference.ts";
 import { inMode, type RegisterBank, type RegisterClass } from "./data.ts";
@@ -52,8 +52,14 @@ export function describeClasses(
 /** For each class and index, the classes whose sub-registers at that index all lie in it. */
 function superRegisterClassesOf(nodes: readonly ClassNode[]): Record<string, number[]>[] {
   const tables = nodes.map((): Record<string, number[]> => ({}));
+  const real = [...nodes.keys()].filter((id) => !nodes[id].isArtificial);
+  const holding = memoized((register: number | undefined) =>
+    register === undefined ? real : real.filter((id) => nodes[id].set.has(register)),
+  );
   const tablesHolding = memoized((set: BitSet) =>
-    tables.filter((_, id) => !nodes[id].isArtificial && nodes[id].set.includes(set)),
+    holding(set.least)
+      .filter((id) => nodes[id].set.includes(set))
+      .map((id) => tables[id]),
   );
   for (const [id, { images }] of nodes.entries()) {
     for (const [{ name }, { set }] of images) for (const table of tablesHolding(set)) (table[name] ??= []).push(id);

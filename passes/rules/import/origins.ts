@@ -2,7 +2,7 @@
 import type { SourceRange } from "../../../support/source.ts";
 import { compareNames, TdRecord, type Value } from "../../tablegen/index.ts";
 import type { Snippet } from "../matchers.ts";
-import { memoized } from "../patterns/memo.ts";
+import { memoized } from "../../../support/memoized.ts";
 import type { Pattern } from "../patterns/pattern.ts";
 import { type PatternNode, printTree } from "../patterns/tree.ts";
 import type { PatternOrigin } from "../rule.ts";

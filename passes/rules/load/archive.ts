@@ -45,9 +45,12 @@ export class Archive<Row = unknown> implements Table<Row> {
   readonly #bytes: Bytes;
   readonly #start: number;
   readonly #rows = new Map<string, Row>();
+  readonly #revive: (row: Row) => Row;
   #index: Index | undefined;
 
-  constructor(bytes: Bytes, start = 0) {
+  /** `revive` is given each row once it is parsed. */
+  constructor(bytes: Bytes, start = 0, revive: (row: Row) => Row = (row) => row) {
+    this.#revive = revive;
     this.#bytes = bytes;
     this.#start = start;
   }
@@ -56,18 +59,22 @@ export class Archive<Row = unknown> implements Table<Row> {
     return this.#readIndex().places.keys();
   }
 
+  has(name: string): boolean {
+    return this.#readIndex().places.has(name);
+  }
+
   get(name: string): Row | undefined {
     let row = this.#rows.get(name);
     if (row === undefined) {
       const range = this.#find(name);
-      if (range) this.#rows.set(name, (row = decode(this.#bytes.subarray(...range)) as Row));
+      if (range) this.#rows.set(name, (row = this.#revive(decode(this.#bytes.subarray(...range)) as Row)));
     }
     return row;
   }
 
-  nested<Inner>(name: string): Archive<Inner> {
+  nested<Inner>(name: string, revive?: (row: Inner) => Inner): Archive<Inner> {
     const [start] = this.#find(name) as [number, number];
-    return new Archive(this.#bytes, start);
+    return new Archive(this.#bytes, start, revive);
   }
 
   #find(name: string): [start: number, end: number] | undefined {

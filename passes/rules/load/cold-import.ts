@@ -1,7 +1,7 @@
 // The slow way to a description and its rules. This module is loaded only when the cache has no answer.
 import { basename } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { InputError } from "../../../support/diagnostics.ts";
+import { tune, turnedOff } from "../../../support/engine.ts";
 import type { Output } from "../../../support/tool.ts";
 import { type Records, readTableGen } from "../../tablegen/index.ts";
 import type { DescriptionData } from "../description/data.ts";
@@ -55,11 +55,11 @@ async function importing(
   progress: Output | undefined,
   work: (step: Step) => Import,
 ): Promise<Import> {
-  for (const flag of DEAR_OPTIMIZATIONS) setFlagsFromString(`--no-${flag}`);
+  const undo = tune(DEAR_OPTIMIZATIONS.map(turnedOff));
   try {
     return await withProgress(progress, `Importing ${basename(location.td)}`, work);
   } finally {
-    for (const flag of DEAR_OPTIMIZATIONS) setFlagsFromString(`--${flag}`);
+    undo();
   }
 }
 

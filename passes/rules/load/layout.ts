@@ -1,8 +1,10 @@
 // How a description and its rules are divided in the cache, so that a run parses only what it touches.
+import { memoized } from "../../../support/memoized.ts";
 import type { DescriptionData, Table } from "../description/data.ts";
 import { outlineOf, type RuleOutline } from "../outline.ts";
 import type { Rule, RuleSet, SkippedPattern } from "../rule.ts";
 import { type Archive, pack } from "./archive.ts";
+import { uniform } from "./uniform.ts";
 
 const TABLES = ["registers", "registerClasses", "registerMasks", "instructions", "intrinsics"] as const;
 
@@ -19,7 +21,7 @@ export function descriptionIn(contents: Archive): DescriptionData {
   const data = {};
   for (const name of contents.keys()) {
     const isTable = TABLES.some((table) => table === name);
-    const table = isTable && contents.nested(name);
+    const table = isTable && (name === "instructions" ? contents.nested(name, uniform) : contents.nested(name));
     Object.defineProperty(data, name, table ? { value: table } : { get: () => contents.get(name) });
   }
   return data as DescriptionData;
@@ -30,6 +32,8 @@ export interface LoadedRules {
   readonly rootOpcodes: readonly string[];
   /** Highest priority first. */
   rulesFor(rootOpcode: string): readonly Rule[];
+  /** Those of `rulesFor` that allow this type, or this lack of one, in the root's first operand. */
+  rulesForType(rootOpcode: string, type: string | undefined): readonly Rule[];
   /** Highest priority first, so that `all()[rule.index]` is `rule`. */
   all(): readonly Rule[];
   /** Of `all()`, without the cost of parsing every rule. */
@@ -37,24 +41,45 @@ export interface LoadedRules {
   skipped(): readonly SkippedPattern[];
 }
 
-export function packRules({ rules, skipped }: RuleSet): Buffer {
-  const byRoot = new Map<string, Rule[]>();
-  for (const rule of rules) {
-    const [root] = rule.instructions[0].opcodes;
-    if (!byRoot.get(root)?.push(rule)) byRoot.set(root, [rule]);
-  }
-  return pack(Object.entries({ rules: pack(byRoot), outlines: rules.map(outlineOf), skipped }));
+/** Most of an opcode's rules are for vectors, which most files never name. */
+const ANY_TYPE = "";
+
+function firstTypeOf({ instructions: [root] }: Rule): string {
+  return root.operands[0]?.find((check) => check.kind === "type")?.type ?? ANY_TYPE;
 }
 
+function grouped(rules: readonly Rule[], keyOf: (rule: Rule) => string): Map<string, Rule[]> {
+  const groups = new Map<string, Rule[]>();
+  for (const rule of rules) {
+    const key = keyOf(rule);
+    if (!groups.get(key)?.push(rule)) groups.set(key, [rule]);
+  }
+  return groups;
+}
+
+export function packRules({ rules, skipped }: RuleSet): Buffer {
+  const byRoot = grouped(rules, (rule) => rule.instructions[0].opcodes[0]);
+  const packed = pack(Array.from(byRoot, ([opcode, group]) => [opcode, pack(grouped(group, firstTypeOf))]));
+  return pack(Object.entries({ rules: packed, outlines: rules.map(outlineOf), skipped }));
+}
+
+const inOrder = (rules: Rule[]): Rule[] => rules.sort((a, b) => a.index - b.index);
+
 export function rulesIn(contents: Archive): LoadedRules {
-  const byRoot = contents.nested<readonly Rule[]>("rules");
+  const byRoot = contents.nested("rules");
   const rootOpcodes = [...byRoot.keys()];
-  const rulesFor = (opcode: string): readonly Rule[] => byRoot.get(opcode) ?? [];
+  const byType = memoized(
+    (opcode: string): Table<readonly Rule[]> => (byRoot.has(opcode) ? byRoot.nested(opcode) : new Map()),
+  );
+  const merged = (opcode: string, types: readonly string[]): Rule[] =>
+    inOrder(types.flatMap((type) => byType(opcode).get(type) ?? []));
+  const rulesFor = memoized((opcode: string) => merged(opcode, [...byType(opcode).keys()]));
   let all: Rule[] | undefined;
   return {
     rootOpcodes,
     rulesFor,
-    all: () => (all ??= rootOpcodes.flatMap(rulesFor).sort((a, b) => a.index - b.index)),
+    rulesForType: (opcode, type) => merged(opcode, type === undefined ? [ANY_TYPE] : [type, ANY_TYPE]),
+    all: () => (all ??= inOrder(rootOpcodes.flatMap((opcode) => rulesFor(opcode)))),
     outlines: () => contents.get("outlines") as readonly RuleOutline[],
     skipped: () => contents.get("skipped") as readonly SkippedPattern[],
   };

@@ -56,7 +56,7 @@ test("the tree finds the rules that a plain scan finds, in its order, and tries 
     const dice = new Dice(seed);
     const patterns = Array.from({ length: 120 }, (_, index) => randomPattern(dice, index));
     const { fn, rules } = await toyFunction(patterns.join("\n"), randomLines(dice, 800));
-    const tree = new MatcherTree((opcode) => rules.rulesFor(opcode));
+    const tree = new MatcherTree(rules);
     const matched = new Set();
     let [tried, scanned] = [0, 0];
     for (const root of fn.blocks[0].instructions()) {

@@ -1,6 +1,8 @@
 // A decision tree that narrows an opcode's rules to the few that an instruction can match. A branch is built the
 // first time that an instruction takes it, so a large target costs only what a file uses.
+import { memoized } from "../../../support/memoized.ts";
 import type { Instruction } from "../../mir/instruction.ts";
+import type { LoadedRules } from "../load/layout.ts";
 import type { OperandMatcher, Rule } from "../rule.ts";
 import { accessBytes, comparisonAt, comparisonName, constantAt, definitionOf, intrinsicAt, typeAt } from "./checks.ts";
 
@@ -116,22 +118,22 @@ function branchOf(fork: Fork, root: Instruction): Node {
   return branch;
 }
 
-export class MatcherTree {
-  readonly #rulesFor: (opcode: string) => readonly Rule[];
-  readonly #roots = new Map<string, Node>();
+const ASKED_FIRST = new Set(["/0 type"]);
 
-  /** `rulesFor` gives the rules of a root opcode, highest priority first. */
-  constructor(rulesFor: (opcode: string) => readonly Rule[]) {
-    this.#rulesFor = rulesFor;
+export class MatcherTree {
+  /** By opcode, and then by the type of the first operand. */
+  readonly #top: (opcode: string) => (type: string | undefined) => Node;
+
+  constructor(rules: Pick<LoadedRules, "rulesForType">) {
+    const entryOf = memoized((rule: Rule): Entry => ({ rule, demands: demandsOf(rule) }));
+    this.#top = memoized((opcode) =>
+      memoized((type) => grow(rules.rulesForType(opcode, type).map(entryOf), ASKED_FIRST)),
+    );
   }
 
   /** In priority order. No other rule matches; these have still to be checked. */
   candidates(root: Instruction): readonly Rule[] {
-    let node = this.#roots.get(root.opcode);
-    if (!node) {
-      const entries = this.#rulesFor(root.opcode).map((rule) => ({ rule, demands: demandsOf(rule) }));
-      this.#roots.set(root.opcode, (node = grow(entries, new Set())));
-    }
+    let node = this.#top(root.opcode)(typeAt(root, 0)?.name);
     while ("ask" in node) node = branchOf(node, root);
     return node.rules;
   }

@@ -3,7 +3,7 @@ import { TdRecord } from "../../tablegen/index.ts";
 import { patternError } from "./errors.ts";
 import { Inference, narrow } from "./infer.ts";
 import { MAX_PATTERN_DEPTH, MAX_PATTERN_FORMS, MAX_PATTERN_NODES } from "./limits.ts";
-import { memoized } from "./memo.ts";
+import { memoized } from "../../../support/memoized.ts";
 import { parseTree } from "./parse.ts";
 import { type FragmentPredicate, readPredicate } from "./predicates.ts";
 import { combinationCount, combinations, namedNodes, type PatternNode } from "./tree.ts";

@@ -3,7 +3,7 @@ import { TdRecord, type Value } from "../../tablegen/index.ts";
 import { patternError } from "./errors.ts";
 import { isOperator, isSplat, roleOf } from "./heads.ts";
 import { MAX_PATTERN_FORMS } from "./limits.ts";
-import { memoized } from "./memo.ts";
+import { memoized } from "../../../support/memoized.ts";
 import type { Pattern } from "./pattern.ts";
 import { combinationCount, combinations, namedNodes, type PatternNode } from "./tree.ts";
 
@@ -41,9 +41,10 @@ function isAlike(a: PatternNode, b: PatternNode, repeated: ReadonlySet<string>):
 }
 
 /** Equal for trees that are alike. Comparing only those with equal hashes keeps the search for repeats linear. */
-function hashOf({ head, types, children }: PatternNode): number {
+function hashOf({ head, types, children, predicates }: PatternNode): number {
   let hash = isOperator(head) || head.kind === "leaf" ? head.record.id : 0;
   if (types.length > 0) hash += types[0].meaning.id << 18;
+  if (predicates.length > 0) hash += predicates[predicates.length - 1].predicate.name.length << 12;
   for (const child of children) hash = (Math.imul(hash ^ (hash >>> 15), 1_000_003) + hashOf(child)) | 0;
   return hash & 0x3fff_ffff;
 }

@@ -4,7 +4,7 @@ import type { TargetDescription } from "../description/description.ts";
 import type { Constraint, IntegerHead, IntrinsicHead, LeafHead, LeafRole, NodeHead, Operator } from "./heads.ts";
 import { describeOperand, readInstruction } from "./instruction-heads.ts";
 import { MAX_PATTERN_DEPTH, MAX_RESULTS } from "./limits.ts";
-import { memoized } from "./memo.ts";
+import { memoized } from "../../../support/memoized.ts";
 import { type Relation, type TypeRelations, typeRelations } from "./type-relations.ts";
 import { type TypeSet, TypeTable } from "./type-sets.ts";
 

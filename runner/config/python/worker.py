@@ -1,11 +1,9 @@
 """Evaluates lit configs for the runner, and runs test formats that are written in Python. See ../python.ts."""
-import inspect
+# Every run waits for this script to start, so what only some need is imported where it is used.
 import json
 import os
-import runpy
 import signal
 import sys
-import traceback
 
 CHANNEL = 3
 setup = json.loads(sys.argv[1])
@@ -22,6 +20,8 @@ class Refusal(Exception):
 
 def read_build_folder(folder):
     """Running llvm-lit under another name sets its parameters and sys.path, and starts no test."""
+    import runpy
+
     script = os.path.join(folder, "bin", "llvm-lit")
     if not os.path.isfile(script):
         raise Refusal(f"--build-dir: there is no '{script}'")
@@ -41,6 +41,8 @@ def load_config_file(config, path, lit_config):
     except Refusal:
         raise
     except Exception as error:
+        import traceback
+
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
         line = lines[-1] if lines else getattr(error, "lineno", None) or 1
         hint = ""
@@ -91,7 +93,8 @@ def start():
         gtest_sharding=setup.get("gtestSharding", True),
     )
     # The parameters differ between lit's versions.
-    taken = inspect.signature(lit.LitConfig.LitConfig).parameters
+    constructor = lit.LitConfig.LitConfig.__init__.__code__
+    taken = constructor.co_varnames[: constructor.co_argcount + constructor.co_kwonlyargcount]
     lit_config = lit.LitConfig.LitConfig(**{name: value for name, value in offered.items() if name in taken})
     if IS_STAND_IN:
         lit_config.base_environment = setup["environment"]
@@ -198,6 +201,8 @@ def totals():
 
 
 def execute(handle, *args):
+    import runpy
+
     run_test = runpy.run_path(os.path.join(here, "run_test.py"))["run_test"]
     # The reply with the negated id says that the test has ended.
     return run_test(objects[handle], lit_config, lambda has_result: reply(-request["id"], value=has_result), *args)
@@ -220,4 +225,6 @@ for line in open(CHANNEL, "rb", closefd=False):
     except Refusal as refusal:
         reply(request["id"], error=str(refusal))
     except (Exception, SystemExit):
+        import traceback
+
         reply(request["id"], error=f"the suite's Python code failed:\n{traceback.format_exc().rstrip()}")

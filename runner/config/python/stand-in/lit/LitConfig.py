@@ -1,4 +1,3 @@
-import shutil
 import sys
 
 
@@ -15,6 +14,8 @@ class LitConfig:
         return config
 
     def getBashPath(self):
+        import shutil
+
         return shutil.which("bash") or ""
 
     def substitute(self, text):

@@ -1,11 +1,12 @@
 import os
-import shutil
 
 usable_core_count = os.cpu_count
 abs_path_preserve_drive = os.path.realpath
 
 
 def which(command, paths=None):
+    import shutil
+
     return shutil.which(command, path=paths)
 
 

@@ -1,6 +1,6 @@
 // Stored descriptors leave out what is unset, so they come in hundreds of shapes. Passes read them for every
 // instruction, and V8 is quick only while it sees few.
-import { INSTRUCTION_FLAGS, type InstructionInfo, type OperandInfo } from "./data.ts";
+import { INSTRUCTION_FLAGS, type InstructionInfo, type OperandInfo } from "../description/data.ts";
 
 type Complete<Row> = { readonly [Key in keyof Required<Row>]: Row[Key] };
 
