@@ -112,6 +112,19 @@ test("a native config is checked, and its errors name the key", async () => {
   }
 });
 
+test("an error in a config that is a module names its line", async () => {
+  for (const [name, text, message] of [
+    ["mirlit.config.mjs", "export default {\n  name: ,\n};", /mirlit.config.mjs:2:9: error: SyntaxError/],
+    ["mirlit.config.js", "module.exports = {\n  name: ,\n};", /mirlit.config.js:2:9: error: SyntaxError/],
+    ["mirlit.config.mjs", "export default () =>\n  absent;", /mirlit.config.mjs:2:3: error: ReferenceError/],
+    ["mirlit.config.js", "\nmodule.exports = absent;", /mirlit.config.js:2:18: error: ReferenceError/],
+  ] as const) {
+    const { status, stderr } = await run(folderWith({ "a.test": "RUN: true", [name]: text }, "a (suite)"), ["."]);
+    assert.equal(status, 2);
+    assert.match(stderr, message);
+  }
+});
+
 test("a config may be a function of the parameters, and may limit its tests to one at a time", async () => {
   const exclusive = "RUN: sh -c 'mkdir busy && sleep 0.1 && rmdir busy' && test %word = hi";
   const folder = folderWith({

@@ -38,6 +38,17 @@ test("a worker that dies fails its own test and no other", async () => {
   assert.match(stdout, /The worker died \(SIGKILL\)/);
 });
 
+test("a worker that runs out of memory fails its own test and no other", async () => {
+  const folder = folderWith({
+    "greedy.test": "RUN: mirlit llc -mtriple=aarch64 -target-hooks=greedy.mjs -run-pass=none /dev/null",
+    "greedy.mjs": "for (const kept = []; ; ) kept.push(new Array(10_000).fill(0.5));",
+    "z.test": "RUN: echo",
+  });
+  const { verdicts, stdout } = await run(folder, ["-v", "."], { NODE_OPTIONS: "--max-old-space-size=32" });
+  assert.deepEqual(verdicts, { "greedy.test": "FAIL", "z.test": "PASS" });
+  assert.match(stdout, /The worker ran out of memory/);
+});
+
 test("a flood keeps its start and its end, and a process left behind is ended", async () => {
   const folder = folderWith({
     "flood.test": "RUN: not seq 1000000",
