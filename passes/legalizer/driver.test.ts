@@ -85,6 +85,13 @@ test("a half saturates to the ends of a 128-bit range", async () => {
   assert.match(stdout, /G_CONSTANT i64 -9223372036854775808[^]*G_CONSTANT i64 9223372036854775807/, stderr);
 });
 
+test("an access of no bits cannot be legalized", async () => {
+  for (const access of ["%1:_(s8) = G_LOAD %0 :: (load (s0)); FAKE_USE %1", "G_STORE %0, %0 :: (store (s0))"]) {
+    const input = functionOf(`%0:_(p0) = COPY $x0; ${access}`);
+    assert.match((await runLlc(input, CHECKED)).stderr, /^LLVM ERROR: unable to legalize instruction/);
+  }
+});
+
 test("a value of no bits cannot be legalized", async () => {
   const input = functionOf("%0:_(s0) = G_IMPLICIT_DEF; %1:_(s0) = G_CTPOP %0; %2:_(s64) = G_ZEXT %1; $x0 = COPY %2");
   assert.match((await runLlc(input, CHECKED)).stderr, /^LLVM ERROR: unable to legalize instruction/);

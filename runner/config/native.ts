@@ -46,7 +46,8 @@ async function readModule(file: string, params: object): Promise<unknown> {
   } catch (error) {
     const { placeInStack, placeOfSyntaxError } = await import("../../support/module-errors.ts");
     const names = [file, pathToFileURL(file).href].map(escapeRegex).join("|");
-    const place = placeInStack(error, new RegExp(`(${names})(?:\\?[\\d.]+)?:(\\d+):(\\d+)`)) ?? placeOfSyntaxError(error);
+    const place =
+      placeInStack(error, new RegExp(`(${names})(?:\\?[\\d.]+)?:(\\d+):(\\d+)`)) ?? placeOfSyntaxError(error);
     throw new InputError(place ? String(error) : `${file}: ${String(error)}`, place);
   }
 }

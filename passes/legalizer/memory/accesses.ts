@@ -12,12 +12,12 @@ import { join, partTypes, split } from "../parts.ts";
 
 export type SizedAccess = MemoryOperand & { readonly type: Type };
 
-/** Nothing can be done about an access of unknown size. */
+/** Nothing can be done about an access of unknown size, or of none. */
 export function withAccess(
   handle: (cx: Legalization, instruction: Instruction, access: SizedAccess, step: Step) => Outcome,
 ): Handler {
   return (cx, instruction, step) =>
-    instruction.memory[0]?.type && step.typeIndex === 0
+    instruction.memory[0]?.type?.bits && step.typeIndex === 0
       ? handle(cx, instruction, instruction.memory[0] as SizedAccess, step)
       : "unable";
 }

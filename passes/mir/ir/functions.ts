@@ -90,6 +90,8 @@ function readBlocks(body: Tokens, numbered: (name?: string | number) => string |
     isOpen = !TERMINATOR.test(operationOf(statement)[0]?.text);
     if (isLabel) continue;
     if (!OPCODES.has(operationOf(statement)[0]?.text)) fail("expected instruction opcode", statement);
+    const colon = indexOf(statement, ":");
+    if (colon >= 0) fail("expected instruction opcode", statement.slice(colon));
     if (statement[1]?.text === "=") numbered(readName(statement[0].text.slice(1)));
     blocks.at(-1)!.statements.push(statement);
   }

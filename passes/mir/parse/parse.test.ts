@@ -22,6 +22,7 @@ for (const [input, place, message] of [
   [`name: f\nstack: ${"[".repeat(5000)}`, "2:208", "collections nest more than 200 deep"],
   ["--- |\n  define void @g() { ret void }\n...\n---\nname: f\n", "5:7", "function 'f' isn't defined in the provided LLVM IR"],
   ["--- |\n  define void @f() { rte void }\n", "2:22", "expected instruction opcode"],
+  ["--- |\n  define void @f() { %a = alloca i32 b (c): ret void }\n", "2:43", "expected instruction opcode"],
   ["--- |\n  declare void @f() : nounwind\n", "2:21", "expected a function attribute"],
   ["--- |\n  !0 = i32 1\n", "2:3", "expected a metadata node"],
   ["--- |\n  !0 = !DIExpression(line: 1)\n", "2:3", "expected a metadata node"],
