@@ -32,4 +32,13 @@ function endOnBug(error: unknown): void {
   process.exitCode = 70;
 }
 
-main(process.argv.slice(2)).then(end, endOnBug);
+/** Node has nothing left to wait for, and would exit as if all had gone well. 13 is its status for a stalled module. */
+function endOnStall(): void {
+  process.stderr.write("mirlit: error: a promise never settled, perhaps in a config or a hooks module\n");
+  process.exitCode = 13;
+}
+
+process.once("beforeExit", endOnStall);
+main(process.argv.slice(2))
+  .finally(() => process.off("beforeExit", endOnStall))
+  .then(end, endOnBug);

@@ -81,9 +81,12 @@ export function runTests(cx: ToolContext): Promise<ExitStatus> {
       return (await interruptedStatus(signal)) ?? 0;
     }
     const spareWorkers = startSpareWorkers(paths, options, cx);
+    const inherited = JSON.stringify(cx.env);
     try {
       const discovery = await discover(paths, cx, discoverySettings(options, cx));
-      return await runDiscovered(discovery, options, cx, spareWorkers).finally(() => discovery.close());
+      // A config that is a module may have set variables, which the spare workers would lack.
+      const usable = JSON.stringify(cx.env) === inherited ? spareWorkers : [];
+      return await runDiscovered(discovery, options, cx, usable).finally(() => discovery.close());
     } finally {
       await Promise.all(spareWorkers.map((worker) => worker.stop()));
     }

@@ -31,11 +31,14 @@ function entries(suffix, nameOf) {
   return Object.fromEntries(sources.filter((file) => file.endsWith(suffix)).map((file) => [nameOf(file), file]));
 }
 
+/** The names of an `import`, as a pattern to destructure with. */
+const bindings = (names) => names.replaceAll(" as ", ": ");
+
 /** An `import` of one of Node's modules runs all its lazy getters: for node:fs alone, a third of Node's start-up. */
 function withLazyBuiltins(code) {
   return code.replace(
     /^import (\{[^}]*\}) from ("node:[\w/]+");$/gm,
-    (_, names, module) => `const ${names.replaceAll(" as ", ": ")} = process.getBuiltinModule(${module});`,
+    (_, names, module) => `const ${bindings(names)} = process.getBuiltinModule(${module});`,
   );
 }
 
@@ -78,9 +81,11 @@ const apart = (filter, path) => ({
   setup: ({ onResolve }) => onResolve({ filter }, () => ({ path, external: true })),
 });
 
-/** A module as esbuild writes it, turned into a function that returns its exports. Its lines keep their numbers. */
+/**
+ * A module as esbuild writes it, turned into a function that returns its exports. Its lines keep their numbers.
+ * The exports are copies, so no source file may export a variable that it assigns later.
+ */
 function asScript(module) {
-  const bindings = (names) => names.replaceAll(" as ", ": ");
   const members = (names) => names.replace(/([\w$]+) as ([\w$]+)/g, "$2: $1");
   const body = module
     .replace(/^import (\{[^}]*\}) from ("[^"]+");$/gm, (_, names, from) => `const ${bindings(names)} = $load(${from});`)

@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { COMMAND, folderWith } from "../runner/runner.testkit.ts";
 import { decodeSource, readSource } from "./files.ts";
 import { MAX_FILE_BYTES } from "./limits.ts";
 
@@ -13,6 +15,18 @@ test("a file past the limit is refused by name", (t) => {
   assert.equal(readSource("a", folder).text, "text");
   truncateSync(join(folder, "a"), MAX_FILE_BYTES + 1);
   assert.throws(() => readSource("a", folder), /cannot read 'a': The file is larger than the limit/);
+});
+
+test("a pipe is read to its end, even where it tells a size as on macOS", () => {
+  const folder = folderWith({
+    "sized.cjs": `const fs = require("node:fs");
+      const { fstatSync } = fs;
+      fs.fstatSync = (descriptor) => Object.assign(fstatSync(descriptor), { size: "CHECK: a\\n".length });`,
+    input: "a\n",
+  });
+  const script = `printf 'CHECK: a\\nCHECK: b\\n' | "$0" -r ./sized.cjs "$1" FileCheck /dev/fd/3 3<&0 <input`;
+  const { stderr } = spawnSync("sh", ["-c", script, process.execPath, COMMAND], { cwd: folder, encoding: "utf8" });
+  assert.match(stderr, /:2:8: error: CHECK: expected string not found/);
 });
 
 test("UTF-16 is named as the cause", () => {

@@ -20,10 +20,11 @@ function checkSize(size: number): void {
 export function readBytes(file: string | number): Buffer {
   const descriptor = typeof file === "number" ? file : openSync(file, "r");
   try {
-    const { size } = fstatSync(descriptor);
+    const stats = fstatSync(descriptor);
+    // A pipe or a device may never end. On macOS the size of a pipe is what has been written to it so far.
+    const size = stats.isFile() ? stats.size : 0;
     checkSize(size);
     const chunks: Buffer[] = [];
-    // A pipe or a device tells no size, and may never end.
     const buffer = Buffer.allocUnsafe(size || 64 * 1024);
     for (let total = 0, count; (count = readSync(descriptor, buffer)) > 0; ) {
       if (count === size && total === 0) return buffer;

@@ -143,7 +143,7 @@ class Driver {
   /** Intrinsics have no rules: the target rewrites the ones it names. */
   #decide(instruction: Instruction): Decision {
     const { rules, target } = this.#cx;
-    const callee = instruction.descriptor.flags.isVariadic && instruction.operands[instruction.defCount];
+    const callee = instruction.descriptor.flags.isVariadic ? instruction.operands[instruction.defCount] : undefined;
     if (callee?.kind !== "intrinsic" || !instruction.opcode.startsWith("G_INTRINSIC"))
       return rules.decide(queryOf(instruction));
     let decision = this.#intrinsicDecisions.get(callee.name);

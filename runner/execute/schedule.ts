@@ -107,6 +107,7 @@ export async function execute(
         const options = { scratch, environment, timeout: first.config.timeout, expectsFailure: expectsFailure(first) };
         onResult(first, await discovery.python.execute(first.pythonHandle, options));
       } else {
+        // A spare may have died while it waited. A new one counts as alive until it has been given tests.
         while (!worker?.isAlive) {
           workplace = { scratch: mkdtempSync(`${scratch}/worker-`), python: discovery.pythonProgram };
           workers.push((worker = spareWorkers.pop() ?? new Worker(cx)));

@@ -1,5 +1,6 @@
 // The scheduler's side of a worker. Workers are processes, so one can be ended whatever it is doing.
 import { type ChildProcess, fork } from "node:child_process";
+import type { Socket } from "node:net";
 import { packagePath } from "../../support/package.ts";
 import { unreachable } from "../../support/unreachable.ts";
 import { type Config, type Result, type Test, VERDICTS } from "../model.ts";
@@ -48,10 +49,17 @@ export class Worker {
     this.#ended = new Promise((resolve) =>
       this.#child.on("close", (code, signal) => resolve(this.#onEnd(signal ?? `exit code ${code}`))),
     );
+    this.#setHandles("unref");
+  }
+
+  /** A worker keeps this process alive only once something waits for it, or a stalled config would hang the run. */
+  #setHandles(state: "ref" | "unref"): void {
+    for (const handle of [this.#child, this.#child.channel, this.#child.stderr as Socket | null]) handle?.[state]();
   }
 
   /** Resolves to how many of the tests got a result. */
   run(assignment: Assignment): Promise<number> {
+    this.#setHandles("ref");
     const newConfigs: Config[] = [];
     const jobs = assignment.tests.map((test) => {
       if (!this.#configs.has(test.config)) {
@@ -69,7 +77,8 @@ export class Worker {
     return new Promise((resolve) => {
       this.#current = { ...assignment, finished: 0, start: Date.now(), resolve };
       const { workplace, settings } = assignment;
-      this.#child.send({ workplace, settings, newConfigs, jobs } satisfies Batch);
+      // One that could not be started has no channel, and is about to end.
+      if (this.#child.connected) this.#child.send({ workplace, settings, newConfigs, jobs } satisfies Batch);
     });
   }
 
@@ -135,8 +144,10 @@ export class Worker {
   stop(): Promise<void> {
     const current = this.#current;
     this.#current = undefined;
+    this.#setHandles("ref");
     if (current) this.#kill();
-    else this.#child.kill("SIGTERM");
+    // For a child that could not be started, Node would signal this whole process group.
+    else if (this.#child.pid !== undefined) this.#child.kill("SIGTERM");
     current?.resolve(current.finished);
     return this.#ended;
   }

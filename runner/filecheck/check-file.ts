@@ -22,6 +22,7 @@ export class CheckFile {
   readonly #file: SourceFile;
   readonly #options: Options;
   readonly #parser: PatternParser;
+  /** No label starts after this, so `nextLabel` need not parse further. */
   readonly #lastLabelStart: number;
   readonly #unusedPrefixes: Set<string>;
   readonly #directives: Generator<FoundDirective, number>;
@@ -43,6 +44,7 @@ export class CheckFile {
     this.#options = options;
     this.#parser = new PatternParser(options, this.variables);
     this.implicit = options.implicitNots.map((pattern) => parseImplicit(pattern, this.#parser, tolerated));
+    // The search forwards is much the quicker where there is none.
     this.#lastLabelStart = file.text.includes("-LABEL") ? file.text.lastIndexOf("-LABEL") : -1;
     this.#unusedPrefixes = new Set(options.checkPrefixes);
     this.#directives = scanDirectives(file, options);

@@ -10,8 +10,8 @@ import { MAX_LATER_MISMATCHES } from "./limits.ts";
 import { Matcher } from "./matcher.ts";
 import { helpText, type Options, readOptions, validateOptions } from "./options.ts";
 import { CheckError, checkError, type Problem, toDiagnostic } from "./problem.ts";
-import type { Mismatch } from "./report/mismatches.ts";
 import type { Outcome } from "./report/index.ts";
+import type { Mismatch } from "./report/mismatches.ts";
 import { isFailure, verify } from "./verify.ts";
 
 export type { Mismatch };

@@ -43,10 +43,13 @@ export function originOf(fn: MachineFunction, register: Register): Register {
   return top.register(1);
 }
 
+function isCopyOrHint(instruction: Instruction | undefined): boolean {
+  return instruction !== undefined && (instruction.opcode === "COPY" || isHint(instruction.opcode));
+}
+
 /** The register that this one is a copy of, through any copies and hints between registers that have types. */
 export function skipCopies(fn: MachineFunction, register: Register, reach?: number): Register {
-  const opcode = definitionOf(fn, register)?.opcode;
-  if (opcode === undefined || (opcode !== "COPY" && !isHint(opcode))) return register;
+  if (!isCopyOrHint(definitionOf(fn, register))) return register;
   let current = reach === undefined ? originOf(fn, register) : register;
   for (let steps = reach ?? fn.registers.count; steps > 0; steps--) {
     const definition = definitionOf(fn, current);
@@ -60,8 +63,7 @@ export function skipCopies(fn: MachineFunction, register: Register, reach?: numb
 
 export function definitionThroughCopies(fn: MachineFunction, register: Register): Instruction | undefined {
   const definition = definitionOf(fn, register);
-  if (!definition || (definition.opcode !== "COPY" && !isHint(definition.opcode))) return definition;
-  return definitionOf(fn, skipCopies(fn, register));
+  return isCopyOrHint(definition) ? definitionOf(fn, skipCopies(fn, register)) : definition;
 }
 
 /** The definition through copies, if it has this opcode. */

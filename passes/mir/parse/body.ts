@@ -8,6 +8,7 @@ import { Lexer } from "./lexer.ts";
 import { parseAlignment } from "./memory.ts";
 import type { Scope } from "./scope.ts";
 
+/** At the start of a line. With the text first, the search skips ahead to it. */
 const LABEL = /bb\.(?<=^[ \t]*bb\.)/gm;
 const ALL_LANES = 2n ** 64n - 1n;
 
@@ -30,12 +31,9 @@ export function declareBlocks(body: ScalarNode, scope: Scope): () => void {
       const statesSuccessors = parseLists(lexer, scope, block);
       parseInstructions(lexer, scope, block);
       const successors = statesSuccessors ? [] : guessSuccessors(block, blocks.at(index + 1));
-      if (successors.length > 0)
-        addEdges(
-          block,
-          successors,
-          successors.map(() => undefined),
-        );
+      if (successors.length === 0) continue;
+      const unstated = successors.map(() => undefined);
+      addEdges(block, successors, unstated);
     }
   };
 }

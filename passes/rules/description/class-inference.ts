@@ -1,8 +1,8 @@
 // Adds register classes until every question about two of them has a class for an answer.
 // A class is named after the first question that needs it, so the order of the questions is LLVM's.
 import { InputError } from "../../../support/diagnostics.ts";
-import type { TdRecord } from "../../tablegen/index.ts";
 import { memoized } from "../../../support/memoized.ts";
+import type { TdRecord } from "../../tablegen/index.ts";
 import { BitSet } from "./bit-set.ts";
 import { MAX_REGISTER_CLASSES } from "./limits.ts";
 import type { RegisterNode } from "./register-sets.ts";

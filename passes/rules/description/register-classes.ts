@@ -1,6 +1,6 @@
 // Register classes in LLVM's order with their relations, and the banks that cover them.
-import type { Records, TdRecord } from "../../tablegen/index.ts";
 import { memoized } from "../../../support/memoized.ts";
+import type { Records, TdRecord } from "../../tablegen/index.ts";
 import type { BitSet } from "./bit-set.ts";
 import { type ClassNode, type ClassSeed, inferClasses, type Sizes } from "./class-inference.ts";
 import { inMode, type RegisterBank, type RegisterClass } from "./data.ts";

@@ -1,8 +1,8 @@
 // What a rule or a skipped pattern says about where it came from.
+import { memoized } from "../../../support/memoized.ts";
 import type { SourceRange } from "../../../support/source.ts";
 import { compareNames, TdRecord, type Value } from "../../tablegen/index.ts";
 import type { Snippet } from "../matchers.ts";
-import { memoized } from "../../../support/memoized.ts";
 import type { Pattern } from "../patterns/pattern.ts";
 import { type PatternNode, printTree } from "../patterns/tree.ts";
 import type { PatternOrigin } from "../rule.ts";

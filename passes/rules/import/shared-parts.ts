@@ -1,6 +1,6 @@
+import { memoized } from "../../../support/memoized.ts";
 import type { Renderer } from "../actions.ts";
 import type { InstructionMatcher, OperandCheck, OperandMatcher, OperandPlace } from "../matchers.ts";
-import { memoized } from "../../../support/memoized.ts";
 
 /** The parts that nearly every rule has, made once. A large target has tens of thousands of rules. */
 export class SharedParts {

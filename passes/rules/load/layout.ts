@@ -41,7 +41,6 @@ export interface LoadedRules {
   skipped(): readonly SkippedPattern[];
 }
 
-/** Most of an opcode's rules are for vectors, which most files never name. */
 const ANY_TYPE = "";
 
 function firstTypeOf({ instructions: [root] }: Rule): string {
@@ -57,6 +56,7 @@ function grouped(rules: readonly Rule[], keyOf: (rule: Rule) => string): Map<str
   return groups;
 }
 
+/** By opcode and then by type: most of an opcode's rules are for vectors, which most files never name. */
 export function packRules({ rules, skipped }: RuleSet): Buffer {
   const byRoot = grouped(rules, (rule) => rule.instructions[0].opcodes[0]);
   const packed = pack(Array.from(byRoot, ([opcode, group]) => [opcode, pack(grouped(group, firstTypeOf))]));

@@ -1,9 +1,9 @@
 // Replaces each PatFrags node by its body. A fragment with several bodies makes several alternative trees.
+import { memoized } from "../../../support/memoized.ts";
 import { TdRecord } from "../../tablegen/index.ts";
 import { patternError } from "./errors.ts";
 import { Inference, narrow } from "./infer.ts";
 import { MAX_PATTERN_DEPTH, MAX_PATTERN_FORMS, MAX_PATTERN_NODES } from "./limits.ts";
-import { memoized } from "../../../support/memoized.ts";
 import { parseTree } from "./parse.ts";
 import { type FragmentPredicate, readPredicate } from "./predicates.ts";
 import { combinationCount, combinations, namedNodes, type PatternNode } from "./tree.ts";

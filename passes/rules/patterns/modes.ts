@@ -1,6 +1,6 @@
 // A pattern whose types depend on the hardware mode becomes one pattern for each mode.
-import type { Snippet } from "../matchers.ts";
 import { memoized } from "../../../support/memoized.ts";
+import type { Snippet } from "../matchers.ts";
 import type { Pattern } from "./pattern.ts";
 import type { PatternNode } from "./tree.ts";
 import type { TypeTable } from "./type-sets.ts";

@@ -1,9 +1,9 @@
 // The other ways to write a pattern, by commuting and reassociating its operators.
+import { memoized } from "../../../support/memoized.ts";
 import { TdRecord, type Value } from "../../tablegen/index.ts";
 import { patternError } from "./errors.ts";
 import { isOperator, isSplat, roleOf } from "./heads.ts";
 import { MAX_PATTERN_FORMS } from "./limits.ts";
-import { memoized } from "../../../support/memoized.ts";
 import type { Pattern } from "./pattern.ts";
 import { combinationCount, combinations, namedNodes, type PatternNode } from "./tree.ts";
 

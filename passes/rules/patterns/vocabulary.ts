@@ -1,10 +1,10 @@
 // Reads the records that patterns mention into heads, each once and only when a pattern needs it.
+import { memoized } from "../../../support/memoized.ts";
 import { Dag, type Int, type Records, TdRecord } from "../../tablegen/index.ts";
 import type { TargetDescription } from "../description/description.ts";
 import type { Constraint, IntegerHead, IntrinsicHead, LeafHead, LeafRole, NodeHead, Operator } from "./heads.ts";
 import { describeOperand, readInstruction } from "./instruction-heads.ts";
 import { MAX_PATTERN_DEPTH, MAX_RESULTS } from "./limits.ts";
-import { memoized } from "../../../support/memoized.ts";
 import { type Relation, type TypeRelations, typeRelations } from "./type-relations.ts";
 import { type TypeSet, TypeTable } from "./type-sets.ts";
 

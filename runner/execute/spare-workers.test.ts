@@ -1,0 +1,55 @@
+// Workers that are started before the tests are known.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { test } from "node:test";
+import { COMMAND, ENV, folderWith, verdictsIn } from "../runner.testkit.ts";
+
+const NO_NODE = 'process.execPath = "/no/node";';
+
+/** In a process group of its own. `preload` runs first, in the command alone. */
+function runCommand(files, preload = "") {
+  const cwd = folderWith({ "a.test": "RUN: echo", "preload.cjs": preload, ...files });
+  const options = { cwd, env: ENV, encoding: "utf8", timeout: 20_000, detached: true } as const;
+  return { cwd, ...spawnSync(process.execPath, ["-r", "./preload.cjs", COMMAND, "-j1", "."], options) };
+}
+
+test("a config that never settles is an error", () => {
+  const { status, stderr } = runCommand({ "mirlit.config.mjs": "await new Promise(() => {});" });
+  assert.equal(status, 13);
+  assert.match(stderr, /a promise never settled/);
+});
+
+test("workers see the variables that a config sets", () => {
+  const { cwd, status } = runCommand({
+    "mirlit.config.mjs": 'process.env.NODE_OPTIONS = "-r ./mark.cjs"; export default {};',
+    "mark.cjs": 'require("node:fs").writeFileSync("marked", "");',
+  });
+  assert.deepEqual([status, existsSync(`${cwd}/marked`)], [0, true]);
+});
+
+test("a worker that cannot be started fails its test", () => {
+  const { status, stdout } = runCommand({}, NO_NODE);
+  assert.deepEqual([status, verdictsIn(stdout)], [1, { "a.test": "FAIL" }]);
+});
+
+test("a worker for which there are no descriptors fails its test, and says why", () => {
+  const cwd = folderWith({
+    "a.test": "RUN: echo",
+    "few.cjs": `const fs = require("node:fs");
+      const taken = [];
+      try {
+        for (;;) taken.push(fs.openSync("."));
+      } catch {}
+      for (const descriptor of taken.slice(-4)) fs.closeSync(descriptor);`,
+  });
+  const args = ["-c", 'ulimit -n 64; exec "$@"', "sh", process.execPath, "-r", "./few.cjs", COMMAND, "-v", "."];
+  const { stdout } = spawnSync("sh", args, { cwd, env: ENV, encoding: "utf8" });
+  assert.match(stdout, /The worker died .*\n.*EMFILE/);
+});
+
+test("a worker that cannot be started does not hide an error in the config", () => {
+  const { status, stderr } = runCommand({ "mirlit.config.json": "{" }, NO_NODE);
+  assert.equal(status, 2);
+  assert.match(stderr, /mirlit.config.json/);
+});
