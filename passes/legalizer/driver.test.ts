@@ -85,6 +85,25 @@ test("a half saturates to the ends of a 128-bit range", async () => {
   assert.match(stdout, /G_CONSTANT i64 -9223372036854775808[^]*G_CONSTANT i64 9223372036854775807/, stderr);
 });
 
+// With no liveness tracked, the verifier lets a value be defined through itself.
+for (const [name, ring] of [
+  ["casts", "%1:_(s64) = G_SEXT %0; %0:_(s32) = G_TRUNC %1"],
+  ["merges", "%1:_(s64) = G_MERGE_VALUES %0, %0; %0:_(s32), %2:_(s32) = G_UNMERGE_VALUES %1"],
+  ["copies", "%1:_(s32) = COPY %0; %2:_(s64) = G_ANYEXT %1; %0:_(s32) = G_TRUNC %2; $x1 = COPY %2"],
+]) {
+  test(`a ring of ${name} comes to an end`, async () => {
+    const body = `${ring}; $w0 = COPY %0`.replaceAll("; ", "\n    ");
+    const { stdout, stderr } = await runLlc(`name: f\nbody: |\n  bb.0:\n    ${body}\n`, ["-run-pass=legalizer"]);
+    assert.match(stdout + stderr, /legalized: +true|unable to legalize/);
+  });
+}
+
+test("a vector so wide that cutting it up would not end soon is refused", async () => {
+  const wide = "%0:_(<4000 x s64>) = G_IMPLICIT_DEF; %1:_(<4000 x s1>) = G_ICMP intpred(ne), %0, %0";
+  const input = functionOf(`${wide}; %2:_(s64) = COPY $x0; %3:_(s1) = G_EXTRACT_VECTOR_ELT %1, %2; FAKE_USE %3`);
+  assert.match((await runLlc(input, ["-run-pass=legalizer"])).stderr, /note: legalizing needs more than \d+ registers/);
+});
+
 test("an access of no bits cannot be legalized", async () => {
   for (const access of ["%1:_(s8) = G_LOAD %0 :: (load (s0)); FAKE_USE %1", "G_STORE %0, %0 :: (store (s0))"]) {
     const input = functionOf(`%0:_(p0) = COPY $x0; ${access}`);

@@ -8,7 +8,7 @@ import { handlerOf } from "./actions.ts";
 import { combineArtifact } from "./artifacts/combiner.ts";
 import { History, unableToLegalize } from "./history.ts";
 import type { Legalization, Outcome } from "./hooks.ts";
-import { MAX_GROWTH } from "./limits.ts";
+import { MAX_COMBINED_OPERANDS, MAX_GROWTH, MAX_NEW_REGISTERS } from "./limits.ts";
 import { NO_TYPE, queryOf } from "./rules/query.ts";
 import { type Decision, showDecision } from "./rules/rule-book.ts";
 import { WidenedFlags } from "./widened-flags.ts";
@@ -45,6 +45,7 @@ class Driver {
   readonly #history: History;
   readonly #flags = new WidenedFlags();
   readonly #intrinsicDecisions = new Map<string, Decision>();
+  #operandsLeft: number;
   /** Built by the current step. */
   #products: Instruction[] = [];
 
@@ -56,11 +57,17 @@ class Driver {
     const { fn, build, target, machine, rules } = setup;
     this.#cx = { fn, build, target, machine, rules, typeOf: (register) => build.typeOf(register), lower };
     this.#debug = debug;
-    const limit = MAX_GROWTH.fixed + MAX_GROWTH.perInstruction * fn.instructionIdLimit;
+    const allowed = ({ fixed, perInstruction }: typeof MAX_GROWTH): number =>
+      fixed + perInstruction * fn.instructionIdLimit;
+    const limit = allowed(MAX_GROWTH);
+    const registerLimit = fn.registers.count + allowed(MAX_NEW_REGISTERS);
+    this.#operandsLeft = allowed(MAX_COMBINED_OPERANDS);
     let built = 0;
     this.#lists = new WorkLists(fn, insertsAreArtifacts, (made) => {
       this.#products.push(made);
       if (++built > limit) throw unableToLegalize(made, [`legalizing builds more than ${limit} instructions`]);
+      if (fn.registers.count > registerLimit)
+        throw unableToLegalize(made, [`legalizing needs more than ${registerLimit} registers`]);
     });
     this.#history = new History(fn.instructionIdLimit);
   }
@@ -98,6 +105,8 @@ class Driver {
     const { artifacts } = this.#lists;
     for (let artifact = artifacts.pop(); artifact; artifact = artifacts.pop()) {
       if (this.#eraseIfDead(artifact)) continue;
+      if ((this.#operandsLeft -= artifact.operands.length) < 0)
+        throw unableToLegalize(artifact, ["combining artifacts this wide would take too long"]);
       this.#debug?.(`Trying to combine: ${showInstruction(artifact)}`);
       this.#products = [];
       const outcome = combineArtifact(this.#cx, artifact);

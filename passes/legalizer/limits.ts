@@ -12,6 +12,12 @@ export const MAX_EXTRA_COMBINES = 10_000;
 /** How many instructions may be built for a function: a fixed allowance, and more for each of its own. */
 export const MAX_GROWTH = { fixed: 250_000, perInstruction: 1000 };
 
+/** Likewise for new registers. Cutting a very wide vector again and again makes many with few instructions. */
+export const MAX_NEW_REGISTERS = { fixed: 1_000_000, perInstruction: 1000 };
+
+/** Likewise for the operands of the artifacts that are looked at, which a very wide one is again and again. */
+export const MAX_COMBINED_OPERANDS = { fixed: 20_000_000, perInstruction: 10_000 };
+
 /** A value with more users than this does not have them all looked at again when it gains one. */
 export const MAX_REVISITED_USERS = 256;
 

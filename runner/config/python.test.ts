@@ -14,6 +14,12 @@ config.test_format = lit.formats.ShTest()
 `;
 
 describe("Python configs", { skip: !python && "needs python3" }, () => {
+  test("a config may use the submodules that lit happens to have loaded", async () => {
+    const uses = "import collections, importlib\ncollections.abc, importlib.machinery, importlib.util\n";
+    const folder = folderWith({ "lit.cfg.py": CONFIG + uses, "a.test": "RUN: true" });
+    assert.deepEqual((await run(folder, ["."], ENV)).verdicts, { "a.test": "PASS" });
+  });
+
   test("site, main and local configs, with parameters, CRLF and a byte-order mark", async () => {
     const folder = folderWith(
       {

@@ -43,7 +43,8 @@ export class Combination {
   /** Puts the artifacts that read a redefined register back on their list. */
   revisitUsers(): void {
     const { registers } = this.cx.fn;
-    while (this.#redefined.length > 0) {
+    // Each leads to every register at most once, unless copies form a ring.
+    for (let steps = this.#redefined.length * registers.count; steps > 0 && this.#redefined.length > 0; steps--) {
       for (let site = registers.firstUse(this.#redefined.pop()!); site; site = site.next) {
         if (COMBINING_USERS.has(site.instruction.opcode)) revisit(site.instruction);
         else this.#followCopy(site.instruction);

@@ -65,7 +65,8 @@ export class ValueFinder {
     // An unmerge's result is the answer only where nothing further back is.
     let unmerged: { exact: Register | undefined; isLatest: boolean } | undefined;
     let place: Place = { register: start, offset: 0 };
-    for (;;) {
+    // The bound ends a ring, which a function that does not track liveness may hold.
+    for (let steps = fn.registers.count; steps >= 0; steps--) {
       const register = skipCopies(fn, place.register);
       const definition = definitionOf(fn, register);
       if (definition?.opcode === "G_UNMERGE_VALUES") {
@@ -80,6 +81,7 @@ export class ValueFinder {
       if (typeof next === "object") place = next;
       else return next ?? (unmerged && (unmerged.isLatest ? unmerged.exact : (this.#best ?? unmerged.exact)));
     }
+    return undefined;
   }
 
   /** Where the bits lie in the instruction's sources, or else the end of the search. */
@@ -120,7 +122,7 @@ export class ValueFinder {
     const path: Instruction[] = [];
     let lastExact = -1;
     for (let cast: Instruction | undefined = first; holdsBits(cast); ) {
-      path.push(cast);
+      if (path.push(cast) > fn.registers.count) return undefined;
       if (typeOf(cast.register(1)).bits === size) [this.#best, lastExact] = [cast.register(1), path.length - 1];
       const far: Shortcut | undefined = shortcuts.get(cast);
       const isUsable: boolean = far?.offset === offset && far.size === size && holdsBits(far.to);

@@ -90,6 +90,7 @@ function readBlocks(body: Tokens, numbered: (name?: string | number) => string |
     isOpen = !TERMINATOR.test(operationOf(statement)[0]?.text);
     if (isLabel) continue;
     if (!OPCODES.has(operationOf(statement)[0]?.text)) fail("expected instruction opcode", statement);
+    if (statement.at(-1)?.text === ",") fail("expected an operand after ','", statement.slice(-1));
     const colon = indexOf(statement, ":");
     if (colon >= 0) fail("expected instruction opcode", statement.slice(colon));
     if (statement[1]?.text === "=") numbered(readName(statement[0].text.slice(1)));

@@ -69,6 +69,8 @@ function parseBareOperand(lexer: Lexer, scope: Scope): Operand {
     case "symbol":
       return { kind: "mcSymbol", name: past(lexer, name), offset: parseOffset(lexer) };
     case "%subreg": {
+      // A number that is no index prints like this.
+      if (/^-?\d{1,20}$/.test(name)) return past(lexer, immediate(BigInt(name)));
       const index = scope.fn.description.subRegisterIndex(name) ?? lexer.fail(`unknown subregister index '${name}'`);
       return past(lexer, immediate(index.id));
     }

@@ -22,6 +22,7 @@ for (const [input, place, message] of [
   [`name: f\nstack: ${"[".repeat(5000)}`, "2:208", "collections nest more than 200 deep"],
   ["--- |\n  define void @g() { ret void }\n...\n---\nname: f\n", "5:7", "function 'f' isn't defined in the provided LLVM IR"],
   ["--- |\n  define void @f() { rte void }\n", "2:22", "expected instruction opcode"],
+  ["--- |\n  define void @f() { %a = alloca i32, %b = alloca i32 }\n", "2:37", "expected an operand after ','"],
   ["--- |\n  define void @f() { %a = alloca i32 b (c): ret void }\n", "2:43", "expected instruction opcode"],
   ["--- |\n  declare void @f() : nounwind\n", "2:21", "expected a function attribute"],
   ["--- |\n  !0 = i32 1\n", "2:3", "expected a metadata node"],
@@ -55,6 +56,12 @@ test("a second result that prints without its type reads back", async () => {
   assert.equal((await runLlc(once.stdout)).stdout, once.stdout);
   const { stderr } = await runLlc(functionOf("%0:_(s64) = COPY $x0; %1:_(s64), %2:_ = G_UADDO %0, %0"));
   assert.match(stderr, /8:21: generic virtual registers must have a type/);
+});
+
+test("a number that is no sub-register index reads back", async () => {
+  const { stdout } = await runLlc(functionOf("$x0 = INSERT_SUBREG $x0, $w1, 0"));
+  assert.match(stdout, /%subreg\.0$/m);
+  assert.equal((await runLlc(stdout)).stdout, stdout);
 });
 
 test("an instruction after the end of a document is not passed over", async () => {

@@ -1,5 +1,8 @@
 """Evaluates lit configs for the runner, and runs test formats that are written in Python. See ../python.ts."""
 # Every run waits for this script to start, so what only some need is imported where it is used.
+import collections.abc  # Under lit, a config that imports only the package can use these three.
+import importlib.machinery
+import importlib.util
 import json
 import os
 import signal

@@ -1,9 +1,12 @@
 // Frame and return addresses, and variable arguments.
+import { PassFailure } from "../../../../passes/llc/pass.ts";
 import { memoryAccess } from "../../../../passes/mir/memory.ts";
 import { type Hook, hook, type Instruction, intrinsicHook, type Register, type Selection, scalar } from "./api.ts";
+import { MAX_FRAME_DEPTH } from "./limits.ts";
 
 /** Follows the chain of frame records. */
 function frameAt(selection: Selection, depth: bigint): Register {
+  if (depth > MAX_FRAME_DEPTH) throw new PassFailure(`cannot go up more than ${MAX_FRAME_DEPTH} frames`);
   let frame = selection.fn.physical("FP");
   selection.fn.frame.info.isFrameAddressTaken = true;
   for (let step = 0n; step < depth; step++) frame = selection.value("LDRXui", "GPR64sp", [frame, 0n]);
