@@ -88,7 +88,10 @@ test("a half saturates to the ends of a 128-bit range", async () => {
 // With no liveness tracked, the verifier lets a value be defined through itself.
 for (const [name, ring] of [
   ["casts", "%1:_(s64) = G_SEXT %0; %0:_(s32) = G_TRUNC %1"],
-  ["merges", "%1:_(s64) = G_MERGE_VALUES %0, %0; %0:_(s32), %2:_(s32) = G_UNMERGE_VALUES %1"],
+  [
+    "unmerges",
+    "%1:_(s64) = G_ZEXT %0; %3:_(s64) = G_MERGE_VALUES %0, %2; $x1 = COPY %3; %0:_(s32), %2:_(s32) = G_UNMERGE_VALUES %1",
+  ],
   ["copies", "%1:_(s32) = COPY %0; %2:_(s64) = G_ANYEXT %1; %0:_(s32) = G_TRUNC %2; $x1 = COPY %2"],
 ]) {
   test(`a ring of ${name} comes to an end`, async () => {

@@ -85,7 +85,7 @@ export class Body {
 
   parentFrame(frame: Frame, index: number): Frame {
     const { target, args } = this.parents[index];
-    const frames = (frame.parents ??= this.parents.map(() => undefined));
+    const frames = (frame.parents ??= new Array(this.parents.length));
     return (frames[index] ??= new Frame(1, target.slotCount, frame, frame.record, args));
   }
 
@@ -137,7 +137,9 @@ export class Body {
 
   isA(className: string): boolean {
     if (this.className !== undefined) return this.ancestors.has(className);
-    for (const { target } of this.parents) if (target.ancestors.has(className)) return true;
+    for (let index = 0; index < this.parents.length; index++) {
+      if (this.parents[index].target.ancestors.has(className)) return true;
+    }
     return false;
   }
 }

@@ -219,8 +219,10 @@ function valueOf(start: Field, startBody: Body, startFrame: Frame, inner: () => 
   const value = evaluate(field.assigned as Expression, frame);
   const { positions, base } = field;
   if (!positions) return value;
+  return withBits(fieldValue(base ? valueOf(base, body, frame, inner) : inner(), field.type), positions, value);
+}
 
-  const whole = fieldValue(base ? valueOf(base, body, frame, inner) : inner(), field.type);
+function withBits(whole: Value | undefined, positions: readonly number[], value: Value): Bits {
   const part = fieldValue(value, bitsType(positions.length));
   if (!(whole instanceof Bits && part instanceof Bits) || positions.some((position) => position >= whole.bits.length)) {
     throw new InputError(`Initializer '${describe(value)}' is not compatible with bit range`);

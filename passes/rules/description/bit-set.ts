@@ -2,29 +2,31 @@
 export class BitSet {
   readonly size: number;
   readonly #first: number;
-  readonly #words: Int32Array;
+  readonly #words: readonly number[];
 
-  private constructor(first: number, words: Int32Array, size: number) {
+  private constructor(first: number, words: readonly number[], size: number) {
     this.#first = first;
     this.#words = words;
     this.size = size;
   }
 
   static of(members: readonly number[]): BitSet {
-    if (members.length === 0) return new BitSet(0, new Int32Array(0), 0);
+    if (members.length === 0) return new BitSet(0, [], 0);
     let first = members[0] >> 5;
     let last = first;
-    for (const member of members) {
-      first = Math.min(first, member >> 5);
-      last = Math.max(last, member >> 5);
+    for (let at = 1; at < members.length; at++) {
+      first = Math.min(first, members[at] >> 5);
+      last = Math.max(last, members[at] >> 5);
     }
-    const words = new Int32Array(last - first + 1);
-    for (const member of members) words[(member >> 5) - first] |= 1 << (member & 31);
-    return new BitSet(
-      first,
-      words,
-      words.reduce((sum, word) => sum + countBits(word), 0),
-    );
+    const words = new Array<number>(last - first + 1).fill(0);
+    let size = 0;
+    for (let at = 0; at < members.length; at++) {
+      const word = (members[at] >> 5) - first;
+      const bit = 1 << (members[at] & 31);
+      if (!(words[word] & bit)) size++;
+      words[word] |= bit;
+    }
+    return new BitSet(first, words, size);
   }
 
   /** Absent if it is empty. */
@@ -47,9 +49,11 @@ export class BitSet {
   }
 
   overlaps(other: BitSet): boolean {
-    const end = Math.min(this.#first + this.#words.length, other.#first + other.#words.length);
-    for (let word = Math.max(this.#first, other.#first); word < end; word++) {
-      if (this.#words[word - this.#first] & other.#words[word - other.#first]) return true;
+    const ours = this.#words;
+    const theirs = other.#words;
+    const shift = other.#first - this.#first;
+    for (let word = shift < 0 ? -shift : 0; word < theirs.length && word + shift < ours.length; word++) {
+      if (theirs[word] & ours[word + shift]) return true;
     }
     return false;
   }
@@ -58,10 +62,4 @@ export class BitSet {
   key(): string {
     return `${this.#first}:${this.#words.join()}`;
   }
-}
-
-function countBits(word: number): number {
-  const pairs = word - ((word >>> 1) & 0x55555555);
-  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }

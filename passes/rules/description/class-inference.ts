@@ -136,7 +136,8 @@ export function inferClasses(
   }
 
   function intersectWithOthers(one: ClassNode): void {
-    for (const other of classes.slice()) {
+    for (let position = 0, end = classes.length; position < end; position++) {
+      const other = classes[position];
       if (other === one || !one.set.overlaps(other.set)) continue;
       const a = one.sizes[0];
       const b = other.sizes[0];
@@ -148,18 +149,34 @@ export function inferClasses(
     }
   }
 
+  /** Most cuts of a class repeat an earlier one, by which of its members they keep. */
+  const cutsOf = memoized((_wide: ClassNode) => new Set<string>());
+
+  function isNewCut(wide: ClassNode, { ids }: Image, narrow: BitSet): boolean {
+    let cut = "";
+    for (let start = 0; start < ids.length; start += 16) {
+      let kept = 0;
+      for (let at = start; at < start + 16 && at < ids.length; at++) kept = 2 * kept + Number(narrow.has(ids[at]));
+      cut += String.fromCharCode(kept);
+    }
+    const cuts = cutsOf(wide);
+    return cuts.size < cuts.add(cut).size;
+  }
+
   function splitByNarrowClass(wide: ClassNode, firstCandidate: number): void {
     // Once all of `wide` maps into a class, splitting that class answers for the indices further in.
     const answered = new Set<IndexNode>();
     for (const index of outermostFirst) {
       const image = wide.images.get(index);
       if (!image || answered.has(index)) continue;
-      for (const position of overlapping(image.set)) {
-        if (position < firstCandidate) continue;
-        const narrow = classes[position];
+      const positions = overlapping(image.set);
+      let isAnswered = false;
+      for (let at = 0; at < positions.length; at++) {
+        if (positions[at] < firstCandidate) continue;
+        const narrow = classes[positions[at]];
         if (narrow.set.includes(image.set)) {
-          for (const further of index.composed.values()) answered.add(further);
-        } else {
+          isAnswered = true;
+        } else if (isNewCut(wide, image, narrow.set)) {
           const members = wide.members.filter((_, member) => narrow.set.has(image.ids[member]));
           const through = narrow.origin && index.composed.get(narrow.origin.index);
           const origin =
@@ -167,6 +184,7 @@ export function inferClasses(
           subClass(wide, members, `${wide.name}_with_${origin.index.name}_in_${origin.narrow.name}`, origin);
         }
       }
+      if (isAnswered) for (const further of index.composed.values()) answered.add(further);
     }
   }
 

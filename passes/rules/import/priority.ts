@@ -87,7 +87,8 @@ function compareOutlines(a: Outline, b: Outline): number {
     if (a.checks[index] !== b.checks[index]) return a.checks[index] - b.checks[index];
   }
   for (let operand = 0; operand < a.operands.length; operand++) {
-    const [ours, theirs] = [a.operands[operand], b.operands[operand]];
+    const ours = a.operands[operand];
+    const theirs = b.operands[operand];
     if (ours.length !== theirs.length) return theirs.length - ours.length;
     for (let index = 0; index < ours.length; index++) {
       const order = compareChecks(ours[index], theirs[index]);
@@ -98,11 +99,12 @@ function compareOutlines(a: Outline, b: Outline): number {
 }
 
 /** A G_CONSTANT of any value comes after other instructions, and after an exact constant. */
+function rank(check: number | Outline): number {
+  if (typeof check === "number") return check;
+  return check.opcode === "G_CONSTANT" ? OPERAND_RANKS.literal + 0.5 : OPERAND_RANKS.definedBy;
+}
+
 function compareChecks(a: number | Outline, b: number | Outline): number {
-  const rank = (check: number | Outline): number => {
-    if (typeof check === "number") return check;
-    return check.opcode === "G_CONSTANT" ? OPERAND_RANKS.literal + 0.5 : OPERAND_RANKS.definedBy;
-  };
   return rank(a) - rank(b) || (typeof a === "number" || typeof b === "number" ? 0 : compareOutlines(a, b));
 }
 

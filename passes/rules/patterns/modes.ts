@@ -24,13 +24,14 @@ export function splitByMode(table: TypeTable, patterns: readonly Pattern[]): rea
     return { name: conditions[0].name, code: others.map(({ code }) => `!(${code})`).join(" && ") };
   });
   const gather = (node: PatternNode, use: ModeUse): void => {
-    for (const types of node.types) {
+    for (let index = 0; index < node.types.length; index++) {
+      const types = node.types[index];
       for (let mode = 0; mode < conditions.length; mode++) {
         if (types.byMode[mode]) use.mentioned |= 1 << mode;
         if (types.inMode(mode).length === 0) use.impossible |= 1 << mode;
       }
     }
-    for (const child of node.children) gather(child, use);
+    for (let index = 0; index < node.children.length; index++) gather(node.children[index], use);
   };
 
   const split: Pattern[] = [];

@@ -55,7 +55,7 @@ export class PatternNode {
   /** Tries this node and all below it. */
   some(test: (node: PatternNode) => boolean): boolean {
     if (test(this)) return true;
-    for (const child of this.children) if (child.some(test)) return true;
+    for (let index = 0; index < this.children.length; index++) if (this.children[index].some(test)) return true;
     return false;
   }
 }
@@ -75,21 +75,29 @@ export function namedNodes(trees: readonly PatternNode[], found = new Map<string
 
 /** Like `(add:i32 GPR:i32:$a, (imm:i32)<<small>>:$b)`, with the types that it has in one hardware mode. */
 export function printTree(node: PatternNode, mode: number): string {
-  const { head, name, children } = node;
+  // Unlike `+`, this leaves one flat string. Tens of thousands are kept.
+  const words: string[] = [];
+  addWords(node, mode, words);
+  return words.join("");
+}
+
+function addWords(node: PatternNode, mode: number, words: string[]): void {
+  const { head, name, children, types, predicates } = node;
   const isCall = isOperator(head);
-  let text = isCall ? `(${head.name}` : head.name;
+  if (isCall) words.push("(");
+  words.push(head.name);
   // A bare leaf, such as a number or a sub-register index, reads better without its type.
-  if (isCall || name !== "") {
-    for (const types of node.types) {
-      const candidates = types.inMode(mode);
-      if (candidates.length === 1 && candidates[0].name !== head.name) text += `:${candidates[0].name}`;
-    }
+  for (let index = 0; index < types.length && (isCall || name !== ""); index++) {
+    const candidates = types[index].inMode(mode);
+    if (candidates.length === 1 && candidates[0].name !== head.name) words.push(":", candidates[0].name);
   }
-  for (let index = 0; index < children.length; index++)
-    text += (index > 0 ? ", " : " ") + printTree(children[index], mode);
-  if (isCall) text += ")";
-  for (const { predicate } of node.predicates) text += `<<${predicate.name}>>`;
-  return name === "" ? text : `${text}:$${name}`;
+  for (let index = 0; index < children.length; index++) {
+    words.push(index > 0 ? ", " : " ");
+    addWords(children[index], mode, words);
+  }
+  if (isCall) words.push(")");
+  for (let index = 0; index < predicates.length; index++) words.push("<<", predicates[index].predicate.name, ">>");
+  if (name !== "") words.push(":$", name);
 }
 
 /** Every way to pick one entry from each list, the last list changing fastest. */

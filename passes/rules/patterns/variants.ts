@@ -34,10 +34,13 @@ function isAlike(a: PatternNode, b: PatternNode, repeated: ReadonlySet<string>):
     if (!isAlike(a.children[index], b.children[index], repeated)) return false;
   }
   for (let index = 0; index < a.predicates.length; index++) {
-    const [ours, theirs] = [a.predicates[index], b.predicates[index]];
+    const ours = a.predicates[index];
+    const theirs = b.predicates[index];
     if (ours.predicate !== theirs.predicate || ours.scope !== theirs.scope) return false;
   }
-  return a.types.every((types, result) => types.meaning === b.types[result].meaning);
+  for (let index = 0; index < a.types.length; index++)
+    if (a.types[index].meaning !== b.types[index].meaning) return false;
+  return true;
 }
 
 /** Equal for trees that are alike. Comparing only those with equal hashes keeps the search for repeats linear. */
@@ -45,7 +48,9 @@ function hashOf({ head, types, children, predicates }: PatternNode): number {
   let hash = isOperator(head) || head.kind === "leaf" ? head.record.id : 0;
   if (types.length > 0) hash += types[0].meaning.id << 18;
   if (predicates.length > 0) hash += predicates[predicates.length - 1].predicate.name.length << 12;
-  for (const child of children) hash = (Math.imul(hash ^ (hash >>> 15), 1_000_003) + hashOf(child)) | 0;
+  for (let index = 0; index < children.length; index++) {
+    hash = (Math.imul(hash ^ (hash >>> 15), 1_000_003) + hashOf(children[index])) | 0;
+  }
   return hash & 0x3fff_ffff;
 }
 
@@ -113,21 +118,21 @@ export function newVariants(patterns: readonly Pattern[]): Pattern[] {
   const conditionsKey = memoized((conditions: readonly Value[]) =>
     conditions.map((condition) => (condition instanceof TdRecord ? condition.id : "")).join(),
   );
-  const conditionsOf = (pattern: Pattern): string => conditionsKey(pattern.record.getList("Predicates"));
-  const withHash = memoized((_hash: number): Pattern[] => []);
+  const byConditions = memoized((_key: string) => memoized((_hash: number): Pattern[] => []));
+  const rivalsOf = (pattern: Pattern): ((hash: number) => Pattern[]) =>
+    byConditions(conditionsKey(pattern.record.getList("Predicates")));
 
   const varying = patterns.filter((pattern) => pattern.source.some(canVary));
-  for (const pattern of varying) withHash(hashOf(pattern.source)).push(pattern);
+  for (const pattern of varying) rivalsOf(pattern)(hashOf(pattern.source)).push(pattern);
   const added: Pattern[] = [];
   for (const pattern of varying) {
     const repeated = repeatedNames(pattern.source);
     const variants = variantsOf(pattern.record, pattern.source, repeated);
     if (variants.length === 1) continue;
-    const conditions = conditionsOf(pattern);
+    const withHash = rivalsOf(pattern);
     for (const source of variants) {
       const similar = withHash(hashOf(source));
-      if (similar.some((other) => conditionsOf(other) === conditions && isAlike(source, other.source, repeated)))
-        continue;
+      if (similar.some((other) => isAlike(source, other.source, repeated))) continue;
       const variant = { ...pattern, source };
       similar.push(variant);
       added.push(variant);
