@@ -71,6 +71,21 @@ test("a full disk fails the test that writes, and is an error for a report", {
   assert.match(stderr, /cannot write '\/dev\/full': No space left/);
 });
 
+const READ_ONLY_HERE = 'mount --bind . . && mount -o remount,ro,bind "$PWD" && cd "$PWD"';
+const onReadOnlyDisk = (cwd, ...command) =>
+  spawnSync("unshare", ["-rm", "sh", "-c", `${READ_ONLY_HERE} && exec "$@"`, "sh", ...command], {
+    cwd,
+    encoding: "utf8",
+  });
+
+test("on a read-only disk only a test that needs to write is held up, and is told why", (t) => {
+  const folder = folderWith({ "reads.test": "RUN: echo", "writes.test": "RUN: echo > %t" });
+  if (onReadOnlyDisk(folder, "true").status !== 0) return t.skip("needs mount namespaces");
+  const { stdout } = onReadOnlyDisk(folder, process.execPath, COMMAND, "-v", ".");
+  assert.deepEqual(verdictsIn(stdout), { "reads.test": "PASS", "writes.test": "UNRESOLVED" });
+  assert.match(stdout, /cannot create '.*Output': Read-only file system/);
+});
+
 test("two runs in one folder take turns at a test's temporary files", async () => {
   const folder = folderWith({ "a.test": "RUN: sh -c 'mkdir $0 && sleep 0.4 && rmdir $0' %t" });
   const runs = await Promise.all([run(folder, ["."]), run(folder, ["."])]);

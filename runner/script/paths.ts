@@ -1,5 +1,5 @@
 // The substitutions that every test has: %s, %t and their kin.
-import { existsSync, mkdirSync, realpathSync } from "node:fs";
+import { accessSync, constants, existsSync, mkdirSync, realpathSync } from "node:fs";
 import { basename, delimiter, dirname, join, sep } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
 import { systemReason } from "../../support/files.ts";
@@ -15,9 +15,15 @@ export function temporaryBase({ execPath }: TestPaths): string {
   return `${dirname(execPath)}/Output/${basename(execPath)}`;
 }
 
+function nearestExisting(path: string): string {
+  return existsSync(path) ? path : nearestExisting(dirname(path));
+}
+
 export function makeTemporaryFolder(test: TestPaths): void {
   const folder = dirname(temporaryBase(test));
   try {
+    // On a read-only disk, Node 20's recursive mkdir would blame a missing file.
+    if (!existsSync(folder)) accessSync(nearestExisting(folder), constants.W_OK);
     mkdirSync(folder, { recursive: true });
   } catch (error) {
     throw new InputError(`cannot create '${folder}': ${systemReason(error)}`);
