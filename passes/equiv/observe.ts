@@ -109,12 +109,7 @@ export class Observation {
   /** Tests write one register several times to keep values alive. So if both write it as often, every write counts. */
   #inRegisters(): Difference | undefined {
     const [ofBefore, ofAfter] = [this.#before.writes, this.#after.writes];
-    if (
-      ofBefore.length === ofAfter.length &&
-      ofBefore.every(({ place }, at) => isSamePlace(place, ofAfter[at].place))
-    ) {
-      return this.#inWrites(ofBefore, ofAfter);
-    }
+    if (areParallel(ofBefore, ofAfter)) return this.#inWrites(ofBefore, ofAfter);
     const byName = new Map<string, [RegisterWrite[], RegisterWrite[]]>();
     for (const [side, writes] of [ofBefore, ofAfter].entries()) {
       for (const write of writes) {
@@ -123,9 +118,7 @@ export class Observation {
       }
     }
     for (const [before, after] of byName.values()) {
-      const isParallel =
-        before.length === after.length && before.every(({ place }, at) => isSamePlace(place, after[at].place));
-      const found = isParallel
+      const found = areParallel(before, after)
         ? this.#inWrites(before, after)
         : this.#inFinalValue(before.at(-1) ?? after.at(-1)!, after.at(-1)?.site);
       if (found) return found;
@@ -150,6 +143,10 @@ export class Observation {
   }
 }
 
-function isSamePlace(a: RegisterWrite["place"], b: RegisterWrite["place"]): boolean {
-  return a.name === b.name && a.width === b.width;
+/** The same places are written in the same order. */
+function areParallel(a: readonly RegisterWrite[], b: readonly RegisterWrite[]): boolean {
+  return (
+    a.length === b.length &&
+    a.every(({ place }, at) => place.name === b[at].place.name && place.width === b[at].place.width)
+  );
 }

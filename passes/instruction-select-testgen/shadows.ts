@@ -8,7 +8,7 @@ import { satisfiesOrdering } from "../rules/matcher/checks.ts";
 import type { ImmediatePredicate, InstructionCheck, OperandCheck, OperandPlace, Rule } from "../rules/rule.ts";
 import { orderingsFor } from "./accesses.ts";
 import { TRUE, variableIs } from "./features.ts";
-import { checkOf, checksOf, looksThroughCopies, type Slots } from "./slots.ts";
+import { type Check, checkOf, checksOf, looksThroughCopies, type Slots } from "./slots.ts";
 import { equalTo, UnknownImmediate } from "./unknown-immediate.ts";
 
 const FALSE: Formula = { kind: "constant", value: false };
@@ -141,7 +141,7 @@ export class Match {
         return this.#constant(nested).satisfies(equalTo(String(BigInt.asIntN(bits, BigInt(check.value)))));
       }
       default:
-        return truth(known.some((own) => own.kind === check.kind && isDeepStrictEqual(own, check)));
+        return truth(isAmong(check, known));
     }
   }
 
@@ -190,7 +190,7 @@ export class Match {
         return truth(bytes === check.bytes);
       case "memoryVersusType":
         if (check.relation === "smaller" && bytes && type && 8 * bytes < type.bits) return TRUE;
-        return truth(known.some((own) => own.kind === check.kind && isDeepStrictEqual(own, check)));
+        return truth(isAmong(check, known));
       case "alignment":
         return truth(checksOf(known, "alignment").some(({ atLeast }) => atLeast >= check.atLeast));
       case "addressSpace":
@@ -204,7 +204,11 @@ export class Match {
           ),
         );
       default:
-        return truth(known.some((own) => own.kind === check.kind && isDeepStrictEqual(own, check)));
+        return truth(isAmong(check, known));
     }
   }
+}
+
+function isAmong(check: Check, known: readonly Check[]): boolean {
+  return known.some((own) => own.kind === check.kind && isDeepStrictEqual(own, check));
 }

@@ -9,7 +9,7 @@ export interface Slot {
   readonly checks: OperandCheck[];
 }
 
-type Check = InstructionCheck | OperandCheck;
+export type Check = InstructionCheck | OperandCheck;
 export type CheckOf<Kind extends Check["kind"]> = Extract<Check, { kind: Kind }>;
 
 export function checkOf<Kind extends Check["kind"]>(checks: readonly Check[], kind: Kind): CheckOf<Kind> | undefined {

@@ -152,9 +152,10 @@ class Driver {
   /** Intrinsics have no rules: the target rewrites the ones it names. */
   #decide(instruction: Instruction): Decision {
     const { rules, target } = this.#cx;
-    const callee = instruction.descriptor.flags.isVariadic ? instruction.operands[instruction.defCount] : undefined;
-    if (callee?.kind !== "intrinsic" || !instruction.opcode.startsWith("G_INTRINSIC"))
-      return rules.decide(queryOf(instruction));
+    const callee = instruction.opcode.startsWith("G_INTRINSIC")
+      ? instruction.operands[instruction.defCount]
+      : undefined;
+    if (callee?.kind !== "intrinsic") return rules.decide(queryOf(instruction));
     let decision = this.#intrinsicDecisions.get(callee.name);
     if (!decision) {
       const rewrite = target.intrinsics?.[callee.name];

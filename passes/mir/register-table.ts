@@ -114,7 +114,7 @@ export class RegisterTable {
 
   /** The definition of a register in SSA form; of several, the latest made. */
   def(register: Register): Instruction | undefined {
-    return this.#entry(register).defs.first?.instruction;
+    return this.firstDef(register)?.instruction;
   }
 
   /** The same, with the index of the operand. */

@@ -62,7 +62,7 @@ async function run(cx: Context, options: Options, onMismatches: Parameters<typeo
   checks.readAhead(options.scopesVariables ? Infinity : CHECKS_READ_FIRST);
   // An error in the checks takes the place of whatever matching found.
   const outcome = await match(cx, options, checks).finally(() => {
-    for (const warning of checks.finish()) cx.warn(toDiagnostic(warning, "warning"));
+    for (const warning of options.strict ? [] : checks.finish()) cx.warn(toDiagnostic(warning, "warning"));
   });
 
   const failed = outcome.findings.some(isFailure);

@@ -1,4 +1,5 @@
 // The routines of libm and compiler-rt, by what their own manuals say that each computes.
+import { memoized } from "../../../support/memoized.ts";
 import type { Routine } from "../hooks.ts";
 import type { Cell } from "../machine/cell.ts";
 import type { Translator } from "../translate.ts";
@@ -113,11 +114,11 @@ function* libcRoutines(word: number): Generator<[string, GenericRoutine]> {
   ];
 }
 
-const byWordWidth = new Map<number, ReadonlyMap<string, GenericRoutine>>();
+const routinesFor = memoized(
+  (word: number) => new Map([...integerRoutines(), ...softFloatRoutines(), ...libcRoutines(word)]),
+);
 
 /** `word` is the width of a pointer and of a `long`. */
 export function routineNamed(name: string, word: number): GenericRoutine | undefined {
-  if (!byWordWidth.has(word))
-    byWordWidth.set(word, new Map([...integerRoutines(), ...softFloatRoutines(), ...libcRoutines(word)]));
-  return byWordWidth.get(word)!.get(name);
+  return routinesFor(word).get(name);
 }

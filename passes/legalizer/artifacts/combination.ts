@@ -1,5 +1,5 @@
 // One attempt to combine an artifact with what feeds it.
-import { isHint } from "../../mir/analysis/definitions.ts";
+import { isCopyOrHint } from "../../mir/analysis/definitions.ts";
 import type { MachineFunction } from "../../mir/function.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { isVirtual, type Register } from "../../mir/registers.ts";
@@ -53,8 +53,7 @@ export class Combination {
   }
 
   #followCopy(user: Instruction): void {
-    if ((user.opcode === "COPY" || isHint(user.opcode)) && isVirtual(user.register(0)))
-      this.redefined(user.register(0));
+    if (isCopyOrHint(user) && isVirtual(user.register(0))) this.redefined(user.register(0));
   }
 }
 

@@ -43,7 +43,7 @@ export class RuleBook {
   /** One list for all of the opcodes. An argument may name several, with spaces between them. */
   define(...opcodes: readonly string[]): RuleList {
     const rules: Rule[] = [];
-    for (const opcode of opcodes.length > 0 ? opcodes.join(" ").trim().split(/\s+/) : []) {
+    for (const opcode of opcodes.flatMap((names) => names.trim().split(/\s+/))) {
       this.#checkExists(opcode);
       if (this.#lists.has(opcode)) throw new InputError(`the legality rules of ${opcode} are defined twice`);
       this.#lists.set(opcode, rules);

@@ -43,7 +43,7 @@ export function originOf(fn: MachineFunction, register: Register): Register {
   return top.register(1);
 }
 
-function isCopyOrHint(instruction: Instruction | undefined): boolean {
+export function isCopyOrHint(instruction: Instruction | undefined): boolean {
   return instruction !== undefined && (instruction.opcode === "COPY" || isHint(instruction.opcode));
 }
 
@@ -53,7 +53,7 @@ export function skipCopies(fn: MachineFunction, register: Register, reach?: numb
   let current = reach === undefined ? originOf(fn, register) : register;
   for (let steps = reach ?? fn.registers.count; steps > 0; steps--) {
     const definition = definitionOf(fn, current);
-    if (!definition || (definition.opcode !== "COPY" && !isHint(definition.opcode))) break;
+    if (!definition || !isCopyOrHint(definition)) break;
     const source = definition.register(1);
     if (!fn.registers.typeOf(source)) break;
     current = source;

@@ -119,7 +119,7 @@ export class CseTable implements Observer, Analysis {
 
   #eachCandidate(visit: (instruction: Instruction) => void): void {
     for (const block of this.#fn.blocks) {
-      for (let each = block.first; each; each = each.next) if (this.#opcodes.has(each.opcode)) visit(each);
+      for (let each = block.first; each; each = each.next) if (this.covers(each.opcode)) visit(each);
     }
   }
 

@@ -104,8 +104,7 @@ export class Emitter {
     const { flags, memory, annotations } = details;
     const { debugLocation } = "debugLocation" in details ? details : this;
     const instruction = fn.create(opcode, operands, { flags, memory, debugLocation, annotations });
-    instruction.insertInto(this.#block, this.#before);
-    return instruction;
+    return this.#block.insert(instruction, this.#before);
   }
 
   /** Gives an instruction whose results hold these values: a new one, an equal one, a constant, or a copy of either. */

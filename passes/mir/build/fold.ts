@@ -42,8 +42,6 @@ const BINARY = new Map<string, Binary>([
   ["G_UMAX", (a, b) => (compare("ugt", a, b) ? a : b).value],
 ]);
 
-const FOLDABLE = new Set([...BINARY.keys(), "G_ICMP", "G_CTLZ", "G_CTTZ", "G_SEXT_INREG", "G_SITOFP", "G_UITOFP"]);
-
 function compare(predicate: IntPredicate, a: IntegerOperand, b: IntegerOperand): boolean {
   const [left, right] = predicate.startsWith("u") ? [unsignedValue(a), unsignedValue(b)] : [a.value, b.value];
   if (left === right) return predicate === "eq" || /[lg]e/.test(predicate);
@@ -57,7 +55,6 @@ export function fold(
   sources: readonly Operand[],
   booleans: BooleanContents,
 ): Folded | undefined {
-  if (!FOLDABLE.has(opcode) && !isFoldableFloatOpcode(opcode)) return undefined;
   const registers: Register[] = [];
   for (const source of sources) if (source.kind === "register") registers.push(source.register);
   const binary = BINARY.get(opcode);

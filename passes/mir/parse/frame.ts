@@ -19,7 +19,6 @@ export function readFrame(document: Fields, scope: Scope): void {
   const { frame } = scope.fn;
   const info = document.fields("frameInfo", INFO_KEYS);
   for (const key of VALUE_KEYS) {
-    if (!info.has(key)) continue;
     const value = typeof FRAME_DEFAULTS[key] === "boolean" ? info.flag(key) : info.signed(key);
     if (value !== undefined) Object.assign(frame.info, { [key]: value });
   }

@@ -40,7 +40,7 @@ export function readFunction(
   const scope = new Scope(fn, file);
   fn.alignment = document.alignment("alignment") ?? 1;
   fn.properties.clear();
-  for (const property of PROPERTIES) if (document.has(property) && document.flag(property)) fn.properties.add(property);
+  for (const property of PROPERTIES) if (document.flag(property)) fn.properties.add(property);
   const hasTables = document.hasAny(TABLE_KEYS);
   if (hasTables) {
     readRegisterDeclarations(document, scope);
@@ -55,7 +55,7 @@ export function readFunction(
   }
   fillBlocks?.();
   checkVirtualRegisters(scope);
-  if (document.has("machineFunctionInfo")) {
+  if (hasTables) {
     for (const [key, value] of document.fields("machineFunctionInfo").values()) fn.targetInfo.set(key, value);
   }
   deriveProperties(document, fn);

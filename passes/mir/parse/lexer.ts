@@ -109,7 +109,7 @@ export class Lexer {
   }
 
   takeWord(word: string): boolean {
-    return this.kind === "word" && this.name === word && this.take("word");
+    return this.isWord(word) && this.take("word");
   }
 
   /** Returns the token's `name`. */
@@ -172,7 +172,8 @@ export class Lexer {
       case "\n":
         // One token stands for the lines of checks that follow, too.
         EMPTY_LINES.lastIndex = start + 1;
-        return this.#finish("newline", EMPTY_LINES.test(text) ? EMPTY_LINES.lastIndex : start + 1);
+        EMPTY_LINES.test(text);
+        return this.#finish("newline", EMPTY_LINES.lastIndex);
       case "$":
         return this.#named("physical", start + 1, IN_REGISTER);
       case ":":

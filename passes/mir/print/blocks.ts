@@ -53,7 +53,6 @@ export function blockHeader({ number, attributes }: Block): string {
   const { irBlock, irAddressTaken, align = 1, section = "0", id, callFrameSize } = attributes;
   const isNamed = typeof irBlock?.name === "string" && /^[-\w.$]+$/.test(irBlock.name);
   const label = isNamed ? `bb.${number}.${irBlock.name}` : `bb.${number}`;
-  if (Object.keys(attributes).length === (isNamed ? 1 : 0)) return `${label}:`;
   const stated = [
     irBlock && !isNamed && `%ir-block.${spellName(irBlock.name)}`,
     attributes.machineAddressTaken && "machine-block-address-taken",

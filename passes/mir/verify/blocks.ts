@@ -80,7 +80,6 @@ function exitOf(block: Block): Exit | undefined {
   if (block.last?.isTerminator && !block.last.descriptor.flags.isBranch) return undefined;
   const branches: Instruction[] = [];
   for (let at = block.firstTerminator(); at; at = at.next) if (!at.isDebug) branches.push(at);
-  if (branches.length === 0) return { targets: [], fallsThrough: true };
   const targets = branches.flatMap((branch) => targetOf(branch) ?? []);
   if (targets.length < branches.length || branches.length > 2) return undefined;
   const [first, second] = branches.map((branch) => branch.descriptor.flags.isBarrier === true);

@@ -69,11 +69,7 @@ function verifyContents(
   liveness?.enter(block);
   for (let instruction = block.first; instruction; instruction = instruction.next) {
     if (!(instruction.flags & Flag.BundledWithPrevious)) {
-      if (
-        instruction.isTerminator ||
-        (instruction.flags & Flag.BundledWithNext && hasInBundle(instruction, "isTerminator"))
-      )
-        terminator ??= instruction;
+      if (hasInBundle(instruction, "isTerminator")) terminator ??= instruction;
       else if (terminator && terminator.opcode !== "G_INVOKE_REGION_START") {
         const detail = `First terminator was:\t${dumpInstruction(terminator)}`;
         findings.at(instruction, "Non-terminator instruction after the first terminator", detail);

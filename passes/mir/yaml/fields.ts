@@ -28,10 +28,6 @@ export class Fields {
     throw new InputError(message, this.file.range(at?.start ?? this.#start));
   }
 
-  has(key: string): boolean {
-    return this.#entries.has(key);
-  }
-
   hasAny(keys: ReadonlySet<string>): boolean {
     for (const key of this.#entries.keys()) if (keys.has(key)) return true;
     return false;

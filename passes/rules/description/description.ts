@@ -1,4 +1,5 @@
 // Questions about a target's registers and instructions. Equal answers are the same object, so `===` compares them.
+import { memoized } from "../../../support/memoized.ts";
 import type {
   DescriptionData,
   InstructionInfo,
@@ -15,20 +16,16 @@ import { inMode } from "./data.ts";
 
 /** Finds a row by its name, or by the lower-case form that MIR uses. */
 function finder<Row>(table: () => Table<Row>): (name: string) => Row | undefined {
-  const found = new Map<string, Row>();
   let rows: Table<Row> | undefined;
   let byLowerCase: Map<string, string> | undefined;
-  const search = (name: string): Row | undefined => {
+  return memoized((name) => {
     rows ??= table();
-    let row = rows.get(name);
-    if (!row) {
-      byLowerCase ??= new Map(Array.from(rows.keys(), (key) => [key.toLowerCase(), key]));
-      row = rows.get(byLowerCase.get(name) ?? name);
-    }
-    if (row) found.set(name, row);
-    return row;
-  };
-  return (name) => found.get(name) ?? search(name);
+    const exact = rows.get(name);
+    if (exact) return exact;
+    byLowerCase ??= new Map(Array.from(rows.keys(), (key) => [key.toLowerCase(), key]));
+    const key = byLowerCase.get(name);
+    return key === undefined ? undefined : rows.get(key);
+  });
 }
 
 export function byName<Row extends { readonly name: string }>(rows: readonly Row[]): Table<Row> {
@@ -67,7 +64,6 @@ export class TargetDescription {
   #classNames: readonly string[] | undefined;
   #classes: readonly RegisterClass[] | undefined;
   #registers: readonly Register[] | undefined;
-  readonly #registersById = new Map<number, Register | undefined>();
   readonly #members = new Map<RegisterClass, ReadonlySet<string>>();
   readonly #classesOfRegister = new Map<Register, readonly RegisterClass[]>();
   readonly #bankOfClass = new Map<RegisterClass, RegisterBank | undefined>();
@@ -105,13 +101,10 @@ export class TargetDescription {
     return (this.#classes ??= allRows(this.data.registerClasses));
   }
 
-  registerById(id: number): Register | undefined {
-    let register = this.#registersById.get(id);
-    if (register) return register;
+  readonly registerById = memoized((id: number): Register | undefined => {
     this.#registerNames ??= [...this.data.registers.keys()];
-    this.#registersById.set(id, (register = this.data.registers.get(this.#registerNames[id - 1])));
-    return register;
-  }
+    return this.data.registers.get(this.#registerNames[id - 1]);
+  });
 
   classById(id: number): RegisterClass {
     this.#classNames ??= [...this.data.registerClasses.keys()];
