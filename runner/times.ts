@@ -1,7 +1,7 @@
 // .lit_test_times.txt, which lit reads and writes too: seconds and a path on each line, negated after a failure.
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { readSource, systemReason } from "../support/files.ts";
+import { makeFolder, readSource, systemReason } from "../support/files.ts";
 import { replaceFile } from "../support/replace-file.ts";
 import type { Outcome, Suite } from "./model.ts";
 import { plainWarning, type Warning } from "./warnings.ts";
@@ -42,7 +42,7 @@ export function recordTimes(outcomes: readonly Outcome[]): string[] {
       /[\r\n]/.test(path) ? [] : `${time.toExponential(6)} ${path}\n`,
     );
     try {
-      mkdirSync(dirname(file), { recursive: true });
+      makeFolder(dirname(file));
       replaceFile(file, lines.join(""));
       return [];
     } catch (error) {

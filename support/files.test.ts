@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { COMMAND, folderWith } from "../runner/runner.testkit.ts";
-import { decodeSource, readSource } from "./files.ts";
+import { decodeSource, makeFolder, readSource } from "./files.ts";
 import { MAX_FILE_BYTES } from "./limits.ts";
 
 test("a file past the limit is refused by name", (t) => {
@@ -27,6 +27,15 @@ test("a pipe is read to its end, even where it tells a size as on macOS", () => 
   const script = `printf 'CHECK: a\\nCHECK: b\\n' | "$0" -r ./sized.cjs "$1" FileCheck /dev/fd/3 3<&0 <input`;
   const { stderr } = spawnSync("sh", ["-c", script, process.execPath, COMMAND], { cwd: folder, encoding: "utf8" });
   assert.match(stderr, /:2:8: error: CHECK: expected string not found/);
+});
+
+test("a folder is made with its parents, unless a file is in the way", () => {
+  const folder = folderWith({ file: "" });
+  makeFolder(join(folder, "a/b/c"));
+  makeFolder(join(folder, "a/b"));
+  assert.ok(statSync(join(folder, "a/b/c")).isDirectory());
+  assert.throws(() => makeFolder(join(folder, "file")), { code: "EEXIST" });
+  assert.throws(() => makeFolder(join(folder, "file/a/b")), { code: "ENOTDIR" });
 });
 
 test("UTF-16 is named as the cause", () => {

@@ -1,5 +1,5 @@
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { resolve } from "node:path";
+import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { InputError } from "./diagnostics.ts";
 import { MAX_FILE_BYTES } from "./limits.ts";
@@ -10,6 +10,22 @@ export function systemReason(error: unknown): string {
   const { errno, message } = error as NodeJS.ErrnoException;
   const reason = getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
   return reason.charAt(0).toUpperCase() + reason.slice(1);
+}
+
+function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+}
+
+/** `mkdir -p`. Node 20's recursive mkdir blames a missing file for a read-only or full disk, and loops under /proc. */
+export function makeFolder(path: string): void {
+  if (isFolder(path)) return;
+  if (!existsSync(dirname(path))) makeFolder(dirname(path));
+  try {
+    mkdirSync(path);
+  } catch (error) {
+    // Another worker may have made it meanwhile.
+    if (!isFolder(path)) throw error;
+  }
 }
 
 function checkSize(size: number): void {

@@ -1,10 +1,10 @@
 // `mirlit update-testgen`
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { defaultConfig } from "../runner/config/defaults.ts";
 import { applyNativeConfig, findNativeConfig, readNativeConfig } from "../runner/config/native.ts";
 import { InputError } from "../support/diagnostics.ts";
-import { systemReason } from "../support/files.ts";
+import { makeFolder, systemReason } from "../support/files.ts";
 import { formatHelp, type OptionTable, parseOptions } from "../support/options.ts";
 import { replaceFile } from "../support/replace-file.ts";
 import {
@@ -75,7 +75,7 @@ function write(name: string, old: StoredFile | undefined, text: string, cwd: str
   if (old) old.replace(wanted);
   else {
     try {
-      mkdirSync(dirname(resolve(cwd, name)), { recursive: true });
+      makeFolder(dirname(resolve(cwd, name)));
       replaceFile(resolve(cwd, name), wanted);
     } catch (error) {
       throw new InputError(`cannot write '${name}': ${systemReason(error)}`);

@@ -86,6 +86,14 @@ test("on a read-only disk only a test that needs to write is held up, and is tol
   assert.match(stdout, /cannot create '.*Output': Read-only file system/);
 });
 
+test("whatever makes a folder names a read-only disk as the cause", (t) => {
+  const folder = folderWith({ "a.test": "RUN: mkdir -p a/b", parts: "#--- a/b\n" });
+  if (onReadOnlyDisk(folder, "true").status !== 0) return t.skip("needs mount namespaces");
+  const mirlit = (...args) => onReadOnlyDisk(folder, process.execPath, COMMAND, ...args);
+  assert.match(mirlit("-v", "a.test").stdout, /'mkdir' command failed, Read-only file system: 'a\/b'/);
+  assert.match(mirlit("split-file", "parts", "out").stderr, /Read-only file system/);
+});
+
 test("two runs in one folder take turns at a test's temporary files", async () => {
   const folder = folderWith({ "a.test": "RUN: sh -c 'mkdir $0 && sleep 0.4 && rmdir $0' %t" });
   const runs = await Promise.all([run(folder, ["."]), run(folder, ["."])]);

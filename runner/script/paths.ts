@@ -1,8 +1,8 @@
 // The substitutions that every test has: %s, %t and their kin.
-import { accessSync, constants, existsSync, mkdirSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { basename, delimiter, dirname, join, sep } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
-import { systemReason } from "../../support/files.ts";
+import { makeFolder, systemReason } from "../../support/files.ts";
 import type { Config, Test } from "../model.ts";
 import { QuoteTracker } from "../shell/quote.ts";
 
@@ -15,16 +15,10 @@ export function temporaryBase({ execPath }: TestPaths): string {
   return `${dirname(execPath)}/Output/${basename(execPath)}`;
 }
 
-function nearestExisting(path: string): string {
-  return existsSync(path) ? path : nearestExisting(dirname(path));
-}
-
 export function makeTemporaryFolder(test: TestPaths): void {
   const folder = dirname(temporaryBase(test));
   try {
-    // On a read-only disk, Node 20's recursive mkdir would blame a missing file.
-    if (!existsSync(folder)) accessSync(nearestExisting(folder), constants.W_OK);
-    mkdirSync(folder, { recursive: true });
+    makeFolder(folder);
   } catch (error) {
     throw new InputError(`cannot create '${folder}': ${systemReason(error)}`);
   }

@@ -2,7 +2,7 @@
 import { existsSync, lstatSync, mkdirSync, rmSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type ParseArgsConfig, parseArgs } from "node:util";
-import { systemReason } from "../../support/files.ts";
+import { makeFolder, systemReason } from "../../support/files.ts";
 import type { ExitStatus, ToolContext } from "../../support/tool.ts";
 import { type Shell, ShellError } from "./state.ts";
 
@@ -107,7 +107,7 @@ export const BUILTINS: Readonly<Record<string, Builtin>> = {
       "mkdir",
       positionals,
       cx,
-      (path) => existsSync(path) || mkdirSync(path, { recursive: values.p }),
+      (path) => existsSync(path) || (values.p ? makeFolder : mkdirSync)(path),
     );
   },
   rm(cx) {

@@ -1,7 +1,7 @@
-import { lstatSync, mkdirSync, statSync, unlinkSync, writeFileSync } from "node:fs";
+import { lstatSync, statSync, unlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
-import { readBytes, systemReason } from "../../support/files.ts";
+import { makeFolder, readBytes, systemReason } from "../../support/files.ts";
 import { formatHelp, type OptionTable, parseOptions } from "../../support/options.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../../support/tool.ts";
 
@@ -45,7 +45,7 @@ export function splitFile(cx: ToolContext): Promise<ExitStatus> {
     const lineEnding = /\r\n|\n\r|\r/.exec(text)?.[0] ?? "\n";
     for (const [name, { line, lines }] of parts) {
       const path = join(folder, name);
-      blaming(input, () => mkdirSync(dirname(path), { recursive: true }));
+      blaming(input, () => makeFolder(dirname(path)));
       const padding = values["leading-lines"] ? lineEnding.repeat(line) : "";
       blaming(join(output, name), () => writeFileSync(path, padding + lines.join(""), "latin1"));
     }

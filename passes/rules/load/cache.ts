@@ -1,8 +1,9 @@
 // The folder of cached imports. It is only ever a shortcut: whatever goes wrong in it, the import is done again.
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { devNull, homedir, platform } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
+import { makeFolder } from "../../../support/files.ts";
 import { packagePath, VERSION } from "../../../support/package.ts";
 import type { Environment } from "../../../support/tool.ts";
 import { Archive } from "./archive.ts";
@@ -101,7 +102,7 @@ export class CacheSlot {
     const { replaceFile } = await import("../../../support/replace-file.ts");
     try {
       const folder = dirname(this.#path);
-      mkdirSync(folder, { recursive: true });
+      makeFolder(folder);
       replaceFile(this.#path, writeEntry(stored));
       dropOldest(folder);
     } catch {

@@ -1,8 +1,9 @@
 // Lets one of many runs do an import while the others wait for it. Going wrong here only means importing twice.
-import { lstatSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
+import { makeFolder } from "../../../support/files.ts";
 import { MAX_SILENCE_MS } from "./limits.ts";
 
 const POLL_MS = 50;
@@ -17,7 +18,7 @@ function take(lock: string): boolean {
   try {
     const held = lstatSync(lock, { throwIfNoEntry: false });
     if (held && Math.abs(Date.now() - held.mtimeMs) < MAX_SILENCE_MS) return false;
-    mkdirSync(dirname(lock), { recursive: true });
+    makeFolder(dirname(lock));
     writeFileSync(lock, "", { flag: held ? "w" : "wx" });
     return true;
   } catch (error) {
