@@ -1,9 +1,9 @@
 // From the paths on the command line to tests.
-import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { TOOLS } from "../config/tools.ts";
 import { InputError } from "../support/diagnostics.ts";
-import { systemReason } from "../support/files.ts";
+import { isFolder, systemReason } from "../support/files.ts";
 import { closest } from "../support/suggest.ts";
 import type { PythonWorker } from "./config/python.ts";
 import { type FolderConfig, type LoadedSuite, parentPath, Suites } from "./config/suites.ts";
@@ -26,10 +26,6 @@ export interface Discovery {
 }
 
 export const NEVER_SEARCHED: ReadonlySet<string> = new Set(["Output", ".svn", ".git"]);
-
-export function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
-}
 
 export function entriesOf(folder: string): Dirent[] {
   try {

@@ -2,10 +2,11 @@
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { InputError } from "../support/diagnostics.ts";
+import { isFolder } from "../support/files.ts";
 import { interruptedStatus, interruption } from "../support/interruption.ts";
 import { VERSION } from "../support/package.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../support/tool.ts";
-import { type Discovery, discover, isFolder } from "./discovery.ts";
+import { type Discovery, discover } from "./discovery.ts";
 import { Worker } from "./execute/worker.ts";
 import type { Test } from "./model.ts";
 import { discoverySettings, helpText, type Options, readOptions } from "./options.ts";

@@ -36,6 +36,7 @@ test("a folder is made with its parents, unless a file is in the way", () => {
   assert.ok(statSync(join(folder, "a/b/c")).isDirectory());
   assert.throws(() => makeFolder(join(folder, "file")), { code: "EEXIST" });
   assert.throws(() => makeFolder(join(folder, "file/a/b")), { code: "ENOTDIR" });
+  assert.throws(() => makeFolder(join(folder, "a/".repeat(100_000))), { code: "ENAMETOOLONG" });
 });
 
 test("UTF-16 is named as the cause", () => {

@@ -12,14 +12,15 @@ export function systemReason(error: unknown): string {
   return reason.charAt(0).toUpperCase() + reason.slice(1);
 }
 
-function isFolder(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
 }
 
 /** `mkdir -p`. Node 20's recursive mkdir blames a missing file for a read-only or full disk, and loops under /proc. */
 export function makeFolder(path: string): void {
   if (isFolder(path)) return;
-  if (!existsSync(dirname(path))) makeFolder(dirname(path));
+  // Unlike existsSync, this throws for a path that is too long, which bounds the recursion.
+  if (!statSync(dirname(path), { throwIfNoEntry: false })) makeFolder(dirname(path));
   try {
     mkdirSync(path);
   } catch (error) {
