@@ -12,6 +12,8 @@ tune([
   setTo("max-inlined-bytecode-size-cumulative", 0, 920),
   turnedOff("turbo-loop-peeling"),
   turnedOff("turbo-inline-array-builtins"),
+  // Little outlives a test, so tracking what survives is wasted.
+  turnedOff("allocation-site-pretenuring"),
   LARGE_YOUNG_GENERATION,
 ]);
 

@@ -155,7 +155,7 @@ class Driver {
     const callee = instruction.opcode.startsWith("G_INTRINSIC")
       ? instruction.operands[instruction.defCount]
       : undefined;
-    if (callee?.kind !== "intrinsic") return rules.decide(queryOf(instruction));
+    if (callee?.kind !== "intrinsic") return rules.decideOn(instruction);
     let decision = this.#intrinsicDecisions.get(callee.name);
     if (!decision) {
       const rewrite = target.intrinsics?.[callee.name];

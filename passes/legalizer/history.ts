@@ -23,7 +23,7 @@ export function unableToLegalize(instruction: Instruction, notes?: readonly stri
 }
 
 export class History {
-  readonly #pasts = new SideTable(NO_PAST);
+  readonly #pasts = new SideTable<Past>();
   readonly #combineLimit: number;
 
   constructor(inputSize: number) {
@@ -34,7 +34,7 @@ export class History {
   check(instruction: Instruction, decision: Decision): void {
     let count = 1;
     let repeats = 1;
-    for (let link = this.#pasts.get(instruction).latest; link; link = link.earlier) {
+    for (let link = this.#pasts.get(instruction)?.latest; link; link = link.earlier) {
       count++;
       if (link.decision === decision) repeats++;
     }
@@ -45,7 +45,7 @@ export class History {
 
   #failure(instruction: Instruction, decision: Decision, isCircle: boolean): PassFailure {
     const steps = [decision];
-    for (let link = this.#pasts.get(instruction).latest; link; link = link.earlier) steps.push(link.decision);
+    for (let link = this.#pasts.get(instruction)?.latest; link; link = link.earlier) steps.push(link.decision);
     const explain = (heading: string, latestFirst: readonly Decision[]): PassFailure =>
       unableToLegalize(instruction, [heading, ...latestFirst.toReversed().map((step) => `  ${showDecision(step)}`)]);
     if (leadsNowhere(decision)) return explain("the rule asks for a type that its action cannot give:", [decision]);
@@ -56,7 +56,7 @@ export class History {
 
   /** Without a decision, the step was a combine. */
   record(instruction: Instruction, products: readonly Instruction[], decision?: Decision): void {
-    const { latest, combines } = this.#pasts.get(instruction);
+    const { latest, combines } = this.#pasts.get(instruction) ?? NO_PAST;
     if (combines > this.#combineLimit)
       throw unableToLegalize(instruction, ["combining artifacts leads on without end"]);
     const past = decision ? { latest: { decision, earlier: latest }, combines } : { latest, combines: combines + 1 };

@@ -10,8 +10,7 @@ import { needsLegalizing } from "./legality.ts";
 /** A stack that holds an instruction at most once. */
 class WorkList {
   readonly #stack: (Instruction | undefined)[] = [];
-  /** From 1, or 0 for one that is not listed. */
-  readonly #places = new SideTable(0);
+  readonly #places = new SideTable<number>();
   #size = 0;
 
   get isEmpty(): boolean {
@@ -19,24 +18,24 @@ class WorkList {
   }
 
   push(instruction: Instruction): void {
-    if (this.#places.get(instruction) !== 0) return;
-    this.#places.set(instruction, this.#stack.push(instruction));
+    if (this.#places.get(instruction) !== undefined) return;
+    this.#places.set(instruction, this.#stack.push(instruction) - 1);
     this.#size++;
   }
 
   remove(instruction: Instruction): void {
     const place = this.#places.get(instruction);
-    if (place === 0) return;
-    this.#stack[place - 1] = undefined;
-    this.#places.set(instruction, 0);
+    if (place === undefined) return;
+    this.#stack[place] = undefined;
+    this.#places.set(instruction, undefined);
     this.#size--;
   }
 
   pop(): Instruction | undefined {
-    if (this.isEmpty) return undefined;
+    if (this.#size === 0) return undefined;
     let top = this.#stack.pop();
     while (!top) top = this.#stack.pop();
-    this.#places.set(top, 0);
+    this.#places.set(top, undefined);
     this.#size--;
     return top;
   }

@@ -19,7 +19,7 @@ const editConstant = (fn) => fn.blocks[0].first.setOperand(1, integer(64, 2));
 /** The one way to edit behind the table's back: to take its observer away. */
 const secretly = (edit) => (fn) => {
   cseTableOf(fn, 2).settle();
-  fn.observers.clear();
+  fn.observers.delete(fn.analyses.get("cse"));
   edit(fn);
 };
 

@@ -11,7 +11,7 @@ import type { DataLayout } from "./ir/data-layout.ts";
 import type { MetadataTable } from "./ir/metadata.ts";
 import type { IrFunction, IrGlobal } from "./ir/module.ts";
 import type { MachineModule } from "./module.ts";
-import type { Observer } from "./observer.ts";
+import { Observers } from "./observer.ts";
 import { implicitDef, implicitUse, type Operand } from "./operands.ts";
 import { RegisterTable } from "./register-table.ts";
 import { physicalRegister, type Register } from "./registers.ts";
@@ -75,7 +75,7 @@ export class MachineFunction {
   alignment: number = 1;
   readonly properties = new Set<Property>(["isSSA", "tracksRegLiveness"]);
   /** Add one to hear of every mutation from then on; delete it when done. */
-  readonly observers = new Set<Observer>();
+  readonly observers = new Observers();
   readonly registers = new RegisterTable(this.observers);
   /** In layout order. The first is the entry. */
   readonly blocks: Block[] = [];
@@ -124,7 +124,12 @@ export class MachineFunction {
 
   /** In no block yet, and with just these operands: see `implicitOperands`. */
   create(opcode: string, operands: readonly Operand[], details: InstructionDetails = {}): Instruction {
-    return new Instruction(this, this.#instructionCount++, opcode, operands, details);
+    return this.adopt(this.descriptorOf(opcode), operands.slice(), details);
+  }
+
+  /** Like `create`, but the instruction keeps the array, which nothing else may hold. */
+  adopt(descriptor: InstructionInfo, operands: Operand[], details: InstructionDetails): Instruction {
+    return new Instruction(this, this.#instructionCount++, descriptor, operands, details);
   }
 
   /** The implicit definitions and uses that an opcode's descriptor lists. */

@@ -60,13 +60,20 @@ export class Instruction {
   /** Rises along the block, with gaps. */
   #order = 0;
 
-  constructor(fn: MachineFunction, id: number, opcode: string, operands: readonly Operand[], more: InstructionDetails) {
+  constructor(
+    fn: MachineFunction,
+    id: number,
+    descriptor: InstructionInfo,
+    operands: Operand[],
+    more: InstructionDetails,
+  ) {
     this.fn = fn;
     this.id = id;
-    this.#describe(fn.descriptorOf(opcode));
-    const own = operands.slice();
-    for (let index = 0; index < own.length; index++) own[index] = this.#conforming(own[index], index);
-    this.operands = own;
+    this.#describe(descriptor);
+    // No generic opcode implies a flag.
+    if (!descriptor.flags.isPreISelOpcode)
+      for (let index = 0; index < operands.length; index++) operands[index] = this.#conforming(operands[index], index);
+    this.operands = operands;
     this.flags = more.flags ?? 0;
     this.memory = more.memory ?? NO_MEMORY;
     this.debugLocation = more.debugLocation;
@@ -206,7 +213,7 @@ export class Instruction {
       this.#attach(block, before);
       const sites = (this.#sites = new Array<LinkedSite | undefined>(this.operands.length));
       for (let index = 0; index < sites.length; index++) sites[index] = this.#link(index);
-      for (const observer of this.fn.observers) observer.created(this);
+      this.fn.observers.created(this);
     } else if (before !== this) {
       this.beginChange("position");
       this.#detach(this.block);
@@ -218,7 +225,7 @@ export class Instruction {
   /** Its operands stay readable, and it may be inserted again. */
   erase(): void {
     if (!this.block) throw new Error(`${this.opcode} is erased twice`);
-    for (const observer of this.fn.observers) observer.erasing(this);
+    this.fn.observers.erasing(this);
     const sites = this.#sites!;
     for (let index = 0; index < sites.length; index++) this.fn.registers.unlink(sites[index]);
     this.#sites = undefined;
@@ -227,11 +234,11 @@ export class Instruction {
 
   /** For the register table. Passes use `change`. */
   beginChange(cause: ChangeCause): void {
-    if (this.#openChanges++ === 0 && this.block) for (const each of this.fn.observers) each.changing(this, cause);
+    if (this.#openChanges++ === 0 && this.block) this.fn.observers.changing(this, cause);
   }
 
   endChange(cause: ChangeCause): void {
-    if (--this.#openChanges === 0 && this.block) for (const each of this.fn.observers) each.changed(this, cause);
+    if (--this.#openChanges === 0 && this.block) this.fn.observers.changed(this, cause);
   }
 
   #describe(descriptor: InstructionInfo): void {

@@ -13,3 +13,36 @@ export interface Observer {
   changing(instruction: Instruction, cause: ChangeCause): void;
   changed(instruction: Instruction, cause: ChangeCause): void;
 }
+
+/** Passes on what it hears, in the order that the observers were added. */
+export class Observers implements Observer {
+  #all: readonly Observer[] = [];
+
+  get size(): number {
+    return this.#all.length;
+  }
+
+  add(observer: Observer): void {
+    this.#all = this.#all.concat(observer);
+  }
+
+  delete(observer: Observer): void {
+    this.#all = this.#all.filter((other) => other !== observer);
+  }
+
+  created(instruction: Instruction): void {
+    for (let at = 0, all = this.#all; at < all.length; at++) all[at].created(instruction);
+  }
+
+  erasing(instruction: Instruction): void {
+    for (let at = 0, all = this.#all; at < all.length; at++) all[at].erasing(instruction);
+  }
+
+  changing(instruction: Instruction, cause: ChangeCause): void {
+    for (let at = 0, all = this.#all; at < all.length; at++) all[at].changing(instruction, cause);
+  }
+
+  changed(instruction: Instruction, cause: ChangeCause): void {
+    for (let at = 0, all = this.#all; at < all.length; at++) all[at].changed(instruction, cause);
+  }
+}

@@ -1,7 +1,7 @@
 // What a function knows of its registers: types, classes and banks, and who defines and uses each.
 import type { RegisterBank, RegisterClass } from "../rules/description/data.ts";
 import type { Instruction } from "./instruction.ts";
-import type { Observer } from "./observer.ts";
+import type { Observers } from "./observer.ts";
 import type { RegisterOperand } from "./operands.ts";
 import { FIRST_VIRTUAL, NO_REGISTER, type Register, virtualRegister } from "./registers.ts";
 import type { Type } from "./types.ts";
@@ -56,9 +56,9 @@ export class RegisterTable {
   readonly notes = new Map<Register, RegisterNotes>();
   readonly #virtual: Entry[] = [];
   readonly #physical = new Map<Register, Entry>();
-  readonly #observers: ReadonlySet<Observer>;
+  readonly #observers: Observers;
 
-  constructor(observers: ReadonlySet<Observer>) {
+  constructor(observers: Observers) {
     this.#observers = observers;
   }
 
@@ -114,7 +114,7 @@ export class RegisterTable {
 
   /** The definition of a register in SSA form; of several, the latest made. */
   def(register: Register): Instruction | undefined {
-    return this.firstDef(register)?.instruction;
+    return this.#entry(register).defs.first?.instruction;
   }
 
   /** The same, with the index of the operand. */
@@ -168,7 +168,8 @@ export class RegisterTable {
   /** For `Instruction`. */
   link(instruction: Instruction, index: number, { register, isDef }: RegisterOperand): LinkedSite | undefined {
     if (register === NO_REGISTER) return undefined;
-    const list = isDef ? this.#entry(register).defs : this.#entry(register).uses;
+    const entry = this.#entry(register);
+    const list = isDef ? entry.defs : entry.uses;
     const previous = isDef ? undefined : list.last;
     const next = isDef ? list.first : undefined;
     const site = { instruction, index, list, isDebug: instruction.isDebug, isLinked: true, previous, next };
@@ -232,7 +233,7 @@ function sitesOf({ defs, uses }: Entry): Site[] {
 }
 
 function rename(sites: readonly Site[], to: Register): void {
-  for (const { instruction } of sites) instruction.beginChange("instruction");
-  for (const { instruction, index } of sites) instruction.setRegister(index, to);
-  for (const { instruction } of sites) instruction.endChange("instruction");
+  for (let at = 0; at < sites.length; at++) sites[at].instruction.beginChange("instruction");
+  for (let at = 0; at < sites.length; at++) sites[at].instruction.setRegister(sites[at].index, to);
+  for (let at = 0; at < sites.length; at++) sites[at].instruction.endChange("instruction");
 }

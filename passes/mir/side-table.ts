@@ -1,21 +1,18 @@
 import type { Instruction } from "./instruction.ts";
 
-/** A value for each instruction of one function. A large Map is slower, above all if one key comes and goes. */
+const FIRST_CAPACITY = 32;
+
+/** A value for some instructions of one function. A large Map is slower, above all if one key comes and goes. */
 export class SideTable<Value> {
-  readonly #values: Value[] = [];
-  readonly #initial: Value;
+  readonly #values = new Array<Value | undefined>(FIRST_CAPACITY);
 
-  constructor(initial: Value) {
-    this.#initial = initial;
+  get({ id }: Instruction): Value | undefined {
+    return this.#values[id];
   }
 
-  get({ id }: Instruction): Value {
-    return id < this.#values.length ? this.#values[id] : this.#initial;
-  }
-
-  set({ id }: Instruction, value: Value): void {
-    const values = this.#values;
-    while (values.length <= id) values.push(this.#initial);
-    values[id] = value;
+  set({ id }: Instruction, value: Value | undefined): void {
+    // A store far past the end would turn the array into a dictionary.
+    if (id >= this.#values.length) this.#values.length = 2 * id;
+    this.#values[id] = value;
   }
 }

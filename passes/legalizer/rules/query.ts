@@ -33,7 +33,7 @@ export const NO_ACCESSES: readonly MemoryQuery[] = [];
 const typedOperands = new WeakMap<InstructionInfo, readonly number[]>();
 
 /** For each type index, the first operand that has it. */
-function typedOperandsOf(descriptor: InstructionInfo): readonly number[] {
+export function typedOperandsOf(descriptor: InstructionInfo): readonly number[] {
   let indices = typedOperands.get(descriptor);
   if (!indices) {
     const all = descriptor.operands.map((operand) => operand.typeIndex);
@@ -45,15 +45,16 @@ function typedOperandsOf(descriptor: InstructionInfo): readonly number[] {
   return indices;
 }
 
-export function queryOf({ opcode, descriptor, operands, memory, fn }: Instruction): Query {
-  const indices = typedOperandsOf(descriptor);
-  const types: Type[] = [];
-  for (let at = 0; at < indices.length; at++) {
-    const index = indices[at];
-    // An unmerge has any number of results ahead of its source.
-    const operand = operands[opcode === "G_UNMERGE_VALUES" && index > 0 ? operands.length - 1 : index];
-    types.push((operand?.kind === "register" && fn.registers.typeOf(operand.register)) || NO_TYPE);
-  }
+/** `index` is one of `typedOperandsOf`. */
+export function typeAt({ opcode, operands, fn }: Instruction, index: number): Type {
+  // An unmerge has any number of results ahead of its source.
+  const operand = operands[index > 0 && opcode === "G_UNMERGE_VALUES" ? operands.length - 1 : index];
+  return (operand?.kind === "register" && fn.registers.typeOf(operand.register)) || NO_TYPE;
+}
+
+export function queryOf(instruction: Instruction): Query {
+  const { opcode, descriptor, memory } = instruction;
+  const types = typedOperandsOf(descriptor).map((index) => typeAt(instruction, index));
   if (memory.length === 0) return { opcode, types, memory: NO_ACCESSES };
   const accesses = memory.map((access) => ({
     type: access.type ?? NO_TYPE,

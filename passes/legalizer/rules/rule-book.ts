@@ -1,11 +1,23 @@
 // A machine's rules for all opcodes, and what they decide.
 import { InputError } from "../../../support/diagnostics.ts";
+import { memoized } from "../../../support/memoized.ts";
 import { closest } from "../../../support/suggest.ts";
+import type { Instruction } from "../../mir/instruction.ts";
 import type { Type } from "../../mir/types.ts";
 import type { TargetDescription } from "../../rules/description/description.ts";
 import type { Step } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
-import { isType, type MemoryQuery, NO_ACCESSES, NO_TYPE, type Query, showQuery } from "./query.ts";
+import {
+  isType,
+  type MemoryQuery,
+  NO_ACCESSES,
+  NO_TYPE,
+  type Query,
+  queryOf,
+  showQuery,
+  typeAt,
+  typedOperandsOf,
+} from "./query.ts";
 import { type Action, type Rule, RuleList } from "./rule-list.ts";
 
 /** Equal queries get the same object. */
@@ -22,14 +34,19 @@ export interface Decision extends Step {
 /** What was decided before, by each part of the query in turn. */
 class Decisions {
   decision: Decision | undefined;
-  readonly #further = new Map<string | number, Decisions>();
+  /** Kept where the only part so far is the opcode. */
+  typedOperands: readonly number[] | undefined;
+  #further: Map<string | number, Decisions> | undefined;
 
   at(part: string | number): Decisions {
-    let found = this.#further.get(part);
-    if (!found) this.#further.set(part, (found = new Decisions()));
+    let found = this.#further?.get(part);
+    if (!found) (this.#further ??= new Map()).set(part, (found = new Decisions()));
     return found;
   }
 }
+
+/** Each machine's rules name the same opcodes. */
+const namesIn = memoized((names: string) => names.trim().split(/\s+/));
 
 export class RuleBook {
   readonly #lists = new Map<string, Rule[]>();
@@ -43,7 +60,7 @@ export class RuleBook {
   /** One list for all of the opcodes. An argument may name several, with spaces between them. */
   define(...opcodes: readonly string[]): RuleList {
     const rules: Rule[] = [];
-    for (const opcode of opcodes.flatMap((names) => names.trim().split(/\s+/))) {
+    for (const opcode of namesIn(opcodes.join(" "))) {
       this.#checkExists(opcode);
       if (this.#lists.has(opcode)) throw new InputError(`the legality rules of ${opcode} are defined twice`);
       this.#lists.set(opcode, rules);
@@ -79,6 +96,15 @@ export class RuleBook {
     for (let index = 0; index < types.length; index++) known = known.at(types[index].id);
     if (memory.length > 0) known = known.at(memory.map(keyOfAccess).join());
     return (known.decision ??= this.#firstMatch(query));
+  }
+
+  /** Most instructions are like an earlier one, and need no query. */
+  decideOn(instruction: Instruction): Decision {
+    if (instruction.memory.length > 0) return this.decide(queryOf(instruction));
+    let known = this.#decisions.at(instruction.opcode);
+    const indices = (known.typedOperands ??= typedOperandsOf(instruction.descriptor));
+    for (let at = 0; at < indices.length; at++) known = known.at(typeAt(instruction, indices[at]).id);
+    return (known.decision ??= this.#firstMatch(queryOf(instruction)));
   }
 
   #checkExists(opcode: string): void {

@@ -19,7 +19,7 @@ const BOOLEAN_EXTENSIONS = { one: "G_ZEXT", allOnes: "G_SEXT", undefined: "G_ANY
 export class Builder extends Emitter {
   /** Any instruction with one result. */
   value(opcode: string, result: Target, sources: readonly Source[], flags: number = 0): Register {
-    return this.build(opcode, [result], sources, { flags }).register(0);
+    return this.build(opcode, [result], sources, flags === 0 ? undefined : { flags }).register(0);
   }
 
   /** Wraps the value to the type. A vector gets it in every element. */

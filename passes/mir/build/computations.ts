@@ -71,74 +71,79 @@ function computes(instruction: Instruction, { block, descriptor, flags, results,
   return true;
 }
 
-const ABSENT = -1;
+interface Member {
+  readonly instruction: Instruction;
+  readonly hash: number;
+  next: Member | undefined;
+}
 
-/** A hash table whose chains run through the instructions' ids. An instruction must leave it before it changes. */
+/** An instruction must leave it before it changes. */
 export class ComputationSet {
-  #buckets = new Array<Instruction | undefined>(64);
-  readonly #next = new SideTable<Instruction | undefined>(undefined);
-  readonly #hashes = new SideTable(ABSENT);
+  #buckets = new Array<Member | undefined>(32);
+  readonly #members = new SideTable<Member>();
   #size = 0;
 
   has(instruction: Instruction): boolean {
-    return this.#hashes.get(instruction) !== ABSENT;
+    return this.#members.get(instruction) !== undefined;
   }
 
   /** Whether it is filed under what it computes now. */
   isCurrent(instruction: Instruction): boolean {
-    return instruction.block !== undefined && this.#hashes.get(instruction) === hashOf(computationOf(instruction));
+    const filed = this.#members.get(instruction)?.hash;
+    return instruction.block !== undefined && filed === hashOf(computationOf(instruction));
   }
 
   find(computation: Computation, hash: number = hashOf(computation)): Instruction | undefined {
     let member = this.#buckets[hash % this.#buckets.length];
-    while (member && !(this.#hashes.get(member) === hash && computes(member, computation)))
-      member = this.#next.get(member);
-    return member;
+    while (member && !(member.hash === hash && computes(member.instruction, computation))) member = member.next;
+    return member?.instruction;
   }
 
   /** Fails if an equal one is there. */
-  add(instruction: Instruction): boolean {
-    const computation = computationOf(instruction);
+  add(instruction: Instruction, computation: Computation = computationOf(instruction)): boolean {
     const hash = hashOf(computation);
     if (this.find(computation, hash)) return false;
     if (++this.#size > this.#buckets.length) this.#grow();
-    this.#hashes.set(instruction, hash);
-    this.#link(instruction);
+    const member = { instruction, hash, next: undefined };
+    this.#members.set(instruction, member);
+    this.#link(member);
     return true;
   }
 
   delete(instruction: Instruction): void {
-    const hash = this.#hashes.get(instruction);
-    if (hash === ABSENT) return;
-    const bucket = hash % this.#buckets.length;
+    const member = this.#members.get(instruction);
+    if (!member) return;
+    const bucket = member.hash % this.#buckets.length;
     let before = this.#buckets[bucket]!;
-    if (before === instruction) {
-      this.#buckets[bucket] = this.#next.get(instruction);
+    if (before === member) {
+      this.#buckets[bucket] = member.next;
     } else {
-      while (this.#next.get(before) !== instruction) before = this.#next.get(before)!;
-      this.#next.set(before, this.#next.get(instruction));
+      while (before.next !== member) before = before.next!;
+      before.next = member.next;
     }
-    this.#next.set(instruction, undefined);
-    this.#hashes.set(instruction, ABSENT);
+    this.#members.set(instruction, undefined);
     this.#size--;
   }
 
-  members(): Instruction[] {
+  instructions(): Instruction[] {
+    return this.#all().map(({ instruction }) => instruction);
+  }
+
+  #all(): Member[] {
     const all = [];
-    for (const first of this.#buckets)
-      for (let member = first; member; member = this.#next.get(member)) all.push(member);
+    for (const first of this.#buckets) for (let member = first; member; member = member.next) all.push(member);
     return all;
   }
 
-  #link(instruction: Instruction): void {
-    const bucket = this.#hashes.get(instruction) % this.#buckets.length;
-    this.#next.set(instruction, this.#buckets[bucket]);
-    this.#buckets[bucket] = instruction;
+  #link(member: Member): void {
+    const bucket = member.hash % this.#buckets.length;
+    member.next = this.#buckets[bucket];
+    this.#buckets[bucket] = member;
   }
 
   #grow(): void {
-    const members = this.members();
-    this.#buckets = new Array<Instruction | undefined>(4 * this.#buckets.length);
+    const members = this.#all();
+    this.#buckets = new Array<Member | undefined>(4 * this.#buckets.length);
     for (const member of members) this.#link(member);
   }
 }

@@ -32,13 +32,13 @@ export function cseTableOf(fn: MachineFunction, optLevel: number): CseTable {
  * - `pending`: it was made or changed since the last question, and is entered only when one is asked.
  * - `withheld`: it is left out on purpose until it next changes, as it repeats an entry or was given to `withhold`.
  */
-type Absence = "pending" | "withheld" | undefined;
+type Absence = "pending" | "withheld";
 
 export class CseTable implements Observer, Analysis {
   readonly #fn: MachineFunction;
   readonly #opcodes: ReadonlySet<string>;
   readonly #entries = new ComputationSet();
-  readonly #absences = new SideTable<Absence>(undefined);
+  readonly #absences = new SideTable<Absence>();
   /** It may also hold some that are no longer pending. */
   readonly #queue: Instruction[] = [];
 
@@ -64,6 +64,12 @@ export class CseTable implements Observer, Analysis {
       const next = this.#queue.pop()!;
       if (this.#isPending(next)) this.#enter(next);
     }
+  }
+
+  /** Enters what has just been made for a computation that `find` lacked. */
+  enterNew(instruction: Instruction, computation: Computation): void {
+    this.#entries.add(instruction, computation);
+    this.#absences.set(instruction, undefined);
   }
 
   withhold(instruction: Instruction): void {
@@ -102,7 +108,7 @@ export class CseTable implements Observer, Analysis {
       problems.push(`${kind} CSE entry: ${shown}`);
     };
     const seen = new ComputationSet();
-    for (const entry of this.#entries.members().sort((a, b) => a.id - b.id)) {
+    for (const entry of this.#entries.instructions().sort((a, b) => a.id - b.id)) {
       if (!this.covers(entry.opcode) || !this.#entries.isCurrent(entry)) report("stale", entry);
       if (entry.block && !seen.add(entry)) report("duplicate", entry);
     }

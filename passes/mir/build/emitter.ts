@@ -93,18 +93,19 @@ export class Emitter {
     details: InstructionDetails = NO_DETAILS,
   ): Instruction {
     const { fn } = this;
-    const operands: Operand[] = [];
+    const descriptor = fn.descriptorOf(opcode);
+    const operands = new Array<Operand>(results.length + sources.length);
     for (let index = 0; index < results.length; index++) {
       const result = results[index];
-      operands.push(def(typeof result === "number" ? result : fn.registers.create(this.#attributes(result))));
+      operands[index] = def(typeof result === "number" ? result : fn.registers.create(this.#attributes(result)));
     }
-    for (let index = 0; index < sources.length; index++) operands.push(asOperand(sources[index]));
-    const implicit = fn.implicitOperands(opcode);
-    if (implicit.length > 0) operands.push(...implicit);
-    const { flags, memory, annotations } = details;
-    const { debugLocation } = "debugLocation" in details ? details : this;
-    const instruction = fn.create(opcode, operands, { flags, memory, debugLocation, annotations });
-    return this.#block.insert(instruction, this.#before);
+    for (let index = 0; index < sources.length; index++) operands[results.length + index] = asOperand(sources[index]);
+    if (descriptor.implicitDefs.length + descriptor.implicitUses.length > 0)
+      operands.push(...fn.implicitOperands(opcode));
+    const { debugLocation } = this;
+    const instruction = fn.adopt(descriptor, operands, debugLocation ? { debugLocation, ...details } : details);
+    instruction.insertInto(this.#block, this.#before);
+    return instruction;
   }
 
   /** Gives an instruction whose results hold these values: a new one, an equal one, a constant, or a copy of either. */
@@ -131,15 +132,17 @@ export class Emitter {
       cse.withhold(instruction);
       return instruction;
     }
-    const equal = cse.find({
+    const computation = {
       block: this.#block,
       descriptor: this.fn.descriptorOf(opcode),
       flags: details.flags ?? 0,
       results: attributes,
       sources: operands,
-    });
-    const instruction = equal ? this.#reuse(equal, results[0], cse) : this.emit(opcode, results, operands, details);
-    if (!equal) cse.settle();
+    };
+    const equal = cse.find(computation);
+    if (equal) return this.#reuse(equal, results[0], cse);
+    const instruction = this.emit(opcode, results, operands, details);
+    cse.enterNew(instruction, computation);
     return instruction;
   }
 

@@ -2,7 +2,7 @@
 import { leadingZeros, trailingZeros } from "../analysis/bits.ts";
 import { type BooleanContents, booleanContentOf } from "../analysis/booleans.ts";
 import { constantBitsOf, constantOf, floatConstantOf, unsignedValue } from "../analysis/constants.ts";
-import { definedBy, sourcesOf } from "../analysis/definitions.ts";
+import { definedBy, definitionOf, sourcesOf } from "../analysis/definitions.ts";
 import { encodeFloat, floatFormatOfWidth } from "../floats.ts";
 import type { MachineFunction } from "../function.ts";
 import type { FloatOperand, IntegerOperand, IntPredicate, Operand } from "../operands.ts";
@@ -42,6 +42,14 @@ const BINARY = new Map<string, Binary>([
   ["G_UMAX", (a, b) => (compare("ugt", a, b) ? a : b).value],
 ]);
 
+const FOLDED = new Set([...BINARY.keys(), "G_ICMP", "G_CTLZ", "G_CTTZ", "G_SEXT_INREG", "G_SITOFP", "G_UITOFP"]);
+
+/** A quick look, which most sources fail. */
+function mayBeConstant(fn: MachineFunction, register: Register): boolean {
+  const opcode = definitionOf(fn, register)?.opcode;
+  return opcode === "G_CONSTANT" || opcode === "G_FCONSTANT" || fn.registers.typeOf(register)?.kind === "vector";
+}
+
 function compare(predicate: IntPredicate, a: IntegerOperand, b: IntegerOperand): boolean {
   const [left, right] = predicate.startsWith("u") ? [unsignedValue(a), unsignedValue(b)] : [a.value, b.value];
   if (left === right) return predicate === "eq" || /[lg]e/.test(predicate);
@@ -55,8 +63,14 @@ export function fold(
   sources: readonly Operand[],
   booleans: BooleanContents,
 ): Folded | undefined {
+  if (!FOLDED.has(opcode) && !isFoldableFloatOpcode(opcode)) return undefined;
   const registers: Register[] = [];
-  for (const source of sources) if (source.kind === "register") registers.push(source.register);
+  for (let index = 0; index < sources.length; index++) {
+    const source = sources[index];
+    if (source.kind !== "register") continue;
+    if (!mayBeConstant(fn, source.register)) return undefined;
+    registers.push(source.register);
+  }
   const binary = BINARY.get(opcode);
   if (binary) {
     if (opcode === "G_PTR_ADD" && fn.dataLayout.isNonIntegral(type.addressSpace)) return undefined;
