@@ -14,6 +14,7 @@ import { ABANDONED, remember, type Verdict } from "./check.ts";
 import type { Effort } from "./search.ts";
 
 export interface FileRequest extends Pick<ToolContext, "cwd" | "env"> {
+  readonly warn?: ToolContext["warn"];
   readonly before: SourceFile;
   readonly after: SourceFile;
   /** Those of llc that choose the target and the functions' attributes. */
@@ -58,10 +59,17 @@ function isLeftBroken({ properties, blocks }: MachineFunction): boolean {
 
 /** Both files are read before the first verdict. */
 export async function compareFiles(request: FileRequest): Promise<Iterable<FileVerdict>> {
-  const { options, plugins, cwd, env, effort, functions } = request;
+  const { options, plugins, cwd, env, warn, effort, functions } = request;
   const files = [request.before, request.after].map((file) => new MirFile(withoutUnreadableLocations(file)));
   const triple = options.mtriple || files[0].triple || files[1].triple;
-  const target = await loadTarget({ plugins, triple, march: options.march, source: targetSourceOf(options, cwd), env });
+  const target = await loadTarget({
+    plugins,
+    triple,
+    march: options.march,
+    source: targetSourceOf(options, cwd),
+    env,
+    warn,
+  });
   const [conventions, semantics] = await Promise.all([target.part("conventions"), target.part("semantics")]);
   const settings = {
     triple,

@@ -48,6 +48,7 @@ export function equiv(cx: ToolContext, plugins: readonly TargetPlugin[]): Promis
       plugins,
       cwd: cx.cwd,
       env: cx.env,
+      warn: cx.warn,
       effort: { ...THOROUGH, inputs: values.inputs ?? THOROUGH.inputs, seed: values.seed ?? THOROUGH.seed },
       functions: values.function.length > 0 ? values.function : undefined,
     });

@@ -1,5 +1,4 @@
 // What selects for one target: its rules as a tree, and its hooks.
-import { InputError } from "../../support/diagnostics.ts";
 import type { LoadedRules, LoadedTarget } from "../rules/load/load.ts";
 import { MatcherTree } from "../rules/matcher/tree.ts";
 import { DEFAULT_HOOKS } from "./default-hooks.ts";
@@ -16,10 +15,6 @@ export interface Selector {
 
 function createSelector(rules: LoadedRules, code: TargetCode): Selector {
   const { before = [], after = [] } = code.hooks;
-  for (const [key, hooks] of Object.entries({ before, after })) {
-    if (!Array.isArray(hooks) || !hooks.every((hook) => hook?.opcodes && typeof hook.select === "function"))
-      throw new InputError(`'${key}' in the target's 'selection' must be a list of hook(name, opcodes, select)`);
-  }
   const handled = new Set([...before, ...after].flatMap(({ opcodes }) => opcodes));
   const defaults = DEFAULT_HOOKS.map((hook) => ({
     ...hook,

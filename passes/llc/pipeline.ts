@@ -56,6 +56,10 @@ export class Pipeline {
       const { SemanticsCheck } = await import("./semantics-check.ts");
       this.#semantics = new SemanticsCheck(this.#cx, this.#options, await this.#module.target.part("semantics"));
     }
+    if (this.#module.target.source.hooks) {
+      const { OPERAND_CHECK } = await import("../rules/hook-checks/check.ts");
+      for (const fn of this.#module.orderedFunctions()) fn.observers.add(OPERAND_CHECK);
+    }
     let steps: Step[] = [];
     for (const { name, pass } of passes) {
       if (pass.kind === "function") {

@@ -59,6 +59,7 @@ async function compile(
     source: targetSourceOf(options, cx.cwd),
     env: cx.env,
     progress: cx.stderr,
+    warn: cx.warn,
     onInputs: cx.env.MIRLIT_REPORT_INPUTS ? (paths) => cx.attach?.("inputs", paths) : undefined,
   });
   await target.loadIntrinsics(file.intrinsicNames());

@@ -1,4 +1,5 @@
 // Builds one call of a runtime routine, in the target's calling convention.
+import { InputError } from "../../../support/diagnostics.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import type { IrType } from "../../mir/ir/module.ts";
 import { immediate, implicitDef, implicitUse } from "../../mir/operands.ts";
@@ -36,10 +37,14 @@ export function callRoutine(cx: Legalization, { routine: usual, args, result, re
   const { fn, build, machine } = cx;
   const { calls } = cx.target;
   const routine = usual !== undefined && calls?.routineName ? calls.routineName(usual, machine) : usual;
-  const place = (values: readonly CallValue[]): Placement[] | undefined =>
-    calls
-      ?.place(cx, values)
-      ?.map((each) => (fn.dataLayout.isBigEndian ? { ...each, registers: each.registers.toReversed() } : each));
+  const place = (values: readonly CallValue[]): Placement[] | undefined => {
+    const placed = calls?.place(cx, values);
+    if (placed && placed.length < values.length)
+      throw new InputError(`the hook 'calls.place' has placed ${placed.length} of ${values.length} values`);
+    return placed?.map((each) =>
+      fn.dataLayout.isBigEndian ? { ...each, registers: each.registers.toReversed() } : each,
+    );
+  };
   const placements = place(args);
   const resultPlacements = place(result ? [result] : []);
   if (!calls || routine === undefined || !placements || !resultPlacements) return "unable";

@@ -28,7 +28,7 @@ function linkApi(): void {
   register(`data:text/javascript,${encodeURIComponent(resolver)}`);
 }
 
-export async function importHooks(path: string): Promise<unknown> {
+export async function importHooks(path: string): Promise<Readonly<Record<string, unknown>>> {
   const url = hooksUrl(path);
   linkApi();
   try {
@@ -37,6 +37,10 @@ export async function importHooks(path: string): Promise<unknown> {
     const place = placeInHooks(error) ?? placeOfSyntaxError(error);
     throw new InputError(`cannot load the target hooks '${path}': ${String(error)}`, place);
   }
+}
+
+export function isTable(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 }
 
 /** The innermost call that a hooks module was making when the error arose. */

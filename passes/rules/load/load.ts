@@ -1,7 +1,7 @@
 // A triple and the user's settings to a target that passes can use.
 import { InputError } from "../../../support/diagnostics.ts";
 import { type TargetSource, targetSettingsOf } from "../../../support/target-settings.ts";
-import type { Environment, Output } from "../../../support/tool.ts";
+import type { Environment, Output, ToolContext } from "../../../support/tool.ts";
 import type { TargetParts, TargetPlugin } from "../../target.ts";
 import type { Intrinsic, Table } from "../description/data.ts";
 import { TargetDescription } from "../description/description.ts";
@@ -29,6 +29,8 @@ export interface TargetRequest {
   readonly progress?: Output;
   /** Told the files that the target is read from, or the one at fault. */
   readonly onInputs?: (paths: readonly string[]) => void;
+  /** Told of the names in the hooks module that have no effect. */
+  readonly warn?: ToolContext["warn"];
 }
 
 export interface LoadedTarget {
@@ -83,6 +85,10 @@ export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> 
   });
   request.onInputs?.(loaded.inputs.files.map(({ path }) => path));
   const { description } = loaded;
+  if (source.hooks && request.warn) {
+    const { ignoredNames } = await import("../hook-checks/check.ts");
+    for (const warning of await ignoredNames(source.hooks, description)) request.warn(warning);
+  }
 
   const part = <Part extends keyof TargetParts>(name: Part): Promise<TargetParts[Part] | undefined> =>
     remembered(loaded.parts, [plugin?.name, hooks, name], () => loadPart(name, plugin, source.hooks)) as Promise<

@@ -1,16 +1,12 @@
 // A target's parts: those built in, under those of the user's hooks module.
 import type { TargetParts, TargetPlugin } from "../../target.ts";
-import { importHooks } from "./hooks-module.ts";
+import { isTable } from "./hooks-module.ts";
 
 export async function loadPart(name: keyof TargetParts, plugin?: TargetPlugin, hooks?: string): Promise<unknown> {
   const builtIn = (await plugin?.parts[name]?.())?.default;
   if (hooks === undefined) return builtIn;
-  const exported = (await importHooks(hooks)) as Partial<TargetParts>;
-  return layOver(builtIn, exported[name], 2);
-}
-
-function isTable(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+  const { checkedExport } = await import("../hook-checks/check.ts");
+  return layOver(builtIn, await checkedExport(hooks, name, builtIn), 2);
 }
 
 /** A part is merged member by member, and so is a table of named hooks in it. A hook itself is replaced whole. */

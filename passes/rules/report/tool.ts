@@ -102,7 +102,15 @@ export function rules(cx: ToolContext, plugins: readonly TargetPlugin[], checkWi
     const { mtriple: triple, march, llc, verdict: verdicts, format = "text", show = "all" } = values;
 
     const source = targetSourceOf(values, cx.cwd);
-    const target = await loadTarget({ plugins, triple, march, source, env: cx.env, progress: cx.stderr });
+    const target = await loadTarget({
+      plugins,
+      triple,
+      march,
+      source,
+      env: cx.env,
+      progress: cx.stderr,
+      warn: cx.warn,
+    });
     const loaded = await target.rules();
     if (format === "tsv" && [values.opcode, values.instruction, values.feature].every(({ length }) => length === 0)) {
       writeAll(cx.stdout, formatTsv(loaded.outlines()));

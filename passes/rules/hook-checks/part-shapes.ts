@@ -1,0 +1,163 @@
+// The shape of each export of a hooks module, after the interfaces in `TargetParts`.
+import type { Hook } from "../../instruction-select/hooks.ts";
+import type { Example } from "../../instruction-select-testgen/hooks.ts";
+import type { Routine } from "../../equiv/hooks.ts";
+import type { CallInstruction, Placement, TargetCalls } from "../../legalizer/libcall/hooks.ts";
+import { isType } from "../../legalizer/rules/query.ts";
+import type { BooleanContents } from "../../mir/analysis/booleans.ts";
+import type { InfoField } from "../../mir/hooks.ts";
+import type { Mapping } from "../../regbankselect/hooks.ts";
+import type { TargetParts } from "../../target.ts";
+import type { NativeFunction } from "../cxx/hooks.ts";
+import type { SubtargetRequest } from "../description/subtarget.ts";
+import { operand } from "./operands.ts";
+import {
+  anything,
+  is,
+  list,
+  number,
+  oneOf,
+  opcodeNames,
+  optional,
+  record,
+  returning,
+  type Shape,
+  table,
+  text,
+} from "./shapes.ts";
+
+function allOptional<T>(shapes: Readonly<Record<keyof T, Shape>>): Shape {
+  const entries = Object.entries<Shape>(shapes).map(([key, shape]) => [key, optional(shape)]);
+  return record(Object.fromEntries(entries));
+}
+
+const named = (entry: Shape, name?: Shape): Shape => table(optional(entry), name);
+const action = returning(anything);
+const texts = list(text);
+const givesText = returning(optional(text));
+const givesNumber = returning(optional(number));
+
+const content = oneOf("one", "allOnes", "undefined");
+const booleans = allOptional<BooleanContents>({ scalar: content, vector: content });
+
+const placement = record<Placement>({ registers: texts, type: is("a type", isType), isExtendedLate: anything });
+const call = record<CallInstruction>({
+  opcode: text,
+  operands: list((value, spot) => (typeof value === "number" ? value : operand(value, spot))),
+});
+const calls = record<TargetCalls>({
+  frameSetup: optional(text),
+  frameDestroy: optional(text),
+  place: returning(optional(list(placement))),
+  call: returning(call),
+  tailCall: optional(returning(optional(call))),
+  routineName: optional(givesText),
+  alwaysSignExtends: optional(action),
+  atomic: optional(action),
+});
+
+const complexParts = list((value, spot) => (Array.isArray(value) ? list(operand) : operand)(value, spot));
+const complexMatch: Shape = (value, spot) =>
+  (typeof value === "function" ? returning(complexParts) : complexParts)(value, spot);
+const rendered: Shape = (value, spot) =>
+  value === undefined || typeof value === "bigint" ? value : operand(value, spot);
+const hooks = list(
+  record<Hook>({
+    name: anything,
+    opcodes: list(opcodeNames),
+    intrinsic: optional(is("a string or a RegExp", (value) => typeof value === "string" || value instanceof RegExp)),
+    select: action,
+  }),
+);
+
+const whole = is("a whole number", (value) => typeof value === "bigint" || Number.isInteger(value));
+const example: Shape = allOptional<Example>({
+  type: text,
+  bank: text,
+  constant: whole,
+  immediate: whole,
+  opcode: text,
+  operands: list((value, spot) => example(value, spot)),
+  results: number,
+  result: number,
+});
+const examples = named(returning(list(example)));
+
+export const PART_SHAPES: Readonly<Record<keyof TargetParts, Shape>> = {
+  subtargets: allOptional<TargetParts["subtargets"]>({
+    complete: returning(optional(allOptional<SubtargetRequest>({ cpu: text, tuneCpu: text, features: text }))),
+    adjust: action,
+  }),
+  conventions: allOptional<TargetParts["conventions"]>({
+    dataLayout: givesText,
+    relocationModel: givesText,
+    fallsBackAtO0: action,
+    stackAlignment: givesNumber,
+    functionAlignment: givesNumber,
+    operandFlags: allOptional({ direct: texts, bitmask: texts }),
+    memoryFlags: texts,
+    targetIndices: texts,
+    stackIds: texts,
+    constantAddressSpace: number,
+    dwarfRegister: givesNumber,
+    functionInfo: returning(optional(table(allOptional<InfoField>({ initial: anything, implied: anything })))),
+    operandComment: action,
+    callFrame: record({ setup: texts, destroy: texts }),
+    afterReading: action,
+    reservedRegisters: returning(texts),
+    problemWith: action,
+    vectorIndexBits: givesNumber,
+  }),
+  conditions: allOptional<TargetParts["conditions"]>({
+    definitions: named(text),
+    functions: named(record<NativeFunction>({ returns: text, takes: texts, run: action })),
+    enumerations: named(texts),
+  }),
+  legality: allOptional<TargetParts["legality"]>({
+    defineRules: action,
+    adjustRules: action,
+    intrinsics: named(action),
+    otherIntrinsics: oneOf("legal", "unsupported"),
+    booleans,
+    signBits: named(number, opcodeNames),
+    stackPointer: text,
+    stackArgumentAlignment: givesNumber,
+    prefersSignExtension: action,
+    prefersSelects: action,
+    allowsMisaligned: action,
+    namedRegister: givesNumber,
+    calls,
+  }),
+  banks: allOptional<TargetParts["banks"]>({
+    usualBank: givesText,
+    mappers: named(returning(optional(allOptional<Mapping>({ banks: anything, finish: action }))), opcodeNames),
+    mapsGenericCopies: anything,
+  }),
+  selection: allOptional<TargetParts["selection"]>({
+    complexPatterns: named(returning(optional(complexMatch))),
+    renderers: named(returning(rendered)),
+    predicates: named(action),
+    before: hooks,
+    after: hooks,
+    classFor: givesText,
+    pointerClass: givesText,
+    refuses: action,
+    begin: action,
+    end: action,
+  }),
+  examples: allOptional<TargetParts["examples"]>({
+    complexPatterns: examples,
+    leaves: examples,
+    fixedFeatures: texts,
+    validSubtarget: text,
+    canCopy: action,
+  }),
+  semantics: allOptional<TargetParts["semantics"]>({
+    opcodes: named(action, opcodeNames),
+    booleans,
+    stackPointer: text,
+    zeroRegisters: texts,
+    resultRegisters: returning(optional(texts)),
+    routine: returning(optional(record<Routine>({ parameters: list(number), returnsFloat: anything, call: action }))),
+  }),
+};
