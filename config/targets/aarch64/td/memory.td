@@ -148,11 +148,11 @@ foreach count = 1...4 in {
   }
 }
 
-// These rank last, so they serve only where the highest byte comes first.
+// These rank last, so they serve only where the highest byte comes first, or to store from the general bank.
 foreach shape = IntegerVectors in {
   defvar lanes = "v" # shape.Lanes # shape.Letter;
   def : Pat<(shape.Type (load GPR64sp:$base)), (Named<"LD1One"#lanes>.Op GPR64sp:$base)>;
-  def : Pat<(store shape.A, GPR64sp:$base), (Named<"ST1One"#lanes>.Op shape.A, GPR64sp:$base)>;
+  def : Pat<(store shape.Type:$a, GPR64sp:$base), (Named<"ST1One"#lanes>.Op shape.Type:$a, GPR64sp:$base)>;
 }
 
 // An unsigned integer that is loaded for its value as a wider float need not pass through a general register.
