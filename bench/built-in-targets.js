@@ -58,14 +58,15 @@ function* registers(ours, theirs) {
 /** A processor or feature turns on the same of our features. */
 function* subtargets(ours, theirs) {
   const names = ours.description.data.features.map((feature) => feature.name);
+  const processors = [ours, theirs].flatMap(({ description }) => description.data.processors.map(({ name }) => name));
   const requests = [
-    ...ours.description.data.processors.map(({ name }) => ({ cpu: name })),
+    ...[...new Set(processors)].flatMap((name) => [{ cpu: name }, { tuneCpu: name }]),
     ...names.map((name) => ({ features: `+${name}` })),
   ];
   for (const request of requests) {
     const on = [ours, theirs].map((target) => names.filter((name) => target.subtarget(request).features.has(name)));
     const only = on.map((each, side) => each.filter((name) => !on[1 - side].includes(name)));
-    yield [request.cpu ?? request.features, ...only];
+    yield [JSON.stringify(request), ...only];
   }
 }
 

@@ -42,6 +42,27 @@ test("AMDGPU has runs of registers, and the features of its processors", async (
   );
 });
 
+for (const [triple, cpu, on, off] of [
+  ["aarch64", "ampere1", ["neon", "lse", "fullfp16"], ["cssc"]],
+  ["aarch64", "ampere1b", ["cssc", "mte"], ["sve"]],
+  ["riscv32", "sifive-e76", ["32bit", "m", "f"], ["d"]],
+  ["riscv64", "sifive-p670", ["v", "zbb", "lui-addi-fusion"], ["zfh"]],
+  ["riscv64", "rocket", ["64bit"], ["m"]],
+  ["amdgcn", "gfx942", ["gfx90a-insts", "architected-flat-scratch"], ["mad-mac-f32-insts"]],
+  ["amdgcn", "gfx1030", ["gfx10-3-insts", "wavefrontsize32"], ["gfx11-insts"]],
+] as const) {
+  test(`${triple} has the processor ${cpu}`, async () => {
+    const { warnings, features } = (await load(triple)).subtarget({ cpu });
+    assert.deepEqual([warnings, [...on, ...off].filter((name) => features.has(name))], [[], on]);
+  });
+}
+
+test("RISC-V refuses a processor of the other width", async () => {
+  const [rv32, rv64] = await Promise.all(["riscv32", "riscv64"].map(load));
+  assert.throws(() => rv32.subtarget({ cpu: "sifive-u74" }), /RV32 target requires an RV32 CPU; use -mtriple=riscv64/);
+  assert.throws(() => rv64.subtarget({ cpu: "sifive-e31" }), /RV64 target requires an RV64 CPU; use -mtriple=riscv32/);
+});
+
 test("a triple with no built-in description says how to load one", async () => {
   await assert.rejects(load("x86_64"), /built-in targets are AArch64, RISCV, AMDGPU; -llvm-src/);
 });

@@ -1,10 +1,18 @@
 import type { TargetSubtargets } from "../../../passes/rules/description/subtarget.ts";
+import { InputError } from "../../../support/diagnostics.ts";
 
 export default {
   complete: ({ architecture }, { cpu }) => ({
     cpu: cpu && cpu !== "generic" ? cpu : architecture.replace("riscv", "generic-rv"),
   }),
-  // A processor that the description lacks is ignored, and it would have given the width.
-  adjust: ({ triple, features }) =>
-    features.has("32bit") || features.has("64bit") ? "" : `+${triple.architecture.slice(-2)}bit`,
+  adjust({ triple, cpu, features }) {
+    const [width, other] = triple.architecture.endsWith("64") ? [64, 32] : [32, 64];
+    if (features.has(`${width}bit`)) return "";
+    if (features.has(`${other}bit`)) {
+      const advice = `use -mtriple=riscv${other}, or another processor than '${cpu}'`;
+      throw new InputError(`RV${width} target requires an RV${width} CPU; ${advice}`);
+    }
+    // The processor is unknown, or meant only for tuning.
+    return `+${width}bit`;
+  },
 } satisfies TargetSubtargets;

@@ -38,7 +38,7 @@ defm AddrLSLSlow14 : Extension<"addr-lsl-slow-14">;
 defm ALULSLFast : Extension<"alu-lsl-fast">;
 class Policy<string spelling, string member> : SubtargetFeature<spelling, member, "true", spelling>;
 def : Policy<"outline-atomics", "OutlineAtomics">;
-def : Policy<"strict-align", "RequiresStrictAlign">;
+def FeatureStrictAlign : Policy<"strict-align", "RequiresStrictAlign">;
 def : Policy<"tagged-globals", "AllowTaggedGlobals">;
 def FeatureSlowSTRQro : Policy<"slow-strqro-store", "IsSTRQroSlow">;
 
@@ -72,6 +72,7 @@ multiclass Processors<list<string> names, list<SubtargetFeature> features, list<
 }
 
 defvar Ciphers = [FeatureAES, FeatureSHA2];
+defvar NewCiphers = [FeatureAES, FeatureSHA3];
 defvar CortexV82 = !listconcat(Ciphers, [HasV8_2aOps, FeatureFullFP16, FeatureDotProd, FeatureRCPC]);
 defvar CortexV9 = [HasV9_0aOps, FeatureFP16FML, FeatureBF16, FeatureMatMulInt8, FeatureSVE2, FeatureMTE];
 defvar CortexV92 = !listconcat(CortexV9, [HasV9_2aOps]);
@@ -80,30 +81,56 @@ defvar AppleRecent = !listconcat(Apple, [FeatureFP16FML, FeatureSHA3]);
 defm : Processors<["generic"], []>;
 defm : Processors<["cortex-a53"], !listconcat(Ciphers, [HasV8_0aOps, FeatureCRC])>;
 defm : Processors<["cortex-a57", "cortex-a72", "cortex-a73"], !listconcat(Ciphers, [HasV8_0aOps, FeatureCRC]), [FeatureAddrLSLSlow14]>;
-defm : Processors<["cortex-a55", "cortex-a65", "neoverse-e1"], CortexV82>;
+defm : Processors<["cortex-a55", "cortex-a65", "cortex-a65ae", "neoverse-e1"], CortexV82>;
 defm : Processors<["cortex-a75"], CortexV82, [FeatureAddrLSLSlow14]>;
-defm : Processors<["cortex-a76", "cortex-a77", "cortex-a78", "cortex-x1", "neoverse-n1"], CortexV82,
-                  [FeatureAddrLSLSlow14, FeatureALULSLFast]>;
+defvar BigCore = [FeatureAddrLSLSlow14, FeatureALULSLFast];
+defm : Processors<["cortex-a76", "cortex-a76ae", "cortex-a77", "cortex-a78", "cortex-a78ae", "cortex-x1", "neoverse-n1"],
+                  CortexV82, BigCore>;
+defm : Processors<["cortex-a78c"], !listconcat(CortexV82, [FeaturePAuth]), BigCore>;
+defm : Processors<["cortex-x1c"], !listconcat(CortexV82, [FeaturePAuth, FeatureLSE2, FeatureRCPC_IMMO]), BigCore>;
 defm : Processors<["cortex-a510"], CortexV9>;
-defm : Processors<["cortex-a710", "cortex-x2", "cortex-a715", "cortex-x3", "neoverse-n2", "neoverse-v2"], CortexV9, [FeatureALULSLFast]>;
-defm : Processors<["cortex-a520"], CortexV92>;
-defm : Processors<["cortex-a720", "cortex-a725", "cortex-x4", "cortex-x925", "neoverse-n3", "neoverse-v3"], CortexV92, [FeatureALULSLFast]>;
-defm : Processors<["neoverse-v1"], [HasV8_4aOps, FeatureAES, FeatureSHA3, FeatureFP16FML, FeatureBF16, FeatureMatMulInt8, FeatureSVE],
-                  [FeatureAddrLSLSlow14, FeatureALULSLFast]>;
+defm : Processors<["cortex-a710", "cortex-x2", "cortex-a715", "cortex-x3", "neoverse-n2", "neoverse-v2", "cobalt-100"],
+                  CortexV9, [FeatureALULSLFast]>;
+defm : Processors<["grace"], !listconcat(CortexV9, NewCiphers), [FeatureALULSLFast]>;
+defm : Processors<["cortex-a320", "cortex-a520", "cortex-a520ae"], CortexV92>;
+defm : Processors<["cortex-a720", "cortex-a720ae", "cortex-a725", "cortex-x4", "cortex-x925", "neoverse-n3", "neoverse-v3",
+                   "neoverse-v3ae"], CortexV92, [FeatureALULSLFast]>;
+defm : Processors<["gb10", "olympus"], !listconcat(CortexV92, NewCiphers), [FeatureALULSLFast]>;
+defvar NeoverseV1 = !listconcat(NewCiphers, [HasV8_4aOps, FeatureFP16FML, FeatureBF16, FeatureMatMulInt8, FeatureSVE]);
+defm : Processors<["neoverse-v1"], NeoverseV1, BigCore>;
+defm : Processors<["neoverse-512tvb"], NeoverseV1, [FeatureALULSLFast]>;
+defvar Ampere = !listconcat(NewCiphers, [HasV8_6aOps, FeatureFullFP16]);
+defm : Processors<["ampere1"], Ampere, [FeatureALULSLFast]>;
+defm : Processors<["ampere1a"], !listconcat(Ampere, [FeatureMTE]), [FeatureALULSLFast]>;
+defm : Processors<["ampere1b"], !listconcat(Ampere, [HasV8_7aOps, FeatureMTE, FeatureCSSC]), [FeatureALULSLFast]>;
+defm : Processors<["tsv110"], !listconcat(Ciphers, [HasV8_2aOps, FeatureFP16FML, FeatureDotProd])>;
 defm : Processors<["exynos-m3"], !listconcat(Ciphers, [HasV8_0aOps, FeatureCRC]), [FeatureALULSLFast]>;
 defm : Processors<["exynos-m4", "exynos-m5"], !listconcat(Ciphers, [HasV8_2aOps, FeatureFullFP16, FeatureDotProd]), [FeatureALULSLFast]>;
 defm : Processors<["cyclone", "apple-a7", "apple-a8", "apple-a9"], !listconcat(Ciphers, [HasV8_0aOps])>;
 defm : Processors<["apple-a10"], !listconcat(Ciphers, [HasV8_0aOps, FeatureCRC, FeatureRDM])>;
 defm : Processors<["apple-a11"], !listconcat(Apple, [HasV8_2aOps])>;
-defm : Processors<["apple-a12"], !listconcat(Apple, [HasV8_3aOps])>;
-defm : Processors<["apple-a13", "apple-a14", "apple-m1"], !listconcat(AppleRecent, [HasV8_4aOps])>;
-defm : Processors<["apple-a15", "apple-a16", "apple-a17", "apple-m2", "apple-m3"], !listconcat(AppleRecent, [HasV8_6aOps])>;
-defm : Processors<["apple-a18", "apple-m4"], !listconcat(AppleRecent, [HasV8_7aOps, FeatureSME])>;
+defm : Processors<["apple-a12", "apple-s4", "apple-s5"], !listconcat(Apple, [HasV8_3aOps])>;
+defm : Processors<["apple-a13", "apple-a14", "apple-m1", "apple-s6", "apple-s7", "apple-s8"],
+                  !listconcat(AppleRecent, [HasV8_4aOps])>;
+defm : Processors<["apple-a15", "apple-a16", "apple-a17", "apple-m2", "apple-m3", "apple-s9", "apple-s10"],
+                  !listconcat(AppleRecent, [HasV8_6aOps])>;
+defm : Processors<["apple-a18", "apple-m4", "apple-latest"], !listconcat(AppleRecent, [HasV8_7aOps, FeatureSME])>;
+// Tuning for this one turns its extensions on too.
+defvar Oryon = !listconcat(AppleRecent, [HasV8_6aOps]);
+defm : Processors<["oryon-1"], Oryon, Oryon>;
 
 // These do not fuse the steps of AES.
 defvar Baseline = !listconcat(Ciphers, [HasV8_0aOps, FeatureCRC]);
-foreach name = ["cortex-a34", "cortex-a35", "thunderx"] in def : ProcessorModel<name, NoSchedModel, Baseline>;
+foreach name = ["cortex-a34", "cortex-a35", "thunderx", "thunderxt81", "thunderxt83", "thunderxt88"] in
+  def : ProcessorModel<name, NoSchedModel, Baseline>;
 def : ProcessorModel<"kryo", NoSchedModel, Baseline, [FeatureALULSLFast]>;
 def : ProcessorModel<"falkor", NoSchedModel, !listconcat(Baseline, [FeatureRDM]), [FeatureALULSLFast, FeatureSlowSTRQro]>;
 def : ProcessorModel<"thunderx2t99", NoSchedModel, !listconcat(Baseline, [HasV8_1aOps])>;
+def : ProcessorModel<"thunderx3t110", NoSchedModel, !listconcat(Baseline, [HasV8_3aOps]), [FeatureStrictAlign]>;
+def : ProcessorModel<"carmel", NoSchedModel, !listconcat(Baseline, [HasV8_2aOps, FeatureFullFP16])>;
+def : ProcessorModel<"saphira", NoSchedModel, !listconcat(Baseline, [HasV8_4aOps]), [FeatureALULSLFast]>;
+def : ProcessorModel<"fujitsu-monaka", NoSchedModel, !listconcat(NewCiphers, [HasV9_3aOps, FeatureFP16FML, FeatureSVE2])>;
+foreach name = ["cortex-r82", "cortex-r82ae"] in
+  def : ProcessorModel<name, NoSchedModel,
+                       [FeatureCRC, FeatureLSE, FeatureRDM, FeaturePAuth, FeatureDotProd, FeatureFP16FML, FeatureRCPC_IMMO]>;
 def : ProcessorModel<"a64fx", NoSchedModel, !listconcat(Baseline, [HasV8_2aOps, FeatureSVE])>;

@@ -38,8 +38,9 @@ def Feature64Bit : Policy<"64bit", "IsRV64">;
 def : Policy<"relax", "EnableLinkerRelax">;
 def : Policy<"tagged-globals", "AllowTaggedGlobals">;
 def : Policy<"forced-atomics", "HasForcedAtomics">;
-def : Policy<"unaligned-scalar-mem", "EnableUnalignedScalarMem">;
-def : Policy<"unaligned-vector-mem", "EnableUnalignedVectorMem">;
+def FeatureUnalignedScalars : Policy<"unaligned-scalar-mem", "EnableUnalignedScalarMem">;
+def FeatureUnalignedVectors : Policy<"unaligned-vector-mem", "EnableUnalignedVectorMem">;
+def FeatureFusesConstants : Policy<"lui-addi-fusion", "HasLUIADDIFusion">;
 
 def IsRV32 : Predicate<"!Subtarget->is64Bit()">;
 def IsRV64 : Predicate<"Subtarget->is64Bit()">;
@@ -51,6 +52,53 @@ def RV64 : HwMode<"+64bit", [IsRV64]>;
 
 def : ProcessorModel<"generic-rv32", NoSchedModel, [Feature32Bit, FeatureStdExtI]>;
 def : ProcessorModel<"generic-rv64", NoSchedModel, [Feature64Bit, FeatureStdExtI]>;
-defvar Embedded = [FeatureStdExtI, FeatureStdExtZicsr, FeatureStdExtZifencei, FeatureStdExtM, FeatureStdExtA, FeatureStdExtC];
-def : ProcessorModel<"sifive-e31", NoSchedModel, !listconcat(Embedded, [Feature32Bit])>;
-def : ProcessorModel<"sifive-u54", NoSchedModel, !listconcat(Embedded, [Feature64Bit, FeatureStdExtD])>;
+
+// These are meant for `tune-cpu`, and have no extensions.
+foreach name = ["generic", "generic-ooo", "andes-45-series", "rocket", "sifive-7-series"] in
+  def : ProcessorModel<name, NoSchedModel, []>;
+
+multiclass Processors<int width, list<string> names, list<string> extensions, list<SubtargetFeature> more = [],
+                      list<SubtargetFeature> tuning = []> {
+  defvar standard = !foreach(name, !listconcat(["I", "Zicsr", "Zifencei"], extensions),
+                             !cast<SubtargetFeature>("FeatureStdExt"#name));
+  foreach name = names in
+    def : ProcessorModel<name, NoSchedModel,
+                         !listconcat([!cast<SubtargetFeature>("Feature"#width#"Bit")], standard, more), tuning>;
+}
+
+defvar MAC = ["M", "A", "C"];
+defvar GC = !listconcat(MAC, ["D"]);
+defm : Processors<32, ["rocket-rv32"], []>;
+defm : Processors<32, ["syntacore-scr1-base"], ["C"]>;
+defm : Processors<32, ["sifive-e20", "syntacore-scr1-max", "syntacore-scr3-rv32"], ["M", "C"]>;
+defm : Processors<32, ["syntacore-scr4-rv32"], ["M", "C", "D"]>;
+defm : Processors<32, ["sifive-e21", "sifive-e31"], MAC>;
+defm : Processors<32, ["sifive-e24", "sifive-e34", "sifive-e76"], !listconcat(MAC, ["F"])>;
+defm : Processors<32, ["rp2350-hazard3"], !listconcat(MAC, ["Zba", "Zbb", "Zbs", "Zbkb"])>;
+defm : Processors<32, ["andes-a25", "andes-a45", "andes-n45", "syntacore-scr5-rv32"], GC>;
+
+defvar Addressing = !listconcat(GC, ["Zba", "Zbb"]);
+defvar Unaligned = [FeatureUnalignedScalars, FeatureUnalignedVectors];
+defvar Fusing = [FeatureFusesConstants];
+defm : Processors<64, ["rocket-rv64"], []>;
+defm : Processors<64, ["sifive-s21", "sifive-s51", "syntacore-scr3-rv64"], MAC>;
+defm : Processors<64, ["andes-ax25", "andes-ax45", "andes-nx45", "sifive-s54", "sifive-s76", "sifive-u54", "sifive-u74",
+                       "syntacore-scr4-rv64", "syntacore-scr5-rv64"], GC>;
+defm : Processors<64, ["mips-p8700"], Addressing>;
+defm : Processors<64, ["sifive-p550"], Addressing, [], Fusing>;
+defm : Processors<64, ["veyron-v1"], !listconcat(Addressing, ["Zbs"]), [], Fusing>;
+defm : Processors<64, ["xiangshan-nanhu"], !listconcat(Addressing, ["Zbs", "Zbkb"])>;
+defm : Processors<64, ["sifive-p450"], !listconcat(GC, ["B", "Zfhmin"]), Unaligned, Fusing>;
+
+// With vectors.
+defvar Halves = !listconcat(GC, ["B", "V", "Zfh", "Zvfh", "Zicond"]);
+defvar AllFloats = !listconcat(Halves, ["Zfa", "Zfbfmin", "Zvfbfmin"]);
+defm : Processors<64, ["andes-ax45mpv"], !listconcat(GC, ["V"])>;
+defm : Processors<64, ["syntacore-scr7"], !listconcat(Addressing, ["V", "Zbs", "Zbkb"])>;
+defm : Processors<64, ["sifive-x280"], !listconcat(Addressing, ["V", "Zfh", "Zvfh", "Zvl512b"])>;
+defm : Processors<64, ["sifive-p470", "sifive-p670"], !listconcat(GC, ["B", "V", "Zfhmin"]), Unaligned, Fusing>;
+defm : Processors<64, ["spacemit-x60"], !listconcat(Halves, ["Zvl256b"]), [FeatureUnalignedScalars]>;
+defm : Processors<64, ["xiangshan-kunminghu"], !listconcat(Halves, ["Zfa", "Zbkb"])>;
+defm : Processors<64, ["sifive-p870"], AllFloats, Unaligned, Fusing>;
+defm : Processors<64, ["sifive-x390"], !listconcat(AllFloats, ["Zvl1024b"])>;
+defm : Processors<64, ["tt-ascalon-d8"], !listconcat(AllFloats, ["Zvl256b"]), Unaligned>;
