@@ -10,6 +10,7 @@ const TRIPLES = {
   ARM: ["armv8a--", "armebv8a--"],
   X86: ["x86_64--", "i386--"],
   Mips: ["mips--", "mipsel--"],
+  PowerPC: ["powerpc64le--", "powerpc--"],
   RISCV: ["riscv64--", "riscv32--"],
 };
 const MIRLIT = fileURLToPath(new URL("../dist/mirlit.js", import.meta.url));

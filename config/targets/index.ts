@@ -79,6 +79,7 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
     architectures: /^(powerpc|ppc)(32|64)?(le)?$/,
     parts: {
       subtargets: () => import("./powerpc/subtargets.ts"),
+      conventions: () => import("./powerpc/conventions.ts"),
       conditions: () => import("./powerpc/conditions.ts"),
       examples: () => import("./powerpc/examples.ts"),
     },

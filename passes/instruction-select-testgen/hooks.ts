@@ -32,7 +32,7 @@ export interface TargetExamples {
   /** A C++ condition, like a Predicate's, for the combinations of features that the target accepts. */
   readonly validSubtarget?: string;
   /**
-   * Whether the selector takes a COPY of this type from a physical register, for a rule that names this class if any.
+   * Whether the selector takes a COPY of this type from a physical register, for a rule that wants it in this class if any.
    * If not, the input is an IMPLICIT_DEF.
    */
   readonly canCopy?: (type: Type, bank: string, registerClass?: string) => boolean;

@@ -156,6 +156,13 @@ test("features stay within what the target's examples allow", async (t) => {
   assert.deepEqual(await toy.tests("-target-hooks=fixed.mjs"), []);
 });
 
+test("canCopy is asked about the class that an instruction needs, where the pattern names none", async (t) => {
+  const hooks = 'export const examples = { canCopy: (type, bank, registerClass) => registerClass !== "GPR" };';
+  const toy = toyOf(t, "def : Pat<(add i32:$a, i32:$b), (BIN $a, $b)>;", { "hooks.mjs": hooks });
+  assert.equal((await toy.tests())[0].code.match(/= COPY/g).length, 2);
+  assert.equal((await toy.tests("-target-hooks=hooks.mjs"))[0].code.match(/= IMPLICIT_DEF/g).length, 2);
+});
+
 const SHIFTED = `def shifted : Operand<i32>, ComplexPattern<i32, 1, "SelectShifted"> { let MIOperandInfo = (ops GPR); }
   def : GIComplexOperandMatcher<s32, "selectShifted<3>">, GIComplexPatternEquiv<shifted>;
   def SHIFTED : I<(outs GPR:$d), (ins GPR:$a, shifted:$b), [(set GPR:$d, (sub GPR:$a, shifted:$b))]>;`;

@@ -1,7 +1,7 @@
 // The type and the bank of a register: what the rule asks for, or else what suits its instruction.
 import { scalar, type Type, typeNamed } from "../mir/types.ts";
 import type { InstructionInfo } from "../rules/description/data.ts";
-import type { Rule } from "../rules/rule.ts";
+import type { Renderer, Rule } from "../rules/rule.ts";
 import type { Home } from "./registers.ts";
 import { checkOf, type Slot, type Slots } from "./slots.ts";
 import type { WriterKit } from "./writer.ts";
@@ -64,16 +64,32 @@ export class Placement {
     return bank ? [{ bank }, ...homes.filter((home) => home.bank !== bank)] : homes;
   }
 
+  /** The class that the rule checks for, or else that an instruction it builds asks of the value. */
+  classOf(slot: Slot): string | undefined {
+    const checked = checkOf(slot.checks, "bank");
+    if (checked) return checked.registerClass;
+    for (const action of this.#rule.actions) {
+      if (action.kind !== "build") continue;
+      // A complex pattern may give any number of operands, so the places after it are unknown.
+      const index = action.operands.findIndex((each) => each.kind === "complex" || this.#copies(each, slot));
+      if (index >= 0 && action.operands[index].kind === "copy")
+        return this.#kit.description.instruction(action.opcode)?.operands[index]?.registerClass;
+    }
+    return undefined;
+  }
+
   /** Whether the rule hands the value to a COPY or one of its kin, which ask for no class. */
   goesToCopy(slot: Slot): boolean {
     return this.#rule.actions.some(
       (action) =>
         action.kind === "build" &&
         this.#kit.description.instruction(action.opcode)?.namespace === "TargetOpcode" &&
-        action.operands.some(
-          (each) => each.kind === "copy" && this.#slots[each.from.instruction][each.from.operand] === slot,
-        ),
+        action.operands.some((each) => this.#copies(each, slot)),
     );
+  }
+
+  #copies(renderer: Renderer, slot: Slot): boolean {
+    return renderer.kind === "copy" && this.#slots[renderer.from.instruction][renderer.from.operand] === slot;
   }
 
   /** The operands that the opcode gives the same type. */

@@ -235,7 +235,7 @@ export class Sketch {
       ? this.#chooser.pick("example", this.#ofSlot("form", slot), [...examples, INPUT], showExample)
       : INPUT;
     return example === INPUT
-      ? writer.input(type, home, checkOf(slot.checks, "bank")?.registerClass, () => this.#placement.goesToCopy(slot))
+      ? writer.input(type, home, this.#placement.classOf(slot), () => this.#placement.goesToCopy(slot))
       : writer.example(example, type, home);
   }
 

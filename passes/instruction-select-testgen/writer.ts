@@ -36,8 +36,8 @@ export class TestWriter {
   }
 
   /** Selecting a COPY gives its result a class, but an IMPLICIT_DEF has one only from its users, or if `needsClass`. */
-  input(type: Type, home: Home, checkedClass?: string, needsClass?: () => boolean): Value {
-    const source = this.#freeRegister(type, home, checkedClass);
+  input(type: Type, home: Home, wantedClass?: string, needsClass?: () => boolean): Value {
+    const source = this.#freeRegister(type, home, wantedClass);
     const registerClass =
       !source && home.bank && needsClass?.() ? this.#kit.files.classFor(type, home.bank) : undefined;
     const value = valueOf(type, registerClass ? { registerClass } : home);
@@ -88,9 +88,9 @@ export class TestWriter {
     return { liveIns, operations: this.#inputs.concat(this.#helpers, this.#rest), alive };
   }
 
-  #freeRegister(type: Type, { bank }: Home, checkedClass?: string): PhysicalRegister | undefined {
+  #freeRegister(type: Type, { bank }: Home, wantedClass?: string): PhysicalRegister | undefined {
     const { description, files, examples, usesAbi } = this.#kit;
-    if (!usesAbi || !bank || examples.canCopy?.(type, bank.name, checkedClass) === false) return undefined;
+    if (!usesAbi || !bank || examples.canCopy?.(type, bank.name, wantedClass) === false) return undefined;
     return files.inputsFor(type, bank).find((each) => !this.#taken.some((taken) => description.overlap(taken, each)));
   }
 

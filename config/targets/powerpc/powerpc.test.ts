@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { CxxEvaluator } from "../../../passes/rules/cxx/evaluator.ts";
 import { parseTriple } from "../../../passes/rules/description/triple.ts";
 import conditions from "./conditions.ts";
+import conventions from "./conventions.ts";
 import subtargets from "./subtargets.ts";
 
 for (const [name, cpu, holding] of [
@@ -20,3 +21,14 @@ for (const [name, cpu, holding] of [
     assert.deepEqual(subtargets.complete(triple, { cpu: "pwr9" }), {});
   });
 }
+
+test("the triple decides the data layout", () => {
+  const layouts = {
+    powerpc: "E-m:e-p:32:32-Fn32-i64:64-n32",
+    "powerpc-ibm-aix": "E-m:a-p:32:32-Fi32-i64:64-n32",
+    "powerpc64-freebsd": "E-m:e-Fn32-i64:64-i128:128-n32:64",
+    "powerpc64-freebsd12": "E-m:e-Fi64-i64:64-i128:128-n32:64",
+    "powerpc64le-linux": "e-m:e-Fn32-i64:64-i128:128-n32:64-S128-v256:256:256-v512:512:512",
+  };
+  for (const [name, layout] of Object.entries(layouts)) assert.equal(conventions.dataLayout(parseTriple(name)), layout);
+});
