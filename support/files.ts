@@ -29,42 +29,65 @@ export function makeFolder(path: string): void {
   }
 }
 
+/** Like `resolve`, which is slow, but leaves a path as it is if the system would read it the same. */
+export function pathFrom(cwd: string, path: string): string {
+  return /^(?:\/[^/.][^/]*)+$/.test(path) ? path : resolve(cwd, path);
+}
+
 function checkSize(size: number): void {
   if (size > MAX_FILE_BYTES) throw new InputError(`the file is larger than the limit of ${MAX_FILE_BYTES} bytes`);
 }
 
-/** A whole file, by its path or descriptor. `systemReason` words any failure. */
-export function readBytes(file: string | number): Buffer {
+/** Most files fit, and then need neither a call for their size nor memory of their own while they are decoded. */
+const READ_BUFFER = Buffer.allocUnsafeSlow(256 * 1024);
+
+function fill(buffer: Buffer, descriptor: number, from: number): Buffer {
+  let size = from;
+  for (let count; size < buffer.length; size += count) {
+    count = readSync(descriptor, buffer, size, buffer.length - size, null);
+    if (count === 0) break;
+  }
+  return buffer.subarray(0, size);
+}
+
+/** The bytes may be overwritten by the next read. */
+function borrowBytes(file: string | number): Buffer {
   const descriptor = typeof file === "number" ? file : openSync(file, "r");
   try {
-    const stats = fstatSync(descriptor);
-    // A pipe or a device may never end. On macOS the size of a pipe is what has been written to it so far.
-    const size = stats.isFile() ? stats.size : 0;
-    checkSize(size);
-    const chunks: Buffer[] = [];
-    const buffer = Buffer.allocUnsafe(size || 64 * 1024);
-    for (let total = 0, count; (count = readSync(descriptor, buffer)) > 0; ) {
-      if (count === size && total === 0) return buffer;
-      checkSize((total += count));
-      chunks.push(Buffer.from(buffer.subarray(0, count)));
+    let buffer = READ_BUFFER;
+    let bytes = fill(buffer, descriptor, 0);
+    while (bytes.length === buffer.length) {
+      // A pipe or a device has no true size, and may never end.
+      const known = Math.max(bytes.length, fstatSync(descriptor).size);
+      checkSize(known);
+      buffer = Buffer.allocUnsafeSlow(Math.min(known > bytes.length ? known : 2 * known, MAX_FILE_BYTES) + 1);
+      bytes = fill(buffer, descriptor, bytes.copy(buffer));
     }
-    return Buffer.concat(chunks);
+    return bytes;
   } finally {
     if (descriptor !== file) closeSync(descriptor);
   }
 }
 
+/** A whole file, by its path or descriptor. `systemReason` words any failure. */
+export function readBytes(file: string | number): Buffer {
+  const bytes = borrowBytes(file);
+  return bytes.length < READ_BUFFER.length ? Buffer.from(bytes) : bytes;
+}
+
+let decoder: InstanceType<typeof TextDecoder> | undefined;
+
 export function decodeSource(name: string, bytes: Uint8Array): SourceFile {
   // Windows PowerShell's `>` writes this.
   if (bytes[0] === 0xff && bytes[1] === 0xfe) throw new InputError(`'${name}' is UTF-16; save it as UTF-8`);
-  return new SourceFile(name, new TextDecoder().decode(bytes));
+  return new SourceFile(name, (decoder ??= new TextDecoder()).decode(bytes));
 }
 
 /** Reads UTF-8 text. `namedAt` is the place that asked for the file, if there is one. */
 export function readSource(path: string, cwd: string, namedAt?: SourceRange): SourceFile {
   let bytes: Buffer;
   try {
-    bytes = readBytes(resolve(cwd, path));
+    bytes = borrowBytes(pathFrom(cwd, path));
   } catch (error) {
     throw new InputError(`cannot read '${path}': ${systemReason(error)}`, namedAt);
   }

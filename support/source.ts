@@ -20,7 +20,7 @@ export class SourceFile {
     return { file: this, start, end };
   }
 
-  lineAt(offset: number): SourceLine {
+  lineNumberAt(offset: number): number {
     const starts = (this.#lineStarts ??= findLineStarts(this.text));
     let low = 0;
     for (let high = starts.length - 1; low < high; ) {
@@ -28,8 +28,14 @@ export class SourceFile {
       if (starts[middle] <= offset) low = middle;
       else high = middle - 1;
     }
-    const text = this.text.slice(starts[low], starts[low + 1]).replace(/\r?\n$/, "");
-    return { number: low + 1, start: starts[low], text };
+    return low + 1;
+  }
+
+  lineAt(offset: number): SourceLine {
+    const number = this.lineNumberAt(offset);
+    const starts = this.#lineStarts as number[];
+    const start = starts[number - 1];
+    return { number, start, text: this.text.slice(start, starts[number]).replace(/\r?\n$/, "") };
   }
 }
 

@@ -7,6 +7,7 @@ export interface Span {
 }
 
 export function byteString(data: string | Uint8Array): string {
+  if (typeof data === "string" && !/[^\0-\x7f]/.test(data)) return data;
   const buffer = typeof data === "string" ? Buffer.from(data) : Buffer.from(data.buffer, data.byteOffset, data.length);
   return buffer.toString("latin1");
 }
@@ -55,7 +56,8 @@ export class CanonicalFile extends SourceFile {
 
   constructor(name: string, saved: Uint8Array, strictWhitespace: boolean) {
     const unixText = byteString(saved).replaceAll("\r\n", "\n");
-    super(byteString(name), strictWhitespace ? unixText : unixText.replaceAll("\t", " ").replace(/  +/g, " "));
+    // With a `$` in the replacement, V8 finds the matches in bulk and builds one flat string.
+    super(byteString(name), strictWhitespace ? unixText : unixText.replaceAll("\t", " ").replace(/( ) +/g, "$1"));
     this.#saved = saved;
   }
 
@@ -85,7 +87,7 @@ function numberedLine(file: SourceFile, number: number): { start: number; text: 
   let low = 0;
   for (let high = file.text.length; low < high; ) {
     const middle = (low + high) >> 1;
-    if (file.lineAt(middle).number < number) low = middle + 1;
+    if (file.lineNumberAt(middle) < number) low = middle + 1;
     else high = middle;
   }
   return file.lineAt(low);

@@ -1,10 +1,10 @@
 // From a check file and the options to its checks. They are parsed as they are asked for: holding all those of a
 // huge file would cost more than matching them.
 import { SourceFile } from "../../support/source.ts";
-import { type Span, skipBlanks } from "./bytes.ts";
-import { type Check, type Directive, isSubstitution, type OrderedCheck } from "./check.ts";
+import { skipBlanks } from "./bytes.ts";
+import { type Check, type Directive, isSubstitution, type Part, type Pattern } from "./check.ts";
 import { applyDefines } from "./defines.ts";
-import { type FoundDirective, scanDirectives } from "./directives.ts";
+import { DirectiveScanner } from "./directives.ts";
 import { findNearMisses } from "./near-misses.ts";
 import type { Options } from "./options.ts";
 import { PatternParser } from "./pattern-parser.ts";
@@ -12,6 +12,7 @@ import { CheckError, checkError, type Problem } from "./problem.ts";
 import { Variables } from "./variables.ts";
 
 const BATCH_SIZE = 256;
+const NO_CHECKS: readonly Check[] = [];
 const IMPLICIT_NOT: Directive = { kind: "not", prefix: "IMPLICIT-CHECK", count: 1, literal: false };
 const END_OF_FILE: Directive = { kind: "eof", prefix: "", count: 1, literal: false };
 
@@ -22,137 +23,144 @@ export class CheckFile {
   readonly #file: SourceFile;
   readonly #options: Options;
   readonly #parser: PatternParser;
+  readonly #scanner: DirectiveScanner;
+  readonly #keepsBlanks: boolean;
   /** No label starts after this, so `nextLabel` need not parse further. */
-  readonly #lastLabelStart: number;
-  readonly #unusedPrefixes: Set<string>;
-  readonly #directives: Generator<FoundDirective, number>;
+  #lastLabelStart: number | undefined;
   #isAtEnd = false;
   #error: unknown;
-  /** Parsed, and from `#taken` on not yet handed out. */
-  #ready: OrderedCheck[] = [];
+  /** Those with a fixed place in the order that are parsed, and from `#taken` on not yet handed out. */
+  #ready: Check[] = [];
   #taken = 0;
-  readonly #unordered: Check[] = [];
+  readonly #labels: Check[] = [];
+  #labelsGiven = 0;
+  /** What the next of them will have before it. */
+  #unordered: Check[] | undefined;
   #hasOrdered = false;
-  readonly #plainStretches: Span[] = [];
-  #plainStart = 0;
-  #lastLine = 0;
 
   /** LLVM prints the errors of `--implicit-check-not` patterns and carries on; those are added to `tolerated`. */
   constructor(file: SourceFile, options: Options, tolerated: Problem[]) {
     applyDefines(options.defines, this.variables);
     this.#file = file;
     this.#options = options;
-    this.#parser = new PatternParser(options, this.variables);
+    this.#parser = new PatternParser(file, options, this.variables);
     this.implicit = options.implicitNots.map((pattern) => parseImplicit(pattern, this.#parser, tolerated));
-    // The search forwards is much the quicker where there is none.
-    this.#lastLabelStart = file.text.includes("-LABEL") ? file.text.lastIndexOf("-LABEL") : -1;
-    this.#unusedPrefixes = new Set(options.checkPrefixes);
-    this.#directives = scanDirectives(file, options);
+    this.#scanner = new DirectiveScanner(file, options);
+    this.#keepsBlanks = options.strictWhitespace && options.matchFullLines;
   }
 
   readAhead(count: number): void {
     if (this.#error) throw this.#error;
     try {
-      while (!this.#isAtEnd && this.#ready.length - this.#taken < count) {
-        const found = this.#directives.next();
-        if (found.done) this.#end(found.value);
-        else this.#add(found.value);
-      }
+      if (!this.#isAtEnd && this.#scanner.scan(count, this.#add)) this.#end();
     } catch (error) {
       throw (this.#error = error);
     }
   }
 
-  take(): OrderedCheck | undefined {
-    if (this.#taken === this.#ready.length) {
+  /** The next check that has a fixed place in the order. */
+  take(): Check | undefined {
+    while (this.#taken === this.#ready.length) {
+      if (this.#isAtEnd) return undefined;
       this.#ready = [];
       this.#taken = 0;
       this.readAhead(BATCH_SIZE);
     }
-    return this.#taken < this.#ready.length ? this.#ready[this.#taken++] : undefined;
+    return this.#ready[this.#taken++];
   }
 
-  /** The first that has not been taken. */
+  /** Each label in turn, ahead of `take`. */
   nextLabel(): Check | undefined {
-    for (let index = this.#taken; ; index++) {
-      if (this.#plainStart <= this.#lastLabelStart) this.readAhead(index - this.#taken + 1);
-      if (index === this.#ready.length) return undefined;
-      const { check } = this.#ready[index];
-      if (check.directive.kind === "label") return check;
+    const { text } = this.#file;
+    while (this.#labelsGiven === this.#labels.length) {
+      if (this.#isAtEnd) return undefined;
+      // The search forwards is much the quicker where there is none.
+      this.#lastLabelStart ??= text.includes("-LABEL") ? text.lastIndexOf("-LABEL") : -1;
+      if (this.#scanner.reached > this.#lastLabelStart) return undefined;
+      this.readAhead(BATCH_SIZE);
     }
+    return this.#labels[this.#labelsGiven++];
   }
 
   /** Parses the rest, and gives the warnings in the order of the file. */
   finish(): Problem[] {
     this.readAhead(Infinity);
-    const warnings = [...this.#parser.warnings, ...findNearMisses(this.#file, this.#options, this.#plainStretches)];
-    return warnings.sort((a, b) => (a.range?.start ?? 0) - (b.range?.start ?? 0));
+    const warnings = findNearMisses(this.#file, this.#options, this.#scanner.plainStretches);
+    if (this.#parser.warnings.length === 0) return warnings;
+    return [...this.#parser.warnings, ...warnings].sort((a, b) => (a.range?.start ?? 0) - (b.range?.start ?? 0));
   }
 
-  #add({ directive, start, bodyStart, lineEnd, line }: FoundDirective): void {
+  readonly #add = (directive: Directive, prefixStart: number, bodyStart: number, lineEnd: number): void => {
     const file = this.#file;
-    if (line > this.#lastLine + 1) {
-      this.#plainStretches.push({ start: this.#plainStart, end: file.text.lastIndexOf("\n", start) });
+    const { kind } = directive;
+    const start = this.#keepsBlanks ? bodyStart : skipBlanks(file.text, bodyStart, lineEnd);
+    const pattern = this.#parser.parse(directive, file, start, lineEnd);
+    if (kind === "dag" || kind === "not") {
+      (this.#unordered ??= [...this.implicit]).push({ directive, file, start, pattern, before: NO_CHECKS });
+      return;
     }
-    this.#plainStart = lineEnd + 1;
-    this.#lastLine = line;
-    if (!directive) return;
-    const { kind, prefix } = directive;
-    if (this.#unusedPrefixes.size > 0) this.#unusedPrefixes.delete(prefix);
-    const keepsBlanks = this.#options.strictWhitespace && this.#options.matchFullLines;
-    const patternStart = keepsBlanks ? bodyStart : skipBlanks(file.text, bodyStart, lineEnd);
-    const check = this.#parser.parse(directive, file, patternStart, lineEnd, line);
-    if (kind === "label" && hasVariables(check)) {
-      throw checkError(`found '${prefix}-LABEL:' with variable definition or use`, file.range(start));
-    }
-    if (!this.#hasOrdered && (kind === "next" || kind === "same" || kind === "empty")) {
-      throw checkError(`found '${prefix}-${kind.toUpperCase()}' without previous '${prefix}: line`, file.range(start));
-    }
-    if (kind === "dag" || kind === "not") this.#unordered.push(check);
-    else this.#addOrdered(check);
-  }
+    const check = { directive, file, start, pattern, before: this.#unordered ?? this.implicit };
+    if (kind === "label" || !this.#hasOrdered) this.#admit(check, prefixStart);
+    this.#unordered = undefined;
+    this.#ready.push(check);
+  };
 
-  #addOrdered(check: Check): void {
-    const before = this.#unordered.length === 0 ? this.implicit : this.implicit.concat(this.#unordered.splice(0));
-    this.#ready.push({ before, check });
+  /** Labels and the first check have rules of their own. */
+  #admit(check: Check, prefixStart: number): void {
+    const { kind, prefix } = check.directive;
+    if (kind === "label") {
+      if (hasVariables(check.pattern)) {
+        throw checkError(`found '${prefix}-LABEL:' with variable definition or use`, check.file.range(prefixStart));
+      }
+      this.#labels.push(check);
+    } else if (kind !== "check") {
+      const message = `found '${prefix}-${kind.toUpperCase()}' without previous '${prefix}: line`;
+      throw checkError(message, check.file.range(prefixStart));
+    }
     this.#hasOrdered = true;
   }
 
-  #end(offset: number): void {
+  #end(): void {
+    requirePrefixes(this.#scanner.usedPrefixes, this.#options);
     this.#isAtEnd = true;
-    requirePrefixes(this.#unusedPrefixes, this.#options);
-    if (this.implicit.length + this.#unordered.length > 0) this.#addOrdered(bareCheck(END_OF_FILE, this.#file, offset));
-    this.#plainStretches.push({ start: this.#plainStart, end: this.#file.text.length });
+    const before = this.#unordered ?? this.implicit;
+    if (before.length === 0) return;
+    const start = this.#scanner.reached;
+    this.#ready.push({ directive: END_OF_FILE, file: this.#file, start, pattern: barePattern([]), before });
   }
 }
 
-function hasVariables({ parts, definitions }: Check): boolean {
-  return parts.some(isSubstitution) || definitions.some((definition) => !definition.number);
+function hasVariables({ fixed, parts, definitions }: Pattern): boolean {
+  return fixed === undefined && (parts.some(isSubstitution) || definitions.some((definition) => !definition.number));
 }
 
-function bareCheck(directive: Directive, file: SourceFile, start: number): Check {
-  return { directive, file, start, end: start, line: undefined, fixed: undefined, parts: [], definitions: [] };
+function barePattern(parts: readonly Part[]): Pattern {
+  return { length: 0, fixed: undefined, parts, definitions: [] };
 }
 
-function parseImplicit(pattern: string, parser: PatternParser, tolerated: Problem[]): Check {
+function parseImplicit(text: string, parser: PatternParser, tolerated: Problem[]): Check {
   const lead = "-implicit-check-not='";
-  const file = new SourceFile("command line", `${lead}${pattern}'`);
+  const file = new SourceFile("command line", `${lead}${text}'`);
+  const start = lead.length;
+  let pattern: Pattern;
   try {
-    return parser.parse(IMPLICIT_NOT, file, lead.length, lead.length + pattern.length, undefined);
+    pattern = parser.parse(IMPLICIT_NOT, file, start, start + text.length);
   } catch (error) {
     if (!(error instanceof CheckError) || error.status !== 2) throw error;
     tolerated.push(...error.problems);
     const message = "this pattern has an error, so at most the part before the error is checked";
-    parser.warnings.push({ message, range: file.range(lead.length, lead.length + pattern.length) });
+    parser.warnings.push({ message, range: file.range(start, start + text.length) });
     const parts = parser.partsSoFar;
     const isBalanced = parts.filter((part) => part.kind === "save").length % 2 === 0;
-    return { ...bareCheck(IMPLICIT_NOT, file, lead.length), parts: isBalanced ? parts : [] };
+    pattern = barePattern(isBalanced ? parts : []);
   }
+  return { directive: IMPLICIT_NOT, file, start, pattern, before: NO_CHECKS };
 }
 
-function requirePrefixes(unused: ReadonlySet<string>, options: Options): void {
-  const allowed = options.allowUnusedPrefixes ? options.checkPrefixes.length - 1 : 0;
-  if (unused.size <= allowed || (options.implicitNots.length > 0 && options.hasDefaultPrefix)) return;
-  const names = [...unused].sort().map((prefix) => `'${prefix}:'`);
-  throw checkError(`error: no check strings found with prefix${unused.size > 1 ? "es" : ""} ${names.join(", ")}`);
+function requirePrefixes(used: ReadonlySet<string>, options: Options): void {
+  const needed = options.allowUnusedPrefixes ? 1 : options.checkPrefixes.length;
+  if (used.size >= needed || (options.implicitNots.length > 0 && options.hasDefaultPrefix)) return;
+  const unused = options.checkPrefixes.filter((prefix) => !used.has(prefix));
+  const names = unused.sort().map((prefix) => `'${prefix}:'`);
+  throw checkError(`error: no check strings found with prefix${unused.length > 1 ? "es" : ""} ${names.join(", ")}`);
 }

@@ -22,9 +22,15 @@ export interface Fragment {
 }
 
 export type Substitution =
-  /** `offset` counts from the pattern's start, so checks that are spelled alike can share their parts. */
+  /** `offset` counts from the pattern's start, so checks that are spelled alike can share a pattern. */
   | { readonly kind: "string"; readonly name: string; readonly offset: number }
-  | (SourceRange & { readonly kind: "number"; readonly expression: Expression; readonly format: NumberFormat });
+  | (SourceRange & {
+      readonly kind: "number";
+      readonly expression: Expression;
+      readonly format: NumberFormat;
+      /** The value of `@LINE`. Implicit checks have none. */
+      readonly line: number | undefined;
+    });
 
 export type Part = Extract<Step, { kind: "text" | "save" | "backreference" }> | Fragment | Substitution;
 
@@ -35,25 +41,24 @@ export interface Definition {
   readonly number: NumericVariable | undefined;
 }
 
-export interface Check {
-  readonly directive: Directive;
-  /** The check file, or a one-line stand-in for `--implicit-check-not`. */
-  readonly file: SourceFile;
-  /** Where the pattern is. */
-  readonly start: number;
-  readonly end: number;
-  /** The value of `@LINE`. Implicit checks have none. */
-  readonly line: number | undefined;
+export interface Pattern {
+  /** As it is written, without blanks at its end. */
+  readonly length: number;
   /** The pattern, if it is plain text. Otherwise `parts` holds it. */
   readonly fixed: string | undefined;
   readonly parts: readonly Part[];
   readonly definitions: readonly Definition[];
 }
 
-/** A check that has a fixed place in the order, with the -DAG and -NOT checks that come before it. */
-export interface OrderedCheck {
+export interface Check {
+  readonly directive: Directive;
+  /** The check file, or a one-line stand-in for `--implicit-check-not`. */
+  readonly file: SourceFile;
+  /** Where the pattern is. */
+  readonly start: number;
+  readonly pattern: Pattern;
+  /** For a check that has a fixed place in the order, the -DAG and -NOT checks that come before it. */
   readonly before: readonly Check[];
-  readonly check: Check;
 }
 
 export function isSubstitution(part: Part): part is Substitution {

@@ -8,6 +8,7 @@ import { requiredNameEnd, type Variables } from "./variables.ts";
 
 /** Each define holds an equals sign. */
 export function applyDefines(defines: readonly string[], variables: Variables): void {
+  if (defines.length === 0) return;
   // Messages point into a listing of the defines.
   let listing = "";
   const spans = defines.map((define, index) => {

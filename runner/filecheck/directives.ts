@@ -1,19 +1,12 @@
 // Finds the directives of a check file.
 import type { SourceFile } from "../../support/source.ts";
-import { isWordByte, lineEnd as endOfLine } from "./bytes.ts";
+import { isWordByte, type Span } from "./bytes.ts";
 import type { CheckKind, Directive } from "./check.ts";
 import type { Options } from "./options.ts";
 import { checkError } from "./problem.ts";
 
-export interface FoundDirective {
-  /** Absent for a comment. */
-  readonly directive: Directive | undefined;
-  readonly start: number;
-  /** Just past the colon. */
-  readonly bodyStart: number;
-  readonly lineEnd: number;
-  readonly line: number;
-}
+/** `start` is the prefix's offset, and `bodyStart` is just past the colon. */
+export type DirectiveVisitor = (directive: Directive, start: number, bodyStart: number, lineEnd: number) => void;
 
 export const SUFFIXES = ["NEXT", "SAME", "EMPTY", "NOT", "DAG", "LABEL"] as const;
 
@@ -25,47 +18,94 @@ const COUNT = /[-_]COUNT-(-?\d+)?/y;
 const LINE_BREAK = /[\n\r]/g;
 const MAX_COUNT = 2 ** 31 - 1;
 
-/** Each directive and comment, in order. Returns the end of the last text that it looked into. */
-export function* scanDirectives(file: SourceFile, options: Options): Generator<FoundDirective, number> {
-  const { text } = file;
-  const { checkPrefixes, commentPrefixes } = options;
-  // Prefixes hold only letters, digits, hyphens and underscores, so they need no escaping.
-  const longestFirst = [...checkPrefixes, ...commentPrefixes].sort((a, b) => b.length - a.length);
-  const words = new RegExp(`(?:${longestFirst.join("|")})[\\w-]*:?`, "g");
+export class DirectiveScanner {
+  /** The runs of whole lines that hold no directive and no comment directive. */
+  readonly plainStretches: Span[] = [];
+  readonly usedPrefixes = new Set<string>();
+  /** The end of the last text that was looked into. */
+  reached = 0;
+  readonly #file: SourceFile;
+  readonly #checkPrefixes: readonly string[];
+  readonly #longestFirst: readonly string[];
+  readonly #words: RegExp;
   /** By spelling, with the colon. A file has few spellings and many lines. */
-  const known = new Map<string, Directive>();
-  const comments = new Set(commentPrefixes.map((prefix) => `${prefix}:`));
-  const hasCarriageReturn = text.includes("\r");
-  let line = 1;
-  let reached = 0;
-  let nextLineFeed = endOfLine(text, 0);
+  readonly #meanings = new Map<string, Directive | "comment" | "text">();
+  readonly #hasCarriageReturn: boolean;
+  #plainStart = 0;
 
-  for (let match = words.exec(text); match; match = words.exec(text)) {
-    const word = match[0];
-    const start = match.index;
-    reached = words.lastIndex - (word[word.length - 1] === ":" ? 1 : 0);
-    if (start > 0 && continuesWord(text.charCodeAt(start - 1))) continue;
-    let directive = known.get(word);
-    let bodyStart = start + word.length;
-    if (!directive && !comments.has(word)) {
-      const prefix = longestFirst.find((each) => word.startsWith(each)) as string;
-      bodyStart = checkPrefixes.includes(prefix) ? suffixEnd(file, start, start + prefix.length) : -1;
-      if (bodyStart < 0) continue;
-      directive = directiveOf(prefix, text.slice(start + prefix.length, bodyStart));
-      known.set(text.slice(start, bodyStart), directive);
-    }
-
-    for (; nextLineFeed < start; nextLineFeed = endOfLine(text, nextLineFeed + 1)) line++;
-    let lineEnd = nextLineFeed;
-    // A lone CR ends a directive too, and the braces of a modifier may hold line breaks.
-    if (hasCarriageReturn || lineEnd < bodyStart) {
-      LINE_BREAK.lastIndex = bodyStart;
-      lineEnd = LINE_BREAK.test(text) ? LINE_BREAK.lastIndex - 1 : text.length;
-    }
-    reached = words.lastIndex = lineEnd;
-    yield { directive, start, bodyStart, lineEnd, line };
+  constructor(file: SourceFile, { checkPrefixes, commentPrefixes }: Options) {
+    this.#file = file;
+    this.#checkPrefixes = checkPrefixes;
+    this.#longestFirst = checkPrefixes.concat(commentPrefixes).sort((a, b) => b.length - a.length);
+    // Prefixes hold only letters, digits, hyphens and underscores, so they need no escaping.
+    this.#words = new RegExp(`(?:${this.#longestFirst.join("|")})[\\w-]*:?`, "g");
+    for (const prefix of commentPrefixes) this.#meanings.set(`${prefix}:`, "comment");
+    this.#hasCarriageReturn = file.text.includes("\r");
   }
-  return reached;
+
+  /** Visits the next `count` directives. Says whether the file has ended. */
+  scan(count: number, visit: DirectiveVisitor): boolean {
+    const { text } = this.#file;
+    const words = this.#words;
+    const meanings = this.#meanings;
+    const hasCarriageReturn = this.#hasCarriageReturn;
+    let plainStart = this.#plainStart;
+    for (let left = count, match; left > 0; ) {
+      if (!(match = words.exec(text))) {
+        this.reached = Math.max(this.reached, plainStart - 1);
+        this.plainStretches.push({ start: plainStart, end: text.length });
+        return true;
+      }
+      const word = match[0];
+      const start = match.index;
+      let bodyStart = start + word.length;
+      let meaning = start > 0 && continuesWord(text.charCodeAt(start - 1)) ? "text" : meanings.get(word);
+      if (!meaning) {
+        bodyStart = this.#learn(word, start);
+        meaning = meanings.get(text.slice(start, bodyStart)) ?? "text";
+      }
+      if (meaning === "text") {
+        this.reached = start + word.length - (word.endsWith(":") ? 1 : 0);
+        continue;
+      }
+
+      // Most directives are on the line after the one before.
+      let lineEnd = hasCarriageReturn ? -1 : text.indexOf("\n", plainStart);
+      if (lineEnd < bodyStart) {
+        lineEnd = endOfDirective(text, bodyStart);
+        const end = plainStart + text.slice(plainStart, start).lastIndexOf("\n");
+        if (end >= plainStart) this.plainStretches.push({ start: plainStart, end });
+      }
+      words.lastIndex = lineEnd;
+      plainStart = lineEnd + 1;
+      if (meaning === "comment") continue;
+      visit(meaning, start, bodyStart, lineEnd);
+      left--;
+    }
+    this.#plainStart = plainStart;
+    this.reached = plainStart - 1;
+    return false;
+  }
+
+  /** Returns where the spelling ends, which a modifier puts past the word. */
+  #learn(word: string, start: number): number {
+    const file = this.#file;
+    const prefix = this.#longestFirst.find((each) => word.startsWith(each)) as string;
+    const end = this.#checkPrefixes.includes(prefix) ? suffixEnd(file, start, start + prefix.length) : -1;
+    if (end < 0) {
+      if (word.endsWith(":")) this.#meanings.set(word, "text");
+      return start;
+    }
+    this.usedPrefixes.add(prefix);
+    this.#meanings.set(file.text.slice(start, end), directiveOf(prefix, file.text.slice(start + prefix.length, end)));
+    return end;
+  }
+}
+
+/** A lone CR ends a directive too. */
+function endOfDirective(text: string, from: number): number {
+  LINE_BREAK.lastIndex = from;
+  return LINE_BREAK.test(text) ? LINE_BREAK.lastIndex - 1 : text.length;
 }
 
 function continuesWord(code: number): boolean {

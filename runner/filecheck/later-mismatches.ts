@@ -14,8 +14,8 @@ export interface LaterMismatch {
 
 /** Changes no variable, and no verdict: LLVM never runs these checks. */
 export function findLaterMismatches(stop: Stop, matcher: Matcher, limit: number): LaterMismatch[] {
-  const sequence = stop.checks.flatMap(({ before, check }) => [...before, check]);
-  const restoreVariables = matcher.variables.preserve(sequence.flatMap((check) => check.definitions));
+  const sequence = stop.checks.flatMap((check) => [...check.before, check]);
+  const restoreVariables = matcher.variables.preserve(sequence.flatMap((check) => check.pattern.definitions));
   const mismatches: LaterMismatch[] = [];
   try {
     if (limit > 0)
@@ -42,7 +42,7 @@ function* readOn(
   let footing: "sure" | "counted" | "guessed" | "lost" = checks[0].before.some(isDag) ? "lost" : "sure";
 
   function stepOver(check: Check): void {
-    for (const { name, number } of check.definitions) {
+    for (const { name, number } of check.pattern.definitions) {
       if (number) number.value = undefined;
       else variables.strings.delete(name);
     }

@@ -19,17 +19,14 @@ import { appendStep, type Step } from "./regex/steps.ts";
 import { RegexError } from "./regex/tree.ts";
 import type { Variables } from "./variables.ts";
 
-export interface Match extends Span {
-  /** The span of each of the check's definitions. */
-  readonly captures: readonly Span[];
-}
-
-const NO_CAPTURES: readonly Span[] = [];
-
 export class Matcher {
   readonly text: string;
   readonly variables: Variables;
   readonly #folded: string | undefined;
+  readonly #nearbySlots = new Array<number>(8).fill(0);
+  /** Of the last match, and the offset that they count from. */
+  #slots: Slots = [];
+  #slotsOffset = 0;
 
   constructor(text: string, variables: Variables, ignoreCase: boolean) {
     this.text = text;
@@ -38,38 +35,42 @@ export class Matcher {
   }
 
   /** The first match, which also sets the check's variables. A pattern with `problemsOf` never matches. */
-  find(check: Check, from: number, to: number): Match | undefined {
-    if (check.directive.kind === "eof") return { start: to, end: to, captures: NO_CAPTURES };
+  find(check: Check, from: number, to: number): Span | undefined {
+    const { fixed, definitions } = check.pattern;
     const exact = this.text.slice(from, to);
-    const folded = this.#folded?.slice(from, to) ?? exact;
-    if (check.fixed !== undefined) {
-      const at = folded.indexOf(this.#folded === undefined ? check.fixed : foldCase(check.fixed));
-      return at < 0 ? undefined : { start: from + at, end: from + at + check.fixed.length, captures: NO_CAPTURES };
+    const folded = this.#folded?.slice(from, to);
+    if (fixed !== undefined) {
+      const at = folded === undefined ? exact.indexOf(fixed) : folded.indexOf(foldCase(fixed));
+      return at < 0 ? undefined : { start: from + at, end: from + at + fixed.length };
     }
 
-    const nearby = this.#folded === undefined ? matchNearby(check, exact, this) : undefined;
-    const slots = nearby ?? this.#searchWithinLimits(check, { exact, folded });
+    const { kind } = check.directive;
+    if (kind === "eof") return { start: to, end: to };
+    const nearby = folded === undefined ? matchNearby(check, exact, this, this.#nearbySlots) : undefined;
+    const slots = nearby ?? this.#searchWithinLimits(check, { exact, folded: folded ?? exact });
     if (!slots) return undefined;
-    const captures = check.definitions.length === 0 ? NO_CAPTURES : this.#define(check, slots, from);
-    // -EMPTY's pattern starts with the line feed before the empty line.
-    return { start: from + slots[check.directive.kind === "empty" ? 1 : 0], end: from + slots[1], captures };
-  }
-
-  #define({ definitions }: Check, slots: Slots, offset: number): Span[] {
-    return definitions.map(({ name, group, number }) => {
-      const start = offset + slots[2 * group];
-      const end = offset + slots[2 * group + 1];
-      const value = this.text.slice(start, end);
+    for (let index = 0; index < definitions.length; index++) {
+      const { name, group, number } = definitions[index];
+      const value = exact.slice(slots[2 * group], slots[2 * group + 1]);
       if (number) number.value = parseNumber(value, number.format);
       else this.variables.strings.set(name, value);
-      return { start, end };
-    });
+    }
+    this.#slots = slots;
+    this.#slotsOffset = from;
+    // -EMPTY's pattern starts with the line feed before the empty line.
+    return { start: from + slots[kind === "empty" ? 1 : 0], end: from + slots[1] };
+  }
+
+  /** The span of each definition of the check that has just been found. */
+  capturesOf({ pattern }: Check): Span[] {
+    const offsetIn = (slot: number): number => this.#slotsOffset + this.#slots[slot];
+    return pattern.definitions.map(({ group }) => ({ start: offsetIn(2 * group), end: offsetIn(2 * group + 1) }));
   }
 
   /** Why the check's substitutions have no value just now. */
   problemsOf(check: Check): Problem[] {
     const problems: Problem[] = [];
-    for (const part of check.parts) if (isSubstitution(part)) this.valueOf(check, part, problems);
+    for (const part of check.pattern.parts) if (isSubstitution(part)) this.valueOf(check, part, problems);
     return problems;
   }
 
@@ -80,7 +81,7 @@ export class Matcher {
       return value;
     }
     const reasons: Problem[] = [];
-    if (check.line !== undefined) this.variables.line.value = BigInt(check.line);
+    if (part.line !== undefined) this.variables.line.value = BigInt(part.line);
     let value: bigint | undefined;
     try {
       value = evaluate(part.expression, reasons);
@@ -98,7 +99,9 @@ export class Matcher {
 
   #searchWithinLimits(check: Check, subject: Subject): Slots | undefined {
     try {
-      return hasOwnBackreference(check.parts) ? this.#searchAsOneRegex(check, subject) : this.#search(check, subject);
+      return hasOwnBackreference(check.pattern.parts)
+        ? this.#searchAsOneRegex(check, subject)
+        : this.#search(check, subject);
     } catch (error) {
       throw error instanceof LimitError ? checkError(error.message, check.file.range(check.start)) : error;
     }
@@ -107,7 +110,7 @@ export class Matcher {
   #search(check: Check, subject: Subject): Slots | undefined {
     const folds = this.#folded !== undefined;
     const steps: Step[] = [];
-    for (const part of check.parts) {
+    for (const part of check.pattern.parts) {
       if (part.kind === "regex") {
         for (const step of part.steps) appendStep(steps, step);
       } else if (part.kind === "save" || part.kind === "backreference" || (part.kind === "text" && !folds)) {
@@ -119,16 +122,16 @@ export class Matcher {
       }
     }
     // In LLVM a pattern that is empty once its variables are filled in matches nothing.
-    if (steps.length === 0 && regexSource(check.parts) === "") return undefined;
+    if (steps.length === 0 && regexSource(check.pattern.parts) === "") return undefined;
     return search(steps, subject);
   }
 
   /** A regex's own `\1` counts the groups of the whole pattern, so the pieces cannot be taken one by one. */
   #searchAsOneRegex(check: Check, subject: Subject): Slots | undefined {
-    const values = check.parts.filter(isSubstitution).map((part) => this.valueOf(check, part));
+    const values = check.pattern.parts.filter(isSubstitution).map((part) => this.valueOf(check, part));
     if (!values.every((value) => value !== undefined)) return undefined;
     try {
-      const { branches } = parseRegex(regexSource(check.parts, values), this.#folded !== undefined);
+      const { branches } = parseRegex(regexSource(check.pattern.parts, values), this.#folded !== undefined);
       return searchWithGroups(buildAutomaton(branches), subject);
     } catch (error) {
       if (error instanceof RegexError) return undefined;

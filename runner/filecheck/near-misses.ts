@@ -8,6 +8,7 @@ import type { Problem } from "./problem.ts";
 
 /** A line's first word, or the first word of a comment that follows code. */
 const FIRST_WORD = /^([^\w"'`]*|.*?\s(?:;+|\/\/|#)\s?)([A-Za-z][\w-]*)(.*)/s;
+const MOST_HINTS = 1000;
 const REMARKS = ["NOTE", "TODO", "FIXME"];
 const VALID_SUFFIX = new RegExp(`-(?:${SUFFIXES.join("|")}|COUNT-\\d+)$`);
 const PROSE =
@@ -26,13 +27,14 @@ export function findNearMisses(file: SourceFile, options: Options, plainStretche
   const { text } = file;
   const { checkPrefixes } = options;
   const problems: Problem[] = [];
-  const mayResemble = new RegExp(`(?<![\\w-])(?:${checkPrefixes.map(hintFor).join("|")})`, "gi");
+  const mayResemble = hintsFor(checkPrefixes);
   // Words that head remarks, and the directives of other runs, which may be most of the file.
-  const harmless = new Set(REMARKS.filter((word) => !checkPrefixes.includes(word)));
+  const harmless = new Set<string>();
   let namedElsewhere: ReadonlySet<string> | undefined;
 
   function isHarmless(word: string): boolean {
     const stem = word.replace(VALID_SUFFIX, "");
+    if (REMARKS.includes(word) && !checkPrefixes.includes(word)) return true;
     if (checkPrefixes.includes(stem)) return false;
     namedElsewhere ??= wordsOfCommands(text);
     return namedElsewhere.has(stem) || namedElsewhere.has(word);
@@ -51,7 +53,8 @@ export function findNearMisses(file: SourceFile, options: Options, plainStretche
     problems.push({ message: `this line is not a directive, so it checks nothing; did you mean '${meant}:'?`, range });
   }
 
-  for (const stretch of plainStretches) {
+  for (let index = 0; index < plainStretches.length; index++) {
+    const stretch = plainStretches[index];
     const lines = text.slice(stretch.start, stretch.end);
     while (mayResemble.test(lines)) {
       const start = lines.lastIndexOf("\n", mayResemble.lastIndex - 1) + 1;
@@ -63,17 +66,31 @@ export function findNearMisses(file: SourceFile, options: Options, plainStretche
   return problems;
 }
 
-/** A regex that a word has to match if it starts with the prefix, give or take one slip. */
+const hints = new Map<string, RegExp>();
+
+/** A regex that a word has to match if it starts with one of the prefixes, give or take one slip. */
+function hintsFor(prefixes: readonly string[]): RegExp {
+  const key = prefixes.join();
+  let regex = hints.get(key);
+  if (hints.size === MOST_HINTS) hints.clear();
+  if (!regex) hints.set(key, (regex = new RegExp(prefixes.map(hintFor).join("|"), "g")));
+  regex.lastIndex = 0;
+  return regex;
+}
+
 function hintFor(prefix: string): string {
-  if (prefix.length < 4) return prefix;
+  // The `i` flag makes a regex slow to compile, and a look behind at its start makes it slow to search for.
+  const letters = prefix.split("").map((letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`);
+  const atWordStart = (count: number): string => `${letters.slice(0, count).join("")}(?<![\\w-].{${count}})`;
+  if (prefix.length < 4) return atWordStart(prefix.length);
   // A slip that changes the first two letters leaves the third nearby, and all the rest as they were.
-  return `${prefix.slice(0, 2)}|[\\w-]{1,3}(?:${prefix[2]}|(?<=${prefix[2]})${prefix[1]})${prefix.slice(3)}`;
+  return `${atWordStart(2)}|${letters[2]}${letters[1]}?${letters.slice(3).join("")}`;
 }
 
 /** Other runs of FileCheck may have prefixes of their own, which the file's commands name. */
 function wordsOfCommands(text: string): Set<string> {
-  const commands = text.match(/(?:RUN|DEFINE:|-prefix).*/g) ?? [];
-  return new Set(commands.flatMap((line) => line.match(/\w[\w-]*/g) ?? []));
+  const commands = text.match(/(?:RUN|DEFINE:|-prefix).*/g)?.join("\n");
+  return new Set(commands?.match(/\w[\w-]*/g));
 }
 
 function meantDirective(prefix: string, candidate: Candidate): string | undefined {

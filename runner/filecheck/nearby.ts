@@ -12,11 +12,10 @@ const MAX_ATTEMPTS = 12;
 const MISMATCH = -1;
 const UNDECIDED = -2;
 
-/** What a full search would find, or nothing if it takes one to tell. */
-export function matchNearby(check: Check, text: string, values: Values): Slots | undefined {
+/** What a full search would find, written over `slots`, or nothing if it takes one to tell. */
+export function matchNearby(check: Check, text: string, values: Values, slots: number[]): Slots | undefined {
   const opening = openingText(check, values);
   if (!opening) return undefined;
-  const slots = [0, 0, 0, 0];
   for (let attempt = 0, start = -1; attempt < MAX_ATTEMPTS; attempt++) {
     start = text.indexOf(opening, start + 1);
     if (start < 0) return undefined;
@@ -32,7 +31,7 @@ export function matchNearby(check: Check, text: string, values: Values): Slots |
 
 /** Text that every match starts with. */
 function openingText(check: Check, values: Values): string | undefined {
-  const { parts } = check;
+  const { parts } = check.pattern;
   if (parts.length === 0) return undefined;
   const part = parts[parts[0].kind === "save" ? 1 : 0];
   if (part.kind === "string" || part.kind === "number") return values.valueOf(check, part);
@@ -42,7 +41,7 @@ function openingText(check: Check, values: Values): string | undefined {
 
 /** Where the match from `start` ends if each run takes all it can. UNDECIDED where taking less might do too. */
 function greedyEnd(check: Check, text: string, start: number, values: Values, slots: number[]): number {
-  const { parts } = check;
+  const { parts } = check.pattern;
   let at = start;
   /** The bytes that the run just before `at` could give back. */
   let spare: ByteSet | undefined;

@@ -68,15 +68,10 @@ export function helpText(): string {
 
 /** Throws an InputError. */
 export function readOptions(args: readonly string[], env: Environment): Options {
-  const all = [...splitWords(env.FILECHECK_OPTS ?? ""), ...args].map((arg) => arg.replace(/^--D/, "-D"));
-  // The value of -D is all that follows it, even a leading equals sign, and never the next argument.
-  if (all.includes("-D")) throw new InputError("for the -D option: requires a value!");
-  const { values, positionals } = parseOptions(
-    TABLE,
-    all.map((arg) => (arg.startsWith("-D=") ? `-D=${arg.slice(2)}` : arg)),
-  );
+  const all = env.FILECHECK_OPTS ? [...splitWords(env.FILECHECK_OPTS), ...args] : args;
+  const { values, positionals } = parseOptions(TABLE, all.map(spellDefine));
   if (positionals.length > 1) throw new InputError("Too many positional arguments specified!");
-  const prefixes = [...values["check-prefix"], ...values["check-prefixes"]].map(byteString);
+  const prefixes = values["check-prefix"].concat(values["check-prefixes"]).map(byteString);
   const comments = values["comment-prefixes"].map(byteString);
   const dump = strongest("dump-input", DUMP_MODES, values["dump-input"]) ?? "fail";
   const filter = strongest("dump-input-filter", DUMP_FILTERS, values["dump-input-filter"]);
@@ -106,6 +101,13 @@ export function readOptions(args: readonly string[], env: Environment): Options 
   };
 }
 
+/** The value of -D is all that follows it, even a leading equals sign, and never the next argument. */
+function spellDefine(arg: string): string {
+  const plain = arg.startsWith("--D") ? arg.slice(1) : arg;
+  if (plain === "-D") throw new InputError("for the -D option: requires a value!");
+  return plain.startsWith("-D=") ? `-D=${plain.slice(2)}` : plain;
+}
+
 /** Splits at whitespace, with quotes and backslashes as GNU tools read them. */
 function splitWords(text: string): string[] {
   const words = text.match(/(?:\\.?|"(?:\\.?|[^"\\])*"?|'(?:\\.?|[^'\\])*'?|[^\s"'\\])+/gs) ?? [];
@@ -120,6 +122,7 @@ function strongest<Choice extends string>(
   choices: readonly Choice[],
   given: readonly string[],
 ): Choice | undefined {
+  if (given.length === 0) return undefined;
   const unknown = given.find((value) => !choices.includes(value as Choice));
   if (unknown !== undefined) throw new InputError(`for the --${option} option: Cannot find option named '${unknown}'!`);
   return choices.find((choice) => given.includes(choice));
@@ -140,17 +143,19 @@ export function validateOptions({ defines, checkPrefixes, commentPrefixes }: Opt
     );
   }
 
-  const lists = [
-    { kind: "check", prefixes: checkPrefixes, isDefault: checkPrefixes === DEFAULT_CHECK_PREFIXES },
-    { kind: "comment", prefixes: commentPrefixes, isDefault: commentPrefixes === DEFAULT_COMMENT_PREFIXES },
-  ];
-  const taken = new Set(lists.flatMap(({ prefixes, isDefault }) => (isDefault ? prefixes : [])));
-  for (const { kind, prefixes } of lists.filter(({ isDefault }) => !isDefault)) {
-    for (const prefix of prefixes) {
-      const rule = brokenPrefixRule(prefix, taken);
-      if (rule) throw checkError(`error: supplied ${kind} prefix must ${rule}`);
-      taken.add(prefix);
-    }
+  const hasOwnChecks = checkPrefixes !== DEFAULT_CHECK_PREFIXES;
+  const hasOwnComments = commentPrefixes !== DEFAULT_COMMENT_PREFIXES;
+  if (!hasOwnChecks && !hasOwnComments) return;
+  const taken = new Set(hasOwnComments ? (hasOwnChecks ? [] : checkPrefixes) : commentPrefixes);
+  if (hasOwnChecks) takePrefixes("check", checkPrefixes, taken);
+  if (hasOwnComments) takePrefixes("comment", commentPrefixes, taken);
+}
+
+function takePrefixes(kind: string, prefixes: readonly string[], taken: Set<string>): void {
+  for (const prefix of prefixes) {
+    const rule = brokenPrefixRule(prefix, taken);
+    if (rule) throw checkError(`error: supplied ${kind} prefix must ${rule}`);
+    taken.add(prefix);
   }
 }
 

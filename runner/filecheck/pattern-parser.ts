@@ -1,10 +1,17 @@
 // The text after a directive's colon: plain text, `{{regexes}}` and `[[variables]]`.
 import type { SourceFile, SourceRange } from "../../support/source.ts";
 import { trimmedEnd } from "./bytes.ts";
-import { type Check, type Definition, type Directive, type Fragment, hasOwnBackreference, type Part } from "./check.ts";
+import {
+  type Definition,
+  type Directive,
+  type Fragment,
+  hasOwnBackreference,
+  type Part,
+  type Pattern,
+} from "./check.ts";
 import { LimitError } from "./limits.ts";
 import { type NumericVariable, wildcardOf } from "./numeric.ts";
-import { type NumericBlock, parseLineExpression, parseNumericBlock } from "./numeric-parser.ts";
+import { parseLineExpression, parseNumericBlock } from "./numeric-parser.ts";
 import type { Options } from "./options.ts";
 import { CheckError, checkError, type Problem } from "./problem.ts";
 import { parseRegex } from "./regex/parse.ts";
@@ -13,9 +20,8 @@ import { RegexError } from "./regex/tree.ts";
 import { requiredNameEnd, type Variables } from "./variables.ts";
 
 const NONE: readonly never[] = [];
-const OPENER = /\{\{|\[\[/g;
-/** Most blocks: a name, perhaps with a regex whose brackets are not nested. */
-const STRING_BLOCK = /\[\[([A-Za-z_]\w*)(?::((?:[^[\]\\]|\[[^[\]\\]*\]){1,99}))?\]\]/y;
+/** What ends plain text. Most blocks are taken whole: a name, perhaps with a regex whose brackets are not nested. */
+const OPENER = /\[\[([A-Za-z_]\w*)(?::((?:[^[\]\\]|\[[^[\]\\]*\]){1,99}))?\]\]|\[\[(?!\[)|\{\{/g;
 const MOST_SEEN = 4096;
 const LAST_LLVM_BACKREFERENCE = 9;
 const PERL_MEANINGS: Readonly<Record<string, string>> = {
@@ -31,27 +37,30 @@ const PERL_MEANINGS: Readonly<Record<string, string>> = {
 /** With and without regard to case. The files of a suite share most of their regexes. */
 const FRAGMENTS = [new Map<string, Fragment>(), new Map<string, Fragment>()];
 const MOST_SHARED_FRAGMENTS = 100;
+const SAVES: Part[] = [];
 
 export class PatternParser {
   readonly warnings: Problem[] = [];
+  readonly #checkFile: SourceFile;
   readonly #options: Options;
   readonly #variables: Variables;
   readonly #fragments: Map<string, Fragment>;
   /** Generated checks repeat a lot. This holds patterns that mean the same on any line. */
-  readonly #seen = new Map<string, Check>();
+  readonly #seen = new Map<string, Pattern>();
   #numberCount = 0;
-  readonly #saves: Part[] = [];
   // The pattern being parsed.
   #start = 0;
   #file!: SourceFile;
-  #line: number | undefined;
   #parts: Part[] = [];
-  #definitions: Definition[] = [];
+  #definitions: readonly Definition[] = NONE;
   #groups = 0;
   #hasNumbers = false;
+  /** Worked out only for a pattern with numbers. */
+  #line: number | undefined;
   #highBackreference: SourceRange | undefined;
 
-  constructor(options: Options, variables: Variables) {
+  constructor(checkFile: SourceFile, options: Options, variables: Variables) {
+    this.#checkFile = checkFile;
     this.#options = options;
     this.#variables = variables;
     this.#fragments = FRAGMENTS[Number(options.ignoreCase)];
@@ -63,95 +72,104 @@ export class PatternParser {
     return this.#parts;
   }
 
-  parse(directive: Directive, file: SourceFile, start: number, lineEnd: number, line: number | undefined): Check {
-    const { strictWhitespace, matchFullLines } = this.#options;
-    const end = strictWhitespace && matchFullLines ? lineEnd : trimmedEnd(file.text, start, lineEnd);
-    const text = file.text.slice(start, end);
-    if ((text === "") !== (directive.kind === "empty")) {
-      this.#parts = [];
-      const found = text === "" ? "empty check string" : "non-empty check string for empty check";
-      throw checkError(`found ${found} with prefix '${directive.prefix}:'`, file.range(start));
-    }
-    const fullLine = matchFullLines && directive.kind !== "not";
-    if (text !== "" && (directive.literal || !(fullLine || text.includes("[[") || text.includes("{{")))) {
-      return { directive, file, start, end, line, fixed: text, parts: NONE, definitions: NONE };
-    }
-
-    const seen = fullLine === matchFullLines && this.#seen.size > 0 ? this.#seen.get(text) : undefined;
-    if (seen)
-      return { directive, file, start, end, line, fixed: undefined, parts: seen.parts, definitions: seen.definitions };
+  parse(directive: Directive, file: SourceFile, start: number, lineEnd: number): Pattern {
+    const { kind } = directive;
+    const written = file.text.slice(start, lineEnd);
+    const isOrdinary = kind !== "empty" && !directive.literal && !(kind === "not" && this.#options.matchFullLines);
+    const seen = isOrdinary && this.#seen.size > 0 ? this.#seen.get(written) : undefined;
+    if (seen) return seen;
 
     const warningCount = this.warnings.length;
+    this.#hasNumbers = false;
+    const pattern = this.#parseAnew(directive, file, start, written);
+    if (this.#seen.size === MOST_SEEN) this.#seen.clear();
+    if (isOrdinary && !this.#hasNumbers && this.warnings.length === warningCount) this.#seen.set(written, pattern);
+    return pattern;
+  }
+
+  #parseAnew({ kind, prefix, literal }: Directive, file: SourceFile, start: number, written: string): Pattern {
+    const { strictWhitespace, matchFullLines } = this.#options;
+    const length = strictWhitespace && matchFullLines ? written.length : trimmedEnd(written, 0, written.length);
+    const text = written.slice(0, length);
+    if ((length === 0) !== (kind === "empty")) {
+      this.#parts = [];
+      const found = length === 0 ? "empty check string" : "non-empty check string for empty check";
+      throw checkError(`found ${found} with prefix '${prefix}:'`, file.range(start));
+    }
+    const fullLine = matchFullLines && kind !== "not";
+    if (length > 0 && (literal || !(fullLine || text.includes("[[") || text.includes("{{")))) {
+      return { length, fixed: text, parts: NONE, definitions: NONE };
+    }
+
     this.#file = file;
     this.#start = start;
     this.#parts = [];
-    this.#line = line;
-    this.#definitions = [];
+    this.#definitions = NONE;
     this.#groups = 0;
-    this.#hasNumbers = false;
     this.#highBackreference = undefined;
     try {
-      if (text === "") this.#addRegex("(\n$)", start);
-      else this.#addPattern(text, start, fullLine);
+      if (length === 0) this.#addRegex("(\n$)", start);
+      else if (fullLine) this.#addFullLine(text, start);
+      else this.#addPattern(text, start);
     } catch (error) {
       throw error instanceof LimitError ? checkError(error.message, file.range(start)) : error;
     }
-    this.#judgeHighBackreference();
-    const definitions = this.#definitions.length > 0 ? this.#definitions : NONE;
-    const check = { directive, file, start, end, line, fixed: undefined, parts: this.#parts, definitions };
-    if (this.#seen.size === MOST_SEEN) this.#seen.clear();
-    const isReusable = fullLine === matchFullLines && !this.#hasNumbers;
-    if (isReusable && this.warnings.length === warningCount) this.#seen.set(text, check);
-    return check;
+    if (this.#highBackreference) this.#judgeHighBackreference(this.#highBackreference);
+    return { length, fixed: undefined, parts: this.#parts, definitions: this.#definitions };
   }
 
-  #judgeHighBackreference(): void {
-    const range = this.#highBackreference;
-    if (!range) return;
+  #judgeHighBackreference(range: SourceRange): void {
     if (hasOwnBackreference(this.#parts)) throw checkError("Can't back-reference more than 9 variables", range);
     const message = "LLVM 21's FileCheck would refuse this line: it can't back-reference more than 9 variables";
     this.warnings.push({ message, range });
   }
 
-  #addPattern(text: string, offset: number, fullLine: boolean): void {
+  #addFullLine(text: string, offset: number): void {
     const padding = this.#options.strictWhitespace ? "" : " *";
-    if (fullLine) this.#addRegex(`^${padding}`, offset);
-    const lastBar = text.includes("|") ? text.lastIndexOf("|") : -1;
-    for (let at = 0; at < text.length; ) {
-      const pair = text[at] === text[at + 1] ? text[at] : "";
-      if (pair === "{") {
-        const close = text.indexOf("}}", at);
-        if (close < 0) throw checkError("found start of regex string with no end '}}'", this.#file.range(offset + at));
-        // LLVM makes a group of the regex if a bar follows anywhere, and back-references count that group.
-        const group = lastBar > at ? this.#open() : undefined;
-        this.#addRegex(text.slice(at + 2, close), offset + at + 2);
-        if (group) this.#close(group);
-        at = close + 2;
-      } else if (pair === "[" && text[at + 2] !== "[") {
-        at = this.#addBlockAt(text, at, offset);
+    this.#addRegex(`^${padding}`, offset);
+    this.#addPattern(text, offset);
+    this.#addRegex(`${padding}$`, offset);
+  }
+
+  #addPattern(text: string, offset: number): void {
+    const parts = this.#parts;
+    for (let at = 0, lastBar; at < text.length; ) {
+      OPENER.lastIndex = at;
+      const match = OPENER.exec(text);
+      const open = match ? match.index : text.length;
+      if (open > at) parts.push({ kind: "text", text: text.slice(at, open) });
+      if (!match) return;
+      if (match[1]) {
+        at = open + match[0].length;
+        if (match[2]) this.#addStringDefinition(match[1], match[2], offset + open + 2);
+        else this.#addStringUse(match[1], offset + open + 2);
+      } else if (match[0] === "[[") {
+        at = this.#addBlockAt(text, open, offset);
       } else {
-        const next = nextOpener(text, at + 1);
-        this.#parts.push({ kind: "text", text: text.slice(at, next) });
-        at = next;
+        // LLVM makes a group of the regex if a bar follows anywhere, and back-references count that group.
+        lastBar ??= text.includes("|") ? text.lastIndexOf("|") : -1;
+        at = this.#addRegexAt(text, open, offset, lastBar > open);
       }
     }
-    if (fullLine) this.#addRegex(`${padding}$`, offset);
+  }
+
+  /** Returns where the regex ends. */
+  #addRegexAt(text: string, open: number, offset: number, isGroup: boolean): number {
+    const close = text.indexOf("}}", open);
+    if (close < 0) throw checkError("found start of regex string with no end '}}'", this.#file.range(offset + open));
+    const group = isGroup ? this.#open() : undefined;
+    this.#addRegex(text.slice(open + 2, close), offset + open + 2);
+    if (group) this.#close(group);
+    return close + 2;
   }
 
   /** Returns where the block ends. */
   #addBlockAt(text: string, open: number, offset: number): number {
     const start = offset + open + 2;
-    STRING_BLOCK.lastIndex = open;
-    const match = text[open + 2] !== "#" && STRING_BLOCK.exec(text);
-    if (!match) {
-      const close = this.#blockEnd(text, open, offset);
-      if (text[open + 2] === "#") this.#addNumericBlock(this.#file.range(start + 1, offset + close));
-      else this.#addBlock(text.slice(open + 2, close), start);
-      return close + 2;
-    }
-    if (match[2]) this.#addStringDefinition(match[1], match[2], start);
-    else this.#addStringUse(match[1], start);
-    return open + match[0].length;
+    const close = this.#blockEnd(text, open, offset);
+    if (text[open + 2] === "#") this.#addNumber(parseNumericBlock, this.#file.range(start + 1, offset + close));
+    else this.#addBlock(text.slice(open + 2, close), start);
+    return close + 2;
   }
 
   #blockEnd(text: string, open: number, offset: number): number {
@@ -169,10 +187,6 @@ export class PatternParser {
     throw checkError("Invalid substitution block, no ]] found", this.#file.range(offset + open));
   }
 
-  #addNumericBlock(range: SourceRange): void {
-    this.#addNumber(parseNumericBlock(range, this.#variables, this.#line), range);
-  }
-
   #addBlock(block: string, start: number): void {
     const file = this.#file;
     const end = start + block.length;
@@ -185,16 +199,13 @@ export class PatternParser {
       }
       throw checkError("invalid name in string variable definition", file.range(start));
     }
-    if (name.startsWith("@")) {
-      const range = file.range(start, end);
-      return this.#addNumber(parseLineExpression(range, this.#variables, this.#line), range);
-    }
+    if (name.startsWith("@")) return this.#addNumber(parseLineExpression, file.range(start, end));
     if (name.length < block.length) throw checkError("invalid name in string variable use", file.range(start));
     this.#addStringUse(name, start);
   }
 
   #addStringUse(name: string, start: number): void {
-    const group = this.#definitions.at(this.#placeOfDefinition(name))?.group;
+    const group = this.#definitionOf(name)?.group;
     if (group && group > LAST_LLVM_BACKREFERENCE) this.#highBackreference ??= this.#file.range(start);
     this.#parts.push(group ? { kind: "backreference", group } : { kind: "string", name, offset: start - this.#start });
   }
@@ -209,29 +220,36 @@ export class PatternParser {
     this.#close(group);
   }
 
-  #addNumber({ format, expression, defines }: NumericBlock, { file, start, end }: SourceRange): void {
+  #addNumber(parseBlock: typeof parseNumericBlock, range: SourceRange): void {
+    const { file, start, end } = range;
+    if (!this.#hasNumbers) this.#line = file === this.#checkFile ? file.lineNumberAt(start) : undefined;
     this.#hasNumbers = true;
+    const line = this.#line;
+    const { format, expression, defines } = parseBlock(range, this.#variables, line);
     if (defines) this.#variables.numbers.set(defines.name, defines.variable);
     // A string definition that was sound may now clash with a number's name.
     if (this.#seen.size > 0 && this.#variables.numbers.size > this.#numberCount) this.#seen.clear();
     this.#numberCount = this.#variables.numbers.size;
     const group = defines && this.#define(defines.name, defines.variable);
-    if (expression) this.#parts.push({ kind: "number", file, start, end, expression, format });
+    if (expression) this.#parts.push({ kind: "number", file, start, end, expression, format, line });
     else this.#addRegex(wildcardOf(format), start);
     if (group) this.#close(group);
   }
 
   #define(name: string, number: NumericVariable | undefined): number {
     const group = this.#open();
-    this.#definitions[this.#placeOfDefinition(name)] = { name, group, number };
+    const definition = { name, group, number };
+    const earlier = this.#definitionOf(name);
+    if (earlier) this.#definitions = this.#definitions.map((each) => (each === earlier ? definition : each));
+    else this.#definitions = this.#definitions === NONE ? [definition] : [...this.#definitions, definition];
     return group;
   }
 
-  /** Past the last, if the pattern has not defined it. */
-  #placeOfDefinition(name: string): number {
-    let place = 0;
-    while (place < this.#definitions.length && this.#definitions[place].name !== name) place++;
-    return place;
+  #definitionOf(name: string): Definition | undefined {
+    const definitions = this.#definitions;
+    for (let index = 0; index < definitions.length; index++)
+      if (definitions[index].name === name) return definitions[index];
+    return undefined;
   }
 
   #open(): number {
@@ -244,7 +262,7 @@ export class PatternParser {
   }
 
   #addSave(slot: number): void {
-    this.#parts.push((this.#saves[slot] ??= { kind: "save", slot }));
+    this.#parts.push((SAVES[slot] ??= { kind: "save", slot }));
   }
 
   #addRegex(source: string, start: number): void {
@@ -271,10 +289,4 @@ export class PatternParser {
         : error;
     }
   }
-}
-
-/** The next `{{` or `[[`, or the text's end. */
-function nextOpener(text: string, from: number): number {
-  OPENER.lastIndex = from;
-  return OPENER.test(text) ? OPENER.lastIndex - 2 : text.length;
 }

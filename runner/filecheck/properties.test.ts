@@ -44,7 +44,7 @@ test("a match is the leftmost and then the longest, and its variable matches its
     const file = new CanonicalFile("checks", Buffer.from(`CHECK: ${before}[[V:${regex}]]${after}`, "latin1"), false);
     const checks = new CheckFile(file, readOptions([], {}), []);
     const { variables } = checks;
-    const match = new Matcher(text, variables, false).find(checks.take().check, 0, text.length);
+    const match = new Matcher(text, variables, false).find(checks.take(), 0, text.length);
     assert.deepEqual(match && [match.start, match.end], leftmostLongest(`${before}(${regex})${after}`, text));
     if (match) assert.equal(before + variables.strings.get("V") + after, text.slice(match.start, match.end));
   });

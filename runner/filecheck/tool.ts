@@ -1,6 +1,5 @@
-import { resolve } from "node:path";
 import { InputError, render } from "../../support/diagnostics.ts";
-import { readBytes, systemReason } from "../../support/files.ts";
+import { pathFrom, readBytes, systemReason } from "../../support/files.ts";
 import { VERSION } from "../../support/package.ts";
 import type { ExitStatus, Output, ToolContext } from "../../support/tool.ts";
 import { byteString, CanonicalFile } from "./bytes.ts";
@@ -18,6 +17,8 @@ export type { Mismatch };
 
 /** With `checks`, that is the check file's content, and the arguments only give it a name. */
 type Context = ToolContext & { readonly checks?: Uint8Array };
+
+type Role = "check" | "input";
 
 /** `onMismatches` gets an account of the failure if the input does not match. */
 export async function fileCheck(
@@ -54,16 +55,32 @@ export async function fileCheck(
 const CHECKS_READ_FIRST = 5000;
 
 async function run(cx: Context, options: Options, onMismatches: Parameters<typeof fileCheck>[1]): Promise<ExitStatus> {
-  const checks = await loadChecks(cx, options);
-  const errors = options.strict ? checks.finish() : [];
-  for (const warning of errors) cx.stderr.write(render(toDiagnostic(warning, "error"), "FileCheck"));
-  if (errors.length > 0) return 2;
+  const { checkPath, inputPath } = options;
+  if (checkPath === undefined) throw checkError("<check-file> not specified");
+  validateOptions(options);
+  const checkBytes =
+    cx.checks ?? (isStdin(checkPath) ? await readStdin(cx, "check", checkPath) : readFile(cx, "check", checkPath));
+  const file = new CanonicalFile(nameOf(checkPath), checkBytes, options.strictWhitespace);
+  warnOfByteOrderMark(cx, file, false);
+  const tolerated: Problem[] = [];
+  let checks: CheckFile;
+  try {
+    checks = new CheckFile(file, options, tolerated);
+  } finally {
+    if (tolerated.length > 0) await printProblems(cx, options, tolerated);
+  }
+  if (options.strict && !passesStrictly(cx, checks)) return 2;
   // Forgetting variables would change what later checks parse to.
   checks.readAhead(options.scopesVariables ? Infinity : CHECKS_READ_FIRST);
-  // An error in the checks takes the place of whatever matching found.
-  const outcome = await match(cx, options, checks).finally(() => {
-    for (const warning of options.strict ? [] : checks.finish()) cx.warn(toDiagnostic(warning, "warning"));
-  });
+
+  let outcome: ReturnType<typeof match>;
+  try {
+    const bytes = isStdin(inputPath) ? await readStdin(cx, "input", inputPath) : readFile(cx, "input", inputPath);
+    outcome = match(cx, options, checks, new CanonicalFile(nameOf(inputPath), bytes, options.strictWhitespace));
+  } finally {
+    // An error in the checks takes the place of whatever matching found.
+    if (!options.strict) for (const warning of checks.finish()) cx.warn(toDiagnostic(warning, "warning"));
+  }
 
   const failed = outcome.findings.some(isFailure);
   if (outcome.findings.length > 0 || options.dump === "always") {
@@ -76,8 +93,18 @@ async function run(cx: Context, options: Options, onMismatches: Parameters<typeo
   return failed ? 1 : 0;
 }
 
-async function match(cx: Context, options: Options, checks: CheckFile): Promise<Outcome & { input: CanonicalFile }> {
-  const input = await load(cx, options, "input", options.inputPath);
+function passesStrictly(cx: Context, checks: CheckFile): boolean {
+  const errors = checks.finish();
+  for (const warning of errors) cx.stderr.write(render(toDiagnostic(warning, "error"), "FileCheck"));
+  return errors.length === 0;
+}
+
+function match(
+  cx: Context,
+  options: Options,
+  checks: CheckFile,
+  input: CanonicalFile,
+): Outcome & { input: CanonicalFile } {
   if (input.text === "" && !options.allowEmpty) {
     const command = byteString(["FileCheck", ...cx.args].join(" "));
     throw checkError(`FileCheck error: '${input.name}' is empty.\nFileCheck command line:  ${command}`);
@@ -90,37 +117,31 @@ async function match(cx: Context, options: Options, checks: CheckFile): Promise<
   return { findings, later, implicit: checks.implicit, input };
 }
 
-async function loadChecks(cx: Context, options: Options): Promise<CheckFile> {
-  if (options.checkPath === undefined) throw checkError("<check-file> not specified");
-  validateOptions(options);
-  const file = await load(cx, options, "check", options.checkPath);
-  warnOfByteOrderMark(cx, file, false);
-  const tolerated: Problem[] = [];
-  try {
-    return new CheckFile(file, options, tolerated);
-  } finally {
-    if (tolerated.length > 0) await printProblems(cx, options, tolerated);
-  }
+const isStdin = (path: string): boolean => path === "-" || path === "/dev/stdin";
+const nameOf = (path: string): string => (path === "-" ? "<stdin>" : path);
+
+function refuseToOpen(role: Role, path: string, error: unknown): never {
+  const reason = (error as NodeJS.ErrnoException).code === "EISDIR" ? "Is a directory" : systemReason(error);
+  throw checkError(byteString(`Could not open ${role} file '${nameOf(path)}': ${reason}`));
 }
 
-async function load(cx: Context, options: Options, role: "check" | "input", path: string): Promise<CanonicalFile> {
-  const name = path === "-" ? "<stdin>" : path;
-  const refusal = (reason: string): CheckError =>
-    checkError(byteString(`Could not open ${role} file '${name}': ${reason}`));
-  let bytes: Uint8Array;
+function readStdin(cx: Context, role: Role, path: string): Promise<Uint8Array> {
+  return cx.readStdin().catch((error) => refuseToOpen(role, path, error));
+}
+
+function readFile(cx: Context, role: Role, path: string): Uint8Array {
   try {
-    if (role === "check" && cx.checks) bytes = cx.checks;
-    else bytes = path === "-" || path === "/dev/stdin" ? await cx.readStdin() : readBytes(resolve(cx.cwd, path));
+    return readBytes(pathFrom(cx.cwd, path));
   } catch (error) {
-    throw refusal((error as NodeJS.ErrnoException).code === "EISDIR" ? "Is a directory" : systemReason(error));
+    return refuseToOpen(role, path, error);
   }
-  return new CanonicalFile(name, bytes, options.strictWhitespace);
 }
 
 /** Names a cause that LLVM's messages leave invisible. A UTF-8 mark is harmless in a check file. */
 function warnOfByteOrderMark(cx: ToolContext, file: CanonicalFile, isInput: boolean): void {
   let message: string | undefined;
-  if (/^(\xff\xfe|\xfe\xff)/.test(file.text)) message = "is UTF-16, but FileCheck matches bytes; save it as UTF-8";
+  if (file.text.startsWith("\xff\xfe") || file.text.startsWith("\xfe\xff"))
+    message = "is UTF-16, but FileCheck matches bytes; save it as UTF-8";
   else if (isInput && file.text.startsWith("\xef\xbb\xbf"))
     message = "starts with a byte-order mark, which counts as text";
   if (message) cx.warn(toDiagnostic({ message: `'${file.name}' ${message}` }, "warning"));

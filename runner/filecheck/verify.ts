@@ -1,8 +1,8 @@
 // Runs the checks over the input. It prints nothing: what it finds is data for report/.
 import type { Span } from "./bytes.ts";
-import { type Check, isSubstitution, type OrderedCheck, substitutionRange } from "./check.ts";
+import { type Check, isSubstitution, substitutionRange } from "./check.ts";
 import type { CheckFile } from "./check-file.ts";
-import type { Match, Matcher } from "./matcher.ts";
+import type { Matcher } from "./matcher.ts";
 import { textOf } from "./numeric.ts";
 import type { Options } from "./options.ts";
 import type { Problem } from "./problem.ts";
@@ -30,7 +30,7 @@ export type Finding =
 /** Where a labelled block was given up. */
 export interface Stop {
   /** The failed check and the rest of its block. */
-  readonly checks: readonly OrderedCheck[];
+  readonly checks: readonly Check[];
   /** The input that was left for them. */
   readonly rest: Span;
   readonly failed: Check;
@@ -76,15 +76,15 @@ export function verify(
   const findings: Finding[] = [];
 
   function attempt(check: Check, { start, end }: Span, repetition: number): Attempt {
-    const values = check.parts.filter(isSubstitution).flatMap((part) => {
+    const values = check.pattern.parts.filter(isSubstitution).flatMap((part) => {
       const value = matcher.valueOf(check, part);
       return value === undefined ? [] : [{ written: textOf(substitutionRange(check, part)), value }];
     });
     return { check, start, end, repetition, values };
   }
 
-  function recordMatch(check: Check, match: Match, repetition = 1): void {
-    findings.push({ kind: "found", ...attempt(check, match, repetition), captures: match.captures });
+  function recordMatch(check: Check, match: Span, repetition = 1): void {
+    findings.push({ kind: "found", ...attempt(check, match, repetition), captures: matcher.capturesOf(check) });
   }
 
   function recordMiss(check: Check, start: number, end: number, repetition = 1): void {
@@ -94,20 +94,21 @@ export function verify(
 
   /** From the first of a check's matches to the end of its last. */
   function findAll(check: Check, from: number, to: number): Span | undefined {
+    const { count } = check.directive;
     let span: Span | undefined;
-    for (let repetition = 1; repetition <= check.directive.count; repetition++) {
-      const start = span?.end ?? from;
+    for (let repetition = 1, start = from; ; repetition++, start = span.end) {
       const match = matcher.find(check, start, to);
       if (!match) {
         recordMiss(check, start, to, repetition);
         return undefined;
       }
-      if (verbosity > (check.directive.kind === "eof" ? 1 : 0)) recordMatch(check, match, repetition);
-      // An empty match that defines nothing would be found again and again.
-      else if (match.end === start && check.definitions.length === 0) return span ?? match;
+      const isRecorded = verbosity > 0 && (verbosity === 2 || check.directive.kind !== "eof");
+      if (isRecorded) recordMatch(check, match, repetition);
       span = span ? { start: span.start, end: match.end } : match;
+      if (repetition === count) return span;
+      // An empty match that defines nothing would be found again and again.
+      if (!isRecorded && match.end === start && check.pattern.definitions.length === 0) return span;
     }
-    return span;
   }
 
   function noneOccur(excluded: readonly Check[], from: number, to: number): boolean {
@@ -149,7 +150,18 @@ export function verify(
   }
 
   /** Returns where the check's match ends. */
-  function run({ before, check }: OrderedCheck, from: number, to: number): number {
+  function runOrdered(check: Check, from: number, to: number, excluded?: readonly Check[]): number {
+    const span = findAll(check, from, to);
+    if (!span) return FAILED;
+    if (isOnRightLine(check, text, from, span.start)) {
+      return !excluded || noneOccur(excluded, from, span.start) ? span.end : FAILED;
+    }
+    findings.push({ kind: "wrong-line", check, start: span.start, end: span.end, previousEnd: from });
+    return FAILED;
+  }
+
+  function runWithUnordered(check: Check, from: number, to: number): number {
+    const { before } = check;
     let at = from;
     let excluded: Check[] = [];
     for (let index = 0; index < before.length; ) {
@@ -165,28 +177,20 @@ export function verify(
       excluded = [];
       at = taken[taken.length - 1].end;
     }
+    return runOrdered(check, at, to, excluded);
+  }
 
-    const span = findAll(check, at, to);
-    if (!span) return FAILED;
-    if (isOnRightLine(check, text, at, span.start)) {
-      return excluded.length === 0 || noneOccur(excluded, at, span.start) ? span.end : FAILED;
-    }
-    findings.push({ kind: "wrong-line", check, start: span.start, end: span.end, previousEnd: at });
-    return FAILED;
+  function giveUp(check: Check, label: Check | undefined, rest: Span): void {
+    const left = [check];
+    for (let more; left[left.length - 1] !== label && (more = checks.take()); ) left.push(more);
+    onStop({ checks: left, rest, failed: (findings.findLast(isFailure) as Finding).check });
   }
 
   function runBlock(label: Check | undefined, from: number, to: number): void {
-    for (let at = from, next = checks.take(); next; next = next.check === label ? undefined : checks.take()) {
-      const start = at;
-      at = run(next, start, to);
-      if (at !== FAILED) continue;
-      const left = [next];
-      for (let more; left[left.length - 1].check !== label && (more = checks.take()); ) left.push(more);
-      return onStop({
-        checks: left,
-        rest: { start, end: to },
-        failed: (findings.findLast(isFailure) as Finding).check,
-      });
+    for (let start = from, check = checks.take(); check; check = check === label ? undefined : checks.take()) {
+      const end = check.before.length > 0 ? runWithUnordered(check, start, to) : runOrdered(check, start, to);
+      if (end === FAILED) return giveUp(check, label, { start, end: to });
+      start = end;
     }
   }
 

@@ -38,7 +38,7 @@ function meantKeyword(word: string, punctuation: string, text: string): string |
   }
   if (!punctuation.endsWith(":")) return undefined;
   const upper = word.toUpperCase();
-  const meant = Object.keys(KEYWORDS).find((keyword) => resembles(upper, keyword) && KEYWORDS[keyword].test(text));
+  const meant = Object.keys(KEYWORDS).find((keyword) => KEYWORDS[keyword].test(text) && resembles(upper, keyword));
   // "Unsupported: vectors" is a remark, where "Requires: asserts" is not.
   const isRemark = meant && word !== upper && KEYWORDS[meant] === ONLY_FEATURES && !/[-=*]|^asserts$/.test(text);
   return isRemark ? undefined : meant;
@@ -46,7 +46,10 @@ function meantKeyword(word: string, punctuation: string, text: string): string |
 
 export function misspelledKeywords({ file, directives, end }: Script): Diagnostic[] {
   const warnings: Diagnostic[] = [];
-  for (const { 1: lead, 2: word, 3: punctuation, 4: text, index } of file.text.slice(0, end).matchAll(CANDIDATE)) {
+  const read = file.text.slice(0, end);
+  CANDIDATE.lastIndex = 0;
+  for (let match; (match = CANDIDATE.exec(read)); ) {
+    const { 1: lead, 2: word, 3: punctuation, 4: text, index } = match;
     if (lead === "" && word !== word.toUpperCase()) continue;
     const meant = meantKeyword(word, punctuation, text.trim());
     if (!meant) continue;

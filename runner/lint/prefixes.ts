@@ -4,9 +4,12 @@ import type { Diagnostic } from "../../support/diagnostics.ts";
 import type { Script } from "../script/parse.ts";
 import type { Call } from "./calls.ts";
 
-/** `CHECK:`, or any prefix with a suffix, as the first word of a comment. A bare `NOTE:` proves nothing. */
+/**
+ * `CHECK:`, or any prefix with a suffix, as the first word of a comment. A bare `NOTE:` proves nothing.
+ * The lines below that start the same way have nothing to add, and are passed over in the same match.
+ */
 const DIRECTIVE =
-  /^[ \t]*(?:[#;@!*]+|\/\/+)?[ \t]*(?:(CHECK)|([A-Z][\w-]*)-(?:NEXT|SAME|EMPTY|NOT|DAG|LABEL|COUNT-\d+)):/gm;
+  /^([ \t]*(?:[#;@!*]+|\/\/+)?[ \t]*(?:(CHECK)|([A-Z][\w-]*)-(?:NEXT|SAME|EMPTY|NOT|DAG|LABEL|COUNT-\d+)):)(?:.*\n\1){0,999}/gm;
 const SWITCHED_OFF = /FIXME|TODO|DISABLE|^COM\b|^X+-|^XX/i;
 /** A script, or a substitution that this config lacks, may run FileCheck with any prefix. */
 const OPAQUE = /^%|^(?:python[\d.]*|perl|node|(?:ba|da|z)?sh|xargs|make|lit|llvm-lit|update.*)$|\.(?:py|sh|pl|m?js)$/;
@@ -46,12 +49,14 @@ export function deadPrefixes(script: Script, calls: readonly Call[]): Diagnostic
   const usesDefault = calls.some(({ args }) => isDefaultFileCheck(args.join(" ")));
   let live: Set<string> | undefined;
   const warnings = new Map<string, Diagnostic>();
-  for (const { 0: whole, 1: plain, 2: suffixed, index } of file.text.matchAll(DIRECTIVE)) {
-    const prefix = plain ?? suffixed;
+  DIRECTIVE.lastIndex = 0;
+  for (let match; (match = DIRECTIVE.exec(file.text)); ) {
+    const prefix = match[2] ?? match[3];
     if (prefix === "CHECK" && usesDefault) continue;
     if (!live && (mayRunFileCheckUnseen(calls) || isOwnInput(script))) return [];
     live ??= livePrefixes(script, calls);
     if (live.has(prefix) || warnings.has(prefix) || SWITCHED_OFF.test(prefix)) continue;
+    const { 1: whole, index } = match;
     const start = index + whole.indexOf(prefix);
     const spelling = whole.slice(start - index, -1);
     // XCHECK and CHECKX are switched off on purpose, and CHECK-NOT may be a prefix in its own right.

@@ -49,8 +49,8 @@ export function mismatchOfLater(later: LaterMismatch, input: SourceFile): Mismat
   return { diagnostic, ...excerpt(later.check, input, later.at, false) };
 }
 
-function diagnosticOf({ file, start, end }: Check, message: string, severity: Diagnostic["severity"]): Diagnostic {
-  return toDiagnostic({ message, range: file.range(start, end) }, severity);
+function diagnosticOf({ file, start, pattern }: Check, message: string, severity: Diagnostic["severity"]): Diagnostic {
+  return toDiagnostic({ message, range: file.range(start, start + pattern.length) }, severity);
 }
 
 function excerpt(
@@ -61,7 +61,7 @@ function excerpt(
 ): Omit<Mismatch, "diagnostic"> {
   const { text } = input;
   const inputName = readable(input.name);
-  const pattern = readable(check.file.text.slice(check.start, check.end));
+  const pattern = readable(check.file.text.slice(check.start, check.start + check.pattern.length));
   if (at === undefined) return { expected: [pattern], actual: [], inputName, inputLine: 1 };
 
   const before: string[] = [];

@@ -14,7 +14,7 @@ export function notesOf(finding: Finding & { kind: "found" | "not-found" }): Not
   if (finding.kind === "not-found") return values;
   const captures = finding.captures.map((span, index) => ({
     ...span,
-    text: `captured var "${check.definitions[index].name}"`,
+    text: `captured var "${check.pattern.definitions[index].name}"`,
   }));
   return [...values, ...captures.sort((a, b) => a.start - b.start)];
 }
@@ -40,7 +40,7 @@ const closestCache = new WeakMap<Finding, number>();
 /** Where the input looks most like a pattern that was not found, unless that is where the search began. */
 export function intendedMatch(finding: Finding, text: string): number | undefined {
   if (finding.kind !== "not-found" || finding.check.directive.kind === "not") return undefined;
-  const { fixed, parts } = finding.check;
+  const { fixed, parts } = finding.check.pattern;
   const offset =
     closestCache.get(finding) ?? closest(fixed ?? regexSource(parts), text.slice(finding.start, finding.end));
   closestCache.set(finding, offset);
