@@ -4,6 +4,7 @@ import { guessSuccessors, normalizeProbabilities } from "../control-flow.ts";
 import { Flag } from "../flags.ts";
 import type { ScalarNode } from "../yaml/read.ts";
 import { parseInstruction } from "./instruction.ts";
+import { parseLine } from "./known-lines.ts";
 import { Lexer } from "./lexer.ts";
 import { parseAlignment } from "./memory.ts";
 import type { Scope } from "./scope.ts";
@@ -87,14 +88,17 @@ function parseAttribute(lexer: Lexer, scope: Scope): BlockAttributes {
 function parseLists(lexer: Lexer, scope: Scope, block: Block): boolean {
   let statesSuccessors = false;
   for (;;) {
-    while (lexer.take("newline"));
-    const isSuccessors = lexer.takeWord("successors");
-    if (!isSuccessors && !lexer.takeWord("liveins")) return statesSuccessors;
+    while (lexer.kind === "newline") lexer.next();
+    const isSuccessors = lexer.name === "successors";
+    if (!(isSuccessors || lexer.name === "liveins") || !lexer.take("word")) return statesSuccessors;
     statesSuccessors ||= isSuccessors;
     lexer.expect(":");
     if (lexer.atLineEnd) continue;
     if (isSuccessors) parseSuccessors(lexer, scope, block);
-    else lexer.list(() => block.liveIns.push(parseLiveIn(lexer, scope)));
+    else {
+      do block.liveIns.push(parseLiveIn(lexer, scope));
+      while (lexer.take(","));
+    }
     if (!lexer.atLineEnd) lexer.fail("expected line break at the end of a list");
   }
 }
@@ -115,24 +119,24 @@ function parseSuccessors(lexer: Lexer, scope: Scope, block: Block): void {
 
 function parseLiveIn(lexer: Lexer, scope: Scope): LiveIn {
   const register = scope.physical(lexer);
-  const laneMask = lexer.take(":") ? lexer.unsigned(64, "expected a lane mask") : ALL_LANES;
+  if (!lexer.take(":")) return { register };
+  const laneMask = lexer.unsigned(64, "expected a lane mask");
   return laneMask === ALL_LANES ? { register } : { register, laneMask };
 }
 
 function parseInstructions(lexer: Lexer, scope: Scope, block: Block): void {
   let inBundle = false;
-  while (!lexer.is("label") && !lexer.is("end")) {
-    if (lexer.take("newline")) continue;
-    if (lexer.is("}")) {
+  for (let kind; (kind = lexer.kind) !== "label" && kind !== "end"; ) {
+    if (kind === "newline") lexer.next();
+    else if (kind === "}") {
       if (!inBundle) lexer.fail("extraneous closing brace ('}')");
       inBundle = false;
       lexer.next();
-      continue;
-    }
-    if (inBundle) block.last?.setFlags(block.last.flags | Flag.BundledWithNext);
-    block.insert(parseInstruction(lexer, scope, inBundle ? Flag.BundledWithPrevious : 0));
-    if (lexer.is("{") && inBundle) lexer.fail("nested instruction bundles are not allowed");
-    if (lexer.take("{")) inBundle = true;
+    } else if (inBundle) {
+      block.last?.setFlags(block.last.flags | Flag.BundledWithNext);
+      block.insert(parseInstruction(lexer, scope, Flag.BundledWithPrevious));
+      if (lexer.is("{")) lexer.fail("nested instruction bundles are not allowed");
+    } else inBundle = parseLine(lexer, scope, block);
   }
   if (inBundle) lexer.fail("expected '}'");
   if (!lexer.is("label")) return;

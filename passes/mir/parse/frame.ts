@@ -17,7 +17,24 @@ const STACK_IDS = ["default", "sgpr-spill", "scalable-vector", "wasm-local", "no
 
 export function readFrame(document: Fields, scope: Scope): void {
   const { frame } = scope.fn;
-  const info = document.fields("frameInfo", INFO_KEYS);
+  const info = document.node("frameInfo") && document.fields("frameInfo", INFO_KEYS);
+  if (info) readValues(info, scope);
+  for (const row of document.rows("fixedStack", FIXED_KEYS)) readFixedObject(row, scope);
+  for (const row of document.rows("entry_values", ENTRY_VALUE_KEYS)) {
+    const register = scope.physicalIn(row.require(...ENTRY_VALUE_KEYS).text("entry-value-register"));
+    const debugInfo = readDebugVariable(row, scope);
+    if (debugInfo) frame.entryValues.push({ register, debugInfo });
+  }
+  for (const row of document.rows("stack", STACK_KEYS)) readStackObject(row, scope);
+  if (!info) return;
+  for (const key of ["stackProtector", "functionContext"] as const) {
+    const node = info.scalar(key);
+    frame[key] = node && scope.whole(node, "stack object reference", (lexer) => scope.frameIndex(lexer));
+  }
+}
+
+function readValues(info: Fields, scope: Scope): void {
+  const { frame } = scope.fn;
   for (const key of VALUE_KEYS) {
     const value = typeof FRAME_DEFAULTS[key] === "boolean" ? info.flag(key) : info.signed(key);
     if (value !== undefined) Object.assign(frame.info, { [key]: value });
@@ -26,17 +43,6 @@ export function readFrame(document: Fields, scope: Scope): void {
   for (const key of ["savePoint", "restorePoint"] as const) {
     const node = info.scalar(key);
     frame[key] = node && scope.blockIn(node);
-  }
-  for (const row of document.rows("fixedStack", FIXED_KEYS)) readFixedObject(row, scope);
-  for (const row of document.rows("entry_values", ENTRY_VALUE_KEYS)) {
-    const register = scope.physicalIn(row.require(...ENTRY_VALUE_KEYS).text("entry-value-register"));
-    const debugInfo = readDebugVariable(row, scope);
-    if (debugInfo) frame.entryValues.push({ register, debugInfo });
-  }
-  for (const row of document.rows("stack", STACK_KEYS)) readStackObject(row, scope);
-  for (const key of ["stackProtector", "functionContext"] as const) {
-    const node = info.scalar(key);
-    frame[key] = node && scope.whole(node, "stack object reference", (lexer) => scope.frameIndex(lexer));
   }
 }
 
@@ -51,8 +57,9 @@ function readFixedObject(row: Fields, scope: Scope): void {
     isImmutable: row.flag("isImmutable"),
     isAliased: row.flag("isAliased"),
   };
-  if (scope.fixedObjects.has(id)) row.fail(`redefinition of fixed stack object '%fixed-stack.${id}'`, row.node("id"));
-  scope.fixedObjects.set(id, frame.createFixedObject(details.size, details.offset, details));
+  if (scope.ids("fixedObjects").has(id))
+    row.fail(`redefinition of fixed stack object '%fixed-stack.${id}'`, row.node("id"));
+  scope.ids("fixedObjects").set(id, frame.createFixedObject(details.size, details.offset, details));
   if (details.stackId === "default" || details.stackId === "scalable-vector") {
     frame.info.maxAlignment = Math.max(frame.info.maxAlignment, details.align);
   }
@@ -71,8 +78,8 @@ function readStackObject(row: Fields, scope: Scope): void {
   }
   const details = { ...readObject(row, scope), alloca, localOffset: row.signed("local-offset") };
   const type = stated === "default" && details.size === 0 ? "variable-sized" : stated;
-  if (scope.stackObjects.has(id)) row.fail(`redefinition of stack object '%stack.${id}'`, row.node("id"));
-  scope.stackObjects.set(id, fn.frame.createObject(details.size, details.align, { ...details, type }));
+  if (scope.ids("stackObjects").has(id)) row.fail(`redefinition of stack object '%stack.${id}'`, row.node("id"));
+  scope.ids("stackObjects").set(id, fn.frame.createObject(details.size, details.align, { ...details, type }));
 }
 
 function readObject(row: Fields, scope: Scope): Omit<StackObject, "type"> {

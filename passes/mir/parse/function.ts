@@ -1,25 +1,31 @@
 // One YAML document: a machine function.
-import { InputError } from "../../../support/diagnostics.ts";
 import type { SourceFile } from "../../../support/source.ts";
 import { type MachineFunction, PROPERTIES, type Property } from "../function.ts";
 import type { MachineModule } from "../module.ts";
-import { isVirtual, virtualRegister } from "../registers.ts";
 import { Fields } from "../yaml/fields.ts";
 import type { YamlNode } from "../yaml/read.ts";
 import { declareBlocks } from "./body.ts";
 import { readFrame } from "./frame.ts";
+import type { KnownLines } from "./known-lines.ts";
 import { readMachineMetadata } from "./metadata.ts";
 import { checkVirtualRegisters, readRegisterDeclarations } from "./registers.ts";
 import { Scope } from "./scope.ts";
+import { deriveProperties } from "./survey.ts";
 import { readCalls, readConstants, readJumpTables, readSubstitutions } from "./tables.ts";
 
 /** Most functions have none of these. */
 // biome-ignore format: a list of names
-const TABLE_KEYS = new Set([
+const TABLE_KEYS = [
   "registers", "liveins", "calleeSavedRegisters", "frameInfo", "fixedStack", "stack", "entry_values", "callSites",
   "debugValueSubstitutions", "constants", "machineFunctionInfo", "jumpTable", "machineMetadataNodes", "calledGlobals",
+];
+
+/** For a property, its place in `PROPERTIES`. */
+const KEY_ROLES = new Map<string, number | "table" | "other">([
+  ...PROPERTIES.map((key, place) => [key, place] as const),
+  ...TABLE_KEYS.map((key) => [key, "table"] as const),
+  ...["name", "alignment", "body"].map((key) => [key, "other"] as const),
 ]);
-const KEYS = new Set(["name", "alignment", ...PROPERTIES, ...TABLE_KEYS, "body"]);
 
 export interface FunctionSettings {
   /** The file starts with an IR module, which must then define each function. */
@@ -27,6 +33,7 @@ export interface FunctionSettings {
   /** `-emit-call-site-info`. */
   readonly keepsCallSites: boolean;
   readonly keepsNumbers?: boolean;
+  readonly knownLines: KnownLines;
 }
 
 export function readFunction(
@@ -35,13 +42,26 @@ export function readFunction(
   module: MachineModule,
   settings: FunctionSettings,
 ): MachineFunction {
-  const document = new Fields(file, node, KEYS);
+  const document = new Fields(file, node);
+  let hasTables = false;
+  // A bit for each place.
+  let stated = 0;
+  for (const key of document.keys()) {
+    const role = KEY_ROLES.get(key);
+    if (role === undefined) document.forbid(key);
+    else if (typeof role === "number") stated |= 1 << role;
+    else hasTables ||= role === "table";
+  }
   const fn = createFunction(document, module, settings.hasIr);
-  const scope = new Scope(fn, file);
+  const scope = new Scope(fn, file, settings.knownLines);
   fn.alignment = document.alignment("alignment") ?? 1;
   fn.properties.clear();
-  for (const property of PROPERTIES) if (document.flag(property)) fn.properties.add(property);
-  const hasTables = document.hasAny(TABLE_KEYS);
+  const denied: Property[] = [];
+  for (let place = 0; stated >> place !== 0; place++) {
+    const holds = stated & (1 << place) ? document.flag(PROPERTIES[place]) : undefined;
+    if (holds) fn.properties.add(PROPERTIES[place]);
+    else if (holds === false) denied.push(PROPERTIES[place]);
+  }
   if (hasTables) {
     readRegisterDeclarations(document, scope);
     readConstants(document, scope);
@@ -55,10 +75,10 @@ export function readFunction(
   }
   fillBlocks?.();
   checkVirtualRegisters(scope);
-  if (hasTables) {
+  if (hasTables && document.node("machineFunctionInfo")) {
     for (const [key, value] of document.fields("machineFunctionInfo").values()) fn.targetInfo.set(key, value);
   }
-  deriveProperties(document, fn);
+  deriveProperties(fn, scope.bearing, denied);
   if (hasTables) {
     readCalls(document, scope, settings.keepsCallSites);
     readSubstitutions(document, scope);
@@ -68,9 +88,8 @@ export function readFunction(
   return fn;
 }
 
-function nameBySpellings({ fn: { registers }, spellings }: Scope): void {
-  for (const [index, spelling] of spellings.entries()) {
-    const register = virtualRegister(index);
+function nameBySpellings({ fn: { registers }, virtuals }: Scope): void {
+  for (const { register, spelling } of virtuals) {
     registers.notes.set(register, { ...registers.notes.get(register), name: String(spelling) });
   }
 }
@@ -84,58 +103,4 @@ function createFunction(document: Fields, module: MachineModule, hasIr: boolean)
   const fn = module.createFunction(name, ir?.kind === "function" ? ir : undefined);
   fn.range = document.file.range(node.start);
   return fn;
-}
-
-/** These follow from the body. The input may deny one that holds, but not claim one that does not. */
-function deriveProperties(document: Fields, fn: MachineFunction): void {
-  const { hasPhis, hasFakeUses, isDefinedOnce, ties, sharedTies } = survey(fn);
-  const fail = (conflict: string): never => {
-    throw new InputError(`${fn.name} has explicit property ${conflict}`, fn.range);
-  };
-  const derive = (property: Property, holds: boolean, conflict: string): void => {
-    const stated = document.flag(property);
-    if (stated && !holds) fail(conflict);
-    if (stated ?? holds) fn.properties.add(property);
-  };
-  derive("noPhis", !hasPhis, "NoPhi, but contains at least one PHI");
-  derive("isSSA", isDefinedOnce, "IsSSA, but is not valid SSA");
-  derive("noVRegs", fn.registers.count === 0, "NoVRegs, but contains virtual registers");
-  if (hasFakeUses) {
-    if (document.flag("hasFakeUses") === false) fail("hasFakeUses=false, but contains fake uses");
-    fn.properties.add("hasFakeUses");
-  }
-  if (ties > 0 && ties === sharedTies) fn.properties.add("tiedOperandsRewritten");
-}
-
-interface Survey {
-  hasPhis: boolean;
-  hasFakeUses: boolean;
-  isDefinedOnce: boolean;
-  /** Uses that are tied to a definition, and those of them that name its register. */
-  ties: number;
-  sharedTies: number;
-}
-
-function survey({ blocks, registers }: MachineFunction): Survey {
-  const found = { hasPhis: false, hasFakeUses: false, isDefinedOnce: true, ties: 0, sharedTies: 0 };
-  for (const block of blocks) {
-    for (let instruction = block.first; instruction; instruction = instruction.next) {
-      const { operands } = instruction;
-      found.hasPhis ||= instruction.isPhi;
-      found.hasFakeUses ||= instruction.opcode === "FAKE_USE";
-      for (let index = 0; index < operands.length; index++) {
-        const operand = operands[index];
-        if (operand.kind !== "register") continue;
-        if (operand.isDef && isVirtual(operand.register)) {
-          found.isDefinedOnce &&= operand.subRegister === 0 && registers.defCount(operand.register) === 1;
-        }
-        const tied = instruction.tiedDef(index);
-        const def = tied === undefined ? undefined : operands.at(tied);
-        if (def?.kind !== "register") continue;
-        found.ties++;
-        if (def.register === operand.register) found.sharedTies++;
-      }
-    }
-  }
-  return found;
 }

@@ -14,6 +14,7 @@ import { parseMetadata } from "./metadata.ts";
 import { parseOperand } from "./operands.ts";
 import { atRegisterOperand, MISSING_TYPE, parseRegisterOperand } from "./registers.ts";
 import type { Scope } from "./scope.ts";
+import { bearsOnProperties } from "./survey.ts";
 
 const NO_NODE = "expected a metadata node";
 
@@ -37,8 +38,17 @@ const ANNOTATIONS = new Map<string, (lexer: Lexer, scope: Scope) => Annotations>
   ],
 ]);
 
-/** Leaves the lexer at the end of the line, or at the `{` of a bundle. */
-export function parseInstruction(lexer: Lexer, scope: Scope, bundleFlags: number): Instruction {
+/**
+ * Leaves the lexer at the end of the line, or at the `{` of a bundle. `onPlain` is called if the instruction has its
+ * operands in the order of the text, and does not bear on the function's properties.
+ */
+export function parseInstruction(
+  lexer: Lexer,
+  scope: Scope,
+  bundleFlags: number,
+  onPlain?: (instruction: Instruction, scope: Scope) => void,
+): Instruction {
+  scope.mentions = [];
   const operands: Operand[] = [];
   const starts: number[] = [];
   let untyped: UntypedResult | undefined;
@@ -50,7 +60,7 @@ export function parseInstruction(lexer: Lexer, scope: Scope, bundleFlags: number
   }
   if (operands.length > 0) lexer.expect("=");
   let flags = bundleFlags;
-  for (let flag; lexer.is("word") && (flag = FLAG_KEYWORDS.get(lexer.name)); lexer.next()) flags |= flag;
+  for (let flag; lexer.kind === "word" && (flag = FLAG_KEYWORDS.get(lexer.name)); lexer.next()) flags |= flag;
   const descriptor = parseOpcode(lexer, scope);
   if (untyped) typeSecondResult(lexer, scope, descriptor, operands[0], untyped);
 
@@ -58,11 +68,11 @@ export function parseInstruction(lexer: Lexer, scope: Scope, bundleFlags: number
   let debugLocation: Metadata | undefined;
   let operandsEnd = lexer.start;
   while (!atOperandsEnd(lexer)) {
-    const annotate = lexer.is("word") ? ANNOTATIONS.get(lexer.name) : undefined;
+    const annotate = lexer.kind === "word" ? ANNOTATIONS.get(lexer.name) : undefined;
     if (annotate) {
       lexer.next();
       annotations = { ...annotations, ...annotate(lexer, scope) };
-    } else if (lexer.takeWord("debug-location")) {
+    } else if (lexer.name === "debug-location" && lexer.take("word")) {
       debugLocation = parseMetadata(lexer, scope, "expected a metadata node after 'debug-location'");
       if (debugLocation.kind !== "DILocation") lexer.fail("referenced metadata is not a DILocation");
     } else {
@@ -70,7 +80,8 @@ export function parseInstruction(lexer: Lexer, scope: Scope, bundleFlags: number
       operands.push(parseOperand(lexer, scope));
       operandsEnd = lexer.start;
     }
-    if (!atOperandsEnd(lexer)) lexer.expect(",", "expected ',' before the next machine operand");
+    if (atOperandsEnd(lexer)) break;
+    lexer.expect(",", "expected ',' before the next machine operand");
   }
 
   const memory = lexer.take("::") ? parseMemoryOperands(lexer, scope) : undefined;
@@ -78,7 +89,10 @@ export function parseInstruction(lexer: Lexer, scope: Scope, bundleFlags: number
   if (missing) lexer.fail(`missing implicit register operand '${missing}'`, operandsEnd);
   checkTies(lexer, operands, starts);
   const ordered = isInlineAsm(descriptor.name) ? operands : implicitLast(operands);
-  return scope.fn.create(descriptor.name, ordered, { flags, memory, debugLocation, annotations });
+  const instruction = scope.fn.create(descriptor.name, ordered, { flags, memory, debugLocation, annotations });
+  if (bearsOnProperties(instruction)) scope.bearing.push(instruction);
+  else if (ordered === operands) onPlain?.(instruction, scope);
+  return instruction;
 }
 
 interface UntypedResult {

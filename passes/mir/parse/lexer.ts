@@ -54,6 +54,12 @@ const EMPTY_LINES = /(?: *(?:;[^\n]*)?\n){0,999} */y;
 const NUMBER_WITH_LETTERS = /0[xX][HKLMR]?[\da-fA-F]+|-?\d+\.\d*(?:[eE][-+]?\d+)?/y;
 const METADATA_WORD = /^!(tbaa|alias\.scope|noalias|range|DIExpression|DILocation)$/;
 
+function afterEmptyLines(text: string, lineFeed: number): number {
+  EMPTY_LINES.lastIndex = lineFeed + 1;
+  EMPTY_LINES.test(text);
+  return EMPTY_LINES.lastIndex;
+}
+
 export class Lexer {
   kind: TokenKind = "end";
   /** A word, the digits of a number, or a name without its sigil and quotes. For `%bb.1.entry`, "entry". */
@@ -145,6 +151,11 @@ export class Lexer {
     this.next();
   }
 
+  /** To the first token after the line feed at `offset`, and after the lines of comments that follow it. */
+  seekLineAfter(offset: number): void {
+    this.seek(afterEmptyLines(this.text, offset));
+  }
+
   next(): void {
     const { text } = this;
     let start = this.end;
@@ -171,9 +182,7 @@ export class Lexer {
     switch (text[start]) {
       case "\n":
         // One token stands for the lines of checks that follow, too.
-        EMPTY_LINES.lastIndex = start + 1;
-        EMPTY_LINES.test(text);
-        return this.#finish("newline", EMPTY_LINES.lastIndex);
+        return this.#finish("newline", afterEmptyLines(text, start));
       case "$":
         return this.#named("physical", start + 1, IN_REGISTER);
       case ":":

@@ -11,6 +11,7 @@ import { type ModuleSyntax, readModuleSyntax } from "../ir/syntax.ts";
 import { MachineModule } from "../module.ts";
 import { readDocuments, type YamlNode } from "../yaml/read.ts";
 import { readFunction } from "./function.ts";
+import { knownLinesOf } from "./known-lines.ts";
 
 export interface ReadSettings {
   /** `-mtriple`, which replaces the module's. */
@@ -70,8 +71,10 @@ export class MirFile {
       attributes,
     });
     const module = new MachineModule(target, conventions, ir);
+    const knownLines = knownLinesOf(target.description, ir.dataLayout);
+    const shared = { hasIr: this.#hasIr, keepsCallSites, keepsNumbers, knownLines };
     for (let node = this.#first ?? this.#documents.next().value; node; node = this.#documents.next().value) {
-      const fn = readFunction(this.#file, node, module, { hasIr: this.#hasIr, keepsCallSites, keepsNumbers });
+      const fn = readFunction(this.#file, node, module, shared);
       onFunction?.(fn);
     }
     return module;

@@ -2,10 +2,12 @@
 import { type Diagnostic, InputError } from "../../../support/diagnostics.ts";
 import { RegisterFlag } from "../flags.ts";
 import type { RegisterOperand } from "../operands.ts";
-import { isVirtual, type Register, virtualIndex, virtualRegister } from "../registers.ts";
+import type { RegisterAttributes } from "../register-table.ts";
+import { isVirtual, type Register, virtualIndex } from "../registers.ts";
+import type { Type } from "../types.ts";
 import type { Fields } from "../yaml/fields.ts";
 import type { Lexer } from "./lexer.ts";
-import { lookUp, past, type Scope } from "./scope.ts";
+import { lookUp, past, type Scope, type VirtualName } from "./scope.ts";
 import { parseType } from "./types.ts";
 
 /** Beside the bits of `RegisterFlag`, while an operand is being read. */
@@ -30,6 +32,13 @@ export function atRegisterOperand({ kind, name }: Lexer): boolean {
 
 export const MISSING_TYPE = "generic virtual registers must have a type";
 
+/** What one operand says of its virtual register. */
+export interface Mention extends RegisterAttributes {
+  readonly isDef: boolean;
+  /** It gives a class, a bank or `_`. */
+  readonly declares: boolean;
+}
+
 /** `onMissingType` takes the place of the error for a generic definition with no type. */
 export function parseRegisterOperand(
   lexer: Lexer,
@@ -38,34 +47,33 @@ export function parseRegisterOperand(
   onMissingType?: (register: Register) => void,
 ): RegisterOperand {
   let flags = beforeEquals ? DEFINES : 0;
-  for (let flag; lexer.is("word") && (flag = FLAG_WORDS.get(lexer.name)); lexer.next()) {
+  for (let flag; lexer.kind === "word" && (flag = FLAG_WORDS.get(lexer.name)); lexer.next()) {
     if ((flags | flag) === flags) lexer.fail(`duplicate '${lexer.name}' register flag`);
     flags |= flag;
   }
   const isDef = (flags & DEFINES) !== 0;
   flags &= ~DEFINES;
   const register = scope.register(lexer, "expected a register after register flags");
-  const subRegister = lexer.take(".") ? parseSubRegister(lexer, scope, register) : 0;
-  if (lexer.is(":")) {
-    if (!isVirtual(register)) lexer.fail("register class specification expects a virtual register");
-    lexer.next();
-    parseClassOrBank(lexer, scope, register);
-  }
+  const subRegister = lexer.kind === "." ? parseSubRegister(lexer, scope, register) : 0;
+  const name = isVirtual(register) ? scope.virtuals[virtualIndex(register)] : undefined;
+  const declares = lexer.kind === ":";
+  if (declares)
+    parseClassOrBank(lexer, scope, name ?? lexer.fail("register class specification expects a virtual register"));
 
   let tiedDef: number | undefined;
+  let type: Type | undefined;
   if (lexer.take("(")) {
     if (!isDef && lexer.takeWord("tied-def")) {
       tiedDef = lexer.unsigned32("expected an integer literal after 'tied-def'");
       lexer.expect(")");
-    } else parseRegisterType(lexer, scope, register, isDef);
-  } else if (
-    isDef &&
-    isVirtual(register) &&
-    scope.isDeclared[virtualIndex(register)] &&
-    !scope.fn.registers.classOf(register)
-  ) {
+    } else type = parseRegisterType(lexer, scope, register, isDef);
+  } else if (isDef && name?.isDeclared && !scope.fn.registers.classOf(register)) {
     if (!onMissingType) lexer.fail(MISSING_TYPE);
     else onMissingType(register);
+  }
+  if (name) {
+    const given = declares ? scope.fn.registers.attributesOf(register) : undefined;
+    scope.mentions.push({ type, registerClass: given?.registerClass, bank: given?.bank, isDef, declares });
   }
   if (isDef && flags & RegisterFlag.Killed) lexer.fail("cannot have a killed def operand");
   if (!isDef && flags & RegisterFlag.Dead) lexer.fail("cannot have a dead use operand");
@@ -74,33 +82,35 @@ export function parseRegisterOperand(
 }
 
 function parseSubRegister(lexer: Lexer, { fn }: Scope, register: Register): number {
+  lexer.next();
   if (!lexer.is("word")) lexer.fail("expected a subregister index after '.'");
   const index = fn.description.subRegisterIndex(lexer.name);
   const { id } = past(lexer, index ?? lexer.fail(`use of unknown subregister index '${lexer.name}'`));
   return isVirtual(register) ? id : lexer.fail("subregister index expects a virtual register");
 }
 
-function parseClassOrBank(lexer: Lexer, { fn, isDeclared }: Scope, register: Register): void {
+function parseClassOrBank(lexer: Lexer, { fn }: Scope, virtual: VirtualName): void {
   const { registers, description } = fn;
+  const { register } = virtual;
+  lexer.next();
   const name = lexer.is("word") ? lexer.name : "";
-  const index = virtualIndex(register);
   const registerClass = name === "_" ? undefined : lookUp(name, description.registerClass);
   const bank = name === "_" || registerClass ? undefined : lookUp(name, description.bank);
   if (!registerClass && !bank && name !== "_") lexer.fail("expected '_', register class, or register bank name");
-  if (isDeclared[index]) {
+  if (virtual.isDeclared) {
     const earlier = registers.classOf(register);
     if (registerClass && !earlier) lexer.fail("register class specification on generic register");
     if (!registerClass && earlier) lexer.fail("register bank specification on normal register");
     if (registerClass !== earlier) lexer.fail(`conflicting register classes, previously: ${earlier?.name}`);
     if (bank !== registers.bankOf(register)) lexer.fail("conflicting generic register banks");
   }
-  isDeclared[index] = true;
+  virtual.isDeclared = true;
   if (registerClass) registers.setClass(register, registerClass);
   else if (bank) registers.setBank(register, bank);
   lexer.next();
 }
 
-function parseRegisterType(lexer: Lexer, { fn }: Scope, register: Register, isDef: boolean): void {
+function parseRegisterType(lexer: Lexer, { fn }: Scope, register: Register, isDef: boolean): Type {
   if (!isVirtual(register)) lexer.fail("unexpected type on physical register");
   let type;
   try {
@@ -113,6 +123,7 @@ function parseRegisterType(lexer: Lexer, { fn }: Scope, register: Register, isDe
   const earlier = fn.registers.typeOf(register);
   if (!earlier) fn.registers.setType(register, type);
   else if (earlier !== type) lexer.fail("inconsistent type for generic virtual register");
+  return type;
 }
 
 const REGISTER_KEYS = new Set(["id", "class", "preferred-register", "flags"]);
@@ -135,9 +146,10 @@ export function readRegisterDeclarations(document: Fields, scope: Scope): void {
 function declareRegister(row: Fields, scope: Scope): void {
   const { registers, description } = scope.fn;
   const id = row.id();
-  const register = scope.virtual(id, row.node("id")!.start);
-  if (scope.isDeclared[virtualIndex(register)]) row.fail(`redefinition of virtual register '%${id}'`, row.node("id"));
-  scope.isDeclared[virtualIndex(register)] = true;
+  const virtual = scope.virtual(id, row.node("id")!.start);
+  const { register } = virtual;
+  if (virtual.isDeclared) row.fail(`redefinition of virtual register '%${id}'`, row.node("id"));
+  virtual.isDeclared = true;
   const name = row.text("class");
   const registerClass = lookUp(name.text, description.registerClass);
   if (registerClass) registers.setClass(register, registerClass);
@@ -157,14 +169,15 @@ function declareRegister(row: Fields, scope: Scope): void {
 }
 
 /** Once the body has been read, each virtual register must have a usable class, a bank or `_`. */
-export function checkVirtualRegisters({ fn, file, spellings, firstMentions, isDeclared }: Scope): void {
+export function checkVirtualRegisters({ fn, file, virtuals }: Scope): void {
   const problems: Diagnostic[] = [];
-  for (let index = 0; index < spellings.length; index++) {
-    const registerClass = fn.registers.classOf(virtualRegister(index));
-    if (isDeclared[index] && registerClass?.isAllocatable !== false) continue;
+  for (let index = 0; index < virtuals.length; index++) {
+    const { register, isDeclared } = virtuals[index];
+    const registerClass = fn.registers.classOf(register);
+    if (isDeclared && registerClass?.isAllocatable !== false) continue;
     const problem = registerClass ? `use non-allocatable class '${registerClass.name}' for` : "determine class/bank of";
-    const message = `Cannot ${problem} virtual register ${spellings[index]} in function '${fn.name}'`;
-    problems.push({ severity: "error", message, range: file.range(firstMentions[index]) });
+    const message = `Cannot ${problem} virtual register ${virtuals[index].spelling} in function '${fn.name}'`;
+    problems.push({ severity: "error", message, range: file.range(virtuals[index].firstMention) });
   }
   if (problems.length === 0) return;
   const [first, ...more] = problems.sort((a, b) => (a.message < b.message ? -1 : 1));

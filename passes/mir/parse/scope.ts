@@ -2,11 +2,15 @@
 import type { SourceFile } from "../../../support/source.ts";
 import type { Block } from "../block.ts";
 import type { MachineFunction } from "../function.ts";
+import type { Instruction } from "../instruction.ts";
 import type { IrFunction, IrGlobal, IrLocal, IrModule } from "../ir/module.ts";
 import { subsetNotes } from "../module.ts";
+import type { RegisterAttributes } from "../register-table.ts";
 import { NO_REGISTER, physicalRegister, type Register } from "../registers.ts";
 import type { ScalarNode } from "../yaml/read.ts";
+import type { KnownLines } from "./known-lines.ts";
 import { Lexer } from "./lexer.ts";
+import type { Mention } from "./registers.ts";
 
 const TYPE_SUFFIX = /\.((nx)?v\d+)?([ifp]\d+|bf16)$/;
 const CAPITAL = /[A-Z]/;
@@ -20,25 +24,42 @@ function withoutTypes(name: string): string[] {
 
 const declaredIntrinsics = new WeakMap<IrModule, ReadonlySet<string>>();
 
+export interface VirtualName {
+  readonly register: Register;
+  /** Its number or name in the text, and where that first stands. */
+  readonly spelling: string | number;
+  readonly firstMention: number;
+  /** It has been given a class, a bank or `_`. */
+  isDeclared: boolean;
+}
+
+type Table = "stackObjects" | "fixedObjects" | "constants" | "jumpTables";
+
 /** The methods that take a lexer read the reference at its token, and move past it. */
 export class Scope {
   readonly fn: MachineFunction;
   readonly file: SourceFile;
+  readonly knownLines: KnownLines;
   readonly blocks = new Map<number, Block>();
-  readonly stackObjects = new Map<number, number>();
-  readonly fixedObjects = new Map<number, number>();
-  readonly constants = new Map<number, number>();
-  readonly jumpTables = new Map<number, number>();
-  /** By `virtualIndex`: its number or name in the text, where that first stands, and whether it has a class, a bank or `_`. */
-  readonly spellings: (string | number)[] = [];
-  readonly firstMentions: number[] = [];
-  readonly isDeclared: boolean[] = [];
-  readonly #numbered: (Register | undefined)[] = [];
-  readonly #named = new Map<string, Register>();
+  /** By `virtualIndex`. */
+  readonly virtuals: VirtualName[] = [];
+  /** The instructions that `bearsOnProperties` picks. */
+  readonly bearing: Instruction[] = [];
+  /** Those of the instruction that is being parsed. */
+  mentions: Mention[] = [];
+  readonly #numbered: (VirtualName | undefined)[] = [];
+  #named: Map<string, VirtualName> | undefined;
+  #tables: Partial<Record<Table, Map<number, number>>> | undefined;
 
-  constructor(fn: MachineFunction, file: SourceFile) {
+  constructor(fn: MachineFunction, file: SourceFile, knownLines: KnownLines) {
     this.fn = fn;
     this.file = file;
+    this.knownLines = knownLines;
+  }
+
+  /** From the ids in the text to the indices in the function. */
+  ids(table: Table): Map<number, number> {
+    return ((this.#tables ??= {})[table] ??= new Map());
   }
 
   /** With or without a suffix of types. */
@@ -69,23 +90,47 @@ export class Scope {
     return this.whole(node, "machine basic block reference", (lexer) => this.block(lexer));
   }
 
+  virtual(key: string | number, at: number): VirtualName {
+    const known = typeof key === "number" ? this.#numbered[key] : this.#named?.get(key);
+    return known ?? this.#create(key, at, undefined, false);
+  }
+
+  /**
+   * The same as `virtual`, with what `mention` says of a new register. Absent if that would add to what is known of
+   * an earlier one, or disagree with it: such an operand has to be parsed.
+   */
+  mentioned(key: string | number, at: number, mention: Mention): Register | undefined {
+    const { declares, type, isDef } = mention;
+    const known = typeof key === "number" ? this.#numbered[key] : this.#named?.get(key);
+    if (!known) return this.#create(key, at, mention, declares).register;
+    const { register } = known;
+    if (!declares && !type && !isDef) return register;
+    const earlier = this.fn.registers.attributesOf(register);
+    if (type ? type !== earlier.type : isDef && !earlier.registerClass) return undefined;
+    if (!declares) return register;
+    const isSame = earlier.registerClass === mention.registerClass && earlier.bank === mention.bank;
+    return known.isDeclared && isSame ? register : undefined;
+  }
+
   /** Registers are numbered afresh, in the order that they are first named. */
-  virtual(key: string | number, at: number): Register {
-    const known = typeof key === "number" ? this.#numbered[key] : this.#named.get(key);
-    if (known !== undefined) return known;
-    const register = this.fn.registers.create();
-    this.spellings.push(key);
-    this.firstMentions.push(at);
-    this.isDeclared.push(false);
-    if (typeof key === "number") return (this.#numbered[key] = register);
-    this.#named.set(key, register);
-    this.fn.registers.notes.set(register, { name: key });
-    return register;
+  #create(
+    spelling: string | number,
+    firstMention: number,
+    attributes: RegisterAttributes | undefined,
+    isDeclared: boolean,
+  ): VirtualName {
+    const { registers } = this.fn;
+    const created = { register: registers.create(attributes), spelling, firstMention, isDeclared };
+    this.virtuals.push(created);
+    if (typeof spelling === "number") return (this.#numbered[spelling] = created);
+    (this.#named ??= new Map()).set(spelling, created);
+    registers.notes.set(created.register, { name: spelling });
+    return created;
   }
 
   register(lexer: Lexer, message: string): Register {
     const { kind } = lexer;
-    if (kind === "virtual") return past(lexer, this.virtual(lexer.key, lexer.offset + lexer.start));
+    if (kind === "virtual") return past(lexer, this.virtual(lexer.key, lexer.offset + lexer.start).register);
     if (kind === "physical") return this.physical(lexer);
     return lexer.takeWord("_") ? NO_REGISTER : lexer.fail(message);
   }
@@ -93,12 +138,9 @@ export class Scope {
   physical(lexer: Lexer, message: string = "expected a named register"): Register {
     if (!lexer.is("physical")) lexer.fail(message);
     const id = lexer.name === "noreg" ? 0 : lookUp(lexer.name, this.fn.description.register)?.id;
-    return past(
-      lexer,
-      physicalRegister(
-        id ?? lexer.fail(`unknown register name '${lexer.name}'`, lexer.start, subsetNotes(this.fn.module)),
-      ),
-    );
+    if (id === undefined) lexer.fail(`unknown register name '${lexer.name}'`, lexer.start, subsetNotes(this.fn.module));
+    lexer.next();
+    return physicalRegister(id);
   }
 
   block(lexer: Lexer): Block {
@@ -114,7 +156,7 @@ export class Scope {
     const isFixed = lexer.is("%fixed-stack");
     if (!isFixed && !lexer.is("%stack")) lexer.fail("expected a stack object");
     const spelling = `${lexer.kind}.${lexer.number}`;
-    const index = (isFixed ? this.fixedObjects : this.stackObjects).get(lexer.number);
+    const index = this.ids(isFixed ? "fixedObjects" : "stackObjects").get(lexer.number);
     if (index === undefined) lexer.fail(`use of undefined ${isFixed ? "fixed " : ""}stack object '${spelling}'`);
     if (lexer.name && lexer.name !== this.fn.frame.object(index).alloca?.name) {
       lexer.fail(`the name of the stack object '${spelling}' isn't '${lexer.name}'`);

@@ -24,7 +24,8 @@ const JUMP_TABLE_KINDS = [
   "custom32",
 ];
 
-export function readConstants(document: Fields, { fn, file, constants }: Scope): void {
+export function readConstants(document: Fields, scope: Scope): void {
+  const { fn, file } = scope;
   for (const row of document.rows("constants", CONSTANT_KEYS)) {
     const id = row.id();
     const value = row.text("value");
@@ -32,9 +33,9 @@ export function readConstants(document: Fields, { fn, file, constants }: Scope):
     const tokens = tokenize(file, value.text, value.start + Number(value.style === "quoted"));
     const { type, end } = fn.module.ir.types.read(tokens) ?? row.fail("expected type", tokens[0] ?? value);
     if (end >= tokens.length) row.fail("expected value token", value);
-    if (constants.has(id)) row.fail(`redefinition of constant pool item '%const.${id}'`, row.node("id"));
+    if (scope.ids("constants").has(id)) row.fail(`redefinition of constant pool item '%const.${id}'`, row.node("id"));
     const align = row.alignment("alignment") ?? fn.dataLayout.alignOf(type, "preferred");
-    constants.set(id, fn.constants.add(respellConstant(tokens), align));
+    scope.ids("constants").set(id, fn.constants.add(respellConstant(tokens), align));
   }
 }
 
@@ -45,8 +46,9 @@ export function readJumpTables(document: Fields, scope: Scope): void {
   for (const row of table.rows("entries", JUMP_ENTRY_KEYS)) {
     const id = row.id();
     const blocks = row.scalars("blocks").map((node) => scope.blockIn(node));
-    if (scope.jumpTables.has(id)) row.fail(`redefinition of jump table entry '%jump-table.${id}'`, row.node("id"));
-    scope.jumpTables.set(id, scope.fn.jumpTables.push(blocks) - 1);
+    if (scope.ids("jumpTables").has(id))
+      row.fail(`redefinition of jump table entry '%jump-table.${id}'`, row.node("id"));
+    scope.ids("jumpTables").set(id, scope.fn.jumpTables.push(blocks) - 1);
   }
 }
 

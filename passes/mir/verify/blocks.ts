@@ -31,10 +31,11 @@ export function verifyEdgesAreUnique(block: Block, findings: Findings): void {
   }
 }
 
+/** Not for the entry. */
 export function verifyLiveIns(block: Block, reserved: ReservedRegisters, findings: Findings): void {
   const { fn, liveIns } = block;
   if (fn.properties.has("noPhis") || !fn.properties.has("tracksRegLiveness")) return;
-  if (block === fn.blocks[0] || isEnteredIndirectly(block)) return;
+  if (isEnteredIndirectly(block)) return;
   for (const { register } of liveIns) {
     if (!register || !reserved.isAllocatable(register)) continue;
     findings.inBlock(block, ALLOCATABLE_LIVE_IN, `- p. register: ${showRegister(fn, register)}`);
@@ -42,12 +43,15 @@ export function verifyLiveIns(block: Block, reserved: ReservedRegisters, finding
 }
 
 export function verifyLandingPads(block: Block, findings: Findings): void {
-  if (block.edges.length < 2 || SCOPED_PERSONALITY.test(block.fn.ir.personality ?? "")) return;
+  if (SCOPED_PERSONALITY.test(block.fn.ir.personality ?? "")) return;
   const pads = new Set(block.successors.filter((successor) => successor.attributes.isLandingPad));
   if (pads.size > 1) findings.inBlock(block, "MBB has more than one landing pad successor");
 }
 
 export function verifyExit(block: Block, next: Block | undefined, findings: Findings): void {
+  const { last } = block;
+  // With neither edges nor branches, nothing can disagree.
+  if (block.edges.length === 0 && !last?.isDebug && !last?.descriptor.flags.isBranch) return;
   const exit = exitOf(block);
   if (!exit) return;
   const { targets, fallsThrough } = exit;

@@ -1,8 +1,10 @@
 // The instructions that open and close a call's frame must pair up along every path.
 import type { Block } from "../block.ts";
+import type { MachineFunction } from "../function.ts";
+import type { TargetConventions } from "../hooks.ts";
 import type { Instruction } from "../instruction.ts";
 import { showBlock } from "../print/operands.ts";
-import type { Dominators } from "./dominators.ts";
+import { Dominators } from "./dominators.ts";
 import type { Findings } from "./findings.ts";
 
 interface StackState {
@@ -13,9 +15,11 @@ interface StackState {
 
 const CLOSED: StackState = { offset: 0, isOpen: false };
 
-export function verifyCallFrames(order: Dominators, findings: Findings): void {
-  const opcodes = findings.fn.module.conventions.callFrame;
-  if (!opcodes) return;
+export function verifyCallFrames(findings: Findings): void {
+  const { fn } = findings;
+  const opcodes = fn.module.conventions.callFrame;
+  if (!opcodes || !hasFrames(fn, opcodes)) return;
+  const order = new Dominators(fn.blocks[0]);
   const states = new Map<Block, { entry: StackState; exit: StackState }>();
   for (const block of order.reachable) {
     const entry = states.get(order.discovererOf(block))?.exit ?? CLOSED;
@@ -46,6 +50,17 @@ export function verifyCallFrames(order: Dominators, findings: Findings): void {
     if (exit.isOpen) findings.inBlock(block, "A return block ends with a FrameSetup.");
     if (exit.offset !== 0) findings.inBlock(block, "A return block ends with a nonzero stack adjustment.");
   }
+}
+
+function hasFrames({ blocks }: MachineFunction, opcodes: NonNullable<TargetConventions["callFrame"]>): boolean {
+  for (let index = 0; index < blocks.length; index++) {
+    if (blocks[index].attributes.callFrameSize) return true;
+    for (let at = blocks[index].first; at; at = at.next) {
+      if (at.descriptor.namespace === "TargetOpcode") continue;
+      if (opcodes.setup.includes(at.opcode) || opcodes.destroy.includes(at.opcode)) return true;
+    }
+  }
+  return false;
 }
 
 function open(instruction: Instruction, { offset, isOpen }: StackState, findings: Findings): StackState {

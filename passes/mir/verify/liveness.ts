@@ -5,37 +5,40 @@ import { RegisterFlag } from "../flags.ts";
 import type { MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
 import { isImplicit, type OperandOf, type RegisterOperand } from "../operands.ts";
-import { isPhysical, isVirtual, type Register, virtualIndex } from "../registers.ts";
+import { FIRST_VIRTUAL, isPhysical, isVirtual, type Register } from "../registers.ts";
 import type { Findings } from "./findings.ts";
 import type { ReservedRegisters } from "./reserved.ts";
-import type { ValueFlow } from "./value-flow.ts";
+import { ValueFlow } from "./value-flow.ts";
 
 type Mask = OperandOf<"registerMask" | "customRegisterMask">;
 
 const partsOfRegister = new WeakMap<RegisterInfo, readonly Register[]>();
 
 export class Liveness {
+  /** Absent while no virtual register has been killed, or read outside the block that defines it. */
+  flow: ValueFlow | undefined;
   readonly #fn: MachineFunction;
   readonly #findings: Findings;
   readonly #reserved: ReservedRegisters;
-  readonly #flow: ValueFlow;
   /** Callee-saved registers are live without a mention once the frame is laid out, and only C++ knows them. */
   readonly #knowsPhysical: boolean;
   readonly #livePhysical = new Set<Register>();
   /** By virtual register, the block in which a definition has made it live. */
   readonly #liveIn: (Block | undefined)[];
-  readonly #preservedByMask = new Map<string, ReadonlySet<string>>();
+  #preservedByMask: Map<string, ReadonlySet<string>> | undefined;
   /** These take effect together, at the end of the bundle. */
   readonly #pending: RegisterOperand[] = [];
+  #pendingCount = 0;
+  /** Something in the bundle is killed, dead or clobbered. */
+  #endsLives = false;
   readonly #masks: Mask[] = [];
-  readonly #liveOut = new Map<Block, ReadonlySet<Register>>();
+  #liveOut: Map<Block, ReadonlySet<Register>> | undefined;
   #block!: Block;
 
-  constructor(findings: Findings, reserved: ReservedRegisters, flow: ValueFlow) {
+  constructor(findings: Findings, reserved: ReservedRegisters) {
     this.#fn = findings.fn;
     this.#findings = findings;
     this.#reserved = reserved;
-    this.#flow = flow;
     this.#knowsPhysical = reserved.areKnown && !this.#fn.frame.info.isCalleeSavedInfoValid;
     this.#liveIn = new Array<Block | undefined>(this.#fn.registers.count);
   }
@@ -43,20 +46,25 @@ export class Liveness {
   enter(block: Block): void {
     this.#block = block;
     if (this.#livePhysical.size > 0) this.#livePhysical.clear();
-    for (const { register } of block.liveIns) if (register) this.#setLive(register, true);
+    const { liveIns } = block;
+    for (let index = 0; index < liveIns.length; index++)
+      if (liveIns[index].register) this.#setLive(liveIns[index].register, true);
   }
 
   leave(): void {
     const isAskedFor = this.#block.edges.some(({ to }) => to.liveIns.length > 0);
-    if (isAskedFor) this.#liveOut.set(this.#block, new Set(this.#livePhysical));
+    if (isAskedFor) (this.#liveOut ??= new Map()).set(this.#block, new Set(this.#livePhysical));
   }
 
   /** As in LLVM, only for registers that stand alone and are never allocated, such as the flags. */
   verifyLiveIns(): void {
     if (!this.#knowsPhysical) return;
-    for (const block of this.#fn.blocks) {
-      for (const { register } of block.predecessors.length > 0 ? block.liveIns : []) {
-        const lacking = block.predecessors.filter((before) => !this.#liveOut.get(before)?.has(register));
+    const { blocks } = this.#fn;
+    for (let index = 0; index < blocks.length; index++) {
+      const block = blocks[index];
+      if (block.predecessors.length === 0) continue;
+      for (const { register } of block.liveIns) {
+        const lacking = block.predecessors.filter((before) => !this.#liveOut?.get(before)?.has(register));
         if (!register || lacking.length === 0 || !this.#standsAlone(register)) continue;
         for (const before of lacking) {
           const detail = `${this.#fn.describe(register).name} not found to be live out from %bb.${before.number}`;
@@ -75,46 +83,58 @@ export class Liveness {
 
   visit(instruction: Instruction, index: number, operand: RegisterOperand): void {
     const { register, isDef, flags, subRegister } = operand;
+    const virtualIndex = register - FIRST_VIRTUAL;
     const reads = (!isDef || subRegister !== 0) && !(flags & (RegisterFlag.Undef | RegisterFlag.Internal));
-    const problem = reads ? this.#problemWithRead(instruction, register) : undefined;
-    if (problem) this.#findings.atOperand(instruction, index, problem);
-    if (isDef || (reads && flags & RegisterFlag.Killed)) this.#pending.push(operand);
-    const { registers, properties } = this.#fn;
-    if (isDef && isVirtual(register) && registers.defCount(register) > 1 && properties.has("isSSA")) {
+    if (reads && (virtualIndex < 0 || this.#liveIn[virtualIndex] !== this.#block)) {
+      const problem = this.#problemWithRead(instruction, register);
+      if (problem) this.#findings.atOperand(instruction, index, problem);
+    }
+    if (!isDef && !(reads && flags & RegisterFlag.Killed)) return;
+    this.#pending[this.#pendingCount++] = operand;
+    if (!isDef || flags & RegisterFlag.Dead) this.#endsLives = true;
+    if (isDef && virtualIndex >= 0 && this.#fn.registers.defCount(register) > 1 && this.#fn.properties.has("isSSA")) {
       this.#findings.atOperand(instruction, index, "Multiple virtual register defs in SSA form");
     }
   }
 
   clobber(mask: Mask): void {
     this.#masks.push(mask);
+    this.#endsLives = true;
   }
 
   endBundle(): void {
-    if (this.#pending.length + this.#masks.length === 0) return;
-    for (let index = 0; index < this.#pending.length; index++) {
+    if (this.#endsLives) this.#endLives();
+    for (let index = this.#pendingCount - 1; index >= 0; index--) {
       const { register, isDef, flags } = this.#pending[index];
-      if (!isDef && isVirtual(register)) this.#flow.noteKill(register, this.#block);
+      if (isDef && !(flags & RegisterFlag.Dead)) this.#setLive(register, true);
+    }
+    this.#pendingCount = 0;
+  }
+
+  #endLives(): void {
+    for (const { register, isDef, flags } of this.#pending.slice(0, this.#pendingCount)) {
+      if (!isDef && isVirtual(register)) this.#neededFlow().noteKill(register, this.#block);
       if (!isDef || flags & RegisterFlag.Dead) this.#setLive(register, false);
     }
-    while (this.#masks.length > 0) {
-      const mask = this.#masks.pop()!;
+    for (const mask of this.#masks.splice(0)) {
       for (const register of this.#livePhysical)
         if (!this.#preserves(mask, register)) this.#livePhysical.delete(register);
     }
-    while (this.#pending.length > 0) {
-      const operand = this.#pending.pop()!;
-      if (operand.isDef && !(operand.flags & RegisterFlag.Dead)) this.#setLive(operand.register, true);
-    }
+    this.#endsLives = false;
   }
 
+  #neededFlow(): ValueFlow {
+    return (this.flow ??= new ValueFlow(this.#findings));
+  }
+
+  /** Of a register that no definition in the block has made live, or a physical one. */
   #problemWithRead(instruction: Instruction, register: Register): string | undefined {
     if (!isVirtual(register)) {
       return this.#isDefined(instruction, register) ? undefined : "Using an undefined physical register";
     }
-    if (this.#liveIn[virtualIndex(register)] === this.#block) return undefined;
     if (!this.#fn.registers.def(register)) return "Reading virtual register without a def";
-    if (this.#flow.isKilledIn(register, this.#block)) return "Using a killed virtual register";
-    if (!instruction.isPhi) this.#flow.needAtStart(register, this.#block);
+    if (this.flow?.isKilledIn(register, this.#block)) return "Using a killed virtual register";
+    if (!instruction.isPhi) this.#neededFlow().needAtStart(register, this.#block);
     return undefined;
   }
 
@@ -131,9 +151,9 @@ export class Liveness {
   }
 
   #setLive(register: Register, isLive: boolean): void {
-    if (isVirtual(register)) {
-      this.#liveIn[virtualIndex(register)] = isLive ? this.#block : undefined;
-      this.#flow.noteState(register, this.#block, isLive);
+    if (register >= FIRST_VIRTUAL) {
+      this.#liveIn[register - FIRST_VIRTUAL] = isLive ? this.#block : undefined;
+      (isLive ? this.flow : this.#neededFlow())?.noteState(register, this.#block, isLive);
     } else if (this.#knowsPhysical) {
       const parts = this.#partsOf(register);
       for (let index = 0; index < parts.length; index++) {
@@ -156,7 +176,7 @@ export class Liveness {
 
   #preserves(mask: Mask, register: Register): boolean {
     if (mask.kind === "customRegisterMask") return mask.preserved.includes(register);
-    let names = this.#preservedByMask.get(mask.name);
+    let names: ReadonlySet<string> | undefined = (this.#preservedByMask ??= new Map()).get(mask.name);
     if (!names) {
       this.#preservedByMask.set(mask.name, (names = new Set(this.#fn.description.registerMask(mask.name)?.preserved)));
     }

@@ -1,13 +1,13 @@
 // What must hold of each operand: its role in the instruction, and its register's class, bank and type.
 import { inMode, type OperandInfo, type RegisterClass } from "../../rules/description/data.ts";
 import { RegisterFlag } from "../flags.ts";
-import type { Instruction } from "../instruction.ts";
 import { isImplicit, type Operand, type RegisterOperand } from "../operands.ts";
 import { showRegister } from "../print/registers.ts";
-import { isPhysical, isVirtual, NO_REGISTER } from "../registers.ts";
-import type { Findings } from "./findings.ts";
+import { isPhysical, NO_REGISTER } from "../registers.ts";
 import type { Liveness } from "./liveness.ts";
+import { ANY_DEF, ANY_USE, type OpcodeFacts } from "./opcodes.ts";
 import type { ReservedRegisters } from "./reserved.ts";
+import type { Subject } from "./subject.ts";
 
 const MAY_BE_EXTRA: ReadonlySet<Operand["kind"]> = new Set([
   "registerMask",
@@ -16,47 +16,60 @@ const MAY_BE_EXTRA: ReadonlySet<Operand["kind"]> = new Set([
   "mcSymbol",
 ]);
 
-/** Stands on one operand at a time. */
 export class OperandVerifier {
-  readonly #findings: Findings;
+  readonly #subject: Subject;
   readonly #reserved: ReservedRegisters;
   readonly #liveness: Liveness | undefined;
-  readonly #isSelected: boolean;
   readonly #hasBanks: boolean;
-  #instruction!: Instruction;
+  /** Of the operand that it stands on. */
   #index = 0;
 
-  constructor(findings: Findings, reserved: ReservedRegisters, liveness: Liveness | undefined) {
-    this.#findings = findings;
+  constructor(subject: Subject, reserved: ReservedRegisters, liveness: Liveness | undefined) {
+    this.#subject = subject;
     this.#reserved = reserved;
     this.#liveness = liveness;
-    this.#isSelected = findings.fn.properties.has("selected");
-    this.#hasBanks = findings.fn.properties.has("regBankSelected");
+    this.#hasBanks = subject.fn.properties.has("regBankSelected");
   }
 
-  verify(instruction: Instruction): void {
-    const { operands, descriptor } = instruction;
+  /** Those of the subject's instruction. */
+  verify({ accepted, acceptedBeyond }: OpcodeFacts): void {
+    const { instruction, attributes, operandCount, hasTie, isSelected } = this.#subject;
+    const { operands } = instruction;
     const liveness = instruction.isDebug ? undefined : this.#liveness;
-    this.#instruction = instruction;
-    for (let index = 0; index < operands.length; index++) {
+    const typeIsEnough = !isSelected && !this.#hasBanks;
+    const described = accepted.length;
+    for (let index = 0; index < operandCount; index++) {
       const operand = operands[index];
-      const info = index < descriptor.operands.length ? descriptor.operands[index] : undefined;
-      this.#index = index;
-      this.#role(operand, info);
-      if (operand.kind === "register") this.#register(operand, info, liveness);
-      else if (operand.kind === "registerMask" || operand.kind === "customRegisterMask") liveness?.clobber(operand);
-      else if (operand.kind === "block" && instruction.isPhi && !operand.block.leadsTo(instruction.block!)) {
-        this.#report("PHI operand is not in the CFG");
+      // Most are bare registers in a role that takes any, and have a type and no more. Only their liveness is in doubt.
+      if (operand.kind === "register" && (operand.flags | operand.subRegister) === 0 && !hasTie) {
+        const suits = (index < described ? accepted[index] : acceptedBeyond) & (operand.isDef ? ANY_DEF : ANY_USE);
+        const virtual = attributes[index];
+        if (suits && (!virtual || (typeIsEnough && virtual.type && !virtual.registerClass && !virtual.bank))) {
+          if (liveness && operand.register !== NO_REGISTER) liveness.visit(instruction, index, operand);
+          continue;
+        }
       }
+      this.#index = index;
+      this.#operand(operand, index < described ? instruction.descriptor.operands[index] : undefined, liveness);
+    }
+  }
+
+  #operand(operand: Operand, info: OperandInfo | undefined, liveness: Liveness | undefined): void {
+    const { instruction } = this.#subject;
+    this.#role(operand, info);
+    if (operand.kind === "register") this.#register(operand, info, liveness);
+    else if (operand.kind === "registerMask" || operand.kind === "customRegisterMask") liveness?.clobber(operand);
+    else if (operand.kind === "block" && instruction.isPhi && !operand.block.leadsTo(instruction.block!)) {
+      this.#report("PHI operand is not in the CFG");
     }
   }
 
   #report(message: string, detail?: string): void {
-    this.#findings.atOperand(this.#instruction, this.#index, message, { detail });
+    this.#subject.findings.atOperand(this.#subject.instruction, this.#index, message, { detail });
   }
 
   #role(operand: Operand, info: OperandInfo | undefined): void {
-    const { name, defCount, operands, flags } = this.#instruction.descriptor;
+    const { name, defCount, operands, flags } = this.#subject.instruction.descriptor;
     if (!info) {
       if (flags.isVariadic || isImplicit(operand) || MAY_BE_EXTRA.has(operand.kind)) return;
       this.#report("Extra explicit operand on non-variadic instruction");
@@ -75,7 +88,7 @@ export class OperandVerifier {
         this.#report("Expected a register operand.");
       return;
     }
-    if (operand.isDef && !isOptionalDef && !this.#instruction.descriptor.flags.variadicOpsAreDefs) {
+    if (operand.isDef && !isOptionalDef && !this.#subject.instruction.descriptor.flags.variadicOpsAreDefs) {
       this.#report("Explicit operand marked as def");
     }
     if (isImplicit(operand)) this.#report("Explicit operand marked as implicit");
@@ -85,7 +98,7 @@ export class OperandVerifier {
   }
 
   #tie(operand: Operand, { tiedTo }: OperandInfo): void {
-    const instruction = this.#instruction;
+    const instruction = this.#subject.instruction;
     if (tiedTo === undefined) {
       if (operand.kind === "register" && operand.tiedDef !== undefined)
         this.#report("Explicit operand should not be tied");
@@ -98,13 +111,13 @@ export class OperandVerifier {
     const other = instruction.operands[tiedTo];
     if (other.kind !== "register" || other.register === operand.register) return;
     if (isPhysical(operand.register) && isPhysical(other.register)) {
-      this.#findings.atOperand(instruction, tiedTo, "Tied physical registers must match.");
+      this.#subject.findings.atOperand(instruction, tiedTo, "Tied physical registers must match.");
     }
   }
 
   /** A tie that the descriptor lacks may only lead to an implicit operand. */
   #tiedResult(): void {
-    const { operands, descriptor } = this.#instruction;
+    const { operands, descriptor } = this.#subject.instruction;
     if (this.#index >= descriptor.defCount) return;
     let at = 0;
     while (at < operands.length && (operands[at] as Partial<RegisterOperand>).tiedDef !== this.#index) at++;
@@ -117,24 +130,24 @@ export class OperandVerifier {
   }
 
   #register(operand: RegisterOperand, info: OperandInfo | undefined, liveness: Liveness | undefined): void {
-    const { fn, isDebug } = this.#instruction;
+    const { fn, isDebug } = this.#subject.instruction;
     const { register, flags, isDef } = operand;
     if (flags & RegisterFlag.Debug && (isDef || !isDebug)) this.#report("Register operand must not be marked debug");
     if (register === NO_REGISTER) return;
-    liveness?.visit(this.#instruction, this.#index, operand);
-    if (isDef && info) this.#tiedResult();
+    liveness?.visit(this.#subject.instruction, this.#index, operand);
+    if (isDef && info && this.#subject.hasTie) this.#tiedResult();
     const wanted = info?.registerClass === undefined ? undefined : fn.description.registerClass(info.registerClass);
-    if (!isVirtual(register)) return this.#physical(operand, wanted);
+    const virtual = this.#subject.attributes[this.#index];
+    if (!virtual) return this.#physical(operand, wanted);
     if (isDef && flags & RegisterFlag.Undef && !operand.subRegister) {
       this.#report("Undef virtual register def operands require a subregister");
     }
-    const actual = fn.registers.classOf(register);
-    if (actual) this.#withClass(operand, actual, wanted);
+    if (virtual.registerClass) this.#withClass(operand, virtual.registerClass, wanted);
     else this.#generic(operand, wanted);
   }
 
   #physical({ register, flags, subRegister }: RegisterOperand, wanted: RegisterClass | undefined): void {
-    const { fn } = this.#instruction;
+    const { fn } = this.#subject;
     if (subRegister) return this.#report("Illegal subregister index for physical register");
     if (wanted && !fn.description.contains(wanted, fn.describe(register))) {
       const detail = `${showRegister(fn, register)} is not a ${wanted.name} register.`;
@@ -145,7 +158,7 @@ export class OperandVerifier {
   }
 
   #generic({ register, flags, subRegister }: RegisterOperand, wanted: RegisterClass | undefined): void {
-    const { fn, opcode } = this.#instruction;
+    const { fn, opcode } = this.#subject.instruction;
     if (flags & RegisterFlag.Undef) this.#report("Generic virtual register use cannot be undef");
     // A debug value may outlive the definition of its register.
     const isStale =
@@ -154,7 +167,7 @@ export class OperandVerifier {
       !fn.registers.def(register) &&
       !fn.properties.has("tracksDebugUserValues");
     if (!isStale) {
-      if (this.#isSelected) return this.#report("Generic virtual register invalid in a Selected function");
+      if (this.#subject.isSelected) return this.#report("Generic virtual register invalid in a Selected function");
       const { type, bank } = fn.registers.attributesOf(register);
       if (!type) return this.#report("Generic virtual register must have a valid type");
       if (!bank && this.#hasBanks) {
@@ -174,7 +187,7 @@ export class OperandVerifier {
   }
 
   #withClass({ subRegister }: RegisterOperand, actual: RegisterClass, wanted: RegisterClass | undefined): void {
-    const { description } = this.#instruction.fn;
+    const { description } = this.#subject.fn;
     const index = subRegister ? description.subRegisterIndexById(subRegister) : undefined;
     if (index) {
       const able = description.subClassWithSubRegister(actual, index);

@@ -1,9 +1,10 @@
 // Rules of the opcodes that all targets share and that are not generic.
 import { inMode, type Register as RegisterInfo, type ValueType } from "../../rules/description/data.ts";
 import type { TargetDescription } from "../../rules/description/description.ts";
+import type { MachineFunction } from "../function.ts";
 import { asmGroups } from "../inline-asm.ts";
-import { isImplicit } from "../operands.ts";
-import { isPhysical, isVirtual } from "../registers.ts";
+import { isImplicit, type RegisterOperand } from "../operands.ts";
+import { isPhysical, isVirtual, NO_REGISTER, type Register } from "../registers.ts";
 import { isVector, type OpcodeRules, type Shape, type Subject, UNTYPED } from "./subject.ts";
 
 const ASM_FLAG_LIMIT = 64;
@@ -20,19 +21,23 @@ function isValueOf(valueType: ValueType, { kind, bits, count, scalable, element 
   );
 }
 
-/** Of the register operand at `index`, in bits, or 0. A physical register counts in a class that can hold `value`. */
-function registerSize(it: Subject, index: number, value: Shape): number {
-  const { description, registers, subtarget } = it.fn;
+/** Of the register operand at `index`, in bits, or 0. */
+function registerSize(it: Subject, index: number): number {
   const register = it.operand(index, "register")?.register;
-  if (!register) return 0;
   const type = it.type(index);
-  if (type !== UNTYPED) return type.bits;
-  const mode = subtarget.hardwareMode;
+  return type !== UNTYPED ? type.bits : untypedSize(it.fn, register ?? NO_REGISTER, UNTYPED);
+}
+
+/** A physical register counts in a class that can hold `value`. */
+function untypedSize(fn: MachineFunction, register: Register, value: Shape): number {
+  if (register === NO_REGISTER) return 0;
+  const { description, registers } = fn;
+  const mode = fn.subtarget.hardwareMode;
   if (isVirtual(register)) {
     const registerClass = registers.classOf(register);
     return registerClass ? description.classSize(registerClass, mode) : 0;
   }
-  const info = it.fn.describe(register);
+  const info = fn.describe(register);
   let known = physicalSizes.get(info);
   if (!known) physicalSizes.set(info, (known = []));
   const byValue = (known[mode] ??= new Map());
@@ -62,15 +67,17 @@ function copy(it: Subject): void {
     it.demand(false, "Copy Instruction is illegal with mismatching types", `Def = ${to.name}, Src = ${from.name}`);
     return;
   }
-  const result = it.operand(0, "register");
-  const source = it.operand(1, "register");
   const typed = to === UNTYPED ? from : to;
-  const other = to === UNTYPED ? result : source;
-  if (!other || result?.subRegister || source?.subRegister) return;
+  const otherIndex = to === UNTYPED ? 0 : 1;
+  const { operands } = it.instruction;
+  const other = operands[otherIndex];
+  if (other.kind !== "register" || other.subRegister || (operands[1 - otherIndex] as RegisterOperand).subRegister)
+    return;
   // A class states no more than the least size of a scalable register.
   if (typed.scalable && isPhysical(other.register)) return;
-  const written = registerSize(it, 0, typed);
-  const read = registerSize(it, 1, typed);
+  const otherSize = untypedSize(it.fn, other.register, typed);
+  const written = to === UNTYPED ? otherSize : typed.bits;
+  const read = to === UNTYPED ? typed.bits : otherSize;
   if (written === 0 || read === 0 || (written === read && !typed.scalable)) return;
   const show = (bits: number, type: Shape): string => `${isVector(type) && type.scalable ? "vscale x " : ""}${bits}`;
   const sizes = `Def Size = ${show(written, to)}, Src Size = ${show(read, from)}`;
@@ -85,7 +92,7 @@ function insertSubRegister(it: Subject): void {
   };
   const part = it.operand(2, "register")?.subRegister;
   it.demand(
-    (part ? sizeOf(part) : registerSize(it, 2, UNTYPED)) <= sizeOf(it.immediate(3)),
+    (part ? sizeOf(part) : registerSize(it, 2)) <= sizeOf(it.immediate(3)),
     "INSERT_SUBREG expected inserted value to have equal or lesser size than the subreg it was inserted into",
   );
 }

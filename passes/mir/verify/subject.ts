@@ -2,7 +2,8 @@
 import type { MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
 import type { Operand, OperandOf } from "../operands.ts";
-import { isVirtual } from "../registers.ts";
+import type { RegisterAttributes } from "../register-table.ts";
+import { FIRST_VIRTUAL, NO_REGISTER } from "../registers.ts";
 import type { Type } from "../types.ts";
 import type { Findings } from "./findings.ts";
 
@@ -29,30 +30,60 @@ export const isPointer = (shape: Shape): boolean => shape.kind === "pointer";
 export const isVector = (shape: Shape): boolean => shape.kind === "vector";
 
 export function sameLanes(a: Shape, b: Shape): boolean {
-  return isVector(a) === isVector(b) && a.count === b.count && a.scalable === b.scalable;
+  return (a.kind === "vector") === (b.kind === "vector") && a.count === b.count && a.scalable === b.scalable;
 }
 
 /** Keyed by opcodes, with spaces between. What a rule returns is ignored, so that it may chain its demands. */
 export type OpcodeRules = Readonly<Record<string, (subject: Subject) => unknown>>;
 
-/** Each `demand` reports unless its condition holds, and returns the condition: `&&` stops at the first that fails. */
+/**
+ * Stands on one instruction at a time. Each `demand` reports unless its condition holds, and returns the condition:
+ * `&&` stops at the first that fails.
+ */
 export class Subject {
-  readonly instruction: Instruction;
   readonly fn: MachineFunction;
-  readonly #findings: Findings;
+  readonly findings: Findings;
+  readonly isSelected: boolean;
+  instruction!: Instruction;
+  operandCount: number = 0;
+  /** By operand, for a virtual register. Entries past `operandCount` are stale. */
+  readonly attributes: (RegisterAttributes | undefined)[] = [];
+  hasPhysicalRegister: boolean = false;
+  /** One that an operand states, as opposed to the descriptor. */
+  hasTie: boolean = false;
 
-  constructor(instruction: Instruction, findings: Findings) {
+  constructor(findings: Findings) {
+    this.fn = findings.fn;
+    this.findings = findings;
+    this.isSelected = findings.fn.properties.has("selected");
+  }
+
+  moveTo(instruction: Instruction): void {
+    const { operands } = instruction;
+    const { attributes } = this;
+    const { registers } = this.fn;
+    const count = operands.length;
+    let hasPhysicalRegister = false;
+    let hasTie = false;
+    for (let index = 0; index < count; index++) {
+      const operand = operands[index];
+      let ofRegister: RegisterAttributes | undefined;
+      if (operand.kind === "register") {
+        const { register } = operand;
+        if (register >= FIRST_VIRTUAL) ofRegister = registers.attributesOf(register);
+        else if (register !== NO_REGISTER) hasPhysicalRegister = true;
+        if (operand.tiedDef !== undefined) hasTie = true;
+      }
+      attributes[index] = ofRegister;
+    }
     this.instruction = instruction;
-    this.fn = instruction.fn;
-    this.#findings = findings;
+    this.operandCount = count;
+    this.hasPhysicalRegister = hasPhysicalRegister;
+    this.hasTie = hasTie;
   }
 
   get opcode(): string {
     return this.instruction.opcode;
-  }
-
-  get operandCount(): number {
-    return this.instruction.operands.length;
   }
 
   /** If it is of that kind. */
@@ -71,9 +102,7 @@ export class Subject {
   }
 
   type(index: number): Shape {
-    const operand: Operand | undefined = this.instruction.operands[index];
-    if (operand?.kind !== "register" || !isVirtual(operand.register)) return UNTYPED;
-    return this.fn.registers.typeOf(operand.register) ?? UNTYPED;
+    return (index < this.operandCount ? this.attributes[index]?.type : undefined) ?? UNTYPED;
   }
 
   /** The first `count` operands all have types. */
@@ -83,24 +112,26 @@ export class Subject {
   }
 
   demand(holds: boolean, message: string, detail?: string): boolean {
-    if (!holds) this.#findings.at(this.instruction, message, detail);
+    if (!holds) this.findings.at(this.instruction, message, detail);
     return holds;
   }
 
   demandOf(index: number, holds: boolean, message: string): boolean {
-    if (!holds) this.#findings.atOperand(this.instruction, index, message);
+    if (!holds) this.findings.atOperand(this.instruction, index, message);
     return holds;
   }
 
   demandSameLanes(a: Shape, b: Shape): boolean {
+    if (sameLanes(a, b)) return true;
     return (
       this.demand(isVector(a) === isVector(b), "operand types must be all-vector or all-scalar") &&
-      this.demand(sameLanes(a, b), "operand types must preserve number of vector elements")
+      this.demand(false, "operand types must preserve number of vector elements")
     );
   }
 
   /** Reports once for each source that differs from the first. */
   demandUniformSources(message: string): void {
-    for (let index = 2; index < this.operandCount; index++) this.demand(this.type(index) === this.type(1), message);
+    const first = this.type(1);
+    for (let index = 2; index < this.operandCount; index++) if (this.type(index) !== first) this.demand(false, message);
   }
 }

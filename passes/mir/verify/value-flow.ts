@@ -5,7 +5,7 @@ import type { MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
 import { showBlock } from "../print/operands.ts";
 import { isVirtual, type Register, virtualIndex } from "../registers.ts";
-import type { Dominators } from "./dominators.ts";
+import { Dominators } from "./dominators.ts";
 import type { Findings } from "./findings.ts";
 
 const NOT_ON_PHIS = RegisterFlag.Implicit | RegisterFlag.Internal | RegisterFlag.EarlyClobber | RegisterFlag.Debug;
@@ -23,10 +23,10 @@ export class ValueFlow {
   readonly #neededAtStart = new Map<Register, Block[]>();
   readonly #neededAtEnd = new Map<Register, Block[]>();
 
-  constructor(findings: Findings, dominators: Dominators) {
+  constructor(findings: Findings) {
     this.#fn = findings.fn;
     this.#findings = findings;
-    this.#dominators = dominators;
+    this.#dominators = new Dominators(findings.fn.blocks[0]);
   }
 
   noteKill(register: Register, block: Block): void {

@@ -7,16 +7,15 @@ const ALL_FLOAT_CLASSES = 0x3ff;
 
 function constant(it: Subject, bits: number | undefined, kind: string): void {
   it.demand(!isVector(it.type(0)), "Instruction cannot use a vector result type");
-  if (it.demand(bits !== undefined, `${it.opcode} operand must be ${kind}`)) {
-    it.demand(bits === it.type(0).bits, "inconsistent constant size");
-  }
+  if (bits === undefined) it.demand(false, `${it.opcode} operand must be ${kind}`);
+  else it.demand(bits === it.type(0).bits, "inconsistent constant size");
 }
 
 /** Returns how many bits each lane gains, if the types are known. */
 function resize(it: Subject): number | undefined {
-  if (!it.isTyped(2)) return undefined;
   const to = it.type(0);
   const from = it.type(1);
+  if (to === UNTYPED || from === UNTYPED) return undefined;
   it.demand(!isPointer(to.element) && !isPointer(from.element), "Generic extend/truncate can not operate on pointers");
   it.demandSameLanes(to, from);
   return to.element.bits - from.element.bits;

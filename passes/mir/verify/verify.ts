@@ -6,13 +6,14 @@ import type { Instruction } from "../instruction.ts";
 import { dumpInstruction } from "../print/dump.ts";
 import { verifyEdgesAreUnique, verifyExit, verifyLandingPads, verifyLiveIns } from "./blocks.ts";
 import { verifyCallFrames } from "./call-frames.ts";
-import { Dominators } from "./dominators.ts";
 import { Findings, type Problem } from "./findings.ts";
 import { hasInBundle, verifyInstruction } from "./instructions.ts";
 import { Liveness } from "./liveness.ts";
+import { factsOf } from "./opcodes.ts";
 import { OperandVerifier } from "./operands.ts";
 import { ReservedRegisters } from "./reserved.ts";
 import { verifyStackProtector } from "./stack-protector.ts";
+import { Subject } from "./subject.ts";
 import { ValueFlow } from "./value-flow.ts";
 
 /** How many errors the function has, and LLVM's report of them. `banner` says when: `After Legalizer`. */
@@ -25,66 +26,73 @@ export function verify(fn: MachineFunction, banner?: string): { count: number; r
 /** Of those that lie within one instruction. Control flow and liveness are not looked at. */
 export function firstProblem(instructions: readonly Instruction[]): Problem | undefined {
   const findings = new Findings(instructions[0].fn);
-  const operands = new OperandVerifier(findings, new ReservedRegisters(findings.fn), undefined);
+  const subject = new Subject(findings);
+  const operands = new OperandVerifier(subject, new ReservedRegisters(findings.fn), undefined);
   for (const instruction of instructions) {
-    verifyInstruction(instruction, false, findings);
-    operands.verify(instruction);
+    const facts = factsOf(instruction.descriptor);
+    subject.moveTo(instruction);
+    verifyInstruction(subject, facts, false);
+    operands.verify(facts);
   }
   return findings.first;
 }
 
 function verifyFunction(fn: MachineFunction, findings: Findings): void {
   const { blocks, properties } = fn;
-  const dominators = new Dominators(blocks[0]);
+  const subject = new Subject(findings);
   const reserved = new ReservedRegisters(fn);
-  const flow = new ValueFlow(findings, dominators);
-  const liveness = properties.has("tracksRegLiveness") ? new Liveness(findings, reserved, flow) : undefined;
-  const operands = new OperandVerifier(findings, reserved, liveness);
+  const liveness = properties.has("tracksRegLiveness") ? new Liveness(findings, reserved) : undefined;
+  const operands = new OperandVerifier(subject, reserved, liveness);
   if (properties.has("noVRegs") && fn.registers.count > 0) {
     findings.inFunction("Function has NoVRegs property but there are VReg operands");
   }
-  for (const block of blocks) verifyEdgesAreUnique(block, findings);
-  verifyCallFrames(dominators, findings);
-  verifyStackProtector(findings);
+  for (let index = 0; index < blocks.length; index++) verifyEdgesAreUnique(blocks[index], findings);
+  verifyCallFrames(findings);
+  if (fn.frame.stackProtector !== undefined) verifyStackProtector(findings);
+  let hasPhis = false;
   for (let index = 0; index < blocks.length; index++) {
     const block = blocks[index];
-    verifyLiveIns(block, reserved, findings);
-    verifyLandingPads(block, findings);
+    if (index > 0) verifyLiveIns(block, reserved, findings);
+    if (block.edges.length > 1) verifyLandingPads(block, findings);
     verifyExit(block, blocks.at(index + 1), findings);
-    verifyContents(block, operands, liveness, findings);
+    verifyContents(block, subject, operands, liveness);
+    hasPhis ||= block.first?.isPhi === true;
   }
-  flow.verify();
+  (liveness?.flow ?? (hasPhis ? new ValueFlow(findings) : undefined))?.verify();
   liveness?.verifyLiveIns();
-  verifyTrackingNumbers(findings);
+  if (fn.ir.subprogram) verifyTrackingNumbers(findings);
 }
 
 function verifyContents(
   block: Block,
+  subject: Subject,
   operands: OperandVerifier,
   liveness: Liveness | undefined,
-  findings: Findings,
 ): void {
   let terminator: Instruction | undefined;
   let followsNonPhi = false;
   liveness?.enter(block);
   for (let instruction = block.first; instruction; instruction = instruction.next) {
-    if (!(instruction.flags & Flag.BundledWithPrevious)) {
-      if (hasInBundle(instruction, "isTerminator")) terminator ??= instruction;
-      else if (terminator && terminator.opcode !== "G_INVOKE_REGION_START") {
+    const { flags } = instruction;
+    const facts = factsOf(instruction.descriptor);
+    if (!(flags & Flag.BundledWithPrevious)) {
+      if (facts.isTerminator || (flags & Flag.BundledWithNext && hasInBundle(instruction, "isTerminator"))) {
+        terminator ??= instruction;
+      } else if (terminator && terminator.opcode !== "G_INVOKE_REGION_START") {
         const detail = `First terminator was:\t${dumpInstruction(terminator)}`;
-        findings.at(instruction, "Non-terminator instruction after the first terminator", detail);
+        subject.findings.at(instruction, "Non-terminator instruction after the first terminator", detail);
       }
     }
-    verifyInstruction(instruction, followsNonPhi, findings);
-    followsNonPhi ||= !instruction.isPhi;
-    operands.verify(instruction);
-    if (!(instruction.flags & Flag.BundledWithNext)) liveness?.endBundle();
+    subject.moveTo(instruction);
+    verifyInstruction(subject, facts, followsNonPhi);
+    followsNonPhi ||= !facts.isPhi;
+    operands.verify(facts);
+    if (liveness && !(flags & Flag.BundledWithNext)) liveness.endBundle();
   }
   liveness?.leave();
 }
 
 function verifyTrackingNumbers(findings: Findings): void {
-  if (!findings.fn.ir.subprogram) return;
   const seen = new Set<number>();
   for (const instruction of findings.fn.blocks.flatMap((block) => block.instructions())) {
     const number = instruction.annotations?.debugNumber;

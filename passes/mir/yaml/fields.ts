@@ -8,6 +8,7 @@ const TRUE = /^(y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON)$/;
 const FALSE = /^(n|N|no|No|NO|false|False|FALSE|off|Off|OFF)$/;
 
 const SMALL_NUMBER = /^(?:0|[1-9]\d{0,8})$/;
+const NONE: readonly never[] = [];
 const NO_ENTRIES: MappingNode["entries"] = new Map();
 
 export class Fields {
@@ -28,9 +29,8 @@ export class Fields {
     throw new InputError(message, this.file.range(at?.start ?? this.#start));
   }
 
-  hasAny(keys: ReadonlySet<string>): boolean {
-    for (const key of this.#entries.keys()) if (keys.has(key)) return true;
-    return false;
+  keys(): Iterable<string> {
+    return this.#entries.keys();
   }
 
   node(key: string): YamlNode | undefined {
@@ -52,20 +52,20 @@ export class Fields {
 
   /** The `id` that every row of a table has. */
   id(): number {
-    return this.require("id").unsigned("id") ?? this.fail("invalid number", this.node("id"));
+    return this.unsigned("id") ?? this.fail("invalid number", this.require("id").node("id"));
   }
 
   /** A string that is required, though it may be empty. */
   text(key: string): ScalarNode {
-    return this.require(key).scalar(key) ?? { kind: "scalar", start: this.node(key)!.start, style: "plain", text: "" };
+    return this.scalar(key) ?? { kind: "scalar", start: this.require(key).node(key)!.start, style: "plain", text: "" };
   }
 
   /** Absent for an empty string too. */
   scalar(key: string): ScalarNode | undefined {
     const node = this.#entries.get(key)?.value;
     if (!node || node.kind === "empty") return undefined;
-    const scalar = this.#asScalar(node);
-    return scalar.text === "" ? undefined : scalar;
+    if (node.kind !== "scalar") return this.#asScalar(node);
+    return node.text === "" ? undefined : node;
   }
 
   flag(key: string): boolean | undefined {
@@ -76,17 +76,20 @@ export class Fields {
 
   signed(key: string): number | undefined {
     const node = this.scalar(key);
-    if (!node) return undefined;
+    return node && this.#number(node);
+  }
+
+  unsigned(key: string): number | undefined {
+    const node = this.scalar(key);
+    return node && (node.text[0] === "-" ? this.fail("invalid number", node) : this.#number(node));
+  }
+
+  #number(node: ScalarNode): number {
     if (SMALL_NUMBER.test(node.text)) return Number(node.text);
     const digits = node.text.replace(/^-/, "").replace(/^0(?=\d)/, "0o");
     if (!/^(\d+|0x[\da-f]+|0o[0-7]+|0b[01]+)$/i.test(digits)) this.fail("invalid number", node);
     if (Number(digits) > Number.MAX_SAFE_INTEGER) this.fail("out of range number", node);
     return node.text.startsWith("-") ? 0 - Number(digits) : Number(digits);
-  }
-
-  unsigned(key: string): number | undefined {
-    if (this.scalar(key)?.text.startsWith("-")) this.fail("invalid number", this.node(key));
-    return this.signed(key);
   }
 
   /** 0 counts as absent. */
@@ -107,11 +110,13 @@ export class Fields {
   }
 
   /** A sequence of mappings. */
-  rows(key: string, known: ReadonlySet<string>): Fields[] {
+  rows(key: string, known: ReadonlySet<string>): readonly Fields[] {
+    if (!this.#entries.has(key)) return NONE;
     return this.#items(key).map((item) => new Fields(this.file, item, known));
   }
 
-  scalars(key: string): ScalarNode[] {
+  scalars(key: string): readonly ScalarNode[] {
+    if (!this.#entries.has(key)) return NONE;
     return this.#items(key).map((item) => this.#asScalar(item));
   }
 
