@@ -1,5 +1,6 @@
 import type { TargetConventions } from "../../../passes/mir/hooks.ts";
 import type { Triple } from "../../../passes/rules/description/triple.ts";
+import { mangling } from "../common-conventions.ts";
 
 /** Whether a function's address is that of a descriptor, as on AIX and in the first 64-bit ELF ABI. */
 function hasDescriptors({ architecture, os, osVersion, environment }: Triple): boolean {
@@ -14,7 +15,7 @@ export default {
     const bits = architecture.includes("64") ? 64 : 32;
     return [
       architecture.endsWith("le") ? "e" : "E",
-      objectFormat === "xcoff" ? "m:a" : "m:e",
+      objectFormat === "xcoff" ? "m:a" : mangling(triple),
       bits === 32 || triple.text.includes("-lv2") ? "p:32:32" : [],
       hasDescriptors(triple) ? `Fi${bits}` : "Fn32",
       bits === 64 ? "i64:64-i128:128-n32:64" : "i64:64-n32",

@@ -9,6 +9,7 @@ import {
 } from "../../../../passes/legalizer/rules/query.ts";
 import type { RuleBook } from "../../../../passes/legalizer/rules/rule-book.ts";
 import { s1, s8, s16, s32, s64, s128, type Type, withElementBits } from "../../../../passes/mir/types.ts";
+import { MERGES } from "../../common-legality.ts";
 import { D, NEON, p0, Q, v2p0, v2s8, v2s16, v2s64, v4s8, v4s16, v8s8, WORDS } from "./types.ts";
 
 const PARTS = [s8, s16, s32, s64];
@@ -103,10 +104,7 @@ function defineCasts(rules: RuleBook): void {
 }
 
 function defineParts(rules: RuleBook): void {
-  for (const [opcode, whole, part] of [
-    ["G_MERGE_VALUES", 0, 1],
-    ["G_UNMERGE_VALUES", 1, 0],
-  ] as const) {
+  for (const [opcode, whole, part] of MERGES) {
     rules
       .define(opcode)
       .widenScalarToNextPow2(part, 8)

@@ -127,15 +127,9 @@ function hasAccessOf(bits: number, subtarget: Subtarget): boolean {
 }
 
 function isOneAccess(query: Query, subtarget: Subtarget): boolean {
-  const {
-    types: [value, address],
-    memory: [
-      {
-        type: { bits },
-        align,
-      },
-    ],
-  } = query;
+  const [value, address] = query.types;
+  const { bits } = query.memory[0].type;
+  const { align } = query.memory[0];
   if (!fillsRegisters(value, subtarget) || isForeignToSelection(value)) return false;
   if (bits !== value.bits && (value.kind === "vector" || value.bits !== 32)) return false;
   if (bits > widestAccess(query, subtarget) || !hasAccessOf(bits, subtarget)) return false;
@@ -154,16 +148,9 @@ function isBetterAsWords({ types: [value], memory: [{ type: stored }] }: Query, 
 
 /** Reading on to a power of two is safe if the alignment covers it. */
 function mayReadMore(query: Query, subtarget: Subtarget): boolean {
-  const {
-    types: [, { addressSpace }],
-    memory: [
-      {
-        type: { bits },
-        align,
-        ordering,
-      },
-    ],
-  } = query;
+  const [, { addressSpace }] = query.types;
+  const { bits } = query.memory[0].type;
+  const { align, ordering } = query.memory[0];
   if (ordering || isPowerOfTwo(bits) || hasAccessOf(bits, subtarget) || bits >= widestAccess(query, subtarget))
     return false;
   const rounded = powerOfTwoCeiling(bits);
@@ -191,41 +178,23 @@ const readMore: Rewrite = ({ build, typeOf, machine }, load) => {
 };
 
 function mustSplit(query: Query, subtarget: Subtarget): boolean {
-  const {
-    types: [value],
-    memory: [
-      {
-        type: { bits },
-      },
-    ],
-  } = query;
+  const [value] = query.types;
+  const { bits } = query.memory[0].type;
   if (value.kind === "vector" && value.bits > bits) return true;
   return bits > widestAccess(query, subtarget) || !hasAccessOf(32 * Math.ceil(bits / 32), subtarget);
 }
 
 function scalarPart(query: Query, subtarget: Subtarget): Type {
-  const {
-    types: [value],
-    memory: [
-      {
-        type: { bits },
-        align,
-      },
-    ],
-  } = query;
+  const [value] = query.types;
+  const { bits } = query.memory[0].type;
+  const { align } = query.memory[0];
   const widest = widestAccess(query, subtarget);
   return scalar(value.bits > bits ? bits : bits > widest ? widest : 8 * align);
 }
 
 function vectorPart(query: Query, subtarget: Subtarget): Type {
-  const {
-    types: [value],
-    memory: [
-      {
-        type: { bits },
-      },
-    ],
-  } = query;
+  const [value] = query.types;
+  const { bits } = query.memory[0].type;
   const widest = widestAccess(query, subtarget);
   if (bits > widest) {
     const count =

@@ -3,6 +3,7 @@ import type { Machine } from "../../../../passes/legalizer/hooks.ts";
 import type { RuleBook } from "../../../../passes/legalizer/rules/rule-book.ts";
 import { product, typeIs } from "../../../../passes/legalizer/rules/query.ts";
 import { s16, s32, s64 } from "../../../../passes/mir/types.ts";
+import { MERGES } from "../../common-legality.ts";
 import { poolIfCostly } from "./custom/constants.ts";
 import { extendMask } from "./custom/vectors.ts";
 import { extendInRegister } from "./custom/words.ts";
@@ -50,10 +51,7 @@ export function defineValues(
     .maxScalar(0, word);
   rules.define("G_SEXT_INREG").customFor([word], extendInRegister).clampScalar(0, word, word).lower();
 
-  for (const [opcode, whole, part] of [
-    ["G_MERGE_VALUES", 0, 1],
-    ["G_UNMERGE_VALUES", 1, 0],
-  ] as const) {
+  for (const [opcode, whole, part] of MERGES) {
     rules
       .define(opcode)
       .legalIf(({ types }) => holdsDoubles && !is64Bit && types[whole] === s64 && types[part] === s32)
