@@ -2,6 +2,7 @@
 import { InputError } from "../../support/diagnostics.ts";
 import { eraseWithDeadInputs, isTriviallyDead } from "../mir/analysis/dead.ts";
 import { salvageDebugValues } from "../mir/analysis/debug-info.ts";
+import type { MachineFunction } from "../mir/function.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import { showInstruction } from "../mir/print/instruction.ts";
 import { handlerOf } from "./actions.ts";
@@ -38,13 +39,17 @@ function hasToken({ fn, operands }: Instruction): boolean {
   return false;
 }
 
+function allowed(fn: MachineFunction, { fixed, perInstruction }: typeof MAX_GROWTH): number {
+  return fixed + perInstruction * fn.instructionIdLimit;
+}
+
 class Driver {
   readonly #cx: Legalization;
   readonly #debug: DriverOptions["debug"];
   readonly #lists: WorkLists;
   readonly #history: History;
   readonly #flags = new WidenedFlags();
-  readonly #intrinsicDecisions = new Map<string, Decision>();
+  #intrinsicDecisions: Map<string, Decision> | undefined;
   #operandsLeft: number;
   /** Built by the current step. */
   #products: Instruction[] = [];
@@ -57,11 +62,9 @@ class Driver {
     const { fn, build, target, machine, rules } = setup;
     this.#cx = { fn, build, target, machine, rules, typeOf: (register) => build.typeOf(register), lower };
     this.#debug = debug;
-    const allowed = ({ fixed, perInstruction }: typeof MAX_GROWTH): number =>
-      fixed + perInstruction * fn.instructionIdLimit;
-    const limit = allowed(MAX_GROWTH);
-    const registerLimit = fn.registers.count + allowed(MAX_NEW_REGISTERS);
-    this.#operandsLeft = allowed(MAX_COMBINED_OPERANDS);
+    const limit = allowed(fn, MAX_GROWTH);
+    const registerLimit = fn.registers.count + allowed(fn, MAX_NEW_REGISTERS);
+    this.#operandsLeft = allowed(fn, MAX_COMBINED_OPERANDS);
     let built = 0;
     this.#lists = new WorkLists(fn, insertsAreArtifacts, (made) => {
       this.#products.push(made);
@@ -96,6 +99,7 @@ class Driver {
       waiting.push(instruction);
     }
     // Only a new artifact can give one that is stuck something to combine with.
+    if (waiting.length === 0) return;
     const stuck = waiting.filter((instruction) => instruction.block);
     if (stuck.length > 0 && lists.artifacts.isEmpty) throw unableToLegalize(stuck[0]);
     for (const instruction of stuck.reverse()) lists.artifacts.push(instruction);
@@ -152,11 +156,10 @@ class Driver {
   /** Intrinsics have no rules: the target rewrites the ones it names. */
   #decide(instruction: Instruction): Decision {
     const { rules, target } = this.#cx;
-    const callee = instruction.opcode.startsWith("G_INTRINSIC")
-      ? instruction.operands[instruction.defCount]
-      : undefined;
-    if (callee?.kind !== "intrinsic") return rules.decideOn(instruction);
-    let decision = this.#intrinsicDecisions.get(callee.name);
+    const { descriptor, opcode, operands } = instruction;
+    const callee = descriptor.flags.isVariadic && opcode.startsWith("G_INTRINSIC") && operands[instruction.defCount];
+    if (!callee || callee.kind !== "intrinsic") return rules.decideOn(instruction);
+    let decision = (this.#intrinsicDecisions ??= new Map()).get(callee.name);
     if (!decision) {
       const rewrite = target.intrinsics?.[callee.name];
       const query = { opcode: callee.name, types: [], memory: [] };

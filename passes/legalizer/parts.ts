@@ -14,11 +14,10 @@ export function partTypes(whole: Type, part: Type): Type[] {
 
 /** An unmerge into new registers, which is never shared with an equal one. */
 export function splitEvenly(build: Builder, source: Register, part: Type): Register[] {
-  const count = build.typeOf(source).bits / part.bits;
-  return build.unmerge(
-    Array.from({ length: count }, () => build.fresh(part)),
-    source,
-  );
+  const count = Math.floor(build.typeOf(source).bits / part.bits);
+  const parts: Register[] = [];
+  while (parts.length < count) parts.push(build.fresh(part));
+  return build.unmerge(parts, source);
 }
 
 /** Lowest first, with the types of `partTypes`. */

@@ -13,18 +13,20 @@ const AT_RISK = Flag.NoUnsignedWrap | Flag.NoSignedWrap | Flag.Disjoint;
 const WIDENED_WITH_ANY_BITS = new Set(["G_ADD", "G_SUB", "G_MUL", "G_OR", "G_SHL"]);
 
 export class WidenedFlags {
-  readonly #originalWidths = new Map<Instruction, number>();
+  #originalWidths: Map<Instruction, number> | undefined;
 
   record(instruction: Instruction, products: readonly Instruction[], { query, action, typeIndex }: Decision): void {
     if (!(instruction.flags & AT_RISK) || !WIDENED_WITH_ANY_BITS.has(query.opcode)) return;
     const isWidened = action === "widenScalar" && typeIndex === 0;
-    const width = this.#originalWidths.get(instruction) ?? (isWidened ? query.types[0].element.bits : undefined);
+    const width = this.#originalWidths?.get(instruction) ?? (isWidened ? query.types[0].element.bits : undefined);
     if (width === undefined) return;
+    this.#originalWidths ??= new Map();
     for (const heir of [instruction, ...products])
       if (heir.opcode === query.opcode) this.#originalWidths.set(heir, width);
   }
 
   dropUnproven(options: TrackingOptions): void {
+    if (!this.#originalWidths) return;
     for (const [instruction, width] of this.#originalWidths) {
       if (instruction.block)
         instruction.setFlags(instruction.flags & (~AT_RISK | provenFlags(instruction, width, options)));

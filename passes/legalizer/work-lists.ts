@@ -59,8 +59,9 @@ export class WorkLists implements Observer {
   constructor(fn: MachineFunction, insertsAreArtifacts: boolean, onCreated: (made: Instruction) => void) {
     this.#onCreated = onCreated;
     this.#insertsAreArtifacts = insertsAreArtifacts;
-    for (const block of postOrder(fn.blocks[0]).reverse()) {
-      for (let instruction = block.first; instruction; instruction = instruction.next) this.#add(instruction);
+    const blocks = postOrder(fn.blocks[0]);
+    for (let at = blocks.length - 1; at >= 0; at--) {
+      for (let instruction = blocks[at].first; instruction; instruction = instruction.next) this.#add(instruction);
     }
   }
 

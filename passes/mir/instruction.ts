@@ -155,7 +155,10 @@ export class Instruction {
   setOperand(index: number, operand: Operand): void {
     const old = this.operands[index];
     this.beginChange("instruction");
-    (this as Editable).operands = this.operands.with(index, operand);
+    // `with` takes V8's slow path on these arrays.
+    const operands = this.operands.slice();
+    operands[index] = operand;
+    (this as Editable).operands = operands;
     if (this.#sites && !sameSite(old, operand)) {
       this.fn.registers.unlink(this.#sites[index]);
       this.#sites[index] = this.#link(index);

@@ -16,18 +16,19 @@ export interface Observer {
 
 /** Passes on what it hears, in the order that the observers were added. */
 export class Observers implements Observer {
-  #all: readonly Observer[] = [];
+  readonly #all: Observer[] = [];
 
   get size(): number {
     return this.#all.length;
   }
 
   add(observer: Observer): void {
-    this.#all = this.#all.concat(observer);
+    this.#all.push(observer);
   }
 
   delete(observer: Observer): void {
-    this.#all = this.#all.filter((other) => other !== observer);
+    const at = this.#all.indexOf(observer);
+    if (at >= 0) this.#all.splice(at, 1);
   }
 
   created(instruction: Instruction): void {

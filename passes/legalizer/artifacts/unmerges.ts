@@ -42,7 +42,9 @@ function forwardKnownResults(combination: Combination, unmerge: Instruction): bo
   const finder = new ValueFinder(combination.cx);
   let isNeeded = false;
   let isRevisited = false;
-  for (const [index, result] of resultsOf(unmerge).entries()) {
+  const results = resultsOf(unmerge);
+  for (let index = 0; index < results.length; index++) {
+    const result = results[index];
     if (fn.registers.useCount(result) === 0) continue;
     const value = finder.earlierCopyOf(result);
     isNeeded ||= value === undefined;

@@ -87,16 +87,10 @@ export class ValueFinder {
   /** Where the bits lie in the instruction's sources, or else the end of the search. */
   #stepBack(definition: Instruction, offset: number, size: number): Place | Register | undefined {
     const { typeOf } = this.#cx;
-    const within = (register: Register, at: number): Place | Register | undefined => {
-      const { bits } = typeOf(register);
-      if (at + size > bits) return this.#best;
-      if (size === bits) this.#best = register;
-      return { register, offset: at };
-    };
     switch (definition.opcode) {
       case "G_CONCAT_VECTORS": {
         const { bits } = typeOf(definition.register(1));
-        return within(definition.register(1 + Math.floor(offset / bits)), offset % bits);
+        return this.#within(definition.register(1 + Math.floor(offset / bits)), offset % bits, size);
       }
       case "G_BUILD_VECTOR":
         return this.#elements(definition, offset, size) ?? this.#best;
@@ -105,11 +99,18 @@ export class ValueFinder {
         const from = Number(definition.operand(3, "immediate").value);
         const until = from + typeOf(inserted).bits;
         if (offset + size <= from || until <= offset) return { register: container, offset };
-        return from <= offset && offset + size <= until ? within(inserted, offset - from) : undefined;
+        return from <= offset && offset + size <= until ? this.#within(inserted, offset - from, size) : undefined;
       }
       default:
-        return this.#throughCasts(definition, offset, size);
+        return CASTS.has(definition.opcode) ? this.#throughCasts(definition, offset, size) : this.#best;
     }
+  }
+
+  #within(register: Register, offset: number, size: number): Place | Register | undefined {
+    const { bits } = this.#cx.typeOf(register);
+    if (offset + size > bits) return this.#best;
+    if (size === bits) this.#best = register;
+    return { register, offset };
   }
 
   /** Follows a run of scalar casts to its top, for as long as they hold the bits. */
@@ -123,7 +124,10 @@ export class ValueFinder {
     let lastExact = -1;
     for (let cast: Instruction | undefined = first; holdsBits(cast); ) {
       if (path.push(cast) > fn.registers.count) return undefined;
-      if (typeOf(cast.register(1)).bits === size) [this.#best, lastExact] = [cast.register(1), path.length - 1];
+      if (typeOf(cast.register(1)).bits === size) {
+        this.#best = cast.register(1);
+        lastExact = path.length - 1;
+      }
       const far: Shortcut | undefined = shortcuts.get(cast);
       const isUsable: boolean = far?.offset === offset && far.size === size && holdsBits(far.to);
       cast = isUsable ? far!.to : definitionThroughCopies(fn, cast.register(1));

@@ -73,7 +73,13 @@ export function showQuery({ opcode, types, memory }: Query): string {
 
 /** Every row that takes one type from each list. */
 export function product(...choices: readonly (readonly Type[])[]): Type[][] {
-  return choices.reduce<Type[][]>((rows, types) => rows.flatMap((row) => types.map((type) => [...row, type])), [[]]);
+  let rows: Type[][] = [[]];
+  for (const types of choices) {
+    const longer: Type[][] = [];
+    for (const row of rows) for (const type of types) longer.push([...row, type]);
+    rows = longer;
+  }
+  return rows;
 }
 
 /** Hooks modules are plain JavaScript, so what they pass is checked. */
@@ -87,8 +93,12 @@ function isListOfRows(value: unknown): boolean {
 
 export function matchesAny(rows: readonly TypeRow[]): Condition {
   if (!isListOfRows(rows)) throw new InputError("expected a list of types, or of lists of types");
-  return ({ types }) =>
-    rows.some((row) => ("kind" in row ? row === types[0] : row.every((type, index) => type === types[index])));
+  return ({ types }) => rows.some((row) => ("kind" in row ? row === types[0] : startsWith(types, row)));
+}
+
+function startsWith(types: readonly Type[], row: readonly Type[]): boolean {
+  for (let index = 0; index < row.length; index++) if (row[index] !== types[index]) return false;
+  return true;
 }
 
 export function all(...conditions: readonly Condition[]): Condition {

@@ -20,8 +20,9 @@ function finder<Row>(table: () => Table<Row>): (name: string) => Row | undefined
   let byLowerCase: Map<string, string> | undefined;
   return memoized((name) => {
     rows ??= table();
-    const exact = rows.get(name);
-    if (exact) return exact;
+    // Most names are in capitals, and a target may have tens of thousands.
+    const likely = rows.get(name) ?? (name === name.toLowerCase() ? rows.get(name.toUpperCase()) : undefined);
+    if (likely) return likely;
     byLowerCase ??= new Map(Array.from(rows.keys(), (key) => [key.toLowerCase(), key]));
     const key = byLowerCase.get(name);
     return key === undefined ? undefined : rows.get(key);

@@ -1,5 +1,6 @@
 // Stored descriptors leave out what is unset, so they come in hundreds of shapes. Passes read them for every
 // instruction, and V8 is quick only while it sees few.
+import { memoized } from "../../../support/memoized.ts";
 import { INSTRUCTION_FLAGS, type InstructionInfo, type OperandInfo } from "../description/data.ts";
 
 type Complete<Row> = { readonly [Key in keyof Required<Row>]: Row[Key] };
@@ -7,9 +8,11 @@ type Complete<Row> = { readonly [Key in keyof Required<Row>]: Row[Key] };
 const NO_FLAGS = Object.fromEntries([...INSTRUCTION_FLAGS, "isVariadic"].map((flag) => [flag, undefined]));
 
 /** A property's key is interned, so comparing it with a literal reads no characters. */
-function interned(text: string): string {
-  return Object.keys({ [text]: true })[0];
-}
+const interned = memoized((text: string): string => {
+  const holder: Record<string, true> = Object.create(null);
+  holder[text] = true;
+  return Object.keys(holder)[0];
+});
 
 function uniformOperand(operand: OperandInfo): Complete<OperandInfo> {
   return {
@@ -37,7 +40,7 @@ export function uniform(info: InstructionInfo): Complete<InstructionInfo> {
     operands: info.operands.map(uniformOperand),
     implicitDefs: info.implicitDefs,
     implicitUses: info.implicitUses,
-    flags: Object.assign({}, NO_FLAGS, info.flags),
+    flags: Object.assign({ ...NO_FLAGS }, info.flags),
     targetFlags: info.targetFlags,
   };
 }
