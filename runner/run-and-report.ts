@@ -75,13 +75,15 @@ async function runOnce(
 ): Promise<ExitStatus> {
   const reporter = new ConsoleReporter(options, cx);
   const order = options.shuffle ? "random" : (options.order ?? "smart");
-  const tests = orderTests(chosen, order, (warning) => reporter.warn(warning)).slice(0, options["max-tests"]);
+  const ordered = orderTests(chosen, order, (warning) => reporter.warn(warning));
+  const tests = ordered.tests.slice(0, options["max-tests"]);
   const runAll = (some: readonly Test[], among: number): Promise<Run> => {
     const workers = Math.min(some.length, options.workers ?? availableParallelism());
     reporter.start(some, among, workers);
     return execute(some, discovery, cx, {
       workers,
       spareWorkers,
+      isQuick: (test) => ordered.quick.has(test),
       signal,
       environment: options.watch ? { ...environment, MIRLIT_REPORT_INPUTS: "1" } : environment,
       maxFailures: options["max-failures"],

@@ -15,6 +15,8 @@ export interface RunPlan extends ExecutionSettings {
   readonly workers?: number;
   /** Started ahead of the run, which takes from here before it starts any. */
   readonly spareWorkers?: Worker[];
+  /** The order of these tests matters little, so they may be regrouped. */
+  readonly isQuick?: (test: Test) => boolean;
   readonly maxFailures?: number;
   /** For the whole run, in seconds. */
   readonly maxTime?: number;
@@ -51,7 +53,8 @@ export async function execute(
   plan: RunPlan,
 ): Promise<Run> {
   const {
-    workers: laneCount = availableParallelism(),
+    workers: mostWorkers = availableParallelism(),
+    isQuick = () => false,
     spareWorkers = [],
     maxFailures,
     maxTime,
@@ -67,7 +70,8 @@ export async function execute(
     ...given.environment,
   };
   const settings = { ...given, environment };
-  const queue = new TestQueue(tests, discovery.parallelismGroups);
+  const laneCount = Math.min(mostWorkers, tests.length);
+  const queue = new TestQueue(tests, discovery.parallelismGroups, laneCount, isQuick);
   const results = new Map<Test, Result>();
   const workers: Worker[] = [];
   const reportErrors: unknown[] = [];
@@ -94,12 +98,12 @@ export async function execute(
   }
 
   // A lane that finds only held-back tests may end: the lanes that hold their groups will come for them.
-  async function lane(): Promise<void> {
+  async function runLane(lane: number): Promise<void> {
     let worker: Worker | undefined;
     let workplace!: Workplace;
     // How many tests a dead worker handed back. They go one at a time, so that the right one is blamed.
     let suspects = 0;
-    for (let size = 1, batch; !stoppedBy && (batch = queue.take(suspects > 0 ? 1 : size)).length > 0; ) {
+    for (let size = 1, batch; !stoppedBy && (batch = queue.take(lane, suspects > 0 ? 1 : size)).length > 0; ) {
       const [first] = batch;
       const start = performance.now();
       let finished = 1;
@@ -114,7 +118,7 @@ export async function execute(
         }
         finished = await worker.run({ workplace, tests: batch, settings, expectsFailure, onResult });
       }
-      queue.settle(batch, finished);
+      queue.settle(lane, batch, finished);
       suspects = worker?.isAlive === false ? batch.length - finished : Math.max(0, suspects - 1);
       const share = Math.ceil(queue.length / laneCount / 2);
       size = Math.max(
@@ -129,7 +133,7 @@ export async function execute(
   signal?.addEventListener("abort", onAbort);
   if (signal?.aborted) onAbort();
   try {
-    await Promise.all(Array.from({ length: Math.min(laneCount, tests.length) }, lane));
+    await Promise.all(Array.from({ length: laneCount }, (_, lane) => runLane(lane)));
   } catch (error) {
     stop("signal");
     throw (error as NodeJS.ErrnoException).syscall ? new InputError((error as Error).message) : error;
