@@ -31,6 +31,9 @@ interface Step {
   readonly run: (fn: MachineFunction) => void;
 }
 
+/** Verifying several functions in a row is quicker than each in its turn. */
+const MOST_UNVERIFIED = 64;
+
 export class Pipeline {
   readonly #cx: ToolContext;
   readonly #options: LlcOptions;
@@ -38,6 +41,8 @@ export class Pipeline {
   readonly #codeModel: CodeModel;
   readonly #failureIsFatal: boolean;
   readonly #remarks: RegExp | undefined;
+  /** Functions that are through their passes, each with its banner. They are verified before anything else is said. */
+  readonly #unverified: { readonly fn: MachineFunction; readonly banner: string }[] = [];
   #semantics: SemanticsCheck | undefined;
 
   constructor(cx: ToolContext, options: LlcOptions, module: MachineModule) {
@@ -69,16 +74,25 @@ export class Pipeline {
       this.#runSteps(steps);
       steps = [];
       await pass.run(this.#module, this.#contextOf({ name, pass }));
-      for (const fn of this.#module.orderedFunctions()) this.#after({ name, pass }, fn);
+      for (const fn of this.#module.orderedFunctions()) this.#after({ name, pass }, fn, false);
     }
     this.#runSteps(steps);
     this.#semantics?.finish();
   }
 
   #runSteps(steps: readonly Step[]): void {
-    for (const fn of this.#module.orderedFunctions()) {
-      for (const step of steps) this.#runStep(step, fn);
-      dropAnalyses(fn, []);
+    const last = steps.at(-1);
+    try {
+      for (const fn of this.#module.orderedFunctions()) {
+        for (const step of steps) {
+          this.#runStep(step, fn);
+          this.#after(step, fn, step === last && !this.#semantics);
+        }
+        dropAnalyses(fn, []);
+      }
+    } finally {
+      // An error of an earlier function takes the place of one that is under way.
+      this.#catchUp();
     }
   }
 
@@ -106,15 +120,15 @@ export class Pipeline {
     if (problems.length > 0) {
       throw new FatalError(`${name} does not preserve the CSE table (in function: ${fn.name})`, CRASHED, problems);
     }
-    this.#after(step, fn);
   }
 
   #recover(step: Step, fn: MachineFunction, error: unknown): void {
     const { name, pass } = step;
     if (!(error instanceof PassFailure)) {
+      if (error instanceof FatalError) throw error;
       const place = placeInHooks(error);
       if (place) throw new InputError(`${(error as Error).message} (in function: ${fn.name})`, place);
-      if (error instanceof InputError || error instanceof FatalError) throw error;
+      if (error instanceof InputError) throw error;
       if (error instanceof OperandKindError)
         return this.#recover(step, fn, new PassFailure(error.message, error.instruction));
       throw new Error(`internal error in ${name} on function '${fn.name}'`, { cause: error });
@@ -127,11 +141,20 @@ export class Pipeline {
     this.#remark(pass, fn, message, instruction);
   }
 
-  #after(step: NamedPass, fn: MachineFunction): void {
+  #after(step: NamedPass, fn: MachineFunction, mayWait: boolean): void {
     this.#dump("After", step, fn);
-    if (this.#options["verify-machineinstrs"] && !fn.properties.has("failsVerification")) {
-      verifyOrCrash(fn, `After ${step.pass.title}`);
-    }
+    if (!this.#options["verify-machineinstrs"] || fn.properties.has("failsVerification")) return;
+    const count = this.#unverified.push({ fn, banner: `After ${step.pass.title}` });
+    if (!mayWait || count >= MOST_UNVERIFIED) this.#catchUp();
+  }
+
+  #catchUp(): void {
+    for (const { fn, banner } of this.#unverified.splice(0)) verifyOrCrash(fn, banner);
+  }
+
+  #say(text: string): void {
+    this.#catchUp();
+    this.#cx.stderr.write(text);
   }
 
   #dump(when: "Before" | "After", { name, pass }: NamedPass, fn: MachineFunction): void {
@@ -140,13 +163,13 @@ export class Pipeline {
     if (!dumpsAll && !(when === "Before" ? options["print-before"] : options["print-after"]).includes(name)) return;
     const only = options["filter-print-funcs"];
     if (only.length > 0 && !only.includes(fn.name)) return;
-    this.#cx.stderr.write(`# *** IR Dump ${when} ${pass.title} (${name}) ***:\n${dumpFunction(fn)}`);
+    this.#say(`# *** IR Dump ${when} ${pass.title} (${name}) ***:\n${dumpFunction(fn)}`);
   }
 
   #remark(pass: Pass, fn: MachineFunction, message: string, at?: Instruction): void {
     if (!this.#remarks?.test(pass.remarkName ?? "")) return;
     const place = at?.debugLocation && sourcePlace(fn, at.debugLocation);
-    this.#cx.stderr.write(
+    this.#say(
       place
         ? `remark: ${place.file}:${place.line}:${place.column}: ${message}\n`
         : `remark: <unknown>:0:0: ${message} (in function: ${fn.name})\n`,
@@ -167,15 +190,19 @@ export class Pipeline {
       relocationModel: conventions.relocationModel?.(target.triple, asked) ?? asked ?? "static",
       abi: options["target-abi"] ?? ir.flags.get("target-abi")?.slice(2, -1) ?? "",
       checksLegality: !options["disable-gisel-legality-check"],
-      debug: traces ? (line) => this.#cx.stderr.write(`${line}\n`) : undefined,
+      debug: traces ? (line) => this.#say(`${line}\n`) : undefined,
       remark: (fn, message, at) => this.#remark(pass, fn, message, at),
-      show: (text) => this.#cx.stderr.write(text),
-      warn: (message, fn) => this.#cx.warn({ severity: "warning", message, range: fn?.range }),
+      show: (text) => this.#say(text),
+      warn: (message, fn) => {
+        this.#catchUp();
+        this.#cx.warn({ severity: "warning", message, range: fn?.range });
+      },
     };
   }
 }
 
 function dropAnalyses({ analyses }: MachineFunction, preserved: FunctionPass["preserves"]): void {
+  if (analyses.size === 0) return;
   analyses.forEach((analysis, name) => {
     if (preserved.includes(name)) return;
     analysis.release?.();

@@ -47,6 +47,7 @@ export class AttributeSet {
 
   /** As in the comment above a function. */
   spellKeywords(): string {
+    if (this.keywords.size === 0) return "";
     const rank = (name: string): string =>
       NUMERIC.includes(name) ? `~${NUMERIC.indexOf(name)}` : (SORT_NAMES[name] ?? name.replaceAll("_", ""));
     const sorted = [...this.keywords].sort(([a], [b]) => (rank(a) < rank(b) ? -1 : 1));
@@ -55,6 +56,7 @@ export class AttributeSet {
 
   /** As in a group. */
   spell(): string {
+    if (this.strings.size + this.keywords.size === 0) return "";
     const strings = [...this.strings.keys()].sort().map((key) => {
       const value = this.strings.get(key);
       return `"${escapeString(key)}"${value ? `="${escapeString(value)}"` : ""}`;

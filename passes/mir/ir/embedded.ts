@@ -4,7 +4,7 @@ import type { DataLayout } from "./data-layout.ts";
 import { type FunctionSyntax, firstType, valuesOf } from "./functions.ts";
 import type { MetadataTable } from "./metadata.ts";
 import type { IrFunction, IrGlobal, IrModule, StubAttributes } from "./module.ts";
-import { printIr } from "./print.ts";
+import { printIr, type Stub } from "./print.ts";
 import { readLinkage, readPlacement } from "./symbols.ts";
 import type { ModuleSyntax } from "./syntax.ts";
 import { after, type Tokens } from "./tokens.ts";
@@ -22,29 +22,15 @@ const CALLING_CONVENTION = /^(cc\d+|[a-z_\d]+cc|(amdgpu|aarch64|riscv|ptx|spir|i
 
 const STRING_OR_COMMENT = /("[^"\n]*")|(?:[;#]|^%).*/gm;
 
-function words(...texts: readonly string[]): Tokens {
-  return texts.map((text) => ({ text, start: 0, gap: "space", depth: 0 }));
-}
+const STUB_BLOCKS: IrFunction["blocks"] = new Map([["entry", { name: "entry" }]]);
+const STUB_PREFIX: ReadonlySet<string> = new Set(["define", "void"]);
+const NO_WORDS: ReadonlySet<string> = new Set();
+const NO_VALUES: IrFunction["values"] = new Map();
 
-const STUB = {
-  prefix: words("define", "void"),
-  parameters: [],
-  qualifiers: [],
-  suffix: [],
-  blocks: [{ name: "entry", statements: [words("unreachable")] }],
-};
-
-function stubNamed(name: string, given?: StubAttributes): FunctionSyntax {
-  const attributes = new AttributeSet();
-  for (const keyword of given?.keywords ?? []) attributes.keywords.set(keyword, "");
-  for (const [key, value] of given?.strings ?? []) attributes.strings.set(key, value);
-  const { prefix, parameters, qualifiers, suffix, blocks } = STUB;
-  return { name, prefix, parameters, qualifiers, attributes, hasInlineAttributes: given?.isInline, suffix, blocks };
-}
-
-interface Stub {
-  readonly syntax: FunctionSyntax;
-  readonly fn: IrFunction;
+/** As they print, and as they are asked for. */
+interface Attributes {
+  readonly set: AttributeSet;
+  readonly byName: ReadonlyMap<string, string>;
 }
 
 export class EmbeddedModule implements IrModule {
@@ -57,7 +43,9 @@ export class EmbeddedModule implements IrModule {
   readonly #syntax: ModuleSyntax;
   readonly #fileName: string;
   readonly #attributes: ReadonlyMap<string, string>;
-  #plainStub: Stub | undefined;
+  readonly #stubs: Stub[] = [];
+  /** Stubs come by the thousand, and most have only the attributes of the command line. */
+  #plain: Attributes | undefined;
 
   constructor(file: SourceFile, syntax: ModuleSyntax, settings: ModuleSettings) {
     this.triple = settings.triple;
@@ -68,39 +56,62 @@ export class EmbeddedModule implements IrModule {
     this.#syntax = syntax;
     this.#fileName = file.name;
     this.#attributes = settings.attributes;
-    numberMetadata(syntax, file);
+    if (!syntax.metadata.isEmpty) numberMetadata(syntax, file);
     for (const { variable } of syntax.variables) this.globals.set(variable.name, variable);
     for (const fn of syntax.functions) this.globals.set(fn.name, this.#describe(fn));
   }
 
-  defineStub(name: string, attributes?: StubAttributes): IrFunction {
-    const { syntax, fn } = this.#stub(name, attributes);
-    this.#syntax.functions.push(syntax);
+  defineStub(name: string, given?: StubAttributes): IrFunction {
+    const { set, byName } = this.#stubAttributes(given);
+    const fn = this.#stub(name, byName);
+    this.#stubs.push({ name, attributes: set, hasInlineAttributes: given?.isInline });
     this.globals.set(name, fn);
     return fn;
   }
 
-  describeStub(name: string, attributes?: StubAttributes): IrFunction {
-    return this.#stub(name, attributes).fn;
+  describeStub(name: string, given?: StubAttributes): IrFunction {
+    return this.#stub(name, this.#stubAttributes(given).byName);
   }
 
   print(): string {
-    return printIr(this.#syntax, this.#fileName, this);
+    return printIr(this.#syntax, this.#stubs, this.#fileName, this);
   }
 
-  /** Stubs come by the thousand, and differ only in name and attributes. */
-  #stub(name: string, attributes: StubAttributes | undefined): Stub {
-    if (!this.#plainStub) {
-      const syntax = stubNamed("");
-      this.#plainStub = { syntax, fn: this.#describe(syntax) };
-    }
-    const plain = this.#plainStub;
-    if (!attributes) return { syntax: { ...plain.syntax, name }, fn: { ...plain.fn, name } };
-    const syntax = stubNamed(name, attributes);
-    return { syntax, fn: { ...plain.fn, name, attributes: this.#completeAttributes(syntax) } };
+  #stubAttributes(given: StubAttributes | undefined): Attributes {
+    if (!given && this.#plain) return this.#plain;
+    const set = new AttributeSet();
+    for (const keyword of given?.keywords ?? []) set.keywords.set(keyword, "");
+    for (const [key, value] of given?.strings ?? []) set.strings.set(key, value);
+    const attributes = { set, byName: this.#completeAttributes(set) };
+    return given ? attributes : (this.#plain = attributes);
   }
 
-  #completeAttributes({ attributes }: FunctionSyntax): Map<string, string> {
+  #stub(name: string, attributes: ReadonlyMap<string, string>): IrFunction {
+    return {
+      kind: "function",
+      name,
+      linkage: "external",
+      visibility: "default",
+      dllStorage: undefined,
+      isDsoLocal: false,
+      align: undefined,
+      section: undefined,
+      isDeclaration: false,
+      addressSpace: this.dataLayout.programAddressSpace,
+      attributes,
+      callingConvention: "ccc",
+      isVariadic: false,
+      returnType: UNSIZED,
+      returnAttributes: STUB_PREFIX,
+      parameterAttributes: NO_WORDS,
+      values: NO_VALUES,
+      blocks: STUB_BLOCKS,
+      personality: undefined,
+      subprogram: undefined,
+    };
+  }
+
+  #completeAttributes(attributes: AttributeSet): Map<string, string> {
     for (const [key, value] of this.#attributes) {
       const own = attributes.strings.get(key);
       attributes.strings.set(key, key === "target-features" && own ? `${own},${value}` : (own ?? value));
@@ -111,14 +122,20 @@ export class EmbeddedModule implements IrModule {
   #describe(syntax: FunctionSyntax): IrFunction {
     const { name, prefix, suffix, blocks } = syntax;
     const { types } = this;
+    const { linkage, visibility, dllStorage, isDsoLocal } = readLinkage(prefix);
+    const { align, section } = readPlacement(suffix);
     return {
       kind: "function",
       name,
-      ...readLinkage(prefix),
-      ...readPlacement(suffix),
+      linkage,
+      visibility,
+      dllStorage,
+      isDsoLocal,
+      align,
+      section,
       isDeclaration: !blocks,
       addressSpace: Number(after(syntax.qualifiers, "addrspace", 2) ?? this.dataLayout.programAddressSpace),
-      attributes: this.#completeAttributes(syntax),
+      attributes: this.#completeAttributes(syntax.attributes),
       callingConvention: prefix.find((token) => CALLING_CONVENTION.test(token.text))?.text ?? "ccc",
       isVariadic: syntax.parameters.at(-1)?.tokens[0]?.text === "...",
       returnType: firstType(prefix, types)?.type ?? UNSIZED,
@@ -139,7 +156,6 @@ function numberMetadata({ metadata, variables, namedMetadata, functions, end }: 
   for (const { prefix, suffix, blocks = [] } of functions) {
     for (const tokens of [prefix, suffix, ...blocks.flatMap((block) => block.statements)]) reach(tokens);
   }
-  if (metadata.isEmpty) return;
   const code = file.text.slice(end).replace(STRING_OR_COMMENT, "$1");
   metadata.keep(Array.from(code.matchAll(/!\s*0*(\d+)/g), ([, number]) => `!${number}`));
 }

@@ -20,7 +20,6 @@ export interface FunctionSyntax {
   /** `unnamed_addr` and `addrspace`, which print before the attributes. */
   readonly qualifiers: Tokens;
   readonly attributes: AttributeSet;
-  readonly hasInlineAttributes?: boolean;
   /** `section`, `align`, `personality`, `!dbg` and the like. */
   readonly suffix: Tokens;
   /** Absent for a declaration. */

@@ -128,7 +128,7 @@ export class MetadataTable {
 
   /** Any word of IR, with a reference renumbered. */
   readonly respell = (word: string): string => {
-    if (!REFERENCE.test(word)) return word;
+    if (word[0] !== "!" || !REFERENCE.test(word)) return word;
     if (this.#outer?.has(word)) return this.#outer.respell(word);
     const number = this.#numbers.get(this.#sameAs.get(word) ?? word);
     if (number !== undefined) return `!${number}`;

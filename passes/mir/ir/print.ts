@@ -9,17 +9,33 @@ import { indexOf, inside, render, splitAtCommas, splitBefore, type Tokens } from
 
 const COMMENT_COLUMN = 50;
 
-export function printIr(syntax: ModuleSyntax, fileName: string, module: IrModule): string {
-  const printer = new Printer(syntax, module);
+/** A function that the module's text lacks. */
+export interface Stub {
+  readonly name: string;
+  readonly attributes: AttributeSet;
+  /** They print after the parameters, not as a numbered group. */
+  readonly hasInlineAttributes: boolean | undefined;
+}
+
+export function printIr(syntax: ModuleSyntax, stubs: readonly Stub[], fileName: string, module: IrModule): string {
+  const printer = new Printer(syntax, stubs, module);
+  let text = `; ModuleID = '${fileName}'\n`;
+  text += `source_filename = "${escapeString(syntax.header.get("source_filename") ?? fileName)}"\n`;
+  if (module.dataLayout.text) text += `target datalayout = "${module.dataLayout.text}"\n`;
+  if (module.triple) text += `target triple = "${module.triple}"\n`;
+  if (!syntax.isEmpty) text += printSymbols(syntax, printer);
+  for (let index = 0; index < stubs.length; index++) text += printer.stub(stubs[index]);
+  text += paragraph(printer.groups());
+  if (syntax.isEmpty) return text;
+  return (
+    text + paragraph(syntax.namedMetadata.map((tokens) => printer.render(tokens))) + paragraph(syntax.metadata.lines())
+  );
+}
+
+function printSymbols(syntax: ModuleSyntax, printer: Printer): string {
   const symbols = (kind: string): string[] =>
     syntax.variables.filter(({ variable }) => variable.kind === kind).map(({ tokens }) => printer.variable(tokens));
-  const sections = [
-    [
-      `; ModuleID = '${fileName}'`,
-      `source_filename = "${escapeString(syntax.header.get("source_filename") ?? fileName)}"`,
-      ...(module.dataLayout.text ? [`target datalayout = "${module.dataLayout.text}"`] : []),
-      ...(module.triple ? [`target triple = "${module.triple}"`] : []),
-    ],
+  const paragraphs = [
     syntax.assembly.map((tokens) => render(tokens)),
     printer.usedTypes(),
     ...syntax.comdats.map((tokens) => [render(tokens)]),
@@ -27,14 +43,21 @@ export function printIr(syntax: ModuleSyntax, fileName: string, module: IrModule
     symbols("alias"),
     symbols("ifunc"),
     ...syntax.functions.map((fn) => [printer.function(fn)]),
-    printer.groups(),
-    syntax.namedMetadata.map((tokens) => printer.render(tokens)),
-    syntax.metadata.lines(),
   ];
-  return sections
-    .filter((lines) => lines.length > 0)
-    .map((lines) => `${lines.join("\n")}\n`)
-    .join("\n");
+  return paragraphs.map(paragraph).join("");
+}
+
+/** With the blank line before it. */
+function paragraph(lines: readonly string[]): string {
+  return lines.length > 0 ? `\n${lines.join("\n")}\n` : "";
+}
+
+function isGroup(word: string): boolean {
+  return word[0] === "#" && /^#\d+$/.test(word);
+}
+
+function commentOn(attributes: AttributeSet): string {
+  return attributes.keywords.size > 0 ? `; Function Attrs: ${attributes.spellKeywords()}\n` : "";
 }
 
 class Printer {
@@ -43,20 +66,20 @@ class Printer {
   /** Attribute groups by their text, numbered in order of use: functions first, then calls. */
   readonly #groups = new Map<string, number>();
   readonly #groupOfSet = new Map<AttributeSet, string>();
-  /** Only plain stubs share their attributes, and they differ in nothing but their names. */
-  readonly #textAroundName = new Map<AttributeSet, readonly [string, string]>();
 
-  constructor(syntax: ModuleSyntax, module: IrModule) {
+  constructor(syntax: ModuleSyntax, stubs: readonly Stub[], module: IrModule) {
     this.#syntax = syntax;
     this.#module = module;
-    for (const fn of syntax.functions) if (!fn.hasInlineAttributes) this.#group(fn.attributes);
+    for (const fn of syntax.functions) this.#group(fn.attributes);
+    for (let index = 0; index < stubs.length; index++)
+      if (!stubs[index].hasInlineAttributes) this.#group(stubs[index].attributes);
   }
 
   render(tokens: Tokens): string {
     if (tokens.length === 0) return "";
-    const present = tokens.filter(({ text }) => !/^#\d+$/.test(text) || this.#group(this.#syntax.groups.get(text)));
+    const present = tokens.filter(({ text }) => !isGroup(text) || this.#group(this.#syntax.groups.get(text)));
     return render(present, (word) =>
-      /^#\d+$/.test(word) ? this.#group(this.#syntax.groups.get(word)) : this.#syntax.metadata.respell(word),
+      isGroup(word) ? this.#group(this.#syntax.groups.get(word)) : this.#syntax.metadata.respell(word),
     );
   }
 
@@ -88,26 +111,21 @@ class Printer {
     return `${tokens[0].text} = ${this.render(withoutImplied(tokens.slice(2)))}`;
   }
 
-  function(syntax: FunctionSyntax): string {
-    let around = this.#textAroundName.get(syntax.attributes);
-    if (!around) this.#textAroundName.set(syntax.attributes, (around = this.#aroundName(syntax)));
-    return around[0] + spellName(syntax.name) + around[1];
+  stub({ name, attributes, hasInlineAttributes }: Stub): string {
+    const spelled = hasInlineAttributes ? attributes.spell() : this.#group(attributes);
+    const rest = spelled ? `() ${spelled} {\nentry:\n  unreachable\n}\n` : "() {\nentry:\n  unreachable\n}\n";
+    return `\n${commentOn(attributes)}define void @${spellName(name)}${rest}`;
   }
 
-  #aroundName(syntax: FunctionSyntax): [string, string] {
-    const { prefix, parameters, qualifiers, attributes, suffix, blocks } = syntax;
+  function({ name, prefix, parameters, qualifiers, attributes, suffix, blocks }: FunctionSyntax): string {
     const list = parameters.map(
       (each) => this.render(each.tokens) + (each.name === undefined ? "" : ` %${spellName(each.name)}`),
     );
     const start = this.render(withoutImplied(prefix).filter(({ text }) => text !== "external" && text !== "ccc"));
-    const parts = [
-      `(${list.join(", ")})`,
-      this.render(qualifiers),
-      syntax.hasInlineAttributes ? attributes.spell() : this.#group(attributes),
-    ];
+    const parts = [`(${list.join(", ")})`, this.render(qualifiers), this.#group(attributes)];
     const header = [...parts, this.render(suffix), blocks ? "{" : ""].filter(Boolean).join(" ");
-    const comment = attributes.keywords.size > 0 ? `; Function Attrs: ${attributes.spellKeywords()}\n` : "";
-    return [`${comment}${start} @`, blocks ? [header, ...this.#blocks(blocks), "}"].join("\n") : header];
+    const rest = blocks ? [header, ...this.#blocks(blocks), "}"].join("\n") : header;
+    return `${commentOn(attributes)}${start} @${spellName(name)}${rest}`;
   }
 
   #blocks(blocks: readonly BlockSyntax[]): string[] {

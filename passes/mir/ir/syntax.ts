@@ -23,6 +23,8 @@ export interface ModuleSyntax {
   readonly namedMetadata: Tokens[];
   readonly metadata: MetadataTable;
   readonly flags: Map<string, string>;
+  /** The file has no IR. */
+  readonly isEmpty: boolean;
   /** Where its text ends in the file. */
   readonly end: number;
 }
@@ -42,14 +44,17 @@ export function readModuleSyntax(file: SourceFile, text: string, offset: number)
     namedMetadata: [],
     metadata: new MetadataTable(),
     flags: new Map(),
+    isEmpty: text === "",
     end: offset + text.length,
   };
+  if (module.isEmpty) return module;
   const fail: Fail = (message, at) => {
     throw new InputError(message, file.range(at[0].start));
   };
   const all = tokenize(file, text, offset);
   const entities = splitBefore(all, (index) => {
-    const [word, next] = [all[index].text, all[index + 1]?.text];
+    const word = all[index].text;
+    const next = all[index + 1]?.text;
     return KEYWORD.test(word) || (word === "target" && next !== "(") || (next === "=" && /^[%@$!]/.test(word));
   });
 
@@ -67,7 +72,7 @@ export function readModuleSyntax(file: SourceFile, text: string, offset: number)
     if (fn) module.functions.push(fn);
   }
   for (const token of all) {
-    if (/^!\d+$/.test(token.text) && !module.metadata.has(token.text)) {
+    if (token.text[0] === "!" && /^!\d+$/.test(token.text) && !module.metadata.has(token.text)) {
       fail(`use of undefined metadata '${token.text}'`, [token]);
     }
   }

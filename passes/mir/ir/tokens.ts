@@ -31,9 +31,9 @@ export function tokenize(file: SourceFile, text: string, offset: number): Token[
   };
   let gap: Token["gap"] = "line";
   TOKEN.lastIndex = 0;
-  for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
-    const [word] = match;
-    const start = offset + match.index;
+  for (let at = 0; TOKEN.test(text); at = TOKEN.lastIndex) {
+    const word = text.slice(at, TOKEN.lastIndex);
+    const start = offset + at;
     if (/^[\s;]/.test(word)) {
       if (gap !== "line") gap = word.includes("\n") ? "line" : "space";
       continue;
@@ -42,7 +42,7 @@ export function tokenize(file: SourceFile, text: string, offset: number): Token[
     if (word.endsWith('"') && word.includes("\n"))
       fail("a string must end on its line; write a line feed as \\0A", start);
     if (word.length === 1 && !/[-\w.$!,=:*|+()[\]{}<>]/.test(word)) {
-      const code = text.codePointAt(match.index)!.toString(16).toUpperCase().padStart(4, "0");
+      const code = text.codePointAt(at)!.toString(16).toUpperCase().padStart(4, "0");
       fail(/[!-~]/.test(word) ? `unexpected '${word}'` : `unexpected character U+${code}`, start);
     }
     if (CLOSERS.includes(word) && open.pop()?.text !== OPENERS[CLOSERS.indexOf(word)]) {
@@ -85,7 +85,8 @@ export function indexOf(tokens: Tokens, text: string): number {
 /** Starts a new part at each token outside brackets for which `startsPart` holds. */
 export function splitBefore(tokens: Tokens, startsPart: (index: number) => boolean): Tokens[] {
   const parts: Token[][] = [];
-  for (const [index, token] of tokens.entries()) {
+  for (let index = 0; index < tokens.length; index++) {
+    const token = tokens[index];
     const isOutermost = token.depth === tokens[0].depth && !CLOSERS.includes(token.text);
     if (index === 0 || (isOutermost && startsPart(index))) parts.push([]);
     parts.at(-1)!.push(token);
@@ -111,7 +112,8 @@ export function stringOf(text: string | undefined): string | undefined {
 /** On one line, with LLVM's spacing at commas and its spelling of floats. `respell` may replace any token. */
 export function render(tokens: Tokens, respell: (text: string) => string = (text) => text): string {
   let line = "";
-  for (const [index, { text, gap }] of tokens.entries()) {
+  for (let index = 0; index < tokens.length; index++) {
+    const { text, gap } = tokens[index];
     const previous = index > 0 ? tokens[index - 1].text : "(";
     const isTight = previous === "(" || text === "," || text === ")";
     if (!isTight && (gap !== "none" || previous === ",")) line += " ";

@@ -36,12 +36,13 @@ export interface FunctionSettings {
   readonly knownLines: KnownLines;
 }
 
-export function readFunction(
+/** Reads as far as the headers of its blocks, and returns what reads the rest. */
+export function openFunction(
   file: SourceFile,
   node: YamlNode,
   module: MachineModule,
   settings: FunctionSettings,
-): MachineFunction {
+): () => MachineFunction {
   const document = new Fields(file, node);
   let hasTables = false;
   // A bit for each place.
@@ -73,19 +74,21 @@ export function readFunction(
     readFrame(document, scope);
     readJumpTables(document, scope);
   }
-  fillBlocks?.();
-  checkVirtualRegisters(scope);
-  if (hasTables && document.node("machineFunctionInfo")) {
-    for (const [key, value] of document.fields("machineFunctionInfo").values()) fn.targetInfo.set(key, value);
-  }
-  deriveProperties(fn, scope.bearing, denied);
-  if (hasTables) {
-    readCalls(document, scope, settings.keepsCallSites);
-    readSubstitutions(document, scope);
-  }
-  if (settings.keepsNumbers) nameBySpellings(scope);
-  module.conventions.afterReading?.(fn);
-  return fn;
+  return () => {
+    fillBlocks?.();
+    checkVirtualRegisters(scope);
+    if (hasTables && document.node("machineFunctionInfo")) {
+      for (const [key, value] of document.fields("machineFunctionInfo").values()) fn.targetInfo.set(key, value);
+    }
+    deriveProperties(fn, scope.bearing, denied);
+    if (hasTables) {
+      readCalls(document, scope, settings.keepsCallSites);
+      readSubstitutions(document, scope);
+    }
+    if (settings.keepsNumbers) nameBySpellings(scope);
+    module.conventions.afterReading?.(fn);
+    return fn;
+  };
 }
 
 function nameBySpellings({ fn: { registers }, virtuals }: Scope): void {

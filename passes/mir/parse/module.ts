@@ -10,8 +10,9 @@ import { EmbeddedModule } from "../ir/embedded.ts";
 import { type ModuleSyntax, readModuleSyntax } from "../ir/syntax.ts";
 import { MachineModule } from "../module.ts";
 import { readDocuments, type YamlNode } from "../yaml/read.ts";
-import { readFunction } from "./function.ts";
+import { openFunction } from "./function.ts";
 import { knownLinesOf } from "./known-lines.ts";
+import { inRuns } from "./runs.ts";
 
 export interface ReadSettings {
   /** `-mtriple`, which replaces the module's. */
@@ -24,10 +25,11 @@ export interface ReadSettings {
   readonly keepsCallSites?: boolean;
   /** Registers print by their numbers in the text. For messages only: a pass's new ones would clash. */
   readonly keepsNumbers?: boolean;
-  /** Called as soon as each function has been read. */
+  /** Called for each function, and ahead of any error in a later one. */
   readonly onFunction?: (fn: MachineFunction) => void;
 }
 
+const normalizedTriple = memoized(normalizeTriple);
 const dataLayoutOf = memoized((text: string) => new DataLayout(text));
 
 export class MirFile {
@@ -36,16 +38,15 @@ export class MirFile {
   readonly #file: SourceFile;
   readonly #syntax: ModuleSyntax;
   readonly #hasIr: boolean;
-  readonly #documents: Generator<YamlNode, undefined>;
-  readonly #first: YamlNode | undefined;
+  readonly #documents: Iterable<YamlNode>;
 
   constructor(file: SourceFile) {
     this.#file = file;
-    this.#documents = readDocuments(file);
-    const first = this.#documents.next().value;
+    const documents = readDocuments(file);
+    const first = documents.next().value;
     const ir = first?.kind === "scalar" && first.style === "literal" ? first : undefined;
     this.#hasIr = ir !== undefined;
-    this.#first = ir ? undefined : first;
+    this.#documents = first && !ir ? startingWith(first, documents) : documents;
     this.#syntax = readModuleSyntax(file, ir?.text ?? "", ir?.start ?? file.text.length);
     this.triple = this.#syntax.header.get("triple") || undefined;
   }
@@ -66,17 +67,21 @@ export class MirFile {
     } = settings;
     const layout = conventions.dataLayout?.(target.triple, abi, attributes.get("target-cpu") ?? "");
     const ir = new EmbeddedModule(this.#file, this.#syntax, {
-      triple: settings.triple ? normalizeTriple(settings.triple) : (this.triple ?? ""),
+      triple: settings.triple ? normalizedTriple(settings.triple) : (this.triple ?? ""),
       dataLayout: dataLayoutOf(layout ?? this.#syntax.header.get("datalayout") ?? ""),
       attributes,
     });
     const module = new MachineModule(target, conventions, ir);
     const knownLines = knownLinesOf(target.description, ir.dataLayout);
     const shared = { hasIr: this.#hasIr, keepsCallSites, keepsNumbers, knownLines };
-    for (let node = this.#first ?? this.#documents.next().value; node; node = this.#documents.next().value) {
-      const fn = readFunction(this.#file, node, module, shared);
-      onFunction?.(fn);
-    }
+    const nodes = inRuns(this.#documents, (node) => node);
+    const opened = inRuns(nodes, (node) => openFunction(this.#file, node, module, shared));
+    for (const fn of inRuns(opened, (complete) => complete())) onFunction?.(fn);
     return module;
   }
+}
+
+function* startingWith<Item>(first: Item, rest: Iterable<Item>): Generator<Item> {
+  yield first;
+  yield* rest;
 }

@@ -16,7 +16,12 @@ export interface MappingNode {
   readonly kind: "mapping";
   readonly start: number;
   readonly flow: boolean;
-  readonly entries: ReadonlyMap<string, { readonly keyStart: number; readonly value: YamlNode }>;
+  readonly entries: ReadonlyMap<string, Entry>;
+}
+
+interface Entry {
+  readonly keyStart: number;
+  readonly value: YamlNode;
 }
 
 export type YamlNode =
@@ -25,14 +30,24 @@ export type YamlNode =
   | { readonly kind: "sequence"; readonly start: number; readonly flow: boolean; readonly items: readonly YamlNode[] }
   | { readonly kind: "empty"; readonly start: number };
 
-const DOCUMENT_MARKER = /(?<=^|\n)(?:---|\.\.\.)(?=\s|$)/y;
+const DOCUMENT_MARKER = /(?:---|\.\.\.)(?=\s|$)/y;
 const DIRECTIVE = /(?<=^|\n)%.*/y;
 const DASH = /-(?=\s|$)/y;
 const BLOCK_COLON = /[ \t]*:(?=\s|$)/y;
 const LITERAL_HEADER = /[|>][-+\d]{0,2}[ \t]*(?:#.*)?(?:\r?\n|$)/y;
-const PLAIN_END = /:(?=\s|$)|[ \t]#|[\r\n]|$/g;
-const FLOW_PLAIN_END = /:(?=[\s,[\]{}]|$)|[ \t]#|[\r\n,[\]{}]|$/g;
+const PLAIN_END = /(?=:(?:\s|$)|[ \t]#|[\r\n]|$)/g;
+const FLOW_PLAIN_END = /(?=:(?:[\s,[\]{}]|$)|[ \t]#|[\r\n,[\]{}]|$)/g;
 const ESCAPES: Readonly<Record<string, string>> = { 0: "\0", a: "\x07", b: "\b", t: "\t", n: "\n", r: "\r", e: "\x1b" };
+
+const TAB = 9;
+const LINE_FEED = 10;
+const RETURN = 13;
+const SPACE = 32;
+const HASH = 35;
+const HYPHEN = 45;
+const DOT = 46;
+/** In place of a column. */
+const DOCUMENT_END = -1;
 
 const LINE_WITH_TEXT = /(?<=^|\n) *[^ \r\n]/g;
 const lineIndentedLessThan = memoized((indent: number) => new RegExp(`\\n {0,${indent - 1}}[^ \\r\\n]`, "g"));
@@ -50,6 +65,8 @@ class Reader {
   readonly #file: SourceFile;
   readonly #text: string;
   #at = 0;
+  /** Of the line that `#at` lies in. */
+  #lineStart = 0;
   #depth = 0;
 
   constructor(file: SourceFile) {
@@ -58,115 +75,137 @@ class Reader {
   }
 
   document(): YamlNode | undefined {
-    do this.#skipBlank();
-    while (this.#take(DOCUMENT_MARKER) || this.#take(DIRECTIVE));
-    if (this.#at >= this.#text.length) return undefined;
+    for (;;) {
+      const isEnd = this.#nextColumn() === DOCUMENT_END;
+      if (this.#at >= this.#text.length) return undefined;
+      if (isEnd) this.#at += "---".length;
+      else if (this.#text[this.#at] !== "%" || !this.#take(DIRECTIVE)) break;
+    }
     const node = this.#blockNode(-1, false);
-    this.#skipBlank();
-    if (!this.#atDocumentEnd()) this.#fail("Unexpected token. Expected the end of the document");
+    if (this.#nextColumn() !== DOCUMENT_END) this.#fail("Unexpected token. Expected the end of the document");
     return node;
   }
 
   #blockNode(parentIndent: number, isMappingValue: boolean): YamlNode {
     const before = this.#at;
-    this.#skipBlank();
+    const column = this.#nextColumn();
     const start = this.#at;
-    const column = this.#column();
-    const onSameLine = start - column <= before;
-    const first = this.#text[start];
+    const first = column === DOCUMENT_END ? "" : this.#text[start];
     const isItem = first === "-" && this.#sees(DASH);
-    const leastColumn = isItem && isMappingValue ? parentIndent : parentIndent + 1;
-    if (this.#atDocumentEnd() || column < leastColumn) return { kind: "empty", start: before };
+    if (column < (isItem && isMappingValue ? parentIndent : parentIndent + 1)) return { kind: "empty", start: before };
     if ((first === "|" || first === ">") && this.#take(LITERAL_HEADER)) return this.#literal(Math.max(parentIndent, 0));
-    if (isItem) return this.#nested(() => this.#blockSequence(column));
-    if (this.#atFlowCollection()) return this.#flowNode();
+    if (isItem) return this.#blockSequence(column);
+    if (first === "[" || first === "{") return this.#flowNode();
     const scalar = this.#scalar(PLAIN_END);
-    if (!this.#sees(BLOCK_COLON)) return scalar.style === "plain" ? this.#continued(scalar, parentIndent) : scalar;
-    if (isMappingValue && onSameLine) this.#fail("Unexpected token. A mapping cannot start on the line of its key");
-    this.#at = start;
-    return this.#nested(() => this.#blockMapping(column));
+    if (!this.#sees(BLOCK_COLON)) {
+      return scalar.style === "plain" && this.#nextColumn() > parentIndent
+        ? this.#continued(scalar, parentIndent)
+        : scalar;
+    }
+    if (isMappingValue && start - column <= before) {
+      this.#fail("Unexpected token. A mapping cannot start on the line of its key");
+    }
+    return this.#blockMapping(column, scalar);
   }
 
   #blockSequence(indent: number): YamlNode {
     const start = this.#at;
     const items = [];
+    this.#descend(start);
     while (this.#continuesAt(indent) && this.#take(DASH)) items.push(this.#blockNode(indent, false));
+    this.#depth--;
     return { kind: "sequence", start, flow: false, items };
   }
 
-  #blockMapping(indent: number): MappingNode {
-    const mapping = { kind: "mapping", start: this.#at, flow: false, entries: new Map() } as const;
-    while (this.#continuesAt(indent)) {
-      const key = this.#key(mapping, PLAIN_END);
+  #blockMapping(indent: number, firstKey: ScalarNode): MappingNode {
+    const { start } = firstKey;
+    const entries = new Map<string, Entry>();
+    this.#descend(start);
+    for (let key = firstKey; ; key = this.#key(entries, PLAIN_END)) {
       if (!this.#take(BLOCK_COLON)) this.#fail("Could not find expected : for simple key", key.start);
-      mapping.entries.set(key.text, { keyStart: key.start, value: this.#blockNode(indent, true) });
+      entries.set(key.text, { keyStart: key.start, value: this.#blockNode(indent, true) });
+      if (!this.#continuesAt(indent)) break;
     }
-    return mapping;
+    this.#depth--;
+    return { kind: "mapping", start, flow: false, entries };
   }
 
-  #key(mapping: MappingNode, end: RegExp): ScalarNode {
+  #key(entries: MappingNode["entries"], end: RegExp): ScalarNode {
     const key = this.#scalar(end);
-    if (mapping.entries.has(key.text)) this.#fail(`duplicated mapping key '${key.text}'`, key.start);
+    if (entries.has(key.text)) this.#fail(`duplicated mapping key '${key.text}'`, key.start);
     return key;
   }
 
   #continuesAt(indent: number): boolean {
-    this.#skipBlank();
-    if (this.#atDocumentEnd()) return false;
-    const column = this.#column();
+    const column = this.#nextColumn();
     if (column > indent) this.#fail("Unexpected token. Expected Key or Block End");
     return column === indent;
   }
 
   #flowNode(): YamlNode {
-    this.#skipBlank();
-    const start = this.#at;
-    if (!this.#atFlowCollection()) return this.#scalar(FLOW_PLAIN_END);
-    if (this.#text[this.#at++] === "[") {
-      const items: YamlNode[] = [];
-      this.#flowEntries("]", () => items.push(this.#flowNode()));
-      return { kind: "sequence", start, flow: true, items };
-    }
-    const mapping = { kind: "mapping", start, flow: true, entries: new Map() } as const;
-    this.#flowEntries("}", () => {
-      const key = this.#key(mapping, FLOW_PLAIN_END);
-      const hasValue = this.#takeCharacter(":") && !",}".includes(this.#peek());
-      const value = hasValue ? this.#flowNode() : { kind: "empty", start: this.#at };
-      mapping.entries.set(key.text, { keyStart: key.start, value });
-    });
-    return mapping;
+    const opener = this.#peek();
+    if (opener !== "[" && opener !== "{") return this.#scalar(FLOW_PLAIN_END);
+    const start = this.#at++;
+    this.#descend(this.#at);
+    const node = opener === "[" ? this.#flowSequence(start) : this.#flowMapping(start);
+    this.#depth--;
+    return node;
   }
 
-  #flowEntries(closer: string, readEntry: () => void): void {
-    this.#nested(() => {
-      while (!this.#takeCharacter(closer)) {
-        if (this.#atDocumentEnd()) this.#fail(`Could not find closing ${closer}!`);
-        if (this.#takeCharacter(",")) continue;
-        readEntry();
-        if (!`,${closer}`.includes(this.#peek())) this.#fail(`Expected , between entries, or the closing ${closer}`);
+  #flowSequence(start: number): YamlNode {
+    const items: YamlNode[] = [];
+    while (this.#hasEntry("]", items.length > 0)) items.push(this.#flowNode());
+    return { kind: "sequence", start, flow: true, items };
+  }
+
+  #flowMapping(start: number): MappingNode {
+    const entries = new Map<string, Entry>();
+    while (this.#hasEntry("}", entries.size > 0)) {
+      const key = this.#key(entries, FLOW_PLAIN_END);
+      const hasColon = this.#peek() === ":";
+      if (hasColon) this.#at++;
+      const hasValue = hasColon && !",}".includes(this.#peek());
+      const value: YamlNode = hasValue ? this.#flowNode() : { kind: "empty", start: this.#at };
+      entries.set(key.text, { keyStart: key.start, value });
+    }
+    return { kind: "mapping", start, flow: true, entries };
+  }
+
+  /** Moves to the next entry of a flow collection, or past its end. */
+  #hasEntry(closer: string, needsComma: boolean): boolean {
+    for (let hasComma = !needsComma; ; hasComma = true) {
+      const isEnd = this.#nextColumn() === DOCUMENT_END;
+      const next = this.#text.charAt(this.#at);
+      if (next !== closer && next !== ",") {
+        if (!hasComma && next !== "") this.#fail(`Expected , between entries, or the closing ${closer}`);
+        return !isEnd || this.#fail(`Could not find closing ${closer}!`);
       }
-    });
+      this.#at++;
+      if (next === closer) return false;
+    }
   }
 
   #scalar(end: RegExp): ScalarNode {
     const start = this.#at;
-    const first = this.#text[start];
+    const source = this.#text;
+    const first = source[start];
     if (first === "'" || first === '"') return this.#quoted(first);
     end.lastIndex = start;
-    const text = this.#text.slice(start, end.exec(this.#text)!.index).trimEnd();
+    end.test(source);
+    const text = source.slice(start, end.lastIndex).trimEnd();
     if (text === "" || "%@`,]}".includes(first)) this.#fail("Unrecognized character while tokenizing.");
-    this.#at += text.length;
+    this.#at = start + text.length;
     return { kind: "scalar", start, style: "plain", text };
   }
 
   /** A plain scalar goes on over the lines that are indented further than its key. */
   #continued(first: ScalarNode, parentIndent: number): ScalarNode {
     let { text } = first;
-    for (this.#skipBlank(); !this.#atDocumentEnd() && this.#column() > parentIndent; this.#skipBlank()) {
+    while (this.#nextColumn() > parentIndent) {
       text += ` ${this.#scalar(PLAIN_END).text}`;
       if (this.#sees(BLOCK_COLON)) this.#fail("Unexpected token. A key is indented further than the one before it");
     }
-    return text === first.text ? first : { kind: "scalar", start: first.start, style: "plain", text };
+    return { kind: "scalar", start: first.start, style: "plain", text };
   }
 
   #quoted(quote: string): ScalarNode {
@@ -179,6 +218,7 @@ class Reader {
     }
     this.#at = end + 1;
     const lines = this.#text.slice(start + 1, end).split("\n");
+    if (lines.length > 1) this.#lineStart = end - lines.at(-1)!.length;
     const folded = lines.length === 1 ? lines[0] : lines.map((line) => line.trim()).join(" ");
     const text =
       quote === "'"
@@ -192,44 +232,50 @@ class Reader {
   #literal(parentIndent: number): ScalarNode {
     const text = this.#text;
     const start = this.#at;
-    const columnFoundBy = (pattern: RegExp): number | undefined => {
-      const isFound = this.#sees(pattern);
-      this.#at = isFound ? pattern.lastIndex - 1 : text.length;
-      return isFound ? this.#column() : undefined;
-    };
-    const indent = columnFoundBy(LINE_WITH_TEXT) ?? 0;
-    const column = (indent > parentIndent ? columnFoundBy(lineIndentedLessThan(indent)) : indent) ?? 0;
+    const indent = this.#columnFoundBy(LINE_WITH_TEXT);
+    const column = indent > parentIndent ? this.#columnFoundBy(lineIndentedLessThan(indent)) : indent;
     if (column > parentIndent && text[this.#at] !== "#")
       this.#fail("A text line is less indented than the block scalar");
-    this.#at -= column;
-    return { kind: "scalar", start, style: "literal", text: text.slice(start, this.#at) };
+    const end = (this.#lineStart = this.#at -= column);
+    return { kind: "scalar", start, style: "literal", text: text.slice(start, end) };
   }
 
-  #nested<Node>(read: () => Node): Node {
-    if (++this.#depth > MAX_NESTING) this.#fail(`collections nest more than ${MAX_NESTING} deep`);
-    const node = read();
-    this.#depth--;
-    return node;
+  /** Moves to the last character of the pattern's next match, which follows only spaces on its line; else to the end. */
+  #columnFoundBy(pattern: RegExp): number {
+    const text = this.#text;
+    const isFound = this.#sees(pattern);
+    const at = (this.#at = isFound ? pattern.lastIndex - 1 : text.length);
+    let column = 0;
+    while (isFound && text[at - column - 1] === " ") column++;
+    return column;
   }
 
-  #skipBlank(): void {
-    for (const text = this.#text; this.#at < text.length; ) {
-      const code = text.charCodeAt(this.#at);
-      if (code === 32 || code === 10 || code === 9 || code === 13) this.#at++;
-      else if (text[this.#at] === "#") this.#at = text.indexOf("\n", this.#at) + 1 || text.length;
-      else return;
+  #descend(at: number): void {
+    if (++this.#depth > MAX_NESTING) this.#fail(`collections nest more than ${MAX_NESTING} deep`, at);
+  }
+
+  /** Moves past blanks and comments, and gives the column of what follows. */
+  #nextColumn(): number {
+    const text = this.#text;
+    let at = this.#at;
+    let code = 0;
+    while (at < text.length) {
+      code = text.charCodeAt(at);
+      if (code === SPACE || code === TAB || code === RETURN) at++;
+      else if (code === LINE_FEED) this.#lineStart = ++at;
+      else if (code === HASH) this.#lineStart = at = text.indexOf("\n", at) + 1 || text.length;
+      else break;
     }
+    this.#at = at;
+    const column = at - this.#lineStart;
+    const isEnd =
+      at >= text.length || (column === 0 && (code === HYPHEN || code === DOT) && this.#sees(DOCUMENT_MARKER));
+    return isEnd ? DOCUMENT_END : column;
   }
 
   #peek(): string {
-    this.#skipBlank();
+    this.#nextColumn();
     return this.#text.charAt(this.#at);
-  }
-
-  #takeCharacter(character: string): boolean {
-    if (this.#peek() !== character) return false;
-    this.#at++;
-    return true;
   }
 
   #sees(pattern: RegExp): boolean {
@@ -238,24 +284,10 @@ class Reader {
   }
 
   #take(pattern: RegExp): boolean {
-    if (!this.#sees(pattern)) return false;
+    pattern.lastIndex = this.#at;
+    if (!pattern.test(this.#text)) return false;
     this.#at = pattern.lastIndex;
     return true;
-  }
-
-  #atFlowCollection(): boolean {
-    return this.#text[this.#at] === "[" || this.#text[this.#at] === "{";
-  }
-
-  #atDocumentEnd(): boolean {
-    const first = this.#text[this.#at];
-    return first === undefined || ((first === "-" || first === ".") && this.#sees(DOCUMENT_MARKER));
-  }
-
-  #column(): number {
-    return this.#at === 0 || this.#text[this.#at - 1] === "\n"
-      ? 0
-      : this.#at - this.#text.lastIndexOf("\n", this.#at - 1) - 1;
   }
 
   #fail(message: string, at: number = this.#at): never {
