@@ -82,3 +82,9 @@ test("an opcode has one list, and a rule must give a type", () => {
   assert.throws(() => book.define("G_SUB G_ADD"), /rules of G_ADD are defined twice/);
   assert.throws(() => book.actionFor("G_ADD", s8), /rule 1 of G_ADD gives no type for G_ADD s8/);
 });
+
+test("an empty list of opcodes defines nothing", () => {
+  const book = newBook();
+  book.define().legal();
+  assert.equal(book.actionFor("G_ADD", s32), "unsupported");
+});

@@ -46,7 +46,7 @@ class Decisions {
 }
 
 /** Each machine's rules name the same opcodes. */
-const namesIn = memoized((names: string) => names.trim().split(/\s+/));
+const namesIn = memoized((names: string) => names.match(/\S+/g) ?? []);
 
 export class RuleBook {
   readonly #lists = new Map<string, Rule[]>();
