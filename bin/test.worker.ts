@@ -1,8 +1,10 @@
 // A process that runs the tests which runner/execute/worker.ts sends it.
+import type { WorkerServices } from "../runner/execute/attempt.ts";
 import type { Batch, WorkerMessage, Workplace } from "../runner/execute/protocol.ts";
 import { runTest } from "../runner/execute/run-test.ts";
 import type { Config, Result } from "../runner/model.ts";
 import { Processes } from "../runner/shell/processes.ts";
+import { now } from "../runner/system.ts";
 import { LARGE_YOUNG_GENERATION, setTo, tune, turnedOff } from "../support/engine.ts";
 
 // Most runs last a few seconds, and Node 20 would spend half of them optimising code that is only lukewarm.
@@ -34,7 +36,7 @@ function send(message: WorkerMessage): void {
 }
 
 const configs: Config[] = [];
-let processes: Processes | undefined;
+let services: WorkerServices | undefined;
 
 function setDeadline(milliseconds: number, activity: string): void {
   send({ kind: "deadline", milliseconds, activity });
@@ -46,22 +48,23 @@ function settleIn({ scratch, python }: Workplace): Processes {
   return made;
 }
 
-async function runBatch({ workplace, settings, newConfigs, jobs }: Batch): Promise<void> {
-  processes ??= settleIn(workplace);
+async function runBatch({ setup, newConfigs, jobs }: Batch): Promise<void> {
+  if (setup)
+    services = { settings: setup.settings, processes: services?.processes ?? settleIn(setup.workplace), setDeadline };
   configs.push(...newConfigs);
-  const start = performance.now();
+  const start = now();
   for (const job of jobs) {
-    const result = await runTest(job, configs[job.config], { settings, processes, setDeadline });
+    const result = await runTest(job, configs[job.config], services as WorkerServices);
     held.push(result);
     // A failure may stop the run, and a long message would be stuck half sent if the next test never yielded.
     const isUrgent = result.verdict.isFailure || result.output !== "" || result.attachments !== undefined;
-    if (isUrgent || performance.now() - start > BATCH_MILLISECONDS) break;
+    if (isUrgent || now() - start > BATCH_MILLISECONDS) break;
   }
   sendResults(true);
 }
 
 process.on("message", (batch: Batch) => void runBatch(batch));
 process.on("disconnect", () => {
-  processes?.killAll();
+  services?.processes.killAll();
   process.exit();
 });

@@ -8,6 +8,7 @@ import type { Options } from "./options.ts";
 import { ConsoleReporter } from "./report/console.ts";
 import { slowestTests, summary, withPartsSpread } from "./report/summary.ts";
 import { orderTests } from "./selection.ts";
+import { now } from "./system.ts";
 import { recordTimes } from "./times.ts";
 
 type Variables = Readonly<Record<string, string>>;
@@ -99,13 +100,13 @@ async function runOnce(
       },
     }).finally(() => reporter.finish());
   };
-  const start = performance.now();
+  const start = now();
   let run = await runAll(tests, discovery.tests.length);
   if (options.update && !run.stoppedBy) {
     const again = await (await import("./regenerate.ts")).regenerateFailures(run.outcomes, tests, options, cx, signal);
     if (again.length > 0) run = overlaid(run, await runAll(again, again.length));
   }
-  const elapsed = (performance.now() - start) / 1000;
+  const elapsed = (now() - start) / 1000;
 
   if (run.stoppedBy && !(signal.reason instanceof Error))
     cx.stderr.write(`${STOP_MESSAGES[run.stoppedBy]}, skipping remaining tests\n`);

@@ -19,6 +19,11 @@ export function sendSignal(id: number, signal: NodeJS.Signals | 0): boolean {
   }
 }
 
+/** In milliseconds from some fixed moment. The global `performance` takes milliseconds to load. */
+export function now(): number {
+  return process.uptime() * 1000;
+}
+
 /** Timers overflow beyond this. */
 const LONGEST_MILLISECONDS = 2 ** 30;
 

@@ -1,5 +1,4 @@
 // write-file-atomic ignores a short write, so on a full disk it renames a cut-off file into place.
-import { randomUUID } from "node:crypto";
 import {
   accessSync,
   chmodSync,
@@ -20,7 +19,8 @@ export function replaceFile(path: string, data: string | Uint8Array): void {
   if (old && !old.isFile()) return writeFileSync(path, data);
   if (old) accessSync(path, constants.W_OK);
   const target = old ? realpathSync(path) : path;
-  const draft = join(dirname(target), `.${randomUUID()}.tmp`);
+  // The name need not be secret, since "wx" follows no link. node:crypto would take milliseconds to load.
+  const draft = join(dirname(target), `.${Math.random().toString(36).slice(2)}.tmp`);
   try {
     writeFileSync(draft, data, { flag: "wx", flush: old !== undefined });
     if (old) {

@@ -6,10 +6,10 @@ import type { TestPaths } from "../script/paths.ts";
 import type { RunLine } from "../script/substitute.ts";
 import type { ExecutionSettings } from "../settings.ts";
 import { meansTheSameInBash, runInBash } from "../shell/bash.ts";
-import { runInternally } from "../shell/internal.ts";
+import { runInternally, type ScriptRun } from "../shell/internal.ts";
 import type { Processes } from "../shell/processes.ts";
 import type { Shell, ToolCallRecord } from "../shell/state.ts";
-import { timerMilliseconds } from "../system.ts";
+import { now, timerMilliseconds } from "../system.ts";
 import { plainWarning, toWarning, type Warning } from "../warnings.ts";
 import { OBSERVERS } from "./observers.ts";
 
@@ -36,6 +36,16 @@ export function timeoutMilliseconds({ timeout = 0 }: Config): number {
   return timerMilliseconds(timeout);
 }
 
+let last: { config: Config; settings: ExecutionSettings; env: Shell["env"] } | undefined;
+
+/** Tests share the object where they can, so that what is made from it can be kept. */
+function environmentOf(config: Config, settings: ExecutionSettings): Shell["env"] {
+  if (last?.config !== config || last.settings !== settings) {
+    last = { config, settings, env: { ...config.environment, ...settings.environment } };
+  }
+  return last.env;
+}
+
 function section(name: string, text: string): string {
   return text && `Command Output (${name}):\n--\n${text}\n--\n`;
 }
@@ -47,7 +57,7 @@ export async function attempt(
   { settings, processes, setDeadline }: WorkerServices,
   findings: Findings,
 ): Promise<Attempt> {
-  const { observers = [], explainMismatches, environment } = settings;
+  const { observers = [], explainMismatches } = settings;
   const objections: string[] = [];
   let mismatch: ToolCallRecord | undefined;
   const warn = (warning: Diagnostic, cwd: string): void => void findings.warnings.push(toWarning(warning, cwd));
@@ -68,13 +78,13 @@ export async function attempt(
     }
   }
 
-  const observed = [...(observers.length > 0 ? ["llc"] : []), ...(explainMismatches ? ["FileCheck"] : [])];
-  const env = { ...config.environment, ...environment };
+  const observed = observers.length > 0 ? ["llc"] : [];
+  if (explainMismatches) observed.push("FileCheck");
   const shell: Shell = {
     config,
     processes,
     cwd: dirname(test.execPath),
-    env,
+    env: environmentOf(config, settings),
     folderStack: [],
     warn,
     attach,
@@ -83,9 +93,9 @@ export async function attempt(
   };
 
   const limit = timeoutMilliseconds(config);
-  const deadline = limit ? performance.now() + limit : Infinity;
+  const deadline = limit ? now() + limit : Infinity;
   let wasKilled = false;
-  const isOutOfTime = (): boolean => wasKilled || performance.now() >= deadline;
+  const isOutOfTime = (): boolean => wasKilled || (limit > 0 && now() >= deadline);
   // It repeats, since the rest of a pipeline may yet start after one of its commands is killed.
   let timer = limit ? setTimeout(killAll, limit) : undefined;
   function killAll(): void {
@@ -95,7 +105,7 @@ export async function attempt(
   }
   function onLine({ label, command }: RunLine): void {
     mismatch = undefined;
-    if (limit) setDeadline(Math.max(1, deadline - performance.now()), `# ${label}\n${command}\n`);
+    if (limit) setDeadline(Math.max(1, deadline - now()), `# ${label}\n${command}\n`);
   }
 
   if (limit) setDeadline(limit, "");
@@ -105,8 +115,12 @@ export async function attempt(
     const message = "this test runs in bash, so its calls of llc are not checked";
     findings.warnings.push(plainWarning(message, test.sourcePath, unseen.line));
   }
-  const running = needsBash ? runInBash(lines, shell) : runInternally(lines, shell, { onLine, isOutOfTime });
-  const run = await running.finally(() => clearTimeout(timer));
+  let run: ScriptRun;
+  try {
+    run = await (needsBash ? runInBash(lines, shell) : runInternally(lines, shell, { onLine, isOutOfTime }));
+  } finally {
+    clearTimeout(timer);
+  }
   const ending = isOutOfTime() ? "TIMEOUT" : run.status === 0 && objections.length === 0 ? "PASS" : "FAIL";
 
   function output(): string {

@@ -20,8 +20,8 @@ export interface Workplace {
 }
 
 export interface Batch {
-  readonly workplace: Workplace;
-  readonly settings: ExecutionSettings;
+  /** Absent if they are those of the last batch. */
+  readonly setup?: { readonly workplace: Workplace; readonly settings: ExecutionSettings };
   readonly newConfigs: readonly Config[];
   readonly jobs: readonly Job[];
 }

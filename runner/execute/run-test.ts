@@ -10,12 +10,13 @@ import { parseScript, readTestFile, requireRunLine, type Script } from "../scrip
 import { makeTemporaryFolder, temporaryBase } from "../script/paths.ts";
 import { expandScript, type RunLine } from "../script/substitute.ts";
 import { quote } from "../shell/quote.ts";
-import { PROCESS_ID } from "../system.ts";
+import { now, PROCESS_ID } from "../system.ts";
 import { distinctWarnings, plainWarning, toWarning } from "../warnings.ts";
 import { type Attempt, attempt, type Findings, timeoutMilliseconds, type WorkerServices } from "./attempt.ts";
 import { lockTemporaries } from "./lock.ts";
 import type { Job } from "./protocol.ts";
 
+const TIME_ORIGIN = Date.now() - now();
 const knownFolders = new Set<string>();
 
 /** A test that names no temporary file can run in a folder that cannot be written. */
@@ -33,7 +34,7 @@ function makeOutputFolder(job: Job, isNamed: boolean): void {
 function withProfileNames(lines: readonly RunLine[], job: Job): RunLine[] {
   return lines.map((line, index) => {
     const setting = `export ${quote(`LLVM_PROFILE_FILE=${parse(job.sourcePath).name}${index}.profraw`)}`;
-    return { ...line, command: line.command && `${setting}; ${line.command}` };
+    return { ...line, command: line.command && `${setting}; ${line.command}`, steps: undefined };
   });
 }
 
@@ -45,9 +46,8 @@ async function runScript(
   findings: Findings,
 ): Promise<Result> {
   const expanded = expandScript(script, job, config);
-  findings.warnings.push(
-    ...lintCalls(script, callsOf(expanded, job, config), config).map((each) => toWarning(each, "/")),
-  );
+  for (const each of lintCalls(script, callsOf(expanded, job, config), config))
+    findings.warnings.push(toWarning(each, "/"));
   const lines = config.perTestCoverage ? withProfileNames(expanded, job) : expanded;
   const usesTemporaries = lines.some(({ command }) => command.includes("/Output"));
   makeOutputFolder(job, usesTemporaries);
@@ -75,20 +75,17 @@ async function runScript(
   const expected = { PASS: VERDICTS.XPASS, FAIL: VERDICTS.XFAIL, TIMEOUT: VERDICTS.TIMEOUT };
   const isFlaky = last.ending === "PASS" && earlierAttempts.length > 0;
   const verdict = isFlaky ? VERDICTS.FLAKYPASS : (expectsFailure ? expected : VERDICTS)[last.ending];
-  return {
-    verdict,
-    output: verdict !== VERDICTS.PASS || worker.settings.keepOutput ? last.output() : "",
-    failure: last.failure,
-    ...(earlierAttempts.length > 0 && { earlierAttempts, allowedAttempts }),
-  };
+  const output = verdict !== VERDICTS.PASS || worker.settings.keepOutput ? last.output() : "";
+  const result = { verdict, output, failure: last.failure };
+  return earlierAttempts.length > 0 ? { ...result, earlierAttempts, allowedAttempts } : result;
 }
 
-async function resultOf(job: Job, config: Config, worker: WorkerServices, findings: Findings): Promise<Result> {
+function resultOf(job: Job, config: Config, worker: WorkerServices, findings: Findings): Result | Promise<Result> {
   if (config.unsupported) return { verdict: VERDICTS.UNSUPPORTED, output: "Test is unsupported" };
   if (config.timeout)
     worker.setDeadline(timeoutMilliseconds(config), "# reading the test and expanding its RUN lines\n");
   const script = parseScript(readTestFile(job.sourcePath));
-  findings.warnings.push(...lintScript(script, config).map((each) => toWarning(each, "/")));
+  for (const each of lintScript(script, config)) findings.warnings.push(toWarning(each, "/"));
   requireRunLine(script, config);
   const unsupported = unsupportedResult(script, config);
   if (unsupported) return unsupported;
@@ -108,15 +105,18 @@ function unresolved(error: unknown): Result {
 }
 
 export async function runTest(job: Job, config: Config, worker: WorkerServices): Promise<Result> {
-  const start = performance.now();
+  const start = now();
   const findings: Findings = { warnings: [], attachments: [] };
-  const result = await resultOf(job, config, worker, findings).catch(unresolved);
-  return {
-    ...result,
-    start: (performance.timeOrigin + start) / 1000,
-    elapsed: (performance.now() - start) / 1000,
-    worker: PROCESS_ID,
-    warnings: findings.warnings.length > 0 ? distinctWarnings(findings.warnings) : undefined,
-    attachments: findings.attachments.length > 0 ? findings.attachments : undefined,
-  };
+  let result: { -readonly [Key in keyof Result]: Result[Key] };
+  try {
+    result = await resultOf(job, config, worker, findings);
+  } catch (error) {
+    result = unresolved(error);
+  }
+  result.start = (TIME_ORIGIN + start) / 1000;
+  result.elapsed = (now() - start) / 1000;
+  result.worker = PROCESS_ID;
+  if (findings.warnings.length > 0) result.warnings = distinctWarnings(findings.warnings);
+  if (findings.attachments.length > 0) result.attachments = findings.attachments;
+  return result;
 }

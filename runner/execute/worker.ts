@@ -25,7 +25,10 @@ export class Worker {
   readonly #child: ChildProcess;
   readonly #ended: Promise<void>;
   readonly #configs = new Map<Config, number>();
-  #current: (Assignment & { finished: number; start: number; resolve: (finished: number) => void }) | undefined;
+  #settings: ExecutionSettings | undefined;
+  #current:
+    | { assignment: Assignment; finished: number; start: number; resolve: (finished: number) => void }
+    | undefined;
   /** The programs that the current test has started. */
   #programs: number[] = [];
   #deadline: NodeJS.Timeout | undefined;
@@ -59,7 +62,7 @@ export class Worker {
 
   /** Resolves to how many of the tests got a result. */
   run(assignment: Assignment): Promise<number> {
-    this.#setHandles("ref");
+    if (!this.#settings) this.#setHandles("ref");
     const newConfigs: Config[] = [];
     const jobs = assignment.tests.map((test) => {
       if (!this.#configs.has(test.config)) {
@@ -75,10 +78,12 @@ export class Worker {
       };
     });
     return new Promise((resolve) => {
-      this.#current = { ...assignment, finished: 0, start: Date.now(), resolve };
+      this.#current = { assignment, finished: 0, start: Date.now(), resolve };
       const { workplace, settings } = assignment;
+      const setup = settings === this.#settings ? undefined : { workplace, settings };
+      this.#settings = settings;
       // One that could not be started has no channel, and is about to end.
-      if (this.#child.connected) this.#child.send({ workplace, settings, newConfigs, jobs } satisfies Batch);
+      if (this.#child.connected) this.#child.send({ setup, newConfigs, jobs } satisfies Batch);
     });
   }
 
@@ -110,7 +115,7 @@ export class Worker {
     if (!current) return;
     current.start = Date.now();
     if (isLast) this.#current = undefined;
-    for (const result of results) current.onResult(current.tests[current.finished++], result);
+    for (const result of results) current.assignment.onResult(current.assignment.tests[current.finished++], result);
     if (isLast) current.resolve(current.finished);
   }
 
@@ -126,12 +131,12 @@ export class Worker {
     };
     if (this.#stuckIn === undefined) {
       // Any of the tests that are left may have killed it, so they are handed back.
-      if (current.tests.length - current.finished > 1) return this.#finishTests([], true);
+      if (current.assignment.tests.length - current.finished > 1) return this.#finishTests([], true);
       const reason = this.#errors.includes("out of memory") ? "ran out of memory" : `died (${cause})`;
       const output = `The worker ${reason} while it ran this test.\n${this.#errors}`;
       return this.#finishTests([{ verdict: VERDICTS.FAIL, output, ...times }], true);
     }
-    const { timeout } = current.tests[current.finished].config;
+    const { timeout } = current.assignment.tests[current.finished].config;
     const output = `Exit Code: -9\nTimeout: Reached timeout of ${timeout} seconds\n\nCommand Output (stdout):\n--\n${this.#stuckIn}\n--\n`;
     this.#finishTests([{ verdict: VERDICTS.TIMEOUT, output, ...times }], true);
   }

@@ -4,7 +4,7 @@ import { InputError } from "../../support/diagnostics.ts";
 import type { Config } from "../model.ts";
 import type { TestPaths } from "../script/paths.ts";
 import type { RunLine } from "../script/substitute.ts";
-import { parseCommandLine } from "../shell/parse.ts";
+import { parseRunLine } from "../shell/parse.ts";
 import { unwrap } from "../shell/plan.ts";
 import { ShellError } from "../shell/state.ts";
 
@@ -19,14 +19,20 @@ export interface Call {
 export function callsOf(lines: readonly RunLine[], test: TestPaths, config: Config): Call[] | undefined {
   const shell = { config, cwd: dirname(test.execPath), env: {} };
   try {
-    return lines.flatMap((line) =>
-      parseCommandLine(line.command).flatMap(({ pipeline }) =>
-        pipeline.map((command) => {
+    const calls: Call[] = [];
+    for (const line of lines) {
+      for (const { pipeline } of parseRunLine(line)) {
+        pipeline.forEach((command, index) => {
           const { args } = unwrap(command, shell);
-          return { line, args: args.slice(Number(args[0] === "mirlit")), endsPipeline: command === pipeline.at(-1) };
-        }),
-      ),
-    );
+          calls.push({
+            line,
+            args: args[0] === "mirlit" ? args.slice(1) : args,
+            endsPipeline: index === pipeline.length - 1,
+          });
+        });
+      }
+    }
+    return calls;
   } catch (error) {
     if (error instanceof InputError || error instanceof ShellError) return undefined;
     throw error;

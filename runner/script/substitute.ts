@@ -3,6 +3,7 @@ import { InputError } from "../../support/diagnostics.ts";
 import type { SourceRange } from "../../support/source.ts";
 import { LIMITS } from "../limits.ts";
 import type { Config, Substitution } from "../model.ts";
+import type { Step } from "../shell/parse.ts";
 import { expandConditionals } from "./conditionals.ts";
 import { type Directive, definitionOf, placeOf, type Script } from "./parse.ts";
 import { expandPaths, isStandardSubstitution, PERCENT, type TestPaths } from "./paths.ts";
@@ -15,6 +16,8 @@ export interface RunLine {
   readonly range: SourceRange;
   /** After substitution. */
   readonly command: string;
+  /** The command, once `parseRunLine` has parsed it. */
+  steps: readonly Step[] | undefined;
 }
 
 const compiled = new WeakMap<Substitution, RegExp>();
@@ -94,11 +97,13 @@ export function expandScript(script: Script, test: TestPaths, config: Config): R
     line: 1,
     range: script.file.range(0),
     command: expand(text),
+    steps: undefined,
   }));
   for (const directive of script.directives) {
     const { keyword, line, range, text } = directive;
     try {
-      if (keyword === "RUN:") lines.push({ label: `RUN: at line ${line}`, line, range, command: expand(text) });
+      if (keyword === "RUN:")
+        lines.push({ label: `RUN: at line ${line}`, line, range, command: expand(text), steps: undefined });
       else define(substitutions, directive);
     } catch (error) {
       throw error instanceof InputError ? new InputError(error.message, range) : error;

@@ -7,6 +7,8 @@ export interface Sink extends Output {
   bytes(): Buffer;
 }
 
+export const NO_BYTES: Buffer = Buffer.alloc(0);
+
 function toBytes(data: string | Uint8Array): Uint8Array {
   return typeof data === "string" ? Buffer.from(data) : data;
 }
@@ -27,7 +29,7 @@ export class PipeBuffer implements Sink {
   }
 
   bytes(): Buffer {
-    const [first] = this.#chunks;
+    const first = this.#chunks[0];
     return this.#chunks.length === 1 && Buffer.isBuffer(first) ? first : Buffer.concat(this.#chunks);
   }
 }
@@ -56,6 +58,7 @@ export class ReportBuffer implements Sink {
   }
 
   bytes(): Buffer {
+    if (this.#size === 0) return NO_BYTES;
     if (this.#size > 2 * HALF) this.#dropMiddle();
     if (this.#dropped === 0) return Buffer.concat(this.#chunks);
     const [start, end] = this.#chunks;

@@ -9,15 +9,16 @@ from _signal import SIGKILL, SIGPIPE, SIGXFSZ  # `signal` would double the start
 
 RUNNING = 1000
 OPEN, DRAINED, GONE = 0, 1, 2
-QUIET_SECONDS = 0.05
+QUIET_SECONDS = 0.15
 REPORT_SECONDS = 0.2
 REPORT_BYTES = 1 << 20
 F_SETPIPE_SZ = 1031
 requests, reports = sys.stdin.buffer, sys.stdout.buffer
+env = {}
 
 
 def report(pid, status=RUNNING, stage=OPEN, out=b"", err=b""):
-    reports.write(struct.pack("<5i", pid, status, stage, len(out), len(err)) + out + err)
+    reports.write(struct.pack("5i", pid, status, stage, len(out), len(err)) + out + err)
     reports.flush()
 
 
@@ -29,7 +30,10 @@ def start(cwd, path, stdin, streams, count, *words):
         (os.POSIX_SPAWN_DUP2, pipes[0][1], 1),
         (os.POSIX_SPAWN_DUP2, pipes[-1][1], 2),
     ]
-    args, env = words[: int(count)], dict(word.split(b"=", 1) for word in words[int(count) :])
+    args, variables = words[: int(count)], words[int(count) :]
+    if variables:
+        env.clear()
+        env.update(word.split(b"=", 1) for word in variables)
     try:
         os.chdir(cwd)
         pid = os.posix_spawn(path, args, env, file_actions=actions, setsid=True, setsigdef=(SIGPIPE, SIGXFSZ))

@@ -17,7 +17,7 @@ test("programs behave the same when the launcher starts them", {
   const folder = folderWith({
     "lit.cfg.py": CONFIG,
     script: "echo no interpreter",
-    "a-warm-up.test": `ALLOW_RETRIES: 200\nRUN: sleep 0.02\nRUN: ${isLaunched}`,
+    "a-environment.test": `RUN: env A=1 sh -c 'test $A = 1'\nRUN: sh -c 'test -z "$A"'\nRUN: ${isLaunched}`,
     "b-streams.test": `RUN: env 'A=é =b' sh -c 'echo "$A"; pwd >&2; cat' < %s 2>&1 | FileCheck %s
 CHECK: é =b\nCHECK-NEXT: /suite\nCHECK-NEXT: RUN: env`,
     "c-statuses.test":
@@ -35,7 +35,6 @@ CHECK: é =b\nCHECK-NEXT: /suite\nCHECK-NEXT: RUN: env`,
   assert.deepEqual(
     Object.entries(verdicts).filter(([, verdict]) => verdict !== "PASS"),
     [
-      ["a-warm-up.test", "FLAKYPASS"],
       ["f-fails.test", "FAIL"],
       ["g-slow.test", "TIMEOUT"],
       ["h-dies.test", "FAIL"],

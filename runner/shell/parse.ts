@@ -25,9 +25,9 @@ export interface Step {
   readonly pipeline: readonly Command[];
 }
 
-const OPERATOR = /\|\|?|;|&[&>]?|\d*(?:>[&>]?|<[&<]?)/y;
 const PIECE = /([^\s|&;<>'"\\]+)|'([^']*)'|"((?:[^"\\]|\\[^])*)"|\\([^])/y;
-const SPACE = /\s*/y;
+/** An operator, or a word with no quotes, escapes or wildcards, or else just the spaces before another word. */
+const TOKEN = /\s*(?:(\|\|?|;|&[&>]?|\d*(?:>[&>]?|<[&<]?))|([^\s|&;<>'"\\*?]+)(?![^\s|&;<>]))?/y;
 const SEPARATORS = new Set([";", "&", "&&", "||"]);
 
 function matchAt(regex: RegExp, text: string, at: number): RegExpExecArray | null {
@@ -56,19 +56,18 @@ function readWord(line: string, start: number): { word: Word; end: number } {
 /** Operators are strings. */
 export function tokenize(line: string): (Word | string)[] {
   const tokens: (Word | string)[] = [];
-  for (let at = 0; ; ) {
-    at += matchAt(SPACE, line, at)?.[0].length ?? 0;
-    if (at === line.length) return tokens;
-    const operator = matchAt(OPERATOR, line, at)?.[0];
-    if (operator) {
-      tokens.push(operator);
-      at += operator.length;
-    } else {
+  for (let at = 0; at < line.length; ) {
+    const match = matchAt(TOKEN, line, at) as RegExpExecArray;
+    at += match[0].length;
+    if (match[2]) tokens.push({ text: match[2] });
+    else if (match[1]) tokens.push(match[1]);
+    else if (at < line.length) {
       const { word, end } = readWord(line, at);
       tokens.push(word);
       at = end;
     }
   }
+  return tokens;
 }
 
 /** Splits at spaces alone, so `a|b` is one word. */
@@ -98,7 +97,7 @@ export function parseCommandLine(line: string): Step[] {
   function command(): Command {
     const words = [word()];
     const redirects: Redirect[] = [];
-    for (let token; (token = tokens.at(at)) !== undefined; ) {
+    for (let token; (token = tokens[at]) !== undefined; ) {
       if (typeof token === "string" && (token === "|" || SEPARATORS.has(token))) break;
       at++;
       if (typeof token === "string") redirects.push({ operator: token, target: word() });
@@ -119,9 +118,10 @@ export function parseCommandLine(line: string): Step[] {
   return steps;
 }
 
-export function parseRunLine({ label, command, range }: RunLine): Step[] {
+export function parseRunLine(line: RunLine): readonly Step[] {
+  const { label, command, range } = line;
   try {
-    return parseCommandLine(command);
+    return (line.steps ??= parseCommandLine(command));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new InputError(`shell parser error on ${label}: ${command}\n${error.message}`, range);

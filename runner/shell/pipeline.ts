@@ -2,17 +2,15 @@
 import { closeSync, writeFileSync } from "node:fs";
 import { InputError } from "../../support/diagnostics.ts";
 import { readBytes, systemReason } from "../../support/files.ts";
-import type { ExitStatus, Output, ToolContext } from "../../support/tool.ts";
+import type { ExitStatus, Output } from "../../support/tool.ts";
 import { invertStatus } from "../not.ts";
-import { PipeBuffer, ReportBuffer } from "./buffers.ts";
+import { NO_BYTES, PipeBuffer, ReportBuffer } from "./buffers.ts";
 import type { Command } from "./parse.ts";
 import type { Pipe } from "./pipes.ts";
 import { type InProcess, planStage, type Stage, unwrap } from "./plan.ts";
 import { isPipe } from "./processes.ts";
 import { type Destination, type OpenFile, openRedirects, type Streams } from "./redirects.ts";
 import { type CommandResult, type Shell, ShellError } from "./state.ts";
-
-const NOTHING = new Uint8Array();
 
 function blaming(command: Command, error: unknown): unknown {
   if (error instanceof ShellError) error.command ??= command;
@@ -62,14 +60,10 @@ function observed({ name, args: [word], program }: Stage, shell: Shell): InProce
   };
 }
 
-async function runInProcess(name: string, program: InProcess, cx: ToolContext): Promise<ExitStatus> {
-  try {
-    return await program(cx);
-  } catch (error) {
-    if (error instanceof ShellError) throw error;
-    if (error instanceof InputError) throw new ShellError(`${name}: error: ${error.message}`);
-    throw new ShellError(`internal error in the built-in ${name}, please report it: ${(error as Error).stack}`);
-  }
+function faultOfBuiltin(name: string, error: unknown): ShellError {
+  if (error instanceof ShellError) return error;
+  if (error instanceof InputError) return new ShellError(`${name}: error: ${error.message}`);
+  return new ShellError(`internal error in the built-in ${name}, please report it: ${(error as Error).stack}`);
 }
 
 function negate(status: ExitStatus, { negations }: Stage, stderr: Output): ExitStatus {
@@ -79,6 +73,19 @@ function negate(status: ExitStatus, { negations }: Stage, stderr: Output): ExitS
   }, status);
 }
 
+function outputOf(end: Destination, stdout: Output, stderr: Output): Output {
+  return end === "stdout" ? stdout : end === "stderr" ? stderr : fileOutput(end);
+}
+
+function endOf(end: Destination, stdout: Output | Pipe, stderr: Output): Output | Pipe | number {
+  return end === "stdout" ? stdout : end === "stderr" ? stderr : end.descriptor;
+}
+
+function filesWritten({ stdout, stderr }: Streams): OpenFile[] {
+  const files = typeof stdout === "string" ? [] : [stdout];
+  return typeof stderr === "string" || stderr === stdout ? files : [...files, stderr];
+}
+
 /** Starts one stage. For a program, it has started by the time this returns its promise. */
 async function runStage(
   stage: Stage,
@@ -86,37 +93,44 @@ async function runStage(
   input: Uint8Array | Pipe,
   next: PipeBuffer | Pipe | undefined,
   shell: Shell,
-): Promise<CommandResult> {
+): Promise<CommandResult | Error> {
   const { command, args, env, program } = stage;
   const { cwd, config } = shell;
-  const reported = { stdout: new ReportBuffer(), stderr: new ReportBuffer() };
-  const standard = { stdout: next ?? reported.stdout, stderr: reported.stderr };
-  const outputFor = (end: Destination): Output => {
-    const output = typeof end === "string" ? standard[end] : fileOutput(end);
-    return isPipe(output) ? reported.stderr : output;
-  };
-  let status: ExitStatus;
-  if (typeof program === "string") {
-    const [stdout, stderr] = [streams.stdout, streams.stderr].map((end) =>
-      typeof end === "string" ? standard[end] : end.descriptor,
-    );
-    const stdin = streams.stdin?.descriptor ?? input;
-    status = await shell.processes.run({ path: program, args, cwd, env, config, stdin, stdout, stderr });
-  } else {
-    status = await runInProcess(stage.name, program, {
-      args: args.slice(1),
-      cwd,
-      env,
-      readStdin: async () => (streams.stdin ? readBytes(streams.stdin.descriptor) : (input as Uint8Array)),
-      stdout: outputFor(streams.stdout),
-      stderr: outputFor(streams.stderr),
-      warn: (warning) => shell.warn(warning, cwd),
-      attach: shell.attach,
-    });
+  const reportedOut = new ReportBuffer();
+  const reportedErr = new ReportBuffer();
+  const standardOut = next ?? reportedOut;
+  // Only a program can write to a pipe.
+  const ownOut = isPipe(standardOut) ? reportedErr : standardOut;
+  try {
+    let status: ExitStatus;
+    if (typeof program === "string") {
+      const stdin = streams.stdin?.descriptor ?? input;
+      const stdout = endOf(streams.stdout, standardOut, reportedErr);
+      const stderr = endOf(streams.stderr, standardOut, reportedErr);
+      status = await shell.processes.run({ path: program, args, cwd, env, config, stdin, stdout, stderr });
+    } else {
+      status = await program({
+        args: args.slice(1),
+        cwd,
+        env,
+        readStdin: async () => (streams.stdin ? readBytes(streams.stdin.descriptor) : (input as Uint8Array)),
+        stdout: outputOf(streams.stdout, ownOut, reportedErr),
+        stderr: outputOf(streams.stderr, ownOut, reportedErr),
+        warn: (warning) => shell.warn(warning, cwd),
+        attach: shell.attach,
+      });
+    }
+    if (stage.negations.length > 0) status = negate(status, stage, outputOf(streams.stderr, ownOut, reportedErr));
+    return {
+      command,
+      status,
+      stdout: reportedOut.bytes(),
+      stderr: reportedErr.bytes(),
+      written: filesWritten(streams),
+    };
+  } catch (error) {
+    return blaming(command, typeof program === "string" ? error : faultOfBuiltin(stage.name, error)) as Error;
   }
-  status = negate(status, stage, outputFor(streams.stderr));
-  const written = [...new Set([streams.stdout, streams.stderr])].filter((end) => typeof end !== "string");
-  return { command, status, stdout: reported.stdout.bytes(), stderr: reported.stderr.bytes(), written };
 }
 
 function openStreams(stage: Stage, shell: Shell, opened: number[]): { stage: Stage; streams: Streams } {
@@ -131,23 +145,24 @@ function openStreams(stage: Stage, shell: Shell, opened: number[]): { stage: Sta
 
 async function runStages(stages: readonly Stage[], shell: Shell): Promise<CommandResult[]> {
   const opened: number[] = [];
-  const running: Promise<CommandResult | Error>[] = [];
   try {
     const ready = stages.map((stage) => openStreams(stage, shell, opened));
-    let input: Uint8Array | Pipe = NOTHING;
-    for (const [index, { stage, streams }] of ready.entries()) {
+    const running: (Promise<CommandResult | Error> | CommandResult | Error)[] = [];
+    let input: Uint8Array | Pipe = NO_BYTES;
+    for (let index = 0; index < ready.length; index++) {
+      const { stage, streams } = ready[index];
       const reader = ready.at(index + 1);
       const feedsNext = reader && !reader.streams.stdin && (streams.stdout === "stdout" || streams.stderr === "stdout");
       const joinsPrograms = typeof stage.program === "string" && typeof reader?.stage.program === "string";
       const next = feedsNext ? (joinsPrograms ? shell.processes.pipe() : new PipeBuffer()) : undefined;
-      const result = runStage(stage, streams, input, next, shell).catch(
-        (error) => blaming(stage.command, error) as Error,
-      );
+      const started = runStage(stage, streams, input, next, shell);
+      const result = next instanceof PipeBuffer ? await started : started;
       running.push(result);
-      if (next instanceof PipeBuffer && (await result) instanceof Error) break;
-      input = next instanceof PipeBuffer ? next.bytes() : (next ?? NOTHING);
+      if (result instanceof Error) break;
+      input = next instanceof PipeBuffer ? next.bytes() : (next ?? NO_BYTES);
     }
-    const results = await Promise.all(running);
+    const results: (CommandResult | Error)[] = [];
+    for (const each of running) results.push(each instanceof Promise ? await each : each);
     const failure = results.find((result) => result instanceof Error);
     if (failure) throw failure;
     return results as CommandResult[];
@@ -164,7 +179,8 @@ export async function runPipeline(
   log: CommandResult[],
 ): Promise<ExitStatus> {
   const stages: Stage[] = [];
-  for (const command of pipeline) {
+  for (let index = 0; index < pipeline.length; index++) {
+    const command = pipeline[index];
     try {
       const invocation = unwrap(command, shell);
       if (invocation.args.length === 0) {
@@ -174,7 +190,7 @@ export async function runPipeline(
         log.push({ command, status: 0, stdout: Buffer.from(variables.sort().join("\n")) });
         return 0;
       }
-      const stage = planStage(invocation, command, pipeline.length === 1, shell);
+      const stage = planStage(invocation, pipeline, index, shell);
       const isObserved =
         shell.observed.includes(stage.name) && (stage.name === "llc" || typeof stage.program !== "string");
       stages.push(isObserved ? { ...stage, program: observed(stage, shell) } : stage);

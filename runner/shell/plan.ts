@@ -1,12 +1,11 @@
 // Works out what a command runs: takes off `env` and `not`, and decides between a built-in and a program.
 import { existsSync } from "node:fs";
-import { basename } from "node:path";
-import { mirlit } from "../../config/tools.ts";
+import { mirlit, TOOLS } from "../../config/tools.ts";
 import type { ExitStatus, ToolContext } from "../../support/tool.ts";
 import { notFoundMessage, QUIET_CRASH } from "../not.ts";
 import { assignVariables, BUILTINS, echo } from "./builtins.ts";
 import { expandWord } from "./glob.ts";
-import type { Command } from "./parse.ts";
+import type { Command, Word } from "./parse.ts";
 import { choiceFor, findProgram, shimFolder } from "./shims.ts";
 import { type Shell, ShellError } from "./state.ts";
 
@@ -24,25 +23,34 @@ export interface Invocation {
 
 export type InProcess = (cx: ToolContext) => ExitStatus | Promise<ExitStatus>;
 
-export interface Stage extends Invocation {
+export interface Stage extends Pick<Invocation, "env" | "negations" | "args"> {
   readonly command: Command;
   readonly name: string;
   /** A function, or a program's path. */
   readonly program: InProcess | string;
 }
 
+function basename(word: string): string {
+  return word.includes("/") ? word.slice(word.lastIndexOf("/") + 1) : word;
+}
+
+function expandWords(words: readonly Word[], cwd: string): string[] {
+  if (words.some((word) => word.glob !== undefined)) return words.flatMap((word) => expandWord(word, cwd));
+  return words.map((word) => word.text);
+}
+
 export function unwrap(command: Command, shell: Pick<Shell, "config" | "cwd" | "env">): Invocation {
-  let args = command.words.flatMap((word) => expandWord(word, shell.cwd));
+  let args = expandWords(command.words, shell.cwd);
   let env = shell.env;
   let negations: Negation[] = [];
   const isLit = shell.config.shell === "internal";
   while (args.length > 0) {
-    const [name, next] = args;
+    const name = args[0];
     if (name === "env") {
       const changed = { ...env };
       args = args.slice(1 + assignVariables(changed, args.slice(1)));
       env = changed;
-    } else if (name === "!" || basename(name) === "not" || (name === "mirlit" && next === "not")) {
+    } else if (name === "!" || basename(name) === "not" || (name === "mirlit" && args[1] === "not")) {
       args = args.slice(name === "mirlit" ? 2 : 1);
       const expectsCrash = name !== "!" && args[0] === "--crash";
       if (expectsCrash) args = args.slice(1);
@@ -83,16 +91,17 @@ const FILE_TOOLS: Readonly<Record<string, InProcess>> = {
 };
 
 function shellBuiltin(invocation: Invocation, command: Command, isAlone: boolean, shell: Shell): Stage {
-  const [name] = invocation.args;
+  const { env, negations, args } = invocation;
+  const name = args[0];
   if (invocation.hasOwnEnvironment) throw new ShellError(`Error: 'env' cannot call '${name}'`);
-  if (invocation.negations.includes("not --crash")) throw new ShellError(`Error: 'not --crash' cannot call '${name}'`);
+  if (negations.includes("not --crash")) throw new ShellError(`Error: 'not --crash' cannot call '${name}'`);
   if (!isAlone) throw new ShellError(`Unsupported: '${name}' cannot be part of a pipeline`);
   const isEcho = BUILTINS[name] === echo;
   if (isEcho && command.redirects.some(({ operator }) => operator !== ">" && operator !== ">>")) {
     throw new ShellError(`stdin and stderr redirects not supported for ${name}`);
   }
   const program: InProcess = (cx) => BUILTINS[name](cx, shell);
-  return { ...invocation, command: isEcho ? command : { ...command, redirects: [] }, name, program };
+  return { env, negations, args, command: isEcho ? command : { ...command, redirects: [] }, name, program };
 }
 
 function missingProgram({ args: [word], negations }: Invocation, shell: Shell): InProcess {
@@ -102,9 +111,8 @@ function missingProgram({ args: [word], negations }: Invocation, shell: Shell): 
   throw new ShellError(`'${word}': command not found${hint}`);
 }
 
-function programFor(invocation: Invocation, shell: Shell): InProcess | string {
+function programFor(invocation: Invocation, name: string, shell: Shell): InProcess | string {
   const { args, env } = invocation;
-  const name = basename(args[0]);
   // Every echo agrees on these arguments.
   if (args[0] === "echo" && !args[args[1] === "-n" ? 2 : 1]?.startsWith("-")) return echo;
   // A device may be endless, or stand for a stream of the command's own, so the system's program reads it.
@@ -114,24 +122,27 @@ function programFor(invocation: Invocation, shell: Shell): InProcess | string {
   if (choice === "external") return findProgram(args[0], shell.cwd, env.PATH) ?? missingProgram(invocation, shell);
   if (choice !== "builtin") return choice;
   // In process, these paths would name the worker's own streams.
-  if (args.some((arg) => /\/dev\/(?:std(?:in|out|err)|fd\/\d)$/.test(arg))) {
+  if (args.some((arg) => arg.includes("/dev/") && /\/dev\/(?:std(?:in|out|err)|fd\/\d)$/.test(arg))) {
     return `${shimFolder(shell.processes.scratch, shell.config)}/${name}`;
   }
-  return (cx) => mirlit(name === "mirlit" ? cx : { ...cx, args: [name, ...cx.args] });
+  return name === "mirlit" ? mirlit : TOOLS[name as keyof typeof TOOLS];
 }
 
 /** A stage's status is NaN if LLVM's `not` would fail to find its program. */
-export function planStage(invocation: Invocation, command: Command, isAlone: boolean, shell: Shell): Stage {
-  const [word, subcommand] = invocation.args;
+export function planStage(invocation: Invocation, pipeline: readonly Command[], index: number, shell: Shell): Stage {
+  const { env, negations, args } = invocation;
+  const command = pipeline[index];
+  const word = args[0];
+  const isAlone = pipeline.length === 1;
   if (shell.config.shell === "internal" && Object.hasOwn(BUILTINS, word) && (isAlone || word !== "echo")) {
     return shellBuiltin(invocation, command, isAlone, shell);
   }
   // As in lit, `cd` checks nothing, and the next program cannot start. A built-in tool must not get by.
-  if (!existsSync(shell.cwd))
+  if (index === 0 && !existsSync(shell.cwd))
     throw new ShellError(`Could not create process (${word}) due to: there is no folder '${shell.cwd}'`);
-  const isSubcommand = word === "mirlit" && (subcommand === "llc" || subcommand === "FileCheck");
-  const program = programFor(invocation, shell);
-  if (!isSubcommand || typeof program === "string") return { ...invocation, command, name: basename(word), program };
-  const args = invocation.args.slice(1);
-  return { ...invocation, args, command, name: subcommand, program: (cx) => program({ ...cx, args }) };
+  const name = basename(word);
+  const program = programFor(invocation, name, shell);
+  const subcommand = word === "mirlit" && typeof program !== "string" ? args[1] : undefined;
+  if (subcommand !== "llc" && subcommand !== "FileCheck") return { env, negations, args, command, name, program };
+  return { env, negations, args: args.slice(1), command, name: subcommand, program: TOOLS[subcommand] };
 }

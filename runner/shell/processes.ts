@@ -9,9 +9,9 @@ import { LIMITS } from "../limits.ts";
 import type { Config } from "../model.ts";
 import { PROCESS_ID, sendSignal } from "../system.ts";
 import { WARNINGS_VARIABLE, type Warning } from "../warnings.ts";
-import { Launcher } from "./launcher.ts";
+import { type Exit, Launcher } from "./launcher.ts";
 import { type Drain, drain, type Pipe, PipePool, wakeOpeners } from "./pipes.ts";
-import { killTrees, processesUnder } from "./process-tree.ts";
+import { HAS_PROC, killTrees, processesUnder } from "./process-tree.ts";
 import { shimFolder } from "./shims.ts";
 import { ShellError } from "./state.ts";
 
@@ -29,8 +29,6 @@ export interface Launch {
   readonly stderr: number | Output | Pipe;
 }
 
-/** A worker that has started this many programs will likely start enough more to repay a launcher. */
-const LAUNCHER_THRESHOLD = 4;
 const WAKE_MILLISECONDS = 100;
 /** A helper that is just ending, such as bash's `<(…)`, has this long to do so. */
 const SETTLE_MILLISECONDS = 200;
@@ -56,6 +54,7 @@ export function statusOf(code: number | null | undefined, signal: NodeJS.Signals
 /** One per worker. */
 export class Processes {
   readonly scratch: string;
+  readonly #warningsFile: string;
   readonly #onStart: (id: number) => void;
   readonly #pipes: PipePool;
   #pipesInUse: Pipe[] = [];
@@ -63,15 +62,17 @@ export class Processes {
   readonly #groups = new Set<number>();
   readonly #drains = new Set<Drain>();
   readonly #python: string | undefined;
+  /** Most programs get the same, and the launcher is then not sent it again. */
+  #lastEnv: { given: Environment; shims: string; full: Environment } | undefined;
   #launcher: Launcher | undefined;
-  #startCount = 0;
   #hasStarted = false;
   #hasLeaked = false;
 
   /** `python` is the interpreter that has read the run's configs, if one has. */
   constructor(scratch: string, python: string | undefined, onStart: (id: number) => void) {
-    this.#python = python;
+    this.#python = HAS_PROC ? python : undefined;
     this.scratch = scratch;
+    this.#warningsFile = `${scratch}/warnings`;
     this.#onStart = onStart;
     this.#pipes = new PipePool(scratch);
   }
@@ -84,6 +85,7 @@ export class Processes {
 
   /** Call when a pipeline has ended. */
   recyclePipes(): void {
+    if (this.#pipesInUse.length === 0) return;
     if (this.#groups.size === 0 && !this.#hasLeaked) for (const pipe of this.#pipesInUse) this.#pipes.recycle(pipe);
     this.#pipesInUse = [];
   }
@@ -97,42 +99,43 @@ export class Processes {
   }
 
   /** Resolves once the program has exited and its output has been read. */
-  run(given: Launch): Promise<ExitStatus> {
-    const { path, config } = given;
-    // A shim leads to the chosen tool, so a script that stands in for that tool would call itself.
-    const shims = path === config.llc || path === config.filecheck ? "" : `${shimFolder(this.scratch, config)}:`;
-    const env = {
-      ...given.env,
-      PATH: shims + (given.env.PATH ?? ""),
-      [WARNINGS_VARIABLE]: `${this.scratch}/warnings`,
-    };
-    const launch = { ...given, env };
-    if (this.#python && ++this.#startCount === LAUNCHER_THRESHOLD) this.#launcher = new Launcher(this.#python);
-    return this.#launcher?.isIdle ? this.#runThrough(this.#launcher, launch) : this.#spawn(launch);
-  }
-
-  #adopt(id: number): void {
-    this.#groups.add(id);
-    this.#onStart(id);
-  }
-
-  /** Only a program that shares no open file or pipe with this process can be left to the launcher. */
-  async #runThrough(launcher: Launcher, launch: Launch): Promise<ExitStatus> {
-    const { path, args, cwd, env, stdin, stdout, stderr } = launch;
-    const stdinPath = pathOfInput(stdin);
-    if (!stdinPath || !isOutput(stdout) || !isOutput(stderr)) return this.#spawn(launch);
-    this.#hasStarted = true;
-    const onStart = (id: number): void => this.#adopt(id);
-    const exit = await launcher.run({ path, args, cwd, env, stdinPath, stdout, stderr, onStart }).catch((error) => {
+  async run(launch: Launch): Promise<ExitStatus> {
+    const { path, args, cwd, stdin, stdout, stderr } = launch;
+    const env = this.#environmentOf(launch);
+    // Only a program that shares no open file or pipe with this process can be left to the launcher.
+    const stdinPath = this.#python && isOutput(stdout) && isOutput(stderr) && pathOfInput(stdin);
+    if (!stdinPath) return this.#spawn(launch, env);
+    let exit: Exit | undefined;
+    try {
+      this.#launcher ??= new Launcher(this.#python, this.#pipes.open(), this.#pipes.open());
+      this.#hasStarted = true;
+      const request = { path, args, cwd, env, stdinPath, stdout, stderr, onStart: this.#adopt };
+      exit = this.#launcher.isIdle ? await this.#launcher.run(request) : undefined;
+    } catch (error) {
       throw error instanceof ShellError ? error : new ShellError(`Lost track of ${path}: ${(error as Error).message}`);
-    });
+    }
     // Node's own attempt gives the reason, and runs a script that has no #! line.
-    if (!exit) return this.#spawn(launch);
+    if (!exit) return this.#spawn(launch, env);
     if (exit.remains) await this.#finishReading(exit.remains.id, [exit.remains.drain]);
     return exit.status;
   }
 
-  async #spawn({ path, args, cwd, env, stdin, stdout, stderr }: Launch): Promise<ExitStatus> {
+  #environmentOf({ path, config, env: given }: Launch): Environment {
+    // A shim leads to the chosen tool, so a script that stands in for that tool would call itself.
+    const shims = path === config.llc || path === config.filecheck ? "" : shimFolder(this.scratch, config);
+    if (this.#lastEnv?.given !== given || this.#lastEnv.shims !== shims) {
+      const PATH = (shims && `${shims}:`) + (given.PATH ?? "");
+      this.#lastEnv = { given, shims, full: { ...given, PATH, [WARNINGS_VARIABLE]: this.#warningsFile } };
+    }
+    return this.#lastEnv.full;
+  }
+
+  readonly #adopt = (id: number): void => {
+    this.#groups.add(id);
+    this.#onStart(id);
+  };
+
+  async #spawn({ path, args, cwd, stdin, stdout, stderr }: Launch, env: Environment): Promise<ExitStatus> {
     const handedOver: number[] = [];
     const drains: Drain[] = [];
     const handOver = (descriptor: number): number => (handedOver.push(descriptor), descriptor);
@@ -212,14 +215,14 @@ export class Processes {
   /** Ends whatever the test left running, and gathers the warnings of built-in tools that ran as shims. */
   async finishTest(): Promise<{ leaked: boolean; warnings: Warning[] }> {
     if (!this.#hasStarted) return { leaked: false, warnings: [] };
-    const hasSurvivors = (): boolean => processesUnder([...this.#groups]).length > 0;
+    const hasSurvivors = (): boolean => this.#groups.size > 0 && processesUnder([...this.#groups]).length > 0;
     if (hasSurvivors()) await sleep(SETTLE_MILLISECONDS);
     const leaked = this.#hasLeaked || hasSurvivors();
     if (leaked) this.killAll();
     this.#groups.clear();
     this.#hasStarted = this.#hasLeaked = false;
 
-    const channel = `${this.scratch}/warnings`;
+    const channel = this.#warningsFile;
     if (!existsSync(channel)) return { leaked, warnings: [] };
     const lines = readFileSync(channel, "utf8").split("\n").slice(0, -1);
     rmSync(channel);

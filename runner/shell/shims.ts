@@ -1,6 +1,7 @@
 // Which program a tool's name stands for, and small scripts that give bash, `sh -c` and `xargs` the same answer.
 import { mkdtempSync, statSync, writeFileSync } from "node:fs";
-import { delimiter, resolve } from "node:path";
+import { delimiter } from "node:path";
+import { pathFrom } from "../../support/files.ts";
 import { packagePath } from "../../support/package.ts";
 import type { Config, ToolChoice } from "../model.ts";
 import { NODE } from "../system.ts";
@@ -23,9 +24,9 @@ function isFile(path: string): boolean {
 }
 
 export function findProgram(name: string, cwd: string, searchPath = "/bin:/usr/bin"): string | undefined {
-  const folders = name.includes("/") ? [cwd] : searchPath.split(delimiter);
+  const folders = name.includes("/") ? [""] : searchPath.split(delimiter);
   for (const folder of folders) {
-    const path = resolve(cwd, folder, name);
+    const path = pathFrom(cwd, folder ? `${folder}/${name}` : name);
     if (isFile(path)) return path;
   }
   return undefined;
@@ -34,7 +35,7 @@ export function findProgram(name: string, cwd: string, searchPath = "/bin:/usr/b
 const folders = new Map<string, string>();
 
 export function shimFolder(scratch: string, config: Config): string {
-  const key = [scratch, config.llc, config.filecheck].join("\0");
+  const key = `${scratch}\0${config.llc}\0${config.filecheck}`;
   let folder = folders.get(key);
   if (folder) return folder;
   folder = mkdtempSync(`${scratch}/tools-`);

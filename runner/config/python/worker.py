@@ -1,6 +1,7 @@
 """Evaluates lit configs for the runner, and runs test formats that are written in Python. See ../python.ts."""
 # Every run waits for this script to start, so what only some need is imported where it is used.
 import collections.abc  # Under lit, a config that imports only the package can use these three.
+import gc
 import importlib.machinery
 import importlib.util
 import json
@@ -8,6 +9,8 @@ import os
 import signal
 import sys
 
+# What start-up has made is never garbage, and the collector would go through it several times, most of all at exit.
+gc.freeze()
 CHANNEL = 3
 setup = json.loads(sys.argv[1])
 os.set_inheritable(CHANNEL, False)
