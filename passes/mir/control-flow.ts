@@ -4,17 +4,17 @@ import { Flag } from "./flags.ts";
 
 /** The blocks that its instructions name, then `next` unless a barrier ends it. */
 export function guessSuccessors(block: Block, next: Block | undefined): Block[] {
-  const found = new Set<Block>();
+  let found: Set<Block> | undefined;
   for (let instruction = block.first; instruction; instruction = instruction.next) {
     const { operands } = instruction;
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
       if (operand.kind !== "block" || instruction.isPhi || instruction.flags & Flag.BundledWithPrevious) continue;
-      found.add(operand.block);
+      (found ??= new Set()).add(operand.block);
     }
   }
-  if (next && !endsInBarrier(block)) found.add(next);
-  return [...found];
+  if (next && !endsInBarrier(block)) (found ??= new Set()).add(next);
+  return found ? [...found] : [];
 }
 
 function endsInBarrier(block: Block): boolean {

@@ -8,6 +8,7 @@ import { formatInstruction } from "./instruction.ts";
 import { showBlock } from "./operands.ts";
 import { showRegister } from "./registers.ts";
 
+const BUNDLED = Flag.BundledWithPrevious | Flag.BundledWithNext;
 const LINES_IN_A_RUN = 256;
 
 export interface PrintSettings {
@@ -19,40 +20,46 @@ export interface PrintSettings {
 
 /** Each line starts with the indentation of a YAML block. */
 export function printBody({ blocks }: MachineFunction, settings: PrintSettings): string {
-  const format = (instruction: Instruction): string => formatInstruction(instruction, "mir", !settings.hidesLocations);
-  const texts = blocks.map((block, index) => {
-    const lines = [blockHeader(block)];
+  const withLocation = !settings.hidesLocations;
+  const format = (instruction: Instruction): string => formatInstruction(instruction, "mir", withLocation);
+  let text = "";
+  for (let index = 0; index < blocks.length; index++) {
+    const block = blocks[index];
     const successors = successorsLine(block, blocks.at(index + 1), settings);
-    if (successors) lines.push(successors);
-    if (block.liveIns.length > 0) lines.push(liveInsLine(block));
-    if (lines.length > 1 && block.first) lines.push("");
-    addInstructionLines(block, format, lines, "\n  ");
-    return `  ${lines.join("\n  ")}\n`;
-  });
-  return texts.join("  \n");
+    text += `${index === 0 ? "  " : "  \n  "}${blockHeader(block)}\n`;
+    if (successors) text += `  ${successors}\n`;
+    if (block.liveIns.length > 0) text += `  ${liveInsLine(block)}\n`;
+    if (!block.first) continue;
+    if (successors || block.liveIns.length > 0) text += "  \n";
+    text += `${instructionLines(block, format, "    ")}\n`;
+  }
+  return text;
 }
 
-/** Adds runs of lines, joined early with `separator` so that the pieces of each line die young. */
-export function addInstructionLines(
-  block: Block,
-  format: (instruction: Instruction) => string,
-  lines: string[],
-  separator: string,
-): void {
-  const run: string[] = [];
+/** Of a block that is not empty. They are joined in runs, so that the pieces of each line die young. */
+export function instructionLines(block: Block, format: (instruction: Instruction) => string, margin: string): string {
+  const separator = `\n${margin}`;
+  let text = margin;
+  let run: string[] = [];
   for (let instruction = block.first; instruction; instruction = instruction.next) {
-    const inBundle = instruction.flags & Flag.BundledWithPrevious;
-    const continues = instruction.flags & Flag.BundledWithNext;
-    run.push(inBundle ? `    ${format(instruction)}` : `  ${format(instruction)}${continues ? " {" : ""}`);
-    if (inBundle && !continues) run.push("  }");
-    if (run.length >= LINES_IN_A_RUN || !instruction.next) lines.push(run.splice(0).join(separator));
+    if (run.length >= LINES_IN_A_RUN) {
+      text += run.join(separator) + separator;
+      run = [];
+    }
+    const { flags } = instruction;
+    const line = format(instruction);
+    if (!(flags & BUNDLED)) run.push(line);
+    else if (!(flags & Flag.BundledWithPrevious)) run.push(`${line} {`);
+    else run.push(flags & Flag.BundledWithNext ? `  ${line}` : `  ${line}${separator}}`);
   }
+  return text + run.join(separator);
 }
 
 export function blockHeader({ number, attributes }: Block): string {
   const { irBlock, irAddressTaken, align = 1, section = "0", id, callFrameSize } = attributes;
   const isNamed = typeof irBlock?.name === "string" && /^[-\w.$]+$/.test(irBlock.name);
   const label = isNamed ? `bb.${number}.${irBlock.name}` : `bb.${number}`;
+  if (Object.keys(attributes).length === Number(isNamed)) return `${label}:`;
   const stated = [
     irBlock && !isNamed && `%ir-block.${spellName(irBlock.name)}`,
     attributes.machineAddressTaken && "machine-block-address-taken",
@@ -75,19 +82,22 @@ export function weightedSuccessors(block: Block): string[] {
 }
 
 function successorsLine(block: Block, next: Block | undefined, { simplify }: PrintSettings): string {
-  const { successors } = block;
-  if (successors.length > 0 && !(simplify && hasEvenProbabilities(block))) {
+  if (block.edges.length > 0 && !(simplify && hasEvenProbabilities(block))) {
     return `  successors: ${weightedSuccessors(block).join(", ")}`;
   }
   const guessed = guessSuccessors(block, next);
+  if (guessed.length + block.edges.length === 0) return "";
+  const { successors } = block;
   if (guessed.length === successors.length && guessed.every((each, index) => each === successors[index])) return "";
   return `  successors: ${successors.map(showBlock).join(", ")}`.trimEnd();
 }
 
 export function liveInsLine({ fn, liveIns }: Block): string {
-  const texts = liveIns.map(({ register, laneMask }) => {
-    const lanes = laneMask === undefined ? "" : `:0x${laneMask.toString(16).toUpperCase().padStart(16, "0")}`;
-    return showRegister(fn, register) + lanes;
-  });
-  return texts.length === 0 ? "" : `  liveins: ${texts.join(", ")}`;
+  let line = "";
+  for (let index = 0; index < liveIns.length; index++) {
+    const { register, laneMask } = liveIns[index];
+    line += (index === 0 ? "  liveins: " : ", ") + showRegister(fn, register);
+    if (laneMask !== undefined) line += `:0x${laneMask.toString(16).toUpperCase().padStart(16, "0")}`;
+  }
+  return line;
 }

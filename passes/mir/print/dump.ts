@@ -6,7 +6,7 @@ import type { MachineFunction, Property } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
 import type { Metadata } from "../ir/module.ts";
 import { MAX_NESTING } from "../limits.ts";
-import { addInstructionLines, blockHeader, liveInsLine, weightedSuccessors } from "./blocks.ts";
+import { blockHeader, instructionLines, liveInsLine, weightedSuccessors } from "./blocks.ts";
 import { formatInstruction } from "./instruction.ts";
 import { showBlock } from "./operands.ts";
 import { showRegister } from "./registers.ts";
@@ -72,7 +72,7 @@ function dumpBlock(block: Block): string[] {
   }
   const liveIns = block.fn.properties.has("tracksRegLiveness") ? liveInsLine(block) : "";
   const lines = ["", blockHeader(block), ...lists, ...(liveIns || lists.length > 0 ? [liveIns] : [])];
-  addInstructionLines(block, dumpInstruction, lines, "\n");
+  if (block.first) lines.push(instructionLines(block, dumpInstruction, "  "));
   return lines;
 }
 

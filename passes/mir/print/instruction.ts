@@ -1,8 +1,7 @@
-import { FLAG_KEYWORDS } from "../flags.ts";
+import { FLAG_KEYWORDS, RegisterFlag } from "../flags.ts";
 import { asmEffects, asmGroups, describeAsmGroup, isInlineAsm } from "../inline-asm.ts";
 import type { Instruction } from "../instruction.ts";
-import { isImplicit, type Operand } from "../operands.ts";
-import { isVirtual } from "../registers.ts";
+import { FIRST_VIRTUAL } from "../registers.ts";
 import { showMemoryOperand } from "./memory.ts";
 import { type Style, showOperand, showSymbol } from "./operands.ts";
 import { showRegisterOperand } from "./registers.ts";
@@ -12,57 +11,67 @@ export function showInstruction(instruction: Instruction): string {
   return formatInstruction(instruction, "dump", false);
 }
 
-export function formatInstruction(instruction: Instruction, style: Style, withLocation: boolean): string {
-  const { fn, operands, flags, memory } = instruction;
-  let defCount = 0;
-  while (defCount < operands.length && isExplicitDef(operands[defCount])) defCount++;
-  const texts = operandTexts(instruction, defCount, style);
-  if (isInlineAsm(instruction.opcode)) explainAsmOperands(instruction, texts, style);
+/** By `Type.id`: the name in brackets. */
+const typeSuffixes: string[] = [];
 
+export function formatInstruction(instruction: Instruction, style: Style, withLocation: boolean): string {
+  const { fn, operands, opcode, descriptor, flags } = instruction;
+  const { registers } = fn;
+  const isDump = style === "dump";
+  const infos = descriptor.operands;
+  const count = operands.length;
+  const head = flags === 0 ? opcode : flagWords(flags) + opcode;
+  const explain = isInlineAsm(opcode) ? asmExplainer(instruction, style) : undefined;
+  const showsTies = isDump || hasUnstatedTies(instruction);
+  // Operands that must share a type show it once.
+  const sharing = descriptor.flags.isVariadic ? 0 : infos.length;
+  let shownTypes = 0;
   let line = "";
-  for (let index = 0; index < defCount; index++) line += texts[index] + (index + 1 < defCount ? ", " : " = ");
-  if (flags !== 0) for (const [keyword, flag] of FLAG_KEYWORDS) if (flags & flag) line += `${keyword} `;
-  line += instruction.opcode;
-  for (let index = defCount; index < texts.length; index++) line += (index > defCount ? ", " : " ") + texts[index];
+  let isBeforeOpcode = true;
+  for (let index = 0; index < count; index++) {
+    const operand = operands[index];
+    const isResult: boolean =
+      isBeforeOpcode && operand.kind === "register" && operand.isDef && !(operand.flags & RegisterFlag.Implicit);
+    let text: string | undefined;
+    if (operand.kind === "register") {
+      text = showRegisterOperand(fn, operand, !isResult, isResult || isDump);
+      const tiedDef = showsTies ? instruction.tiedDef(index) : undefined;
+      if (tiedDef !== undefined) text += `(tied-def ${tiedDef})`;
+      const typeIndex = index < sharing ? infos[index].typeIndex : undefined;
+      const bit = typeIndex === undefined ? 0 : 1 << typeIndex;
+      const type =
+        operand.register >= FIRST_VIRTUAL && !(shownTypes & bit) ? registers.typeOf(operand.register) : undefined;
+      if (type) {
+        text += typeSuffixes[type.id] ??= `(${type.name})`;
+        shownTypes |= bit;
+      }
+    } else {
+      const remark = isDump ? undefined : fn.module.conventions.operandComment?.(instruction, index);
+      text = showOtherOperand(instruction, index, style) + (remark ? ` /* ${remark} */` : "");
+    }
+    if (explain && (text = explain(text, index)) === undefined) continue;
+    if (isResult || !isBeforeOpcode) line = index === 0 ? text : `${line}, ${text}`;
+    else line = index === 0 ? `${head} ${text}` : `${line} = ${head} ${text}`;
+    isBeforeOpcode = isResult;
+  }
+  if (isBeforeOpcode) line = count === 0 ? head : `${line} = ${head}`;
   if (instruction.annotations || instruction.debugLocation) {
     // In MIR, LLVM writes two spaces before each of these.
     const trailers = annotationTexts(instruction, withLocation).map((text) => ` ${text}`);
-    const separator = style === "mir" ? ", " : ",";
-    if (trailers.length > 0) line += (texts.length > defCount ? separator : "") + trailers.join(separator);
+    const separator = isDump ? "," : ", ";
+    if (trailers.length > 0) line += (isBeforeOpcode ? "" : separator) + trailers.join(separator);
   }
-  if (memory.length > 0) line += ` :: ${memory.map((access) => showMemoryOperand(fn, access)).join(", ")}`;
+  const { memory } = instruction;
+  for (let index = 0; index < memory.length; index++) {
+    line += (index === 0 ? " :: " : ", ") + showMemoryOperand(fn, memory[index]);
+  }
   return line;
 }
 
-function isExplicitDef(operand: Operand): boolean {
-  return operand.kind === "register" && operand.isDef && !isImplicit(operand);
-}
-
-function operandTexts(instruction: Instruction, defCount: number, style: Style): string[] {
-  const { fn, operands, descriptor } = instruction;
-  const comment = style === "mir" ? fn.module.conventions.operandComment : undefined;
-  const showsTies = style === "dump" || hasUnstatedTies(instruction);
-  let shownTypes = 0;
-  const texts: string[] = [];
-  for (let index = 0; index < operands.length; index++) {
-    const operand = operands[index];
-    if (operand.kind !== "register") {
-      const text = showOtherOperand(instruction, index, style);
-      const remark = comment?.(instruction, index);
-      texts.push(remark ? `${text} /* ${remark} */` : text);
-      continue;
-    }
-    let text = showRegisterOperand(fn, operand, index >= defCount, index < defCount || style === "dump");
-    const tiedDef = showsTies ? instruction.tiedDef(index) : undefined;
-    if (tiedDef !== undefined) text += `(tied-def ${tiedDef})`;
-    const type = isVirtual(operand.register) ? fn.registers.typeOf(operand.register) : undefined;
-    // Operands that must share a type show it once.
-    const typeIndex = descriptor.flags.isVariadic ? undefined : descriptor.operands[index]?.typeIndex;
-    const bit = type && typeIndex !== undefined ? 1 << typeIndex : 0;
-    texts.push(type && !(shownTypes & bit) ? `${text}(${type.name})` : text);
-    shownTypes |= bit;
-  }
-  return texts;
+function flagWords(flags: number): string {
+  let text = "";
+  for (const { 0: keyword, 1: flag } of FLAG_KEYWORDS) if (flags & flag) text += `${keyword} `;
+  return text;
 }
 
 function hasUnstatedTies({ opcode, operands, descriptor }: Instruction): boolean {
@@ -93,15 +102,23 @@ function holdsSubRegisterIndex(opcode: string, index: number): boolean {
   return (opcode === "INSERT_SUBREG" || opcode === "SUBREG_TO_REG") && index === 3;
 }
 
-function explainAsmOperands(instruction: Instruction, texts: string[], style: Style): void {
+/** Gives the text of an operand with its meaning, or nothing for one that is left out. */
+function asmExplainer(
+  instruction: Instruction,
+  style: Style,
+): ((text: string, index: number) => string | undefined) | undefined {
   const effects = asmEffects(instruction);
-  if (effects.length === 0) return;
-  for (const [group, [index, descriptor]] of [...asmGroups(instruction).descriptors].entries()) {
+  if (effects.length === 0) return undefined;
+  const { descriptors } = asmGroups(instruction);
+  let group = 0;
+  return (text, index) => {
+    if (index === 0) return style === "mir" ? text : `${text} [${effects.join("] [")}]`;
+    if (index === 1) return style === "mir" ? `${text} /* ${effects.join(" ")} */` : undefined;
+    const descriptor = descriptors.get(index);
+    if (descriptor === undefined) return text;
     const meaning = describeAsmGroup(instruction, index, descriptor);
-    texts[index] = style === "mir" ? `${texts[index]} /* ${meaning} */` : `$${group}:[${meaning}]`;
-  }
-  if (style === "mir") texts[1] += ` /* ${effects.join(" ")} */`;
-  else texts.splice(0, 2, `${texts[0]} [${effects.join("] [")}]`);
+    return style === "mir" ? `${text} /* ${meaning} */` : `$${group++}:[${meaning}]`;
+  };
 }
 
 function annotationTexts({ annotations = {}, debugLocation }: Instruction, withLocation: boolean): string[] {

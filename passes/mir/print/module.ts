@@ -1,6 +1,5 @@
 // Prints MIR as llc does.
 import { DERIVED_PROPERTIES, type MachineFunction, PROPERTIES } from "../function.ts";
-import type { InfoField } from "../hooks.ts";
 import type { Instruction } from "../instruction.ts";
 import type { MachineModule } from "../module.ts";
 import { isMapping, type YamlMapping, type YamlValue } from "../yaml/value.ts";
@@ -13,23 +12,28 @@ import { printRegisterList } from "./register-list.ts";
 import { showRegister } from "./registers.ts";
 import { Section } from "./section.ts";
 
-const FLAGS = new Section();
-const LIVE_INS = new Section();
-const FRAME_INFO = new Section();
-const TABLES = new Section();
-const TARGET_INFO = new Section();
+const FLAGS = new Section(flagRows);
+const LIVE_INS = new Section(liveInRows);
+const FRAME_INFO = new Section((fn, build) => [["frameInfo", build.block(frameInfoRows(fn))]]);
+const TABLES = new Section(tableRows);
+const TARGET_INFO = new Section((fn, build) => [["machineFunctionInfo", targetInfo(fn, build)]]);
 const NOTHING: readonly unknown[] = [];
 
 export function printModule(module: MachineModule, settings: PrintSettings = {}): string {
   const ir = module.ir.print().slice(0, -1).replaceAll("\n", "\n  ");
   const build = new MappingBuilder(settings.simplify ?? false);
-  const pieces = [`--- |\n  ${ir}\n...\n`];
-  for (const fn of module.orderedFunctions()) addFunction(fn, settings, build, pieces);
-  return pieces.join("");
+  const functions = module.orderedFunctions();
+  // One kind of work at a time keeps its code in the processor's caches.
+  const bodies = functions.map((fn) => printBody(fn, settings));
+  const bodyKey = "body:             |\n";
+  const documents = functions.map(
+    (fn, index) => `${printFields(fn, build)}${bodies[index] || !build.simplify ? bodyKey : ""}${bodies[index]}...\n`,
+  );
+  return `--- |\n  ${ir}\n...\n${documents.join("")}`;
 }
 
-/** One YAML document. */
-function addFunction(fn: MachineFunction, settings: PrintSettings, build: MappingBuilder, pieces: string[]): void {
+/** A YAML document, up to its body. */
+function printFields(fn: MachineFunction, build: MappingBuilder): string {
   const { frame } = fn;
   const hasLiveIns = fn.liveIns.length > 0 || fn.calleeSavedRegisters !== undefined;
   const tableRowCount =
@@ -39,24 +43,15 @@ function addFunction(fn: MachineFunction, settings: PrintSettings, build: Mappin
     fn.callSites.size +
     fn.debugValueSubstitutions.length +
     fn.constants.entries.length;
-  const fields = fn.module.conventions.functionInfo?.(fn) ?? {};
-  const body = printBody(fn, settings);
-  pieces.push(`---\nname:            ${writeInline(typeof fn.ir.name === "string" ? fn.name : "", 0)}\n`);
-  for (const comment of fn.comments) pieces.push(`# ${comment}\n`);
-  pieces.push(
-    FLAGS.write(build, [...fn.properties, fn.alignment], () => flagRows(fn)),
-    printRegisterList(fn, build),
-    LIVE_INS.write(build, hasLiveIns ? undefined : NOTHING, () => liveInRows(fn, build)),
-    FRAME_INFO.write(build, frameInfoInputs(fn), () => [["frameInfo", build.block(frameInfoRows(fn))]]),
-    TABLES.write(build, tableRowCount > 0 ? undefined : NOTHING, () => tableRows(fn, build)),
-    TARGET_INFO.write(build, targetInfoInputs(fn, fields), () => [
-      ["machineFunctionInfo", targetInfo(fn, fields, build)],
-    ]),
-    printRareTables(fn, build),
-    body || !build.simplify ? "body:             |\n" : "",
-    body,
-    "...\n",
-  );
+  let text = `---\nname:            ${writeInline(typeof fn.ir.name === "string" ? fn.name : "", 0)}\n`;
+  if (fn.comments.length > 0) text += fn.comments.map((comment) => `# ${comment}\n`).join("");
+  text += FLAGS.write(fn, build, [...fn.properties, fn.alignment]);
+  text += printRegisterList(fn, build);
+  text += LIVE_INS.write(fn, build, hasLiveIns ? undefined : NOTHING);
+  text += FRAME_INFO.write(fn, build, frameInfoInputs(fn));
+  text += TABLES.write(fn, build, tableRowCount > 0 ? undefined : NOTHING);
+  text += TARGET_INFO.write(fn, build, targetInfoInputs(fn));
+  return text + printRareTables(fn, build);
 }
 
 function flagRows({ alignment, properties }: MachineFunction): Row[] {
@@ -163,16 +158,16 @@ function jumpTables(fn: MachineFunction, build: MappingBuilder): YamlMapping | u
       ]);
 }
 
-type InfoFields = Readonly<Record<string, InfoField>>;
-
-function targetInfoInputs(fn: MachineFunction, fields: InfoFields): unknown[] | undefined {
+function targetInfoInputs(fn: MachineFunction): unknown[] | undefined {
   if (fn.targetInfo.size > 0) return undefined;
+  const fields = fn.module.conventions.functionInfo?.(fn) ?? {};
   const inputs: unknown[] = [];
   for (const key in fields) inputs.push(key, fields[key].initial, fields[key].implied);
   return inputs;
 }
 
-function targetInfo(fn: MachineFunction, fields: InfoFields, build: MappingBuilder): YamlMapping {
+function targetInfo(fn: MachineFunction, build: MappingBuilder): YamlMapping {
+  const fields = fn.module.conventions.functionInfo?.(fn) ?? {};
   const known = Object.entries(fields).map(([key, { initial, implied }]): Row => {
     const value = fn.targetInfo.get(key) ?? initial;
     if (!isMapping(value) || !isMapping(initial)) return [key, value, implied];

@@ -1,4 +1,5 @@
 // The `registers` key of a function. There may be a great many, and most rows differ only in their id.
+import { memoized } from "../../../support/memoized.ts";
 import type { MachineFunction } from "../function.ts";
 import { virtualRegister } from "../registers.ts";
 import { writeInline } from "../yaml/write.ts";
@@ -8,33 +9,38 @@ import { showClassOrBank, showRegister } from "./registers.ts";
 const DASH = "  - ";
 const ROW_START = `${DASH}{ id: `;
 
-/** What follows the id in a row with no notes. Where that wraps depends on the length of the id. */
-const plainEndings = new Map<string, string>();
+/** What follows the id in a row with no notes: by class or bank, and by the length of the id, which decides where it wraps. */
+const fullEndings = memoized((_owner: string): string[] => []);
+const simplifiedEndings = memoized((_owner: string): string[] => []);
 
 export function printRegisterList(fn: MachineFunction, build: MappingBuilder): string {
   const { registers } = fn;
   const { notes, count } = registers;
-  const rows: string[] = [];
-  let last: { owner: object | undefined; digits: number; ending: string } | undefined;
+  const hasNotes = notes.size > 0;
+  const endings = build.simplify ? simplifiedEndings : fullEndings;
+  let text = "";
+  let lastOwner: object | undefined;
+  let ending = "";
+  /** The first id that is longer than the one for which `ending` was chosen. */
+  let longerId = 0;
   for (let id = 0; id < count; id++) {
     const register = virtualRegister(id);
-    const digits = `${id}`;
-    const noted = notes.size > 0 ? notes.get(register) : undefined;
+    const noted = hasNotes ? notes.get(register) : undefined;
     if (noted) {
-      if (noted.name === undefined) rows.push(rowOf(fn, id, build));
+      if (noted.name === undefined) text += rowOf(fn, id, build);
       continue;
     }
     const { registerClass, bank } = registers.attributesOf(register);
     const owner = registerClass ?? bank;
-    if (!last || last.owner !== owner || last.digits !== digits.length) {
-      const key = `${build.simplify} ${digits.length} ${owner?.name ?? "_"}`;
-      const ending = plainEndings.get(key) ?? rowOf(fn, id, build).slice(ROW_START.length + digits.length);
-      plainEndings.set(key, ending);
-      last = { owner, digits: digits.length, ending };
+    if (owner !== lastOwner || id >= longerId) {
+      const digits = `${id}`.length;
+      ending = endings(owner?.name ?? "_")[digits] ??= rowOf(fn, id, build).slice(ROW_START.length + digits);
+      lastOwner = owner;
+      longerId = 10 ** digits;
     }
-    rows.push(ROW_START + digits + last.ending);
+    text += ROW_START + id + ending;
   }
-  if (rows.length > 0) return `registers:\n${rows.join("")}`;
+  if (text) return `registers:\n${text}`;
   return build.simplify ? "" : "registers:       []\n";
 }
 
@@ -43,7 +49,7 @@ function rowOf(fn: MachineFunction, id: number, build: MappingBuilder): string {
   const notes = fn.registers.notes.get(register);
   const row = build.flow([
     ["id", id],
-    ["class", showClassOrBank(fn, register)],
+    ["class", showClassOrBank(fn.registers.attributesOf(register))],
     ["preferred-register", notes?.hint ? showRegister(fn, notes.hint) : "", ""],
     ["flags", { items: notes?.flags ?? [] }, NONE],
   ]);

@@ -1,22 +1,30 @@
 import { memoized } from "../../../support/memoized.ts";
+import type { TargetDescription } from "../../rules/description/description.ts";
 import { RegisterFlag } from "../flags.ts";
 import type { MachineFunction } from "../function.ts";
 import type { RegisterOperand } from "../operands.ts";
-import { isPhysical, isVirtual, NO_REGISTER, type Register, virtualIndex } from "../registers.ts";
+import type { RegisterAttributes } from "../register-table.ts";
+import { FIRST_VIRTUAL, isPhysical, NO_REGISTER, type Register } from "../registers.ts";
 
 const lowerCase = memoized((name: string) => name.toLowerCase());
 
+/** By register. */
+const physicalNames = new WeakMap<TargetDescription, Map<Register, string>>();
+
 /** `$x0`, `%3`, `%name` or `$noreg`. */
 export function showRegister(fn: MachineFunction, register: Register): string {
-  if (isVirtual(register)) {
+  if (register >= FIRST_VIRTUAL) {
     const { notes } = fn.registers;
-    return `%${(notes.size > 0 ? notes.get(register)?.name : undefined) ?? virtualIndex(register)}`;
+    return `%${(notes.size > 0 ? notes.get(register)?.name : undefined) ?? register - FIRST_VIRTUAL}`;
   }
-  return register === NO_REGISTER ? "$noreg" : `$${lowerCase(fn.describe(register).name)}`;
+  let names = physicalNames.get(fn.description);
+  if (!names) physicalNames.set(fn.description, (names = new Map([[NO_REGISTER, "$noreg"]])));
+  let name = names.get(register);
+  if (name === undefined) names.set(register, (name = `$${fn.describe(register).name.toLowerCase()}`));
+  return name;
 }
 
-export function showClassOrBank({ registers }: MachineFunction, register: Register): string {
-  const { registerClass, bank } = registers.attributesOf(register);
+export function showClassOrBank({ registerClass, bank }: RegisterAttributes): string {
   const owner = registerClass ?? bank;
   return owner ? lowerCase(owner.name) : "_";
 }
@@ -36,14 +44,18 @@ export function showRegisterOperand(
   saysDef: boolean,
   withClass: boolean,
 ): string {
-  const { register, isDef, flags, subRegister } = operand;
-  let text = flags & RegisterFlag.Implicit ? (isDef ? "implicit-def " : "implicit ") : isDef && saysDef ? "def " : "";
-  if ((flags & ~RegisterFlag.Implicit) !== 0) {
-    for (const [flag, word] of FLAG_WORDS) if (flags & flag) text += word;
-    if (flags & RegisterFlag.Renamable && isPhysical(register)) text += "renamable ";
-  }
-  text += showRegister(fn, register);
+  const { register, subRegister } = operand;
+  let text = showRegister(fn, register);
+  if (operand.flags !== 0 || (saysDef && operand.isDef)) text = flagWords(operand, saysDef) + text;
   if (subRegister !== 0) text += `.${fn.description.subRegisterIndexById(subRegister)?.name}`;
-  if (!isVirtual(register) || !(withClass || !fn.registers.def(register))) return text;
-  return `${text}:${showClassOrBank(fn, register)}`;
+  if (register < FIRST_VIRTUAL || (!withClass && fn.registers.firstDef(register))) return text;
+  const attributes = fn.registers.attributesOf(register);
+  return text + (attributes.registerClass || attributes.bank ? `:${showClassOrBank(attributes)}` : ":_");
+}
+
+function flagWords({ register, isDef, flags }: RegisterOperand, saysDef: boolean): string {
+  let text = flags & RegisterFlag.Implicit ? (isDef ? "implicit-def " : "implicit ") : isDef && saysDef ? "def " : "";
+  if (flags === RegisterFlag.Implicit) return text;
+  for (const { 0: flag, 1: word } of FLAG_WORDS) if (flags & flag) text += word;
+  return flags & RegisterFlag.Renamable && isPhysical(register) ? `${text}renamable ` : text;
 }
