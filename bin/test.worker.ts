@@ -1,6 +1,6 @@
 // A process that runs the tests which runner/execute/worker.ts sends it.
 import type { WorkerServices } from "../runner/execute/attempt.ts";
-import type { Batch, WorkerMessage, Workplace } from "../runner/execute/protocol.ts";
+import type { Batch, LikelyTool, WorkerMessage, Workplace } from "../runner/execute/protocol.ts";
 import { runTest } from "../runner/execute/run-test.ts";
 import type { Config, Result } from "../runner/model.ts";
 import { Processes } from "../runner/shell/processes.ts";
@@ -68,3 +68,9 @@ process.on("disconnect", () => {
   services?.processes.killAll();
   process.exit();
 });
+
+const PRELOADS: Readonly<Record<LikelyTool, () => Promise<unknown>>> = {
+  FileCheck: () => import("../runner/filecheck/tool.ts"),
+  llc: () => Promise.all([import("../passes/llc/tool.ts"), import("../passes/legalizer/pass.ts")]),
+};
+for (const tool of process.argv.slice(2)) void PRELOADS[tool as LikelyTool]();

@@ -163,12 +163,14 @@ class Search {
   }
 }
 
+/** `onStarted` is called once the first config is found, and if it is in Python, as soon as Python has been asked. */
 export async function discover(
   paths: readonly string[],
   cx: RunnerContext,
   settings: DiscoverySettings,
+  onStarted?: () => void,
 ): Promise<Discovery> {
-  const suites = new Suites(cx, settings);
+  const suites = new Suites(cx, settings, onStarted);
   const search = new Search(suites);
   try {
     for (const path of paths) await search.addInput(path, cx.cwd);

@@ -7,6 +7,7 @@ import { interruptedStatus, interruption } from "../support/interruption.ts";
 import { VERSION } from "../support/package.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../support/tool.ts";
 import { type Discovery, discover } from "./discovery.ts";
+import type { LikelyTool } from "./execute/protocol.ts";
 import { Worker } from "./execute/worker.ts";
 import type { Test } from "./model.ts";
 import { discoverySettings, helpText, type Options, readOptions } from "./options.ts";
@@ -25,7 +26,8 @@ function onlyLists(options: Options): boolean {
 function startSpareWorkers(paths: readonly string[], options: Options, cx: ToolContext): Worker[] {
   const likelyTests = paths.some((path) => isFolder(resolve(cx.cwd, path))) ? Infinity : paths.length;
   const count = Math.min(likelyTests, options.workers ?? availableParallelism(), MOST_SPARE_WORKERS);
-  return Array.from({ length: onlyLists(options) ? 0 : count }, () => new Worker(cx));
+  const tools: LikelyTool[] = options.llc === "builtin" ? ["FileCheck", "llc"] : ["FileCheck"];
+  return Array.from({ length: onlyLists(options) ? 0 : count }, () => new Worker(cx, tools));
 }
 
 /** The tests to run, or the status to exit with when there are none. */
@@ -81,10 +83,14 @@ export function runTests(cx: ToolContext): Promise<ExitStatus> {
       await (await import("./watch/watch.ts")).watchTests(paths, options, cx, signal);
       return (await interruptedStatus(signal)) ?? 0;
     }
-    const spareWorkers = startSpareWorkers(paths, options, cx);
-    const inherited = JSON.stringify(cx.env);
+    let spareWorkers: Worker[] = [];
+    let inherited = "";
+    function onStarted(): void {
+      spareWorkers = startSpareWorkers(paths, options, cx);
+      inherited = JSON.stringify(cx.env);
+    }
     try {
-      const discovery = await discover(paths, cx, discoverySettings(options, cx));
+      const discovery = await discover(paths, cx, discoverySettings(options, cx), onStarted);
       // A config that is a module may have set variables, which the spare workers would lack.
       const usable = JSON.stringify(cx.env) === inherited ? spareWorkers : [];
       return await runDiscovered(discovery, options, cx, usable).finally(() => discovery.close());

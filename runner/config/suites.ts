@@ -29,10 +29,17 @@ export class Suites {
   readonly #settings: DiscoverySettings;
   readonly #byFolder = new Map<string, LoadedSuite | undefined>();
   readonly #defaults = new Map<string, LoadedSuite>();
+  #onStarted: (() => void) | undefined;
 
-  constructor(cx: RunnerContext, settings: DiscoverySettings) {
+  constructor(cx: RunnerContext, settings: DiscoverySettings, onStarted?: () => void) {
+    this.#onStarted = onStarted;
     this.#cx = cx;
     this.#settings = settings;
+  }
+
+  #announceStart(): void {
+    this.#onStarted?.();
+    this.#onStarted = undefined;
   }
 
   #findPythonConfig(folder: string, kinds: readonly string[]): string | undefined {
@@ -51,6 +58,7 @@ export class Suites {
   }
 
   #nativeSuite(folder: string, native?: NativeConfig): LoadedSuite {
+    this.#announceStart();
     const base = defaultConfig(this.#cx, this.#settings);
     const config = this.#finish(native?.suffixes ? { ...base, suffixes: [] } : base, native);
     const execRoot = resolve(folder, native?.execRoot ?? ".");
@@ -60,7 +68,9 @@ export class Suites {
 
   async #pythonSuite(folder: string, file: string): Promise<LoadedSuite> {
     this.python ??= new (await import("./python.ts")).PythonWorker(this.#cx, this.#settings);
-    const loaded = await this.python.call("load_suite", file);
+    const loading = this.python.call("load_suite", file);
+    this.#announceStart();
+    const loaded = await loading;
     const { name, sourceRoot, execRoot } = loaded;
     const native = (await this.#readNative(folder)) ?? (await this.#readNative(sourceRoot));
     const root = this.adopt(loaded, native);

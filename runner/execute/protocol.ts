@@ -2,6 +2,9 @@
 import type { Config, Result } from "../model.ts";
 import type { ExecutionSettings } from "../settings.ts";
 
+/** A worker's arguments: the built-in tools to load while it waits. */
+export type LikelyTool = "FileCheck" | "llc";
+
 export interface Job {
   readonly sourcePath: string;
   readonly execPath: string;

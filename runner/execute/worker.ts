@@ -6,7 +6,7 @@ import { unreachable } from "../../support/unreachable.ts";
 import { type Config, type Result, type Test, VERDICTS } from "../model.ts";
 import type { ExecutionSettings, RunnerContext } from "../settings.ts";
 import { killTrees } from "../shell/process-tree.ts";
-import type { Batch, WorkerMessage, Workplace } from "./protocol.ts";
+import type { Batch, LikelyTool, WorkerMessage, Workplace } from "./protocol.ts";
 
 /** After a test's timeout, the worker has this long to end the test itself and say what it printed. */
 const GRACE_MILLISECONDS = 1000;
@@ -35,8 +35,9 @@ export class Worker {
   #stuckIn: string | undefined;
   #errors = "";
 
-  constructor({ cwd, env }: RunnerContext) {
-    this.#child = fork(packagePath("dist/test.worker.cjs"), {
+  /** It loads `likelyTools` before it is given any test. */
+  constructor({ cwd, env }: RunnerContext, likelyTools: readonly LikelyTool[] = []) {
+    this.#child = fork(packagePath("dist/test.worker.cjs"), likelyTools, {
       cwd,
       // Loading extra certificates would triple the start-up, and a worker uses no network.
       env: { ...env, NODE_EXTRA_CA_CERTS: undefined, PATH: `${env.PATH}:/usr/bin:/bin` },

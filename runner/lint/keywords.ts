@@ -20,7 +20,7 @@ const KEYWORDS: Readonly<Record<string, RegExp>> = {
 
 /** A comment's first word, if one slip could have made it from a keyword, and the rest of its line. */
 const CANDIDATE =
-  /^([ \t]*(?:[#;@!*]+|\/\/+|--)[ \t]*|(?=[A-Z]{3}))((?=\w?[RUXFADE])(?!CHECK)[A-Z][A-Z_-]{1,13})(?![\w-])([ \t]*[:;]?)(.*)/gim;
+  /^([ \t]*(?:[#;@!*]+|\/\/+|--)[ \t]*|(?=[A-Z]{3}))((?=\w?[RUXFADEruxfade])(?!CHECK)[A-Za-z][A-Za-z_-]{1,13})(?![\w-])([ \t]*[:;]?)(.*)/gm;
 const PROSE = /^(?:lines?|directives?|commands?|the|this|these|is|are|and|or|with|below|above)\b/i;
 
 function resembles(word: string, keyword: string): boolean {

@@ -9,7 +9,7 @@ import type { Call } from "./calls.ts";
  * The lines below that start the same way have nothing to add, and are passed over in the same match.
  */
 const DIRECTIVE =
-  /^([ \t]*(?:[#;@!*]+|\/\/+)?[ \t]*(?:(CHECK)|([A-Z][\w-]*)-(?:NEXT|SAME|EMPTY|NOT|DAG|LABEL|COUNT-\d+)):)(?:.*\n\1){0,999}/gm;
+  /^([ \t]*(?:(?:[#;@!*]+|\/\/+)[ \t]*)?(?:(CHECK)|([A-Z][\w-]*)-(?:NEXT|SAME|EMPTY|NOT|DAG|LABEL|COUNT-\d+)):)(?:.*\n\1){0,999}/gm;
 const SWITCHED_OFF = /FIXME|TODO|DISABLE|^COM\b|^X+-|^XX/i;
 /** A script, or a substitution that this config lacks, may run FileCheck with any prefix. */
 const OPAQUE = /^%|^(?:python[\d.]*|perl|node|(?:ba|da|z)?sh|xargs|make|lit|llvm-lit|update.*)$|\.(?:py|sh|pl|m?js)$/;

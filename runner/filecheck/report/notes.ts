@@ -1,6 +1,6 @@
 // The details that both the messages and the dump give about a finding.
 import { regexSource } from "../check.ts";
-import type { Span } from "../bytes.ts";
+import { isBlank, type Span } from "../bytes.ts";
 import type { Finding, SubstitutedValue } from "../verify.ts";
 
 export interface Note extends Span {
@@ -49,21 +49,32 @@ export function intendedMatch(finding: Finding, text: string): number | undefine
 
 function closest(example: string, region: string): number {
   const row = new Int32Array(example.length + 1);
+  // How many more of each byte the example has than the candidate. Each one that it lacks takes an edit.
+  const surplus = new Int32Array(256);
+  for (let at = 0; at < example.length; at++) surplus[example.charCodeAt(at)]++;
+  let lacking = example.length;
   let best = { offset: 0, score: WORST_SCORE };
   let lines = 0;
-  for (let offset = 0; offset < Math.min(FUZZY_WINDOW, region.length); offset++) {
+  const last = Math.min(FUZZY_WINDOW, region.length);
+  for (let offset = 0, end = 0; offset < last; offset++) {
+    // The candidate runs to the end of its line, or to the example's length.
+    end = Math.max(end, offset);
+    for (; end < region.length && end - offset < example.length && region[end] !== "\n"; end++) {
+      if (surplus[region.charCodeAt(end)]-- > 0) lacking--;
+    }
     if (region[offset] === "\n") lines++;
-    if (region[offset] === " " || region[offset] === "\t") continue;
-    const [candidate] = region.slice(offset, offset + example.length).split("\n", 1);
-    const score = 100 * boundedDistance(candidate, example, Math.ceil((best.score - lines) / 100), row) + lines;
-    if (score < best.score) best = { offset, score };
+    const bound = Math.ceil((best.score - lines) / 100);
+    if (lacking < bound && !isBlank(region.charCodeAt(offset))) {
+      const score = 100 * boundedDistance(region.slice(offset, end), example, bound, row) + lines;
+      if (score < best.score) best = { offset, score };
+    }
+    if (offset < end && ++surplus[region.charCodeAt(offset)] > 0) lacking++;
   }
   return best.offset;
 }
 
 /** The Levenshtein distance from a text that is no longer than the example, or `bound` if it is at least that. */
 function boundedDistance(text: string, example: string, bound: number, row: Int32Array): number {
-  if (example.length - text.length >= bound) return bound;
   for (let j = 0; j <= example.length; j++) row[j] = j;
   for (let i = 1; i <= text.length; i++) {
     // Cells further than `bound` from the diagonal cannot be on a cheap enough path.
