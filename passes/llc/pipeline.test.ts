@@ -68,6 +68,19 @@ test("-verify-machineinstrs names the pass that broke the function", async () =>
   assert.equal((await runLlc(INPUT, ["-run-pass=faulty,machineverifier"], { faulty })).status, CRASHED);
 });
 
+test("a broken function is reported before anything is said of a later one", async () => {
+  const faulty = passOf((fn) => {
+    if (fn.name === "g") throw new PassFailure("cannot cope");
+    fn.registers.setType(fn.blocks[0].first.register(0), s32);
+  });
+  const input = INPUT + INPUT.replace("name: f", "name: g");
+  for (const more of [[], ["-global-isel-abort=0", "-pass-remarks-missed=.*"], ["-print-before-all"]]) {
+    const { stderr } = await runLlc(input, ["-run-pass=faulty", "-verify-machineinstrs", ...more], { faulty });
+    assert.match(stderr, /inconsistent constant size/);
+    assert.doesNotMatch(stderr, /cannot cope|function g/);
+  }
+});
+
 test("a failure is fatal, or marks the function and skips later passes", async () => {
   const passes = {
     fail: passOf((fn) => {

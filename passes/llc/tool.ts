@@ -108,8 +108,8 @@ async function readCommandLine(
     const { values, positionals } = parseOptions(await acceptedOptions(names, table), args);
     return { options: values as LlcOptions, inputs: positionals };
   };
-  const words = new Set(args.flatMap((arg) => arg.split(/[=,]/)));
-  return parse(Object.keys(table).filter((name) => words.has(name))).catch(() => parse(Object.keys(table)));
+  const words = args.join().split(/[=,]/);
+  return parse(Object.keys(table).filter((name) => words.includes(name))).catch(() => parse(Object.keys(table)));
 }
 
 /** By the names of the passes. In a suite, merging the tables again would take longer than many a file. */

@@ -2,10 +2,10 @@
 import { type Block, CERTAIN } from "./block.ts";
 import { Flag } from "./flags.ts";
 
-/** The blocks that its instructions name, then `next` unless a barrier ends it. */
-export function guessSuccessors(block: Block, next: Block | undefined): Block[] {
+/** The blocks that its instructions name, then `next` unless a barrier ends it. `namesBlocks` may be a guess on the safe side. */
+export function guessSuccessors(block: Block, next: Block | undefined, namesBlocks: boolean): Block[] {
   let found: Set<Block> | undefined;
-  for (let instruction = block.first; instruction; instruction = instruction.next) {
+  for (let instruction = namesBlocks ? block.first : undefined; instruction; instruction = instruction.next) {
     const { operands } = instruction;
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];

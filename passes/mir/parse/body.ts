@@ -30,8 +30,10 @@ export function declareBlocks(body: ScalarNode, scope: Scope): () => void {
       const block = blocks[index];
       lexer.seek(contentStarts[index]);
       const statesSuccessors = parseLists(lexer, scope, block);
+      const { blockReferences } = scope;
       parseInstructions(lexer, scope, block);
-      const successors = statesSuccessors ? [] : guessSuccessors(block, blocks.at(index + 1));
+      if (statesSuccessors) continue;
+      const successors = guessSuccessors(block, blocks.at(index + 1), scope.blockReferences > blockReferences);
       if (successors.length === 0) continue;
       const unstated = successors.map(() => undefined);
       addEdges(block, successors, unstated);

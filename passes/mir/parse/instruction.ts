@@ -89,7 +89,7 @@ export function parseInstruction(
   if (missing) lexer.fail(`missing implicit register operand '${missing}'`, operandsEnd);
   checkTies(lexer, operands, starts);
   const ordered = isInlineAsm(descriptor.name) ? operands : implicitLast(operands);
-  const instruction = scope.fn.create(descriptor.name, ordered, { flags, memory, debugLocation, annotations });
+  const instruction = scope.fn.adopt(descriptor, ordered, { flags, memory, debugLocation, annotations });
   if (bearsOnProperties(instruction)) scope.bearing.push(instruction);
   else if (ordered === operands) onPlain?.(instruction, scope);
   return instruction;

@@ -1,5 +1,6 @@
 // Most lines of MIR differ from an earlier one in nothing but their virtual registers. What the parser made of
 // such a line is kept, and only the registers are looked up again.
+import type { InstructionInfo } from "../../rules/description/data.ts";
 import type { TargetDescription } from "../../rules/description/description.ts";
 import type { Block } from "../block.ts";
 import type { Instruction, InstructionDetails } from "../instruction.ts";
@@ -26,7 +27,7 @@ interface Slot extends Mention, Pick<RegisterOperand, "flags" | "subRegister"> {
 
 interface KnownLine extends InstructionDetails {
   readonly pattern: Uint8Array;
-  readonly opcode: string;
+  readonly descriptor: InstructionInfo;
   readonly operands: readonly Operand[];
   readonly slots: readonly Slot[];
 }
@@ -51,7 +52,7 @@ export function parseLine(lexer: Lexer, scope: Scope, block: Block): boolean {
   const hasPattern = current.scan(lexer.text, lexer.start);
   const known = hasPattern ? scope.knownLines.get(current.hash) : undefined;
   if (known && current.equals(known.pattern)) {
-    scope.fn.create(known.opcode, operandsLike(known, lexer, scope), known).insertInto(block);
+    scope.fn.adopt(known.descriptor, operandsLike(known, lexer, scope), known).insertInto(block);
     lexer.seekLineAfter(current.lineEnd);
     return false;
   }
@@ -61,7 +62,7 @@ export function parseLine(lexer: Lexer, scope: Scope, block: Block): boolean {
 
 /** Keeps the current line, if it means the same in any function. */
 function learn(instruction: Instruction, { mentions, knownLines }: Scope): void {
-  const { opcode, operands, flags, memory, annotations } = instruction;
+  const { descriptor, operands, flags, memory, annotations } = instruction;
   if (annotations) return;
   for (let index = 0; index < memory.length; index++) if (memory[index].base) return;
   const slots: Slot[] = [];
@@ -79,8 +80,8 @@ function learn(instruction: Instruction, { mentions, knownLines }: Scope): void 
   const pattern = current.copy();
   knownLines.set(current.hash, {
     pattern,
-    opcode,
-    operands,
+    descriptor,
+    operands: operands.slice(),
     slots,
     flags,
     memory,
@@ -90,7 +91,7 @@ function learn(instruction: Instruction, { mentions, knownLines }: Scope): void 
 }
 
 /** Those of `line`, with the registers of the current one. */
-function operandsLike(line: KnownLine, lexer: Lexer, scope: Scope): readonly Operand[] {
+function operandsLike(line: KnownLine, lexer: Lexer, scope: Scope): Operand[] {
   const { slots } = line;
   const { text, offset } = lexer;
   const { starts, numbers } = current;

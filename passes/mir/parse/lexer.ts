@@ -31,7 +31,9 @@ export type TokenKind =
 
 const ZERO = 48;
 const SPACE = 32;
+const LINE_FEED = 10;
 const PERCENT = 37;
+const SEMICOLON = 59;
 const LETTER = 1;
 const DIGIT = 2;
 const DASH = 4;
@@ -49,15 +51,19 @@ const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
 const PUNCTUATION_BY_CODE = Array.from(CLASSES, (_, code) => PUNCTUATION.find((mark) => mark.charCodeAt(0) === code));
 /** Those that start no longer token. */
 const LONE_MARKS = PUNCTUATION_BY_CODE.map((mark) => (mark && !":-<!".includes(mark) ? mark : undefined));
-/** With the indentation of the line after them. The bound keeps the regex's stack small. */
-const EMPTY_LINES = /(?: *(?:;[^\n]*)?\n){0,999} */y;
 const NUMBER_WITH_LETTERS = /0[xX][HKLMR]?[\da-fA-F]+|-?\d+\.\d*(?:[eE][-+]?\d+)?/y;
 const METADATA_WORD = /^!(tbaa|alias\.scope|noalias|range|DIExpression|DILocation)$/;
 
+/** The start of the next text after a line feed, past lines that are blank or comments. */
 function afterEmptyLines(text: string, lineFeed: number): number {
-  EMPTY_LINES.lastIndex = lineFeed + 1;
-  EMPTY_LINES.test(text);
-  return EMPTY_LINES.lastIndex;
+  let at = lineFeed + 1;
+  while (at < text.length) {
+    const code = text.charCodeAt(at);
+    if (code === SPACE || code === LINE_FEED) at++;
+    else if (code === SEMICOLON) at = text.indexOf("\n", at) + 1 || text.length;
+    else break;
+  }
+  return at;
 }
 
 export class Lexer {

@@ -47,6 +47,8 @@ export class Scope {
   readonly bearing: Instruction[] = [];
   /** Those of the instruction that is being parsed. */
   mentions: Mention[] = [];
+  /** How many have been read. */
+  blockReferences: number = 0;
   readonly #numbered: (VirtualName | undefined)[] = [];
   #named: Map<string, VirtualName> | undefined;
   #tables: Partial<Record<Table, Map<number, number>>> | undefined;
@@ -149,6 +151,7 @@ export class Scope {
     if (lexer.name && lexer.name !== block.attributes.irBlock?.name) {
       lexer.fail(`the name of machine basic block #${lexer.number} isn't '${lexer.name}'`);
     }
+    this.blockReferences++;
     return past(lexer, block);
   }
 

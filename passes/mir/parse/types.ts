@@ -12,12 +12,12 @@ const remembered = new WeakMap<DataLayout, Map<string, Type>>();
 /** A file names few types, and each a great many times. */
 export function parseType(lexer: Lexer, layout: DataLayout): Type {
   const { text, start } = lexer;
-  let end = start;
-  while (end - start < LONGEST_REMEMBERED && end < text.length && text[end] !== ")") end++;
+  const end = text.indexOf(")", start);
+  if (end < 0 || end - start > LONGEST_REMEMBERED) return parseNewType(lexer, layout);
   let known = remembered.get(layout);
   if (!known) remembered.set(layout, (known = new Map()));
   const spelling = text.slice(start, end);
-  let type = text[end] === ")" ? known.get(spelling) : undefined;
+  let type = known.get(spelling);
   if (type) lexer.seek(end);
   else {
     type = parseNewType(lexer, layout);

@@ -25,11 +25,17 @@ export function printModule(module: MachineModule, settings: PrintSettings = {})
   const functions = module.orderedFunctions();
   // One kind of work at a time keeps its code in the processor's caches.
   const bodies = functions.map((fn) => printBody(fn, settings));
-  const bodyKey = "body:             |\n";
-  const documents = functions.map(
-    (fn, index) => `${printFields(fn, build)}${bodies[index] || !build.simplify ? bodyKey : ""}${bodies[index]}...\n`,
-  );
-  return `--- |\n  ${ir}\n...\n${documents.join("")}`;
+  const pieces = [`--- |\n  ${ir}\n...\n`];
+  for (let index = 0; index < functions.length; index++) {
+    const body = bodies[index];
+    pieces.push(
+      printFields(functions[index], build),
+      body || !build.simplify ? "body:             |\n" : "",
+      body,
+      "...\n",
+    );
+  }
+  return pieces.join("");
 }
 
 /** A YAML document, up to its body. */

@@ -4,12 +4,19 @@ import type { MappingBuilder, Row } from "./mapping.ts";
 
 type Rows = (fn: MachineFunction, build: MappingBuilder) => readonly Row[];
 
-/** Some keys of a function's YAML. They mostly say what they said for the last function, so that text is kept. */
+interface Written {
+  readonly inputs: readonly unknown[];
+  readonly simplify: boolean;
+  readonly text: string;
+}
+
+const MOST_KEPT = 12;
+
+/** Some keys of a function's YAML. They mostly say what they said for a recent function, so that text is kept. */
 export class Section {
   readonly #rows: Rows;
-  #inputs: readonly unknown[] = [];
-  #simplify = false;
-  #text: string | undefined;
+  /** The latest comes first. */
+  readonly #recent: Written[] = [];
 
   constructor(rows: Rows) {
     this.#rows = rows;
@@ -18,18 +25,24 @@ export class Section {
   /** The rows must depend on nothing but `inputs`. Without them they are made afresh. */
   write(fn: MachineFunction, build: MappingBuilder, inputs: readonly unknown[] | undefined): string {
     if (!inputs) return writeMapping(build.block(this.#rows(fn, build)));
-    if (this.#text === undefined || this.#simplify !== build.simplify || !areSame(inputs, this.#inputs)) {
-      this.#text = writeMapping(build.block(this.#rows(fn, build)));
-      this.#inputs = inputs;
-      this.#simplify = build.simplify;
+    const { simplify } = build;
+    const recent = this.#recent;
+    for (let index = 0; index < recent.length; index++) {
+      const written = recent[index];
+      if (written.simplify !== simplify || !(written.inputs === inputs || areSame(written.inputs, inputs))) continue;
+      recent[index] = recent[0];
+      recent[0] = written;
+      return written.text;
     }
-    return this.#text;
+    const text = this.write(fn, build, undefined);
+    if (recent.unshift({ inputs, simplify, text }) > MOST_KEPT) recent.pop();
+    return text;
   }
 }
 
 function areSame(a: readonly unknown[], b: readonly unknown[]): boolean {
-  if (a === b) return true;
-  if (a.length !== b.length) return false;
-  for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
+  const { length } = a;
+  if (length !== b.length) return false;
+  for (let index = 0; index < length; index++) if (a[index] !== b[index]) return false;
   return true;
 }

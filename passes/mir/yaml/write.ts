@@ -7,18 +7,19 @@ const VALUE_COLUMN = 17;
 /** Each line ends with a newline. */
 export function writeMapping({ entries }: YamlMapping, indent: number = 0): string {
   const margin = " ".repeat(indent);
-  let text = "";
+  // Joined, since it may be kept and copied many times.
+  const parts: string[] = [];
   entries.forEach((value, key) => {
     if (isList(value) && value.length > 0) {
-      text += `${margin}${key}:\n${value.map((item) => writeItem(item, indent + 2)).join("")}`;
+      parts.push(`${margin}${key}:\n`, value.map((item) => writeItem(item, indent + 2)).join(""));
     } else if (isBlockMapping(value)) {
-      text += `${margin}${key}:\n${writeMapping(value, indent + 2)}`;
+      parts.push(`${margin}${key}:\n`, writeMapping(value, indent + 2));
     } else {
       const start = margin + `${key}: `.padEnd(VALUE_COLUMN);
-      text += `${start}${writeInline(value, start.length)}\n`;
+      parts.push(start, writeInline(value, start.length), "\n");
     }
   });
-  return text;
+  return parts.join("");
 }
 
 function isBlockMapping(value: YamlValue): value is YamlMapping & { flow: false } {
