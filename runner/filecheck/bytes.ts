@@ -48,20 +48,6 @@ export function lineEnd(text: string, offset: number): number {
   return end < 0 ? text.length : end;
 }
 
-const MOST_KEPT_BYTES = 1 << 20;
-/** A test's RUN lines give FileCheck the same check file and a new input by turns. */
-let recent: { readonly saved: string; readonly canonical: string }[] = [];
-
-function canonicalText(saved: string, strictWhitespace: boolean): string {
-  if (strictWhitespace) return saved.replaceAll("\r\n", "\n");
-  // With a `$` in the replacement, V8 finds the matches in bulk and builds one flat string.
-  const canonical =
-    recent.find((each) => each.saved === saved)?.canonical ??
-    saved.replaceAll("\r\n", "\n").replaceAll("\t", " ").replace(/( ) +/g, "$1");
-  if (saved.length <= MOST_KEPT_BYTES) recent = [...recent.slice(-1), { saved, canonical }];
-  return canonical;
-}
-
 /** A file as FileCheck sees it: CRLF is LF, and a run of blanks is one space unless whitespace is strict. */
 export class CanonicalFile extends SourceFile {
   readonly #saved: Uint8Array;
@@ -69,7 +55,9 @@ export class CanonicalFile extends SourceFile {
   #decoded: SourceFile | undefined;
 
   constructor(name: string, saved: Uint8Array, strictWhitespace: boolean) {
-    super(byteString(name), canonicalText(byteString(saved), strictWhitespace));
+    const unixText = byteString(saved).replaceAll("\r\n", "\n");
+    // With a `$` in the replacement, V8 finds the matches in bulk and builds one flat string.
+    super(byteString(name), strictWhitespace ? unixText : unixText.replaceAll("\t", " ").replace(/( ) +/g, "$1"));
     this.#saved = saved;
   }
 
