@@ -2,7 +2,7 @@
 import { type Block, CERTAIN } from "./block.ts";
 import { Flag } from "./flags.ts";
 
-/** The blocks that its instructions name, then `next` unless a barrier ends it. `namesBlocks` may be a guess on the safe side. */
+/** The blocks that its instructions name, then `next` unless a barrier ends it. `namesBlocks` saves the search when false. */
 export function guessSuccessors(block: Block, next: Block | undefined, namesBlocks: boolean): Block[] {
   let found: Set<Block> | undefined;
   for (let instruction = namesBlocks ? block.first : undefined; instruction; instruction = instruction.next) {

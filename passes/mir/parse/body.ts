@@ -4,7 +4,7 @@ import { guessSuccessors, normalizeProbabilities } from "../control-flow.ts";
 import { Flag } from "../flags.ts";
 import type { ScalarNode } from "../yaml/read.ts";
 import { parseInstruction } from "./instruction.ts";
-import { parseLine } from "./known-lines.ts";
+import { parseLines } from "./known-lines.ts";
 import { Lexer } from "./lexer.ts";
 import { parseAlignment } from "./memory.ts";
 import type { Scope } from "./scope.ts";
@@ -20,9 +20,10 @@ export function declareBlocks(body: ScalarNode, scope: Scope): () => void {
   if (!lexer.is("end") && !lexer.is("label")) lexer.fail("expected a basic block definition before instructions");
   const contentStarts: number[] = [];
   for (LABEL.lastIndex = 0; LABEL.test(body.text); ) {
-    lexer.seek(LABEL.lastIndex - "bb.".length);
+    const start = LABEL.lastIndex - "bb.".length;
+    if (start !== lexer.start) lexer.seek(start);
     parseHeader(lexer, scope);
-    contentStarts.push(lexer.start);
+    contentStarts.push(lexer.kind === "newline" ? lexer.end : lexer.start);
   }
   return () => {
     const { blocks } = scope.fn;
@@ -138,7 +139,7 @@ function parseInstructions(lexer: Lexer, scope: Scope, block: Block): void {
       block.last?.setFlags(block.last.flags | Flag.BundledWithNext);
       block.insert(parseInstruction(lexer, scope, Flag.BundledWithPrevious));
       if (lexer.is("{")) lexer.fail("nested instruction bundles are not allowed");
-    } else inBundle = parseLine(lexer, scope, block);
+    } else inBundle = parseLines(lexer, scope, block);
   }
   if (inBundle) lexer.fail("expected '}'");
   if (!lexer.is("label")) return;

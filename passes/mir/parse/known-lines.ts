@@ -8,7 +8,7 @@ import type { DataLayout } from "../ir/data-layout.ts";
 import type { Operand, RegisterOperand } from "../operands.ts";
 import { isVirtual } from "../registers.ts";
 import { parseInstruction } from "./instruction.ts";
-import type { Lexer } from "./lexer.ts";
+import { afterEmptyLines, type Lexer } from "./lexer.ts";
 import { LinePattern } from "./line-pattern.ts";
 import { type Mention, parseRegisterOperand } from "./registers.ts";
 import type { Scope } from "./scope.ts";
@@ -47,13 +47,20 @@ export function knownLinesOf(description: TargetDescription, layout: DataLayout)
   return lines;
 }
 
-/** Adds an instruction that is in no bundle. Returns whether it opens one. */
-export function parseLine(lexer: Lexer, scope: Scope, block: Block): boolean {
-  const hasPattern = current.scan(lexer.text, lexer.start);
-  const known = hasPattern ? scope.knownLines.get(current.hash) : undefined;
-  if (known && current.equals(known.pattern)) {
-    scope.fn.adopt(known.descriptor, operandsLike(known, lexer, scope), known).insertInto(block);
-    lexer.seekLineAfter(current.lineEnd);
+/** Adds the known lines that come next, or else one instruction. Returns whether that opens a bundle. */
+export function parseLines(lexer: Lexer, scope: Scope, block: Block): boolean {
+  const { text, start } = lexer;
+  const { fn, knownLines } = scope;
+  let at = start;
+  let hasPattern;
+  while ((hasPattern = current.scan(text, at))) {
+    const known = knownLines.get(current.hash);
+    if (!known || !current.equals(known.pattern)) break;
+    fn.adopt(known.descriptor, operandsLike(known, lexer, scope), known).insertInto(block);
+    at = afterEmptyLines(text, current.lineEnd);
+  }
+  if (at > start) {
+    lexer.seek(at);
     return false;
   }
   parseInstruction(lexer, scope, 0, hasPattern ? learn : undefined).insertInto(block);

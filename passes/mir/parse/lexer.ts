@@ -55,7 +55,7 @@ const NUMBER_WITH_LETTERS = /0[xX][HKLMR]?[\da-fA-F]+|-?\d+\.\d*(?:[eE][-+]?\d+)
 const METADATA_WORD = /^!(tbaa|alias\.scope|noalias|range|DIExpression|DILocation)$/;
 
 /** The start of the next text after a line feed, past lines that are blank or comments. */
-function afterEmptyLines(text: string, lineFeed: number): number {
+export function afterEmptyLines(text: string, lineFeed: number): number {
   let at = lineFeed + 1;
   while (at < text.length) {
     const code = text.charCodeAt(at);
@@ -155,11 +155,6 @@ export class Lexer {
   seek(offset: number): void {
     this.end = offset;
     this.next();
-  }
-
-  /** To the first token after the line feed at `offset`, and after the lines of comments that follow it. */
-  seekLineAfter(offset: number): void {
-    this.seek(afterEmptyLines(this.text, offset));
   }
 
   next(): void {

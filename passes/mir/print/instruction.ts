@@ -6,13 +6,13 @@ import { showMemoryOperand } from "./memory.ts";
 import { type Style, showOperand, showSymbol } from "./operands.ts";
 import { showRegisterOperand } from "./registers.ts";
 
+/** By `Type.id`: the name in brackets. */
+const typeSuffixes: string[] = [];
+
 /** One instruction as LLVM shows it in messages and traces, without a newline. */
 export function showInstruction(instruction: Instruction): string {
   return formatInstruction(instruction, "dump", false);
 }
-
-/** By `Type.id`: the name in brackets. */
-const typeSuffixes: string[] = [];
 
 export function formatInstruction(instruction: Instruction, style: Style, withLocation: boolean): string {
   const { fn, operands, opcode, descriptor, flags } = instruction;

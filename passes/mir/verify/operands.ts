@@ -40,9 +40,15 @@ export class OperandVerifier {
     const described = accepted.length;
     for (let index = 0; index < operandCount; index++) {
       const operand = operands[index];
-      // Most are bare registers in a role that takes any, and have a type and no more. Only their liveness is in doubt.
-      if (operand.kind === "register" && (operand.flags | operand.subRegister) === 0 && !hasTie) {
-        const suits = (index < described ? accepted[index] : acceptedBeyond) & (operand.isDef ? ANY_DEF : ANY_USE);
+      // Most are bare or implicit registers in a role that takes any, and have a type and no more.
+      // Only their liveness is in doubt.
+      if (operand.kind === "register" && operand.subRegister === 0 && !hasTie) {
+        const { flags } = operand;
+        const role = index < described ? accepted[index] : acceptedBeyond;
+        const suits =
+          flags === 0
+            ? role & (operand.isDef ? ANY_DEF : ANY_USE)
+            : flags === RegisterFlag.Implicit && index >= described;
         const virtual = attributes[index];
         if (suits && (!virtual || (typeIsEnough && virtual.type && !virtual.registerClass && !virtual.bank))) {
           if (liveness && operand.register !== NO_REGISTER) liveness.visit(instruction, index, operand);
