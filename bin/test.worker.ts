@@ -20,7 +20,7 @@ tune([
 ]);
 
 /** Once a batch has taken this long, its other tests are better given to whichever worker is free. */
-const BATCH_MILLISECONDS = 150;
+const BATCH_MILLISECONDS = 400;
 
 /** A message costs as much as a quick test, so results wait for the batch's end, or for something else to send. */
 let held: Result[] = [];

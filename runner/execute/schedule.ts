@@ -7,6 +7,7 @@ import { systemReason } from "../../support/files.ts";
 import type { Discovery } from "../discovery.ts";
 import { type Outcome, type Result, type Test, VERDICTS } from "../model.ts";
 import type { ExecutionSettings, RunnerContext } from "../settings.ts";
+import { now } from "../system.ts";
 import type { Workplace } from "./protocol.ts";
 import { TestQueue } from "./queue.ts";
 import { Worker } from "./worker.ts";
@@ -33,7 +34,7 @@ export interface Run {
 
 /** Quick tests go out in batches, which double up to this size while they keep ending in time. */
 const LARGEST_BATCH = 128;
-const QUICK_MILLISECONDS = 80;
+const QUICK_MILLISECONDS = 250;
 
 function makeScratch({ cwd, env }: RunnerContext): string {
   const parent = resolve(cwd, env.TMPDIR || tmpdir());
@@ -105,7 +106,7 @@ export async function execute(
     let suspects = 0;
     for (let size = 1, batch; !stoppedBy && (batch = queue.take(lane, suspects > 0 ? 1 : size)).length > 0; ) {
       const [first] = batch;
-      const start = performance.now();
+      const start = now();
       let finished = 1;
       if (discovery.python && first.pythonHandle !== undefined) {
         const options = { scratch, environment, timeout: first.config.timeout, expectsFailure: expectsFailure(first) };
@@ -123,7 +124,7 @@ export async function execute(
       const share = Math.ceil(queue.length / laneCount / 2);
       size = Math.max(
         1,
-        performance.now() - start < QUICK_MILLISECONDS ? Math.min(2 * finished, share, LARGEST_BATCH) : finished >> 1,
+        now() - start < QUICK_MILLISECONDS ? Math.min(2 * finished, share, LARGEST_BATCH) : finished >> 1,
       );
     }
   }
