@@ -10,7 +10,7 @@ import { LARGE_YOUNG_GENERATION, setTo, tune, turnedOff } from "../support/engin
 // Most runs last a few seconds, and Node 20 would spend half of them optimising code that is only lukewarm.
 // So it optimises later, inlines only the smallest functions, and leaves loops as they are.
 tune([
-  setTo("interrupt-budget", 400000, 67584),
+  setTo("interrupt-budget", 1500000, 67584),
   setTo("max-inlined-bytecode-size-cumulative", 0, 920),
   turnedOff("turbo-loop-peeling"),
   turnedOff("turbo-inline-array-builtins"),
