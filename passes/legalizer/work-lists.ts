@@ -11,6 +11,8 @@ import { needsLegalizing } from "./legality.ts";
 class WorkList {
   readonly #stack: (Instruction | undefined)[] = [];
   readonly #places = new SideTable<number>();
+  /** Popping the array itself would shrink it, only for it to grow again. */
+  #height = 0;
   #size = 0;
 
   get isEmpty(): boolean {
@@ -19,7 +21,8 @@ class WorkList {
 
   push(instruction: Instruction): void {
     if (this.#places.get(instruction) !== undefined) return;
-    this.#places.set(instruction, this.#stack.push(instruction) - 1);
+    this.#places.set(instruction, this.#height);
+    this.#stack[this.#height++] = instruction;
     this.#size++;
   }
 
@@ -33,8 +36,8 @@ class WorkList {
 
   pop(): Instruction | undefined {
     if (this.#size === 0) return undefined;
-    let top = this.#stack.pop();
-    while (!top) top = this.#stack.pop();
+    let top;
+    while (!top) top = this.#stack[--this.#height];
     this.#places.set(top, undefined);
     this.#size--;
     return top;

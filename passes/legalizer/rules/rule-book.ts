@@ -48,6 +48,8 @@ class Decisions {
 /** Each machine's rules name the same opcodes. */
 const namesIn = memoized((names: string) => names.match(/\S+/g) ?? []);
 
+const keyedBooks = new WeakMap<TargetDescription, Map<string, RuleBook>>();
+
 export class RuleBook {
   readonly #lists = new Map<string, Rule[]>();
   readonly #decisions = new Decisions();
@@ -68,9 +70,23 @@ export class RuleBook {
     return new RuleList(rules);
   }
 
+  /** For rules that depend on nothing but `key`: `define` runs only for the first book that has it. */
+  defineByKey(key: string, define: (rules: RuleBook) => void): void {
+    const books = keyedBooks.get(this.#description) ?? new Map<string, RuleBook>();
+    let book = books.get(key);
+    if (!book) {
+      define((book = new RuleBook(this.#description)));
+      keyedBooks.set(this.#description, books.set(key, book));
+    }
+    this.putFirst(book);
+  }
+
   /** Has the other book's rules tried ahead of these. */
   putFirst(other: RuleBook): void {
-    for (const [opcode, rules] of other.#lists) this.#lists.set(opcode, [...rules, ...(this.#lists.get(opcode) ?? [])]);
+    other.#lists.forEach((rules, opcode) => {
+      const own = this.#lists.get(opcode);
+      this.#lists.set(opcode, own ? [...rules, ...own] : rules);
+    });
   }
 
   actionFor(opcode: string, ...types: readonly Type[]): Action {

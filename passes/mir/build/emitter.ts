@@ -1,6 +1,6 @@
 // Where instructions go, and whether one is needed at all: the insertion point, constant folding and CSE.
 import { InputError } from "../../../support/diagnostics.ts";
-import type { RegisterClass } from "../../rules/description/data.ts";
+import type { InstructionInfo, RegisterClass } from "../../rules/description/data.ts";
 import { type BooleanContents, USUAL_BOOLEANS } from "../analysis/booleans.ts";
 import { mergeLocations } from "../analysis/locations.ts";
 import type { Block } from "../block.ts";
@@ -92,8 +92,16 @@ export class Emitter {
     sources: readonly Source[],
     details: InstructionDetails = NO_DETAILS,
   ): Instruction {
+    return this.#add(this.fn.descriptorOf(opcode), results, sources, details);
+  }
+
+  #add(
+    descriptor: InstructionInfo,
+    results: readonly Result[],
+    sources: readonly Source[],
+    details: InstructionDetails,
+  ): Instruction {
     const { fn } = this;
-    const descriptor = fn.descriptorOf(opcode);
     const operands = new Array<Operand>(results.length + sources.length);
     for (let index = 0; index < results.length; index++) {
       const result = results[index];
@@ -101,7 +109,7 @@ export class Emitter {
     }
     for (let index = 0; index < sources.length; index++) operands[results.length + index] = asOperand(sources[index]);
     if (descriptor.implicitDefs.length + descriptor.implicitUses.length > 0)
-      operands.push(...fn.implicitOperands(opcode));
+      operands.push(...fn.implicitOperands(descriptor.name));
     const { debugLocation } = this;
     const instruction = fn.adopt(descriptor, operands, debugLocation ? { debugLocation, ...details } : details);
     instruction.insertInto(this.#block, this.#before);
@@ -117,6 +125,7 @@ export class Emitter {
   ): Instruction {
     const cse = this.#cse;
     if (!cse) return this.emit(opcode, results, sources, details);
+    const descriptor = this.fn.descriptorOf(opcode);
     const operands = new Array<Operand>(sources.length);
     for (let index = 0; index < sources.length; index++) operands[index] = asOperand(sources[index]);
     const attributes = new Array<RegisterAttributes>(results.length);
@@ -124,24 +133,24 @@ export class Emitter {
     const type = results.length === 1 ? attributes[0].type : undefined;
     const folded = type && fold(this.fn, opcode, type, operands, this.booleans);
     if (folded) return this.#buildFolded(results[0] as Register | Type, folded);
-    if (!cse.covers(opcode)) return this.emit(opcode, results, operands, details);
+    if (!cse.covers(opcode)) return this.#add(descriptor, results, operands, details);
 
     // Reuse would take a copy for each register, which is no gain.
     if (results.length > 1 && results.some((result) => typeof result === "number")) {
-      const instruction = this.emit(opcode, results, operands, details);
+      const instruction = this.#add(descriptor, results, operands, details);
       cse.withhold(instruction);
       return instruction;
     }
     const computation = {
       block: this.#block,
-      descriptor: this.fn.descriptorOf(opcode),
+      descriptor,
       flags: details.flags ?? 0,
       results: attributes,
       sources: operands,
     };
     const equal = cse.find(computation);
     if (equal) return this.#reuse(equal, results[0], cse);
-    const instruction = this.emit(opcode, results, operands, details);
+    const instruction = this.#add(descriptor, results, operands, details);
     cse.enterNew(instruction, computation);
     return instruction;
   }

@@ -74,9 +74,7 @@ export class TargetDescription {
     this.name = data.name;
   }
 
-  instruction(opcode: string): InstructionInfo | undefined {
-    return this.data.instructions.get(opcode);
-  }
+  readonly instruction = memoized((opcode: string): InstructionInfo | undefined => this.data.instructions.get(opcode));
 
   /** By its IR name, with a type suffix if it is overloaded: `llvm.ctpop` or `llvm.ctpop.i32`. */
   intrinsic(name: string): Intrinsic | undefined {

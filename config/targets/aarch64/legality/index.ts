@@ -11,8 +11,11 @@ export default {
   defineRules(rules, machine) {
     // As in LLVM, a machine without these has no rules, and falls back.
     if (!machine.subtarget.has("neon") || !machine.subtarget.has("fp-armv8")) return;
-    for (const define of [defineValues, defineIntegers, defineFloats, defineVectors, defineMemory])
-      define(rules, machine);
+    // Suites spell the triple in many ways, and no rule depends on it.
+    rules.defineByKey([machine.codeModel, ...machine.subtarget.features].join(), (book) => {
+      for (const define of [defineValues, defineIntegers, defineFloats, defineVectors, defineMemory])
+        define(book, machine);
+    });
   },
   intrinsics: INTRINSICS,
   calls: CALLS,
