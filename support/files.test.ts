@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { test } from "node:test";
 import { COMMAND, folderWith } from "../runner/runner.testkit.ts";
-import { decodeSource, makeFolder, readSource } from "./files.ts";
+import { decodeSource, makeFolder, pathFrom, readBytes, readSource } from "./files.ts";
 import { MAX_FILE_BYTES } from "./limits.ts";
 
 test("a file past the limit is refused by name", (t) => {
@@ -15,6 +15,22 @@ test("a file past the limit is refused by name", (t) => {
   assert.equal(readSource("a", folder).text, "text");
   truncateSync(join(folder, "a"), MAX_FILE_BYTES + 1);
   assert.throws(() => readSource("a", folder), /cannot read 'a': The file is larger than the limit/);
+});
+
+test("a file of any size is read whole, and a later read leaves its bytes alone", () => {
+  const texts = [0, 1, 2 ** 18 - 1, 2 ** 18, 2 ** 18 + 1, 2 ** 20].map((size, index) => `${index}`.repeat(size));
+  const folder = folderWith(Object.fromEntries(texts.entries()));
+  const read = texts.map((_, index) => readBytes(join(folder, `${index}`)));
+  assert.deepEqual(
+    read.map((bytes, index) => bytes.toString() === texts[index]),
+    texts.map(() => true),
+  );
+});
+
+test("pathFrom agrees with resolve", () => {
+  for (const path of ["/a/b.c", "/", "/a/", "/a//b", "/a/../b", "/a/./b", "/a/.b", "a/b", "..", ""]) {
+    assert.equal(pathFrom("/here", path), resolve("/here", path));
+  }
 });
 
 test("a pipe is read to its end, even where it tells a size as on macOS", () => {

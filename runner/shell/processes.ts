@@ -61,7 +61,7 @@ export class Processes {
   /** Process groups that may still have members. */
   readonly #groups = new Set<number>();
   readonly #drains = new Set<Drain>();
-  readonly #python: string | undefined;
+  #python: string | undefined;
   /** Most programs get the same, and the launcher is then not sent it again. */
   #lastEnv: { given: Environment; shims: string; full: Environment } | undefined;
   #launcher: Launcher | undefined;
@@ -103,14 +103,15 @@ export class Processes {
     const { path, args, cwd, stdin, stdout, stderr } = launch;
     const env = this.#environmentOf(launch);
     // Only a program that shares no open file or pipe with this process can be left to the launcher.
-    const stdinPath = this.#python && isOutput(stdout) && isOutput(stderr) && pathOfInput(stdin);
-    if (!stdinPath) return this.#spawn(launch, env);
+    const python = this.#python;
+    const stdinPath = python && isOutput(stdout) && isOutput(stderr) && pathOfInput(stdin);
+    if (!python || !stdinPath) return this.#spawn(launch, env);
+    const launcher = (this.#launcher ??= this.#startLauncher(python));
+    if (!launcher?.isIdle) return this.#spawn(launch, env);
+    this.#hasStarted = true;
     let exit: Exit | undefined;
     try {
-      this.#launcher ??= new Launcher(this.#python, this.#pipes.open(), this.#pipes.open());
-      this.#hasStarted = true;
-      const request = { path, args, cwd, env, stdinPath, stdout, stderr, onStart: this.#adopt };
-      exit = this.#launcher.isIdle ? await this.#launcher.run(request) : undefined;
+      exit = await launcher.run({ path, args, cwd, env, stdinPath, stdout, stderr, onStart: this.#adopt });
     } catch (error) {
       throw error instanceof ShellError ? error : new ShellError(`Lost track of ${path}: ${(error as Error).message}`);
     }
@@ -118,6 +119,16 @@ export class Processes {
     if (!exit) return this.#spawn(launch, env);
     if (exit.remains) await this.#finishReading(exit.remains.id, [exit.remains.drain]);
     return exit.status;
+  }
+
+  #startLauncher(python: string): Launcher | undefined {
+    try {
+      return new Launcher(python, this.#pipes.open(), this.#pipes.open());
+    } catch {
+      // Whatever is wrong, starting the program without it will say.
+      this.#python = undefined;
+      return undefined;
+    }
   }
 
   #environmentOf({ path, config, env: given }: Launch): Environment {
