@@ -54,7 +54,7 @@ export function openFunction(
     else hasTables ||= role === "table";
   }
   const fn = createFunction(document, module, settings.hasIr);
-  const scope = new Scope(fn, file, settings.knownLines);
+  const scope = new Scope(fn, file, settings.knownLines, settings.hasIr);
   fn.alignment = document.alignment("alignment") ?? 1;
   fn.properties.clear();
   const denied: Property[] = [];

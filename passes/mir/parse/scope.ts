@@ -49,14 +49,16 @@ export class Scope {
   mentions: Mention[] = [];
   /** How many have been read. */
   blockReferences: number = 0;
+  readonly #hasIr: boolean;
   readonly #numbered: (VirtualName | undefined)[] = [];
   #named: Map<string, VirtualName> | undefined;
   #tables: Partial<Record<Table, Map<number, number>>> | undefined;
 
-  constructor(fn: MachineFunction, file: SourceFile, knownLines: KnownLines) {
+  constructor(fn: MachineFunction, file: SourceFile, knownLines: KnownLines, hasIr: boolean) {
     this.fn = fn;
     this.file = file;
     this.knownLines = knownLines;
+    this.#hasIr = hasIr;
   }
 
   /** From the ids in the text to the indices in the function. */
@@ -167,9 +169,16 @@ export class Scope {
     return past(lexer, index);
   }
 
+  /** In a file with no IR, a function exists only from its own document on, though later ones are opened ahead. */
+  findGlobal(key: string | number): IrGlobal | undefined {
+    const { module, range } = this.fn;
+    const isLater = !this.#hasIr && (module.functions.get(String(key))?.range?.start ?? 0) > range!.start;
+    return isLater ? undefined : module.ir.globals.get(key);
+  }
+
   global(lexer: Lexer): IrGlobal {
     if (!lexer.is("global")) lexer.fail("expected a global value");
-    const global = this.fn.module.ir.globals.get(lexer.key);
+    const global = this.findGlobal(lexer.key);
     return past(lexer, global ?? lexer.fail(`use of undefined global value '${lexer.spelling}'`));
   }
 

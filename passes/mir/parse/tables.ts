@@ -71,7 +71,7 @@ export function readCalls(document: Fields, scope: Scope, keepsCallSites: boolea
   for (const row of document.rows("calledGlobals", CALLED_GLOBAL_KEYS)) {
     const call = callAt(row.require("callee", "flags"), "called global");
     const name = row.text("callee");
-    const callee = fn.module.ir.globals.get(name.text) ?? row.fail(`use of undefined global '${name.text}'`, name);
+    const callee = scope.findGlobal(name.text) ?? row.fail(`use of undefined global '${name.text}'`, name);
     fn.calledGlobals.set(call, { callee, flags: row.unsigned("flags") ?? 0 });
   }
 }
