@@ -16,19 +16,19 @@ export interface Observer {
 
 /** Passes on what it hears, in the order that the observers were added. */
 export class Observers implements Observer {
-  readonly #all: Observer[] = [];
+  /** Replaced on deletion, which may come while they are being told. */
+  #all: Observer[] = [];
 
   get size(): number {
     return this.#all.length;
   }
 
   add(observer: Observer): void {
-    this.#all.push(observer);
+    if (!this.#all.includes(observer)) this.#all.push(observer);
   }
 
   delete(observer: Observer): void {
-    const at = this.#all.indexOf(observer);
-    if (at >= 0) this.#all.splice(at, 1);
+    this.#all = this.#all.filter((each) => each !== observer);
   }
 
   created(instruction: Instruction): void {

@@ -154,7 +154,8 @@ test("the first function with a fault is the one that is reported", async () => 
 });
 
 test("with no IR, a function can name itself and earlier ones, but no later one", async () => {
-  const naming = (name, global) => functionOf(`%0:_(p0) = G_GLOBAL_VALUE @${global}`).replace("name: f", `name: ${name}`);
+  const naming = (name, global) =>
+    functionOf(`%0:_(p0) = G_GLOBAL_VALUE @${global}`).replace("name: f", `name: ${name}`);
   assert.equal((await runLlc(naming("f", "f") + naming("g", "f"))).status, 0);
   assert.match((await runLlc(naming("f", "g") + naming("g", "f"))).stderr, /:7:31: use of undefined global value '@g'/);
 });

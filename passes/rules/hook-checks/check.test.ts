@@ -53,6 +53,10 @@ for (const [hooks, ...expected] of [
     `hooks.mjs:1:17: warning: unknown export 'defineRules' is ignored; mirlit reads ${Object.keys(PART_SHAPES).join(", ")}`,
   ],
   ["export const helper = 1, legality = { prefersSelects: true, calls: null }, examples = 5;"],
+  ['export const conventions = { callFrame: { setup: "ADJCALLSTACKDOWN", destroy: "ADJCALLSTACKUP" } };'],
+  ['export const conventions = { stackIds: ["default", false], functionAlignment: () => 4n };'],
+  ['export const conditions = { definitions: { XLen: 64 }, functions: { f: { returns: "bool", run: () => true } } };'],
+  ['export const selection = { before: [{ opcodes: ["G_XOR", false], select: () => false }] };'],
 ]) {
   test(`this still works: ${hooks}`, async () => {
     const { status, stdout, said } = await runWith(hooks);
@@ -60,6 +64,16 @@ for (const [hooks, ...expected] of [
     assert.match(stdout, /BL &fmod/);
   });
 }
+
+test("a hook may give no examples, and leave holes among its reserved registers", () => {
+  const checked = (name, part) =>
+    PART_SHAPES[name](part, { path: [name], reject: (_, message) => assert.fail(message) });
+  assert.equal(checked("examples", { leaves: { none() {} } }).leaves.none(), undefined);
+  assert.deepEqual(checked("conventions", { reservedRegisters: () => ["SP", false] }).reservedRegisters(), [
+    "SP",
+    false,
+  ]);
+});
 
 test("rules and equiv warn too", async () => {
   const hooks = "export const semantics = { opcode: {} };";

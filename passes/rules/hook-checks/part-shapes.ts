@@ -34,6 +34,12 @@ function allOptional<T>(shapes: Readonly<Record<keyof T, Shape>>): Shape {
 const named = (entry: Shape, name?: Shape): Shape => table(optional(entry), name);
 const action = returning(anything);
 const texts = list(text);
+/** Names that are only looked up. A string stands for those in it. */
+const names: Shape = (value, spot) =>
+  typeof value === "string" ? (value.match(/[^\s,]+/g) ?? []) : list(optional(text))(value, spot);
+/** C++, of which a number or a truth value is the simplest. */
+const code: Shape = (value, spot) =>
+  /^(number|bigint|boolean)$/.test(typeof value) ? String(value) : text(value, spot);
 const givesText = returning(optional(text));
 const givesNumber = returning(optional(number));
 
@@ -64,7 +70,7 @@ const rendered: Shape = (value, spot) =>
 const hooks = list(
   record<Hook>({
     name: anything,
-    opcodes: list(opcodeNames),
+    opcodes: list(optional(opcodeNames)),
     intrinsic: optional(is("a string or a RegExp", (value) => typeof value === "string" || value instanceof RegExp)),
     select: action,
   }),
@@ -81,7 +87,7 @@ const example: Shape = allOptional<Example>({
   results: number,
   result: number,
 });
-const examples = named(returning(list(example)));
+const examples = named(returning(optional(list(example))));
 
 export const PART_SHAPES: Readonly<Record<keyof TargetParts, Shape>> = {
   subtargets: allOptional<TargetParts["subtargets"]>({
@@ -94,23 +100,25 @@ export const PART_SHAPES: Readonly<Record<keyof TargetParts, Shape>> = {
     fallsBackAtO0: action,
     stackAlignment: givesNumber,
     functionAlignment: givesNumber,
-    operandFlags: allOptional({ direct: texts, bitmask: texts }),
-    memoryFlags: texts,
-    targetIndices: texts,
-    stackIds: texts,
+    operandFlags: allOptional({ direct: names, bitmask: names }),
+    memoryFlags: names,
+    targetIndices: names,
+    stackIds: names,
     constantAddressSpace: number,
     dwarfRegister: givesNumber,
     functionInfo: returning(optional(table(allOptional<InfoField>({ initial: anything, implied: anything })))),
     operandComment: action,
-    callFrame: record({ setup: texts, destroy: texts }),
+    callFrame: record({ setup: names, destroy: names }),
     afterReading: action,
-    reservedRegisters: returning(texts),
+    reservedRegisters: returning(names),
     problemWith: action,
     vectorIndexBits: givesNumber,
   }),
   conditions: allOptional<TargetParts["conditions"]>({
-    definitions: named(text),
-    functions: named(record<NativeFunction>({ returns: text, takes: texts, run: action })),
+    definitions: named(code),
+    functions: named(
+      record<NativeFunction>({ returns: text, takes: (value, spot) => texts(value ?? [], spot), run: action }),
+    ),
     enumerations: named(texts),
   }),
   legality: allOptional<TargetParts["legality"]>({
@@ -148,7 +156,7 @@ export const PART_SHAPES: Readonly<Record<keyof TargetParts, Shape>> = {
   examples: allOptional<TargetParts["examples"]>({
     complexPatterns: examples,
     leaves: examples,
-    fixedFeatures: texts,
+    fixedFeatures: names,
     validSubtarget: text,
     canCopy: action,
   }),
@@ -156,7 +164,7 @@ export const PART_SHAPES: Readonly<Record<keyof TargetParts, Shape>> = {
     opcodes: named(action, opcodeNames),
     booleans,
     stackPointer: text,
-    zeroRegisters: texts,
+    zeroRegisters: names,
     resultRegisters: returning(optional(texts)),
     routine: returning(optional(record<Routine>({ parameters: list(number), returnsFloat: anything, call: action }))),
   }),

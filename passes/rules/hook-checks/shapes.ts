@@ -55,7 +55,8 @@ export function is(wanted: string, test: (value: unknown) => boolean): Shape {
 }
 
 export const text: Shape = is("a string", (value) => typeof value === "string");
-export const number: Shape = is("a number", (value) => typeof value === "number");
+export const number: Shape = (value, spot) =>
+  typeof value === "number" || typeof value === "bigint" ? Number(value) : expect("a number", value, spot);
 
 export function oneOf(...choices: readonly string[]): Shape {
   return is(`one of ${choices.map(showValue).join(", ")}`, (value) => choices.includes(value as string));
