@@ -19,6 +19,8 @@ function finder<Row>(table: () => Table<Row>): (name: string) => Row | undefined
   let rows: Table<Row> | undefined;
   let byLowerCase: Map<string, string> | undefined;
   return memoized((name) => {
+    // A hook may ask for `wanted && "FP"`.
+    if (!name) return undefined;
     rows ??= table();
     // Most names are in capitals, and a target may have tens of thousands.
     const likely = rows.get(name) ?? (name === name.toLowerCase() ? rows.get(name.toUpperCase()) : undefined);

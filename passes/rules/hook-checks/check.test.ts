@@ -75,6 +75,11 @@ test("a hook may give no examples, and leave holes among its reserved registers"
   ]);
 });
 
+test("looking up no name finds nothing", async () => {
+  const hooks = "export const conventions = { afterReading: (fn) => fn.description.register(undefined) };";
+  assert.deepEqual((await runWith(hooks)).said, []);
+});
+
 test("rules and equiv warn too", async () => {
   const hooks = "export const semantics = { opcode: {} };";
   const warning = "hooks.mjs:1:28: warning: unknown key 'opcode' in semantics is ignored; did you mean 'opcodes'?";
