@@ -14,7 +14,9 @@ export interface Selector {
 }
 
 function createSelector(rules: LoadedRules, code: TargetCode): Selector {
-  const { before = [], after = [] } = code.hooks;
+  // A hooks module may say `before: wanted && […]`.
+  const before = code.hooks.before || [];
+  const after = code.hooks.after || [];
   const handled = new Set([...before, ...after].flatMap(({ opcodes }) => opcodes));
   const defaults = DEFAULT_HOOKS.map((hook) => ({
     ...hook,

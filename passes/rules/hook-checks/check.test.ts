@@ -57,6 +57,7 @@ for (const [hooks, ...expected] of [
   ['export const conventions = { stackIds: ["default", false], functionAlignment: () => 4n };'],
   ['export const conditions = { definitions: { XLen: 64 }, functions: { f: { returns: "bool", run: () => true } } };'],
   ['export const selection = { before: [{ opcodes: ["G_XOR", false], select: () => false }] };'],
+  ["export const selection = { after: false };"],
 ]) {
   test(`this still works: ${hooks}`, async () => {
     const { status, stdout, said } = await runWith(hooks);
