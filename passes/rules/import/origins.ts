@@ -7,7 +7,7 @@ import type { Pattern } from "../patterns/pattern.ts";
 import { type PatternNode, printTree } from "../patterns/tree.ts";
 import type { PatternOrigin } from "../rule.ts";
 
-const lineOf = ({ file, start }: SourceRange): number => file.lineAt(start).number;
+const lineOf = ({ file, start }: SourceRange): number => file.lineNumberAt(start);
 
 export function originReader(): (pattern: Pattern) => Omit<PatternOrigin, "id"> {
   const feature = memoized((record: TdRecord): Snippet => {
@@ -21,7 +21,6 @@ export function originReader(): (pattern: Pattern) => Omit<PatternOrigin, "id"> 
       .filter(({ code }) => code !== "")
       .sort((a, b) => compareNames(a.name, b.name)),
   );
-  const line = memoized(lineOf);
   const place = memoized((range: SourceRange) => `${range.file.name}:${lineOf(range)}`);
 
   // Alternatives and variants share their result.
@@ -33,7 +32,7 @@ export function originReader(): (pattern: Pattern) => Omit<PatternOrigin, "id"> 
     return {
       record: record.name,
       file: locations[0].file.name,
-      line: line(locations[0]),
+      line: lineOf(locations[0]),
       instantiatedAt: locations.slice(1).map(place),
       source: printTree(source, mode),
       result: printedResults(mode)(result),

@@ -1,7 +1,7 @@
 // The slow way to a description and its rules. This module is loaded only when the cache has no answer.
 import { basename } from "node:path";
 import { InputError } from "../../../support/diagnostics.ts";
-import { tune, turnedOff } from "../../../support/engine.ts";
+import { setTo, tune, turnedOff } from "../../../support/engine.ts";
 import type { Output } from "../../../support/tool.ts";
 import { type Records, readTableGen } from "../../tablegen/index.ts";
 import type { DescriptionData } from "../description/data.ts";
@@ -47,15 +47,19 @@ function read(location: TdLocation, step: Step): Reading {
 
 type Step = (what: string) => void;
 
-/** This code is recursive and runs once, so these cost V8's optimizing compiler far more than they save. */
-const DEAR_OPTIMIZATIONS = ["turbo-inlining", "turbo-loop-peeling", "turbo-inline-array-builtins"];
+const IMPORT_FLAGS = [
+  // This code is recursive and runs once, so these cost V8's optimizing compiler far more than they save.
+  ...["turbo-inlining", "turbo-loop-peeling", "turbo-inline-array-builtins"].map(turnedOff),
+  // Most of what reaches the old generation lives to the end, so a full collection finds little.
+  setTo("heap-growing-percent", 1000, 0),
+];
 
 async function importing(
   location: TdLocation,
   progress: Output | undefined,
   work: (step: Step) => Import,
 ): Promise<Import> {
-  const undo = tune(DEAR_OPTIMIZATIONS.map(turnedOff));
+  const undo = tune(IMPORT_FLAGS);
   try {
     return await withProgress(progress, `Importing ${basename(location.td)}`, work);
   } finally {
