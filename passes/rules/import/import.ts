@@ -1,7 +1,7 @@
 // A target's patterns as selection rules: the same ones, in the same order, as `llvm-tblgen -gen-global-isel` finds.
 import type { Records } from "../../tablegen/index.ts";
 import type { TargetDescription } from "../description/description.ts";
-import { collectPatterns } from "../patterns/collect.ts";
+import { forEachPattern } from "../patterns/collect.ts";
 import type { Pattern } from "../patterns/pattern.ts";
 import { scalarOf } from "../patterns/value-types.ts";
 import { Vocabulary } from "../patterns/vocabulary.ts";
@@ -24,12 +24,12 @@ export function importRules(records: Records, description: TargetDescription): R
   const skipped: SkippedPattern[] = [];
 
   let nextId = 0;
-  for (const pattern of collectPatterns(vocabulary)) {
+  forEachPattern(vocabulary, (pattern) => {
     const origin = originOf(pattern);
     const reason = reasonToIgnore(pattern);
     if (reason) {
       skipped.push(Object.assign(origin, { reason, opcodes: knownOpcodes(cx, pattern) }));
-      continue;
+      return;
     }
     const id = nextId++;
     try {
@@ -39,7 +39,7 @@ export function importRules(records: Records, description: TargetDescription): R
       if (!(thrown instanceof Skip)) throw thrown;
       skipped.push(Object.assign(origin, { reason: thrown.reason, opcodes: knownOpcodes(cx, pattern), id }));
     }
-  }
+  });
 
   const ordered = inPriorityOrder(rules);
   for (const [index, rule] of ordered.entries()) rule.index = index;

@@ -23,19 +23,20 @@ export function originReader(): (pattern: Pattern) => Omit<PatternOrigin, "id"> 
   );
   const place = memoized((range: SourceRange) => `${range.file.name}:${lineOf(range)}`);
 
-  // Alternatives and variants share their result.
-  const printedResults = memoized((mode: number) => memoized((result: PatternNode) => printTree(result, mode)));
+  // Alternatives and variants share their result, and come one after another.
+  let last: { readonly result: PatternNode; readonly mode: number; readonly text: string } | undefined;
 
   return ({ record, source, result, mode, modeCondition }) => {
     const { locations } = record;
     const features = featuresOf(record.getList("Predicates"));
+    if (last?.result !== result || last.mode !== mode) last = { result, mode, text: printTree(result, mode) };
     return {
       record: record.name,
       file: locations[0].file.name,
       line: lineOf(locations[0]),
       instantiatedAt: locations.slice(1).map(place),
       source: printTree(source, mode),
-      result: printedResults(mode)(result),
+      result: last.text,
       features: modeCondition?.code ? [...features, modeCondition] : features,
       hardwareMode: modeCondition?.name,
     };

@@ -50,8 +50,13 @@ type Step = (what: string) => void;
 const IMPORT_FLAGS = [
   // This code is recursive and runs once, so these cost V8's optimizing compiler far more than they save.
   ...["turbo-inlining", "turbo-loop-peeling", "turbo-inline-array-builtins"].map(turnedOff),
+  // Without them a function is cheap to compile, so it may be compiled sooner.
+  setTo("interrupt-budget", 25000, 67584),
+  turnedOff("baseline-batch-compilation"),
   // Most of what reaches the old generation lives to the end, so a full collection finds little.
   setTo("heap-growing-percent", 1000, 0),
+  // The same lines make the lasting trees of fragments and the passing ones of patterns.
+  turnedOff("allocation-site-pretenuring"),
 ];
 
 async function importing(

@@ -5,19 +5,24 @@ import { Fragments } from "./fragments.ts";
 import type { InstructionHead } from "./heads.ts";
 import { isSwitchedOff, ownPattern } from "./instruction-heads.ts";
 import { readInstructionPattern, type WrittenPattern } from "./instruction-patterns.ts";
-import { splitByMode } from "./modes.ts";
+import { modeSplitter } from "./modes.ts";
 import { parseTree } from "./parse.ts";
 import type { Pattern } from "./pattern.ts";
 import { resolvePattern } from "./resolve.ts";
-import { newVariants } from "./variants.ts";
+import { mayHaveVariants, newVariants } from "./variants.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
-export function collectPatterns(vocabulary: Vocabulary): readonly Pattern[] {
+/** Hands each over as soon as it is made: most trees are then garbage before the collector has to move them. */
+export function forEachPattern(vocabulary: Vocabulary, use: (pattern: Pattern) => void): void {
   const { records } = vocabulary;
   const fragments = new Fragments(vocabulary);
-  const patterns: Pattern[] = [];
+  const split = modeSplitter(vocabulary.types);
+  const varying: Pattern[] = [];
   const add = (record: TdRecord, written: WrittenPattern): void => {
-    for (const pattern of resolvePattern(vocabulary, fragments, record, written)) patterns.push(pattern);
+    for (const pattern of resolvePattern(vocabulary, fragments, record, written)) {
+      if (mayHaveVariants(pattern)) varying.push(pattern);
+      split(pattern, use);
+    }
   };
 
   for (const record of records.derivedFrom("Instruction").toSorted((a, b) => a.id - b.id)) {
@@ -34,5 +39,5 @@ export function collectPatterns(vocabulary: Vocabulary): readonly Pattern[] {
     const source = parseTree(vocabulary, record, "source", matched);
     add(record, { source, result: parseTree(vocabulary, record, "result", results[0]), setsPhysicalRegister: false });
   }
-  return splitByMode(vocabulary.types, patterns.concat(newVariants(patterns)));
+  for (const variant of newVariants(varying)) split(variant, use);
 }

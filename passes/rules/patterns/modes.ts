@@ -11,8 +11,8 @@ interface ModeUse {
   impossible: number;
 }
 
-export function splitByMode(table: TypeTable, patterns: readonly Pattern[]): readonly Pattern[] {
-  if (table.modes.length === 1) return patterns;
+export function modeSplitter(table: TypeTable): (pattern: Pattern, take: (part: Pattern) => void) => void {
+  if (table.modes.length === 1) return (pattern, take) => take(pattern);
   const conditions = table.modes.map((mode): Snippet => {
     const parts = (mode?.getRecords("Predicates") ?? []).map((predicate) => predicate.getString("CondString"));
     const code = parts.filter(Boolean).map((part) => `(${part})`);
@@ -34,21 +34,16 @@ export function splitByMode(table: TypeTable, patterns: readonly Pattern[]): rea
     for (let index = 0; index < node.children.length; index++) gather(node.children[index], use);
   };
 
-  const split: Pattern[] = [];
-  for (const pattern of patterns) {
+  return (pattern, take) => {
     const use = { mentioned: 0, impossible: 0 };
     gather(pattern.source, use);
     gather(pattern.result, use);
-    if (use.mentioned <= 1) {
-      split.push(pattern);
-      continue;
-    }
+    if (use.mentioned <= 1) return take(pattern);
     for (let step = 1; step <= conditions.length; step++) {
       const mode = step % conditions.length; // The default comes last.
       if (use.mentioned & ~use.impossible & (1 << mode)) {
-        split.push({ ...pattern, mode, modeCondition: mode === 0 ? otherwise(use.mentioned) : conditions[mode] });
+        take({ ...pattern, mode, modeCondition: mode === 0 ? otherwise(use.mentioned) : conditions[mode] });
       }
     }
-  }
-  return split;
+  };
 }

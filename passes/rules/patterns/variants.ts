@@ -113,8 +113,10 @@ function repeatedNames(tree: PatternNode): Set<string> {
   return new Set([...namedNodes([tree])].filter(([, nodes]) => isRepeated(nodes)).map(([name]) => name));
 }
 
+export const mayHaveVariants = ({ source }: Pattern): boolean => source.some(canVary);
+
 /** The variants that no pattern with the same Predicates already covers. */
-export function newVariants(patterns: readonly Pattern[]): Pattern[] {
+export function newVariants(varying: readonly Pattern[]): Pattern[] {
   const conditionsKey = memoized((conditions: readonly Value[]) =>
     conditions.map((condition) => (condition instanceof TdRecord ? condition.id : "")).join(),
   );
@@ -122,7 +124,6 @@ export function newVariants(patterns: readonly Pattern[]): Pattern[] {
   const rivalsOf = (pattern: Pattern): ((hash: number) => Pattern[]) =>
     byConditions(conditionsKey(pattern.record.getList("Predicates")));
 
-  const varying = patterns.filter((pattern) => pattern.source.some(canVary));
   for (const pattern of varying) rivalsOf(pattern)(hashOf(pattern.source)).push(pattern);
   const added: Pattern[] = [];
   for (const pattern of varying) {
