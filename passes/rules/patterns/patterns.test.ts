@@ -87,6 +87,11 @@ const doubling = Array.from(
 
 for (const [text, message] of [
   ["def : Pat<(fadd GPR:$a, GPR:$b), (BIN $a, $b)>;", /Type set is empty.*no type fits/],
+  ["def : Pat<(abs (i32 (f32 GPR:$a))), (UN $a)>;", /Type set is empty.*which could be f32/],
+  [
+    "def f : PatFrags<(ops node:$x), [(abs node:$x), (fabs (v2f32 node:$x))]>; def : Pat<(f GPR:$a), (UN $a)>;",
+    /Type set is empty for each HW mode/,
+  ],
   ["def : Pat<(abs VR:$a), (VUN $a)>;", /Could not infer all types in pattern! VR:\$a may be v\w+ or v\w+/],
   ["def : Pat<(sub GPR:$a), (UN $a)>;", /sub node requires exactly 2 operands/],
   ["def : Pat<(abs GPR:$a), (BIN $a)>;", /'BIN' expects more than the provided 1 operands/],

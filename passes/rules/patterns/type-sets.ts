@@ -79,7 +79,8 @@ export class TypeTable {
 
   intern(byMode: CandidatesByMode, addressSpace?: number): TypeSet {
     const dense = Array.from(byMode.slice(0, byMode.findLastIndex(Boolean) + 1));
-    const key = `${addressSpace}:${dense.map(keyOf).join(";")}`;
+    // The length tells a set that allows nothing from one that says nothing.
+    const key = `${addressSpace}:${dense.length}:${dense.map(keyOf).join(";")}`;
     let set = this.#sets.get(key);
     if (!set) {
       this.#sets.set(key, (set = new TypeSet(this.#sets.size, dense, addressSpace)));
