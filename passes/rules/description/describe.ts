@@ -1,6 +1,6 @@
 // Records to a target description.
 import { InputError } from "../../../support/diagnostics.ts";
-import type { Records, TdRecord } from "../../tablegen/index.ts";
+import { Bits, type Records, type TdRecord } from "../../tablegen/index.ts";
 import type { DescriptionData, Feature, Processor, Register, RegisterClass, RegisterMask } from "./data.ts";
 import { byName } from "./description.ts";
 import { describeInstructions } from "./instructions.ts";
@@ -56,7 +56,7 @@ function describeRegisters(
     id: register.id,
     name: register.name,
     asmName: register.asmName,
-    encoding: register.record.getInt("HWEncoding"),
+    encoding: encodingOf(register.record),
     isConstant: register.record.getBit("isConstant"),
     subRegisters: Object.fromEntries(
       inIndexOrder(subRegisters.of(register)).map(([index, part]) => [index.name, part.name]),
@@ -67,6 +67,13 @@ function describeRegisters(
       ? []
       : (register.record.findRecord("DwarfAlias") ?? register.record).getInts("DwarfNumbers"),
   }));
+}
+
+/** As in LLVM, a bit that is left unset counts as 0. */
+function encodingOf(register: TdRecord): number {
+  const value = register.get("HWEncoding");
+  if (!(value instanceof Bits)) return register.getInt("HWEncoding");
+  return value.bits.reduceRight<number>((sum, bit) => 2 * sum + Number(bit === 1), 0);
 }
 
 function describeMask(record: TdRecord, sets: RegisterSets, subRegisters: SubRegisters): RegisterMask {

@@ -52,6 +52,19 @@ test("set operators and tuples give the members of a class, in order", () => {
   assert.deepEqual(members("Pairs"), ["F0_F1", "F1_F2", "F2_F3", "F3_F0"]);
 });
 
+test("a sequence takes printf's conversions", () => {
+  const target = describe(`
+    foreach name = ["R9", "R09", "Ra", "RA"] in def name : Register<name>;
+    def Some : RegisterClass<"Toy", [i32], 32,
+      (add (sequence "R%i", 9, 9), (sequence "R%02u", 9, 9), (sequence "R%x", 10, 10), (sequence "R%X", 10, 10))>;`);
+  assert.deepEqual(target.registerClass("Some").members, ["R9", "R09", "Ra", "RA"]);
+});
+
+test("the unset bits of a register's encoding are 0", () => {
+  const target = describe('def PART : Register<"part"> { let HWEncoding{3-0} = {1, ?, 1, ?}; }');
+  assert.equal(target.register("part").encoding, 0b1010);
+});
+
 test("classes are inferred for intersections and for the classes of sub-registers", () => {
   const common = toy.commonSubClass(toy.registerClass("Even"), toy.registerClass("Early"));
   assert.deepEqual([common.members, common.isInferred], [["W0"], true]);

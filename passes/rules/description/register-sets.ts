@@ -27,6 +27,16 @@ export interface RegisterNode {
   readonly partIndices: readonly TdRecord[];
 }
 
+/** The part of printf that can yield a record's name. */
+const CONVERSION = /%(0\d\d?)?([udixX])/;
+
+function formatted(format: string, number: number): string {
+  return format.replace(CONVERSION, (_, width: string | undefined, kind: string) => {
+    const digits = number.toString(/x/i.test(kind) ? 16 : 10).padStart(Number(width ?? 0), "0");
+    return kind === "X" ? digits.toUpperCase() : digits;
+  });
+}
+
 export class RegisterSets {
   /** In the order of their ids. */
   readonly registers: readonly RegisterNode[];
@@ -128,12 +138,12 @@ export class RegisterSets {
       case "sequence": {
         const [from, to] = [integer(1, 0), integer(2, 0)];
         const step = (dag.args.length > 3 ? integer(3, 1) : 1) * (from <= to ? 1 : -1);
-        if (typeof first !== "string" || !/%[ud]/.test(first)) {
+        if (typeof first !== "string" || !CONVERSION.test(first)) {
           throw owner.error(`Format must be a string with %u: ${formatValue(dag)}`);
         }
         const found: TdRecord[] = [];
         for (let number = from; step > 0 ? number <= to : number >= to; number += step) {
-          const name = first.replace(/%[ud]/, String(number));
+          const name = formatted(first, number);
           const record = this.#records.find(name);
           if (!record) throw owner.error(`No def named '${name}': ${formatValue(dag)}`);
           found.push(record);
