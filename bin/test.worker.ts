@@ -5,12 +5,12 @@ import { runTest } from "../runner/execute/run-test.ts";
 import type { Config, Result } from "../runner/model.ts";
 import { Processes } from "../runner/shell/processes.ts";
 import { now } from "../runner/system.ts";
-import { LARGE_YOUNG_GENERATION, setTo, tune, turnedOff } from "../support/engine.ts";
+import { interruptBudget, LARGE_YOUNG_GENERATION, setTo, tune, turnedOff } from "../support/engine.ts";
 
 // Most runs last a few seconds, and Node 20 would spend half of them optimising code that is only lukewarm.
 // So it optimises later, inlines only the smallest functions, and leaves loops as they are.
 tune([
-  setTo("interrupt-budget", 1500000, 67584),
+  interruptBudget(1500000),
   setTo("max-inlined-bytecode-size-cumulative", 0, 920),
   turnedOff("turbo-loop-peeling"),
   turnedOff("turbo-inline-array-builtins"),

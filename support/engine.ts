@@ -13,6 +13,9 @@ export const setTo = (name: string, wanted: number, usual: number): Flag => [
 
 export const LARGE_YOUNG_GENERATION = setTo("semi-space-growth-factor", 32, 2);
 
+/** How much bytecode a function runs before V8 considers optimising it. */
+export const interruptBudget = (wanted: number): Flag => setTo("interrupt-budget", wanted, 67584);
+
 const inForce = new Set<readonly Flag[]>();
 
 function apply(side: 0 | 1): void {

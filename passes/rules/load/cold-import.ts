@@ -1,7 +1,7 @@
 // The slow way to a description and its rules. This module is loaded only when the cache has no answer.
 import { basename } from "node:path";
 import { InputError } from "../../../support/diagnostics.ts";
-import { setTo, tune, turnedOff } from "../../../support/engine.ts";
+import { interruptBudget, setTo, tune, turnedOff } from "../../../support/engine.ts";
 import type { Output } from "../../../support/tool.ts";
 import { type Records, readTableGen } from "../../tablegen/index.ts";
 import type { DescriptionData } from "../description/data.ts";
@@ -51,7 +51,7 @@ const IMPORT_FLAGS = [
   // This code is recursive and runs once, so these cost V8's optimizing compiler far more than they save.
   ...["turbo-inlining", "turbo-loop-peeling", "turbo-inline-array-builtins"].map(turnedOff),
   // Without them a function is cheap to compile, so it may be compiled sooner.
-  setTo("interrupt-budget", 25000, 67584),
+  interruptBudget(25000),
   turnedOff("baseline-batch-compilation"),
   // Most of what reaches the old generation lives to the end, so a full collection finds little.
   setTo("heap-growing-percent", 1000, 0),
