@@ -1,9 +1,9 @@
 // From the paths on the command line to tests.
 import { type Dirent, existsSync, readdirSync, realpathSync } from "node:fs";
-import { basename, dirname, extname, join, resolve } from "node:path";
+import { basename, dirname, extname, join } from "node:path";
 import { TOOLS } from "../config/tools.ts";
 import { InputError } from "../support/diagnostics.ts";
-import { isFolder, systemReason } from "../support/files.ts";
+import { isFolder, pathFrom, systemReason } from "../support/files.ts";
 import { closest } from "../support/suggest.ts";
 import type { PythonWorker } from "./config/python.ts";
 import { type FolderConfig, type LoadedSuite, parentPath, Suites } from "./config/suites.ts";
@@ -153,7 +153,7 @@ class Search {
   }
 
   async addInput(input: string, cwd: string): Promise<void> {
-    const whole = resolve(cwd, input);
+    const whole = pathFrom(cwd, input);
     const { loaded, path } = await placeOfInput(whole, this.#suites);
     const before = this.tests.length;
     await this.add(loaded, path);

@@ -1,8 +1,8 @@
 // Suites as a Node program sees them. The API and the node:test plugin are both built on this.
-import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { CapturedOutput } from "../support/capture.ts";
 import { InputError, render } from "../support/diagnostics.ts";
+import { pathFrom } from "../support/files.ts";
 import { parseOptions } from "../support/options.ts";
 import { type Discovery, discover } from "./discovery.ts";
 import { execute, type RunPlan } from "./execute/schedule.ts";
@@ -29,7 +29,7 @@ export async function openSuites(paths: SuitePaths, options: SuiteOptions): Prom
   // What Python configs print matters only if they then fail.
   const printed = new CapturedOutput();
   const cx = {
-    cwd: resolve(options.cwd ?? ambient.cwd),
+    cwd: pathFrom(ambient.cwd, options.cwd ?? "."),
     env: options.env ?? ambient.env,
     stdout: printed,
     stderr: printed,

@@ -1,7 +1,6 @@
 // The runner's command line, which is lit's with a few additions.
-import { resolve } from "node:path";
 import { InputError } from "../support/diagnostics.ts";
-import { readSource } from "../support/files.ts";
+import { pathFrom, readSource } from "../support/files.ts";
 import { formatHelp, type OptionTable, type OptionValues, parseOptions } from "../support/options.ts";
 import { TARGET_SOURCE_OPTIONS, targetSourceOf } from "../support/target-settings.ts";
 import type { ToolContext } from "../support/tool.ts";
@@ -142,8 +141,8 @@ export function suiteSettings(
   const params = values.param.map((each) => [each.split("=", 1)[0], each.split("=").slice(1).join("=")] as const);
   return {
     params: Object.fromEntries(params),
-    searchPath: values.path.map((folder) => resolve(cwd, folder)),
-    buildDir: values["build-dir"] && resolve(cwd, values["build-dir"]),
+    searchPath: values.path.map((folder) => pathFrom(cwd, folder)),
+    buildDir: values["build-dir"] && pathFrom(cwd, values["build-dir"]),
     configPrefix: values["config-prefix"],
     llc: values.llc && toolChoice("--llc", values.llc, cwd, env.PATH),
     filecheck: values.filecheck && toolChoice("--filecheck", values.filecheck, cwd, env.PATH),

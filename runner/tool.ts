@@ -1,8 +1,7 @@
 // `mirlit [options] PATH…`
 import { availableParallelism } from "node:os";
-import { resolve } from "node:path";
 import { InputError } from "../support/diagnostics.ts";
-import { isFolder } from "../support/files.ts";
+import { isFolder, pathFrom } from "../support/files.ts";
 import { interruptedStatus, interruption } from "../support/interruption.ts";
 import { VERSION } from "../support/package.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../support/tool.ts";
@@ -24,7 +23,7 @@ function onlyLists(options: Options): boolean {
 
 /** A worker takes about as long to start as a Python config takes to read, so the two overlap. */
 function startSpareWorkers(paths: readonly string[], options: Options, cx: ToolContext): Worker[] {
-  const likelyTests = paths.some((path) => isFolder(resolve(cx.cwd, path))) ? Infinity : paths.length;
+  const likelyTests = paths.some((path) => isFolder(pathFrom(cx.cwd, path))) ? Infinity : paths.length;
   const count = Math.min(likelyTests, options.workers ?? availableParallelism(), MOST_SPARE_WORKERS);
   const tools: LikelyTool[] = options.llc === "builtin" ? ["FileCheck", "llc"] : ["FileCheck"];
   return Array.from({ length: onlyLists(options) ? 0 : count }, () => new Worker(cx, tools));

@@ -1,5 +1,5 @@
-import { resolve } from "node:path";
 import { type Diagnostic, render } from "../support/diagnostics.ts";
+import { pathFrom } from "../support/files.ts";
 
 /** A diagnostic as plain data, which can leave the process that found it. */
 export interface Warning {
@@ -19,7 +19,7 @@ export function toWarning(diagnostic: Diagnostic, cwd: string): Warning {
   const text = render(diagnostic, "mirlit");
   if (!range) return { message, text };
   const { number: line, start } = range.file.lineAt(range.start);
-  return { message, text, file: resolve(cwd, range.file.name), line, column: range.start - start + 1 };
+  return { message, text, file: pathFrom(cwd, range.file.name), line, column: range.start - start + 1 };
 }
 
 export function plainWarning(message: string, file?: string, line?: number): Warning {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, statSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { test } from "node:test";
 import { COMMAND, folderWith } from "../runner/runner.testkit.ts";
 import { decodeSource, makeFolder, pathFrom, readBytes, readSource } from "./files.ts";
@@ -27,10 +27,23 @@ test("a file of any size is read whole, and a later read leaves its bytes alone"
   );
 });
 
-test("pathFrom agrees with resolve", () => {
-  for (const path of ["/a/b.c", "/", "/a/", "/a//b", "/a/../b", "/a/./b", "/a/.b", "a/b", "..", ""]) {
-    assert.equal(pathFrom("/here", path), resolve("/here", path));
-  }
+test("pathFrom names what the system opens", () => {
+  const folder = folderWith({ "real/sub/a": "", "real/f": "real", f: "top", "plain/.b": "hidden" });
+  symlinkSync("real/sub", join(folder, "link"));
+  symlinkSync("nowhere", join(folder, "dangling"));
+  const content = (path) => {
+    try {
+      return readFileSync(path, "utf8");
+    } catch (error) {
+      return error.code;
+    }
+  };
+  const paths = "link/../f link/./../f link//../../f plain/../f none/../f dangling/../f f/../f f/ f/. plain/./.b link/";
+  for (const path of paths.split(" "))
+    assert.equal(content(pathFrom(folder, path)), content(`${folder}/${path}`), path);
+  assert.equal(pathFrom(`${folder}/link`, "../f"), `${folder}/real/f`);
+  assert.equal(pathFrom(folder, "plain/../link/"), `${folder}/link`);
+  assert.equal(pathFrom("/", "../.."), "/");
 });
 
 test("a pipe is read to its end, even where it tells a size as on macOS", () => {

@@ -1,5 +1,16 @@
-import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync, statSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
+// oxlint-disable-next-line no-restricted-imports
+import { dirname, isAbsolute, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { InputError } from "./diagnostics.ts";
 import { MAX_FILE_BYTES } from "./limits.ts";
@@ -29,9 +40,23 @@ export function makeFolder(path: string): void {
   }
 }
 
-/** Like `resolve`, which is slow, but leaves a path as it is if the system would read it the same. */
+/** Past a link, `..` is the folder above the link's target. Past what is no folder it stays, for the system to refuse. */
+function parentOf(path: string): string {
+  if (!isFolder(path)) return `${path}/..`;
+  return dirname(lstatSync(path).isSymbolicLink() ? realpathSync.native(path) : path);
+}
+
+/** The absolute path of what the system would open from `cwd`. Node's `resolve` and `join` take `..` as text. */
 export function pathFrom(cwd: string, path: string): string {
-  return /^(?:\/[^/.][^/]*)+$/.test(path) ? path : resolve(cwd, path);
+  if (/^(?:\/[^/.][^/]*)+$/.test(path)) return path;
+  const whole = isAbsolute(path) ? path : `${isAbsolute(cwd) ? cwd : pathFrom(resolve(), cwd)}/${path}`;
+  let reached = "/";
+  for (const name of whole.split("/")) {
+    if (name === "..") reached = parentOf(reached);
+    else if (name !== "" && name !== ".") reached += reached === "/" ? name : `/${name}`;
+  }
+  // A final slash asks for a folder, so with it a plain file must not open.
+  return /\/\.?$/.test(path) && !isFolder(reached) ? `${reached}/` : reached;
 }
 
 function checkSize(size: number): void {

@@ -10,7 +10,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 
 /** Writes the whole file or leaves it as it was. It keeps its mode and owner, and links to it stay links. */
 export function replaceFile(path: string, data: string | Uint8Array): void {
@@ -18,9 +18,9 @@ export function replaceFile(path: string, data: string | Uint8Array): void {
   // Renaming over a device such as /dev/stdout would replace the device.
   if (old && !old.isFile()) return writeFileSync(path, data);
   if (old) accessSync(path, constants.W_OK);
-  const target = old ? realpathSync(path) : path;
+  const target = old ? realpathSync.native(path) : path;
   // The name need not be secret, since "wx" follows no link. node:crypto would take milliseconds to load.
-  const draft = join(dirname(target), `.${Math.random().toString(36).slice(2)}.tmp`);
+  const draft = `${dirname(target)}/.${Math.random().toString(36).slice(2)}.tmp`;
   try {
     writeFileSync(draft, data, { flag: "wx", flush: old !== undefined });
     if (old) {

@@ -1,7 +1,7 @@
 // Which target description the built-in tools load. A suite's choice reaches them through the environment,
 // so tests hold no local path, and it works alike in process, in a worker and under bash.
-import { resolve } from "node:path";
 import { InputError } from "./diagnostics.ts";
+import { pathFrom } from "./files.ts";
 import type { OptionTable, OptionValues } from "./options.ts";
 import type { Environment } from "./tool.ts";
 
@@ -29,10 +29,10 @@ export const TARGET_SOURCE_OPTIONS = {
 /** Holds only the keys that were given, so that it can be spread over defaults. */
 export function targetSourceOf(values: OptionValues<typeof TARGET_SOURCE_OPTIONS>, cwd: string): TargetSource {
   return {
-    ...(values["llvm-src"] !== undefined && { llvmSrc: resolve(cwd, values["llvm-src"]) }),
-    ...(values["target-td"] !== undefined && { td: resolve(cwd, values["target-td"]) }),
-    ...(values.I.length > 0 && { includeDirs: values.I.map((folder) => resolve(cwd, folder)) }),
-    ...(values["target-hooks"] !== undefined && { hooks: resolve(cwd, values["target-hooks"]) }),
+    ...(values["llvm-src"] !== undefined && { llvmSrc: pathFrom(cwd, values["llvm-src"]) }),
+    ...(values["target-td"] !== undefined && { td: pathFrom(cwd, values["target-td"]) }),
+    ...(values.I.length > 0 && { includeDirs: values.I.map((folder) => pathFrom(cwd, folder)) }),
+    ...(values["target-hooks"] !== undefined && { hooks: pathFrom(cwd, values["target-hooks"]) }),
   };
 }
 

@@ -1,6 +1,6 @@
 // From the paths on the command line to files, each with the config of its suite.
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { defaultConfig, withOverrides } from "../runner/config/defaults.ts";
 import { Suites } from "../runner/config/suites.ts";
 import { entriesOf, makeTest, NEVER_SEARCHED, placeOfInput } from "../runner/discovery.ts";
@@ -8,6 +8,7 @@ import type { Config } from "../runner/model.ts";
 import type { TestPaths } from "../runner/script/paths.ts";
 import type { DiscoverySettings, RunnerContext } from "../runner/settings.ts";
 import { InputError } from "../support/diagnostics.ts";
+import { pathFrom } from "../support/files.ts";
 
 export interface Candidate {
   /** As messages name it. */
@@ -45,7 +46,7 @@ export async function findCandidates(
 
   /** As for the runner, a path in a build folder stands for its source, which is in the same suite. */
   async function amongSources(name: string): Promise<string> {
-    const given = resolve(cx.cwd, name);
+    const given = pathFrom(cx.cwd, name);
     const { loaded, path } = await placeOfInput(given, suites);
     const source = join(loaded.suite.sourceRoot, path);
     if (!existsSync(source) || (existsSync(given) && realpathSync(given) === realpathSync(source))) return name;
@@ -54,7 +55,7 @@ export async function findCandidates(
   }
 
   async function add(name: string, isNamed: boolean): Promise<void> {
-    const path = resolve(cx.cwd, name);
+    const path = pathFrom(cx.cwd, name);
     const status = existsSync(path) ? statSync(path) : undefined;
     const real = status ? realpathSync(path) : path;
     if (!status?.isDirectory()) {
@@ -69,7 +70,7 @@ export async function findCandidates(
         .map((each) => each.name)
         .sort()) {
         if (!entry.startsWith(".") && !NEVER_SEARCHED.has(entry) && !excludes.includes(entry))
-          await add(join(name, entry), false);
+          await add(name === "." ? entry : `${name.replace(/\/+$/, "")}/${entry}`, false);
       }
     }
   }

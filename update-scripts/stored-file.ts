@@ -1,8 +1,7 @@
 // A file that an updater has read, and may write back if nobody else has meanwhile.
 import { isUtf8 } from "node:buffer";
-import { resolve } from "node:path";
 import { InputError } from "../support/diagnostics.ts";
-import { decodeSource, readBytes, systemReason } from "../support/files.ts";
+import { decodeSource, pathFrom, readBytes, systemReason } from "../support/files.ts";
 import { replaceFile } from "../support/replace-file.ts";
 import type { SourceFile } from "../support/source.ts";
 
@@ -15,7 +14,7 @@ export class StoredFile {
   readonly #bytes: Buffer;
 
   constructor(name: string, cwd: string) {
-    this.path = resolve(cwd, name);
+    this.path = pathFrom(cwd, name);
     try {
       this.#bytes = readBytes(this.path);
     } catch (error) {

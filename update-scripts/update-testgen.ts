@@ -1,10 +1,10 @@
 // `mirlit update-testgen`
 import { existsSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { defaultConfig } from "../runner/config/defaults.ts";
 import { applyNativeConfig, findNativeConfig, readNativeConfig } from "../runner/config/native.ts";
 import { InputError } from "../support/diagnostics.ts";
-import { makeFolder, systemReason } from "../support/files.ts";
+import { makeFolder, pathFrom, systemReason } from "../support/files.ts";
 import { formatHelp, type OptionTable, parseOptions } from "../support/options.ts";
 import { replaceFile } from "../support/replace-file.ts";
 import {
@@ -60,7 +60,7 @@ async function targetsConfiguredFor(folder: string, cx: ToolContext): Promise<Ta
 
 /** Absent if there is no such file yet. */
 function replaceable(name: string, cwd: string): StoredFile | undefined {
-  const file = existsSync(resolve(cwd, name)) ? new StoredFile(name, cwd) : undefined;
+  const file = existsSync(pathFrom(cwd, name)) ? new StoredFile(name, cwd) : undefined;
   if (!file || file.source.text.trim() === "" || isTestgenFile(file.source.text)) return file;
   throw new InputError(
     "update-testgen did not write this file; delete it first to have it replaced",
@@ -75,8 +75,8 @@ function write(name: string, old: StoredFile | undefined, text: string, cwd: str
   if (old) old.replace(wanted);
   else {
     try {
-      makeFolder(dirname(resolve(cwd, name)));
-      replaceFile(resolve(cwd, name), wanted);
+      makeFolder(dirname(pathFrom(cwd, name)));
+      replaceFile(pathFrom(cwd, name), wanted);
     } catch (error) {
       throw new InputError(`cannot write '${name}': ${systemReason(error)}`);
     }
@@ -96,7 +96,7 @@ export function updateTestgen(cx: ToolContext): Promise<ExitStatus> {
     if (!names) throw new InputError(`the name '${file}' must end with '-testgend.mir'`);
     const old = { testgend: replaceable(names.testgend, cx.cwd), selected: replaceable(names.selected, cx.cwd) };
 
-    const configured = await targetsConfiguredFor(resolve(cx.cwd, dirname(file)), cx);
+    const configured = await targetsConfiguredFor(pathFrom(cx.cwd, dirname(file)), cx);
     const request = { llc, triple, configured, seconds: options.timeout, source: targetSourceOf(options, cx.cwd) };
     const pair = await withLlc(cx, request, (selector) => makePair({ triple, args: recorded }, selector));
     if (typeof pair === "number") {

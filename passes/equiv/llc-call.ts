@@ -1,7 +1,6 @@
 // Checks a finished call of any llc, given its arguments and streams.
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
-import { readSource } from "../../support/files.ts";
+import { pathFrom, readSource } from "../../support/files.ts";
 import { parseOptions } from "../../support/options.ts";
 import { SourceFile } from "../../support/source.ts";
 import { LLC_OPTIONS, type LlcOptions, UNLISTED_OPTIONS } from "../llc/options.ts";
@@ -27,7 +26,7 @@ export async function compareLlcCall({ args, stdin, stdout, ...request }: LlcCal
   const { cwd } = request;
   const { values, positionals } = parseOptions(OPTIONS, args.filter(isKnown));
   const options = values as LlcOptions;
-  const input = positionals.findLast((path) => path !== "-" && existsSync(resolve(cwd, path)));
+  const input = positionals.findLast((path) => path !== "-" && existsSync(pathFrom(cwd, path)));
   if (options["run-pass"].length === 0 && options.x !== "mir" && !input?.endsWith(".mir")) return [];
   const after = (options.o ?? "-") === "-" ? new SourceFile("llc's output", stdout) : readSource(options.o!, cwd);
   const before = input === undefined ? stdin : readSource(input, cwd);

@@ -1,8 +1,7 @@
 // `mirlit llc`: reads MIR, runs built-in passes, and prints MIR.
 import { writeFileSync } from "node:fs";
-import { resolve } from "node:path";
 import { type Diagnostic, InputError, render, UnsupportedError } from "../../support/diagnostics.ts";
-import { decodeSource, readSource, systemReason } from "../../support/files.ts";
+import { decodeSource, pathFrom, readSource, systemReason } from "../../support/files.ts";
 import { formatHelp, type OptionTable, parseOptions } from "../../support/options.ts";
 import { VERSION } from "../../support/package.ts";
 import { closest } from "../../support/suggest.ts";
@@ -88,7 +87,7 @@ async function compile(
 
 function writeOutput(path: string, cwd: string, text: string): void {
   try {
-    writeFileSync(resolve(cwd, path), text);
+    writeFileSync(pathFrom(cwd, path), text);
   } catch (error) {
     throw new InputError(`cannot write '${path}': ${systemReason(error)}`);
   }

@@ -1,7 +1,6 @@
 // TableGen text to records. Knows nothing of targets.
-import { resolve } from "node:path";
 import type { Diagnostic } from "../../support/diagnostics.ts";
-import { readSource } from "../../support/files.ts";
+import { pathFrom, readSource } from "../../support/files.ts";
 import type { SourceFile } from "../../support/source.ts";
 import { Database } from "./database.ts";
 import { Lexer } from "./lexer.ts";
@@ -42,10 +41,10 @@ export function readTableGen(
   includeDirs: readonly string[] = [],
   { cwd = ".", defines = [], onFile, skips, unreadClasses = [], onDump }: ReadOptions = {},
 ): TableGenResult {
-  const main = typeof file === "string" ? readSource(resolve(cwd, file), cwd) : file;
+  const main = typeof file === "string" ? readSource(pathFrom(cwd, file), cwd) : file;
   const sources = new Sources(
     main,
-    [".", ...includeDirs].map((folder) => resolve(cwd, folder)),
+    [".", ...includeDirs].map((folder) => pathFrom(cwd, folder)),
     { onFile, skips },
   );
   const database = new Database();

@@ -1,8 +1,8 @@
 // Finds and reads the files that `include` names.
 import { statSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
-import { readSource } from "../../support/files.ts";
+import { pathFrom, readSource } from "../../support/files.ts";
 import { SourceFile, type SourceRange } from "../../support/source.ts";
 import type { ReadOptions } from "./index.ts";
 import { MAX_INCLUDES, MAX_SOURCE_LENGTH } from "./limits.ts";
@@ -37,8 +37,8 @@ export class Sources {
   }
 
   #find(name: string, at: SourceRange): SourceFile {
-    for (const folder of [...this.#folders, resolve(this.#folders[0], dirname(at.file.name))]) {
-      const path = resolve(folder, name);
+    for (const folder of [...this.#folders, pathFrom(this.#folders[0], dirname(at.file.name))]) {
+      const path = pathFrom(folder, name);
       const file = this.files.get(path) ?? (isFile(path) ? readSource(path, folder, at) : undefined);
       if (file) {
         this.files.set(path, file);

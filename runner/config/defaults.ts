@@ -1,9 +1,10 @@
 // What every config starts from, and what the command line then overrides.
 import { existsSync, readdirSync } from "node:fs";
 import { platform } from "node:os";
-import { delimiter, join, resolve } from "node:path";
+import { delimiter, join } from "node:path";
 import { DEFAULT_SUITE } from "../../config/default-suite.ts";
 import { InputError } from "../../support/diagnostics.ts";
+import { pathFrom } from "../../support/files.ts";
 import { targetEnvironment, targetSettingsOf } from "../../support/target-settings.ts";
 import type { Environment } from "../../support/tool.ts";
 import type { Config, ToolChoice } from "../model.ts";
@@ -50,7 +51,7 @@ export function defaultConfig(cx: RunnerContext, settings: DiscoverySettings): C
 /** `text` is `builtin`, `external`, a path from `folder`, or a name on the search path. */
 export function toolChoice(setting: string, text: string, folder: string, searchPath?: string): ToolChoice {
   if (text === "builtin" || text === "external") return text;
-  const path = findProgram(resolve(folder, text), folder) ?? findProgram(text, folder, searchPath);
+  const path = findProgram(pathFrom(folder, text), folder) ?? findProgram(text, folder, searchPath);
   if (path === undefined) throw new InputError(`${setting}: there is no program '${text}'`);
   return path;
 }

@@ -1,10 +1,10 @@
 // mirlit.config.json and mirlit.config.js
 import { createRequire } from "node:module";
 import { existsSync, statSync } from "node:fs";
-import { delimiter, dirname, join, resolve } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { InputError } from "../../support/diagnostics.ts";
-import { readSource } from "../../support/files.ts";
+import { pathFrom, readSource } from "../../support/files.ts";
 import { type TargetSource, targetEnvironment } from "../../support/target-settings.ts";
 import type { Config, Substitution } from "../model.ts";
 import { escapeRegex } from "../script/python-regex.ts";
@@ -76,8 +76,8 @@ function substitutionsOf(table: Readonly<Record<string, string>>): Substitution[
 }
 
 function targetSource({ td, includeDirs, hooks, llvmSrc }: MirlitTarget, folder: string): TargetSource {
-  const absolute = (path: string | undefined): string | undefined => path && resolve(folder, path);
-  const folders = includeDirs?.map((each) => resolve(folder, each));
+  const absolute = (path: string | undefined): string | undefined => path && pathFrom(folder, path);
+  const folders = includeDirs?.map((each) => pathFrom(folder, each));
   return { td: absolute(td), includeDirs: folders, hooks: absolute(hooks), llvmSrc: absolute(llvmSrc) };
 }
 
@@ -86,7 +86,7 @@ export function applyNativeConfig(base: Config, native: NativeConfig): Config {
   const { file, llvmSrc, targets, path = [] } = native;
   const folder = dirname(file);
   const environment = { ...base.environment, ...native.environment };
-  environment.PATH = [...path.map((each) => resolve(folder, each)), environment.PATH].join(delimiter);
+  environment.PATH = [...path.map((each) => pathFrom(folder, each)), environment.PATH].join(delimiter);
   if (llvmSrc || targets) {
     const byTriple = Object.entries(targets ?? {}).map(
       ([triple, each]) => [triple, targetSource(each, folder)] as const,

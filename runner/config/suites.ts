@@ -1,6 +1,7 @@
 // Finds the suite that a folder belongs to, and the config that holds in each of its folders.
 import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { pathFrom } from "../../support/files.ts";
 import type { Config, Suite } from "../model.ts";
 import type { DiscoverySettings, RunnerContext } from "../settings.ts";
 import { defaultConfig, withOverrides } from "./defaults.ts";
@@ -61,7 +62,7 @@ export class Suites {
     this.#announceStart();
     const base = defaultConfig(this.#cx, this.#settings);
     const config = this.#finish(native?.suffixes ? { ...base, suffixes: [] } : base, native);
-    const execRoot = resolve(folder, native?.execRoot ?? ".");
+    const execRoot = pathFrom(folder, native?.execRoot ?? ".");
     const suite = { name: native?.name ?? basename(folder), sourceRoot: folder, execRoot, config };
     return { suite, root: { config, listing: "suffixes", standalone: false }, native, folders: new Map() };
   }

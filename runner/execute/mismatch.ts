@@ -1,7 +1,7 @@
 // Turns a failed call of the built-in FileCheck into a diff of expected and actual lines.
-import { resolve } from "node:path";
 import { diffArrays } from "diff";
 import { capture } from "../../support/capture.ts";
+import { pathFrom } from "../../support/files.ts";
 import { fileCheck, type Mismatch } from "../filecheck/tool.ts";
 import type { Failure } from "../model.ts";
 import type { ToolCallRecord } from "../shell/state.ts";
@@ -24,5 +24,5 @@ export async function explainMismatch({ args, cwd, env, stdin }: ToolCallRecord)
   if (!range) return undefined;
   const diff = mismatches.slice(0, SHOWN_MISMATCHES).flatMap(hunk);
   if (mismatches.length > SHOWN_MISMATCHES) diff.push(`@ and ${mismatches.length - SHOWN_MISMATCHES} more`);
-  return { file: resolve(cwd, range.file.name), line: range.file.lineAt(range.start).number, diff };
+  return { file: pathFrom(cwd, range.file.name), line: range.file.lineAt(range.start).number, diff };
 }

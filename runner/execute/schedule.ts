@@ -1,9 +1,9 @@
 // Runs a list of tests on workers, which start as they are needed.
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
-import { systemReason } from "../../support/files.ts";
+import { pathFrom, systemReason } from "../../support/files.ts";
 import type { Discovery } from "../discovery.ts";
 import { type Outcome, type Result, type Test, VERDICTS } from "../model.ts";
 import type { ExecutionSettings, RunnerContext } from "../settings.ts";
@@ -37,7 +37,7 @@ const LARGEST_BATCH = 128;
 const QUICK_MILLISECONDS = 250;
 
 function makeScratch({ cwd, env }: RunnerContext): string {
-  const parent = resolve(cwd, env.TMPDIR || tmpdir());
+  const parent = pathFrom(cwd, env.TMPDIR || tmpdir());
   try {
     const scratch = mkdtempSync(join(parent, "mirlit-"));
     mkdirSync(join(scratch, "tmp"));

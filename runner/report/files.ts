@@ -1,8 +1,8 @@
 // The reports that go to files, in lit's formats.
 import { randomBytes } from "node:crypto";
-import { join, parse, resolve } from "node:path";
+import { join, parse } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
-import { systemReason } from "../../support/files.ts";
+import { pathFrom, systemReason } from "../../support/files.ts";
 import { replaceFile } from "../../support/replace-file.ts";
 import type { Outcome, Result } from "../model.ts";
 import type { Options } from "../options.ts";
@@ -90,7 +90,7 @@ export async function writeReports(
   for (const [option, format] of Object.entries(formats)) {
     const given = options[option as keyof typeof formats];
     if (!given) continue;
-    const { dir, name, ext } = parse(resolve(cwd, given));
+    const { dir, name, ext } = parse(pathFrom(cwd, given));
     const unique = options["use-unique-output-file-name"] ? `.${randomBytes(4).toString("hex")}` : "";
     const text = await format();
     try {

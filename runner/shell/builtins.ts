@@ -1,8 +1,7 @@
 // The commands that lit runs inside its shell. They stand alone: not in a pipeline, and not under `env`.
 import { existsSync, lstatSync, mkdirSync, rmSync, statSync } from "node:fs";
-import { resolve } from "node:path";
 import { type ParseArgsConfig, parseArgs } from "node:util";
-import { makeFolder, systemReason } from "../../support/files.ts";
+import { makeFolder, pathFrom, systemReason } from "../../support/files.ts";
 import type { ExitStatus, ToolContext } from "../../support/tool.ts";
 import { type Shell, ShellError } from "./state.ts";
 
@@ -46,7 +45,7 @@ function forEachPath(name: string, paths: readonly string[], cx: ToolContext, ac
   for (const path of paths) {
     try {
       // An empty operand would resolve to the current folder.
-      act(path && resolve(cx.cwd, path));
+      act(path && pathFrom(cx.cwd, path));
     } catch (error) {
       cx.stderr.write(`Error: '${name}' command failed, ${systemReason(error)}: '${path}'\n`);
       status = 1;
@@ -79,12 +78,12 @@ export const BUILTINS: Readonly<Record<string, Builtin>> = {
   echo,
   "@echo": echo,
   cd({ args }, shell) {
-    shell.cwd = resolve(shell.cwd, onlyArgument("cd", args));
+    shell.cwd = pathFrom(shell.cwd, onlyArgument("cd", args));
     return 0;
   },
   pushd({ args }, shell) {
     shell.folderStack.push(shell.cwd);
-    shell.cwd = resolve(shell.cwd, onlyArgument("pushd", args));
+    shell.cwd = pathFrom(shell.cwd, onlyArgument("pushd", args));
     return 0;
   },
   popd({ args }, shell) {

@@ -1,6 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { resolve } from "node:path";
-import { readBytes, systemReason } from "../../support/files.ts";
+import { pathFrom, readBytes, systemReason } from "../../support/files.ts";
 import type { ExitStatus, ToolContext } from "../../support/tool.ts";
 import { posixOptions } from "./builtins.ts";
 
@@ -17,7 +16,7 @@ export function cat({ args, cwd, stdout, stderr }: ToolContext): ExitStatus {
   for (const name of positionals) {
     let bytes: Buffer;
     try {
-      bytes = readBytes(resolve(cwd, name));
+      bytes = readBytes(pathFrom(cwd, name));
     } catch (error) {
       stderr.write(`${systemReason(error)}: '${name}'\n`);
       return 1;

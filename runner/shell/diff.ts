@@ -1,8 +1,8 @@
 // lit's `diff`. It prints a context diff unless asked for a unified one.
 import { isUtf8 } from "node:buffer";
 import { readdirSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { readBytes, systemReason } from "../../support/files.ts";
+import { join } from "node:path";
+import { pathFrom, readBytes, systemReason } from "../../support/files.ts";
 import type { ExitStatus, ToolContext } from "../../support/tool.ts";
 import { pythonRegex } from "../script/python-regex.ts";
 import { posixOptions } from "./builtins.ts";
@@ -72,7 +72,7 @@ export async function diff(cx: ToolContext): Promise<ExitStatus> {
   if (!/^\d+$/.test(values.U ?? "0")) return fail(`invalid '-U' argument: ${values.U}`);
   if (positionals.length !== 2) return fail("missing or extra operand");
   if (values.r && positionals.includes("-")) return fail("cannot recursively compare '-'");
-  const paths = positionals.map((name) => (name === "-" ? name : resolve(cx.cwd, name)));
+  const paths = positionals.map((name) => (name === "-" ? name : pathFrom(cx.cwd, name)));
   try {
     return Number(await (values.r ? treesDiffer : filesDiffer)(paths, values, cx));
   } catch (error) {

@@ -1,7 +1,6 @@
 import { openSync } from "node:fs";
-import { resolve } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
-import { systemReason } from "../../support/files.ts";
+import { pathFrom, systemReason } from "../../support/files.ts";
 import { expandWord } from "./glob.ts";
 import type { Command, Word } from "./parse.ts";
 import { ShellError } from "./state.ts";
@@ -26,7 +25,7 @@ export function openRedirects({ redirects }: Command, cwd: string, opened: numbe
   function open(target: Word, flags: string): OpenFile {
     const [name, ...others] = expandWord(target, cwd);
     if (others.length > 0) throw new ShellError("Unsupported: glob in redirect expanded to multiple files");
-    const path = resolve(cwd, name);
+    const path = pathFrom(cwd, name);
     try {
       const descriptor = openSync(path, flags);
       opened.push(descriptor);

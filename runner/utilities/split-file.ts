@@ -1,7 +1,7 @@
 import { lstatSync, statSync, unlinkSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
-import { makeFolder, readBytes, systemReason } from "../../support/files.ts";
+import { makeFolder, pathFrom, readBytes, systemReason } from "../../support/files.ts";
 import { formatHelp, type OptionTable, parseOptions } from "../../support/options.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../../support/tool.ts";
 
@@ -33,21 +33,21 @@ export function splitFile(cx: ToolContext): Promise<ExitStatus> {
     if (!output) throw new InputError("output directory is not specified");
     if (positionals.length > 2) throw new InputError("Too many positional arguments specified!");
 
-    const bytes = input === "-" ? await cx.readStdin() : blaming(input, () => readBytes(resolve(cx.cwd, input)));
+    const bytes = input === "-" ? await cx.readStdin() : blaming(input, () => readBytes(pathFrom(cx.cwd, input)));
     const text = Buffer.from(bytes).toString("latin1");
     const { parts, errors } = findParts(text);
     for (const { line, message } of errors) cx.stderr.write(`${input}:${line}: error: ${message}\n`);
     if (parts.size === 0) throw new InputError(`${input}: no part separator was found`);
     if (errors.length > 0) return 1;
 
-    const folder = resolve(cx.cwd, output);
+    const folder = pathFrom(cx.cwd, output);
     blaming(output, () => makeRoomFor(folder));
     const lineEnding = /\r\n|\n\r|\r/.exec(text)?.[0] ?? "\n";
     for (const [name, { line, lines }] of parts) {
-      const path = join(folder, name);
+      const path = `${folder}/${name}`;
       blaming(input, () => makeFolder(dirname(path)));
       const padding = values["leading-lines"] ? lineEnding.repeat(line) : "";
-      blaming(join(output, name), () => writeFileSync(path, padding + lines.join(""), "latin1"));
+      blaming(`${output}/${name}`, () => writeFileSync(path, padding + lines.join(""), "latin1"));
     }
     return 0;
   });

@@ -1,7 +1,8 @@
 // The files that a test's result depends on.
 import { existsSync, statSync } from "node:fs";
-import { isAbsolute, resolve } from "node:path";
+import { isAbsolute } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
+import { pathFrom } from "../../support/files.ts";
 import { programOf } from "../config/programs.ts";
 import type { Outcome, Test } from "../model.ts";
 import { parseScript, readTestFile } from "../script/parse.ts";
@@ -39,5 +40,5 @@ export function inputsOf({ test, result }: Outcome): string[] {
   const described = result.attachments?.filter(({ kind }) => kind === "inputs").flatMap(({ data }) => data as string[]);
   const outputs = outputsAmong(words);
   const files = [...[...words, llc ?? ""].filter((word) => !outputs.has(word) && isInput(word)), ...(described ?? [])];
-  return [test.sourcePath, ...test.config.files, ...files].map((path) => resolve(path));
+  return [test.sourcePath, ...test.config.files, ...files].map((path) => pathFrom(".", path));
 }

@@ -1,9 +1,9 @@
 // `mirlit --watch`: runs the tests, then those that each saved file affects, until it is interrupted.
 import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, extname, join, resolve } from "node:path";
+import { basename, dirname, extname, join } from "node:path";
 import { DEFAULT_SUITE } from "../../config/default-suite.ts";
 import { InputError, render } from "../../support/diagnostics.ts";
-import { isFolder } from "../../support/files.ts";
+import { isFolder, pathFrom } from "../../support/files.ts";
 import type { ToolContext } from "../../support/tool.ts";
 import { discover, NEVER_SEARCHED } from "../discovery.ts";
 import type { Outcome } from "../model.ts";
@@ -109,7 +109,7 @@ export async function watchTests(
   }
 
   try {
-    for (const path of paths) state.watchInput(resolve(cx.cwd, path));
+    for (const path of paths) state.watchInput(pathFrom(cx.cwd, path));
     while (!signal.aborted) {
       const hasTold = await runAffected().catch((error: unknown) => {
         if (!(error instanceof InputError)) throw error;

@@ -1,8 +1,9 @@
 // What `mirlit update` does with a testgend or selected file: it makes the pair again, from the arguments in the file.
 import { existsSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { programOf } from "../../runner/config/programs.ts";
 import { InputError } from "../../support/diagnostics.ts";
+import { pathFrom } from "../../support/files.ts";
 import type { Candidate } from "../candidates.ts";
 import type { ProposalServices } from "../checks/propose.ts";
 import type { Proposal } from "../proposal.ts";
@@ -26,8 +27,8 @@ export async function proposePair(
   if (!names)
     throw new InputError("the name of this file must end with 'testgend.mir' or 'selected.mir'", source.range(0));
   const pairs = taken.get(services) ?? new Set();
-  if (pairs.has(resolve(cwd, names.testgend))) return [];
-  taken.set(services, pairs.add(resolve(cwd, names.testgend)));
+  if (pairs.has(pathFrom(cwd, names.testgend))) return [];
+  taken.set(services, pairs.add(pathFrom(cwd, names.testgend)));
 
   const program = programOf("llc", config);
   if (program === undefined)
@@ -41,7 +42,7 @@ export async function proposePair(
     env: config.environment,
   });
   return (["testgend", "selected"] as const).flatMap((role): Proposal[] => {
-    const stored = existsSync(resolve(cwd, names[role])) ? new StoredFile(names[role], cwd) : undefined;
+    const stored = existsSync(pathFrom(cwd, names[role])) ? new StoredFile(names[role], cwd) : undefined;
     if (!stored || !isTestgenFile(stored.source.text)) return [];
     const before = stored.source.text;
     const after = before.includes("\r\n") ? pair[role].replaceAll("\n", "\r\n") : pair[role];

@@ -1,5 +1,4 @@
 // The first lines of both files of a pair, from which the pair can be made again.
-import { basename, dirname, join } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
 import type { SourceFile } from "../../support/source.ts";
 
@@ -42,7 +41,6 @@ export function recordedIn(file: SourceFile): PairArguments {
 
 /** From the path of either file. */
 export function pathsOfPair(path: string): Pair<string> | undefined {
-  const stem = /^(.*)(testgend|selected)\.mir$/.exec(basename(path))?.[1];
-  if (stem === undefined) return undefined;
-  return { testgend: join(dirname(path), `${stem}testgend.mir`), selected: join(dirname(path), `${stem}selected.mir`) };
+  const stem = /^(.*)(testgend|selected)\.mir$/s.exec(path)?.[1];
+  return stem === undefined ? undefined : { testgend: `${stem}testgend.mir`, selected: `${stem}selected.mir` };
 }
