@@ -42,7 +42,6 @@ const machines = MACHINES.filter((machine) => machine.join(" ").includes(options
 const counts = { SAME: 0, DIFFERENT: 0, UNKNOWN: 0 };
 const reasons = new Map();
 let tried = 0;
-// A function that the legalizer gives up on gets no verdict, and does not count.
 for (let batch = 0; counts.SAME + counts.DIFFERENT < Number(options.count); batch++) {
   const [triple, features = ""] = machines[batch % machines.length];
   const target = [`-mtriple=${triple}`, `-mattr=${features}`];
@@ -66,8 +65,7 @@ for (let batch = 0; counts.SAME + counts.DIFFERENT < Number(options.count); batc
   }
 }
 for (const [reason, count] of reasons) console.log(`${count} unknown: ${reason}`);
-const given = counts.SAME + counts.DIFFERENT + counts.UNKNOWN;
 console.log(
-  `seeds from ${Number(options.seed)}: ${counts.SAME} same, ${counts.DIFFERENT} different, ${counts.UNKNOWN} unknown, ${tried - given} not legalized`,
+  `seeds from ${Number(options.seed)}: ${counts.SAME} same, ${counts.DIFFERENT} different, ${counts.UNKNOWN} unknown`,
 );
 process.exitCode = counts.DIFFERENT > 0 ? 1 : 0;

@@ -115,10 +115,14 @@ async function runOnce(
   const ran = withPartsSpread(run.outcomes);
   const all = [...ran, ...excluded(discovery.tests, tests)];
   cx.stdout.write((options["time-tests"] ? slowestTests(ran) : "") + summary(all, elapsed, options));
-  if (options["verify-semantics"])
-    cx.stdout.write((await import("./report/semantics.ts")).semanticsReport(run.outcomes));
+  const semantics =
+    options["verify-semantics"] && (await import("./report/semantics.ts")).semanticsReport(run.outcomes);
+  if (semantics) cx.stdout.write(semantics.text);
   if (options.output || options["xunit-xml-output"] || options["time-trace-output"] || options["resultdb-output"]) {
     await (await import("./report/files.ts")).writeReports(options["num-shards"] ? ran : all, elapsed, options, cx.cwd);
   }
-  return exitStatus(all, reporter.warnings + discovery.warnings.length + discovery.configWarnings, options, cx);
+  const status = exitStatus(all, reporter.warnings + discovery.warnings.length + discovery.configWarnings, options, cx);
+  if (!semantics || semantics.decided > 0) return status;
+  cx.stderr.write("mirlit: error: --verify-semantics decided nothing\n");
+  return 1;
 }

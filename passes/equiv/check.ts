@@ -20,6 +20,7 @@ export const THOROUGH: Effort = { inputs: 2000, seed: 1 };
 export const BRISK: Effort = { inputs: 300, seed: 1 };
 
 export const ABANDONED = "a pass gave up on it halfway";
+export const SELECTED = "its instructions are selected, and so not generic";
 
 export function showVerdict({ kind, name, detail }: Verdict): string {
   return `${kind}: ${name}: ${detail}`;
@@ -35,7 +36,7 @@ export function remember(
   const before = orReason(() => translate(fn, "before", target, symbols));
   return (later, effort) => {
     const unknown = (detail: string): Verdict => ({ kind: "UNKNOWN", name: fn.name, detail });
-    if (later.properties.has("selected")) return unknown("its instructions are selected, and so not generic");
+    if (later.properties.has("selected")) return unknown(SELECTED);
     if (typeof before === "string") return unknown(before);
     const after = orReason(() => translate(later, "after", target, symbols));
     if (typeof after === "string") return unknown(after);

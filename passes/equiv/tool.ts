@@ -13,7 +13,7 @@ import { compareFiles } from "./files.ts";
 const USAGE = `Usage: mirlit equiv [-mtriple=TRIPLE] [options] BEFORE.mir AFTER.mir
 
 Runs both versions of each function on many inputs, and says whether they compute the same. A file may be '-'.
-Exits with 1 if a function differs, and with 2 for bad input.`;
+Exits with 1 if a function differs, with 2 for bad input, and with 3 if no function could be decided.`;
 
 const { mtriple, march, mcpu, mattr, help } = LLC_OPTIONS;
 const OPTIONS = {
@@ -31,6 +31,7 @@ const OPTIONS = {
 
 const ALL_OPTIONS = { ...UNLISTED_OPTIONS, ...OPTIONS };
 const BAD_INPUT = 2;
+const NOTHING_DECIDED = 3;
 
 export function equiv(cx: ToolContext, plugins: readonly TargetPlugin[]): Promise<ExitStatus> {
   return reportingErrors(cx, "mirlit", BAD_INPUT, async () => {
@@ -54,15 +55,20 @@ export function equiv(cx: ToolContext, plugins: readonly TargetPlugin[]): Promis
     });
 
     const seen = new Set<string>();
-    let status = 0;
+    let [status, unknown] = [0, 0];
     for (const verdict of verdicts) {
       seen.add(verdict.name);
+      if (verdict.kind === "UNKNOWN") unknown++;
       cx.stdout.write(`${showVerdict(verdict)}\n`);
       if (verdict.error) cx.stderr.write(render(verdict.error.diagnostic, "mirlit"));
       status = Math.max(status, verdict.error ? BAD_INPUT : Number(verdict.kind === "DIFFERENT"));
     }
     const missing = values.function.find((name) => !seen.has(name));
     if (missing !== undefined) throw new InputError(`neither file has a function '${missing}'`);
-    return status;
+    if (unknown === 0) return status;
+    const decidedNothing = unknown === seen.size;
+    const message = `${unknown} of ${seen.size} function(s) could not be decided`;
+    cx.stderr.write(render({ severity: decidedNothing ? "error" : "note", message }, "mirlit"));
+    return status || (decidedNothing ? NOTHING_DECIDED : 0);
   });
 }

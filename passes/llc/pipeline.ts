@@ -107,9 +107,8 @@ export class Pipeline {
         throw new InputError(`${name} needs function '${fn.name}' to have ${wanted}`, fn.range);
       }
       try {
-        const compare = pass.gives.includes("selected") ? undefined : this.#semantics?.watch(name, fn);
-        step.run(fn);
-        compare?.();
+        if (this.#semantics) this.#semantics.check(step, fn, () => step.run(fn));
+        else step.run(fn);
       } catch (error) {
         this.#recover(step, fn, error);
       }

@@ -114,6 +114,7 @@ export async function attempt(
   if (unseen) {
     const message = "this test runs in bash, so its calls of llc are not checked";
     findings.warnings.push(plainWarning(message, test.sourcePath, unseen.line));
+    attach("unchecked", "test(s) ran in bash");
   }
   let run: ScriptRun;
   try {

@@ -7,15 +7,18 @@ import { decodeSource } from "../../support/files.ts";
 import type { LlcObserver } from "./observers.ts";
 
 export const observeSemantics: LlcObserver = async ({ args, cwd, env, status, stdin, stdout }, report) => {
-  if (status !== 0) return;
+  const unchecked = (reason: string): void => report.attach("unchecked", `call(s) of llc ${reason}`);
+  if (status !== 0) return unchecked("failed");
   try {
     const streams = { stdin: decodeSource("<stdin>", stdin), stdout: new TextDecoder().decode(stdout) };
     const verdicts = await compareLlcCall({ args, cwd, env, ...streams, plugins: BUILT_IN_TARGETS, effort: BRISK });
+    if (verdicts.length === 0) return unchecked("did not turn generic MIR into generic MIR");
     for (const verdict of verdicts) if (verdict.kind === "DIFFERENT") report.fail(showVerdict(verdict));
     const plain = verdicts.map(({ kind, name, detail }) => ({ kind, name, detail }));
     report.attach("semantics", plain);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
+    unchecked("had input or output that could not be read");
     const message =
       "--verify-semantics could not check this call of llc; -llvm-src gives it your own target's description";
     const file = args.findLast((arg) => arg.endsWith(".mir"));

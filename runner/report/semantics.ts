@@ -4,24 +4,39 @@ import type { Outcome } from "../model.ts";
 
 const SHOWN_REASONS = 10;
 
-export function semanticsReport(outcomes: readonly Outcome[]): string {
+export interface SemanticsReport {
+  readonly text: string;
+  /** How many verdicts are SAME or DIFFERENT. */
+  readonly decided: number;
+}
+
+export function semanticsReport(outcomes: readonly Outcome[]): SemanticsReport {
   const counts = { SAME: 0, DIFFERENT: 0, UNKNOWN: 0 };
-  const reasons = new Map<string, number>();
+  const [unknown, unchecked]: string[][] = [[], []];
   const differences = new Set<string>();
   for (const { test, result } of outcomes) {
-    const verdicts = (result.attachments ?? []).flatMap(({ kind, data }) =>
-      kind === "semantics" ? (data as Verdict[]) : [],
-    );
-    for (const { kind, name, detail } of verdicts) {
-      counts[kind]++;
-      if (kind === "UNKNOWN") reasons.set(detail, (reasons.get(detail) ?? 0) + 1);
-      if (kind === "DIFFERENT") differences.add(`DIFFERENT: ${name} in ${test.name}: ${detail}\n`);
+    for (const attachment of result.attachments ?? []) {
+      if (attachment.kind === "unchecked") unchecked.push(`${attachment.data as string}: not checked`);
+      if (attachment.kind !== "semantics") continue;
+      for (const { kind, name, detail } of attachment.data as Verdict[]) {
+        counts[kind]++;
+        if (kind === "UNKNOWN") unknown.push(`unknown: ${detail}`);
+        if (kind === "DIFFERENT") differences.add(`DIFFERENT: ${name} in ${test.name}: ${detail}\n`);
+      }
     }
   }
-  const commonest = [...reasons].sort(([, a], [, b]) => b - a).slice(0, SHOWN_REASONS);
-  return [
+  const lines = [
     `\nSemantics: ${counts.SAME} same, ${counts.DIFFERENT} different, ${counts.UNKNOWN} unknown\n`,
-    ...commonest.map(([reason, count]) => `${String(count).padStart(6)} unknown: ${reason}\n`),
+    ...commonestFirst(unknown).slice(0, SHOWN_REASONS),
+    ...commonestFirst(unchecked),
     ...differences,
-  ].join("");
+  ];
+  return { text: lines.join(""), decided: counts.SAME + counts.DIFFERENT };
+}
+
+/** One line for each reason, with its count. */
+function commonestFirst(reasons: readonly string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const reason of reasons) counts.set(reason, (counts.get(reason) ?? 0) + 1);
+  return [...counts].sort(([, a], [, b]) => b - a).map(([reason, count]) => `${String(count).padStart(6)} ${reason}\n`);
 }
