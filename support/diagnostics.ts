@@ -21,6 +21,9 @@ export class InputError extends Error {
 /** The input is fine for LLVM, but needs something that mirlit lacks. */
 export class UnsupportedError extends InputError {}
 
+/** The input passes one of our limits. The caller knows which text is at fault. */
+export class LimitError extends Error {}
+
 const TAB_STOP = 8;
 
 /** LLVM's form: `file:line:column: severity: message`, the line, and a caret. Ends with a newline. */

@@ -95,6 +95,18 @@ test("a failure is fatal, or marks the function and skips later passes", async (
   assert.match(stdout, /failedISel: +true[^]*G_CONSTANT i64 1/);
 });
 
+test("-pass-remarks-missed is a POSIX regex", async () => {
+  const refuse = () => {
+    throw new PassFailure("cannot cope");
+  };
+  const fail = passOf(refuse, { remarkName: "gisel-test" });
+  const said = async (regex) =>
+    (await runLlc(INPUT, ["-run-pass=fail", "-global-isel-abort=0", `-pass-remarks-missed=${regex}`], { fail })).stderr;
+  assert.match(await said("^[[:alpha:]]+-test$"), /^remark: .*cannot cope/);
+  assert.equal(await said("\\w+"), "");
+  assert.match(await said("(?:gisel)"), /^llc: error: invalid regex/);
+});
+
 test("a pass that lacks a property says which", async () => {
   const late = passOf(editConstant, { needs: ["legalized"] });
   const { status, stderr } = await runLlc(INPUT, ["-run-pass=late"], { late });

@@ -40,7 +40,7 @@ export class Pipeline {
   readonly #module: MachineModule;
   readonly #codeModel: CodeModel;
   readonly #failureIsFatal: boolean;
-  readonly #remarks: RegExp | undefined;
+  #showsRemarksOf: ((pass: string) => boolean) | undefined;
   /** Functions that are through their passes, each with its banner. They are verified before anything else is said. */
   readonly #unverified: { readonly fn: MachineFunction; readonly banner: string }[] = [];
   #semantics: SemanticsCheck | undefined;
@@ -52,11 +52,12 @@ export class Pipeline {
     this.#codeModel = (options["code-model"] ?? "small") as CodeModel;
     const fallsBack = options.O === "0" && module.conventions.fallsBackAtO0?.(module.target.triple, this.#codeModel);
     this.#failureIsFatal = (options["global-isel-abort"] ?? (fallsBack ? "0" : "1")) === "1";
-    this.#remarks = remarkFilter(options["pass-remarks-missed"]);
   }
 
   /** As in LLVM, each function goes through a whole run of function passes before the next one starts. */
   async run(passes: readonly NamedPass[]): Promise<void> {
+    const remarks = this.#options["pass-remarks-missed"];
+    if (remarks) this.#showsRemarksOf = (await import("../../support/regex/matcher.ts")).regexMatcher(remarks);
     if (this.#options["verify-semantics"]) {
       const { SemanticsCheck } = await import("./semantics-check.ts");
       this.#semantics = new SemanticsCheck(this.#cx, this.#options, await this.#module.target.part("semantics"));
@@ -166,7 +167,7 @@ export class Pipeline {
   }
 
   #remark(pass: Pass, fn: MachineFunction, message: string, at?: Instruction): void {
-    if (!this.#remarks?.test(pass.remarkName ?? "")) return;
+    if (!this.#showsRemarksOf?.(pass.remarkName ?? "")) return;
     const place = at?.debugLocation && sourcePlace(fn, at.debugLocation);
     this.#say(
       place
@@ -207,12 +208,4 @@ function dropAnalyses({ analyses }: MachineFunction, preserved: FunctionPass["pr
     analysis.release?.();
     analyses.delete(name);
   });
-}
-
-function remarkFilter(pattern: string | undefined): RegExp | undefined {
-  try {
-    return pattern ? new RegExp(pattern) : undefined;
-  } catch {
-    throw new InputError(`Invalid regular expression '${pattern}' in -pass-remarks-missed`);
-  }
 }

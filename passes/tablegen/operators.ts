@@ -1,6 +1,6 @@
 // The bang operators that evaluate all their operands, as a table.
-import { createRequire } from "node:module";
 import { InputError } from "../../support/diagnostics.ts";
+import { regexMatcher } from "../../support/regex/matcher.ts";
 import type { SourceRange } from "../../support/source.ts";
 import { Definition } from "./definition.ts";
 import { describe, Unresolved } from "./expression.ts";
@@ -148,23 +148,6 @@ function findText([value, wanted, start = 0]: readonly Value[], range: SourceRan
 function substitute([target, replacement, value]: readonly Value[], range: SourceRange): Value {
   if (typeof target !== "string" || typeof value !== "string") return value === target ? replacement : value;
   return target === "" ? value : checkText(value.split(target).join(asString(replacement, range)), range);
-}
-
-const matchers = new Map<string, (text: string) => boolean>();
-
-/** By an engine that takes linear time, loaded only for the few descriptions that use it. */
-export function regexMatcher(pattern: string, range: SourceRange): (text: string) => boolean {
-  let matcher = matchers.get(pattern);
-  if (matcher) return matcher;
-  const { RE2JS } = createRequire(import.meta.url)("re2js") as typeof import("re2js");
-  try {
-    const regex = RE2JS.compile(pattern, RE2JS.DOTALL);
-    matcher = (text) => regex.test(text);
-  } catch {
-    throw new InputError(`invalid regex '${pattern}'`, range);
-  }
-  matchers.set(pattern, matcher);
-  return matcher;
 }
 
 export function represent(value: Value): string {

@@ -1,5 +1,6 @@
 // `!operator(…)`. Those that take a type, bind a variable or skip operands are here; the rest are in a table.
 import { InputError } from "../../support/diagnostics.ts";
+import { regexMatcher } from "../../support/regex/matcher.ts";
 import type { SourceRange } from "../../support/source.ts";
 import {
   computed,
@@ -12,7 +13,7 @@ import {
   Unresolved,
 } from "./expression.ts";
 import { asDag, asInt, asList, asString, asText, operation } from "./operands.ts";
-import { argumentIndex, commonTypeOf, OPERATORS, type Operator, regexMatcher } from "./operators.ts";
+import { argumentIndex, commonTypeOf, OPERATORS, type Operator } from "./operators.ts";
 import { parseType, parseValue } from "./parse-values.ts";
 import type { Parser } from "./parser.ts";
 import { TdRecord } from "./record.ts";
@@ -65,7 +66,7 @@ function parseOperands(parser: Parser, name: string, type: Type, range: SourceRa
     case "exists":
       return exists(parser, parseValue(parser), type, range);
     case "instances":
-      return instances(parser, parser.lexer.at(")") ? constant("", STRING) : parseValue(parser), type, range);
+      return instances(parser, parser.lexer.at(")") ? constant(".*", STRING) : parseValue(parser), type, range);
     case "if":
       return parseIf(parser, range);
     case "cond":

@@ -1,15 +1,10 @@
 // FileCheck matches bytes, so in this folder a string holds one byte per character unless a comment says otherwise.
+import { byteString } from "../../support/bytes.ts";
 import { SourceFile, type SourceRange } from "../../support/source.ts";
 
 export interface Span {
   readonly start: number;
   readonly end: number;
-}
-
-export function byteString(data: string | Uint8Array): string {
-  if (typeof data === "string" && !/[^\0-\x7f]/.test(data)) return data;
-  const buffer = typeof data === "string" ? Buffer.from(data) : Buffer.from(data.buffer, data.byteOffset, data.length);
-  return buffer.toString("latin1");
 }
 
 export function readable(bytes: string): string {
@@ -34,12 +29,6 @@ export function trimmedEnd(text: string, start: number, end: number): number {
   let at = end;
   while (at > start && isBlank(text.charCodeAt(at - 1))) at--;
   return at;
-}
-
-/** A letter, a digit or an underscore. */
-export function isWordByte(code: number): boolean {
-  const lower = code | 0x20;
-  return (lower >= 0x61 && lower <= 0x7a) || (code >= 0x30 && code <= 0x39) || code === 0x5f;
 }
 
 /** The offset of the line feed that ends the line at `offset`, or the text's length. */

@@ -1,8 +1,8 @@
 // A parsed check: a directive and its pattern.
+import { escapeRegex, type ParsedRegex } from "../../support/regex/parse.ts";
+import type { Step } from "../../support/regex/steps.ts";
 import type { SourceFile, SourceRange } from "../../support/source.ts";
 import type { Expression, NumberFormat, NumericVariable } from "./numeric.ts";
-import { escapeRegex, type ParsedRegex } from "./regex/parse.ts";
-import type { Step } from "./regex/steps.ts";
 
 export type CheckKind = "check" | "next" | "same" | "empty" | "not" | "dag" | "label" | "eof";
 

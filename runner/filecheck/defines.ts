@@ -1,6 +1,6 @@
 // `-DNAME=TEXT` and `-D#FORMAT,NAME=EXPRESSION`.
+import { LimitError } from "../../support/diagnostics.ts";
 import { SourceFile, type SourceRange } from "../../support/source.ts";
-import { LimitError } from "./limits.ts";
 import { evaluate, textOf } from "./numeric.ts";
 import { parseNumericBlock } from "./numeric-parser.ts";
 import { CheckError, type Problem, spacedError } from "./problem.ts";

@@ -1,6 +1,7 @@
 // Finds the directives of a check file.
+import { isWordByte } from "../../support/bytes.ts";
 import type { SourceFile } from "../../support/source.ts";
-import { isWordByte, type Span } from "./bytes.ts";
+import { type Span } from "./bytes.ts";
 import type { CheckKind, Directive } from "./check.ts";
 import type { Options } from "./options.ts";
 import { checkError } from "./problem.ts";

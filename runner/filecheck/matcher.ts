@@ -1,4 +1,10 @@
 // Finds one check's pattern in a stretch of the input.
+import { LimitError } from "../../support/diagnostics.ts";
+import { buildAutomaton, type Slots, type Subject } from "../../support/regex/automaton.ts";
+import { parseRegex } from "../../support/regex/parse.ts";
+import { search, searchWithGroups } from "../../support/regex/search.ts";
+import { appendStep, type Step } from "../../support/regex/steps.ts";
+import { RegexError } from "../../support/regex/tree.ts";
 import { foldCase, type Span } from "./bytes.ts";
 import {
   type Check,
@@ -8,15 +14,9 @@ import {
   type Substitution,
   substitutionRange,
 } from "./check.ts";
-import { LimitError } from "./limits.ts";
 import { matchNearby } from "./nearby.ts";
 import { evaluate, formatNumber, OVERFLOW, parseNumber, undefinedVariable } from "./numeric.ts";
 import { checkError, type Problem } from "./problem.ts";
-import { buildAutomaton, type Slots, type Subject } from "./regex/automaton.ts";
-import { parseRegex } from "./regex/parse.ts";
-import { search, searchWithGroups } from "./regex/search.ts";
-import { appendStep, type Step } from "./regex/steps.ts";
-import { RegexError } from "./regex/tree.ts";
 import type { Variables } from "./variables.ts";
 
 export class Matcher {
@@ -131,7 +131,10 @@ export class Matcher {
     const values = check.pattern.parts.filter(isSubstitution).map((part) => this.valueOf(check, part));
     if (!values.every((value) => value !== undefined)) return undefined;
     try {
-      const { branches } = parseRegex(regexSource(check.pattern.parts, values), this.#folded !== undefined);
+      const { branches } = parseRegex(regexSource(check.pattern.parts, values), {
+        ignoreCase: this.#folded !== undefined,
+        isMultiline: true,
+      });
       return searchWithGroups(buildAutomaton(branches), subject);
     } catch (error) {
       if (error instanceof RegexError) return undefined;

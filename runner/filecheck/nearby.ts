@@ -1,8 +1,8 @@
 // Most checks match a few bytes past the previous match, and need no backtracking: `%[0-9]+` stops at the colon that
 // follows it. Trying that first spares them the set-up of a full search.
+import type { Slots } from "../../support/regex/automaton.ts";
+import { type ByteSet, LINE_FEED } from "../../support/regex/tree.ts";
 import type { Check, Substitution } from "./check.ts";
-import type { Slots } from "./regex/automaton.ts";
-import { type ByteSet, LINE_FEED } from "./regex/tree.ts";
 
 interface Values {
   valueOf(check: Check, part: Substitution): string | undefined;

@@ -1,7 +1,8 @@
 // The inside of `[[#%FORMAT, NAME: == EXPRESSION]]`, and of the older `[[@LINE+1]]`.
+import { LimitError } from "../../support/diagnostics.ts";
 import type { SourceFile, SourceRange } from "../../support/source.ts";
 import { skipBlanks, trimmedEnd } from "./bytes.ts";
-import { LimitError, MAX_NESTING, MAX_OPERANDS, MAX_PRECISION } from "./limits.ts";
+import { MAX_NESTING, MAX_OPERANDS, MAX_PRECISION } from "./limits.ts";
 import {
   type Expression,
   isHex,

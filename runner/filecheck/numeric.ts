@@ -1,6 +1,7 @@
 // Numeric expressions and their formats. Values are exact at any width.
+import { LimitError } from "../../support/diagnostics.ts";
 import type { SourceRange } from "../../support/source.ts";
-import { LimitError, MAX_PRODUCT_BITS } from "./limits.ts";
+import { MAX_PRODUCT_BITS } from "./limits.ts";
 import type { Problem } from "./problem.ts";
 
 export interface NumberFormat {

@@ -1,7 +1,7 @@
+import { byteString } from "../../support/bytes.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { formatHelp, type OptionTable, parseOptions } from "../../support/options.ts";
 import type { Environment } from "../../support/tool.ts";
-import { byteString } from "./bytes.ts";
 import { CheckError, checkError } from "./problem.ts";
 
 // Where one of these options repeats, the earliest value in its list wins.

@@ -1,4 +1,8 @@
 // The text after a directive's colon: plain text, `{{regexes}}` and `[[variables]]`.
+import { LimitError } from "../../support/diagnostics.ts";
+import { parseRegex } from "../../support/regex/parse.ts";
+import { stepsOf } from "../../support/regex/steps.ts";
+import { RegexError } from "../../support/regex/tree.ts";
 import type { SourceFile, SourceRange } from "../../support/source.ts";
 import { trimmedEnd } from "./bytes.ts";
 import {
@@ -9,14 +13,10 @@ import {
   type Part,
   type Pattern,
 } from "./check.ts";
-import { LimitError } from "./limits.ts";
 import { type NumericVariable, wildcardOf } from "./numeric.ts";
 import { parseLineExpression, parseNumericBlock } from "./numeric-parser.ts";
 import type { Options } from "./options.ts";
 import { CheckError, checkError, type Problem } from "./problem.ts";
-import { parseRegex } from "./regex/parse.ts";
-import { stepsOf } from "./regex/steps.ts";
-import { RegexError } from "./regex/tree.ts";
 import { requiredNameEnd, type Variables } from "./variables.ts";
 
 const NONE: readonly never[] = [];
@@ -278,7 +278,7 @@ export class PatternParser {
 
   #compile(source: string, start: number): Fragment {
     try {
-      const parsed = parseRegex(source, this.#options.ignoreCase);
+      const parsed = parseRegex(source, { ignoreCase: this.#options.ignoreCase, isMultiline: true });
       const steps = parsed.hasBackreference ? NONE : stepsOf(parsed.branches);
       const fragment: Fragment = { kind: "regex", source, parsed, steps };
       this.#fragments.set(source, fragment);

@@ -1,8 +1,9 @@
+import { byteString } from "../../support/bytes.ts";
 import { InputError, render } from "../../support/diagnostics.ts";
 import { pathFrom, readBytes, systemReason } from "../../support/files.ts";
 import { VERSION } from "../../support/package.ts";
 import type { ExitStatus, Output, ToolContext } from "../../support/tool.ts";
-import { byteString, CanonicalFile } from "./bytes.ts";
+import { CanonicalFile } from "./bytes.ts";
 import { CheckFile } from "./check-file.ts";
 import { findLaterMismatches, type LaterMismatch } from "./later-mismatches.ts";
 import { MAX_LATER_MISMATCHES } from "./limits.ts";

@@ -1,5 +1,5 @@
+import { isWordByte } from "../../support/bytes.ts";
 import type { SourceFile } from "../../support/source.ts";
-import { isWordByte } from "./bytes.ts";
 import type { Definition } from "./check.ts";
 import { type NumericVariable, UNSIGNED } from "./numeric.ts";
 import { spacedError } from "./problem.ts";

@@ -1,6 +1,6 @@
 // All that FileCheck prints beyond silence. A run that passes quietly never loads this folder.
+import { byteString } from "../../../support/bytes.ts";
 import type { SourceFile } from "../../../support/source.ts";
-import { byteString } from "../bytes.ts";
 import type { Check } from "../check.ts";
 import type { LaterMismatch } from "../later-mismatches.ts";
 import type { Options } from "../options.ts";

@@ -1,7 +1,8 @@
 // POSIX extended regexes in LLVM's dialect: with `\1` to `\9`, and with `[[:<:]]` and `[[:>:]]` for the edges of words.
-import { LimitError, MAX_NESTING } from "../limits.ts";
+import { LimitError } from "../diagnostics.ts";
 import { parseBracket } from "./bracket.ts";
-import { type Branches, LINE_FEED, RegexError, type RegexNode } from "./tree.ts";
+import { MAX_REGEX_NESTING } from "./limits.ts";
+import { type Branches, LINE_FEED, RegexError, type RegexFlags, type RegexNode } from "./tree.ts";
 
 export interface ParsedRegex {
   readonly branches: Branches;
@@ -15,10 +16,13 @@ const MAX_COUNT = 255;
 const BAD_OPERAND = "repetition-operator operand invalid";
 const BAD_COUNT = "invalid repetition count(s)";
 const UNBALANCED = "parentheses not balanced";
-const ANY_BYTE = new Uint8Array(256).fill(1).fill(0, LINE_FEED, LINE_FEED + 1);
+const ANY_BYTE = new Uint8Array(256).fill(1);
+const ANY_IN_LINE = ANY_BYTE.slice().fill(0, LINE_FEED, LINE_FEED + 1);
 
-/** With `ignoreCase` the result matches text that has been folded to lower case. */
-export function parseRegex(source: string, ignoreCase: boolean): ParsedRegex {
+/** `source` has one byte per character. */
+export function parseRegex(source: string, flags: RegexFlags): ParsedRegex {
+  const { ignoreCase, isMultiline } = flags;
+  const caret = isMultiline ? "line-start" : "text-start";
   const closedGroups = new Set<number>();
   const perlEscapes: number[] = [];
   let groupCount = 0;
@@ -41,7 +45,7 @@ export function parseRegex(source: string, ignoreCase: boolean): ParsedRegex {
   }
 
   function alternatives(depth: number): Branches {
-    if (depth > MAX_NESTING) throw new LimitError(`regex is nested more than ${MAX_NESTING} deep`);
+    if (depth > MAX_REGEX_NESTING) throw new LimitError(`regex is nested more than ${MAX_REGEX_NESTING} deep`);
     const branches: RegexNode[][] = [];
     do {
       const sequence: RegexNode[] = [];
@@ -63,11 +67,11 @@ export function parseRegex(source: string, ignoreCase: boolean): ParsedRegex {
       case ")":
         throw new RegexError(UNBALANCED);
       case "^":
-        return { kind: "anchor", anchor: "line-start" };
+        return { kind: "anchor", anchor: caret };
       case "$":
-        return { kind: "anchor", anchor: "line-end" };
+        return { kind: "anchor", anchor: isMultiline ? "line-end" : "text-end" };
       case ".":
-        return { kind: "set", set: ANY_BYTE };
+        return { kind: "set", set: isMultiline ? ANY_IN_LINE : ANY_BYTE };
       case "[":
         return bracket();
       case "\\":
@@ -93,7 +97,7 @@ export function parseRegex(source: string, ignoreCase: boolean): ParsedRegex {
   function bracket(): RegexNode {
     if (take("[:<:]]")) return { kind: "anchor", anchor: "word-start" };
     if (take("[:>:]]")) return { kind: "anchor", anchor: "word-end" };
-    const { set, end } = parseBracket(source, at, ignoreCase);
+    const { set, end } = parseBracket(source, at, flags);
     at = end;
     return { kind: "set", set };
   }
@@ -110,7 +114,7 @@ export function parseRegex(source: string, ignoreCase: boolean): ParsedRegex {
 
   function repeated(body: RegexNode): RegexNode {
     if (!atRepetition()) return body;
-    if (body.kind === "anchor" && body.anchor === "line-start") throw new RegexError(BAD_OPERAND);
+    if (body.kind === "anchor" && body.anchor === caret) throw new RegexError(BAD_OPERAND);
     const operator = source[at++];
     const [min, max] = operator === "{" ? bounds() : [operator === "+" ? 1 : 0, operator === "?" ? 1 : Infinity];
     return { kind: "repeat", body, min, max };

@@ -1,5 +1,5 @@
 // POSIX bracket expressions, in the C locale.
-import { type ByteSet, LINE_FEED, RegexError } from "./tree.ts";
+import { type ByteSet, LINE_FEED, RegexError, type RegexFlags } from "./tree.ts";
 
 /** Each pair of characters is a range. */
 const CLASSES = new Map(
@@ -38,7 +38,11 @@ const BAD_RANGE = "invalid character range";
 const BAD_ELEMENT = "invalid collating element";
 
 /** `start` is just past the opening bracket, and the returned `end` just past the closing one. */
-export function parseBracket(source: string, start: number, ignoreCase: boolean): { set: ByteSet; end: number } {
+export function parseBracket(
+  source: string,
+  start: number,
+  { ignoreCase, isMultiline }: RegexFlags,
+): { set: ByteSet; end: number } {
   const set = new Uint8Array(256);
   let at = start;
 
@@ -95,7 +99,7 @@ export function parseBracket(source: string, start: number, ignoreCase: boolean)
   if (ignoreCase) for (let upper = 0x41; upper <= 0x5a; upper++) set[upper] = set[upper + 0x20] |= set[upper];
   if (negated) {
     for (let code = 0; code < 256; code++) set[code] ^= 1;
-    set[LINE_FEED] = 0;
+    if (isMultiline) set[LINE_FEED] = 0;
   }
   return { set, end: at };
 }

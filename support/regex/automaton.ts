@@ -1,7 +1,8 @@
 // Thompson automata, for the parts of a regex that are more than text and runs of bytes.
-import { unreachable } from "../../../support/unreachable.ts";
-import { LimitError, MAX_REGEX_STATES } from "../limits.ts";
+import { LimitError } from "../diagnostics.ts";
+import { unreachable } from "../unreachable.ts";
 import type { Effort, Visited } from "./effort.ts";
+import { MAX_REGEX_STATES } from "./limits.ts";
 import { type Anchor, anchorHolds, type Branches, type ByteSet, type RegexNode } from "./tree.ts";
 
 type State =

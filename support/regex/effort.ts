@@ -1,5 +1,6 @@
 // What keeps a search from taking exponential time.
-import { LimitError, SEARCH_STEPS } from "../limits.ts";
+import { LimitError } from "../diagnostics.ts";
+import { SEARCH_STEPS } from "./limits.ts";
 
 /** Counts a search's steps, and ends it past the limit. */
 export class Effort {
