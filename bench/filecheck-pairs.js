@@ -41,7 +41,6 @@ const RARE_FLAGS = [
   "--dump-input-filter=annotation-full",
   "--implicit-check-not=zz",
   "--implicit-check-not={{r1.}}",
-  "--implicit-check-not={{(}}",
   "--check-prefixes=CHECK,B",
   "--allow-unused-prefixes",
   "-DX=add",

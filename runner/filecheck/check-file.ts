@@ -2,17 +2,18 @@
 // huge file would cost more than matching them.
 import { SourceFile } from "../../support/source.ts";
 import { skipBlanks } from "./bytes.ts";
-import { type Check, type Directive, isSubstitution, type Part, type Pattern } from "./check.ts";
+import { type Check, type Directive, isSubstitution, type Pattern } from "./check.ts";
 import { applyDefines } from "./defines.ts";
 import { DirectiveScanner } from "./directives.ts";
 import { findNearMisses } from "./near-misses.ts";
 import type { Options } from "./options.ts";
 import { PatternParser } from "./pattern-parser.ts";
-import { CheckError, checkError, type Problem } from "./problem.ts";
+import { checkError, type Problem } from "./problem.ts";
 import { Variables } from "./variables.ts";
 
 const BATCH_SIZE = 256;
 const NO_CHECKS: readonly Check[] = [];
+const NO_PATTERN: Pattern = { length: 0, fixed: undefined, parts: [], definitions: [] };
 const IMPLICIT_NOT: Directive = { kind: "not", prefix: "IMPLICIT-CHECK", count: 1, literal: false };
 const END_OF_FILE: Directive = { kind: "eof", prefix: "", count: 1, literal: false };
 
@@ -38,13 +39,12 @@ export class CheckFile {
   #unordered: Check[] | undefined;
   #hasOrdered = false;
 
-  /** LLVM prints the errors of `--implicit-check-not` patterns and carries on; those are added to `tolerated`. */
-  constructor(file: SourceFile, options: Options, tolerated: Problem[]) {
+  constructor(file: SourceFile, options: Options) {
     applyDefines(options.defines, this.variables);
     this.#file = file;
     this.#options = options;
     this.#parser = new PatternParser(file, options, this.variables);
-    this.implicit = options.implicitNots.map((pattern) => parseImplicit(pattern, this.#parser, tolerated));
+    this.implicit = options.implicitNots.map((pattern) => parseImplicit(pattern, this.#parser));
     this.#scanner = new DirectiveScanner(file, options);
     this.#keepsBlanks = options.strictWhitespace && options.matchFullLines;
   }
@@ -126,7 +126,7 @@ export class CheckFile {
     const before = this.#unordered ?? this.implicit;
     if (before.length === 0) return;
     const start = this.#scanner.reached;
-    this.#ready.push({ directive: END_OF_FILE, file: this.#file, start, pattern: barePattern([]), before });
+    this.#ready.push({ directive: END_OF_FILE, file: this.#file, start, pattern: NO_PATTERN, before });
   }
 }
 
@@ -134,26 +134,12 @@ function hasVariables({ fixed, parts, definitions }: Pattern): boolean {
   return fixed === undefined && (parts.some(isSubstitution) || definitions.some((definition) => !definition.number));
 }
 
-function barePattern(parts: readonly Part[]): Pattern {
-  return { length: 0, fixed: undefined, parts, definitions: [] };
-}
-
-function parseImplicit(text: string, parser: PatternParser, tolerated: Problem[]): Check {
+/** LLVM prints an error in such a pattern, and then passes any input. Here it is fatal like any other. */
+function parseImplicit(text: string, parser: PatternParser): Check {
   const lead = "-implicit-check-not='";
   const file = new SourceFile("command line", `${lead}${text}'`);
   const start = lead.length;
-  let pattern: Pattern;
-  try {
-    pattern = parser.parse(IMPLICIT_NOT, file, start, start + text.length);
-  } catch (error) {
-    if (!(error instanceof CheckError) || error.status !== 2) throw error;
-    tolerated.push(...error.problems);
-    const message = "this pattern has an error, so at most the part before the error is checked";
-    parser.warnings.push({ message, range: file.range(start, start + text.length) });
-    const parts = parser.partsSoFar;
-    const isBalanced = parts.filter((part) => part.kind === "save").length % 2 === 0;
-    pattern = barePattern(isBalanced ? parts : []);
-  }
+  const pattern = parser.parse(IMPLICIT_NOT, file, start, start + text.length);
   return { directive: IMPLICIT_NOT, file, start, pattern, before: NO_CHECKS };
 }
 

@@ -29,7 +29,7 @@ export function lintCheckFile(
       const options = readOptions(args, {});
       validateOptions(options);
       const file = new CanonicalFile(name, content, options.strictWhitespace);
-      for (const problem of new CheckFile(file, options, []).finish()) {
+      for (const problem of new CheckFile(file, options).finish()) {
         const warning = toDiagnostic(problem, "warning");
         warnings.set(`${warning.range?.start ?? warning.message}`, warning);
       }

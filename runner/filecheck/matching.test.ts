@@ -120,3 +120,11 @@ test("a warning late in a huge check file is given, even after a mismatch", asyn
   const { status, warnings } = await check(`${MANY_CHECKS}CHECK-NXT: a\n`, "other\n");
   assert.deepEqual([status, warnings.length], [1, 1]);
 });
+
+for (const pattern of ["{{(}}", "a{{b", "[[x", ""]) {
+  test(`--implicit-check-not='${pattern}' cannot be checked, and so does not pass`, async () => {
+    const { status, stderr } = await check("CHECK: a", "a", [`--implicit-check-not=${pattern}`]);
+    assert.equal(status, 2);
+    assert.match(stderr, /^command line:1:\d+: error: /);
+  });
+}

@@ -67,11 +67,6 @@ export class PatternParser {
     if (this.#fragments.size > MOST_SHARED_FRAGMENTS) this.#fragments.clear();
   }
 
-  /** What the last `parse` had read when it failed. */
-  get partsSoFar(): readonly Part[] {
-    return this.#parts;
-  }
-
   parse(directive: Directive, file: SourceFile, start: number, lineEnd: number): Pattern {
     const { kind } = directive;
     const written = file.text.slice(start, lineEnd);

@@ -42,7 +42,7 @@ test("a match is the leftmost and then the longest, and its variable matches its
   const input = joined(fc.constantFrom("a", "a", "b", "b", "c", "\n"), 10);
   const property = fc.property(literal, regexes(1), literal, input, (before, regex, after, text) => {
     const file = new CanonicalFile("checks", Buffer.from(`CHECK: ${before}[[V:${regex}]]${after}`, "latin1"), false);
-    const checks = new CheckFile(file, readOptions([], {}), []);
+    const checks = new CheckFile(file, readOptions([], {}));
     const { variables } = checks;
     const match = new Matcher(text, variables, false).find(checks.take(), 0, text.length);
     assert.deepEqual(match && [match.start, match.end], leftmostLongest(`${before}(${regex})${after}`, text));

@@ -63,13 +63,7 @@ async function run(cx: Context, options: Options, onMismatches: Parameters<typeo
     cx.checks ?? (isStdin(checkPath) ? await readStdin(cx, "check", checkPath) : readFile(cx, "check", checkPath));
   const file = new CanonicalFile(nameOf(checkPath), checkBytes, options.strictWhitespace);
   warnOfByteOrderMark(cx, file, false);
-  const tolerated: Problem[] = [];
-  let checks: CheckFile;
-  try {
-    checks = new CheckFile(file, options, tolerated);
-  } finally {
-    if (tolerated.length > 0) await printProblems(cx, options, tolerated);
-  }
+  const checks = new CheckFile(file, options);
   if (options.strict && !passesStrictly(cx, checks)) return 2;
   // Forgetting variables would change what later checks parse to.
   checks.readAhead(options.scopesVariables ? Infinity : CHECKS_READ_FIRST);
