@@ -7,6 +7,7 @@ import { functionAttributes, type LlcOptions } from "../llc/options.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import { MirFile } from "../mir/parse/module.ts";
 import { firstProblem, verify } from "../mir/verify/verify.ts";
+import { withAbsoluteCache } from "../rules/load/cache.ts";
 import { placeInHooks } from "../rules/load/hooks-module.ts";
 import { loadTarget } from "../rules/load/load.ts";
 import type { TargetPlugin } from "../target.ts";
@@ -67,7 +68,7 @@ export async function compareFiles(request: FileRequest): Promise<Iterable<FileV
     triple,
     march: options.march,
     source: targetSourceOf(options, cwd),
-    env,
+    env: withAbsoluteCache(env, cwd),
     warn,
   });
   const [conventions, semantics] = await Promise.all([target.part("conventions"), target.part("semantics")]);

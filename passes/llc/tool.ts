@@ -10,6 +10,7 @@ import type { ExitStatus, ToolContext } from "../../support/tool.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import { MirFile } from "../mir/parse/module.ts";
 import { printModule } from "../mir/print/module.ts";
+import { withAbsoluteCache } from "../rules/load/cache.ts";
 import { loadTarget } from "../rules/load/load.ts";
 import type { TargetPlugin } from "../target.ts";
 import { FatalError } from "./fatal.ts";
@@ -56,7 +57,7 @@ async function compile(
     triple: options.mtriple || file.triple,
     march: options.march,
     source: targetSourceOf(options, cx.cwd),
-    env: cx.env,
+    env: withAbsoluteCache(cx.env, cx.cwd),
     progress: cx.stderr,
     warn: cx.warn,
     onInputs: cx.env.MIRLIT_REPORT_INPUTS ? (paths) => cx.attach?.("inputs", paths) : undefined,

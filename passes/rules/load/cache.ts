@@ -1,9 +1,9 @@
 // The folder of cached imports. It is only ever a shortcut: whatever goes wrong in it, the import is done again.
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { devNull, homedir, platform } from "node:os";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, isAbsolute, join } from "node:path";
 import { crc32 } from "node:zlib";
-import { makeFolder } from "../../../support/files.ts";
+import { makeFolder, pathFrom } from "../../../support/files.ts";
 import { packagePath, VERSION } from "../../../support/package.ts";
 import type { Environment } from "../../../support/tool.ts";
 import { Archive } from "./archive.ts";
@@ -32,10 +32,18 @@ export interface Import {
   readonly contents: Buffer;
 }
 
+/** A relative MIRLIT_CACHE starts at the tool's folder, which in a test is not that of the process. */
+export function withAbsoluteCache(env: Environment, cwd: string): Environment {
+  const { MIRLIT_CACHE } = env;
+  return !MIRLIT_CACHE || isAbsolute(MIRLIT_CACHE) ? env : { ...env, MIRLIT_CACHE: pathFrom(cwd, MIRLIT_CACHE) };
+}
+
 function cacheFolder(env: Environment): string {
   if (env.MIRLIT_CACHE) return env.MIRLIT_CACHE;
+  // The XDG specification calls a relative path invalid.
+  const base = [env.XDG_CACHE_HOME, env.LOCALAPPDATA].find((path) => path && isAbsolute(path));
   const inHome = platform() === "darwin" ? "Library/Caches" : ".cache";
-  return join(env.XDG_CACHE_HOME || env.LOCALAPPDATA || join(homeFolder(), inHome), "mirlit");
+  return join(base ?? join(homeFolder(), inHome), "mirlit");
 }
 
 function homeFolder(): string {
