@@ -1,6 +1,7 @@
 import { appendFileSync, readSync, writeSync } from "node:fs";
-import { toWarning, WARNINGS_VARIABLE } from "../runner/warnings.ts";
-import type { Diagnostic } from "../support/diagnostics.ts";
+import { FINDINGS_VARIABLE, type Finding, toWarning } from "../runner/warnings.ts";
+import { type Diagnostic, InputError } from "../support/diagnostics.ts";
+import { systemReason } from "../support/files.ts";
 import { MAX_FILE_BYTES } from "../support/limits.ts";
 import type { Output, ToolContext } from "../support/tool.ts";
 
@@ -53,7 +54,9 @@ async function readStdin(): Promise<Uint8Array> {
   const buffer = Buffer.allocUnsafe(64 * 1024);
   try {
     for (let size; (size = readSync(0, buffer)) > 0; ) keep(Buffer.from(buffer.subarray(0, size)));
-  } catch {
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code !== "EAGAIN") throw new InputError(`cannot read the standard input: ${systemReason(error)}`);
     for await (const chunk of process.stdin) keep(chunk as Buffer);
   }
   return Buffer.concat(chunks);
@@ -65,12 +68,16 @@ function trapInterrupts(): AbortSignal {
   return controller.signal;
 }
 
-/** Started by a test, a tool must keep its warnings out of the test's pipeline. */
+/** Started by a test, a tool must keep what it finds out of the test's pipeline. Says whether it was. */
+function sendToRunner(finding: Finding): boolean {
+  const channel = process.env[FINDINGS_VARIABLE];
+  if (channel) appendFileSync(channel, `${JSON.stringify(finding)}\n`);
+  return Boolean(channel);
+}
+
 function warn(diagnostic: Diagnostic): void {
   const warning = toWarning(diagnostic, process.cwd());
-  const channel = process.env[WARNINGS_VARIABLE];
-  if (channel) appendFileSync(channel, `${JSON.stringify(warning)}\n`);
-  else process.stderr.write(warning.text);
+  if (!sendToRunner({ warning })) process.stderr.write(warning.text);
 }
 
 export function processContext(args: readonly string[]): ToolContext {
@@ -84,6 +91,7 @@ export function processContext(args: readonly string[]): ToolContext {
     stdout,
     stderr,
     warn,
+    attach: (kind, data) => void sendToRunner({ attachment: { kind, data } }),
     host: {
       get stdin() {
         return process.stdin;

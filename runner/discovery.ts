@@ -6,7 +6,7 @@ import { InputError } from "../support/diagnostics.ts";
 import { isFolder, pathFrom, systemReason } from "../support/files.ts";
 import { closest } from "../support/suggest.ts";
 import type { PythonWorker } from "./config/python.ts";
-import { type FolderConfig, type LoadedSuite, parentPath, Suites } from "./config/suites.ts";
+import { type FolderConfig, keepingToolsUnderTest, type LoadedSuite, parentPath, Suites } from "./config/suites.ts";
 import type { Config, Suite, Test } from "./model.ts";
 import type { DiscoverySettings, RunnerContext } from "./settings.ts";
 import { plainWarning, type Warning } from "./warnings.ts";
@@ -93,8 +93,9 @@ class Search {
       isWholeFolder,
     );
     for (const { config, ...test } of listed) {
+      const adopted = this.#suites.adopt(config, loaded.native).config;
       this.tests.push({
-        ...makeTest(loaded.suite, test.path, this.#suites.adopt(config, loaded.native).config),
+        ...makeTest(loaded.suite, test.path, keepingToolsUnderTest(loaded.suite, parentPath(test.path), adopted)),
         ...test,
       });
     }

@@ -11,6 +11,6 @@ export const LIMITS = {
   scriptLength: 64 * MEBIBYTE,
   /** Of `%if`, and of parentheses and `!` in a feature expression. */
   nesting: 200,
-  /** How long a command's output may stay open after the command has exited. */
+  /** How long the next command waits for a process that an earlier one left holding the report's output. */
   lingerMilliseconds: 2000,
 } as const;

@@ -1,7 +1,10 @@
 // What passes between discovery, execution and the reporters. All of it is plain data, since tests run in workers.
 import type { Warning } from "./warnings.ts";
 
-/** `builtin`, `external` (whatever the RUN line and PATH give), or an absolute path. */
+/**
+ * `builtin`, `external` (whatever the RUN line and PATH give), or an absolute path.
+ * An llc that nobody has chosen is `default`: built in, unless the suite or the test names one.
+ */
 export type ToolChoice = string;
 
 export interface Substitution {
@@ -34,6 +37,10 @@ export interface Config {
   readonly perTestCoverage?: boolean;
   readonly llc: ToolChoice;
   readonly filecheck: ToolChoice;
+  /** Chosen on the command line, so that the choice holds however a RUN line names them. */
+  readonly forcedTools: readonly string[];
+  /** Helpers that no built-in replaces, as they are under test or get an option that ours lacks. */
+  readonly keptTools: readonly string[];
 }
 
 export interface Suite {

@@ -1,6 +1,6 @@
 import { constants } from "node:os";
 import type { ExitStatus, Output, ToolContext } from "../support/tool.ts";
-import { findProgram } from "./shell/shims.ts";
+import { findProgram, lacksInterpreter } from "./shell/executables.ts";
 
 export const QUIET_CRASH = { LLVM_DISABLE_CRASH_REPORT: "1", LLVM_DISABLE_SYMBOLIZATION: "1" } as const;
 
@@ -51,11 +51,8 @@ export async function not(cx: ToolContext): Promise<ExitStatus> {
     }
     return invertStatus(await TOOLS[name as keyof typeof TOOLS]({ ...cx, args, env }), expectsCrash, cx.stderr);
   }
+  if (lacksInterpreter(path)) return invertStatus(126, expectsCrash, cx.stderr);
   const { spawnSync } = await import("node:child_process");
-  const input = cx.host ? undefined : await cx.readStdin();
-  const stdio = cx.host ? "inherit" : "pipe";
-  const done = spawnSync(path, args, { argv0: name, cwd: cx.cwd, env, input, stdio, maxBuffer: Infinity });
-  if (done.stdout) cx.stdout.write(done.stdout);
-  if (done.stderr) cx.stderr.write(done.stderr);
+  const done = spawnSync(path, args, { argv0: name, cwd: cx.cwd, env, stdio: "inherit" });
   return invertStatus(done.signal ? -constants.signals[done.signal] : (done.status ?? 126), expectsCrash, cx.stderr);
 }

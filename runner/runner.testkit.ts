@@ -13,13 +13,13 @@ export const ENV = { PATH: process.env.PATH, HOME: process.env.HOME };
 const root = realpathSync(mkdtempSync(join(tmpdir(), "mirlit-test-")));
 process.on("exit", () => rmSync(root, { recursive: true, force: true }));
 
-/** A new folder with these files. Its name, and so that of a suite with no config, is `name`. */
+/** A new folder with these files. Its name, and so that of a suite with no config, is `name`. Scripts can be run. */
 export function folderWith(files: Record<string, string | Uint8Array>, name = "suite") {
   const folder = join(mkdtempSync(join(root, "case-")), name);
   mkdirSync(folder);
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), content);
+    writeFileSync(join(folder, path), content, { mode: content.toString().startsWith("#!") ? 0o755 : 0o644 });
   }
   return folder;
 }

@@ -66,13 +66,50 @@ const CASES: Record<string, [string, string, RegExp?]> = {
   "crash expected": ["PASS", "RUN: not --crash sh -c 'kill -ABRT $$'"],
   "failure is no crash": ["FAIL", "RUN: not --crash false"],
   "tools reach sh": ["PASS", "RUN: sh -c 'echo a | FileCheck \"$0\"' %s\nCHECK: a"],
+  "unread output is no failure": ["PASS", "RUN: seq 200000 | head -1"],
+  "unread output is no failure for not": ["FAIL", "RUN: not seq 200000 | head -1"],
+  "an endless writer is stopped": ["FAIL", "RUN: yes | head -1", /exit status: -13/],
+  "a built-in writes to a real pipe": [
+    "PASS",
+    "RUN: echo a | test -p /dev/stdin\nRUN: seq 200000 | cat | tail -1 | grep 200000",
+  ],
+  "a late writer is heard": [
+    "FAIL",
+    "RUN: sh -c 'echo a; (sleep 2.3; echo late) &' | FileCheck %s\nCHECK: a\nCHECK-NOT: late",
+  ],
+  "no interpreter": ["FAIL", "RUN: echo 'exit 1' > %t && chmod +x %t && not %t", /Exec format error/],
+  "cat copies its input": ["PASS", "RUN: echo a > %t && echo b | cat | cat %t - %t - | tr -d '\\n' | grep -x aba"],
+  "cat keeps bytes": [
+    "PASS",
+    "RUN: printf 'a\\r\\nb\\r\\377' > %t && cat %t | cmp - %t\nRUN: printf 'a\\r\\n' | cat -v | grep -F a^M",
+  ],
+  "env alone prints": ["PASS", "RUN: env A=1 | grep -x A=1\nRUN: env > %t && grep COLOUR=teal %t"],
+  "env alone ends nothing": ["FAIL", "RUN: env A=1 | false"],
+  readfile: ["PASS", `RUN: echo -n 'a  b' > %t && test %{readfile:%t}/"%{readfile:%t}" = 'a  b/a  b'`],
+  "readfile of nothing": ["FAIL", "RUN: not test %{readfile:%t} = a", /cannot read '.*': No such file/],
+  "lit's variables": ["PASS", "RUN: printenv CLANG GTEST_FILTER"],
+  PWD: ["PASS", "RUN: printenv PWD | grep -xF %S\nRUN: mkdir %t && cd %t && printenv PWD | grep -xF %t"],
+  "past a link": [
+    "PASS",
+    `RUN: mkdir -p %t/a/b %t/o && cd %t && ln -s a/b l && echo top > f && echo 'CHECK: inner' > l/../f
+RUN: grep inner a/f && cat l/../f | grep inner && diff l/../f a/f && grep inner < l/../f && echo inner | FileCheck l/../f
+RUN: mkdir l/../o l/../p && rm -r l/../o && test -d o && test -d a/p && not test -d a/o
+RUN: echo '#--- ../s' | split-file - l && test -f s && ln -s a/b m && echo '#--- s' | split-file - m/../p && test -f a/p/s
+RUN: cd m/.. && test -d b`,
+  ],
+  "past nothing": ["UNRESOLVED", "RUN: echo a > %t.nowhere/../g", /No such file/],
+  "a folder as input": [
+    "FAIL",
+    "RUN: mkdir %t && not count 0 < %t",
+    /count: error: cannot read '.*': Illegal operation/,
+  ],
   "bare carriage returns": ["UNRESOLVED", "RUN: echo\rRUN: false", /save it with LF/],
   "CRLF and a mark": ["PASS", "\uFEFFRUN: echo a \\\r\nRUN: b | FileCheck %s\r\nCHECK: a b\r\n"],
 };
 
 const files = Object.fromEntries(Object.entries(CASES).map(([name, [, text]]) => [`${name}.test`, text]));
 const folder = folderWith({ ...files, "mirlit.config.json": JSON.stringify(CONFIG) }, `it's "ünï" $x %s (a)`);
-const { verdicts, stdout } = await run(folder, ["-a", "."], { PRIVATE: "1" });
+const { verdicts, stdout } = await run(folder, ["-a", "."], { PRIVATE: "1", CLANG: "clang", GTEST_FILTER: "a.*" });
 
 for (const [name, [verdict, , shown]] of Object.entries(CASES)) {
   test(name, () => {
@@ -81,17 +118,3 @@ for (const [name, [verdict, , shown]] of Object.entries(CASES)) {
     if (shown) assert.match(output, shown);
   });
 }
-
-test("a suite that asks for bash keeps bash's meaning", async () => {
-  const suite = folderWith({
-    "mirlit.config.json": '{"shell": "bash"}',
-    "loop.test": "RUN: for i in 1 2; do echo $i; done | FileCheck %s\nCHECK: 1\nCHECK-NEXT: 2\nCHECK-NETX: 3",
-    "plain.test": "RUN: echo a | FileCheck %s\nCHECK: a",
-    "pipefail.test": "RUN: (false) | true",
-    "missing.test": "RUN: no-such-program || true",
-  });
-  const result = await run(suite, ["."]);
-  const expected = { "loop.test": "PASS", "plain.test": "PASS", "pipefail.test": "FAIL", "missing.test": "PASS" };
-  assert.deepEqual(result.verdicts, expected);
-  assert.match(result.stderr, /loop.test:4:1: warning: .*CHECK-NEXT/);
-});

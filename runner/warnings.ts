@@ -1,5 +1,6 @@
 import { type Diagnostic, render } from "../support/diagnostics.ts";
 import { pathFrom } from "../support/files.ts";
+import type { Attachment } from "./model.ts";
 
 /** A diagnostic as plain data, which can leave the process that found it. */
 export interface Warning {
@@ -11,8 +12,10 @@ export interface Warning {
   readonly column?: number;
 }
 
-/** Names a file to which a built-in tool in a process of its own appends its warnings, one JSON line each. */
-export const WARNINGS_VARIABLE = "MIRLIT_WARNINGS";
+export type Finding = { readonly warning: Warning } | { readonly attachment: Attachment };
+
+/** Names a file to which a built-in tool in a process of its own appends its findings, one JSON line each. */
+export const FINDINGS_VARIABLE = "MIRLIT_FINDINGS";
 
 export function toWarning(diagnostic: Diagnostic, cwd: string): Warning {
   const { message, range } = diagnostic;

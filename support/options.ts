@@ -36,6 +36,8 @@ export interface ParsedOptions<Table extends OptionTable> {
   readonly positionals: readonly string[];
 }
 
+export class UnknownOptionError extends InputError {}
+
 const BOOLEANS = new Map([
   ...["", "1", "true", "True", "TRUE"].map((word) => [word, true] as const),
   ...["0", "false", "False", "FALSE"].map((word) => [word, false] as const),
@@ -104,7 +106,9 @@ function identify(arg: string, table: OptionTable, names: Map<string, string>): 
     }
   }
   const meant = closest(spelling, names.keys());
-  throw new InputError(`Unknown command line argument '${arg}'.${meant ? ` Did you mean '${dashed(meant)}'?` : ""}`);
+  throw new UnknownOptionError(
+    `Unknown command line argument '${arg}'.${meant ? ` Did you mean '${dashed(meant)}'?` : ""}`,
+  );
 }
 
 function convert(name: string, spec: OptionSpec, text: string): boolean | number | string {

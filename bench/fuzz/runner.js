@@ -9,7 +9,7 @@ import { discoverySettings, readOptions } from "../../runner/options.ts";
 import { unsupportedResult } from "../../runner/script/applicability.ts";
 import { parseScript } from "../../runner/script/parse.ts";
 import { expandScript } from "../../runner/script/substitute.ts";
-import { meansTheSameInBash } from "../../runner/shell/bash.ts";
+import { lineMeansTheSame } from "../../runner/shell/same-in-bash.ts";
 import { parseCommandLine, tokenize } from "../../runner/shell/parse.ts";
 import { quote } from "../../runner/shell/quote.ts";
 import { capture } from "../../support/capture.ts";
@@ -56,7 +56,7 @@ export const runLines = {
     unsupportedResult(script, CONFIG);
     const lines = expandScript(script, TEST, CONFIG);
     lintCalls(script, callsOf(lines, TEST, CONFIG), CONFIG);
-    for (const { command } of lines) meansTheSameInBash(command);
+    for (const { command } of lines) lineMeansTheSame(command);
     for (const { command } of lines) {
       parseCommandLine(command);
       checkRoundTrip(printWords(command), printWords);

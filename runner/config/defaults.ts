@@ -9,13 +9,20 @@ import { targetEnvironment, targetSettingsOf } from "../../support/target-settin
 import type { Environment } from "../../support/tool.ts";
 import type { Config, ToolChoice } from "../model.ts";
 import type { DiscoverySettings, RunnerContext } from "../settings.ts";
-import { findProgram } from "../shell/shims.ts";
+import { findProgram } from "../shell/executables.ts";
+import { foldersAdded, mayHoldLlc, withBareLlc } from "./programs.ts";
 
 /** Tests see only these of the user's variables, as under lit. */
-const PASSED_VARIABLES =
-  /^(?:HOME|TERM|TMP|TEMP|T(?:E)?MPDIR|(?:LD_)?LIBRARY_PATH|LD_PRELOAD|FILECHECK_OPTS|SOURCE_DATE_EPOCH|LLVM_PROFILE_FILE|\w+_SYMBOLIZER_PATH|\w+SAN_OPTIONS|QEMU_(?:CPU|LD_PREFIX)|SSH_AUTH_SOCK)$/;
-/** These reach the built-in tools under any config. */
-const OUR_VARIABLES = /^(?:MIRLIT_CACHE|XDG_CACHE_HOME)$/;
+const PASSED_VARIABLES = new RegExp(
+  `^(?:${[
+    "HOME|TERM|TMP|TEMP|TE?MPDIR|SSH_AUTH_SOCK|SOURCE_DATE_EPOCH|DFLTCC",
+    "(?:LD_)?LIBRARY_PATH|LD_PRELOAD|LIBPATH|SDKROOT",
+    "FILECHECK_OPTS|GTEST_FILTER|LLVM_PROFILE_FILE|CLANG|CLANG_TOOLCHAIN_PROGRAM_TIMEOUT|LLDB",
+    "\\w+_SYMBOLIZER_PATH|\\w+SAN_OPTIONS|SANITIZER_IGNORE_CVE_2016_2143",
+    "QEMU_(?:CPU|LD_PREFIX)|ADB|ADB_SERVER_SOCKET|ANDROID_SERIAL|AVRLIT_(?:BOARD|PORT)",
+    "SYSTEMROOT|V[CS]INSTALLDIR|VCToolsinstallDir|WindowsSdkDir|WindowsSDKLibVersion",
+  ].join("|")})$`,
+);
 
 function pick(env: Environment, names: RegExp): Record<string, string> {
   return Object.fromEntries(
@@ -43,8 +50,10 @@ export function defaultConfig(cx: RunnerContext, settings: DiscoverySettings): C
     shell: "internal",
     pipefail: true,
     preamble: [],
-    llc: "builtin",
+    llc: "default",
     filecheck: "builtin",
+    forcedTools: [],
+    keptTools: [],
   };
 }
 
@@ -64,24 +73,35 @@ function targetFeatures(llvmSrc: string | undefined): readonly string[] {
   return targets.map(({ name }) => `${name.toLowerCase()}-registered-target`);
 }
 
+/** The machine's own PATH does not count, as its llc is usually stale. */
+function pathNamesLlc(config: Config, { cwd, env }: RunnerContext, { searchPath = [] }: DiscoverySettings): boolean {
+  const { PATH = "" } = config.environment;
+  const base = env.PATH ?? "";
+  // What was put first counts even if the machine's PATH has it too.
+  const first = `${delimiter}${PATH}`.endsWith(`${delimiter}${base}`) ? PATH.slice(0, PATH.length - base.length) : "";
+  const named = [...searchPath, ...foldersAdded(first, undefined), ...foldersAdded(PATH, base)];
+  return named.some((folder) => mayHoldLlc(folder, cwd));
+}
+
 export function withOverrides(config: Config, cx: RunnerContext, settings: DiscoverySettings): Config {
   const targets = { ...targetSettingsOf(cx.env), ...targetSettingsOf(config.environment), ...settings.targets };
   const llc = settings.llc ?? config.llc;
+  const isOurs = llc === "builtin" || llc === "default";
   const hasOwnTargets = config.features.some((feature) => feature.endsWith("-registered-target"));
   return {
     ...config,
-    features: [
-      ...config.features,
-      "mirlit",
-      ...(llc === "builtin" && !hasOwnTargets ? targetFeatures(targets.llvmSrc) : []),
-    ],
+    features: [...config.features, "mirlit", ...(isOurs && !hasOwnTargets ? targetFeatures(targets.llvmSrc) : [])],
     environment: {
-      ...pick(cx.env, OUR_VARIABLES),
+      // These two reach the built-in tools under any config.
+      ...pick(cx.env, /^XDG_CACHE_HOME$/),
+      ...(cx.env.MIRLIT_CACHE && { MIRLIT_CACHE: pathFrom(cx.cwd, cx.env.MIRLIT_CACHE) }),
       ...config.environment,
       ...(Object.keys(targets).length > 0 && (targetEnvironment(targets) as Record<string, string>)),
     },
-    llc,
+    substitutions: llc === "default" || llc === "external" ? config.substitutions : withBareLlc(config.substitutions),
+    llc: llc === "default" && pathNamesLlc(config, cx, settings) ? "external" : llc,
     filecheck: settings.filecheck ?? config.filecheck,
+    forcedTools: [...(settings.llc ? ["llc"] : []), ...(settings.filecheck ? ["FileCheck"] : [])],
     timeout: settings.timeout ?? config.timeout,
     retries: config.retries ?? settings.retries,
     perTestCoverage: settings.perTestCoverage || config.perTestCoverage,

@@ -6,6 +6,7 @@ import type { Config, Suite } from "../model.ts";
 import type { DiscoverySettings, RunnerContext } from "../settings.ts";
 import { defaultConfig, withOverrides } from "./defaults.ts";
 import { applyNativeConfig, findNativeConfig, type NativeConfig, readNativeConfig } from "./native.ts";
+import { keepingTools } from "./programs.ts";
 import type { PythonConfig, PythonWorker } from "./python.ts";
 
 /** A folder's config, and how its tests are found. Only Python configs have a handle. */
@@ -21,6 +22,11 @@ export interface LoadedSuite {
 
 export function parentPath(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+/** A folder with a helper's name, as LLVM's test/FileCheck and test/tools/not, holds the tests of that helper. */
+export function keepingToolsUnderTest({ sourceRoot }: Suite, folder: string, config: Config): Config {
+  return keepingTools([basename(sourceRoot), ...folder.split("/")], config);
 }
 
 export class Suites {
@@ -122,6 +128,7 @@ export class Suites {
       const file = this.#findPythonConfig(join(loaded.suite.sourceRoot, path), [".local"]);
       if (file) config = this.adopt(await this.python.call("load_local", config.handle, file), loaded.native);
     }
+    config = { ...config, config: keepingToolsUnderTest(loaded.suite, path, config.config) };
     loaded.folders.set(path, config);
     return config;
   }

@@ -1,13 +1,15 @@
 // One attempt at a test's RUN lines, in whichever shell they need, within the time limit.
+import { realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Diagnostic } from "../../support/diagnostics.ts";
 import type { Attachment, Config, Failure } from "../model.ts";
 import type { TestPaths } from "../script/paths.ts";
 import type { RunLine } from "../script/substitute.ts";
 import type { ExecutionSettings } from "../settings.ts";
-import { meansTheSameInBash, runInBash } from "../shell/bash.ts";
+import { runInBash } from "../shell/bash.ts";
 import { runInternally, type ScriptRun } from "../shell/internal.ts";
 import type { Processes } from "../shell/processes.ts";
+import { leavesBashAsItIs, lineMeansTheSame } from "../shell/same-in-bash.ts";
 import type { Shell, ToolCallRecord } from "../shell/state.ts";
 import { now, timerMilliseconds } from "../system.ts";
 import { plainWarning, toWarning, type Warning } from "../warnings.ts";
@@ -36,12 +38,13 @@ export function timeoutMilliseconds({ timeout = 0 }: Config): number {
   return timerMilliseconds(timeout);
 }
 
-let last: { config: Config; settings: ExecutionSettings; env: Shell["env"] } | undefined;
+let last: { config: Config; settings: ExecutionSettings; cwd: string; env: Shell["env"] } | undefined;
 
 /** Tests share the object where they can, so that what is made from it can be kept. */
-function environmentOf(config: Config, settings: ExecutionSettings): Shell["env"] {
-  if (last?.config !== config || last.settings !== settings) {
-    last = { config, settings, env: { ...config.environment, ...settings.environment } };
+function environmentOf(config: Config, settings: ExecutionSettings, cwd: string): Shell["env"] {
+  if (last?.config !== config || last.settings !== settings || last.cwd !== cwd) {
+    const env = { ...config.environment, ...settings.environment, PWD: realpathSync.native(cwd) };
+    last = { config, settings, cwd, env };
   }
   return last.env;
 }
@@ -80,11 +83,12 @@ export async function attempt(
 
   const observed = observers.length > 0 ? ["llc"] : [];
   if (explainMismatches) observed.push("FileCheck");
+  const cwd = dirname(test.execPath);
   const shell: Shell = {
     config,
     processes,
-    cwd: dirname(test.execPath),
-    env: environmentOf(config, settings),
+    cwd,
+    env: environmentOf(config, settings, cwd),
     folderStack: [],
     warn,
     attach,
@@ -109,7 +113,9 @@ export async function attempt(
   }
 
   if (limit) setDeadline(limit, "");
-  const needsBash = config.shell === "bash" && !lines.every(({ command }) => meansTheSameInBash(command));
+  const needsBash =
+    config.shell === "bash" &&
+    !(leavesBashAsItIs(shell.env) && lines.every(({ command }) => lineMeansTheSame(command)));
   const unseen = needsBash && observers.length > 0 ? lines.find(({ command }) => /\bllc\b/.test(command)) : undefined;
   if (unseen) {
     const message = "this test runs in bash, so its calls of llc are not checked";

@@ -40,8 +40,7 @@ test("a worker that dies fails its own test and no other", async () => {
 
 test("a worker that runs out of memory fails its own test and no other", async () => {
   const folder = folderWith({
-    "greedy.test": "RUN: mirlit llc -mtriple=aarch64 -target-hooks=greedy.mjs -run-pass=none /dev/null",
-    "greedy.mjs": "for (const kept = []; ; ) kept.push(new Array(10_000).fill(0.5));",
+    "greedy.test": "RUN: seq 5000000 | split-file - %t",
     "z.test": "RUN: echo",
   });
   const { verdicts, stdout } = await run(folder, ["-v", "."], { NODE_OPTIONS: "--max-old-space-size=32" });

@@ -15,20 +15,17 @@ import { distinctWarnings, plainWarning, toWarning } from "../warnings.ts";
 import { type Attempt, attempt, type Findings, timeoutMilliseconds, type WorkerServices } from "./attempt.ts";
 import { lockTemporaries } from "./lock.ts";
 import type { Job } from "./protocol.ts";
+import { keepingToolsForOptions, otherTools } from "./tools-in-use.ts";
 
 const TIME_ORIGIN = Date.now() - now();
-const knownFolders = new Set<string>();
 
 /** A test that names no temporary file can run in a folder that cannot be written. */
 function makeOutputFolder(job: Job, isNamed: boolean): void {
-  const folder = dirname(job.execPath);
-  if (!isNamed && knownFolders.has(folder)) return;
   try {
     makeTemporaryFolder(job);
   } catch (error) {
-    if (isNamed || !existsSync(folder)) throw error;
+    if (isNamed || !existsSync(dirname(job.execPath))) throw error;
   }
-  knownFolders.add(folder);
 }
 
 function withProfileNames(lines: readonly RunLine[], job: Job): RunLine[] {
@@ -41,13 +38,16 @@ function withProfileNames(lines: readonly RunLine[], job: Job): RunLine[] {
 async function runScript(
   script: Script,
   job: Job,
-  config: Config,
+  folderConfig: Config,
   worker: WorkerServices,
   findings: Findings,
 ): Promise<Result> {
-  const expanded = expandScript(script, job, config);
-  for (const each of lintCalls(script, callsOf(expanded, job, config), config))
-    findings.warnings.push(toWarning(each, "/"));
+  const expanded = expandScript(script, job, folderConfig);
+  const calls = callsOf(expanded, job, folderConfig);
+  for (const each of lintCalls(script, calls)) findings.warnings.push(toWarning(each, "/"));
+  const config = keepingToolsForOptions(calls ?? [], folderConfig);
+  for (const note of otherTools(calls ?? [], job, config, folderConfig))
+    findings.attachments.push({ kind: "tool", data: note });
   const lines = config.perTestCoverage ? withProfileNames(expanded, job) : expanded;
   const usesTemporaries = lines.some(({ command }) => command.includes("/Output"));
   makeOutputFolder(job, usesTemporaries);
@@ -64,9 +64,12 @@ async function runScript(
       earlierAttempts.push(last.output());
     }
   } finally {
-    const { leaked, warnings } = await worker.processes.finishTest();
+    for (const finding of worker.processes.takeFindings()) {
+      if ("warning" in finding) findings.warnings.push(finding.warning);
+      else findings.attachments.push(finding.attachment);
+    }
+    const leaked = await worker.processes.endLeftovers();
     unlock?.();
-    findings.warnings.push(...warnings);
     const message = "this test left a process running, which has been ended";
     if (leaked) findings.warnings.push(plainWarning(message, job.sourcePath, lines.at(-1)?.line));
   }

@@ -39,8 +39,14 @@ export class Worker {
   constructor({ cwd, env }: RunnerContext, likelyTools: readonly LikelyTool[] = []) {
     this.#child = fork(packagePath("dist/test.worker.cjs"), likelyTools, {
       cwd,
-      // Loading extra certificates would triple the start-up, and a worker uses no network.
-      env: { ...env, NODE_EXTRA_CA_CERTS: undefined, PATH: `${env.PATH}:/usr/bin:/bin` },
+      env: {
+        ...env,
+        PATH: `${env.PATH}:/usr/bin:/bin`,
+        // Loading extra certificates would triple the start-up, and a worker uses no network.
+        NODE_EXTRA_CA_CERTS: undefined,
+        // `node --watch` sets this, and Node then sends messages of its own on the worker's channel.
+        WATCH_REPORT_DEPENDENCIES: undefined,
+      },
       execArgv: [],
       stdio: ["ignore", "ignore", "pipe", "ipc"],
       detached: true,

@@ -1,6 +1,7 @@
 // The programs that a test's RUN lines name, worked out without running any.
 import { dirname } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
+import type { Environment } from "../../support/tool.ts";
 import type { Config } from "../model.ts";
 import type { TestPaths } from "../script/paths.ts";
 import type { RunLine } from "../script/substitute.ts";
@@ -12,24 +13,23 @@ export interface Call {
   readonly line: RunLine;
   /** Without `env`, `not`, and the `mirlit` before a tool's name. Empty after an `env` that names no program. */
   readonly args: readonly string[];
-  readonly endsPipeline: boolean;
+  readonly env: Environment;
+  /** It had that `mirlit`. */
+  readonly isOurs: boolean;
 }
 
 /** Nothing if a line is malformed, which a run reports, or is in syntax that only bash has. */
 export function callsOf(lines: readonly RunLine[], test: TestPaths, config: Config): Call[] | undefined {
-  const shell = { config, cwd: dirname(test.execPath), env: {} };
+  const shell = { config, cwd: dirname(test.execPath), env: config.environment };
   try {
     const calls: Call[] = [];
     for (const line of lines) {
       for (const { pipeline } of parseRunLine(line)) {
-        pipeline.forEach((command, index) => {
-          const { args } = unwrap(command, shell);
-          calls.push({
-            line,
-            args: args[0] === "mirlit" ? args.slice(1) : args,
-            endsPipeline: index === pipeline.length - 1,
-          });
-        });
+        for (const command of pipeline) {
+          const { args, env } = unwrap(command, shell);
+          const isOurs = args[0] === "mirlit";
+          calls.push({ line, args: args.slice(Number(isOurs)), env, isOurs });
+        }
       }
     }
     return calls;

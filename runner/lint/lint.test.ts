@@ -37,7 +37,6 @@ const SLIPS = {
   "# GFX9-LABEL: f": /prefix 'GFX9'/,
   "# FRUIT-NETX: b": /'FRUIT-NEXT:'/,
   "# FRIUT-NEXT: b": /'FRUIT-NEXT:'/,
-  "# RUN: env A=1 | false": /later stages are skipped/,
 };
 
 const HARMLESS = [

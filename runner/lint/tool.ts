@@ -5,6 +5,7 @@ import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
 import { readBytes } from "../../support/files.ts";
 import { formatHelp, parseOptions } from "../../support/options.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../../support/tool.ts";
+import { choiceFor } from "../config/programs.ts";
 import { discover } from "../discovery.ts";
 import { checkFileOf, lintCheckFile } from "../filecheck/lint.ts";
 import type { Test } from "../model.ts";
@@ -15,7 +16,6 @@ import { parseScript, readTestFile, requireRunLine } from "../script/parse.ts";
 import { temporaryBase } from "../script/paths.ts";
 import { expandScript } from "../script/substitute.ts";
 import { filterTests } from "../selection.ts";
-import { choiceFor } from "../shell/shims.ts";
 import { distinctWarnings, toWarning, type Warning } from "../warnings.ts";
 import { type Call, callsOf } from "./calls.ts";
 import { lintCalls, lintScript } from "./script.ts";
@@ -54,7 +54,7 @@ function lintTest(test: Test): Diagnostic[] {
     requireRunLine(script, config);
     wouldRun &&= !unsupportedResult(script, config);
     const calls = callsOf(expandScript(script, test, config), test, config);
-    return [...found, ...lintCalls(script, calls, config), ...lintCheckFiles(calls ?? [], test)];
+    return [...found, ...lintCalls(script, calls), ...lintCheckFiles(calls ?? [], test)];
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     // Where a test is unsupported, its config may lack the substitutions that it needs.

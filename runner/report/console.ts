@@ -16,6 +16,7 @@ export class ConsoleReporter {
   readonly #options: Options;
   readonly #cx: ToolContext;
   readonly #seenWarnings = new Set<string>();
+  readonly #seenTools = new Set<unknown>();
   #progress: Progress | undefined;
   #total = 0;
   #finished = 0;
@@ -86,6 +87,11 @@ export class ConsoleReporter {
         : output.slice(-ANNOTATION_CHARACTERS);
       const title = `${verdict.name}: ${test.name}`;
       this.#print(annotation("error", { file: test.sourcePath, ...failure, message, title }, this.#cx));
+    }
+    for (const { kind, data } of quiet ? [] : (result.attachments ?? [])) {
+      if (kind !== "tool" || this.#seenTools.has(data)) continue;
+      this.#seenTools.add(data);
+      this.#print(`-- ${data as string}, first in ${test.name} --\n`);
     }
     for (const warning of result.warnings ?? []) this.warn(warning);
     this.#progress?.show(

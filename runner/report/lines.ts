@@ -10,7 +10,7 @@ export function describeTool(name: "llc" | "FileCheck", config: Config): string 
 }
 
 export function header(tests: readonly Test[], discovered: number, workers: number): string {
-  const tools = [...new Set(tests.map(({ suite }) => suite.config))].map(
+  const tools = [...new Set(tests.map(({ config }) => config))].map(
     (config) => `-- ${describeTool("llc", config)}; ${describeTool("FileCheck", config)} --\n`,
   );
   const total = tests.length === discovered ? "" : ` of ${discovered}`;

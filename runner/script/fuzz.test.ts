@@ -7,7 +7,7 @@ import { SourceFile } from "../../support/source.ts";
 import { defaultConfig } from "../config/defaults.ts";
 import { callsOf } from "../lint/calls.ts";
 import { lintCalls, lintScript } from "../lint/script.ts";
-import { meansTheSameInBash } from "../shell/bash.ts";
+import { lineMeansTheSame } from "../shell/same-in-bash.ts";
 import { parseCommandLine } from "../shell/parse.ts";
 import { unsupportedResult } from "./applicability.ts";
 import { parseScript } from "./parse.ts";
@@ -39,7 +39,7 @@ test("any text is a script, or an error with a message", () => {
       lintScript(script, config);
       unsupportedResult(script, config);
       lintCalls(script, callsOf(lines, { sourcePath: "/a/b", execPath: "/a/b" }, config), config);
-      for (const { command } of lines) meansTheSameInBash(command);
+      for (const { command } of lines) lineMeansTheSame(command);
     } catch (error) {
       assert.ok(error instanceof InputError, error as Error);
     }

@@ -20,6 +20,9 @@ export interface RunLine {
   steps: readonly Step[] | undefined;
 }
 
+/** Splits the name in `mirlit llc`, which a config's substitution for `llc` must not turn into a path. */
+const GUARD = "\uFDD1";
+
 const compiled = new WeakMap<Substitution, RegExp>();
 
 function tooLong(what: string, limit: number): InputError {
@@ -72,7 +75,8 @@ export function expandScript(script: Script, test: TestPaths, config: Config): R
 
   function expandOnce(text: string): string {
     const chosen = expandConditionals(text.replaceAll("%%", PERCENT), config.features);
-    return expandPaths(substitutions.reduce(apply, chosen), test, config.shell).trimEnd();
+    const guarded = chosen.replace(/\bmirlit +(?=llc |FileCheck )./g, `$&${GUARD}`);
+    return expandPaths(substitutions.reduce(apply, guarded).replaceAll(GUARD, ""), test, config.shell).trimEnd();
   }
 
   function expand(original: string): string {

@@ -1,70 +1,99 @@
-// Suites that ask for bash. A test goes to the real bash unless every line means the same in our shell.
+// Hands RUN lines to the real bash.
 import { writeFileSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, isAbsolute } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
+import { programFor, TOOL_NAMES } from "../config/programs.ts";
 import type { RunLine } from "../script/substitute.ts";
-import { assignVariables } from "./builtins.ts";
 import { ReportBuffer } from "./buffers.ts";
+import { findProgram } from "./executables.ts";
 import type { ScriptRun } from "./internal.ts";
-import { type Command, parseCommandLine } from "./parse.ts";
-import { quote } from "./quote.ts";
-import { choiceFor, findProgram, shimFolder, TOOL_NAMES } from "./shims.ts";
+import { type Command, splitWords } from "./parse.ts";
+import type { Stage } from "./plan.ts";
+import { QuoteTracker, quote } from "./quote.ts";
+import { READFILE } from "./readfile.ts";
+import { loaderExports, shimFolder } from "./shims.ts";
 import type { Shell } from "./state.ts";
 
-/** Bash's keywords, and its built-ins that no program stands in for. */
-const BASH_WORDS = new Set(
-  `! . : alias bg bind break builtin caller case cd command compgen complete compopt continue coproc declare dirs disown do
-  done elif else enable esac eval exec exit export fc fg fi for function getopts hash help history if in jobs kill let local
-  logout mapfile popd printf pushd pwd read readarray readonly return select set shift shopt source suspend test then time
-  times trap type typeset ulimit umask unalias unset until wait while`.split(/\s+/),
-);
-const COMMON_REDIRECTS = new Set(["<", ">", ">>", "2>", "2>>", "&>"]);
+/** What starts a command, a redirect with its target, a closing parenthesis, or a word. */
+const WORD = /(?:[^\s|&;()<>`'"\\$]+|\$(?!\()|\\[^]|'[^']*'|"(?:[^"\\]|\\[^])*")+/.source;
+const TOKEN = new RegExp(`([$<>]?\\(|[|;]|&(?!>))|((?:\\d*[<>]+[&|]?|&>>?)\\s*(?:${WORD})?)|[)\`]|(${WORD})`, "g");
 
-function isCommonCommand({ words, redirects }: Command): boolean {
-  const texts = words.map(({ text }) => text);
-  if (BASH_WORDS.has(texts[0]) || texts[0].includes("=")) return false;
-  if (texts[0] === "echo" && texts[1]?.startsWith("-")) return false;
-  const hasPlainWrappers = texts.every((text, index) => {
-    if (text !== "env") return basename(text) !== "not" || index < texts.length - 1;
-    const program = texts.at(index + 1 + assignVariables({}, texts.slice(index + 1)));
-    return program !== undefined && !program.startsWith("-") && !texts[index + 1].startsWith("--");
+/** Words that a command's name may follow. */
+const BEFORE_NAME = /^(?:[!{]|if|then|elif|else|do|while|until|time|exec|command|env|not|--crash|-u|\w+=[^]*)$/;
+
+/** Replaces the name of each command. Arguments, quoted text and the targets of redirects stay as they are. */
+function mapCommandNames(line: string, replace: (name: string) => string): string {
+  let expectsName = true;
+  let isInBackquotes = false;
+  let previous = "";
+  return line.replace(TOKEN, (token: string, opener?: string, redirect?: string, word?: string) => {
+    if (redirect) return token;
+    if (!word) {
+      if (token === "`") isInBackquotes = !isInBackquotes;
+      expectsName = opener !== undefined || (token === "`" && isInBackquotes);
+      return token;
+    }
+    const isPrefix = BEFORE_NAME.test(word) || previous === "-u";
+    previous = word;
+    if (!expectsName || isPrefix) return word;
+    const name = replace(word);
+    expectsName = name !== word && basename(splitWords(name)[0]) === "not";
+    return name;
   });
-  return (
-    hasPlainWrappers &&
-    redirects.every(({ operator, target: { text } }) =>
-      operator === "2>&"
-        ? text === "1"
-        : COMMON_REDIRECTS.has(operator) && (text === "/dev/null" || !text.startsWith("/dev/")),
-    )
-  );
 }
 
-export function meansTheSameInBash(command: string): boolean {
-  const unquoted = command.replace(/'[^']*'|"[^"$`\\]*"/g, "x");
-  if (/[$`\\(){}[*?~!#'"]|[^\S \t]/.test(unquoted)) return false;
-  try {
-    return parseCommandLine(command).every(
-      ({ operator, pipeline }) => operator !== "&" && pipeline.every(isCommonCommand),
-    );
-  } catch (error) {
-    if (error instanceof InputError) return false;
-    throw error;
-  }
-}
-
-const TOOL_PATH = new RegExp(
-  `(?<=^|[\\s|&;(\`'"])/[^\\s|&;()<>\`'"]*/(${TOOL_NAMES.join("|")})(?=$|[\\s|&;)<>\`'"])`,
-  "g",
-);
-
-/** PATH finds the shims for bare names. This does so for the full paths that a config puts in their place. */
-function withShims(command: string, { config, cwd, processes }: Shell): string {
-  return command.replace(TOOL_PATH, (path, name: string) => {
-    const isTool = config.substitutions.some(({ replacement }) => replacement.includes(path)) || findProgram(path, cwd);
-    return isTool && choiceFor(name, config) !== "external"
+/** PATH finds the shims for bare names. This does so for the paths that a config puts in their place. */
+function withShimPaths(line: string, { config, cwd, env, processes }: Shell): string {
+  return mapCommandNames(line, (word) => {
+    const [path] = splitWords(word);
+    const name = basename(path);
+    if (name === path || !TOOL_NAMES.includes(name)) return word;
+    // Only a full path is sure to mean the same when its turn comes.
+    const isReplaced =
+      config.forcedTools.includes(name) ||
+      (isAbsolute(path) && programFor(path, cwd, env.PATH, config) !== findProgram(path, cwd));
+    return isReplaced && programFor(name, cwd, env.PATH, config) !== findProgram(name, cwd, env.PATH)
       ? quote(`${shimFolder(processes.scratch, config)}/${name}`)
-      : path;
+      : word;
   });
+}
+
+/** Bash ignores the status of a substitution, so one whose file is missing ends the script itself. */
+function withFilesRead(line: string): string {
+  const quotes = new QuoteTracker(line, "bash");
+  return line.replace(READFILE, (_, path: string, offset: number) => {
+    const open = quotes.openAt(offset) ?? "";
+    const content = `$(cat -- ${open}${path}${open} || kill $$)`;
+    return open === "'" ? `'"${content}"'` : content;
+  });
+}
+
+function preamble({ config }: Shell): string {
+  return loaderExports(config) + (config.pipefail ? "set -o pipefail;" : "");
+}
+
+function findBash({ cwd, env }: Shell): string {
+  const path = findProgram("bash", cwd, `${env.PATH}:/bin:/usr/bin`);
+  if (path === undefined) throw new InputError("this suite runs its tests in bash, which is not on PATH");
+  return path;
+}
+
+/** A whole pipeline as one stage that bash runs. */
+export function stageInBash(pipeline: readonly Command[], shell: Shell): Stage {
+  const commands = pipeline.map(({ words, redirects }) => [
+    ...words.map(({ text }) => quote(text)),
+    ...redirects.map(({ operator, target }) => operator + quote(target.text)),
+  ]);
+  const line = commands.map((words) => words.join(" ")).join(" | ");
+  const program = findBash(shell);
+  return {
+    command: { words: ["bash", "-c", line].map((text) => ({ text })), redirects: [] },
+    name: "bash",
+    program,
+    args: [program, "-c", `${preamble(shell)}${withShimPaths(line, shell)}; exit`],
+    env: shell.env,
+    negations: [],
+  };
 }
 
 export async function runInBash(lines: readonly RunLine[], shell: Shell): Promise<ScriptRun> {
@@ -72,13 +101,12 @@ export async function runInBash(lines: readonly RunLine[], shell: Shell): Promis
   const groups = lines.map(({ label, command }) => {
     const trace = command ? `${command} # ${label}` : `${label} has no command after substitutions`;
     const announce = `{ set +x; } 2>/dev/null && printf '%s\\n' ${quote(trace)} >&2 && { set -x; } 2>/dev/null`;
-    return command ? `{ ${announce} && { ${withShims(command, shell)}; }; }` : `{ ${announce}; }`;
+    return command ? `{ ${announce} && { ${withFilesRead(withShimPaths(command, shell))}; }; }` : `{ ${announce}; }`;
   });
   const script = `${processes.scratch}/script`;
-  writeFileSync(script, `${config.pipefail ? "set -o pipefail;" : ""}${groups.join(" &&\n")}\n`);
+  writeFileSync(script, `${preamble(shell)}${groups.join(" &&\n")}\n`);
 
-  const path = findProgram("bash", cwd, `${env.PATH}:/bin:/usr/bin`);
-  if (path === undefined) throw new InputError("this suite runs its tests in bash, which is not on PATH");
+  const path = findBash(shell);
   const [stdout, stderr] = [new ReportBuffer(), new ReportBuffer()];
   const status = await processes.run({
     path,
@@ -86,7 +114,7 @@ export async function runInBash(lines: readonly RunLine[], shell: Shell): Promis
     cwd,
     env,
     config,
-    stdin: new Uint8Array(),
+    stdin: undefined,
     stdout,
     stderr,
   });

@@ -73,24 +73,35 @@ export function echo({ args, stdout }: ToolContext): ExitStatus {
   return 0;
 }
 
+/** `env` with no program. */
+export function printEnvironment({ env, stdout }: ToolContext): ExitStatus {
+  for (const name of Object.keys(env).sort()) stdout.write(`${name}=${env[name]}\n`);
+  return 0;
+}
+
+function enter(folder: string, shell: Shell): void {
+  shell.cwd = pathFrom(shell.cwd, folder);
+  shell.env = { ...shell.env, PWD: shell.cwd };
+}
+
 export const BUILTINS: Readonly<Record<string, Builtin>> = {
   ":": () => 0,
   echo,
   "@echo": echo,
   cd({ args }, shell) {
-    shell.cwd = pathFrom(shell.cwd, onlyArgument("cd", args));
+    enter(onlyArgument("cd", args), shell);
     return 0;
   },
   pushd({ args }, shell) {
     shell.folderStack.push(shell.cwd);
-    shell.cwd = pathFrom(shell.cwd, onlyArgument("pushd", args));
+    enter(onlyArgument("pushd", args), shell);
     return 0;
   },
   popd({ args }, shell) {
     if (args.length > 0) throw new ShellError("'popd' does not support arguments");
     const folder = shell.folderStack.pop();
     if (folder === undefined) throw new ShellError("popd: directory stack empty");
-    shell.cwd = folder;
+    enter(folder, shell);
     return 0;
   },
   export({ args }, shell) {

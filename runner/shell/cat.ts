@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { pathFrom, readBytes, systemReason } from "../../support/files.ts";
 import type { ExitStatus, ToolContext } from "../../support/tool.ts";
 import { posixOptions } from "./builtins.ts";
@@ -10,18 +9,19 @@ function showNonprinting(character: string): string {
   return code === low ? shown : `M-${shown}`;
 }
 
-/** lit's `cat`. It reads only files, and reads one that is UTF-8 as text, so that each line ends in a line feed. */
-export function cat({ args, cwd, stdout, stderr }: ToolContext): ExitStatus {
+export async function cat({ args, cwd, readStdin, stdout, stderr }: ToolContext): Promise<ExitStatus> {
   const { values, positionals } = posixOptions("cat", args, { "show-nonprinting": { type: "boolean", short: "v" } });
-  for (const name of positionals) {
+  const names = positionals.length > 0 ? positionals : ["-"];
+  for (const [index, name] of names.entries()) {
+    // The first `-` takes all the input.
+    if (name === "-" && names.indexOf(name) < index) continue;
     let bytes: Buffer;
     try {
-      bytes = readBytes(pathFrom(cwd, name));
+      bytes = name === "-" ? Buffer.from(await readStdin()) : readBytes(pathFrom(cwd, name));
     } catch (error) {
       stderr.write(`${systemReason(error)}: '${name}'\n`);
       return 1;
     }
-    if (bytes.includes("\r") && isUtf8(bytes)) bytes = Buffer.from(bytes.toString().replace(/\r\n?/g, "\n"));
     stdout.write(values["show-nonprinting"] ? bytes.toString("latin1").replace(/[^\t\n -~]/g, showNonprinting) : bytes);
   }
   return 0;

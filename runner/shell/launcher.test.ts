@@ -16,13 +16,13 @@ test("programs behave the same when the launcher starts them", {
   const isLaunched = "sh -c 'grep -q launcher.py /proc/$PPID/cmdline'";
   const folder = folderWith({
     "lit.cfg.py": CONFIG,
-    script: "echo no interpreter",
+    script: "#!/bin/sh\necho script",
     "a-environment.test": `RUN: env A=1 sh -c 'test $A = 1'\nRUN: sh -c 'test -z "$A"'\nRUN: ${isLaunched}`,
     "b-streams.test": `RUN: env 'A=é =b' sh -c 'echo "$A"; pwd >&2; cat' < %s 2>&1 | FileCheck %s
 CHECK: é =b\nCHECK-NEXT: /suite\nCHECK-NEXT: RUN: env`,
     "c-statuses.test":
       "RUN: not --crash sh -c 'kill -PIPE $$'\nRUN: not sh -c 'exit 134'\nRUN: seq 500000 | count 500000",
-    "d-script.test": "RUN: %S/script | FileCheck %s\nCHECK: no interpreter",
+    "d-script.test": "RUN: %S/script | FileCheck %s\nCHECK: script",
     "e-leak.test": "RUN: sh -c 'echo $$ > leak; sleep 60 > /dev/null 2>&1 &'",
     "f-fails.test": `RUN: ${isLaunched}\nRUN: sh -c 'echo why >&2; exit 3'`,
     "g-slow.test": "RUN: sh -c 'echo $$ > slow; echo begun; sleep 60 & wait'",

@@ -78,7 +78,8 @@ export class Launcher {
     while (report.status === RUNNING) report = await this.#nextReport(request);
     const drain: Drain = {
       finished: this.#readToEnd(request),
-      isOpen: () => !this.#isIdle,
+      isOpen: () => !this.#isIdle && !this.#isStopped,
+      poll() {},
       abandon: () => {
         if (this.#isIdle) return;
         this.#isAbandoned = true;

@@ -1,16 +1,23 @@
 // Runs a pipeline. Programs run side by side, joined by pipes. A built-in runs once its whole input is there.
 import { closeSync, writeFileSync } from "node:fs";
+import { constants } from "node:os";
 import { InputError } from "../../support/diagnostics.ts";
 import { readBytes, systemReason } from "../../support/files.ts";
 import type { ExitStatus, Output } from "../../support/tool.ts";
 import { invertStatus } from "../not.ts";
+import { stageInBash } from "./bash.ts";
 import { NO_BYTES, PipeBuffer, ReportBuffer } from "./buffers.ts";
 import type { Command } from "./parse.ts";
-import type { Pipe } from "./pipes.ts";
+import { drain, openReader, type Pipe } from "./pipes.ts";
 import { type InProcess, planStage, type Stage, unwrap } from "./plan.ts";
 import { isPipe } from "./processes.ts";
+import { withFilesRead } from "./readfile.ts";
 import { type Destination, type OpenFile, openRedirects, type Streams } from "./redirects.ts";
+import { stageMeansTheSame } from "./same-in-bash.ts";
 import { type CommandResult, type Shell, ShellError } from "./state.ts";
+
+/** What Linux and macOS let a writer put into a pipe that nobody reads. */
+const PIPE_CAPACITY = 64 * 1024;
 
 function blaming(command: Command, error: unknown): unknown {
   if (error instanceof ShellError) error.command ??= command;
@@ -35,20 +42,28 @@ function tee(output: Output, copy: Output): Output {
 }
 
 /** Lets the shell's observer see a call. To that end a program's streams pass through memory. */
-function observed({ name, args: [word], program }: Stage, shell: Shell): InProcess {
+function observed({ name, args: words, program, isShim }: Stage, shell: Shell): InProcess {
   return async (cx) => {
     const [out, err] = [new PipeBuffer(), new ReportBuffer()];
-    const { args, cwd, env } = cx;
+    const { cwd, env } = cx;
     const streams = { stdout: tee(cx.stdout, out), stderr: tee(cx.stderr, err) };
-    const stdin = await cx.readStdin();
+    let stdin: Uint8Array = NO_BYTES;
+    const readStdin = async (): Promise<Uint8Array> => (stdin = await cx.readStdin());
     const status = await (typeof program === "string"
-      ? shell.processes.run({ path: program, args: [word, ...args], cwd, env, config: shell.config, stdin, ...streams })
-      : program({ ...cx, ...streams, readStdin: async () => stdin }));
-    const which = typeof program === "string" ? program : "builtin";
+      ? shell.processes.run({
+          path: program,
+          args: words,
+          cwd,
+          env,
+          config: shell.config,
+          stdin: await readStdin(),
+          ...streams,
+        })
+      : program({ ...cx, ...streams, readStdin }));
     await shell.observe({
       tool: name,
-      program: which,
-      args,
+      program: typeof program === "string" && !isShim ? program : "builtin",
+      args: words.slice(isShim ? 2 : 1),
       cwd,
       env,
       stdin,
@@ -86,11 +101,26 @@ function filesWritten({ stdout, stderr }: Streams): OpenFile[] {
   return typeof stderr === "string" || stderr === stdout ? files : [...files, stderr];
 }
 
+/** What a stage reads unless it redirects its input. */
+interface Feed {
+  readonly source: Uint8Array | Pipe | undefined;
+  /** Called if the stage leaves more of the bytes unread than a pipe holds. */
+  readonly onBrokenPipe?: () => void;
+}
+
+function readInput({ name, descriptor }: OpenFile): Uint8Array {
+  try {
+    return readBytes(descriptor);
+  } catch (error) {
+    throw new InputError(`cannot read '${name}': ${systemReason(error)}`);
+  }
+}
+
 /** Starts one stage. For a program, it has started by the time this returns its promise. */
 async function runStage(
   stage: Stage,
   streams: Streams,
-  input: Uint8Array | Pipe,
+  { source, onBrokenPipe }: Feed,
   next: PipeBuffer | Pipe | undefined,
   shell: Shell,
 ): Promise<CommandResult | Error> {
@@ -104,21 +134,34 @@ async function runStage(
   try {
     let status: ExitStatus;
     if (typeof program === "string") {
-      const stdin = streams.stdin?.descriptor ?? input;
+      const stdin = streams.stdin?.descriptor ?? source;
       const stdout = endOf(streams.stdout, standardOut, reportedErr);
       const stderr = endOf(streams.stderr, standardOut, reportedErr);
-      status = await shell.processes.run({ path: program, args, cwd, env, config, stdin, stdout, stderr });
+      status = await shell.processes.run({
+        path: program,
+        args,
+        cwd,
+        env,
+        config,
+        stdin,
+        stdout,
+        stderr,
+        onBrokenPipe,
+      });
     } else {
+      const bytes = (source as Uint8Array | undefined) ?? NO_BYTES;
+      let isRead = false;
       status = await program({
         args: args.slice(1),
         cwd,
         env,
-        readStdin: async () => (streams.stdin ? readBytes(streams.stdin.descriptor) : (input as Uint8Array)),
+        readStdin: async () => ((isRead = true), streams.stdin ? readInput(streams.stdin) : bytes),
         stdout: outputOf(streams.stdout, ownOut, reportedErr),
         stderr: outputOf(streams.stderr, ownOut, reportedErr),
         warn: (warning) => shell.warn(warning, cwd),
         attach: shell.attach,
       });
+      if (!isRead && bytes.length > PIPE_CAPACITY) onBrokenPipe?.();
     }
     if (stage.negations.length > 0) status = negate(status, stage, outputOf(streams.stderr, ownOut, reportedErr));
     return {
@@ -143,33 +186,66 @@ function openStreams(stage: Stage, shell: Shell, opened: number[]): { stage: Sta
   }
 }
 
+/** lit reads what a stage leaves unread, so its writer meets no closed pipe. One that never ends does, at the limit. */
+async function readTheRest(spare: number, writer: Running, reader: Running): Promise<void> {
+  await reader;
+  const rest = drain(spare, new PipeBuffer());
+  await writer;
+  rest.abandon();
+}
+
+type Running = Promise<CommandResult | Error>;
+
 async function runStages(stages: readonly Stage[], shell: Shell): Promise<CommandResult[]> {
+  const isBash = shell.config.shell === "bash";
   const opened: number[] = [];
   try {
     const ready = stages.map((stage) => openStreams(stage, shell, opened));
-    const running: (Promise<CommandResult | Error> | CommandResult | Error)[] = [];
-    let input: Uint8Array | Pipe = NO_BYTES;
-    for (let index = 0; index < ready.length; index++) {
-      const { stage, streams } = ready[index];
+    const running: Running[] = [];
+    const rests: Promise<void>[] = [];
+    const cutOff = new Set<number>();
+    let source: Feed["source"];
+    for (const [index, { stage, streams }] of ready.entries()) {
       const reader = ready.at(index + 1);
       const feedsNext = reader && !reader.streams.stdin && (streams.stdout === "stdout" || streams.stderr === "stdout");
       const joinsPrograms = typeof stage.program === "string" && typeof reader?.stage.program === "string";
       const next = feedsNext ? (joinsPrograms ? shell.processes.pipe() : new PipeBuffer()) : undefined;
-      const started = runStage(stage, streams, input, next, shell);
-      const result = next instanceof PipeBuffer ? await started : started;
-      running.push(result);
-      if (result instanceof Error) break;
-      input = next instanceof PipeBuffer ? next.bytes() : (next ?? NO_BYTES);
+      const spare = isPipe(source) && !isBash ? openReader(source.path) : undefined;
+      const onBrokenPipe = isBash ? (): void => void cutOff.add(index - 1) : undefined;
+      running.push(runStage(stage, streams, { source, onBrokenPipe }, next, shell));
+      if (spare !== undefined) rests.push(readTheRest(spare, running[index - 1], running[index]));
+      if (next instanceof PipeBuffer && (await running[index]) instanceof Error) break;
+      source = next instanceof PipeBuffer ? next.bytes() : next;
     }
-    const results: (CommandResult | Error)[] = [];
-    for (const each of running) results.push(each instanceof Promise ? await each : each);
-    const failure = results.find((result) => result instanceof Error);
-    if (failure) throw failure;
-    return results as CommandResult[];
+    const results = await Promise.all(running);
+    await Promise.all(rests);
+    return results.map((result, index) => {
+      if (result instanceof Error) throw result;
+      return cutOff.has(index) ? { ...result, status: result.status || -constants.signals.SIGPIPE } : result;
+    });
   } finally {
     for (const descriptor of opened) closeSync(descriptor);
     shell.processes.recyclePipes();
   }
+}
+
+function planPipeline(pipeline: readonly Command[], shell: Shell): Stage[] {
+  const stages = pipeline.map((written) => {
+    try {
+      const command = withFilesRead(written, shell.cwd);
+      return planStage(unwrap(command, shell), command, pipeline.length === 1, shell);
+    } catch (error) {
+      throw blaming(written, error);
+    }
+  });
+  if (shell.config.shell === "bash" && !stages.every((stage) => stageMeansTheSame(stage, shell.cwd))) {
+    return [stageInBash(pipeline, shell)];
+  }
+  return stages.map((stage) => {
+    const isObserved =
+      shell.observed.includes(stage.name) && (stage.name === "llc" || typeof stage.program !== "string");
+    return isObserved ? { ...stage, program: observed(stage, shell) } : stage;
+  });
 }
 
 /** Adds each command's result to `log`. */
@@ -178,27 +254,7 @@ export async function runPipeline(
   shell: Shell,
   log: CommandResult[],
 ): Promise<ExitStatus> {
-  const stages: Stage[] = [];
-  for (let index = 0; index < pipeline.length; index++) {
-    const command = pipeline[index];
-    try {
-      const invocation = unwrap(command, shell);
-      if (invocation.args.length === 0) {
-        // lit's `env` with no program prints the environment, and the whole pipeline passes.
-        const variables = Object.entries(invocation.env).map(([name, value]) => `${name}=${value}`);
-        await runStages(stages, shell);
-        log.push({ command, status: 0, stdout: Buffer.from(variables.sort().join("\n")) });
-        return 0;
-      }
-      const stage = planStage(invocation, pipeline, index, shell);
-      const isObserved =
-        shell.observed.includes(stage.name) && (stage.name === "llc" || typeof stage.program !== "string");
-      stages.push(isObserved ? { ...stage, program: observed(stage, shell) } : stage);
-    } catch (error) {
-      throw blaming(command, error);
-    }
-  }
-  const results = await runStages(stages, shell);
+  const results = await runStages(planPipeline(pipeline, shell), shell);
   log.push(...results);
   const deciding = shell.config.pipefail ? results.findLast(({ status }) => status !== 0) : results.at(-1);
   return deciding?.status ?? 0;

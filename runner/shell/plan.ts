@@ -1,12 +1,13 @@
 // Works out what a command runs: takes off `env` and `not`, and decides between a built-in and a program.
 import { existsSync } from "node:fs";
-import { mirlit, TOOLS } from "../../config/tools.ts";
+import { TOOLS } from "../../config/tools.ts";
 import type { ExitStatus, ToolContext } from "../../support/tool.ts";
+import { HELPERS, programFor } from "../config/programs.ts";
 import { notFoundMessage, QUIET_CRASH } from "../not.ts";
-import { assignVariables, BUILTINS, echo } from "./builtins.ts";
+import { assignVariables, BUILTINS, echo, printEnvironment } from "./builtins.ts";
 import { expandWord } from "./glob.ts";
 import type { Command, Word } from "./parse.ts";
-import { choiceFor, findProgram, shimFolder } from "./shims.ts";
+import { shimFolder } from "./shims.ts";
 import { type Shell, ShellError } from "./state.ts";
 
 /** `flip` is the internal shell's own `not` and `!`. The others are LLVM's program, for which a crash is no failure. */
@@ -28,7 +29,13 @@ export interface Stage extends Pick<Invocation, "env" | "negations" | "args"> {
   readonly name: string;
   /** A function, or a program's path. */
   readonly program: InProcess | string;
+  /** There is no such program, and the function only says so. */
+  readonly isMissing?: boolean;
+  /** The path is a shim, which runs the built-in tool in a process of its own. */
+  readonly isShim?: boolean;
 }
+
+type Program = Pick<Stage, "program" | "isMissing" | "isShim">;
 
 function basename(word: string): string {
   return word.includes("/") ? word.slice(word.lastIndexOf("/") + 1) : word;
@@ -40,26 +47,29 @@ function expandWords(words: readonly Word[], cwd: string): string[] {
 }
 
 export function unwrap(command: Command, shell: Pick<Shell, "config" | "cwd" | "env">): Invocation {
-  let args = expandWords(command.words, shell.cwd);
+  const { config, cwd } = shell;
+  let args = expandWords(command.words, cwd);
   let env = shell.env;
   let negations: Negation[] = [];
-  const isLit = shell.config.shell === "internal";
   while (args.length > 0) {
     const name = args[0];
     if (name === "env") {
       const changed = { ...env };
       args = args.slice(1 + assignVariables(changed, args.slice(1)));
       env = changed;
-    } else if (name === "!" || basename(name) === "not" || (name === "mirlit" && args[1] === "not")) {
-      args = args.slice(name === "mirlit" ? 2 : 1);
-      const expectsCrash = name !== "!" && args[0] === "--crash";
-      if (expectsCrash) args = args.slice(1);
-      if (args.length === 0) throw new ShellError(`Error: '${name}' requires a subcommand`);
-      const isShellsOwn = isLit && (name === "not" || name === "!") && !negations.includes("not");
-      negations.push(expectsCrash ? "not --crash" : isShellsOwn ? "flip" : "not");
-    } else {
-      break;
+      continue;
     }
+    const rest = args.slice(name === "mirlit" ? 2 : 1);
+    const expectsCrash = name !== "!" && rest[0] === "--crash";
+    const isShellsOwn = config.shell === "internal" && (name === "!" || (name === "not" && !expectsCrash));
+    const isBuiltIn =
+      name === "mirlit"
+        ? args[1] === "not"
+        : basename(name) === "not" && programFor(name, cwd, env.PATH, config) === "builtin";
+    if (!isShellsOwn && !isBuiltIn) break;
+    args = rest.slice(Number(expectsCrash));
+    if (args.length === 0) throw new ShellError(`Error: '${name}' requires a subcommand`);
+    negations.push(expectsCrash ? "not --crash" : isShellsOwn && !negations.includes("not") ? "flip" : "not");
   }
   const hasOwnEnvironment = env !== shell.env;
   if (negations.includes("not --crash")) {
@@ -90,6 +100,11 @@ const FILE_TOOLS: Readonly<Record<string, InProcess>> = {
   diff: asProgram(async () => (await import("./diff.ts")).diff),
 };
 
+const BASH_BUILTINS: Readonly<Record<string, InProcess>> = { echo, true: () => 0, false: () => 1 };
+
+/** The commands of `mirlit` that may load a hooks module, and otherwise keep nothing from one call to the next. */
+const TARGET_TOOLS = ["llc", "rules", "equiv"];
+
 function shellBuiltin(invocation: Invocation, command: Command, isAlone: boolean, shell: Shell): Stage {
   const { env, negations, args } = invocation;
   const name = args[0];
@@ -105,44 +120,62 @@ function shellBuiltin(invocation: Invocation, command: Command, isAlone: boolean
 }
 
 function missingProgram({ args: [word], negations }: Invocation, shell: Shell): InProcess {
-  const hint = basename(word) === "llc" ? "\nThis suite's config gives no llc. Pass --llc=builtin or --llc=PATH." : "";
+  const hint = word === "llc" ? "\nThis suite's config gives no llc. Pass --llc=builtin or --llc=PATH." : "";
   if (negations.at(-1)?.startsWith("not")) return failing(notFoundMessage(word) + hint, Number.NaN);
   if (shell.config.shell === "bash") return failing(`${word}: command not found${hint}\n`, 127);
   throw new ShellError(`'${word}': command not found${hint}`);
 }
 
-function programFor(invocation: Invocation, name: string, shell: Shell): InProcess | string {
-  const { args, env } = invocation;
-  // Every echo agrees on these arguments.
-  if (args[0] === "echo" && !args[args[1] === "-n" ? 2 : 1]?.startsWith("-")) return echo;
-  // A device may be endless, or stand for a stream of the command's own, so the system's program reads it.
-  const isFileTool = shell.config.shell === "internal" && Object.hasOwn(FILE_TOOLS, args[0]);
-  if (isFileTool && !args.some((arg) => /^\/dev\/(?!null$|shm\/)/.test(arg))) return FILE_TOOLS[args[0]];
-  const choice = choiceFor(name, shell.config);
-  if (choice === "external") return findProgram(args[0], shell.cwd, env.PATH) ?? missingProgram(invocation, shell);
-  if (choice !== "builtin") return choice;
-  // In process, these paths would name the worker's own streams.
-  if (args.some((arg) => arg.includes("/dev/") && /\/dev\/(?:std(?:in|out|err)|fd\/\d)$/.test(arg))) {
-    return `${shimFolder(shell.processes.scratch, shell.config)}/${name}`;
+/** The shell's own stand-ins for system programs. */
+function standInFor({ args, negations, hasOwnEnvironment }: Invocation, shell: Shell): InProcess | undefined {
+  const [word] = args;
+  if (shell.config.shell === "bash") {
+    const isFirstWord = negations.length === 0 && !hasOwnEnvironment;
+    return isFirstWord && Object.hasOwn(BASH_BUILTINS, word) ? BASH_BUILTINS[word] : undefined;
   }
-  return name === "mirlit" ? mirlit : TOOLS[name as keyof typeof TOOLS];
+  // Every echo agrees on these arguments.
+  if (word === "echo" && !args[args[1] === "-n" ? 2 : 1]?.startsWith("-")) return echo;
+  // A device may be endless, or stand for a stream of the command's own, so the system's program reads it.
+  const readsFiles =
+    Object.hasOwn(FILE_TOOLS, word) && !args.some((arg) => /^\/(?:dev\/(?!null$|shm\/)|proc\/)/.test(arg));
+  return readsFiles ? FILE_TOOLS[word] : undefined;
+}
+
+/** In the worker, a user's module would keep its state from test to test, and see the worker's folder and variables. */
+function runsUsersCode(name: string, { args, env }: Invocation): boolean {
+  if (!TARGET_TOOLS.includes(name)) return !HELPERS.includes(name);
+  return Boolean(env.MIRLIT_TARGETS?.includes('"hooks"')) || args.some((arg) => /^--?target-hooks\b/.test(arg));
+}
+
+function builtInTool(name: string, invocation: Invocation, { processes, config }: Shell): Program {
+  // In the worker, these paths would name its own streams.
+  const namesStream = invocation.args.some((arg) => /\/(?:dev\/std(?:in|out|err)|fd\/\d+)$/.test(arg));
+  if (!namesStream && !runsUsersCode(name, invocation)) return { program: TOOLS[name as keyof typeof TOOLS] };
+  return { program: `${shimFolder(processes.scratch, config)}/mirlit`, isShim: true };
 }
 
 /** A stage's status is NaN if LLVM's `not` would fail to find its program. */
-export function planStage(invocation: Invocation, pipeline: readonly Command[], index: number, shell: Shell): Stage {
+export function planStage(invocation: Invocation, command: Command, isAlone: boolean, shell: Shell): Stage {
   const { env, negations, args } = invocation;
-  const command = pipeline[index];
-  const word = args[0];
-  const isAlone = pipeline.length === 1;
-  if (shell.config.shell === "internal" && Object.hasOwn(BUILTINS, word) && (isAlone || word !== "echo")) {
+  const { config, cwd } = shell;
+  const word = args.at(0);
+  if (word === undefined) return { env, negations, args: ["env"], command, name: "env", program: printEnvironment };
+  if (config.shell === "internal" && Object.hasOwn(BUILTINS, word) && (isAlone || word !== "echo")) {
     return shellBuiltin(invocation, command, isAlone, shell);
   }
   // As in lit, `cd` checks nothing, and the next program cannot start. A built-in tool must not get by.
-  if (index === 0 && !existsSync(shell.cwd))
-    throw new ShellError(`Could not create process (${word}) due to: there is no folder '${shell.cwd}'`);
-  const name = basename(word);
-  const program = programFor(invocation, name, shell);
-  const subcommand = word === "mirlit" && typeof program !== "string" ? args[1] : undefined;
-  if (subcommand !== "llc" && subcommand !== "FileCheck") return { env, negations, args, command, name, program };
-  return { env, negations, args: args.slice(1), command, name: subcommand, program: TOOLS[subcommand] };
+  if (!existsSync(cwd)) throw new ShellError(`Could not create process (${word}) due to: there is no folder '${cwd}'`);
+
+  const stage = { env, negations, args, command, name: basename(word) };
+  const program = standInFor(invocation, shell) ?? programFor(word, cwd, env.PATH, config);
+  if (program === undefined) return { ...stage, program: missingProgram(invocation, shell), isMissing: true };
+  if (typeof program === "string" && program !== "builtin" && config.shell === "bash") {
+    // Bash sets these two for each program that it starts.
+    return { ...stage, program, env: { ...env, SHLVL: `${(Number(env.SHLVL) || 0) + 1}`, _: program } };
+  }
+  if (program !== "builtin") return { ...stage, program };
+  const words = word === "mirlit" ? args.slice(1) : [stage.name, ...args.slice(1)];
+  const name = words.at(0) ?? word;
+  const tool = builtInTool(name, invocation, shell);
+  return { ...stage, ...tool, name, args: tool.isShim ? ["mirlit", ...words] : words };
 }

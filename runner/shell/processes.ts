@@ -1,6 +1,6 @@
 // Starts a test's external programs, and sees that none outlives it.
 import { spawn } from "node:child_process";
-import { closeSync, existsSync, fstatSync, openSync, readFileSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, readFileSync, rmSync } from "node:fs";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { systemReason } from "../../support/files.ts";
@@ -8,11 +8,13 @@ import type { Environment, ExitStatus, Output } from "../../support/tool.ts";
 import { LIMITS } from "../limits.ts";
 import type { Config } from "../model.ts";
 import { PROCESS_ID, sendSignal } from "../system.ts";
-import { WARNINGS_VARIABLE, type Warning } from "../warnings.ts";
+import { FINDINGS_VARIABLE, type Finding } from "../warnings.ts";
+import { ReportBuffer } from "./buffers.ts";
+import { lacksInterpreter } from "./executables.ts";
 import { type Exit, Launcher } from "./launcher.ts";
-import { type Drain, drain, type Pipe, PipePool, wakeOpeners } from "./pipes.ts";
+import { type Drain, drain, feed, type Pipe, PipePool, wakeOpeners } from "./pipes.ts";
 import { HAS_PROC, killTrees, processesUnder } from "./process-tree.ts";
-import { shimFolder } from "./shims.ts";
+import { withShims } from "./shims.ts";
 import { ShellError } from "./state.ts";
 
 export interface Launch {
@@ -23,7 +25,9 @@ export interface Launch {
   readonly env: Environment;
   readonly config: Config;
   /** A number is an open file. A pipe's reading end is closed here once the program has it. */
-  readonly stdin: number | Uint8Array | Pipe;
+  readonly stdin: number | Uint8Array | Pipe | undefined;
+  /** Called if the program ends with more of the given bytes unread than a pipe holds. */
+  readonly onBrokenPipe?: () => void;
   /** The two may be the same. Likewise a pipe's writing end is closed here. */
   readonly stdout: number | Output | Pipe;
   readonly stderr: number | Output | Pipe;
@@ -41,10 +45,12 @@ function isOutput(end: Launch["stdout"]): end is Output {
   return typeof end !== "number" && !isPipe(end);
 }
 
+const isReported = (end: Launch["stdout"]): boolean => end instanceof ReportBuffer;
+
 /** A name by which another process can open the same input afresh. */
 function pathOfInput(stdin: Launch["stdin"]): string | undefined {
   if (typeof stdin === "number") return fstatSync(stdin).isFile() ? `/proc/${PROCESS_ID}/fd/${stdin}` : undefined;
-  return !isPipe(stdin) && stdin.length === 0 ? "/dev/null" : undefined;
+  return stdin === undefined ? "/dev/null" : undefined;
 }
 
 export function statusOf(code: number | null | undefined, signal: NodeJS.Signals | null | undefined): ExitStatus {
@@ -54,7 +60,7 @@ export function statusOf(code: number | null | undefined, signal: NodeJS.Signals
 /** One per worker. */
 export class Processes {
   readonly scratch: string;
-  readonly #warningsFile: string;
+  readonly #findingsFile: string;
   readonly #onStart: (id: number) => void;
   readonly #pipes: PipePool;
   #pipesInUse: Pipe[] = [];
@@ -63,16 +69,15 @@ export class Processes {
   readonly #drains = new Set<Drain>();
   #python: string | undefined;
   /** Most programs get the same, and the launcher is then not sent it again. */
-  #lastEnv: { given: Environment; shims: string; full: Environment } | undefined;
+  #lastEnv: { given: Environment; config: Config; path: string; full: Environment } | undefined;
   #launcher: Launcher | undefined;
   #hasStarted = false;
-  #hasLeaked = false;
 
   /** `python` is the interpreter that has read the run's configs, if one has. */
   constructor(scratch: string, python: string | undefined, onStart: (id: number) => void) {
     this.#python = HAS_PROC ? python : undefined;
     this.scratch = scratch;
-    this.#warningsFile = `${scratch}/warnings`;
+    this.#findingsFile = `${scratch}/findings`;
     this.#onStart = onStart;
     this.#pipes = new PipePool(scratch);
   }
@@ -85,22 +90,14 @@ export class Processes {
 
   /** Call when a pipeline has ended. */
   recyclePipes(): void {
-    if (this.#pipesInUse.length === 0) return;
-    if (this.#groups.size === 0 && !this.#hasLeaked) for (const pipe of this.#pipesInUse) this.#pipes.recycle(pipe);
+    for (const pipe of this.#pipesInUse) this.#pipes.recycle(pipe);
     this.#pipesInUse = [];
-  }
-
-  #fileHolding(bytes: Uint8Array): number {
-    const path = `${this.scratch}/input`;
-    writeFileSync(path, bytes);
-    const descriptor = openSync(path, "r");
-    unlinkSync(path);
-    return descriptor;
   }
 
   /** Resolves once the program has exited and its output has been read. */
   async run(launch: Launch): Promise<ExitStatus> {
     const { path, args, cwd, stdin, stdout, stderr } = launch;
+    if (lacksInterpreter(path)) throw new ShellError(`Could not create process (${path}) due to: Exec format error`);
     const env = this.#environmentOf(launch);
     // Only a program that shares no open file or pipe with this process can be left to the launcher.
     const python = this.#python;
@@ -115,9 +112,12 @@ export class Processes {
     } catch (error) {
       throw error instanceof ShellError ? error : new ShellError(`Lost track of ${path}: ${(error as Error).message}`);
     }
-    // Node's own attempt gives the reason, and runs a script that has no #! line.
+    // Node's own attempt gives the reason.
     if (!exit) return this.#spawn(launch, env);
-    if (exit.remains) await this.#finishReading(exit.remains.id, [exit.remains.drain]);
+    if (exit.remains) {
+      const { id, drain } = exit.remains;
+      await this.#finishReading(id, [drain], isReported(stdout) && isReported(stderr) ? [] : [drain], launch.config);
+    }
     return exit.status;
   }
 
@@ -132,13 +132,14 @@ export class Processes {
   }
 
   #environmentOf({ path, config, env: given }: Launch): Environment {
+    const last = this.#lastEnv;
+    if (last?.given === given && last.config === config && last.path === path) return last.full;
     // A shim leads to the chosen tool, so a script that stands in for that tool would call itself.
-    const shims = path === config.llc || path === config.filecheck ? "" : shimFolder(this.scratch, config);
-    if (this.#lastEnv?.given !== given || this.#lastEnv.shims !== shims) {
-      const PATH = (shims && `${shims}:`) + (given.PATH ?? "");
-      this.#lastEnv = { given, shims, full: { ...given, PATH, [WARNINGS_VARIABLE]: this.#warningsFile } };
-    }
-    return this.#lastEnv.full;
+    const isChosen = path === config.llc || path === config.filecheck;
+    const PATH = isChosen || !given.PATH ? given.PATH : withShims(given.PATH, this.scratch, config);
+    const full = { ...given, PATH, [FINDINGS_VARIABLE]: this.#findingsFile };
+    this.#lastEnv = { given, config, path, full };
+    return full;
   }
 
   readonly #adopt = (id: number): void => {
@@ -146,24 +147,26 @@ export class Processes {
     this.#onStart(id);
   };
 
-  async #spawn({ path, args, cwd, stdin, stdout, stderr }: Launch, env: Environment): Promise<ExitStatus> {
-    const handedOver: number[] = [];
+  async #spawn(launch: Launch, env: Environment): Promise<ExitStatus> {
+    const { path, args, cwd, stdin, stdout, stderr, onBrokenPipe } = launch;
+    const source = stdin instanceof Uint8Array ? this.pipe() : stdin;
+    let isRunning = true;
+    const feeding = stdin instanceof Uint8Array ? feed(source as Pipe, stdin, () => isRunning) : undefined;
+    const handedOver = isPipe(source) ? [source.reader] : [];
     const drains: Drain[] = [];
-    const handOver = (descriptor: number): number => (handedOver.push(descriptor), descriptor);
-    const input = (): number | "ignore" => {
-      if (typeof stdin === "number") return stdin;
-      if (isPipe(stdin)) return handOver(stdin.reader);
-      return stdin.length > 0 ? handOver(this.#fileHolding(stdin)) : "ignore";
-    };
+    const needed: Drain[] = [];
     const output = (end: Launch["stdout"]): number => {
       if (typeof end === "number") return end;
-      if (isPipe(end)) return handOver(end.writer);
-      const pipe = this.pipe();
-      drains.push(drain(pipe, end));
-      return handOver(pipe.writer);
+      const pipe = isPipe(end) ? end : this.pipe();
+      handedOver.push(pipe.writer);
+      if (isPipe(end)) return pipe.writer;
+      const reading = drain(pipe.reader, end);
+      drains.push(reading);
+      if (!isReported(end)) needed.push(reading);
+      return pipe.writer;
     };
 
-    const waker = isPipe(stdin) ? setInterval(wakeOpeners, WAKE_MILLISECONDS, stdin) : undefined;
+    const waker = isPipe(source) ? setInterval(wakeOpeners, WAKE_MILLISECONDS, source.path) : undefined;
     let id: number | undefined;
     let status: ExitStatus;
     try {
@@ -174,7 +177,11 @@ export class Processes {
             argv0: args[0],
             cwd,
             env,
-            stdio: [input(), out, stderr === stdout ? out : output(stderr)],
+            stdio: [
+              isPipe(source) ? source.reader : (source ?? "ignore"),
+              out,
+              stderr === stdout ? out : output(stderr),
+            ],
             detached: true,
           });
           child.on("error", reject).on("exit", (code, signal) => resolve(statusOf(code, signal)));
@@ -190,26 +197,33 @@ export class Processes {
       throw new ShellError(`Could not create process (${path}) due to: ${systemReason(error)}`);
     } finally {
       clearInterval(waker);
+      isRunning = false;
+      if ((await feeding) === false) onBrokenPipe?.();
     }
-    await this.#finishReading(id as number, drains);
+    await this.#finishReading(id as number, drains, needed, launch.config);
     return status;
   }
 
-  async #finishReading(id: number, drains: readonly Drain[]): Promise<void> {
-    const giveUp = (): void => {
-      if (!drains.some((each) => each.isOpen())) return;
-      this.#hasLeaked = true;
-      killTrees([id]);
-      for (const each of drains) each.abandon();
-    };
-    // By way of setImmediate, so that output which is already waiting gets read first.
-    const timer = setTimeout(() => setImmediate(giveUp), LIMITS.lingerMilliseconds);
-    for (const each of drains) this.#drains.add(each);
-    const failures = await Promise.all(drains.map((each) => each.finished));
-    for (const each of drains) this.#drains.delete(each);
+  /** The next command needs its input to the end. The report does not wait long for a process that lives on. */
+  async #finishReading(
+    id: number,
+    drains: readonly Drain[],
+    needed: readonly Drain[],
+    { shell }: Config,
+  ): Promise<void> {
+    for (const each of drains) {
+      this.#drains.add(each);
+      void each.finished.then(() => this.#drains.delete(each));
+      each.poll();
+    }
+    const allRead = Promise.all(drains.map((each) => each.finished));
+    const failure = (await Promise.all(needed.map((each) => each.finished))).find(Boolean);
+    // Bash goes on at once, where lit waits for the output to close.
+    const linger = shell === "bash" ? 0 : LIMITS.lingerMilliseconds;
+    let timer: NodeJS.Timeout | undefined;
+    await Promise.race([allRead, new Promise((resolve) => (timer = setTimeout(resolve, linger)))]);
     clearTimeout(timer);
     if (!sendSignal(-id, 0)) this.#groups.delete(id);
-    const failure = failures.find(Boolean);
     if (failure) throw failure;
   }
 
@@ -223,20 +237,25 @@ export class Processes {
     await this.#launcher?.close();
   }
 
-  /** Ends whatever the test left running, and gathers the warnings of built-in tools that ran as shims. */
-  async finishTest(): Promise<{ leaked: boolean; warnings: Warning[] }> {
-    if (!this.#hasStarted) return { leaked: false, warnings: [] };
-    const hasSurvivors = (): boolean => this.#groups.size > 0 && processesUnder([...this.#groups]).length > 0;
-    if (hasSurvivors()) await sleep(SETTLE_MILLISECONDS);
-    const leaked = this.#hasLeaked || hasSurvivors();
-    if (leaked) this.killAll();
-    this.#groups.clear();
-    this.#hasStarted = this.#hasLeaked = false;
-
-    const channel = this.#warningsFile;
-    if (!existsSync(channel)) return { leaked, warnings: [] };
+  /** What built-in tools that ran as shims have found since the last call. */
+  takeFindings(): Finding[] {
+    const channel = this.#findingsFile;
+    if (!this.#hasStarted || !existsSync(channel)) return [];
     const lines = readFileSync(channel, "utf8").split("\n").slice(0, -1);
     rmSync(channel);
-    return { leaked, warnings: lines.map((line) => JSON.parse(line) as Warning) };
+    return lines.map((line) => JSON.parse(line) as Finding);
+  }
+
+  /** Ends whatever the test left running, and says whether there was any. */
+  async endLeftovers(): Promise<boolean> {
+    const hasSurvivors = (): boolean =>
+      this.#drains.size > 0 || (this.#groups.size > 0 && processesUnder([...this.#groups]).length > 0);
+    if (hasSurvivors()) await sleep(SETTLE_MILLISECONDS);
+    const leaked = hasSurvivors();
+    if (leaked) this.killAll();
+    this.#groups.clear();
+    this.#drains.clear();
+    this.#hasStarted = false;
+    return leaked;
   }
 }

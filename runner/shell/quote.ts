@@ -19,15 +19,21 @@ export class QuoteTracker {
     this.#specialInDoubleQuotes = shell === "bash" ? /["\\$`]/g : /["\\]/g;
   }
 
-  literalAt(offset: number, text: string): string {
-    if (quote(text) === text) return text;
+  /** The quote that is open there, if one is. Offsets must not decrease. */
+  openAt(offset: number): string | undefined {
     for (; this.#offset < offset; this.#offset++) {
       const character = this.#command[this.#offset];
       if (character === this.#open) this.#open = undefined;
       else if (character === "\\" && this.#open !== "'") this.#offset++;
       else if (character === "'" || character === '"') this.#open ??= character;
     }
-    if (this.#open === '"') return text.replace(this.#specialInDoubleQuotes, "\\$&");
-    return this.#open ? quote(text).slice(1, -1) : quote(text);
+    return this.#open;
+  }
+
+  literalAt(offset: number, text: string): string {
+    if (quote(text) === text) return text;
+    const open = this.openAt(offset);
+    if (open === '"') return text.replace(this.#specialInDoubleQuotes, "\\$&");
+    return open ? quote(text).slice(1, -1) : quote(text);
   }
 }

@@ -8,7 +8,7 @@ import { type ExitStatus, reportingErrors, type ToolContext } from "../../suppor
 const USAGE =
   "Usage: mirlit split-file [options] FILE FOLDER\n\nEach line like '#--- NAME' or '//--- NAME' starts a file.";
 
-const OPTIONS = {
+export const SPLIT_FILE_OPTIONS = {
   "leading-lines": { kind: "flag", help: "Start each part with empty lines, so that line numbers stay the same" },
   "no-leading-lines": { kind: "flag", help: "Do not (the default)" },
   help: { kind: "flag", aliases: ["h"], help: "Show this text" },
@@ -23,9 +23,9 @@ interface Part {
 
 export function splitFile(cx: ToolContext): Promise<ExitStatus> {
   return reportingErrors(cx, "split-file", 1, async () => {
-    const { values, positionals } = parseOptions(OPTIONS, cx.args);
+    const { values, positionals } = parseOptions(SPLIT_FILE_OPTIONS, cx.args);
     if (values.help) {
-      cx.stdout.write(formatHelp(USAGE, OPTIONS));
+      cx.stdout.write(formatHelp(USAGE, SPLIT_FILE_OPTIONS));
       return 0;
     }
     const [input, output] = positionals;

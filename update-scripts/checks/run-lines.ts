@@ -1,11 +1,11 @@
 // The RUN lines that checks are generated from: `llc … | FileCheck …`, as for LLVM's script.
 import { basename } from "node:path";
+import { llcFor } from "../../runner/config/programs.ts";
 import type { Config } from "../../runner/model.ts";
 import type { Script } from "../../runner/script/parse.ts";
 import type { TestPaths } from "../../runner/script/paths.ts";
 import { expandScript, type RunLine } from "../../runner/script/substitute.ts";
 import { type Command, parseRunLine } from "../../runner/shell/parse.ts";
-import { findProgram } from "../../runner/shell/shims.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import type { SourceRange } from "../../support/source.ts";
 
@@ -33,11 +33,6 @@ function prefixesOf(fileCheck: Command): string[] {
   return given.length > 0 ? given.flatMap(([, list]) => list.split(",")) : ["CHECK"];
 }
 
-function programFor(word: string, config: Config, cwd: string): string | undefined {
-  if (word === "mirlit") return "builtin";
-  return config.llc === "external" ? findProgram(word, cwd, config.environment.PATH) : config.llc;
-}
-
 /** We read llc's output from a socket, which cannot be opened again by name. */
 function withPlainOutput(args: readonly string[], { redirects }: Command): string[] {
   const isMerged = redirects.some(({ operator, target }) => operator === "2>&" && target.text === "1");
@@ -57,7 +52,7 @@ function llcRun(line: RunLine, test: TestPaths, config: Config, cwd: string): Ll
   if (redirected !== undefined && redirected !== test.sourcePath) {
     throw new InputError("llc must read the test itself, since the checks go into its functions", range);
   }
-  const program = programFor(word, config, cwd);
+  const program = llcFor(word, cwd, config);
   if (program === undefined) {
     throw new InputError("this suite's config gives no llc: pass --llc-binary=PATH or --llc=builtin", range);
   }

@@ -144,6 +144,8 @@ def describe(config):
             parallelismGroup=None if callable(group) else group,
             llc="external",
             filecheck="builtin",
+            forcedTools=[],
+            keptTools=[],
         ),
     )
 

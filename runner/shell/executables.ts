@@ -1,0 +1,47 @@
+// Finding a program, and telling whether the system would start it.
+import { closeSync, openSync, readSync, type Stats, statSync } from "node:fs";
+import { delimiter } from "node:path";
+import { pathFrom } from "../../support/files.ts";
+
+export function statusOfFile(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+export function isExecutable(path: string): boolean {
+  const status = statusOfFile(path);
+  return status !== undefined && status.isFile() && (status.mode & 0o111) !== 0;
+}
+
+/** As in bash, a file that cannot be executed counts only if the search finds none that can. */
+export function findProgram(name: string, cwd: string, searchPath = "/bin:/usr/bin"): string | undefined {
+  let unusable: string | undefined;
+  for (const folder of name.includes("/") ? [""] : searchPath.split(delimiter)) {
+    const path = pathFrom(cwd, folder ? `${folder}/${name}` : name);
+    if (statusOfFile(path)?.isDirectory() !== false) continue;
+    if (isExecutable(path)) return path;
+    unusable ??= path;
+  }
+  return unusable;
+}
+
+const HEAD = Buffer.alloc(80);
+
+/** Text with no `#!` line. Node and bash hand it to a shell, where lit and LLVM's `not` refuse it. */
+export function lacksInterpreter(path: string): boolean {
+  if (!isExecutable(path)) return false;
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, "r");
+    const head = HEAD.toString("latin1", 0, readSync(descriptor, HEAD));
+    return !head.startsWith("#!") && !head.includes("\0");
+  } catch {
+    // A binary need not be readable.
+    return false;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
