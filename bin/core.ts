@@ -5,9 +5,16 @@ import { createRequire } from "node:module";
 import { Script } from "node:vm";
 import * as engine from "../support/engine.ts";
 import { packagePath } from "../support/package.ts";
+import { nodeStamp } from "./node-stamp.ts";
 
 /** By chunk: where its text starts, where its bytecode starts, and where that ends. */
 declare const CHUNKS: Readonly<Record<string, readonly [number, number, number]>>;
+
+/** The Node that made the bytecode. */
+declare const BUILT_BY: string;
+
+// V8's own check passes bytecode from another release or build of Node, and then crashes on it.
+const isSameNode = nodeStamp() === BUILT_BY;
 
 type Chunk = (
   load: (name: string) => unknown,
@@ -24,10 +31,10 @@ export * from "../support/engine.ts";
 
 function run(name: string): unknown {
   const [start, middle, end] = CHUNKS[name];
-  const bytes = Buffer.allocUnsafeSlow(end - start);
+  const bytes = Buffer.allocUnsafeSlow((isSameNode ? end : middle) - start);
   readSync(file, bytes, 0, bytes.length, start);
-  // Another version of Node rejects the bytecode, and compiles the text.
-  const options = { filename: `mirlit/core/${name.slice(2)}`, cachedData: bytes.subarray(middle - start) };
+  const cachedData = isSameNode ? bytes.subarray(middle - start) : undefined;
+  const options = { filename: `mirlit/core/${name.slice(2)}`, cachedData };
   const script = new Script(bytes.toString("latin1", 0, middle - start), options);
   return (script.runInThisContext() as Chunk)(exportsOf, importModule, import.meta.url);
 }

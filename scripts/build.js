@@ -97,6 +97,9 @@ function asScript(module) {
   return `(function ($load, $import, $url) {"use strict";${body}})`;
 }
 
+const stamper = await build({ ...COMMON, entryPoints: ["bin/node-stamp.ts"] });
+const { nodeStamp } = await import(`data:text/javascript,${encodeURIComponent(stamper.outputFiles[0].text)}`);
+
 function bytecodeOf(script, filename) {
   // Every function is compiled now. The flag must be back before the bytecode is stamped with the flags in force.
   setFlagsFromString("--no-lazy");
@@ -125,7 +128,7 @@ async function bundleCore(entryPoints) {
     pieces.push(Buffer.from(script, "latin1"), bytecode);
     places[`./${basename(path)}`] = [size, (size += script.length), (size += bytecode.length)];
   }
-  await bundleCommonJs("core", { CHUNKS: JSON.stringify(places) });
+  await bundleCommonJs("core", { CHUNKS: JSON.stringify(places), BUILT_BY: JSON.stringify(nodeStamp()) });
   writeFileSync("dist/core.bin", Buffer.concat(pieces));
   for (const name of Object.keys(entryPoints)) {
     const lines = metafile.outputs[`dist/${name}.js`].exports.map((each) =>
