@@ -23,6 +23,7 @@ test("each lit test is a subtest under node --test", async () => {
   assert.equal(status, 1);
   assert.match(stdout, /not ok 1 - lit :: bad.test\n[^]*- apple\n\s*\+ pear[^]*bad.test:3:1/);
   assert.match(stdout, / ok 2 - lit :: good.test\n[^]*did you mean 'XFAIL:'/);
+  assert.equal(stdout.match(/# llc: built in$/gm).length, 1);
   assert.match(stdout, / ok 3 - lit :: known.test # TODO expected failure/);
   assert.match(stdout, / ok 4 - lit :: other.test # SKIP .*gpu/);
 });
@@ -46,4 +47,15 @@ test("the tests may be asked for all at once", async () => {
   const { status, stdout } = await nodeTest(call);
   assert.equal(status, 0, stdout);
   assert.match(stdout, /^# pass 1$/m);
+});
+
+test("the plugin runs under node --test --watch", async () => {
+  const plugin = JSON.stringify(pathToFileURL(packagePath("dist/node-test.js")));
+  const folder = folderWith({
+    ...FILES,
+    "lit.test.mjs": `import { litSuite } from ${plugin};\nlitSuite("lit/good.test");`,
+  });
+  const { child, done } = startNode(folder, ["--test", "--watch", "--test-reporter=tap", "lit.test.mjs"]);
+  child.stdout.on("data", (chunk) => /ok \d/.test(chunk.toString()) && child.kill("SIGINT"));
+  assert.match((await done).stdout, /^ *ok 1 - lit :: good.test/m);
 });

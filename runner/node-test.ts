@@ -2,6 +2,7 @@
 import { after, describe, it, type TestContext } from "node:test";
 import { type OpenSuites, openSuites, pathList } from "./embedded.ts";
 import type { Outcome, Result, Test } from "./model.ts";
+import { describeTool, otherToolsOf } from "./report/lines.ts";
 import type { SuiteOptions, SuitePaths } from "./suite-options.ts";
 
 export interface LitSuiteOptions extends SuiteOptions {
@@ -89,8 +90,16 @@ export function litSuite(paths: SuitePaths, options: LitSuiteOptions = {}): void
     }
     const ahead = new RunAhead(suites);
     after(() => ahead.close());
+    const named = new Set<string>();
     for (const test of tests) {
-      void it(test.name, async (t) => report(t, { test, result: await ahead.resultOf(test) }, options.strict));
+      void it(test.name, async (t) => {
+        const result = await ahead.resultOf(test);
+        for (const tool of [describeTool("llc", test.config), ...otherToolsOf(result)]) {
+          if (!named.has(tool)) t.diagnostic(tool);
+          named.add(tool);
+        }
+        report(t, { test, result }, options.strict);
+      });
     }
   });
 }

@@ -4,7 +4,7 @@ import type { Outcome, Test } from "../model.ts";
 import type { Options } from "../options.ts";
 import type { Warning } from "../warnings.ts";
 import { annotation, isOnGitHub } from "./github.ts";
-import { header, metricsBlock, outputBlock, resultLine } from "./lines.ts";
+import { header, metricsBlock, otherToolsOf, outputBlock, resultLine } from "./lines.ts";
 import { failureDetails, Progress, paint, regenerationHint } from "./terminal.ts";
 
 /** GitHub cuts a longer message off at its end, which is where the cause is. */
@@ -16,7 +16,7 @@ export class ConsoleReporter {
   readonly #options: Options;
   readonly #cx: ToolContext;
   readonly #seenWarnings = new Set<string>();
-  readonly #seenTools = new Set<unknown>();
+  readonly #seenTools = new Set<string>();
   #progress: Progress | undefined;
   #total = 0;
   #finished = 0;
@@ -88,10 +88,9 @@ export class ConsoleReporter {
       const title = `${verdict.name}: ${test.name}`;
       this.#print(annotation("error", { file: test.sourcePath, ...failure, message, title }, this.#cx));
     }
-    for (const { kind, data } of quiet ? [] : (result.attachments ?? [])) {
-      if (kind !== "tool" || this.#seenTools.has(data)) continue;
-      this.#seenTools.add(data);
-      this.#print(`-- ${data as string}, first in ${test.name} --\n`);
+    for (const tool of quiet ? [] : otherToolsOf(result)) {
+      if (!this.#seenTools.has(tool)) this.#print(`-- ${tool}, first in ${test.name} --\n`);
+      this.#seenTools.add(tool);
     }
     for (const warning of result.warnings ?? []) this.warn(warning);
     this.#progress?.show(

@@ -1,12 +1,17 @@
 // What lit prints before and during a run.
 import { programOf } from "../config/programs.ts";
-import type { Config, Metrics, Outcome, Test } from "../model.ts";
+import type { Config, Metrics, Outcome, Result, Test } from "../model.ts";
 
 export const STARS = "*".repeat(20);
 
 export function describeTool(name: "llc" | "FileCheck", config: Config): string {
   const program = programOf(name, config) ?? "not found";
   return `${name}: ${program === "builtin" ? "built in" : program}`;
+}
+
+/** The programs that the test's RUN lines name in place of those of its config, described alike. */
+export function otherToolsOf({ attachments = [] }: Result): string[] {
+  return attachments.filter(({ kind }) => kind === "tool").map(({ data }) => data as string);
 }
 
 export function header(tests: readonly Test[], discovered: number, workers: number): string {
