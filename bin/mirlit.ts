@@ -27,9 +27,18 @@ function end(status: ExitStatus): void {
   else process.exitCode = status;
 }
 
-function endOnBug(error: unknown): void {
-  process.stderr.write(`mirlit: internal error, please report it: ${(error as Error).stack}\n`);
-  process.exitCode = 70;
+/** A frame in a hooks module or a config. Those may also throw later, from a timer or a promise that nobody awaits. */
+const USERS_FRAME = /(\/[^\n(]*?(?:(?=\?hooks=)|mirlit\.config\.m?js))(?:\?[\w=.]+)?(:\d+:\d+)/;
+
+function endOnException(error: unknown): void {
+  const stack = error instanceof Error ? (error.stack ?? "") : undefined;
+  const frame = stack && USERS_FRAME.exec(stack);
+  const message = frame
+    ? `${frame[1].replace(/^\/+/, "/")}${frame[2]}: error: ${String(error)}`
+    : stack === undefined
+      ? `mirlit: error: a config or a hooks module threw '${String(error)}'`
+      : `mirlit: internal error, please report it: ${stack}`;
+  process.stderr.write(`${message}\n`, () => process.exit(frame || stack === undefined ? 1 : 70));
 }
 
 /** Node has nothing left to wait for, and would exit as if all had gone well. 13 is its status for a stalled module. */
@@ -38,7 +47,7 @@ function endOnStall(): void {
   process.exitCode = 13;
 }
 
-process.once("beforeExit", endOnStall);
+process.once("beforeExit", endOnStall).once("uncaughtException", endOnException);
 main(process.argv.slice(2))
   .finally(() => process.off("beforeExit", endOnStall))
-  .then(end, endOnBug);
+  .then(end, endOnException);

@@ -1,6 +1,6 @@
 import { appendFileSync, readSync, writeSync } from "node:fs";
 import { FINDINGS_VARIABLE, type Finding, toWarning } from "../runner/warnings.ts";
-import { type Diagnostic, InputError } from "../support/diagnostics.ts";
+import type { Diagnostic } from "../support/diagnostics.ts";
 import { systemReason } from "../support/files.ts";
 import { MAX_FILE_BYTES } from "../support/limits.ts";
 import type { Output, ToolContext } from "../support/tool.ts";
@@ -40,6 +40,11 @@ function writeNow(descriptor: number, bytes: Uint8Array): number {
   }
 }
 
+function refuseInput(message: string): never {
+  writeSync(2, `mirlit: error: ${message}\n`);
+  process.exit(2);
+}
+
 /** Likewise, the stream is needed only if the descriptor does not block. */
 async function readStdin(): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
@@ -47,16 +52,14 @@ async function readStdin(): Promise<Uint8Array> {
   const keep = (chunk: Uint8Array): void => {
     chunks.push(chunk);
     total += chunk.length;
-    if (total <= MAX_FILE_BYTES) return;
-    writeSync(2, `mirlit: error: standard input is larger than the limit of ${MAX_FILE_BYTES} bytes\n`);
-    process.exit(2);
+    if (total > MAX_FILE_BYTES) refuseInput(`standard input is larger than the limit of ${MAX_FILE_BYTES} bytes`);
   };
   const buffer = Buffer.allocUnsafe(64 * 1024);
   try {
     for (let size; (size = readSync(0, buffer)) > 0; ) keep(Buffer.from(buffer.subarray(0, size)));
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
-    if (code !== "EAGAIN") throw new InputError(`cannot read the standard input: ${systemReason(error)}`);
+    if (code !== "EAGAIN") refuseInput(`cannot read the standard input: ${systemReason(error)}`);
     for await (const chunk of process.stdin) keep(chunk as Buffer);
   }
   return Buffer.concat(chunks);

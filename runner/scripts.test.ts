@@ -98,11 +98,7 @@ RUN: echo '#--- ../s' | split-file - l && test -f s && ln -s a/b m && echo '#---
 RUN: cd m/.. && test -d b`,
   ],
   "past nothing": ["UNRESOLVED", "RUN: echo a > %t.nowhere/../g", /No such file/],
-  "a folder as input": [
-    "FAIL",
-    "RUN: mkdir %t && not count 0 < %t",
-    /count: error: cannot read '.*': Illegal operation/,
-  ],
+  "a folder as input": ["UNRESOLVED", "RUN: mkdir %t && not count 0 < %t", /cannot open '.*': Is a directory/],
   "bare carriage returns": ["UNRESOLVED", "RUN: echo\rRUN: false", /save it with LF/],
   "CRLF and a mark": ["PASS", "\uFEFFRUN: echo a \\\r\nRUN: b | FileCheck %s\r\nCHECK: a b\r\n"],
 };

@@ -71,3 +71,13 @@ test("a folder is made with its parents, unless a file is in the way", () => {
 test("UTF-16 is named as the cause", () => {
   assert.throws(() => decodeSource("a", Buffer.from("\uFEFFtext", "utf16le")), /'a' is UTF-16/);
 });
+
+test("a folder as standard input is an error of one line", () => {
+  const cwd = folderWith({ checks: "CHECK-NOT: a" });
+  for (const command of ["llc -mtriple=aarch64 -run-pass=none -x mir", "FileCheck --allow-empty checks", "count 0"]) {
+    const script = `"$0" "$1" ${command} < .`;
+    const { status, stderr } = spawnSync("sh", ["-c", script, process.execPath, COMMAND], { cwd, encoding: "utf8" });
+    assert.notEqual(status, 0);
+    assert.match(stderr, /^.*cannot read the standard input: .*directory\n$/);
+  }
+});

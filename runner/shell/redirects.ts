@@ -1,4 +1,4 @@
-import { openSync } from "node:fs";
+import { fstatSync, openSync } from "node:fs";
 import { InputError } from "../../support/diagnostics.ts";
 import { pathFrom, systemReason } from "../../support/files.ts";
 import { expandWord } from "./glob.ts";
@@ -29,6 +29,7 @@ export function openRedirects({ redirects }: Command, cwd: string, opened: numbe
     try {
       const descriptor = openSync(path, flags);
       opened.push(descriptor);
+      if (flags === "r" && fstatSync(descriptor).isDirectory()) throw new Error("Is a directory");
       return { name, path, descriptor };
     } catch (error) {
       throw new InputError(`cannot open '${name}': ${systemReason(error)}`);

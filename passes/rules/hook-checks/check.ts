@@ -4,15 +4,15 @@ import { readSource } from "../../../support/files.ts";
 import type { SourceRange } from "../../../support/source.ts";
 import type { TargetParts } from "../../target.ts";
 import type { TargetDescription } from "../description/description.ts";
-import { importHooks } from "../load/hooks-module.ts";
+import type { HooksModule } from "../load/hooks-module.ts";
 import { PART_SHAPES } from "./part-shapes.ts";
 import { CALL, optional, type Step, suggestion } from "./shapes.ts";
 
 export { OPERAND_CHECK } from "./operands.ts";
 
 /** Values do not know their lines, so this follows the keys through the text, as far as it has them. */
-function placeOf(hooks: string, path: readonly Step[]): SourceRange {
-  const file = readSource(hooks, ".");
+function placeOf(hooks: HooksModule, path: readonly Step[]): SourceRange {
+  const file = readSource(hooks.path, ".");
   const words = [...file.text.matchAll(/\/\/.*|\/\*[^]*?\*\/|[\w$]+/g)];
   let found: (typeof words)[number] | undefined;
   for (const step of path) {
@@ -25,19 +25,19 @@ function placeOf(hooks: string, path: readonly Step[]): SourceRange {
 }
 
 /** The export, with its hooks made to check what they return. */
-export async function checkedExport(hooks: string, name: keyof TargetParts, builtIn: unknown): Promise<unknown> {
+export function checkedExport(hooks: HooksModule, name: keyof TargetParts, builtIn: unknown): unknown {
   const reject = (path: readonly Step[], message: string): never => {
     throw new InputError(message, placeOf(hooks, path));
   };
-  return optional(PART_SHAPES[name])((await importHooks(hooks))[name], { path: [name], builtIn, reject });
+  return optional(PART_SHAPES[name])(hooks.exports[name], { path: [name], builtIn, reject });
 }
 
-export async function ignoredNames(hooks: string, { data }: TargetDescription): Promise<Diagnostic[]> {
+export function ignoredNames(hooks: HooksModule, { data }: TargetDescription): Diagnostic[] {
   const warnings: Diagnostic[] = [];
   const ignored = (path: readonly Step[], message: string): void =>
     void warnings.push({ severity: "warning", message, range: placeOf(hooks, path) });
 
-  const exported = await importHooks(hooks);
+  const exported = hooks.exports;
   const parts = Object.keys(PART_SHAPES);
   const lint = { ignored, opcodes: data.instructions };
   for (const [name, shape] of Object.entries(PART_SHAPES)) {

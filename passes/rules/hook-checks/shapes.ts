@@ -78,10 +78,13 @@ export function list(item: Shape): Shape {
 export function returning(result: Shape): Shape {
   return (value, spot) => {
     if (typeof value !== "function") return () => expect("a function", value, spot);
-    if (result === anything) return value;
     const called = inside(spot, CALL);
     return function (this: unknown, ...args: unknown[]) {
-      return result(value.apply(this, args), called);
+      const returned: unknown = value.apply(this, args);
+      if (!(returned instanceof Promise)) return result(returned, called);
+      // A promise would count as true before the hook had done anything.
+      returned.catch(() => {});
+      return spot.reject(spot.path, `${showPath(spot.path)} returns a promise, but a hook must not be async`);
     };
   };
 }

@@ -8,7 +8,7 @@ import { TargetDescription } from "../description/description.ts";
 import { createSubtarget, type Subtarget, type SubtargetRequest } from "../description/subtarget.ts";
 import type { Triple } from "../description/triple.ts";
 import { CacheSlot } from "./cache.ts";
-import { hooksUrl } from "./hooks-module.ts";
+import { importHooks } from "./hooks-module.ts";
 import { areCurrent, haveSameContent, type Inputs } from "./inputs.ts";
 import { descriptionIn, type LoadedRules, rulesIn } from "./layout.ts";
 import { chooseSource, chooseTriple, locate, type TdLocation } from "./locate.ts";
@@ -51,14 +51,17 @@ export interface LoadedTarget {
   part<Part extends keyof TargetParts>(name: Part): Promise<TargetParts[Part] | undefined>;
 }
 
+/** With a hooks module, these last for one call. */
+interface Made {
+  readonly subtargets: Map<string, Subtarget>;
+  readonly parts: Map<string, Promise<unknown>>;
+}
+
 /** What this process has made of one .td file. */
-interface Described {
+interface Described extends Made {
   readonly description: TargetDescription;
   readonly inputs: Inputs;
   rules?: Promise<LoadedRules>;
-  /** By triple and hooks module. */
-  readonly subtargets: Map<string, Subtarget>;
-  readonly parts: Map<string, Promise<unknown>>;
 }
 
 const described = new Map<string, Promise<Described>>();
@@ -69,14 +72,13 @@ function remembered<T>(memory: Map<string, T>, key: readonly unknown[], make: ()
   return memory.get(text) as T;
 }
 
-/** While no .td file changes, every call gives the same description, rules, parts and subtargets. */
+/** While no .td file changes, every call gives the same description and rules, and without hooks all the rest. */
 export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> {
   const { plugins } = request;
   const triple = chooseTriple(request.triple, request.march);
   const source = chooseSource(triple, targetSettingsOf(request.env), request.source);
   const plugin = plugins.find(({ architectures }) => architectures.test(triple.architecture));
   const location = locate(triple, source, plugin, plugins);
-  const hooks = source.hooks && hooksUrl(source.hooks);
   request.onInputs?.([location.td, ...(source.hooks ? [source.hooks] : [])]);
   const isBuiltIn = !source.td && !source.llvmSrc;
   const loaded = await currentDescription(location, isBuiltIn, request).catch((error: unknown) => {
@@ -85,13 +87,15 @@ export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> 
   });
   request.onInputs?.(loaded.inputs.files.map(({ path }) => path));
   const { description } = loaded;
-  if (source.hooks && request.warn) {
+  const hooks = source.hooks ? await importHooks(source.hooks) : undefined;
+  const made: Made = hooks ? { subtargets: new Map(), parts: new Map() } : loaded;
+  if (hooks && request.warn) {
     const { ignoredNames } = await import("../hook-checks/check.ts");
-    for (const warning of await ignoredNames(source.hooks, description)) request.warn(warning);
+    for (const warning of ignoredNames(hooks, description)) request.warn(warning);
   }
 
   const part = <Part extends keyof TargetParts>(name: Part): Promise<TargetParts[Part] | undefined> =>
-    remembered(loaded.parts, [plugin?.name, hooks, name], () => loadPart(name, plugin, source.hooks)) as Promise<
+    remembered(made.parts, [plugin?.name, name], () => loadPart(name, plugin, hooks)) as Promise<
       TargetParts[Part] | undefined
     >;
   const subtargets = await part("subtargets");
@@ -116,8 +120,8 @@ export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> 
       // The functions of a file mostly ask for the same.
       if (!last || last.cpu !== wanted.cpu || last.tuneCpu !== wanted.tuneCpu || last.features !== wanted.features) {
         const { cpu, tuneCpu, features } = wanted;
-        const key = [triple.text, hooks, cpu || "", tuneCpu || "", features || ""];
-        const subtarget = remembered(loaded.subtargets, key, () =>
+        const key = [triple.text, cpu || "", tuneCpu || "", features || ""];
+        const subtarget = remembered(made.subtargets, key, () =>
           createSubtarget(description.data, triple, wanted, subtargets),
         );
         last = { cpu, tuneCpu, features, subtarget };

@@ -1,12 +1,12 @@
 // A target's parts: those built in, under those of the user's hooks module.
 import type { TargetParts, TargetPlugin } from "../../target.ts";
-import { isTable } from "./hooks-module.ts";
+import { type HooksModule, isTable } from "./hooks-module.ts";
 
-export async function loadPart(name: keyof TargetParts, plugin?: TargetPlugin, hooks?: string): Promise<unknown> {
+export async function loadPart(name: keyof TargetParts, plugin?: TargetPlugin, hooks?: HooksModule): Promise<unknown> {
   const builtIn = (await plugin?.parts[name]?.())?.default;
   if (hooks === undefined) return builtIn;
   const { checkedExport } = await import("../hook-checks/check.ts");
-  return layOver(builtIn, await checkedExport(hooks, name, builtIn), 2);
+  return layOver(builtIn, checkedExport(hooks, name, builtIn), 2);
 }
 
 /** A part is merged member by member, and so is a table of named hooks in it. A hook itself is replaced whole. */
