@@ -1,8 +1,10 @@
 // The addressing modes of loads and stores.
+import { knownBitsOf } from "../../../../passes/mir/analysis/value-tracker.ts";
 import {
   type ComplexMatch,
   type ComplexParts,
   type ComplexPattern,
+  Flag,
   type Instruction,
   immediate,
   type Register,
@@ -101,6 +103,14 @@ function wideIndex(selection: Selection, address: Register, bits: number): Compl
   return isOnlyUser ? registerOffset(sum, sum.register(2), false, false) : undefined;
 }
 
+/** An address scales its index in 64 bits, so it may only take over a 32-bit scaling that cannot wrap. */
+function keepsAllBits(selection: Selection, scaling: Instruction, index: Register, bytes: number): boolean {
+  if (selection.bitsOf(index) !== 32) return false;
+  if (scaling.flags & Flag.NoUnsignedWrap) return true;
+  const greatest = BigInt.asUintN(32, ~knownBitsOf(selection.fn, index, selection.settings).zeros);
+  return greatest * BigInt(bytes) < 2n ** 32n;
+}
+
 /** `[base, wN, sxtw]` and `[base, wN, uxtw]`, scaled or not. */
 function narrowIndex(selection: Selection, address: Register, bits: number): ComplexMatch | undefined {
   const sum = selection.sourceDef(address, "G_PTR_ADD");
@@ -118,8 +128,9 @@ function narrowIndex(selection: Selection, address: Register, bits: number): Com
   };
 
   if (offset.opcode === "G_ZEXT") {
-    const index = scaledIndex(selection, selection.def(offset.register(1)), bits / 8);
-    if (index) return mode(index, false, true);
+    const scaling = selection.def(offset.register(1));
+    const index = scaledIndex(selection, scaling, bits / 8);
+    if (index && keepsAllBits(selection, scaling!, index, bits / 8)) return mode(index, false, true);
   }
   const index = scaledIndex(selection, offset, bits / 8);
   const extension = extensionOf(selection, index ? selection.sourceDef(index) : offset);

@@ -18,15 +18,13 @@ interface BitTest {
   readonly value: Register;
   readonly bit: bigint;
   readonly branchesIfSet: boolean;
-  /** A zero extension has been passed, so narrower constants have zeros above them. */
-  readonly isZeroExtended?: boolean;
 }
 
 function throughMask(selection: Selection, test: BitTest, operation: Instruction): BitTest | undefined {
   for (const [value, other] of bothOrders(operation)) {
-    const mask = nearConstant(selection.fn, other);
-    if (!mask) continue;
-    const isSet = ((BigInt.asUintN(test.isZeroExtended ? mask.bits : 64, mask.value) >> test.bit) & 1n) === 1n;
+    const mask = selection.constant(other);
+    if (mask === undefined) continue;
+    const isSet = ((mask >> test.bit) & 1n) === 1n;
     if (operation.opcode === "G_XOR") return { ...test, value, branchesIfSet: test.branchesIfSet !== isSet };
     return isSet ? { ...test, value } : undefined;
   }
@@ -52,8 +50,9 @@ function earlierTest(selection: Selection, test: BitTest): BitTest | undefined {
     case "G_ZEXT":
     case "G_TRUNC": {
       const value = definition.register(1);
-      const isZeroExtended = test.isZeroExtended || definition.opcode === "G_ZEXT";
-      return selection.hasOneUse(value) ? { ...test, value, isZeroExtended } : undefined;
+      // A bit that G_ZEXT adds is zero, whatever the source's register holds there.
+      if (definition.opcode === "G_ZEXT" && test.bit >= selection.bitsOf(value)) return undefined;
+      return selection.hasOneUse(value) ? { ...test, value } : undefined;
     }
     case "G_AND":
     case "G_XOR":
