@@ -122,6 +122,11 @@ for (const [args, message] of [
   [["-run-pass=none", "-o", "absent/out.mir"], /cannot write 'absent\/out\.mir'/],
   [["-run-pass=none", "a.ll"], /run-pass is for \.mir file only/],
   [["-stop-after=legalizer"], /has no pipeline for '-stop-after=legalizer'/],
+  [["-run-pass=none", "-debugify-check-and-strip-all-safe"], /does not have '-debugify-check/],
+  [["-run-pass=none", "-pass-remarks-analysis=size-info"], /does not have '-pass-remarks-analysis/],
+  [["-run-pass=none", "-riscv-v-vector-bits-min=128"], /does not have '-riscv-v-vector-bits-min/],
+  [["-run-pass=none", "-exception-model=sjlj"], /does not have '-exception-model=sjlj'/],
+  [["-run-pass=none", "-fp-contract=quick"], /Cannot find option named 'quick'/],
   [[], /needs -run-pass/],
 ] as const) {
   test(`refuses '${args.join(" ")}' in one line`, async () => {

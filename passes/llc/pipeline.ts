@@ -7,6 +7,7 @@ import type { MachineModule } from "../mir/module.ts";
 import { dumpFunction, sourcePlace } from "../mir/print/dump.ts";
 import { showInstruction } from "../mir/print/instruction.ts";
 import { placeInHooks } from "../rules/load/hooks-module.ts";
+import { canDebugify, debugify, stripDebug } from "./debugify.ts";
 import { FatalError } from "./fatal.ts";
 import type { LlcOptions } from "./options.ts";
 import {
@@ -40,6 +41,7 @@ export class Pipeline {
   readonly #module: MachineModule;
   readonly #codeModel: CodeModel;
   readonly #failureIsFatal: boolean;
+  readonly #debugifies: boolean;
   #showsRemarksOf: ((pass: string) => boolean) | undefined;
   /** Functions that are through their passes, each with its banner. They are verified before anything else is said. */
   readonly #unverified: { readonly fn: MachineFunction; readonly banner: string }[] = [];
@@ -52,6 +54,7 @@ export class Pipeline {
     this.#codeModel = (options["code-model"] ?? "small") as CodeModel;
     const fallsBack = options.O === "0" && module.conventions.fallsBackAtO0?.(module.target.triple, this.#codeModel);
     this.#failureIsFatal = (options["global-isel-abort"] ?? (fallsBack ? "0" : "1")) === "1";
+    this.#debugifies = options["debugify-and-strip-all-safe"] === true && canDebugify(module);
   }
 
   /** As in LLVM, each function goes through a whole run of function passes before the next one starts. */
@@ -68,6 +71,8 @@ export class Pipeline {
     }
     let steps: Step[] = [];
     for (const { name, pass } of passes) {
+      if (this.#options["debugify-and-strip-all-safe"] && !this.#debugifies)
+        this.#say("ModuleDebugify: Skipping module with debug info\n");
       if (pass.kind === "function") {
         steps.push({ name, pass, run: await pass.prepare(this.#contextOf({ name, pass })) });
         continue;
@@ -86,6 +91,7 @@ export class Pipeline {
     try {
       for (const fn of this.#module.orderedFunctions()) {
         for (const step of steps) {
+          if (this.#debugifies) debugify(fn);
           this.#runStep(step, fn);
           this.#after(step, fn, step === last && !this.#semantics);
         }
@@ -143,6 +149,7 @@ export class Pipeline {
 
   #after(step: NamedPass, fn: MachineFunction, mayWait: boolean): void {
     this.#dump("After", step, fn);
+    if (this.#debugifies) stripDebug(fn);
     if (!this.#options["verify-machineinstrs"] || fn.properties.has("failsVerification")) return;
     const count = this.#unverified.push({ fn, banner: `After ${step.pass.title}` });
     if (!mayWait || count >= MOST_UNVERIFIED) this.#catchUp();

@@ -20,6 +20,9 @@ import { type NamedPass, Pipeline } from "./pipeline.ts";
 import { verifyOrCrash } from "./verifier-pass.ts";
 
 const FULL_PIPELINE_OPTION = /^--?(passes|(start|stop)-(before|after))(=|$)/;
+/** They change what LLVM's passes print. */
+const UNSUPPORTED_OPTION =
+  /^--?(debugify-check-and-strip-all-safe|pass-remarks-analysis|riscv-v-vector-bits-min|exception-model=sjlj)(=|$)/;
 
 export async function llc(
   cx: ToolContext,
@@ -104,6 +107,9 @@ async function readCommandLine(
     throw new UnsupportedError(
       `the built-in llc has no pipeline for '${unsupported}': use -run-pass, or LLVM's llc with --llc=PATH`,
     );
+  const lacking = args.find((arg) => UNSUPPORTED_OPTION.test(arg));
+  if (lacking)
+    throw new UnsupportedError(`the built-in llc does not have '${lacking}': use LLVM's llc with --llc=PATH`);
   const parse = async (names: readonly string[]): Promise<{ options: LlcOptions; inputs: readonly string[] }> => {
     const { values, positionals } = parseOptions(await acceptedOptions(names, table), args);
     return { options: values as LlcOptions, inputs: positionals };

@@ -40,6 +40,7 @@ export class EmbeddedModule implements IrModule {
   readonly metadata: MetadataTable;
   readonly types: TypeReader;
   readonly flags: ReadonlyMap<string, string>;
+  readonly namedMetadata: ReadonlySet<string>;
   readonly #syntax: ModuleSyntax;
   readonly #fileName: string;
   readonly #attributes: ReadonlyMap<string, string>;
@@ -53,6 +54,7 @@ export class EmbeddedModule implements IrModule {
     this.metadata = syntax.metadata;
     this.types = syntax.types;
     this.flags = syntax.flags;
+    this.namedMetadata = new Set(syntax.namedMetadata.map(([{ text }]) => text.slice(1)));
     this.#syntax = syntax;
     this.#fileName = file.name;
     this.#attributes = settings.attributes;

@@ -94,6 +94,8 @@ export interface IrModule {
   readonly types: TypeReader;
   /** Entries of `!llvm.module.flags`, with each value as written: `i32 1`. */
   readonly flags: ReadonlyMap<string, string>;
+  /** The names of its named metadata: `llvm.dbg.cu`. */
+  readonly namedMetadata: ReadonlySet<string>;
   /** Adds `define void @name() { entry: unreachable }`, as for a machine function that has no IR. */
   defineStub(name: string, attributes?: StubAttributes): IrFunction;
   /** The same function, without adding it. */
