@@ -4,11 +4,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { runLlc } from "../../../../passes/llc/llc.testkit.ts";
 import { Dice } from "../../../../passes/mir/random/dice.ts";
-import { loaded, runSelected } from "./machine.testkit.ts";
+import { asIntN, asUintN, loaded, runSelected } from "./machine.testkit.ts";
 
 const FUNCTIONS = 400;
 const INPUTS = 12;
-const { asUintN, asIntN } = BigInt;
 
 const BINARY = {
   G_AND: (a, b) => a & b,

@@ -1,5 +1,6 @@
 // Runs selected integer code, as llc prints it. It follows the Arm manual, and shares no code with the selector.
-const { asUintN, asIntN } = BigInt;
+export const asUintN = (bits, value) => BigInt.asUintN(bits, value);
+export const asIntN = (bits, value) => BigInt.asIntN(bits, value);
 const ones = (bits) => (1n << BigInt(bits)) - 1n;
 const rotate = (value, by, bits) => asUintN(bits, (value >> by) | (value << (BigInt(bits) - by)));
 
