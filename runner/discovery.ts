@@ -15,6 +15,8 @@ import { plainWarning, type Warning } from "./warnings.ts";
 export interface Discovery {
   readonly tests: readonly Test[];
   readonly warnings: readonly Warning[];
+  /** Some path gave no test, which a warning says. */
+  readonly hasEmptyInput: boolean;
   /** How many warnings Python configs have printed by themselves. */
   readonly configWarnings: number;
   readonly parallelismGroups: ReadonlyMap<string, number>;
@@ -75,6 +77,7 @@ export async function placeOfInput(input: string, suites: Suites): Promise<{ loa
 class Search {
   readonly tests: Test[] = [];
   readonly warnings: Warning[] = [];
+  hasEmptyInput = false;
   readonly #suites: Suites;
   /** The folders being searched, by real path, since a link may lead back to one. */
   readonly #open = new Set<string>();
@@ -159,6 +162,7 @@ class Search {
     const before = this.tests.length;
     await this.add(loaded, path);
     if (this.tests.length > before) return;
+    this.hasEmptyInput = true;
     const reason = existsSync(whole) ? suffixesWanted(loaded) : absence(input);
     this.warnings.push(plainWarning(`input '${input}' contained no tests${reason}`));
   }
@@ -177,7 +181,7 @@ export async function discover(
     for (const path of paths) await search.addInput(path, cx.cwd);
     const totals = await suites.python?.call("totals");
     if (totals?.errors) throw new InputError(`${totals.errors} errors in the suite's config, exiting.`);
-    const { tests, warnings } = search;
+    const { tests, warnings, hasEmptyInput } = search;
     for (const config of new Set(tests.map((test) => test.config))) {
       // These two are set for the whole run, by any config.
       const perTestCoverage = config.perTestCoverage || totals?.perTestCoverage;
@@ -189,6 +193,7 @@ export async function discover(
     return {
       tests,
       warnings,
+      hasEmptyInput,
       configWarnings: totals?.warnings ?? 0,
       parallelismGroups: new Map([...suites.parallelismGroups, ...groups]),
       python,

@@ -59,3 +59,9 @@ test("the plugin runs under node --test --watch", async () => {
   child.stdout.on("data", (chunk) => /ok \d/.test(chunk.toString()) && child.kill("SIGINT"));
   assert.match((await done).stdout, /^ *ok 1 - lit :: good.test/m);
 });
+
+test("a path with no test fails beside one that has some", async () => {
+  const { status, stdout } = await nodeTest("litSuite(['lit/good.test', 'absent'])");
+  assert.equal(status, 1);
+  assert.match(stdout, /'absent' contained no tests[^]* ok 2 - lit :: good.test/);
+});

@@ -85,7 +85,7 @@ export function litSuite(paths: SuitePaths, options: LitSuiteOptions = {}): void
     });
     if (!suites) return;
     const { tests, discovery } = suites;
-    if (discovery.warnings.length > 0 && options.strict) {
+    if (discovery.hasEmptyInput || (options.strict && discovery.warnings.length > 0)) {
       void it("finds its tests", () => Promise.reject(new Error(discovery.warnings.map(({ text }) => text).join(""))));
     }
     const ahead = new RunAhead(suites);
