@@ -1,4 +1,4 @@
-// RUN lines and the internal shell. Each case is one lit test, and the verdicts are those of LLVM's lit.
+// RUN lines and the internal shell. Each case is one lit test, and the verdicts are lit's but where docs/from-lit.md says so.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { folderWith, run } from "./runner.testkit.ts";
@@ -64,6 +64,8 @@ const CASES: Record<string, [string, string, RegExp?]> = {
   "diff ignores space": ["PASS", "RUN: echo 'a  b' > %t && echo 'a b' | diff -b %t -"],
   "cat -v": ["PASS", "RUN: echo -e 'a\\x01' > %t && cat -v %t | FileCheck %s\nCHECK: a^A"],
   "crash expected": ["PASS", "RUN: not --crash sh -c 'kill -ABRT $$'"],
+  "a crash is no failure": ["FAIL", "RUN: not sh -c 'kill -SEGV $$'", /error: Segmentation fault/],
+  "nor is it a success": ["FAIL", "RUN: not not sh -c 'kill -SEGV $$'"],
   "failure is no crash": ["FAIL", "RUN: not --crash false"],
   "tools reach sh": ["PASS", "RUN: sh -c 'echo a | FileCheck \"$0\"' %s\nCHECK: a"],
   "unread output is no failure": ["PASS", "RUN: seq 200000 | head -1"],

@@ -82,8 +82,9 @@ function faultOfBuiltin(name: string, error: unknown): ShellError {
 }
 
 function negate(status: ExitStatus, { negations }: Stage, stderr: Output): ExitStatus {
+  if (status < 0 && negations.includes("lit's not")) return invertStatus(status, false, stderr);
   return negations.reduceRight((inner, negation) => {
-    if (negation === "flip") return Number(inner === 0);
+    if (negation === "!" || negation === "lit's not") return Number(inner === 0);
     return Number.isNaN(inner) ? 1 : invertStatus(inner, negation === "not --crash", stderr);
   }, status);
 }

@@ -10,8 +10,8 @@ import type { Command, Word } from "./parse.ts";
 import { shimFolder } from "./shims.ts";
 import { type Shell, ShellError } from "./state.ts";
 
-/** `flip` is the internal shell's own `not` and `!`. The others are LLVM's program, for which a crash is no failure. */
-export type Negation = "flip" | "not" | "not --crash";
+/** The last two are LLVM's program. For each `not` a crash is no failure, as from lit 22 on. */
+export type Negation = "!" | "lit's not" | "not" | "not --crash";
 
 export interface Invocation {
   readonly env: Record<string, string>;
@@ -69,11 +69,12 @@ export function unwrap(command: Command, shell: Pick<Shell, "config" | "cwd" | "
     if (!isShellsOwn && !isBuiltIn) break;
     args = rest.slice(Number(expectsCrash));
     if (args.length === 0) throw new ShellError(`Error: '${name}' requires a subcommand`);
-    negations.push(expectsCrash ? "not --crash" : isShellsOwn && !negations.includes("not") ? "flip" : "not");
+    if (expectsCrash || !isShellsOwn || negations.includes("not")) negations.push(expectsCrash ? "not --crash" : "not");
+    else negations.push(name === "!" ? "!" : "lit's not");
   }
   const hasOwnEnvironment = env !== shell.env;
   if (negations.includes("not --crash")) {
-    negations = negations.map((each) => (each === "flip" ? "not" : each));
+    negations = negations.map((each) => (each === "not --crash" ? each : "not"));
     env = { ...QUIET_CRASH, ...env };
   }
   return { env, hasOwnEnvironment, negations, args };
