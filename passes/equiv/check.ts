@@ -33,6 +33,7 @@ export function remember(
 ): (after: MachineFunction, effort: Effort) => Verdict {
   const symbols: Symbols = new Map();
   const hints = hintsOf(fn);
+  const promises = accessPromises(fn);
   const before = orReason(() => translate(fn, "before", target, symbols));
   return (later, effort) => {
     const unknown = (detail: string): Verdict => ({ kind: "UNKNOWN", name: fn.name, detail });
@@ -43,8 +44,21 @@ export function remember(
     const [kind, detail] = judge(before, after, joinHints(hints, hintsOf(later)), effort);
     // llc throws such a function away, in whatever state the pass has left it.
     if (kind === "DIFFERENT" && later.properties.has("failedISel")) return unknown(ABANDONED);
+    if (kind === "SAME" && accessPromises(later) !== promises)
+      return unknown("its volatile or atomic accesses have changed, which is not compared");
     return { kind, name: fn.name, detail };
   };
+}
+
+/** The kinds of volatile and atomic access that a function has. The interpreter runs them as plain ones. */
+function accessPromises({ blocks }: MachineFunction): string {
+  const kinds = blocks
+    .flatMap((block) => block.instructions().flatMap(({ memory }) => memory))
+    .filter(({ isVolatile, ordering }) => isVolatile || ordering)
+    .map(({ isLoad, isStore, isVolatile, ordering, failureOrdering, syncScope }) =>
+      [isLoad, isStore, isVolatile === true, ordering, failureOrdering, syncScope].join(),
+    );
+  return [...new Set(kinds)].sort().join(" ");
 }
 
 function orReason(make: () => Program): Program | string {

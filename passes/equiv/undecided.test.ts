@@ -82,3 +82,14 @@ test("--verify-semantics counts what it did not check, and fails if it decided n
     assert.ok(none.stdout.includes(line), `${line}\n${none.stdout}`);
   assert.equal((await run(folder, ["--verify-semantics", ...undecided, "plain.mir"])).status, 0);
 });
+
+test("a lost volatile or a weaker ordering is not SAME", async () => {
+  const loading = (access) => named("f", `%p:p0 = COPY $x1; %r:s32 = G_LOAD %p :: (${access} (s32))`);
+  for (const [before, after] of [
+    ["volatile load", "load"],
+    ["load acquire", "load monotonic"],
+  ]) {
+    assert.match((await equiv(loading(before), loading(before))).stdout, /^SAME: /);
+    assert.match((await equiv(loading(before), loading(after))).stdout, /^UNKNOWN: f: its volatile or atomic/);
+  }
+});
