@@ -3,10 +3,12 @@ import type { TargetSemantics } from "./equiv/hooks.ts";
 import type { TargetSelection } from "./instruction-select/hooks.ts";
 import type { TargetExamples } from "./instruction-select-testgen/hooks.ts";
 import type { TargetLegality } from "./legalizer/hooks.ts";
+import type { CodeModel } from "./llc/pass.ts";
 import type { TargetConventions } from "./mir/hooks.ts";
 import type { TargetBanks } from "./regbankselect/hooks.ts";
 import type { TargetConditions } from "./rules/cxx/hooks.ts";
 import type { TargetSubtargets } from "./rules/description/subtarget.ts";
+import type { Triple } from "./rules/description/triple.ts";
 
 /** What a target says beyond its .td files. A user's hooks module exports any of these by name. */
 export interface TargetParts {
@@ -27,6 +29,10 @@ export interface TargetPlugin {
   readonly architectures: RegExp;
   /** Our own description, by its path in the package. */
   readonly builtInTd?: string;
+  /** Matches the features that `builtInTd` lacks and that change what LLVM's passes make, so cannot be ignored. */
+  readonly builtInLacks?: RegExp;
+  /** Without it, any code model is accepted. */
+  readonly codeModels?: (triple: Triple) => readonly CodeModel[];
   readonly parts: {
     readonly [Part in keyof TargetParts]?: () => Promise<{ default: TargetParts[Part] | undefined }>;
   };

@@ -1,10 +1,15 @@
 import type { TargetPlugin } from "../../passes/target.ts";
 
+const usualCodeModels = () => ["small", "medium", "large"] as const;
+
 export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
   {
     name: "AArch64",
     architectures: /^(aarch64(_be|_32)?|arm64(e|ec|_32)?)$/,
     builtInTd: "config/targets/aarch64/td/AArch64.td",
+    builtInLacks:
+      /^(call-saved-x\d+|reserve-x[1-7]|d128|f(32|64)mm|fprcvt|(sme2?|ssve|sve2)(-.+|p[12])?|sve-f16f32mm|v8r|v9\.[56]a|oryon-1|thunderx3t110)$/,
+    codeModels: ({ objectFormat }) => (objectFormat === "elf" ? ["tiny", "small", "large"] : ["small", "large"]),
     parts: {
       subtargets: () => import("./aarch64/subtargets.ts"),
       conventions: () => import("./aarch64/conventions.ts"),
@@ -20,6 +25,9 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
     name: "RISCV",
     architectures: /^riscv(32|64)$/,
     builtInTd: "config/targets/riscv/td/RISCV.td",
+    builtInLacks:
+      /^(q|z[fdh]inx(min)?|zc(d|f|lsd)|zilsd|zk[ns]?|zvfbfwma|rv[abi]2\d[su]\d+|(experimental-(rvm|xqci)|x(andes|cv|mips|sf|thead|wch)).+)$/,
+    codeModels: usualCodeModels,
     parts: {
       subtargets: () => import("./riscv/subtargets.ts"),
       conventions: () => import("./riscv/conventions.ts"),
@@ -35,6 +43,7 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
     name: "AMDGPU",
     architectures: /^amdgcn$/,
     builtInTd: "config/targets/amdgpu/td/AMDGPU.td",
+    codeModels: usualCodeModels,
     parts: {
       subtargets: () => import("./amdgpu/subtargets.ts"),
       conventions: () => import("./amdgpu/conventions.ts"),
@@ -45,6 +54,7 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
   {
     name: "ARM",
     architectures: /^(arm|thumb)(eb)?(v.*)?$/,
+    codeModels: usualCodeModels,
     parts: {
       subtargets: () => import("./arm/subtargets.ts"),
       conventions: () => import("./arm/conventions.ts"),
@@ -56,6 +66,7 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
   {
     name: "X86",
     architectures: /^(x86[_-]64h?|amd64|i[3-9]86|x86)$/,
+    codeModels: () => ["small", "kernel", "medium", "large"],
     parts: {
       subtargets: () => import("./x86/subtargets.ts"),
       conventions: () => import("./x86/conventions.ts"),
@@ -67,6 +78,7 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
   {
     name: "Mips",
     architectures: /^mips/,
+    codeModels: usualCodeModels,
     parts: {
       subtargets: () => import("./mips/subtargets.ts"),
       conventions: () => import("./mips/conventions.ts"),
@@ -77,6 +89,7 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
   {
     name: "PowerPC",
     architectures: /^(powerpc|ppc)(32|64)?(le)?$/,
+    codeModels: usualCodeModels,
     parts: {
       subtargets: () => import("./powerpc/subtargets.ts"),
       conventions: () => import("./powerpc/conventions.ts"),

@@ -127,6 +127,8 @@ for (const [args, message] of [
   [["-run-pass=none", "-riscv-v-vector-bits-min=128"], /does not have '-riscv-v-vector-bits-min/],
   [["-run-pass=none", "-exception-model=sjlj"], /does not have '-exception-model=sjlj'/],
   [["-run-pass=none", "-fp-contract=quick"], /Cannot find option named 'quick'/],
+  [["-run-pass=none", "-code-model=kernel"], /AArch64 does not support the kernel code model/],
+  [["-run-pass=none", "-mtriple=arm64-apple-ios", "-code-model=tiny"], /does not support the tiny code model/],
   [[], /needs -run-pass/],
 ] as const) {
   test(`refuses '${args.join(" ")}' in one line`, async () => {
@@ -136,6 +138,16 @@ for (const [args, message] of [
     assert.match(stderr, message);
   });
 }
+
+test("a feature that the built-in description lacks is ignored only if no pass would heed it", async () => {
+  const legalize = (features) =>
+    runLlc("name: f\nbody: |\n  bb.0:\n", ["-mtriple=riscv64", "-run-pass=legalizer", `-mattr=${features}`]);
+  const refused = await legalize("+zfinx");
+  assert.equal(refused.status, 1);
+  assert.match(refused.stderr, /^error: <stdin>:1:7: function 'f' needs the feature 'zfinx'[^]*-llvm-src/);
+  for (const features of ["+zicntr", "+zfinx,-zfinx"]) assert.equal((await legalize(features)).status, 0);
+  assert.match((await legalize("+32bit")).stderr, /RV32 and RV64 can't be combined/);
+});
 
 test("an operand of the wrong kind that the verifier lets through fails the pass", async () => {
   const input = functionOf("%0:_(s32) = COPY $w1; %1:_(s32) = G_ICMP %0, %0, %0");

@@ -15,8 +15,10 @@ import { loadTarget } from "../rules/load/load.ts";
 import type { TargetPlugin } from "../target.ts";
 import { FatalError } from "./fatal.ts";
 import { functionAttributes, LLC_OPTIONS, type LlcOptions, UNLISTED_OPTIONS } from "./options.ts";
+import type { CodeModel } from "./pass.ts";
 import { PASSES, type PassTable } from "./passes.ts";
 import { type NamedPass, Pipeline } from "./pipeline.ts";
+import { checkCodeModel, checkFeatures } from "./refusals.ts";
 import { verifyOrCrash } from "./verifier-pass.ts";
 
 const FULL_PIPELINE_OPTION = /^--?(passes|(start|stop)-(before|after))(=|$)/;
@@ -65,9 +67,12 @@ async function compile(
     warn: cx.warn,
     onInputs: cx.env.MIRLIT_REPORT_INPUTS ? (paths) => cx.attach?.("inputs", paths) : undefined,
   });
+  const plugin = plugins.find(({ name }) => name === target.name);
+  if (options["code-model"]) checkCodeModel(target, plugin, options["code-model"] as CodeModel);
   await target.loadIntrinsics(file.intrinsicNames());
   const warned = new Set<string>();
   const onFunction = (fn: MachineFunction): void => {
+    if (passes.length > 0) checkFeatures(fn, plugin);
     for (const warning of fn.subtarget.warnings)
       if (!warned.has(warning) && warned.add(warning)) cx.stderr.write(`${warning}\n`);
     verifyOrCrash(fn);

@@ -7,6 +7,7 @@ export default {
   }),
   adjust({ triple, cpu, features }) {
     const [width, other] = triple.architecture.endsWith("64") ? [64, 32] : [32, 64];
+    if (features.has("32bit") && features.has("64bit")) throw new InputError("RV32 and RV64 can't be combined");
     if (features.has(`${width}bit`)) return "";
     if (features.has(`${other}bit`)) {
       const advice = `use -mtriple=riscv${other}, or another processor than '${cpu}'`;

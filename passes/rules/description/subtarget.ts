@@ -29,6 +29,8 @@ export interface Subtarget {
   readonly hardwareMode: number;
   /** LLVM's messages about unknown processors and features, which it ignores. */
   readonly warnings: readonly string[];
+  /** Those that are turned on, but that the description lacks. */
+  readonly unknownFeatures: readonly string[];
   /** By its name in `-mattr`, without `+`. */
   has(feature: string): boolean;
 }
@@ -50,6 +52,7 @@ function resolve(data: DescriptionData, triple: Triple, request: Required<Subtar
   const table = new Map(data.features.map((feature) => [feature.name, feature]));
   const features = new Set<string>();
   const warnings = new Set<string>();
+  const unknown = new Set<string>();
   const enable = (names: readonly string[]): void => {
     const reached = new Set(names);
     for (const name of reached) {
@@ -77,6 +80,8 @@ function resolve(data: DescriptionData, triple: Triple, request: Required<Subtar
   for (const { name, enabled } of parseFeatures(request.features)) {
     if (!table.has(name)) {
       warnings.add(`'${enabled ? "+" : "-"}${name}' is not a recognized feature for this target (ignoring feature)`);
+      if (enabled) unknown.add(name);
+      else unknown.delete(name);
     } else if (enabled) enable([name]);
     else disable(name);
   }
@@ -91,6 +96,7 @@ function resolve(data: DescriptionData, triple: Triple, request: Required<Subtar
     fields: fieldsOf(data.features, features),
     hardwareMode: Math.max(mode, 0),
     warnings: [...warnings],
+    unknownFeatures: [...unknown],
     has: (feature) => features.has(feature),
   };
 }
