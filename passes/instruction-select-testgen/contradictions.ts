@@ -2,9 +2,10 @@
 import { sizeInBytes, typeNamed } from "../mir/types.ts";
 import type { TargetDescription } from "../rules/description/description.ts";
 import { operandName } from "../rules/matcher/explain.ts";
-import type { InstructionMatcher, Rule } from "../rules/rule.ts";
+import type { InstructionMatcher } from "../rules/rule.ts";
 import { orderingsFor } from "./accesses.ts";
-import { checkOf, checksOf, looksThroughCopies, type Slot, type Slots } from "./slots.ts";
+import type { Premises } from "./premises.ts";
+import { checkOf, intrinsicOf, type Slot, type Slots } from "./slots.ts";
 
 /** A class whose bank the rule asks for, though no bank covers it. */
 export function classWithoutBank(slots: Slots, description: TargetDescription): string | undefined {
@@ -19,22 +20,8 @@ export function classWithoutBank(slots: Slots, description: TargetDescription): 
   return undefined;
 }
 
-function slotConflict({ checks }: Slot, description: TargetDescription | undefined): string | undefined {
-  const types = new Set([
-    ...checksOf(checks, "type").map(({ type }) => type),
-    ...checksOf(checks, "pointer").map(() => "a pointer"),
-  ]);
-  const banks = new Set(
-    checksOf(checks, "bank").map(
-      ({ registerClass }) => description?.bankOfClass(description.registerClass(registerClass)!)?.name,
-    ),
-  );
-  if (types.size > 1) return `must be both ${[...types].join(" and ")}`;
-  if (banks.size > 1) return `must be on both ${[...banks].join(" and ")}`;
-  const isScalable = [...types][0]?.includes("vscale");
-  return isScalable && checkOf(checks, "constant")
-    ? "must be a constant, which LLVM never sees in a scalable vector"
-    : undefined;
+function isScalableConstant({ checks }: Slot): boolean {
+  return checkOf(checks, "constant") !== undefined && checkOf(checks, "type")?.type.includes("vscale") === true;
 }
 
 function instructionConflict(
@@ -57,7 +44,8 @@ function instructionConflict(
   }
   const bytes = checkOf(checks, "memorySize")?.bytes;
   const relation = checkOf(checks, "memoryVersusType")?.relation;
-  if (bytes === undefined || type.scalable || !(relation || /^G_(\w*LOAD|STORE)$/.test(opcode))) return undefined;
+  if (bytes === undefined || type.scalable || !(relation || /^G_(([SZ]EXT)?LOAD|STORE)$/.test(opcode)))
+    return undefined;
   const fits = relation === "equal" ? bytes === sizeInBytes(type) : bytes <= sizeInBytes(type);
   return fits ? undefined : `the ${opcode} of ${type.name} cannot access ${bytes} bytes`;
 }
@@ -69,21 +57,26 @@ function mustAdjoinRoot(matcher: InstructionMatcher, description: TargetDescript
   return flags.mayLoad === true && !orderingsFor(matcher).includes("not_atomic");
 }
 
-export function contradictionIn(rule: Rule, slots: Slots, description: TargetDescription): string | undefined {
-  // A copy may change the bank, but not the type.
-  const banksMustAgree = !looksThroughCopies(rule);
-  for (const slot of new Set(slots.flat())) {
-    const conflict = slotConflict(slot, banksMustAgree ? description : undefined);
-    if (conflict) return `${operandName(rule, slot.instruction, slot.operand)} ${conflict}`;
+/** Two operands of the root may be one register, so two nested instructions may be one. */
+function mayBeOne(a: InstructionMatcher, b: InstructionMatcher): boolean {
+  return a.opcodes[0] === b.opcodes[0] && intrinsicOf(a) === intrinsicOf(b);
+}
+
+export function contradictionIn({ rule, slots }: Premises, description: TargetDescription): string | undefined {
+  const { instructions } = rule;
+  const constant = slots.flat().find(isScalableConstant);
+  if (constant) {
+    const name = operandName(rule, constant.instruction, constant.operand);
+    return `${name} must be a constant, which LLVM never sees in a scalable vector`;
   }
-  for (const [at, matcher] of rule.instructions.entries()) {
+  for (const [at, matcher] of instructions.entries()) {
     const conflict = instructionConflict(matcher, slots[at]);
     if (conflict) return conflict;
   }
-  const adjoining = [...rule.instructions.keys()].filter(
-    (at) => at > 0 && mustAdjoinRoot(rule.instructions[at], description),
+  const adjoining = [...instructions.keys()].filter((at) => at > 0 && mustAdjoinRoot(instructions[at], description));
+  const unfoldable = adjoining.find(
+    (at) => slots[at][0].instruction !== 0 || !mayBeOne(instructions[at], instructions[adjoining[0]]),
   );
-  const unfoldable = adjoining.find((at, index) => index > 0 || slots[at][0].instruction !== 0);
   if (unfoldable === undefined) return undefined;
-  return `the nested ${rule.instructions[unfoldable].opcodes[0]} is folded only from right before the root, where it cannot stand`;
+  return `the nested ${instructions[unfoldable].opcodes[0]} is folded only from right before the root, where it cannot stand`;
 }

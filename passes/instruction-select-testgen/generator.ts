@@ -5,7 +5,6 @@ import { type Selector, selectorFor } from "../instruction-select/selector.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import type { MachineModule } from "../mir/module.ts";
 import type { Situation } from "../rules/cxx/formula.ts";
-import type { TargetDescription } from "../rules/description/description.ts";
 import type { Rule } from "../rules/rule.ts";
 import { classWithoutBank, contradictionIn } from "./contradictions.ts";
 import { fill } from "./draft.ts";
@@ -13,10 +12,12 @@ import { FeatureSolver } from "./features.ts";
 import type { Finding, Group } from "./findings.ts";
 import { HidingProver } from "./hiding.ts";
 import type { TargetExamples } from "./hooks.ts";
+import { invalidityOf } from "./invalidity.ts";
 import { type NameStyle, testNamer } from "./names.ts";
+import { type Premises, premisesOf } from "./premises.ts";
 import { search } from "./search.ts";
-import { checkOf, type Slot, slotsOf } from "./slots.ts";
-import { type Obstacle, ruleName, type Trial, Workbench } from "./trial.ts";
+import { checkOf, type Slots, slotsOf } from "./slots.ts";
+import { type Obstacle, ruleName, Workbench } from "./trial.ts";
 
 export interface GeneratorOptions {
   readonly selection: SelectionSettings;
@@ -40,36 +41,11 @@ const GROUP_OF_OBSTACLE: Readonly<Record<Obstacle["kind"], Group>> = {
   unknown: "unconfirmed",
 };
 
-/** The rule leaves nothing open about the instruction that the verifier rejects, or wants a register for an immediate. */
-function isInvalidByRule(
-  { recipe: { rule, slots }, obstacles: [obstacle] }: Trial,
-  description: TargetDescription,
-): boolean {
-  if (obstacle?.kind !== "invalid" || obstacle.at === undefined) return false;
-  const {
-    opcodes: [opcode],
-    checks,
-  } = rule.instructions[obstacle.at];
-  const has = (slot: Slot, ...kinds: string[]): boolean => slot.checks.some(({ kind }) => kinds.includes(kind));
-  const declared = description.instruction(opcode)!.operands;
-  if (
-    slots[obstacle.at].some(
-      (slot, index) => declared[index]?.operandType === "OPERAND_IMMEDIATE" && has(slot, "type", "constant"),
-    )
-  )
-    return true;
-  const isOpenAccess =
-    /LOAD|STORE|ATOMIC/.test(opcode) && /size|memory type/.test(obstacle.text) && !checkOf(checks, "memorySize");
-  return (
-    !isOpenAccess &&
-    slots[obstacle.at].every((slot) => has(slot, "type", "pointer", "literal", "intrinsic", "comparison", "block"))
-  );
-}
-
-function groupOf(obstacle: Obstacle): Group {
-  // Only the triple decides how wide a pointer is.
+function groupOf(obstacle: Obstacle, slots: Slots): Group {
+  const miss = obstacle.kind === "miss" ? obstacle.miss : undefined;
+  // No address space of this triple has pointers of that width.
   const isPointerWidth =
-    obstacle.kind === "miss" && obstacle.miss.kind === "operand" && obstacle.miss.check.kind === "pointer";
+    miss?.kind === "operand" && miss.check.kind === "pointer" && !checkOf(slots[miss.at][miss.operand].checks, "type");
   return isPointerWidth ? "needs another triple or option" : GROUP_OF_OBSTACLE[obstacle.kind];
 }
 
@@ -106,7 +82,8 @@ export class Generator {
     const first = setting && this.#bench.try({ rule, slots, setting, picks: new Map() });
     if (first?.obstacles.length === 0) return { rule, group: "confirmed", step: { trial: first, avoided: [] } };
 
-    const hiding = this.#prover.prove(rule, slots);
+    const premises = premisesOf(rule, description);
+    const hiding = this.#prover.prove(premises);
     const hiders = hiding?.by.map(ruleName).join(" and ");
     if (hiding?.lacked.length === 0) {
       return {
@@ -117,14 +94,9 @@ export class Generator {
       };
     }
     if (bankless) return { rule, group: "no register bank", reason: `no register bank covers ${bankless}` };
-    const contradiction = contradictionIn(rule, slots, description);
-    if (contradiction) return { rule, group: "contradictory checks", reason: contradiction };
-    if (first?.obstacles[0].kind === "unbuilt" && this.#prover.hasNoValues(rule, slots)) {
-      return { rule, group: "contradictory checks", reason: "no value satisfies the predicate of an immediate" };
-    }
+    const impossibility = this.#impossibility(premises, first?.obstacles[0]);
+    if (impossibility) return { rule, ...impossibility };
     if (!first) return { rule, ...this.#unmetFeatures(rule) };
-    if (isInvalidByRule(first, description))
-      return { rule, group: "matches only invalid MIR", reason: first.obstacles[0].text };
     if (hiding) {
       const reason = `to get past ${hiders} it needs ${hiding.lacked.join(" and ")}`;
       return { rule, group: "needs another triple or option", reason, hiddenBy: hiding.by };
@@ -134,7 +106,13 @@ export class Generator {
     const obstacle = step.trial.obstacles.at(0);
     if (!obstacle) return { rule, group: "confirmed", step };
     const hiddenBy = step.trial.obstacles.flatMap((each) => ("by" in each ? each.by : []));
-    return { rule, group: groupOf(obstacle), reason: obstacle.text, step, ...(hiddenBy.length > 0 && { hiddenBy }) };
+    return {
+      rule,
+      group: groupOf(obstacle, slots),
+      reason: obstacle.text,
+      step,
+      ...(hiddenBy.length > 0 && { hiddenBy }),
+    };
   }
 
   /** Adds the function of a finding that has a test to the module. */
@@ -152,6 +130,21 @@ export class Generator {
     fn.comments = lines.map((line) => line.replace(/\banonymous_\d+/g, "anonymous").replace(/\s+/g, " "));
     fill(fn, draft!);
     return fn;
+  }
+
+  /** `obstacle` is that of the first function that was tried. */
+  #impossibility(premises: Premises, obstacle: Obstacle | undefined): Pick<Finding, "group" | "reason"> | undefined {
+    const { description } = this.#module.target;
+    if (obstacle?.kind === "unbuilt" && this.#prover.hasNoValues(premises))
+      return { group: "contradictory checks", reason: "no value satisfies the predicate of an immediate" };
+    // The other proofs assume valid generic MIR. A selector that runs the rules on its target's own instructions may
+    // have rewritten every type by then.
+    const { isPreISelOpcode } = description.instruction(premises.rule.instructions[0].opcodes[0])!.flags;
+    if (!isPreISelOpcode || !premises.hasSingleResults) return undefined;
+    const contradiction = contradictionIn(premises, description);
+    if (contradiction) return { group: "contradictory checks", reason: contradiction };
+    const invalidity = invalidityOf(premises, description, obstacle?.kind === "invalid" ? obstacle.matched : undefined);
+    return invalidity === undefined ? undefined : { group: "matches only invalid MIR", reason: invalidity };
   }
 
   #unmetFeatures(rule: Rule): Pick<Finding, "group" | "reason"> {

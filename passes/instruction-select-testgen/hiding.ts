@@ -6,8 +6,9 @@ import type { TargetDescription } from "../rules/description/description.ts";
 import type { LoadedRules } from "../rules/load/load.ts";
 import type { Rule } from "../rules/rule.ts";
 import type { FeatureSolver } from "./features.ts";
+import type { Premises } from "./premises.ts";
 import { Match, VARIABLE } from "./shadows.ts";
-import { checkOf, intrinsicOf, type Slots } from "./slots.ts";
+import { checkOf, intrinsicOf } from "./slots.ts";
 
 export interface Hiding {
   readonly by: readonly Rule[];
@@ -36,9 +37,10 @@ export class HidingProver {
     this.#features = features;
   }
 
-  prove(rule: Rule, slots: Slots): Hiding | undefined {
+  prove(premises: Premises): Hiding | undefined {
+    const { rule } = premises;
     const features = this.#features;
-    const match = new Match(rule, slots, this.#description);
+    const match = new Match(premises, this.#description);
     const takers = new Map<Rule, Formula>();
     for (const earlier of this.#familyOf(rule)) {
       if (earlier.index >= rule.index) break;
@@ -67,10 +69,8 @@ export class HidingProver {
   }
 
   /** Whether the rule's predicates on some immediate exclude all values. */
-  hasNoValues(rule: Rule, slots: Slots): boolean {
-    return (
-      this.#features.solveAnywhere(this.#factsOf(new Match(rule, slots, this.#description))).kind === "contradictory"
-    );
+  hasNoValues(premises: Premises): boolean {
+    return this.#features.solveAnywhere(this.#factsOf(new Match(premises, this.#description))).kind === "contradictory";
   }
 
   #factsOf(match: Match): Formula {

@@ -10,6 +10,9 @@ const FLOAT_SOURCES =
   /^G_(STRICT_|VECREDUCE_(SEQ_)?|ATOMICRMW_)?F(?!SH|ENCE|REEZE|RAME)|^G_LL?ROUND|^G_INTRINSIC_(L*R|TRUNC)/;
 const INTEGER_RESULT = /FPTO[SU]I|FCMP|_LL?R(OUND|INT)/;
 
+/** Those of ordinary code. Higher ones serve special purposes, such as mixed pointer sizes on Windows. */
+const ADDRESS_SPACES = Array.from({ length: 16 }, (_, space) => space);
+
 function holdsFloat(opcode: string, isResult: boolean): boolean {
   if (opcode.endsWith("ITOFP")) return isResult;
   return FLOAT_SOURCES.test(opcode) && !(isResult && INTEGER_RESULT.test(opcode));
@@ -101,9 +104,13 @@ export class Placement {
       : this.#slots[at].filter((_, index) => declared[index]?.typeIndex === typeIndex);
   }
 
+  /** In the first address space that the rule allows and whose pointers have the width that it asks for. */
   #addressOf({ instruction, checks }: Slot): Type {
-    const accessed = checkOf(this.#rule.instructions[instruction].checks, "addressSpace")?.anyOf[0];
-    return this.#kit.dataLayout.pointerType(checkOf(checks, "pointer")?.addressSpace ?? accessed ?? 0);
+    const { addressSpace, bits } = checkOf(checks, "pointer") ?? {};
+    const accessed = checkOf(this.#rule.instructions[instruction].checks, "addressSpace")?.anyOf;
+    const spaces = addressSpace === undefined ? (accessed ?? ADDRESS_SPACES) : [addressSpace];
+    const { dataLayout } = this.#kit;
+    return dataLayout.pointerType(spaces.find((space) => dataLayout.pointerType(space).bits === bits) ?? spaces[0]);
   }
 
   #checkedType(slot: Slot): Type | undefined {

@@ -1,5 +1,6 @@
 // When an earlier rule takes everything that a later one matches. Every answer here is a proof, so doubt counts as no.
 import { isDeepStrictEqual } from "node:util";
+import { isHint } from "../mir/analysis/definitions.ts";
 import { sizeInBytes, typeNamed } from "../mir/types.ts";
 import type { CxxEvaluator } from "../rules/cxx/evaluator.ts";
 import { combine, type Formula, type Situation } from "../rules/cxx/formula.ts";
@@ -8,6 +9,7 @@ import { satisfiesOrdering } from "../rules/matcher/checks.ts";
 import type { ImmediatePredicate, InstructionCheck, OperandCheck, OperandPlace, Rule } from "../rules/rule.ts";
 import { orderingsFor } from "./accesses.ts";
 import { TRUE, variableIs } from "./features.ts";
+import type { Premises } from "./premises.ts";
 import { type Check, checkOf, checksOf, looksThroughCopies, type Slots } from "./slots.ts";
 import { equalTo, UnknownImmediate } from "./unknown-immediate.ts";
 
@@ -26,15 +28,11 @@ export class Match {
   readonly #isTight: boolean;
   readonly #unknowns = new Map<string, UnknownImmediate>();
 
-  constructor(rule: Rule, slots: Slots, description: TargetDescription) {
+  constructor({ rule, slots, hasSingleResults }: Premises, description: TargetDescription) {
     this.#rule = rule;
     this.#slots = slots;
     this.#description = description;
-    const hasOneResult = ({ opcodes, operands }: Rule["instructions"][number]): boolean =>
-      description.instruction(opcodes[0])?.defCount === 1
-        ? !opcodes[0].includes("UNMERGE")
-        : !!checkOf(operands[1] ?? [], "intrinsic");
-    this.#isTight = !looksThroughCopies(rule) && rule.instructions.slice(1).every(hasOneResult);
+    this.#isTight = hasSingleResults && !looksThroughCopies(rule);
   }
 
   /** Over the variables that `takenBy` has used so far. */
@@ -78,12 +76,17 @@ export class Match {
           return this.#areSame({ instruction: at, operand }, ours(check.as)!, check.throughCopies);
         if (check.kind !== "definedBy") return need(this.#operandPasses(check, at, operand));
         const nested = checkOf(known, "definedBy");
-        return (
-          !!nested && (check.throughCopies || !nested.throughCopies) && visit(check.instruction, nested.instruction)
-        );
+        if (!nested) return false;
+        // Looking through copies also skips hints.
+        const findsIt =
+          check.throughCopies === nested.throughCopies ||
+          (check.throughCopies && !isHint(this.#rule.instructions[nested.instruction].opcodes[0]));
+        return findsIt && visit(check.instruction, nested.instruction);
       };
+      // LLVM does not check the result of a nested instruction.
+      const isChecked = (operand: number): boolean => theirs === 0 || operand > 0;
       return (
-        operands.every((each, operand) => each.every((check) => operandHolds(check, operand))) &&
+        operands.every((each, operand) => !isChecked(operand) || each.every((check) => operandHolds(check, operand))) &&
         checks.every((check) =>
           need(
             this.#instructionPasses(
@@ -107,8 +110,11 @@ export class Match {
     return !!own && isDeepStrictEqual(own.as, b) && (throughCopies || !own.throughCopies);
   }
 
+  /** If no bank or several cover the class, the target's C++ decides, and only the class itself is sure to agree. */
   #bankOf({ registerClass }: { registerClass: string }): unknown {
-    return this.#description.bankOfClass(this.#description.registerClass(registerClass)!) ?? registerClass;
+    const covered = this.#description.registerClass(registerClass)!;
+    const banks = this.#description.banks.filter((bank) => this.#description.covers(bank, covered));
+    return banks.length === 1 ? banks[0] : covered;
   }
 
   #operandPasses(check: Exclude<OperandCheck, { kind: "same" | "definedBy" }>, at: number, operand: number): Formula {
@@ -133,7 +139,8 @@ export class Match {
         if (checkOf(known, "immediate")) return this.#immediate(at, operand).satisfies(equalTo(check.value));
         return truth(checkOf(known, "literal")?.value === check.value);
       case "constant": {
-        const nested = checkOf(here, "definedBy")?.instruction;
+        // The check does not see through the hints that a search through copies skips.
+        const nested = checksOf(here, "definedBy").find(({ throughCopies }) => !throughCopies)?.instruction;
         const bits = typeNamed(checkOf(known, "type")?.type ?? "")?.bits ?? Infinity;
         if (nested === undefined || this.#rule.instructions[nested].opcodes[0] !== "G_CONSTANT" || bits > 64) {
           return truth(checkOf(known, "constant")?.value === check.value);

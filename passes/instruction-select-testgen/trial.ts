@@ -30,7 +30,7 @@ export interface Recipe {
 /** What stands between a function and its rule. The last two leave it a test, though an unconfirmed one. */
 export type Obstacle = { readonly text: string } & (
   | { readonly kind: "unbuilt" | "erased" | "hook" | "narrow" }
-  | { readonly kind: "invalid"; readonly at: number | undefined }
+  | { readonly kind: "invalid"; readonly matched: readonly Instruction[] }
   | { readonly kind: "miss" | "unknown"; readonly miss: Miss }
   | { readonly kind: "hidden" | "bankless" | "maybeHidden"; readonly by: Rule }
 );
@@ -84,12 +84,10 @@ function narrowResult({ actions }: Rule, root: Instruction): Obstacle | undefine
   return undefined;
 }
 
-/** `matched` is parallel to the rule's instructions. Copies are right by their making. */
+/** `matched` is parallel to the rule's instructions. Testgen's own COPYs are always valid, so they are not verified. */
 function invalidity(all: readonly Instruction[], matched: readonly Instruction[]): Obstacle[] | undefined {
   const problem = firstProblem(all.filter(({ opcode }) => opcode !== "COPY"));
-  if (!problem) return undefined;
-  const at = matched.indexOf(problem.instruction);
-  return [{ kind: "invalid", at: at < 0 ? undefined : at, text: `the verifier rejects it: ${problem.message}` }];
+  return problem && [{ kind: "invalid", matched, text: `the verifier rejects it: ${problem.message}` }];
 }
 
 export class Workbench {

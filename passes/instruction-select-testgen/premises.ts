@@ -1,0 +1,37 @@
+// What a proof may assume of the instructions that a rule matches. LLVM's match table checks less than the rule lists.
+import type { TargetDescription } from "../rules/description/description.ts";
+import type { InstructionMatcher, OperandCheck, Rule } from "../rules/rule.ts";
+import { checkOf, type Slots, slotsOf } from "./slots.ts";
+
+/** A rule with only the checks that hold of all that it matches. */
+export interface Premises {
+  readonly rule: Rule;
+  readonly slots: Slots;
+  /** Otherwise the user of a nested instruction may read another result than its operand 0. */
+  readonly hasSingleResults: boolean;
+}
+
+function hasOneResult({ opcodes: [opcode], operands }: InstructionMatcher, description: TargetDescription): boolean {
+  return description.instruction(opcode)?.defCount === 1
+    ? !opcode.includes("UNMERGE")
+    : checkOf(operands[1] ?? [], "intrinsic") !== undefined;
+}
+
+/**
+ * The table leaves out the checks on the result of a nested instruction, so that result has the type that its user
+ * asks for. `(add (frameindex), imm)` thus takes a G_FRAME_INDEX that makes no pointer.
+ */
+export function premisesOf(listed: Rule, description: TargetDescription): Premises {
+  const hasSingleResults = listed.instructions.slice(1).every((each) => hasOneResult(each, description));
+  const uses = listed.instructions.flatMap(({ operands }) => operands);
+  const resultOf = (at: number): OperandCheck[] => {
+    if (!hasSingleResults) return [];
+    const use = uses.find((checks) => checkOf(checks, "definedBy")?.instruction === at)!;
+    return use.filter(({ kind }) => kind === "type" || kind === "pointer");
+  };
+  const instructions = listed.instructions.map((matcher, at) =>
+    at === 0 ? matcher : { ...matcher, operands: [resultOf(at), ...matcher.operands.slice(1)] },
+  );
+  const rule = { ...listed, instructions };
+  return { rule, slots: slotsOf(rule), hasSingleResults };
+}
