@@ -19,6 +19,22 @@ export const SUITE_OPTIONS = {
   ...TARGET_SOURCE_OPTIONS,
 } as const satisfies OptionTable;
 
+/** Every way of regenerating a test takes these. */
+export const UPDATE_OPTIONS = {
+  "drop-hand-written": { kind: "flag", help: "Let an update drop what was written by hand in a generated test" },
+  "accept-regressions": {
+    kind: "flag",
+    help: "Let an update go on when llc fails on a function that it used to compile",
+  },
+} as const satisfies OptionTable;
+
+export function updatePermissions(values: OptionValues<typeof UPDATE_OPTIONS>): {
+  dropHandWritten?: boolean;
+  acceptRegressions?: boolean;
+} {
+  return { dropHandWritten: values["drop-hand-written"], acceptRegressions: values["accept-regressions"] };
+}
+
 const flag = (help?: string, ...aliases: string[]) => ({ kind: "flag", help, aliases }) as const;
 const count = (help: string) => ({ kind: "integer", valueName: "N", help }) as const;
 const text = (valueName: string, help: string) => ({ kind: "string", valueName, help }) as const;
@@ -35,6 +51,7 @@ const OPTIONS = {
   "no-progress-bar": flag("Print plain lines on a terminal too"),
   strict: flag("Exit with 1 if there is a warning"),
   update: flag("Regenerate the generated tests that fail, and run them again"),
+  ...UPDATE_OPTIONS,
   watch: flag("Keep running the tests that each saved file affects"),
   "rule-coverage": flag("List the selection rules that the tests reach, and those they never do"),
   "verify-semantics": flag("Fail a test if its llc changes what a function computes"),

@@ -1,22 +1,23 @@
 // `mirlit --update`: regenerates the generated tests that failed.
-import { relative } from "node:path";
 import type { ToolContext } from "../support/tool.ts";
+import { nameFrom } from "../update-scripts/candidates.ts";
 import { isGeneratedFile } from "../update-scripts/generated.ts";
 import { updateFiles } from "../update-scripts/update-files.ts";
 import { type Outcome, type Test, VERDICTS } from "./model.ts";
-import type { Options } from "./options.ts";
+import { type Options, updatePermissions } from "./options.ts";
 
 /** Gives the tests whose files changed, which are worth running again. */
 export async function regenerateFailures(
   outcomes: readonly Outcome[],
   tests: readonly Test[],
-  { workers, strict }: Options,
+  options: Options,
   cx: ToolContext,
   signal: AbortSignal,
 ): Promise<Test[]> {
   const candidates = outcomes
     .filter(({ test, result }) => result.verdict.name === VERDICTS.FAIL.name && isGeneratedFile(test.sourcePath))
-    .map(({ test }) => ({ name: relative(cx.cwd, test.sourcePath), test, config: test.config, isNamed: true }));
-  const changed = new Set((await updateFiles(candidates, { workers, strict }, cx, signal)).changed);
+    .map(({ test }) => ({ name: nameFrom(cx.cwd, test.sourcePath), test, config: test.config, isNamed: true }));
+  const request = { workers: options.workers, strict: options.strict, ...updatePermissions(options) };
+  const changed = new Set((await updateFiles(candidates, request, cx, signal)).changed);
   return tests.filter((test) => changed.has(test.sourcePath));
 }

@@ -1,6 +1,6 @@
 // From the paths on the command line to files, each with the config of its suite.
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
+import { basename, dirname, relative } from "node:path";
 import { defaultConfig, withOverrides } from "../runner/config/defaults.ts";
 import { Suites } from "../runner/config/suites.ts";
 import { entriesOf, makeTest, NEVER_SEARCHED, placeOfInput } from "../runner/discovery.ts";
@@ -17,6 +17,12 @@ export interface Candidate {
   readonly config: Config;
   /** The user named the file itself, not only a folder above it. */
   readonly isNamed: boolean;
+}
+
+/** A relative name, unless a symbolic link would take its `..` somewhere else. */
+export function nameFrom(cwd: string, path: string): string {
+  const name = relative(cwd, path) || ".";
+  return pathFrom(cwd, name) === path ? name : path;
 }
 
 type Locate = (path: string) => Promise<Pick<Candidate, "test" | "config">>;
@@ -48,16 +54,17 @@ export async function findCandidates(
   async function amongSources(name: string): Promise<string> {
     const given = pathFrom(cx.cwd, name);
     const { loaded, path } = await placeOfInput(given, suites);
-    const source = join(loaded.suite.sourceRoot, path);
-    if (!existsSync(source) || (existsSync(given) && realpathSync(given) === realpathSync(source))) return name;
+    const source = pathFrom(loaded.suite.sourceRoot, path);
+    if (!existsSync(source) || (existsSync(given) && realpathSync.native(given) === realpathSync.native(source)))
+      return name;
     suites.claimSources(loaded);
-    return relative(cx.cwd, source);
+    return nameFrom(cx.cwd, source);
   }
 
   async function add(name: string, isNamed: boolean): Promise<void> {
     const path = pathFrom(cx.cwd, name);
     const status = existsSync(path) ? statSync(path) : undefined;
-    const real = status ? realpathSync(path) : path;
+    const real = status ? realpathSync.native(path) : path;
     if (!status?.isDirectory()) {
       const isWanted = isNamed || (status?.isFile() && /\.(?:mir|ll)$/.test(name) && !byRealPath.has(real));
       if (!isWanted) return;
@@ -65,7 +72,7 @@ export async function findCandidates(
       byRealPath.set(real, { name, isNamed, ...place });
     } else if (!searched.has(real)) {
       searched.add(real);
-      const { excludes } = (await locate(join(path, "_"))).config;
+      const { excludes } = (await locate(`${path}/_`)).config;
       for (const entry of entriesOf(path)
         .map((each) => each.name)
         .sort()) {

@@ -3,6 +3,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { test } from "node:test";
+import { toyTd } from "../passes/instruction-select-testgen/testgen.testkit.ts";
 import { folderOf, MIRLIT, mirFunction, STALE, until } from "./update.testkit.ts";
 
 const PRINT = `cat <<'END'\n${mirFunction("f")}END\n`;
@@ -33,7 +34,7 @@ for (const [fault, script, message] of [
 test("when llc hangs, it is ended with its children, and the file stays", async (t) => {
   const folder = folderOf(t, { "a.mir": STALE, llc: `#!/bin/sh\n${PRINT}${HANG}\n` });
   const { status, stderr } = await folder.mirlit("update", "--llc-binary=./llc", "--timeout=2", "a.mir");
-  assert.match(stderr, /llc did not end within 2 s/);
+  assert.match(stderr, /llc did not end within 2 s \(--timeout/);
   assert.deepEqual([status, folder.read("a.mir")], [1, STALE]);
   await until(() => hasEnded(folder));
 });
@@ -52,10 +53,27 @@ test("on Ctrl-C, llc is ended and the file stays", async (t) => {
   await until(() => existsSync(folder.path("pid")));
   child.kill("SIGINT");
   assert.deepEqual(await once(child, "exit"), [null, "SIGINT"]);
-  assert.match((await said).join(""), /^interrupted/);
+  assert.match((await said).join(""), /^interrupted/m);
   assert.equal(folder.read("a.mir"), STALE);
   await until(() => hasEnded(folder));
 });
+
+for (const args of [
+  ["update", "--llc-binary=./llc", "a.mir"],
+  ["update-testgen", "a-testgend.mir", "./llc", "toy", "-target-td=toy.td"],
+  ["rules", "--llc=./llc", "-mtriple=toy", "-target-td=toy.td"],
+]) {
+  test(`when ${args[0]} is killed outright, llc is ended with its children`, async (t) => {
+    const td = toyTd("def : Pat<(add GPR:$a, GPR:$b), (BIN GPR:$a, GPR:$b)>;");
+    const folder = folderOf(t, { "a.mir": STALE, "toy.td": td, llc: `#!/bin/sh\ncat >/dev/null\n${HANG}\n` });
+    const env = { ...process.env, MIRLIT_CACHE: folder.path("cache") };
+    const child = spawn(process.execPath, [MIRLIT, ...args], { cwd: folder.cwd, env, stdio: "ignore" });
+    await until(() => existsSync(folder.path("pid")));
+    assert.ok(!hasEnded(folder));
+    child.kill("SIGKILL");
+    await until(() => hasEnded(folder));
+  });
+}
 
 test("when the output is closed, llc is ended", async (t) => {
   const llc = `#!/bin/sh\nif grep -q hang; then ${HANG}; fi\nuntil [ -e pid ]; do sleep 0.05; done\n${PRINT}`;

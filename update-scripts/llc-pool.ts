@@ -3,20 +3,17 @@ import { constants } from "node:os";
 import type { Tinypool } from "tinypool";
 import { statusOf } from "../runner/shell/processes.ts";
 import { sendSignal, timerMilliseconds } from "../runner/system.ts";
-import type { ToolResult } from "../support/capture.ts";
 import { InputError } from "../support/diagnostics.ts";
 import { systemReason } from "../support/files.ts";
-import type { Environment } from "../support/tool.ts";
-import { CommandShell, type ShellCommand } from "./command-shell.ts";
+import type { Environment, ExitStatus } from "../support/tool.ts";
 import { LIMITS } from "./limits.ts";
+import { Watchdog } from "./watchdog.ts";
 
 export interface LlcCall {
   /** `builtin`, or a program's path. */
   readonly program: string;
   readonly args: readonly string[];
   readonly stdin: string;
-  /** A file that holds `stdin`. A program starts sooner with one. */
-  readonly stdinPath?: string;
   readonly cwd: string;
   readonly env: Environment;
 }
@@ -24,54 +21,41 @@ export interface LlcCall {
 export interface LlcResult {
   readonly stdout: string;
   readonly stderr: string;
+  /** The first line of each. */
+  readonly warnings: readonly string[];
   /** Completes "llc …", as in "crashed (SIGSEGV)". Absent if it succeeded. */
   readonly failure?: string;
+  readonly timedOut?: boolean;
 }
 
-type Exit = Pick<ToolResult, "status" | "stdout" | "stderr">;
+export interface LlcExit {
+  readonly status: ExitStatus;
+  readonly stdout: string;
+  readonly stderr: string;
+  /** Those of the built-in llc, which keeps them out of a test's pipeline. */
+  readonly ownWarnings?: string;
+}
+
+/** The second form is how llc reports a processor or a feature that it does not know. */
+const WARNING = /^(?:.*: )?warning: .*|^.* \(ignoring \w+\)$/gim;
 
 function failedWithoutOutput(failure: string): LlcResult {
-  return { stdout: "", stderr: "", failure };
+  return { stdout: "", stderr: "", warnings: [], failure };
 }
 
-function describe({ status, stdout, stderr }: Exit): LlcResult {
-  if (status === 0) return { stdout, stderr };
+function describe({ status, stdout, stderr, ownWarnings = "" }: LlcExit): LlcResult {
+  const printed = { stdout, stderr, warnings: [...new Set((ownWarnings + stderr).match(WARNING))] };
+  if (status === 0) return printed;
   const signal = Object.entries(constants.signals).find(([, number]) => number === -status)?.[0];
-  return { stdout, stderr, failure: signal ? `crashed (${signal})` : `exited with status ${status}` };
+  return { ...printed, failure: signal ? `crashed (${signal})` : `exited with status ${status}` };
 }
 
-async function runProgram({ program, args, stdin, cwd, env }: LlcCall, signal: AbortSignal): Promise<LlcResult> {
-  const { execa } = await import("execa");
-  signal.throwIfAborted();
-  const child = execa(program, args, {
-    input: stdin,
-    cwd,
-    env,
-    extendEnv: false,
-    stripFinalNewline: false,
-    maxBuffer: LIMITS.llcOutputCharacters,
-    reject: false,
-    // In a group of its own, since it may be a script that starts the real one.
-    detached: true,
-  });
-  const killGroup = (): void => {
-    if (child.pid) sendSignal(-child.pid, "SIGKILL");
-  };
-  signal.addEventListener("abort", killGroup);
-  const result = await child;
-  signal.removeEventListener("abort", killGroup);
-  signal.throwIfAborted();
-  if (child.pid === undefined) throw new InputError(`cannot run '${program}': ${systemReason(result.cause)}`);
-  if (result.isMaxBuffer) {
-    return failedWithoutOutput(`printed more than ${LIMITS.llcOutputCharacters} characters`);
-  }
-  return describe({ stdout: result.stdout, stderr: result.stderr, status: statusOf(result.exitCode, result.signal) });
-}
+export const tooSlow = (seconds: number): string => `did not end within ${seconds} s (--timeout sets this limit)`;
 
 export class LlcPool {
   readonly #workers: number;
   readonly #interrupt: AbortSignal;
-  readonly #idleShells = new Map<Environment, CommandShell[]>();
+  #watchdog: Watchdog | undefined;
   #threads: Promise<Tinypool> | undefined;
 
   /** The caller has at most `workers` calls under way at a time. */
@@ -82,8 +66,9 @@ export class LlcPool {
 
   async #runBuiltIn(call: LlcCall, signal: AbortSignal): Promise<LlcResult> {
     const filename = new URL("../dist/llc.worker.js", import.meta.url).href;
-    this.#threads ??= import("tinypool").then(
-      ({ Tinypool }) => new Tinypool({ filename, minThreads: 1, maxThreads: this.#workers, idleTimeout: 60_000 }),
+    this.#threads ??= import("tinypool").then(({ Tinypool }) =>
+      // A hook's stray error may end a thread between two calls. The pool then starts another.
+      new Tinypool({ filename, minThreads: 1, maxThreads: this.#workers, idleTimeout: 60_000 }).on("error", () => {}),
     );
     try {
       return describe(await (await this.#threads).run({ ...call, env: { ...call.env } }, { signal }));
@@ -93,35 +78,34 @@ export class LlcPool {
     }
   }
 
-  async #runInShell(command: ShellCommand, env: Environment, signal: AbortSignal): Promise<LlcResult> {
-    const idle = this.#idleShells.get(env) ?? [];
-    // Files come folder by folder, so the shells of other environments have had their turn.
-    if (!this.#idleShells.has(env)) this.#endShells();
-    const shell = idle.pop() ?? new CommandShell(env);
-    const end = (): void => shell.end();
-    signal.addEventListener("abort", end);
-    try {
-      const result = describe(await shell.run(command));
-      this.#idleShells.set(env, [...(this.#idleShells.get(env) ?? []), shell]);
-      return result;
-    } catch (error) {
-      end();
-      signal.throwIfAborted();
-      return failedWithoutOutput((error as Error).message);
-    } finally {
-      signal.removeEventListener("abort", end);
-    }
-  }
-
-  #endShells(): void {
-    for (const shell of [...this.#idleShells.values()].flat()) shell.end();
-    this.#idleShells.clear();
-  }
-
-  #start(call: LlcCall, signal: AbortSignal): Promise<LlcResult> {
-    const { program, stdinPath, env } = call;
-    if (program === "builtin") return this.#runBuiltIn(call, signal);
-    return stdinPath === undefined ? runProgram(call, signal) : this.#runInShell({ ...call, stdinPath }, env, signal);
+  async #runProgram({ program, args, stdin, cwd, env }: LlcCall, signal: AbortSignal): Promise<LlcResult> {
+    const { execa } = await import("execa");
+    signal.throwIfAborted();
+    const watchdog = (this.#watchdog ??= new Watchdog(execa));
+    const child = execa(program, args, {
+      input: stdin,
+      cwd,
+      env,
+      extendEnv: false,
+      stripFinalNewline: false,
+      maxBuffer: LIMITS.llcOutputCharacters,
+      reject: false,
+      // In a group of its own, since it may be a script that starts the real one.
+      detached: true,
+    });
+    const group = child.pid;
+    if (group === undefined) throw new InputError(`cannot run '${program}': ${systemReason((await child).cause)}`);
+    watchdog.watch(group);
+    const killGroup = (): void => void sendSignal(-group, "SIGKILL");
+    signal.addEventListener("abort", killGroup);
+    const result = await child;
+    signal.removeEventListener("abort", killGroup);
+    // A script may have left something running.
+    killGroup();
+    watchdog.forget(group);
+    signal.throwIfAborted();
+    if (result.isMaxBuffer) return failedWithoutOutput(`printed more than ${LIMITS.llcOutputCharacters} characters`);
+    return describe({ stdout: result.stdout, stderr: result.stderr, status: statusOf(result.exitCode, result.signal) });
   }
 
   /** Rejects on an interrupt. A limit of 0 seconds is none. */
@@ -132,10 +116,12 @@ export class LlcPool {
     const timer = seconds > 0 ? setTimeout(end, timerMilliseconds(seconds)) : undefined;
     this.#interrupt.addEventListener("abort", end);
     try {
-      return await this.#start(call, ending.signal);
+      return await (call.program === "builtin"
+        ? this.#runBuiltIn(call, ending.signal)
+        : this.#runProgram(call, ending.signal));
     } catch (error) {
       if (this.#interrupt.aborted || !ending.signal.aborted) throw error;
-      return failedWithoutOutput(`did not end within ${seconds} s`);
+      return { ...failedWithoutOutput(tooSlow(seconds)), timedOut: true };
     } finally {
       clearTimeout(timer);
       this.#interrupt.removeEventListener("abort", end);
@@ -143,7 +129,7 @@ export class LlcPool {
   }
 
   async close(): Promise<void> {
-    this.#endShells();
+    await this.#watchdog?.close();
     await (await this.#threads)?.destroy();
   }
 }

@@ -1,7 +1,9 @@
 import { TOOLS } from "../config/tools.ts";
-import { capture, type ToolCall, type ToolResult } from "../support/capture.ts";
+import { capture, type ToolCall } from "../support/capture.ts";
+import { render } from "../support/diagnostics.ts";
+import type { LlcExit } from "./llc-pool.ts";
 
-export default async function runLlc(call: ToolCall): Promise<Omit<ToolResult, "warnings">> {
-  const { status, stdout, stderr } = await capture(TOOLS.llc, call);
-  return { status, stdout, stderr };
+export default async function runLlc(call: ToolCall): Promise<LlcExit> {
+  const { status, stdout, stderr, warnings } = await capture(TOOLS.llc, call);
+  return { status, stdout, stderr, ownWarnings: warnings.map((warning) => render(warning)).join("") };
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { folderOf, mirFunction, NO_TERMINAL, onTerminal, STALE } from "./update.testkit.ts";
+import { FRESH, folderOf, mirFunction, NO_TERMINAL, onTerminal, STALE } from "./update.testkit.ts";
 
 const PROMPT = "[q]uit: ";
 const labelsIn = (text) => text.match(/(?<=LABEL: name: ).*/g);
@@ -43,7 +43,12 @@ test("review refuses to run without a terminal", async (t) => {
   assert.match((await folderOf(t, {}).mirlit("update", "--review", ".")).stderr, /--review needs a terminal/);
 });
 
-test("on a terminal, the updater says which llc it uses", { skip: NO_TERMINAL }, async (t) => {
-  const terminal = onTerminal(t, folderOf(t, { "a.mir": "" }).cwd, ["update", "a.mir"]);
-  assert.match(await terminal.readTo("skipped"), /^-- llc: built in --/);
+test("review offers no change that drops a hand-written check", { skip: NO_TERMINAL }, async (t) => {
+  const text = FRESH.replace("    %0:_", "    ; CHECK-NOT: G_MUL\n$&");
+  const folder = folderOf(t, { "a.mir": text + mirFunction("g") });
+  const terminal = onTerminal(t, folder.cwd, ["update", "--review", "."]);
+  assert.match(await terminal.readTo(PROMPT), /^-- llc: built in --[^]*a.mir: g\r\n/);
+  terminal.type("A");
+  assert.equal(await terminal.status(), 0);
+  assert.ok(folder.read("a.mir").startsWith(text));
 });

@@ -61,8 +61,18 @@ export class Review {
     return key === "a" || key === "A";
   }
 
-  /** What is left of the proposal. */
-  async choose(proposal: Proposal): Promise<Proposal> {
+  /** What is left of the proposals. The files of a pair are accepted or skipped together. */
+  async choose(proposals: readonly Proposal[]): Promise<readonly Proposal[]> {
+    if (proposals.length === 1) return [await this.#chooseFunctions(proposals[0])];
+    const colour = wantsColour(this.#cx);
+    const diffOf = (each: Proposal): string =>
+      `--- ${each.file.source.name}\n${hunks(each.file.source.text, newText(each), { colour })}`;
+    const title = proposals.map(({ file }) => file.source.name).join(" and ");
+    const isAccepted = await this.#accepts(title, () => proposals.map(diffOf).join(""));
+    return isAccepted ? proposals : proposals.map((each) => onlyFunctions(each, () => false));
+  }
+
+  async #chooseFunctions(proposal: Proposal): Promise<Proposal> {
     const { name, text } = proposal.file.source;
     const colour = wantsColour(this.#cx);
     const accepted = new Set<Edit>();

@@ -3,38 +3,34 @@ import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
 import { unsupportedResult } from "../runner/script/applicability.ts";
 import { parseScript } from "../runner/script/parse.ts";
+import type { Verdict } from "../passes/equiv/check.ts";
 import { InputError, render } from "../support/diagnostics.ts";
-import { type ToolContext, wantsColour } from "../support/tool.ts";
+import type { ToolContext } from "../support/tool.ts";
 import type { Candidate } from "./candidates.ts";
 import { authorshipOf } from "./checks/header.ts";
-import { leftAlone, type ProposalOptions, type ProposalServices, proposeChecks } from "./checks/propose.ts";
-import { hunks } from "./checks/show-diff.ts";
+import { leftAlone, type ProposalOptions, proposeChecks } from "./checks/propose.ts";
 import { isGenerated } from "./generated.ts";
 import { LlcPool } from "./llc-pool.ts";
-import { isChange, newText, onlyFunctions, type Proposal, warningsOf } from "./proposal.ts";
-import type { Review } from "./review.ts";
+import { emptyNotes, llcBanner, type Notes, notePrinter, type Proposal, type ProposalServices } from "./proposal.ts";
+import { type Fate, type SettleOptions, settle } from "./settle.ts";
 import { StoredFile } from "./stored-file.ts";
 import { isTestgenFile } from "./testgen/record.ts";
 
-export interface UpdateRequest extends ProposalOptions {
+export interface UpdateRequest extends ProposalOptions, SettleOptions {
   readonly workers?: number;
   readonly updateOnly?: boolean;
   readonly forceUpdate?: boolean;
   /** In a folder, pass over the tests that the runner would not run. */
   readonly skipUnsupported?: boolean;
-  readonly dryRun?: boolean;
-  readonly showDiff?: boolean;
-  readonly review?: Review;
-  readonly strict?: boolean;
   readonly verbose?: boolean;
 }
 
-/** In a dry run, `changed` is what would have been. */
-type Fate = "changed" | "unchanged" | "skipped" | "failed";
-
 /** The paths that met each fate. */
-export interface Tally extends Readonly<Record<Fate, string[]>> {
+export interface Tally extends Readonly<Record<Fate | "unsupported", string[]>> {
   readonly functionsSeen: Set<string>;
+  /** The number of functions whose checks could not be made. */
+  undecided: number;
+  readonly verdicts: Record<Verdict["kind"], number>;
 }
 
 function refusal(file: StoredFile, { updateOnly, forceUpdate }: UpdateRequest): string | undefined {
@@ -50,62 +46,38 @@ async function propose(
   request: UpdateRequest,
   cwd: string,
   services: ProposalServices,
-): Promise<Proposal[]> {
+  notes: Notes,
+): Promise<Proposal[] | "unsupported"> {
   const file = new StoredFile(candidate.name, cwd);
   if (!candidate.isNamed) {
     if (!isGenerated(file.source.text)) return [];
     const { config } = candidate;
     if (request.skipUnsupported && (config.unsupported || unsupportedResult(parseScript(file.source), config))) {
       services.trace(`${candidate.name} is unsupported here, and stays as it is`);
-      return [];
+      return "unsupported";
     }
   }
   if (isTestgenFile(file.source.text)) {
-    return (await import("./testgen/propose.ts")).proposePair(file, candidate, cwd, services);
+    return (await import("./testgen/propose.ts")).proposePair(file, candidate, request, cwd, services, notes);
   }
   const reason = refusal(file, request);
   if (reason) return [leftAlone(file, reason)];
   file.requireUtf8();
-  return [await proposeChecks(file, candidate, request, services)];
-}
-
-async function settle(whole: Proposal, request: UpdateRequest, cx: ToolContext, seen: Set<string>): Promise<Fate> {
-  const { functions = [], review, strict } = request;
-  const { file } = whole;
-  const { name, text } = file.source;
-  const names = whole.edits.flatMap((edit) => edit.functionName ?? []);
-  for (const each of names) if (functions.includes(each)) seen.add(each);
-  const narrows = functions.length > 0 && names.length > 0;
-  let proposal = narrows ? onlyFunctions(whole, (edit) => functions.includes(edit.functionName ?? "")) : whole;
-
-  const warnings = warningsOf(proposal);
-  for (const warning of warnings) cx.warn(warning);
-  if (strict && warnings.length > 0) throw new InputError("--strict makes these warnings errors");
-  if (!proposal.edits.some(isChange)) return names.length === 0 && warnings.length > 0 ? "skipped" : "unchanged";
-  if (review) proposal = await review.choose(proposal);
-  if (!proposal.edits.some(isChange)) return "skipped";
-
-  if (!request.dryRun) file.replace(newText(proposal));
-  if (request.showDiff) {
-    cx.stdout.write(`--- ${name}\n+++ ${name}\n${hunks(text, newText(proposal), { colour: wantsColour(cx) })}`);
-  } else {
-    cx.stdout.write(`${request.dryRun ? "stale" : "updated"}: ${name}\n`);
-  }
-  return "changed";
+  return [await proposeChecks(file, candidate, request, services, notes)];
 }
 
 /** Starts the tasks in order, at most `limit` at a time. */
 function startLimited<Item, Result>(
   items: readonly Item[],
   limit: number,
-  task: (item: Item) => Promise<Result>,
+  task: (item: Item, index: number) => Promise<Result>,
 ): Promise<Result>[] {
   const waiting: (() => void)[] = [];
   let released = 0;
   return items.map(async (item, index) => {
     if (index >= limit) await new Promise<void>((resolve) => waiting.push(resolve));
     try {
-      return await task(item);
+      return await task(item, index);
     } finally {
       waiting.at(released++)?.();
     }
@@ -126,21 +98,51 @@ export async function updateFiles(
   const trace = (line: string): void => {
     if (request.verbose) cx.stderr.write(`${line}\n`);
   };
-  const services = { llc: new LlcPool(workers, ending.signal), trace };
-  const pending = startLimited(candidates, workers, async (candidate) => {
+  const announced = new Set<string>();
+  const announce = (program: string): void => {
+    if (!announced.has(program)) cx.stderr.write(llcBanner(program));
+    announced.add(program);
+  };
+  const services = { llc: new LlcPool(workers, ending.signal), announce, trace };
+  const notes = candidates.map(emptyNotes);
+  const pending = startLimited(candidates, workers, async (candidate, index) => {
     ending.signal.throwIfAborted();
-    return propose(candidate, request, cx.cwd, services);
+    return propose(candidate, request, cx.cwd, services, notes[index]);
   });
-  const allOver = Promise.allSettled(pending);
+  // It holds no result, so that llc's output is freed once its test has had its turn.
+  const allOver = Promise.allSettled(pending.map(async (task) => void (await task)));
 
-  const tally: Tally = { changed: [], unchanged: [], skipped: [], failed: [], functionsSeen: new Set() };
+  const tally: Tally = {
+    changed: [],
+    unchanged: [],
+    skipped: [],
+    failed: [],
+    unsupported: [],
+    functionsSeen: new Set(),
+    undecided: 0,
+    verdicts: { SAME: 0, DIFFERENT: 0, UNKNOWN: 0 },
+  };
+  const print = notePrinter(cx);
+  async function takeTurn(index: number): Promise<void> {
+    const proposals = await pending.shift()!.finally(() => {
+      if (!interrupt.aborted) print(notes[index]);
+      for (const { kind } of notes[index].verdicts) tally.verdicts[kind]++;
+    });
+    if (proposals === "unsupported") return void tally.unsupported.push(candidates[index].test.sourcePath);
+    if (proposals.length === 0 || interrupt.aborted) return;
+    for (const { functionName } of proposals.flatMap(({ edits }) => edits)) {
+      if (functionName !== undefined) tally.functionsSeen.add(functionName);
+    }
+    for (const { path, fate, undecided } of await settle(proposals, notes[index], request, cx)) {
+      tally[fate].push(path);
+      tally.undecided += undecided;
+    }
+  }
+
   try {
-    for (const [index, proposals] of pending.entries()) {
+    for (const index of candidates.keys()) {
       try {
-        for (const proposal of await proposals) {
-          if (!interrupt.aborted)
-            tally[await settle(proposal, request, cx, tally.functionsSeen)].push(proposal.file.path);
-        }
+        await takeTurn(index);
       } catch (error) {
         if (interrupt.aborted) break;
         if (!(error instanceof InputError)) throw error;

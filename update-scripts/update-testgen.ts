@@ -1,8 +1,8 @@
 // `mirlit update-testgen`
-import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { defaultConfig } from "../runner/config/defaults.ts";
 import { applyNativeConfig, findNativeConfig, readNativeConfig } from "../runner/config/native.ts";
+import { UPDATE_OPTIONS, updatePermissions } from "../runner/options.ts";
 import { InputError } from "../support/diagnostics.ts";
 import { makeFolder, pathFrom, systemReason } from "../support/files.ts";
 import { formatHelp, type OptionTable, parseOptions } from "../support/options.ts";
@@ -15,11 +15,11 @@ import {
 } from "../support/target-settings.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../support/tool.ts";
 import { LIMITS } from "./limits.ts";
-import { StoredFile } from "./stored-file.ts";
+import { emptyNotes, llcBanner, notePrinter } from "./proposal.ts";
+import type { StoredFile } from "./stored-file.ts";
 import { sortArguments } from "./testgen/arguments.ts";
-import { changesBetween } from "./testgen/changes.ts";
-import { makePair } from "./testgen/pair.ts";
-import { isTestgenFile, pathsOfPair } from "./testgen/record.ts";
+import { pathsOfPair } from "./testgen/record.ts";
+import { readPair, regeneratePair } from "./testgen/regenerate.ts";
 import { testsIn } from "./testgen/tests.ts";
 import { withLlc } from "./testgen/with-llc.ts";
 
@@ -35,19 +35,22 @@ const OPTIONS = {
     valueName: "N",
     help: `Take llc to hang after this many seconds on a batch of tests (${LIMITS.batchSeconds}; 0 for never)`,
   },
+  ...UPDATE_OPTIONS,
   ...TARGET_SOURCE_OPTIONS,
 } as const satisfies OptionTable;
 
-/** Our own options come before TRIPLE, and llc's after it. */
+/** Our own options come before TRIPLE, and llc's after it. No llc has those that accept a loss, so they may be last. */
 function splitAfterTriple(args: readonly string[]): [readonly string[], readonly string[]] {
+  const isPermission = (arg: string): boolean => Object.hasOwn(UPDATE_OPTIONS, /^--?([^=]+)/.exec(arg)?.[1] ?? "");
+  const rest = args.filter((arg) => !isPermission(arg));
   let positionals = 0;
   let index = 0;
-  for (; index < args.length && positionals < 3; index++) {
-    const name = /^--?(.+)/.exec(args[index])?.[1];
+  for (; index < rest.length && positionals < 3; index++) {
+    const name = /^--?(.+)/.exec(rest[index])?.[1];
     if (name === undefined) positionals++;
     else if (Object.hasOwn(OPTIONS, name) && name !== "help") index++;
   }
-  return [args.slice(0, index), args.slice(index)];
+  return [[...args.filter(isPermission), ...rest.slice(0, index)], rest.slice(index)];
 }
 
 /** Those of the nearest native config, under which the testgend file will run. */
@@ -58,25 +61,14 @@ async function targetsConfiguredFor(folder: string, cx: ToolContext): Promise<Ta
   return targetSettingsOf(applyNativeConfig(defaultConfig(cx, {}), { file, llvmSrc, targets }).environment);
 }
 
-/** Absent if there is no such file yet. */
-function replaceable(name: string, cwd: string): StoredFile | undefined {
-  const file = existsSync(pathFrom(cwd, name)) ? new StoredFile(name, cwd) : undefined;
-  if (!file || file.source.text.trim() === "" || isTestgenFile(file.source.text)) return file;
-  throw new InputError(
-    "update-testgen did not write this file; delete it first to have it replaced",
-    file.source.range(0),
-  );
-}
-
 /** Returns whether the file changed. */
 function write(name: string, old: StoredFile | undefined, text: string, cwd: string): boolean {
-  const wanted = old?.source.text.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
-  if (old?.source.text === wanted) return false;
-  if (old) old.replace(wanted);
+  if (old?.source.text === text) return false;
+  if (old) old.replace(text);
   else {
     try {
       makeFolder(dirname(pathFrom(cwd, name)));
-      replaceFile(pathFrom(cwd, name), wanted);
+      replaceFile(pathFrom(cwd, name), text);
     } catch (error) {
       throw new InputError(`cannot write '${name}': ${systemReason(error)}`);
     }
@@ -94,19 +86,20 @@ export function updateTestgen(cx: ToolContext): Promise<ExitStatus> {
     const [file, llc, triple] = positionals;
     const names = file.endsWith("testgend.mir") ? pathsOfPair(file) : undefined;
     if (!names) throw new InputError(`the name '${file}' must end with '-testgend.mir'`);
-    const old = { testgend: replaceable(names.testgend, cx.cwd), selected: replaceable(names.selected, cx.cwd) };
+    const old = readPair(names, cx.cwd);
 
-    const configured = await targetsConfiguredFor(pathFrom(cx.cwd, dirname(file)), cx);
+    const configured = await targetsConfiguredFor(dirname(pathFrom(cx.cwd, file)), cx);
     const request = { llc, triple, configured, seconds: options.timeout, source: targetSourceOf(options, cx.cwd) };
-    const pair = await withLlc(cx, request, (selector) => makePair({ triple, args: recorded }, selector));
+    const notes = emptyNotes();
+    const pair = await withLlc(cx, request, (selector) => {
+      cx.stderr.write(llcBanner(selector.program));
+      return regeneratePair(old, { triple, args: recorded }, selector, updatePermissions(options), notes);
+    }).finally(() => notePrinter(cx)(notes));
     if (typeof pair === "number") {
       cx.stderr.write("interrupted: nothing was written\n");
       return pair;
     }
-    const lines = [
-      ...(old.selected?.source.text.trim() ? changesBetween(old.selected.source.text, pair.selected) : []),
-      ...pair.leftOut.map(({ name, reason }) => `left out: ${name}: ${reason}`),
-    ];
+    const lines = pair.leftOut.map(({ name, reason }) => `left out: ${name}: ${reason}`);
     for (const role of ["selected", "testgend"] as const) {
       lines.push(`${write(names[role], old[role], pair[role], cx.cwd) ? "updated" : "up to date"}: ${names[role]}`);
     }

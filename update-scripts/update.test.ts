@@ -1,27 +1,15 @@
 import assert from "node:assert/strict";
 import { chmodSync, lstatSync, statSync, symlinkSync } from "node:fs";
 import { test } from "node:test";
-import { folderOf, mirFunction, NOTE, RUN, STALE } from "./update.testkit.ts";
-
-const FRESH = `${NOTE}
-${RUN}
----
-name: f
-body: |
-  bb.0:
-    ; CHECK-LABEL: name: f
-    ; CHECK: [[COPY:%[0-9]+]]:_(s64) = COPY $x0
-    ; CHECK-NEXT: $x0 = COPY [[COPY]](s64)
-    %0:_(s64) = COPY $x0
-    $x0 = COPY %0
-...
-`;
+import { mirlit } from "../config/tools.ts";
+import { capture } from "../support/capture.ts";
+import { FRESH, folderOf, mirFunction, NOTE, RUN, STALE } from "./update.testkit.ts";
 
 test("a new test gets a header and checks, and a second update changes nothing", async (t) => {
   const folder = folderOf(t, { "a.mir": `${RUN}\n${mirFunction("f")}` });
   assert.equal((await folder.mirlit("update", "a.mir")).stdout, "updated: a.mir\n");
   assert.equal(folder.read("a.mir"), FRESH.replace(NOTE, `${NOTE} UTC_ARGS: --version 5`));
-  assert.equal((await folder.mirlit("update", "a.mir")).stderr, "1 up to date\n");
+  assert.equal((await folder.mirlit("update", "a.mir")).stderr, "-- llc: built in --\n1 up to date\n");
 });
 
 test("in a folder only generated files change", async (t) => {
@@ -59,7 +47,7 @@ test("--function updates one function, and names one that is missing", async (t)
 test("RUN lines share a prefix where they agree, and keep old checks where a shared one conflicts", async (t) => {
   const run = (pass, prefixes) => `${RUN.replace("none", pass)} --check-prefixes=${prefixes}\n`;
   const narrow = ["%0:_(s8) = COPY $b0", "%1:_(s8) = G_ADD %0, %0", "$b0 = COPY %1"];
-  const conflict = run("none", "CHECK") + run("legalizer", "CHECK") + mirFunction("g", ["; CHECK: old", ...narrow]);
+  const conflict = run("none", "CHECK") + run("legalizer", "CHECK") + mirFunction("g", ["; CHECK: G_ADD", ...narrow]);
   const folder = folderOf(t, {
     "a.mir": run("none", "RAW,ALL") + run("legalizer", "LEGAL,ALL") + mirFunction("f") + mirFunction("g", narrow),
     "b.mir": conflict,
@@ -73,14 +61,10 @@ test("RUN lines share a prefix where they agree, and keep old checks where a sha
 
   assert.equal((await folder.mirlit("update", "--strict", "b.mir")).status, 1);
   assert.equal(folder.read("b.mir"), conflict);
-  assert.match((await folder.mirlit("update", "b.mir")).stderr, /warning: RUN lines that share CHECK .* 'g'/);
-  assert.match(folder.read("b.mir"), /; CHECK: old/);
-});
-
-test("a hand-written check is not dropped in silence", async (t) => {
-  const folder = folderOf(t, { "a.mir": FRESH.replace("    %0:_", "    ; CHECK-NOT: G_MUL\n$&") });
-  assert.match((await folder.mirlit("update", "a.mir")).stderr, /a.mir:10:5: warning: .*CHECK-NOT: G_MUL/);
-  assert.equal(folder.read("a.mir"), FRESH);
+  const { status, stderr } = await folder.mirlit("update", "b.mir");
+  assert.match(stderr, /warning: RUN lines that share CHECK .* 'g'/);
+  assert.deepEqual([status, folder.read("b.mir")], [0, conflict]);
+  assert.equal((await folder.mirlit("update", "--check", "b.mir")).status, 1);
 });
 
 test("untouched instructions keep their variable names, unless they are reset", async (t) => {
@@ -102,12 +86,23 @@ test("--pin-end catches an added last instruction, and lasts", async (t) => {
   assert.equal(folder.read("a.mir"), FRESH);
 });
 
+test("--pin-end also suits an llc that ends a body with an empty line", async (t) => {
+  const printing = (instruction) =>
+    `#!/bin/sh\ncat <<'END'\n${mirFunction("f", [instruction]).replace("...", "\n...")}END\n`;
+  const folder = folderOf(t, { "a.mir": STALE });
+  for (const instruction of ["RET 0", "RET 1"]) {
+    folder.write("llc", printing(instruction));
+    assert.equal((await folder.mirlit("update", "--pin-end", "--strict", "--llc=./llc", "a.mir")).status, 0);
+    assert.equal((await folder.mirlit("--llc=./llc", "a.mir")).status, 0);
+  }
+});
+
 test("line endings, a byte-order mark, permissions and links are kept", async (t) => {
   const windows = (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`;
   const folder = folderOf(t, { "it's é.txt": windows(STALE) });
   chmodSync(folder.path("it's é.txt"), 0o640);
   symlinkSync("it's é.txt", folder.path("a 'b'.mir"));
-  assert.equal((await folder.mirlit("update", ".")).stderr, "1 updated\n");
+  assert.equal((await folder.mirlit("update", ".")).stderr, "-- llc: built in --\n1 updated\n");
   assert.equal(folder.read("it's é.txt"), windows(FRESH));
   assert.equal(statSync(folder.path("it's é.txt")).mode & 0o777, 0o640);
   assert.ok(lstatSync(folder.path("a 'b'.mir")).isSymbolicLink());
@@ -121,6 +116,27 @@ test("the suite's config chooses the llc", async (t) => {
   });
   await folder.mirlit("update", "a.mir");
   assert.match(folder.read("a.mir"), /; CHECK: MINE\n/);
+});
+
+test("a RUN line that names its llc gets that program, unless an option overrides it", async (t) => {
+  const lines = ["llc", "%S/bin/llc", "%mine"].map(
+    (word, index) => `${RUN.replace("llc", word)} --check-prefix=P${index}`,
+  );
+  const printing = (instruction) => `#!/bin/sh\ncat <<'END'\n${mirFunction("f", [instruction])}END\n`;
+  const folder = folderOf(t, {
+    "a.mir": STALE.replace(RUN, lines.join("\n")),
+    "b.mir": STALE.replace(" llc ", " /no/such/folder/llc "),
+    "mirlit.config.json": '{ "substitutions": { "%mine": "%S/bin/llc-22" } }',
+    "bin/llc": printing("BY_PATH"),
+    "bin/llc-22": printing("BY_SUBSTITUTION"),
+  });
+  const { stderr } = await folder.mirlit("update", "a.mir");
+  assert.match(stderr, /^-- llc: built in --\n-- llc: .*bin\/llc --\n-- llc: .*bin\/llc-22 --\n1 updated/);
+  assert.match(folder.read("a.mir"), /P0: .*COPY[^]*P1: BY_PATH[^]*P2: BY_SUBSTITUTION/);
+  assert.match((await folder.mirlit("update", "b.mir")).stderr, /b.mir:2:3: error: there is no program/);
+
+  assert.equal((await folder.mirlit("update", "--llc=builtin", "a.mir", "b.mir")).status, 0);
+  assert.doesNotMatch(folder.read("a.mir"), /BY_/);
 });
 
 test("a failing generated test names its cure, and --update applies it to that test alone", async (t) => {
@@ -144,9 +160,12 @@ test("a test that is updated passes and stays as it is, whatever its layout", as
     "define.mir": `# DEFINE: %{llc} = llc\n${indented("", "").replace(" llc ", " %{llc} ")}`,
   };
   const folder = folderOf(t, files);
-  assert.equal((await folder.mirlit("update", "-j1", ...Object.keys(files))).stderr, "3 updated\n");
+  assert.equal(
+    (await folder.mirlit("update", "-j1", ...Object.keys(files))).stderr,
+    "-- llc: built in --\n3 updated\n",
+  );
   for (const name of Object.keys(files)) assert.equal(folder.read(name).match(/CHECK-LABEL/g)?.length, 2, name);
-  assert.equal((await folder.mirlit("update", "-j1", ".")).stderr, "3 up to date\n");
+  assert.equal((await folder.mirlit("update", "-j1", ".")).stderr, "-- llc: built in --\n3 up to date\n");
   assert.equal((await folder.mirlit("-j1", ".")).status, 0);
 });
 
@@ -176,4 +195,18 @@ test("a RUN line may name a standard stream or a temporary file, and one that st
   const { stderr } = await folder.mirlit("update", "-v", "--llc-binary=./llc", "a.mir");
   assert.match(stderr, /^a.mir:4: no checks are generated for this RUN line$/m);
   assert.deepEqual(folder.read("a.mir").match(/\w-LABEL/g), ["A-LABEL", "B-LABEL", "C-LABEL"]);
+});
+
+test("after a symbolic link, .. leads where the system takes it", async (t) => {
+  const folder = folderOf(t, { "real/deep/keep": "", "real/a.mir": STALE, "a.mir": STALE });
+  symlinkSync("real/deep", folder.path("link"));
+  for (const path of ["link/../a.mir", "link/.."]) {
+    folder.write("real/a.mir", STALE);
+    assert.equal((await folder.mirlit("update", path)).status, 0);
+    assert.deepEqual([folder.read("real/a.mir"), folder.read("a.mir")], [FRESH, STALE]);
+  }
+
+  folder.write("real/a.mir", STALE);
+  await capture(mirlit, { args: ["--update", folder.path("a.mir")], cwd: folder.path("link"), env: process.env });
+  assert.deepEqual([folder.read("real/a.mir"), folder.read("a.mir")], [STALE, FRESH]);
 });

@@ -21,6 +21,21 @@ export function mirFunction(name, instructions = ["%0:_(s64) = COPY $x0", "$x0 =
 
 export const STALE = `${NOTE}\n${RUN}\n${mirFunction("f")}`;
 
+/** STALE, once it is updated. */
+export const FRESH = `${NOTE}
+${RUN}
+---
+name: f
+body: |
+  bb.0:
+    ; CHECK-LABEL: name: f
+    ; CHECK: [[COPY:%[0-9]+]]:_(s64) = COPY $x0
+    ; CHECK-NEXT: $x0 = COPY [[COPY]](s64)
+    %0:_(s64) = COPY $x0
+    $x0 = COPY %0
+...
+`;
+
 /** A folder that lasts as long as the test. A file that starts with `#!` is executable. */
 export function folderOf(t, files) {
   const cwd = realpathSync(mkdtempSync(join(tmpdir(), "mirlit-update-")));

@@ -1,7 +1,6 @@
 // `mirlit update`
 import { toolChoice } from "../runner/config/defaults.ts";
-import { SUITE_OPTIONS, suiteSettings } from "../runner/options.ts";
-import { describeTool } from "../runner/report/lines.ts";
+import { SUITE_OPTIONS, suiteSettings, UPDATE_OPTIONS, updatePermissions } from "../runner/options.ts";
 import { InputError } from "../support/diagnostics.ts";
 import { interruptedStatus, interruption } from "../support/interruption.ts";
 import { formatHelp, type OptionTable, type OptionValues, parseOptions } from "../support/options.ts";
@@ -17,7 +16,7 @@ Rewrites the check lines of MIR tests from what llc prints. In a folder, it take
 
 const OPTIONS = {
   help: { kind: "flag", aliases: ["h"], help: "Show this" },
-  check: { kind: "flag", help: "Change nothing, and exit with 1 if a file is stale" },
+  check: { kind: "flag", help: "Change nothing, and exit with 1 if a file is stale or none could be checked" },
   diff: { kind: "flag", help: "Change nothing, and show what would change" },
   review: { kind: "flag", help: "Show each changed function, to accept or skip" },
   verify: { kind: "flag", help: "Refuse to update a file if llc changes what one of its functions computes" },
@@ -28,6 +27,7 @@ const OPTIONS = {
   "update-only": { kind: "flag", aliases: ["u"], help: "Pass over files that are not generated" },
   "force-update": { kind: "flag", help: "Also update files that another script generated" },
   version: { kind: "integer", valueName: "N", help: "The format version to put in a new header" },
+  ...UPDATE_OPTIONS,
   strict: { kind: "flag", help: "Leave a file with a warning as it is, and exit with 1" },
   verbose: { kind: "flag", aliases: ["v"], help: "Print each llc command" },
   workers: { kind: "integer", aliases: ["j"], joined: true, valueName: "N", help: "Work on this many files at a time" },
@@ -48,6 +48,7 @@ function requestOf(options: Options): UpdateRequest {
   if (options.review && (options.check || options.diff))
     throw new InputError("--review goes with neither --check nor --diff");
   return {
+    ...updatePermissions(options),
     workers: options.workers,
     updateOnly: options["update-only"],
     forceUpdate: options["force-update"],
@@ -65,10 +66,22 @@ function requestOf(options: Options): UpdateRequest {
   };
 }
 
-function summary({ changed, unchanged, skipped, failed }: Tally, { dryRun }: UpdateRequest): string {
-  const counts = { [dryRun ? "stale" : "updated"]: changed, "up to date": unchanged, skipped, failed };
+function summary(tally: Tally, { dryRun, verify }: UpdateRequest): string {
+  const { changed, unchanged, skipped, unsupported, failed, undecided, verdicts } = tally;
+  const counts = { [dryRun ? "stale" : "updated"]: changed, "up to date": unchanged, skipped, unsupported, failed };
   const parts = Object.entries(counts).flatMap(([label, { length }]) => (length > 0 ? `${length} ${label}` : []));
-  return parts.join(", ") || "no generated test was found; name a file to generate its checks for the first time";
+  return [
+    parts.join(", ") || "no generated test was found; name a file to generate its checks for the first time",
+    undecided > 0 ? `; the checks of ${undecided} function(s) could not be made` : "",
+    verify ? `\nSemantics: ${verdicts.SAME} same, ${verdicts.DIFFERENT} different, ${verdicts.UNKNOWN} unknown` : "",
+  ].join("");
+}
+
+function exitStatus({ changed, unchanged, failed, verdicts }: Tally, { check, verify }: Options): ExitStatus {
+  if (failed.length > 0 || (check && changed.length > 0)) return 1;
+  if (check && unchanged.length === 0) throw new InputError("--check could decide no test");
+  if (verify && verdicts.SAME === 0) throw new InputError("--verify could decide no function");
+  return 0;
 }
 
 export function update(cx: ToolContext): Promise<ExitStatus> {
@@ -85,13 +98,6 @@ export function update(cx: ToolContext): Promise<ExitStatus> {
       timeout: options.timeout,
     };
     const candidates = await findCandidates(paths, cx, settings, binary === undefined);
-    if (cx.stderr.isTerminal && binary === undefined) {
-      // LLVM's script takes the llc on PATH, so ours must not come as a surprise.
-      const configs = [...new Set(candidates.map(({ config }) => config))];
-      for (const llc of new Set(configs.map((config) => describeTool("llc", config))))
-        cx.stderr.write(`-- ${llc} --\n`);
-    }
-
     const tally = await updateFiles(candidates, request, cx, interruption(cx, interrupt));
     const status = await interruptedStatus(interrupt.signal);
     if (status !== undefined) {
@@ -103,6 +109,6 @@ export function update(cx: ToolContext): Promise<ExitStatus> {
       throw new InputError(`no test has a function '${missing}'`);
     }
     cx.stderr.write(`${summary(tally, request)}\n`);
-    return tally.failed.length > 0 || (options.check && tally.changed.length > 0) ? 1 : 0;
+    return exitStatus(tally, options);
   });
 }

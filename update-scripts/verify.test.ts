@@ -25,6 +25,25 @@ test("update --verify refuses a function that differs, and takes one that does n
   assert.match(folder.read("a.mir"), /CHECK-LABEL: name: kept/);
 });
 
+test("update --verify counts what it cannot decide, and writes no file of which it decides nothing", async (t) => {
+  const opaque = doubling("opaque", "G_ADD").replace(
+    "...",
+    '    INLINEASM &"mystery", 9, 12, implicit-def early-clobber $x0\n...',
+  );
+  const alone = `${NOTE}\n${RUN}\n${opaque}`;
+  const folder = folderOf(t, { "a.mir": alone, "b.mir": alone + doubling("kept", "G_MUL"), llc: LLC });
+  const verify = (name) => folder.mirlit("update", "--verify", "--llc-binary=./llc", name);
+  const refused = await verify("a.mir");
+  assert.match(refused.stderr, /^Semantics: 0 same, 0 different, 1 unknown$/m);
+  assert.deepEqual([refused.status, folder.read("a.mir")], [1, alone]);
+  await folder.mirlit("update", "--llc-binary=./llc", "a.mir");
+  assert.equal((await verify("a.mir")).status, 1);
+
+  const partly = await verify("b.mir");
+  assert.match(partly.stderr, /could not decide 1 of 2 function\(s\)\nnote: opaque: /);
+  assert.equal(partly.status, 0);
+});
+
 test("--verify-semantics fails a test that has blessed a miscompile", async (t) => {
   const folder = folderOf(t, { "a.mir": TEST, llc: LLC });
   await folder.mirlit("update", "--llc-binary", "./llc", "a.mir");

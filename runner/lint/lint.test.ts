@@ -35,6 +35,7 @@ const SLIPS = {
   "# UNSUPPORTED: arm-registred-target": /'arm-registered-target'/,
   "# CHECK: turnip\n# CHECK: leek": /prefix 'CHECK'/,
   "# GFX9-LABEL: f": /prefix 'GFX9'/,
+  "# RUN: echo b | FileCheck %s --check-prefix=FRUIT-DAG": /'FRUIT-DAG' is also a directive of the prefix 'FRUIT'/,
   "# FRUIT-NETX: b": /'FRUIT-NEXT:'/,
   "# FRIUT-NEXT: b": /'FRUIT-NEXT:'/,
 };
@@ -51,6 +52,7 @@ const HARMLESS = [
   "# RUN: echo | FileCheck %s --check-prefix=NONE\n# NONE: a\n# NOTE: a remark",
   "# REQUIRES: slow-disk, msan, tsan, hwasan, lldb, gfx908, arc-registered-target, noasserts",
   "# FIXME-NEXT: b",
+  "# RUN: echo b | FileCheck %s --check-prefixes=FRUIT-SDAG,ISEL-DAG",
   "# XUN: llc %s | FileCheck %s --check-prefix=OLD\n# OLD-LABEL: f",
   "# RUN: %if big %{ echo | FileCheck %s %}\n# CHECK: a",
   "# RUN: python3 check.py %s\n# CHECK: a",

@@ -1,6 +1,7 @@
-// Check lines whose prefix no RUN line turns on.
+// Check lines whose prefix no RUN line turns on, and prefixes that read as another one's directive.
 import { basename } from "node:path";
 import type { Diagnostic } from "../../support/diagnostics.ts";
+import type { SourceRange } from "../../support/source.ts";
 import type { Script } from "../script/parse.ts";
 import type { Call } from "./calls.ts";
 
@@ -44,7 +45,7 @@ function isOwnInput({ directives }: Script): boolean {
   return directives.some(({ text }) => /FileCheck[^|]*(?:-input-file[= ]|< *)%s(?!\S)/.test(text));
 }
 
-export function deadPrefixes(script: Script, calls: readonly Call[]): Diagnostic[] {
+function unusedLines(script: Script, calls: readonly Call[]): Diagnostic[] {
   const { file } = script;
   const usesDefault = calls.some(({ args }) => isDefaultFileCheck(args.join(" ")));
   let live: Set<string> | undefined;
@@ -68,4 +69,35 @@ export function deadPrefixes(script: Script, calls: readonly Call[]): Diagnostic
     });
   }
   return [...warnings.values()];
+}
+
+/** The prefixes of a FileCheck command. */
+export function prefixesOf(command: string): string[] {
+  const given = [...command.matchAll(/ --?check-prefix(?:es)?[= ]["']?([^\s"']+)/g)];
+  return given.length > 0 ? given.flatMap(([, list]) => list.split(",")) : ["CHECK"];
+}
+
+/** Of the FileCheck commands that read one check file. */
+export function prefixClash(
+  commands: readonly { readonly prefixes: readonly string[]; readonly range: SourceRange }[],
+): Diagnostic | undefined {
+  for (const { prefixes, range } of commands) {
+    for (const prefix of prefixes) {
+      const stem = /^(.+)-(?:NEXT|SAME|EMPTY|NOT|DAG|LABEL|COUNT-\d+)$/.exec(prefix)?.[1];
+      if (stem === undefined || !commands.some((other) => other.prefixes.includes(stem))) continue;
+      const message = `the prefix '${prefix}' is also a directive of the prefix '${stem}', so FileCheck mixes up their lines; rename it`;
+      return { severity: "warning", message, range };
+    }
+  }
+  return undefined;
+}
+
+/** A prefix that clashes with another is as good as dead. */
+export function deadPrefixes(script: Script, calls: readonly Call[]): Diagnostic[] {
+  const name = basename(script.file.name);
+  const commands = calls
+    .filter(({ args }) => basename(args[0] ?? "") === "FileCheck" && args.some((arg) => arg.endsWith(name)))
+    .map(({ args, line }) => ({ prefixes: prefixesOf(args.join(" ")), range: line.range }));
+  const clash = prefixClash(commands);
+  return [...(clash ? [clash] : []), ...unusedLines(script, calls)];
 }

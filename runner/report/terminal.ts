@@ -2,7 +2,7 @@
 import { relative } from "node:path";
 import type { Ora } from "ora";
 import { type ToolContext, wantsColour } from "../../support/tool.ts";
-import { isGeneratedFile } from "../../update-scripts/generated.ts";
+import { isStale } from "../../update-scripts/stale.ts";
 import type { Outcome } from "../model.ts";
 import { type Options, SUITE_OPTIONS } from "../options.ts";
 import { quote } from "../shell/quote.ts";
@@ -65,9 +65,9 @@ function commandFor(word: string, outcome: Outcome, options: Options, cwd: strin
   return ["mirlit", word, ...kept, nearby(isBuilt(outcome, options) ? execPath : sourcePath, cwd)].map(quote).join(" ");
 }
 
-/** A line for a generated test that failed, on a terminal or not. Empty for any other. */
+/** A line for a test that fails only on generated checks, on a terminal or not. Empty for any other. */
 export function regenerationHint(outcome: Outcome, options: Options, cwd: string): string {
-  if (options.update || outcome.result.verdict.name !== "FAIL" || !isGeneratedFile(outcome.test.sourcePath)) return "";
+  if (options.update || !isStale(outcome)) return "";
   return `    regenerate: ${commandFor("update", outcome, options, cwd)}\n`;
 }
 

@@ -73,7 +73,7 @@ export function checkBlock(prefix: string, expected: Expectation, style: BlockSt
     else lines.push(check(index === first ? "" : "-NEXT", line.slice(indent.length)));
   }
   if (style.pinEnd) {
-    if (expected.endsWithEmptyLine) lines.push(check("-NEXT", "{{^$}}"));
+    if (expected.endsWithEmptyLine) lines.push(check("-EMPTY", ""));
     lines.push(check("-NEXT", END_OF_FUNCTION));
   }
   return lines;

@@ -30,6 +30,11 @@ export function authorshipOf(text: string): Authorship {
   return firstLine.includes(SCRIPT) ? "generated" : "other-script";
 }
 
+/** LLVM's script reads only the first line, but a line that was put above the header makes no check less precious. */
+export function saysItIsGenerated(text: string): boolean {
+  return text.includes(ADVERT + SCRIPT) || authorshipOf(text) === "generated";
+}
+
 export interface HeaderRequest {
   readonly printFixedStack?: boolean;
   readonly version?: number;

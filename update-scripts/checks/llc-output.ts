@@ -8,6 +8,8 @@ export interface PrintedFunction {
   readonly body: readonly string[];
   /** An empty line stands between the body and the document's end. */
   readonly endsWithEmptyLine: boolean;
+  /** A pass gave up on it, and llc went on. */
+  readonly failedISel: boolean;
 }
 
 export function unquoteName(scalar: string): string {
@@ -25,7 +27,8 @@ export function printedFunctions(output: string): Map<string, PrintedFunction> {
     if (label === undefined || bodyAt < 0 || end < 0) continue;
     const endsWithEmptyLine = lines[end - 1] === "";
     const body = lines.slice(bodyAt + 1, endsWithEmptyLine ? end - 1 : end);
-    functions.set(unquoteName(label), { label, fixedStack: fixedStackOf(lines), body, endsWithEmptyLine });
+    const failedISel = /^failedISel: *true/m.test(document);
+    functions.set(unquoteName(label), { label, fixedStack: fixedStackOf(lines), body, endsWithEmptyLine, failedISel });
   }
   return functions;
 }

@@ -40,7 +40,7 @@ const COMMENT_OR_BLANK = /^ *(;|$)/;
 const startsDocument = (text: string): boolean => /^---[| ]*$/.test(text);
 const endsDocument = (text: string): boolean => text.trim() === "...";
 
-function linesOf(test: SourceFile): TestLine[] {
+export function linesOf(test: SourceFile): TestLine[] {
   return [...test.text.matchAll(/[^\n]*\n|[^\n]+/g)].map(({ 0: raw, index }) => {
     const text = raw.trimEnd();
     return { text, raw, range: test.range(index + text.length - text.trimStart().length, index + text.length) };

@@ -1,12 +1,14 @@
 // The RUN lines that checks are generated from: `llc … | FileCheck …`, as for LLVM's script.
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import { llcFor } from "../../runner/config/programs.ts";
+import { prefixesOf } from "../../runner/lint/prefixes.ts";
 import type { Config } from "../../runner/model.ts";
 import type { Script } from "../../runner/script/parse.ts";
 import type { TestPaths } from "../../runner/script/paths.ts";
 import { expandScript, type RunLine } from "../../runner/script/substitute.ts";
 import { type Command, parseRunLine } from "../../runner/shell/parse.ts";
 import { InputError } from "../../support/diagnostics.ts";
+import { pathFrom } from "../../support/files.ts";
 import type { SourceRange } from "../../support/source.ts";
 
 export interface LlcRun {
@@ -15,27 +17,33 @@ export interface LlcRun {
   readonly program: string;
   /** Without the test's path: the test comes on stdin. */
   readonly args: readonly string[];
+  /** The RUN line names the test, which llc then calls by its path and not `<stdin>`. */
+  readonly namesTest: boolean;
+  readonly mergesStderr: boolean;
+  readonly fileCheckArgs: readonly string[];
   readonly prefixes: readonly string[];
 }
 
-/** Of the line as written. With any other line left alone, we rewrite the same prefixes as LLVM's script does. */
-const CHECKED_LLC = /^\s*(?:mirlit +)?llc [^|]*\|\s*(?:mirlit +)?FileCheck /;
-const EXPANDED_LLC = /^(?:mirlit +|\S*\/)?llc [^|]*\|\s*(?:mirlit +|\S*\/)?FileCheck /;
+/** Of the line as written. LLVM's script takes no other, and so leaves the prefixes of any other alone. */
+const PLAIN_LLC = /^\s*(?:mirlit +)?llc [^|]*\|\s*(?:mirlit +)?FileCheck /;
+/** It may name its llc by a path or a substitution. */
+const NAMED_LLC = /^\s*(?:%(?!if\b)|\S*llc)/;
+/** Of the line after substitution. */
+const PIPED = /^[^|]*\|\s*(?:mirlit +|\S*\/|["'][^|]*\/)?FileCheck["']? /;
+const LLC_NAME = /^(?:[\w.-]+-)?llc(?:-[\w.]+)?$/;
 
 const wordsOf = (command: Command): string[] => command.words.map((word) => word.text);
 
-function prefixesOf(fileCheck: Command): string[] {
-  const given = [
-    ...wordsOf(fileCheck)
-      .join(" ")
-      .matchAll(/ --?check-prefix(?:es)?[= ](\S+)/g),
-  ];
-  return given.length > 0 ? given.flatMap(([, list]) => list.split(",")) : ["CHECK"];
+function programOn({ range }: RunLine, word: string, cwd: string, config: Config): string {
+  const isOverridden = basename(word) !== "mirlit" && config.forcedTools.includes("llc") && config.llc !== "external";
+  const program = isOverridden ? config.llc : llcFor(word, cwd, config);
+  if (program !== undefined) return program;
+  const lack = word === "llc" ? "this suite's config gives no llc" : `there is no program '${word}'`;
+  throw new InputError(`${lack}: pass --llc-binary=PATH or --llc=builtin`, range);
 }
 
 /** We read llc's output from a socket, which cannot be opened again by name. */
-function withPlainOutput(args: readonly string[], { redirects }: Command): string[] {
-  const isMerged = redirects.some(({ operator, target }) => operator === "2>&" && target.text === "1");
+function withPlainOutput(args: readonly string[], isMerged: boolean): string[] {
   const piped = isMerged ? /^(--?o=)?\/dev\/std(?:out|err)$/ : /^(--?o=)?\/dev\/stdout$/;
   return args.map((arg, index) =>
     /^--?o(=|$)/.test(arg.includes("=") ? arg : (args[index - 1] ?? "")) ? arg.replace(piped, "$1-") : arg,
@@ -44,30 +52,57 @@ function withPlainOutput(args: readonly string[], { redirects }: Command): strin
 
 function llcRun(line: RunLine, test: TestPaths, config: Config, cwd: string): LlcRun[] {
   const { range } = line;
+  if (!PIPED.test(line.command)) return [];
   const [llc, fileCheck] = parseRunLine(line)[0].pipeline;
   if (!fileCheck) return [];
   const [word, ...rest] = wordsOf(llc);
-  const args = rest.slice(basename(word) === "mirlit" ? 1 : 0).filter((arg) => arg !== test.sourcePath);
+  const isMirlit = basename(word) === "mirlit";
+  if (!LLC_NAME.test(isMirlit ? (rest.at(0) ?? "") : basename(word))) return [];
+  const isTest = (path: string): boolean =>
+    path.endsWith(basename(test.sourcePath)) && pathFrom(cwd, path) === test.sourcePath;
+  const args = rest.slice(Number(isMirlit)).filter((arg) => !isTest(arg));
   const redirected = llc.redirects.find(({ operator }) => operator === "<")?.target.text;
-  if (redirected !== undefined && redirected !== test.sourcePath) {
+  if (redirected !== undefined && !isTest(redirected)) {
     throw new InputError("llc must read the test itself, since the checks go into its functions", range);
   }
-  const program = llcFor(word, cwd, config);
-  if (program === undefined) {
-    throw new InputError("this suite's config gives no llc: pass --llc-binary=PATH or --llc=builtin", range);
-  }
+  const program = programOn(line, word, cwd, config);
   const language = test.sourcePath.endsWith(".mir") && !args.some((arg) => /^--?x(=|$)/.test(arg)) ? ["-x", "mir"] : [];
-  return [{ range, program, args: [...withPlainOutput(args, llc), ...language], prefixes: prefixesOf(fileCheck) }];
+  const mergesStderr = llc.redirects.some(({ operator, target }) => operator === "2>&" && target.text === "1");
+  const checker = wordsOf(fileCheck);
+  return [
+    {
+      range,
+      program,
+      args: [...withPlainOutput(args, mergesStderr), ...language],
+      namesTest: rest.some(isTest),
+      mergesStderr,
+      fileCheckArgs: checker.slice(checker[0] === "mirlit" ? 2 : 1),
+      prefixes: prefixesOf(checker.join(" ")),
+    },
+  ];
 }
 
-export function llcRuns(script: Script, test: TestPaths, config: Config, cwd: string): LlcRun[] {
-  const expand = (directives: Script["directives"]): RunLine[] =>
-    expandScript({ ...script, directives }, test, { ...config, preamble: [] });
-  const plain = expand(script.directives.filter(({ keyword, text }) => keyword !== "RUN:" || CHECKED_LLC.test(text)));
-  // LLVM's script does nothing with a test that reaches llc only through substitutions, so there we may go further.
-  const lines =
-    plain.length > 0 ? plain : expand(script.directives).filter(({ command }) => EXPANDED_LLC.test(command));
-  return lines.flatMap((line) => llcRun(line, test, config, cwd));
+export interface RunLines {
+  readonly runs: readonly LlcRun[];
+  /** The prefixes that FileCheck gets on any other RUN line. */
+  readonly otherPrefixes: ReadonlySet<string>;
+}
+
+export function readRunLines(script: Script, test: TestPaths, config: Config): RunLines {
+  const cwd = dirname(test.execPath);
+  const lines = expandScript(script, test, { ...config, preamble: [] });
+  const written = new Map(script.directives.map(({ range, text }) => [range, text]));
+  const isWritten = (form: RegExp, line: RunLine): boolean => form.test(written.get(line.range) ?? "");
+  // LLVM's script does nothing with a test that has no plain line, so there we may go further.
+  const hasPlain = lines.some((line) => isWritten(PLAIN_LLC, line));
+  const runs = lines.flatMap((line) =>
+    !hasPlain || isWritten(NAMED_LLC, line) ? llcRun(line, test, config, cwd) : [],
+  );
+  const others = lines.filter(({ range }) => !runs.some((run) => run.range === range));
+  const commands = others.flatMap(
+    (line) => `${line.command} | ${written.get(line.range)}`.match(/FileCheck[^|]*/g) ?? [],
+  );
+  return { runs, otherPrefixes: new Set(commands.flatMap(prefixesOf)) };
 }
 
 /** Without a triple a real llc compiles for its host, and the checks would pass on no other. */

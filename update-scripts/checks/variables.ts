@@ -39,6 +39,9 @@ export function asLiteral(text: string): string {
   return text.replace(/\{{2,}|\[{2,}/g, (run) => `{{${`\\${run[0]}`.repeat(run.length)}}}`);
 }
 
+/** Matches what llc prints for metadata that the IR lacks: its address, which is another on each run. */
+export const ANY_ADDRESS = "<{{0x[0-9a-f]+}}>";
+
 export function withVariables(body: readonly string[]): string[] {
   const names = new Map<string, string>();
   const counts = new Map<string, number>();
@@ -47,12 +50,14 @@ export function withVariables(body: readonly string[]): string[] {
     counts.set(stem, count + 1);
     return count === 0 ? stem : `${stem}${count}`;
   };
-  return body.map(asLiteral).map((line) => {
-    const [, results = "", opcode = ""] = DEFINITION.exec(line) ?? [];
-    return line.replace(/%\d+\b/g, (register, at: number) => {
-      if (at >= results.length) return names.has(register) ? `[[${names.get(register)}]]` : register;
-      if (!names.has(register)) names.set(register, freshName(stemOf(opcode)));
-      return `[[${names.get(register)}:%[0-9]+]]`;
+  return body
+    .map((line) => asLiteral(line).replace(/<0x[\da-f]+>/g, ANY_ADDRESS))
+    .map((line) => {
+      const [, results = "", opcode = ""] = DEFINITION.exec(line) ?? [];
+      return line.replace(/%\d+\b/g, (register, at: number) => {
+        if (at >= results.length) return names.has(register) ? `[[${names.get(register)}]]` : register;
+        if (!names.has(register)) names.set(register, freshName(stemOf(opcode)));
+        return `[[${names.get(register)}:%[0-9]+]]`;
+      });
     });
-  });
 }

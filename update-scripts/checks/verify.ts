@@ -1,17 +1,20 @@
 // `mirlit update --verify`
 import { BUILT_IN_TARGETS } from "../../config/targets/index.ts";
-import { showVerdict, THOROUGH } from "../../passes/equiv/check.ts";
+import { showVerdict, THOROUGH, type Verdict } from "../../passes/equiv/check.ts";
 import { compareLlcCall } from "../../passes/equiv/llc-call.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import type { SourceFile } from "../../support/source.ts";
 import type { LlcCall } from "../llc-pool.ts";
+import type { Notes } from "../proposal.ts";
+import { printedFunctions } from "./llc-output.ts";
 
 /** Throws if llc's output is not what the test computes. `functions` is empty for all. */
 export async function requireSameMeaning(
   test: SourceFile,
   { args, cwd, env }: LlcCall,
   stdout: string,
-  functions: readonly string[] | undefined,
+  functions: readonly string[],
+  notes: Notes,
   trace: (line: string) => void,
 ): Promise<void> {
   const verdicts = await compareLlcCall({
@@ -22,15 +25,24 @@ export async function requireSameMeaning(
     stdout,
     plugins: BUILT_IN_TARGETS,
     effort: THOROUGH,
-    functions: functions?.length ? functions : undefined,
+    functions: functions.length > 0 ? functions : undefined,
   });
-  for (const verdict of verdicts) trace(showVerdict(verdict));
-  const [first, ...others] = verdicts.filter(({ kind }) => kind === "DIFFERENT");
+  const compared = new Set(verdicts.map(({ name }) => name));
+  const detail = "only generic MIR is compared, with generic MIR";
+  const others = [...printedFunctions(stdout)].flatMap(([name, { body }]): Verdict[] => {
+    const isWanted = body.length > 0 && (functions.length === 0 || functions.includes(name));
+    return isWanted && !compared.has(name) ? [{ kind: "UNKNOWN", name, detail }] : [];
+  });
+  for (const verdict of [...verdicts, ...others]) {
+    notes.verdicts.push(verdict);
+    trace(showVerdict(verdict));
+  }
+  const [first, ...rest] = verdicts.filter(({ kind }) => kind === "DIFFERENT");
   if (!first) return;
-  const notes = others.map((verdict) => ({
+  const more = rest.map((verdict) => ({
     severity: "note" as const,
     message: showVerdict(verdict),
     range: verdict.range,
   }));
-  throw new InputError(showVerdict(first), first.range, notes);
+  throw new InputError(showVerdict(first), first.range, more);
 }

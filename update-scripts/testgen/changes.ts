@@ -3,7 +3,8 @@ import { type GeneratedTest, opcodesIn, testsIn } from "./tests.ts";
 
 const INCIDENTAL = new Set(["COPY", "IMPLICIT_DEF", "PATCHABLE_RET"]);
 
-const inputOf = ({ attributes, body }: GeneratedTest): string => [attributes, ...body.filter(Boolean)].join("\n");
+export const inputOf = ({ attributes, body }: GeneratedTest): string =>
+  [attributes, ...body.filter(Boolean)].join("\n");
 const outputOf = ({ checks }: GeneratedTest): string => checks.filter((line) => !line.includes("-LABEL:")).join("\n");
 const patternOf = ({ comments }: GeneratedTest): string => comments.at(0) ?? "";
 

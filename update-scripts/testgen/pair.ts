@@ -5,10 +5,9 @@ import { SourceFile } from "../../support/source.ts";
 import { printedFunctions } from "../checks/llc-output.ts";
 import { rewriteChecks } from "../checks/rewrite.ts";
 import { asLiteral } from "../checks/variables.ts";
-import { LIMITS } from "../limits.ts";
 import { sortArguments } from "./arguments.ts";
 import { type Pair, type PairArguments, recordLines } from "./record.ts";
-import { llcError, runSelector, SELECT_OPTIONS, type Selecting, selectEach } from "./select.ts";
+import { llcError, type Outcomes, runSelector, SELECT_OPTIONS, type Selecting, selectEach } from "./select.ts";
 import { type GeneratedTest, inert, mirOf, testsIn } from "./tests.ts";
 
 const TESTGEN_OPTIONS = [
@@ -30,6 +29,14 @@ export interface NewPair extends Pair<string> {
 /** The llc that selects, before it has arguments. */
 export type Llc = Omit<Selecting, "args">;
 
+/** What testgen gives, and what llc makes of it. */
+export interface Selection extends Outcomes {
+  readonly llc: Selecting;
+  readonly mir: string;
+  readonly all: readonly GeneratedTest[];
+  readonly leftOut: readonly LeftOut[];
+}
+
 /** Each list of words is a line. */
 function runLines(...lines: readonly (readonly string[])[]): string[] {
   const texts = lines.filter((words) => words.length > 0).map((words) => words.join(" "));
@@ -47,8 +54,9 @@ function leftOutLines(leftOut: readonly LeftOut[]): string[] {
   ];
 }
 
-async function generate(args: readonly string[], { pool, cwd, env }: Llc): Promise<string> {
+async function generate(args: readonly string[], { pool, cwd, env, warn }: Llc): Promise<string> {
   const result = await pool.run({ program: "builtin", args, stdin: "", cwd, env }, 0);
+  for (const line of result.warnings) warn(line);
   if (!result.failure) return result.stdout;
   throw new InputError(result.stderr.trimEnd().replace(/^(llc: )?error: /, "") || `testgen ${result.failure}`);
 }
@@ -70,58 +78,82 @@ function testgendChecks(mir: string, tests: readonly GeneratedTest[]): string[] 
   ];
 }
 
-async function selectedBody(tests: readonly GeneratedTest[], llc: Selecting): Promise<string> {
+async function selectedBody(
+  tests: readonly GeneratedTest[],
+  { llc, outcomes, secondsForAll }: Selection,
+): Promise<string> {
   // The checks come from the very run that the file will make.
   const file = new SourceFile("selected.mir", mirOf(tests));
-  const result = await runSelector(llc, file.text, llc.seconds * Math.ceil(tests.length / LIMITS.testsInBatch));
-  if (result.failure)
-    throw llcError(`llc ${result.failure} on the tests together, though it selects them apart`, result);
-  const edits = rewriteChecks(file, [{ prefixes: ["CHECK"], functions: printedFunctions(result.stdout) }], {});
-  const text = edits.map(({ after }) => after).join("");
-  return text.slice(text.indexOf("\n") + 1);
+  const result = await runSelector(llc, file.text, secondsForAll);
+  const functions = printedFunctions(result.stdout);
+  if (result.timedOut) {
+    llc.warn(`it ${result.failure} on all the tests together, so their checks come from its runs on batches`);
+    for (const [name, outcome] of outcomes) if (outcome.kind === "selected") functions.set(name, outcome.printed);
+  } else if (result.failure || tests.some(({ name }) => functions.get(name)?.failedISel ?? true)) {
+    throw llcError(`llc ${result.failure ?? "fails"} on the tests together, though it selects them apart`, result);
+  }
+  const text = rewriteChecks(file, [{ prefixes: ["CHECK"], functions }], {})
+    .map(({ after }) => after)
+    .join("");
+  return text.slice(text.indexOf("--- |\n"));
 }
 
-export async function makePair(recorded: PairArguments, llc: Llc): Promise<NewPair> {
-  const sorted = sortArguments(recorded.args);
-  const target = `-mtriple=${recorded.triple}`;
-  const testgen = [target, ...TESTGEN_OPTIONS, ...sorted.testgen];
-  const selecting = { ...llc, args: [target, ...sorted.select] };
-  const whole = await generate(testgen, llc);
-  const all = testsIn(whole);
-  if (all.length === 0) throw new InputError("testgen makes no test for these rules; 'mirlit rules' says why");
+const targetOf = ({ triple }: PairArguments): string => `-mtriple=${triple}`;
+const exclusionsOf = (leftOut: readonly LeftOut[]): string[] =>
+  leftOut.map(({ name }) => `-testgen-exclude-rules=${name}`);
 
-  const outcomes = await selectEach(all, selecting);
+function testgenArguments(recorded: PairArguments): string[] {
+  return [targetOf(recorded), ...TESTGEN_OPTIONS, ...sortArguments(recorded.args).testgen];
+}
+
+export function headersOf(recorded: PairArguments, leftOut: readonly LeftOut[]): Pair<string[]> {
+  const { testgen, select } = sortArguments(recorded.args);
+  const target = inRunLine([targetOf(recorded)]);
+  return {
+    testgend: [
+      ...recordLines(recorded),
+      "# REQUIRES: mirlit",
+      ...runLines(
+        ["mirlit llc", ...target, ...TESTGEN_OPTIONS.slice(0, 2)],
+        [...TESTGEN_OPTIONS.slice(2), ...inRunLine(testgen)],
+        ...exclusionsOf(leftOut).map((exclusion) => [exclusion]),
+        ["%s -o - | FileCheck %s --match-full-lines --implicit-check-not='define void'"],
+      ),
+      ...leftOutLines(leftOut),
+    ],
+    selected: [
+      ...recordLines(recorded),
+      ...runLines(
+        ["llc", ...target, ...inRunLine(select), SELECT_OPTIONS[0]],
+        [...SELECT_OPTIONS.slice(1), "%s -o - | FileCheck %s"],
+      ),
+      ...leftOutLines(leftOut),
+    ],
+  };
+}
+
+export async function selectTests(recorded: PairArguments, given: Llc): Promise<Selection> {
+  const llc = { ...given, args: [targetOf(recorded), ...sortArguments(recorded.args).select] };
+  const mir = await generate(testgenArguments(recorded), llc);
+  const all = testsIn(mir);
+  if (all.length === 0) throw new InputError("testgen makes no test for these rules; 'mirlit rules' says why");
+  const found = await selectEach(all, llc);
   const leftOut = all.flatMap(({ name }): LeftOut[] => {
-    const outcome = outcomes.get(name)!;
+    const outcome = found.outcomes.get(name)!;
     return outcome.kind === "selected" ? [] : [{ name, reason: outcome.reason }];
   });
-  if (leftOut.length === all.length)
-    throw new InputError(`llc selects none of the tests; on ${leftOut[0].name}: ${leftOut[0].reason}`);
-  const exclusions = leftOut.map(({ name }) => `-testgen-exclude-rules=${name}`);
-  const mir = leftOut.length > 0 ? await generate([...testgen, ...exclusions], llc) : whole;
-  const tests = mir === whole ? all : testsIn(mir);
+  return { ...found, llc, mir, all, leftOut };
+}
 
-  const testgend = [
-    ...recordLines(recorded),
-    "# REQUIRES: mirlit",
-    ...runLines(
-      ["mirlit llc", ...inRunLine([target]), ...TESTGEN_OPTIONS.slice(0, 2)],
-      [...TESTGEN_OPTIONS.slice(2), ...inRunLine(sorted.testgen)],
-      ...exclusions.map((exclusion) => [exclusion]),
-      ["%s -o - | FileCheck %s --match-full-lines --implicit-check-not='define void'"],
-    ),
-    ...leftOutLines(leftOut),
-    ...testgendChecks(mir, tests),
-    "",
-  ];
-  const selected = [
-    ...recordLines(recorded),
-    ...runLines(
-      ["llc", ...inRunLine(selecting.args), SELECT_OPTIONS[0]],
-      [...SELECT_OPTIONS.slice(1), "%s -o - | FileCheck %s"],
-    ),
-    ...leftOutLines(leftOut),
-    await selectedBody(tests, selecting),
-  ];
-  return { testgend: testgend.join("\n"), selected: selected.join("\n"), leftOut };
+export async function pairOf(recorded: PairArguments, selection: Selection): Promise<NewPair> {
+  const { leftOut, llc } = selection;
+  const mir =
+    leftOut.length > 0 ? await generate([...testgenArguments(recorded), ...exclusionsOf(leftOut)], llc) : selection.mir;
+  const tests = leftOut.length > 0 ? testsIn(mir) : selection.all;
+  const headers = headersOf(recorded, leftOut);
+  return {
+    testgend: [...headers.testgend, ...testgendChecks(mir, tests), ""].join("\n"),
+    selected: [...headers.selected, await selectedBody(tests, selection)].join("\n"),
+    leftOut,
+  };
 }

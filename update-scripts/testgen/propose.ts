@@ -1,26 +1,28 @@
 // What `mirlit update` does with a testgend or selected file: it makes the pair again, from the arguments in the file.
-import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { programOf } from "../../runner/config/programs.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { pathFrom } from "../../support/files.ts";
 import type { Candidate } from "../candidates.ts";
-import type { ProposalServices } from "../checks/propose.ts";
-import type { Proposal } from "../proposal.ts";
-import { StoredFile } from "../stored-file.ts";
-import { changesBetween } from "./changes.ts";
-import { makePair } from "./pair.ts";
-import { isTestgenFile, pathsOfPair, recordedIn } from "./record.ts";
+import { leftAlone, type ProposalOptions } from "../checks/propose.ts";
+import type { Notes, Proposal, ProposalServices } from "../proposal.ts";
+import type { StoredFile } from "../stored-file.ts";
+import { pathsOfPair, recordedIn, ROLES } from "./record.ts";
+import { readPair, regeneratePair } from "./regenerate.ts";
 import { secondsFor } from "./select.ts";
+import { testsIn } from "./tests.ts";
 
 /** The pairs that each update has taken up, since either file may come first. */
 const taken = new WeakMap<ProposalServices, Set<string>>();
 
+/** The files go together: both are written, or neither. */
 export async function proposePair(
   file: StoredFile,
   { config }: Candidate,
+  options: ProposalOptions,
   cwd: string,
   services: ProposalServices,
+  notes: Notes,
 ): Promise<Proposal[]> {
   const { source } = file;
   const names = pathsOfPair(source.name);
@@ -29,25 +31,23 @@ export async function proposePair(
   const pairs = taken.get(services) ?? new Set();
   if (pairs.has(pathFrom(cwd, names.testgend))) return [];
   taken.set(services, pairs.add(pathFrom(cwd, names.testgend)));
+  if (options.functions?.length) return [leftAlone(file, "a pair is regenerated whole, and --function is given")];
 
   const program = programOf("llc", config);
   if (program === undefined)
     throw new InputError("this suite's config gives no llc: pass --llc-binary=PATH or --llc=builtin");
+  services.announce(program);
   const seconds = secondsFor(program, config.timeout);
-  const pair = await makePair(recordedIn(source), {
-    pool: services.llc,
-    program,
-    seconds,
-    cwd: dirname(file.path),
-    env: config.environment,
-  });
-  return (["testgend", "selected"] as const).flatMap((role): Proposal[] => {
-    const stored = existsSync(pathFrom(cwd, names[role])) ? new StoredFile(names[role], cwd) : undefined;
-    if (!stored || !isTestgenFile(stored.source.text)) return [];
-    const before = stored.source.text;
-    const after = before.includes("\r\n") ? pair[role].replaceAll("\n", "\r\n") : pair[role];
-    if (role === "selected") for (const change of changesBetween(before, after)) services.trace(change);
-    // The tests and their IR functions go together, so the file is accepted or skipped whole.
-    return [{ file: stored, edits: [{ functionName: "all tests", before, after, warnings: [] }] }];
+  const llc = { pool: services.llc, program, seconds, cwd: dirname(file.path), env: config.environment };
+  const old = readPair(names, cwd);
+  const pair = await regeneratePair(old, recordedIn(source), llc, options, notes);
+  for (const { name } of options.verify ? testsIn(pair.selected) : [])
+    notes.verdicts.push({ kind: "UNKNOWN", name, detail: "its instructions are selected, and so not generic" });
+  return ROLES.flatMap((role): Proposal[] => {
+    const stored = old[role];
+    if (!stored) return [];
+    return [
+      { file: stored, edits: [{ before: stored.source.text, after: pair[role], warnings: [], isRegenerated: true }] },
+    ];
   });
 }

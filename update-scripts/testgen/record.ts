@@ -16,6 +16,8 @@ export interface Pair<T> {
   readonly selected: T;
 }
 
+export const ROLES = ["testgend", "selected"] as const;
+
 export function isTestgenFile(text: string): boolean {
   return text.startsWith(NOTE);
 }

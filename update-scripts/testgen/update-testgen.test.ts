@@ -60,11 +60,14 @@ test("after an edit both files fail, mirlit update finds them stale, and a rerun
     ),
   );
   assert.match((await toy.run(["-j1", "--target-td=toy.td", "t"])).stdout, /Failed: 2/);
-  const checked = await toy.run(["update", "--check", "--target-td=toy.td", "t"]);
-  assert.deepEqual([checked.status, checked.stdout], [1, "stale: t/toy-testgend.mir\nstale: t/toy-selected.mir\n"]);
+  const checked = await toy.run(["update", "--check", "--accept-regressions", "--target-td=toy.td", "t"]);
+  assert.equal(checked.status, 1);
+  assert.match(checked.stdout, /\nstale: t\/toy-testgend.mir\nstale: t\/toy-selected.mir\n$/);
 
-  const lines = (await update(toy)).stdout.split("\n").map((line) => line.replace(/: test_\w+: \((\w+).*=>/, " $1:"));
-  assert.deepEqual(lines.slice(0, -4), [
+  const lines = (await update(toy, "builtin", "--accept-regressions")).stdout
+    .split("\n")
+    .map((line) => line.replace(/: test_\w+: \((\w+).*=>/, " $1:"));
+  assert.deepEqual(lines.slice(0, -5), [
     "removed mul: BIN",
     "added and: BIN",
     "selects differently sub: BIN, with other operands",
@@ -87,7 +90,7 @@ test("tests that crash or hang llc, or that it cannot select, are left out with 
   const selected = toy.read("toy-selected.mir");
   assert.deepEqual(functionsOf(selected), ["test_rule0_id0", "test_rule4_id1"]);
   assert.deepEqual(selected.match(/^# {3}test.*/gm), [
-    "#   test_rule1_id3: llc did not end within 2 s",
+    "#   test_rule1_id3: llc did not end within 2 s (--timeout sets this limit)",
     "#   test_rule2_id2: llc crashed (SIGSEGV): LLVM ERROR: see Toy.cpp RUN : false",
     "#   test_rule3_id4: cannot select: G_OR",
   ]);

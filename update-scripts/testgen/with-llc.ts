@@ -1,10 +1,11 @@
 // An llc for as long as one command needs it.
-import { constants } from "node:os";
+import { setMaxListeners } from "node:events";
 import { toolChoice } from "../../runner/config/defaults.ts";
 import { parseTriple } from "../../passes/rules/description/triple.ts";
 import { chooseSource } from "../../passes/rules/load/locate.ts";
 import type { LlcCheck } from "../../passes/rules/report/llc-check.ts";
 import { InputError } from "../../support/diagnostics.ts";
+import { interruptedStatus, interruption } from "../../support/interruption.ts";
 import {
   type TargetSettings,
   type TargetSource,
@@ -12,6 +13,7 @@ import {
   targetSettingsOf,
 } from "../../support/target-settings.ts";
 import type { ExitStatus, ToolContext } from "../../support/tool.ts";
+import { llcWarning } from "../llc-messages.ts";
 import { LlcPool } from "../llc-pool.ts";
 import type { Llc } from "./pair.ts";
 import { secondsFor, selectEach } from "./select.ts";
@@ -31,7 +33,7 @@ export interface LlcRequest {
 export async function withLlc<Result extends object>(
   cx: ToolContext,
   request: LlcRequest,
-  work: (llc: Llc) => Promise<Result>,
+  work: (llc: Omit<Llc, "warn">) => Promise<Result>,
 ): Promise<Result | ExitStatus> {
   const program = toolChoice("llc", request.llc, cx.cwd, cx.env.PATH);
   if (program === "external") throw new InputError("llc: expected a path, or 'builtin'");
@@ -41,15 +43,17 @@ export async function withLlc<Result extends object>(
     request.source,
   );
   const env = { ...cx.env, ...targetEnvironment(source) };
-  const trapped = cx.host?.trapInterrupts();
+  const interrupt = interruption(cx);
   const ending = new AbortController();
-  trapped?.addEventListener("abort", () => ending.abort());
+  setMaxListeners(0, ending.signal);
+  interrupt.addEventListener("abort", () => ending.abort());
   const pool = new LlcPool(1, ending.signal);
   try {
     return await work({ pool, program, env, cwd: cx.cwd, seconds: secondsFor(program, request.seconds) });
   } catch (error) {
-    if (!trapped?.aborted) throw error;
-    return -constants.signals[trapped.reason as NodeJS.Signals];
+    const status = await interruptedStatus(interrupt);
+    if (status === undefined) throw error;
+    return status;
   } finally {
     ending.abort();
     await pool.close();
@@ -59,11 +63,18 @@ export async function withLlc<Result extends object>(
 /** For `mirlit rules --llc`. */
 export const checkWithLlc: LlcCheck = (cx, { mir, args, ...request }) =>
   withLlc(cx, request, async (llc) => {
-    const outcomes = await selectEach(testsIn(mir), { ...llc, args: [`-mtriple=${request.triple}`, ...args] });
+    const said = new Set<string>();
+    const warn = (line: string): void => void said.add(line);
+    const { outcomes } = await selectEach(testsIn(mir), {
+      ...llc,
+      warn,
+      args: [`-mtriple=${request.triple}`, ...args],
+    });
+    for (const line of said) cx.warn(llcWarning(line, "<generated tests>"));
     return new Map(
       Array.from(outcomes, ([name, outcome]) => [
         name,
-        outcome.kind === "selected" ? { kind: outcome.kind, opcodes: opcodesIn(outcome.body) } : outcome,
+        outcome.kind === "selected" ? { kind: outcome.kind, opcodes: opcodesIn(outcome.printed.body) } : outcome,
       ]),
     );
   });

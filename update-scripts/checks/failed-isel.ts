@@ -1,0 +1,18 @@
+// A test does not record that llc gave up on a function, so its old checks have to tell.
+import { instructionIn } from "./hand-written.ts";
+import { VARIABLE } from "./variables.ts";
+
+/** A generic instruction's opcode, banks and types. */
+function shapeOf(pattern: string): string[] {
+  const instruction = instructionIn(pattern);
+  if (!instruction?.opcode.startsWith("G_")) return [];
+  const types = pattern.replace(VARIABLE, "%0").match(/(?<=%[\w.]+)(?::\w+)?\([^()]*\)/g) ?? [];
+  return [[instruction.opcode, ...types].join(" ")];
+}
+
+/** Whatever llc fails on is among the generic instructions that it leaves. If the old checks have them all, it is no news. */
+export function failedBefore(oldPatterns: readonly string[], newPatterns: readonly string[]): boolean {
+  const known = new Set(oldPatterns.flatMap(shapeOf));
+  const left = newPatterns.flatMap(shapeOf);
+  return left.length > 0 && left.every((shape) => known.has(shape));
+}

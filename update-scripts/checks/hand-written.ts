@@ -1,0 +1,95 @@
+// Tells the checks that an updater wrote, however long ago, from those that a person wrote.
+// A generated block is a label and then whole lines of the function's body, with no code between them.
+import { checksAmong, END_OF_FUNCTION, type OldCheck } from "./old-checks.ts";
+import { outline, type TestLine } from "./outline.ts";
+import type { SourceFile } from "../../support/source.ts";
+import { ANY_ADDRESS, VARIABLE } from "./variables.ts";
+
+const BLANK_OR_END = /^\{\{(?: *\$|\^\\\.\\\.\\\.\$|\^\$)\}\}$/;
+const ESCAPED_BRACKETS = /\{\{(?:\\[[{])+\}\}/g;
+const BLOCK_LINE = /^(?:bb\.\d.*:|successors:(?: %.*)?|liveins:(?: [$%].*)?|\})$/;
+const RESULTS = /^(?:[a-z-]+ )*[$%][^=]* = /;
+const OPERATION = /^(?:[a-z-]+ )*([a-z\d_]*[A-Z]\w*)(?: .*)?$/;
+
+/** An instruction's opcode, and whether it defines anything. Undefined if the text is no instruction. */
+export function instructionIn(pattern: string): { opcode: string; results: string } | undefined {
+  const text = pattern.trim().replace(VARIABLE, "%0");
+  const results = RESULTS.exec(text)?.[0] ?? "";
+  const operation = text.slice(results.length);
+  // Some targets have opcodes with no capital, which only a result tells from prose.
+  const opcode = OPERATION.exec(operation)?.[1] ?? (results ? /^\w+/.exec(operation)?.[0] : undefined);
+  return opcode === undefined ? undefined : { opcode, results };
+}
+
+/** A check that starts with one of these has been cut short. */
+function opcodesWithResults(code: readonly string[]): Set<string> {
+  const instructions = code.flatMap((line) => instructionIn(line) ?? []);
+  const opcodes = new Set(instructions.map(({ opcode }) => opcode));
+  for (const { opcode, results } of instructions) if (!results) opcodes.delete(opcode);
+  return opcodes;
+}
+
+/** Whether an updater could have made this pattern from a whole line of a body. */
+export function isBodyLine(pattern: string, withResults: () => ReadonlySet<string> = () => new Set()): boolean {
+  if (BLANK_OR_END.test(pattern)) return true;
+  const text = pattern.replace(VARIABLE, "%0").replace(ESCAPED_BRACKETS, "").replaceAll(ANY_ADDRESS, "");
+  if (/\{\{|\[\[/.test(text) || text.replace(/"[^"]*"/g, "").includes(";")) return false;
+  if (BLOCK_LINE.test(text)) return true;
+  const instruction = instructionIn(text);
+  return instruction !== undefined && (instruction.results !== "" || !withResults().has(instruction.opcode));
+}
+
+export interface Evidence {
+  readonly printFixedStack: boolean;
+  /** The function's body as llc prints it now, if that is known. */
+  readonly printed?: readonly string[];
+}
+
+/** Of one prefix's checks, which follow its label. */
+function generatedAfterLabel(
+  checks: readonly OldCheck[],
+  evidence: Evidence,
+  withResults: () => Set<string>,
+): OldCheck[] {
+  const hasStack = evidence.printFixedStack && checks.at(0)?.pattern === "fixedStack:";
+  const bodyAt = hasStack ? checks.findIndex(({ directive }, index) => index > 0 && directive !== "NEXT") : 0;
+  const stack = checks.slice(0, bodyAt < 0 ? undefined : bodyAt);
+  const body = checks
+    .slice(stack.length)
+    .filter(({ directive, pattern }) => (directive === "" || directive === "NEXT") && isBodyLine(pattern, withResults));
+  // Scripts of long ago wrote no -NEXT. Since then, all lines but the first have it.
+  const rest = body.slice(1);
+  const usual = 2 * rest.filter(({ directive }) => directive === "NEXT").length >= rest.length ? "NEXT" : "";
+  const pin = checks.filter(
+    ({ directive }, index) => directive === "EMPTY" && checks.at(index + 1)?.pattern === END_OF_FUNCTION,
+  );
+  return [...stack, ...pin, ...body.slice(0, 1), ...rest.filter(({ directive }) => directive === usual)];
+}
+
+/** Of the checks among a function's lines. */
+export function handWritten(lines: readonly TestLine[], checks: readonly OldCheck[], evidence: Evidence): OldCheck[] {
+  let opcodes: Set<string> | undefined;
+  const withResults = (): Set<string> =>
+    (opcodes ??= opcodesWithResults([...lines.map(({ text }) => text), ...(evidence.printed ?? [])]));
+  const comments = checks.filter(({ line, isWholeLine }) => isWholeLine && line.text.trimStart().startsWith(";"));
+  const generated = new Set<OldCheck>();
+  for (const prefix of new Set(comments.map((check) => check.prefix))) {
+    const own = comments.filter((check) => check.prefix === prefix);
+    const labelAt = own.findIndex(
+      ({ directive, pattern }) =>
+        directive === "LABEL" && /^name: +[^\s{]+[^{]*$/.test(pattern.replace(ESCAPED_BRACKETS, "")),
+    );
+    if (labelAt < 0) continue;
+    const code = lines.slice(lines.indexOf(own[labelAt].line)).find(({ text }) => !/^\s*(?:;|$)/.test(text));
+    const block = own.slice(labelAt + 1).filter(({ line }) => !code || line.range.start < code.range.start);
+    generated.add(own[labelAt]);
+    for (const check of generatedAfterLabel(block, evidence, withResults)) generated.add(check);
+  }
+  return checks.filter((check) => !generated.has(check));
+}
+
+/** By line number, the checks of a whole test that no updater wrote. */
+export function handWrittenIn(test: SourceFile, prefixes: ReadonlySet<string>, evidence: Evidence): Set<number> {
+  const found = outline(test).flatMap(({ lines }) => handWritten(lines, checksAmong(lines, prefixes), evidence));
+  return new Set(found.map(({ line }) => test.lineNumberAt(line.range.start)));
+}

@@ -1,0 +1,71 @@
+// Why a function of a generated test must keep the checks that it has.
+import type { Diagnostic } from "../../support/diagnostics.ts";
+import type { Permissions } from "../proposal.ts";
+import type { Expectation, RunOutput } from "./blocks.ts";
+import { failedBefore } from "./failed-isel.ts";
+import { handWritten } from "./hand-written.ts";
+import { isReplaceable, type OldCheck } from "./old-checks.ts";
+import type { FunctionSection } from "./outline.ts";
+
+export interface Guard extends Permissions {
+  readonly runs: readonly RunOutput[];
+  readonly otherPrefixes: ReadonlySet<string>;
+  readonly wasGenerated: boolean;
+  readonly printFixedStack: boolean;
+}
+
+export interface FunctionChange {
+  readonly section: FunctionSection;
+  readonly old: readonly OldCheck[];
+  /** By prefix, what llc printed, and the check lines for it. */
+  readonly blocks: ReadonlyMap<string, Expectation>;
+  readonly checks: ReadonlyMap<string, readonly string[]>;
+}
+
+/** The hand-written checks that the change would delete, or would move to the other side of generated ones. */
+export function checksAtRisk({ section, old, blocks }: FunctionChange, { printFixedStack }: Guard): OldCheck[] {
+  const { lines, checksAt } = section;
+  const places = old.filter(isReplaceable).map(({ line }) => line.range.start);
+  const newPlace = (lines.at(checksAt)?.range.start ?? Infinity) - 1;
+  const [first, last] = [Math.min(places.at(0) ?? newPlace, newPlace), Math.max(places.at(-1) ?? newPlace, newPlace)];
+  const printed = [...blocks.values()].flatMap(({ body }) => body);
+  return handWritten(lines, old, { printFixedStack, printed }).filter(
+    (check) => isReplaceable(check) || (check.line.range.start > first && check.line.range.start < last),
+  );
+}
+
+function losses(change: FunctionChange, guard: Guard): Diagnostic[] {
+  const { name, nameLine } = change.section;
+  const stays = `so the checks of '${name}' stay as they are (--drop-hand-written replaces them)`;
+  const [first, ...more] = checksAtRisk(change, guard).map(({ line }) => line.range);
+  const notes = more.map((range): Diagnostic => ({ severity: "note", message: "and so is this one", range }));
+  const own: Diagnostic[] = first
+    ? [{ severity: "warning", message: `this check is hand-written, ${stays}`, range: first, notes }]
+    : [];
+  const abandoned = change.old.find(
+    (check) => isReplaceable(check) && guard.otherPrefixes.has(check.prefix) && !change.blocks.has(check.prefix),
+  );
+  if (!abandoned) return own;
+  const message = `a RUN line that is not of the form 'llc … | FileCheck …' would lose its ${abandoned.prefix} lines, ${stays}`;
+  return [...own, { severity: "warning", message, range: nameLine.range }];
+}
+
+function regression({ section: { name }, old, checks, blocks }: FunctionChange, { runs }: Guard): string | undefined {
+  for (const [prefix, { failedISel, patterns }] of blocks) {
+    const related = new Set(runs.flatMap(({ prefixes }) => (prefixes.includes(prefix) ? prefixes : [])));
+    const before = old.flatMap((check) => (related.has(check.prefix) && isReplaceable(check) ? check.pattern : []));
+    if (before.length === 0) continue;
+    if (failedISel && !failedBefore(before, patterns)) return `llc now gives up on '${name}' (failedISel)`;
+    if (checks.get(prefix)?.length === 0) return `llc now prints no instruction for '${name}'`;
+  }
+  return undefined;
+}
+
+export function obstacles(change: FunctionChange, guard: Guard): Diagnostic[] {
+  if (!guard.wasGenerated) return [];
+  const found = guard.dropHandWritten ? [] : losses(change, guard);
+  const reason = guard.acceptRegressions ? undefined : regression(change, guard);
+  if (reason === undefined) return found;
+  const message = `${reason}, so its checks stay as they are (--accept-regressions replaces them)`;
+  return [...found, { severity: "warning", message, range: change.section.nameLine.range }];
+}

@@ -1,0 +1,82 @@
+// Whether an update can cure a test's failure, as far as the test's text and its output tell.
+import type { Outcome } from "../runner/model.ts";
+import { parseScript, readTestFile } from "../runner/script/parse.ts";
+import { InputError } from "../support/diagnostics.ts";
+import type { SourceFile } from "../support/source.ts";
+import { handWritten, isBodyLine } from "./checks/hand-written.ts";
+import { headerFor } from "./checks/header.ts";
+import { unquoteName } from "./checks/llc-output.ts";
+import { checksAmong } from "./checks/old-checks.ts";
+import { outline } from "./checks/outline.ts";
+import { readRunLines } from "./checks/run-lines.ts";
+import { isGeneratedFile } from "./generated.ts";
+import { guessIn } from "./llc-messages.ts";
+import { isTestgenFile } from "./testgen/record.ts";
+
+/** llc printed nothing, crashed, or gave up on a function. */
+const LLC_FAILED =
+  /FileCheck error: .* is empty|^(?:# \| )?(?:LLVM ERROR: |Stack dump:|warning: Instruction selection used fallback)|failedISel: +true/m;
+
+/** The lines that an update would write afresh. */
+function replaceableLines(file: SourceFile, prefixes: ReadonlySet<string>): Set<number> {
+  const header = isTestgenFile(file.text) ? { printFixedStack: false } : headerFor(file, {});
+  const checks = outline(file).flatMap((section) => {
+    if (section.kind !== "function") return [];
+    const all = checksAmong(section.lines, prefixes);
+    if (handWritten(section.lines, all, header).length > 0) return [];
+    // A label that is right fails only if llc does not print the function.
+    return all.filter(
+      ({ directive, pattern }) =>
+        directive !== "LABEL" || unquoteName(pattern.replace(/^name: +/, "")) !== section.name,
+    );
+  });
+  return new Set(checks.map(({ line }) => file.lineNumberAt(line.range.start)));
+}
+
+function isTestgendCheck(line: string): boolean {
+  const pattern = /^# CHECK-NEXT: (.*)/.exec(line)?.[1].trim();
+  if (pattern !== undefined) return pattern === "..." || isBodyLine(pattern);
+  return /^# CHECK(?:-LABEL: name: test_|: (?:define void @test_|attributes #|body: \|))/.test(line);
+}
+
+function failsOnGeneratedChecks({ test, result: { output } }: Outcome): boolean {
+  const file = readTestFile(test.sourcePath);
+  const ran = [...output.matchAll(/^(?!# \|).*# RUN: at line (\d+)$/gm)].at(-1);
+  const said = output.slice(ran?.index);
+  if (LLC_FAILED.test(said) || (said.match(/^# error: command failed/gm)?.length ?? 0) > 1) return false;
+  const failed = said
+    .split(`${test.sourcePath}:`)
+    .flatMap((text) => /^(\d+):\d+: error: /.exec(text)?.[1] ?? [])
+    .map(Number);
+
+  if (isTestgenFile(file.text) && test.sourcePath.endsWith("testgend.mir")) {
+    const lines = file.text.split("\n");
+    if (failed.length === 0)
+      return (
+        said.includes("IMPLICIT-CHECK-NOT: excluded string") || said.includes("-implicit-check-not='define void'\n")
+      );
+    return failed.every((line) => isTestgendCheck(lines[line - 1] ?? ""));
+  }
+  const { runs } = readRunLines(parseScript(file), test, test.config);
+  if (!runs.some(({ range }) => file.lineNumberAt(range.start) === Number(ran?.[1]))) return false;
+  if (failed.length === 0)
+    return (
+      said.includes("no check strings found") &&
+      runs.some(({ prefixes }) => !prefixes.some((prefix) => file.text.includes(`${prefix}-LABEL:`)))
+    );
+  const replaceable = replaceableLines(file, new Set(runs.flatMap(({ prefixes }) => prefixes)));
+  return failed.every((line) => replaceable.has(line));
+}
+
+export function isStale(outcome: Outcome): boolean {
+  const { test, result } = outcome;
+  if (result.verdict.name !== "FAIL" || !isGeneratedFile(test.sourcePath)) return false;
+  if (result.warnings?.some(({ message }) => guessIn(message))) return false;
+  try {
+    return failsOnGeneratedChecks(outcome);
+  } catch (error) {
+    // The updater would stop at the same fault.
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}

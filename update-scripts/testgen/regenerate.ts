@@ -1,0 +1,111 @@
+// Makes a pair, for `update-testgen` and `update` alike, and refuses to lose what the old one has.
+import { existsSync } from "node:fs";
+import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
+import { pathFrom } from "../../support/files.ts";
+import type { SourceFile } from "../../support/source.ts";
+import { llcWarning } from "../llc-messages.ts";
+import type { Notes, Permissions } from "../proposal.ts";
+import { StoredFile } from "../stored-file.ts";
+import { changesBetween } from "./changes.ts";
+import { handWrittenInSelected, handWrittenInTestgend, readTestgend } from "./hand-written.ts";
+import { headersOf, type LeftOut, type Llc, type NewPair, pairOf, type Selection, selectTests } from "./pair.ts";
+import { isTestgenFile, type Pair, type PairArguments, recordedIn, ROLES } from "./record.ts";
+import { regressionsAmong } from "./regressions.ts";
+import { testsIn } from "./tests.ts";
+
+export type OldPair = Partial<Pair<StoredFile>>;
+
+/** Absent if there is no such file yet. */
+function replaceable(name: string, cwd: string): StoredFile | undefined {
+  const file = existsSync(pathFrom(cwd, name)) ? new StoredFile(name, cwd) : undefined;
+  if (!file || file.source.text.trim() === "" || isTestgenFile(file.source.text)) return file;
+  throw new InputError(
+    "update-testgen did not write this file; delete it first to have it replaced",
+    file.source.range(0),
+  );
+}
+
+export function readPair(names: Pair<string>, cwd: string): OldPair {
+  return { testgend: replaceable(names.testgend, cwd), selected: replaceable(names.selected, cwd) };
+}
+
+function sourceOf(file: StoredFile | undefined): SourceFile | undefined {
+  return file?.source.text.trim() ? file.source : undefined;
+}
+
+/** For the arguments that the file records, and for the new ones. */
+function headerLines(file: SourceFile, recorded: PairArguments): Set<string> {
+  const linesFor = (each: PairArguments): string[] => Object.values(headersOf(each, [])).flat();
+  try {
+    return new Set([...linesFor(recordedIn(file)), ...linesFor(recorded)]);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return new Set([...linesFor(recorded), ...(file.text.match(/^# Arguments:.*/m) ?? [])]);
+  }
+}
+
+function guardHandWritten(
+  old: OldPair,
+  recorded: PairArguments,
+  { all }: Selection,
+  allowed: Permissions,
+  notes: Notes,
+): void {
+  const [testgend, selected] = [sourceOf(old.testgend), sourceOf(old.selected)];
+  const known = { now: all, listed: testgend && readTestgend(testgend).bodies };
+  const lines = [
+    ...(testgend ? handWrittenInTestgend(testgend, headerLines(testgend, recorded)) : []),
+    ...(selected ? handWrittenInSelected(selected, headerLines(selected, recorded), known) : []),
+  ];
+  if (allowed.dropHandWritten) {
+    for (const { text, range } of lines)
+      notes.warnings.push({
+        severity: "warning",
+        message: `the update drops a hand-written line: ${text.trim()}`,
+        range,
+      });
+  } else if (lines.length > 0) {
+    const more = lines.slice(1).map(({ range }): Diagnostic => ({ severity: "note", message: "and this one", range }));
+    const advice = "move it to a test of your own, or pass --drop-hand-written";
+    throw new InputError(`regenerating would lose this hand-written line; ${advice}`, lines[0].range, more);
+  }
+}
+
+async function regressionsOf(old: OldPair, selection: Selection): Promise<readonly LeftOut[]> {
+  const [testgend, selected] = [sourceOf(old.testgend), sourceOf(old.selected)];
+  if (selected) return regressionsAmong(testsIn(selected.text), selection);
+  const listed = testgend && readTestgend(testgend).bodies;
+  return selection.leftOut.filter(({ name }) => listed?.has(name));
+}
+
+/** The texts have the line endings of the old files. */
+export async function regeneratePair(
+  old: OldPair,
+  recorded: PairArguments,
+  llc: Omit<Llc, "warn">,
+  allowed: Permissions,
+  notes: Notes,
+): Promise<NewPair> {
+  for (const role of ROLES) old[role]?.requireUtf8();
+  const warn = (line: string): void => void notes.warnings.push(llcWarning(line, "<generated tests>"));
+  const selection = await selectTests(recorded, { ...llc, warn });
+  guardHandWritten(old, recorded, selection, allowed, notes);
+  const regressions = await regressionsOf(old, selection);
+  const pair = selection.leftOut.length < selection.all.length ? await pairOf(recorded, selection) : undefined;
+
+  const before = sourceOf(old.selected)?.text;
+  if (pair && before) for (const line of changesBetween(before, pair.selected)) notes.lines.push(line);
+  for (const { name, reason } of regressions) notes.lines.push(`no longer selects: ${name}: ${reason}`);
+  if (regressions.length > 0 && !allowed.acceptRegressions) {
+    const count = `${regressions.length} function(s) that it used to`;
+    throw new InputError(`llc does not select ${count}, so the pair stays as it is; --accept-regressions drops them`);
+  }
+  if (!pair) {
+    const [{ name, reason }] = selection.leftOut;
+    throw new InputError(`llc selects none of the tests; on ${name}: ${reason}`);
+  }
+  const [testgend, selected] = ROLES.map((role) =>
+    old[role]?.source.text.includes("\r\n") ? pair[role].replaceAll("\n", "\r\n") : pair[role],
+  );
+  return { ...pair, testgend, selected };
+}
