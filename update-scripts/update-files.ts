@@ -110,7 +110,7 @@ export async function updateFiles(
     return propose(candidate, request, cx.cwd, services, notes[index]);
   });
   // It holds no result, so that llc's output is freed once its test has had its turn.
-  const allOver = Promise.allSettled(pending.map(async (task) => void (await task)));
+  const allOver = Promise.allSettled(pending.map((task) => task.then(() => {})));
 
   const tally: Tally = {
     changed: [],

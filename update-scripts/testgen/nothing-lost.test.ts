@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { toyOf, toyTd } from "../../passes/instruction-select-testgen/testgen.testkit.ts";
 import { render } from "../../support/diagnostics.ts";
+import { SourceFile } from "../../support/source.ts";
 import { mirFunction } from "../update.testkit.ts";
+import { handWrittenInSelected } from "./hand-written.ts";
 
 const binary = (operator) => `def : Pat<(${operator} GPR:$a, GPR:$b), (BIN GPR:$a, GPR:$b)>;\n`;
 const PATTERNS = binary("add") + binary("mul");
@@ -36,7 +38,7 @@ async function pairOf(t, llc = "builtin", patterns = PATTERNS) {
 for (const [fault, breakIt, llc] of [
   ["crashes on", (toy) => toy.write("llc", fakeLlc("case $input in *G_MUL*) kill -SEGV $$;; esac")), "./llc"],
   ["has lost the rule for", (toy) => toy.write("toy.td", toyTd(binary("add"))), "builtin"],
-]) {
+] as const) {
   test(`a function that llc now ${fault} stays in the pair until that is accepted`, async (t) => {
     const toy = await pairOf(t, llc);
     const before = toy.texts();
@@ -102,6 +104,15 @@ test("what a person has added to either file stays, unless a flag drops it", asy
   for (const command of waysWith("builtin")) assert.equal((await toy.run(command)).status, 1);
   assert.match((await toy.run([...waysWith("builtin")[0], "--drop-hand-written"])).stderr, /drops .*: # CHECK: absent/);
   assert.deepEqual(toy.texts(), before);
+});
+
+test("a function that gains its first virtual register in selection is not taken for hand-written", () => {
+  const body = ["; CHECK-LABEL: name: test_rule0_id0", "; CHECK: early-clobber %0:gpr = TRAP", "G_TRAP"];
+  const document = mirFunction("test_rule0_id0", body)
+    .replace("name: ", "name:            ")
+    .replace("body: ", "noVRegs: false\nbody:             ");
+  const file = new SourceFile("selected.mir", document);
+  assert.deepEqual(handWrittenInSelected(file, new Set(), { now: [] }), []);
 });
 
 test("an llc that is slow on many tests, or slow to start, loses none", async (t) => {

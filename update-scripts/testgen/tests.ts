@@ -37,12 +37,14 @@ export function testsIn(mir: string): GeneratedTest[] {
       .split("\n")
       .map((line) => line.trimEnd());
     if (name === undefined) return [];
+    const body = lines.filter((line) => !isCheck(line));
+    const hasRegisters = body.some((line) => /%\d/.test(line));
     return {
       name,
       attributes: attributes.get(name) ?? "",
       comments: entries.filter((entry) => entry.startsWith("#")).map((entry) => entry.slice(2)),
-      keys: entries.filter((entry) => KEPT_KEY.test(entry) || (entry.startsWith("noVRegs:") && !/%\d/.test(rest))),
-      body: lines.filter((line) => !isCheck(line)),
+      keys: entries.filter((entry) => KEPT_KEY.test(entry) || (entry.startsWith("noVRegs:") && !hasRegisters)),
+      body,
       checks: lines.filter(isCheck),
     };
   });
