@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { importHooks } from "../load/hooks-module.ts";
 import { loadPart } from "../load/parts.ts";
 import { FEATURES, situation } from "./cxx.testkit.ts";
 import { CxxEvaluator } from "./evaluator.ts";
@@ -20,7 +21,7 @@ test("a hooks module adds condition helpers to the target's, and replaces them",
   );
   const builtIn = { definitions: { isWide: "hasSIMD()", isOld: "true" } };
   const plugin = { parts: { conditions: () => Promise.resolve({ default: builtIn }) } };
-  const evaluator = new CxxEvaluator(FEATURES, await loadPart("conditions", plugin, hooks));
+  const evaluator = new CxxEvaluator(FEATURES, await loadPart("conditions", plugin, await importHooks(hooks)));
   const holds = (features) =>
     evaluator.condition("Subtarget->isFast() && !Subtarget->isOld()", situation(features)).value;
   assert.deepEqual([holds(["simd"]), holds([])], [true, false]);
