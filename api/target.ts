@@ -1,16 +1,41 @@
 // `mirlit/target`: what a target's hooks module may use. In such a module, the name always means the mirlit that runs.
-export type { TargetSemantics } from "../passes/equiv/hooks.ts";
+
+export { constrainOperands } from "../passes/instruction-select/constrain.ts";
+export { selectAs } from "../passes/instruction-select/default-hooks.ts";
+export {
+  type ComplexMatch,
+  type ComplexParts,
+  type ComplexPattern,
+  type CustomRenderer,
+  type Hook,
+  hook,
+  intrinsicHook,
+  type Predicate,
+  type TargetSelection,
+} from "../passes/instruction-select/hooks.ts";
+export type { Input, Result, Selection } from "../passes/instruction-select/selection.ts";
+export type { Example, Examples, TargetExamples } from "../passes/instruction-select-testgen/hooks.ts";
+export { converting, convertResult, convertSource } from "../passes/legalizer/convert.ts";
+export { loadFromPool } from "../passes/legalizer/float/constants.ts";
 export type { Legalization, Machine, Outcome, Rewrite, TargetLegality } from "../passes/legalizer/hooks.ts";
-export type { TargetCalls } from "../passes/legalizer/libcall/hooks.ts";
+export { absoluteByMaximum, absoluteBySelect } from "../passes/legalizer/integer/arithmetic.ts";
+export { funnelByShifts } from "../passes/legalizer/integer/rotates.ts";
+export { callRoutine } from "../passes/legalizer/libcall/call.ts";
+export type { Placement, TargetCalls } from "../passes/legalizer/libcall/hooks.ts";
+export { allocatedAddress, castThroughStack } from "../passes/legalizer/memory/stack.ts";
+export { splitEvenly } from "../passes/legalizer/parts.ts";
 export {
   all,
   any,
   type Condition,
   elementWiderThan,
   hasOddAccessBits,
+  hasOddAccessSize,
   isAtomic,
+  isPointerVector,
   isScalar,
   isVector,
+  matchesAny,
   product,
   type Query,
   scalarNarrowerThan,
@@ -18,10 +43,78 @@ export {
   typeIs,
 } from "../passes/legalizer/rules/query.ts";
 export type { RuleBook } from "../passes/legalizer/rules/rule-book.ts";
-export type { RuleList } from "../passes/legalizer/rules/rule-list.ts";
-export { findConstant } from "../passes/mir/analysis/constants.ts";
-export { registersOf } from "../passes/mir/analysis/definitions.ts";
-export { immediate, use } from "../passes/mir/operands.ts";
+export { elementSizeOf, type MemoryRow, type RuleList } from "../passes/legalizer/rules/rule-list.ts";
+export { castAccess } from "../passes/legalizer/vector/accesses.ts";
+export { keepFirstLanes } from "../passes/legalizer/vector/lanes.ts";
+export {
+  castSubvector,
+  firstLaneOf,
+  lanesThatAreNotZero,
+  vscaleTimes,
+  widenSubvector,
+} from "../passes/legalizer/vector/scalable.ts";
+export type { TargetParts, TargetPlugin } from "../passes/load/plugin.ts";
+export {
+  bitLength,
+  countOnes,
+  isPowerOfTwo,
+  leadingZeros,
+  lowBits,
+  trailingZeros,
+} from "../passes/mir/analysis/bits.ts";
+export { constantOf, findConstant, findSplat, unsignedValue } from "../passes/mir/analysis/constants.ts";
+export { definitionOf, isHint, registersOf, resultsOf, sourcesOf } from "../passes/mir/analysis/definitions.ts";
+export { signBitCount } from "../passes/mir/analysis/sign-bits.ts";
+export { knownBitsOf } from "../passes/mir/analysis/value-tracker.ts";
+export type { Builder, Extension, Target } from "../passes/mir/build/builder.ts";
+export type { Result as GenericResult, Source } from "../passes/mir/build/emitter.ts";
+export { FatalError } from "../passes/mir/fatal.ts";
+export { Flag } from "../passes/mir/flags.ts";
+export { FRAME_DEFAULTS } from "../passes/mir/frame.ts";
+export type { MachineFunction } from "../passes/mir/function.ts";
+export type { InfoField, TargetConventions } from "../passes/mir/hooks.ts";
+export type { Instruction } from "../passes/mir/instruction.ts";
+export { alignTo, powerOfTwoCeiling } from "../passes/mir/ir/data-layout.ts";
+export type { IrFunction, IrGlobal, IrType } from "../passes/mir/ir/module.ts";
+export { alignmentOf, type MemoryOperand, memoryAccess, partOfAccess } from "../passes/mir/memory.ts";
+export {
+  def,
+  FLOAT_PREDICATES,
+  type FloatPredicate,
+  type IntPredicate,
+  immediate,
+  implicitDef,
+  implicitUse,
+  integer,
+  type Operand,
+  use,
+} from "../passes/mir/operands.ts";
+export { type PassContext, PassFailure } from "../passes/mir/pass.ts";
+export { showOperand } from "../passes/mir/print/operands.ts";
+export type { RandomMachine } from "../passes/mir/random/function.ts";
+export { isPhysical, NO_REGISTER, type Register } from "../passes/mir/registers.ts";
+export type { YamlMapping, YamlValue } from "../passes/mir/yaml/value.ts";
+export type { Assignment } from "../passes/regbankselect/assignment.ts";
+export { type FloatSigns, floatsAt, isFloatOperation, selectsFloats } from "../passes/regbankselect/floats.ts";
+export type { Mapper, Mapping, TargetBanks } from "../passes/regbankselect/hooks.ts";
+export type { ApFloat, NativeFunction, TargetConditions } from "../passes/rules/cxx/hooks.ts";
+export { native, undefinedFor } from "../passes/rules/cxx/library.ts";
+export { accessBytes, intrinsicAt } from "../passes/rules/matcher/checks.ts";
+export { nearConstant } from "../passes/rules/matcher/values.ts";
+export {
+  type Lanes,
+  type Meaning,
+  NoMeaning,
+  type Operation,
+  type Routine,
+  type TargetSemantics,
+} from "../passes/semantics/hooks.ts";
+export { rangeOf } from "../passes/semantics/machine/bits.ts";
+export type { Cell } from "../passes/semantics/machine/cell.ts";
+export { classOf, floatRule } from "../passes/semantics/opcodes/floats.ts";
+export { isNan, order, type Rounding, toInteger } from "../passes/semantics/opcodes/soft-float.ts";
+export type { Subtarget, TargetSubtargets } from "../passes/target/subtarget.ts";
+export type { Triple } from "../passes/target/triple.ts";
 export {
   pointer,
   s1,
@@ -32,11 +125,11 @@ export {
   s128,
   scalableVector,
   scalar,
+  sizeInBytes,
   type Type,
   vector,
-} from "../passes/mir/types.ts";
-export type { Example, Examples, TargetExamples } from "../passes/instruction-select-testgen/hooks.ts";
-export type { TargetBanks } from "../passes/regbankselect/hooks.ts";
-export type { TargetParts } from "../passes/target.ts";
-export { type Hook, hook, type TargetSelection } from "../passes/instruction-select/hooks.ts";
-export type { Selection } from "../passes/instruction-select/selection.ts";
+  withCount,
+  withElement,
+  withElementBits,
+} from "../passes/target/types.ts";
+export { InputError } from "../support/diagnostics.ts";

@@ -1,4 +1,4 @@
-import { TOOLS } from "../config/tools.ts";
+import { TOOLS } from "../bin/tools.ts";
 import { ambientContext } from "../runner/system.ts";
 import { toWarning } from "../runner/warnings.ts";
 import { capture } from "../support/capture.ts";

@@ -25,7 +25,7 @@ export const TRIPLES = {
 // The loader is no part of the package's API, so it is bundled here.
 const [{ text }] = buildSync({
   stdin: {
-    contents: ["passes/rules/load/load", "passes/rules/cxx/evaluator", "config/targets/index"]
+    contents: ["passes/load/load", "passes/rules/cxx/evaluator", "config/targets/index"]
       .map((path) => `export * from "./${path}.ts";`)
       .join(""),
     resolveDir: root,

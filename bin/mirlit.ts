@@ -12,7 +12,7 @@ async function main(words: readonly string[]): Promise<ExitStatus> {
     cx.stdout.write(`mirlit ${VERSION}\n`);
     return 0;
   }
-  const { mirlit } = await import("../config/tools.ts");
+  const { mirlit } = await import("./tools.ts");
   // These keep most of what they allocate, so a small young generation only copies it again and again.
   if (first === "llc" || first === "rules") {
     const { LARGE_YOUNG_GENERATION, tune } = await import("../support/engine.ts");

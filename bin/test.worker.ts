@@ -71,6 +71,6 @@ process.on("disconnect", () => {
 
 const PRELOADS: Readonly<Record<LikelyTool, () => Promise<unknown>>> = {
   FileCheck: () => import("../runner/filecheck/tool.ts"),
-  llc: () => Promise.all([import("../passes/llc/tool.ts"), import("../passes/legalizer/pass.ts")]),
+  llc: () => Promise.all([import("../passes/tools/llc/tool.ts"), import("../passes/legalizer/pass.ts")]),
 };
 for (const tool of process.argv.slice(2)) void PRELOADS[tool as LikelyTool]();

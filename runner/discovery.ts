@@ -1,7 +1,7 @@
 // From the paths on the command line to tests.
 import { type Dirent, existsSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
-import { TOOLS } from "../config/tools.ts";
+import { TOOLS } from "../bin/tools.ts";
 import { InputError } from "../support/diagnostics.ts";
 import { isFolder, pathFrom, systemReason } from "../support/files.ts";
 import { closest } from "../support/suggest.ts";

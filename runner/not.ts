@@ -44,7 +44,7 @@ export async function not(cx: ToolContext): Promise<ExitStatus> {
   const env = expectsCrash ? { ...QUIET_CRASH, ...cx.env } : cx.env;
   const path = findProgram(name, cx.cwd, env.PATH);
   if (path === undefined) {
-    const { TOOLS } = await import("../config/tools.ts");
+    const { TOOLS } = await import("../bin/tools.ts");
     if (!["FileCheck", "not", "count", "split-file"].includes(name)) {
       cx.stderr.write(notFoundMessage(name));
       return 1;

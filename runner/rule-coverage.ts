@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { BUILT_IN_TARGETS } from "../config/targets/index.ts";
-import { coverageReport } from "../passes/instruction-select/coverage.ts";
+import { coverageReport } from "../passes/tools/rule-coverage.ts";
 import type { ExitStatus, ToolContext } from "../support/tool.ts";
 
 /** `run` must give the tests these variables. The report follows its output, unless it is interrupted. */

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
-import { mirlit } from "../config/tools.ts";
+import { mirlit } from "../bin/tools.ts";
 import { capture } from "../support/capture.ts";
 import { packagePath } from "../support/package.ts";
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { mirlit } from "../config/tools.ts";
+import { mirlit } from "../bin/tools.ts";
 import { CapturedOutput } from "../support/capture.ts";
 import { ENV, folderWith, run } from "./runner.testkit.ts";
 

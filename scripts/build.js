@@ -16,7 +16,7 @@ const sources = ["api", "bench", "bin", "config", "lit-tests", "passes", "runner
 const importer = await build({
   stdin: {
     contents: ["cold-import", "entry", "pages"].map((name) => `export * from "./${name}.ts";`).join(""),
-    resolveDir: "passes/rules/load",
+    resolveDir: "passes/load",
   },
   bundle: true,
   minify: true,
@@ -49,6 +49,7 @@ const COMMON = {
   platform: "node",
   target: "node20",
   packages: "external",
+  alias: { "mirlit/target": "./api/target.ts" },
   define: { PACKAGE_VERSION: JSON.stringify(version), IMPORTER_HASH: JSON.stringify(importerHash) },
   logLevel: "warning",
 };
@@ -144,7 +145,7 @@ async function bundleCore(entryPoints) {
 }
 
 const entryPoints = {
-  tools: "config/tools.ts",
+  tools: "bin/tools.ts",
   index: "api/index.ts",
   target: "api/target.ts",
   "node-test": "runner/node-test.ts",
@@ -153,7 +154,7 @@ const entryPoints = {
 rmSync("dist", { recursive: true, force: true });
 await bundleCore(entryPoints);
 // The command is one file, since each further one costs a short run a fiftieth of its time.
-const plugins = [apart(/config\/tools\.ts$/, "./tools.cjs"), apart(/\/engine\.ts$/, "./core.cjs")];
+const plugins = [apart(/^\.\/tools\.ts$/, "./tools.cjs"), apart(/\/engine\.ts$/, "./core.cjs")];
 await bundleCommonJs("mirlit", {}, { plugins, supported: { "dynamic-import": false } });
 // Scripts may start the command by this name.
 writeFileSync("dist/mirlit.js", '#!/usr/bin/env node\nimport "./mirlit.cjs";\n');

@@ -1,4 +1,4 @@
-import { TOOLS } from "../config/tools.ts";
+import { TOOLS } from "../bin/tools.ts";
 import { capture, type ToolCall } from "../support/capture.ts";
 import { render } from "../support/diagnostics.ts";
 import type { LlcExit } from "./llc-pool.ts";

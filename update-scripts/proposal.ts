@@ -1,5 +1,5 @@
 // What an update would do to one file. Nothing is written until it is accepted.
-import type { Verdict } from "../passes/equiv/check.ts";
+import type { Verdict } from "../passes/semantics/check.ts";
 import { type Diagnostic, render } from "../support/diagnostics.ts";
 import type { ToolContext } from "../support/tool.ts";
 import type { Edit } from "./checks/rewrite.ts";

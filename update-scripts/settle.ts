@@ -1,5 +1,5 @@
 // Decides what becomes of one test once llc has run, says so, and writes it.
-import type { Verdict } from "../passes/equiv/check.ts";
+import type { Verdict } from "../passes/semantics/check.ts";
 import { type Diagnostic, InputError, render } from "../support/diagnostics.ts";
 import { type ToolContext, wantsColour } from "../support/tool.ts";
 import { hunks } from "./checks/show-diff.ts";

@@ -1,9 +1,9 @@
 // Updates many files: llc runs in parallel, and each file is then reported and written in its turn.
 import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
+import type { Verdict } from "../passes/semantics/check.ts";
 import { unsupportedResult } from "../runner/script/applicability.ts";
 import { parseScript } from "../runner/script/parse.ts";
-import type { Verdict } from "../passes/equiv/check.ts";
 import { InputError, render } from "../support/diagnostics.ts";
 import type { ToolContext } from "../support/tool.ts";
 import type { Candidate } from "./candidates.ts";

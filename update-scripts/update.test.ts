@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { chmodSync, lstatSync, statSync, symlinkSync } from "node:fs";
 import { test } from "node:test";
-import { mirlit } from "../config/tools.ts";
+import { mirlit } from "../bin/tools.ts";
 import { capture } from "../support/capture.ts";
 import { FRESH, folderOf, mirFunction, NOTE, RUN, STALE } from "./update.testkit.ts";
 

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
-import { mirlit } from "../config/tools.ts";
+import { mirlit } from "../bin/tools.ts";
 import { quote } from "../runner/shell/quote.ts";
 import { capture } from "../support/capture.ts";
 import { render } from "../support/diagnostics.ts";

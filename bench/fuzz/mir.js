@@ -1,11 +1,11 @@
 // MIR with its YAML, IR and verifier, and the passes on MIR that the verifier takes.
 import { BUILT_IN_TARGETS } from "../../config/targets/index.ts";
-import { FatalError } from "../../passes/llc/fatal.ts";
-import { llc } from "../../passes/llc/tool.ts";
-import { verifyOrCrash } from "../../passes/llc/verifier-pass.ts";
+import { loadTarget } from "../../passes/load/load.ts";
+import { FatalError } from "../../passes/mir/fatal.ts";
 import { MirFile } from "../../passes/mir/parse/module.ts";
 import { printModule } from "../../passes/mir/print/module.ts";
-import { loadTarget } from "../../passes/rules/load/load.ts";
+import { llc } from "../../passes/tools/llc/tool.ts";
+import { verifyOrCrash } from "../../passes/tools/llc/verifier-pass.ts";
 import { capture } from "../../support/capture.ts";
 import { packagePath } from "../../support/package.ts";
 import { SourceFile } from "../../support/source.ts";

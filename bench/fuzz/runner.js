@@ -1,6 +1,7 @@
 // Check files, RUN lines and command lines. No command is run.
-import { LLC_OPTIONS, functionAttributes } from "../../passes/llc/options.ts";
-import { chooseTriple } from "../../passes/rules/load/locate.ts";
+
+import { chooseTriple } from "../../passes/load/locate.ts";
+import { functionAttributes, LLC_OPTIONS } from "../../passes/tools/llc/options.ts";
 import { defaultConfig } from "../../runner/config/defaults.ts";
 import { fileCheck as fileCheckTool } from "../../runner/filecheck/tool.ts";
 import { callsOf } from "../../runner/lint/calls.ts";
@@ -9,9 +10,9 @@ import { discoverySettings, readOptions } from "../../runner/options.ts";
 import { unsupportedResult } from "../../runner/script/applicability.ts";
 import { parseScript } from "../../runner/script/parse.ts";
 import { expandScript } from "../../runner/script/substitute.ts";
-import { lineMeansTheSame } from "../../runner/shell/same-in-bash.ts";
 import { parseCommandLine, tokenize } from "../../runner/shell/parse.ts";
 import { quote } from "../../runner/shell/quote.ts";
+import { lineMeansTheSame } from "../../runner/shell/same-in-bash.ts";
 import { capture } from "../../support/capture.ts";
 import { parseOptions } from "../../support/options.ts";
 import { SourceFile } from "../../support/source.ts";

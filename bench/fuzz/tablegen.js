@@ -1,13 +1,13 @@
 // TableGen, the importer on a tiny target, and the C++ in patterns.
 import { FEATURES, situation } from "../../passes/rules/cxx/cxx.testkit.ts";
 import { CxxEvaluator } from "../../passes/rules/cxx/evaluator.ts";
-import { describeTarget } from "../../passes/rules/description/describe.ts";
-import { TargetDescription } from "../../passes/rules/description/description.ts";
 import { importRules } from "../../passes/rules/import/import.ts";
 import { formatValue, readTableGen } from "../../passes/tablegen/index.ts";
 import { OPERATORS } from "../../passes/tablegen/operators.ts";
 import { readText } from "../../passes/tablegen/read.testkit.ts";
 import { formatType } from "../../passes/tablegen/types.ts";
+import { describeTarget } from "../../passes/target/describe/describe.ts";
+import { TargetDescription } from "../../passes/target/description.ts";
 import { packagePath } from "../../support/package.ts";
 import { SourceFile } from "../../support/source.ts";
 import { checkRoundTrip, ownSeeds, textsIn } from "./kit.js";

@@ -1,7 +1,5 @@
 // What the conventions of several targets have in common.
-import type { MachineFunction } from "../../passes/mir/function.ts";
-import type { TargetConventions } from "../../passes/mir/hooks.ts";
-import type { Triple } from "../../passes/rules/description/triple.ts";
+import type { MachineFunction, TargetConventions, Triple } from "mirlit/target";
 
 export const CALL_FRAME: TargetConventions["callFrame"] = { setup: ["ADJCALLSTACKDOWN"], destroy: ["ADJCALLSTACKUP"] };
 

@@ -1,4 +1,4 @@
-import type { TargetPlugin } from "../../passes/target.ts";
+import type { TargetPlugin } from "mirlit/target";
 
 const usualCodeModels = () => ["small", "medium", "large"] as const;
 

@@ -1,5 +1,5 @@
 // How random functions are called on the built-in targets, by triple.
-import type { RandomMachine } from "../../passes/mir/random/function.ts";
+import type { RandomMachine } from "mirlit/target";
 
 const RISCV = { arguments: ["$x10", "$x11", "$x12", "$x13", "$x14"], return: "PseudoRET" };
 

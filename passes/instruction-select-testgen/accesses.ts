@@ -1,9 +1,9 @@
 // The memory operands that a matched instruction may have.
 import type { MemoryOperand } from "../mir/memory.ts";
-import { s1, scalar, sizeInBytes, type Type } from "../mir/types.ts";
-import type { InstructionInfo } from "../rules/description/data.ts";
 import { satisfiesOrdering } from "../rules/matcher/checks.ts";
 import type { AtomicOrdering, InstructionCheck, InstructionMatcher } from "../rules/rule.ts";
+import type { InstructionInfo } from "../target/data.ts";
+import { s1, scalar, sizeInBytes, type Type } from "../target/types.ts";
 import { checkOf, checksOf } from "./slots.ts";
 
 const MEMORY_CHECKS = new Set(["ordering", "memorySize", "memoryVersusType", "addressSpace", "alignment"]);

@@ -1,8 +1,9 @@
 // Checks of one rule that no instructions can pass together.
-import { sizeInBytes, typeNamed } from "../mir/types.ts";
-import type { TargetDescription } from "../rules/description/description.ts";
+
 import { operandName } from "../rules/matcher/explain.ts";
 import type { InstructionMatcher } from "../rules/rule.ts";
+import type { TargetDescription } from "../target/description.ts";
+import { sizeInBytes, typeNamed } from "../target/types.ts";
 import { orderingsFor } from "./accesses.ts";
 import type { Premises } from "./premises.ts";
 import { checkOf, intrinsicOf, type Slot, type Slots } from "./slots.ts";

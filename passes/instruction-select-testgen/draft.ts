@@ -4,7 +4,7 @@ import type { Instruction, InstructionDetails } from "../mir/instruction.ts";
 import { def, type Operand, use } from "../mir/operands.ts";
 import type { RegisterAttributes } from "../mir/register-table.ts";
 import { NO_REGISTER, type Register } from "../mir/registers.ts";
-import type { Type } from "../mir/types.ts";
+import type { Type } from "../target/types.ts";
 
 /** A virtual register. Each object is one register. */
 export interface Value extends RegisterAttributes {

@@ -5,8 +5,8 @@ import type { MachineModule } from "../mir/module.ts";
 import type { CxxEvaluator } from "../rules/cxx/evaluator.ts";
 import { type Atom, atomHolds, combine, type Formula, negate, type Situation } from "../rules/cxx/formula.ts";
 import { type Choice, createSolver, type Satisfaction } from "../rules/cxx/satisfy.ts";
-import type { Subtarget } from "../rules/description/subtarget.ts";
 import type { Snippet } from "../rules/rule.ts";
+import type { Subtarget } from "../target/subtarget.ts";
 import type { TargetExamples } from "./hooks.ts";
 
 /** A function's attributes, and what follows from them. */

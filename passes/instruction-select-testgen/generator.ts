@@ -11,7 +11,7 @@ import { fill } from "./draft.ts";
 import { FeatureSolver } from "./features.ts";
 import type { Finding, Group } from "./findings.ts";
 import { HidingProver } from "./hiding.ts";
-import type { TargetExamples } from "./hooks.ts";
+import type { TargetExamples, TestgenTarget } from "./hooks.ts";
 import { invalidityOf } from "./invalidity.ts";
 import { type NameStyle, testNamer } from "./names.ts";
 import { type Premises, premisesOf } from "./premises.ts";
@@ -69,8 +69,8 @@ export class Generator {
     this.#bench = new Workbench(module, { selector, settings: options.selection, examples, usesAbi });
   }
 
-  static async for(module: MachineModule, options: GeneratorOptions): Promise<Generator> {
-    const [selector, examples] = await Promise.all([selectorFor(module.target), module.target.part("examples")]);
+  static async for(target: TestgenTarget, module: MachineModule, options: GeneratorOptions): Promise<Generator> {
+    const [selector, examples] = await Promise.all([selectorFor(target), target.part("examples")]);
     return new Generator(module, options, selector, examples ?? {});
   }
 

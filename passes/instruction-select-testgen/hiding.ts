@@ -2,9 +2,8 @@
 import type { Selector } from "../instruction-select/selector.ts";
 import type { CxxEvaluator } from "../rules/cxx/evaluator.ts";
 import { type Atom, combine, type Formula, negate } from "../rules/cxx/formula.ts";
-import type { TargetDescription } from "../rules/description/description.ts";
-import type { LoadedRules } from "../rules/load/load.ts";
-import type { Rule } from "../rules/rule.ts";
+import type { LoadedRules, Rule } from "../rules/rule.ts";
+import type { TargetDescription } from "../target/description.ts";
 import type { FeatureSolver } from "./features.ts";
 import type { Premises } from "./premises.ts";
 import { Match, VARIABLE } from "./shadows.ts";

@@ -1,5 +1,6 @@
 // What a target tells testgen beyond its rules. All of it is optional.
-import type { Type } from "../mir/types.ts";
+import type { SelectorParts, SelectorTarget } from "../instruction-select/target.ts";
+import type { Type } from "../target/types.ts";
 
 /** How to make one operand. `{}` is an input of the function. */
 export interface Example {
@@ -37,3 +38,5 @@ export interface TargetExamples {
    */
   readonly canCopy?: (type: Type, bank: string, registerClass?: string) => boolean;
 }
+
+export type TestgenTarget = SelectorTarget<SelectorParts & { readonly examples: TargetExamples }>;

@@ -4,9 +4,9 @@ import type { Instruction } from "../mir/instruction.ts";
 import { Findings } from "../mir/verify/findings.ts";
 import { factsOf } from "../mir/verify/opcodes.ts";
 import { Subject } from "../mir/verify/subject.ts";
-import type { InstructionInfo } from "../rules/description/data.ts";
-import type { TargetDescription } from "../rules/description/description.ts";
 import type { InstructionMatcher } from "../rules/rule.ts";
+import type { InstructionInfo } from "../target/data.ts";
+import type { TargetDescription } from "../target/description.ts";
 import type { Premises } from "./premises.ts";
 import { checkOf, type Slot } from "./slots.ts";
 

@@ -1,8 +1,9 @@
 import { settingsOf } from "../instruction-select/pass.ts";
-import type { ModulePass } from "../llc/pass.ts";
+import type { ModulePass } from "../mir/pass.ts";
 import { explain } from "./explain.ts";
 import { hasTest } from "./findings.ts";
 import { Generator } from "./generator.ts";
+import type { TestgenTarget } from "./hooks.ts";
 import type { NameStyle } from "./names.ts";
 import { requestedRules, TESTGEN_OPTIONS } from "./options.ts";
 import { ruleName } from "./trial.ts";
@@ -11,10 +12,10 @@ export default {
   kind: "module",
   title: "InstructionSelectTestgen",
   options: TESTGEN_OPTIONS,
-  async run(module, cx) {
+  async run(module, cx, target) {
     const { options } = cx;
     const setsFeatures = options["testgen-set-all-features"] ?? false;
-    const generator = await Generator.for(module, {
+    const generator = await Generator.for(target, module, {
       selection: cx,
       settings: settingsOf(cx),
       setsFeatures,
@@ -30,4 +31,4 @@ export default {
       if (finding.reason) cx.debug?.(`${ruleName(rule)}: ${finding.group}: ${finding.reason}`);
     }
   },
-} satisfies ModulePass<typeof TESTGEN_OPTIONS>;
+} satisfies ModulePass<typeof TESTGEN_OPTIONS, TestgenTarget>;

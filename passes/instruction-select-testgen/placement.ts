@@ -1,7 +1,8 @@
 // The type and the bank of a register: what the rule asks for, or else what suits its instruction.
-import { scalar, type Type, typeNamed } from "../mir/types.ts";
-import type { InstructionInfo } from "../rules/description/data.ts";
+
 import type { Renderer, Rule } from "../rules/rule.ts";
+import type { InstructionInfo } from "../target/data.ts";
+import { scalar, type Type, typeNamed } from "../target/types.ts";
 import type { Home } from "./registers.ts";
 import { checkOf, type Slot, type Slots } from "./slots.ts";
 import type { WriterKit } from "./writer.ts";

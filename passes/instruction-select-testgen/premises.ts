@@ -1,6 +1,7 @@
 // What a proof may assume of the instructions that a rule matches. LLVM's match table checks less than the rule lists.
-import type { TargetDescription } from "../rules/description/description.ts";
+
 import type { InstructionMatcher, OperandCheck, Rule } from "../rules/rule.ts";
+import type { TargetDescription } from "../target/description.ts";
 import { checkOf, type Slots, slotsOf } from "./slots.ts";
 
 /** A rule with only the checks that hold of all that it matches. */

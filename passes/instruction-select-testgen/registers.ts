@@ -1,15 +1,9 @@
 // Where a value of a given type can live.
 import type { MachineFunction } from "../mir/function.ts";
 import type { RegisterAttributes } from "../mir/register-table.ts";
-import { scalar, type Type, vector } from "../mir/types.ts";
-import {
-  inMode,
-  type Register,
-  type RegisterBank,
-  type RegisterClass,
-  type ValueType,
-} from "../rules/description/data.ts";
-import type { TargetDescription } from "../rules/description/description.ts";
+import { inMode, type Register, type RegisterBank, type RegisterClass, type ValueType } from "../target/data.ts";
+import type { TargetDescription } from "../target/description.ts";
+import { scalar, type Type, vector } from "../target/types.ts";
 
 /** A bank, or a class for a type that no bank holds. */
 export type Home = Omit<RegisterAttributes, "type">;

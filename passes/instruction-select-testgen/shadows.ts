@@ -1,12 +1,12 @@
 // When an earlier rule takes everything that a later one matches. Every answer here is a proof, so doubt counts as no.
 import { isDeepStrictEqual } from "node:util";
 import { isHint } from "../mir/analysis/definitions.ts";
-import { sizeInBytes, typeNamed } from "../mir/types.ts";
 import type { CxxEvaluator } from "../rules/cxx/evaluator.ts";
 import { combine, type Formula, type Situation } from "../rules/cxx/formula.ts";
-import type { TargetDescription } from "../rules/description/description.ts";
 import { satisfiesOrdering } from "../rules/matcher/checks.ts";
 import type { ImmediatePredicate, InstructionCheck, OperandCheck, OperandPlace, Rule } from "../rules/rule.ts";
+import type { TargetDescription } from "../target/description.ts";
+import { sizeInBytes, typeNamed } from "../target/types.ts";
 import { orderingsFor } from "./accesses.ts";
 import { TRUE, variableIs } from "./features.ts";
 import type { Premises } from "./premises.ts";

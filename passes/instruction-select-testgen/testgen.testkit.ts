@@ -1,9 +1,9 @@
 // Runs testgen on patterns for the toy target.
 import assert from "node:assert/strict";
-import { folderOf } from "../../update-scripts/update.testkit.ts";
-import { testsIn } from "../../update-scripts/testgen/tests.ts";
-import { mirlit } from "../../config/tools.ts";
+import { mirlit } from "../../bin/tools.ts";
 import { capture } from "../../support/capture.ts";
+import { testsIn } from "../../update-scripts/testgen/tests.ts";
+import { folderOf } from "../../update-scripts/update.testkit.ts";
 import { TOY_TARGET } from "../rules/import/import.testkit.ts";
 
 const EXTRAS = `

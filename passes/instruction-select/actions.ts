@@ -4,9 +4,9 @@ import { Flag, RegisterFlag } from "../mir/flags.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import { def, immediate, type Operand, type RegisterOperand, use } from "../mir/operands.ts";
 import { isPhysical, NO_REGISTER, type Register } from "../mir/registers.ts";
-import { typeNamed } from "../mir/types.ts";
 import type { Attempt, ComplexParts } from "../rules/matcher/match.ts";
 import type { BuildAction, CustomRenderer, OperandPlace, RegisterRole, Renderer } from "../rules/rule.ts";
+import { typeNamed } from "../target/types.ts";
 import { constrainOperand } from "./constrain.ts";
 import type { Selection } from "./selection.ts";
 

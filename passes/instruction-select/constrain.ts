@@ -3,7 +3,7 @@ import type { MachineFunction } from "../mir/function.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import { def, use } from "../mir/operands.ts";
 import { isVirtual, type Register } from "../mir/registers.ts";
-import type { RegisterClass } from "../rules/description/data.ts";
+import type { RegisterClass } from "../target/data.ts";
 
 /** Fails, and changes nothing, if the register's class or bank has no registers in common with `wanted`. */
 export function constrainRegister(fn: MachineFunction, register: Register, wanted: RegisterClass): boolean {

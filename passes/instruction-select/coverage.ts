@@ -1,16 +1,12 @@
 // Which rules a suite reaches. Each llc appends to the log that MIRLIT_RULE_LOG names,
 // so calls in workers and under bash all count.
-import { appendFileSync, readFileSync } from "node:fs";
-import { relative, sep } from "node:path";
+import { appendFileSync } from "node:fs";
 import type { TargetSource } from "../../support/target-settings.ts";
-import type { ToolContext } from "../../support/tool.ts";
-import { type LoadedTarget, loadTarget } from "../rules/load/load.ts";
 import type { Rule } from "../rules/rule.ts";
-import type { TargetPlugin } from "../target.ts";
-import { TargetCode } from "./target-code.ts";
+import type { Target } from "../target/target.ts";
 
 /** A line of the log: one function that was selected. */
-interface Entry {
+export interface Entry {
   readonly name: string;
   readonly triple: string;
   readonly source: TargetSource;
@@ -18,67 +14,7 @@ interface Entry {
   readonly rules: readonly number[];
 }
 
-export function logCoverage(log: string, { name, triple, source }: LoadedTarget, applied: readonly Rule[]): void {
+export function logCoverage(log: string, { name, triple, source }: Target, applied: readonly Rule[]): void {
   const entry: Entry = { name, triple: triple.text, source, rules: applied.map(({ index }) => index) };
   appendFileSync(log, `${JSON.stringify(entry)}\n`);
-}
-
-/** By description: triples that share one share its rules. */
-function readLog(log: string): { first: Entry; counts: Map<number, number> }[] {
-  const groups = new Map<string, { first: Entry; counts: Map<number, number> }>();
-  // A test that timed out may have left the last line unfinished.
-  for (const line of readFileSync(log, "utf8").split("\n").slice(0, -1)) {
-    const entry = JSON.parse(line) as Entry;
-    const key = JSON.stringify([entry.name, entry.source.td, entry.source.llvmSrc]);
-    const group = groups.get(key) ?? { first: entry, counts: new Map<number, number>() };
-    for (const index of entry.rules) group.counts.set(index, (group.counts.get(index) ?? 0) + 1);
-    groups.set(key, group);
-  }
-  return [...groups].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, group]) => group);
-}
-
-async function describe(
-  target: LoadedTarget,
-  counts: ReadonlyMap<number, number>,
-  cwd: string,
-): Promise<[string, string]> {
-  const code = await TargetCode.of(target);
-  const shorten = (path: string): string => (path.startsWith(cwd + sep) ? relative(cwd, path) : path);
-  const rules = (await target.rules())
-    .all()
-    .toSorted((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
-  const byFile = new Map<string, { reached: number; all: number }>();
-  const lines = rules.map((rule) => {
-    const count = counts.get(rule.index) ?? 0;
-    const tally = byFile.get(rule.file) ?? { reached: 0, all: 0 };
-    byFile.set(rule.file, { reached: tally.reached + Math.sign(count), all: tally.all + 1 });
-    const missed = count === 0 && code.obstacles(rule).length > 0 ? "unavailable" : "never reached";
-    const verdict = count === 0 ? missed : `reached ${count} time${count === 1 ? "" : "s"}`;
-    return `${shorten(rule.file)}:${rule.line}: ${verdict}: rule ${rule.index} (id ${rule.id}) ${rule.source}\n`;
-  });
-  const share = Math.floor((1000 * counts.size) / Math.max(rules.length, 1)) / 10;
-  const width = String(rules.length).length;
-  const rows = Array.from(
-    byFile,
-    ([file, { reached, all }]) =>
-      `  ${String(reached).padStart(width)} of ${String(all).padStart(width)}  ${shorten(file)}\n`,
-  );
-  const heading = `Rule coverage of ${target.name}${target.isBuiltIn ? " (built in)" : ""}: ${counts.size} of ${rules.length} rules reached (${share}%)\n`;
-  return [lines.join(""), heading + rows.join("")];
-}
-
-/** A line for each rule of each description that the log names, then their totals. */
-export async function coverageReport(
-  log: string,
-  plugins: readonly TargetPlugin[],
-  { cwd, env }: Pick<ToolContext, "cwd" | "env">,
-): Promise<string> {
-  const parts: [lines: string, totals: string][] = [];
-  for (const { first, counts } of readLog(log)) {
-    parts.push(
-      await describe(await loadTarget({ plugins, triple: first.triple, source: first.source, env }), counts, cwd),
-    );
-  }
-  if (parts.length === 0) return "Rule coverage: no test selected a function on the built-in llc (see --llc=builtin)\n";
-  return `${parts.map(([lines]) => lines).join("")}\n${parts.map(([, totals]) => totals).join("")}`;
 }

@@ -1,5 +1,5 @@
 // Selects a function from its end to its start, so that an instruction can absorb the definitions of its operands.
-import { type PassContext, PassFailure } from "../llc/pass.ts";
+
 import { isTriviallyDead } from "../mir/analysis/dead.ts";
 import { salvageDebugValues } from "../mir/analysis/debug-info.ts";
 import { isHint } from "../mir/analysis/definitions.ts";
@@ -7,6 +7,7 @@ import { postOrder } from "../mir/control-flow.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import { subsetNotes } from "../mir/module.ts";
+import { type PassContext, PassFailure } from "../mir/pass.ts";
 import { showInstruction } from "../mir/print/instruction.ts";
 import type { Situation } from "../rules/cxx/formula.ts";
 import { closestRules, describeMiss } from "../rules/matcher/explain.ts";

@@ -1,9 +1,10 @@
 // What is left to do when every instruction has been selected.
-import { PassFailure } from "../llc/pass.ts";
+
 import type { Block } from "../mir/block.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import { asmEffects, isInlineAsm } from "../mir/inline-asm.ts";
 import type { Instruction } from "../mir/instruction.ts";
+import { PassFailure } from "../mir/pass.ts";
 import { isVirtual, type Register, virtualRegister } from "../mir/registers.ts";
 
 function removeIfRedundant(copy: Instruction): void {

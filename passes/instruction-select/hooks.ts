@@ -1,8 +1,8 @@
 // What a target adds to its patterns: the code that its .td files name, and selection that patterns cannot say.
 import type { Instruction } from "../mir/instruction.ts";
 import type { Operand } from "../mir/operands.ts";
-import type { Type } from "../mir/types.ts";
 import type { ComplexMatch, ComplexParts } from "../rules/matcher/match.ts";
+import type { Type } from "../target/types.ts";
 import type { Selection } from "./selection.ts";
 
 export type { ComplexMatch, ComplexParts };

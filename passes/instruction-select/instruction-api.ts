@@ -6,11 +6,11 @@ import type { Instruction } from "../mir/instruction.ts";
 import { alignmentOf, type MemoryOperand } from "../mir/memory.ts";
 import type { Operand, OperandOf } from "../mir/operands.ts";
 import type { Register } from "../mir/registers.ts";
-import { sizeInBytes, type Type } from "../mir/types.ts";
 import type { ApInt } from "../rules/cxx/hooks.ts";
 import { native, undefinedFor } from "../rules/cxx/library.ts";
 import type { NativeFunctions } from "../rules/cxx/names.ts";
 import { nearConstant } from "../rules/matcher/values.ts";
+import { sizeInBytes, type Type } from "../target/types.ts";
 import type { Selection } from "./selection.ts";
 
 const FLAGS = {

@@ -1,13 +1,17 @@
 import type { OptionTable } from "../../support/options.ts";
-import { legalityCheck } from "../llc/legality-check.ts";
-import type { FunctionPass, PassContext } from "../llc/pass.ts";
+import { legalityCheck } from "../legalizer/legality-check.ts";
+import type { FunctionPass, PassContext } from "../mir/pass.ts";
 import type { Rule } from "../rules/rule.ts";
 import { type Run, selectFunction } from "./driver.ts";
 import { selectorFor } from "./selector.ts";
+import type { SelectorTarget } from "./target.ts";
 
 const OPTIONS = {} as const satisfies OptionTable;
 
-async function coverageLog({ env, target }: PassContext): Promise<((applied: readonly Rule[]) => void) | undefined> {
+async function coverageLog(
+  { env }: PassContext,
+  target: SelectorTarget,
+): Promise<((applied: readonly Rule[]) => void) | undefined> {
   const log = env.MIRLIT_RULE_LOG;
   if (!log) return undefined;
   const { logCoverage } = await import("./coverage.ts");
@@ -27,11 +31,11 @@ export default {
   needs: ["isSSA", "legalized", "regBankSelected"],
   gives: ["selected"],
   preserves: [],
-  async prepare(cx) {
+  async prepare(cx, target) {
     const [selector, checkLegality, log] = await Promise.all([
-      selectorFor(cx.target),
-      legalityCheck(cx),
-      coverageLog(cx),
+      selectorFor(target),
+      legalityCheck(cx, target),
+      coverageLog(cx, target),
     ]);
     const run: Run = { ...cx, selector, settings: settingsOf(cx), warnedOf: new Set() };
     return (fn) => {
@@ -40,4 +44,4 @@ export default {
       log?.(applied);
     };
   },
-} satisfies FunctionPass<typeof OPTIONS>;
+} satisfies FunctionPass<typeof OPTIONS, SelectorTarget>;

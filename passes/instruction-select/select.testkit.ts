@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { after } from "node:test";
 import { capture } from "../../support/capture.ts";
 import { SourceFile } from "../../support/source.ts";
-import { llc } from "../llc/tool.ts";
+import { loadTarget } from "../load/load.ts";
 import { MirFile } from "../mir/parse/module.ts";
 import { TOY_TARGET } from "../rules/import/import.testkit.ts";
-import { loadTarget } from "../rules/load/load.ts";
+import { llc } from "../tools/llc/tool.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "mirlit-select-"));
 const env = { MIRLIT_CACHE: join(folder, "cache") };

@@ -1,15 +1,15 @@
 // One function while it is being selected: all that a hook may ask and do.
 import { InputError } from "../../support/diagnostics.ts";
-import type { PassContext } from "../llc/pass.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import type { Instruction, InstructionDetails } from "../mir/instruction.ts";
 import { def, immediate, type Operand, use } from "../mir/operands.ts";
+import type { PassContext } from "../mir/pass.ts";
 import { isPhysical, isVirtual, type Register } from "../mir/registers.ts";
-import type { Type } from "../mir/types.ts";
-import type { RegisterClass } from "../rules/description/data.ts";
 import { bankOf } from "../rules/matcher/banks.ts";
 import { MAX_FOLDED_USES } from "../rules/matcher/limits.ts";
 import { nearConstant, nearSource } from "../rules/matcher/values.ts";
+import type { RegisterClass } from "../target/data.ts";
+import type { Type } from "../target/types.ts";
 import { constrainOperands, constrainRegister } from "./constrain.ts";
 import type { TargetSelection } from "./hooks.ts";
 

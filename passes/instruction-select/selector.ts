@@ -1,8 +1,10 @@
 // What selects for one target: its rules as a tree, and its hooks.
-import type { LoadedRules, LoadedTarget } from "../rules/load/load.ts";
+
 import { MatcherTree } from "../rules/matcher/tree.ts";
+import type { LoadedRules } from "../rules/rule.ts";
 import { DEFAULT_HOOKS } from "./default-hooks.ts";
 import { HookTable } from "./hook-table.ts";
+import type { SelectorTarget } from "./target.ts";
 import { TargetCode } from "./target-code.ts";
 
 export interface Selector {
@@ -34,7 +36,7 @@ function createSelector(rules: LoadedRules, code: TargetCode): Selector {
 /** The last selector for each set of rules, so that the tests of a suite share one tree. */
 const selectors = new WeakMap<LoadedRules, { readonly parts: readonly unknown[]; readonly selector: Selector }>();
 
-export async function selectorFor(target: LoadedTarget): Promise<Selector> {
+export async function selectorFor(target: SelectorTarget): Promise<Selector> {
   const [rules, ...parts] = await Promise.all([target.rules(), target.part("conditions"), target.part("selection")]);
   const known = selectors.get(rules);
   if (known?.parts.every((part, index) => part === parts[index])) return known.selector;

@@ -3,13 +3,13 @@ import type { Instruction } from "../mir/instruction.ts";
 import { immediate, type Operand } from "../mir/operands.ts";
 import { type Constant, CxxEvaluator, type Outcome } from "../rules/cxx/evaluator.ts";
 import type { Situation } from "../rules/cxx/formula.ts";
-import type { LoadedTarget } from "../rules/load/load.ts";
 import type { Answer, Attempt, CodeChecks, Unknown } from "../rules/matcher/match.ts";
 import type { CustomRenderer, Rule, Snippet } from "../rules/rule.ts";
 import type { Rendered } from "./actions.ts";
 import type { ComplexPattern, Predicate, TargetSelection } from "./hooks.ts";
 import { INSTRUCTION_API } from "./instruction-api.ts";
 import type { Selection } from "./selection.ts";
+import type { SelectorTarget } from "./target.ts";
 
 /** C++ that keeps a rule from running. */
 export interface Obstacle {
@@ -62,7 +62,7 @@ export class TargetCode {
     this.hooks = hooks;
   }
 
-  static async of(target: LoadedTarget): Promise<TargetCode> {
+  static async of(target: SelectorTarget): Promise<TargetCode> {
     const [conditions, hooks] = await Promise.all([target.part("conditions"), target.part("selection")]);
     return new TargetCode(new CxxEvaluator(target.description.data.features, conditions), hooks);
   }

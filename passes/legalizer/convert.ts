@@ -1,6 +1,6 @@
 // Giving an instruction operands of another type, with conversions around it.
 import type { Instruction } from "../mir/instruction.ts";
-import type { Type } from "../mir/types.ts";
+import type { Type } from "../target/types.ts";
 import type { Handler } from "./family.ts";
 import type { Legalization } from "./hooks.ts";
 

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { RANDOM_MACHINES } from "../../config/targets/random-machines.ts";
-import { functionOf, runLlc } from "../llc/llc.testkit.ts";
 import { randomFunction } from "../mir/random/function.ts";
-import { scalar } from "../mir/types.ts";
+import { scalar } from "../target/types.ts";
+import { functionOf, runLlc } from "../tools/llc/llc.testkit.ts";
 import legalizer from "./pass.ts";
 
 const CHECKED = ["-run-pass=legalizer", "-verify-cse", "-verify-machineinstrs"];

@@ -1,6 +1,6 @@
 // A family of operations says how each action is done on each of its opcodes.
 import type { Instruction } from "../mir/instruction.ts";
-import type { Type } from "../mir/types.ts";
+import type { Type } from "../target/types.ts";
 import type { Legalization, Outcome } from "./hooks.ts";
 
 export type SharedAction =

@@ -1,6 +1,7 @@
 // The steps that led to each instruction. A run that never ends must make one such chain endless, which shows here.
-import { PassFailure } from "../llc/pass.ts";
+
 import type { Instruction } from "../mir/instruction.ts";
+import { PassFailure } from "../mir/pass.ts";
 import { SideTable } from "../mir/side-table.ts";
 import { MAX_EXTRA_COMBINES, MAX_REPEATS, MAX_STEPS, MAX_TYPE_BITS } from "./limits.ts";
 import { type Decision, leadsNowhere, showDecision } from "./rules/rule-book.ts";

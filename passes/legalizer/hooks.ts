@@ -1,13 +1,15 @@
 // What a target tells the legalizer, and what the legalizer gives the code that rewrites an instruction.
-import type { CodeModel, RelocationModel } from "../llc/pass.ts";
+
 import type { BooleanContents } from "../mir/analysis/booleans.ts";
 import type { Builder } from "../mir/build/builder.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import type { MemoryOperand } from "../mir/memory.ts";
+import type { CodeModel, RelocationModel } from "../mir/pass.ts";
 import type { Register } from "../mir/registers.ts";
-import type { Type } from "../mir/types.ts";
-import type { Subtarget } from "../rules/description/subtarget.ts";
+import type { Subtarget } from "../target/subtarget.ts";
+import type { TargetWith } from "../target/target.ts";
+import type { Type } from "../target/types.ts";
 import type { TargetCalls } from "./libcall/hooks.ts";
 import type { RuleBook } from "./rules/rule-book.ts";
 
@@ -69,3 +71,5 @@ export interface Legalization {
 export type Outcome = "replaced" | "kept" | "unable";
 
 export type Rewrite = (cx: Legalization, instruction: Instruction) => Outcome;
+
+export type LegalizerTarget = TargetWith<{ legality: TargetLegality }>;

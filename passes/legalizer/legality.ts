@@ -3,8 +3,8 @@ import { InputError } from "../../support/diagnostics.ts";
 import { isHint } from "../mir/analysis/definitions.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import type { Instruction } from "../mir/instruction.ts";
-import type { TargetDescription } from "../rules/description/description.ts";
-import type { Subtarget } from "../rules/description/subtarget.ts";
+import type { TargetDescription } from "../target/description.ts";
+import type { Subtarget } from "../target/subtarget.ts";
 import type { Machine, TargetLegality } from "./hooks.ts";
 import { RuleBook } from "./rules/rule-book.ts";
 

@@ -2,7 +2,7 @@
 import { greatestCommonDivisor, leastCommonMultiple } from "../mir/analysis/bits.ts";
 import type { Builder, Extension, Target } from "../mir/build/builder.ts";
 import type { Register } from "../mir/registers.ts";
-import { s64, scalar, type Type, withCount } from "../mir/types.ts";
+import { s64, scalar, type Type, withCount } from "../target/types.ts";
 
 /** The types that `whole` falls into: as many of `part` as fit, then what is left. */
 export function partTypes(whole: Type, part: Type): Type[] {

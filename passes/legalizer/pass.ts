@@ -1,10 +1,10 @@
 import { UnsupportedError } from "../../support/diagnostics.ts";
 import type { OptionTable } from "../../support/options.ts";
-import type { FunctionPass } from "../llc/pass.ts";
 import { Builder } from "../mir/build/builder.ts";
 import { cseTableOf } from "../mir/build/cse.ts";
+import type { FunctionPass } from "../mir/pass.ts";
 import { legalize } from "./driver.ts";
-import type { Legalization } from "./hooks.ts";
+import type { Legalization, LegalizerTarget } from "./hooks.ts";
 import { machineOf, rulesFor } from "./legality.ts";
 
 const OPTIONS = {
@@ -24,10 +24,10 @@ export default {
   gives: ["legalized"],
   clears: ["noPhis", "noVRegs"],
   preserves: ["cse"],
-  async prepare(cx) {
-    const target = await cx.target.part("legality");
+  async prepare(cx, loaded) {
+    const target = await loaded.part("legality");
     if (!target) {
-      throw new UnsupportedError(`there are no legality rules for ${cx.target.name}; give yours with -target-hooks`);
+      throw new UnsupportedError(`there are no legality rules for ${loaded.name}; give yours with -target-hooks`);
     }
     const usesCse = cx.options["enable-cse-in-legalizer"] ?? true;
     const insertsAreArtifacts = cx.options["allow-ginsert-as-artifact"] ?? true;
@@ -45,4 +45,4 @@ export default {
       legalize({ fn, build, target, machine, rules }, { insertsAreArtifacts, debug: cx.debug });
     };
   },
-} satisfies FunctionPass<typeof OPTIONS>;
+} satisfies FunctionPass<typeof OPTIONS, LegalizerTarget>;

@@ -1,8 +1,8 @@
 import { InputError } from "../../support/diagnostics.ts";
 import type { SourceRange } from "../../support/source.ts";
-import type { InstructionInfo, Register as RegisterInfo } from "../rules/description/data.ts";
-import type { TargetDescription } from "../rules/description/description.ts";
-import type { Subtarget } from "../rules/description/subtarget.ts";
+import type { InstructionInfo, Register as RegisterInfo } from "../target/data.ts";
+import type { TargetDescription } from "../target/description.ts";
+import type { Subtarget } from "../target/subtarget.ts";
 import { Block } from "./block.ts";
 import { ConstantPool } from "./constant-pool.ts";
 import { Frame } from "./frame.ts";

@@ -1,5 +1,5 @@
-import type { Subtarget } from "../rules/description/subtarget.ts";
-import type { Triple } from "../rules/description/triple.ts";
+import type { Subtarget } from "../target/subtarget.ts";
+import type { Triple } from "../target/triple.ts";
 import type { MachineFunction } from "./function.ts";
 import type { Instruction } from "./instruction.ts";
 import type { Register } from "./registers.ts";

@@ -1,4 +1,4 @@
-import type { InstructionInfo } from "../rules/description/data.ts";
+import type { InstructionInfo } from "../target/data.ts";
 import type { Block } from "./block.ts";
 import { RegisterFlag } from "./flags.ts";
 import type { MachineFunction } from "./function.ts";

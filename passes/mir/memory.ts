@@ -1,6 +1,7 @@
 // Memory operands. They are immutable: derive one with `{ ...access, type }` or `partOfAccess`.
+
+import type { Type } from "../target/types.ts";
 import type { IrGlobal, IrLocal, Metadata } from "./ir/module.ts";
-import type { Type } from "./types.ts";
 
 export const ATOMIC_ORDERINGS = ["unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"] as const;
 export type AtomicOrdering = (typeof ATOMIC_ORDERINGS)[number];

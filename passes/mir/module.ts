@@ -1,17 +1,17 @@
-import type { Subtarget } from "../rules/description/subtarget.ts";
-import type { LoadedTarget } from "../rules/load/load.ts";
+import type { Subtarget } from "../target/subtarget.ts";
+import type { Target } from "../target/target.ts";
 import { MachineFunction } from "./function.ts";
 import type { TargetConventions } from "./hooks.ts";
 import type { IrFunction, IrModule } from "./ir/module.ts";
 
 export class MachineModule {
-  readonly target: LoadedTarget;
+  readonly target: Target;
   readonly conventions: TargetConventions;
   readonly ir: IrModule;
   /** By name. */
   readonly functions = new Map<string, MachineFunction>();
 
-  constructor(target: LoadedTarget, conventions: TargetConventions, ir: IrModule) {
+  constructor(target: Target, conventions: TargetConventions, ir: IrModule) {
     this.target = target;
     this.conventions = conventions;
     this.ir = ir;

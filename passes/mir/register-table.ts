@@ -1,10 +1,10 @@
 // What a function knows of its registers: types, classes and banks, and who defines and uses each.
-import type { RegisterBank, RegisterClass } from "../rules/description/data.ts";
+import type { RegisterBank, RegisterClass } from "../target/data.ts";
+import type { Type } from "../target/types.ts";
 import type { Instruction } from "./instruction.ts";
 import type { Observers } from "./observer.ts";
 import type { RegisterOperand } from "./operands.ts";
 import { FIRST_VIRTUAL, NO_REGISTER, type Register, virtualRegister } from "./registers.ts";
-import type { Type } from "./types.ts";
 
 /** A place where a register is named. */
 export interface Site {

@@ -5,9 +5,9 @@ import type { MachineFunction } from "../mir/function.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import { def, type Operand } from "../mir/operands.ts";
 import type { Register } from "../mir/registers.ts";
-import type { Type } from "../mir/types.ts";
-import type { RegisterBank } from "../rules/description/data.ts";
 import { bankOf } from "../rules/matcher/banks.ts";
+import type { RegisterBank } from "../target/data.ts";
+import type { Type } from "../target/types.ts";
 import { NEIGHBOURS_CONSULTED } from "./limits.ts";
 
 export class Assignment {

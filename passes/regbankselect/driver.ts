@@ -1,13 +1,14 @@
 // Gives each instruction the one mapping that the target prefers. Definitions come first, and uses copy what they must.
-import { type PassContext, PassFailure } from "../llc/pass.ts";
+
 import { isHint } from "../mir/analysis/definitions.ts";
 import { postOrder } from "../mir/control-flow.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import { isInlineAsm } from "../mir/inline-asm.ts";
 import type { Instruction } from "../mir/instruction.ts";
+import { type PassContext, PassFailure } from "../mir/pass.ts";
 import { showInstruction } from "../mir/print/instruction.ts";
-import { inMode, type RegisterBank } from "../rules/description/data.ts";
 import { bankOf } from "../rules/matcher/banks.ts";
+import { inMode, type RegisterBank } from "../target/data.ts";
 import { Assignment } from "./assignment.ts";
 import type { Mapper, TargetBanks } from "./hooks.ts";
 import { repair } from "./repair.ts";

@@ -1,6 +1,6 @@
 // How a target says which bank each value belongs on. Banks go by their names in the .td files: `GPR`.
 import type { Instruction } from "../mir/instruction.ts";
-import type { Type } from "../mir/types.ts";
+import type { Type } from "../target/types.ts";
 import type { Assignment } from "./assignment.ts";
 
 /** By operand index. An operand that is left out goes on its `usualBank`. */

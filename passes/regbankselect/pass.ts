@@ -1,8 +1,9 @@
 import { InputError, UnsupportedError } from "../../support/diagnostics.ts";
 import type { OptionTable } from "../../support/options.ts";
-import { legalityCheck } from "../llc/legality-check.ts";
-import type { FunctionPass } from "../llc/pass.ts";
-import type { LoadedTarget } from "../rules/load/load.ts";
+import type { TargetLegality } from "../legalizer/hooks.ts";
+import { legalityCheck } from "../legalizer/legality-check.ts";
+import type { FunctionPass } from "../mir/pass.ts";
+import type { Target, TargetWith } from "../target/target.ts";
 import { BankSelector } from "./driver.ts";
 import type { TargetBanks } from "./hooks.ts";
 
@@ -12,7 +13,7 @@ const OPTIONS = {
 } as const satisfies OptionTable;
 
 /** With one bank there is no choice, so it takes no hooks. */
-function onlyBank({ name, description: { banks } }: LoadedTarget): TargetBanks {
+function onlyBank({ name, description: { banks } }: Target): TargetBanks {
   if (banks.length === 1) return { usualBank: () => banks[0].name };
   throw new UnsupportedError(
     `${name} has ${banks.length} register banks and no hooks to choose among them; give yours with -target-hooks`,
@@ -28,15 +29,15 @@ export default {
   gives: ["regBankSelected"],
   clears: ["noPhis"],
   preserves: [],
-  async prepare(cx) {
+  async prepare(cx, target) {
     if (cx.options["regbankselect-greedy"]) throw new UnsupportedError("regbankselect has only its fast mode");
-    const [banks, checkLegality] = await Promise.all([cx.target.part("banks"), legalityCheck(cx)]);
+    const [banks, checkLegality] = await Promise.all([target.part("banks"), legalityCheck(cx, target)]);
     if (banks && typeof banks.usualBank !== "function")
       throw new InputError("the target's 'banks' has no function 'usualBank'");
-    const selector = new BankSelector(banks ?? onlyBank(cx.target), cx.debug);
+    const selector = new BankSelector(banks ?? onlyBank(target), cx.debug);
     return (fn) => {
       checkLegality?.(fn);
       selector.run(fn);
     };
   },
-} satisfies FunctionPass<typeof OPTIONS>;
+} satisfies FunctionPass<typeof OPTIONS, TargetWith<{ banks: TargetBanks; legality: TargetLegality }>>;

@@ -2,7 +2,7 @@
 import type { Block } from "../mir/block.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import { def, use } from "../mir/operands.ts";
-import type { RegisterBank } from "../rules/description/data.ts";
+import type { RegisterBank } from "../target/data.ts";
 
 /** The copy's block, and the instruction that it goes ahead of. There is no place after a terminator. */
 function placeOfCopy(instruction: Instruction, index: number): [Block, Instruction | undefined] | undefined {

@@ -1,6 +1,8 @@
 // The one form of a selection rule: plain data that refers to the target's description by name.
+
 import type { Action } from "./actions.ts";
 import type { InstructionMatcher, Snippet } from "./matchers.ts";
+import type { RuleOutline } from "./outline.ts";
 
 export type * from "./actions.ts";
 export type * from "./matchers.ts";
@@ -51,4 +53,18 @@ export interface RuleSet {
   /** Highest priority first. */
   readonly rules: readonly Rule[];
   readonly skipped: readonly SkippedPattern[];
+}
+
+/** A target's rules. Each comes back as the same object every time. */
+export interface LoadedRules {
+  readonly rootOpcodes: readonly string[];
+  /** Highest priority first. */
+  rulesFor(rootOpcode: string): readonly Rule[];
+  /** Those of `rulesFor` that allow this type, or this lack of one, in the root's first operand. */
+  rulesForType(rootOpcode: string, type: string | undefined): readonly Rule[];
+  /** Highest priority first, so that `all()[rule.index]` is `rule`. */
+  all(): readonly Rule[];
+  /** Of `all()`, without the cost of parsing every rule. */
+  outlines(): readonly RuleOutline[];
+  skipped(): readonly SkippedPattern[];
 }

@@ -1,6 +1,7 @@
 // mirlit.config.json and mirlit.config.js
-import { createRequire } from "node:module";
+
 import { existsSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
 import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { InputError } from "../../support/diagnostics.ts";

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { TOOLS } from "../../config/tools.ts";
+import { TOOLS } from "../../bin/tools.ts";
 import { capture } from "../../support/capture.ts";
 import { COMMAND, ENV, folderWith, run } from "../runner.testkit.ts";
 

@@ -1,7 +1,7 @@
 // `--verify-semantics`, in the worker.
 import { BUILT_IN_TARGETS } from "../../config/targets/index.ts";
-import { BRISK, showVerdict } from "../../passes/equiv/check.ts";
-import { compareLlcCall } from "../../passes/equiv/llc-call.ts";
+import { BRISK, showVerdict } from "../../passes/semantics/check.ts";
+import { compareLlcCall } from "../../passes/tools/equiv/llc-call.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { decodeSource } from "../../support/files.ts";
 import type { LlcObserver } from "./observers.ts";

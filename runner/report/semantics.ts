@@ -1,5 +1,5 @@
 // What `--verify-semantics` adds to the summary.
-import type { Verdict } from "../../passes/equiv/check.ts";
+import type { Verdict } from "../../passes/semantics/check.ts";
 import type { Outcome } from "../model.ts";
 
 const SHOWN_REASONS = 10;

@@ -1,6 +1,6 @@
 // Works out what a command runs: takes off `env` and `not`, and decides between a built-in and a program.
 import { existsSync } from "node:fs";
-import { TOOLS } from "../../config/tools.ts";
+import { TOOLS } from "../../bin/tools.ts";
 import type { ExitStatus, ToolContext } from "../../support/tool.ts";
 import { HELPERS, programFor } from "../config/programs.ts";
 import { notFoundMessage, QUIET_CRASH } from "../not.ts";

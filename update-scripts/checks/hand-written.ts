@@ -1,8 +1,9 @@
 // Tells the checks that an updater wrote, however long ago, from those that a person wrote.
 // A generated block is a label and then whole lines of the function's body, with no code between them.
+
+import type { SourceFile } from "../../support/source.ts";
 import { checksAmong, END_OF_FUNCTION, type OldCheck } from "./old-checks.ts";
 import { outline, type TestLine } from "./outline.ts";
-import type { SourceFile } from "../../support/source.ts";
 import { ANY_ADDRESS, VARIABLE } from "./variables.ts";
 
 const BLANK_OR_END = /^\{\{(?: *\$|\^\\\.\\\.\\\.\$|\^\$)\}\}$/;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { TOOLS } from "../../config/tools.ts";
+import { TOOLS } from "../../bin/tools.ts";
 import { capture } from "../../support/capture.ts";
 import { SourceFile } from "../../support/source.ts";
 import { folderOf, mirFunction, RUN } from "../update.testkit.ts";

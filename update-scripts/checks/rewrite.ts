@@ -6,9 +6,9 @@ import type { Permissions } from "../proposal.ts";
 import { checkBlock, choosePrefixes, type Expectation, type RunOutput } from "./blocks.ts";
 import { type HeaderRequest, headerFor, saysItIsGenerated } from "./header.ts";
 import { indentedToFit } from "./indentation.ts";
+import { checksAtRisk, type Guard, obstacles } from "./obstacles.ts";
 import { checksAmong, END_OF_FUNCTION, isReplaceable, isSeparator, type OldCheck } from "./old-checks.ts";
 import { type FunctionSection, functionNameOn, outline, type Section, type TestLine } from "./outline.ts";
-import { checksAtRisk, type Guard, obstacles } from "./obstacles.ts";
 
 export interface RewriteOptions extends HeaderRequest, Permissions {
   readonly resetVariableNames?: boolean;

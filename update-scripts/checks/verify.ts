@@ -1,7 +1,7 @@
 // `mirlit update --verify`
 import { BUILT_IN_TARGETS } from "../../config/targets/index.ts";
-import { showVerdict, THOROUGH, type Verdict } from "../../passes/equiv/check.ts";
-import { compareLlcCall } from "../../passes/equiv/llc-call.ts";
+import { showVerdict, THOROUGH, type Verdict } from "../../passes/semantics/check.ts";
+import { compareLlcCall } from "../../passes/tools/equiv/llc-call.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import type { SourceFile } from "../../support/source.ts";
 import type { LlcCall } from "../llc-pool.ts";

@@ -1,6 +1,6 @@
 // The llc arguments of update-testgen go to three places: testgen, the llc that selects, and the target loader.
 import { TESTGEN_OPTIONS } from "../../passes/instruction-select-testgen/options.ts";
-import { LLC_OPTIONS, UNLISTED_OPTIONS } from "../../passes/llc/options.ts";
+import { LLC_OPTIONS, UNLISTED_OPTIONS } from "../../passes/tools/llc/options.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import type { OptionTable } from "../../support/options.ts";
 import { TARGET_SOURCE_OPTIONS } from "../../support/target-settings.ts";

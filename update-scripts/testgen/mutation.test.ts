@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { cpSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { mirlit } from "../../config/tools.ts";
+import { mirlit } from "../../bin/tools.ts";
 import { capture } from "../../support/capture.ts";
 import { packagePath } from "../../support/package.ts";
 import { folderOf } from "../update.testkit.ts";

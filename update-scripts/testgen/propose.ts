@@ -7,7 +7,7 @@ import type { Candidate } from "../candidates.ts";
 import { leftAlone, type ProposalOptions } from "../checks/propose.ts";
 import type { Notes, Proposal, ProposalServices } from "../proposal.ts";
 import type { StoredFile } from "../stored-file.ts";
-import { pathsOfPair, recordedIn, ROLES } from "./record.ts";
+import { pathsOfPair, ROLES, recordedIn } from "./record.ts";
 import { readPair, regeneratePair } from "./regenerate.ts";
 import { secondsFor } from "./select.ts";
 import { testsIn } from "./tests.ts";

@@ -9,7 +9,7 @@ import { StoredFile } from "../stored-file.ts";
 import { changesBetween } from "./changes.ts";
 import { handWrittenInSelected, handWrittenInTestgend, readTestgend } from "./hand-written.ts";
 import { headersOf, type LeftOut, type Llc, type NewPair, pairOf, type Selection, selectTests } from "./pair.ts";
-import { isTestgenFile, type Pair, type PairArguments, recordedIn, ROLES } from "./record.ts";
+import { isTestgenFile, type Pair, type PairArguments, ROLES, recordedIn } from "./record.ts";
 import { regressionsAmong } from "./regressions.ts";
 import { testsIn } from "./tests.ts";
 

@@ -1,9 +1,9 @@
 // An llc for as long as one command needs it.
 import { setMaxListeners } from "node:events";
+import { chooseSource } from "../../passes/load/locate.ts";
+import { parseTriple } from "../../passes/target/triple.ts";
+import type { LlcCheck } from "../../passes/tools/rules/llc-check.ts";
 import { toolChoice } from "../../runner/config/defaults.ts";
-import { parseTriple } from "../../passes/rules/description/triple.ts";
-import { chooseSource } from "../../passes/rules/load/locate.ts";
-import type { LlcCheck } from "../../passes/rules/report/llc-check.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { interruptedStatus, interruption } from "../../support/interruption.ts";
 import {

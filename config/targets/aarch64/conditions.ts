@@ -1,5 +1,4 @@
-import type { ApFloat, NativeFunction, TargetConditions } from "../../../passes/rules/cxx/hooks.ts";
-import { native, undefinedFor } from "../../../passes/rules/cxx/library.ts";
+import { type ApFloat, type NativeFunction, native, type TargetConditions, undefinedFor } from "mirlit/target";
 import { encodeByteMask, encodeFloat, encodeLogical } from "./selection/immediates.ts";
 
 /** `getFP16Imm` and its like, which ARM shares: FMOV's eight bits, or -1. */

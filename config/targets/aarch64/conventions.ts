@@ -1,8 +1,10 @@
-import { FRAME_DEFAULTS } from "../../../passes/mir/frame.ts";
-import type { MachineFunction } from "../../../passes/mir/function.ts";
-import type { TargetConventions } from "../../../passes/mir/hooks.ts";
-import type { Instruction } from "../../../passes/mir/instruction.ts";
-import type { Triple } from "../../../passes/rules/description/triple.ts";
+import {
+  FRAME_DEFAULTS,
+  type Instruction,
+  type MachineFunction,
+  type TargetConventions,
+  type Triple,
+} from "mirlit/target";
 import {
   CALL_FRAME,
   keepsFramePointer,

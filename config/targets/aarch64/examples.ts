@@ -1,5 +1,5 @@
 // Operands that AArch64's complex patterns accept.
-import type { Example, Examples, TargetExamples } from "../../../passes/instruction-select-testgen/hooks.ts";
+import type { Example, Examples, TargetExamples } from "mirlit/target";
 
 const INPUT: Example = {};
 

@@ -1,8 +1,5 @@
 // How code may refer to a global.
-import type { PassContext } from "../../../passes/llc/pass.ts";
-import type { MachineFunction } from "../../../passes/mir/function.ts";
-import type { IrGlobal } from "../../../passes/mir/ir/module.ts";
-import type { Operand } from "../../../passes/mir/operands.ts";
+import type { IrGlobal, MachineFunction, Operand, PassContext } from "mirlit/target";
 
 /** The code that makes the reference. */
 interface Referrer {

@@ -1,15 +1,15 @@
 // What AArch64's own generic opcodes and routines compute, from the instructions that they stand for.
 import {
+  type Cell,
+  floatRule,
   type Lanes,
   type Meaning,
   NoMeaning,
   type Operation,
+  order,
   type Routine,
   type TargetSemantics,
-} from "../../../passes/equiv/hooks.ts";
-import type { Cell } from "../../../passes/equiv/machine/cell.ts";
-import { floatRule } from "../../../passes/equiv/opcodes/floats.ts";
-import { order } from "../../../passes/equiv/opcodes/soft-float.ts";
+} from "mirlit/target";
 
 type Extension = "G_SEXT" | "G_ZEXT";
 /** Gives the lanes of the result. An intrinsic's name is not among the sources. */

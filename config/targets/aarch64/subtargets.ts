@@ -1,4 +1,4 @@
-import type { Subtarget, TargetSubtargets } from "../../../passes/rules/description/subtarget.ts";
+import type { Subtarget, TargetSubtargets } from "mirlit/target";
 
 /** Code for no family in particular must suit the processors of these versions on which LDAPUR is slow. */
 function avoidsLdapur(subtarget: Subtarget): boolean {

@@ -1,6 +1,4 @@
-import type { MachineFunction } from "../../../passes/mir/function.ts";
-import type { InfoField, TargetConventions } from "../../../passes/mir/hooks.ts";
-import type { YamlMapping, YamlValue } from "../../../passes/mir/yaml/value.ts";
+import type { InfoField, MachineFunction, TargetConventions, YamlMapping, YamlValue } from "mirlit/target";
 import { prefixed } from "../common-conventions.ts";
 
 const DATA_LAYOUT = [

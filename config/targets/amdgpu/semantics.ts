@@ -1,3 +1,3 @@
-import type { TargetSemantics } from "../../../passes/equiv/hooks.ts";
+import type { TargetSemantics } from "mirlit/target";
 
 export default { booleans: { scalar: "one", vector: "one" } } satisfies TargetSemantics;

@@ -1,5 +1,4 @@
-import type { NativeFunction, TargetConditions } from "../../../passes/rules/cxx/hooks.ts";
-import { native } from "../../../passes/rules/cxx/library.ts";
+import { type NativeFunction, native, type TargetConditions } from "mirlit/target";
 import { floatImmediates } from "../aarch64/conditions.ts";
 import { encodeModified, encodeThumb2Modified, isTwoNegatedPieces, isTwoPieces } from "./immediates.ts";
 

@@ -1,6 +1,7 @@
 // What ARM's patterns need in order to run. Its renderers are stood in for by their SDNodeXForms.
+
+import { hook, type TargetSelection } from "mirlit/target";
 import { measureCallFrames } from "../common-conventions.ts";
-import { hook, type TargetSelection } from "../../../passes/instruction-select/hooks.ts";
 
 const FLOAT_CLASSES: Readonly<Record<number, string | undefined>> = { 16: "HPR", 32: "SPR", 64: "DPR", 128: "QPR" };
 

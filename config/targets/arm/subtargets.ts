@@ -1,4 +1,4 @@
-import type { TargetSubtargets } from "../../../passes/rules/description/subtarget.ts";
+import type { TargetSubtargets } from "mirlit/target";
 
 /** Versions whose feature is not `arm` and the version. */
 const IRREGULAR_VERSIONS = new Map([

@@ -1,4 +1,4 @@
-import type { TargetConditions } from "../../../passes/rules/cxx/hooks.ts";
+import type { TargetConditions } from "mirlit/target";
 
 const REVISIONS = ["", "r2", "r3", "r5", "r6"];
 const NARROW = REVISIONS.map((revision) => `Mips32${revision}`);

@@ -1,5 +1,4 @@
-import type { TargetConventions } from "../../../passes/mir/hooks.ts";
-import type { Triple } from "../../../passes/rules/description/triple.ts";
+import type { TargetConventions, Triple } from "mirlit/target";
 import { CALL_FRAME, pointerBits, prefixed } from "../common-conventions.ts";
 
 function defaultAbi({ architecture, environment }: Triple): string {

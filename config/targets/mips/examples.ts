@@ -1,4 +1,4 @@
-import type { TargetExamples } from "../../../passes/instruction-select-testgen/hooks.ts";
+import type { TargetExamples } from "mirlit/target";
 
 export default {
   // LLVM's subtarget ends the program on any other combination.

@@ -1,4 +1,4 @@
-import type { TargetSubtargets } from "../../../passes/rules/description/subtarget.ts";
+import type { TargetSubtargets } from "mirlit/target";
 
 export default {
   complete({ architecture }, { cpu }) {

@@ -1,5 +1,4 @@
-import type { TargetConventions } from "../../../passes/mir/hooks.ts";
-import type { Triple } from "../../../passes/rules/description/triple.ts";
+import type { TargetConventions, Triple } from "mirlit/target";
 import { mangling } from "../common-conventions.ts";
 
 /** Whether a function's address is that of a descriptor, as on AIX and in the first 64-bit ELF ABI. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { CxxEvaluator } from "../../../passes/rules/cxx/evaluator.ts";
-import { parseTriple } from "../../../passes/rules/description/triple.ts";
+import { parseTriple } from "../../../passes/target/triple.ts";
 import conditions from "./conditions.ts";
 import conventions from "./conventions.ts";
 import subtargets from "./subtargets.ts";

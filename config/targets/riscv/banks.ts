@@ -1,8 +1,14 @@
 // Vectors go on VRB. A scalar goes on FPRB if it is taken for a float or is too wide for GPRB.
-import type { Instruction } from "../../../passes/mir/instruction.ts";
-import type { Assignment } from "../../../passes/regbankselect/assignment.ts";
-import { type FloatSigns, floatsAt, isFloatOperation, selectsFloats } from "../../../passes/regbankselect/floats.ts";
-import type { Mapper, TargetBanks } from "../../../passes/regbankselect/hooks.ts";
+import {
+  type Assignment,
+  type FloatSigns,
+  floatsAt,
+  type Instruction,
+  isFloatOperation,
+  type Mapper,
+  selectsFloats,
+  type TargetBanks,
+} from "mirlit/target";
 
 const FROM_FLOAT = ["G_FPTOSI", "G_FPTOUI", "G_FCVT_W_RV64", "G_FCVT_WU_RV64", "G_FCLASS"];
 const TO_FLOAT = ["G_SITOFP", "G_UITOFP"];

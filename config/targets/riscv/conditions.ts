@@ -1,4 +1,4 @@
-import type { TargetConditions } from "../../../passes/rules/cxx/hooks.ts";
+import type { TargetConditions } from "mirlit/target";
 
 export default {
   enumerations: { ZvlLen: ["0"] },

@@ -1,6 +1,5 @@
 // The instructions that put an integer in a register. Each step works on the result of the one before.
-import { countOnes, leadingZeros, lowBits, trailingZeros } from "../../../passes/mir/analysis/bits.ts";
-import type { Subtarget } from "../../../passes/rules/description/subtarget.ts";
+import { countOnes, leadingZeros, lowBits, type Subtarget, trailingZeros } from "mirlit/target";
 
 /** A step without an immediate takes the value so far as both sources. ADD_UW adds it to zero. */
 export type Step = readonly [opcode: string, immediate?: bigint];

@@ -1,5 +1,4 @@
-import type { TargetConventions } from "../../../passes/mir/hooks.ts";
-import type { Instruction } from "../../../passes/mir/instruction.ts";
+import type { Instruction, TargetConventions } from "mirlit/target";
 import {
   CALL_FRAME,
   keepsFramePointer,

@@ -1,9 +1,17 @@
 // What RISC-V's own generic opcodes compute, from the instructions that they stand for.
-import { type Meaning, NoMeaning, type Operation, type TargetSemantics } from "../../../passes/equiv/hooks.ts";
-import { rangeOf } from "../../../passes/equiv/machine/bits.ts";
-import type { Cell } from "../../../passes/equiv/machine/cell.ts";
-import { classOf, floatRule } from "../../../passes/equiv/opcodes/floats.ts";
-import { isNan, type Rounding, toInteger } from "../../../passes/equiv/opcodes/soft-float.ts";
+import {
+  type Cell,
+  classOf,
+  floatRule,
+  isNan,
+  type Meaning,
+  NoMeaning,
+  type Operation,
+  type Rounding,
+  rangeOf,
+  type TargetSemantics,
+  toInteger,
+} from "mirlit/target";
 
 /** Works on the low halves of its sources, and sign-extends the result. */
 function onWords(compute: (op: Operation, ...words: Cell[]) => Cell): Meaning {

@@ -1,5 +1,4 @@
-import type { TargetSubtargets } from "../../../passes/rules/description/subtarget.ts";
-import { InputError } from "../../../support/diagnostics.ts";
+import { InputError, type TargetSubtargets } from "mirlit/target";
 
 export default {
   complete: ({ architecture }, { cpu }) => ({

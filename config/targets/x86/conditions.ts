@@ -1,4 +1,4 @@
-import type { TargetConditions } from "../../../passes/rules/cxx/hooks.ts";
+import type { TargetConditions } from "mirlit/target";
 
 const SSE_LEVELS = ["SSE1", "SSE2", "SSE3", "SSSE3", "SSE41", "SSE42", "AVX", "AVX2", "AVX512"];
 

@@ -1,4 +1,4 @@
-import type { TargetExamples } from "../../../passes/instruction-select-testgen/hooks.ts";
+import type { TargetExamples } from "mirlit/target";
 
 export default {
   complexPatterns: {

@@ -1,9 +1,16 @@
 // What X86's patterns need in order to run: addresses, and the classes of copies.
-import { type ComplexPattern, hook, type TargetSelection } from "../../../passes/instruction-select/hooks.ts";
-import type { Selection } from "../../../passes/instruction-select/selection.ts";
-import type { Instruction } from "../../../passes/mir/instruction.ts";
-import { immediate, type Operand, use } from "../../../passes/mir/operands.ts";
-import { isPhysical, NO_REGISTER } from "../../../passes/mir/registers.ts";
+import {
+  type ComplexPattern,
+  hook,
+  type Instruction,
+  immediate,
+  isPhysical,
+  NO_REGISTER,
+  type Operand,
+  type Selection,
+  type TargetSelection,
+  use,
+} from "mirlit/target";
 
 /** Base, scale, index, displacement and segment. */
 function address(base: Operand, displacement: bigint): Operand[] {

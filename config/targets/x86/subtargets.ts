@@ -1,4 +1,4 @@
-import type { TargetSubtargets } from "../../../passes/rules/description/subtarget.ts";
+import type { TargetSubtargets } from "mirlit/target";
 
 const LONG_MODE_ONLY = ["egpr", "push2pop2", "ppx", "ndd", "ccmp", "nf", "cf", "zu", "uintr"];
 

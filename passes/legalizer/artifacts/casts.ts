@@ -9,7 +9,7 @@ import type { Extension } from "../../mir/build/builder.ts";
 import { Flag } from "../../mir/flags.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import type { Register } from "../../mir/registers.ts";
-import type { Type } from "../../mir/types.ts";
+import type { Type } from "../../target/types.ts";
 import type { Legalization, Outcome } from "../hooks.ts";
 import type { Combination } from "./combination.ts";
 import { ValueFinder } from "./value-finder.ts";

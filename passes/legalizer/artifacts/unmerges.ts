@@ -9,7 +9,7 @@ import {
 } from "../../mir/analysis/definitions.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import type { Register } from "../../mir/registers.ts";
-import { type Type, withCount } from "../../mir/types.ts";
+import { type Type, withCount } from "../../target/types.ts";
 import type { Outcome } from "../hooks.ts";
 import { type Combination, revisit } from "./combination.ts";
 import { isMerge } from "./merges.ts";

@@ -8,7 +8,7 @@ import {
 } from "../../mir/analysis/definitions.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import type { Register } from "../../mir/registers.ts";
-import { vector } from "../../mir/types.ts";
+import { vector } from "../../target/types.ts";
 import type { Legalization } from "../hooks.ts";
 
 /** The bits lie in `register`, from `offset` on. */

@@ -5,7 +5,7 @@ import type { Builder } from "../../mir/build/builder.ts";
 import { FLOAT_LAYOUTS, type FloatLayout, floatFormatOfWidth } from "../../mir/floats.ts";
 import type { IntPredicate } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
-import type { Type } from "../../mir/types.ts";
+import type { Type } from "../../target/types.ts";
 import { converting } from "../convert.ts";
 import { byTypeIndex, type Family } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";

@@ -3,7 +3,7 @@ import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import { floatFromNumber } from "../../mir/floats.ts";
 import type { Register } from "../../mir/registers.ts";
-import { s1, s32, s64, withElement } from "../../mir/types.ts";
+import { s1, s32, s64, withElement } from "../../target/types.ts";
 import { converting } from "../convert.ts";
 import { byTypeIndex, type Family } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";

@@ -3,7 +3,7 @@ import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import type { IntPredicate } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
-import { s1, s16, s32, s64 } from "../../mir/types.ts";
+import { s1, s16, s32, s64 } from "../../target/types.ts";
 import { converting } from "../convert.ts";
 import { byTypeIndex, type Family } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";

@@ -1,6 +1,6 @@
 // Rounding to a whole number, in terms of other ways to round.
 import { registersOf } from "../../mir/analysis/definitions.ts";
-import { withElementBits } from "../../mir/types.ts";
+import { withElementBits } from "../../target/types.ts";
 import type { Family } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 

@@ -4,7 +4,7 @@ import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import { Flag } from "../../mir/flags.ts";
 import type { Register } from "../../mir/registers.ts";
-import type { Type } from "../../mir/types.ts";
+import type { Type } from "../../target/types.ts";
 import type { Family } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 

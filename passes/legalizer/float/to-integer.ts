@@ -5,7 +5,7 @@ import { Flag } from "../../mir/flags.ts";
 import { encodeFloat, FLOAT_LAYOUTS, type FloatFormat, floatFormatOfWidth } from "../../mir/floats.ts";
 import type { FloatOperand } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
-import { s1, s16, s32, s64, withElementBits } from "../../mir/types.ts";
+import { s1, s16, s32, s64, withElementBits } from "../../target/types.ts";
 import { converting, convertResult } from "../convert.ts";
 import { byTypeIndex, type Family, type Handler } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";

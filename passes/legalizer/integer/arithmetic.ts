@@ -2,7 +2,7 @@
 import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import type { Register } from "../../mir/registers.ts";
-import { s1, type Type, withElementBits } from "../../mir/types.ts";
+import { s1, type Type, withElementBits } from "../../target/types.ts";
 import { converting } from "../convert.ts";
 import type { Family, Handler } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";

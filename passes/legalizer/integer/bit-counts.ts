@@ -4,7 +4,7 @@ import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { alignTo } from "../../mir/ir/data-layout.ts";
 import type { Register } from "../../mir/registers.ts";
-import { s1, type Type, withElementBits } from "../../mir/types.ts";
+import { s1, type Type, withElementBits } from "../../target/types.ts";
 import { converting } from "../convert.ts";
 import { byTypeIndex, type Family, type Handler } from "../family.ts";
 import type { Legalization, Rewrite } from "../hooks.ts";

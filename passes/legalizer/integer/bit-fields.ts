@@ -5,7 +5,7 @@ import type { Builder } from "../../mir/build/builder.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { immediate } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
-import { scalar, type Type } from "../../mir/types.ts";
+import { scalar, type Type } from "../../target/types.ts";
 import { converting, convertResult, convertSource } from "../convert.ts";
 import { byTypeIndex, type Family, type Handler } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";

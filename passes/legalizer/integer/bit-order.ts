@@ -3,7 +3,7 @@ import { repeatedByte } from "../../mir/analysis/bits.ts";
 import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Builder, Target } from "../../mir/build/builder.ts";
 import type { Register } from "../../mir/registers.ts";
-import { s8, vector } from "../../mir/types.ts";
+import { s8, vector } from "../../target/types.ts";
 import { convertSource } from "../convert.ts";
 import type { Family, Handler } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";

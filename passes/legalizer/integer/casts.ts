@@ -2,7 +2,7 @@
 import { greatestCommonDivisor } from "../../mir/analysis/bits.ts";
 import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Extension } from "../../mir/build/builder.ts";
-import { scalar } from "../../mir/types.ts";
+import { scalar } from "../../target/types.ts";
 import { converting } from "../convert.ts";
 import { byTypeIndex, type Family, type Handler } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";

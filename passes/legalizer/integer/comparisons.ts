@@ -5,7 +5,7 @@ import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import type { IntPredicate } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
-import { scalar, type Type, withElementBits } from "../../mir/types.ts";
+import { scalar, type Type, withElementBits } from "../../target/types.ts";
 import { converting } from "../convert.ts";
 import { byTypeIndex, type Family, type Handler } from "../family.ts";
 import type { Legalization, Rewrite } from "../hooks.ts";

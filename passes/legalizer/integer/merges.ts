@@ -3,7 +3,7 @@ import { greatestCommonDivisor, leastCommonMultiple } from "../../mir/analysis/b
 import { registersOf, resultsOf, sourcesOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import type { Register } from "../../mir/registers.ts";
-import { scalar, type Type, withElementBits } from "../../mir/types.ts";
+import { scalar, type Type, withElementBits } from "../../target/types.ts";
 import { byTypeIndex, type Family, type Handler } from "../family.ts";
 import type { Legalization, Rewrite } from "../hooks.ts";
 import { mergeAndTruncate, piecesOf, regroup } from "../parts.ts";

@@ -1,7 +1,7 @@
 // Sums and products that report a carry or an overflow.
 import { registersOf, resultsOf, sourcesOf } from "../../mir/analysis/definitions.ts";
 import type { Register } from "../../mir/registers.ts";
-import { s1 } from "../../mir/types.ts";
+import { s1 } from "../../target/types.ts";
 import { converting } from "../convert.ts";
 import { byTypeIndex, type Family, type Handler } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";

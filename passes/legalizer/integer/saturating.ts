@@ -2,7 +2,7 @@
 import { signBit } from "../../mir/analysis/bits.ts";
 import { registersOf, resultsOf } from "../../mir/analysis/definitions.ts";
 import type { Register } from "../../mir/registers.ts";
-import { withElementBits } from "../../mir/types.ts";
+import { withElementBits } from "../../target/types.ts";
 import { converting } from "../convert.ts";
 import { byTypeIndex, type Family, type Handler } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";

@@ -3,7 +3,7 @@ import { findConstant, unsignedValue } from "../../mir/analysis/constants.ts";
 import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import type { Register } from "../../mir/registers.ts";
-import { s1, scalar, type Type } from "../../mir/types.ts";
+import { s1, scalar, type Type } from "../../target/types.ts";
 import { converting } from "../convert.ts";
 import { byTypeIndex, type Family, type Handler } from "../family.ts";
 import { splitEvenly } from "../parts.ts";

@@ -2,7 +2,7 @@
 import { unsignedValue } from "../../mir/analysis/constants.ts";
 import { registersOf } from "../../mir/analysis/definitions.ts";
 import { integer } from "../../mir/operands.ts";
-import { withElement } from "../../mir/types.ts";
+import { withElement } from "../../target/types.ts";
 import { converting, convertResult } from "../convert.ts";
 import type { Family, Handler } from "../family.ts";
 import { join, partTypes } from "../parts.ts";

@@ -1,7 +1,7 @@
 // Operations that are one call of compiler-rt or libm.
 import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Register } from "../../mir/registers.ts";
-import { s32, type Type } from "../../mir/types.ts";
+import { s32, type Type } from "../../target/types.ts";
 import type { Family } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 import { stackTemporary } from "../memory/stack.ts";

@@ -1,7 +1,7 @@
 // Floating-point comparisons. Each routine returns an integer that is then compared with zero.
 import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { FloatPredicate, IntPredicate } from "../../mir/operands.ts";
-import { s32 } from "../../mir/types.ts";
+import { s32 } from "../../target/types.ts";
 import type { Family } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 import { callRoutine } from "./call.ts";

@@ -2,7 +2,7 @@
 import type { Extension } from "../../mir/build/builder.ts";
 import type { Operand } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
-import type { Type } from "../../mir/types.ts";
+import type { Type } from "../../target/types.ts";
 import type { Legalization, Machine, Rewrite } from "../hooks.ts";
 
 /** An argument or a result. */

@@ -1,6 +1,6 @@
 // Routines that work through pointers: blocks of memory, atomics, and the floating-point environment.
 import { registersOf } from "../../mir/analysis/definitions.ts";
-import { scalar } from "../../mir/types.ts";
+import { scalar } from "../../target/types.ts";
 import type { Family } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 import { stackTemporary } from "../memory/stack.ts";

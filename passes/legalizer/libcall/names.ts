@@ -1,5 +1,5 @@
 // How compiler-rt and libm spell types in the names of their routines. A type that has no routines has no spelling.
-import type { Type } from "../../mir/types.ts";
+import type { Type } from "../../target/types.ts";
 
 type Spelling = (type: Type) => string | undefined;
 

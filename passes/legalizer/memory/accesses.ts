@@ -5,7 +5,7 @@ import type { Instruction } from "../../mir/instruction.ts";
 import { powerOfTwoCeiling } from "../../mir/ir/data-layout.ts";
 import type { IrType } from "../../mir/ir/module.ts";
 import { alignmentOf, type MemoryOperand, partOfAccess } from "../../mir/memory.ts";
-import { scalar, sizeInBytes, type Type } from "../../mir/types.ts";
+import { scalar, sizeInBytes, type Type } from "../../target/types.ts";
 import type { Handler, Step } from "../family.ts";
 import type { Legalization, Outcome } from "../hooks.ts";
 import { join, partTypes, split } from "../parts.ts";

@@ -6,7 +6,7 @@ import { Builder } from "../../mir/build/builder.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { alignmentOf, partOfAccess } from "../../mir/memory.ts";
 import type { Register } from "../../mir/registers.ts";
-import { s8, s64, scalar, type Type } from "../../mir/types.ts";
+import { s8, s64, scalar, type Type } from "../../target/types.ts";
 import type { Family } from "../family.ts";
 import type { Legalization, Rewrite } from "../hooks.ts";
 import { MAX_INLINE_BLOCK_BYTES } from "../limits.ts";

@@ -5,7 +5,7 @@ import type { Instruction } from "../../mir/instruction.ts";
 import { powerOfTwoCeiling } from "../../mir/ir/data-layout.ts";
 import { alignmentOf, partOfAccess } from "../../mir/memory.ts";
 import { immediate } from "../../mir/operands.ts";
-import { scalar, sizeInBytes, vector } from "../../mir/types.ts";
+import { scalar, sizeInBytes, vector } from "../../target/types.ts";
 import { converting } from "../convert.ts";
 import { byTypeIndex, type Family } from "../family.ts";
 import type { Legalization, Outcome } from "../hooks.ts";

@@ -5,7 +5,7 @@ import type { Instruction } from "../../mir/instruction.ts";
 import { powerOfTwoCeiling } from "../../mir/ir/data-layout.ts";
 import { type MemoryOperand, memoryAccess } from "../../mir/memory.ts";
 import type { Register } from "../../mir/registers.ts";
-import { scalar, sizeInBytes, type Type } from "../../mir/types.ts";
+import { scalar, sizeInBytes, type Type } from "../../target/types.ts";
 import type { Family } from "../family.ts";
 import type { Legalization, Outcome, Rewrite } from "../hooks.ts";
 import { irTypeOf } from "./accesses.ts";

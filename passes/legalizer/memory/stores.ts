@@ -1,7 +1,7 @@
 // Stores. A value wider than its memory operand is truncated.
 import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Instruction } from "../../mir/instruction.ts";
-import { s1, scalar, sizeInBytes } from "../../mir/types.ts";
+import { s1, scalar, sizeInBytes } from "../../target/types.ts";
 import { convertSource } from "../convert.ts";
 import type { Family } from "../family.ts";
 import type { Legalization, Outcome } from "../hooks.ts";

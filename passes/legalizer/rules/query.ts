@@ -2,9 +2,9 @@
 import { InputError } from "../../../support/diagnostics.ts";
 import { isPowerOfTwo } from "../../mir/analysis/bits.ts";
 import type { Instruction } from "../../mir/instruction.ts";
-import { alignmentOf, type AtomicOrdering } from "../../mir/memory.ts";
-import { scalar, type Type } from "../../mir/types.ts";
-import type { InstructionInfo } from "../../rules/description/data.ts";
+import { type AtomicOrdering, alignmentOf } from "../../mir/memory.ts";
+import type { InstructionInfo } from "../../target/data.ts";
+import { scalar, type Type } from "../../target/types.ts";
 
 export interface MemoryQuery {
   readonly type: Type;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { pointer, s8, s16, s32, s64, scalableVector, scalar, vector } from "../../mir/types.ts";
+import { pointer, s8, s16, s32, s64, scalableVector, scalar, vector } from "../../target/types.ts";
 import { RuleBook, showDecision } from "./rule-book.ts";
 
 const newBook = () => new RuleBook({ data: { instructions: { has: () => true } } } as never);

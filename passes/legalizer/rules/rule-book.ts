@@ -3,8 +3,8 @@ import { InputError } from "../../../support/diagnostics.ts";
 import { memoized } from "../../../support/memoized.ts";
 import { closest } from "../../../support/suggest.ts";
 import type { Instruction } from "../../mir/instruction.ts";
-import type { Type } from "../../mir/types.ts";
-import type { TargetDescription } from "../../rules/description/description.ts";
+import type { TargetDescription } from "../../target/description.ts";
+import type { Type } from "../../target/types.ts";
 import type { Step } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 import {

@@ -2,7 +2,7 @@
 import { InputError } from "../../../support/diagnostics.ts";
 import { isPowerOfTwo } from "../../mir/analysis/bits.ts";
 import { alignTo, powerOfTwoCeiling } from "../../mir/ir/data-layout.ts";
-import { type Type, vector, withElement, withElementBits } from "../../mir/types.ts";
+import { type Type, vector, withElement, withElementBits } from "../../target/types.ts";
 import type { SharedAction } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 import { type Condition, matchesAny, type Query, type TypeRow } from "./query.ts";

@@ -2,7 +2,7 @@
 import { isPowerOfTwo } from "../../mir/analysis/bits.ts";
 import { constantOf, unsignedValue } from "../../mir/analysis/constants.ts";
 import type { Register } from "../../mir/registers.ts";
-import { scalar, type Type } from "../../mir/types.ts";
+import { scalar, type Type } from "../../target/types.ts";
 import { convertResult, convertSource } from "../convert.ts";
 import { byTypeIndex, type Family, type Handler } from "../family.ts";
 import type { Legalization } from "../hooks.ts";

@@ -2,7 +2,7 @@
 import { registersOf, resultsOf, sourcesOf } from "../../mir/analysis/definitions.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { use } from "../../mir/operands.ts";
-import { scalar, type Type } from "../../mir/types.ts";
+import { scalar, type Type } from "../../target/types.ts";
 import { convertResult } from "../convert.ts";
 import { byTypeIndex, type Family, type Handler } from "../family.ts";
 import type { Legalization } from "../hooks.ts";

@@ -1,7 +1,7 @@
 // Casts that change the size of a vector's lanes.
 import { isPowerOfTwo } from "../../mir/analysis/bits.ts";
 import { registersOf } from "../../mir/analysis/definitions.ts";
-import { type Type, withCount, withElementBits } from "../../mir/types.ts";
+import { type Type, withCount, withElementBits } from "../../target/types.ts";
 import { byTypeIndex, type Family } from "../family.ts";
 import { splitEvenly } from "../parts.ts";
 import { ifFixed, padResult, padSource } from "./lanes.ts";

@@ -4,7 +4,7 @@ import { definitionOf, registersOf } from "../../mir/analysis/definitions.ts";
 import { powerOfTwoCeiling } from "../../mir/ir/data-layout.ts";
 import type { MemoryOperand } from "../../mir/memory.ts";
 import type { Register } from "../../mir/registers.ts";
-import { s1, s32, withElement } from "../../mir/types.ts";
+import { s1, s32, withElement } from "../../target/types.ts";
 import type { Family } from "../family.ts";
 import { stackTemporary } from "../memory/stack.ts";
 import { laneAddress } from "./accesses.ts";

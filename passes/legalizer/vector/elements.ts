@@ -7,7 +7,7 @@ import type { Instruction } from "../../mir/instruction.ts";
 import { powerOfTwoCeiling } from "../../mir/ir/data-layout.ts";
 import { commonAlignment, type MemoryOperand } from "../../mir/memory.ts";
 import type { Register } from "../../mir/registers.ts";
-import { type Type, vector, withCount, withElement } from "../../mir/types.ts";
+import { type Type, vector, withCount, withElement } from "../../target/types.ts";
 import { convertResult, convertSource } from "../convert.ts";
 import { byTypeIndex, type Family, type Handler } from "../family.ts";
 import type { Legalization, Outcome } from "../hooks.ts";

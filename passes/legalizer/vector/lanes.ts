@@ -2,7 +2,7 @@
 import type { Builder } from "../../mir/build/builder.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import type { Register } from "../../mir/registers.ts";
-import { scalar, type Type, withCount } from "../../mir/types.ts";
+import { scalar, type Type, withCount } from "../../target/types.ts";
 import type { Handler } from "../family.ts";
 import type { Legalization } from "../hooks.ts";
 import { partTypes, piecesOf, regroup, splitEvenly } from "../parts.ts";

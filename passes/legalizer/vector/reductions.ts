@@ -3,7 +3,7 @@ import { isPowerOfTwo, signBit } from "../../mir/analysis/bits.ts";
 import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import type { Register } from "../../mir/registers.ts";
-import { type Type, withElement } from "../../mir/types.ts";
+import { type Type, withElement } from "../../target/types.ts";
 import { convertResult, convertSource } from "../convert.ts";
 import { byTypeIndex, type Family, type Handler } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";

@@ -4,7 +4,7 @@ import type { Builder, Target } from "../../mir/build/builder.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { immediate, integer } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
-import { type Type, vector, withElement } from "../../mir/types.ts";
+import { type Type, vector, withElement } from "../../target/types.ts";
 import { converting, convertResult } from "../convert.ts";
 import { byTypeIndex, type Family, type Handler } from "../family.ts";
 

@@ -5,7 +5,7 @@ import type { Builder } from "../../mir/build/builder.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { alignTo } from "../../mir/ir/data-layout.ts";
 import type { Register } from "../../mir/registers.ts";
-import { s32, withCount, withElement } from "../../mir/types.ts";
+import { s32, withCount, withElement } from "../../target/types.ts";
 import { convertResult, convertSource } from "../convert.ts";
 import { byTypeIndex, type Family, type Handler } from "../family.ts";
 import type { Legalization, Outcome } from "../hooks.ts";

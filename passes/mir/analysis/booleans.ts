@@ -1,4 +1,4 @@
-import type { Type } from "../types.ts";
+import type { Type } from "../../target/types.ts";
 
 /** What a boolean that is wider than a bit holds when it is true. With `undefined`, only its lowest bit counts. */
 export type BooleanContent = "one" | "allOnes" | "undefined";

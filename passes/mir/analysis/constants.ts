@@ -1,10 +1,11 @@
 // Which registers hold constants. Integers are signed, as in operands.
+
+import { FLOAT_LAYOUTS } from "../floats.ts";
 import type { MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
 import { type FloatOperand, type IntegerOperand, integer } from "../operands.ts";
 import type { Register } from "../registers.ts";
-import { FLOAT_LAYOUTS } from "../floats.ts";
-import { definitionOf, originOf, definitionThroughCopies, sourcesOf } from "./definitions.ts";
+import { definitionOf, definitionThroughCopies, originOf, sourcesOf } from "./definitions.ts";
 
 /** The value of a register that a G_CONSTANT defines directly. */
 export function constantOf(fn: MachineFunction, register: Register): IntegerOperand | undefined {

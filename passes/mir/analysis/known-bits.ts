@@ -1,5 +1,5 @@
 // What is known of a value's bits, and what each operation makes of that.
-import { highBits, leadingZeros, lowBits, isPowerOfTwo, signBit, trailingZeros } from "./bits.ts";
+import { highBits, isPowerOfTwo, leadingZeros, lowBits, signBit, trailingZeros } from "./bits.ts";
 
 /** For a vector, what holds for every element. */
 export interface KnownBits {

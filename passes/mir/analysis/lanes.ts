@@ -1,7 +1,8 @@
 // Which elements of a vector a question is about, as a mask. A scalar or a scalable vector has one lane.
+
+import type { Type } from "../../target/types.ts";
 import type { Instruction } from "../instruction.ts";
 import type { Register } from "../registers.ts";
-import type { Type } from "../types.ts";
 import { lowBits } from "./bits.ts";
 import { sourcesOf } from "./definitions.ts";
 

@@ -1,12 +1,13 @@
 // How many leading bits of a register surely equal its sign.
+
+import type { Type } from "../../target/types.ts";
 import type { MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
 import type { Register } from "../registers.ts";
-import type { Type } from "../types.ts";
 import { type BooleanContent, booleanContentOf, USUAL_BOOLEANS } from "./booleans.ts";
-import { originOf, definitionOf } from "./definitions.ts";
+import { definitionOf, originOf } from "./definitions.ts";
 import { exactly, signBitsOf } from "./known-bits.ts";
-import { allLanes, laneSources, type Lanes } from "./lanes.ts";
+import { allLanes, type Lanes, laneSources } from "./lanes.ts";
 import { signBitsOfAccess } from "./ranges.ts";
 import { depthLimit, knownBitsOf, type TrackingOptions } from "./value-tracker.ts";
 

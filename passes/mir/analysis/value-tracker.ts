@@ -1,13 +1,14 @@
 // Known bits of registers. It looks as deep as LLVM does and no deeper, since what is known shapes the output.
+
+import type { Type } from "../../target/types.ts";
 import type { MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
 import type { Register } from "../registers.ts";
-import type { Type } from "../types.ts";
 import { bitLength, countOnes, leadingZeros, lowBits, reverseGroups } from "./bits.ts";
 import { type BooleanContents, booleanContentOf, USUAL_BOOLEANS } from "./booleans.ts";
 import { definitionOf, originOf, resultIndex, sourcesOf } from "./definitions.ts";
 import * as bits from "./known-bits.ts";
-import { allLanes, laneSources, type Lanes } from "./lanes.ts";
+import { allLanes, type Lanes, laneSources } from "./lanes.ts";
 import { knownBitsOfAccess } from "./ranges.ts";
 
 type KnownBits = bits.KnownBits;

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { functionOf, runLlc } from "../../llc/llc.testkit.ts";
+import { s8, s32, s64 } from "../../target/types.ts";
+import { functionOf, runLlc } from "../../tools/llc/llc.testkit.ts";
 import { constantOf } from "../analysis/constants.ts";
 import { originOf } from "../analysis/definitions.ts";
-import { s8, s32, s64 } from "../types.ts";
 import { Builder } from "./builder.ts";
 import { cseTableOf } from "./cse.ts";
 

@@ -1,13 +1,14 @@
 // Builds generic instructions. Each method takes its result first, as a type or a register, and returns that register.
+
+import { s64, scalar, type Type } from "../../target/types.ts";
 import { lowBits } from "../analysis/bits.ts";
 import { booleanContentOf } from "../analysis/booleans.ts";
 import { resultsOf } from "../analysis/definitions.ts";
 import { floatFormatOfWidth } from "../floats.ts";
 import type { Instruction } from "../instruction.ts";
 import type { MemoryOperand } from "../memory.ts";
-import { float, type FloatOperand, type FloatPredicate, immediate, integer, type IntPredicate } from "../operands.ts";
+import { type FloatOperand, type FloatPredicate, float, type IntPredicate, immediate, integer } from "../operands.ts";
 import type { Register } from "../registers.ts";
-import { s64, scalar, type Type } from "../types.ts";
 import { Emitter, type Source } from "./emitter.ts";
 
 /** A register to define, or the type of a new one. */

@@ -1,5 +1,5 @@
 // What an instruction computes, whichever registers receive it, and a set of instructions that is searched by that.
-import type { InstructionInfo } from "../../rules/description/data.ts";
+import type { InstructionInfo } from "../../target/data.ts";
 import type { Block } from "../block.ts";
 import type { Instruction } from "../instruction.ts";
 import type { Operand } from "../operands.ts";

@@ -1,6 +1,7 @@
 // Where instructions go, and whether one is needed at all: the insertion point, constant folding and CSE.
 import { InputError } from "../../../support/diagnostics.ts";
-import type { InstructionInfo, RegisterClass } from "../../rules/description/data.ts";
+import type { InstructionInfo, RegisterClass } from "../../target/data.ts";
+import type { Type } from "../../target/types.ts";
 import { type BooleanContents, USUAL_BOOLEANS } from "../analysis/booleans.ts";
 import { mergeLocations } from "../analysis/locations.ts";
 import type { Block } from "../block.ts";
@@ -10,7 +11,6 @@ import type { Metadata } from "../ir/module.ts";
 import { def, type FloatOperand, type IntegerOperand, integer, type Operand, use } from "../operands.ts";
 import type { RegisterAttributes } from "../register-table.ts";
 import type { Register } from "../registers.ts";
-import type { Type } from "../types.ts";
 import type { CseTable } from "./cse.ts";
 import { type Folded, fold } from "./fold.ts";
 

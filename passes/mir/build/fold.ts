@@ -1,4 +1,6 @@
 // Constant folding, for the operations that LLVM's builder folds.
+
+import type { Type } from "../../target/types.ts";
 import { leadingZeros, trailingZeros } from "../analysis/bits.ts";
 import { type BooleanContents, booleanContentOf } from "../analysis/booleans.ts";
 import { constantBitsOf, constantOf, floatConstantOf, unsignedValue } from "../analysis/constants.ts";
@@ -7,7 +9,6 @@ import { encodeFloat, floatFormatOfWidth } from "../floats.ts";
 import type { MachineFunction } from "../function.ts";
 import type { FloatOperand, IntegerOperand, IntPredicate, Operand } from "../operands.ts";
 import type { Register } from "../registers.ts";
-import type { Type } from "../types.ts";
 import { foldFloat, isFoldableFloatOpcode } from "./fold-float.ts";
 
 /** An integer for each element, or a floating-point scalar. */

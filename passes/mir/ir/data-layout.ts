@@ -1,4 +1,4 @@
-import { pointer, type Type } from "../types.ts";
+import { pointer, type Type } from "../../target/types.ts";
 import type { IrType } from "./module.ts";
 
 const DEFAULTS = "i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-p:64:64-a:0:64";

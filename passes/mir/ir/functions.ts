@@ -3,7 +3,7 @@ import { AttributeSet } from "./attributes.ts";
 import type { IrLocal } from "./module.ts";
 import { readName } from "./names.ts";
 import { OPCODES } from "./shapes.ts";
-import { after, indexOf, inside, skip, splitAtCommas, splitBefore, type Fail, type Tokens } from "./tokens.ts";
+import { after, type Fail, indexOf, inside, skip, splitAtCommas, splitBefore, type Tokens } from "./tokens.ts";
 import type { TypeReader } from "./types.ts";
 
 export interface BlockSyntax {

@@ -1,4 +1,4 @@
-import { parseTriple } from "../../rules/description/triple.ts";
+import { parseTriple } from "../../target/triple.ts";
 
 /** Which of vendor (1), system (2) and environment (3) a component is, or 0. */
 function placeOf(component: string): number {

@@ -1,5 +1,5 @@
 import { closest } from "../../../support/suggest.ts";
-import type { InstructionInfo } from "../../rules/description/data.ts";
+import type { InstructionInfo } from "../../target/data.ts";
 import { FLAG_KEYWORDS } from "../flags.ts";
 import { isInlineAsm } from "../inline-asm.ts";
 import type { Annotations, Instruction } from "../instruction.ts";

@@ -1,7 +1,7 @@
 // Most lines of MIR differ from an earlier one in nothing but their virtual registers. What the parser made of
 // such a line is kept, and only the registers are looked up again.
-import type { InstructionInfo } from "../../rules/description/data.ts";
-import type { TargetDescription } from "../../rules/description/description.ts";
+import type { InstructionInfo } from "../../target/data.ts";
+import type { TargetDescription } from "../../target/description.ts";
 import type { Block } from "../block.ts";
 import type { Instruction, InstructionDetails } from "../instruction.ts";
 import type { DataLayout } from "../ir/data-layout.ts";

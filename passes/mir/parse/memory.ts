@@ -1,8 +1,8 @@
+import { scalar, sizeInBytes, type Type } from "../../target/types.ts";
 import { respellConstant } from "../ir/constants.ts";
 import { powerOfTwoCeiling } from "../ir/data-layout.ts";
 import { tokenize } from "../ir/tokens.ts";
 import { ATOMIC_ORDERINGS, type AtomicOrdering, type MemoryOperand, type PointerBase } from "../memory.ts";
-import { scalar, sizeInBytes, type Type } from "../types.ts";
 import type { Lexer } from "./lexer.ts";
 import { parseMetadata } from "./metadata.ts";
 import { parseOffset } from "./operands.ts";

@@ -1,13 +1,13 @@
 // A MIR file. It is read in two steps, since its IR module may name the target that the rest needs.
 import { memoized } from "../../../support/memoized.ts";
 import type { SourceFile } from "../../../support/source.ts";
-import { normalizeTriple } from "../ir/triple.ts";
-import type { LoadedTarget } from "../../rules/load/load.ts";
+import type { Target } from "../../target/target.ts";
 import type { MachineFunction } from "../function.ts";
 import type { TargetConventions } from "../hooks.ts";
 import { DataLayout } from "../ir/data-layout.ts";
 import { EmbeddedModule } from "../ir/embedded.ts";
 import { type ModuleSyntax, readModuleSyntax } from "../ir/syntax.ts";
+import { normalizeTriple } from "../ir/triple.ts";
 import { MachineModule } from "../module.ts";
 import { readDocuments, type YamlNode } from "../yaml/read.ts";
 import { openFunction } from "./function.ts";
@@ -51,13 +51,13 @@ export class MirFile {
     this.triple = this.#syntax.header.get("triple") || undefined;
   }
 
-  /** Those that its instructions seem to name, for `LoadedTarget.loadIntrinsics`. */
+  /** Those that its instructions seem to name, for loading before it is read. */
   *intrinsicNames(): Generator<string> {
     for (const [, name] of this.#file.text.matchAll(/^[^#;\n]*?\bintrinsic *\( *@"?([\w.]+)/gm)) yield name;
   }
 
   /** May be called once. `conventions` is the target's part of that name. */
-  read(target: LoadedTarget, conventions: TargetConventions = {}, settings: ReadSettings = {}): MachineModule {
+  read(target: Target, conventions: TargetConventions = {}, settings: ReadSettings = {}): MachineModule {
     const {
       abi = "",
       attributes = new Map<string, string>(),

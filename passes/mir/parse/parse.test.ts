@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { RANDOM_MACHINES } from "../../../config/targets/random-machines.ts";
-import { functionOf, runLlc } from "../../llc/llc.testkit.ts";
+import { functionOf, runLlc } from "../../tools/llc/llc.testkit.ts";
 import { randomFunction } from "../random/function.ts";
 
 // biome-ignore format: a table

@@ -1,10 +1,10 @@
 // Register operands, and the YAML that declares registers.
 import { type Diagnostic, InputError } from "../../../support/diagnostics.ts";
+import type { Type } from "../../target/types.ts";
 import { RegisterFlag } from "../flags.ts";
 import type { RegisterOperand } from "../operands.ts";
 import type { RegisterAttributes } from "../register-table.ts";
 import { isVirtual, type Register, virtualIndex } from "../registers.ts";
-import type { Type } from "../types.ts";
 import type { Fields } from "../yaml/fields.ts";
 import type { Lexer } from "./lexer.ts";
 import { lookUp, past, type Scope, type VirtualName } from "./scope.ts";

@@ -1,6 +1,6 @@
+import { scalar, type Type, vector } from "../../target/types.ts";
 import type { DataLayout } from "../ir/data-layout.ts";
 import { MAX_ADDRESS_SPACE, MAX_TYPE_SIZE } from "../limits.ts";
-import { scalar, type Type, vector } from "../types.ts";
 import type { Lexer } from "./lexer.ts";
 import { past } from "./scope.ts";
 

@@ -1,7 +1,7 @@
+import { sizeInBytes } from "../../target/types.ts";
 import type { MachineFunction } from "../function.ts";
 import { escapeString, spellName } from "../ir/names.ts";
 import { alignmentOf, type MemoryOperand, type PointerBase } from "../memory.ts";
-import { sizeInBytes } from "../types.ts";
 import { inOrder, showFrameIndex, showGlobal, showOffset } from "./operands.ts";
 
 export function showMemoryOperand(fn: MachineFunction, access: MemoryOperand): string {

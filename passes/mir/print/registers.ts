@@ -1,5 +1,5 @@
 import { memoized } from "../../../support/memoized.ts";
-import type { TargetDescription } from "../../rules/description/description.ts";
+import type { TargetDescription } from "../../target/description.ts";
 import { RegisterFlag } from "../flags.ts";
 import type { MachineFunction } from "../function.ts";
 import type { RegisterOperand } from "../operands.ts";

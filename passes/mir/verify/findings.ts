@@ -1,11 +1,12 @@
 // What the verifier has found, in the form of LLVM's reports.
+
+import type { Type } from "../../target/types.ts";
 import type { Block } from "../block.ts";
 import type { MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
 import { MAX_REPORTED_ERRORS } from "../limits.ts";
 import { dumpFunction, dumpInstruction } from "../print/dump.ts";
 import { showBlock, showOperand } from "../print/operands.ts";
-import type { Type } from "../types.ts";
 
 export interface OperandDetails {
   /** Printed with the operand. */

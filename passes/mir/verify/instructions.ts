@@ -1,9 +1,10 @@
 // What must hold of an instruction as a whole.
+
+import type { Type } from "../../target/types.ts";
 import { Flag } from "../flags.ts";
 import { asmEffects, isInlineAsm } from "../inline-asm.ts";
 import type { Instruction } from "../instruction.ts";
 import { isPhysical } from "../registers.ts";
-import type { Type } from "../types.ts";
 import type { Findings } from "./findings.ts";
 import type { OpcodeFacts } from "./opcodes.ts";
 import type { Subject } from "./subject.ts";

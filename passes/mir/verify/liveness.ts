@@ -1,5 +1,5 @@
 // Follows registers through each block, and notes what the block needs of those before it.
-import type { Register as RegisterInfo } from "../../rules/description/data.ts";
+import type { Register as RegisterInfo } from "../../target/data.ts";
 import type { Block } from "../block.ts";
 import { RegisterFlag } from "../flags.ts";
 import type { MachineFunction } from "../function.ts";

@@ -1,5 +1,5 @@
 // What the verifier wants to know of an opcode, worked out once.
-import type { InstructionInfo } from "../../rules/description/data.ts";
+import type { InstructionInfo } from "../../target/data.ts";
 import { MEMORY_RULES } from "./memory-rules.ts";
 import { PSEUDO_RULES } from "./pseudo-rules.ts";
 import type { OpcodeRules } from "./subject.ts";

@@ -1,5 +1,5 @@
 // What must hold of each operand: its role in the instruction, and its register's class, bank and type.
-import { inMode, type OperandInfo, type RegisterClass } from "../../rules/description/data.ts";
+import { inMode, type OperandInfo, type RegisterClass } from "../../target/data.ts";
 import { RegisterFlag } from "../flags.ts";
 import { isImplicit, type Operand, type RegisterOperand } from "../operands.ts";
 import { showRegister } from "../print/registers.ts";

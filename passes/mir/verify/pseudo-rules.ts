@@ -1,6 +1,6 @@
 // Rules of the opcodes that all targets share and that are not generic.
-import { inMode, type Register as RegisterInfo, type ValueType } from "../../rules/description/data.ts";
-import type { TargetDescription } from "../../rules/description/description.ts";
+import { inMode, type Register as RegisterInfo, type ValueType } from "../../target/data.ts";
+import type { TargetDescription } from "../../target/description.ts";
 import type { MachineFunction } from "../function.ts";
 import { asmGroups } from "../inline-asm.ts";
 import { isImplicit, type RegisterOperand } from "../operands.ts";

@@ -1,10 +1,11 @@
 // An instruction as the rules of its opcode see it. Nothing about its operands may be taken for granted.
+
+import type { Type } from "../../target/types.ts";
 import type { MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
 import type { Operand, OperandOf } from "../operands.ts";
 import type { RegisterAttributes } from "../register-table.ts";
 import { FIRST_VIRTUAL, NO_REGISTER } from "../registers.ts";
-import type { Type } from "../types.ts";
 import type { Findings } from "./findings.ts";
 
 /** A type, or the lack of one. */

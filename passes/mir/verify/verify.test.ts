@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { CRASHED } from "../../../support/tool.ts";
-import { functionOf, runLlc } from "../../llc/llc.testkit.ts";
+import { functionOf, runLlc } from "../../tools/llc/llc.testkit.ts";
 
 const VALUES = "%w:_(s32) = COPY $w1; %x:_(s64) = COPY $x0; %p:_(p0) = COPY $x0; %v:_(<2 x s32>) = COPY $x0";
 const FORK = "G_BRCOND %w, %bb.2; bb.1:; %0:_(s32) = COPY %w";

@@ -1,4 +1,4 @@
-import { parseTriple } from "../description/triple.ts";
+import { parseTriple } from "../../target/triple.ts";
 
 const feature = (name, field, value = "true", implies = []) => ({ name, recordName: name, field, value, implies });
 

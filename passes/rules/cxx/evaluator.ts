@@ -1,5 +1,5 @@
 // Evaluates the C++ in a target's .td files, or says why it cannot.
-import type { Feature } from "../description/data.ts";
+import type { Feature } from "../../target/data.ts";
 import { type Atom, atomHolds, type Formula, formulaOf, leavesOf, type Situation } from "./formula.ts";
 import type { ApFloat, ApInt, TargetConditions } from "./hooks.ts";
 import { Interpreter } from "./interpreter.ts";

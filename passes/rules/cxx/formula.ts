@@ -1,6 +1,6 @@
 // A condition as a boolean formula over facts about the subtarget, the function and llc's options.
 import { unreachable } from "../../../support/unreachable.ts";
-import type { Triple } from "../description/triple.ts";
+import type { Triple } from "../../target/triple.ts";
 import { MAX_PATHS } from "./limits.ts";
 import { CannotEvaluate } from "./values.ts";
 

@@ -1,5 +1,5 @@
 // What the free names of a target's snippets mean.
-import type { Feature } from "../description/data.ts";
+import type { Feature } from "../../target/data.ts";
 import { COMMON_DEFINITIONS, CONTEXT_NAMES } from "./common-definitions.ts";
 import type { NativeFunction, TargetConditions } from "./hooks.ts";
 import { LIBRARY } from "./library.ts";

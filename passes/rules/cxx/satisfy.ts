@@ -1,5 +1,5 @@
 // Finds facts that make a formula true, or proves that there are none.
-import type { Feature } from "../description/data.ts";
+import type { Feature } from "../../target/data.ts";
 import { type Atom, atomKey, type Formula, leavesOf, simplify } from "./formula.ts";
 import { MAX_DECISIONS } from "./limits.ts";
 

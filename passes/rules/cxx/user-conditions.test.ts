@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { importHooks } from "../load/hooks-module.ts";
-import { loadPart } from "../load/parts.ts";
+import { importHooks } from "../../load/hooks-module.ts";
+import { loadPart } from "../../load/parts.ts";
 import { FEATURES, situation } from "./cxx.testkit.ts";
 import { CxxEvaluator } from "./evaluator.ts";
 

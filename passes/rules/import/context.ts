@@ -1,7 +1,7 @@
 // What the import of every pattern of one target shares.
 import { memoized } from "../../../support/memoized.ts";
 import type { TdRecord } from "../../tablegen/index.ts";
-import type { TargetDescription } from "../description/description.ts";
+import type { TargetDescription } from "../../target/description.ts";
 import type { InstructionHead } from "../patterns/heads.ts";
 import { Inference } from "../patterns/infer.ts";
 import { parseTree } from "../patterns/parse.ts";

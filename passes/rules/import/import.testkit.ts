@@ -2,8 +2,8 @@
 import { packagePath } from "../../../support/package.ts";
 import { SourceFile } from "../../../support/source.ts";
 import { readTableGen } from "../../tablegen/index.ts";
-import { describeTarget } from "../description/describe.ts";
-import { TargetDescription } from "../description/description.ts";
+import { describeTarget } from "../../target/describe/describe.ts";
+import { TargetDescription } from "../../target/description.ts";
 import { importRules } from "./import.ts";
 
 /** It fills the first line of the file alone, so a test's own lines count from 2. */

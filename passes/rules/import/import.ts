@@ -1,6 +1,6 @@
 // A target's patterns as selection rules: the same ones, in the same order, as `llvm-tblgen -gen-global-isel` finds.
 import type { Records } from "../../tablegen/index.ts";
-import type { TargetDescription } from "../description/description.ts";
+import type { TargetDescription } from "../../target/description.ts";
 import { forEachPattern } from "../patterns/collect.ts";
 import type { Pattern } from "../patterns/pattern.ts";
 import { scalarOf } from "../patterns/value-types.ts";
@@ -8,12 +8,12 @@ import { Vocabulary } from "../patterns/vocabulary.ts";
 import type { Rule, RuleSet, SkippedPattern } from "../rule.ts";
 import { complexityOf } from "./complexity.ts";
 import { type ImportContext, importContext } from "./context.ts";
+import { knownOpcodes } from "./opcodes.ts";
 import { originReader } from "./origins.ts";
 import { suitsRoot } from "./predicate-checks.ts";
 import { inPriorityOrder } from "./priority.ts";
 import { importResult } from "./result.ts";
 import { Skip, skip } from "./skip.ts";
-import { knownOpcodes } from "./opcodes.ts";
 import { SourceMatch } from "./source.ts";
 
 export function importRules(records: Records, description: TargetDescription): RuleSet {

@@ -1,6 +1,6 @@
 // Which register class a pattern means where it does not say. The choices are LLVM's, since they show in its output.
 import { memoized } from "../../../support/memoized.ts";
-import type { RegisterClass } from "../description/data.ts";
+import type { RegisterClass } from "../../target/data.ts";
 import type { PatternNode } from "../patterns/tree.ts";
 import type { ValueType } from "../patterns/value-types.ts";
 import { registerClassOf, type Vocabulary } from "../patterns/vocabulary.ts";

@@ -1,9 +1,10 @@
 // A pattern's source tree becomes the matchers of a rule.
+
+import type { TdRecord } from "../../tablegen/index.ts";
 import type { InstructionCheck, OperandCheck, OperandPlace } from "../matchers.ts";
 import { type IntrinsicHead, isOperator, isSplat, type LeafHead } from "../patterns/heads.ts";
 import type { PatternNode, PredicateUse } from "../patterns/tree.ts";
 import { isPointerSized, lowLevelType, scalarOf, type ValueType } from "../patterns/value-types.ts";
-import type { TdRecord } from "../../tablegen/index.ts";
 import type { ImportContext, NodeEquivalent, OperandKind } from "./context.ts";
 import { equivalentOf, opcodeFor } from "./opcodes.ts";
 import { memoryChecks } from "./predicate-checks.ts";

@@ -1,6 +1,6 @@
 import type { MachineFunction } from "../../mir/function.ts";
 import { isPhysical, type Register } from "../../mir/registers.ts";
-import type { RegisterBank } from "../description/data.ts";
+import type { RegisterBank } from "../../target/data.ts";
 
 /** The bank that a register is assigned to, or that covers its class. */
 export function bankOf(fn: MachineFunction, register: Register): RegisterBank | undefined {

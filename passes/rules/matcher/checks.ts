@@ -7,7 +7,7 @@ import type { Instruction } from "../../mir/instruction.ts";
 import { alignmentOf } from "../../mir/memory.ts";
 import type { Operand } from "../../mir/operands.ts";
 import { isVirtual } from "../../mir/registers.ts";
-import { sizeInBytes, type Type } from "../../mir/types.ts";
+import { sizeInBytes, type Type } from "../../target/types.ts";
 import type { AtomicOrdering, InstructionCheck, OperandCheck } from "../rule.ts";
 import { bankOf } from "./banks.ts";
 import { nearConstant, nearSource } from "./values.ts";

@@ -2,8 +2,7 @@
 // first time that an instruction takes it, so a large target costs only what a file uses.
 import { memoized } from "../../../support/memoized.ts";
 import type { Instruction } from "../../mir/instruction.ts";
-import type { LoadedRules } from "../load/layout.ts";
-import type { OperandMatcher, Rule } from "../rule.ts";
+import type { LoadedRules, OperandMatcher, Rule } from "../rule.ts";
 import { accessBytes, comparisonAt, comparisonName, constantAt, definitionOf, intrinsicAt, typeAt } from "./checks.ts";
 
 type Value = string | number | bigint | undefined;

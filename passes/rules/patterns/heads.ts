@@ -1,6 +1,6 @@
 // What can stand at a node of a pattern. There is one head for each record or integer, so `===` compares them.
 import type { Int, TdRecord } from "../../tablegen/index.ts";
-import type { Intrinsic } from "../description/data.ts";
+import type { Intrinsic } from "../../target/data.ts";
 import type { Relation, Restriction } from "./type-relations.ts";
 import type { TypeSet } from "./type-sets.ts";
 

@@ -1,6 +1,6 @@
 import type { TdRecord } from "../../tablegen/index.ts";
-import type { FragmentPredicate } from "./predicates.ts";
 import { type Head, isOperator } from "./heads.ts";
+import type { FragmentPredicate } from "./predicates.ts";
 import type { TypeSet } from "./type-sets.ts";
 
 /** One use of a fragment's predicate. `scope` tells apart the uses of one whose code reads its operands, else it is 0. */

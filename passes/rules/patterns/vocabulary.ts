@@ -1,7 +1,7 @@
 // Reads the records that patterns mention into heads, each once and only when a pattern needs it.
 import { memoized } from "../../../support/memoized.ts";
 import { Dag, type Int, type Records, TdRecord } from "../../tablegen/index.ts";
-import type { TargetDescription } from "../description/description.ts";
+import type { TargetDescription } from "../../target/description.ts";
 import type { Constraint, IntegerHead, IntrinsicHead, LeafHead, LeafRole, NodeHead, Operator } from "./heads.ts";
 import { describeOperand, readInstruction } from "./instruction-heads.ts";
 import { MAX_PATTERN_DEPTH, MAX_RESULTS } from "./limits.ts";

@@ -1,6 +1,7 @@
 // Findings as the labelled markers of the input dump.
-import type { Check } from "../check.ts";
+
 import type { Span } from "../bytes.ts";
+import type { Check } from "../check.ts";
 import type { Finding } from "../verify.ts";
 import { intendedMatch, notesOf } from "./notes.ts";
 import type { Color } from "./style.ts";

@@ -1,6 +1,7 @@
 // The details that both the messages and the dump give about a finding.
-import { regexSource } from "../check.ts";
+
 import { isBlank, type Span } from "../bytes.ts";
+import { regexSource } from "../check.ts";
 import type { Finding, SubstitutedValue } from "../verify.ts";
 
 export interface Note extends Span {

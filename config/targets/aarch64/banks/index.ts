@@ -1,8 +1,13 @@
 // FPR takes vectors, scalars wider than 64 bits, and those that are taken for floats. GPR takes the rest.
-import type { Instruction } from "../../../../passes/mir/instruction.ts";
-import type { Assignment } from "../../../../passes/regbankselect/assignment.ts";
-import { floatsAt, isFloatOperation, selectsFloats } from "../../../../passes/regbankselect/floats.ts";
-import type { Mapper, TargetBanks } from "../../../../passes/regbankselect/hooks.ts";
+import {
+  type Assignment,
+  floatsAt,
+  type Instruction,
+  isFloatOperation,
+  type Mapper,
+  selectsFloats,
+  type TargetBanks,
+} from "mirlit/target";
 import { LANE_MAPPERS } from "./lanes.ts";
 import { loadsIrFloat, neonName, Signs } from "./signs.ts";
 

@@ -1,11 +1,16 @@
 // Scalars that go into vectors, or come out of them.
-import { integer, use } from "../../../../passes/mir/operands.ts";
-import type { Instruction } from "../../../../passes/mir/instruction.ts";
-import { s32 } from "../../../../passes/mir/types.ts";
-import { constantOf } from "../../../../passes/mir/analysis/constants.ts";
-import type { Assignment } from "../../../../passes/regbankselect/assignment.ts";
-import { floatsAt, isFloatOperation } from "../../../../passes/regbankselect/floats.ts";
-import type { Mapper, Mapping } from "../../../../passes/regbankselect/hooks.ts";
+import {
+  type Assignment,
+  constantOf,
+  floatsAt,
+  type Instruction,
+  integer,
+  isFloatOperation,
+  type Mapper,
+  type Mapping,
+  s32,
+  use,
+} from "mirlit/target";
 import { Signs } from "./signs.ts";
 
 const GENERAL_WORD = { type: s32, bank: "GPR" };

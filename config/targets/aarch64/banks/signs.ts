@@ -1,10 +1,13 @@
 // Signs that a scalar is better off on FPR.
-import { isHint } from "../../../../passes/mir/analysis/definitions.ts";
-import type { Instruction } from "../../../../passes/mir/instruction.ts";
-import type { IrType } from "../../../../passes/mir/ir/module.ts";
-import { s16 } from "../../../../passes/mir/types.ts";
-import type { Assignment } from "../../../../passes/regbankselect/assignment.ts";
-import { type FloatSigns, isFloatOperation } from "../../../../passes/regbankselect/floats.ts";
+import {
+  type Assignment,
+  type FloatSigns,
+  type Instruction,
+  type IrType,
+  isFloatOperation,
+  isHint,
+  s16,
+} from "mirlit/target";
 
 /** How many phis the search goes through, as in LLVM. */
 const PHI_DEPTH = 3;

@@ -1,13 +1,21 @@
 // Calls of the runtime library, by the procedure call standard. No routine has more arguments than there are registers.
-import type { Legalization, Rewrite } from "../../../../passes/legalizer/hooks.ts";
-import { callRoutine } from "../../../../passes/legalizer/libcall/call.ts";
-import type { Placement, TargetCalls } from "../../../../passes/legalizer/libcall/hooks.ts";
-import { registersOf } from "../../../../passes/mir/analysis/definitions.ts";
-import type { MachineFunction } from "../../../../passes/mir/function.ts";
-import type { MemoryOperand } from "../../../../passes/mir/memory.ts";
-import { immediate, type Operand, use } from "../../../../passes/mir/operands.ts";
-import { s32, s64, sizeInBytes } from "../../../../passes/mir/types.ts";
-import type { Triple } from "../../../../passes/rules/description/triple.ts";
+import {
+  callRoutine,
+  immediate,
+  type Legalization,
+  type MachineFunction,
+  type MemoryOperand,
+  type Operand,
+  type Placement,
+  type Rewrite,
+  registersOf,
+  s32,
+  s64,
+  sizeInBytes,
+  type TargetCalls,
+  type Triple,
+  use,
+} from "mirlit/target";
 
 const FLOAT_REGISTERS: Readonly<Record<number, string>> = { 16: "H", 32: "S", 64: "D", 128: "Q" };
 

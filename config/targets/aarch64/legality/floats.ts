@@ -1,17 +1,22 @@
 // Rules for floating point. Without `fullfp16`, halves are computed as singles.
-import type { Machine } from "../../../../passes/legalizer/hooks.ts";
 import {
   any,
   type Condition,
+  elementSizeOf,
   elementWiderThan,
   isScalar,
   isVector,
+  type Machine,
   product,
+  type RuleBook,
+  s16,
+  s32,
+  s64,
+  s128,
   scalarWiderThan,
-} from "../../../../passes/legalizer/rules/query.ts";
-import type { RuleBook } from "../../../../passes/legalizer/rules/rule-book.ts";
-import { elementSizeOf } from "../../../../passes/legalizer/rules/rule-list.ts";
-import { s16, s32, s64, s128, type Type, vector } from "../../../../passes/mir/types.ts";
+  type Type,
+  vector,
+} from "mirlit/target";
 import { elementAndVector, twice, v2s32, v2s64, v4s16, v4s32, v8s16, WORDS } from "./types.ts";
 
 /** The formats that the machine computes in. */

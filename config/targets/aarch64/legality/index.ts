@@ -1,4 +1,4 @@
-import type { TargetLegality } from "../../../../passes/legalizer/hooks.ts";
+import type { TargetLegality } from "mirlit/target";
 import { CALLS } from "./calls.ts";
 import { INTRINSICS } from "./custom/intrinsics.ts";
 import { defineFloats } from "./floats.ts";

@@ -1,17 +1,21 @@
 // Rules for integer arithmetic, logic, shifts, bit counts and comparisons.
-import type { Machine } from "../../../../passes/legalizer/hooks.ts";
-import { absoluteBySelect } from "../../../../passes/legalizer/integer/arithmetic.ts";
 import {
+  absoluteBySelect,
   all,
   elementWiderThan,
   isPointerVector,
   isVector,
+  type Machine,
+  type RuleBook,
+  type RuleList,
+  s8,
+  s16,
+  s32,
+  s64,
+  s128,
   scalarNarrowerThan,
   typeIs,
-} from "../../../../passes/legalizer/rules/query.ts";
-import type { RuleBook } from "../../../../passes/legalizer/rules/rule-book.ts";
-import type { RuleList } from "../../../../passes/legalizer/rules/rule-list.ts";
-import { s8, s16, s32, s64, s128 } from "../../../../passes/mir/types.ts";
+} from "mirlit/target";
 import { countOnes, countTrailingByReversal } from "./custom/bit-counts.ts";
 import { funnelShift, needsConstantField, widenConstantAmount, widenRotateAmount } from "./custom/shifts.ts";
 import { compareVectors } from "./custom/vectors.ts";

@@ -1,5 +1,4 @@
 // Rules for pointers, loads, stores, atomics and the stack.
-import type { Machine } from "../../../../passes/legalizer/hooks.ts";
 import {
   all,
   type Condition,
@@ -7,13 +6,19 @@ import {
   hasOddAccessBits,
   hasOddAccessSize,
   isAtomic,
+  type Machine,
+  type MemoryRow,
   product,
+  type RuleBook,
+  s8,
+  s16,
+  s32,
+  s64,
+  s128,
   scalarWiderThan,
+  type Type,
   typeIs,
-} from "../../../../passes/legalizer/rules/query.ts";
-import type { RuleBook } from "../../../../passes/legalizer/rules/rule-book.ts";
-import type { MemoryRow } from "../../../../passes/legalizer/rules/rule-list.ts";
-import { s8, s16, s32, s64, s128, type Type } from "../../../../passes/mir/types.ts";
+} from "mirlit/target";
 import { addressByPage } from "./custom/addresses.ts";
 import { accessAsPair, exchangePair } from "./custom/atomics.ts";
 import { accessAsIntegers, allocateOnStack, nextArgument, prefetch, widenFillByte } from "./custom/memory.ts";

@@ -1,5 +1,5 @@
 // The types that AArch64's registers hold.
-import { pointer, s8, s16, s32, s64, scalableVector, type Type, vector } from "../../../../passes/mir/types.ts";
+import { pointer, s8, s16, s32, s64, scalableVector, type Type, vector } from "mirlit/target";
 
 export const p0: Type = pointer(0, 64);
 export const v2s8: Type = vector(2, s8);

@@ -1,14 +1,21 @@
 // Rules for constants, phis and branches, and for the casts, merges and bit fields that only move bits.
-import { castThroughStack } from "../../../../passes/legalizer/memory/stack.ts";
 import {
   type Condition,
+  castThroughStack,
   elementWiderThan,
   isVector,
   product,
+  type RuleBook,
+  s1,
+  s8,
+  s16,
+  s32,
+  s64,
+  s128,
+  type Type,
   typeIs,
-} from "../../../../passes/legalizer/rules/query.ts";
-import type { RuleBook } from "../../../../passes/legalizer/rules/rule-book.ts";
-import { s1, s8, s16, s32, s64, s128, type Type, withElementBits } from "../../../../passes/mir/types.ts";
+  withElementBits,
+} from "mirlit/target";
 import { MERGES } from "../../common-legality.ts";
 import { D, NEON, p0, Q, v2p0, v2s8, v2s16, v2s64, v4s8, v4s16, v8s8, WORDS } from "./types.ts";
 

@@ -1,20 +1,23 @@
 // Rules for building vectors, moving their lanes, and reducing integer ones.
-import type { Machine } from "../../../../passes/legalizer/hooks.ts";
-import { type Condition, elementWiderThan, isPointerVector, typeIs } from "../../../../passes/legalizer/rules/query.ts";
-import type { RuleBook } from "../../../../passes/legalizer/rules/rule-book.ts";
-import { isPowerOfTwo } from "../../../../passes/mir/analysis/bits.ts";
-import { powerOfTwoCeiling } from "../../../../passes/mir/ir/data-layout.ts";
 import {
+  type Condition,
+  elementWiderThan,
+  isPointerVector,
+  isPowerOfTwo,
+  type Machine,
+  powerOfTwoCeiling,
+  type RuleBook,
   s8,
   s16,
   s32,
   s64,
   scalar,
   type Type,
+  typeIs,
   vector,
   withCount,
   withElementBits,
-} from "../../../../passes/mir/types.ts";
+} from "mirlit/target";
 import { extractLane } from "./custom/vectors.ts";
 import { D, elementAndVector, NEON, Q, SVE, twice, v2p0, v2s16, v2s64, v4s16, v4s32, v8s8 } from "./types.ts";
 

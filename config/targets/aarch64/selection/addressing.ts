@@ -1,5 +1,6 @@
 // The addressing modes of loads and stores.
-import { knownBitsOf } from "../../../../passes/mir/analysis/value-tracker.ts";
+import { knownBitsOf } from "mirlit/target";
+import { alignmentOfGlobal, flagged, referenceFlags } from "../linkage.ts";
 import {
   type ComplexMatch,
   type ComplexParts,
@@ -12,7 +13,6 @@ import {
   use,
 } from "./api.ts";
 import { inGeneralRegister } from "./copies.ts";
-import { alignmentOfGlobal, flagged, referenceFlags } from "../linkage.ts";
 import { extensionOf, isWorthFolding, onRegister } from "./operands.ts";
 import { bothOrders } from "./registers.ts";
 

@@ -1,5 +1,5 @@
 // Pointer arithmetic, sums with a carry, and conversions between integers and floating point.
-import { withElementBits } from "../../../../passes/mir/types.ts";
+import { withElementBits } from "mirlit/target";
 import { Flag, type Hook, hook, type Instruction, type Selection } from "./api.ts";
 import { emitIncrementIf, emitSum } from "./compares.ts";
 import { encodeLogical } from "./immediates.ts";

@@ -1,11 +1,8 @@
 // Pointer authentication. Its pseudo-instructions keep unsigned values in X16 and X17, where nothing spills them.
-import { FatalError } from "../../../../passes/llc/fatal.ts";
-import type { IrFunction } from "../../../../passes/mir/ir/module.ts";
-import { NO_REGISTER } from "../../../../passes/mir/registers.ts";
-import { intrinsicAt } from "../../../../passes/rules/matcher/checks.ts";
+import { FatalError, type IrFunction, intrinsicAt, NO_REGISTER } from "mirlit/target";
+import { referenceFlags } from "../linkage.ts";
 import { type Hook, hook, type Input, type Instruction, intrinsicHook, type Register, type Selection } from "./api.ts";
 import { sipHash } from "./siphash.ts";
-import { referenceFlags } from "../linkage.ts";
 
 const INSTRUCTION_KEY_A = 0n;
 const LAST_KEY = 3n;

@@ -1,10 +1,10 @@
 // Shifts, and moves of bit fields within general registers.
 import {
-  nearConstant,
   findSplat,
   type Hook,
   hook,
   type Instruction,
+  nearConstant,
   type Register,
   type Selection,
   s32,

@@ -1,9 +1,9 @@
 // Conditional and indirect branches.
 import {
-  nearConstant,
   type Hook,
   hook,
   type Instruction,
+  nearConstant,
   type Operand,
   type Register,
   type Selection,

@@ -1,5 +1,5 @@
 // Instructions that set the flags, and turning flags into a value.
-import type { FloatPredicate } from "../../../../passes/mir/operands.ts";
+import type { FloatPredicate } from "mirlit/target";
 import { Flag, type Hook, hook, type Instruction, type Register, type Result, type Selection, s32 } from "./api.ts";
 import { type Condition, encoded, FLOAT_CONDITIONS, INTEGER_CONDITIONS, inverse } from "./condition-codes.ts";
 import { encodeLogical } from "./immediates.ts";

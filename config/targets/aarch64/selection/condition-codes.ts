@@ -1,5 +1,5 @@
 // Condition codes, and the comparisons that they stand for.
-import { FLOAT_PREDICATES, type FloatPredicate, type IntPredicate } from "../../../../passes/mir/operands.ts";
+import { FLOAT_PREDICATES, type FloatPredicate, type IntPredicate } from "mirlit/target";
 
 /** In the order of their encodings, in which neighbours are each other's inverse. */
 const CONDITIONS = [

@@ -1,10 +1,8 @@
 // Scalar constants, and the constant pool.
-import type { CustomRenderer } from "../../../../passes/instruction-select/hooks.ts";
-import { memoryAccess } from "../../../../passes/mir/memory.ts";
-import { showOperand } from "../../../../passes/mir/print/operands.ts";
+import { type CustomRenderer, memoryAccess, showOperand } from "mirlit/target";
+import { flagged } from "../linkage.ts";
 import { type Hook, hook, type Instruction, type Operand, type Register, type Selection, scalar } from "./api.ts";
 import { encodeFloat, encodeLogical, fitsInMoves } from "./immediates.ts";
-import { flagged } from "../linkage.ts";
 import { FPR_LETTERS, widthOf, zeroRegister } from "./registers.ts";
 
 /** `text` is the IR constant with its type. */

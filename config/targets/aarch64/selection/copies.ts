@@ -1,5 +1,5 @@
 // Copies, and the casts that are no more than copies.
-import { isPhysical } from "../../../../passes/mir/registers.ts";
+import { isPhysical } from "mirlit/target";
 import { type Hook, hook, type Instruction, type Register, type Selection } from "./api.ts";
 import { extractLane } from "./lanes.ts";
 import { classOfSize, isScalar, lowPart, shapeOf, widen } from "./registers.ts";

@@ -1,5 +1,5 @@
 // Scalar extensions.
-import { accessBytes } from "../../../../passes/rules/matcher/checks.ts";
+import { accessBytes } from "mirlit/target";
 import { type Hook, hook, type Instruction, type Selection } from "./api.ts";
 import { selectCast, selectCopy } from "./copies.ts";
 import { inFullRegister } from "./lanes.ts";

@@ -2,8 +2,8 @@
 // must compute the same once they are selected.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { runLlc } from "../../../../passes/llc/llc.testkit.ts";
 import { Dice } from "../../../../passes/mir/random/dice.ts";
+import { runLlc } from "../../../../passes/tools/llc/llc.testkit.ts";
 import { asIntN, asUintN, loaded, runSelected } from "./machine.testkit.ts";
 
 const FUNCTIONS = 400;

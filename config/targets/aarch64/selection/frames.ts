@@ -1,6 +1,5 @@
 // Frame and return addresses, and variable arguments.
-import { PassFailure } from "../../../../passes/llc/pass.ts";
-import { memoryAccess } from "../../../../passes/mir/memory.ts";
+import { memoryAccess, PassFailure } from "mirlit/target";
 import { type Hook, hook, type Instruction, intrinsicHook, type Register, type Selection, scalar } from "./api.ts";
 import { MAX_FRAME_DEPTH } from "./limits.ts";
 

@@ -1,6 +1,5 @@
 // AArch64's selection hooks. They serve both the built-in description and LLVM's.
-import type { Predicate, TargetSelection } from "../../../../passes/instruction-select/hooks.ts";
-import { accessBytes } from "../../../../passes/rules/matcher/checks.ts";
+import { accessBytes, type Predicate, type TargetSelection } from "mirlit/target";
 import { measureCallFrames } from "../../common-conventions.ts";
 import { ADDRESS_PATTERNS } from "./addressing.ts";
 import { Flag } from "./api.ts";

@@ -1,4 +1,4 @@
-import { def, use } from "../../../../passes/mir/operands.ts";
+import { def, use } from "mirlit/target";
 import { type Instruction, type Selection, sourcesOf } from "./api.ts";
 
 function copyInputsToBank({ fn }: Selection, phi: Instruction): void {

@@ -1,5 +1,5 @@
 // NEON intrinsics that work on tuples of registers: structure loads and stores, and table lookups.
-import { intrinsicAt } from "../../../../passes/rules/matcher/checks.ts";
+import { intrinsicAt } from "mirlit/target";
 import {
   type Hook,
   type Input,

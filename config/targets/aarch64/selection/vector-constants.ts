@@ -1,11 +1,10 @@
 // Vectors of constants: one MOVI, MVNI or FMOV where the bits allow it, else the constant pool.
-import { integer } from "../../../../passes/mir/operands.ts";
-import { showOperand } from "../../../../passes/mir/print/operands.ts";
+import { integer, showOperand } from "mirlit/target";
 import {
-  nearConstant,
   type Hook,
   hook,
   type Instruction,
+  nearConstant,
   type Operand,
   type Register,
   type Selection,

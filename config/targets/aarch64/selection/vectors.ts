@@ -1,6 +1,5 @@
 // Putting vectors and wide scalars together, and taking them apart.
-import { integer } from "../../../../passes/mir/operands.ts";
-import { withElementBits } from "../../../../passes/mir/types.ts";
+import { integer, withElementBits } from "mirlit/target";
 import { type Hook, hook, type Instruction, type Register, resultsOf, type Selection, s64, sourcesOf } from "./api.ts";
 import { concatenate, extractLane, inFullRegister, inLowLane, insertLane, tupleOf } from "./lanes.ts";
 import { copyPart, FPR_LETTERS, isScalar, lowPart, shapeOf, widen } from "./registers.ts";

@@ -1,21 +1,28 @@
 // Rules for the casts, merges and splits that the artifact combiner leaves.
-import type { RuleBook } from "../../../../passes/legalizer/rules/rule-book.ts";
-import type { Subtarget } from "../../../../passes/rules/description/subtarget.ts";
-import type { Rewrite } from "../../../../passes/legalizer/hooks.ts";
 import {
+  alignTo,
   all,
   type Condition,
+  isPowerOfTwo,
   isScalar,
   isVector,
+  powerOfTwoCeiling,
   product,
+  type Rewrite,
+  type RuleBook,
+  type RuleList,
+  registersOf,
+  type Subtarget,
+  s1,
+  s16,
+  s32,
+  s64,
+  scalar,
   scalarNarrowerThan,
+  type Type,
   typeIs,
-} from "../../../../passes/legalizer/rules/query.ts";
-import type { RuleList } from "../../../../passes/legalizer/rules/rule-list.ts";
-import { isPowerOfTwo } from "../../../../passes/mir/analysis/bits.ts";
-import { registersOf } from "../../../../passes/mir/analysis/definitions.ts";
-import { alignTo, powerOfTwoCeiling } from "../../../../passes/mir/ir/data-layout.ts";
-import { s1, s16, s32, s64, scalar, type Type, vector } from "../../../../passes/mir/types.ts";
+  vector,
+} from "mirlit/target";
 import {
   DOUBLE_WORD_VECTORS,
   evenOut,

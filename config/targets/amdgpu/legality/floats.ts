@@ -1,8 +1,5 @@
 // Rules for the floating-point operations that are an instruction, or lower to some.
-import type { RuleBook } from "../../../../passes/legalizer/rules/rule-book.ts";
-import type { Subtarget } from "../../../../passes/rules/description/subtarget.ts";
-import { matchesAny, product, typeIs } from "../../../../passes/legalizer/rules/query.ts";
-import { s1, s16, s32, s64 } from "../../../../passes/mir/types.ts";
+import { matchesAny, product, type RuleBook, type Subtarget, s1, s16, s32, s64, typeIs } from "mirlit/target";
 import { inPairs, narrowest, v2s16, v2s32 } from "./types.ts";
 
 export function defineFloats(rules: RuleBook, subtarget: Subtarget): void {

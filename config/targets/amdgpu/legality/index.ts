@@ -1,6 +1,5 @@
 // What LLVM expands into the target's own instructions is unsupported here: see docs/legalizer.md.
-import type { TargetLegality } from "../../../../passes/legalizer/hooks.ts";
-import { alignmentOf } from "../../../../passes/mir/memory.ts";
+import { alignmentOf, type TargetLegality } from "mirlit/target";
 import { defineArtifacts } from "./artifacts.ts";
 import { defineFloats } from "./floats.ts";
 import { defineIntegers } from "./integers.ts";

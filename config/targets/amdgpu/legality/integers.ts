@@ -1,8 +1,20 @@
 // Rules for integer arithmetic, logic, shifts, bit operations and comparisons.
-import type { RuleBook } from "../../../../passes/legalizer/rules/rule-book.ts";
-import type { Subtarget } from "../../../../passes/rules/description/subtarget.ts";
-import { all, product, scalarNarrowerThan, typeIs } from "../../../../passes/legalizer/rules/query.ts";
-import { s1, s8, s16, s32, s64, type Type, vector, withCount } from "../../../../passes/mir/types.ts";
+import {
+  all,
+  product,
+  type RuleBook,
+  type Subtarget,
+  s1,
+  s8,
+  s16,
+  s32,
+  s64,
+  scalarNarrowerThan,
+  type Type,
+  typeIs,
+  vector,
+  withCount,
+} from "mirlit/target";
 import { evenOut, holds, inPairs, isPointer, narrowest, v2s16, v2s32, v4s16 } from "./types.ts";
 
 export function defineIntegers(rules: RuleBook, subtarget: Subtarget): void {

@@ -1,22 +1,29 @@
 // Rules for pointers, loads and stores. What one access may move depends on the address space.
-import type { RuleBook } from "../../../../passes/legalizer/rules/rule-book.ts";
-import type { Subtarget } from "../../../../passes/rules/description/subtarget.ts";
-import type { Rewrite } from "../../../../passes/legalizer/hooks.ts";
 import {
   all,
   type Condition,
+  isPowerOfTwo,
   isVector,
+  keepFirstLanes,
+  type MemoryRow,
+  partOfAccess,
+  powerOfTwoCeiling,
   product,
   type Query,
+  type Rewrite,
+  type RuleBook,
+  registersOf,
+  type Subtarget,
+  s8,
+  s16,
+  s32,
+  s64,
+  scalar,
+  sizeInBytes,
+  type Type,
   typeIs,
-} from "../../../../passes/legalizer/rules/query.ts";
-import type { MemoryRow } from "../../../../passes/legalizer/rules/rule-list.ts";
-import { keepFirstLanes } from "../../../../passes/legalizer/vector/lanes.ts";
-import { isPowerOfTwo } from "../../../../passes/mir/analysis/bits.ts";
-import { registersOf } from "../../../../passes/mir/analysis/definitions.ts";
-import { powerOfTwoCeiling } from "../../../../passes/mir/ir/data-layout.ts";
-import { partOfAccess } from "../../../../passes/mir/memory.ts";
-import { s8, s16, s32, s64, scalar, sizeInBytes, type Type, withCount } from "../../../../passes/mir/types.ts";
+  withCount,
+} from "mirlit/target";
 import {
   asWords,
   constant,

@@ -1,8 +1,9 @@
 // The types that fit registers, which are 32 bits wide and come in tuples.
-import type { Condition } from "../../../../passes/legalizer/rules/query.ts";
-import type { RuleList } from "../../../../passes/legalizer/rules/rule-list.ts";
 import {
+  type Condition,
   pointer,
+  type RuleList,
+  type Subtarget,
   s16,
   s32,
   s64,
@@ -12,8 +13,7 @@ import {
   vector,
   withCount,
   withElementBits,
-} from "../../../../passes/mir/types.ts";
-import type { Subtarget } from "../../../../passes/rules/description/subtarget.ts";
+} from "mirlit/target";
 
 export const Space = {
   Flat: 0,

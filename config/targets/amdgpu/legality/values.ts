@@ -1,12 +1,25 @@
 // Rules for making and choosing values, and for reaching the lanes of a vector.
-import type { RuleBook } from "../../../../passes/legalizer/rules/rule-book.ts";
-import type { Subtarget } from "../../../../passes/rules/description/subtarget.ts";
-import type { Rewrite } from "../../../../passes/legalizer/hooks.ts";
-import { all, type Condition, product, typeIs } from "../../../../passes/legalizer/rules/query.ts";
-import { findConstant, unsignedValue } from "../../../../passes/mir/analysis/constants.ts";
-import { registersOf } from "../../../../passes/mir/analysis/definitions.ts";
-import { splitEvenly } from "../../../../passes/legalizer/parts.ts";
-import { s1, s16, s32, s64, s128, scalar, type Type, vector } from "../../../../passes/mir/types.ts";
+import {
+  all,
+  type Condition,
+  findConstant,
+  product,
+  type Rewrite,
+  type RuleBook,
+  registersOf,
+  type Subtarget,
+  s1,
+  s16,
+  s32,
+  s64,
+  s128,
+  scalar,
+  splitEvenly,
+  type Type,
+  typeIs,
+  unsignedValue,
+  vector,
+} from "mirlit/target";
 import {
   asWords,
   CLASS_VECTORS,

@@ -1,7 +1,5 @@
 // Calls of the runtime library, by the standard calling convention.
-import type { Machine } from "../../../../passes/legalizer/hooks.ts";
-import type { Placement, TargetCalls } from "../../../../passes/legalizer/libcall/hooks.ts";
-import { s32, s64 } from "../../../../passes/mir/types.ts";
+import { type Machine, type Placement, s32, s64, type TargetCalls } from "mirlit/target";
 
 const FIRST_ARGUMENT = 10;
 const FLOAT_SUFFIXES: Readonly<Record<number, string>> = { 16: "H", 32: "F", 64: "D" };

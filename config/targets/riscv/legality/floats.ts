@@ -1,8 +1,16 @@
 // Rules for floating point. What has no instruction is a call; as in LLVM, only RV64 passes 128-bit values.
-import type { Machine } from "../../../../passes/legalizer/hooks.ts";
-import type { RuleBook } from "../../../../passes/legalizer/rules/rule-book.ts";
-import { all, product, scalarNarrowerThan, typeIs } from "../../../../passes/legalizer/rules/query.ts";
-import { s1, s32, s64, s128 } from "../../../../passes/mir/types.ts";
+import {
+  all,
+  type Machine,
+  product,
+  type RuleBook,
+  s1,
+  s32,
+  s64,
+  s128,
+  scalarNarrowerThan,
+  typeIs,
+} from "mirlit/target";
 import { classify, convertToWord } from "./custom/floats.ts";
 import type { Types } from "./types.ts";
 

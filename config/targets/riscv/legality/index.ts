@@ -1,5 +1,4 @@
-import type { TargetLegality } from "../../../../passes/legalizer/hooks.ts";
-import { s32, s64 } from "../../../../passes/mir/types.ts";
+import { s32, s64, type TargetLegality } from "mirlit/target";
 import { CALLS } from "./calls.ts";
 import { copyArgumentList } from "./custom/addresses.ts";
 import { SIGN_BITS } from "./custom/words.ts";

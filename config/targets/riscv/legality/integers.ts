@@ -1,10 +1,5 @@
 // Rules for integer arithmetic, logic, shifts, bit counts and comparisons.
-import type { Machine } from "../../../../passes/legalizer/hooks.ts";
-import type { RuleBook } from "../../../../passes/legalizer/rules/rule-book.ts";
-import { absoluteByMaximum } from "../../../../passes/legalizer/integer/arithmetic.ts";
-import { product, typeIs } from "../../../../passes/legalizer/rules/query.ts";
-import type { RuleList } from "../../../../passes/legalizer/rules/rule-list.ts";
-import { s32 } from "../../../../passes/mir/types.ts";
+import { absoluteByMaximum, type Machine, product, type RuleBook, type RuleList, s32, typeIs } from "mirlit/target";
 import { addWords, shiftWord, useWordForm } from "./custom/words.ts";
 import type { Types } from "./types.ts";
 

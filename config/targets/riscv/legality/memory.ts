@@ -1,9 +1,18 @@
 // Rules for loads and stores, addresses, and jumps through them.
-import type { Machine } from "../../../../passes/legalizer/hooks.ts";
-import type { RuleBook } from "../../../../passes/legalizer/rules/rule-book.ts";
-import { hasOddAccessBits, product } from "../../../../passes/legalizer/rules/query.ts";
-import type { MemoryRow, RuleList } from "../../../../passes/legalizer/rules/rule-list.ts";
-import { s8, s16, s32, s64, sizeInBytes, type Type } from "../../../../passes/mir/types.ts";
+import {
+  hasOddAccessBits,
+  type Machine,
+  type MemoryRow,
+  product,
+  type RuleBook,
+  type RuleList,
+  s8,
+  s16,
+  s32,
+  s64,
+  sizeInBytes,
+  type Type,
+} from "mirlit/target";
 import { jumpThroughTable, startArgumentList } from "./custom/addresses.ts";
 import { bytesIfMisaligned } from "./custom/vectors.ts";
 import type { Types } from "./types.ts";

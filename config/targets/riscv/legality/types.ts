@@ -1,6 +1,5 @@
 // The types that a machine's registers hold.
-import type { Machine } from "../../../../passes/legalizer/hooks.ts";
-import { pointer, s1, s8, s16, s32, s64, scalableVector, scalar, type Type } from "../../../../passes/mir/types.ts";
+import { type Machine, pointer, s1, s8, s16, s32, s64, scalableVector, scalar, type Type } from "mirlit/target";
 
 /** vscale counts blocks of this many bits, and a vector register holds one. */
 export const BLOCK_BITS = 64;

@@ -1,8 +1,5 @@
 // Rules for making, choosing and resizing values.
-import type { Machine } from "../../../../passes/legalizer/hooks.ts";
-import type { RuleBook } from "../../../../passes/legalizer/rules/rule-book.ts";
-import { product, typeIs } from "../../../../passes/legalizer/rules/query.ts";
-import { s16, s32, s64 } from "../../../../passes/mir/types.ts";
+import { type Machine, product, type RuleBook, s16, s32, s64, typeIs } from "mirlit/target";
 import { MERGES } from "../../common-legality.ts";
 import { poolIfCostly } from "./custom/constants.ts";
 import { extendMask } from "./custom/vectors.ts";

@@ -1,8 +1,5 @@
 // Rules for the opcodes that only scalable vectors have.
-import type { Machine } from "../../../../passes/legalizer/hooks.ts";
-import type { RuleBook } from "../../../../passes/legalizer/rules/rule-book.ts";
-import { product } from "../../../../passes/legalizer/rules/query.ts";
-import { s1, s8, s64, scalableVector } from "../../../../passes/mir/types.ts";
+import { type Machine, product, type RuleBook, s1, s8, s64, scalableVector } from "mirlit/target";
 import { extractSubvector, insertSubvector } from "./custom/subvectors.ts";
 import { readVscale, splatFromHalves, splatMask } from "./custom/vectors.ts";
 import type { Types } from "./types.ts";

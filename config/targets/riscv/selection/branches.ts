@@ -1,5 +1,5 @@
 // Branches and selects, which compare two registers themselves.
-import type { IntPredicate } from "../../../../passes/mir/operands.ts";
+import type { IntPredicate } from "mirlit/target";
 import { type Hook, hook, type Instruction, type Register, type Selection } from "./api.ts";
 import { zero } from "./registers.ts";
 

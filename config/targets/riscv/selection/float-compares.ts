@@ -1,5 +1,5 @@
 // The machine tests only "equal", "less" and "less or equal", each false on a NaN. The other predicates are built of them.
-import { FLOAT_PREDICATES, type FloatPredicate } from "../../../../passes/mir/operands.ts";
+import { FLOAT_PREDICATES, type FloatPredicate } from "mirlit/target";
 import { type Hook, hook, type Instruction, type Register, type Result, type Selection } from "./api.ts";
 
 const [LEFT, RIGHT] = [2, 3];

@@ -1,5 +1,5 @@
 // RISC-V's selection hooks. They serve both the built-in description and LLVM's.
-import type { TargetSelection } from "../../../../passes/instruction-select/hooks.ts";
+import type { TargetSelection } from "mirlit/target";
 import { BRANCHES_AFTER } from "./branches.ts";
 import { CONSTANTS_AFTER, RENDERERS } from "./constants.ts";
 import { onlyLowBitsAreRead } from "./demanded-bits.ts";

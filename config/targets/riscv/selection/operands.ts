@@ -1,6 +1,5 @@
 // Complex patterns for addresses, shift amounts, extended values and vector lengths.
-import { signBitCount } from "../../../../passes/mir/analysis/sign-bits.ts";
-import { knownBitsOf } from "../../../../passes/mir/analysis/value-tracker.ts";
+import { knownBitsOf, signBitCount } from "mirlit/target";
 import {
   type ComplexMatch,
   type ComplexPattern,

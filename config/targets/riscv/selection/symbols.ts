@@ -1,5 +1,5 @@
 // The addresses of globals, jump tables and pooled constants.
-import { memoryAccess } from "../../../../passes/mir/memory.ts";
+import { memoryAccess } from "mirlit/target";
 import { type Hook, hook, type Instruction, type Selection } from "./api.ts";
 
 type Reach = "absolute" | "relative" | "throughTable";

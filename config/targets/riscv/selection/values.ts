@@ -1,5 +1,5 @@
 // Copies, casts and pointer arithmetic.
-import { selectAs } from "../../../../passes/instruction-select/default-hooks.ts";
+import { selectAs } from "mirlit/target";
 import { type Hook, hook, type Instruction, type Selection, scalar } from "./api.ts";
 import { xlen } from "./registers.ts";
 

@@ -1,6 +1,4 @@
-import type { Rewrite } from "../../../../../passes/legalizer/hooks.ts";
-import { immediate } from "../../../../../passes/mir/operands.ts";
-import type { Register } from "../../../../../passes/mir/registers.ts";
+import { immediate, type Register, type Rewrite } from "mirlit/target";
 import { flagged, referenceFlags } from "../../linkage.ts";
 import { p0 } from "../types.ts";
 

@@ -1,20 +1,27 @@
 // Atomic operations on 128 bits. They need a pair of registers, which no generic instruction can name, so they are selected here.
-import { constrainOperands } from "../../../../../passes/instruction-select/constrain.ts";
-import type { Legalization, Rewrite } from "../../../../../passes/legalizer/hooks.ts";
-import { constantOf } from "../../../../../passes/mir/analysis/constants.ts";
-import { definitionOf, registersOf, resultsOf } from "../../../../../passes/mir/analysis/definitions.ts";
-import type { Result, Source } from "../../../../../passes/mir/build/emitter.ts";
-import type { Instruction } from "../../../../../passes/mir/instruction.ts";
-import type { MemoryOperand } from "../../../../../passes/mir/memory.ts";
-import { immediate } from "../../../../../passes/mir/operands.ts";
-import type { Register } from "../../../../../passes/mir/registers.ts";
-import { s64, s128 } from "../../../../../passes/mir/types.ts";
+import {
+  constantOf,
+  constrainOperands,
+  definitionOf,
+  type GenericResult,
+  type Instruction,
+  immediate,
+  type Legalization,
+  type MemoryOperand,
+  type Register,
+  type Rewrite,
+  registersOf,
+  resultsOf,
+  type Source,
+  s64,
+  s128,
+} from "mirlit/target";
 
 function select(
   { build }: Legalization,
   original: Instruction,
   opcode: string,
-  results: readonly Result[],
+  results: readonly GenericResult[],
   sources: readonly Source[],
 ): Register[] {
   const selected = build.emit(opcode, results, sources, { memory: original.memory });

@@ -1,9 +1,18 @@
 // Counting bits without the scalar instructions of `cssc`.
-import type { Rewrite } from "../../../../../passes/legalizer/hooks.ts";
-import { registersOf } from "../../../../../passes/mir/analysis/definitions.ts";
-import type { Builder, Target } from "../../../../../passes/mir/build/builder.ts";
-import type { Register } from "../../../../../passes/mir/registers.ts";
-import { s8, s32, s64, s128, scalar, type Type, vector } from "../../../../../passes/mir/types.ts";
+import {
+  type Builder,
+  type Register,
+  type Rewrite,
+  registersOf,
+  s8,
+  s32,
+  s64,
+  s128,
+  scalar,
+  type Target,
+  type Type,
+  vector,
+} from "mirlit/target";
 
 export const countTrailingByReversal: Rewrite = ({ build, typeOf }, instruction) => {
   const [result, value] = registersOf(instruction);

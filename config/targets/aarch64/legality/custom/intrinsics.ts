@@ -1,9 +1,5 @@
 // Intrinsics that become other instructions, or that change their types.
-import { convertSource } from "../../../../../passes/legalizer/convert.ts";
-import type { Rewrite } from "../../../../../passes/legalizer/hooks.ts";
-import { registersOf } from "../../../../../passes/mir/analysis/definitions.ts";
-import type { Extension } from "../../../../../passes/mir/build/builder.ts";
-import { s64 } from "../../../../../passes/mir/types.ts";
+import { convertSource, type Extension, type Rewrite, registersOf, s64 } from "mirlit/target";
 import { v2s64, v4s32 } from "../types.ts";
 import { copyArgumentList, prefetchByFields } from "./memory.ts";
 

@@ -1,14 +1,18 @@
 // Vectors of pointers, variadic arguments, the stack and prefetches.
-import { convertSource } from "../../../../../passes/legalizer/convert.ts";
-import type { Rewrite } from "../../../../../passes/legalizer/hooks.ts";
-import { allocatedAddress } from "../../../../../passes/legalizer/memory/stack.ts";
-import { registersOf } from "../../../../../passes/mir/analysis/definitions.ts";
-import type { Builder } from "../../../../../passes/mir/build/builder.ts";
-import type { Instruction } from "../../../../../passes/mir/instruction.ts";
-import { memoryAccess } from "../../../../../passes/mir/memory.ts";
-import { immediate } from "../../../../../passes/mir/operands.ts";
-import type { Register } from "../../../../../passes/mir/registers.ts";
-import { s64, scalar, withElement } from "../../../../../passes/mir/types.ts";
+import {
+  allocatedAddress,
+  type Builder,
+  convertSource,
+  type Instruction,
+  immediate,
+  memoryAccess,
+  type Register,
+  type Rewrite,
+  registersOf,
+  s64,
+  scalar,
+  withElement,
+} from "mirlit/target";
 import { p0 } from "../types.ts";
 
 /** No pattern loads or stores a vector of pointers. */

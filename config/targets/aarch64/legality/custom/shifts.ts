@@ -1,10 +1,13 @@
 // Shifts and bit fields. The patterns that take an immediate want it as a 64-bit constant.
-import { convertSource } from "../../../../../passes/legalizer/convert.ts";
-import type { Rewrite } from "../../../../../passes/legalizer/hooks.ts";
-import { funnelByShifts } from "../../../../../passes/legalizer/integer/rotates.ts";
-import { findConstant, unsignedValue } from "../../../../../passes/mir/analysis/constants.ts";
-import { registersOf } from "../../../../../passes/mir/analysis/definitions.ts";
-import { s64 } from "../../../../../passes/mir/types.ts";
+import {
+  convertSource,
+  findConstant,
+  funnelByShifts,
+  type Rewrite,
+  registersOf,
+  s64,
+  unsignedValue,
+} from "mirlit/target";
 
 export const widenConstantAmount: Rewrite = ({ fn, build }, shift) => {
   const amount = findConstant(fn, shift.register(2))?.value;

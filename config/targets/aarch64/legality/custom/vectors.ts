@@ -1,6 +1,4 @@
-import type { Rewrite } from "../../../../../passes/legalizer/hooks.ts";
-import { findConstant } from "../../../../../passes/mir/analysis/constants.ts";
-import { registersOf } from "../../../../../passes/mir/analysis/definitions.ts";
+import { findConstant, type Rewrite, registersOf } from "mirlit/target";
 
 /** NEON has every comparison but "not equal". */
 export const compareVectors: Rewrite = ({ build, typeOf }, compare) => {

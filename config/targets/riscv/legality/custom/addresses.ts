@@ -1,8 +1,5 @@
 // Jump tables, and lists of variadic arguments. Such a list is one pointer.
-import type { Rewrite } from "../../../../../passes/legalizer/hooks.ts";
-import { registersOf } from "../../../../../passes/mir/analysis/definitions.ts";
-import { memoryAccess } from "../../../../../passes/mir/memory.ts";
-import { s32, scalar, sizeInBytes } from "../../../../../passes/mir/types.ts";
+import { memoryAccess, type Rewrite, registersOf, s32, scalar, sizeInBytes } from "mirlit/target";
 
 /** By the table's kind, an entry is an address, a 32-bit address, or a 32-bit distance from the table. */
 export const jumpThroughTable: Rewrite = ({ fn, build, typeOf }, jump) => {

@@ -1,6 +1,5 @@
 // A 64-bit constant is loaded if building it would take longer.
-import { loadFromPool } from "../../../../../passes/legalizer/float/constants.ts";
-import type { Rewrite } from "../../../../../passes/legalizer/hooks.ts";
+import { loadFromPool, type Rewrite } from "mirlit/target";
 import { costWithSecondRegister, recipeFor } from "../../constants.ts";
 
 const USUAL_LOAD_CYCLES = 4;

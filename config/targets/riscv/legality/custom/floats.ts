@@ -1,8 +1,4 @@
-import { convertResult } from "../../../../../passes/legalizer/convert.ts";
-import type { Rewrite } from "../../../../../passes/legalizer/hooks.ts";
-import { registersOf } from "../../../../../passes/mir/analysis/definitions.ts";
-import { immediate, integer } from "../../../../../passes/mir/operands.ts";
-import { s64 } from "../../../../../passes/mir/types.ts";
+import { convertResult, immediate, integer, type Rewrite, registersOf, s64 } from "mirlit/target";
 import { typesOf } from "../types.ts";
 
 const ROUND_TOWARD_ZERO = 1;

@@ -1,15 +1,21 @@
 // A subvector that starts a register is a sub-register. Any other is slid into place within its register.
-import type { Legalization, Rewrite } from "../../../../../passes/legalizer/hooks.ts";
 import {
   castSubvector,
+  definitionOf,
   firstLaneOf,
+  immediate,
+  type Legalization,
+  type Register,
+  type Rewrite,
+  registersOf,
+  s1,
+  s8,
+  scalableVector,
+  type Type,
   vscaleTimes,
   widenSubvector,
-} from "../../../../../passes/legalizer/vector/scalable.ts";
-import { definitionOf, registersOf } from "../../../../../passes/mir/analysis/definitions.ts";
-import { immediate } from "../../../../../passes/mir/operands.ts";
-import type { Register } from "../../../../../passes/mir/registers.ts";
-import { s1, s8, scalableVector, type Type, withCount } from "../../../../../passes/mir/types.ts";
+  withCount,
+} from "mirlit/target";
 import { BLOCK_BITS, typesOf } from "../types.ts";
 import { everyLane } from "./vectors.ts";
 

@@ -1,13 +1,24 @@
 // Splats, masks, vscale and misaligned accesses.
-import type { Legalization, Rewrite } from "../../../../../passes/legalizer/hooks.ts";
-import { castAccess } from "../../../../../passes/legalizer/vector/accesses.ts";
-import { lanesThatAreNotZero } from "../../../../../passes/legalizer/vector/scalable.ts";
-import { countOnes, trailingZeros } from "../../../../../passes/mir/analysis/bits.ts";
-import { constantOf, unsignedValue } from "../../../../../passes/mir/analysis/constants.ts";
-import { registersOf } from "../../../../../passes/mir/analysis/definitions.ts";
-import { alignmentOf } from "../../../../../passes/mir/memory.ts";
-import type { Register } from "../../../../../passes/mir/registers.ts";
-import { s1, s8, s32, scalableVector, sizeInBytes, type Type, withElement } from "../../../../../passes/mir/types.ts";
+import {
+  alignmentOf,
+  castAccess,
+  constantOf,
+  countOnes,
+  type Legalization,
+  lanesThatAreNotZero,
+  type Register,
+  type Rewrite,
+  registersOf,
+  s1,
+  s8,
+  s32,
+  scalableVector,
+  sizeInBytes,
+  type Type,
+  trailingZeros,
+  unsignedValue,
+  withElement,
+} from "mirlit/target";
 import { BLOCK_BITS, typesOf } from "../types.ts";
 
 /** The mask and the vector length that stand for every lane. As in LLVM, the mask stays even if nothing uses it. */

@@ -1,9 +1,5 @@
 // 32-bit operations on RV64, which keeps such values sign-extended, and sign extension itself.
-import { converting } from "../../../../../passes/legalizer/convert.ts";
-import type { Rewrite } from "../../../../../passes/legalizer/hooks.ts";
-import { findConstant } from "../../../../../passes/mir/analysis/constants.ts";
-import { sourcesOf } from "../../../../../passes/mir/analysis/definitions.ts";
-import { s64 } from "../../../../../passes/mir/types.ts";
+import { converting, findConstant, type Rewrite, s64, sourcesOf } from "mirlit/target";
 
 const TO_REGISTER = { typeIndex: 0, type: s64 };
 

@@ -1,0 +1,109 @@
+// The slow way to a description and its rules. This module is loaded only when the cache has no answer.
+import { basename } from "node:path";
+import { InputError } from "../../support/diagnostics.ts";
+import { interruptBudget, setTo, tune, turnedOff } from "../../support/engine.ts";
+import type { Output } from "../../support/tool.ts";
+import { importRules } from "../rules/import/import.ts";
+import { type Records, readTableGen } from "../tablegen/index.ts";
+import type { DescriptionData } from "../target/data.ts";
+import { describeTarget } from "../target/describe/describe.ts";
+import { describeIntrinsics } from "../target/describe/intrinsics.ts";
+import { byName, TargetDescription } from "../target/description.ts";
+import type { Import } from "./cache.ts";
+import { haveSameContent, type Inputs, inputsOf } from "./inputs.ts";
+import { packDescription, packRules, packTable } from "./layout.ts";
+import type { TdLocation } from "./locate.ts";
+import { otherIntrinsicsTest } from "./other-intrinsics.ts";
+import { withProgress } from "./progress.ts";
+
+/** Scheduling models and assembler aliases have no bearing on selection, and make many of a target's records. */
+const UNREAD_CLASSES = ["InstRW", "ItinRW", "SchedAlias", "ReadAdvance", "WriteRes", "InstAlias", "MnemonicAlias"];
+
+interface Reading {
+  readonly records: Records;
+  readonly inputs: Inputs;
+  /** Spares the importer from parsing what was just written. */
+  readonly data?: DescriptionData;
+}
+
+/** Rules are mostly wanted right after their description, so its records wait here. One set is held at most. */
+let lastReading: Reading | undefined;
+
+function read(location: TdLocation, step: Step): Reading {
+  lastReading = undefined;
+  const { td, includeDirs } = location;
+  const readAt = Date.now();
+  const skips = otherIntrinsicsTest(location);
+  try {
+    const onFile = (path: string): void => step(`reading ${basename(path)}`);
+    const result = readTableGen(td, includeDirs, { onFile, skips, unreadClasses: UNREAD_CLASSES });
+    return { records: result.records, inputs: inputsOf(result, readAt) };
+  } catch (error) {
+    // It may have needed a file that was left out.
+    if (skips && error instanceof InputError) return read({ td, includeDirs }, step);
+    throw error;
+  }
+}
+
+type Step = (what: string) => void;
+
+const IMPORT_FLAGS = [
+  // This code is recursive and runs once, so these cost V8's optimizing compiler far more than they save.
+  ...["turbo-inlining", "turbo-loop-peeling", "turbo-inline-array-builtins"].map(turnedOff),
+  // Without them a function is cheap to compile, so it may be compiled sooner.
+  interruptBudget(25000),
+  turnedOff("baseline-batch-compilation"),
+  // Most of what reaches the old generation lives to the end, so a full collection finds little.
+  setTo("heap-growing-percent", 1000, 0),
+  // The same lines make the lasting trees of fragments and the passing ones of patterns.
+  turnedOff("allocation-site-pretenuring"),
+];
+
+async function importing(
+  location: TdLocation,
+  progress: Output | undefined,
+  work: (step: Step) => Import,
+): Promise<Import> {
+  const undo = tune(IMPORT_FLAGS);
+  try {
+    return await withProgress(progress, `Importing ${basename(location.td)}`, work);
+  } finally {
+    undo();
+  }
+}
+
+export async function importDescription(location: TdLocation, progress?: Output): Promise<Import> {
+  return importing(location, progress, (step) => {
+    const { records, inputs } = read(location, step);
+    step("registers and instructions");
+    const data = describeTarget(records);
+    lastReading = { records, inputs, data };
+    return { inputs, contents: packDescription(data) };
+  });
+}
+
+export async function importIntrinsics(location: TdLocation, progress?: Output): Promise<Import> {
+  return importing(location, progress, (step) => {
+    const readAt = Date.now();
+    step("all targets");
+    const result = readTableGen(location.td, location.includeDirs);
+    return { inputs: inputsOf(result, readAt), contents: packTable(byName(describeIntrinsics(result.records))) };
+  });
+}
+
+export async function importRulesOf(
+  location: TdLocation,
+  described: { readonly description: TargetDescription; readonly inputs: Inputs },
+  progress?: Output,
+): Promise<Import> {
+  return importing(location, progress, (step) => {
+    const { records, inputs, data } = lastReading?.inputs === described.inputs ? lastReading : read(location, step);
+    lastReading = undefined;
+    if (!haveSameContent(inputs, described.inputs)) {
+      throw new InputError(`'${location.td}' or a file that it includes changed while it was being read; try again`);
+    }
+    step("patterns");
+    const description = data ? new TargetDescription(data) : described.description;
+    return { inputs, contents: packRules(importRules(records, description)) };
+  });
+}

@@ -1,0 +1,171 @@
+// The shape of each export of a hooks module, after the interfaces in `TargetParts`.
+import type { Hook } from "../../instruction-select/hooks.ts";
+import type { Example } from "../../instruction-select-testgen/hooks.ts";
+import type { CallInstruction, Placement, TargetCalls } from "../../legalizer/libcall/hooks.ts";
+import { isType } from "../../legalizer/rules/query.ts";
+import type { BooleanContents } from "../../mir/analysis/booleans.ts";
+import type { InfoField } from "../../mir/hooks.ts";
+import type { Mapping } from "../../regbankselect/hooks.ts";
+import type { NativeFunction } from "../../rules/cxx/hooks.ts";
+import type { Routine } from "../../semantics/hooks.ts";
+import type { SubtargetRequest } from "../../target/subtarget.ts";
+import type { TargetParts } from "../plugin.ts";
+import { operand } from "./operands.ts";
+import {
+  anything,
+  is,
+  list,
+  number,
+  oneOf,
+  opcodeNames,
+  optional,
+  record,
+  returning,
+  type Shape,
+  table,
+  text,
+} from "./shapes.ts";
+
+function allOptional<T>(shapes: Readonly<Record<keyof T, Shape>>): Shape {
+  const entries = Object.entries<Shape>(shapes).map(([key, shape]) => [key, optional(shape)]);
+  return record(Object.fromEntries(entries));
+}
+
+const named = (entry: Shape, name?: Shape): Shape => table(optional(entry), name);
+const action = returning(anything);
+const texts = list(text);
+/** Names that are only looked up. A string stands for those in it. */
+const names: Shape = (value, spot) =>
+  typeof value === "string" ? (value.match(/[^\s,]+/g) ?? []) : list(optional(text))(value, spot);
+/** C++, of which a number or a truth value is the simplest. */
+const code: Shape = (value, spot) =>
+  /^(number|bigint|boolean)$/.test(typeof value) ? String(value) : text(value, spot);
+const givesText = returning(optional(text));
+const givesNumber = returning(optional(number));
+
+const content = oneOf("one", "allOnes", "undefined");
+const booleans = allOptional<BooleanContents>({ scalar: content, vector: content });
+
+const placement = record<Placement>({ registers: texts, type: is("a type", isType), isExtendedLate: anything });
+const call = record<CallInstruction>({
+  opcode: text,
+  operands: list((value, spot) => (typeof value === "number" ? value : operand(value, spot))),
+});
+const calls = record<TargetCalls>({
+  frameSetup: optional(text),
+  frameDestroy: optional(text),
+  place: returning(optional(list(placement))),
+  call: returning(call),
+  tailCall: optional(returning(optional(call))),
+  routineName: optional(givesText),
+  alwaysSignExtends: optional(action),
+  atomic: optional(action),
+});
+
+const complexParts = list((value, spot) => (Array.isArray(value) ? list(operand) : operand)(value, spot));
+const complexMatch: Shape = (value, spot) =>
+  (typeof value === "function" ? returning(complexParts) : complexParts)(value, spot);
+const rendered: Shape = (value, spot) =>
+  value === undefined || typeof value === "bigint" ? value : operand(value, spot);
+const hooks = list(
+  record<Hook>({
+    name: anything,
+    opcodes: list(optional(opcodeNames)),
+    intrinsic: optional(is("a string or a RegExp", (value) => typeof value === "string" || value instanceof RegExp)),
+    select: action,
+  }),
+);
+
+const whole = is("a whole number", (value) => typeof value === "bigint" || Number.isInteger(value));
+const example: Shape = allOptional<Example>({
+  type: text,
+  bank: text,
+  constant: whole,
+  immediate: whole,
+  opcode: text,
+  operands: list((value, spot) => example(value, spot)),
+  results: number,
+  result: number,
+});
+const examples = named(returning(optional(list(example))));
+
+export const PART_SHAPES: Readonly<Record<keyof TargetParts, Shape>> = {
+  subtargets: allOptional<TargetParts["subtargets"]>({
+    complete: returning(optional(allOptional<SubtargetRequest>({ cpu: text, tuneCpu: text, features: text }))),
+    adjust: action,
+  }),
+  conventions: allOptional<TargetParts["conventions"]>({
+    dataLayout: givesText,
+    relocationModel: givesText,
+    fallsBackAtO0: action,
+    stackAlignment: givesNumber,
+    functionAlignment: givesNumber,
+    operandFlags: allOptional({ direct: names, bitmask: names }),
+    memoryFlags: names,
+    targetIndices: names,
+    stackIds: names,
+    constantAddressSpace: number,
+    dwarfRegister: givesNumber,
+    functionInfo: returning(optional(table(allOptional<InfoField>({ initial: anything, implied: anything })))),
+    operandComment: action,
+    callFrame: record({ setup: names, destroy: names }),
+    afterReading: action,
+    reservedRegisters: returning(names),
+    problemWith: action,
+    vectorIndexBits: givesNumber,
+  }),
+  conditions: allOptional<TargetParts["conditions"]>({
+    definitions: named(code),
+    functions: named(
+      record<NativeFunction>({ returns: text, takes: (value, spot) => texts(value ?? [], spot), run: action }),
+    ),
+    enumerations: named(texts),
+  }),
+  legality: allOptional<TargetParts["legality"]>({
+    defineRules: action,
+    adjustRules: action,
+    intrinsics: named(action),
+    otherIntrinsics: oneOf("legal", "unsupported"),
+    booleans,
+    signBits: named(number, opcodeNames),
+    stackPointer: text,
+    stackArgumentAlignment: givesNumber,
+    prefersSignExtension: action,
+    prefersSelects: action,
+    allowsMisaligned: action,
+    namedRegister: givesNumber,
+    calls,
+  }),
+  banks: allOptional<TargetParts["banks"]>({
+    usualBank: givesText,
+    mappers: named(returning(optional(allOptional<Mapping>({ banks: anything, finish: action }))), opcodeNames),
+    mapsGenericCopies: anything,
+  }),
+  selection: allOptional<TargetParts["selection"]>({
+    complexPatterns: named(returning(optional(complexMatch))),
+    renderers: named(returning(rendered)),
+    predicates: named(action),
+    before: hooks,
+    after: hooks,
+    classFor: givesText,
+    pointerClass: givesText,
+    refuses: action,
+    begin: action,
+    end: action,
+  }),
+  examples: allOptional<TargetParts["examples"]>({
+    complexPatterns: examples,
+    leaves: examples,
+    fixedFeatures: names,
+    validSubtarget: text,
+    canCopy: action,
+  }),
+  semantics: allOptional<TargetParts["semantics"]>({
+    opcodes: named(action, opcodeNames),
+    booleans,
+    stackPointer: text,
+    zeroRegisters: names,
+    resultRegisters: returning(optional(texts)),
+    routine: returning(optional(record<Routine>({ parameters: list(number), returnsFloat: anything, call: action }))),
+  }),
+};

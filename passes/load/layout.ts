@@ -1,0 +1,72 @@
+// How a description and its rules are divided in the cache, so that a run parses only what it touches.
+import { memoized } from "../../support/memoized.ts";
+import { outlineOf, type RuleOutline } from "../rules/outline.ts";
+import type { LoadedRules, Rule, RuleSet, SkippedPattern } from "../rules/rule.ts";
+import type { DescriptionData, Table } from "../target/data.ts";
+import { type Archive, pack } from "./archive.ts";
+import { uniform } from "./uniform.ts";
+
+const TABLES = ["registers", "registerClasses", "registerMasks", "instructions", "intrinsics"] as const;
+
+export function packTable(table: Table<unknown>): Buffer {
+  return pack(Array.from(table.keys(), (name) => [name, table.get(name)]));
+}
+
+export function packDescription(data: DescriptionData): Buffer {
+  const tables = Object.fromEntries(TABLES.map((name) => [name, packTable(data[name])]));
+  return pack(Object.entries({ ...data, ...tables }));
+}
+
+export function descriptionIn(contents: Archive): DescriptionData {
+  const data = {};
+  for (const name of contents.keys()) {
+    const isTable = TABLES.some((table) => table === name);
+    const table = isTable && (name === "instructions" ? contents.nested(name, uniform) : contents.nested(name));
+    Object.defineProperty(data, name, table ? { value: table } : { get: () => contents.get(name) });
+  }
+  return data as DescriptionData;
+}
+
+const ANY_TYPE = "";
+
+function firstTypeOf({ instructions: [root] }: Rule): string {
+  return root.operands[0]?.find((check) => check.kind === "type")?.type ?? ANY_TYPE;
+}
+
+function grouped(rules: readonly Rule[], keyOf: (rule: Rule) => string): Map<string, Rule[]> {
+  const groups = new Map<string, Rule[]>();
+  for (const rule of rules) {
+    const key = keyOf(rule);
+    if (!groups.get(key)?.push(rule)) groups.set(key, [rule]);
+  }
+  return groups;
+}
+
+/** By opcode and then by type: most of an opcode's rules are for vectors, which most files never name. */
+export function packRules({ rules, skipped }: RuleSet): Buffer {
+  const byRoot = grouped(rules, (rule) => rule.instructions[0].opcodes[0]);
+  const packed = pack(Array.from(byRoot, ([opcode, group]) => [opcode, pack(grouped(group, firstTypeOf))]));
+  return pack(Object.entries({ rules: packed, outlines: rules.map(outlineOf), skipped }));
+}
+
+const inOrder = (rules: Rule[]): Rule[] => rules.sort((a, b) => a.index - b.index);
+
+export function rulesIn(contents: Archive): LoadedRules {
+  const byRoot = contents.nested("rules");
+  const rootOpcodes = [...byRoot.keys()];
+  const byType = memoized(
+    (opcode: string): Table<readonly Rule[]> => (byRoot.has(opcode) ? byRoot.nested(opcode) : new Map()),
+  );
+  const merged = (opcode: string, types: readonly string[]): Rule[] =>
+    inOrder(types.flatMap((type) => byType(opcode).get(type) ?? []));
+  const rulesFor = memoized((opcode: string) => merged(opcode, [...byType(opcode).keys()]));
+  let all: Rule[] | undefined;
+  return {
+    rootOpcodes,
+    rulesFor,
+    rulesForType: (opcode, type) => merged(opcode, type === undefined ? [ANY_TYPE] : [type, ANY_TYPE]),
+    all: () => (all ??= inOrder(rootOpcodes.flatMap((opcode) => rulesFor(opcode)))),
+    outlines: () => contents.get("outlines") as readonly RuleOutline[],
+    skipped: () => contents.get("skipped") as readonly SkippedPattern[],
+  };
+}

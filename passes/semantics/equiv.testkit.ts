@@ -1,0 +1,27 @@
+import { BUILT_IN_TARGETS } from "../../config/targets/index.ts";
+import { parseOptions } from "../../support/options.ts";
+import { SourceFile } from "../../support/source.ts";
+import { compareFiles } from "../tools/equiv/files.ts";
+import { LLC_OPTIONS } from "../tools/llc/options.ts";
+import { BRISK } from "./check.ts";
+
+/** A function `f`. In `body`, `;` ends a line, and `%a:s32` is short for `%a:_(s32)`. */
+export function functionOf(body, keys = "") {
+  const lines = body.replaceAll(/(%\w+):([sp]\d+|<[^>]*>)/g, "$1:_($2)").split(/; */);
+  return `---\nname: f\n${keys}\nbody: |\n  bb.0:\n${lines.map((line) => `${line.startsWith("bb.") ? "  " : "    "}${line}\n`).join("")}...\n`;
+}
+
+/** The kind of verdict and its detail, as one string. */
+export async function verdictOn(before, after, { triple = "aarch64", keys = "", module = "", effort = BRISK } = {}) {
+  const [{ kind, detail, error }] = await compareFiles({
+    before: new SourceFile("before", module + functionOf(before, keys)),
+    after: new SourceFile("after", module + functionOf(after, keys)),
+    options: parseOptions(LLC_OPTIONS, [`-mtriple=${triple}`]).values,
+    plugins: BUILT_IN_TARGETS,
+    cwd: ".",
+    env: process.env,
+    effort,
+  });
+  if (error) throw new Error(error.diagnostic.notes[0].message);
+  return `${kind}: ${detail}`;
+}

@@ -1,0 +1,76 @@
+// What a function does with a value that it reads, which says what is worth trying there.
+import type { MachineFunction } from "../../mir/function.ts";
+import type { Instruction } from "../../mir/instruction.ts";
+import { isVirtual, type Register } from "../../mir/registers.ts";
+import type { Type } from "../../target/types.ts";
+
+/** A `count` is a shift amount, an index or a length. `countTop` is an upper part of one. */
+type Role = "address" | "count" | "countTop" | "float";
+
+export interface Shape {
+  readonly type: Type;
+  /** How many low bits of each lane are read. */
+  readonly used: number;
+  /** What the other bits are promised to be. */
+  readonly extension?: "zero" | "sign";
+  readonly role?: Role;
+}
+
+/** How many instructions are looked at for one value. */
+const HORIZON = 40;
+
+const PASSES_ON =
+  /^(COPY|G_(TRUNC|[SZ]EXT|ANYEXT|ASSERT_\w+|BITCAST|INTTOPTR|PTR_ADD|PHI|FREEZE|(UN)?MERGE_VALUES|BUILD_VECTOR|CONCAT_VECTORS))$/;
+const COUNT_IS_LAST = /^G_(SHL|[LA]SHR|[SU]SHLSAT|[SU]BFX|(INSERT|EXTRACT)_VECTOR_ELT|BRJT|FLDEXP|FPOWI)$/;
+const READS_FLOATS =
+  /^G_(F(?!SH[LR]|REEZE|RAME|ENCE)|INTRINSIC_(TRUNC|ROUND|L)|LL?ROUND|IS_FPCLASS|VECREDUCE_(SEQ_)?F)/;
+
+export function plainShape(type: Type): Shape {
+  return { type, used: type.element.bits };
+}
+
+export function readsFloats(opcode: string): boolean {
+  return READS_FLOATS.test(opcode);
+}
+
+export function shapeOf(fn: MachineFunction, register: Register, type: Type): Shape {
+  const role = roleOf(fn, register);
+  let used = 0;
+  for (const { instruction } of fn.registers.uses(register)) {
+    const { opcode } = instruction;
+    if (opcode === "G_ASSERT_ZEXT" || opcode === "G_ASSERT_SEXT") {
+      const extension = opcode === "G_ASSERT_ZEXT" ? "zero" : "sign";
+      return { type, used: Number(instruction.operand(2, "immediate").value), extension, role };
+    }
+    const read = opcode === "G_TRUNC" ? fn.registers.typeOf(instruction.register(0)) : undefined;
+    used = Math.max(used, (read ?? type).element.bits);
+  }
+  return { type, used, role };
+}
+
+function roleOf(fn: MachineFunction, start: Register): Role | undefined {
+  const queue = [{ register: start, isTop: false }];
+  let budget = HORIZON;
+  for (const { register, isTop } of queue) {
+    for (const { instruction, index } of fn.registers.uses(register)) {
+      if (budget-- === 0) return undefined;
+      const role = roleIn(instruction, index);
+      if (role) return role === "count" && isTop ? "countTop" : role;
+      if (!PASSES_ON.test(instruction.opcode) || !isVirtual(instruction.register(0))) continue;
+      const isUpperPart = instruction.opcode === "G_MERGE_VALUES" && index > 1;
+      queue.push({ register: instruction.register(0), isTop: isTop || isUpperPart });
+    }
+  }
+  return undefined;
+}
+
+function roleIn(instruction: Instruction, index: number): Role | undefined {
+  const { opcode, defCount, explicitCount } = instruction;
+  if (/^G_(MEM|BZERO)/.test(opcode)) {
+    if (index === (opcode === "G_BZERO" ? 1 : 2)) return "count";
+    return opcode === "G_MEMSET" && index === 1 ? undefined : "address";
+  }
+  if (instruction.memory.length > 0) return index === (opcode === "G_STORE" ? 1 : defCount) ? "address" : undefined;
+  if (COUNT_IS_LAST.test(opcode) && index === explicitCount - 1) return "count";
+  return readsFloats(opcode) ? "float" : undefined;
+}

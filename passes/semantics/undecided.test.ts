@@ -1,0 +1,95 @@
+// A check that decides nothing has not passed.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { TOOLS } from "../../bin/tools.ts";
+import { folderWith, run } from "../../runner/runner.testkit.ts";
+import { capture } from "../../support/capture.ts";
+import { runLlc } from "../tools/llc/llc.testkit.ts";
+import { functionOf } from "./equiv.testkit.ts";
+
+const named = (name, body) =>
+  functionOf(`%a:s32 = COPY $w0; ${body}; $w0 = COPY %r`).replace("name: f", `name: ${name}`);
+const PLAIN = named("plain", "%r:s32 = G_ADD %a, %a");
+const ASSEMBLY = named("assembly", '%r:s32 = G_ADD %a, %a; INLINEASM &"nop", 1');
+
+const equiv = (before, after) =>
+  capture(TOOLS.equiv, {
+    args: ["-mtriple=aarch64", "a.mir", "b.mir"],
+    cwd: folderWith({ "a.mir": before, "b.mir": after }),
+    env: process.env,
+  });
+
+for (const [what, text] of Object.entries({
+  "has no meaning": ASSEMBLY,
+  "always divides by zero": named("f", "%z:s32 = G_CONSTANT i32 0; %r:s32 = G_UDIV %a, %z"),
+  "always gives poison": named("f", "%n:s32 = G_CONSTANT i32 40; %r:s32 = G_SHL %a, %n"),
+  "gives no defined bit": named("f", "%r:s32 = G_IMPLICIT_DEF"),
+  "never ends": named("f", "G_BR %bb.1; bb.1:; %r:s32 = COPY %a; G_BR %bb.1; bb.2:"),
+})) {
+  test(`equiv fails if the only function ${what}`, async () => {
+    const { status, stdout, stderr } = await equiv(text, text);
+    assert.match(stdout, /^UNKNOWN: /);
+    assert.deepEqual([status, stderr], [3, "mirlit: error: 1 of 1 function(s) could not be decided\n"]);
+  });
+}
+
+test("equiv fails if the files share no function", async () => {
+  const { status, stderr } = await equiv(PLAIN, PLAIN.replace("plain", "other"));
+  assert.deepEqual([status, stderr], [3, "mirlit: error: 2 of 2 function(s) could not be decided\n"]);
+});
+
+test("llc -verify-semantics counts what it could not decide, and fails if that is all", async () => {
+  const verify = (input, passes, ...more) => runLlc(input, [`-run-pass=${passes}`, "-verify-semantics", ...more]);
+  const illegal = named("illegal", "%n:s40 = G_ZEXT %a; %r:s32 = G_SHL %a, %n");
+  const some = await verify(PLAIN + ASSEMBLY + illegal, "legalizer", "-global-isel-abort=0");
+  assert.equal(some.status, 0);
+  assert.equal(some.warnings[0].message, "-verify-semantics could not decide 2 of 3 checks");
+
+  const selectable = (await runLlc(PLAIN, ["-run-pass=legalizer,regbankselect"])).stdout;
+  for (const [input, passes] of [
+    [ASSEMBLY, "legalizer"],
+    [PLAIN, "none"],
+    [selectable, "instruction-select"],
+  ]) {
+    const { status, stderr } = await verify(input, passes);
+    assert.equal(status, 1);
+    assert.match(stderr, /^LLVM ERROR: -verify-semantics decided nothing\n/);
+  }
+});
+
+test("--verify-semantics counts what it did not check, and fails if it decided nothing", async () => {
+  const llc = (passes) => `llc -mtriple=aarch64 -run-pass=${passes} %s -o -`;
+  const folder = folderWith({
+    "mirlit.config.json": "{}",
+    "unknown.mir": `# RUN: ${llc("legalizer")}\n${ASSEMBLY}`,
+    "selected.mir": `# RUN: ${llc("legalizer,regbankselect,instruction-select")}\n${PLAIN}`,
+    "failing.mir": `# RUN: not ${llc("instruction-select")}\n${PLAIN}`,
+    "bash/mirlit.config.json": '{ "shell": "bash" }',
+    "bash/hidden.mir": `# RUN: for n in 1; do ${llc("legalizer")}; done\n${PLAIN}`,
+    "plain.mir": `# RUN: ${llc("legalizer")}\n${PLAIN}`,
+  });
+  const undecided = ["unknown.mir", "selected.mir", "failing.mir", "bash/hidden.mir"];
+  const none = await run(folder, ["--verify-semantics", ...undecided]);
+  assert.deepEqual(Object.values(none.verdicts), ["PASS", "PASS", "PASS", "PASS"]);
+  assert.equal(none.status, 1);
+  assert.match(none.stderr, /error: --verify-semantics decided nothing/);
+  for (const line of [
+    "0 same, 0 different, 1 unknown",
+    "1 call(s) of llc did not turn generic MIR into generic MIR: not checked",
+    "1 call(s) of llc failed: not checked",
+    "1 test(s) ran in bash: not checked",
+  ])
+    assert.ok(none.stdout.includes(line), `${line}\n${none.stdout}`);
+  assert.equal((await run(folder, ["--verify-semantics", ...undecided, "plain.mir"])).status, 0);
+});
+
+test("a lost volatile or a weaker ordering is not SAME", async () => {
+  const loading = (access) => named("f", `%p:p0 = COPY $x1; %r:s32 = G_LOAD %p :: (${access} (s32))`);
+  for (const [before, after] of [
+    ["volatile load", "load"],
+    ["load acquire", "load monotonic"],
+  ]) {
+    assert.match((await equiv(loading(before), loading(before))).stdout, /^SAME: /);
+    assert.match((await equiv(loading(before), loading(after))).stdout, /^UNKNOWN: f: its volatile or atomic/);
+  }
+});

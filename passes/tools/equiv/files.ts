@@ -1,0 +1,114 @@
+// Compares two MIR files, function by function.
+import { InputError } from "../../../support/diagnostics.ts";
+import { SourceFile } from "../../../support/source.ts";
+import { targetSourceOf } from "../../../support/target-settings.ts";
+import type { ToolContext } from "../../../support/tool.ts";
+import { withAbsoluteCache } from "../../load/cache.ts";
+import { placeInHooks } from "../../load/hooks-module.ts";
+import { loadTarget } from "../../load/load.ts";
+import type { TargetPlugin } from "../../load/plugin.ts";
+import type { MachineFunction } from "../../mir/function.ts";
+import { MirFile } from "../../mir/parse/module.ts";
+import { firstProblem, verify } from "../../mir/verify/verify.ts";
+import { ABANDONED, remember, type Verdict } from "../../semantics/check.ts";
+import type { Effort } from "../../semantics/search.ts";
+import { functionAttributes, type LlcOptions } from "../llc/options.ts";
+
+export interface FileRequest extends Pick<ToolContext, "cwd" | "env"> {
+  readonly warn?: ToolContext["warn"];
+  readonly before: SourceFile;
+  readonly after: SourceFile;
+  /** Those of llc that choose the target and the functions' attributes. */
+  readonly options: LlcOptions;
+  readonly plugins: readonly TargetPlugin[];
+  readonly effort: Effort;
+  /** Absent for all. */
+  readonly functions?: readonly string[];
+}
+
+export interface FileVerdict extends Verdict {
+  /** Of the function in BEFORE, if it is there. */
+  readonly range: MachineFunction["range"];
+  /** One version is not valid MIR. */
+  readonly error?: InputError;
+}
+
+/** llc prints a location that the IR lacks with its scope's address, which no reader takes. Columns stay as they are. */
+function withoutUnreadableLocations(file: SourceFile): SourceFile {
+  const unreadable = /,? {1,2}debug-location !DILocation\([^()\n]*<0x[^()\n]*\)/g;
+  if (!file.text.includes(": <0x")) return file;
+  return new SourceFile(
+    file.name,
+    file.text.replaceAll(unreadable, (text) => " ".repeat(text.length)),
+  );
+}
+
+function invalidity(fn: MachineFunction): InputError | undefined {
+  const { count, report } = verify(fn);
+  if (count === 0) return undefined;
+  const notes = [
+    { severity: "note", message: report.slice(report.indexOf("*** Bad machine code")).trimEnd() },
+  ] as const;
+  return new InputError(`function '${fn.name}' fails the machine verifier`, fn.range, notes);
+}
+
+/** The verifier passes over a function that llc has given up on, which may be in any state. */
+function isLeftBroken({ properties, blocks }: MachineFunction): boolean {
+  const instructions = properties.has("failedISel") ? blocks.flatMap((block) => block.instructions()) : [];
+  return instructions.length > 0 && firstProblem(instructions) !== undefined;
+}
+
+/** Both files are read before the first verdict. */
+export async function compareFiles(request: FileRequest): Promise<Iterable<FileVerdict>> {
+  const { options, plugins, cwd, env, warn, effort, functions } = request;
+  const files = [request.before, request.after].map((file) => new MirFile(withoutUnreadableLocations(file)));
+  const triple = options.mtriple || files[0].triple || files[1].triple;
+  const target = await loadTarget({
+    plugins,
+    triple,
+    march: options.march,
+    source: targetSourceOf(options, cwd),
+    env: withAbsoluteCache(env, cwd),
+    warn,
+  });
+  const [conventions, semantics] = await Promise.all([target.part("conventions"), target.part("semantics")]);
+  const settings = {
+    triple,
+    abi: options["target-abi"],
+    attributes: functionAttributes(options),
+    keepsCallSites: true,
+    keepsNumbers: true,
+  };
+  const [before, after] = files.map((file) => file.read(target, conventions, settings).functions);
+  // As after an llc that has failed.
+  const empty = before.size === 0 ? request.before : after.size === 0 ? request.after : undefined;
+  if (empty) throw new InputError(`'${empty.name}' has no machine function`);
+
+  function verdictOn(name: string): FileVerdict {
+    const [first, second] = [before.get(name), after.get(name)];
+    const unknown = (detail: string, error?: InputError): FileVerdict => ({
+      kind: "UNKNOWN",
+      name,
+      detail,
+      range: first?.range,
+      error,
+    });
+    if (!first || !second) return unknown(`it is not in ${(first ? request.after : request.before).name}`);
+    if ([first, second].some(isLeftBroken)) return unknown(ABANDONED);
+    const error = invalidity(first) ?? invalidity(second);
+    if (error) return unknown("it fails the machine verifier", error);
+    try {
+      return { ...remember(first, semantics)(second, effort), range: first.range };
+    } catch (thrown) {
+      const place = placeInHooks(thrown);
+      throw place ? new InputError(`${(thrown as Error).message} (in function: ${name})`, place) : thrown;
+    }
+  }
+
+  // llc prints an empty function for each one that only the IR defines.
+  const added = [...after.values()].filter(({ blocks }) => blocks.length > 0).map(({ name }) => name);
+  const names = [...new Set([...before.keys(), ...added])];
+  return (function* () {
+    for (const name of names) if (functions?.includes(name) ?? true) yield verdictOn(name);
+  })();
+}

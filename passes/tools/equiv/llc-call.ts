@@ -1,0 +1,36 @@
+// Checks a finished call of any llc, given its arguments and streams.
+import { existsSync } from "node:fs";
+import { pathFrom, readSource } from "../../../support/files.ts";
+import { parseOptions } from "../../../support/options.ts";
+import { SourceFile } from "../../../support/source.ts";
+import { LLC_OPTIONS, type LlcOptions, UNLISTED_OPTIONS } from "../llc/options.ts";
+import { compareFiles, type FileRequest, type FileVerdict } from "./files.ts";
+
+export interface LlcCall extends Pick<FileRequest, "cwd" | "env" | "plugins" | "effort" | "functions"> {
+  readonly args: readonly string[];
+  readonly stdin: SourceFile;
+  readonly stdout: string;
+}
+
+const OPTIONS = { ...UNLISTED_OPTIONS, ...LLC_OPTIONS };
+
+/** LLVM's llc has many more options. One of them may leave its value behind, as if it were a file. */
+function isKnown(arg: string): boolean {
+  return (
+    arg === "-" || !arg.startsWith("-") || /^-[OI]/.test(arg) || Object.hasOwn(OPTIONS, arg.replace(/^--?|=.*/gs, ""))
+  );
+}
+
+/** Nothing, unless it turned generic MIR into generic MIR. Throws `InputError` if either cannot be read. */
+export async function compareLlcCall({ args, stdin, stdout, ...request }: LlcCall): Promise<FileVerdict[]> {
+  const { cwd } = request;
+  const { values, positionals } = parseOptions(OPTIONS, args.filter(isKnown));
+  const options = values as LlcOptions;
+  const input = positionals.findLast((path) => path !== "-" && existsSync(pathFrom(cwd, path)));
+  if (options["run-pass"].length === 0 && options.x !== "mir" && !input?.endsWith(".mir")) return [];
+  const after = (options.o ?? "-") === "-" ? new SourceFile("llc's output", stdout) : readSource(options.o!, cwd);
+  const before = input === undefined ? stdin : readSource(input, cwd);
+  const isAllSelected = /^selected: +true/m.test(after.text) && !/^selected: +false/m.test(after.text);
+  if (!/^body:/m.test(after.text) || !/\bG_[A-Z]/.test(before.text) || isAllSelected) return [];
+  return [...(await compareFiles({ ...request, before, after, options }))];
+}

@@ -1,0 +1,175 @@
+// `mirlit llc`: reads MIR, runs built-in passes, and prints MIR.
+import { writeFileSync } from "node:fs";
+import { type Diagnostic, InputError, render, UnsupportedError } from "../../../support/diagnostics.ts";
+import { decodeSource, pathFrom, readSource, systemReason } from "../../../support/files.ts";
+import { formatHelp, type OptionTable, parseOptions } from "../../../support/options.ts";
+import { VERSION } from "../../../support/package.ts";
+import { closest } from "../../../support/suggest.ts";
+import { targetSourceOf } from "../../../support/target-settings.ts";
+import type { ExitStatus, ToolContext } from "../../../support/tool.ts";
+import { withAbsoluteCache } from "../../load/cache.ts";
+import { loadTarget } from "../../load/load.ts";
+import type { TargetPlugin } from "../../load/plugin.ts";
+import { FatalError } from "../../mir/fatal.ts";
+import type { MachineFunction } from "../../mir/function.ts";
+import { MirFile } from "../../mir/parse/module.ts";
+import type { CodeModel } from "../../mir/pass.ts";
+import { printModule } from "../../mir/print/module.ts";
+import { functionAttributes, LLC_OPTIONS, type LlcOptions, UNLISTED_OPTIONS } from "./options.ts";
+import { PASSES, type PassTable } from "./passes.ts";
+import { type NamedPass, Pipeline } from "./pipeline.ts";
+import { checkCodeModel, checkFeatures } from "./refusals.ts";
+import { verifyOrCrash } from "./verifier-pass.ts";
+
+const FULL_PIPELINE_OPTION = /^--?(passes|(start|stop)-(before|after))(=|$)/;
+/** They change what LLVM's passes print. */
+const UNSUPPORTED_OPTION =
+  /^--?(debugify-check-and-strip-all-safe|pass-remarks-analysis|riscv-v-vector-bits-min|exception-model=sjlj)(=|$)/;
+
+export async function llc(
+  cx: ToolContext,
+  plugins: readonly TargetPlugin[],
+  table: PassTable = PASSES,
+): Promise<ExitStatus> {
+  try {
+    const { options, inputs } = await readCommandLine(cx.args, table);
+    if (options.help) cx.stdout.write(await helpText(table));
+    else if (options.version) cx.stdout.write(versionText(plugins));
+    else await compile(cx, options, inputs, plugins, await loadPasses(passNames(options, table), table));
+    return 0;
+  } catch (error) {
+    if (error instanceof InputError) cx.stderr.write(renderAsLlc(error.diagnostic));
+    else if (error instanceof FatalError) {
+      const notes = error.notes.map((note) => `note: ${note}\n`).join("");
+      cx.stderr.write(`${error.report}LLVM ERROR: ${error.message}\n${notes}`);
+    } else throw error;
+    return error instanceof FatalError ? error.status : 1;
+  }
+}
+
+async function compile(
+  cx: ToolContext,
+  options: LlcOptions,
+  [input = "-", ...more]: readonly string[],
+  plugins: readonly TargetPlugin[],
+  passes: readonly NamedPass[],
+): Promise<void> {
+  if (more.length > 0) throw new InputError("Too many positional arguments specified! Give one input file.");
+  if (/\.(ll|bc)$/.test(input) && !options.x) throw new InputError("run-pass is for .mir file only.");
+  const file = new MirFile(input === "-" ? decodeSource("<stdin>", await cx.readStdin()) : readSource(input, cx.cwd));
+  const target = await loadTarget({
+    plugins,
+    triple: options.mtriple || file.triple,
+    march: options.march,
+    source: targetSourceOf(options, cx.cwd),
+    env: withAbsoluteCache(cx.env, cx.cwd),
+    progress: cx.stderr,
+    warn: cx.warn,
+    onInputs: cx.env.MIRLIT_REPORT_INPUTS ? (paths) => cx.attach?.("inputs", paths) : undefined,
+  });
+  const plugin = plugins.find(({ name }) => name === target.name);
+  if (options["code-model"]) checkCodeModel(target, plugin, options["code-model"] as CodeModel);
+  await target.loadIntrinsics(file.intrinsicNames());
+  const warned = new Set<string>();
+  const onFunction = (fn: MachineFunction): void => {
+    if (passes.length > 0) checkFeatures(fn, plugin);
+    for (const warning of fn.subtarget.warnings)
+      if (!warned.has(warning) && warned.add(warning)) cx.stderr.write(`${warning}\n`);
+    verifyOrCrash(fn);
+  };
+  const module = file.read(target, await target.part("conventions"), {
+    triple: options.mtriple,
+    abi: options["target-abi"],
+    attributes: functionAttributes(options),
+    keepsCallSites: options["emit-call-site-info"],
+    onFunction,
+  });
+  await new Pipeline(cx, options, target, module).run(passes);
+  if (options.o === "/dev/null" || options.o === "NUL") return;
+  const text = printModule(module, {
+    simplify: options["simplify-mir"],
+    hidesLocations: options["mir-debug-loc"] === false,
+  });
+  if (options.o === undefined || options.o === "-") cx.stdout.write(text);
+  else writeOutput(options.o, cx.cwd, text);
+}
+
+function writeOutput(path: string, cwd: string, text: string): void {
+  try {
+    writeFileSync(pathFrom(cwd, path), text);
+  } catch (error) {
+    throw new InputError(`cannot write '${path}': ${systemReason(error)}`);
+  }
+}
+
+/** Passes bring options of their own. Only those that the arguments mention are loaded, unless an option is then unknown. */
+async function readCommandLine(
+  args: readonly string[],
+  table: PassTable,
+): Promise<{ options: LlcOptions; inputs: readonly string[] }> {
+  const unsupported = args.find((arg) => FULL_PIPELINE_OPTION.test(arg));
+  if (unsupported)
+    throw new UnsupportedError(
+      `the built-in llc has no pipeline for '${unsupported}': use -run-pass, or LLVM's llc with --llc=PATH`,
+    );
+  const lacking = args.find((arg) => UNSUPPORTED_OPTION.test(arg));
+  if (lacking)
+    throw new UnsupportedError(`the built-in llc does not have '${lacking}': use LLVM's llc with --llc=PATH`);
+  const parse = async (names: readonly string[]): Promise<{ options: LlcOptions; inputs: readonly string[] }> => {
+    const { values, positionals } = parseOptions(await acceptedOptions(names, table), args);
+    return { options: values as LlcOptions, inputs: positionals };
+  };
+  const words = args.join().split(/[=,]/);
+  return parse(Object.keys(table).filter((name) => words.includes(name))).catch(() => parse(Object.keys(table)));
+}
+
+/** By the names of the passes. In a suite, merging the tables again would take longer than many a file. */
+const accepted = new WeakMap<PassTable, Map<string, OptionTable>>();
+
+async function acceptedOptions(names: readonly string[], table: PassTable): Promise<OptionTable> {
+  const known = accepted.get(table) ?? new Map<string, OptionTable>();
+  const options = known.get(names.join()) ?? { ...UNLISTED_OPTIONS, ...(await optionsOf(names, table)) };
+  accepted.set(table, known.set(names.join(), options));
+  return options;
+}
+
+async function optionsOf(names: readonly string[], table: PassTable): Promise<OptionTable> {
+  return Object.assign({}, LLC_OPTIONS, ...(await loadPasses(names, table)).map(({ pass }) => pass.options));
+}
+
+function loadPasses(names: readonly string[], table: PassTable): Promise<NamedPass[]> {
+  return Promise.all(names.map(async (name) => ({ name, pass: (await table[name]()).default })));
+}
+
+function passNames(options: LlcOptions, table: PassTable): string[] {
+  const known = Object.keys(table);
+  const choices = `The built-in passes are ${known.join(", ")}; 'none' runs no pass.`;
+  if (options["run-pass"].length === 0) throw new UnsupportedError(`the built-in llc needs -run-pass. ${choices}`);
+  const names = options["run-pass"].filter((name) => name !== "none");
+  for (const name of names) {
+    if (known.includes(name)) continue;
+    const meant = closest(name, known);
+    throw new InputError(`run-pass ${name} is not registered. ${meant ? `Did you mean '${meant}'?` : choices}`);
+  }
+  return names;
+}
+
+async function helpText(table: PassTable): Promise<string> {
+  const names = Object.keys(table);
+  const usage = `Usage: mirlit llc -run-pass=PASS [options] [FILE|-]\n\nPasses: ${names.join(", ")}`;
+  return formatHelp(usage, await optionsOf(names, table));
+}
+
+function versionText(plugins: readonly TargetPlugin[]): string {
+  const rows = plugins.map(
+    ({ name, builtInTd }) => `    ${name.padEnd(8)} - ${builtInTd ? "built in" : "with -llvm-src"}\n`,
+  );
+  return `mirlit llc ${VERSION}, after LLVM version 21.1.8\n\n  Registered Targets:\n${rows.join("")}`;
+}
+
+/** llc puts the severity before the place. */
+function renderAsLlc({ notes = [], ...diagnostic }: Diagnostic): string {
+  const { severity, range } = diagnostic;
+  const text = render(diagnostic, severity === "note" ? undefined : "llc");
+  return (range ? `${severity}: ${text.replace(`: ${severity}: `, ": ")}` : text) + notes.map(renderAsLlc).join("");
+}

@@ -1,0 +1,70 @@
+// Each format yields its output in pieces, since a large target's would not fit in one string comfortably.
+import { GROUPS, type Group, VERDICTS } from "../../instruction-select-testgen/findings.ts";
+import { emittedOpcodes, matchedNames, type RuleOutline } from "../../rules/outline.ts";
+import type { PatternOrigin } from "../../rules/rule.ts";
+import { type Listing, type Summary, shortPath } from "./listing.ts";
+
+export function* formatTsv(rules: readonly RuleOutline[]): Generator<string> {
+  yield "id\tmatches\temits\n";
+  for (const { id, matches, emits } of rules) yield `${id}\t${matches}\t${emits}\n`;
+}
+
+/** One object, with a line for each entry of its lists. */
+export function* formatJson({ rules, skipped, ...rest }: Listing): Generator<string> {
+  yield JSON.stringify(rest).slice(0, -1);
+  for (const [name, entries] of Object.entries({ rules, skipped })) {
+    yield `,\n"${name}":[`;
+    for (const [index, entry] of entries.entries()) yield `${index > 0 ? "," : ""}\n${JSON.stringify(entry)}`;
+    yield "\n]";
+  }
+  yield "}\n";
+}
+
+const field = (label: string, text: string): string => `  ${label.padEnd(12)} ${text}\n`;
+
+function describeOrigin(heading: string, origin: Omit<PatternOrigin, "id">, cwd: string): string {
+  const shorten = (path: string): string => shortPath(path, cwd);
+  const { record, file, line, instantiatedAt, source, result, features } = origin;
+  return [
+    `${shorten(file)}:${line}: ${heading}${record.startsWith("anonymous_") ? "" : `, from ${record}`}\n`,
+    ...instantiatedAt.map((place) => field("through", shorten(place))),
+    field("pattern", source),
+    field("result", result),
+    features.length > 0 ? field("features", features.map(({ name }) => name).join(", ")) : "",
+  ].join("");
+}
+
+function* verdictLines({ verdicts, groups, llc }: Summary): Generator<string> {
+  for (const verdict of VERDICTS) {
+    yield `    ${verdict}: ${verdicts[verdict]}\n`;
+    const parts = (Object.keys(GROUPS) as Group[]).filter((group) => GROUPS[group] === verdict);
+    if (parts.length > 1) for (const group of parts) if (groups[group] > 0) yield `      ${group}: ${groups[group]}\n`;
+  }
+  for (const [outcome, count] of Object.entries(llc ?? {})) yield `  Tests where llc ${outcome}: ${count}\n`;
+}
+
+export function* formatText({ target, triple, rules, skipped, summary }: Listing, cwd: string): Generator<string> {
+  for (const rule of rules) {
+    yield describeOrigin(`rule ${rule.index} (id ${rule.id})`, rule, cwd);
+    yield field("selects", `${matchedNames(rule)} => ${emittedOpcodes(rule).join(" ")}`);
+    yield field("verdict", rule.reason ? `${rule.verdict}: ${rule.reason}` : rule.verdict);
+    for (const { index, id, file, line } of rule.hiddenBy ?? []) {
+      yield field("earlier", `rule ${index} (id ${id}) at ${shortPath(file, cwd)}:${line}`);
+    }
+    if (rule.test) yield field("test", rule.group === "unconfirmed" ? `${rule.test} (unconfirmed)` : rule.test);
+    if (rule.llc) yield field("llc", rule.llc.detail ? `${rule.llc.outcome}: ${rule.llc.detail}` : rule.llc.outcome);
+    for (const { kind, name, reason } of rule.unavailable) yield field("unavailable", `${kind} ${name}: ${reason}`);
+    yield "\n";
+  }
+  for (const pattern of skipped) {
+    yield describeOrigin(pattern.id === undefined ? "skipped" : `skipped (id ${pattern.id})`, pattern, cwd);
+    yield `${field("reason", pattern.reason)}\n`;
+  }
+  const share = summary.rules === 0 ? "" : ` (${Math.floor((1000 * summary.withKnownFeatures) / summary.rules) / 10}%)`;
+  yield `${target} (${triple})\n`;
+  yield `  Rules: ${summary.rules}\n`;
+  yield* verdictLines(summary);
+  yield `  Rules whose feature conditions can be evaluated: ${summary.withKnownFeatures}${share}\n`;
+  yield `  Rules that are unavailable: ${summary.unavailable}\n`;
+  yield `  Skipped patterns: ${summary.skipped}\n`;
+}

@@ -1,0 +1,77 @@
+// One page that needs no other file. All that comes from a target reaches it as JSON, and is shown as text.
+
+import { emittedOpcodes, matchedNames } from "../../rules/outline.ts";
+import { SCRIPT, STYLE } from "./html-assets.ts";
+import { type Listing, matchedOpcodes, shortPath } from "./listing.ts";
+
+const BODY = `<header>
+<h1></h1>
+<div id="bar" aria-hidden="true"></div>
+<form id="filters" role="search">
+<div id="verdicts" role="group" aria-label="Verdicts"></div>
+<input name="search" type="search" placeholder="Search patterns, instructions, features, files" aria-label="Search">
+<select name="group" aria-label="Group"><option value="">All groups</option></select>
+<select name="opcode" aria-label="Root opcode"><option value="">All opcodes</option></select>
+<select name="llc" aria-label="Outcome with llc" hidden><option value="">Any outcome with llc</option></select>
+</form>
+<p id="count" role="status"></p>
+</header>
+<main id="rules"></main>
+<button id="more" type="button" hidden>Show more</button>
+<noscript>This page needs JavaScript. mirlit rules also writes text and JSON.</noscript>`;
+
+/** No `<` is left, so nothing in it can end the script element. */
+const embedded = (value: unknown): string => JSON.stringify(value).replaceAll("<", "\\u003c");
+
+export function* formatHtml({ target, triple, rules, skipped }: Listing, cwd: string): Generator<string> {
+  const common = ({
+    source,
+    result,
+    features,
+    file,
+    line,
+    instantiatedAt,
+  }: Listing["skipped"][number] | Listing["rules"][number]): object => ({
+    source,
+    result,
+    features: features.map(({ name }) => name).join(", "),
+    places: [`${file}:${line}`, ...instantiatedAt].map((place) => shortPath(place, cwd)).join("\n"),
+  });
+  yield `<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<meta name="viewport" content="width=device-width">\n`;
+  yield `<title>Selection rules</title>\n<style>${STYLE}</style>\n${BODY}\n`;
+  yield `<script id="data" type="application/json">{"title":${embedded(`${target} selection rules for ${triple}`)},"rows":[`;
+  const rows = [
+    ...rules.map((rule) => {
+      const { index, id, verdict, group, reason, test, testFeatures, testBody, llc } = rule;
+      const [matches, emits, hiddenBy] = [
+        matchedOpcodes(rule),
+        emittedOpcodes(rule),
+        rule.hiddenBy?.map((by) => by.index),
+      ];
+      const unavailable = rule.unavailable.map(({ kind, name, reason: why }) => `${kind} ${name}: ${why}`).join("\n");
+      return {
+        index,
+        id,
+        verdict,
+        group,
+        reason,
+        hiddenBy,
+        matches,
+        emits,
+        selects: matchedNames(rule),
+        test,
+        testFeatures,
+        testBody,
+        llc,
+        unavailable,
+        ...common(rule),
+      };
+    }),
+    ...skipped.map((pattern) => {
+      const { id, reason, opcodes: matches } = pattern;
+      return { id, verdict: "skipped", group: "not imported", reason, matches, emits: [], ...common(pattern) };
+    }),
+  ];
+  for (const [index, row] of rows.entries()) yield `${index > 0 ? "," : ""}\n${embedded(row)}`;
+  yield `\n]}</script>\n<script>${SCRIPT}</script>\n</html>\n`;
+}

@@ -1,0 +1,69 @@
+// What `mirlit rules` shows, whatever the format.
+import { relative, sep } from "node:path";
+import type { Obstacle } from "../../instruction-select/target-code.ts";
+import { GROUPS, type Group, VERDICTS, type Verdict } from "../../instruction-select-testgen/findings.ts";
+import type { Rule, SkippedPattern } from "../../rules/rule.ts";
+import { LLC_OUTCOMES, type LlcFinding } from "./llc-check.ts";
+
+export interface ListedRule extends Rule {
+  readonly verdict: Verdict;
+  readonly group: Group;
+  /** Absent for a covered rule. */
+  readonly reason?: string;
+  /** The earlier rules that take, or may take, what it matches. */
+  readonly hiddenBy?: readonly Pick<Rule, "index" | "id" | "file" | "line">[];
+  /** The name of its test, if it has one. */
+  readonly test?: string;
+  readonly testFeatures?: string;
+  readonly testBody?: string;
+  readonly llc?: LlcFinding;
+  /** What keeps the built-in selector from running the rule. Empty if nothing does. */
+  readonly unavailable: readonly Obstacle[];
+}
+
+export interface Listing {
+  readonly target: string;
+  readonly triple: string;
+  /** Counts what the filters leave. */
+  readonly summary: Summary;
+  readonly rules: readonly ListedRule[];
+  readonly skipped: readonly SkippedPattern[];
+}
+
+export interface Summary {
+  readonly rules: number;
+  readonly skipped: number;
+  readonly unavailable: number;
+  /** Rules with no feature condition that cannot be evaluated. */
+  readonly withKnownFeatures: number;
+  readonly verdicts: Readonly<Record<Verdict, number>>;
+  readonly groups: Readonly<Record<Group, number>>;
+  readonly llc?: Readonly<Record<LlcFinding["outcome"], number>>;
+}
+
+/** The opcodes of the matched instructions, root first. */
+export function matchedOpcodes({ instructions }: Rule): string[] {
+  return instructions.map(({ opcodes }) => opcodes[0]);
+}
+
+export function shortPath(path: string, cwd: string): string {
+  return path.startsWith(cwd + sep) ? relative(cwd, path) : path;
+}
+
+export function summarize(rules: readonly ListedRule[], skipped: readonly SkippedPattern[]): Summary {
+  const count = (holds: (rule: ListedRule) => boolean): number => rules.filter(holds).length;
+  const counts = <Key extends string>(
+    keys: readonly Key[],
+    keyOf: (rule: ListedRule) => Key | undefined,
+  ): Record<Key, number> =>
+    Object.fromEntries(keys.map((key) => [key, count((rule) => keyOf(rule) === key)])) as Record<Key, number>;
+  return {
+    rules: rules.length,
+    skipped: skipped.length,
+    unavailable: count(({ unavailable }) => unavailable.length > 0),
+    withKnownFeatures: count(({ unavailable }) => unavailable.every(({ kind }) => kind !== "feature")),
+    verdicts: counts(VERDICTS, ({ verdict }) => verdict),
+    groups: counts(Object.keys(GROUPS) as Group[], ({ group }) => group),
+    llc: rules.some(({ llc }) => llc) ? counts(LLC_OUTCOMES, ({ llc }) => llc?.outcome) : undefined,
+  };
+}

@@ -1,0 +1,52 @@
+// Testgen's verdict on each rule, for one triple and any features.
+import { SourceFile } from "../../../support/source.ts";
+import { selectorFor } from "../../instruction-select/selector.ts";
+import { GROUPS, hasTest } from "../../instruction-select-testgen/findings.ts";
+import { Generator } from "../../instruction-select-testgen/generator.ts";
+import type { NameStyle } from "../../instruction-select-testgen/names.ts";
+import type { LoadedTarget } from "../../load/load.ts";
+import { MirFile } from "../../mir/parse/module.ts";
+import { printBody } from "../../mir/print/blocks.ts";
+import { printModule } from "../../mir/print/module.ts";
+import type { Rule } from "../../rules/rule.ts";
+import type { ListedRule } from "./listing.ts";
+
+export interface Judged {
+  readonly rules: readonly ListedRule[];
+  /** The tests that were built, as a MIR file. */
+  printTests(): string;
+}
+
+export async function judgeRules(
+  target: LoadedTarget,
+  rules: readonly Rule[],
+  { names, buildsTests }: { readonly names: NameStyle; readonly buildsTests: boolean },
+): Promise<Judged> {
+  const [conventions, { code }] = await Promise.all([target.part("conventions"), selectorFor(target)]);
+  const module = new MirFile(new SourceFile("<tests>", "")).read(target, conventions);
+  const relocationModel = conventions?.relocationModel?.(target.triple, undefined) ?? "static";
+  const generator = await Generator.for(target, module, {
+    selection: { optLevel: 2, codeModel: "small", relocationModel, abi: "" },
+    settings: { "code-model": "small", "relocation-model": relocationModel },
+    setsFeatures: true,
+    usesAbi: true,
+    names,
+  });
+  const judged = rules.map((rule): ListedRule => {
+    const finding = generator.examine(rule);
+    const { group, reason, hiddenBy } = finding;
+    const fn = buildsTests && hasTest(finding) ? generator.addTest(finding) : undefined;
+    return {
+      ...rule,
+      verdict: GROUPS[group],
+      group,
+      reason,
+      hiddenBy: hiddenBy?.map(({ index, id, file, line }) => ({ index, id, file, line })),
+      test: hasTest(finding) ? generator.nameOf(rule) : undefined,
+      testFeatures: fn?.attributes.get("target-features"),
+      testBody: fn && printBody(fn, { simplify: true }),
+      unavailable: code.obstacles(rule),
+    };
+  });
+  return { rules: judged, printTests: () => printModule(module, { simplify: true }) };
+}
