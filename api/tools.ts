@@ -1,7 +1,8 @@
-import { TOOLS } from "../bin/tools.ts";
-import { ambientContext } from "../runner/system.ts";
+import { BUILT_IN_TARGETS } from "../config/targets/index.ts";
+import { builtInLlc } from "../passes/tools/index.ts";
 import { toWarning } from "../runner/warnings.ts";
 import { capture } from "../support/capture.ts";
+import { ambientContext } from "../support/process/system.ts";
 import { publicWarning, type Warning } from "./warning.ts";
 
 export interface FileCheckOptions {
@@ -49,7 +50,11 @@ export async function runPass(
   { triple, args = [] }: PassOptions = {},
 ): Promise<string> {
   const all = [`-run-pass=${[passes].flat().join(",")}`, ...(triple ? [`-mtriple=${triple}`] : []), ...args, "-x=mir"];
-  const { status, stdout, stderr } = await capture(TOOLS.llc, { ...ambientContext(), args: all, stdin: mir });
+  const { status, stdout, stderr } = await capture(builtInLlc(BUILT_IN_TARGETS), {
+    ...ambientContext(),
+    args: all,
+    stdin: mir,
+  });
   if (status !== 0) throw new Error(stderr.trimEnd());
   return stdout;
 }

@@ -1,11 +1,14 @@
 // A process that runs the tests which runner/execute/worker.ts sends it.
+
+import { BUILT_IN_TARGETS } from "../config/targets/index.ts";
 import type { WorkerServices } from "../runner/execute/attempt.ts";
 import type { Batch, LikelyTool, WorkerMessage, Workplace } from "../runner/execute/protocol.ts";
 import { runTest } from "../runner/execute/run-test.ts";
 import type { Config, Result } from "../runner/model.ts";
 import { Processes } from "../runner/shell/processes.ts";
-import { now } from "../runner/system.ts";
 import { interruptBudget, LARGE_YOUNG_GENERATION, setTo, tune, turnedOff } from "../support/engine.ts";
+import { now } from "../support/process/system.ts";
+import { TOOLS } from "./tools.ts";
 
 // Most runs last a few seconds, and Node 20 would spend half of them optimising code that is only lukewarm.
 // So it optimises later, inlines only the smallest functions, and leaves loops as they are.
@@ -50,7 +53,13 @@ function settleIn({ scratch, python }: Workplace): Processes {
 
 async function runBatch({ setup, newConfigs, jobs }: Batch): Promise<void> {
   if (setup)
-    services = { settings: setup.settings, processes: services?.processes ?? settleIn(setup.workplace), setDeadline };
+    services = {
+      settings: setup.settings,
+      processes: services?.processes ?? settleIn(setup.workplace),
+      tools: TOOLS,
+      targets: BUILT_IN_TARGETS,
+      setDeadline,
+    };
   configs.push(...newConfigs);
   const start = now();
   for (const job of jobs) {

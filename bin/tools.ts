@@ -1,8 +1,8 @@
 // Every built-in tool. Each is loaded on first use, to keep start-up short.
 
 import { BUILT_IN_TARGETS } from "../config/targets/index.ts";
+import { builtInLlc, callingHooks } from "../passes/tools/index.ts";
 import type { LlcCheck } from "../passes/tools/rules/llc-check.ts";
-import { render } from "../support/diagnostics.ts";
 import type { ExitStatus, Tool, ToolContext } from "../support/tool.ts";
 
 /** Kept, since even a repeated import() takes as long as a small check. */
@@ -11,22 +11,8 @@ let fileCheckModule: Promise<typeof import("../runner/filecheck/tool.ts")> | und
 const checkWithLlc: LlcCheck = async (cx, request) =>
   (await import("../update-scripts/testgen/with-llc.ts")).checkWithLlc(cx, request);
 
-/** An exception that comes out of the user's hooks module is bad input, not a bug of ours. */
-function callingHooks(statusOnError: ExitStatus, tool: Tool): Tool {
-  return async (cx) => {
-    try {
-      return await tool(cx);
-    } catch (error) {
-      const place = (await import("../passes/load/hooks-module.ts")).placeInHooks(error);
-      if (!place) throw error;
-      cx.stderr.write(render({ severity: "error", message: (error as Error).message, range: place }));
-      return statusOnError;
-    }
-  };
-}
-
-export const TOOLS = {
-  llc: callingHooks(1, async (cx) => (await import("../passes/tools/llc/tool.ts")).llc(cx, BUILT_IN_TARGETS)),
+export const TOOLS: Readonly<Record<string, Tool>> = {
+  llc: builtInLlc(BUILT_IN_TARGETS),
   rules: callingHooks(1, async (cx) =>
     (await import("../passes/tools/rules/tool.ts")).rules(cx, BUILT_IN_TARGETS, checkWithLlc),
   ),
@@ -34,16 +20,16 @@ export const TOOLS = {
   FileCheck: async (cx) => (await (fileCheckModule ??= import("../runner/filecheck/tool.ts"))).fileCheck(cx),
   count: async (cx) => (await import("../runner/utilities/count.ts")).count(cx),
   "split-file": async (cx) => (await import("../runner/utilities/split-file.ts")).splitFile(cx),
-  not: async (cx) => (await import("../runner/not.ts")).not(cx),
+  not: async (cx) => (await import("../runner/not.ts")).not(cx, TOOLS),
   lint: async (cx) => (await import("../runner/lint/tool.ts")).lint(cx),
-  update: async (cx) => (await import("../update-scripts/update.ts")).update(cx),
+  update: async (cx) => (await import("../update-scripts/update.ts")).update(cx, BUILT_IN_TARGETS),
   "update-testgen": async (cx) => (await import("../update-scripts/update-testgen.ts")).updateTestgen(cx),
-} as const satisfies Record<string, Tool>;
+};
 
 /** The `mirlit` command, at a prompt or in a RUN line. */
 export async function mirlit(cx: ToolContext): Promise<ExitStatus> {
   const [first, ...args] = cx.args;
-  if (Object.hasOwn(TOOLS, first)) return TOOLS[first as keyof typeof TOOLS]({ ...cx, args });
+  if (Object.hasOwn(TOOLS, first)) return TOOLS[first]({ ...cx, args });
   if (cx.args.some((arg) => /^--?run-pass(=|$)/.test(arg))) return TOOLS.llc(cx);
-  return (await import("../runner/tool.ts")).runTests(cx);
+  return (await import("./run-tests.ts")).runTestsWith(cx, Object.keys(TOOLS));
 }

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { appendFileSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { quote } from "../runner/shell/quote.ts";
+import { quote } from "../runner/script/quote.ts";
 import { packagePath } from "../support/package.ts";
 import { folderOf, MIRLIT } from "../update-scripts/update.testkit.ts";
 

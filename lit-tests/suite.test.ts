@@ -1,4 +1,4 @@
-import { litSuite } from "../runner/node-test.ts";
+import { litSuite } from "../api/node-test.ts";
 import { packagePath } from "../support/package.ts";
 
 litSuite(packagePath("lit-tests"), { strict: true });

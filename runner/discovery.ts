@@ -1,7 +1,6 @@
 // From the paths on the command line to tests.
 import { type Dirent, existsSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
-import { TOOLS } from "../bin/tools.ts";
 import { InputError } from "../support/diagnostics.ts";
 import { isFolder, pathFrom, systemReason } from "../support/files.ts";
 import { closest } from "../support/suggest.ts";
@@ -60,8 +59,8 @@ function suffixesWanted({ root: { handle, config } }: LoadedSuite): string {
   return handle === undefined ? `: the suite's 'suffixes' are ${config.suffixes.join(", ") || "none"}` : "";
 }
 
-function absence(input: string): string {
-  const meant = closest(input, Object.keys(TOOLS));
+function absence(input: string, commands: readonly string[]): string {
+  const meant = closest(input, commands);
   return `: it does not exist${meant ? `. For the command, start with 'mirlit ${meant}'` : ""}`;
 }
 
@@ -156,14 +155,14 @@ class Search {
     this.#open.delete(key);
   }
 
-  async addInput(input: string, cwd: string): Promise<void> {
+  async addInput(input: string, { cwd, commands = [] }: RunnerContext): Promise<void> {
     const whole = pathFrom(cwd, input);
     const { loaded, path } = await placeOfInput(whole, this.#suites);
     const before = this.tests.length;
     await this.add(loaded, path);
     if (this.tests.length > before) return;
     this.hasEmptyInput = true;
-    const reason = existsSync(whole) ? suffixesWanted(loaded) : absence(input);
+    const reason = existsSync(whole) ? suffixesWanted(loaded) : absence(input, commands);
     this.warnings.push(plainWarning(`input '${input}' contained no tests${reason}`));
   }
 }
@@ -178,7 +177,7 @@ export async function discover(
   const suites = new Suites(cx, settings, onStarted);
   const search = new Search(suites);
   try {
-    for (const path of paths) await search.addInput(path, cx.cwd);
+    for (const path of paths) await search.addInput(path, cx);
     const totals = await suites.python?.call("totals");
     if (totals?.errors) throw new InputError(`${totals.errors} errors in the suite's config, exiting.`);
     const { tests, warnings, hasEmptyInput } = search;

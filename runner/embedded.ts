@@ -4,13 +4,13 @@ import { CapturedOutput } from "../support/capture.ts";
 import { InputError, render } from "../support/diagnostics.ts";
 import { pathFrom } from "../support/files.ts";
 import { parseOptions } from "../support/options.ts";
+import { ambientContext } from "../support/process/system.ts";
 import { type Discovery, discover } from "./discovery.ts";
 import { execute, type RunPlan } from "./execute/schedule.ts";
 import type { Outcome, Test } from "./model.ts";
 import { SUITE_OPTIONS, suiteSettings } from "./options.ts";
 import { filterTests } from "./selection.ts";
 import type { SuiteOptions, SuitePaths } from "./suite-options.ts";
-import { ambientContext } from "./system.ts";
 
 export interface OpenSuites {
   /** Those that the filters leave, in name order. */

@@ -1,6 +1,6 @@
 import { constants } from "node:os";
-import type { ExitStatus, Output, ToolContext } from "../support/tool.ts";
-import { findProgram, lacksInterpreter } from "./shell/executables.ts";
+import { findProgram, lacksInterpreter } from "../support/process/executables.ts";
+import type { ExitStatus, Output, Tool, ToolContext } from "../support/tool.ts";
 
 export const QUIET_CRASH = { LLVM_DISABLE_CRASH_REPORT: "1", LLVM_DISABLE_SYMBOLIZATION: "1" } as const;
 
@@ -34,7 +34,7 @@ export function notFoundMessage(name: string): string {
 }
 
 /** `mirlit not [--crash] PROGRAM ARGS…`. In a RUN line the shell does this itself. */
-export async function not(cx: ToolContext): Promise<ExitStatus> {
+export async function not(cx: ToolContext, tools: Readonly<Record<string, Tool>>): Promise<ExitStatus> {
   const expectsCrash = cx.args[0] === "--crash";
   const [name, ...args] = cx.args.slice(Number(expectsCrash));
   if (name === undefined) {
@@ -44,12 +44,11 @@ export async function not(cx: ToolContext): Promise<ExitStatus> {
   const env = expectsCrash ? { ...QUIET_CRASH, ...cx.env } : cx.env;
   const path = findProgram(name, cx.cwd, env.PATH);
   if (path === undefined) {
-    const { TOOLS } = await import("../bin/tools.ts");
     if (!["FileCheck", "not", "count", "split-file"].includes(name)) {
       cx.stderr.write(notFoundMessage(name));
       return 1;
     }
-    return invertStatus(await TOOLS[name as keyof typeof TOOLS]({ ...cx, args, env }), expectsCrash, cx.stderr);
+    return invertStatus(await tools[name]({ ...cx, args, env }), expectsCrash, cx.stderr);
   }
   if (lacksInterpreter(path)) return invertStatus(126, expectsCrash, cx.stderr);
   const { spawnSync } = await import("node:child_process");

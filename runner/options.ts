@@ -5,8 +5,8 @@ import { formatHelp, type OptionTable, type OptionValues, parseOptions } from ".
 import { TARGET_SOURCE_OPTIONS, targetSourceOf } from "../support/target-settings.ts";
 import type { ToolContext } from "../support/tool.ts";
 import { toolChoice } from "./config/defaults.ts";
+import { splitWords } from "./script/pipelines.ts";
 import type { DiscoverySettings, RunnerContext } from "./settings.ts";
-import { splitWords } from "./shell/parse.ts";
 
 /** Every command that reads suites takes these. */
 export const SUITE_OPTIONS = {

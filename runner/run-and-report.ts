@@ -1,6 +1,9 @@
 // One run of chosen tests, as the command line reports it.
+
 import { availableParallelism } from "node:os";
-import type { ExitStatus, ToolContext } from "../support/tool.ts";
+import { now } from "../support/process/system.ts";
+import type { ExitStatus } from "../support/tool.ts";
+import type { CommandContext } from "./command-context.ts";
 import type { Discovery } from "./discovery.ts";
 import { execute, type Run, type RunPlan } from "./execute/schedule.ts";
 import { type Outcome, type Test, VERDICTS } from "./model.ts";
@@ -8,7 +11,6 @@ import type { Options } from "./options.ts";
 import { ConsoleReporter } from "./report/console.ts";
 import { slowestTests, summary, withPartsSpread } from "./report/summary.ts";
 import { orderTests } from "./selection.ts";
-import { now } from "./system.ts";
 import { recordTimes } from "./times.ts";
 
 type Variables = Readonly<Record<string, string>>;
@@ -43,7 +45,7 @@ function overlaid(first: Run, second: Run): Run {
   return { ...second, outcomes: first.outcomes.map((outcome) => newer.get(outcome.test) ?? outcome) };
 }
 
-function exitStatus(outcomes: readonly Outcome[], warnings: number, options: Options, cx: ToolContext): ExitStatus {
+function exitStatus(outcomes: readonly Outcome[], warnings: number, options: Options, cx: CommandContext): ExitStatus {
   if (warnings > 0)
     cx.stderr.write(`\n${warnings} warning(s) in tests${options.strict ? ", which --strict makes errors" : ""}\n`);
   if (warnings > 0 && options.strict) return 1;
@@ -57,7 +59,7 @@ export async function runAndReport(
   chosen: readonly Test[],
   discovery: Discovery,
   options: Options,
-  cx: ToolContext,
+  cx: CommandContext,
   signal: AbortSignal,
   extras: Extras = {},
 ): Promise<ExitStatus> {
@@ -70,7 +72,7 @@ async function runOnce(
   chosen: readonly Test[],
   discovery: Discovery,
   options: Options,
-  cx: ToolContext,
+  cx: CommandContext,
   signal: AbortSignal,
   { onOutcome, spareWorkers, environment }: Extras & { environment: Variables },
 ): Promise<ExitStatus> {
@@ -92,7 +94,7 @@ async function runOnce(
       noExecute: options["no-execute"],
       keepOutput: Boolean(options["show-all"] || options.output || options["resultdb-output"]),
       explainMismatches: reporter.explainsFailures,
-      observers: options["verify-semantics"] ? ["semantics"] : undefined,
+      verifiesSemantics: options["verify-semantics"],
       expectsFailure: expectation(options),
       onResult: (outcome) => {
         reporter.result(outcome);
@@ -103,7 +105,7 @@ async function runOnce(
   const start = now();
   let run = await runAll(tests, discovery.tests.length);
   if (options.update && !run.stoppedBy) {
-    const again = await (await import("./regenerate.ts")).regenerateFailures(run.outcomes, tests, options, cx, signal);
+    const again = await cx.regenerate(run.outcomes, tests, options, cx, signal);
     if (again.length > 0) run = overlaid(run, await runAll(again, again.length));
   }
   const elapsed = (now() - start) / 1000;

@@ -3,7 +3,9 @@ import type { ToolContext } from "../support/tool.ts";
 import type { ToolChoice } from "./model.ts";
 
 /** Configs may print. */
-export type RunnerContext = Pick<ToolContext, "cwd" | "env" | "stdout" | "stderr">;
+export type RunnerContext = Pick<ToolContext, "cwd" | "env" | "stdout" | "stderr"> & {
+  readonly commands?: readonly string[];
+};
 
 /** What decides which tests there are, and their configs. Paths are absolute. */
 export interface DiscoverySettings {
@@ -34,8 +36,7 @@ export interface ExecutionSettings {
   readonly keepOutput?: boolean;
   /** Work out a diff for each failure of the built-in FileCheck. */
   readonly explainMismatches?: boolean;
-  /** Names from execute/observers.ts. */
-  readonly observers?: readonly string[];
+  readonly verifiesSemantics?: boolean;
   /** Added to each test's environment. */
   readonly environment?: Readonly<Record<string, string>>;
 }

@@ -1,10 +1,12 @@
 // `mirlit [options] PATH…`
+
 import { availableParallelism } from "node:os";
 import { InputError } from "../support/diagnostics.ts";
 import { isFolder, pathFrom } from "../support/files.ts";
 import { interruptedStatus, interruption } from "../support/interruption.ts";
 import { VERSION } from "../support/package.ts";
-import { type ExitStatus, reportingErrors, type ToolContext } from "../support/tool.ts";
+import { type ExitStatus, reportingErrors } from "../support/tool.ts";
+import type { CommandContext } from "./command-context.ts";
 import { type Discovery, discover } from "./discovery.ts";
 import type { LikelyTool } from "./execute/protocol.ts";
 import { Worker } from "./execute/worker.ts";
@@ -22,7 +24,7 @@ function onlyLists(options: Options): boolean {
 }
 
 /** A worker takes about as long to start as a Python config takes to read, so the two overlap. */
-function startSpareWorkers(paths: readonly string[], options: Options, cx: ToolContext): Worker[] {
+function startSpareWorkers(paths: readonly string[], options: Options, cx: CommandContext): Worker[] {
   const likelyTests = paths.some((path) => isFolder(pathFrom(cx.cwd, path))) ? Infinity : paths.length;
   const count = Math.min(likelyTests, options.workers ?? availableParallelism(), MOST_SPARE_WORKERS);
   const tools: LikelyTool[] = options.llc === "builtin" ? ["FileCheck", "llc"] : ["FileCheck"];
@@ -30,7 +32,7 @@ function startSpareWorkers(paths: readonly string[], options: Options, cx: ToolC
 }
 
 /** The tests to run, or the status to exit with when there are none. */
-function chooseTests({ tests }: Discovery, options: Options, cx: ToolContext): Test[] | ExitStatus {
+function chooseTests({ tests }: Discovery, options: Options, cx: CommandContext): Test[] | ExitStatus {
   const matching = filterTests(tests, options.filter, options["filter-out"]);
   if (matching.length === 0) {
     const advice = options["allow-empty-runs"]
@@ -50,7 +52,7 @@ function chooseTests({ tests }: Discovery, options: Options, cx: ToolContext): T
 async function runDiscovered(
   discovery: Discovery,
   options: Options,
-  cx: ToolContext,
+  cx: CommandContext,
   spareWorkers: Worker[],
 ): Promise<ExitStatus> {
   for (const warning of discovery.warnings) cx.stderr.write(warning.text);
@@ -69,7 +71,7 @@ async function runDiscovered(
   return (await interruptedStatus(signal)) ?? status;
 }
 
-export function runTests(cx: ToolContext): Promise<ExitStatus> {
+export function runTests(cx: CommandContext): Promise<ExitStatus> {
   return reportingErrors(cx, "mirlit", BAD_USAGE, async () => {
     const { options, paths } = readOptions(cx);
     if (options.help || options.version) {

@@ -8,9 +8,18 @@ import { Script } from "node:vm";
 import { build } from "esbuild";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
-const sources = ["api", "bench", "bin", "config", "lit-tests", "passes", "runner", "support", "update-scripts"].flatMap(
-  (folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)),
-);
+const sources = [
+  "api",
+  "bench",
+  "bin",
+  "config",
+  "lit-tests",
+  "passes",
+  "runner",
+  "scripts",
+  "support",
+  "update-scripts",
+].flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)));
 
 // Cached imports are keyed by the code that made them. Minified, it ignores comments, types and what it does not use.
 const importer = await build({
@@ -148,7 +157,7 @@ const entryPoints = {
   tools: "bin/tools.ts",
   index: "api/index.ts",
   target: "api/target.ts",
-  "node-test": "runner/node-test.ts",
+  "node-test": "api/node-test.ts",
   ...entries(".worker.ts", (file) => basename(file, ".ts")),
 };
 rmSync("dist", { recursive: true, force: true });

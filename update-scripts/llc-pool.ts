@@ -2,9 +2,9 @@
 import { constants } from "node:os";
 import type { Tinypool } from "tinypool";
 import { statusOf } from "../runner/shell/processes.ts";
-import { sendSignal, timerMilliseconds } from "../runner/system.ts";
 import { InputError } from "../support/diagnostics.ts";
 import { systemReason } from "../support/files.ts";
+import { sendSignal, timerMilliseconds } from "../support/process/system.ts";
 import type { Environment, ExitStatus } from "../support/tool.ts";
 import { LIMITS } from "./limits.ts";
 import { Watchdog } from "./watchdog.ts";

@@ -1,4 +1,5 @@
 // Decides what becomes of one test once llc has run, says so, and writes it.
+import type { TargetPlugin } from "../passes/load/plugin.ts";
 import type { Verdict } from "../passes/semantics/check.ts";
 import { type Diagnostic, InputError, render } from "../support/diagnostics.ts";
 import { type ToolContext, wantsColour } from "../support/tool.ts";
@@ -9,7 +10,7 @@ import type { Review } from "./review.ts";
 export interface SettleOptions {
   /** Empty for all. */
   readonly functions?: readonly string[];
-  readonly verify?: boolean;
+  readonly verifyOn?: readonly TargetPlugin[];
   readonly dryRun?: boolean;
   readonly showDiff?: boolean;
   readonly review?: Review;
@@ -65,7 +66,7 @@ export async function settle(
   for (const warning of warnings) cx.warn(warning);
   if (options.strict && warnings.length + notes.warnings.length > 0)
     throw new InputError("--strict makes these warnings errors");
-  if (options.verify && wanted.some(changes) && !notes.verdicts.some(({ kind }) => kind === "SAME")) {
+  if (options.verifyOn && wanted.some(changes) && !notes.verdicts.some(({ kind }) => kind === "SAME")) {
     throw new InputError("--verify decided none of the functions, so nothing vouches for the new checks");
   }
 

@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { mirlit } from "../bin/tools.ts";
-import { quote } from "../runner/shell/quote.ts";
+import { quote } from "../runner/script/quote.ts";
 import { capture } from "../support/capture.ts";
 import { render } from "../support/diagnostics.ts";
 import { packagePath } from "../support/package.ts";

@@ -1,4 +1,5 @@
 // `mirlit update`
+import type { TargetPlugin } from "../passes/load/plugin.ts";
 import { toolChoice } from "../runner/config/defaults.ts";
 import { SUITE_OPTIONS, suiteSettings, UPDATE_OPTIONS, updatePermissions } from "../runner/options.ts";
 import { InputError } from "../support/diagnostics.ts";
@@ -43,7 +44,7 @@ const OPTIONS = {
 
 type Options = OptionValues<typeof OPTIONS>;
 
-function requestOf(options: Options): UpdateRequest {
+function requestOf(options: Options, targets: readonly TargetPlugin[]): UpdateRequest {
   if (options.workers === 0) throw new InputError("--workers requires a positive integer, but found '0'");
   if (options.review && (options.check || options.diff))
     throw new InputError("--review goes with neither --check nor --diff");
@@ -56,7 +57,7 @@ function requestOf(options: Options): UpdateRequest {
     skipUnsupported: options["llc-binary"] === undefined,
     dryRun: options.check || options.diff,
     showDiff: options.diff,
-    verify: options.verify,
+    verifyOn: options.verify ? targets : undefined,
     strict: options.strict,
     verbose: options.verbose,
     pinEnd: options["pin-end"],
@@ -66,14 +67,14 @@ function requestOf(options: Options): UpdateRequest {
   };
 }
 
-function summary(tally: Tally, { dryRun, verify }: UpdateRequest): string {
+function summary(tally: Tally, { dryRun, verifyOn }: UpdateRequest): string {
   const { changed, unchanged, skipped, unsupported, failed, undecided, verdicts } = tally;
   const counts = { [dryRun ? "stale" : "updated"]: changed, "up to date": unchanged, skipped, unsupported, failed };
   const parts = Object.entries(counts).flatMap(([label, { length }]) => (length > 0 ? `${length} ${label}` : []));
   return [
     parts.join(", ") || "no generated test was found; name a file to generate its checks for the first time",
     undecided > 0 ? `; the checks of ${undecided} function(s) could not be made` : "",
-    verify ? `\nSemantics: ${verdicts.SAME} same, ${verdicts.DIFFERENT} different, ${verdicts.UNKNOWN} unknown` : "",
+    verifyOn ? `\nSemantics: ${verdicts.SAME} same, ${verdicts.DIFFERENT} different, ${verdicts.UNKNOWN} unknown` : "",
   ].join("");
 }
 
@@ -84,13 +85,13 @@ function exitStatus({ changed, unchanged, failed, verdicts }: Tally, { check, ve
   return 0;
 }
 
-export function update(cx: ToolContext): Promise<ExitStatus> {
+export function update(cx: ToolContext, targets: readonly TargetPlugin[]): Promise<ExitStatus> {
   return reportingErrors(cx, "mirlit", 1, async () => {
     const { values: options, positionals: paths } = parseOptions(OPTIONS, cx.args);
     if (options.help) return (cx.stdout.write(formatHelp(USAGE, OPTIONS)), 0);
     if (paths.length === 0) throw new InputError("name a test or a folder to update, or see 'mirlit update --help'");
     const interrupt = new AbortController();
-    const request = { ...requestOf(options), review: options.review ? new Review(cx, interrupt) : undefined };
+    const request = { ...requestOf(options, targets), review: options.review ? new Review(cx, interrupt) : undefined };
     const binary = options["llc-binary"];
     const settings = {
       ...suiteSettings(options, cx),

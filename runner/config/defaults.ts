@@ -5,11 +5,11 @@ import { delimiter, join } from "node:path";
 import { DEFAULT_SUITE } from "../../config/default-suite.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { pathFrom } from "../../support/files.ts";
+import { findProgram } from "../../support/process/executables.ts";
 import { targetEnvironment, targetSettingsOf } from "../../support/target-settings.ts";
 import type { Environment } from "../../support/tool.ts";
 import type { Config, ToolChoice } from "../model.ts";
 import type { DiscoverySettings, RunnerContext } from "../settings.ts";
-import { findProgram } from "../shell/executables.ts";
 import { foldersAdded, mayHoldLlc, withBareLlc } from "./programs.ts";
 
 /** Tests see only these of the user's variables, as under lit. */

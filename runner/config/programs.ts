@@ -1,10 +1,10 @@
 // Whose program runs: a built-in tool, or the user's. Someone who tests their own must never get ours in its place.
 import { basename, delimiter } from "node:path";
 import { isFolder, pathFrom } from "../../support/files.ts";
+import { findProgram } from "../../support/process/executables.ts";
 import type { Config, Substitution, ToolChoice } from "../model.ts";
+import { splitWords } from "../script/pipelines.ts";
 import { pythonRegex } from "../script/python-regex.ts";
-import { findProgram } from "../shell/executables.ts";
-import { splitWords } from "../shell/parse.ts";
 
 /** LLVM's helpers that a built-in replaces, unless they are under test. */
 export const HELPERS: readonly string[] = ["FileCheck", "not", "count", "split-file"];

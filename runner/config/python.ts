@@ -6,9 +6,9 @@ import { createInterface } from "node:readline";
 import type { Duplex } from "node:stream";
 import { InputError } from "../../support/diagnostics.ts";
 import { packagePath } from "../../support/package.ts";
+import { killTrees } from "../../support/process/process-tree.ts";
 import { type Config, type Result, VERDICTS } from "../model.ts";
 import type { DiscoverySettings, RunnerContext } from "../settings.ts";
-import { killTrees } from "../shell/process-tree.ts";
 import { baseEnvironment } from "./defaults.ts";
 
 export interface PythonConfig {

@@ -1,7 +1,10 @@
 // One attempt at a test's RUN lines, in whichever shell they need, within the time limit.
 import { realpathSync } from "node:fs";
 import { dirname } from "node:path";
+import type { TargetPlugin } from "../../passes/load/plugin.ts";
 import type { Diagnostic } from "../../support/diagnostics.ts";
+import { now, timerMilliseconds } from "../../support/process/system.ts";
+import type { Tool } from "../../support/tool.ts";
 import type { Attachment, Config, Failure } from "../model.ts";
 import type { TestPaths } from "../script/paths.ts";
 import type { RunLine } from "../script/substitute.ts";
@@ -11,14 +14,14 @@ import { runInternally, type ScriptRun } from "../shell/internal.ts";
 import type { Processes } from "../shell/processes.ts";
 import { leavesBashAsItIs, lineMeansTheSame } from "../shell/same-in-bash.ts";
 import type { Shell, ToolCallRecord } from "../shell/state.ts";
-import { now, timerMilliseconds } from "../system.ts";
 import { plainWarning, toWarning, type Warning } from "../warnings.ts";
-import { OBSERVERS } from "./observers.ts";
 
 /** What a test has of the worker that runs it. */
 export interface WorkerServices {
   readonly settings: ExecutionSettings;
   readonly processes: Processes;
+  readonly tools: Readonly<Record<string, Tool>>;
+  readonly targets: readonly TargetPlugin[];
   /** Has the scheduler end this worker unless the test is over by then. Zero lifts the deadline. */
   readonly setDeadline: (milliseconds: number, activity: string) => void;
 }
@@ -57,10 +60,10 @@ export async function attempt(
   lines: readonly RunLine[],
   test: TestPaths,
   config: Config,
-  { settings, processes, setDeadline }: WorkerServices,
+  { settings, processes, tools, targets, setDeadline }: WorkerServices,
   findings: Findings,
 ): Promise<Attempt> {
-  const { observers = [], explainMismatches } = settings;
+  const { verifiesSemantics, explainMismatches } = settings;
   const objections: string[] = [];
   let mismatch: ToolCallRecord | undefined;
   const warn = (warning: Diagnostic, cwd: string): void => void findings.warnings.push(toWarning(warning, cwd));
@@ -71,22 +74,21 @@ export async function attempt(
       mismatch = call.status === 1 ? call : undefined;
       return;
     }
-    for (const name of observers) {
-      const observer = await OBSERVERS[name]();
-      await observer(call, {
-        warn: (each) => warn(each, call.cwd),
-        attach,
-        fail: (message) => objections.push(message),
-      });
-    }
+    const { observeSemantics } = await import("./semantics-observer.ts");
+    await observeSemantics(call, targets, {
+      warn: (each) => warn(each, call.cwd),
+      attach,
+      fail: (message) => objections.push(message),
+    });
   }
 
-  const observed = observers.length > 0 ? ["llc"] : [];
+  const observed = verifiesSemantics ? ["llc"] : [];
   if (explainMismatches) observed.push("FileCheck");
   const cwd = dirname(test.execPath);
   const shell: Shell = {
     config,
     processes,
+    tools,
     cwd,
     env: environmentOf(config, settings, cwd),
     folderStack: [],
@@ -116,7 +118,7 @@ export async function attempt(
   const needsBash =
     config.shell === "bash" &&
     !(leavesBashAsItIs(shell.env) && lines.every(({ command }) => lineMeansTheSame(command)));
-  const unseen = needsBash && observers.length > 0 ? lines.find(({ command }) => /\bllc\b/.test(command)) : undefined;
+  const unseen = needsBash && verifiesSemantics ? lines.find(({ command }) => /\bllc\b/.test(command)) : undefined;
   if (unseen) {
     const message = "this test runs in bash, so its calls of llc are not checked";
     findings.warnings.push(plainWarning(message, test.sourcePath, unseen.line));

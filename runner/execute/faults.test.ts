@@ -3,8 +3,8 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { processesUnder } from "../../support/process/process-tree.ts";
 import { COMMAND, folderWith, run, startNode, verdictsIn } from "../runner.testkit.ts";
-import { processesUnder } from "../shell/process-tree.ts";
 
 /** Leaves the id of its session in the file `id`, and a grandchild running. */
 const SLEEPER = "RUN: sh -c 'sleep 60 & echo $$ > id.part; mv id.part id; wait'";

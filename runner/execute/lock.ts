@@ -2,7 +2,7 @@
 import { existsSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { PROCESS_ID, sendSignal } from "../system.ts";
+import { PROCESS_ID, sendSignal } from "../../support/process/system.ts";
 
 const POLL_MILLISECONDS = 25;
 

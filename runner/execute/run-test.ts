@@ -2,15 +2,15 @@
 import { existsSync } from "node:fs";
 import { dirname, parse } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
+import { now, PROCESS_ID } from "../../support/process/system.ts";
 import { callsOf } from "../lint/calls.ts";
 import { lintCalls, lintScript } from "../lint/script.ts";
 import { type Config, type Result, VERDICTS } from "../model.ts";
 import { isExpectedToFail, unsupportedResult } from "../script/applicability.ts";
 import { parseScript, readTestFile, requireRunLine, type Script } from "../script/parse.ts";
 import { makeTemporaryFolder, temporaryBase } from "../script/paths.ts";
+import { quote } from "../script/quote.ts";
 import { expandScript, type RunLine } from "../script/substitute.ts";
-import { quote } from "../shell/quote.ts";
-import { now, PROCESS_ID } from "../system.ts";
 import { distinctWarnings, plainWarning, toWarning } from "../warnings.ts";
 import { type Attempt, attempt, type Findings, timeoutMilliseconds, type WorkerServices } from "./attempt.ts";
 import { lockTemporaries } from "./lock.ts";

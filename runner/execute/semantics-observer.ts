@@ -1,17 +1,27 @@
 // `--verify-semantics`, in the worker.
-import { BUILT_IN_TARGETS } from "../../config/targets/index.ts";
+import type { TargetPlugin } from "../../passes/load/plugin.ts";
 import { BRISK, showVerdict } from "../../passes/semantics/check.ts";
 import { compareLlcCall } from "../../passes/tools/equiv/llc-call.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { decodeSource } from "../../support/files.ts";
-import type { LlcObserver } from "./observers.ts";
+import type { ToolContext } from "../../support/tool.ts";
+import type { ToolCallRecord } from "../shell/state.ts";
 
-export const observeSemantics: LlcObserver = async ({ args, cwd, env, status, stdin, stdout }, report) => {
+interface Report extends Required<Pick<ToolContext, "warn" | "attach">> {
+  /** Fails the test, even if its RUN lines pass. */
+  readonly fail: (message: string) => void;
+}
+
+export async function observeSemantics(
+  { args, cwd, env, status, stdin, stdout }: ToolCallRecord,
+  plugins: readonly TargetPlugin[],
+  report: Report,
+): Promise<void> {
   const unchecked = (reason: string): void => report.attach("unchecked", `call(s) of llc ${reason}`);
   if (status !== 0) return unchecked("failed");
   try {
     const streams = { stdin: decodeSource("<stdin>", stdin), stdout: new TextDecoder().decode(stdout) };
-    const verdicts = await compareLlcCall({ args, cwd, env, ...streams, plugins: BUILT_IN_TARGETS, effort: BRISK });
+    const verdicts = await compareLlcCall({ args, cwd, env, ...streams, plugins, effort: BRISK });
     if (verdicts.length === 0) return unchecked("did not turn generic MIR into generic MIR");
     for (const verdict of verdicts) if (verdict.kind === "DIFFERENT") report.fail(showVerdict(verdict));
     const plain = verdicts.map(({ kind, name, detail }) => ({ kind, name, detail }));
@@ -28,4 +38,4 @@ export const observeSemantics: LlcObserver = async ({ args, cwd, env, status, st
       notes: [{ ...error.diagnostic, severity: "note" }],
     });
   }
-};
+}

@@ -2,10 +2,10 @@
 import { type ChildProcess, fork } from "node:child_process";
 import type { Socket } from "node:net";
 import { packagePath } from "../../support/package.ts";
+import { killTrees } from "../../support/process/process-tree.ts";
 import { unreachable } from "../../support/unreachable.ts";
 import { type Config, type Result, type Test, VERDICTS } from "../model.ts";
 import type { ExecutionSettings, RunnerContext } from "../settings.ts";
-import { killTrees } from "../shell/process-tree.ts";
 import type { Batch, LikelyTool, WorkerMessage, Workplace } from "./protocol.ts";
 
 /** After a test's timeout, the worker has this long to end the test itself and say what it printed. */

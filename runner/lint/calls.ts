@@ -4,8 +4,8 @@ import { InputError } from "../../support/diagnostics.ts";
 import type { Environment } from "../../support/tool.ts";
 import type { Config } from "../model.ts";
 import type { TestPaths } from "../script/paths.ts";
+import { parseRunLine } from "../script/pipelines.ts";
 import type { RunLine } from "../script/substitute.ts";
-import { parseRunLine } from "../shell/parse.ts";
 import { unwrap } from "../shell/plan.ts";
 import { ShellError } from "../shell/state.ts";
 

@@ -1,5 +1,5 @@
 // Prints results as they come.
-import type { ToolContext } from "../../support/tool.ts";
+import type { CommandContext } from "../command-context.ts";
 import type { Outcome, Test } from "../model.ts";
 import type { Options } from "../options.ts";
 import type { Warning } from "../warnings.ts";
@@ -14,7 +14,7 @@ export class ConsoleReporter {
   warnings = 0;
   readonly explainsFailures: boolean;
   readonly #options: Options;
-  readonly #cx: ToolContext;
+  readonly #cx: CommandContext;
   readonly #seenWarnings = new Set<string>();
   readonly #seenTools = new Set<string>();
   #progress: Progress | undefined;
@@ -24,7 +24,7 @@ export class ConsoleReporter {
   /** Results often come many at a time, and then take one write. */
   #pending = "";
 
-  constructor(options: Options, cx: ToolContext) {
+  constructor(options: Options, cx: CommandContext) {
     this.#options = options;
     this.#cx = cx;
     this.explainsFailures = cx.stdout.isTerminal || isOnGitHub(cx);
@@ -70,7 +70,7 @@ export class ConsoleReporter {
     const line = resultLine(outcome, this.#finished, this.#total);
     const rest = (showsOutput ? outputBlock(outcome) : "") + metricsBlock(outcome);
     if (!isFailure) return line + rest;
-    if (!cx.stdout.isTerminal) return line + rest + regenerationHint(outcome, options, cx.cwd);
+    if (!cx.stdout.isTerminal) return line + rest + regenerationHint(outcome, options, cx);
     return `${paint("red", line.trimEnd(), cx)}\n${rest}${failureDetails(outcome, showsOutput, options, cx)}`;
   }
 

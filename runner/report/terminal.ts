@@ -1,11 +1,12 @@
 // What only a terminal gets: a progress line, colour, a diff, and the command that runs a failed test again.
+
 import { relative } from "node:path";
 import type { Ora } from "ora";
-import { type ToolContext, wantsColour } from "../../support/tool.ts";
-import { isStale } from "../../update-scripts/stale.ts";
+import { wantsColour } from "../../support/tool.ts";
+import type { CommandContext } from "../command-context.ts";
 import type { Outcome } from "../model.ts";
 import { type Options, SUITE_OPTIONS } from "../options.ts";
-import { quote } from "../shell/quote.ts";
+import { quote } from "../script/quote.ts";
 
 /** A run that is over by then never loads the spinner. */
 const SPINNER_DELAY_MILLISECONDS = 300;
@@ -43,7 +44,7 @@ export class Progress {
   }
 }
 
-export function paint(colour: "red" | "green", text: string, cx: ToolContext): string {
+export function paint(colour: "red" | "green", text: string, cx: CommandContext): string {
   return wantsColour(cx) ? `\x1b[${colour === "red" ? 31 : 32}m${text}\x1b[0m` : text;
 }
 
@@ -66,7 +67,7 @@ function commandFor(word: string, outcome: Outcome, options: Options, cwd: strin
 }
 
 /** A line for a test that fails only on generated checks, on a terminal or not. Empty for any other. */
-export function regenerationHint(outcome: Outcome, options: Options, cwd: string): string {
+export function regenerationHint(outcome: Outcome, options: Options, { cwd, isStale }: CommandContext): string {
   if (options.update || !isStale(outcome)) return "";
   return `    regenerate: ${commandFor("update", outcome, options, cwd)}\n`;
 }
@@ -83,7 +84,7 @@ function excerpt(output: string): string[] {
   return hidden > 1 ? lines.toSpliced(EXCERPT_LINES, hidden, `[${hidden} more lines]`) : lines;
 }
 
-export function failureDetails(outcome: Outcome, isOutputShown: boolean, options: Options, cx: ToolContext): string {
+export function failureDetails(outcome: Outcome, isOutputShown: boolean, options: Options, cx: CommandContext): string {
   const { failure, output } = outcome.result;
   const lines = failure ? [`at ${nearby(failure.file, cx.cwd)}:${failure.line}`] : [];
   if (failure?.diff) {
@@ -95,5 +96,5 @@ export function failureDetails(outcome: Outcome, isOutputShown: boolean, options
     lines.push(...excerpt(output));
   }
   lines.push(`rerun: ${commandFor("-v", outcome, options, cx.cwd)}`);
-  return `${lines.map((line) => `    ${line}\n`).join("")}${regenerationHint(outcome, options, cx.cwd)}\n`;
+  return `${lines.map((line) => `    ${line}\n`).join("")}${regenerationHint(outcome, options, cx)}\n`;
 }

@@ -7,10 +7,10 @@ import { SourceFile } from "../../support/source.ts";
 import { defaultConfig } from "../config/defaults.ts";
 import { callsOf } from "../lint/calls.ts";
 import { lintCalls, lintScript } from "../lint/script.ts";
-import { parseCommandLine } from "../shell/parse.ts";
 import { lineMeansTheSame } from "../shell/same-in-bash.ts";
 import { unsupportedResult } from "./applicability.ts";
 import { parseScript } from "./parse.ts";
+import { parseCommandLine } from "./pipelines.ts";
 import { expandScript } from "./substitute.ts";
 
 const silent = new CapturedOutput();

@@ -4,7 +4,7 @@ import { basename, delimiter, dirname, join, sep } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
 import { makeFolder, systemReason } from "../../support/files.ts";
 import type { Config, Test } from "../model.ts";
-import { QuoteTracker } from "../shell/quote.ts";
+import { QuoteTracker } from "./quote.ts";
 
 export type TestPaths = Pick<Test, "sourcePath" | "execPath">;
 

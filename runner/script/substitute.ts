@@ -3,10 +3,10 @@ import { InputError } from "../../support/diagnostics.ts";
 import type { SourceRange } from "../../support/source.ts";
 import { LIMITS } from "../limits.ts";
 import type { Config, Substitution } from "../model.ts";
-import type { Step } from "../shell/parse.ts";
 import { expandConditionals } from "./conditionals.ts";
 import { type Directive, definitionOf, placeOf, type Script } from "./parse.ts";
 import { expandPaths, isStandardSubstitution, PERCENT, type TestPaths } from "./paths.ts";
+import type { Step } from "./pipelines.ts";
 import { pythonRegex, pythonReplacement } from "./python-regex.ts";
 
 export interface RunLine {

@@ -2,14 +2,14 @@
 import { writeFileSync } from "node:fs";
 import { basename, isAbsolute } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
+import { findProgram } from "../../support/process/executables.ts";
 import { programFor, TOOL_NAMES } from "../config/programs.ts";
+import { type Command, splitWords } from "../script/pipelines.ts";
+import { QuoteTracker, quote } from "../script/quote.ts";
 import type { RunLine } from "../script/substitute.ts";
 import { ReportBuffer } from "./buffers.ts";
-import { findProgram } from "./executables.ts";
 import type { ScriptRun } from "./internal.ts";
-import { type Command, splitWords } from "./parse.ts";
 import type { Stage } from "./plan.ts";
-import { QuoteTracker, quote } from "./quote.ts";
 import { READFILE } from "./readfile.ts";
 import { loaderExports, shimFolder } from "./shims.ts";
 import type { Shell } from "./state.ts";

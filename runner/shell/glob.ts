@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync } from "node:fs";
+import type { Word } from "../script/pipelines.ts";
 import { escapeRegex } from "../script/python-regex.ts";
-import type { Word } from "./parse.ts";
 
 function segmentRegex(segment: string): RegExp {
   const source = segment.replace(

@@ -1,8 +1,8 @@
 // Runs a test's RUN lines in the internal shell.
 import { InputError } from "../../support/diagnostics.ts";
 import type { ExitStatus } from "../../support/tool.ts";
+import { parseRunLine, type Step } from "../script/pipelines.ts";
 import type { RunLine } from "../script/substitute.ts";
-import { parseRunLine, type Step } from "./parse.ts";
 import { runPipeline } from "./pipeline.ts";
 import { type CommandResult, type Shell, ShellError } from "./state.ts";
 import { type LineLog, transcript } from "./transcript.ts";

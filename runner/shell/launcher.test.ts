@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { chmodSync, readFileSync } from "node:fs";
 import { test } from "node:test";
+import { processesUnder } from "../../support/process/process-tree.ts";
 import { folderWith, run } from "../runner.testkit.ts";
-import { processesUnder } from "./process-tree.ts";
 
 const probe = spawnSync("python3", ["-c", "import os, sys; os.pidfd_open(os.getpid()); print(sys.executable)"]);
 const python = probe.stdout?.toString().trim();

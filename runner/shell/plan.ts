@@ -1,12 +1,11 @@
 // Works out what a command runs: takes off `env` and `not`, and decides between a built-in and a program.
 import { existsSync } from "node:fs";
-import { TOOLS } from "../../bin/tools.ts";
 import type { ExitStatus, ToolContext } from "../../support/tool.ts";
 import { HELPERS, programFor } from "../config/programs.ts";
 import { notFoundMessage, QUIET_CRASH } from "../not.ts";
+import type { Command, Word } from "../script/pipelines.ts";
 import { assignVariables, BUILTINS, echo, printEnvironment } from "./builtins.ts";
 import { expandWord } from "./glob.ts";
-import type { Command, Word } from "./parse.ts";
 import { shimFolder } from "./shims.ts";
 import { type Shell, ShellError } from "./state.ts";
 
@@ -148,10 +147,10 @@ function runsUsersCode(name: string, { args, env }: Invocation): boolean {
   return Boolean(env.MIRLIT_TARGETS?.includes('"hooks"')) || args.some((arg) => /^--?target-hooks\b/.test(arg));
 }
 
-function builtInTool(name: string, invocation: Invocation, { processes, config }: Shell): Program {
+function builtInTool(name: string, invocation: Invocation, { processes, config, tools }: Shell): Program {
   // In the worker, these paths would name its own streams.
   const namesStream = invocation.args.some((arg) => /\/(?:dev\/std(?:in|out|err)|fd\/\d+)$/.test(arg));
-  if (!namesStream && !runsUsersCode(name, invocation)) return { program: TOOLS[name as keyof typeof TOOLS] };
+  if (!namesStream && !runsUsersCode(name, invocation)) return { program: tools[name] };
   return { program: `${shimFolder(processes.scratch, config)}/mirlit`, isShim: true };
 }
 

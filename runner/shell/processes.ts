@@ -4,16 +4,16 @@ import { closeSync, existsSync, fstatSync, readFileSync, rmSync } from "node:fs"
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { systemReason } from "../../support/files.ts";
+import { lacksInterpreter } from "../../support/process/executables.ts";
+import { HAS_PROC, killTrees, processesUnder } from "../../support/process/process-tree.ts";
+import { PROCESS_ID, sendSignal } from "../../support/process/system.ts";
 import type { Environment, ExitStatus, Output } from "../../support/tool.ts";
 import { LIMITS } from "../limits.ts";
 import type { Config } from "../model.ts";
-import { PROCESS_ID, sendSignal } from "../system.ts";
 import { FINDINGS_VARIABLE, type Finding } from "../warnings.ts";
 import { ReportBuffer } from "./buffers.ts";
-import { lacksInterpreter } from "./executables.ts";
 import { type Exit, Launcher } from "./launcher.ts";
 import { type Drain, drain, feed, type Pipe, PipePool, wakeOpeners } from "./pipes.ts";
-import { HAS_PROC, killTrees, processesUnder } from "./process-tree.ts";
 import { withShims } from "./shims.ts";
 import { ShellError } from "./state.ts";
 

@@ -1,7 +1,7 @@
 // `%{readfile:PATH}`, which is expanded as its command is about to run, since an earlier one writes the file.
 import { InputError } from "../../support/diagnostics.ts";
 import { readSource } from "../../support/files.ts";
-import type { Command, Word } from "./parse.ts";
+import type { Command, Word } from "../script/pipelines.ts";
 import { ShellError } from "./state.ts";
 
 export const READFILE = /%\{readfile:([^}]*)\}/g;

@@ -1,8 +1,8 @@
 import { fstatSync, openSync } from "node:fs";
 import { InputError } from "../../support/diagnostics.ts";
 import { pathFrom, systemReason } from "../../support/files.ts";
+import type { Command, Word } from "../script/pipelines.ts";
 import { expandWord } from "./glob.ts";
-import type { Command, Word } from "./parse.ts";
 import { ShellError } from "./state.ts";
 
 export interface OpenFile {

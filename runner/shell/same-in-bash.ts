@@ -2,9 +2,9 @@
 import { basename } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
 import { pathFrom } from "../../support/files.ts";
+import { isExecutable, lacksInterpreter, statusOfFile } from "../../support/process/executables.ts";
 import type { Environment } from "../../support/tool.ts";
-import { isExecutable, lacksInterpreter, statusOfFile } from "./executables.ts";
-import { type Command, parseCommandLine } from "./parse.ts";
+import { type Command, parseCommandLine } from "../script/pipelines.ts";
 import type { Stage } from "./plan.ts";
 
 /** Plain characters, operators, and quotes with nothing to expand in them. */

@@ -2,10 +2,10 @@
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { delimiter } from "node:path";
 import { packagePath } from "../../support/package.ts";
+import { NODE } from "../../support/process/system.ts";
 import { choiceFor, TOOL_NAMES } from "../config/programs.ts";
 import type { Config } from "../model.ts";
-import { NODE } from "../system.ts";
-import { quote } from "./quote.ts";
+import { quote } from "../script/quote.ts";
 
 /** macOS takes these variables from a shell as it starts, so a script must set them again. */
 export function loaderExports({ environment }: Config): string {

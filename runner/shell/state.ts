@@ -1,7 +1,7 @@
 import type { Diagnostic } from "../../support/diagnostics.ts";
-import type { ExitStatus, ToolContext } from "../../support/tool.ts";
+import type { ExitStatus, Tool, ToolContext } from "../../support/tool.ts";
 import type { Config } from "../model.ts";
-import type { Command } from "./parse.ts";
+import type { Command } from "../script/pipelines.ts";
 import type { Processes } from "./processes.ts";
 
 /** A finished call of llc or FileCheck. Streams hold what passed through them, wherever they were redirected. */
@@ -19,6 +19,7 @@ export interface ToolCallRecord extends Pick<ToolContext, "args" | "cwd" | "env"
 export interface Shell {
   readonly config: Config;
   readonly processes: Processes;
+  readonly tools: Readonly<Record<string, Tool>>;
   cwd: string;
   env: Readonly<Record<string, string>>;
   readonly folderStack: string[];

@@ -1,7 +1,7 @@
 // A script's output, in the form that lit's internal shell gives it.
 import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { quote } from "../script/quote.ts";
 import type { RunLine } from "../script/substitute.ts";
-import { quote } from "./quote.ts";
 import type { CommandResult } from "./state.ts";
 
 export interface LineLog {

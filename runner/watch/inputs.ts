@@ -6,8 +6,8 @@ import { pathFrom } from "../../support/files.ts";
 import { programOf } from "../config/programs.ts";
 import type { Outcome, Test } from "../model.ts";
 import { parseScript, readTestFile } from "../script/parse.ts";
+import { tokenize } from "../script/pipelines.ts";
 import { expandScript } from "../script/substitute.ts";
-import { tokenize } from "../shell/parse.ts";
 
 function wordsOf(test: Test): string[] {
   try {

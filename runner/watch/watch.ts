@@ -1,10 +1,11 @@
 // `mirlit --watch`: runs the tests, then those that each saved file affects, until it is interrupted.
+
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { DEFAULT_SUITE } from "../../config/default-suite.ts";
 import { InputError, render } from "../../support/diagnostics.ts";
 import { isFolder, pathFrom } from "../../support/files.ts";
-import type { ToolContext } from "../../support/tool.ts";
+import type { CommandContext } from "../command-context.ts";
 import { discover, NEVER_SEARCHED } from "../discovery.ts";
 import type { Outcome } from "../model.ts";
 import { discoverySettings, type Options } from "../options.ts";
@@ -81,7 +82,7 @@ class Watch {
 export async function watchTests(
   paths: readonly string[],
   options: Options,
-  cx: ToolContext,
+  cx: CommandContext,
   signal: AbortSignal,
 ): Promise<void> {
   const state = new Watch();

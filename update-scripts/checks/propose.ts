@@ -1,9 +1,10 @@
 // Runs a test's llc commands, and works out its new checks.
 import { dirname } from "node:path";
+import type { TargetPlugin } from "../../passes/load/plugin.ts";
 import { prefixClash } from "../../runner/lint/prefixes.ts";
 import { parseScript } from "../../runner/script/parse.ts";
 import { makeTemporaryFolder, temporaryBase } from "../../runner/script/paths.ts";
-import { quote } from "../../runner/shell/quote.ts";
+import { quote } from "../../runner/script/quote.ts";
 import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
 import type { SourceRange } from "../../support/source.ts";
 import type { Candidate } from "../candidates.ts";
@@ -22,7 +23,8 @@ import { type LlcRun, namesTarget, readRunLines } from "./run-lines.ts";
 export interface ProposalOptions extends RewriteOptions {
   /** Empty for all. */
   readonly functions?: readonly string[];
-  readonly verify?: boolean;
+  /** Present under `--verify`: the targets that say what their opcodes mean. */
+  readonly verifyOn?: readonly TargetPlugin[];
 }
 
 export function leftAlone(file: StoredFile, reason: string, range: SourceRange = file.source.range(0)): Proposal {
@@ -53,9 +55,9 @@ async function runLlc(
     const advice = "give the rule a hook, or update with LLVM's llc";
     throw new InputError(`llc's output rests on a rule that mirlit cannot evaluate; ${advice}`, range);
   }
-  if (options.verify) {
+  if (options.verifyOn) {
     const { requireSameMeaning } = await import("./verify.ts");
-    await requireSameMeaning(source, call, stdout, options.functions ?? [], notes, trace);
+    await requireSameMeaning(source, call, stdout, options.verifyOn, options.functions ?? [], notes, trace);
   }
   const piped = run.mergesStderr ? stderr + stdout : stdout;
   const input = run.namesTest ? piped.replaceAll("<stdin>", () => path) : piped;

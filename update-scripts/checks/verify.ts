@@ -1,5 +1,5 @@
 // `mirlit update --verify`
-import { BUILT_IN_TARGETS } from "../../config/targets/index.ts";
+import type { TargetPlugin } from "../../passes/load/plugin.ts";
 import { showVerdict, THOROUGH, type Verdict } from "../../passes/semantics/check.ts";
 import { compareLlcCall } from "../../passes/tools/equiv/llc-call.ts";
 import { InputError } from "../../support/diagnostics.ts";
@@ -13,6 +13,7 @@ export async function requireSameMeaning(
   test: SourceFile,
   { args, cwd, env }: LlcCall,
   stdout: string,
+  plugins: readonly TargetPlugin[],
   functions: readonly string[],
   notes: Notes,
   trace: (line: string) => void,
@@ -23,7 +24,7 @@ export async function requireSameMeaning(
     env,
     stdin: test,
     stdout,
-    plugins: BUILT_IN_TARGETS,
+    plugins,
     effort: THOROUGH,
     functions: functions.length > 0 ? functions : undefined,
   });

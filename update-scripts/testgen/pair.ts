@@ -1,5 +1,5 @@
 // The texts of a testgend file and its selected file. Nothing is written here.
-import { quote } from "../../runner/shell/quote.ts";
+import { quote } from "../../runner/script/quote.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { SourceFile } from "../../support/source.ts";
 import { printedFunctions } from "../checks/llc-output.ts";

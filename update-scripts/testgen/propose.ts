@@ -41,7 +41,7 @@ export async function proposePair(
   const llc = { pool: services.llc, program, seconds, cwd: dirname(file.path), env: config.environment };
   const old = readPair(names, cwd);
   const pair = await regeneratePair(old, recordedIn(source), llc, options, notes);
-  for (const { name } of options.verify ? testsIn(pair.selected) : [])
+  for (const { name } of options.verifyOn ? testsIn(pair.selected) : [])
     notes.verdicts.push({ kind: "UNKNOWN", name, detail: "its instructions are selected, and so not generic" });
   return ROLES.flatMap((role): Proposal[] => {
     const stored = old[role];

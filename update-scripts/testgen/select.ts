@@ -1,7 +1,7 @@
 // Selects generated tests with an llc that may crash, hang or give up on any of them, and finds out on which.
 import { availableParallelism } from "node:os";
-import { now } from "../../runner/system.ts";
 import { InputError } from "../../support/diagnostics.ts";
+import { now } from "../../support/process/system.ts";
 import { type PrintedFunction, printedFunctions } from "../checks/llc-output.ts";
 import { LIMITS } from "../limits.ts";
 import { guessIn, llcSaid } from "../llc-messages.ts";

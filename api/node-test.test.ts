@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { folderWith, startNode } from "../runner/runner.testkit.ts";
 import { packagePath } from "../support/package.ts";
-import { folderWith, startNode } from "./runner.testkit.ts";
 
 const FILES = {
   "lit/bad.test": "RUN: touch ran\nRUN: echo pear | FileCheck %s\nCHECK: apple",

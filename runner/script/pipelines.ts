@@ -1,6 +1,6 @@
 // The syntax of lit's internal shell. It has no variables, subshells or comments: `$x` and `(` are plain text.
 import { InputError } from "../../support/diagnostics.ts";
-import type { RunLine } from "../script/substitute.ts";
+import type { RunLine } from "./substitute.ts";
 
 export interface Word {
   readonly text: string;

@@ -1,6 +1,6 @@
 // The runner starts and ends processes, so it needs these few things that a ToolContext does not give.
 // oxlint-disable no-restricted-globals
-import type { Environment } from "../support/tool.ts";
+import type { Environment } from "../tool.ts";
 
 export const NODE: string = process.execPath;
 export const PROCESS_ID: number = process.pid;

@@ -1,9 +1,9 @@
 // `mirlit/node-test`: lit tests as node:test tests. See docs/node.md.
 import { after, describe, it, type TestContext } from "node:test";
-import { type OpenSuites, openSuites, pathList } from "./embedded.ts";
-import type { Outcome, Result, Test } from "./model.ts";
-import { describeTool, otherToolsOf } from "./report/lines.ts";
-import type { SuiteOptions, SuitePaths } from "./suite-options.ts";
+import { type OpenSuites, openSuites, pathList } from "../runner/embedded.ts";
+import type { Outcome, Result, Test } from "../runner/model.ts";
+import { describeTool, otherToolsOf } from "../runner/report/lines.ts";
+import type { SuiteOptions, SuitePaths } from "../runner/suite-options.ts";
 
 export interface LitSuiteOptions extends SuiteOptions {
   /** Of the node:test suite. */

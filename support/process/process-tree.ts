@@ -1,6 +1,6 @@
 // Each program that the runner starts leads a session and a process group of its own.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { sendSignal } from "../system.ts";
+import { sendSignal } from "./system.ts";
 
 interface LiveProcess {
   readonly id: number;

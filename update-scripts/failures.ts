@@ -1,10 +1,11 @@
 // `mirlit --update`: regenerates the generated tests that failed.
+
+import { type Outcome, type Test, VERDICTS } from "../runner/model.ts";
+import { type Options, updatePermissions } from "../runner/options.ts";
 import type { ToolContext } from "../support/tool.ts";
-import { nameFrom } from "../update-scripts/candidates.ts";
-import { isGeneratedFile } from "../update-scripts/generated.ts";
-import { updateFiles } from "../update-scripts/update-files.ts";
-import { type Outcome, type Test, VERDICTS } from "./model.ts";
-import { type Options, updatePermissions } from "./options.ts";
+import { nameFrom } from "./candidates.ts";
+import { isGeneratedFile } from "./generated.ts";
+import { updateFiles } from "./update-files.ts";
 
 /** Gives the tests whose files changed, which are worth running again. */
 export async function regenerateFailures(

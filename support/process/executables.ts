@@ -1,7 +1,7 @@
 // Finding a program, and telling whether the system would start it.
 import { closeSync, openSync, readSync, type Stats, statSync } from "node:fs";
 import { delimiter } from "node:path";
-import { pathFrom } from "../../support/files.ts";
+import { pathFrom } from "../files.ts";
 
 export function statusOfFile(path: string): Stats | undefined {
   try {
