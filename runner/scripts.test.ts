@@ -1,4 +1,4 @@
-// RUN lines and the internal shell. Each case is one lit test, and the verdicts are lit's but where docs/from-lit.md says so.
+// RUN lines and the internal shell. Each case is one lit test, and the verdicts are lit's but where docs/differences.md says so.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { folderWith, run } from "./runner.testkit.ts";

@@ -1,4 +1,4 @@
-// docs/limits.md lists these. Past any of them a rule is undecided, never dead.
+// Past either of these a rule is undecided, never dead.
 
 /** Functions that are tried for one rule. */
 export const MAX_TRIALS = 600;

@@ -1,4 +1,4 @@
-// What the MIR reader refuses. docs/limits.md lists these.
+// What the MIR reader refuses.
 
 /** Of YAML collections, IR types and inline `!DILocation`s. */
 export const MAX_NESTING = 200;

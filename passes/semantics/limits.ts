@@ -1,4 +1,4 @@
-// What the interpreter gives up on. docs/limits.md lists these.
+// What the interpreter gives up on.
 
 /** Lanes of all the values of one function. */
 export const MAX_LANES = 2_000_000;

@@ -1,4 +1,4 @@
-// Each is far above what LLVM's largest targets need. docs/limits.md lists them.
+// Each is far above what LLVM's largest targets need. Past one, the import stops with an error at the line.
 
 export const MAX_INCLUDE_DEPTH = 200;
 /** Of all files together, counting a file each time it is included. */

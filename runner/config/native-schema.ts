@@ -9,7 +9,7 @@ export interface MirlitTarget {
   readonly llvmSrc?: string;
 }
 
-/** The content of `mirlit.config.json`, or the default export of `mirlit.config.js`. See docs/node.md. */
+/** The content of `mirlit.config.json`, or the default export of `mirlit.config.js`. See docs/config.md. */
 export interface MirlitConfig {
   readonly name?: string;
   readonly suffixes?: readonly string[];

@@ -1,4 +1,4 @@
-// Past any of these a snippet counts as one that cannot be evaluated. docs/limits.md lists them.
+// Past any of these a snippet counts as one that cannot be evaluated.
 
 export const MAX_TOKENS = 10_000;
 /** Of expressions, statements and definitions that use one another. */

@@ -1,4 +1,4 @@
-// What LLVM expands into the target's own instructions is unsupported here: see docs/legalizer.md.
+// What LLVM expands into the target's own instructions is unsupported here: see docs/targets.md.
 import { alignmentOf, type TargetLegality } from "mirlit/target";
 import { defineArtifacts } from "./artifacts.ts";
 import { defineFloats } from "./floats.ts";
