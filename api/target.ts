@@ -1,5 +1,6 @@
 // `mirlit/target`: what a target's hooks module may use. In such a module, the name always means the mirlit that runs.
 
+export type { RandomMachine } from "../passes/generate/function.ts";
 export { constrainOperands } from "../passes/instruction-select/constrain.ts";
 export { selectAs } from "../passes/instruction-select/default-hooks.ts";
 export {
@@ -91,7 +92,6 @@ export {
 } from "../passes/mir/operands.ts";
 export { type PassContext, PassFailure } from "../passes/mir/pass.ts";
 export { showOperand } from "../passes/mir/print/operands.ts";
-export type { RandomMachine } from "../passes/mir/random/function.ts";
 export { isPhysical, NO_REGISTER, type Register } from "../passes/mir/registers.ts";
 export type { YamlMapping, YamlValue } from "../passes/mir/yaml/value.ts";
 export type { Assignment } from "../passes/regbankselect/assignment.ts";

@@ -4,7 +4,7 @@ import { buildSync } from "esbuild";
 
 const [{ text }] = buildSync({
   stdin: {
-    contents: `export * from "./passes/mir/random/function.ts"; export * from "./config/targets/random-machines.ts";`,
+    contents: `export * from "./passes/generate/function.ts"; export * from "./config/targets/random-machines.ts";`,
     resolveDir: fileURLToPath(new URL("..", import.meta.url)),
   },
   bundle: true,

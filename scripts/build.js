@@ -13,6 +13,7 @@ const sources = [
   "bench",
   "bin",
   "config",
+  "conformance",
   "lit-tests",
   "passes",
   "runner",
@@ -173,6 +174,7 @@ if (process.argv.includes("--tests")) {
   rmSync("build", { recursive: true, force: true });
   await bundle("build", {
     ...entries(".test.ts", (file) => file.slice(0, -".ts".length).replaceAll(/[\\/]/g, "-")),
+    conformance: "conformance/main.ts",
     "fuzz-worker": "bench/fuzz/worker.js",
   });
 }

@@ -1,6 +1,6 @@
 // The fuzzer's loop. An input is a function of the seed and its number alone.
 import { parentPort, workerData } from "node:worker_threads";
-import { Dice } from "../../passes/mir/random/dice.ts";
+import { Dice } from "../../passes/generate/dice.ts";
 import { InputError, render } from "../../support/diagnostics.ts";
 import { mir, passes } from "./mir.js";
 import { Mutator } from "./mutator.js";

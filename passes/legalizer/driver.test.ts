@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { RANDOM_MACHINES } from "../../config/targets/random-machines.ts";
-import { randomFunction } from "../mir/random/function.ts";
+import { randomFunction } from "../generate/function.ts";
 import { scalar } from "../target/types.ts";
 import { functionOf, runLlc } from "../tools/llc/llc.testkit.ts";
 import legalizer from "./pass.ts";

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { RANDOM_MACHINES } from "../../config/targets/random-machines.ts";
-import { randomFunction } from "../mir/random/function.ts";
+import { randomFunction } from "../generate/function.ts";
 import { runLlc } from "../tools/llc/llc.testkit.ts";
 import { functionOf } from "./equiv.testkit.ts";
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { RANDOM_MACHINES } from "../../../config/targets/random-machines.ts";
+import { randomFunction } from "../../generate/function.ts";
 import { functionOf, runLlc } from "../../tools/llc/llc.testkit.ts";
-import { randomFunction } from "../random/function.ts";
 
 // biome-ignore format: a table
 for (const [input, place, message] of [

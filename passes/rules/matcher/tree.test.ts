@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Dice } from "../../generate/dice.ts";
 import { toyFunction } from "../../instruction-select/select.testkit.ts";
-import { Dice } from "../../mir/random/dice.ts";
 import { tryRule } from "./match.ts";
 import { MatcherTree } from "./tree.ts";
 

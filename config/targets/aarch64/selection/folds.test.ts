@@ -2,7 +2,7 @@
 // must compute the same once they are selected.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Dice } from "../../../../passes/mir/random/dice.ts";
+import { Dice } from "../../../../passes/generate/dice.ts";
 import { runLlc } from "../../../../passes/tools/llc/llc.testkit.ts";
 import { asIntN, asUintN, loaded, runSelected } from "./machine.testkit.ts";
 

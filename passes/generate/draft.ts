@@ -1,7 +1,7 @@
 // The text of a random function as it grows, and the values that its next instruction may read.
 
-import { s16, s32, s64, s128, scalar, sizeInBytes, type Type, vector, withElementBits } from "../../target/types.ts";
-import { powerOfTwoCeiling } from "../ir/data-layout.ts";
+import { powerOfTwoCeiling } from "../mir/ir/data-layout.ts";
+import { s16, s32, s64, s128, scalar, sizeInBytes, type Type, vector, withElementBits } from "../target/types.ts";
 import type { Dice } from "./dice.ts";
 
 /** How a function gets its arguments and returns. */

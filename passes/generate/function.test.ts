@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { RANDOM_MACHINES } from "../../../config/targets/random-machines.ts";
-import { runLlc } from "../../tools/llc/llc.testkit.ts";
+import { RANDOM_MACHINES } from "../../config/targets/random-machines.ts";
+import { runLlc } from "../tools/llc/llc.testkit.ts";
 import { randomFunction } from "./function.ts";
 
 const many = (count, options?, machine = RANDOM_MACHINES.aarch64) =>

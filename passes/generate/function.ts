@@ -1,7 +1,7 @@
 // Seeded random functions of generic MIR: chains of mixed operations, with branches and loops.
 // A function reads integers from its arguments and from memory, and stores every value that nothing else reads.
 // It ends, and its shift amounts are in range and its divisors are not 0, so most inputs give a defined result.
-import { s1, s32 } from "../../target/types.ts";
+import { s1, s32 } from "../target/types.ts";
 import { Dice } from "./dice.ts";
 import { Draft, type RandomMachine, type TypeChoices, type Value } from "./draft.ts";
 import { comparison, OPERATIONS, type OperationFamily } from "./operations.ts";

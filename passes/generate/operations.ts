@@ -1,7 +1,7 @@
 // The operations of random functions, by family. Each writes a few instructions and gives the values that they compute.
 
-import { s1, s32, scalar, type Type, vector, withCount, withElementBits } from "../../target/types.ts";
-import { FLOAT_PREDICATES, INT_PREDICATES } from "../operands.ts";
+import { FLOAT_PREDICATES, INT_PREDICATES } from "../mir/operands.ts";
+import { s1, s32, scalar, type Type, vector, withCount, withElementBits } from "../target/types.ts";
 import type { Draft, Value } from "./draft.ts";
 
 type Operation = (draft: Draft) => Value | readonly Value[];
