@@ -1,25 +1,6 @@
-#!/usr/bin/env node
-import { VERSION } from "../support/package.ts";
 import type { ExitStatus } from "../support/tool.ts";
 import { processContext } from "./process-context.ts";
-
-/** Scripts call these two often, so the build puts them in this very file. Any other command loads many. */
-async function main(words: readonly string[]): Promise<ExitStatus> {
-  const cx = processContext(words);
-  const [first, ...args] = cx.args;
-  if (first === "FileCheck") return (await import("../runner/filecheck/tool.ts")).fileCheck({ ...cx, args });
-  if (first === "--version") {
-    cx.stdout.write(`mirlit ${VERSION}\n`);
-    return 0;
-  }
-  const { mirlit } = await import("./tools.ts");
-  // These keep most of what they allocate, so a small young generation only copies it again and again.
-  if (first === "llc" || first === "rules") {
-    const { LARGE_YOUNG_GENERATION, tune } = await import("../support/engine.ts");
-    tune([LARGE_YOUNG_GENERATION]);
-  }
-  return mirlit(cx);
-}
+import { mirlit } from "./tools.ts";
 
 function end(status: ExitStatus): void {
   // A crash must look like one to the parent, which may be LLVM's `not --crash`.
@@ -48,6 +29,6 @@ function endOnStall(): void {
 }
 
 process.once("beforeExit", endOnStall).once("uncaughtException", endOnException);
-main(process.argv.slice(2))
+mirlit(processContext(process.argv.slice(2)))
   .finally(() => process.off("beforeExit", endOnStall))
   .then(end, endOnException);

@@ -6,21 +6,8 @@ import type { Batch, LikelyTool, WorkerMessage, Workplace } from "../runner/exec
 import { runTest } from "../runner/execute/run-test.ts";
 import type { Config, Result } from "../runner/model.ts";
 import { Processes } from "../runner/shell/processes.ts";
-import { interruptBudget, LARGE_YOUNG_GENERATION, setTo, tune, turnedOff } from "../support/engine.ts";
 import { now } from "../support/process/system.ts";
 import { TOOLS } from "./tools.ts";
-
-// Most runs last a few seconds, and Node 20 would spend half of them optimising code that is only lukewarm.
-// So it optimises later, inlines only the smallest functions, and leaves loops as they are.
-tune([
-  interruptBudget(1500000),
-  setTo("max-inlined-bytecode-size-cumulative", 0, 920),
-  turnedOff("turbo-loop-peeling"),
-  turnedOff("turbo-inline-array-builtins"),
-  // Little outlives a test, so tracking what survives is wasted.
-  turnedOff("allocation-site-pretenuring"),
-  LARGE_YOUNG_GENERATION,
-]);
 
 /** Once a batch has taken this long, its other tests are better given to whichever worker is free. */
 const BATCH_MILLISECONDS = 400;
@@ -47,7 +34,8 @@ function setDeadline(milliseconds: number, activity: string): void {
 
 function settleIn({ scratch, python }: Workplace): Processes {
   const made = new Processes(scratch, python, (id) => send({ kind: "process", id }));
-  if (python) process.once("SIGTERM", () => void made.close().then(() => process.exit()));
+  // By exiting, it lets bin/loader.ts store the compiled code.
+  process.once("SIGTERM", () => void made.close().then(() => process.exit()));
   return made;
 }
 

@@ -3,10 +3,8 @@
 import { BUILT_IN_TARGETS } from "../config/targets/index.ts";
 import { builtInLlc, callingHooks } from "../passes/tools/index.ts";
 import type { LlcCheck } from "../passes/tools/rules/llc-check.ts";
+import { VERSION } from "../support/package.ts";
 import type { ExitStatus, Tool, ToolContext } from "../support/tool.ts";
-
-/** Kept, since even a repeated import() takes as long as a small check. */
-let fileCheckModule: Promise<typeof import("../runner/filecheck/tool.ts")> | undefined;
 
 const checkWithLlc: LlcCheck = async (cx, request) =>
   (await import("../update-scripts/testgen/with-llc.ts")).checkWithLlc(cx, request);
@@ -17,7 +15,7 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
     (await import("../passes/tools/rules/tool.ts")).rules(cx, BUILT_IN_TARGETS, checkWithLlc),
   ),
   equiv: callingHooks(2, async (cx) => (await import("../passes/tools/equiv/tool.ts")).equiv(cx, BUILT_IN_TARGETS)),
-  FileCheck: async (cx) => (await (fileCheckModule ??= import("../runner/filecheck/tool.ts"))).fileCheck(cx),
+  FileCheck: async (cx) => (await import("../runner/filecheck/tool.ts")).fileCheck(cx),
   count: async (cx) => (await import("../runner/utilities/count.ts")).count(cx),
   "split-file": async (cx) => (await import("../runner/utilities/split-file.ts")).splitFile(cx),
   not: async (cx) => (await import("../runner/not.ts")).not(cx, TOOLS),
@@ -29,6 +27,10 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
 /** The `mirlit` command, at a prompt or in a RUN line. */
 export async function mirlit(cx: ToolContext): Promise<ExitStatus> {
   const [first, ...args] = cx.args;
+  if (first === "--version") {
+    cx.stdout.write(`mirlit ${VERSION}\n`);
+    return 0;
+  }
   if (Object.hasOwn(TOOLS, first)) return TOOLS[first]({ ...cx, args });
   if (cx.args.some((arg) => /^--?run-pass(=|$)/.test(arg))) return TOOLS.llc(cx);
   return (await import("./run-tests.ts")).runTestsWith(cx, Object.keys(TOOLS));

@@ -44,4 +44,4 @@ export function startNode(cwd: string, args: string[], env = {}) {
   return { child, done };
 }
 
-export const COMMAND = packagePath("dist/mirlit.js");
+export const COMMAND = packagePath("dist/mirlit.cjs");

@@ -9,8 +9,11 @@ const options = { env: { MIRLIT_CACHE: folder, MIRLIT_TARGETS: undefined }, stdo
 rmSync(folder, { recursive: true, force: true });
 await Promise.all(
   ["aarch64", "riscv64", "amdgcn"].map((triple) =>
-    execaNode("dist/mirlit.js", ["rules", "--format=tsv", `-mtriple=${triple}`], options),
+    execaNode("dist/mirlit.cjs", ["rules", "--format=tsv", `-mtriple=${triple}`], options),
   ),
 );
-// A name in the cache ends in a hash of where the package is.
-for (const name of readdirSync(folder)) renameSync(join(folder, name), join(folder, name.replace(/-\w+\./, ".")));
+for (const name of readdirSync(folder)) {
+  // Compiled code suits only this Node. The name of an import ends in a hash of where the package is.
+  if (name.startsWith("code-")) rmSync(join(folder, name));
+  else renameSync(join(folder, name), join(folder, name.replace(/-\w+\./, ".")));
+}

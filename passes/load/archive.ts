@@ -9,8 +9,8 @@ const HEADER_SIZE = 4;
 const ROOT = JSON.stringify(packagePath("")).slice(1, -1);
 const ROOT_MARK = "\0";
 
-export const encode = (value: unknown): Buffer => Buffer.from(JSON.stringify(value).replaceAll(ROOT, ROOT_MARK));
-export const decode = (bytes: Buffer): unknown => JSON.parse(bytes.toString().replaceAll(ROOT_MARK, () => ROOT));
+const encode = (value: unknown): Buffer => Buffer.from(JSON.stringify(value).replaceAll(ROOT, ROOT_MARK));
+const decode = (bytes: Buffer): unknown => JSON.parse(bytes.toString().replaceAll(ROOT_MARK, () => ROOT));
 
 /** A value that is a Buffer is stored as it is, so that archives can nest. */
 export function pack(entries: Iterable<readonly [string, unknown]>): Buffer {
@@ -70,6 +70,10 @@ export class Archive<Row = unknown> implements Table<Row> {
       if (range) this.#rows.set(name, (row = this.#revive(decode(this.#bytes.subarray(...range)) as Row)));
     }
     return row;
+  }
+
+  bytesOf(name: string): Buffer {
+    return this.#bytes.subarray(...(this.#find(name) as [number, number]));
   }
 
   nested<Inner>(name: string, revive?: (row: Inner) => Inner): Archive<Inner> {

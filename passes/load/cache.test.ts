@@ -10,7 +10,7 @@ const FILES = { "Toy.td": TOY_TARGET, "f.mir": "name: f\nbody: |\n  bb.0:\n" };
 const ARGS = ["-mtriple=toy", "-target-td=Toy.td", "-run-pass=none", "f.mir"];
 
 const cachesUnder = (folder) =>
-  readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".mirlit-cache"));
+  readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) => /Toy-.*\.mirlit-cache$/.test(path));
 
 test("a relative XDG_CACHE_HOME is ignored", async () => {
   const [cwd, home] = [folderWith(FILES), folderWith({})];

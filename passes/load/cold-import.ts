@@ -1,7 +1,6 @@
 // The slow way to a description and its rules. This module is loaded only when the cache has no answer.
 import { basename } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
-import { interruptBudget, setTo, tune, turnedOff } from "../../support/engine.ts";
 import type { Output } from "../../support/tool.ts";
 import { importRules } from "../rules/import/import.ts";
 import { type Records, readTableGen } from "../tablegen/index.ts";
@@ -47,29 +46,8 @@ function read(location: TdLocation, step: Step): Reading {
 
 type Step = (what: string) => void;
 
-const IMPORT_FLAGS = [
-  // This code is recursive and runs once, so these cost V8's optimizing compiler far more than they save.
-  ...["turbo-inlining", "turbo-loop-peeling", "turbo-inline-array-builtins"].map(turnedOff),
-  // Without them a function is cheap to compile, so it may be compiled sooner.
-  interruptBudget(25000),
-  turnedOff("baseline-batch-compilation"),
-  // Most of what reaches the old generation lives to the end, so a full collection finds little.
-  setTo("heap-growing-percent", 1000, 0),
-  // The same lines make the lasting trees of fragments and the passing ones of patterns.
-  turnedOff("allocation-site-pretenuring"),
-];
-
-async function importing(
-  location: TdLocation,
-  progress: Output | undefined,
-  work: (step: Step) => Import,
-): Promise<Import> {
-  const undo = tune(IMPORT_FLAGS);
-  try {
-    return await withProgress(progress, `Importing ${basename(location.td)}`, work);
-  } finally {
-    undo();
-  }
+function importing(location: TdLocation, progress: Output | undefined, work: (step: Step) => Import): Promise<Import> {
+  return withProgress(progress, `Importing ${basename(location.td)}`, work);
 }
 
 export async function importDescription(location: TdLocation, progress?: Output): Promise<Import> {

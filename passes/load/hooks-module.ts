@@ -4,6 +4,7 @@ import { createRequire, register } from "node:module";
 import { pathToFileURL } from "node:url";
 import { InputError } from "../../support/diagnostics.ts";
 import { systemReason } from "../../support/files.ts";
+import { importFile } from "../../support/import-file.ts";
 import { placeInStack, placeOfSyntaxError } from "../../support/module-errors.ts";
 import { packagePath } from "../../support/package.ts";
 import type { SourceRange } from "../../support/source.ts";
@@ -42,7 +43,7 @@ export async function importHooks(path: string): Promise<HooksModule> {
   const { cache } = createRequire(path);
   const loadedBefore = new Set(Object.keys(cache));
   try {
-    return { path, exports: await import(`${pathToFileURL(path).href}?hooks=${++imports}`) };
+    return { path, exports: await importFile(`${pathToFileURL(path).href}?hooks=${++imports}`) };
   } catch (error) {
     const place = placeInHooks(error) ?? placeOfSyntaxError(error);
     throw new InputError(`cannot load the target hooks '${path}': ${String(error)}`, place);

@@ -1,6 +1,7 @@
 // The files that a description was read from, and whether they still say the same.
+
+import { hash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
-import { createRequire } from "node:module";
 import { decodeSource } from "../../support/files.ts";
 import type { TableGenResult } from "../tablegen/index.ts";
 
@@ -21,11 +22,7 @@ export interface Inputs {
 /** File times are this coarse on some systems: a file so young may change again and keep its stamp. */
 const SETTLING_MS = 2000;
 
-function hashOf(text: string): string {
-  // Loaded late: it takes longer than all else in a cached load.
-  const { hash } = createRequire(import.meta.url)("node:crypto") as typeof import("node:crypto");
-  return hash("sha256", text, "base64");
-}
+const hashOf = (text: string): string => hash("sha256", text, "base64");
 
 /** Absent unless the file was last touched well before `readAt`. */
 function stampOf(path: string, readAt: number): string | undefined {

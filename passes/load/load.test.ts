@@ -158,10 +158,10 @@ test("the lock of a run that was killed is taken over", async (t) => {
 
 test("two commands at once on an empty cache both list the rules", async (t) => {
   const { td, env, entries } = toy(t);
-  const args = [packagePath("dist/mirlit.js"), "rules", "--format=tsv", `-target-td=${td}`];
+  const args = [packagePath("dist/mirlit.cjs"), "rules", "--format=tsv", `-target-td=${td}`];
   const run = () => promisify(execFile)(process.execPath, args, { env });
   for (const { stdout } of await Promise.all([run(), run()])) assert.match(stdout, /^.*\n0\tG_ADD\tBIN\n$/);
-  assert.equal(entries().length, 2);
+  assert.equal(entries().filter((path) => path.includes("/Toy-")).length, 2);
 });
 
 test("an archive gives back what was packed, across pages", () => {

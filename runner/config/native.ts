@@ -6,6 +6,7 @@ import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { InputError } from "../../support/diagnostics.ts";
 import { pathFrom, readSource } from "../../support/files.ts";
+import { importFile } from "../../support/import-file.ts";
 import { type TargetSource, targetEnvironment } from "../../support/target-settings.ts";
 import type { Config, Substitution } from "../model.ts";
 import { escapeRegex } from "../script/python-regex.ts";
@@ -40,9 +41,7 @@ async function readModule(file: string, params: object): Promise<unknown> {
   try {
     // --watch must load a saved config afresh, be it CommonJS or an ES module.
     delete createRequire(file).cache[file];
-    const { default: exported } = (await import(`${pathToFileURL(file).href}?${statSync(file).mtimeMs}`)) as {
-      default?: unknown;
-    };
+    const { default: exported } = await importFile(`${pathToFileURL(file).href}?${statSync(file).mtimeMs}`);
     return typeof exported === "function" ? await exported({ params }) : exported;
   } catch (error) {
     const { placeInStack, placeOfSyntaxError } = await import("../../support/module-errors.ts");

@@ -1,8 +1,7 @@
 // The boolean expressions of REQUIRES, UNSUPPORTED, XFAIL and %if.
 import { InputError } from "../../support/diagnostics.ts";
-import { setFlags, turnedOn } from "../../support/engine.ts";
 import { LIMITS } from "../limits.ts";
-import { escapeRegex, pythonRegex } from "./python-regex.ts";
+import { escapeRegex, pythonRegex, withoutBacktracking } from "./python-regex.ts";
 
 const TOKEN = /\s*([()!]|&&|\|\||(?:[-+=.\w]|\{\{.+?\}\})+)\s*/y;
 const OPERATORS = new Set(["(", ")", "!", "&&", "||"]);
@@ -22,16 +21,10 @@ export function featuresNamedIn(expression: string): string[] {
   return expression === "*" ? [] : tokenize(expression).filter((token) => !OPERATORS.has(token));
 }
 
-/** A repeated group, or four repetitions, can make a backtracking search take very long. */
-const MAY_BACKTRACK = /\)[*+{]|(?:[*+?][^*+?]*){4}/;
-
-const LINEAR_ENGINE_IF_SLOW = [turnedOn("enable-experimental-regexp-engine-on-excessive-backtracks")];
-
 function isAvailable(name: string, features: readonly string[]): boolean {
   if (!name.includes("{{")) return name === "true" || features.includes(name);
   const parts = name.split(/\{\{(.+?)\}\}/).map((part, index) => (index % 2 ? `(?:${part})` : escapeRegex(part)));
-  if (MAY_BACKTRACK.test(name)) setFlags(LINEAR_ENGINE_IF_SLOW);
-  const regex = pythonRegex(`^${parts.join("")}$`);
+  const regex = withoutBacktracking(pythonRegex(`^${parts.join("")}$`));
   return regex.test("true") || features.some((feature) => regex.test(feature));
 }
 

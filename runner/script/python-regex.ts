@@ -1,4 +1,5 @@
 // Suites write their regexes for Python's `re`, which differs from RegExp in a few spellings.
+import { createRequire } from "node:module";
 import { InputError } from "../../support/diagnostics.ts";
 
 const PIECES = /\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\?P<|\(\?P=\w+\)|\(\?#[^)]*\)|\{,\d+\}/gs;
@@ -22,6 +23,22 @@ export function pythonRegex(pattern: string, flags = ""): RegExp {
     );
   } catch (error) {
     throw new InputError(`invalid regular expression '${pattern}': ${(error as Error).message.split(": ").at(-1)}`);
+  }
+}
+
+/** A repeated group, or four repetitions, can make a backtracking search take very long. */
+const MAY_BACKTRACK = /\)[*+{]|(?:[*+?][^*+?]*){4}/;
+
+/** The same regex on a linear-time engine, if it needs one and that engine has its syntax. */
+export function withoutBacktracking(regex: RegExp): { test(text: string): boolean } {
+  if (!MAY_BACKTRACK.test(regex.source)) return regex;
+  // Few suites need it, so it is loaded on demand.
+  const { RE2JS, RE2JSSyntaxException } = createRequire(import.meta.url)("re2js") as typeof import("re2js");
+  try {
+    return RE2JS.compile(RE2JS.translateRegExp(regex));
+  } catch (error) {
+    if (error instanceof RE2JSSyntaxException) return regex;
+    throw error;
   }
 }
 
