@@ -105,6 +105,7 @@ function buildTests() {
   const entryPoints = {
     ...entries(".test.ts", (file) => file.slice(0, -".ts".length).replaceAll(/[\\/]/g, "-")),
     conformance: "conformance/main.ts",
+    bench: "bench/main.ts",
     "fuzz-worker": "bench/fuzz/worker.js",
   };
   rmSync("build", { recursive: true, force: true });

@@ -1,33 +1,59 @@
-// Each row prepares a folder and gives two commands: the peer's and mirlit's. Its floor is `asFast` or `asLong`.
+// The rows that time mirlit beside the tool that it replaces.
 import { rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { arithmetic, numericVariables, stringVariables, writeChecks, writeEchoSuite, writeLines } from "./inputs.js";
-import { MIRLIT } from "./measure.js";
+import {
+  arithmetic,
+  type CheckAt,
+  numericVariables,
+  stringVariables,
+  writeChecks,
+  writeEchoSuite,
+  writeLines,
+} from "./inputs.ts";
+import { type Command, MIRLIT } from "./measure.ts";
 
-const { env } = process;
-const LLVM = ["LLVM_BIN", "LLVM_SRC"];
+export const VARIABLES = ["LLVM_BIN", "LLVM_SRC", "CORPUS"] as const;
+type Variable = (typeof VARIABLES)[number];
 
-function runners(args, ownArgs = []) {
+/** Writes the inputs into a folder, and gives the two commands. */
+type Prepare = (cwd: string) => readonly [peer: Command, mirlit: Command];
+
+export interface Comparison {
+  readonly needs?: readonly Variable[];
+  readonly rounds?: number;
+  /** The floor: at least so many times as fast as the peer, or at most so many times as long. */
+  readonly asFast?: number;
+  readonly asLong?: number;
+  readonly prepare: Prepare;
+}
+
+const LLVM = ["LLVM_BIN", "LLVM_SRC"] as const;
+
+/** A row runs only if the variables that it needs are set. */
+const env = process.env as Readonly<Record<Variable, string>>;
+
+function runners(args: readonly string[], ownArgs: readonly string[] = []): ReturnType<Prepare> {
   const shared = [`-j${availableParallelism()}`, ...args];
   const lit = ["python3", join(env.LLVM_SRC, "utils/lit/lit.py")];
   return [{ argv: [...lit, ...shared] }, { argv: [...MIRLIT, ...ownArgs, ...shared] }];
 }
 
 /** Where LLVM's output is wrong, the built-in llc differs on purpose, so a test or two may fail. */
-function nearlyAllPass({ stdout }) {
-  const count = (verdict) => Number(new RegExp(`^ *${verdict} *: *([0-9]+)`, "m").exec(stdout)?.[1] ?? 0);
+function nearlyAllPass({ stdout }: { stdout: Buffer }): boolean {
+  const count = (verdict: string): number =>
+    Number(new RegExp(`^ *${verdict} *: *([0-9]+)`, "m").exec(stdout.toString())?.[1] ?? 0);
   return count("Passed") > 0.98 * (count("Total Discovered Tests") - count("Excluded"));
 }
 
-function fileChecks(pairAt) {
+function fileChecks(checkAt: CheckAt): Prepare {
   return (cwd) => {
-    const args = writeChecks(cwd, 100_000, pairAt);
+    const args = writeChecks(cwd, 100_000, checkAt);
     return [{ argv: ["FileCheck", ...args] }, { argv: [...MIRLIT, "FileCheck", ...args] }];
   };
 }
 
-function besideTableGen(cache, argsFor) {
+function besideTableGen(cache: "cold" | "cached", argsFor: (cwd: string) => string[]): Prepare {
   return (cwd) => {
     const folder = join(env.LLVM_SRC, "lib/Target/AArch64");
     const includes = ["-I", folder, "-I", join(env.LLVM_SRC, "include")];
@@ -42,7 +68,7 @@ function besideTableGen(cache, argsFor) {
   };
 }
 
-function selectSmallFile(cwd) {
+function selectSmallFile(cwd: string): string[] {
   const lines = arithmetic(10).map((line) => line.replace(":_(", ":gpr("));
   lines.splice(2, 0, "legalized: true", "regBankSelected: true");
   return ["llc", "-run-pass=instruction-select", writeLines(cwd, "small.mir", lines)];
@@ -52,12 +78,14 @@ const listRules = () => ["rules", "--format=tsv"];
 
 const generateTests = () => ["llc", "-run-pass=instruction-select-testgen", "-testgen-set-all-features", "/dev/null"];
 
-const besideNode = (argsFor) => (cwd) => [
-  { argv: [process.execPath, "-e", "0"] },
-  { argv: [...MIRLIT, ...argsFor(cwd)] },
-];
+function besideNode(argsFor: (cwd: string) => string[]): Prepare {
+  return (cwd) => {
+    const argv = [...MIRLIT, ...argsFor(cwd)];
+    return [{ argv: [process.execPath, "-e", "0"] }, { argv, warmUp: argv }];
+  };
+}
 
-export const COMPARISONS = {
+export const COMPARISONS: Readonly<Record<string, Comparison>> = {
   "builtin-llc": {
     needs: [...LLVM, "CORPUS"],
     asFast: 4,

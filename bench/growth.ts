@@ -1,4 +1,4 @@
-// Each row gives a command for an input of `count` units. It is run at `size`, and at ten times that.
+// The rows that show how the cost grows with the input.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import {
@@ -13,26 +13,35 @@ import {
   writeChecks,
   writeEchoSuite,
   writeLines,
-} from "./inputs.js";
-import { MIRLIT } from "./measure.js";
+} from "./inputs.ts";
+import { type Command, MIRLIT } from "./measure.ts";
+
+export interface Growth {
+  /** It is run at this size, and at ten times that. */
+  readonly size: number;
+  /** Writes an input of `count` units into the folder. */
+  readonly command: (folder: string, count: number) => Command;
+}
 
 const LLC = [...MIRLIT, "llc", "-verify-machineinstrs"];
 const PIPELINE = [...LLC, "-mtriple=aarch64", "-run-pass=legalizer,regbankselect,instruction-select"];
 
-const compiling = (linesFor) => (folder, count) => ({
-  argv: [...PIPELINE, writeLines(folder, "input.mir", linesFor(count))],
-  warmUp: [...PIPELINE, writeLines(folder, "small.mir", arithmetic(1))],
-});
+const compiling =
+  (linesFor: (count: number) => string[]): Growth["command"] =>
+  (folder, count) => ({
+    argv: [...PIPELINE, writeLines(folder, "input.mir", linesFor(count))],
+    warmUp: [...PIPELINE, writeLines(folder, "small.mir", arithmetic(1))],
+  });
 
-const cast = (n) =>
+const cast = (n: number): string =>
   n % 2 === 0 ? `(s8) = G_TRUNC %${n - 1}` : `(s32) = ${["G_ZEXT", "G_SEXT", "G_ANYEXT"][n % 3]} %${n - 1}`;
-const deadChain = (count) =>
+const deadChain = (count: number): string[] =>
   mirFunction(
     repeat(count, (n) => `%${n + 2}:_(s32) = G_ADD %${n + 1}, %0`),
     "%0",
   );
 
-export const GROWTH = {
+export const GROWTH: Readonly<Record<string, Growth>> = {
   instructions: { size: 20_000, command: compiling((count) => narrowArithmetic(count, (n) => n - 2)) },
   uses: { size: 10_000, command: compiling((count) => narrowArithmetic(count, () => 2)) },
   blocks: { size: 5000, command: compiling(loops) },

@@ -2,15 +2,20 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-export const repeat = (count, linesAt) => Array.from({ length: count }, (_, index) => linesAt(index)).flat();
+/** A check, and the line of input that it matches. */
+export type CheckAt = (n: number) => readonly [check: string, input: string];
+
+export function repeat(count: number, linesAt: (n: number) => string | string[]): string[] {
+  return Array.from({ length: count }, (_, index) => linesAt(index)).flat();
+}
 
 /** Gives the file's path. */
-export function writeLines(folder, name, lines) {
+export function writeLines(folder: string, name: string, lines: readonly string[]): string {
   writeFileSync(join(folder, name), `${lines.join("\n")}\n`);
   return join(folder, name);
 }
 
-export function writeEchoSuite(folder, count) {
+export function writeEchoSuite(folder: string, count: number): void {
   const config = ['config.name = "echo"', 'config.suffixes = [".test"]', "config.test_format = lit.formats.ShTest()"];
   writeLines(folder, "lit.cfg.py", ["import lit.formats", ...config]);
   for (let n = 0; n < count; n++) {
@@ -18,32 +23,32 @@ export function writeEchoSuite(folder, count) {
   }
 }
 
-/** Gives FileCheck's arguments. `pairAt` gives a check and the line that it matches. */
-export function writeChecks(folder, count, pairAt) {
-  const column = (side) => repeat(count, (n) => pairAt(n)[side]);
+/** Gives FileCheck's arguments. */
+export function writeChecks(folder: string, count: number, checkAt: CheckAt): string[] {
+  const column = (side: 0 | 1): string[] => repeat(count, (n) => checkAt(n)[side]);
   return [writeLines(folder, "checks.txt", column(0)), `--input-file=${writeLines(folder, "input.txt", column(1))}`];
 }
 
 /** No two lines are alike, so nothing is parsed once and used again. */
-export const stringVariables = (n) =>
+export const stringVariables: CheckAt = (n) =>
   n === 0
     ? ["CHECK: [[V0:%[0-9]+]]:_(s32) = COPY $w0", "  %0:_(s32) = COPY $w0"]
     : [`CHECK-NEXT: [[V${n}:%[0-9]+]]:_(s32) = G_ADD [[V${n - 1}]], [[V0]]`, `  %${n}:_(s32) = G_ADD %${n - 1}, %0`];
 
-export const numericVariables = (n) =>
+export const numericVariables: CheckAt = (n) =>
   n === 0
     ? ["CHECK: r[[#N0:]]", "r0"]
     : [`CHECK-NEXT: r[[#N${n}:N${n - 1}+1]] = add r[[#N${n - 1}]]`, `r${n} = add r${n - 1}`];
 
 /** `lines` start from the 32-bit values %0 and %1. */
-export function mirFunction(lines, result, name = "f") {
+export function mirFunction(lines: readonly string[], result: string, name: string = "f"): string[] {
   const body = ["bb.0:", "liveins: $w0, $w1", "%0:_(s32) = COPY $w0", "%1:_(s32) = COPY $w1", ...lines];
   body.push(`$w0 = COPY ${result}(s32)`, "RET_ReallyLR implicit $w0");
   return ["---", `name: ${name}`, "tracksRegLiveness: true", "body: |", ...body.map((line) => `  ${line}`), "..."];
 }
 
 /** `count` values, each made by `lineFor(n)` as %n. */
-export const chain = (count, lineFor, name) =>
+export const chain = (count: number, lineFor: (n: number) => string, name?: string): string[] =>
   mirFunction(
     repeat(count, (n) => `%${n + 2}:_${lineFor(n + 2)}`),
     `%${count + 1}`,
@@ -52,19 +57,19 @@ export const chain = (count, lineFor, name) =>
 
 const OPERATIONS = ["G_ADD", "G_XOR", "G_MUL", "G_SUB", "G_OR"];
 
-export const arithmetic = (count, name) =>
+export const arithmetic = (count: number, name?: string): string[] =>
   chain(count, (n) => `(s32) = ${OPERATIONS[n % 5]} %${n - 1}, %${n - 2}`, name);
 
 /** The legalizer must widen each operation, and then combine away what that leaves. */
-export function narrowArithmetic(count, secondOperand) {
+export function narrowArithmetic(count: number, secondOperand: (n: number) => number): string[] {
   const operations = repeat(count, (n) => `%${n + 4}:_(s8) = ${OPERATIONS[n % 5]} %${n + 3}, %${secondOperand(n + 4)}`);
   const lines = ["%2:_(s8) = G_TRUNC %0", "%3:_(s8) = G_TRUNC %1", ...operations];
   return mirFunction([...lines, `%r:_(s32) = G_ZEXT %${count + 3}`], "%r");
 }
 
 /** A chain of blocks, each of which may go back to the one before it. */
-export function loops(count) {
-  const blockAt = (n) => [
+export function loops(count: number): string[] {
+  const blockAt = (n: number): string[] => [
     `bb.${n}:`,
     `%p${n}:_(s32) = G_PHI ${n === 1 ? "%0" : `%v${n - 1}`}(s32), %bb.${n - 1}${n < count ? `, %v${n + 1}(s32), %bb.${n + 1}` : ""}`,
     `%v${n}:_(s32) = G_ADD %p${n}, %1`,
@@ -74,7 +79,7 @@ export function loops(count) {
 }
 
 /** A target with one rule for each of `count` constants, and a function that needs each rule once. */
-export function targetWithRules(count) {
+export function targetWithRules(count: number): { td: string[]; mir: string[] } {
   const td = [
     'include "llvm/Target/Target.td"',
     'def R0 : Register<"r0"> { let Namespace = "Many"; }',
