@@ -47,7 +47,7 @@ class RunAhead {
     const resolvers = new Map<Test, (result: Result) => void>();
     const onResult = ({ test, result }: Outcome): void => resolvers.get(test)?.(result);
     const run = this.#running.then(() =>
-      this.#suites.run(tests, { signal: this.#stop.signal, explainMismatches: true, onResult }),
+      this.#suites.run(tests, { signal: this.#stop.signal, settings: { explainMismatches: true }, onResult }),
     );
     this.#running = run.catch(() => {});
     for (const [index, test] of tests.entries()) {

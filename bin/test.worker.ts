@@ -1,8 +1,8 @@
-// A process that runs the tests which runner/execute/worker.ts sends it.
+// A process that runs the tests which runner/execute/batch.ts sends it.
 
+import { mkdtempSync } from "node:fs";
 import { BUILT_IN_TARGETS } from "../config/targets/index.ts";
-import type { WorkerServices } from "../runner/execute/attempt.ts";
-import type { Batch, LikelyTool, WorkerMessage, Workplace } from "../runner/execute/protocol.ts";
+import type { Batch, WorkerMessage } from "../runner/execute/protocol.ts";
 import { runTest } from "../runner/execute/run-test.ts";
 import type { Config, Result } from "../runner/model.ts";
 import { Processes } from "../runner/shell/processes.ts";
@@ -25,33 +25,20 @@ function send(message: WorkerMessage): void {
   process.send?.(message);
 }
 
-const configs: Config[] = [];
-let services: WorkerServices | undefined;
+/** By id. The first copy is kept, since what is worked out from a config is cached by its identity. */
+const knownConfigs: Record<number, Config> = {};
+let processes: Processes | undefined;
 
 function setDeadline(milliseconds: number, activity: string): void {
   send({ kind: "deadline", milliseconds, activity });
 }
 
-function settleIn({ scratch, python }: Workplace): Processes {
-  const made = new Processes(scratch, python, (id) => send({ kind: "process", id }));
-  // By exiting, it lets bin/loader.ts store the compiled code.
-  process.once("SIGTERM", () => void made.close().then(() => process.exit()));
-  return made;
-}
-
-async function runBatch({ setup, newConfigs, jobs }: Batch): Promise<void> {
-  if (setup)
-    services = {
-      settings: setup.settings,
-      processes: services?.processes ?? settleIn(setup.workplace),
-      tools: TOOLS,
-      targets: BUILT_IN_TARGETS,
-      setDeadline,
-    };
-  configs.push(...newConfigs);
+async function runBatch({ scratch, settings, configs, jobs }: Batch): Promise<void> {
+  processes ??= new Processes(mkdtempSync(`${scratch}/worker-`), (id) => send({ kind: "process", id }));
+  const services = { settings, processes, tools: TOOLS, targets: BUILT_IN_TARGETS, setDeadline };
   const start = now();
   for (const job of jobs) {
-    const result = await runTest(job, configs[job.config], services as WorkerServices);
+    const result = await runTest(job, (knownConfigs[job.configId] ??= configs[job.configId]), services);
     held.push(result);
     // A failure may stop the run, and a long message would be stuck half sent if the next test never yielded.
     const isUrgent = result.verdict.isFailure || result.output !== "" || result.attachments !== undefined;
@@ -62,12 +49,6 @@ async function runBatch({ setup, newConfigs, jobs }: Batch): Promise<void> {
 
 process.on("message", (batch: Batch) => void runBatch(batch));
 process.on("disconnect", () => {
-  services?.processes.killAll();
+  processes?.killAll();
   process.exit();
 });
-
-const PRELOADS: Readonly<Record<LikelyTool, () => Promise<unknown>>> = {
-  FileCheck: () => import("../runner/filecheck/tool.ts"),
-  llc: () => Promise.all([import("../passes/tools/llc/tool.ts"), import("../passes/legalizer/pass.ts")]),
-};
-for (const tool of process.argv.slice(2)) void PRELOADS[tool as LikelyTool]();

@@ -21,8 +21,6 @@ export interface Discovery {
   readonly parallelismGroups: ReadonlyMap<string, number>;
   /** Present if some test's format is written in Python. */
   readonly python?: PythonWorker;
-  /** The interpreter that read the configs, if any are in Python. */
-  readonly pythonProgram?: string;
   close(): Promise<void>;
 }
 
@@ -167,14 +165,12 @@ class Search {
   }
 }
 
-/** `onStarted` is called once the first config is found, and if it is in Python, as soon as Python has been asked. */
 export async function discover(
   paths: readonly string[],
   cx: RunnerContext,
   settings: DiscoverySettings,
-  onStarted?: () => void,
 ): Promise<Discovery> {
-  const suites = new Suites(cx, settings, onStarted);
+  const suites = new Suites(cx, settings);
   const search = new Search(suites);
   try {
     for (const path of paths) await search.addInput(path, cx);
@@ -196,7 +192,6 @@ export async function discover(
       configWarnings: totals?.warnings ?? 0,
       parallelismGroups: new Map([...suites.parallelismGroups, ...groups]),
       python,
-      pythonProgram: totals?.executable,
       close: async () => closing ?? python?.close(),
     };
   } catch (error) {

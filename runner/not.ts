@@ -1,5 +1,6 @@
 import { constants } from "node:os";
 import { findProgram, lacksInterpreter } from "../support/process/executables.ts";
+import { runProgramSync } from "../support/process/spawn.ts";
 import type { ExitStatus, Output, Tool, ToolContext } from "../support/tool.ts";
 
 export const QUIET_CRASH = { LLVM_DISABLE_CRASH_REPORT: "1", LLVM_DISABLE_SYMBOLIZATION: "1" } as const;
@@ -33,6 +34,14 @@ export function notFoundMessage(name: string): string {
   return `error: unable to find \`${name}' in PATH: No such file or directory\n`;
 }
 
+function statusOfProgram(path: string, name: string, { args, cwd, env }: ToolContext): ExitStatus {
+  try {
+    return lacksInterpreter(path) ? 126 : runProgramSync(path, args, { argv0: name, cwd, env, stdio: "inherit" });
+  } catch {
+    return 126;
+  }
+}
+
 /** `mirlit not [--crash] PROGRAM ARGS…`. In a RUN line the shell does this itself. */
 export async function not(cx: ToolContext, tools: Readonly<Record<string, Tool>>): Promise<ExitStatus> {
   const expectsCrash = cx.args[0] === "--crash";
@@ -50,8 +59,5 @@ export async function not(cx: ToolContext, tools: Readonly<Record<string, Tool>>
     }
     return invertStatus(await tools[name]({ ...cx, args, env }), expectsCrash, cx.stderr);
   }
-  if (lacksInterpreter(path)) return invertStatus(126, expectsCrash, cx.stderr);
-  const { spawnSync } = await import("node:child_process");
-  const done = spawnSync(path, args, { argv0: name, cwd: cx.cwd, env, stdio: "inherit" });
-  return invertStatus(done.signal ? -constants.signals[done.signal] : (done.status ?? 126), expectsCrash, cx.stderr);
+  return invertStatus(statusOfProgram(path, name, { ...cx, args, env }), expectsCrash, cx.stderr);
 }

@@ -5,7 +5,7 @@ import { now } from "../support/process/system.ts";
 import type { ExitStatus } from "../support/tool.ts";
 import type { CommandContext } from "./command-context.ts";
 import type { Discovery } from "./discovery.ts";
-import { execute, type Run, type RunPlan } from "./execute/schedule.ts";
+import { execute, type Run } from "./execute/schedule.ts";
 import { type Outcome, type Test, VERDICTS } from "./model.ts";
 import type { Options } from "./options.ts";
 import { ConsoleReporter } from "./report/console.ts";
@@ -14,10 +14,6 @@ import { orderTests } from "./selection.ts";
 import { recordTimes } from "./times.ts";
 
 type Variables = Readonly<Record<string, string>>;
-
-interface Extras extends Pick<RunPlan, "spareWorkers"> {
-  readonly onOutcome?: (outcome: Outcome) => void;
-}
 
 const STOP_MESSAGES = {
   signal: "  interrupted by user",
@@ -61,10 +57,10 @@ export async function runAndReport(
   options: Options,
   cx: CommandContext,
   signal: AbortSignal,
-  extras: Extras = {},
+  onOutcome?: (outcome: Outcome) => void,
 ): Promise<ExitStatus> {
   const run = (environment: Variables): Promise<ExitStatus> =>
-    runOnce(chosen, discovery, options, cx, signal, { ...extras, environment });
+    runOnce(chosen, discovery, options, cx, signal, environment, onOutcome);
   return options["rule-coverage"] ? (await import("./rule-coverage.ts")).withRuleCoverage(cx, signal, run) : run({});
 }
 
@@ -74,27 +70,28 @@ async function runOnce(
   options: Options,
   cx: CommandContext,
   signal: AbortSignal,
-  { onOutcome, spareWorkers, environment }: Extras & { environment: Variables },
+  environment: Variables,
+  onOutcome?: (outcome: Outcome) => void,
 ): Promise<ExitStatus> {
   const reporter = new ConsoleReporter(options, cx);
   const order = options.shuffle ? "random" : (options.order ?? "smart");
-  const ordered = orderTests(chosen, order, (warning) => reporter.warn(warning));
-  const tests = ordered.tests.slice(0, options["max-tests"]);
+  const tests = orderTests(chosen, order, (warning) => reporter.warn(warning)).slice(0, options["max-tests"]);
+  const settings = {
+    environment: options.watch ? { ...environment, MIRLIT_REPORT_INPUTS: "1" } : environment,
+    noExecute: options["no-execute"],
+    keepOutput: Boolean(options["show-all"] || options.output || options["resultdb-output"]),
+    explainMismatches: reporter.explainsFailures,
+    verifiesSemantics: options["verify-semantics"],
+  };
   const runAll = (some: readonly Test[], among: number): Promise<Run> => {
     const workers = Math.min(some.length, options.workers ?? availableParallelism());
     reporter.start(some, among, workers);
     return execute(some, discovery, cx, {
       workers,
-      spareWorkers,
-      isQuick: (test) => ordered.quick.has(test),
+      settings,
       signal,
-      environment: options.watch ? { ...environment, MIRLIT_REPORT_INPUTS: "1" } : environment,
       maxFailures: options["max-failures"],
       maxTime: options["max-time"],
-      noExecute: options["no-execute"],
-      keepOutput: Boolean(options["show-all"] || options.output || options["resultdb-output"]),
-      explainMismatches: reporter.explainsFailures,
-      verifiesSemantics: options["verify-semantics"],
       expectsFailure: expectation(options),
       onResult: (outcome) => {
         reporter.result(outcome);

@@ -92,7 +92,7 @@ test("a terminal gets a coloured diff, and a command that runs the test again", 
   const streams = { stdout, stderr: stdout, readStdin: async () => new Uint8Array(), warn: () => {} };
   await mirlit({ args: ["-Dx=1", "."], cwd, env: ENV, ...streams });
   const shown = screen.bytes().toString();
-  assert.match(shown, /at a b.test:4\n[^]* {2}two\n {4}\x1b\[31m- three\x1b\[0m\n {4}\x1b\[32m\+ four/);
+  assert.match(shown, /at a b.test:4\n[^]* {2}two\n {4}\x1b\[31m- three\x1b\[39m\n {4}\x1b\[32m\+ four/);
   assert.match(shown, /rerun: mirlit -v --param=x=1 'a b.test'\n/);
   assert.match(shown, /at long.test:2\n +# RUN: at line 2\n[^]*# \| 1\n[^]*more lines\][^]*# \| 100\n/);
 });

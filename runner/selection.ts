@@ -20,17 +20,8 @@ export function shardOf(tests: readonly Test[], shard: number, shards: number): 
   };
 }
 
-/** Starting such a test late cannot make a run much longer. */
-const QUICK_SECONDS = 0.25;
-
-interface Order {
-  readonly tests: Test[];
-  /** Those that the smart order has no reason to start early. */
-  readonly quick: ReadonlySet<Test>;
-}
-
 /** The smart order is last time's failures, then the slowest first. Ties keep their order. */
-export function orderTests(tests: readonly Test[], order: string, warn: (warning: Warning) => void): Order {
+export function orderTests(tests: readonly Test[], order: string, warn: (warning: Warning) => void): Test[] {
   const times = new Map<Suite, Map<string, number>>();
   const ranked = tests.map((test) => {
     if (!times.has(test.suite)) times.set(test.suite, readTimes(test.suite, warn));
@@ -38,6 +29,5 @@ export function orderTests(tests: readonly Test[], order: string, warn: (warning
     return { test, time: order === "smart" ? recorded : order === "random" ? Math.random() : 0 };
   });
   ranked.sort((a, b) => Number(b.time < 0) - Number(a.time < 0) || Math.abs(b.time) - Math.abs(a.time));
-  const quick = order === "smart" ? ranked.filter(({ time }) => time >= 0 && time < QUICK_SECONDS) : [];
-  return { tests: ranked.map(({ test }) => test), quick: new Set(quick.map(({ test }) => test)) };
+  return ranked.map(({ test }) => test);
 }

@@ -1,5 +1,5 @@
 // Files in the user's cache folder. Each starts with a CRC-32. A cache only saves time, so no failure here is an error.
-import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { devNull, homedir, platform } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { crc32 } from "node:zlib";
@@ -62,7 +62,7 @@ export function writeCacheFile(path: string, contents: Buffer, seed: number): vo
 function dropOldest(folder: string): void {
   const files = readdirSync(folder)
     .filter((name) => name.includes(CACHE_SUFFIX))
-    .map((name) => ({ path: join(folder, name), stats: statSync(join(folder, name)) }))
+    .map((name) => ({ path: join(folder, name), stats: lstatSync(join(folder, name)) }))
     .sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);
   let total = 0;
   for (const { path, stats } of files) {

@@ -56,7 +56,3 @@ export async function reportingErrors(
     return statusOnError;
   }
 }
-
-export function wantsColour({ stdout, env }: Pick<ToolContext, "stdout" | "env">): boolean {
-  return stdout.isTerminal && !env.NO_COLOR && env.TERM !== "dumb";
-}

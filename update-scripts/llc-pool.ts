@@ -1,7 +1,6 @@
 // Runs llc for the updaters, built in or not, so that a hang or Ctrl-C can always end it.
 import { constants } from "node:os";
 import type { Tinypool } from "tinypool";
-import { statusOf } from "../runner/shell/processes.ts";
 import { InputError } from "../support/diagnostics.ts";
 import { systemReason } from "../support/files.ts";
 import { sendSignal, timerMilliseconds } from "../support/process/system.ts";
@@ -105,7 +104,11 @@ export class LlcPool {
     watchdog.forget(group);
     signal.throwIfAborted();
     if (result.isMaxBuffer) return failedWithoutOutput(`printed more than ${LIMITS.llcOutputCharacters} characters`);
-    return describe({ stdout: result.stdout, stderr: result.stderr, status: statusOf(result.exitCode, result.signal) });
+    return describe({
+      stdout: result.stdout,
+      stderr: result.stderr,
+      status: result.exitCode ?? -constants.signals[result.signal ?? "SIGKILL"],
+    });
   }
 
   /** Rejects on an interrupt. A limit of 0 seconds is none. */

@@ -1,6 +1,6 @@
 // `mirlit update --review`: shows each changed function, to accept or skip.
 import { InputError } from "../support/diagnostics.ts";
-import { type Host, type ToolContext, wantsColour } from "../support/tool.ts";
+import { type Host, type ToolContext } from "../support/tool.ts";
 import type { Edit } from "./checks/rewrite.ts";
 import { hunks } from "./checks/show-diff.ts";
 import { isChange, newText, onlyFunctions, type Proposal } from "./proposal.ts";
@@ -64,9 +64,8 @@ export class Review {
   /** What is left of the proposals. The files of a pair are accepted or skipped together. */
   async choose(proposals: readonly Proposal[]): Promise<readonly Proposal[]> {
     if (proposals.length === 1) return [await this.#chooseFunctions(proposals[0])];
-    const colour = wantsColour(this.#cx);
     const diffOf = (each: Proposal): string =>
-      `--- ${each.file.source.name}\n${hunks(each.file.source.text, newText(each), { colour })}`;
+      `--- ${each.file.source.name}\n${hunks(each.file.source.text, newText(each), this.#cx)}`;
     const title = proposals.map(({ file }) => file.source.name).join(" and ");
     const isAccepted = await this.#accepts(title, () => proposals.map(diffOf).join(""));
     return isAccepted ? proposals : proposals.map((each) => onlyFunctions(each, () => false));
@@ -74,20 +73,19 @@ export class Review {
 
   async #chooseFunctions(proposal: Proposal): Promise<Proposal> {
     const { name, text } = proposal.file.source;
-    const colour = wantsColour(this.#cx);
     const accepted = new Set<Edit>();
     let isWhole = true;
     let firstLine = 1;
     for (const edit of proposal.edits) {
       if (edit.functionName !== undefined && isChange(edit)) {
-        const diff = (): string => hunks(edit.before, edit.after, { firstLine, colour });
+        const diff = (): string => hunks(edit.before, edit.after, this.#cx, firstLine);
         if (await this.#accepts(`${name}: ${edit.functionName}`, diff)) accepted.add(edit);
         else isWhole = false;
       }
       firstLine += edit.before.split("\n").length - 1;
     }
     if (isWhole && accepted.size === 0) {
-      isWhole = await this.#accepts(name, () => hunks(text, newText(proposal), { colour }));
+      isWhole = await this.#accepts(name, () => hunks(text, newText(proposal), this.#cx));
     }
     if (this.#interrupt.signal.aborted) accepted.clear();
     return isWhole ? proposal : onlyFunctions(proposal, (edit) => accepted.has(edit));

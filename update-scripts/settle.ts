@@ -2,7 +2,7 @@
 import type { TargetPlugin } from "../passes/load/plugin.ts";
 import type { Verdict } from "../passes/semantics/check.ts";
 import { type Diagnostic, InputError, render } from "../support/diagnostics.ts";
-import { type ToolContext, wantsColour } from "../support/tool.ts";
+import { type ToolContext } from "../support/tool.ts";
 import { hunks } from "./checks/show-diff.ts";
 import { isChange, type Notes, newText, onlyFunctions, type Proposal, warningsOf } from "./proposal.ts";
 import type { Review } from "./review.ts";
@@ -45,7 +45,7 @@ function unverified(verdicts: readonly Verdict[], { file }: Proposal): Diagnosti
 function write(proposal: Proposal, label: string, { dryRun, showDiff }: SettleOptions, cx: ToolContext): void {
   const { name, text } = proposal.file.source;
   if (!dryRun) proposal.file.replace(newText(proposal));
-  const diff = (): string => hunks(text, newText(proposal), { colour: wantsColour(cx) });
+  const diff = (): string => hunks(text, newText(proposal), cx);
   cx.stdout.write(showDiff ? `--- ${name}\n+++ ${name}\n${diff()}` : `${dryRun ? "stale" : label}: ${name}\n`);
 }
 

@@ -1,12 +1,15 @@
 // The folder of cached imports. It is only ever a shortcut: whatever goes wrong in it, the import is done again.
-import { basename, isAbsolute } from "node:path";
+
+import { basename, dirname, isAbsolute } from "node:path";
 import { crc32 } from "node:zlib";
 import { CACHE_SUFFIX, cachePath, readCacheFile, writeCacheFile } from "../../support/cache-file.ts";
-import { pathFrom } from "../../support/files.ts";
+import { makeFolder, pathFrom } from "../../support/files.ts";
 import { packagePath, VERSION } from "../../support/package.ts";
+import { withLock } from "../../support/process/lock.ts";
 import type { Environment } from "../../support/tool.ts";
 import { Archive, pack } from "./archive.ts";
 import { areCurrent, type Inputs } from "./inputs.ts";
+import { MAX_IMPORT_WAIT_SECONDS } from "./limits.ts";
 import type { TdLocation } from "./locate.ts";
 import { compress, Pages } from "./pages.ts";
 
@@ -81,8 +84,14 @@ export class CacheSlot {
 
     const cached = (await read(this.#path)) ?? (await read(this.#shipped));
     if (cached) return cached;
-    const { inTurn } = await import("./turns.ts");
-    return inTurn(`${this.#path}.lock`, async () => (await read(this.#path)) ?? store());
+    try {
+      makeFolder(dirname(this.#path));
+    } catch {
+      return store();
+    }
+    // Of many runs, one imports while the others wait for it.
+    const lease = { seconds: MAX_IMPORT_WAIT_SECONDS };
+    return withLock(`${this.#path}.lock`, lease, async () => (await read(this.#path)) ?? store());
   }
 
   #read(path: string): StoredEntry | undefined {

@@ -1,2 +1,2 @@
-/** An import that has shown no sign of life for this long is no longer waited for. */
-export const MAX_SILENCE_MS = 2000;
+/** After this long, another run's import is no longer waited for. */
+export const MAX_IMPORT_WAIT_SECONDS = 60;

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -150,10 +150,9 @@ test("the lock of a run that was killed is taken over", async (t) => {
   const slot = counted(t);
   await slot.load();
   const lock = `${slot.entries()[0]}.lock`;
-  fs.writeFileSync(lock, "");
-  fs.utimesSync(lock, 0, 0);
+  fs.symlinkSync(`${spawnSync("true").pid} /`, lock);
   slot.write("a.td", "two");
-  assert.deepEqual([await slot.load(), fs.existsSync(lock)], ["two", false]);
+  assert.deepEqual([await slot.load(), slot.entries().includes(lock)], ["two", false]);
 });
 
 test("two commands at once on an empty cache both list the rules", async (t) => {

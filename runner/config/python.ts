@@ -1,14 +1,15 @@
 // Talks to python/worker.py: one JSON line each way per request, on descriptor 3, since configs print.
-import { type ChildProcess, spawn } from "node:child_process";
-import { once } from "node:events";
+
 import { readFileSync, rmSync } from "node:fs";
 import { createInterface } from "node:readline";
 import type { Duplex } from "node:stream";
 import { InputError } from "../../support/diagnostics.ts";
 import { packagePath } from "../../support/package.ts";
 import { killTrees } from "../../support/process/process-tree.ts";
-import { type Config, type Result, VERDICTS } from "../model.ts";
-import type { DiscoverySettings, RunnerContext } from "../settings.ts";
+import { type Program, startProgram } from "../../support/process/spawn.ts";
+import { timerMilliseconds } from "../../support/process/system.ts";
+import { type Config, type Result, type Test, VERDICTS } from "../model.ts";
+import type { DiscoverySettings, ExecutionSettings, RunnerContext } from "../settings.ts";
 import { baseEnvironment } from "./defaults.ts";
 
 export interface PythonConfig {
@@ -34,8 +35,6 @@ export interface PythonTest {
 
 /** What configs have set on `lit_config`. */
 export interface PythonTotals {
-  /** The interpreter itself: the `python3` on PATH is often a slow wrapper. */
-  readonly executable?: string;
   readonly errors: number;
   readonly warnings: number;
   readonly timeout: number;
@@ -58,28 +57,34 @@ interface Reply {
   readonly error?: string;
 }
 
+interface RunState {
+  readonly scratch: string;
+  readonly settings: ExecutionSettings;
+  readonly signal: AbortSignal;
+  readonly expectsFailure?: (test: Test) => boolean | undefined;
+}
+
 export class PythonWorker {
-  readonly #child: ChildProcess;
+  readonly #child: Program;
   readonly #channel: Duplex;
   readonly #waiting = new Map<number, (reply: Reply) => void>();
-  readonly #running = new Set<number>();
   #lastId = 0;
   #failure: string | undefined;
 
   constructor(cx: RunnerContext, settings: DiscoverySettings) {
     const program = cx.env.MIRLIT_PYTHON || "python3";
     const setup = JSON.stringify({ ...settings, environment: baseEnvironment(cx, settings) });
-    this.#child = spawn(program, [packagePath("runner/config/python/worker.py"), setup], {
+    this.#child = startProgram(program, [packagePath("runner/config/python/worker.py"), setup], {
       cwd: cx.cwd,
       env: cx.env,
       stdio: ["ignore", "pipe", "pipe", "pipe"],
     });
     this.#child.stdout?.on("data", (chunk) => cx.stdout.write(chunk));
     this.#child.stderr?.on("data", (chunk) => cx.stderr.write(chunk));
-    this.#child.on("error", () =>
-      this.#fail(`this suite's config is written in Python, and '${program}' cannot be run`),
+    this.#child.exited.then(
+      () => this.#fail("the Python process that reads this suite's config ended early"),
+      () => this.#fail(`this suite's config is written in Python, and '${program}' cannot be run`),
     );
-    this.#child.on("exit", () => this.#fail("the Python process that reads this suite's config ended early"));
     this.#channel = this.#child.stdio[3] as Duplex;
     const lines = createInterface(this.#channel).on("error", () => {});
     lines.on("line", (line) => {
@@ -109,26 +114,21 @@ export class PythonWorker {
   }
 
   /** Runs a test whose format is written in Python, in a process of its own. */
-  async execute(
-    handle: number,
-    {
-      scratch,
-      timeout,
-      expectsFailure,
-      environment,
-    }: { scratch: string; timeout?: number; expectsFailure?: boolean; environment: object },
-  ): Promise<Result> {
+  async execute(test: Test, { scratch, settings, signal, expectsFailure }: RunState): Promise<Result> {
+    const [handle, timeout] = [test.pythonHandle as number, test.config.timeout];
     const file = `${scratch}/python-result-${handle}`;
     const start = Date.now() / 1000;
     const ended = this.#reply(-(this.#lastId + 1));
-    const worker = await this.call("execute", handle, file, expectsFailure ?? null, environment);
-    this.#running.add(worker);
+    const worker = await this.call("execute", handle, file, expectsFailure?.(test) ?? null, settings.environment ?? {});
+    const kill = (): void => killTrees([worker]);
     let isLate = false;
-    const timer = timeout ? setTimeout(() => ((isLate = true), killTrees([worker])), timeout * 1000) : undefined;
+    const timer = timeout ? setTimeout(() => ((isLate = true), kill()), timerMilliseconds(timeout)) : undefined;
+    signal.addEventListener("abort", kill);
+    if (signal.aborted) kill();
     const { value: hasResult } = await ended;
+    signal.removeEventListener("abort", kill);
     clearTimeout(timer);
-    killTrees([worker]);
-    this.#running.delete(worker);
+    kill();
     const times = { start, elapsed: Date.now() / 1000 - start, worker };
     if (isLate) return { verdict: VERDICTS.TIMEOUT, output: `Reached timeout of ${timeout} seconds\n`, ...times };
     if (!hasResult)
@@ -138,15 +138,10 @@ export class PythonWorker {
     return { ...result, ...times };
   }
 
-  killTests(): void {
-    killTrees([...this.#running]);
-  }
-
   async close(): Promise<void> {
-    this.killTests();
     if (this.#failure) return;
     this.#channel.end();
-    await once(this.#child, "exit");
+    await this.#child.exited;
     // A program that a config left running may hold these open.
     await new Promise(setImmediate);
     for (const stream of this.#child.stdio) stream?.destroy();

@@ -36,17 +36,10 @@ export class Suites {
   readonly #settings: DiscoverySettings;
   readonly #byFolder = new Map<string, LoadedSuite | undefined>();
   readonly #defaults = new Map<string, LoadedSuite>();
-  #onStarted: (() => void) | undefined;
 
-  constructor(cx: RunnerContext, settings: DiscoverySettings, onStarted?: () => void) {
-    this.#onStarted = onStarted;
+  constructor(cx: RunnerContext, settings: DiscoverySettings) {
     this.#cx = cx;
     this.#settings = settings;
-  }
-
-  #announceStart(): void {
-    this.#onStarted?.();
-    this.#onStarted = undefined;
   }
 
   #findPythonConfig(folder: string, kinds: readonly string[]): string | undefined {
@@ -65,7 +58,6 @@ export class Suites {
   }
 
   #nativeSuite(folder: string, native?: NativeConfig): LoadedSuite {
-    this.#announceStart();
     const base = defaultConfig(this.#cx, this.#settings);
     const config = this.#finish(native?.suffixes ? { ...base, suffixes: [] } : base, native);
     const execRoot = pathFrom(folder, native?.execRoot ?? ".");
@@ -75,9 +67,7 @@ export class Suites {
 
   async #pythonSuite(folder: string, file: string): Promise<LoadedSuite> {
     this.python ??= new (await import("./python.ts")).PythonWorker(this.#cx, this.#settings);
-    const loading = this.python.call("load_suite", file);
-    this.#announceStart();
-    const loaded = await loading;
+    const loaded = await this.python.call("load_suite", file);
     const { name, sourceRoot, execRoot } = loaded;
     const native = (await this.#readNative(folder)) ?? (await this.#readNative(sourceRoot));
     const root = this.adopt(loaded, native);

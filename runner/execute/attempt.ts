@@ -41,17 +41,6 @@ export function timeoutMilliseconds({ timeout = 0 }: Config): number {
   return timerMilliseconds(timeout);
 }
 
-let last: { config: Config; settings: ExecutionSettings; cwd: string; env: Shell["env"] } | undefined;
-
-/** Tests share the object where they can, so that what is made from it can be kept. */
-function environmentOf(config: Config, settings: ExecutionSettings, cwd: string): Shell["env"] {
-  if (last?.config !== config || last.settings !== settings || last.cwd !== cwd) {
-    const env = { ...config.environment, ...settings.environment, PWD: realpathSync.native(cwd) };
-    last = { config, settings, cwd, env };
-  }
-  return last.env;
-}
-
 function section(name: string, text: string): string {
   return text && `Command Output (${name}):\n--\n${text}\n--\n`;
 }
@@ -90,7 +79,7 @@ export async function attempt(
     processes,
     tools,
     cwd,
-    env: environmentOf(config, settings, cwd),
+    env: { ...config.environment, ...settings.environment, PWD: realpathSync.native(cwd) },
     folderStack: [],
     warn,
     attach,

@@ -1,7 +1,9 @@
 // From a test's file to its result.
+
 import { existsSync } from "node:fs";
-import { dirname, parse } from "node:path";
+import { basename, dirname, parse } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
+import { withLock } from "../../support/process/lock.ts";
 import { now, PROCESS_ID } from "../../support/process/system.ts";
 import { callsOf } from "../lint/calls.ts";
 import { lintCalls, lintScript } from "../lint/script.ts";
@@ -12,8 +14,7 @@ import { makeTemporaryFolder, temporaryBase } from "../script/paths.ts";
 import { quote } from "../script/quote.ts";
 import { expandScript, type RunLine } from "../script/substitute.ts";
 import { distinctWarnings, plainWarning, toWarning } from "../warnings.ts";
-import { type Attempt, attempt, type Findings, timeoutMilliseconds, type WorkerServices } from "./attempt.ts";
-import { lockTemporaries } from "./lock.ts";
+import { attempt, type Findings, timeoutMilliseconds, type WorkerServices } from "./attempt.ts";
 import type { Job } from "./protocol.ts";
 import { keepingToolsForOptions, otherTools } from "./tools-in-use.ts";
 
@@ -35,52 +36,74 @@ function withProfileNames(lines: readonly RunLine[], job: Job): RunLine[] {
   });
 }
 
-async function runScript(
+/** The RUN lines, and the config that they run under. */
+function prepare(script: Script, job: Job, folderConfig: Config, findings: Findings): [RunLine[], Config] {
+  const lines = expandScript(script, job, folderConfig);
+  const calls = callsOf(lines, job, folderConfig);
+  for (const each of lintCalls(script, calls)) findings.warnings.push(toWarning(each, "/"));
+  const config = keepingToolsForOptions(calls ?? [], folderConfig);
+  for (const data of otherTools(calls ?? [], job, config, folderConfig))
+    findings.attachments.push({ kind: "tool", data });
+  return [config.perTestCoverage ? withProfileNames(lines, job) : lines, config];
+}
+
+async function cleanUp(
+  job: Job,
+  lastLine: number | undefined,
+  { processes }: WorkerServices,
+  findings: Findings,
+): Promise<void> {
+  for (const finding of processes.takeFindings()) {
+    if ("warning" in finding) findings.warnings.push(finding.warning);
+    else findings.attachments.push(finding.attachment);
+  }
+  const message = "this test left a process running, which has been ended";
+  if (await processes.endLeftovers()) findings.warnings.push(plainWarning(message, job.sourcePath, lastLine));
+}
+
+/** Two runs in one folder would share a test's %t, so they take turns. */
+function withTemporaries(
+  job: Job,
+  config: Config,
+  worker: WorkerServices,
+  run: () => Promise<Result>,
+): Promise<Result> {
+  const base = temporaryBase(job);
+  // The wait is no part of the test's time.
+  if (config.timeout) worker.setDeadline(0, "");
+  return withLock(`${dirname(base)}/.${basename(base)}.lock`, { folder: worker.processes.scratch }, run);
+}
+
+const WHEN_EXPECTED_TO_FAIL = { PASS: VERDICTS.XPASS, FAIL: VERDICTS.XFAIL, TIMEOUT: VERDICTS.TIMEOUT };
+
+function runScript(
   script: Script,
   job: Job,
   folderConfig: Config,
   worker: WorkerServices,
   findings: Findings,
 ): Promise<Result> {
-  const expanded = expandScript(script, job, folderConfig);
-  const calls = callsOf(expanded, job, folderConfig);
-  for (const each of lintCalls(script, calls)) findings.warnings.push(toWarning(each, "/"));
-  const config = keepingToolsForOptions(calls ?? [], folderConfig);
-  for (const note of otherTools(calls ?? [], job, config, folderConfig))
-    findings.attachments.push({ kind: "tool", data: note });
-  const lines = config.perTestCoverage ? withProfileNames(expanded, job) : expanded;
-  const usesTemporaries = lines.some(({ command }) => command.includes("/Output"));
-  makeOutputFolder(job, usesTemporaries);
-  if (usesTemporaries && config.timeout) worker.setDeadline(0, "");
-  const unlock = usesTemporaries ? await lockTemporaries(temporaryBase(job), worker.processes.scratch) : undefined;
-
+  const [lines, config] = prepare(script, job, folderConfig, findings);
   const allowedAttempts = 1 + (script.retries ?? config.retries ?? 0);
-  const earlierAttempts: string[] = [];
-  let last: Attempt;
-  try {
-    for (;;) {
-      last = await attempt(lines, job, config, worker, findings);
-      if (last.ending !== "FAIL" || earlierAttempts.length + 1 === allowedAttempts) break;
+
+  async function runWithRetries(): Promise<Result> {
+    const earlierAttempts: string[] = [];
+    let last = await attempt(lines, job, config, worker, findings);
+    while (last.ending === "FAIL" && earlierAttempts.length + 1 < allowedAttempts) {
       earlierAttempts.push(last.output());
+      last = await attempt(lines, job, config, worker, findings);
     }
-  } finally {
-    for (const finding of worker.processes.takeFindings()) {
-      if ("warning" in finding) findings.warnings.push(finding.warning);
-      else findings.attachments.push(finding.attachment);
-    }
-    const leaked = await worker.processes.endLeftovers();
-    unlock?.();
-    const message = "this test left a process running, which has been ended";
-    if (leaked) findings.warnings.push(plainWarning(message, job.sourcePath, lines.at(-1)?.line));
+    const verdicts = (job.expectsFailure ?? isExpectedToFail(script, config)) ? WHEN_EXPECTED_TO_FAIL : VERDICTS;
+    const verdict = last.ending === "PASS" && earlierAttempts.length > 0 ? VERDICTS.FLAKYPASS : verdicts[last.ending];
+    const output = verdict !== VERDICTS.PASS || worker.settings.keepOutput ? last.output() : "";
+    const result = { verdict, output, failure: last.failure };
+    return earlierAttempts.length > 0 ? { ...result, earlierAttempts, allowedAttempts } : result;
   }
 
-  const expectsFailure = job.expectsFailure ?? isExpectedToFail(script, config);
-  const expected = { PASS: VERDICTS.XPASS, FAIL: VERDICTS.XFAIL, TIMEOUT: VERDICTS.TIMEOUT };
-  const isFlaky = last.ending === "PASS" && earlierAttempts.length > 0;
-  const verdict = isFlaky ? VERDICTS.FLAKYPASS : (expectsFailure ? expected : VERDICTS)[last.ending];
-  const output = verdict !== VERDICTS.PASS || worker.settings.keepOutput ? last.output() : "";
-  const result = { verdict, output, failure: last.failure };
-  return earlierAttempts.length > 0 ? { ...result, earlierAttempts, allowedAttempts } : result;
+  const run = (): Promise<Result> => runWithRetries().finally(() => cleanUp(job, lines.at(-1)?.line, worker, findings));
+  const usesTemporaries = lines.some(({ command }) => command.includes("/Output"));
+  makeOutputFolder(job, usesTemporaries);
+  return usesTemporaries ? withTemporaries(job, config, worker, run) : run();
 }
 
 function resultOf(job: Job, config: Config, worker: WorkerServices, findings: Findings): Result | Promise<Result> {

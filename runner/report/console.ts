@@ -1,11 +1,12 @@
 // Prints results as they come.
+import { paint } from "../../support/colour.ts";
 import type { CommandContext } from "../command-context.ts";
 import type { Outcome, Test } from "../model.ts";
 import type { Options } from "../options.ts";
 import type { Warning } from "../warnings.ts";
 import { annotation, isOnGitHub } from "./github.ts";
 import { header, metricsBlock, otherToolsOf, outputBlock, resultLine } from "./lines.ts";
-import { failureDetails, Progress, paint, regenerationHint } from "./terminal.ts";
+import { failureDetails, Progress, regenerationHint } from "./terminal.ts";
 
 /** GitHub cuts a longer message off at its end, which is where the cause is. */
 const ANNOTATION_CHARACTERS = 4000;

@@ -2,7 +2,7 @@
 
 import { relative } from "node:path";
 import type { Ora } from "ora";
-import { wantsColour } from "../../support/tool.ts";
+import { paintDiffLine } from "../../support/colour.ts";
 import type { CommandContext } from "../command-context.ts";
 import type { Outcome } from "../model.ts";
 import { type Options, SUITE_OPTIONS } from "../options.ts";
@@ -42,10 +42,6 @@ export class Progress {
     clearTimeout(this.#timer);
     this.#spinner?.stop();
   }
-}
-
-export function paint(colour: "red" | "green", text: string, cx: CommandContext): string {
-  return wantsColour(cx) ? `\x1b[${colour === "red" ? 31 : 32}m${text}\x1b[0m` : text;
 }
 
 function nearby(path: string, cwd: string): string {
@@ -88,9 +84,7 @@ export function failureDetails(outcome: Outcome, isOutputShown: boolean, options
   const { failure, output } = outcome.result;
   const lines = failure ? [`at ${nearby(failure.file, cx.cwd)}:${failure.line}`] : [];
   if (failure?.diff) {
-    const colours = { "-": "red", "+": "green" } as const;
-    const painted = (line: string): string =>
-      line[0] === "-" || line[0] === "+" ? paint(colours[line[0]], line, cx) : line;
+    const painted = (line: string): string => paintDiffLine(line, cx);
     lines.push(`${painted("- expected")}  ${painted("+ actual")}`, ...failure.diff.map(painted));
   } else if (!isOutputShown) {
     lines.push(...excerpt(output));

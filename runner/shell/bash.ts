@@ -108,16 +108,7 @@ export async function runInBash(lines: readonly RunLine[], shell: Shell): Promis
 
   const path = findBash(shell);
   const [stdout, stderr] = [new ReportBuffer(), new ReportBuffer()];
-  const status = await processes.run({
-    path,
-    args: [path, script],
-    cwd,
-    env,
-    config,
-    stdin: undefined,
-    stdout,
-    stderr,
-  });
+  const status = await processes.run({ path, args: [path, script], cwd, env, stdout, stderr }, config);
   const trace = stderr.bytes().toString();
   return {
     status,

@@ -3,14 +3,13 @@ import { closeSync, writeFileSync } from "node:fs";
 import { constants } from "node:os";
 import { InputError } from "../../support/diagnostics.ts";
 import { readBytes, systemReason } from "../../support/files.ts";
+import { drain, isPipe, openReader, type Pipe } from "../../support/process/pipes.ts";
 import type { ExitStatus, Output } from "../../support/tool.ts";
 import { invertStatus } from "../not.ts";
 import type { Command } from "../script/pipelines.ts";
 import { stageInBash } from "./bash.ts";
 import { NO_BYTES, PipeBuffer, ReportBuffer } from "./buffers.ts";
-import { drain, openReader, type Pipe } from "./pipes.ts";
 import { type InProcess, planStage, type Stage, unwrap } from "./plan.ts";
-import { isPipe } from "./processes.ts";
 import { withFilesRead } from "./readfile.ts";
 import { type Destination, type OpenFile, openRedirects, type Streams } from "./redirects.ts";
 import { stageMeansTheSame } from "./same-in-bash.ts";
@@ -50,15 +49,10 @@ function observed({ name, args: words, program, isShim }: Stage, shell: Shell): 
     let stdin: Uint8Array = NO_BYTES;
     const readStdin = async (): Promise<Uint8Array> => (stdin = await cx.readStdin());
     const status = await (typeof program === "string"
-      ? shell.processes.run({
-          path: program,
-          args: words,
-          cwd,
-          env,
-          config: shell.config,
-          stdin: await readStdin(),
-          ...streams,
-        })
+      ? shell.processes.run(
+          { path: program, args: words, cwd, env, stdin: await readStdin(), ...streams },
+          shell.config,
+        )
       : program({ ...cx, ...streams, readStdin }));
     await shell.observe({
       tool: name,
@@ -138,17 +132,10 @@ async function runStage(
       const stdin = streams.stdin?.descriptor ?? source;
       const stdout = endOf(streams.stdout, standardOut, reportedErr);
       const stderr = endOf(streams.stderr, standardOut, reportedErr);
-      status = await shell.processes.run({
-        path: program,
-        args,
-        cwd,
-        env,
+      status = await shell.processes.run(
+        { path: program, args, cwd, env, stdin, stdout, stderr, onBrokenPipe },
         config,
-        stdin,
-        stdout,
-        stderr,
-        onBrokenPipe,
-      });
+      );
     } else {
       const bytes = (source as Uint8Array | undefined) ?? NO_BYTES;
       let isRead = false;
@@ -210,7 +197,7 @@ async function runStages(stages: readonly Stage[], shell: Shell): Promise<Comman
       const reader = ready.at(index + 1);
       const feedsNext = reader && !reader.streams.stdin && (streams.stdout === "stdout" || streams.stderr === "stdout");
       const joinsPrograms = typeof stage.program === "string" && typeof reader?.stage.program === "string";
-      const next = feedsNext ? (joinsPrograms ? shell.processes.pipe() : new PipeBuffer()) : undefined;
+      const next = feedsNext ? (joinsPrograms ? shell.processes.pipes.open() : new PipeBuffer()) : undefined;
       const spare = isPipe(source) && !isBash ? openReader(source.path) : undefined;
       const onBrokenPipe = isBash ? (): void => void cutOff.add(index - 1) : undefined;
       running.push(runStage(stage, streams, { source, onBrokenPipe }, next, shell));
@@ -226,7 +213,7 @@ async function runStages(stages: readonly Stage[], shell: Shell): Promise<Comman
     });
   } finally {
     for (const descriptor of opened) closeSync(descriptor);
-    shell.processes.recyclePipes();
+    shell.processes.pipes.recycle();
   }
 }
 

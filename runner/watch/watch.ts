@@ -100,9 +100,7 @@ export async function watchTests(
       if (tests.length === 0) return false;
       // Before the run, so that a save during it counts.
       for (const test of tests) state.watchTestFolder(dirname(test.sourcePath));
-      await runAndReport(tests, { ...discovery, tests }, options, cx, signal, {
-        onOutcome: (outcome) => state.add(outcome),
-      });
+      await runAndReport(tests, { ...discovery, tests }, options, cx, signal, (outcome) => state.add(outcome));
       return true;
     } finally {
       await discovery.close();

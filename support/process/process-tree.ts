@@ -8,7 +8,7 @@ interface LiveProcess {
   readonly session: number;
 }
 
-export const HAS_PROC: boolean = existsSync("/proc/self/stat");
+const HAS_PROC = existsSync("/proc/self/stat");
 
 function liveProcesses(): LiveProcess[] {
   return readdirSync("/proc").flatMap((name) => {

@@ -1,33 +1,24 @@
-import { structuredPatch } from "diff";
+import { type StructuredPatchHunk, structuredPatch } from "diff";
+import { paintDiffLine } from "../../support/colour.ts";
+import type { ToolContext } from "../../support/tool.ts";
 
 /** Past this many edits a file shows as replaced whole, since finding the shortest diff takes quadratic time. */
 const MOST_EDITS = 5000;
 
-const COLOURS: Readonly<Record<string, number>> = { "+": 32, "-": 31, "@": 36 };
+function replacedWhole(before: string, after: string): StructuredPatchHunk {
+  const [removed, added] = [before, after].map((text) => text.replace(/\n$/, "").split("\n"));
+  const lines = [...removed.map((line) => `-${line}`), ...added.map((line) => `+${line}`)];
+  return { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines };
+}
 
-/** Unified hunks, numbered as if both texts began at `firstLine`. */
-export function hunks(before: string, after: string, { firstLine = 1, colour = false } = {}): string {
-  const marked = (text: string, mark: string): string[] =>
-    text
-      .replace(/\n$/, "")
-      .split("\n")
-      .map((line) => mark + line);
-  const whole = (): { oldStart: number; oldLines: number; newStart: number; newLines: number; lines: string[] } => {
-    const [removed, added] = [marked(before, "-"), marked(after, "+")];
-    return {
-      oldStart: 1,
-      oldLines: removed.length,
-      newStart: 1,
-      newLines: added.length,
-      lines: [...removed, ...added],
-    };
-  };
+/** Unified hunks for stdout, numbered as if both texts began at `firstLine`. */
+export function hunks(before: string, after: string, cx: ToolContext, firstLine = 1): string {
   const patch = structuredPatch("", "", before, after, "", "", { context: 3, maxEditLength: MOST_EDITS });
-  return (patch?.hunks ?? [whole()])
+  return (patch?.hunks ?? [replacedWhole(before, after)])
     .flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
       `@@ -${oldStart + firstLine - 1},${oldLines} +${newStart + firstLine - 1},${newLines} @@`,
       ...lines,
     ])
-    .map((line) => (colour && line[0] in COLOURS ? `\x1b[${COLOURS[line[0]]}m${line}\x1b[0m\n` : `${line}\n`))
+    .map((line) => `${paintDiffLine(line, cx)}\n`)
     .join("");
 }

@@ -199,7 +199,6 @@ def list_tests(suite_handle, config_handle, path, is_folder):
 
 def totals():
     return dict(
-        executable=sys.executable,
         errors=lit_config.numErrors,
         warnings=lit_config.numWarnings,
         timeout=lit_config.maxIndividualTestTime,

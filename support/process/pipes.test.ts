@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { closeSync } from "node:fs";
 import { test } from "node:test";
-import { folderWith, run } from "../runner.testkit.ts";
+import { folderWith, run } from "../../runner/runner.testkit.ts";
 import { PipePool } from "./pipes.ts";
 
 test("a pipe is not used again while anything has it open", () => {
@@ -9,7 +9,7 @@ test("a pipe is not used again while anything has it open", () => {
   for (const kept of [[], ["reader"], ["writer"]]) {
     const pipe = pool.open();
     for (const end of ["reader", "writer"]) if (!kept.includes(end)) closeSync(pipe[end]);
-    pool.recycle(pipe);
+    pool.recycle();
     assert.equal(pool.open().path === pipe.path, kept.length === 0);
   }
 });

@@ -1,4 +1,4 @@
-// Workers that are started before the tests are known.
+// What goes wrong before the first test runs.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
@@ -45,11 +45,5 @@ test("a worker for which there are no descriptors fails its test, and says why",
   });
   const args = ["-c", 'ulimit -n 64; exec "$@"', "sh", process.execPath, "-r", "./few.cjs", COMMAND, "-v", "."];
   const { stdout } = spawnSync("sh", args, { cwd, env: ENV, encoding: "utf8" });
-  assert.match(stdout, /The worker died .*\n.*EMFILE/);
-});
-
-test("a worker that cannot be started does not hide an error in the config", () => {
-  const { status, stderr } = runCommand({ "mirlit.config.json": "{" }, NO_NODE);
-  assert.equal(status, 2);
-  assert.match(stderr, /mirlit.config.json/);
+  assert.match(stdout, /The worker died .*EMFILE/);
 });

@@ -1,10 +1,10 @@
 // Node's "pipes" to a child are sockets, on which opening /dev/stdout fails and a closed reader raises no SIGPIPE.
 // Tests rely on both, so commands get real pipes: named ones, made in batches and used again.
-import { execFileSync } from "node:child_process";
 import { closeSync, constants, openSync, readSync, writeSync } from "node:fs";
 import { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Output } from "../../support/tool.ts";
+import type { Output } from "../tool.ts";
+import { runProgramSync } from "./spawn.ts";
 
 export interface Pipe {
   readonly path: string;
@@ -12,14 +12,15 @@ export interface Pipe {
   readonly writer: number;
 }
 
+export const isPipe = (end: unknown): end is Pipe => typeof end === "object" && end !== null && "reader" in end;
+
 const BATCH = 8;
 const POLL_MILLISECONDS = 20;
-const CHUNK_BYTES = 64 * 1024;
-const CHUNK = Buffer.allocUnsafe(CHUNK_BYTES);
+const CHUNK = Buffer.allocUnsafe(64 * 1024);
 
 export const openReader = (path: string): number => openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
 
-/** Nothing if the pipe has no reader. */
+/** Undefined if the pipe has no reader. */
 function openWriter(path: string): number | undefined {
   try {
     return openSync(path, constants.O_WRONLY | constants.O_NONBLOCK);
@@ -28,7 +29,7 @@ function openWriter(path: string): number | undefined {
   }
 }
 
-/** How many bytes were moved, or nothing if that would have had to wait. */
+/** How many bytes were moved, or undefined if that would have had to wait. */
 function withoutWaiting(move: () => number): number | undefined {
   try {
     return move();
@@ -38,7 +39,7 @@ function withoutWaiting(move: () => number): number | undefined {
   }
 }
 
-/** Nothing if a process that some test left behind still has either end. */
+/** Undefined if a process that some test left behind still has either end. */
 function openUnused(path: string): Pipe | undefined {
   if (wakeOpeners(path)) return undefined;
   const reader = openReader(path);
@@ -51,6 +52,7 @@ function openUnused(path: string): Pipe | undefined {
 export class PipePool {
   readonly #folder: string;
   readonly #free: string[] = [];
+  readonly #inUse: string[] = [];
   #made = 0;
 
   constructor(folder: string) {
@@ -61,21 +63,24 @@ export class PipePool {
     for (;;) {
       if (this.#free.length === 0) {
         const paths = Array.from({ length: BATCH }, () => `${this.#folder}/pipe-${this.#made++}`);
-        execFileSync("mkfifo", paths);
+        if (runProgramSync("mkfifo", paths, {}) !== 0) throw new Error(`cannot make a pipe in '${this.#folder}'`);
         this.#free.push(...paths);
       }
       const pipe = openUnused(this.#free.pop() as string);
-      if (pipe) return pipe;
+      if (!pipe) continue;
+      this.#inUse.push(pipe.path);
+      return pipe;
     }
   }
 
-  recycle({ path }: Pipe): void {
-    this.#free.push(path);
+  /** Call when a pipeline has ended. */
+  recycle(): void {
+    this.#free.push(...this.#inUse.splice(0));
   }
 }
 
 /**
- * Opening /dev/stdin on a named pipe waits for a writer, though the last may have come and gone. This frees it.
+ * Opening /dev/stdin on a named pipe waits for a writer, though the last may have come and gone. This ends the wait.
  * Says whether the pipe has a reader.
  */
 export function wakeOpeners(path: string): boolean {
@@ -84,7 +89,7 @@ export function wakeOpeners(path: string): boolean {
   return writer !== undefined;
 }
 
-/** Writes into a pipe and closes its writing end. Resolves to false if the reader went, or `isWanted` ceased, first. */
+/** Writes into a pipe and closes its writing end. Resolves to false if it gave up: no reader, or `isWanted` is false. */
 export async function feed(pipe: Pipe, bytes: Uint8Array, isWanted: () => boolean): Promise<boolean> {
   const writer = openWriter(pipe.path) as number;
   closeSync(pipe.writer);
@@ -104,9 +109,9 @@ export async function feed(pipe: Pipe, bytes: Uint8Array, isWanted: () => boolea
 }
 
 export interface Drain {
+  readonly sink: Output;
   /** Resolves to the error that the sink threw, if it did. */
   readonly finished: Promise<unknown>;
-  readonly isOpen: () => boolean;
   /** Reads what is waiting, and notices the end. */
   readonly poll: () => void;
   readonly abandon: () => void;
@@ -123,7 +128,7 @@ export function drain(reader: number, sink: Output): Drain {
       socket.destroy(error as Error);
     }
   }
-  // On macOS no event announces the end of a named pipe, so events only spare the wait for the next look.
+  // On macOS no event announces the end of a named pipe, so it is polled too.
   function poll(): void {
     for (let reads = 0; reads < 16 && !socket.destroyed && socket.readableLength === 0; reads++) {
       const count = withoutWaiting(() => readSync(reader, CHUNK));
@@ -136,7 +141,7 @@ export function drain(reader: number, sink: Output): Drain {
   socket.on("error", (error) => (failure = error)).on("data", pass);
   return {
     finished: new Promise((resolve) => socket.on("close", () => (clearInterval(timer), resolve(failure)))),
-    isOpen: () => !socket.destroyed,
+    sink,
     poll,
     abandon: () => socket.destroy(),
   };

@@ -1,16 +1,23 @@
 import assert from "node:assert/strict";
-import { readdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { lutimesSync, readdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { test } from "node:test";
-import { folderWith } from "../runner.testkit.ts";
-import { lockTemporaries } from "./lock.ts";
+import { folderWith } from "../../runner/runner.testkit.ts";
+import { withLock } from "./lock.ts";
 
-/** A lock whose holder's scratch folder is gone. A taker's first try is over when `lockTemporaries` returns. */
+/** A lock whose holder's folder is gone. The first try is over when `take` returns, and it resolves to the holder. */
 function staleLock() {
   const [folder, mine, theirs] = [folderWith({}), folderWith({}), folderWith({})];
   const [me, rival, gone] = [mine, theirs, `${folder}/gone`].map((scratch) => `${process.pid} ${scratch}`);
-  const lock = `${folder}/.a.lock`;
+  const lock = `${folder}/a.lock`;
   symlinkSync(gone, lock);
-  return { folder, lock, me, rival, gone, take: () => lockTemporaries(`${folder}/a`, mine) };
+  return {
+    folder,
+    lock,
+    me,
+    rival,
+    gone,
+    take: () => withLock(lock, { folder: mine }, async () => readlinkSync(lock)),
+  };
 }
 
 test("a run that finds a lock stale spares it if another has taken it since", async (t) => {
@@ -24,8 +31,7 @@ test("a run that finds a lock stale spares it if another has taken it since", as
   const taking = take();
   const holder = readlinkSync(lock);
   rmSync(lock);
-  await taking;
-  assert.deepEqual([holder, readlinkSync(lock)], [rival, me]);
+  assert.deepEqual([holder, await taking], [rival, me]);
 });
 
 test("one run at a time clears a stale lock", async () => {
@@ -34,15 +40,18 @@ test("one run at a time clears a stale lock", async () => {
   const taking = take();
   const holder = readlinkSync(lock);
   rmSync(`${lock}~`);
-  await taking;
-  assert.deepEqual([holder, readlinkSync(lock)], [gone, me]);
+  assert.deepEqual([holder, await taking], [gone, me]);
 });
 
 test("a run that died while clearing a lock holds nobody up", async () => {
   const { folder, lock, me, gone, take } = staleLock();
   symlinkSync(gone, `${lock}~`);
-  const release = await take();
-  assert.equal(readlinkSync(lock), me);
-  release();
-  assert.deepEqual(readdirSync(folder), []);
+  assert.deepEqual([await take(), readdirSync(folder)], [me, []]);
+});
+
+test("a lock that is older than its lease is taken over, though its process id is in use", async () => {
+  const lock = `${folderWith({})}/a.lock`;
+  symlinkSync(`${process.ppid} /`, lock);
+  lutimesSync(lock, 0, 0);
+  assert.equal(await withLock(lock, { seconds: 60 }, async () => readlinkSync(lock)), `${process.pid} /`);
 });
