@@ -18,7 +18,13 @@ export type { Input, Result, Selection } from "../passes/instruction-select/sele
 export type { Example, Examples, TargetExamples } from "../passes/instruction-select-testgen/hooks.ts";
 export { converting, convertResult, convertSource } from "../passes/legalizer/convert.ts";
 export { loadFromPool } from "../passes/legalizer/float/constants.ts";
-export type { Legalization, Machine, Outcome, Rewrite, TargetLegality } from "../passes/legalizer/hooks.ts";
+export type {
+  Legalization,
+  LegalizeResult as Outcome,
+  Machine,
+  Rewrite,
+  TargetLegality,
+} from "../passes/legalizer/hooks.ts";
 export { absoluteByMaximum, absoluteBySelect } from "../passes/legalizer/integer/arithmetic.ts";
 export { funnelByShifts } from "../passes/legalizer/integer/rotates.ts";
 export { callRoutine } from "../passes/legalizer/libcall/call.ts";
@@ -113,6 +119,16 @@ export { rangeOf } from "../passes/semantics/machine/bits.ts";
 export type { Cell } from "../passes/semantics/machine/cell.ts";
 export { classOf, floatRule } from "../passes/semantics/opcodes/floats.ts";
 export { isNan, order, type Rounding, toInteger } from "../passes/semantics/opcodes/soft-float.ts";
+export {
+  byOpcode,
+  type Opcode,
+  type OpcodeRecord,
+  opcodeSet,
+  type Spelled,
+  type TargetOpcodes,
+  type Words,
+} from "../passes/target/opcode-names.ts";
+export { hasTrait } from "../passes/target/opcodes.ts";
 export type { Subtarget, TargetSubtargets } from "../passes/target/subtarget.ts";
 export type { Triple } from "../passes/target/triple.ts";
 export {

@@ -2,12 +2,13 @@
 import { FEATURES, situation } from "../../passes/rules/cxx/cxx.testkit.ts";
 import { CxxEvaluator } from "../../passes/rules/cxx/evaluator.ts";
 import { importRules } from "../../passes/rules/import/import.ts";
-import { formatValue, readTableGen } from "../../passes/tablegen/index.ts";
+import { formatValue } from "../../passes/tablegen/index.ts";
 import { OPERATORS } from "../../passes/tablegen/operators.ts";
 import { readText } from "../../passes/tablegen/read.testkit.ts";
 import { formatType } from "../../passes/tablegen/types.ts";
 import { describeTarget } from "../../passes/target/describe/describe.ts";
 import { TargetDescription } from "../../passes/target/description.ts";
+import { readTarget } from "../../passes/target/prelude.ts";
 import { packagePath } from "../../support/package.ts";
 import { SourceFile } from "../../support/source.ts";
 import { checkRoundTrip, ownSeeds, textsIn } from "./kit.js";
@@ -52,7 +53,7 @@ export const importer = {
   seeds: () => [{ text: TINY_TARGET, setting: "" }, ...ADDITIONS.map(({ text }) => ({ text, setting: "added" }))],
   attempt(text, setting) {
     const file = new SourceFile("tiny.td", `include "llvm/Target/Target.td"\n${setting && TINY_TARGET}${text}`);
-    const { records } = readTableGen(file, [packagePath("config/targets/prelude")]);
+    const { records } = readTarget(file, [packagePath("config/targets/prelude")]);
     importRules(records, new TargetDescription(describeTarget(records)));
     return true;
   },

@@ -1,3 +1,5 @@
+import { type Opcode, opcodesIn, type Spelled } from "../target/opcode-names.ts";
+
 /** Seeded choices. The sequence is a function of the seed alone, on every platform. */
 export class Dice {
   #state: number;
@@ -23,9 +25,8 @@ export class Dice {
     return items[this.below(items.length)];
   }
 
-  /** One of the words. */
-  word(words: string): string {
-    return this.pick(words.split(" "));
+  opcode<List extends string>(list: Spelled<List>): Opcode {
+    return this.pick(opcodesIn<string>(list));
   }
 
   /** A signed value, often at an edge of its range. */

@@ -1,6 +1,7 @@
 // The text of a random function as it grows, and the values that its next instruction may read.
 
 import { powerOfTwoCeiling } from "../mir/ir/data-layout.ts";
+import type { Opcode } from "../target/opcode-names.ts";
 import { s16, s32, s64, s128, scalar, sizeInBytes, type Type, vector, withElementBits } from "../target/types.ts";
 import type { Dice } from "./dice.ts";
 
@@ -64,11 +65,11 @@ export class Draft {
     return `%${this.#registerCount++}`;
   }
 
-  emit(type: Type, opcode: string, ...operands: readonly (Value | string | number)[]): Value {
+  emit(type: Type, opcode: Opcode, ...operands: readonly (Value | string | number)[]): Value {
     return this.emitAll([type], opcode, ...operands)[0];
   }
 
-  emitAll(types: readonly Type[], opcode: string, ...operands: readonly (Value | string | number)[]): Value[] {
+  emitAll(types: readonly Type[], opcode: Opcode, ...operands: readonly (Value | string | number)[]): Value[] {
     const results = types.map((type) => ({ name: this.newName(), type }));
     const sources = operands.map((operand) => (typeof operand === "object" ? operand.name : operand));
     for (const operand of operands) if (typeof operand === "object") this.unread.delete(operand);
@@ -147,12 +148,12 @@ export class Draft {
     if (growth === 0) return value;
     return this.emit(
       withElementBits(value.type, bits),
-      growth < 0 ? "G_TRUNC" : this.dice.word("G_ZEXT G_SEXT"),
+      growth < 0 ? "G_TRUNC" : this.dice.opcode("G_ZEXT G_SEXT"),
       value,
     );
   }
 
-  load(type: Type, opcode: string = "G_LOAD", stored: Type = type): Value {
+  load(type: Type, opcode: Opcode = "G_LOAD", stored: Type = type): Value {
     return this.emit(type, opcode, this.#access("load", stored));
   }
 

@@ -81,7 +81,7 @@ class Writer {
     const [left, carried] = starts.map((start) => draft.emit(start.type, "G_PHI", start, `%bb.${from}`));
     draft.offer(carried);
     this.operation();
-    const next = draft.emit(type, draft.dice.word("G_ADD G_XOR"), carried, draft.operand(type));
+    const next = draft.emit(type, draft.dice.opcode("G_ADD G_XOR"), carried, draft.operand(type));
     const remaining = draft.emit(s32, "G_SUB", left, draft.constant(s32, 1));
     for (const [index, value] of [remaining, next].entries())
       draft.lines[phis + index] += `, ${value.name}, %bb.${from + 1}`;

@@ -1,6 +1,7 @@
 // The operations of random functions, by family. Each writes a few instructions and gives the values that they compute.
 
 import { FLOAT_PREDICATES, INT_PREDICATES } from "../mir/operands.ts";
+import type { Spelled } from "../target/opcode-names.ts";
 import { s1, s32, scalar, type Type, vector, withCount, withElementBits } from "../target/types.ts";
 import type { Draft, Value } from "./draft.ts";
 
@@ -11,10 +12,14 @@ function operands(draft: Draft, type: Type, count: number): Value[] {
 }
 
 /** All operands have the result's type. */
-function uniform(opcodes: string, count: number, typeOf = (draft: Draft): Type => draft.integerType()): Operation {
+function uniform<List extends string>(
+  opcodes: Spelled<List>,
+  count: number,
+  typeOf = (draft: Draft): Type => draft.integerType(),
+): Operation {
   return (draft) => {
     const type = typeOf(draft);
-    return draft.emit(type, draft.dice.word(opcodes), ...operands(draft, type, count));
+    return draft.emit(type, draft.dice.opcode<string>(opcodes), ...operands(draft, type, count));
   };
 }
 
@@ -25,10 +30,10 @@ function amount(draft: Draft, type: Type): Value {
   return draft.emit(type, "G_AND", draft.operand(type), draft.constant(type, 2 ** Math.floor(Math.log2(bits)) - 1));
 }
 
-function shift(opcodes: string): Operation {
+function shift<List extends string>(opcodes: Spelled<List>): Operation {
   return (draft) => {
     const type = draft.integerType();
-    return draft.emit(type, draft.dice.word(opcodes), draft.operand(type), amount(draft, type));
+    return draft.emit(type, draft.dice.opcode<string>(opcodes), draft.operand(type), amount(draft, type));
   };
 }
 
@@ -41,7 +46,7 @@ const division: Operation = (draft) => {
   const type = draft.integerType();
   const dividend = draft.operand(type);
   const nonZero = draft.emit(type, "G_OR", draft.operand(type), draft.constant(type, 1));
-  return draft.emit(type, draft.dice.word("G_SDIV G_UDIV G_SREM G_UREM"), dividend, nonZero);
+  return draft.emit(type, draft.dice.opcode("G_SDIV G_UDIV G_SREM G_UREM"), dividend, nonZero);
 };
 
 const select: Operation = (draft) => {
@@ -53,15 +58,15 @@ const select: Operation = (draft) => {
 const threeWay: Operation = (draft) =>
   draft.emit(
     scalar(draft.dice.pick([8, 32])),
-    draft.dice.word("G_SCMP G_UCMP"),
+    draft.dice.opcode("G_SCMP G_UCMP"),
     ...operands(draft, draft.scalarType(), 2),
   );
 
-function withOverflow(opcodes: string, takesCarry = false): Operation {
+function withOverflow<List extends string>(opcodes: Spelled<List>, takesCarry = false): Operation {
   return (draft) => {
     const type = draft.scalarType();
     const sources = [...operands(draft, type, 2), ...(takesCarry ? [draft.operand(s1)] : [])];
-    return draft.emitAll([type, s1], draft.dice.word(opcodes), ...sources);
+    return draft.emitAll([type, s1], draft.dice.opcode<string>(opcodes), ...sources);
   };
 }
 
@@ -84,7 +89,7 @@ const throughAnyExtension: Operation = (draft) => {
   const type = draft.scalarType();
   const wide = scalar(type.bits < 32 ? 32 : 64 * Math.floor(type.bits / 64 + 1));
   const sources = operands(draft, type, 2).map((value) => draft.emit(wide, "G_ANYEXT", value));
-  return draft.emit(type, "G_TRUNC", draft.emit(wide, draft.dice.word("G_ADD G_XOR"), ...sources));
+  return draft.emit(type, "G_TRUNC", draft.emit(wide, draft.dice.opcode("G_ADD G_XOR"), ...sources));
 };
 
 function partAndWhole({ dice, choices }: Draft): [Type, Type] {
@@ -104,7 +109,11 @@ const unmerge: Operation = (draft) => {
 
 const extendingLoad: Operation = (draft) => {
   const stored = scalar(draft.dice.pick([8, 16, 32]));
-  return draft.load(scalar(stored.bits * draft.dice.pick([2, 2, 4])), draft.dice.word("G_SEXTLOAD G_ZEXTLOAD"), stored);
+  return draft.load(
+    scalar(stored.bits * draft.dice.pick([2, 2, 4])),
+    draft.dice.opcode("G_SEXTLOAD G_ZEXTLOAD"),
+    stored,
+  );
 };
 
 const truncatingStore: Operation = (draft) => {
@@ -127,8 +136,8 @@ const floatConversion: Operation = (draft) => {
     return draft.emit(other, other.bits > type.bits ? "G_FPEXT" : "G_FPTRUNC", draft.operand(type));
   }
   return draft.dice.chance(50)
-    ? draft.emit(other, draft.dice.word("G_FPTOSI G_FPTOUI"), draft.operand(type))
-    : draft.emit(type, draft.dice.word("G_SITOFP G_UITOFP"), draft.operand(other));
+    ? draft.emit(other, draft.dice.opcode("G_FPTOSI G_FPTOUI"), draft.operand(type))
+    : draft.emit(type, draft.dice.opcode("G_SITOFP G_UITOFP"), draft.operand(other));
 };
 
 function onVector(write: (draft: Draft, type: Type) => Value | readonly Value[]): Operation {
@@ -139,6 +148,9 @@ function onVector(write: (draft: Draft, type: Type) => Value | readonly Value[])
 }
 
 const lane = (draft: Draft, type: Type): Value => draft.constant(draft.word, draft.dice.below(type.count));
+
+const REDUCTIONS = `G_VECREDUCE_ADD G_VECREDUCE_MUL G_VECREDUCE_AND G_VECREDUCE_OR G_VECREDUCE_XOR
+  G_VECREDUCE_SMIN G_VECREDUCE_SMAX G_VECREDUCE_UMIN G_VECREDUCE_UMAX`;
 
 const LANES: readonly Operation[] = [
   onVector((draft, type) => draft.emit(type, "G_BUILD_VECTOR", ...operands(draft, type.element, type.count))),
@@ -154,13 +166,7 @@ const LANES: readonly Operation[] = [
     const half = withCount(type, Math.max(Math.floor(type.count / 2), 2));
     return draft.emit(withCount(type, 2 * half.count), "G_CONCAT_VECTORS", ...operands(draft, half, 2));
   }),
-  onVector((draft, type) =>
-    draft.emit(
-      type.element,
-      `G_VECREDUCE_${draft.dice.word("ADD MUL AND OR XOR SMIN SMAX UMIN UMAX")}`,
-      draft.operand(type),
-    ),
-  ),
+  onVector((draft, type) => draft.emit(type.element, draft.dice.opcode(REDUCTIONS), draft.operand(type))),
   onVector((draft, type) => {
     const casts = [scalar(type.bits), ...(type.bits % 64 === 0 ? [vector(type.bits / 32, s32)] : [])];
     return draft.emit(draft.dice.pick(casts.filter((other) => other !== type)), "G_BITCAST", draft.operand(type));

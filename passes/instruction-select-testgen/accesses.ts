@@ -3,6 +3,8 @@ import type { MemoryOperand } from "../mir/memory.ts";
 import { satisfiesOrdering } from "../rules/matcher/checks.ts";
 import type { AtomicOrdering, InstructionCheck, InstructionMatcher } from "../rules/rule.ts";
 import type { InstructionInfo } from "../target/data.ts";
+import { opcodeSet } from "../target/opcode-names.ts";
+import { extensionOfLoad, hasTrait, seemsToHave } from "../target/opcodes.ts";
 import { s1, scalar, sizeInBytes, type Type } from "../target/types.ts";
 import { checkOf, checksOf } from "./slots.ts";
 
@@ -16,6 +18,7 @@ const ORDERINGS: readonly AtomicOrdering[] = [
   "seq_cst",
   "unordered",
 ];
+export const LOADS = opcodeSet("G_LOAD G_SEXTLOAD G_ZEXTLOAD");
 const ACCESS_TYPES = [...[8, 16, 32, 64, 128].map(scalar), s1];
 
 export function isMemoryCheck({ kind }: { kind: string }): boolean {
@@ -24,20 +27,19 @@ export function isMemoryCheck({ kind }: { kind: string }): boolean {
 
 /** C++ on an instruction that may touch memory is likely to look at its access. */
 export function needsAccess({ checks }: InstructionMatcher, { name, flags }: InstructionInfo): boolean {
-  if (checks.some(isMemoryCheck) || /^G_(ATOMIC|\w*(LOAD|STORE)$)/.test(name)) return true;
+  if (checks.some(isMemoryCheck) || seemsToHave(name, "access", /^G_\w*(LOAD|STORE)$/)) return true;
   return checkOf(checks, "code") !== undefined && (flags.mayLoad === true || flags.mayStore === true);
 }
 
 /** Those that the checks and the verifier allow, the plainest first. */
 export function orderingsFor({ opcodes: [opcode], checks }: InstructionMatcher): AtomicOrdering[] {
-  const forbidden =
-    opcode === "G_STORE" ? ["acquire", "acq_rel"] : /^G_([SZ]EXT)?LOAD$/.test(opcode) ? ["release", "acq_rel"] : [];
+  const forbidden = opcode === "G_STORE" ? ["acquire", "acq_rel"] : LOADS.has(opcode) ? ["release", "acq_rel"] : [];
   const allowed = ORDERINGS.filter(
     (ordering) =>
       !forbidden.includes(ordering) &&
       checksOf(checks, "ordering").every((check) => satisfiesOrdering(check, { ordering })),
   );
-  const isAtomicOnly = opcode.startsWith("G_ATOMIC");
+  const isAtomicOnly = hasTrait(opcode, "atomic");
   return isAtomicOnly ? allowed.sort((a, b) => Number(a === "not_atomic") - Number(b === "not_atomic")) : allowed;
 }
 
@@ -50,7 +52,9 @@ function fits(check: InstructionCheck, access: Type, value: Type | undefined): b
 /** `value` is the type of operand 0. */
 export function accessTypesFor({ opcodes: [opcode], checks }: InstructionMatcher, value: Type | undefined): Type[] {
   const sized = checksOf(checks, "memorySize").map(({ bytes }) => scalar(8 * bytes));
-  const widest = value && /LOAD|STORE|ATOMIC/.test(opcode) ? value.bits - Number(opcode.endsWith("EXTLOAD")) : Infinity;
+  const isExtended = extensionOfLoad(opcode) !== "G_ANYEXT";
+  const widest =
+    value && seemsToHave(opcode, "access", /LOAD|STORE|ATOMIC/) ? value.bits - Number(isExtended) : Infinity;
   const types = new Set([...(value ? [value] : []), ...ACCESS_TYPES, ...sized]);
   return [...types].filter((type) => type.bits <= widest && checks.every((check) => fits(check, type, value)));
 }
@@ -66,6 +70,6 @@ export function directionOf(
   { name, flags }: InstructionInfo,
   takesValue: boolean,
 ): Pick<MemoryOperand, "isLoad" | "isStore"> {
-  if (name.startsWith("G_INTRINSIC")) return { isLoad: !takesValue, isStore: takesValue };
+  if (hasTrait(name, "intrinsic")) return { isLoad: !takesValue, isStore: takesValue };
   return { isLoad: flags.mayLoad === true || !flags.mayStore, isStore: flags.mayStore === true };
 }

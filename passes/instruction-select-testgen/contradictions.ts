@@ -4,7 +4,7 @@ import { operandName } from "../rules/matcher/explain.ts";
 import type { InstructionMatcher } from "../rules/rule.ts";
 import type { TargetDescription } from "../target/description.ts";
 import { sizeInBytes, typeNamed } from "../target/types.ts";
-import { orderingsFor } from "./accesses.ts";
+import { LOADS, orderingsFor } from "./accesses.ts";
 import type { Premises } from "./premises.ts";
 import { checkOf, intrinsicOf, type Slot, type Slots } from "./slots.ts";
 
@@ -45,7 +45,7 @@ function instructionConflict(
   }
   const bytes = checkOf(checks, "memorySize")?.bytes;
   const relation = checkOf(checks, "memoryVersusType")?.relation;
-  if (bytes === undefined || type.scalable || !(relation || /^G_(([SZ]EXT)?LOAD|STORE)$/.test(opcode)))
+  if (bytes === undefined || type.scalable || !(relation || LOADS.has(opcode) || opcode === "G_STORE"))
     return undefined;
   const fits = relation === "equal" ? bytes === sizeInBytes(type) : bytes <= sizeInBytes(type);
   return fits ? undefined : `the ${opcode} of ${type.name} cannot access ${bytes} bytes`;

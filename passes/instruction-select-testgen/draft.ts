@@ -4,6 +4,7 @@ import type { Instruction, InstructionDetails } from "../mir/instruction.ts";
 import { def, type Operand, use } from "../mir/operands.ts";
 import type { RegisterAttributes } from "../mir/register-table.ts";
 import { NO_REGISTER, type Register } from "../mir/registers.ts";
+import type { Opcode } from "../target/opcode-names.ts";
 import type { Type } from "../target/types.ts";
 
 /** A virtual register. Each object is one register. */
@@ -16,7 +17,7 @@ export interface Value extends RegisterAttributes {
 export type Source = Value | Operand | { readonly kind: "branchTarget" | "stackSlot" | "self" };
 
 export interface Operation extends InstructionDetails {
-  readonly opcode: string;
+  readonly opcode: Opcode;
   readonly results: readonly Value[];
   readonly sources: readonly Source[];
 }

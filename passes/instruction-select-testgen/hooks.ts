@@ -1,5 +1,6 @@
 // What a target tells testgen beyond its rules. All of it is optional.
 import type { SelectorParts, SelectorTarget } from "../instruction-select/target.ts";
+import type { Opcode } from "../target/opcode-names.ts";
 import type { Type } from "../target/types.ts";
 
 /** How to make one operand. `{}` is an input of the function. */
@@ -13,7 +14,7 @@ export interface Example {
   /** No register, but a bare number. */
   readonly immediate?: bigint | number;
   /** The result of this instruction, whose sources are `operands`. */
-  readonly opcode?: string;
+  readonly opcode?: Opcode;
   readonly operands?: readonly Example[];
   /** For an instruction with several results of one type: how many, and which of them is meant. */
   readonly results?: number;

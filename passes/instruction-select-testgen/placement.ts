@@ -2,21 +2,19 @@
 
 import type { Renderer, Rule } from "../rules/rule.ts";
 import type { InstructionInfo } from "../target/data.ts";
+import type { Opcode } from "../target/opcode-names.ts";
+import { hasTrait, seemsToHave } from "../target/opcodes.ts";
 import { scalar, type Type, typeNamed } from "../target/types.ts";
 import type { Home } from "./registers.ts";
 import { checkOf, type Slot, type Slots } from "./slots.ts";
 import type { WriterKit } from "./writer.ts";
 
-const FLOAT_SOURCES =
-  /^G_(STRICT_|VECREDUCE_(SEQ_)?|ATOMICRMW_)?F(?!SH|ENCE|REEZE|RAME)|^G_LL?ROUND|^G_INTRINSIC_(L*R|TRUNC)/;
-const INTEGER_RESULT = /FPTO[SU]I|FCMP|_LL?R(OUND|INT)/;
-
 /** Those of ordinary code. Higher ones serve special purposes, such as mixed pointer sizes on Windows. */
 const ADDRESS_SPACES = Array.from({ length: 16 }, (_, space) => space);
 
-function holdsFloat(opcode: string, isResult: boolean): boolean {
-  if (opcode.endsWith("ITOFP")) return isResult;
-  return FLOAT_SOURCES.test(opcode) && !(isResult && INTEGER_RESULT.test(opcode));
+function holdsFloat(opcode: Opcode, isResult: boolean): boolean {
+  if (hasTrait(opcode, "toFloat")) return isResult;
+  return seemsToHave(opcode, "readsFloats", /^G_F/) && !(isResult && hasTrait(opcode, "fromFloat"));
 }
 
 export class Placement {
@@ -36,9 +34,7 @@ export class Placement {
   resultCount(at: number): number {
     const { name, defCount } = this.descriptors[at];
     const { operands } = this.#rule.instructions[at];
-    const intrinsicAt = name.startsWith("G_INTRINSIC")
-      ? operands.findIndex((checks) => checkOf(checks, "intrinsic"))
-      : -1;
+    const intrinsicAt = hasTrait(name, "intrinsic") ? operands.findIndex((checks) => checkOf(checks, "intrinsic")) : -1;
     if (intrinsicAt >= 0) return intrinsicAt;
     return name === "G_UNMERGE_VALUES" ? operands.length - 1 : defCount;
   }

@@ -14,7 +14,7 @@ export interface Premises {
 
 function hasOneResult({ opcodes: [opcode], operands }: InstructionMatcher, description: TargetDescription): boolean {
   return description.instruction(opcode)?.defCount === 1
-    ? !opcode.includes("UNMERGE")
+    ? opcode !== "G_UNMERGE_VALUES"
     : checkOf(operands[1] ?? [], "intrinsic") !== undefined;
 }
 

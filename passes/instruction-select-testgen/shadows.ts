@@ -38,7 +38,7 @@ export class Match {
   /** Over the variables that `takenBy` has used so far. */
   facts(evaluator: CxxEvaluator, situation: Situation): Formula {
     for (const [at, { opcodes, operands }] of this.#rule.instructions.entries()) {
-      if (/^G_F?CONSTANT$/.test(opcodes[0])) this.#constant(at);
+      if (opcodes[0] === "G_CONSTANT" || opcodes[0] === "G_FCONSTANT") this.#constant(at);
       for (const [operand, checks] of operands.entries())
         if (checkOf(checks, "immediatePredicate")) this.#immediate(at, operand);
     }

@@ -7,6 +7,7 @@ import { type FloatPredicate, type IntPredicate, immediate, integer } from "../m
 import type { Situation } from "../rules/cxx/formula.ts";
 import { operandName } from "../rules/matcher/explain.ts";
 import type { ImmediatePredicate, Rule } from "../rules/rule.ts";
+import { hasTrait } from "../target/opcodes.ts";
 import type { Type } from "../target/types.ts";
 import { accessTypesFor, alignmentsFor, directionOf, needsAccess, orderingsFor } from "./accesses.ts";
 import { type Chooser, NoOption } from "./choices.ts";
@@ -123,7 +124,7 @@ export class Sketch {
       this.#alive.push(results[0]);
 
     const operation = { opcode, results, sources, flags, memory };
-    this.#writer.append(operation, at > 0 && (splat !== undefined || /^G_(F?CONSTANT|IMPLICIT_DEF)$/.test(opcode)));
+    this.#writer.append(operation, at > 0 && (splat !== undefined || hasTrait(opcode, "constant")));
     return (this.matched[at] = operation);
   }
 

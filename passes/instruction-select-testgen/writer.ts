@@ -5,6 +5,7 @@ import { immediate, integer, use } from "../mir/operands.ts";
 import { physicalRegister } from "../mir/registers.ts";
 import type { Register as PhysicalRegister } from "../target/data.ts";
 import type { TargetDescription } from "../target/description.ts";
+import type { Opcode } from "../target/opcode-names.ts";
 import { type Type, typeNamed } from "../target/types.ts";
 import type { Draft, Operation, Source, Value } from "./draft.ts";
 import type { Example, TargetExamples } from "./hooks.ts";
@@ -47,7 +48,7 @@ export class TestWriter {
     return value;
   }
 
-  helper(opcode: string, type: Type, home: Home, sources: readonly Source[]): Value {
+  helper(opcode: Opcode, type: Type, home: Home, sources: readonly Source[]): Value {
     const value = valueOf(type, home);
     this.#helpers.push({ opcode, results: [value], sources });
     return value;

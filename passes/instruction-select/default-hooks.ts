@@ -1,6 +1,7 @@
 // Selection of the target-independent instructions that no pattern describes.
 import type { Instruction } from "../mir/instruction.ts";
 import { isVirtual, type Register } from "../mir/registers.ts";
+import type { Opcode } from "../target/opcode-names.ts";
 import { type Hook, hook } from "./hooks.ts";
 import type { Selection } from "./selection.ts";
 
@@ -11,7 +12,7 @@ function ensureClass(selection: Selection, register: Register): boolean {
 }
 
 /** A hook that turns an instruction into a target-independent one with the same operands. */
-export function selectAs(opcode: string): Hook["select"] {
+export function selectAs(opcode: Opcode): Hook["select"] {
   return (selection: Selection, instruction: Instruction) =>
     ensureClass(selection, instruction.register(0)) && selection.become(instruction, opcode);
 }

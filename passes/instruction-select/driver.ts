@@ -14,6 +14,7 @@ import { closestRules, describeMiss } from "../rules/matcher/explain.ts";
 import { MAX_LOOK_THROUGH } from "../rules/matcher/limits.ts";
 import { type CodeChecks, tryRule, type Unknown } from "../rules/matcher/match.ts";
 import type { Rule } from "../rules/rule.ts";
+import type { Opcode } from "../target/opcode-names.ts";
 import { applyRule } from "./actions.ts";
 import { finishFunction } from "./epilogue.ts";
 import type { Hook } from "./hooks.ts";
@@ -156,7 +157,7 @@ class FunctionSelector {
   }
 
   /** Once for each rule in a file. */
-  #warnOfUnavailable(opcode: string, passedOver: ReadonlyMap<Rule, Unknown>): void {
+  #warnOfUnavailable(opcode: Opcode, passedOver: ReadonlyMap<Rule, Unknown>): void {
     const { fn } = this.#selection;
     const { warn, warnedOf } = this.#run;
     for (const [rule, { reason }] of passedOver) {

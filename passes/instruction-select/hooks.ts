@@ -2,6 +2,7 @@
 import type { Instruction } from "../mir/instruction.ts";
 import type { Operand } from "../mir/operands.ts";
 import type { ComplexMatch, ComplexParts } from "../rules/matcher/match.ts";
+import { type Opcode, opcodesIn, type Spelled } from "../target/opcode-names.ts";
 import type { Type } from "../target/types.ts";
 import type { Selection } from "./selection.ts";
 
@@ -10,7 +11,7 @@ export type { ComplexMatch, ComplexParts };
 export interface Hook {
   /** Shown by `-debug-only=instruction-select`. */
   readonly name: string;
-  readonly opcodes: readonly string[];
+  readonly opcodes: readonly Opcode[];
   /** If given, the hook is only for calls of intrinsics whose IR name matches. */
   readonly intrinsic?: string | RegExp;
   /**
@@ -21,8 +22,12 @@ export interface Hook {
 }
 
 /** A string may name several opcodes, with spaces between them. */
-export function hook(name: string, opcodes: string | readonly string[], select: Hook["select"]): Hook {
-  return { name, opcodes: typeof opcodes === "string" ? opcodes.trim().split(/\s+/) : opcodes, select };
+export function hook<List extends string>(
+  name: string,
+  opcodes: Spelled<List> | readonly Opcode[],
+  select: Hook["select"],
+): Hook {
+  return { name, opcodes: typeof opcodes === "string" ? opcodesIn<string>(opcodes) : opcodes, select };
 }
 
 export function intrinsicHook(

@@ -9,6 +9,7 @@ import { bankOf } from "../rules/matcher/banks.ts";
 import { MAX_FOLDED_USES } from "../rules/matcher/limits.ts";
 import { nearConstant, nearSource } from "../rules/matcher/values.ts";
 import type { RegisterClass } from "../target/data.ts";
+import type { Opcode, Spelled } from "../target/opcode-names.ts";
 import type { Type } from "../target/types.ts";
 import { constrainOperands, constrainRegister } from "./constrain.ts";
 import type { TargetSelection } from "./hooks.ts";
@@ -83,7 +84,7 @@ export class Selection {
   }
 
   /** The defining instruction; with opcodes, only if it has one of them. */
-  def(register: Register, ...opcodes: string[]): Instruction | undefined {
+  def(register: Register, ...opcodes: Opcode[]): Instruction | undefined {
     const found = isVirtual(register) ? this.fn.registers.def(register) : undefined;
     return found && (opcodes.length === 0 || opcodes.includes(found.opcode)) ? found : undefined;
   }
@@ -94,7 +95,7 @@ export class Selection {
   }
 
   /** `def` of the register's `source`. */
-  sourceDef(register: Register, ...opcodes: string[]): Instruction | undefined {
+  sourceDef(register: Register, ...opcodes: Opcode[]): Instruction | undefined {
     return this.typeOf(register) && this.def(this.source(register), ...opcodes);
   }
 
@@ -173,8 +174,8 @@ export class Selection {
   }
 
   /** Adds an instruction with its opcode's implicit operands, and leaves the classes of its registers alone. */
-  insert(
-    opcode: string,
+  insert<Name extends string>(
+    opcode: Spelled<Name>,
     results: readonly Result[],
     inputs: readonly Input[],
     details?: InstructionDetails,
@@ -183,32 +184,40 @@ export class Selection {
     const place = this.#place;
     if (!place?.block) throw new Error(`there is no place for ${opcode}`);
     const definitions = results.map((result) => def(this.register(result)));
-    const operands = [...definitions, ...inputs.map(operandOf), ...fn.implicitOperands(opcode)];
-    return place.block.insert(fn.create(opcode, operands, { debugLocation: place.debugLocation, ...details }), place);
+    const operands = [...definitions, ...inputs.map(operandOf), ...fn.implicitOperands(opcode as Opcode)];
+    return place.block.insert(
+      fn.create(opcode as Opcode, operands, { debugLocation: place.debugLocation, ...details }),
+      place,
+    );
   }
 
   /** `insert`, then `constrainOperands`. */
-  emit(
-    opcode: string,
+  emit<Name extends string>(
+    opcode: Spelled<Name>,
     results: readonly Result[],
     inputs: readonly Input[],
     details?: InstructionDetails,
   ): Instruction {
-    return this.constrainOperands(this.insert(opcode, results, inputs, details));
+    return this.constrainOperands(this.insert<string>(opcode, results, inputs, details));
   }
 
   /** `emit`, for the one result. */
-  value(opcode: string, result: Result, inputs: readonly Input[], details?: InstructionDetails): Register {
-    return this.emit(opcode, [result], inputs, details).register(0);
+  value<Name extends string>(
+    opcode: Spelled<Name>,
+    result: Result,
+    inputs: readonly Input[],
+    details?: InstructionDetails,
+  ): Register {
+    return this.emit<string>(opcode, [result], inputs, details).register(0);
   }
 
   /**
    * Selects an instruction in place: a new opcode, constrained, and if given new operands after the definitions.
    * It keeps its flags and memory operands, and gains no implicit operands. Returns true, for a hook to return.
    */
-  become(instruction: Instruction, opcode: string, inputs?: readonly Input[]): true {
+  become<Name extends string>(instruction: Instruction, opcode: Spelled<Name>, inputs?: readonly Input[]): true {
     if (inputs) instruction.spliceOperands(instruction.defCount, Infinity, inputs.map(operandOf));
-    instruction.setOpcode(opcode);
+    instruction.setOpcode(opcode as Opcode);
     this.constrainOperands(instruction);
     return true;
   }

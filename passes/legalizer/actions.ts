@@ -1,4 +1,6 @@
 // Finds the shared code for an action on an opcode.
+
+import { type Opcode, opcodesIn } from "../target/opcode-names.ts";
 import type { Family, Handler, SharedAction } from "./family.ts";
 import { FLOAT_FAMILIES } from "./float/index.ts";
 import { INTEGER_FAMILIES } from "./integer/index.ts";
@@ -12,7 +14,7 @@ function index(families: readonly Family[]): ReadonlyMap<string, ReadonlyMap<str
     const handlers = byAction.get(action) ?? new Map<string, Handler>();
     byAction.set(action, handlers);
     for (const [opcodes, handler] of Object.entries(rows)) {
-      for (const opcode of opcodes.trim().split(/\s+/)) {
+      for (const opcode of opcodesIn(opcodes)) {
         if (handlers.has(opcode)) throw new Error(`two families say how to ${action} ${opcode}`);
         handlers.set(opcode, handler);
       }
@@ -29,6 +31,6 @@ const HANDLERS = index([
   ...LIBCALL_FAMILIES,
 ]);
 
-export function handlerOf(action: SharedAction, opcode: string): Handler | undefined {
+export function handlerOf(action: SharedAction, opcode: Opcode): Handler | undefined {
   return HANDLERS.get(action)?.get(opcode);
 }

@@ -1,5 +1,6 @@
 // Giving an instruction operands of another type, with conversions around it.
 import type { Instruction } from "../mir/instruction.ts";
+import type { Opcode } from "../target/opcode-names.ts";
 import type { Type } from "../target/types.ts";
 import type { Handler } from "./family.ts";
 import type { Legalization } from "./hooks.ts";
@@ -10,7 +11,7 @@ export function convertSource(
   instruction: Instruction,
   index: number,
   type: Type,
-  opcode: string,
+  opcode: Opcode,
 ): void {
   instruction.setRegister(index, build.value(opcode, type, [instruction.register(index)]));
 }
@@ -21,7 +22,7 @@ export function convertResult(
   instruction: Instruction,
   index: number,
   type: Type,
-  opcode: string,
+  opcode: Opcode,
 ): void {
   const result = build.fresh(type);
   build.after(instruction).value(opcode, instruction.register(index), [result]);
@@ -29,7 +30,7 @@ export function convertResult(
 }
 
 /** Takes a conversion for each operand in turn, or null to leave it alone: `converting("G_TRUNC", "G_SEXT")`. */
-export function converting(...conversions: readonly (string | null)[]): Handler {
+export function converting(...conversions: readonly (Opcode | null)[]): Handler {
   return (cx, instruction, { type }) => {
     const { defCount } = instruction;
     for (let index = defCount; index < conversions.length; index++) {

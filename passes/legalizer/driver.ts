@@ -5,17 +5,19 @@ import { salvageDebugValues } from "../mir/analysis/debug-info.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import { showInstruction } from "../mir/print/instruction.ts";
+import type { Opcode } from "../target/opcode-names.ts";
+import { hasTrait } from "../target/opcodes.ts";
 import { handlerOf } from "./actions.ts";
 import { combineArtifact } from "./artifacts/combiner.ts";
 import { History, unableToLegalize } from "./history.ts";
-import type { Legalization, Outcome } from "./hooks.ts";
+import type { Legalization, LegalizeResult } from "./hooks.ts";
 import { MAX_COMBINED_OPERANDS, MAX_GROWTH, MAX_NEW_REGISTERS } from "./limits.ts";
 import { NO_TYPE, queryOf } from "./rules/query.ts";
 import { type Decision, showDecision } from "./rules/rule-book.ts";
 import { WidenedFlags } from "./widened-flags.ts";
 import { WorkLists } from "./work-lists.ts";
 
-const OUTCOMES = new Set<Outcome>(["replaced", "kept", "unable"]);
+const OUTCOMES = new Set<LegalizeResult>(["replaced", "kept", "unable"]);
 
 type Setup = Omit<Legalization, "typeOf" | "lower">;
 
@@ -55,7 +57,7 @@ class Driver {
   #products: Instruction[] = [];
 
   constructor(setup: Setup, { insertsAreArtifacts, debug }: DriverOptions) {
-    const lower = (instruction: Instruction): Outcome => {
+    const lower = (instruction: Instruction): LegalizeResult => {
       const step = { typeIndex: 0, type: queryOf(instruction).types[0] ?? NO_TYPE };
       return handlerOf("lower", instruction.opcode)?.(this.#cx, instruction, step) ?? "unable";
     };
@@ -157,12 +159,12 @@ class Driver {
   #decide(instruction: Instruction): Decision {
     const { rules, target } = this.#cx;
     const { descriptor, opcode, operands } = instruction;
-    const callee = descriptor.flags.isVariadic && opcode.startsWith("G_INTRINSIC") && operands[instruction.defCount];
+    const callee = descriptor.flags.isVariadic && hasTrait(opcode, "intrinsic") && operands[instruction.defCount];
     if (!callee || callee.kind !== "intrinsic") return rules.decideOn(instruction);
     let decision = (this.#intrinsicDecisions ??= new Map()).get(callee.name);
     if (!decision) {
       const rewrite = target.intrinsics?.[callee.name];
-      const query = { opcode: callee.name, types: [], memory: [] };
+      const query = { opcode: callee.name as Opcode, types: [], memory: [] };
       decision = {
         query,
         action: rewrite ? "custom" : (target.otherIntrinsics ?? "legal"),
@@ -176,7 +178,7 @@ class Driver {
     return decision;
   }
 
-  #apply(instruction: Instruction, decision: Decision): Outcome {
+  #apply(instruction: Instruction, decision: Decision): LegalizeResult {
     const { action, rewrite } = decision;
     if (action === "legal") return "kept";
     if (action === "unsupported" || hasToken(instruction)) return "unable";

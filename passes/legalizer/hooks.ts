@@ -7,6 +7,7 @@ import type { Instruction } from "../mir/instruction.ts";
 import type { MemoryOperand } from "../mir/memory.ts";
 import type { CodeModel, RelocationModel } from "../mir/pass.ts";
 import type { Register } from "../mir/registers.ts";
+import type { OpcodeRecord } from "../target/opcode-names.ts";
 import type { Subtarget } from "../target/subtarget.ts";
 import type { TargetWith } from "../target/target.ts";
 import type { Type } from "../target/types.ts";
@@ -35,7 +36,7 @@ export interface TargetLegality {
   /** By default a true scalar is 1, and a true element is all ones. */
   readonly booleans?: BooleanContents;
   /** How many sign bits the results of its own opcodes have. Knowing lets widened operations keep their flags. */
-  readonly signBits?: Readonly<Record<string, number>>;
+  readonly signBits?: OpcodeRecord<number>;
   /** The register's name. Without it, operations on the stack pointer cannot be lowered. */
   readonly stackPointer?: string;
   /** In bytes: the alignment that each variadic argument has anyway. 1 by default. */
@@ -60,7 +61,7 @@ export interface Legalization {
   readonly machine: Machine;
   readonly typeOf: (register: Register) => Type;
   /** The shared lowering, whatever the rules say. */
-  readonly lower: (instruction: Instruction) => Outcome;
+  readonly lower: (instruction: Instruction) => LegalizeResult;
 }
 
 /**
@@ -68,8 +69,8 @@ export interface Legalization {
  * - `kept`: it stays. If it was edited, the rules are asked again.
  * - `unable`: it cannot be done.
  */
-export type Outcome = "replaced" | "kept" | "unable";
+export type LegalizeResult = "replaced" | "kept" | "unable";
 
-export type Rewrite = (cx: Legalization, instruction: Instruction) => Outcome;
+export type Rewrite = (cx: Legalization, instruction: Instruction) => LegalizeResult;
 
 export type LegalizerTarget = TargetWith<{ legality: TargetLegality }>;

@@ -7,10 +7,11 @@ import { signBitCount } from "../mir/analysis/sign-bits.ts";
 import { knownBitsOf, type TrackingOptions } from "../mir/analysis/value-tracker.ts";
 import { Flag } from "../mir/flags.ts";
 import type { Instruction } from "../mir/instruction.ts";
+import { opcodeSet } from "../target/opcode-names.ts";
 import type { Decision } from "./rules/rule-book.ts";
 
 const AT_RISK = Flag.NoUnsignedWrap | Flag.NoSignedWrap | Flag.Disjoint;
-const WIDENED_WITH_ANY_BITS = new Set(["G_ADD", "G_SUB", "G_MUL", "G_OR", "G_SHL"]);
+const WIDENED_WITH_ANY_BITS = opcodeSet("G_ADD G_SUB G_MUL G_OR G_SHL");
 
 export class WidenedFlags {
   #originalWidths: Map<Instruction, number> | undefined;

@@ -4,7 +4,8 @@ import type { MachineFunction } from "../mir/function.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import type { ChangeCause, Observer } from "../mir/observer.ts";
 import { SideTable } from "../mir/side-table.ts";
-import type { Outcome } from "./hooks.ts";
+import { hasTrait } from "../target/opcodes.ts";
+import type { LegalizeResult } from "./hooks.ts";
 import { needsLegalizing } from "./legality.ts";
 
 /** A stack that holds an instruction at most once. */
@@ -44,12 +45,6 @@ class WorkList {
   }
 }
 
-// biome-ignore format: casts, then the ways to join and cut
-const ARTIFACTS = new Set([
-  "G_TRUNC", "G_ZEXT", "G_SEXT", "G_ANYEXT",
-  "G_MERGE_VALUES", "G_UNMERGE_VALUES", "G_CONCAT_VECTORS", "G_BUILD_VECTOR", "G_EXTRACT",
-]);
-
 export class WorkLists implements Observer {
   readonly instructions = new WorkList();
   /** Casts and merges, which legalizing makes in pairs that may cancel. */
@@ -69,11 +64,11 @@ export class WorkLists implements Observer {
   }
 
   isArtifact({ opcode }: Instruction): boolean {
-    return ARTIFACTS.has(opcode) || (opcode === "G_INSERT" && this.#insertsAreArtifacts);
+    return hasTrait(opcode, "artifact") || (opcode === "G_INSERT" && this.#insertsAreArtifacts);
   }
 
   /** If `rewrite` edits the instruction, it is listed after all that `rewrite` builds. */
-  rewriting(instruction: Instruction, rewrite: () => Outcome): { outcome: Outcome; wasEdited: boolean } {
+  rewriting(instruction: Instruction, rewrite: () => LegalizeResult): { outcome: LegalizeResult; wasEdited: boolean } {
     const held = (this.#held = { instruction, wasEdited: false });
     const outcome = rewrite();
     this.#held = undefined;

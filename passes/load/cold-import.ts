@@ -3,11 +3,12 @@ import { basename } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
 import type { Output } from "../../support/tool.ts";
 import { importRules } from "../rules/import/import.ts";
-import { type Records, readTableGen } from "../tablegen/index.ts";
+import type { Records } from "../tablegen/index.ts";
 import type { DescriptionData } from "../target/data.ts";
 import { describeTarget } from "../target/describe/describe.ts";
 import { describeIntrinsics } from "../target/describe/intrinsics.ts";
 import { byName, TargetDescription } from "../target/description.ts";
+import { readTarget } from "../target/prelude.ts";
 import type { Import } from "./cache.ts";
 import { haveSameContent, type Inputs, inputsOf } from "./inputs.ts";
 import { packDescription, packRules, packTable } from "./layout.ts";
@@ -35,7 +36,7 @@ function read(location: TdLocation, step: Step): Reading {
   const skips = otherIntrinsicsTest(location);
   try {
     const onFile = (path: string): void => step(`reading ${basename(path)}`);
-    const result = readTableGen(td, includeDirs, { onFile, skips, unreadClasses: UNREAD_CLASSES });
+    const result = readTarget(td, includeDirs, { onFile, skips, unreadClasses: UNREAD_CLASSES });
     return { records: result.records, inputs: inputsOf(result, readAt) };
   } catch (error) {
     // It may have needed a file that was left out.
@@ -64,7 +65,7 @@ export async function importIntrinsics(location: TdLocation, progress?: Output):
   return importing(location, progress, (step) => {
     const readAt = Date.now();
     step("all targets");
-    const result = readTableGen(location.td, location.includeDirs);
+    const result = readTarget(location.td, location.includeDirs);
     return { inputs: inputsOf(result, readAt), contents: packTable(byName(describeIntrinsics(result.records))) };
   });
 }

@@ -3,6 +3,7 @@ import { memoized } from "../../support/memoized.ts";
 import { outlineOf, type RuleOutline } from "../rules/outline.ts";
 import type { LoadedRules, Rule, RuleSet, SkippedPattern } from "../rules/rule.ts";
 import type { DescriptionData, Table } from "../target/data.ts";
+import type { Opcode } from "../target/opcode-names.ts";
 import { type Archive, pack } from "./archive.ts";
 import { uniform } from "./uniform.ts";
 
@@ -53,7 +54,7 @@ const inOrder = (rules: Rule[]): Rule[] => rules.sort((a, b) => a.index - b.inde
 
 export function rulesIn(contents: Archive): LoadedRules {
   const byRoot = contents.nested("rules");
-  const rootOpcodes = [...byRoot.keys()];
+  const rootOpcodes = [...byRoot.keys()] as Opcode[];
   const byType = memoized(
     (opcode: string): Table<readonly Rule[]> => (byRoot.has(opcode) ? byRoot.nested(opcode) : new Map()),
   );

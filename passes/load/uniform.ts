@@ -2,6 +2,7 @@
 // instruction, and V8 is quick only while it sees few.
 import { memoized } from "../../support/memoized.ts";
 import { INSTRUCTION_FLAGS, type InstructionInfo, type OperandInfo } from "../target/data.ts";
+import type { Opcode } from "../target/opcode-names.ts";
 
 type Complete<Row> = { readonly [Key in keyof Required<Row>]: Row[Key] };
 
@@ -33,7 +34,7 @@ function uniformOperand(operand: OperandInfo): Complete<OperandInfo> {
 
 export function uniform(info: InstructionInfo): Complete<InstructionInfo> {
   return {
-    name: interned(info.name),
+    name: interned(info.name) as Opcode,
     id: info.id,
     namespace: interned(info.namespace),
     defCount: info.defCount,

@@ -2,6 +2,7 @@ import { InputError } from "../../support/diagnostics.ts";
 import type { SourceRange } from "../../support/source.ts";
 import type { InstructionInfo, Register as RegisterInfo } from "../target/data.ts";
 import type { TargetDescription } from "../target/description.ts";
+import type { Opcode } from "../target/opcode-names.ts";
 import type { Subtarget } from "../target/subtarget.ts";
 import { Block } from "./block.ts";
 import { ConstantPool } from "./constant-pool.ts";
@@ -123,7 +124,7 @@ export class MachineFunction {
   }
 
   /** In no block yet, and with just these operands: see `implicitOperands`. */
-  create(opcode: string, operands: readonly Operand[], details: InstructionDetails = {}): Instruction {
+  create(opcode: Opcode, operands: readonly Operand[], details: InstructionDetails = {}): Instruction {
     return this.adopt(this.descriptorOf(opcode), operands.slice(), details);
   }
 
@@ -133,7 +134,7 @@ export class MachineFunction {
   }
 
   /** The implicit definitions and uses that an opcode's descriptor lists. */
-  implicitOperands(opcode: string): Operand[] {
+  implicitOperands(opcode: Opcode): Operand[] {
     const { implicitDefs, implicitUses } = this.descriptorOf(opcode);
     if (implicitDefs.length + implicitUses.length === 0) return [];
     return [
@@ -149,7 +150,7 @@ export class MachineFunction {
     return block;
   }
 
-  descriptorOf(opcode: string): InstructionInfo {
+  descriptorOf(opcode: Opcode): InstructionInfo {
     return this.description.instruction(opcode) ?? this.#lacks(`instruction '${opcode}'`);
   }
 

@@ -1,4 +1,6 @@
 // The operands of INLINEASM: the text, a word of flags, then groups that each start with a descriptor.
+
+import type { Opcode } from "../target/opcode-names.ts";
 import type { Instruction } from "./instruction.ts";
 import { isVirtual } from "./registers.ts";
 
@@ -8,7 +10,7 @@ const MEMORY_CONSTRAINTS = "? es i k m o v A Q R S T Um Un Uq Us Ut Uv Uy X Z ZB
 const EFFECTS = { sideeffect: 1, mayload: 8, maystore: 16, isconvergent: 32, alignstack: 2 };
 const INTEL_DIALECT = 4;
 
-export function isInlineAsm(opcode: string): boolean {
+export function isInlineAsm(opcode: Opcode): boolean {
   return opcode === "INLINEASM" || opcode === "INLINEASM_BR";
 }
 

@@ -1,4 +1,5 @@
 import type { InstructionInfo } from "../target/data.ts";
+import type { Opcode } from "../target/opcode-names.ts";
 import type { Block } from "./block.ts";
 import { RegisterFlag } from "./flags.ts";
 import type { MachineFunction } from "./function.ts";
@@ -41,7 +42,7 @@ export class Instruction {
   /** Unique in the function, rising in order of creation: the index for side tables. */
   readonly id: number;
   readonly descriptor!: InstructionInfo;
-  readonly opcode!: string;
+  readonly opcode!: Opcode;
   readonly isDebug!: boolean;
   /** An edit replaces the array, so one taken earlier stays as it was. */
   readonly operands: readonly Operand[];
@@ -147,7 +148,7 @@ export class Instruction {
   }
 
   /** Leaves the operands alone: see `MachineFunction.implicitOperands`. */
-  setOpcode(opcode: string): void {
+  setOpcode(opcode: Opcode): void {
     const descriptor = this.fn.descriptorOf(opcode);
     this.change(() => this.#describe(descriptor));
   }

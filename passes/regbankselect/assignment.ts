@@ -7,6 +7,7 @@ import { def, type Operand } from "../mir/operands.ts";
 import type { Register } from "../mir/registers.ts";
 import { bankOf } from "../rules/matcher/banks.ts";
 import type { RegisterBank } from "../target/data.ts";
+import type { Opcode } from "../target/opcode-names.ts";
 import type { Type } from "../target/types.ts";
 import { NEIGHBOURS_CONSULTED } from "./limits.ts";
 
@@ -58,7 +59,7 @@ export class Assignment {
   }
 
   /** Adds an instruction ahead of `place`, and returns its result. */
-  emit(place: Instruction, opcode: string, result: { type: Type; bank: string }, source: Operand): Register {
+  emit(place: Instruction, opcode: Opcode, result: { type: Type; bank: string }, source: Operand): Register {
     const register = this.fn.registers.create({ type: result.type, bank: this.bank(result.bank) });
     place.block!.insert(this.fn.create(opcode, [def(register), source]), place);
     return register;

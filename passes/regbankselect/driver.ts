@@ -9,6 +9,7 @@ import { type PassContext, PassFailure } from "../mir/pass.ts";
 import { showInstruction } from "../mir/print/instruction.ts";
 import { bankOf } from "../rules/matcher/banks.ts";
 import { inMode, type RegisterBank } from "../target/data.ts";
+import { byOpcode, type OpcodeRecord } from "../target/opcode-names.ts";
 import { Assignment } from "./assignment.ts";
 import type { Mapper, TargetBanks } from "./hooks.ts";
 import { repair } from "./repair.ts";
@@ -25,16 +26,12 @@ function unmappable(instruction: Instruction, reason: string): PassFailure {
 
 export class BankSelector {
   readonly #target: TargetBanks;
-  readonly #mappers: ReadonlyMap<string, Mapper>;
+  readonly #mappers: OpcodeRecord<Mapper>;
   readonly #debug: PassContext["debug"];
 
   constructor(target: TargetBanks, debug: PassContext["debug"]) {
     this.#target = target;
-    this.#mappers = new Map(
-      Object.entries(target.mappers ?? {}).flatMap(([opcodes, mapper]) =>
-        opcodes.split(/\s+/).map((opcode) => [opcode, mapper] as const),
-      ),
-    );
+    this.#mappers = byOpcode({ ...target.mappers } as Record<string, Mapper>);
     this.#debug = debug;
   }
 
@@ -60,7 +57,7 @@ export class BankSelector {
       else if (registers.typeOf(instruction.register(0))) this.#put(instruction, 0, inherited);
       return;
     }
-    const mapping = this.#mappers.get(instruction.opcode)?.(assignment, instruction);
+    const mapping = this.#mappers[instruction.opcode]?.(assignment, instruction);
     const operands = instruction.opcode === "COPY" ? instruction.operands.slice(0, 1) : instruction.operands;
     for (const [index, operand] of operands.entries()) {
       const type = operand.kind === "register" && registers.typeOf(operand.register);

@@ -1,5 +1,6 @@
 // How a target says which bank each value belongs on. Banks go by their names in the .td files: `GPR`.
 import type { Instruction } from "../mir/instruction.ts";
+import type { OpcodeRecord } from "../target/opcode-names.ts";
 import type { Type } from "../target/types.ts";
 import type { Assignment } from "./assignment.ts";
 
@@ -18,8 +19,8 @@ export type Mapper = (assignment: Assignment, instruction: Instruction) => Mappi
 export interface TargetBanks {
   /** For an operand of this type. Nothing means that the instruction cannot be mapped. */
   readonly usualBank: (assignment: Assignment, type: Type, instruction: Instruction) => string | undefined;
-  /** A key names one opcode, or several with spaces between them. */
-  readonly mappers?: Readonly<Record<string, Mapper>>;
+  /** A key names one opcode, or several with spaces between them. `byOpcode` checks their spelling. */
+  readonly mappers?: OpcodeRecord<Mapper>;
   /** A COPY between two registers with types goes on its usual bank. Otherwise it stays on that of its source. */
   readonly mapsGenericCopies?: boolean;
 }

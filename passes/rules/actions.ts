@@ -1,4 +1,6 @@
 // The half of a rule that writes. Actions run in order; new instructions go before the root, which is erased at the end.
+
+import type { Opcode } from "../target/opcode-names.ts";
 import type { Decimal, OperandPlace } from "./matchers.ts";
 
 export type Action =
@@ -14,7 +16,7 @@ export interface BuildAction {
   readonly kind: "build";
   /** 0 for the instruction that replaces the root. */
   readonly id: number;
-  readonly opcode: string;
+  readonly opcode: Opcode;
   /** The explicit operands. The opcode's implicit ones follow, with every implicit def dead. */
   readonly operands: readonly Renderer[];
   /** The operands are the root's own, in order, so the root only changes its opcode and keeps all else. */

@@ -1,4 +1,5 @@
 // The half of a rule that only reads: checks on a tree of instructions, all of which must hold.
+import type { Opcode } from "../target/opcode-names.ts";
 
 /** A signed 64-bit integer as text, since rules are stored as JSON. `BigInt` reads it. */
 export type Decimal = string;
@@ -23,7 +24,7 @@ export interface OperandPlace {
 
 export interface InstructionMatcher {
   /** Any of these. Only a splat of zeros or ones has more than one. */
-  readonly opcodes: readonly string[];
+  readonly opcodes: readonly Opcode[];
   /** Whether the instruction may have more operands than are listed, as that splat does. */
   readonly variadic: boolean;
   readonly checks: readonly InstructionCheck[];

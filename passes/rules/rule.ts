@@ -1,5 +1,6 @@
 // The one form of a selection rule: plain data that refers to the target's description by name.
 
+import type { Opcode } from "../target/opcode-names.ts";
 import type { Action } from "./actions.ts";
 import type { InstructionMatcher, Snippet } from "./matchers.ts";
 import type { RuleOutline } from "./outline.ts";
@@ -46,7 +47,7 @@ export interface SkippedPattern extends Omit<PatternOrigin, "id"> {
   readonly id?: number;
   readonly reason: string;
   /** The generic opcodes of those of its nodes that have one. */
-  readonly opcodes: readonly string[];
+  readonly opcodes: readonly Opcode[];
 }
 
 export interface RuleSet {
@@ -57,11 +58,11 @@ export interface RuleSet {
 
 /** A target's rules. Each comes back as the same object every time. */
 export interface LoadedRules {
-  readonly rootOpcodes: readonly string[];
+  readonly rootOpcodes: readonly Opcode[];
   /** Highest priority first. */
-  rulesFor(rootOpcode: string): readonly Rule[];
+  rulesFor(rootOpcode: Opcode): readonly Rule[];
   /** Those of `rulesFor` that allow this type, or this lack of one, in the root's first operand. */
-  rulesForType(rootOpcode: string, type: string | undefined): readonly Rule[];
+  rulesForType(rootOpcode: Opcode, type: string | undefined): readonly Rule[];
   /** Highest priority first, so that `all()[rule.index]` is `rule`. */
   all(): readonly Rule[];
   /** Of `all()`, without the cost of parsing every rule. */

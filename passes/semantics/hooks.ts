@@ -1,13 +1,14 @@
 // How an opcode gets its meaning. An instruction is translated once, into steps that each compute one lane.
 import type { BooleanContents } from "../mir/analysis/booleans.ts";
 import type { Instruction } from "../mir/instruction.ts";
+import type { Opcode, OpcodeRecord } from "../target/opcode-names.ts";
 import type { Type } from "../target/types.ts";
 import type { Cell } from "./machine/cell.ts";
 
 /** What a target says about the meaning of its MIR. */
 export interface TargetSemantics {
   /** By opcode, or by an intrinsic's name without its type suffix. */
-  readonly opcodes?: Readonly<Record<string, Meaning>>;
+  readonly opcodes?: OpcodeRecord<Meaning>;
   /** By default a true scalar is 1, and a true element is all ones. */
   readonly booleans?: BooleanContents;
   readonly stackPointer?: string;
@@ -26,7 +27,7 @@ export type Meaning = (op: Operation) => void;
 export interface Lanes {
   constant(width: number, value: bigint | number): Cell;
   /** A generic opcode that works lane by lane, such as `G_ADD`. */
-  apply(opcode: string, width: number, ...sources: readonly Cell[]): Cell;
+  apply(opcode: Opcode, width: number, ...sources: readonly Cell[]): Cell;
   compute(width: number, rule: LaneRule, ...sources: readonly Cell[]): Cell;
   /** The same bits, lowest first, as lanes of another width. */
   regroup(cells: readonly Cell[], width: number): readonly Cell[];

@@ -9,6 +9,7 @@ import type { RegisterOperand } from "../mir/operands.ts";
 import { showRegister } from "../mir/print/registers.ts";
 import { isVirtual, NO_REGISTER, type Register } from "../mir/registers.ts";
 import { inMode } from "../target/data.ts";
+import type { Opcode } from "../target/opcode-names.ts";
 import { scalar, type Type } from "../target/types.ts";
 import { type LaneRule, NoMeaning, type Operation, type TargetSemantics } from "./hooks.ts";
 import { plainShape, shapeOf } from "./inputs/shapes.ts";
@@ -226,11 +227,11 @@ export class Translator implements Operation {
     return { width, sourceWidths, flags: 0, truth: 1n, immediate: 0, isBefore: this.machine.isBefore, ...details };
   }
 
-  apply(opcode: string, width: number, ...sources: readonly Cell[]): Cell {
+  apply(opcode: Opcode, width: number, ...sources: readonly Cell[]): Cell {
     return this.applyWith(opcode, width, sources);
   }
 
-  applyWith(opcode: string, width: number, sources: readonly Cell[], details?: Partial<Lane>): Cell {
+  applyWith(opcode: Opcode, width: number, sources: readonly Cell[], details?: Partial<Lane>): Cell {
     const make = LANE_RULES.get(opcode)?.[0];
     if (!make) throw new NoMeaning(`${opcode} has no meaning yet`);
     const widths = sources.map((source) => source.width);

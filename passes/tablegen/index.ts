@@ -21,6 +21,8 @@ export interface ReadOptions {
   readonly onFile?: (path: string) => void;
   /** An included file for which this is true is taken to be empty. */
   readonly skips?: (file: SourceFile) => boolean;
+  /** Gives the text of an include that is no file on disk. */
+  readonly generated?: (name: string) => SourceFile | undefined;
   /** A `def : Class<…>;` of these classes may be passed over unread. Having no name, it can affect no other record. */
   readonly unreadClasses?: readonly string[];
   /** Receives what `dump` statements print. */
@@ -39,13 +41,13 @@ export interface TableGenResult {
 export function readTableGen(
   file: string | SourceFile,
   includeDirs: readonly string[] = [],
-  { cwd = ".", defines = [], onFile, skips, unreadClasses = [], onDump }: ReadOptions = {},
+  { cwd = ".", defines = [], onFile, skips, generated, unreadClasses = [], onDump }: ReadOptions = {},
 ): TableGenResult {
   const main = typeof file === "string" ? readSource(pathFrom(cwd, file), cwd) : file;
   const sources = new Sources(
     main,
     [".", ...includeDirs].map((folder) => pathFrom(cwd, folder)),
-    { onFile, skips },
+    { onFile, skips, generated },
   );
   const database = new Database();
   parseFile({

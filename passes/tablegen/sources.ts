@@ -7,7 +7,7 @@ import { SourceFile, type SourceRange } from "../../support/source.ts";
 import type { ReadOptions } from "./index.ts";
 import { MAX_INCLUDES, MAX_SOURCE_LENGTH } from "./limits.ts";
 
-type Hooks = Pick<ReadOptions, "onFile" | "skips">;
+type Hooks = Pick<ReadOptions, "onFile" | "skips" | "generated">;
 
 export class Sources {
   readonly files = new Map<string, SourceFile>();
@@ -26,7 +26,7 @@ export class Sources {
   }
 
   include(name: string, at: SourceRange): SourceFile {
-    const file = this.#find(name, at);
+    const file = this.#hooks.generated?.(name) ?? this.#find(name, at);
     this.#totalLength += file.text.length;
     if (++this.#includes > MAX_INCLUDES || this.#totalLength > MAX_SOURCE_LENGTH) {
       throw new InputError(`past the limit of ${MAX_INCLUDES} includes or ${MAX_SOURCE_LENGTH} characters`, at);

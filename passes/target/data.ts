@@ -1,4 +1,5 @@
 // A target description as plain data: what the cache stores. Passes ask `TargetDescription` instead.
+import type { Opcode } from "./opcode-names.ts";
 
 /** One value for all hardware modes, or one for each mode by its index. Mode 0 is the default. */
 export type ByMode<T> = readonly T[];
@@ -161,8 +162,7 @@ export const INSTRUCTION_FLAGS = [
 export type InstructionFlag = (typeof INSTRUCTION_FLAGS)[number] | "isVariadic";
 
 export interface InstructionInfo {
-  /** The opcode. */
-  readonly name: string;
+  readonly name: Opcode;
   /** LLVM's opcode number. Those in `TargetOpcode` come first, but in the order of their definitions. */
   readonly id: number;
   /** `TargetOpcode` for generic and target-independent opcodes. */

@@ -1,13 +1,13 @@
 // Operands that AArch64's complex patterns accept.
-import type { Example, Examples, TargetExamples } from "mirlit/target";
+import type { Example, Examples, Opcode, TargetExamples } from "mirlit/target";
 
 const INPUT: Example = {};
 
-const applied = (opcode: string, source: Example, constant: number): Example => ({
+const applied = (opcode: Opcode, source: Example, constant: number): Example => ({
   opcode,
   operands: [source, { constant }],
 });
-const extended = (opcode: string, from: number): Example => ({ opcode, operands: [{ type: `s${from}`, bank: "GPR" }] });
+const extended = (opcode: Opcode, from: number): Example => ({ opcode, operands: [{ type: `s${from}`, bank: "GPR" }] });
 const address = (offset: Example): Example => ({ opcode: "G_PTR_ADD", operands: [INPUT, { type: "s64", ...offset }] });
 
 /** An index that is scaled by the size of the access, then one that is not. */

@@ -1,10 +1,13 @@
 // What AArch64's own generic opcodes and routines compute, from the instructions that they stand for.
 import {
+  byOpcode,
   type Cell,
   floatRule,
   type Lanes,
   type Meaning,
   NoMeaning,
+  type Opcode,
+  type OpcodeRecord,
   type Operation,
   order,
   type Routine,
@@ -25,12 +28,12 @@ function defining(compute: Compute): Meaning {
   };
 }
 
-const lanewise = (opcode: string): Meaning =>
+const lanewise = (opcode: Opcode): Meaning =>
   defining((op, sources, width) =>
     sources[0].map((_, lane) => op.apply(opcode, width, ...sources.map((each) => each[lane]))),
   );
 
-const fold = (op: Lanes, opcode: string, cells: readonly Cell[]): Cell =>
+const fold = (op: Lanes, opcode: Opcode, cells: readonly Cell[]): Cell =>
   cells.reduce((total, cell) => op.apply(opcode, cell.width, total, cell));
 
 function groups(cells: readonly Cell[], size: number): Cell[][] {
@@ -44,8 +47,9 @@ function products(op: Lanes, extension: Extension, width: number, a: readonly Ce
 }
 
 /** The opcodes and intrinsics that come in a signed and an unsigned form. */
-function twins(letter: "s" | "u"): Record<string, Meaning> {
-  const [capital, extension] = letter === "s" ? (["S", "G_SEXT"] as const) : (["U", "G_ZEXT"] as const);
+function twins(letter: "s" | "u"): OpcodeRecord<Meaning> {
+  const either = (signed: Opcode, unsigned: Opcode): Opcode => (letter === "s" ? signed : unsigned);
+  const extension = letter === "s" ? "G_SEXT" : "G_ZEXT";
   const sum = (op: Lanes, width: number, cells: readonly Cell[]): Cell =>
     fold(
       op,
@@ -56,28 +60,28 @@ function twins(letter: "s" | "u"): Record<string, Meaning> {
   const multiplyLong = defining((op, [a, b], width) => products(op, extension, width, a, b));
   // The sum is in lane 0, and the rest of the register is cleared.
   const sumLong = defining((op, [lanes], width) => [op.apply("G_ZEXT", op.type(0).bits, sum(op, width, lanes))]);
-  const across = (opcode: string): Meaning =>
+  const across = (opcode: Opcode): Meaning =>
     defining((op, [lanes], width) => [op.apply(extension, width, fold(op, opcode, lanes))]);
   const dot = defining((op, [totals, a, b], width) =>
     groups(products(op, extension, width, a, b), 4).map((four, lane) => fold(op, "G_ADD", [totals[lane], ...four])),
   );
   const neon = `llvm.aarch64.neon.${letter}`;
   return {
-    [`G_${capital}ADDLP`]: pairwise,
-    [`G_${capital}ADDLV`]: sumLong,
-    [`G_${capital}MULL`]: multiplyLong,
-    [`G_${capital}DOT`]: dot,
+    [either("G_SADDLP", "G_UADDLP")]: pairwise,
+    [either("G_SADDLV", "G_UADDLV")]: sumLong,
+    [either("G_SMULL", "G_UMULL")]: multiplyLong,
+    [either("G_SDOT", "G_UDOT")]: dot,
     [`${neon}addlp`]: pairwise,
     [`${neon}addlv`]: sumLong,
     [`${neon}mull`]: multiplyLong,
     [`${neon}dot`]: dot,
     [`${neon}addv`]: across("G_ADD"),
-    [`${neon}minv`]: across(`G_${capital}MIN`),
-    [`${neon}maxv`]: across(`G_${capital}MAX`),
-    [`${neon}min`]: lanewise(`G_${capital}MIN`),
-    [`${neon}max`]: lanewise(`G_${capital}MAX`),
-    [`${neon}qadd`]: lanewise(`G_${capital}ADDSAT`),
-    [`${neon}qsub`]: lanewise(`G_${capital}SUBSAT`),
+    [`${neon}minv`]: across(either("G_SMIN", "G_UMIN")),
+    [`${neon}maxv`]: across(either("G_SMAX", "G_UMAX")),
+    [`${neon}min`]: lanewise(either("G_SMIN", "G_UMIN")),
+    [`${neon}max`]: lanewise(either("G_SMAX", "G_UMAX")),
+    [`${neon}qadd`]: lanewise(either("G_SADDSAT", "G_UADDSAT")),
+    [`${neon}qsub`]: lanewise(either("G_SSUBSAT", "G_USUBSAT")),
   };
 }
 
@@ -101,7 +105,7 @@ function constantAt({ instruction }: Operation, index: number): number {
 
 const splat = (op: Operation, cell: Cell): Cell[] => new Array<Cell>(op.type(0).count).fill(cell);
 
-const shiftByConstant = (opcode: string, extension: Extension): Meaning =>
+const shiftByConstant = (opcode: Opcode, extension: Extension): Meaning =>
   defining((op, [lanes], width) => {
     // The amount may be the whole width.
     const amount = op.constant(2 * width, constantAt(op, 2));
@@ -149,7 +153,7 @@ export default {
   resultRegisters: (bits, isFloat) =>
     isFloat ? [FLOAT_RESULTS[bits]] : bits <= 32 ? ["W0"] : bits <= 64 ? ["X0"] : ["X0", "X1"],
   routine: outlineAtomic,
-  opcodes: {
+  opcodes: byOpcode({
     ADRP: (op) => op.define(0, [op.constant(64, op.addressOf(1) & ~PAGE_MASK)]),
     G_ADD_LOW: (op) =>
       op.define(0, [op.apply("G_ADD", 64, op.source(1)[0], op.constant(64, op.addressOf(2) & PAGE_MASK))]),
@@ -164,8 +168,10 @@ export default {
     "llvm.aarch64.neon.fmaxnm": lanewise("G_FMAXNUM"),
 
     G_DUP: defining((op, [[value]], width) => splat(op, op.apply("G_TRUNC", width, value))),
-    ...Object.fromEntries([8, 16, 32, 64].map((width) => [`G_DUPLANE${width}`, duplicateLane])),
-    ...Object.fromEntries([16, 32, 64].map((bits) => [`G_REV${bits}`, reverseWithin(bits)])),
+    "G_DUPLANE8 G_DUPLANE16 G_DUPLANE32 G_DUPLANE64": duplicateLane,
+    G_REV16: reverseWithin(16),
+    G_REV32: reverseWithin(32),
+    G_REV64: reverseWithin(64),
     G_ZIP1: permutation((lane, count) => (lane % 2) * count + (lane >> 1)),
     G_ZIP2: permutation((lane, count) => (lane % 2) * count + (lane >> 1) + (count >> 1)),
     G_UZP1: permutation((lane) => 2 * lane),
@@ -183,5 +189,5 @@ export default {
     G_FCMGT: compareFloats("greater"),
     G_VLSHR: shiftByConstant("G_LSHR", "G_ZEXT"),
     G_VASHR: shiftByConstant("G_ASHR", "G_SEXT"),
-  },
+  }),
 } satisfies TargetSemantics;

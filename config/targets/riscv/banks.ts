@@ -1,6 +1,7 @@
 // Vectors go on VRB. A scalar goes on FPRB if it is taken for a float or is too wide for GPRB.
 import {
   type Assignment,
+  byOpcode,
   type FloatSigns,
   floatsAt,
   type Instruction,
@@ -33,7 +34,7 @@ export default {
     const isWide = type.bits > (fn.subtarget.has("64bit") ? 64 : 32) && !instruction.isDebug;
     return isFloatOperation(instruction) || isWide ? "FPRB" : "GPRB";
   },
-  mappers: {
+  mappers: byOpcode({
     [FROM_FLOAT.join(" ")]: floatsAt("FPRB", [1]),
     [TO_FLOAT.join(" ")]: floatsAt("FPRB", [0]),
     G_FCMP: floatsAt("FPRB", [2, 3]),
@@ -45,5 +46,5 @@ export default {
     G_SELECT: floatsAt("FPRB", [0, 2, 3], (assignment, select) =>
       selectsFloats(assignment, select, signsIn(assignment)),
     ),
-  },
+  }),
 } satisfies TargetBanks;

@@ -1,9 +1,9 @@
 // Operands that RISC-V's complex patterns accept.
-import type { Example, Examples, TargetExamples } from "mirlit/target";
+import type { Example, Examples, Opcode, TargetExamples } from "mirlit/target";
 
 const INPUT: Example = {};
 
-function applied(opcode: string, source: Example, constant: bigint | number): Example {
+function applied(opcode: Opcode, source: Example, constant: bigint | number): Example {
   return { opcode, operands: [source, { constant }] };
 }
 

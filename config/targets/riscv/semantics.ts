@@ -6,6 +6,7 @@ import {
   isNan,
   type Meaning,
   NoMeaning,
+  type Opcode,
   type Operation,
   type Rounding,
   rangeOf,
@@ -21,10 +22,10 @@ function onWords(compute: (op: Operation, ...words: Cell[]) => Cell): Meaning {
   };
 }
 
-const shift = (opcode: string): Meaning =>
+const shift = (opcode: Opcode): Meaning =>
   onWords((op, value, amount) => op.apply(opcode, 32, value, op.apply("G_TRUNC", 5, amount)));
 
-const count = (opcode: string): Meaning => onWords((op, value) => op.apply(opcode, 32, value));
+const count = (opcode: Opcode): Meaning => onWords((op, value) => op.apply(opcode, 32, value));
 
 /** No division traps. */
 const division = (value: (a: bigint, b: bigint) => bigint): Meaning =>

@@ -10,11 +10,11 @@ import { Flag } from "../../mir/flags.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import type { Register } from "../../mir/registers.ts";
 import type { Type } from "../../target/types.ts";
-import type { Legalization, Outcome } from "../hooks.ts";
+import type { Legalization, LegalizeResult } from "../hooks.ts";
 import type { Combination } from "./combination.ts";
 import { ValueFinder } from "./value-finder.ts";
 
-export function combineExtension(combination: Combination, extension: Instruction): Outcome {
+export function combineExtension(combination: Combination, extension: Instruction): LegalizeResult {
   const { fn, build } = combination.cx;
   const outer = extension.opcode;
   const result = extension.register(0);
@@ -61,14 +61,14 @@ function asType({ build, typeOf }: Legalization, value: Register, type: Type, ex
   return typeOf(value) === type ? value : build.resize(extension, type, value);
 }
 
-function resizeOriginal(combination: Combination, result: Register, original: Register): Outcome {
+function resizeOriginal(combination: Combination, result: Register, original: Register): LegalizeResult {
   const { build, typeOf } = combination.cx;
   if (typeOf(original) === typeOf(result)) combination.forward(result, original);
   else build.resize("G_ANYEXT", result, original);
   return combination.redefined(result);
 }
 
-function signExtendInPlace(combination: Combination, result: Register, truncation: Instruction): Outcome {
+function signExtendInPlace(combination: Combination, result: Register, truncation: Instruction): LegalizeResult {
   const { cx } = combination;
   const type = cx.typeOf(result);
   if (cx.rules.isUnsupported("G_SEXT_INREG", type)) return "unable";
@@ -79,7 +79,12 @@ function signExtendInPlace(combination: Combination, result: Register, truncatio
   return "replaced";
 }
 
-function maskInPlace(combination: Combination, result: Register, inner: Instruction, extension: Extension): Outcome {
+function maskInPlace(
+  combination: Combination,
+  result: Register,
+  inner: Instruction,
+  extension: Extension,
+): LegalizeResult {
   const { cx } = combination;
   const type = cx.typeOf(result);
   if (cx.rules.isUnsupported("G_AND", type) || !canBuildConstant(cx, type)) return "unable";
@@ -90,7 +95,7 @@ function maskInPlace(combination: Combination, result: Register, inner: Instruct
   return "replaced";
 }
 
-function extendUndefined(combination: Combination, extension: Instruction): Outcome {
+function extendUndefined(combination: Combination, extension: Instruction): LegalizeResult {
   const { cx } = combination;
   const result = extension.register(0);
   const type = cx.typeOf(result);
@@ -101,7 +106,7 @@ function extendUndefined(combination: Combination, extension: Instruction): Outc
   return combination.redefined(result);
 }
 
-function castConstant(combination: Combination, cast: Instruction, constant: Instruction): Outcome {
+function castConstant(combination: Combination, cast: Instruction, constant: Instruction): LegalizeResult {
   const { build, rules, typeOf } = combination.cx;
   const result = cast.register(0);
   if (!rules.isLegal("G_CONSTANT", typeOf(result))) return "unable";
@@ -111,14 +116,14 @@ function castConstant(combination: Combination, cast: Instruction, constant: Ins
   );
 }
 
-export function combineTruncation(combination: Combination, truncation: Instruction): Outcome {
+export function combineTruncation(combination: Combination, truncation: Instruction): LegalizeResult {
   const outcome = truncateInput(combination, truncation);
   // Its users may be able to fold it, even so.
   if (outcome === "unable") combination.redefined(truncation.register(0));
   return outcome;
 }
 
-function truncateInput(combination: Combination, truncation: Instruction): Outcome {
+function truncateInput(combination: Combination, truncation: Instruction): LegalizeResult {
   const { cx } = combination;
   const result = truncation.register(0);
   const inner = definitionThroughCopies(cx.fn, truncation.register(1));
@@ -131,7 +136,7 @@ function truncateInput(combination: Combination, truncation: Instruction): Outco
   return combination.redefined(result);
 }
 
-function truncateMerge(combination: Combination, result: Register, parts: readonly Register[]): Outcome {
+function truncateMerge(combination: Combination, result: Register, parts: readonly Register[]): LegalizeResult {
   const { build, rules, typeOf } = combination.cx;
   const [type, part] = [typeOf(result), typeOf(parts[0])];
   if (type.kind !== "scalar" || part.kind !== "scalar") return "unable";

@@ -3,14 +3,11 @@ import { isCopyOrHint } from "../../mir/analysis/definitions.ts";
 import type { MachineFunction } from "../../mir/function.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { isVirtual, type Register } from "../../mir/registers.ts";
+import { opcodeSet } from "../../target/opcode-names.ts";
 import type { Legalization } from "../hooks.ts";
 import { MAX_REVISITED_USERS } from "../limits.ts";
 
-// biome-ignore format: casts, then the rest
-const COMBINING_USERS = new Set([
-  "G_ANYEXT", "G_ZEXT", "G_SEXT", "G_TRUNC",
-  "G_UNMERGE_VALUES", "G_EXTRACT", "G_BUILD_VECTOR",
-]);
+const COMBINING_USERS = opcodeSet("G_ANYEXT G_ZEXT G_SEXT G_TRUNC G_UNMERGE_VALUES G_EXTRACT G_BUILD_VECTOR");
 
 export class Combination {
   readonly cx: Legalization;

@@ -2,7 +2,7 @@
 import { definitionOf, definitionThroughCopies, registersOf, sourcesOf } from "../../mir/analysis/definitions.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import type { Register } from "../../mir/registers.ts";
-import type { Outcome } from "../hooks.ts";
+import type { LegalizeResult } from "../hooks.ts";
 import type { Combination } from "./combination.ts";
 import { type UnmergeResult, ValueFinder } from "./value-finder.ts";
 
@@ -10,7 +10,7 @@ export function isMerge({ opcode }: Instruction): boolean {
   return opcode === "G_MERGE_VALUES" || opcode === "G_BUILD_VECTOR" || opcode === "G_CONCAT_VECTORS";
 }
 
-export function combineMerge(combination: Combination, merge: Instruction): Outcome {
+export function combineMerge(combination: Combination, merge: Instruction): LegalizeResult {
   const { fn, build, typeOf } = combination.cx;
   const [result, ...parts] = registersOf(merge);
   for (const { instruction: user } of fn.registers.uses(result)) {
@@ -62,7 +62,7 @@ export function combineMerge(combination: Combination, merge: Instruction): Outc
   return "replaced";
 }
 
-export function combineExtract(combination: Combination, extract: Instruction): Outcome {
+export function combineExtract(combination: Combination, extract: Instruction): LegalizeResult {
   const { fn, build, typeOf } = combination.cx;
   const [result, source] = registersOf(extract);
   const merge = definitionThroughCopies(fn, source);

@@ -9,15 +9,15 @@ import {
 } from "../../mir/analysis/definitions.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import type { Register } from "../../mir/registers.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
+import { hasTrait } from "../../target/opcodes.ts";
 import { type Type, withCount } from "../../target/types.ts";
-import type { Outcome } from "../hooks.ts";
+import type { LegalizeResult } from "../hooks.ts";
 import { type Combination, revisit } from "./combination.ts";
 import { isMerge } from "./merges.ts";
 import { ValueFinder } from "./value-finder.ts";
 
-const CASTS = new Set(["G_TRUNC", "G_ANYEXT", "G_SEXT", "G_ZEXT"]);
-
-export function combineUnmerge(combination: Combination, unmerge: Instruction): Outcome {
+export function combineUnmerge(combination: Combination, unmerge: Instruction): LegalizeResult {
   const { fn, build, typeOf } = combination.cx;
   const source = skipCopies(fn, sourcesOf(unmerge)[0]);
   const inner = definitionOf(fn, source);
@@ -28,7 +28,7 @@ export function combineUnmerge(combination: Combination, unmerge: Instruction): 
   const results = resultsOf(unmerge);
   if (inner.opcode === "G_UNMERGE_VALUES") return skipInnerUnmerge(combination, results, inner, source);
   if (isMerge(inner)) return redistribute(combination, results, sourcesOf(inner));
-  if (!CASTS.has(inner.opcode)) return "unable";
+  if (!hasTrait(inner.opcode, "resize")) return "unable";
   const merge = definitionThroughCopies(fn, inner.register(1));
   if (merge && castsEachPart(merge.opcode, inner.opcode, typeOf(source), typeOf(results[0]))) {
     return castParts(combination, results, inner, sourcesOf(merge));
@@ -66,7 +66,7 @@ function skipInnerUnmerge(
   results: readonly Register[],
   inner: Instruction,
   middle: Register,
-): Outcome {
+): LegalizeResult {
   const { build, rules, typeOf } = combination.cx;
   const [whole] = sourcesOf(inner);
   const piece = typeOf(results[0]);
@@ -95,7 +95,11 @@ function groupsOf(registers: readonly Register[], count: number): Register[][] |
 }
 
 /** Makes the results from the merge's parts, by cutting those further, joining them, or taking them as they are. */
-function redistribute(combination: Combination, results: readonly Register[], parts: readonly Register[]): Outcome {
+function redistribute(
+  combination: Combination,
+  results: readonly Register[],
+  parts: readonly Register[],
+): LegalizeResult {
   const { build, typeOf } = combination.cx;
   if (parts.length < results.length) {
     const groups = groupsOf(results, parts.length);
@@ -124,8 +128,8 @@ function convertEach(
   combination: Combination,
   results: readonly Register[],
   parts: readonly Register[],
-  opcode: string,
-): Outcome {
+  opcode: Opcode,
+): LegalizeResult {
   const { fn, build } = combination.cx;
   for (const [index, result] of results.entries()) {
     if (!fn.registers.usesWithDebug(result).next().done)
@@ -135,7 +139,7 @@ function convertEach(
 }
 
 /** Whether a cast between a merge and an unmerge may be applied to the merge's parts instead. */
-function castsEachPart(mergeOpcode: string, castOpcode: string, cast: Type, result: Type): boolean {
+function castsEachPart(mergeOpcode: Opcode, castOpcode: Opcode, cast: Type, result: Type): boolean {
   if (mergeOpcode === "G_BUILD_VECTOR") return result === cast.element;
   if (mergeOpcode !== "G_CONCAT_VECTORS" || result.kind !== "vector") return false;
   return castOpcode === "G_TRUNC" ? result.bits <= cast.element.bits : result.bits >= cast.element.bits;
@@ -146,7 +150,7 @@ function castParts(
   results: readonly Register[],
   cast: Instruction,
   parts: readonly Register[],
-): Outcome {
+): LegalizeResult {
   const { build, typeOf } = combination.cx;
   if (parts.length === results.length) return convertEach(combination, results, parts, cast.opcode);
   const groups = groupsOf(results, parts.length);
@@ -163,7 +167,7 @@ function unmergeBeforeTruncating(
   combination: Combination,
   results: readonly Register[],
   truncation: Instruction,
-): Outcome {
+): LegalizeResult {
   const { build, rules, typeOf } = combination.cx;
   const wide = truncation.register(1);
   const [narrowType, wideType, piece] = [typeOf(truncation.register(0)), typeOf(wide), typeOf(results[0])];

@@ -8,6 +8,7 @@ import {
 } from "../../mir/analysis/definitions.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import type { Register } from "../../mir/registers.ts";
+import { hasTrait } from "../../target/opcodes.ts";
 import { vector } from "../../target/types.ts";
 import type { Legalization } from "../hooks.ts";
 
@@ -21,8 +22,6 @@ export interface UnmergeResult {
   readonly unmerge: Instruction;
   readonly index: number;
 }
-
-const CASTS = new Set(["G_TRUNC", "G_ANYEXT", "G_SEXT", "G_ZEXT"]);
 
 /** A cast further up that holds the same range of bits, with no better answer on the way. */
 interface Shortcut {
@@ -102,7 +101,7 @@ export class ValueFinder {
         return from <= offset && offset + size <= until ? this.#within(inserted, offset - from, size) : undefined;
       }
       default:
-        return CASTS.has(definition.opcode) ? this.#throughCasts(definition, offset, size) : this.#best;
+        return hasTrait(definition.opcode, "resize") ? this.#throughCasts(definition, offset, size) : this.#best;
     }
   }
 
@@ -117,7 +116,7 @@ export class ValueFinder {
   #throughCasts(first: Instruction, offset: number, size: number): Place | Register | undefined {
     const { fn, typeOf } = this.#cx;
     const holdsBits = (cast: Instruction | undefined): cast is Instruction => {
-      const source = cast?.block && CASTS.has(cast.opcode) ? typeOf(cast.register(1)) : undefined;
+      const source = cast?.block && hasTrait(cast.opcode, "resize") ? typeOf(cast.register(1)) : undefined;
       return source?.kind === "scalar" && offset + size <= source.bits;
     };
     const path: Instruction[] = [];

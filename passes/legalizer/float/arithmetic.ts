@@ -5,28 +5,19 @@ import { Flag } from "../../mir/flags.ts";
 import { decodeFloat } from "../../mir/floats.ts";
 import type { MachineFunction } from "../../mir/function.ts";
 import type { Register } from "../../mir/registers.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
+import { hasTrait, opcodesWith } from "../../target/opcodes.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family, type Handler } from "../family.ts";
+import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 
-/** These turn a signalling NaN into a quiet one. */
-const QUIETING = `
-  G_FADD G_FSUB G_FMUL G_FDIV G_FREM G_FMA G_FMAD G_FCANONICALIZE G_FMINNUM_IEEE G_FMAXNUM_IEEE
-  G_FSIN G_FCOS G_FTAN G_FASIN G_FACOS G_FATAN G_FATAN2 G_FSINH G_FCOSH G_FTANH`;
-
-const OF_ONE_TYPE = `${QUIETING}
-  G_FNEG G_FABS G_FSQRT G_FPOW G_FEXP G_FEXP2 G_FEXP10 G_FLOG G_FLOG2 G_FLOG10
-  G_FMINNUM G_FMAXNUM G_FMINIMUM G_FMAXIMUM G_FMINIMUMNUM G_FMAXIMUMNUM
-  G_FCEIL G_FFLOOR G_FRINT G_FNEARBYINT G_INTRINSIC_TRUNC G_INTRINSIC_ROUND G_INTRINSIC_ROUNDEVEN`;
-
-const NEVER_SIGNALLING = new Set([...QUIETING.trim().split(/\s+/), "G_FPEXT", "G_FPTRUNC"]);
 const SEARCH_DEPTH = 6;
 
 function isNeverSignalling(fn: MachineFunction, value: Register, depth: number = SEARCH_DEPTH): boolean {
   const definition = definitionOf(fn, value);
   if (!definition || depth === 0) return false;
   const { opcode, flags } = definition;
-  if (flags & Flag.NoNaNs || NEVER_SIGNALLING.has(opcode)) return true;
+  if (flags & Flag.NoNaNs || hasTrait(opcode, "quiets")) return true;
   if (opcode === "G_FCONSTANT") {
     const { format, pattern } = definition.operand(1, "float");
     const constant = decodeFloat(format, pattern);
@@ -38,7 +29,7 @@ function isNeverSignalling(fn: MachineFunction, value: Register, depth: number =
 }
 
 /** The forms of minimum and maximum differ only on signalling NaNs. */
-function onQuietValues(opcode: string): Rewrite {
+function onQuietValues(opcode: Opcode): Rewrite {
   return ({ fn, build, typeOf }, instruction) => {
     const { flags } = instruction;
     const [result, ...sources] = registersOf(instruction);
@@ -53,7 +44,7 @@ function onQuietValues(opcode: string): Rewrite {
 }
 
 const inWiderFormat: Handler = (cx, instruction, step) =>
-  converting("G_FPTRUNC", ...sourcesOf(instruction).map(() => "G_FPEXT"))(cx, instruction, step);
+  converting("G_FPTRUNC", ...sourcesOf(instruction).map((): Opcode => "G_FPEXT"))(cx, instruction, step);
 
 /** An exponent that the narrower type cannot hold is far out of range, and so is the nearest that it can. */
 const narrowExponent: Handler = ({ build, typeOf }, instruction, { type }) => {
@@ -68,7 +59,7 @@ const narrowExponent: Handler = ({ build, typeOf }, instruction, { type }) => {
 const lowerSubtraction: Rewrite = ({ build, typeOf }, instruction) => {
   const [result, left, right] = registersOf(instruction);
   const negated = build.value("G_FNEG", typeOf(result), [right]);
-  build.value(instruction.opcode.replace("SUB", "ADD"), result, [left, negated], instruction.flags);
+  build.value(instruction.opcode === "G_FSUB" ? "G_FADD" : "G_STRICT_FADD", result, [left, negated], instruction.flags);
   return "replaced";
 };
 
@@ -88,9 +79,9 @@ const lowerIntegerPower: Rewrite = ({ build, typeOf }, instruction) => {
 
 const widenExponent = converting(null, null, "G_SEXT");
 
-export const ARITHMETIC: Family = {
+export const ARITHMETIC: Family = family({
   widenScalar: {
-    [OF_ONE_TYPE]: inWiderFormat,
+    [opcodesWith("floatMath")]: inWiderFormat,
     "G_FPOWI G_FLDEXP": byTypeIndex(converting("G_FPTRUNC", "G_FPEXT"), widenExponent),
     G_STRICT_FLDEXP: byTypeIndex(null, widenExponent),
     G_FFREXP: byTypeIndex(converting("G_FPTRUNC", null, "G_FPEXT"), converting(null, "G_TRUNC")),
@@ -109,4 +100,4 @@ export const ARITHMETIC: Family = {
     G_FMINIMUMNUM: onQuietValues("G_FMINNUM"),
     G_FMAXIMUMNUM: onQuietValues("G_FMAXNUM"),
   },
-};
+});

@@ -7,7 +7,7 @@ import type { IntPredicate } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
 import type { Type } from "../../target/types.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family } from "../family.ts";
+import { byTypeIndex, type Family, family } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 
 // Bits of the mask. The classes of numbers lie in order of value.
@@ -93,8 +93,8 @@ const lower: Rewrite = ({ build, typeOf }, instruction) => {
   return "replaced";
 };
 
-export const CLASSES: Family = {
+export const CLASSES: Family = family({
   // The source stays: a subnormal number is normal in a wider format.
   widenScalar: { G_IS_FPCLASS: byTypeIndex(converting("G_TRUNC")) },
   lower: { G_IS_FPCLASS: lower },
-};
+});

@@ -1,7 +1,7 @@
 // Constants that no instruction can hold.
 import { memoryAccess } from "../../mir/memory.ts";
 import { showOperand } from "../../mir/print/operands.ts";
-import type { Family, Handler } from "../family.ts";
+import { type Family, family, type Handler } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 
 /** G_CONSTANT and G_FCONSTANT, as a load from the constant pool. */
@@ -24,4 +24,4 @@ const widen: Handler = ({ build }, instruction, { type }) => {
   return "replaced";
 };
 
-export const CONSTANTS: Family = { widenScalar: { G_FCONSTANT: widen }, lower: { G_FCONSTANT: loadFromPool } };
+export const CONSTANTS: Family = family({ widenScalar: { G_FCONSTANT: widen }, lower: { G_FCONSTANT: loadFromPool } });

@@ -5,7 +5,7 @@ import { floatFromNumber } from "../../mir/floats.ts";
 import type { Register } from "../../mir/registers.ts";
 import { s1, s32, s64, withElement } from "../../target/types.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family } from "../family.ts";
+import { byTypeIndex, type Family, family } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 
 /** A value with its top bit set is halved, keeping the lost bit for the rounding, and doubled as a float. */
@@ -56,10 +56,10 @@ const lower: Rewrite = ({ build, typeOf }, instruction) => {
   return "replaced";
 };
 
-export const FROM_INTEGER: Family = {
+export const FROM_INTEGER: Family = family({
   widenScalar: {
     G_SITOFP: byTypeIndex(converting("G_FPTRUNC"), converting(null, "G_SEXT")),
     G_UITOFP: byTypeIndex(converting("G_FPTRUNC"), converting(null, "G_ZEXT")),
   },
   lower: { "G_SITOFP G_UITOFP": lower },
-};
+});

@@ -3,9 +3,10 @@ import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import type { IntPredicate } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
 import { s1, s16, s32, s64 } from "../../target/types.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family } from "../family.ts";
+import { byTypeIndex, type Family, family } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 
 const REBIAS = 15 - 1023;
@@ -16,7 +17,7 @@ const WORKING_BITS = 12;
 /** The bits of the nearest half. Going by way of a single would round twice. */
 function doubleToHalf(build: Builder, value: Register): Register {
   const word = (constant: number): Register => build.constant(s32, constant);
-  const apply = (opcode: string, left: Register, right: number): Register =>
+  const apply = (opcode: Opcode, left: Register, right: number): Register =>
     build.value(opcode, s32, [left, word(right)]);
   const test = (predicate: IntPredicate, left: Register, right: number): Register =>
     build.icmp(predicate, s1, left, word(right));
@@ -58,7 +59,7 @@ const lowerTruncation: Rewrite = ({ fn, build, typeOf }, instruction) => {
   return "replaced";
 };
 
-export const PRECISION: Family = {
+export const PRECISION: Family = family({
   narrowScalar: { G_FPEXT: byTypeIndex(converting("G_FPEXT")) },
   lower: { G_FPTRUNC: lowerTruncation },
-};
+});

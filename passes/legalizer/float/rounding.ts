@@ -1,7 +1,8 @@
 // Rounding to a whole number, in terms of other ways to round.
 import { registersOf } from "../../mir/analysis/definitions.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
 import { withElementBits } from "../../target/types.ts";
-import type { Family } from "../family.ts";
+import { becoming, type Family, family } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 
 /** Halves round away from zero. */
@@ -28,13 +29,7 @@ const lowerFloor: Rewrite = ({ build, typeOf }, instruction) => {
   return "replaced";
 };
 
-/** Code that is not strict runs in the default rounding mode. */
-const lowerRoundByMode: Rewrite = (_, instruction) => {
-  instruction.setOpcode("G_INTRINSIC_ROUNDEVEN");
-  return "kept";
-};
-
-function convertingAfter(rounding: string): Rewrite {
+function convertingAfter(rounding: Opcode): Rewrite {
   return ({ build, typeOf }, instruction) => {
     const [result, value] = registersOf(instruction);
     build.value("G_FPTOSI", result, [build.value(rounding, typeOf(value), [value])]);
@@ -42,12 +37,13 @@ function convertingAfter(rounding: string): Rewrite {
   };
 }
 
-export const ROUNDING: Family = {
+export const ROUNDING: Family = family({
   lower: {
     G_INTRINSIC_ROUND: lowerRound,
     G_FFLOOR: lowerFloor,
-    G_FRINT: lowerRoundByMode,
+    // Code that is not strict runs in the default rounding mode.
+    G_FRINT: becoming("G_INTRINSIC_ROUNDEVEN"),
     "G_LROUND G_LLROUND": convertingAfter("G_INTRINSIC_ROUND"),
     "G_INTRINSIC_LRINT G_INTRINSIC_LLRINT": convertingAfter("G_FRINT"),
   },
-};
+});

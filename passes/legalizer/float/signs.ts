@@ -5,7 +5,7 @@ import type { Builder } from "../../mir/build/builder.ts";
 import { Flag } from "../../mir/flags.ts";
 import type { Register } from "../../mir/registers.ts";
 import type { Type } from "../../target/types.ts";
-import type { Family } from "../family.ts";
+import { type Family, family } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 
 const signMask = (build: Builder, type: Type): Register => build.constant(type, signBit(type.element.bits));
@@ -43,4 +43,6 @@ const lowerCopySign: Rewrite = ({ build, typeOf }, instruction) => {
   return "replaced";
 };
 
-export const SIGNS: Family = { lower: { G_FNEG: lowerNegation, G_FABS: lowerAbsolute, G_FCOPYSIGN: lowerCopySign } };
+export const SIGNS: Family = family({
+  lower: { G_FNEG: lowerNegation, G_FABS: lowerAbsolute, G_FCOPYSIGN: lowerCopySign },
+});

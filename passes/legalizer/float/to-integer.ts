@@ -5,13 +5,15 @@ import { Flag } from "../../mir/flags.ts";
 import { encodeFloat, FLOAT_LAYOUTS, type FloatFormat, floatFormatOfWidth } from "../../mir/floats.ts";
 import type { FloatOperand } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
+import { hasTrait } from "../../target/opcodes.ts";
 import { s1, s16, s32, s64, withElementBits } from "../../target/types.ts";
 import { converting, convertResult } from "../convert.ts";
-import { byTypeIndex, type Family, type Handler } from "../family.ts";
+import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 
-function rangeOf(opcode: string, bits: number): [least: bigint, greatest: bigint] {
-  return opcode.startsWith("G_FPTOSI") ? [-signBit(bits), signBit(bits) - 1n] : [0n, lowBits(bits)];
+function rangeOf(opcode: Opcode, bits: number): [least: bigint, greatest: bigint] {
+  return hasTrait(opcode, "signed") ? [-signBit(bits), signBit(bits) - 1n] : [0n, lowBits(bits)];
 }
 
 /** The nearest float that is no further from zero. */
@@ -70,7 +72,7 @@ const lowerSaturating: Rewrite = ({ build, typeOf }, instruction) => {
   const format = floatFormatOfWidth(from.element.bits);
   if (!format) return "unable";
   const boolean = withElementBits(from, 1);
-  const conversion = instruction.opcode.replace("_SAT", "");
+  const conversion = hasTrait(instruction.opcode, "signed") ? "G_FPTOSI" : "G_FPTOUI";
   const [least, greatest] = rangeOf(conversion, to.element.bits);
   const [low, high] = [towardZero(format, least), towardZero(format, greatest)];
   const target = least === 0n ? result : to;
@@ -119,11 +121,11 @@ const narrowResult: Handler = (cx, instruction, { type }) => {
 
 const widenSource = converting(null, "G_FPEXT");
 
-export const TO_INTEGER: Family = {
+export const TO_INTEGER: Family = family({
   widenScalar: {
     "G_FPTOSI G_FPTOUI G_INTRINSIC_LRINT G_INTRINSIC_LLRINT": byTypeIndex(converting("G_TRUNC"), widenSource),
     "G_FPTOSI_SAT G_FPTOUI_SAT": byTypeIndex(widenSaturated, widenSource),
   },
   narrowScalar: { "G_FPTOSI G_FPTOUI": byTypeIndex(narrowResult) },
   lower: { G_FPTOUI: lowerUnsigned, G_FPTOSI: lowerSigned, "G_FPTOSI_SAT G_FPTOUI_SAT": lowerSaturating },
-};
+});

@@ -1,20 +1,17 @@
 // Plain arithmetic and logic. Sums are narrowed in overflow.ts, as they need carries.
-import { registersOf } from "../../mir/analysis/definitions.ts";
+import { registersOf, sourcesOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import type { Register } from "../../mir/registers.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
+import { hasTrait } from "../../target/opcodes.ts";
 import { s1, type Type, withElementBits } from "../../target/types.ts";
 import { converting } from "../convert.ts";
-import type { Family, Handler } from "../family.ts";
+import { type Family, family, type Handler } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 import { join, split } from "../parts.ts";
 
-/** Of an opcode that has a signed and an unsigned form, such as G_SDIV and G_UDIV. */
-export function isSigned(opcode: string): boolean {
-  return opcode.startsWith("G_S");
-}
-
-export function extensionFor(opcode: string): "G_SEXT" | "G_ZEXT" {
-  return isSigned(opcode) ? "G_SEXT" : "G_ZEXT";
+export function extensionFor(opcode: Opcode): "G_SEXT" | "G_ZEXT" {
+  return hasTrait(opcode, "signed") ? "G_SEXT" : "G_ZEXT";
 }
 
 const widenQuotientAndRemainder: Handler = (cx, instruction, step) => {
@@ -62,7 +59,7 @@ function multiplyDigits(
   count: number,
 ): Register[] {
   const type = build.typeOf(left[0]);
-  const products = (opcode: string, column: number): Register[] =>
+  const products = (opcode: Opcode, column: number): Register[] =>
     right.flatMap((digit, at) =>
       at <= column && column - at < left.length ? [build.value(opcode, type, [left[column - at], digit])] : [],
     );
@@ -95,24 +92,26 @@ const lowerHighProduct: Rewrite = ({ build, typeOf }, instruction) => {
   const wide = withElementBits(typeOf(result), 2 * bits);
   const [left, right] = sources.map((source) => build.value(extensionFor(instruction.opcode), wide, [source]));
   const product = build.mul(wide, left, right);
-  const shift = isSigned(instruction.opcode) ? "G_ASHR" : "G_LSHR";
+  const shift = hasTrait(instruction.opcode, "signed") ? "G_ASHR" : "G_LSHR";
   build.trunc(result, build.value(shift, wide, [product, build.constant(wide, bits)]));
   return "replaced";
 };
 
-const lowerRemainder: Rewrite = ({ build, typeOf }, instruction) => {
-  const [result, dividend, divisor] = registersOf(instruction);
-  const quotient = build.value(instruction.opcode.replace("REM", "DIV"), typeOf(result), [dividend, divisor]);
-  build.sub(result, dividend, build.mul(typeOf(result), quotient, divisor));
-  return "replaced";
-};
+const remainderBy =
+  (division: Opcode): Rewrite =>
+  ({ build, typeOf }, instruction) => {
+    const [result, dividend, divisor] = registersOf(instruction);
+    const quotient = build.value(division, typeOf(result), [dividend, divisor]);
+    build.sub(result, dividend, build.mul(typeOf(result), quotient, divisor));
+    return "replaced";
+  };
 
-const lowerQuotientAndRemainder: Rewrite = ({ build }, instruction) => {
-  const [quotient, remainder, ...sources] = registersOf(instruction);
-  build.value(instruction.opcode.replace("REM", ""), quotient, sources);
-  build.value(instruction.opcode.replace("DIV", ""), remainder, sources);
-  return "replaced";
-};
+const separately =
+  (...opcodes: Opcode[]): Rewrite =>
+  ({ build }, instruction) => {
+    for (const [at, opcode] of opcodes.entries()) build.value(opcode, instruction.register(at), sourcesOf(instruction));
+    return "replaced";
+  };
 
 const lowerAbsolute: Rewrite = ({ build, typeOf }, instruction) => {
   const [result, value] = registersOf(instruction);
@@ -139,7 +138,7 @@ export const absoluteByMaximum: Rewrite = ({ build, typeOf }, instruction) => {
   return "replaced";
 };
 
-export const ARITHMETIC: Family = {
+export const ARITHMETIC: Family = family({
   widenScalar: {
     "G_ADD G_SUB G_MUL G_AND G_OR G_XOR": converting("G_TRUNC", "G_ANYEXT", "G_ANYEXT"),
     "G_SDIV G_SREM": converting("G_TRUNC", "G_SEXT", "G_SEXT"),
@@ -153,8 +152,10 @@ export const ARITHMETIC: Family = {
   },
   lower: {
     "G_SMULH G_UMULH": lowerHighProduct,
-    "G_SREM G_UREM": lowerRemainder,
-    "G_SDIVREM G_UDIVREM": lowerQuotientAndRemainder,
+    G_SREM: remainderBy("G_SDIV"),
+    G_UREM: remainderBy("G_UDIV"),
+    G_SDIVREM: separately("G_SDIV", "G_SREM"),
+    G_UDIVREM: separately("G_UDIV", "G_UREM"),
     G_ABS: lowerAbsolute,
   },
-};
+});

@@ -4,17 +4,23 @@ import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { alignTo } from "../../mir/ir/data-layout.ts";
 import type { Register } from "../../mir/registers.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
 import { s1, type Type, withElementBits } from "../../target/types.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family, type Handler } from "../family.ts";
+import { becoming, byTypeIndex, type Family, family, type Handler } from "../family.ts";
 import type { Legalization, Rewrite } from "../hooks.ts";
+
+/** The same count of zeros, in the form that is undefined for the value 0. */
+function zeroUndefined({ opcode }: Instruction): Opcode {
+  return opcode === "G_CTLZ" ? "G_CTLZ_ZERO_UNDEF" : opcode === "G_CTTZ" ? "G_CTTZ_ZERO_UNDEF" : opcode;
+}
 
 const widenValue: Handler = ({ build, typeOf }, instruction, { type }) => {
   const { opcode } = instruction;
   const [result, value] = registersOf(instruction);
   const { bits } = typeOf(value).element;
   const spare = (): Register => build.constant(type, type.element.bits - bits);
-  const wide = opcode.startsWith("G_CTTZ") ? build.anyext(type, value) : build.zext(type, value);
+  const wide = zeroUndefined(instruction) === "G_CTTZ_ZERO_UNDEF" ? build.anyext(type, value) : build.zext(type, value);
   const count = (): Register => {
     switch (opcode) {
       case "G_CTTZ":
@@ -44,15 +50,15 @@ const narrowValue: Handler = ({ build, typeOf }, instruction, { type: half }) =>
     return "replaced";
   }
   // The count starts in the near half, and reaches the far one only if that is all zeros.
-  const [near, far] = opcode.startsWith("G_CTLZ") ? halves.toReversed() : halves;
+  const [near, far] = zeroUndefined(instruction) === "G_CTLZ_ZERO_UNDEF" ? halves.toReversed() : halves;
   const isNearEmpty = build.icmp("eq", s1, near, build.constant(half, 0));
   const throughFar = build.add(type, build.value(opcode, type, [far]), build.constant(type, half.bits));
-  const withinNear = build.value(opcode.replace(/(_ZERO_UNDEF)?$/, "_ZERO_UNDEF"), type, [near]);
+  const withinNear = build.value(zeroUndefined(instruction), type, [near]);
   build.select(result, isNearEmpty, throughFar, withinNear);
   return "replaced";
 };
 
-function isProvided({ rules }: Legalization, opcode: string, count: Type, value: Type): boolean {
+function isProvided({ rules }: Legalization, opcode: Opcode, count: Type, value: Type): boolean {
   return rules.isLegalOrCustom(opcode, count, value) || rules.actionFor(opcode, count, value) === "libcall";
 }
 
@@ -61,7 +67,7 @@ function guardAgainstZero(cx: Legalization, instruction: Instruction): boolean {
   const { build, typeOf } = cx;
   const [result, value] = registersOf(instruction);
   const [countType, type] = [typeOf(result), typeOf(value)];
-  const partial = `${instruction.opcode}_ZERO_UNDEF`;
+  const partial = zeroUndefined(instruction);
   if (!isProvided(cx, partial, countType, type)) return false;
   const count = build.value(partial, countType, [value]);
   const isZero = build.icmp("eq", withElementBits(type, 1), value, build.constant(type, 0));
@@ -137,20 +143,16 @@ const lowerOnes: Rewrite = ({ build, rules, typeOf }, instruction) => {
   return "replaced";
 };
 
-const defineAtZero: Rewrite = (_, instruction) => {
-  instruction.setOpcode(instruction.opcode.replace("_ZERO_UNDEF", ""));
-  return "kept";
-};
-
 const COUNTS = "G_CTLZ G_CTLZ_ZERO_UNDEF G_CTTZ G_CTTZ_ZERO_UNDEF G_CTPOP";
 
-export const BIT_COUNTS: Family = {
+export const BIT_COUNTS: Family = family({
   widenScalar: { [COUNTS]: byTypeIndex(converting("G_TRUNC"), widenValue) },
   narrowScalar: { [COUNTS]: byTypeIndex(converting("G_ZEXT"), narrowValue) },
   lower: {
-    "G_CTLZ_ZERO_UNDEF G_CTTZ_ZERO_UNDEF": defineAtZero,
+    G_CTLZ_ZERO_UNDEF: becoming("G_CTLZ"),
+    G_CTTZ_ZERO_UNDEF: becoming("G_CTTZ"),
     G_CTLZ: lowerLeadingZeros,
     G_CTTZ: lowerTrailingZeros,
     G_CTPOP: lowerOnes,
   },
-};
+});

@@ -7,7 +7,7 @@ import { immediate } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
 import { scalar, type Type } from "../../target/types.ts";
 import { converting, convertResult, convertSource } from "../convert.ts";
-import { byTypeIndex, type Family, type Handler } from "../family.ts";
+import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 import { join, mergeAndTruncate, piecesOf, split, splitEvenly } from "../parts.ts";
 import { asScalar, isOpaque } from "./merges.ts";
@@ -129,7 +129,7 @@ const lowerInsert: Rewrite = (cx, instruction) => {
   return "replaced";
 };
 
-export const BIT_FIELDS: Family = {
+export const BIT_FIELDS: Family = family({
   widenScalar: {
     G_EXTRACT: byTypeIndex(widenExtracted, widenExtractSource),
     G_INSERT: byTypeIndex(widenContainer),
@@ -137,4 +137,4 @@ export const BIT_FIELDS: Family = {
   },
   narrowScalar: { G_EXTRACT: byTypeIndex(null, narrowExtractSource), G_INSERT: byTypeIndex(narrowContainer) },
   lower: { G_EXTRACT: lowerExtract, G_INSERT: lowerInsert },
-};
+});

@@ -5,7 +5,7 @@ import type { Builder, Target } from "../../mir/build/builder.ts";
 import type { Register } from "../../mir/registers.ts";
 import { s8, vector } from "../../target/types.ts";
 import { convertSource } from "../convert.ts";
-import type { Family, Handler } from "../family.ts";
+import { type Family, family, type Handler } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 import { splitEvenly } from "../parts.ts";
 
@@ -109,8 +109,8 @@ const lowerBitReverse: Rewrite = ({ build, rules, typeOf }, instruction) => {
   return "replaced";
 };
 
-export const BIT_ORDER: Family = {
+export const BIT_ORDER: Family = family({
   widenScalar: { "G_BSWAP G_BITREVERSE": widen },
   narrowScalar: { "G_BSWAP G_BITREVERSE": narrow },
   lower: { G_BSWAP: lowerByteSwap, G_BITREVERSE: lowerBitReverse },
-};
+});

@@ -4,7 +4,7 @@ import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Extension } from "../../mir/build/builder.ts";
 import { scalar } from "../../target/types.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family, type Handler } from "../family.ts";
+import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 import { mergeAndTruncate, padInto, piecesOf, splitEvenly } from "../parts.ts";
 
@@ -58,7 +58,7 @@ const lowerInRegister: Rewrite = ({ build, typeOf }, instruction) => {
   return "replaced";
 };
 
-export const CASTS: Family = {
+export const CASTS: Family = family({
   widenScalar: { G_SEXT_INREG: converting("G_TRUNC", "G_ANYEXT") },
   narrowScalar: {
     "G_ANYEXT G_SEXT G_ZEXT": byTypeIndex(narrowExtension),
@@ -66,4 +66,4 @@ export const CASTS: Family = {
     G_SEXT_INREG: narrowInRegister,
   },
   lower: { G_SEXT_INREG: lowerInRegister },
-};
+});

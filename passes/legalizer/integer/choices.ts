@@ -5,7 +5,7 @@ import type { Instruction } from "../../mir/instruction.ts";
 import type { Register } from "../../mir/registers.ts";
 import { s1, withElementBits } from "../../target/types.ts";
 import { converting, convertResult, convertSource } from "../convert.ts";
-import { byTypeIndex, type Family, type Handler } from "../family.ts";
+import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 import { join, split, splitEvenly } from "../parts.ts";
 
@@ -96,7 +96,7 @@ const narrowPhi: Handler = ({ build, typeOf }, phi, { type }) => {
   return "replaced";
 };
 
-export const CHOICES: Family = {
+export const CHOICES: Family = family({
   widenScalar: {
     G_SELECT: byTypeIndex(converting("G_TRUNC", null, "G_ANYEXT", "G_ANYEXT"), widenCondition(1)),
     G_BRCOND: widenCondition(0),
@@ -104,4 +104,4 @@ export const CHOICES: Family = {
   },
   narrowScalar: { G_SELECT: byTypeIndex(narrowSelect), G_PHI: narrowPhi },
   lower: { G_SELECT: lowerSelect },
-};
+});

@@ -5,15 +5,16 @@ import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import type { IntPredicate } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
+import { hasTrait } from "../../target/opcodes.ts";
 import { scalar, type Type, withElementBits } from "../../target/types.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family, type Handler } from "../family.ts";
+import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
 import type { Legalization, Rewrite } from "../hooks.ts";
 import { padInto, piecesOf, split } from "../parts.ts";
-import { isSigned } from "./arithmetic.ts";
 
 /** Either extension keeps the unsigned order. */
-function unsignedExtension({ target, machine }: Legalization, from: Type, to: Type): string {
+function unsignedExtension({ target, machine }: Legalization, from: Type, to: Type): Opcode {
   return target.prefersSignExtension?.(from, to, machine) ? "G_SEXT" : "G_ZEXT";
 }
 
@@ -64,24 +65,19 @@ const narrowCompared: Handler = ({ build, typeOf }, instruction, { type }) => {
   return "replaced";
 };
 
-const WINS: Readonly<Record<string, IntPredicate>> = { G_SMIN: "slt", G_SMAX: "sgt", G_UMIN: "ult", G_UMAX: "ugt" };
-
-const lowerExtreme: Rewrite = ({ build, typeOf }, instruction) => {
-  const [result, left, right] = registersOf(instruction);
-  build.select(
-    result,
-    build.icmp(WINS[instruction.opcode], withElementBits(typeOf(result), 1), left, right),
-    left,
-    right,
-  );
-  return "replaced";
-};
+const choosingBy =
+  (wins: IntPredicate): Rewrite =>
+  ({ build, typeOf }, instruction) => {
+    const [result, left, right] = registersOf(instruction);
+    build.select(result, build.icmp(wins, withElementBits(typeOf(result), 1), left, right), left, right);
+    return "replaced";
+  };
 
 const lowerThreeWay: Rewrite = ({ build, typeOf, target, machine }, instruction) => {
   const [result, left, right] = registersOf(instruction);
   const type = typeOf(result);
   const zero = build.constant(type, 0);
-  const predicates: IntPredicate[] = isSigned(instruction.opcode) ? ["sgt", "slt"] : ["ugt", "ult"];
+  const predicates: IntPredicate[] = hasTrait(instruction.opcode, "signed") ? ["sgt", "slt"] : ["ugt", "ult"];
   const [isGreater, isLess] = predicates.map((predicate) =>
     build.icmp(predicate, withElementBits(type, 1), left, right),
   );
@@ -100,7 +96,7 @@ const lowerThreeWay: Rewrite = ({ build, typeOf, target, machine }, instruction)
   return "replaced";
 };
 
-export const COMPARISONS: Family = {
+export const COMPARISONS: Family = family({
   widenScalar: {
     G_ICMP: byTypeIndex(converting("G_TRUNC"), widenCompared),
     "G_SMIN G_SMAX": converting("G_TRUNC", "G_SEXT", "G_SEXT"),
@@ -110,7 +106,10 @@ export const COMPARISONS: Family = {
     G_ICMP: byTypeIndex(converting("G_ZEXT"), narrowCompared),
   },
   lower: {
-    "G_SMIN G_SMAX G_UMIN G_UMAX": lowerExtreme,
+    G_SMIN: choosingBy("slt"),
+    G_SMAX: choosingBy("sgt"),
+    G_UMIN: choosingBy("ult"),
+    G_UMAX: choosingBy("ugt"),
     "G_SCMP G_UCMP": lowerThreeWay,
   },
-};
+});

@@ -4,7 +4,7 @@ import { registersOf, resultsOf, sourcesOf } from "../../mir/analysis/definition
 import type { Builder } from "../../mir/build/builder.ts";
 import type { Register } from "../../mir/registers.ts";
 import { scalar, type Type, withElementBits } from "../../target/types.ts";
-import { byTypeIndex, type Family, type Handler } from "../family.ts";
+import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
 import type { Legalization, Rewrite } from "../hooks.ts";
 import { mergeAndTruncate, piecesOf, regroup } from "../parts.ts";
 
@@ -114,10 +114,10 @@ const lowerUnmerge: Rewrite = (cx, instruction) => {
   return "replaced";
 };
 
-export const MERGES: Family = {
+export const MERGES: Family = family({
   widenScalar: {
     G_MERGE_VALUES: byTypeIndex(null, widenMergedParts),
     G_UNMERGE_VALUES: byTypeIndex(widenUnmergedParts),
   },
   lower: { G_MERGE_VALUES: lowerMerge, G_UNMERGE_VALUES: lowerUnmerge },
-};
+});

@@ -1,32 +1,38 @@
 // Sums and products that report a carry or an overflow.
 import { registersOf, resultsOf, sourcesOf } from "../../mir/analysis/definitions.ts";
 import type { Register } from "../../mir/registers.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
+import { hasTrait } from "../../target/opcodes.ts";
 import { s1 } from "../../target/types.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family, type Handler } from "../family.ts";
+import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 import { join, split } from "../parts.ts";
-import { extensionFor, isSigned } from "./arithmetic.ts";
+import { extensionFor } from "./arithmetic.ts";
 
-const directionOf = (opcode: string): "ADD" | "SUB" => (opcode.includes("ADD") ? "ADD" : "SUB");
+/** The forms of a sum and of a difference. Each pair is without a carry coming in, and with one. */
+const ADD = { plain: "G_ADD", unsigned: ["G_UADDO", "G_UADDE"], signed: ["G_SADDO", "G_SADDE"] } as const;
+const SUB = { plain: "G_SUB", unsigned: ["G_USUBO", "G_USUBE"], signed: ["G_SSUBO", "G_SSUBE"] } as const;
+
+const formsOf = (opcode: Opcode) => (hasTrait(opcode, "subtracts") ? SUB : ADD);
 
 /** The wide sum is exact, so the narrow one overflowed if it does not extend back to it. */
 const widenSum: Handler = ({ build, typeOf }, instruction, { type }) => {
   const [result, overflow, left, right, carry] = registersOf(instruction);
   const extend = (value: Register): Register => build.value(extensionFor(instruction.opcode), type, [value]);
   const terms = [extend(left), extend(right)];
-  const direction = directionOf(instruction.opcode);
+  const forms = formsOf(instruction.opcode);
   const sum =
     carry === undefined
-      ? build.value(`G_${direction}`, type, terms)
-      : build.build(`G_U${direction}E`, [type, typeOf(overflow)], [...terms, carry]).register(0);
+      ? build.value(forms.plain, type, terms)
+      : build.build(forms.unsigned[1], [type, typeOf(overflow)], [...terms, carry]).register(0);
   build.icmp("ne", overflow, sum, extend(build.trunc(typeOf(result), sum)));
   build.trunc(result, sum);
   return "replaced";
 };
 
 const widenCarries: Handler = (cx, instruction, step) => {
-  const carryIn = instruction.opcode.endsWith("E") ? cx.build.booleanExtension(step.type) : null;
+  const carryIn = hasTrait(instruction.opcode, "takesCarry") ? cx.build.booleanExtension(step.type) : null;
   return converting(null, "G_TRUNC", null, null, carryIn)(cx, instruction, step);
 };
 
@@ -40,7 +46,9 @@ const widenProduct: Handler = ({ build, typeOf }, instruction, { type }) => {
     isExact ? build.build("G_MUL", [type], factors) : build.build(opcode, [type, typeOf(overflow)], factors),
   );
   build.trunc(result, product);
-  const extended = isSigned(opcode) ? build.sextInReg(type, product, bits) : build.zextInReg(type, product, bits);
+  const extended = hasTrait(opcode, "signed")
+    ? build.sextInReg(type, product, bits)
+    : build.zextInReg(type, product, bits);
   if (isExact) build.icmp("ne", overflow, product, extended);
   else build.or(overflow, wideOverflow, build.icmp("ne", typeOf(overflow), product, extended));
   return "replaced";
@@ -56,7 +64,7 @@ const narrowSum: Handler = ({ build, typeOf }, instruction, { type }) => {
   let carry = sources.slice(2);
   const parts = left.map((part, index) => {
     const reportsOverflow = index === left.length - 1 && carryOut !== undefined;
-    const step = `G_${reportsOverflow && isSigned(opcode) ? "S" : "U"}${directionOf(opcode)}${carry.length > 0 ? "E" : "O"}`;
+    const step = formsOf(opcode)[reportsOverflow && hasTrait(opcode, "signed") ? "signed" : "unsigned"][carry.length];
     const link = build.build(step, [typeOf(part), reportsOverflow ? carryOut : s1], [part, right[index], ...carry]);
     carry = [link.register(1)];
     return link.register(0);
@@ -101,11 +109,11 @@ const lowerWithCarry: Rewrite = ({ fn, build, typeOf }, instruction) => {
 /** It overflows if the result lies on the wrong side of the left operand, for the sign of the right one. */
 const lowerSignedSum: Rewrite = ({ fn, build, typeOf }, instruction) => {
   const [result, overflow, left, right] = registersOf(instruction);
-  const direction = directionOf(instruction.opcode);
-  const sum = build.value(`G_${direction}`, fn.registers.clone(result), [left, right]);
+  const forms = formsOf(instruction.opcode);
+  const sum = build.value(forms.plain, fn.registers.clone(result), [left, right]);
   const zero = build.constant(typeOf(result), 0);
   const hasFallen = build.icmp("slt", typeOf(overflow), sum, left);
-  const shouldFall = build.icmp(direction === "ADD" ? "slt" : "sgt", typeOf(overflow), right, zero);
+  const shouldFall = build.icmp(forms === ADD ? "slt" : "sgt", typeOf(overflow), right, zero);
   build.xor(overflow, shouldFall, hasFallen);
   build.copy(result, sum);
   return "replaced";
@@ -115,7 +123,7 @@ const lowerSignedSum: Rewrite = ({ fn, build, typeOf }, instruction) => {
 const lowerProduct: Rewrite = ({ build, typeOf }, instruction) => {
   const [result, overflow, ...factors] = registersOf(instruction);
   const type = typeOf(result);
-  const signed = isSigned(instruction.opcode);
+  const signed = hasTrait(instruction.opcode, "signed");
   const low = build.emit("G_MUL", [result], factors, { flags: instruction.flags });
   const high = build.before(low).value(signed ? "G_SMULH" : "G_UMULH", type, factors);
   const zero = build.constant(type, 0);
@@ -131,7 +139,7 @@ const lowerProduct: Rewrite = ({ build, typeOf }, instruction) => {
 
 const CARRYING = "G_UADDO G_USUBO G_SADDO G_SSUBO G_UADDE G_USUBE G_SADDE G_SSUBE";
 
-export const OVERFLOW: Family = {
+export const OVERFLOW: Family = family({
   widenScalar: {
     [CARRYING]: byTypeIndex(widenSum, widenCarries),
     "G_UMULO G_SMULO": byTypeIndex(widenProduct, converting(null, "G_TRUNC")),
@@ -146,4 +154,4 @@ export const OVERFLOW: Family = {
     "G_SADDO G_SSUBO": lowerSignedSum,
     "G_UMULO G_SMULO": lowerProduct,
   },
-};
+});

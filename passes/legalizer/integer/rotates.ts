@@ -5,16 +5,12 @@ import { registersOf } from "../../mir/analysis/definitions.ts";
 import { Flag } from "../../mir/flags.ts";
 import type { MachineFunction } from "../../mir/function.ts";
 import type { Register } from "../../mir/registers.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family } from "../family.ts";
+import { byTypeIndex, type Family, family } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 
-const OPPOSITE: Readonly<Record<string, string>> = {
-  G_FSHL: "G_FSHR",
-  G_FSHR: "G_FSHL",
-  G_ROTL: "G_ROTR",
-  G_ROTR: "G_ROTL",
-};
+const otherFunnel = (funnel: Opcode): Opcode => (funnel === "G_FSHL" ? "G_FSHR" : "G_FSHL");
 
 /** Then the opposite shift, by the width less the amount, stays in range. */
 function isNeverWholeTurn(fn: MachineFunction, amount: Register, width: number): boolean {
@@ -44,7 +40,7 @@ export const funnelByShifts: Rewrite = ({ fn, build, typeOf }, instruction) => {
       : build.sub(amountType, last, forward);
     firstBit = build.constant(amountType, 1);
   }
-  const shifted = (opcode: string, value: Register, isForward: boolean): Register => {
+  const shifted = (opcode: Opcode, value: Register, isForward: boolean): Register => {
     if (isForward) return build.value(opcode, type, [value, forward]);
     return build.value(opcode, type, [
       firstBit === undefined ? value : build.value(opcode, type, [value, firstBit]),
@@ -58,7 +54,7 @@ export const funnelByShifts: Rewrite = ({ fn, build, typeOf }, instruction) => {
 const funnelByOpposite: Rewrite = ({ fn, build, typeOf }, instruction) => {
   const [result, high, low, amount] = registersOf(instruction);
   const [type, amountType] = [typeOf(result), typeOf(amount)];
-  const opposite = OPPOSITE[instruction.opcode];
+  const opposite = otherFunnel(instruction.opcode);
   if (isNeverWholeTurn(fn, amount, type.element.bits)) {
     build.value(opposite, result, [high, low, build.negate(amountType, amount)]);
     return "replaced";
@@ -74,7 +70,7 @@ const funnelByOpposite: Rewrite = ({ fn, build, typeOf }, instruction) => {
 
 const lowerFunnel: Rewrite = (cx, instruction) => {
   const [type, amountType] = [0, 3].map((index) => cx.typeOf(instruction.register(index)));
-  const hasOpposite = cx.rules.actionFor(OPPOSITE[instruction.opcode], type, amountType) !== "lower";
+  const hasOpposite = cx.rules.actionFor(otherFunnel(instruction.opcode), type, amountType) !== "lower";
   return (hasOpposite && isPowerOfTwo(type.element.bits) ? funnelByOpposite : funnelByShifts)(cx, instruction);
 };
 
@@ -82,8 +78,8 @@ const rotateByShifts: Rewrite = ({ build, typeOf }, instruction) => {
   const [result, value, amount] = registersOf(instruction);
   const [type, amountType] = [typeOf(result), typeOf(amount)];
   const width = type.element.bits;
-  const [forth, back] = instruction.opcode === "G_ROTL" ? ["G_SHL", "G_LSHR"] : ["G_LSHR", "G_SHL"];
-  const shift = (opcode: string, source: Register, count: Register): Register =>
+  const [forth, back]: Opcode[] = instruction.opcode === "G_ROTL" ? ["G_SHL", "G_LSHR"] : ["G_LSHR", "G_SHL"];
+  const shift = (opcode: Opcode, source: Register, count: Register): Register =>
     build.value(opcode, type, [source, count]);
   const zero = build.constant(amountType, 0);
   const last = build.constant(amountType, width - 1);
@@ -107,22 +103,21 @@ const lowerRotate: Rewrite = (cx, instruction) => {
   const { build, rules, typeOf } = cx;
   const [result, value, amount] = registersOf(instruction);
   const [type, amountType] = [typeOf(result), typeOf(amount)];
-  const opposite = OPPOSITE[instruction.opcode];
-  const funnel = instruction.opcode.replace("ROT", "FSH");
+  const [opposite, funnel]: Opcode[] = instruction.opcode === "G_ROTL" ? ["G_ROTR", "G_FSHL"] : ["G_ROTL", "G_FSHR"];
   const canNegate = isPowerOfTwo(type.element.bits);
   if (canNegate && rules.isLegalOrCustom(opposite, type, type)) {
     build.value(opposite, result, [value, build.negate(amountType, amount)]);
   } else if (rules.isLegalOrCustom(funnel, type, amountType)) {
     build.value(funnel, result, [value, value, amount]);
-  } else if (canNegate && rules.isLegalOrCustom(OPPOSITE[funnel], type, amountType)) {
-    build.value(OPPOSITE[funnel], result, [value, value, build.negate(amountType, amount)]);
+  } else if (canNegate && rules.isLegalOrCustom(otherFunnel(funnel), type, amountType)) {
+    build.value(otherFunnel(funnel), result, [value, value, build.negate(amountType, amount)]);
   } else {
     return rotateByShifts(cx, instruction);
   }
   return "replaced";
 };
 
-export const ROTATES: Family = {
+export const ROTATES: Family = family({
   widenScalar: { "G_ROTL G_ROTR": byTypeIndex(null, converting(null, null, "G_ZEXT")) },
   lower: { "G_FSHL G_FSHR": lowerFunnel, "G_ROTL G_ROTR": lowerRotate },
-};
+});

@@ -2,22 +2,23 @@
 import { signBit } from "../../mir/analysis/bits.ts";
 import { registersOf, resultsOf } from "../../mir/analysis/definitions.ts";
 import type { Register } from "../../mir/registers.ts";
+import type { Opcode, OpcodeRecord } from "../../target/opcode-names.ts";
+import { hasTrait } from "../../target/opcodes.ts";
 import { withElementBits } from "../../target/types.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family, type Handler } from "../family.ts";
+import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
-import { isSigned } from "./arithmetic.ts";
 
 /** In the top bits of a wider type, a value saturates where it did before. */
 const widen: Handler = ({ build, typeOf }, instruction, { type }) => {
   const { opcode, flags } = instruction;
   const [result, left, right] = registersOf(instruction);
-  const isShift = opcode.includes("SHL");
+  const isShift = hasTrait(opcode, "takesCount");
   const sources = [build.anyext(type, left), isShift ? build.resize("G_ZEXT", type, right) : build.anyext(type, right)];
   const spare = build.constant(type, type.element.bits - typeOf(result).element.bits);
   const raised = sources.map((source, index) => (isShift && index === 1 ? source : build.shl(type, source, spare)));
   const wide = build.value(opcode, type, raised, flags);
-  build.trunc(result, build.value(isSigned(opcode) ? "G_ASHR" : "G_LSHR", type, [wide, spare]));
+  build.trunc(result, build.value(hasTrait(opcode, "signed") ? "G_ASHR" : "G_LSHR", type, [wide, spare]));
   return "replaced";
 };
 
@@ -25,14 +26,14 @@ const widen: Handler = ({ build, typeOf }, instruction, { type }) => {
 const saturateByClamping: Rewrite = ({ build, typeOf }, instruction) => {
   const [result, left, right] = registersOf(instruction);
   const type = typeOf(result);
-  const adds = instruction.opcode.includes("ADD");
-  const pick = (opcode: string, a: Register, b: Register): Register => build.value(opcode, type, [a, b]);
+  const adds = !hasTrait(instruction.opcode, "subtracts");
+  const pick = (opcode: Opcode, a: Register, b: Register): Register => build.value(opcode, type, [a, b]);
   let clamped: Register;
-  if (isSigned(instruction.opcode)) {
+  if (hasTrait(instruction.opcode, "signed")) {
     const greatest = build.constant(type, signBit(type.element.bits) - 1n);
     const least = build.constant(type, signBit(type.element.bits));
     const pivot = build.constant(type, adds ? 0 : -1);
-    const room = (opcode: string, end: Register): Register => {
+    const room = (opcode: Opcode, end: Register): Register => {
       const side = pick(opcode, left, pivot);
       return adds ? build.sub(type, end, side) : build.sub(type, side, end);
     };
@@ -46,22 +47,29 @@ const saturateByClamping: Rewrite = ({ build, typeOf }, instruction) => {
   return "replaced";
 };
 
+const WRAPPING: OpcodeRecord<Opcode> = {
+  G_SADDSAT: "G_SADDO",
+  G_UADDSAT: "G_UADDO",
+  G_SSUBSAT: "G_SSUBO",
+  G_USUBSAT: "G_USUBO",
+};
+
 /** Lets the sum wrap, and puts the end of the range in its place if it did. */
 const saturateOnOverflow: Rewrite = ({ build, typeOf }, instruction) => {
   const { opcode } = instruction;
   const [result, ...sources] = registersOf(instruction);
   const type = typeOf(result);
   const { bits } = type.element;
-  const [sum, overflow] = resultsOf(build.build(opcode.replace("SAT", "O"), [type, withElementBits(type, 1)], sources));
-  const end = isSigned(opcode)
+  const [sum, overflow] = resultsOf(build.build(WRAPPING[opcode]!, [type, withElementBits(type, 1)], sources));
+  const end = hasTrait(opcode, "signed")
     ? build.add(type, build.ashr(type, sum, build.constant(type, bits - 1)), build.constant(type, signBit(bits)))
-    : build.constant(type, opcode.includes("ADD") ? -1 : 0);
+    : build.constant(type, hasTrait(opcode, "subtracts") ? 0 : -1);
   build.select(result, overflow, end, sum);
   return "replaced";
 };
 
 const lowerSum: Rewrite = (cx, instruction) => {
-  const needed = isSigned(instruction.opcode) ? ["G_SMIN", "G_SMAX"] : ["G_UMIN"];
+  const needed: Opcode[] = hasTrait(instruction.opcode, "signed") ? ["G_SMIN", "G_SMAX"] : ["G_UMIN"];
   const canClamp = needed.every((opcode) => cx.rules.isLegalOrCustom(opcode, cx.typeOf(instruction.register(0))));
   return (canClamp ? saturateByClamping : saturateOnOverflow)(cx, instruction);
 };
@@ -71,7 +79,7 @@ const lowerShift: Rewrite = ({ build, typeOf }, instruction) => {
   const [result, value, amount] = registersOf(instruction);
   const type = typeOf(result);
   const flag = withElementBits(type, 1);
-  const signed = isSigned(instruction.opcode);
+  const signed = hasTrait(instruction.opcode, "signed");
   const shifted = build.shl(type, value, amount);
   const restored = build.value(signed ? "G_ASHR" : "G_LSHR", type, [shifted, amount]);
   const endOnSameSide = (): Register => {
@@ -84,7 +92,7 @@ const lowerShift: Rewrite = ({ build, typeOf }, instruction) => {
   return "replaced";
 };
 
-export const SATURATING: Family = {
+export const SATURATING: Family = family({
   widenScalar: {
     "G_UADDSAT G_USUBSAT G_SADDSAT G_SSUBSAT": widen,
     "G_USHLSAT G_SSHLSAT": byTypeIndex(widen, converting(null, null, "G_ZEXT")),
@@ -93,4 +101,4 @@ export const SATURATING: Family = {
     "G_UADDSAT G_USUBSAT G_SADDSAT G_SSUBSAT": lowerSum,
     "G_USHLSAT G_SSHLSAT": lowerShift,
   },
-};
+});

@@ -3,14 +3,15 @@ import { findConstant, unsignedValue } from "../../mir/analysis/constants.ts";
 import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import type { Register } from "../../mir/registers.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
 import { s1, scalar, type Type } from "../../target/types.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family, type Handler } from "../family.ts";
+import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
 import { splitEvenly } from "../parts.ts";
 
 interface HalvedShift {
   readonly build: Builder;
-  readonly opcode: string;
+  readonly opcode: Opcode;
   readonly value: Register;
   readonly half: Type;
   readonly amountType: Type;
@@ -28,7 +29,7 @@ function fillOf({ build, opcode, half, amountType }: HalvedShift, high: Register
 function shiftByConstant(shift: HalvedShift, amount: number): Halves {
   const { build, opcode, value, half, amountType } = shift;
   const [low, high] = splitEvenly(build, value, half);
-  const by = (kind: string, part: Register, count: number): Register =>
+  const by = (kind: Opcode, part: Register, count: number): Register =>
     count === 0 ? part : build.value(kind, half, [part, build.constant(amountType, count)]);
   if (amount === 0) return [low, high];
   if (amount > 2 * half.bits) {
@@ -91,7 +92,7 @@ const narrowValue: Handler = ({ fn, build, typeOf }, instruction) => {
 
 const widenAmount = converting(null, null, "G_ZEXT");
 
-export const SHIFTS: Family = {
+export const SHIFTS: Family = family({
   widenScalar: {
     G_SHL: byTypeIndex(converting("G_TRUNC", "G_ANYEXT"), widenAmount),
     G_LSHR: byTypeIndex(converting("G_TRUNC", "G_ZEXT"), widenAmount),
@@ -100,4 +101,4 @@ export const SHIFTS: Family = {
   narrowScalar: {
     "G_SHL G_LSHR G_ASHR": byTypeIndex(narrowValue, converting(null, null, "G_TRUNC")),
   },
-};
+});

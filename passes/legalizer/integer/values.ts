@@ -4,7 +4,7 @@ import { registersOf } from "../../mir/analysis/definitions.ts";
 import { integer } from "../../mir/operands.ts";
 import { withElement } from "../../target/types.ts";
 import { converting, convertResult } from "../convert.ts";
-import type { Family, Handler } from "../family.ts";
+import { type Family, family, type Handler } from "../family.ts";
 import { join, partTypes } from "../parts.ts";
 
 /** A width that is not whole bytes is likely a boolean or a bit field, whose users want zeros above it. */
@@ -48,7 +48,7 @@ const narrowPassing: Handler = ({ build, typeOf }, instruction, { type }) => {
   return "replaced";
 };
 
-export const VALUES: Family = {
+export const VALUES: Family = family({
   widenScalar: {
     G_CONSTANT: widenConstant,
     G_IMPLICIT_DEF: converting("G_TRUNC"),
@@ -59,4 +59,4 @@ export const VALUES: Family = {
     G_IMPLICIT_DEF: narrowUndefined,
     "G_FREEZE G_CONSTANT_FOLD_BARRIER": narrowPassing,
   },
-};
+});

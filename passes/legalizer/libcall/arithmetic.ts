@@ -2,7 +2,7 @@
 import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Register } from "../../mir/registers.ts";
 import { s32, type Type } from "../../target/types.ts";
-import type { Family } from "../family.ts";
+import { type Family, family } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 import { stackTemporary } from "../memory/stack.ts";
 import { callRoutine } from "./call.ts";
@@ -73,11 +73,8 @@ const sineAndCosine: Rewrite = (cx, instruction) => {
   return "replaced";
 };
 
-/** Each is the name of its opcode too, after `G_F`. */
-const LIBM_FUNCTIONS =
-  "sin cos tan asin acos atan atan2 sinh cosh tanh exp exp2 exp10 log log2 log10 pow sqrt ceil floor rint nearbyint";
-
-export const ARITHMETIC: Family = {
+// biome-ignore format: the functions of libm share lines
+export const ARITHMETIC: Family = family({
   libcall: {
     G_MUL: integer("mul"),
     G_SDIV: integer("div"),
@@ -98,14 +95,14 @@ export const ARITHMETIC: Family = {
     G_SITOFP: fromInteger("float", "signed"),
     G_UITOFP: fromInteger("floatun", "unsigned"),
 
-    ...Object.fromEntries(LIBM_FUNCTIONS.split(" ").map((name) => [`G_F${name.toUpperCase()}`, libm(name)])),
-    G_FREM: libm("fmod"),
-    G_FMA: libm("fma"),
-    G_FMINNUM: libm("fmin"),
-    G_FMAXNUM: libm("fmax"),
-    G_INTRINSIC_TRUNC: libm("trunc"),
-    G_INTRINSIC_ROUND: libm("round"),
-    G_INTRINSIC_ROUNDEVEN: libm("roundeven"),
+    G_FSIN: libm("sin"), G_FCOS: libm("cos"), G_FTAN: libm("tan"), G_FASIN: libm("asin"),
+    G_FACOS: libm("acos"), G_FATAN: libm("atan"), G_FATAN2: libm("atan2"), G_FSINH: libm("sinh"),
+    G_FCOSH: libm("cosh"), G_FTANH: libm("tanh"), G_FEXP: libm("exp"), G_FEXP2: libm("exp2"),
+    G_FEXP10: libm("exp10"), G_FLOG: libm("log"), G_FLOG2: libm("log2"), G_FLOG10: libm("log10"),
+    G_FPOW: libm("pow"), G_FSQRT: libm("sqrt"), G_FCEIL: libm("ceil"), G_FFLOOR: libm("floor"),
+    G_FRINT: libm("rint"), G_FNEARBYINT: libm("nearbyint"), G_FREM: libm("fmod"), G_FMA: libm("fma"),
+    G_FMINNUM: libm("fmin"), G_FMAXNUM: libm("fmax"),
+    G_INTRINSIC_TRUNC: libm("trunc"), G_INTRINSIC_ROUND: libm("round"), G_INTRINSIC_ROUNDEVEN: libm("roundeven"),
     G_LROUND: libmToInteger("lround"),
     G_LLROUND: libmToInteger("llround"),
     G_INTRINSIC_LRINT: libmToInteger("lrint"),
@@ -113,4 +110,4 @@ export const ARITHMETIC: Family = {
     G_FLDEXP: calling((type) => routineNamed("ldexp", libmSuffix(type)), "float", "float", "signed"),
     G_FSINCOS: sineAndCosine,
   },
-};
+});

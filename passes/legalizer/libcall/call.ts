@@ -4,7 +4,7 @@ import type { Instruction } from "../../mir/instruction.ts";
 import type { IrType } from "../../mir/ir/module.ts";
 import { immediate, implicitDef, implicitUse } from "../../mir/operands.ts";
 import { isPhysical, type Register } from "../../mir/registers.ts";
-import type { Legalization, Outcome } from "../hooks.ts";
+import type { Legalization, LegalizeResult } from "../hooks.ts";
 import { splitEvenly } from "../parts.ts";
 import type { CallValue, Placement } from "./hooks.ts";
 
@@ -33,7 +33,7 @@ const RESULT_PROMISES = [
   "dereferenceable_or_null",
 ];
 
-export function callRoutine(cx: Legalization, { routine: usual, args, result, replaces }: Call): Outcome {
+export function callRoutine(cx: Legalization, { routine: usual, args, result, replaces }: Call): LegalizeResult {
   const { fn, build, machine } = cx;
   const { calls } = cx.target;
   const routine = usual !== undefined && calls?.routineName ? calls.routineName(usual, machine) : usual;

@@ -2,7 +2,7 @@
 import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { FloatPredicate, IntPredicate } from "../../mir/operands.ts";
 import { s32 } from "../../target/types.ts";
-import type { Family } from "../family.ts";
+import { type Family, family } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 import { callRoutine } from "./call.ts";
 import { floatMode, routineNamed } from "./names.ts";
@@ -53,4 +53,4 @@ const compare: Rewrite = (cx, instruction) => {
   return "replaced";
 };
 
-export const COMPARISONS: Family = { libcall: { G_FCMP: compare } };
+export const COMPARISONS: Family = family({ libcall: { G_FCMP: compare } });

@@ -2,6 +2,7 @@
 import type { Extension } from "../../mir/build/builder.ts";
 import type { Operand } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
 import type { Type } from "../../target/types.ts";
 import type { Legalization, Machine, Rewrite } from "../hooks.ts";
 
@@ -22,15 +23,15 @@ export interface Placement {
 }
 
 export interface CallInstruction {
-  readonly opcode: string;
+  readonly opcode: Opcode;
   /** The explicit ones, with the mask of preserved registers. */
   readonly operands: readonly Operand[];
 }
 
 export interface TargetCalls {
   /** The instructions around a call. Each takes two zeros. */
-  readonly frameSetup: string;
-  readonly frameDestroy: string;
+  readonly frameSetup: Opcode;
+  readonly frameDestroy: Opcode;
   /** Places a call's arguments, or its result. Absent if one of them would need memory. */
   place(cx: Legalization, values: readonly CallValue[]): Placement[] | undefined;
   /** It may build what the call needs. */

@@ -1,18 +1,20 @@
 // Routines that work through pointers: blocks of memory, atomics, and the floating-point environment.
 import { registersOf } from "../../mir/analysis/definitions.ts";
 import { scalar } from "../../target/types.ts";
-import type { Family } from "../family.ts";
+import { type Family, family } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 import { stackTemporary } from "../memory/stack.ts";
 import { callRoutine } from "./call.ts";
 
 /** The last operand says whether it may be a tail call. */
-const onBlock: Rewrite = (cx, instruction) =>
-  callRoutine(cx, {
-    routine: instruction.opcode.slice("G_".length).toLowerCase(),
-    args: registersOf(instruction).map((register) => ({ register })),
-    replaces: instruction.operand(instruction.explicitCount - 1, "immediate").value ? instruction : undefined,
-  });
+const onBlock =
+  (routine: string): Rewrite =>
+  (cx, instruction) =>
+    callRoutine(cx, {
+      routine,
+      args: registersOf(instruction).map((register) => ({ register })),
+      replaces: instruction.operand(instruction.explicitCount - 1, "immediate").value ? instruction : undefined,
+    });
 
 function gettingState(routine: string): Rewrite {
   return (cx, instruction) => {
@@ -45,9 +47,12 @@ function resettingState(routine: string): Rewrite {
 
 const atomic: Rewrite = (cx, instruction) => cx.target.calls?.atomic?.(cx, instruction) ?? "unable";
 
-export const MEMORY: Family = {
+export const MEMORY: Family = family({
   libcall: {
-    "G_MEMCPY G_MEMMOVE G_MEMSET G_BZERO": onBlock,
+    G_MEMCPY: onBlock("memcpy"),
+    G_MEMMOVE: onBlock("memmove"),
+    G_MEMSET: onBlock("memset"),
+    G_BZERO: onBlock("bzero"),
     "G_ATOMIC_CMPXCHG G_ATOMICRMW_XCHG G_ATOMICRMW_ADD G_ATOMICRMW_SUB G_ATOMICRMW_AND G_ATOMICRMW_OR G_ATOMICRMW_XOR":
       atomic,
     G_GET_FPENV: gettingState("fegetenv"),
@@ -57,4 +62,4 @@ export const MEMORY: Family = {
     G_RESET_FPENV: resettingState("fesetenv"),
     G_RESET_FPMODE: resettingState("fesetmode"),
   },
-};
+});

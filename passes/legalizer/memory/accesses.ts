@@ -6,15 +6,15 @@ import { powerOfTwoCeiling } from "../../mir/ir/data-layout.ts";
 import type { IrType } from "../../mir/ir/module.ts";
 import { alignmentOf, type MemoryOperand, partOfAccess } from "../../mir/memory.ts";
 import { scalar, sizeInBytes, type Type } from "../../target/types.ts";
-import type { Handler, Step } from "../family.ts";
-import type { Legalization, Outcome } from "../hooks.ts";
+import type { Handler, LegalizeStep } from "../family.ts";
+import type { Legalization, LegalizeResult } from "../hooks.ts";
 import { join, partTypes, split } from "../parts.ts";
 
 export type SizedAccess = MemoryOperand & { readonly type: Type };
 
 /** Nothing can be done about an access of unknown size, or of none. */
 export function withAccess(
-  handle: (cx: Legalization, instruction: Instruction, access: SizedAccess, step: Step) => Outcome,
+  handle: (cx: Legalization, instruction: Instruction, access: SizedAccess, step: LegalizeStep) => LegalizeResult,
 ): Handler {
   return (cx, instruction, step) =>
     instruction.memory[0]?.type?.bits && step.typeIndex === 0
@@ -38,7 +38,11 @@ export function fillsItsAccess(type: Type, access: SizedAccess): boolean {
 }
 
 /** Does a G_LOAD or a G_STORE in parts of the given type, and one more for what is left. */
-export function accessInParts({ fn, build, typeOf }: Legalization, instruction: Instruction, part: Type): Outcome {
+export function accessInParts(
+  { fn, build, typeOf }: Legalization,
+  instruction: Instruction,
+  part: Type,
+): LegalizeResult {
   const [value, address] = registersOf(instruction);
   const whole = typeOf(value);
   const [access] = instruction.memory;

@@ -1,7 +1,7 @@
 // Atomic operations. Widening changes only the registers: the memory operand still says how much is accessed.
 import { registersOf } from "../../mir/analysis/definitions.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family } from "../family.ts";
+import { byTypeIndex, type Family, family } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 
 const lowerExchangeWithSuccess: Rewrite = ({ fn, build }, instruction) => {
@@ -13,9 +13,10 @@ const lowerExchangeWithSuccess: Rewrite = ({ fn, build }, instruction) => {
   return "replaced";
 };
 
-const UPDATES = "XCHG ADD SUB AND OR XOR MIN MAX UMIN UMAX".replaceAll(/\w+/g, "G_ATOMICRMW_$&");
+const UPDATES = `G_ATOMICRMW_XCHG G_ATOMICRMW_ADD G_ATOMICRMW_SUB G_ATOMICRMW_AND G_ATOMICRMW_OR G_ATOMICRMW_XOR
+  G_ATOMICRMW_MIN G_ATOMICRMW_MAX G_ATOMICRMW_UMIN G_ATOMICRMW_UMAX`;
 
-export const ATOMICS: Family = {
+export const ATOMICS: Family = family({
   widenScalar: {
     [UPDATES]: byTypeIndex(converting("G_TRUNC", null, "G_ANYEXT")),
     G_ATOMIC_CMPXCHG: byTypeIndex(converting("G_TRUNC", null, "G_ANYEXT", "G_ANYEXT")),
@@ -25,4 +26,4 @@ export const ATOMICS: Family = {
     ),
   },
   lower: { G_ATOMIC_CMPXCHG_WITH_SUCCESS: lowerExchangeWithSuccess },
-};
+});

@@ -7,7 +7,7 @@ import type { Instruction } from "../../mir/instruction.ts";
 import { alignmentOf, partOfAccess } from "../../mir/memory.ts";
 import type { Register } from "../../mir/registers.ts";
 import { s8, s64, scalar, type Type } from "../../target/types.ts";
-import type { Family } from "../family.ts";
+import { type Family, family } from "../family.ts";
 import type { Legalization, Rewrite } from "../hooks.ts";
 import { MAX_INLINE_BLOCK_BYTES } from "../limits.ts";
 
@@ -97,4 +97,4 @@ const fill = inChunks((cx, instruction, chunks) => {
   }
 });
 
-export const BLOCKS: Family = { lower: { "G_MEMCPY G_MEMCPY_INLINE": copy, G_MEMMOVE: move, G_MEMSET: fill } };
+export const BLOCKS: Family = family({ lower: { "G_MEMCPY G_MEMCPY_INLINE": copy, G_MEMMOVE: move, G_MEMSET: fill } });

@@ -5,13 +5,12 @@ import type { Instruction } from "../../mir/instruction.ts";
 import { powerOfTwoCeiling } from "../../mir/ir/data-layout.ts";
 import { alignmentOf, partOfAccess } from "../../mir/memory.ts";
 import { immediate } from "../../mir/operands.ts";
+import { extensionOfLoad } from "../../target/opcodes.ts";
 import { scalar, sizeInBytes, vector } from "../../target/types.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family } from "../family.ts";
-import type { Legalization, Outcome } from "../hooks.ts";
+import { byTypeIndex, type Family, family } from "../family.ts";
+import type { Legalization, LegalizeResult } from "../hooks.ts";
 import { accessInParts, fillsItsAccess, retyped, type SizedAccess, twoAccessesFor, withAccess } from "./accesses.ts";
-
-const EXTENSIONS: Readonly<Record<string, string>> = { G_LOAD: "G_ANYEXT", G_SEXTLOAD: "G_SEXT", G_ZEXTLOAD: "G_ZEXT" };
 
 const narrow = withAccess((cx, instruction, access, { type }) => {
   const { build, typeOf } = cx;
@@ -24,12 +23,16 @@ const narrow = withAccess((cx, instruction, access, { type }) => {
   const narrowed = access.type.bits > type.bits ? scalar(8 * sizeInBytes(access.type)) : type;
   if (narrowed.bits > typeOf(result).bits) return "unable";
   const value = build.load(narrowed, address, access, access.type.bits === type.bits ? "G_LOAD" : opcode);
-  build.value(EXTENSIONS[opcode], result, [value]);
+  build.value(extensionOfLoad(opcode), result, [value]);
   return "replaced";
 });
 
 /** Stores put zeros in the spare bits of the last byte, so a load may count on them. */
-function loadWholeBytes({ build, typeOf }: Legalization, instruction: Instruction, access: SizedAccess): Outcome {
+function loadWholeBytes(
+  { build, typeOf }: Legalization,
+  instruction: Instruction,
+  access: SizedAccess,
+): LegalizeResult {
   const { opcode } = instruction;
   const [result, address] = registersOf(instruction);
   if (access.type.kind === "vector") return "unable";
@@ -48,7 +51,7 @@ function loadWholeBytes({ build, typeOf }: Legalization, instruction: Instructio
   return "replaced";
 }
 
-function loadVector(cx: Legalization, instruction: Instruction, access: SizedAccess): Outcome {
+function loadVector(cx: Legalization, instruction: Instruction, access: SizedAccess): LegalizeResult {
   const { build, typeOf } = cx;
   const [result, address] = registersOf(instruction);
   const { element, count, bits } = access.type;
@@ -80,10 +83,10 @@ const lower = withAccess((cx, instruction, access) => {
   return "replaced";
 });
 
-const ALL = Object.keys(EXTENSIONS).join(" ");
+const ALL = "G_LOAD G_SEXTLOAD G_ZEXTLOAD";
 
-export const LOADS: Family = {
+export const LOADS: Family = family({
   widenScalar: { [ALL]: byTypeIndex(converting("G_TRUNC")) },
   narrowScalar: { [ALL]: narrow },
   lower: { [ALL]: lower },
-};
+});

@@ -6,8 +6,8 @@ import { powerOfTwoCeiling } from "../../mir/ir/data-layout.ts";
 import { type MemoryOperand, memoryAccess } from "../../mir/memory.ts";
 import type { Register } from "../../mir/registers.ts";
 import { scalar, sizeInBytes, type Type } from "../../target/types.ts";
-import type { Family } from "../family.ts";
-import type { Legalization, Outcome, Rewrite } from "../hooks.ts";
+import { type Family, family } from "../family.ts";
+import type { Legalization, LegalizeResult, Rewrite } from "../hooks.ts";
 import { irTypeOf } from "./accesses.ts";
 
 export interface StackTemporary {
@@ -43,7 +43,7 @@ export const castThroughStack: Rewrite = (cx, instruction) => {
 function withStackPointer(
   handle: (cx: Legalization, instruction: Instruction, stackPointer: Register) => void,
 ): Rewrite {
-  return (cx, instruction): Outcome => {
+  return (cx, instruction): LegalizeResult => {
     if (cx.target.stackPointer === undefined) return "unable";
     handle(cx, instruction, cx.fn.physical(cx.target.stackPointer));
     return "replaced";
@@ -99,7 +99,7 @@ const lowerVariadicArgument: Rewrite = ({ fn: { dataLayout }, build, typeOf, tar
   return "replaced";
 };
 
-export const STACK: Family = {
+export const STACK: Family = family({
   lower: {
     G_DYN_STACKALLOC: lowerAllocation,
     G_STACKSAVE: withStackPointer(({ build }, instruction, stackPointer) =>
@@ -111,4 +111,4 @@ export const STACK: Family = {
     "G_READ_REGISTER G_WRITE_REGISTER": lowerNamedRegister,
     G_VAARG: lowerVariadicArgument,
   },
-};
+});

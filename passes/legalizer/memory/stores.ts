@@ -3,8 +3,8 @@ import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { s1, scalar, sizeInBytes } from "../../target/types.ts";
 import { convertSource } from "../convert.ts";
-import type { Family } from "../family.ts";
-import type { Legalization, Outcome } from "../hooks.ts";
+import { type Family, family } from "../family.ts";
+import type { Legalization, LegalizeResult } from "../hooks.ts";
 import { asScalar } from "../integer/merges.ts";
 import { accessInParts, fillsItsAccess, retyped, type SizedAccess, twoAccessesFor, withAccess } from "./accesses.ts";
 
@@ -26,7 +26,11 @@ const narrow = withAccess((cx, instruction, access, { type }) => {
   return "replaced";
 });
 
-function storeWholeBytes({ build, typeOf }: Legalization, instruction: Instruction, access: SizedAccess): Outcome {
+function storeWholeBytes(
+  { build, typeOf }: Legalization,
+  instruction: Instruction,
+  access: SizedAccess,
+): LegalizeResult {
   const [value, address] = registersOf(instruction);
   const bytes = scalar(8 * sizeInBytes(access.type));
   const wide = bytes.bits > typeOf(value).bits ? build.anyext(bytes, value) : value;
@@ -35,7 +39,11 @@ function storeWholeBytes({ build, typeOf }: Legalization, instruction: Instructi
 }
 
 /** Elements that are not whole bytes are packed into one integer. */
-function storePacked({ fn, build, typeOf }: Legalization, instruction: Instruction, access: SizedAccess): Outcome {
+function storePacked(
+  { fn, build, typeOf }: Legalization,
+  instruction: Instruction,
+  access: SizedAccess,
+): LegalizeResult {
   const [value, address] = registersOf(instruction);
   const { element, count, bits } = access.type;
   if (element.bits % 8 === 0) return "unable";
@@ -78,8 +86,8 @@ const lower = withAccess((cx, instruction, access) => {
   return "replaced";
 });
 
-export const STORES: Family = {
+export const STORES: Family = family({
   widenScalar: { G_STORE: widen },
   narrowScalar: { G_STORE: narrow },
   lower: { G_STORE: lower },
-};
+});

@@ -4,6 +4,7 @@ import { isPowerOfTwo } from "../../mir/analysis/bits.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { type AtomicOrdering, alignmentOf } from "../../mir/memory.ts";
 import type { InstructionInfo } from "../../target/data.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
 import { scalar, type Type } from "../../target/types.ts";
 
 export interface MemoryQuery {
@@ -14,7 +15,7 @@ export interface MemoryQuery {
 }
 
 export interface Query {
-  readonly opcode: string;
+  readonly opcode: Opcode;
   /** By type index. */
   readonly types: readonly Type[];
   readonly memory: readonly MemoryQuery[];

@@ -4,8 +4,9 @@ import { memoized } from "../../../support/memoized.ts";
 import { closest } from "../../../support/suggest.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import type { TargetDescription } from "../../target/description.ts";
+import { type Opcode, opcodesIn, type Spelled } from "../../target/opcode-names.ts";
 import type { Type } from "../../target/types.ts";
-import type { Step } from "../family.ts";
+import type { LegalizeStep } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 import {
   isType,
@@ -21,7 +22,7 @@ import {
 import { type Action, type Rule, RuleList } from "./rule-list.ts";
 
 /** Equal queries get the same object. */
-export interface Decision extends Step {
+export interface Decision extends LegalizeStep {
   readonly query: Query;
   readonly action: Action;
   readonly rewrite?: Rewrite;
@@ -46,7 +47,7 @@ class Decisions {
 }
 
 /** Each machine's rules name the same opcodes. */
-const namesIn = memoized((names: string) => names.match(/\S+/g) ?? []);
+const namesIn = memoized((names: string) => opcodesIn(names));
 
 const keyedBooks = new WeakMap<TargetDescription, Map<string, RuleBook>>();
 
@@ -60,7 +61,7 @@ export class RuleBook {
   }
 
   /** One list for all of the opcodes. An argument may name several, with spaces between them. */
-  define(...opcodes: readonly string[]): RuleList {
+  define<const Lists extends readonly string[]>(...opcodes: { [At in keyof Lists]: Spelled<Lists[At]> }): RuleList {
     const rules: Rule[] = [];
     for (const opcode of namesIn(opcodes.join(" "))) {
       this.#checkExists(opcode);
@@ -89,20 +90,20 @@ export class RuleBook {
     });
   }
 
-  actionFor(opcode: string, ...types: readonly Type[]): Action {
+  actionFor(opcode: Opcode, ...types: readonly Type[]): Action {
     return this.decide({ opcode, types, memory: NO_ACCESSES }).action;
   }
 
-  isLegal(opcode: string, ...types: readonly Type[]): boolean {
+  isLegal(opcode: Opcode, ...types: readonly Type[]): boolean {
     return this.actionFor(opcode, ...types) === "legal";
   }
 
-  isLegalOrCustom(opcode: string, ...types: readonly Type[]): boolean {
+  isLegalOrCustom(opcode: Opcode, ...types: readonly Type[]): boolean {
     const action = this.actionFor(opcode, ...types);
     return action === "legal" || action === "custom";
   }
 
-  isUnsupported(opcode: string, ...types: readonly Type[]): boolean {
+  isUnsupported(opcode: Opcode, ...types: readonly Type[]): boolean {
     return this.actionFor(opcode, ...types) === "unsupported";
   }
 
@@ -123,7 +124,7 @@ export class RuleBook {
     return (known.decision ??= this.#firstMatch(queryOf(instruction)));
   }
 
-  #checkExists(opcode: string): void {
+  #checkExists(opcode: Opcode): void {
     if (this.#description.data.instructions.has(opcode)) return;
     const meant = closest(opcode, this.#description.data.instructions.keys());
     throw new InputError(`there is no opcode '${opcode}'${meant ? `; did you mean '${meant}'?` : ""}`);

@@ -4,7 +4,7 @@ import { constantOf, unsignedValue } from "../../mir/analysis/constants.ts";
 import type { Register } from "../../mir/registers.ts";
 import { scalar, type Type } from "../../target/types.ts";
 import { convertResult, convertSource } from "../convert.ts";
-import { byTypeIndex, type Family, type Handler } from "../family.ts";
+import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
 import type { Legalization } from "../hooks.ts";
 import { accessInParts, withAccess } from "../memory/accesses.ts";
 import { ifFixed, padResult, padSource } from "./lanes.ts";
@@ -41,10 +41,10 @@ const padAccess = ifFixed((cx, instruction, { type: { count } }) => {
   return "kept";
 });
 
-export const ACCESSES: Family = {
+export const ACCESSES: Family = family({
   fewerElements: {
     "G_LOAD G_STORE": byTypeIndex(ifFixed((cx, instruction, { type }) => accessInParts(cx, instruction, type))),
   },
   moreElements: { "G_LOAD G_STORE": byTypeIndex(padAccess) },
   bitcast: { "G_LOAD G_STORE": castAccess },
-};
+});

@@ -4,7 +4,7 @@ import type { Instruction } from "../../mir/instruction.ts";
 import { use } from "../../mir/operands.ts";
 import { scalar, type Type } from "../../target/types.ts";
 import { convertResult } from "../convert.ts";
-import { byTypeIndex, type Family, type Handler } from "../family.ts";
+import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
 import type { Legalization } from "../hooks.ts";
 import { partTypes, regroup } from "../parts.ts";
 import { ifFixed, keepFirstLanes } from "./lanes.ts";
@@ -75,7 +75,7 @@ const unmergeInTwoSteps = ifFixed(({ build, typeOf }, instruction, { type }) => 
   return "replaced";
 });
 
-export const BUILDING: Family = {
+export const BUILDING: Family = family({
   widenScalar: { G_BUILD_VECTOR: byTypeIndex(widenBuilt, buildFromWider) },
   moreElements: { G_BUILD_VECTOR: buildLonger },
   fewerElements: {
@@ -84,4 +84,4 @@ export const BUILDING: Family = {
     G_UNMERGE_VALUES: byTypeIndex(null, unmergeInTwoSteps),
   },
   bitcast: { G_CONCAT_VECTORS: concatenateAsLanes },
-};
+});

@@ -2,7 +2,7 @@
 import { isPowerOfTwo } from "../../mir/analysis/bits.ts";
 import { registersOf } from "../../mir/analysis/definitions.ts";
 import { type Type, withCount, withElementBits } from "../../target/types.ts";
-import { byTypeIndex, type Family } from "../family.ts";
+import { byTypeIndex, type Family, family } from "../family.ts";
 import { splitEvenly } from "../parts.ts";
 import { ifFixed, padResult, padSource } from "./lanes.ts";
 
@@ -78,8 +78,8 @@ const padBitcast = ifFixed((cx, instruction, { type }) => {
   return "kept";
 });
 
-export const CASTS: Family = {
+export const CASTS: Family = family({
   fewerElements: { G_BITCAST: byTypeIndex(splitBitcast) },
   moreElements: { G_BITCAST: byTypeIndex(padBitcast) },
   lower: { "G_ANYEXT G_SEXT G_ZEXT": lowerExtension, G_TRUNC: lowerTruncation, G_BITCAST: lowerBitcast },
-};
+});

@@ -5,7 +5,7 @@ import { powerOfTwoCeiling } from "../../mir/ir/data-layout.ts";
 import type { MemoryOperand } from "../../mir/memory.ts";
 import type { Register } from "../../mir/registers.ts";
 import { s1, s32, withElement } from "../../target/types.ts";
-import type { Family } from "../family.ts";
+import { type Family, family } from "../family.ts";
 import { stackTemporary } from "../memory/stack.ts";
 import { laneAddress } from "./accesses.ts";
 import { ifFixed, laneOf } from "./lanes.ts";
@@ -53,4 +53,4 @@ const lower = ifFixed((cx, instruction) => {
   return "replaced";
 });
 
-export const COMPRESS: Family = { lower: { G_VECTOR_COMPRESS: lower } };
+export const COMPRESS: Family = family({ lower: { G_VECTOR_COMPRESS: lower } });

@@ -9,8 +9,8 @@ import { commonAlignment, type MemoryOperand } from "../../mir/memory.ts";
 import type { Register } from "../../mir/registers.ts";
 import { type Type, vector, withCount, withElement } from "../../target/types.ts";
 import { convertResult, convertSource } from "../convert.ts";
-import { byTypeIndex, type Family, type Handler } from "../family.ts";
-import type { Legalization, Outcome } from "../hooks.ts";
+import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
+import type { Legalization, LegalizeResult } from "../hooks.ts";
 import { stackTemporary } from "../memory/stack.ts";
 import { padInto, piecesOf, splitEvenly } from "../parts.ts";
 import { laneAddress } from "./accesses.ts";
@@ -29,7 +29,7 @@ function laneAccessOf(instruction: Instruction): LaneAccess {
   return { result, whole, lane: rest[rest.length - 1], inserted: rest.length > 1 ? rest[0] : undefined };
 }
 
-function throughStack(cx: Legalization, { result, whole, lane, inserted }: LaneAccess): Outcome {
+function throughStack(cx: Legalization, { result, whole, lane, inserted }: LaneAccess): LegalizeResult {
   const { fn, build, typeOf } = cx;
   const type = typeOf(whole);
   if (type.element.bits % 8 !== 0) return "unable";
@@ -192,7 +192,7 @@ const padWritten = ifFixed((cx, instruction, { type: { count } }) => {
 
 const BOTH = "G_EXTRACT_VECTOR_ELT G_INSERT_VECTOR_ELT";
 
-export const ELEMENTS: Family = {
+export const ELEMENTS: Family = family({
   widenScalar: {
     G_EXTRACT_VECTOR_ELT: byTypeIndex(widenElements, null, widenLaneNumber),
     G_INSERT_VECTOR_ELT: byTypeIndex(widenElements, widenElements, widenLaneNumber),
@@ -208,4 +208,4 @@ export const ELEMENTS: Family = {
     G_INSERT_VECTOR_ELT: byTypeIndex(insertAsOtherType),
   },
   lower: { [BOTH]: lower },
-};
+});

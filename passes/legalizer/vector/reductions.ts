@@ -3,47 +3,37 @@ import { isPowerOfTwo, signBit } from "../../mir/analysis/bits.ts";
 import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import type { Register } from "../../mir/registers.ts";
+import { byOpcode, type Opcode, type OpcodeRecord } from "../../target/opcode-names.ts";
+import { opcodesWith, REDUCTION_STEPS } from "../../target/opcodes.ts";
 import { type Type, withElement } from "../../target/types.ts";
 import { convertResult, convertSource } from "../convert.ts";
-import { byTypeIndex, type Family, type Handler } from "../family.ts";
+import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 import { splitEvenly } from "../parts.ts";
 import { ifFixed, laneNumberType, padded } from "./lanes.ts";
 
 type Neutral = (build: Builder, type: Type) => Register;
 
-const zero: Neutral = (build, type) => build.constant(type, 0);
-const allOnes: Neutral = (build, type) => build.constant(type, -1);
-
 /** The lane that leaves each result as it is. */
-const NEUTRAL: Readonly<Record<string, Neutral>> = {
-  G_VECREDUCE_ADD: zero,
-  G_VECREDUCE_OR: zero,
-  G_VECREDUCE_XOR: zero,
-  G_VECREDUCE_UMAX: zero,
-  G_VECREDUCE_AND: allOnes,
-  G_VECREDUCE_UMIN: allOnes,
+const NEUTRAL: OpcodeRecord<Neutral> = byOpcode({
+  "G_VECREDUCE_ADD G_VECREDUCE_OR G_VECREDUCE_XOR G_VECREDUCE_UMAX": (build, type) => build.constant(type, 0),
+  "G_VECREDUCE_AND G_VECREDUCE_UMIN": (build, type) => build.constant(type, -1),
   G_VECREDUCE_MUL: (build, type) => build.constant(type, 1),
   G_VECREDUCE_SMAX: (build, type) => build.constant(type, signBit(type.bits)),
   G_VECREDUCE_SMIN: (build, type) => build.constant(type, signBit(type.bits) - 1n),
   G_VECREDUCE_FADD: (build, type) => build.floatConstant(type, -0),
   G_VECREDUCE_FMUL: (build, type) => build.floatConstant(type, 1),
-};
+});
 
-const WITH_NEUTRAL = Object.keys(NEUTRAL).join(" ");
-const FLOAT_EXTREMES = "G_VECREDUCE_FMIN G_VECREDUCE_FMAX G_VECREDUCE_FMINIMUM G_VECREDUCE_FMAXIMUM";
+const OF_FLOATS =
+  "G_VECREDUCE_FADD G_VECREDUCE_FMUL G_VECREDUCE_FMIN G_VECREDUCE_FMAX G_VECREDUCE_FMINIMUM G_VECREDUCE_FMAXIMUM";
 
-/** The operation on two values. */
-function stepOf(reduction: string): string {
-  return reduction.replace(/VECREDUCE_(SEQ_)?/, "").replace(/FM(IN|AX)$/, "$&NUM");
-}
-
-function foldInOrder(build: Builder, opcode: string, values: readonly Register[]): Register {
+function foldInOrder(build: Builder, opcode: Opcode, values: readonly Register[]): Register {
   return values.reduce((left, right) => build.value(opcode, build.typeOf(left), [left, right]));
 }
 
 /** For a power of two of values. */
-function foldInPairs(build: Builder, opcode: string, values: readonly Register[]): Register {
+function foldInPairs(build: Builder, opcode: Opcode, values: readonly Register[]): Register {
   if (values.length === 1) return values[0];
   const pairs = Array.from({ length: values.length / 2 }, (_, at) => values.slice(2 * at, 2 * at + 2));
   return foldInPairs(
@@ -55,7 +45,7 @@ function foldInPairs(build: Builder, opcode: string, values: readonly Register[]
 
 const splitReduction = ifFixed(({ build, typeOf }, reduction, { type }) => {
   const [result, source] = registersOf(reduction);
-  const step = stepOf(reduction.opcode);
+  const step = REDUCTION_STEPS[reduction.opcode]!;
   const { count } = typeOf(source);
   if (count % type.count !== 0 || (type.kind !== "vector" && type !== typeOf(result))) return "unable";
   const parts = splitEvenly(build, source, type);
@@ -75,7 +65,10 @@ const splitReduction = ifFixed(({ build, typeOf }, reduction, { type }) => {
 const splitSequential = ifFixed(({ build, typeOf }, reduction, { type }) => {
   const [result, start, source] = registersOf(reduction);
   if (type !== typeOf(result) || type !== typeOf(start)) return "unable";
-  build.copy(result, foldInOrder(build, stepOf(reduction.opcode), [start, ...splitEvenly(build, source, type)]));
+  build.copy(
+    result,
+    foldInOrder(build, REDUCTION_STEPS[reduction.opcode]!, [start, ...splitEvenly(build, source, type)]),
+  );
   return "replaced";
 });
 
@@ -83,7 +76,7 @@ const padReduction = ifFixed((cx, reduction, { type }) => {
   const { build, typeOf } = cx;
   const source = reduction.register(1);
   let longer = padded(build, source, type.count);
-  const neutral = NEUTRAL[reduction.opcode](build, type.element);
+  const neutral = NEUTRAL[reduction.opcode]!(build, type.element);
   for (let lane = typeOf(source).count; lane < type.count; lane++) {
     longer = build.value("G_INSERT_VECTOR_ELT", type, [longer, neutral, build.constant(laneNumberType(cx), lane)]);
   }
@@ -91,7 +84,7 @@ const padReduction = ifFixed((cx, reduction, { type }) => {
   return "kept";
 });
 
-function widening(extension: string, truncation: string): Handler {
+function widening(extension: Opcode, truncation: Opcode): Handler {
   return (cx, reduction, { type: { element } }) => {
     convertSource(cx, reduction, 1, withElement(cx.typeOf(reduction.register(1)), element), extension);
     convertResult(cx, reduction, 0, element, truncation);
@@ -106,15 +99,15 @@ const lower: Rewrite = ({ typeOf }, reduction) => {
   return "kept";
 };
 
-export const REDUCTIONS: Family = {
+export const REDUCTIONS: Family = family({
   widenScalar: {
     G_VECREDUCE_ADD: byTypeIndex(null, widening("G_ANYEXT", "G_TRUNC")),
-    [`G_VECREDUCE_FADD G_VECREDUCE_FMUL ${FLOAT_EXTREMES}`]: byTypeIndex(widening("G_FPEXT", "G_FPTRUNC")),
+    [OF_FLOATS]: byTypeIndex(widening("G_FPEXT", "G_FPTRUNC")),
   },
   fewerElements: {
-    [`${WITH_NEUTRAL} ${FLOAT_EXTREMES}`]: byTypeIndex(null, splitReduction),
+    [opcodesWith("reduction")]: byTypeIndex(null, splitReduction),
     "G_VECREDUCE_SEQ_FADD G_VECREDUCE_SEQ_FMUL": byTypeIndex(null, null, splitSequential),
   },
-  moreElements: { [WITH_NEUTRAL]: padReduction },
-  lower: { [`${WITH_NEUTRAL} ${FLOAT_EXTREMES}`]: lower },
-};
+  moreElements: { [Object.keys(NEUTRAL).join(" ")]: padReduction },
+  lower: { [opcodesWith("reduction")]: lower },
+});

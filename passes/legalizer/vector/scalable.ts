@@ -6,7 +6,7 @@ import { immediate, integer } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
 import { type Type, vector, withElement } from "../../target/types.ts";
 import { converting, convertResult } from "../convert.ts";
-import { byTypeIndex, type Family, type Handler } from "../family.ts";
+import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
 
 export function vscaleTimes(build: Builder, type: Type, factor: number): Register {
   return build.emit("G_VSCALE", [type], [integer(type.bits, factor)]).register(0);
@@ -60,7 +60,7 @@ const narrowVscale: Handler = ({ build, typeOf }, instruction, { type }) => {
   return "replaced";
 };
 
-export const SCALABLE: Family = {
+export const SCALABLE: Family = family({
   widenScalar: {
     G_VSCALE: widenVscale,
     G_SPLAT_VECTOR: byTypeIndex(null, converting(null, "G_ANYEXT")),
@@ -68,4 +68,4 @@ export const SCALABLE: Family = {
   },
   narrowScalar: { G_VSCALE: narrowVscale },
   bitcast: { "G_EXTRACT_SUBVECTOR G_INSERT_SUBVECTOR": byTypeIndex(castSubvector) },
-};
+});

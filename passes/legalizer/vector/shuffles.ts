@@ -7,8 +7,8 @@ import { alignTo } from "../../mir/ir/data-layout.ts";
 import type { Register } from "../../mir/registers.ts";
 import { s32, withCount, withElement } from "../../target/types.ts";
 import { convertResult, convertSource } from "../convert.ts";
-import { byTypeIndex, type Family, type Handler } from "../family.ts";
-import type { Legalization, Outcome } from "../hooks.ts";
+import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
+import type { Legalization, LegalizeResult } from "../hooks.ts";
 import { splitEvenly } from "../parts.ts";
 import { ifFixed, keepFirstLanes, laneNumberType, laneOf, padded } from "./lanes.ts";
 
@@ -64,7 +64,7 @@ function shuffleLonger(
   { build, typeOf }: Legalization,
   shuffle: Instruction,
   [left, right]: readonly Register[],
-): Outcome {
+): LegalizeResult {
   const type = typeOf(left);
   const longer = build.fresh(type);
   const mask = stretched(maskOf(shuffle), typeOf(shuffle.register(1)).count, type.count);
@@ -73,7 +73,7 @@ function shuffleLonger(
   return "replaced";
 }
 
-function lengthenSources(cx: Legalization, shuffle: Instruction): Outcome {
+function lengthenSources(cx: Legalization, shuffle: Instruction): LegalizeResult {
   const { build, typeOf } = cx;
   const [result, ...sources] = registersOf(shuffle);
   const short = typeOf(sources[0]);
@@ -130,10 +130,10 @@ const lower = ifFixed(({ build }, shuffle) => {
   return "replaced";
 });
 
-export const SHUFFLES: Family = {
+export const SHUFFLES: Family = family({
   widenScalar: { G_SHUFFLE_VECTOR: widen },
   fewerElements: { G_SHUFFLE_VECTOR: byTypeIndex(halve) },
   moreElements: { G_SHUFFLE_VECTOR: lengthen },
   bitcast: { G_SHUFFLE_VECTOR: byTypeIndex(castLanes) },
   lower: { G_SHUFFLE_VECTOR: lower },
-};
+});

@@ -1,5 +1,6 @@
 // Which registers hold constants. Integers are signed, as in operands.
 
+import { opcodeSet } from "../../target/opcode-names.ts";
 import { FLOAT_LAYOUTS } from "../floats.ts";
 import type { MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
@@ -46,7 +47,7 @@ export interface ConstantSearch {
   readonly reach?: number;
 }
 
-const TRANSPARENT = new Set(["COPY", "G_INTTOPTR", "G_TRUNC", "G_SEXT", "G_ZEXT"]);
+const TRANSPARENT = opcodeSet("COPY G_INTTOPTR G_TRUNC G_SEXT G_ZEXT");
 
 /** The constant that a register holds, through copies, extends, truncs and G_INTTOPTR. */
 export function findConstant(
@@ -87,7 +88,8 @@ export function findSplat(
   for (const vector of vectors) {
     const definition = definitionThroughCopies(fn, vector);
     const isConcatenation = definition?.opcode === "G_CONCAT_VECTORS";
-    if (!definition || (!isConcatenation && !definition.opcode.startsWith("G_BUILD_VECTOR"))) return undefined;
+    if (!isConcatenation && definition?.opcode !== "G_BUILD_VECTOR" && definition?.opcode !== "G_BUILD_VECTOR_TRUNC")
+      return undefined;
     for (const source of sourcesOf(definition)) {
       if (allowUndefined && definitionOf(fn, source)?.opcode === "G_IMPLICIT_DEF") continue;
       if (isConcatenation) {

@@ -1,12 +1,15 @@
 // Where values come from.
+
+import type { Opcode } from "../../target/opcode-names.ts";
+import { hasTrait } from "../../target/opcodes.ts";
 import type { MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
 import type { Operand } from "../operands.ts";
 import { isVirtual, type Register } from "../registers.ts";
 
 /** Copies that also state something about the value. */
-export function isHint(opcode: string): boolean {
-  return opcode === "G_ASSERT_SEXT" || opcode === "G_ASSERT_ZEXT" || opcode === "G_ASSERT_ALIGN";
+export function isHint(opcode: Opcode): boolean {
+  return hasTrait(opcode, "hint");
 }
 
 /** Absent for a physical register. */
@@ -67,7 +70,7 @@ export function definitionThroughCopies(fn: MachineFunction, register: Register)
 }
 
 /** The definition through copies, if it has this opcode. */
-export function definedBy(fn: MachineFunction, register: Register, opcode: string): Instruction | undefined {
+export function definedBy(fn: MachineFunction, register: Register, opcode: Opcode): Instruction | undefined {
   const definition = definitionThroughCopies(fn, register);
   return definition?.opcode === opcode ? definition : undefined;
 }

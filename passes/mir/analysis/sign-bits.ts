@@ -1,5 +1,6 @@
 // How many leading bits of a register surely equal its sign.
 
+import { hasTrait } from "../../target/opcodes.ts";
 import type { Type } from "../../target/types.ts";
 import type { MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
@@ -90,8 +91,7 @@ function answerOf(step: Step): Answer {
         : NOTHING;
     }
     default: {
-      const isOverflowFlag =
-        /^G_[SU](ADD|SUB|MUL)[OE]$/.test(instruction.opcode) && instruction.register(1) === step.register;
+      const isOverflowFlag = hasTrait(instruction.opcode, "overflows") && instruction.register(1) === step.register;
       return isOverflowFlag && boolean === "allOnes" ? { exactly: width } : NOTHING;
     }
   }

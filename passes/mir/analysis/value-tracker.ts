@@ -1,5 +1,7 @@
 // Known bits of registers. It looks as deep as LLVM does and no deeper, since what is known shapes the output.
 
+import { byOpcode, type OpcodeRecord } from "../../target/opcode-names.ts";
+import { opcodesWith } from "../../target/opcodes.ts";
 import type { Type } from "../../target/types.ts";
 import type { MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
@@ -18,7 +20,7 @@ export interface TrackingOptions {
   readonly optLevel: number;
   readonly booleans?: BooleanContents;
   /** For a target's own opcodes: how many sign bits each result has. */
-  readonly signBits?: Readonly<Record<string, number>>;
+  readonly signBits?: OpcodeRecord<number>;
 }
 
 /** One step of the search: an instruction, and the means to ask about its inputs. */
@@ -64,7 +66,7 @@ export function knownBitsOf(
     const about = (source: Register, ofSource: Lanes): KnownBits => search(source, ofSource, depth + 1);
     const input = (index: number): KnownBits => about(instruction.register(index), lanes);
     const step = { instruction, register, type, width, lanes, booleans, input, about };
-    const answer = TRANSFERS.get(instruction.opcode)?.(step) ?? nothing;
+    const answer = TRANSFERS[instruction.opcode]?.(step) ?? nothing;
     answers.set(register, { lanes, answer });
     return answer;
   };
@@ -140,7 +142,7 @@ function signedField({ input, width }: Step): KnownBits {
 }
 
 // biome-ignore format: one row per opcode
-const ROWS: Readonly<Record<string, Transfer>> = {
+const TRANSFERS: OpcodeRecord<Transfer> = byOpcode({
   G_CONSTANT: ({ instruction, width }) => bits.exactly(width, instruction.operand(1, "integer").value),
   G_FRAME_INDEX: ({ instruction, width }) =>
     bits.known(width, BigInt(instruction.fn.frame.object(instruction.operand(1, "frameIndex").index).align - 1)),
@@ -163,8 +165,7 @@ const ROWS: Readonly<Record<string, Transfer>> = {
   G_LSHR: binary((a, b) => bits.shift("lshr", a, b)),
   G_ASHR: binary((a, b) => bits.shift("ashr", a, b)),
   "G_ICMP G_FCMP": scalarOnly(flag),
-  "G_UADDO G_UADDE G_SADDO G_SADDE G_USUBO G_USUBE G_SSUBO G_SSUBE G_UMULO G_SMULO": (step) =>
-    step.instruction.register(1) === step.register ? flag(step) : undefined,
+  [opcodesWith("overflows")]: (step) => (step.instruction.register(1) === step.register ? flag(step) : undefined),
   G_ANYEXT: ({ input, width }) => bits.resized(input(1), width),
   "G_ZEXT G_TRUNC": zeroExtend,
   "G_INTTOPTR G_PTRTOINT": scalarOnly(zeroExtend),
@@ -183,14 +184,8 @@ const ROWS: Readonly<Record<string, Transfer>> = {
   "G_CTLZ G_CTLZ_ZERO_UNDEF": count((source) => leadingZeros(source.width, source.ones)),
   G_UBFX: ({ input }) => bits.bitField(input(1), input(2), input(3)),
   G_SBFX: signedField,
-};
+});
 
 function count(atMost: (source: KnownBits) => number): Transfer {
   return ({ input, width }) => bits.fitsIn(width, bitLength(BigInt(atMost(input(1)))));
 }
-
-const TRANSFERS = new Map(
-  Object.entries(ROWS).flatMap(([opcodes, transfer]) =>
-    opcodes.split(" ").map((opcode) => [opcode, transfer] as const),
-  ),
-);

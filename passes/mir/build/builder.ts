@@ -1,5 +1,6 @@
 // Builds generic instructions. Each method takes its result first, as a type or a register, and returns that register.
 
+import type { Opcode } from "../../target/opcode-names.ts";
 import { s64, scalar, type Type } from "../../target/types.ts";
 import { lowBits } from "../analysis/bits.ts";
 import { booleanContentOf } from "../analysis/booleans.ts";
@@ -19,7 +20,7 @@ const BOOLEAN_EXTENSIONS = { one: "G_ZEXT", allOnes: "G_SEXT", undefined: "G_ANY
 
 export class Builder extends Emitter {
   /** Any instruction with one result. */
-  value(opcode: string, result: Target, sources: readonly Source[], flags: number = 0): Register {
+  value(opcode: Opcode, result: Target, sources: readonly Source[], flags: number = 0): Register {
     return this.build(opcode, [result], sources, flags === 0 ? undefined : { flags }).register(0);
   }
 
@@ -183,7 +184,7 @@ export class Builder extends Emitter {
     return this.shuffle(type, first, nothing, new Array<number>(type.count).fill(0));
   }
 
-  load(result: Target, address: Register, access: MemoryOperand, opcode: string = "G_LOAD"): Register {
+  load(result: Target, address: Register, access: MemoryOperand, opcode: Opcode = "G_LOAD"): Register {
     return this.emit(opcode, [result], [address], { memory: [access] }).register(0);
   }
 

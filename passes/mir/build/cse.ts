@@ -1,4 +1,7 @@
 // The table of instructions that may be reused. It observes the function, so no mutation can leave it stale.
+
+import { type Opcode, opcodeSet } from "../../target/opcode-names.ts";
+import { opcodesWith } from "../../target/opcodes.ts";
 import type { Analysis, MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
 import type { Observer } from "../observer.ts";
@@ -6,19 +9,7 @@ import { showInstruction } from "../print/instruction.ts";
 import { SideTable } from "../side-table.ts";
 import { type Computation, ComputationSet } from "./computations.ts";
 
-const CONSTANTS = ["G_CONSTANT", "G_FCONSTANT", "G_IMPLICIT_DEF"];
-// biome-ignore format: one row per family
-const SCOPES = {
-  constants: new Set(CONSTANTS),
-  all: new Set([
-    ...CONSTANTS,
-    "G_ADD", "G_SUB", "G_MUL", "G_SDIV", "G_UDIV", "G_SREM", "G_UREM", "G_PTR_ADD", "G_SELECT",
-    "G_AND", "G_OR", "G_XOR", "G_SHL", "G_LSHR", "G_ASHR",
-    "G_ANYEXT", "G_SEXT", "G_ZEXT", "G_TRUNC", "G_SEXT_INREG",
-    "G_UNMERGE_VALUES", "G_EXTRACT", "G_BUILD_VECTOR", "G_BUILD_VECTOR_TRUNC",
-    "G_FADD", "G_FSUB", "G_FMUL", "G_FDIV", "G_FABS", "G_FMINNUM", "G_FMAXNUM", "G_FMINNUM_IEEE", "G_FMAXNUM_IEEE",
-  ]),
-};
+const SCOPES = { constants: opcodeSet(opcodesWith("constant")), all: opcodeSet(opcodesWith("cse")) };
 
 export type CseScope = keyof typeof SCOPES;
 
@@ -36,7 +27,7 @@ type Absence = "pending" | "withheld";
 
 export class CseTable implements Observer, Analysis {
   readonly #fn: MachineFunction;
-  readonly #opcodes: ReadonlySet<string>;
+  readonly #opcodes: ReadonlySet<Opcode>;
   readonly #entries = new ComputationSet();
   readonly #absences = new SideTable<Absence>();
   /** It may also hold some that are no longer pending. */
@@ -49,7 +40,7 @@ export class CseTable implements Observer, Analysis {
     fn.observers.add(this);
   }
 
-  covers(opcode: string): boolean {
+  covers(opcode: Opcode): boolean {
     return this.#opcodes.has(opcode);
   }
 

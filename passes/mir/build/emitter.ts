@@ -1,6 +1,7 @@
 // Where instructions go, and whether one is needed at all: the insertion point, constant folding and CSE.
 import { InputError } from "../../../support/diagnostics.ts";
 import type { InstructionInfo, RegisterClass } from "../../target/data.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
 import type { Type } from "../../target/types.ts";
 import { type BooleanContents, USUAL_BOOLEANS } from "../analysis/booleans.ts";
 import { mergeLocations } from "../analysis/locations.ts";
@@ -87,7 +88,7 @@ export class Emitter {
 
   /** Adds exactly this instruction, and the implicit operands of its opcode. */
   emit(
-    opcode: string,
+    opcode: Opcode,
     results: readonly Result[],
     sources: readonly Source[],
     details: InstructionDetails = NO_DETAILS,
@@ -118,7 +119,7 @@ export class Emitter {
 
   /** Gives an instruction whose results hold these values: a new one, an equal one, a constant, or a copy of either. */
   build(
-    opcode: string,
+    opcode: Opcode,
     results: readonly Result[],
     sources: readonly Source[],
     details: InstructionDetails = NO_DETAILS,

@@ -1,4 +1,6 @@
 // Exact floating-point arithmetic on constants, rounded once to nearest.
+
+import { byOpcode, type Opcode, type OpcodeRecord } from "../../target/opcode-names.ts";
 import { bitLength } from "../analysis/bits.ts";
 import { decodeFloat, encodeFloat, FLOAT_LAYOUTS, type FloatValue } from "../floats.ts";
 import type { FloatOperand } from "../operands.ts";
@@ -68,23 +70,21 @@ function isLess(a: Ordered, b: Ordered): boolean {
 const least = (a: Ordered, b: Ordered): Ordered => (isLess(b, a) ? b : a);
 const greatest = (a: Ordered, b: Ordered): Ordered => (isLess(a, b) ? b : a);
 
-const OPERATIONS = new Map<string, (a: Ordered, b: Ordered) => FloatValue>([
-  ["G_FADD", add],
-  ["G_FSUB", (a, b) => add(a, negated(b))],
-  ["G_FMUL", multiply],
-  ["G_FDIV", divide],
-  ["G_FREM", remainder],
-  ["G_FMINNUM", least],
-  ["G_FMINIMUM", least],
-  ["G_FMAXNUM", greatest],
-  ["G_FMAXIMUM", greatest],
-]);
+const OPERATIONS: OpcodeRecord<(a: Ordered, b: Ordered) => FloatValue> = byOpcode({
+  G_FADD: add,
+  G_FSUB: (a, b) => add(a, negated(b)),
+  G_FMUL: multiply,
+  G_FDIV: divide,
+  G_FREM: remainder,
+  "G_FMINNUM G_FMINIMUM": least,
+  "G_FMAXNUM G_FMAXIMUM": greatest,
+});
 
-export function isFoldableFloatOpcode(opcode: string): boolean {
-  return opcode === "G_FCOPYSIGN" || OPERATIONS.has(opcode);
+export function isFoldableFloatOpcode(opcode: Opcode): boolean {
+  return opcode === "G_FCOPYSIGN" || opcode in OPERATIONS;
 }
 
-export function foldFloat(opcode: string, left: FloatOperand, right: FloatOperand): FloatOperand | undefined {
+export function foldFloat(opcode: Opcode, left: FloatOperand, right: FloatOperand): FloatOperand | undefined {
   const { format } = left;
   if (format === "ppc_fp128" || right.format === "ppc_fp128") return undefined;
   const [a, b] = [decodeFloat(format, left.pattern), decodeFloat(right.format, right.pattern)];
@@ -92,15 +92,16 @@ export function foldFloat(opcode: string, left: FloatOperand, right: FloatOperan
     const sign = 1n << BigInt(FLOAT_LAYOUTS[format].bits - 1);
     return { ...left, pattern: b.negative ? left.pattern | sign : left.pattern & ~sign };
   }
-  const value = a.kind === "nan" || b.kind === "nan" ? withNaN(opcode, a, b) : OPERATIONS.get(opcode)?.(a, b);
+  const value = a.kind === "nan" || b.kind === "nan" ? withNaN(opcode, a, b) : OPERATIONS[opcode]?.(a, b);
   return value && { kind: "float", format, pattern: encodeFloat(format, value) };
 }
 
 /** The first NaN spreads, made quiet. minnum and maxnum prefer a number to a quiet one. */
-function withNaN(opcode: string, a: FloatValue, b: FloatValue): FloatValue {
+function withNaN(opcode: Opcode, a: FloatValue, b: FloatValue): FloatValue {
   const nans = [a, b].filter((value) => value.kind === "nan");
   const quietBit = ({ payloadBits }: (typeof nans)[number]): bigint => 1n << BigInt(payloadBits - 1);
-  const spreading = opcode.endsWith("NUM") ? nans.find((nan) => !(nan.payload & quietBit(nan))) : nans[0];
+  const prefersNumber = opcode === "G_FMINNUM" || opcode === "G_FMAXNUM";
+  const spreading = prefersNumber ? nans.find((nan) => !(nan.payload & quietBit(nan))) : nans[0];
   if (!spreading) return a.kind === "nan" ? b : a;
   return { ...spreading, payload: spreading.payload | quietBit(spreading) };
 }

@@ -1,5 +1,6 @@
 // Constant folding, for the operations that LLVM's builder folds.
 
+import { byOpcode, type Opcode, type OpcodeRecord, opcodeSet } from "../../target/opcode-names.ts";
 import type { Type } from "../../target/types.ts";
 import { leadingZeros, trailingZeros } from "../analysis/bits.ts";
 import { type BooleanContents, booleanContentOf } from "../analysis/booleans.ts";
@@ -22,28 +23,27 @@ const dividing =
   (a, b) =>
     b.value === 0n ? undefined : divide(a, b);
 
-const BINARY = new Map<string, Binary>([
-  ["G_ADD", (a, b) => a.value + b.value],
-  ["G_PTR_ADD", (a, b) => a.value + b.value],
-  ["G_SUB", (a, b) => a.value - b.value],
-  ["G_MUL", (a, b) => a.value * b.value],
-  ["G_AND", (a, b) => a.value & b.value],
-  ["G_OR", (a, b) => a.value | b.value],
-  ["G_XOR", (a, b) => a.value ^ b.value],
-  ["G_SHL", (a, b) => a.value << amount(a, b)],
-  ["G_LSHR", (a, b) => unsignedValue(a) >> amount(a, b)],
-  ["G_ASHR", (a, b) => a.value >> amount(a, b)],
-  ["G_SDIV", dividing((a, b) => a.value / b.value)],
-  ["G_SREM", dividing((a, b) => a.value % b.value)],
-  ["G_UDIV", dividing((a, b) => unsignedValue(a) / unsignedValue(b))],
-  ["G_UREM", dividing((a, b) => unsignedValue(a) % unsignedValue(b))],
-  ["G_SMIN", (a, b) => (compare("slt", a, b) ? a : b).value],
-  ["G_SMAX", (a, b) => (compare("sgt", a, b) ? a : b).value],
-  ["G_UMIN", (a, b) => (compare("ult", a, b) ? a : b).value],
-  ["G_UMAX", (a, b) => (compare("ugt", a, b) ? a : b).value],
-]);
+const BINARY: OpcodeRecord<Binary> = byOpcode({
+  "G_ADD G_PTR_ADD": (a, b) => a.value + b.value,
+  G_SUB: (a, b) => a.value - b.value,
+  G_MUL: (a, b) => a.value * b.value,
+  G_AND: (a, b) => a.value & b.value,
+  G_OR: (a, b) => a.value | b.value,
+  G_XOR: (a, b) => a.value ^ b.value,
+  G_SHL: (a, b) => a.value << amount(a, b),
+  G_LSHR: (a, b) => unsignedValue(a) >> amount(a, b),
+  G_ASHR: (a, b) => a.value >> amount(a, b),
+  G_SDIV: dividing((a, b) => a.value / b.value),
+  G_SREM: dividing((a, b) => a.value % b.value),
+  G_UDIV: dividing((a, b) => unsignedValue(a) / unsignedValue(b)),
+  G_UREM: dividing((a, b) => unsignedValue(a) % unsignedValue(b)),
+  G_SMIN: (a, b) => (compare("slt", a, b) ? a : b).value,
+  G_SMAX: (a, b) => (compare("sgt", a, b) ? a : b).value,
+  G_UMIN: (a, b) => (compare("ult", a, b) ? a : b).value,
+  G_UMAX: (a, b) => (compare("ugt", a, b) ? a : b).value,
+});
 
-const FOLDED = new Set([...BINARY.keys(), "G_ICMP", "G_CTLZ", "G_CTTZ", "G_SEXT_INREG", "G_SITOFP", "G_UITOFP"]);
+const OTHERS_FOLDED = opcodeSet("G_ICMP G_CTLZ G_CTTZ G_SEXT_INREG G_SITOFP G_UITOFP");
 
 /** A quick look, which most sources fail. */
 function mayBeConstant(fn: MachineFunction, register: Register): boolean {
@@ -59,12 +59,13 @@ function compare(predicate: IntPredicate, a: IntegerOperand, b: IntegerOperand):
 
 export function fold(
   fn: MachineFunction,
-  opcode: string,
+  opcode: Opcode,
   type: Type,
   sources: readonly Operand[],
   booleans: BooleanContents,
 ): Folded | undefined {
-  if (!FOLDED.has(opcode) && !isFoldableFloatOpcode(opcode)) return undefined;
+  const binary = BINARY[opcode];
+  if (!binary && !OTHERS_FOLDED.has(opcode) && !isFoldableFloatOpcode(opcode)) return undefined;
   const registers: Register[] = [];
   for (let index = 0; index < sources.length; index++) {
     const source = sources[index];
@@ -72,7 +73,6 @@ export function fold(
     if (!mayBeConstant(fn, source.register)) return undefined;
     registers.push(source.register);
   }
-  const binary = BINARY.get(opcode);
   if (binary) {
     if (opcode === "G_PTR_ADD" && fn.dataLayout.isNonIntegral(type.addressSpace)) return undefined;
     return elementwise(fn, registers, constantBitsOf, binary);

@@ -1,3 +1,4 @@
+import type { Opcode } from "../../target/opcode-names.ts";
 import { FLAG_KEYWORDS, RegisterFlag } from "../flags.ts";
 import { asmEffects, asmGroups, describeAsmGroup, isInlineAsm } from "../inline-asm.ts";
 import type { Instruction } from "../instruction.ts";
@@ -96,7 +97,7 @@ function showOtherOperand(instruction: Instruction, index: number, style: Style)
   return showOperand(fn, operand, style);
 }
 
-function holdsSubRegisterIndex(opcode: string, index: number): boolean {
+function holdsSubRegisterIndex(opcode: Opcode, index: number): boolean {
   if (opcode === "REG_SEQUENCE") return index > 1 && index % 2 === 0;
   if (opcode === "EXTRACT_SUBREG") return index === 2;
   return (opcode === "INSERT_SUBREG" || opcode === "SUBREG_TO_REG") && index === 3;

@@ -1,4 +1,6 @@
 // Rules of generic opcodes that make addresses or go through them.
+
+import { byOpcode } from "../../target/opcode-names.ts";
 import type { MemoryOperand } from "../memory.ts";
 import { isPointer, isScalar, isVector, type OpcodeRules, type Shape, type Subject } from "./subject.ts";
 
@@ -58,7 +60,7 @@ function fillMemory(it: Subject, name: string): void {
   it.demand(isBelow(it, it.operandCount - 1, 2), "'tail' flag (last operand) must be an immediate 0 or 1");
 }
 
-export const MEMORY_RULES: OpcodeRules = {
+export const MEMORY_RULES: OpcodeRules = byOpcode({
   G_LOAD: (it) =>
     loadOrStore(it, (access, value) => {
       it.demand(fits(access, value), "load memory size cannot exceed result size");
@@ -113,4 +115,4 @@ export const MEMORY_RULES: OpcodeRules = {
     it.demand(it.has(1, "jumpTable"), "G_BRJT src operand 1 must be a jump table index");
     it.demand(it.has(2, "register") && !isPointer(it.type(2)), "G_BRJT src operand 2 must be a scalar reg type");
   },
-};
+});

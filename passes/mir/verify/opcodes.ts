@@ -1,21 +1,19 @@
 // What the verifier wants to know of an opcode, worked out once.
 import type { InstructionInfo } from "../../target/data.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
 import { MEMORY_RULES } from "./memory-rules.ts";
 import { PSEUDO_RULES } from "./pseudo-rules.ts";
 import type { OpcodeRules } from "./subject.ts";
 import { VALUE_RULES } from "./value-rules.ts";
 import { VECTOR_RULES } from "./vector-rules.ts";
 
-const RULES = new Map<string, OpcodeRules[string]>();
-for (const rules of [VALUE_RULES, VECTOR_RULES, MEMORY_RULES, PSEUDO_RULES]) {
-  for (const opcodes in rules) for (const opcode of opcodes.split(" ")) RULES.set(opcode, rules[opcodes]);
-}
+const RULES: OpcodeRules = { ...VALUE_RULES, ...VECTOR_RULES, ...MEMORY_RULES, ...PSEUDO_RULES };
 
 export const ANY_DEF = 1;
 export const ANY_USE = 2;
 
 export interface OpcodeFacts {
-  readonly rule: OpcodeRules[string] | undefined;
+  readonly rule: OpcodeRules[Opcode];
   readonly isPhi: boolean;
   readonly isTerminator: boolean;
   /** LLVM leaves a target's own generic opcodes to the target. */
@@ -49,7 +47,7 @@ function workOut({ name, namespace, flags, operands, defCount }: InstructionInfo
     else accepted.push(index < defCount ? ANY_DEF : isOptional ? ANY_DEF | ANY_USE : ANY_USE);
   }
   return {
-    rule: RULES.get(name),
+    rule: RULES[name],
     isPhi: name === "G_PHI" || name === "PHI",
     isTerminator: flags.isTerminator === true,
     isCommonGeneric: flags.isPreISelOpcode === true && namespace === "TargetOpcode",

@@ -1,6 +1,7 @@
 // Rules of the opcodes that all targets share and that are not generic.
 import { inMode, type Register as RegisterInfo, type ValueType } from "../../target/data.ts";
 import type { TargetDescription } from "../../target/description.ts";
+import { byOpcode } from "../../target/opcode-names.ts";
 import type { MachineFunction } from "../function.ts";
 import { asmGroups } from "../inline-asm.ts";
 import { isImplicit, type RegisterOperand } from "../operands.ts";
@@ -129,11 +130,11 @@ function inlineAssembly(it: Subject): void {
   }
 }
 
-export const PSEUDO_RULES: OpcodeRules = {
+export const PSEUDO_RULES: OpcodeRules = byOpcode({
   COPY: copy,
   INSERT_SUBREG: insertSubRegister,
   REG_SEQUENCE: registerSequence,
   "INLINEASM INLINEASM_BR": inlineAssembly,
   DBG_VALUE: (it) =>
     it.demand(it.operandCount !== 4 || !!it.instruction.debugLocation, "Missing DebugLoc for debug instruction"),
-};
+});

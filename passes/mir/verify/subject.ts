@@ -1,5 +1,6 @@
 // An instruction as the rules of its opcode see it. Nothing about its operands may be taken for granted.
 
+import type { Opcode, OpcodeRecord } from "../../target/opcode-names.ts";
 import type { Type } from "../../target/types.ts";
 import type { MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
@@ -34,8 +35,8 @@ export function sameLanes(a: Shape, b: Shape): boolean {
   return (a.kind === "vector") === (b.kind === "vector") && a.count === b.count && a.scalable === b.scalable;
 }
 
-/** Keyed by opcodes, with spaces between. What a rule returns is ignored, so that it may chain its demands. */
-export type OpcodeRules = Readonly<Record<string, (subject: Subject) => unknown>>;
+/** What a rule returns is ignored, so that it may chain its demands. */
+export type OpcodeRules = OpcodeRecord<(subject: Subject) => unknown>;
 
 /**
  * Stands on one instruction at a time. Each `demand` reports unless its condition holds, and returns the condition:
@@ -83,7 +84,7 @@ export class Subject {
     this.hasTie = hasTie;
   }
 
-  get opcode(): string {
+  get opcode(): Opcode {
     return this.instruction.opcode;
   }
 

@@ -1,4 +1,7 @@
 // Rules of generic opcodes: constants, conversions, comparisons and bit fields.
+
+import { byOpcode } from "../../target/opcode-names.ts";
+import { hasTrait, opcodesWith } from "../../target/opcodes.ts";
 import { FLOAT_LAYOUTS } from "../floats.ts";
 import { isVirtual } from "../registers.ts";
 import { isPointer, isScalar, isVector, type OpcodeRules, type Subject, sameLanes, UNTYPED } from "./subject.ts";
@@ -64,12 +67,12 @@ function intrinsicCall(it: Subject): void {
   if (!intrinsic) return;
   const hasEffects = intrinsic.mayLoad || intrinsic.mayStore || intrinsic.hasSideEffects;
   const byEffects = hasEffects ? "intrinsic that accesses memory" : "readnone intrinsic";
-  if (!it.demand(hasEffects === opcode.endsWith("_W_SIDE_EFFECTS"), `${opcode} used with ${byEffects}`)) return;
+  if (!it.demand(hasEffects === hasTrait(opcode, "hasSideEffects"), `${opcode} used with ${byEffects}`)) return;
   const byConvergence = `a ${intrinsic.isConvergent ? "" : "non-"}convergent intrinsic`;
-  it.demand(intrinsic.isConvergent === opcode.includes("_CONVERGENT"), `${opcode} used with ${byConvergence}`);
+  it.demand(intrinsic.isConvergent === hasTrait(opcode, "isConvergent"), `${opcode} used with ${byConvergence}`);
 }
 
-export const VALUE_RULES: OpcodeRules = {
+export const VALUE_RULES: OpcodeRules = byOpcode({
   G_CONSTANT: (it) => constant(it, it.operand(1, "integer")?.bits, "cimm"),
   G_FCONSTANT(it) {
     const format = it.operand(1, "float")?.format;
@@ -80,7 +83,7 @@ export const VALUE_RULES: OpcodeRules = {
     const agree = it.instruction.operands.every(({ kind }, index) => kind !== "register" || it.type(index) === type);
     it.demand(type !== UNTYPED && agree, "Generic Instruction G_PHI has operands with incompatible/missing types");
   },
-  "G_INTRINSIC G_INTRINSIC_W_SIDE_EFFECTS G_INTRINSIC_CONVERGENT G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS": intrinsicCall,
+  [opcodesWith("intrinsic")]: intrinsicCall,
   G_UBSANTRAP: (it) =>
     it.demandOf(0, it.has(0, "immediate"), "Crash kind must be an immediate") &&
     it.demandOf(0, it.immediate(0) >= -128 && it.immediate(0) < 128, "Crash kind must be 8 bit wide"),
@@ -164,4 +167,4 @@ export const VALUE_RULES: OpcodeRules = {
     it.demand(spare > 0, "inserted size must be smaller than total register");
     it.demand(it.immediate(3) <= spare, "insert writes past end of register");
   },
-};
+});

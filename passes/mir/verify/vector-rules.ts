@@ -1,7 +1,9 @@
 // Rules of generic opcodes that put values together, take them apart, or work across lanes.
+
+import { byOpcode } from "../../target/opcode-names.ts";
+import { opcodesWith } from "../../target/opcodes.ts";
 import { isPointer, isScalar, isVector, type OpcodeRules, type Shape, type Subject } from "./subject.ts";
 
-const REDUCTIONS = "FADD FMUL FMAX FMIN FMAXIMUM FMINIMUM ADD MUL AND OR XOR SMAX SMIN UMAX UMIN";
 const SCALAR_RESULT = "Vector reduction requires a scalar destination type";
 const SCALABLE_RESULT = "Destination type must be a scalable vector";
 const VECTOR_RESULT = "Destination type must be a vector";
@@ -51,7 +53,7 @@ function shuffle(it: Subject): void {
   for (const lane of mask) it.demand(lane < 2 * source.count, "Out of bounds shuffle index");
 }
 
-export const VECTOR_RULES: OpcodeRules = {
+export const VECTOR_RULES: OpcodeRules = byOpcode({
   G_MERGE_VALUES(it) {
     const whole = it.type(0);
     const piece = it.type(1);
@@ -142,10 +144,10 @@ export const VECTOR_RULES: OpcodeRules = {
       "Element type of the destination must be the same size or smaller than the source type",
     ),
 
-  [REDUCTIONS.replaceAll(/\w+/g, "G_VECREDUCE_$&")]: (it) => it.demand(isScalar(it.type(0)), SCALAR_RESULT),
+  [opcodesWith("reduction")]: (it) => it.demand(isScalar(it.type(0)), SCALAR_RESULT),
   "G_VECREDUCE_SEQ_FADD G_VECREDUCE_SEQ_FMUL"(it) {
     it.demand(isScalar(it.type(0)), SCALAR_RESULT);
     it.demand(isScalar(it.type(1)), "Sequential FADD/FMUL vector reduction requires a scalar 1st operand");
     it.demand(isVector(it.type(2)), "Sequential FADD/FMUL vector reduction must have a vector 2nd operand");
   },
-};
+});

@@ -2,6 +2,7 @@
 import { memoized } from "../../../support/memoized.ts";
 import type { TdRecord } from "../../tablegen/index.ts";
 import type { TargetDescription } from "../../target/description.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
 import type { InstructionHead } from "../patterns/heads.ts";
 import { Inference } from "../patterns/infer.ts";
 import { parseTree } from "../patterns/parse.ts";
@@ -12,11 +13,11 @@ import { SharedParts } from "./shared-parts.ts";
 
 /** A GINodeEquiv: the generic opcode that stands for an SDNode, and the ones that replace it in special cases. */
 export interface NodeEquivalent {
-  readonly opcode: string;
-  readonly ifFloat: string | undefined;
-  readonly ifConvergent: string | undefined;
-  readonly ifSignExtend: string | undefined;
-  readonly ifZeroExtend: string | undefined;
+  readonly opcode: Opcode;
+  readonly ifFloat: Opcode | undefined;
+  readonly ifConvergent: Opcode | undefined;
+  readonly ifSignExtend: Opcode | undefined;
+  readonly ifZeroExtend: Opcode | undefined;
   /** Set if the opcode serves both kinds of access, and the node only one. */
   readonly isAtomic: boolean | undefined;
 }
@@ -40,18 +41,19 @@ export interface ImportContext {
   readonly renderers: ReadonlyMap<string, TdRecord>;
   /** The commonest reason to skip a pattern, in words. */
   readonly lacksOpcode: (node: string) => string;
-  readonly genericOperands: (opcode: string) => GenericOperands;
+  readonly genericOperands: (opcode: Opcode) => GenericOperands;
   /** The trees of an OperandWithDefaultOps. */
   readonly defaultsOf: (operand: TdRecord) => readonly PatternNode[];
 }
 
 function readEquivalent(record: TdRecord): NodeEquivalent {
+  const variant = (field: string) => record.findRecord(field)?.name as Opcode | undefined;
   return {
-    opcode: record.getRecord("I").name,
-    ifFloat: record.findRecord("IfFloatingPoint")?.name,
-    ifConvergent: record.findRecord("IfConvergent")?.name,
-    ifSignExtend: record.findRecord("IfSignExtend")?.name,
-    ifZeroExtend: record.findRecord("IfZeroExtend")?.name,
+    opcode: record.getRecord("I").name as Opcode,
+    ifFloat: variant("IfFloatingPoint"),
+    ifConvergent: variant("IfConvergent"),
+    ifSignExtend: variant("IfSignExtend"),
+    ifZeroExtend: variant("IfZeroExtend"),
     isAtomic: record.findBit("CheckMMOIsNonAtomic") ? false : record.findBit("CheckMMOIsAtomic") || undefined,
   };
 }
@@ -71,7 +73,7 @@ export function importContext(vocabulary: Vocabulary): ImportContext {
     complexMatchers: byEquivalent("GIComplexPatternEquiv"),
     renderers: byEquivalent("GISDNodeXFormEquiv"),
     lacksOpcode: memoized((node: string) => `${node} has no generic opcode (no GINodeEquiv)`),
-    genericOperands: memoized((opcode: string) => {
+    genericOperands: memoized((opcode: Opcode) => {
       const { operands, defCount } = vocabulary.operator(records.get(opcode)) as InstructionHead;
       const kinds = operands.map(({ record }): OperandKind => {
         if (!record.isA("TypedOperand")) return "value";

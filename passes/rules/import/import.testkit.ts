@@ -1,9 +1,9 @@
 // A small target to write patterns for, and rules in a form that is short enough to compare with a string.
 import { packagePath } from "../../../support/package.ts";
 import { SourceFile } from "../../../support/source.ts";
-import { readTableGen } from "../../tablegen/index.ts";
 import { describeTarget } from "../../target/describe/describe.ts";
 import { TargetDescription } from "../../target/description.ts";
+import { readTarget } from "../../target/prelude.ts";
 import { importRules } from "./import.ts";
 
 /** It fills the first line of the file alone, so a test's own lines count from 2. */
@@ -35,7 +35,7 @@ export const TOY_TARGET = `include "llvm/Target/Target.td"
 
 export function importTd(text) {
   const file = new SourceFile("toy.td", `${TOY_TARGET}\n${text}`);
-  const { records } = readTableGen(file, [packagePath("config/targets/prelude")]);
+  const { records } = readTarget(file, [packagePath("config/targets/prelude")]);
   return importRules(records, new TargetDescription(describeTarget(records)));
 }
 

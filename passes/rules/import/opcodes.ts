@@ -1,4 +1,6 @@
 // The generic opcode that a node of a source tree stands for.
+
+import type { Opcode } from "../../target/opcode-names.ts";
 import type { Pattern } from "../patterns/pattern.ts";
 import type { PatternNode } from "../patterns/tree.ts";
 import type { ImportContext, NodeEquivalent } from "./context.ts";
@@ -11,7 +13,7 @@ export function opcodeFor(
   { head, children, predicates }: PatternNode,
   equivalent: NodeEquivalent,
   mode: number,
-): string {
+): Opcode {
   const { ifFloat, ifConvergent, ifSignExtend, ifZeroExtend } = equivalent;
   if (ifFloat && children.at(0)?.types[0].inMode(mode)[0].isFloat) return ifFloat;
   if (ifConvergent && head.kind === "intrinsic" && head.info.isConvergent) return ifConvergent;
@@ -23,8 +25,8 @@ export function opcodeFor(
   return equivalent.opcode;
 }
 
-export function knownOpcodes(cx: ImportContext, { source, mode }: Pattern): string[] {
-  const opcodes: string[] = [];
+export function knownOpcodes(cx: ImportContext, { source, mode }: Pattern): Opcode[] {
+  const opcodes: Opcode[] = [];
   source.some((node) => {
     const equivalent = equivalentOf(cx, node);
     if (equivalent) opcodes.push(opcodeFor(node, equivalent, mode));

@@ -1,4 +1,6 @@
 // LLVM's priority order: by complexity, and then by how specific the checks are.
+
+import type { Opcode } from "../../target/opcode-names.ts";
 import type { InstructionCheck, InstructionMatcher, OperandCheck, OperandPlace } from "../matchers.ts";
 import { mergeSort } from "./merge-sort.ts";
 
@@ -43,7 +45,7 @@ const READ_BY_CODE = 14;
 /** What is compared of a matcher. Equal outlines are one object. */
 interface Outline {
   readonly id: number;
-  readonly opcode: string;
+  readonly opcode: Opcode;
   readonly checks: readonly number[];
   /** For each operand, the ranks of its checks, with an outline for the instruction that defines it. */
   readonly operands: readonly (readonly (number | Outline)[])[];

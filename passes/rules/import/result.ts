@@ -1,5 +1,6 @@
 // A pattern's result tree becomes the actions of a rule. Their order is LLVM's, since it shows in the selected code.
 import type { TdRecord } from "../../tablegen/index.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
 import type { Action, BuildAction, Renderer } from "../actions.ts";
 import type { OperandPlace } from "../matchers.ts";
 import { type InstructionHead, isOperator, roleOf, takesDefault } from "../patterns/heads.ts";
@@ -82,7 +83,7 @@ class ResultBuilder {
     this.actions.push(...constraintsOf(this.#cx.classes, node, build.id, this.#mode));
   }
 
-  #build(opcode: string, operands: Renderer[]): Build {
+  #build(opcode: Opcode, operands: Renderer[]): Build {
     const flags = this.#cx.description.instruction(opcode)?.flags;
     const takesMemory = Boolean(flags?.mayLoad || flags?.mayStore);
     return { kind: "build", id: this.#buildCount++, opcode, operands, reusesRoot: false, takesMemory };
@@ -235,8 +236,8 @@ class ResultBuilder {
   }
 }
 
-function opcodeOf({ name }: InstructionHead): string {
-  return name === "COPY_TO_REGCLASS" || name === "EXTRACT_SUBREG" ? "COPY" : name;
+function opcodeOf({ name }: InstructionHead): Opcode {
+  return name === "COPY_TO_REGCLASS" || name === "EXTRACT_SUBREG" ? "COPY" : (name as Opcode);
 }
 
 function fixedRegister({ head }: PatternNode, role: "use" | "deadDef"): Renderer | undefined {

@@ -1,4 +1,5 @@
 import { memoized } from "../../../support/memoized.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
 import type { Renderer } from "../actions.ts";
 import type { InstructionMatcher, OperandCheck, OperandMatcher, OperandPlace } from "../matchers.ts";
 
@@ -6,7 +7,7 @@ import type { InstructionMatcher, OperandCheck, OperandMatcher, OperandPlace } f
 export class SharedParts {
   readonly type = memoized((type: string): OperandCheck => ({ kind: "type", type }));
   readonly bank = memoized((registerClass: string): OperandCheck => ({ kind: "bank", registerClass }));
-  readonly opcodes = memoized((opcode: string): readonly string[] => [opcode]);
+  readonly opcodes = memoized((opcode: Opcode): readonly Opcode[] => [opcode]);
   readonly #copies: Renderer[][] = [];
   readonly #registers = memoized((type: OperandCheck) =>
     memoized((bank: OperandCheck | undefined): OperandMatcher => (bank ? [type, bank] : [type])),

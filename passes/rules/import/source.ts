@@ -1,6 +1,7 @@
 // A pattern's source tree becomes the matchers of a rule.
 
 import type { TdRecord } from "../../tablegen/index.ts";
+import { type Opcode, opcodeSet } from "../../target/opcode-names.ts";
 import type { InstructionCheck, OperandCheck, OperandPlace } from "../matchers.ts";
 import { type IntrinsicHead, isOperator, isSplat, type LeafHead } from "../patterns/heads.ts";
 import type { PatternNode, PredicateUse } from "../patterns/tree.ts";
@@ -11,7 +12,7 @@ import { memoryChecks } from "./predicate-checks.ts";
 import { skip } from "./skip.ts";
 
 export interface DraftInstruction {
-  readonly opcodes: readonly string[];
+  readonly opcodes: readonly Opcode[];
   readonly variadic: boolean;
   readonly checks: InstructionCheck[];
   readonly operands: OperandCheck[][];
@@ -24,8 +25,8 @@ export interface ComplexPart {
 }
 
 /** Their last operand is the node itself, and no child of it. */
-const VALUE_OPCODES = new Set(["G_CONSTANT", "G_FCONSTANT", "G_FRAME_INDEX"]);
-const SPLAT_OPCODES = ["G_BUILD_VECTOR", "G_BUILD_VECTOR_TRUNC"];
+const VALUE_OPCODES = opcodeSet("G_CONSTANT G_FCONSTANT G_FRAME_INDEX");
+const SPLAT_OPCODES: readonly Opcode[] = ["G_BUILD_VECTOR", "G_BUILD_VECTOR_TRUNC"];
 const NOT_ATOMIC: InstructionCheck = { kind: "ordering", relation: "is", ordering: "not_atomic" };
 const ATOMIC: InstructionCheck = { kind: "ordering", relation: "atLeast", ordering: "unordered" };
 
@@ -48,7 +49,7 @@ export class SourceMatch {
     this.#matchInstruction(root, throughCopies);
   }
 
-  #begin(node: PatternNode, opcodes: readonly string[], variadic: boolean): DraftInstruction {
+  #begin(node: PatternNode, opcodes: readonly Opcode[], variadic: boolean): DraftInstruction {
     const instruction: DraftInstruction = { opcodes, variadic, checks: [], operands: [] };
     this.instructions.push(instruction);
     this.instructionNames.push(node.name);
@@ -232,7 +233,7 @@ function parameterKind({ info, signature, resultCount }: IntrinsicHead, index: n
 }
 
 /** `setcc` has its condition last, and the generic compares have it first. */
-function comparisonOf({ children }: PatternNode, opcode: string): OperandCheck[] | undefined {
+function comparisonOf({ children }: PatternNode, opcode: Opcode): OperandCheck[] | undefined {
   const head = children.at(-1)?.head;
   if (!head || isOperator(head)) return undefined;
   if (head.kind !== "leaf" || !head.record.isA("CondCode")) skip(`the condition ${head.name} is not a CondCode`);

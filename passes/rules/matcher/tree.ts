@@ -2,6 +2,7 @@
 // first time that an instruction takes it, so a large target costs only what a file uses.
 import { memoized } from "../../../support/memoized.ts";
 import type { Instruction } from "../../mir/instruction.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
 import type { LoadedRules, OperandMatcher, Rule } from "../rule.ts";
 import { accessBytes, comparisonAt, comparisonName, constantAt, definitionOf, intrinsicAt, typeAt } from "./checks.ts";
 
@@ -28,7 +29,7 @@ const immediateAt: Read = ({ operands }, index) => {
   return operand?.kind === "immediate" ? operand.value : undefined;
 };
 
-function* operandDemands(checks: OperandMatcher, opcode: string): Generator<[string, Read, Value]> {
+function* operandDemands(checks: OperandMatcher, opcode: Opcode): Generator<[string, Read, Value]> {
   for (const check of checks) {
     if (check.kind === "type") yield ["type", typeName, check.type];
     else if (check.kind === "intrinsic") yield ["intrinsic", intrinsicAt, check.name];
@@ -121,7 +122,7 @@ const ASKED_FIRST = new Set(["/0 type"]);
 
 export class MatcherTree {
   /** By opcode, and then by the type of the first operand. */
-  readonly #top: (opcode: string) => (type: string | undefined) => Node;
+  readonly #top: (opcode: Opcode) => (type: string | undefined) => Node;
 
   constructor(rules: Pick<LoadedRules, "rulesForType">) {
     const entryOf = memoized((rule: Rule): Entry => ({ rule, demands: demandsOf(rule) }));

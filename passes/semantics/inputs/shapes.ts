@@ -2,6 +2,8 @@
 import type { MachineFunction } from "../../mir/function.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { isVirtual, type Register } from "../../mir/registers.ts";
+import { type Opcode, opcodeSet } from "../../target/opcode-names.ts";
+import { hasTrait, seemsToHave } from "../../target/opcodes.ts";
 import type { Type } from "../../target/types.ts";
 
 /** A `count` is a shift amount, an index or a length. `countTop` is an upper part of one. */
@@ -19,18 +21,15 @@ export interface Shape {
 /** How many instructions are looked at for one value. */
 const HORIZON = 40;
 
-const PASSES_ON =
-  /^(COPY|G_(TRUNC|[SZ]EXT|ANYEXT|ASSERT_\w+|BITCAST|INTTOPTR|PTR_ADD|PHI|FREEZE|(UN)?MERGE_VALUES|BUILD_VECTOR|CONCAT_VECTORS))$/;
-const COUNT_IS_LAST = /^G_(SHL|[LA]SHR|[SU]SHLSAT|[SU]BFX|(INSERT|EXTRACT)_VECTOR_ELT|BRJT|FLDEXP|FPOWI)$/;
-const READS_FLOATS =
-  /^G_(F(?!SH[LR]|REEZE|RAME|ENCE)|INTRINSIC_(TRUNC|ROUND|L)|LL?ROUND|IS_FPCLASS|VECREDUCE_(SEQ_)?F)/;
+const PASSES_ON = opcodeSet(`COPY G_TRUNC G_SEXT G_ZEXT G_ANYEXT G_ASSERT_SEXT G_ASSERT_ZEXT G_ASSERT_ALIGN G_BITCAST
+  G_INTTOPTR G_PTR_ADD G_PHI G_FREEZE G_MERGE_VALUES G_UNMERGE_VALUES G_BUILD_VECTOR G_CONCAT_VECTORS`);
 
 export function plainShape(type: Type): Shape {
   return { type, used: type.element.bits };
 }
 
-export function readsFloats(opcode: string): boolean {
-  return READS_FLOATS.test(opcode);
+export function readsFloats(opcode: Opcode): boolean {
+  return seemsToHave(opcode, "readsFloats", /^G_F/);
 }
 
 export function shapeOf(fn: MachineFunction, register: Register, type: Type): Shape {
@@ -56,7 +55,7 @@ function roleOf(fn: MachineFunction, start: Register): Role | undefined {
       if (budget-- === 0) return undefined;
       const role = roleIn(instruction, index);
       if (role) return role === "count" && isTop ? "countTop" : role;
-      if (!PASSES_ON.test(instruction.opcode) || !isVirtual(instruction.register(0))) continue;
+      if (!PASSES_ON.has(instruction.opcode) || !isVirtual(instruction.register(0))) continue;
       const isUpperPart = instruction.opcode === "G_MERGE_VALUES" && index > 1;
       queue.push({ register: instruction.register(0), isTop: isTop || isUpperPart });
     }
@@ -66,11 +65,11 @@ function roleOf(fn: MachineFunction, start: Register): Role | undefined {
 
 function roleIn(instruction: Instruction, index: number): Role | undefined {
   const { opcode, defCount, explicitCount } = instruction;
-  if (/^G_(MEM|BZERO)/.test(opcode)) {
+  if (hasTrait(opcode, "block")) {
     if (index === (opcode === "G_BZERO" ? 1 : 2)) return "count";
     return opcode === "G_MEMSET" && index === 1 ? undefined : "address";
   }
   if (instruction.memory.length > 0) return index === (opcode === "G_STORE" ? 1 : defCount) ? "address" : undefined;
-  if (COUNT_IS_LAST.test(opcode) && index === explicitCount - 1) return "count";
+  if (hasTrait(opcode, "takesCount") && index === explicitCount - 1) return "count";
   return readsFloats(opcode) ? "float" : undefined;
 }

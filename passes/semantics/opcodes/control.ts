@@ -1,5 +1,6 @@
 // Branches, traps, and instructions that do nothing.
 import type { Block } from "../../mir/block.ts";
+import { byOpcode } from "../../target/opcode-names.ts";
 import { NoMeaning } from "../hooks.ts";
 import type { Cell } from "../machine/cell.ts";
 import { Stop } from "../machine/stop.ts";
@@ -33,7 +34,7 @@ function branchBy(op: Translator, key: Cell, lookUp: (bits: bigint) => Block | u
 
 const TRAPPED = new Stop("trap");
 
-export const CONTROL: MeaningTable = {
+export const CONTROL: MeaningTable = byOpcode({
   G_BR(op) {
     const target = targetAt(op, 0);
     op.branch(() => target);
@@ -52,4 +53,4 @@ export const CONTROL: MeaningTable = {
   },
   "G_DEBUGTRAP G_FENCE": addEvent,
   "G_PREFETCH G_INVOKE_REGION_START LIFETIME_START LIFETIME_END EH_LABEL CFI_INSTRUCTION FAKE_USE": () => {},
-};
+});

@@ -196,22 +196,6 @@ export function floatRule(widths: readonly number[], compute: (...sources: Real[
   return reading(lane, widths.length, (sources) => compute(...sources));
 }
 
-const ONE_ARGUMENT = [
-  "sin",
-  "cos",
-  "tan",
-  "asin",
-  "acos",
-  "atan",
-  "sinh",
-  "cosh",
-  "tanh",
-  "exp",
-  "log",
-  "log2",
-  "log10",
-] as const;
-
 export const FLOAT_RULES: RuleTable = {
   G_FADD: arithmetic(2, soft.add),
   G_FSUB: arithmetic(2, (x, y) => soft.add(x, soft.negated(y))),
@@ -266,7 +250,19 @@ export const FLOAT_RULES: RuleTable = {
   G_IS_FPCLASS: (lane) =>
     reading(lane, 1, ([x]) => ((lane.immediate >> classOf(lane.sourceWidths[0], x)) & 1 ? lane.truth : 0n)),
 
-  ...Object.fromEntries(ONE_ARGUMENT.map((name) => [`G_F${name.toUpperCase()}`, transcendental(1, Math[name])])),
+  G_FSIN: transcendental(1, Math.sin),
+  G_FCOS: transcendental(1, Math.cos),
+  G_FTAN: transcendental(1, Math.tan),
+  G_FASIN: transcendental(1, Math.asin),
+  G_FACOS: transcendental(1, Math.acos),
+  G_FATAN: transcendental(1, Math.atan),
+  G_FSINH: transcendental(1, Math.sinh),
+  G_FCOSH: transcendental(1, Math.cosh),
+  G_FTANH: transcendental(1, Math.tanh),
+  G_FEXP: transcendental(1, Math.exp),
+  G_FLOG: transcendental(1, Math.log),
+  G_FLOG2: transcendental(1, Math.log2),
+  G_FLOG10: transcendental(1, Math.log10),
   G_FSINCOS: [transcendental(1, Math.sin), transcendental(1, Math.cos)],
   G_FEXP2: transcendental(1, (x) => 2 ** x),
   G_FEXP10: transcendental(1, (x) => 10 ** x),

@@ -1,5 +1,6 @@
 // Finds the meaning of an instruction.
 import { Flag } from "../../mir/flags.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
 import { NoMeaning } from "../hooks.ts";
 import type { Translator } from "../translate.ts";
 import { BITWISE_RULES } from "./bitwise.ts";
@@ -15,16 +16,11 @@ import { VECTORS } from "./vectors.ts";
 export const LANE_RULES: ReadonlyMap<string, readonly RuleMaker[]> = new Map(
   Object.entries({ ...INTEGER_RULES, ...BITWISE_RULES, ...FLOAT_RULES }).map(([opcode, rules]) => [
     opcode,
-    [rules].flat(),
+    [rules!].flat(),
   ]),
 );
 
-const TABLES: readonly MeaningTable[] = [VALUES, VECTORS, MEMORY, CONTROL];
-const MEANINGS = new Map(
-  TABLES.flatMap(Object.entries).flatMap(([opcodes, meaning]) =>
-    opcodes.split(" ").map((opcode) => [opcode, meaning as MeaningTable[string]]),
-  ),
-);
+const MEANINGS: MeaningTable = { ...VALUES, ...VECTORS, ...MEMORY, ...CONTROL };
 
 /** Attributes of a function that act as a flag on each of its floating-point instructions. */
 const FLAG_ATTRIBUTES = [
@@ -40,11 +36,11 @@ export function translateInstruction(op: Translator): void {
   const { opcode, descriptor } = instruction;
   const rules = LANE_RULES.get(opcode);
   if (rules) return laneByLane(op, rules);
-  const meaning = MEANINGS.get(opcode) ?? target.opcodes?.[opcode];
+  const meaning = MEANINGS[opcode] ?? target.opcodes?.[opcode];
   if (meaning) return meaning(op);
   const intrinsic = instruction.operands.find((operand) => operand.kind === "intrinsic")?.name;
   if (intrinsic !== undefined) {
-    const own = target.opcodes?.[op.fn.description.intrinsic(intrinsic)?.name ?? intrinsic];
+    const own = target.opcodes?.[(op.fn.description.intrinsic(intrinsic)?.name ?? intrinsic) as Opcode];
     if (!own) throw new NoMeaning(`@${intrinsic} has no meaning yet`);
     return own(op);
   }

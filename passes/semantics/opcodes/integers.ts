@@ -1,5 +1,6 @@
 // Integer arithmetic and comparison. Each computes on the numbers that its sources stand for, and then asks what fits.
 import { Flag } from "../../mir/flags.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
 import type { LaneRule } from "../hooks.ts";
 import { clamp, rangeOf, readerOf, topBit } from "../machine/bits.ts";
 import type { Cell } from "../machine/cell.ts";
@@ -137,30 +138,30 @@ const offsetPointer: RuleMaker = ({ width, sourceWidths, flags }) => {
   };
 };
 
-/** The opcodes that come in a signed and an unsigned form, where `letter` tells them apart. */
-function twins(letter: "S" | "U"): RuleTable {
-  const isSigned = letter === "S";
+/** The opcodes that come in a signed and an unsigned form. */
+function twins(isSigned: boolean): RuleTable {
+  const either = (signed: Opcode, unsigned: Opcode): Opcode => (isSigned ? signed : unsigned);
   const [quotient, remainder] = [division(isSigned, "quotient"), division(isSigned, "remainder")];
   return {
-    [`G_${letter}DIV`]: quotient,
-    [`G_${letter}REM`]: remainder,
-    [`G_${letter}DIVREM`]: [quotient, remainder],
-    [`G_${letter}ADDO`]: withOverflow(isSigned, sum),
-    [`G_${letter}ADDE`]: withOverflow(isSigned, sum),
-    [`G_${letter}SUBO`]: withOverflow(isSigned, difference),
-    [`G_${letter}SUBE`]: withOverflow(isSigned, difference),
-    [`G_${letter}MULO`]: withOverflow(isSigned, product),
-    [`G_${letter}MULH`]: onNumbers(isSigned, (a, b, { width }) => (a * b) >> BigInt(width)),
-    [`G_${letter}ADDSAT`]: saturating(isSigned, sum),
-    [`G_${letter}SUBSAT`]: saturating(isSigned, difference),
-    [`G_${letter}MIN`]: onNumbers(isSigned, (a, b) => (a < b ? a : b)),
-    [`G_${letter}MAX`]: onNumbers(isSigned, (a, b) => (a > b ? a : b)),
-    [`G_${letter}CMP`]: onNumbers(isSigned, (a, b) => clamp(a - b, -1n, 1n)),
-    [`G_ABD${letter}`]: onNumbers(isSigned, (a, b) => (a > b ? a - b : b - a)),
-    [`G_${letter}MULFIX`]: fixedPoint(isSigned, "multiply", false),
-    [`G_${letter}MULFIXSAT`]: fixedPoint(isSigned, "multiply", true),
-    [`G_${letter}DIVFIX`]: fixedPoint(isSigned, "divide", false),
-    [`G_${letter}DIVFIXSAT`]: fixedPoint(isSigned, "divide", true),
+    [either("G_SDIV", "G_UDIV")]: quotient,
+    [either("G_SREM", "G_UREM")]: remainder,
+    [either("G_SDIVREM", "G_UDIVREM")]: [quotient, remainder] as const,
+    [either("G_SADDO", "G_UADDO")]: withOverflow(isSigned, sum),
+    [either("G_SADDE", "G_UADDE")]: withOverflow(isSigned, sum),
+    [either("G_SSUBO", "G_USUBO")]: withOverflow(isSigned, difference),
+    [either("G_SSUBE", "G_USUBE")]: withOverflow(isSigned, difference),
+    [either("G_SMULO", "G_UMULO")]: withOverflow(isSigned, product),
+    [either("G_SMULH", "G_UMULH")]: onNumbers(isSigned, (a, b, { width }) => (a * b) >> BigInt(width)),
+    [either("G_SADDSAT", "G_UADDSAT")]: saturating(isSigned, sum),
+    [either("G_SSUBSAT", "G_USUBSAT")]: saturating(isSigned, difference),
+    [either("G_SMIN", "G_UMIN")]: onNumbers(isSigned, (a, b) => (a < b ? a : b)),
+    [either("G_SMAX", "G_UMAX")]: onNumbers(isSigned, (a, b) => (a > b ? a : b)),
+    [either("G_SCMP", "G_UCMP")]: onNumbers(isSigned, (a, b) => clamp(a - b, -1n, 1n)),
+    [either("G_ABDS", "G_ABDU")]: onNumbers(isSigned, (a, b) => (a > b ? a - b : b - a)),
+    [either("G_SMULFIX", "G_UMULFIX")]: fixedPoint(isSigned, "multiply", false),
+    [either("G_SMULFIXSAT", "G_UMULFIXSAT")]: fixedPoint(isSigned, "multiply", true),
+    [either("G_SDIVFIX", "G_UDIVFIX")]: fixedPoint(isSigned, "divide", false),
+    [either("G_SDIVFIXSAT", "G_UDIVFIXSAT")]: fixedPoint(isSigned, "divide", true),
   };
 }
 
@@ -174,6 +175,6 @@ export const INTEGER_RULES: RuleTable = {
   G_TRUNC_SSAT_S: saturating(true, (a) => a),
   G_TRUNC_SSAT_U: saturating(true, (a) => a, false),
   G_TRUNC_USAT_U: saturating(false, (a) => a),
-  ...twins("S"),
-  ...twins("U"),
+  ...twins(true),
+  ...twins(false),
 };

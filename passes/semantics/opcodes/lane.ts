@@ -1,4 +1,5 @@
 import type { FloatPredicate, IntPredicate } from "../../mir/operands.ts";
+import type { OpcodeRecord } from "../../target/opcode-names.ts";
 import type { LaneRule } from "../hooks.ts";
 import type { Translator } from "../translate.ts";
 
@@ -19,7 +20,7 @@ export interface Lane {
 export type RuleMaker = (lane: Lane) => LaneRule;
 
 /** Opcodes that work lane by lane. One with two results has two rules. */
-export type RuleTable = Readonly<Record<string, RuleMaker | readonly [RuleMaker, RuleMaker]>>;
+export type RuleTable = OpcodeRecord<RuleMaker | readonly [RuleMaker, RuleMaker]>;
 
-/** The other opcodes. A key may list several. */
-export type MeaningTable = Readonly<Record<string, (op: Translator) => void>>;
+/** The other opcodes. */
+export type MeaningTable = OpcodeRecord<(op: Translator) => void>;

@@ -3,6 +3,8 @@
 import { alignmentOf, type MemoryOperand } from "../../mir/memory.ts";
 import type { IntPredicate } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
+import { byOpcode, type Opcode } from "../../target/opcode-names.ts";
+import { extensionOfLoad } from "../../target/opcodes.ts";
 import { s8, scalar, type Type, vector, withCount } from "../../target/types.ts";
 import { type LaneRule, NoMeaning } from "../hooks.ts";
 import { plainShape, type Shape, shapeOf } from "../inputs/shapes.ts";
@@ -81,7 +83,7 @@ function load(op: Translator, pointer: Cell): void {
   const [access, type] = [accessOf(op), op.type(0)];
   const stored = storedType(op, type);
   const shape = stored === type ? shapeOf(op.fn, op.instruction.register(0), type) : plainShape(stored);
-  const extension = opcode.endsWith("SEXTLOAD") ? "G_SEXT" : opcode.endsWith("ZEXTLOAD") ? "G_ZEXT" : "G_ANYEXT";
+  const extension = extensionOfLoad(opcode);
   const width = type.element.bits;
   const lanes = loadLanes(op, pointer, shape, alignmentOf(access))
     .map((cell) => (access.range ? op.compute(cell.width, rangeRule(cell.width, access.range.content), cell) : cell))
@@ -119,31 +121,48 @@ const test = (op: Translator, predicate: IntPredicate, a: Cell, b: Cell): Cell =
 type Change = (op: Translator, old: Cell, ...operands: Cell[]) => Cell;
 
 const by =
-  (opcode: string): Change =>
+  (opcode: Opcode): Change =>
   (op, old, operand) =>
     op.apply(opcode, old.width, old, operand);
 
 const stepped = (op: Translator, old: Cell, step: number): Cell =>
   op.apply("G_ADD", old.width, old, op.constant(old.width, step));
 
-const CHANGES: Readonly<Record<string, Change>> = {
-  XCHG: (_op, _old, operand) => operand,
-  ...Object.fromEntries(
-    ["ADD", "SUB", "AND", "OR", "XOR", "UMIN", "UMAX", "FADD", "FSUB", "FMINIMUM", "FMAXIMUM"].map((name) => [
-      name,
-      by(`G_${name}`),
-    ]),
+const update =
+  (change: Change) =>
+  (op: Translator): void =>
+    void atomic(op, change);
+
+const ATOMIC_UPDATES: MeaningTable = {
+  G_ATOMICRMW_XCHG: update((_op, _old, operand) => operand),
+  G_ATOMICRMW_ADD: update(by("G_ADD")),
+  G_ATOMICRMW_SUB: update(by("G_SUB")),
+  G_ATOMICRMW_AND: update(by("G_AND")),
+  G_ATOMICRMW_OR: update(by("G_OR")),
+  G_ATOMICRMW_XOR: update(by("G_XOR")),
+  G_ATOMICRMW_MIN: update(by("G_SMIN")),
+  G_ATOMICRMW_MAX: update(by("G_SMAX")),
+  G_ATOMICRMW_UMIN: update(by("G_UMIN")),
+  G_ATOMICRMW_UMAX: update(by("G_UMAX")),
+  G_ATOMICRMW_FADD: update(by("G_FADD")),
+  G_ATOMICRMW_FSUB: update(by("G_FSUB")),
+  G_ATOMICRMW_FMIN: update(by("G_FMINNUM")),
+  G_ATOMICRMW_FMAX: update(by("G_FMAXNUM")),
+  G_ATOMICRMW_FMINIMUM: update(by("G_FMINIMUM")),
+  G_ATOMICRMW_FMAXIMUM: update(by("G_FMAXIMUM")),
+  G_ATOMICRMW_USUB_SAT: update(by("G_USUBSAT")),
+  G_ATOMICRMW_NAND: update((op, old, operand) =>
+    by("G_XOR")(op, by("G_AND")(op, old, operand), op.constant(old.width, -1)),
   ),
-  MIN: by("G_SMIN"),
-  MAX: by("G_SMAX"),
-  FMIN: by("G_FMINNUM"),
-  FMAX: by("G_FMAXNUM"),
-  USUB_SAT: by("G_USUBSAT"),
-  NAND: (op, old, operand) => by("G_XOR")(op, by("G_AND")(op, old, operand), op.constant(old.width, -1)),
-  USUB_COND: (op, old, operand) => choose(op, test(op, "uge", old, operand), by("G_SUB")(op, old, operand), old),
-  UINC_WRAP: (op, old, limit) =>
+  G_ATOMICRMW_USUB_COND: update((op, old, operand) =>
+    choose(op, test(op, "uge", old, operand), by("G_SUB")(op, old, operand), old),
+  ),
+  G_ATOMICRMW_UINC_WRAP: update((op, old, limit) =>
     choose(op, test(op, "uge", old, limit), op.constant(old.width, 0), stepped(op, old, 1)),
-  UDEC_WRAP: (op, old, limit) => choose(op, test(op, "uge", stepped(op, old, -1), limit), limit, stepped(op, old, -1)),
+  ),
+  G_ATOMICRMW_UDEC_WRAP: update((op, old, limit) =>
+    choose(op, test(op, "uge", stepped(op, old, -1), limit), limit, stepped(op, old, -1)),
+  ),
 };
 
 /** Registers may be wider than the memory. Gives the old value and the operands, as wide as the memory. */
@@ -254,15 +273,13 @@ function allocate(op: Translator): void {
   op.define(0, [aligned]);
 }
 
-export const MEMORY: MeaningTable = {
+export const MEMORY: MeaningTable = byOpcode({
   "G_LOAD G_SEXTLOAD G_ZEXTLOAD": (op) => load(op, op.source(1)[0]),
   G_STORE: (op) => store(op, 0, op.source(1)[0]),
   "G_INDEXED_LOAD G_INDEXED_SEXTLOAD G_INDEXED_ZEXTLOAD": (op) => load(op, indexed(op, 1)),
   G_INDEXED_STORE: (op) => store(op, 1, indexed(op, 0)),
   "G_ATOMIC_CMPXCHG G_ATOMIC_CMPXCHG_WITH_SUCCESS": compareAndSwap,
-  ...Object.fromEntries(
-    Object.entries(CHANGES).map(([name, change]) => [`G_ATOMICRMW_${name}`, (op) => atomic(op, change)]),
-  ),
+  ...ATOMIC_UPDATES,
   "G_MEMCPY G_MEMCPY_INLINE": (op) => copyBlock(op, firstLanes(op, 0, 1, 2), false),
   G_MEMMOVE: (op) => copyBlock(op, firstLanes(op, 0, 1, 2), true),
   G_MEMSET: (op) => fillBlock(op, firstLanes(op, 0, 1, 2)),
@@ -270,4 +287,4 @@ export const MEMORY: MeaningTable = {
   G_DYN_STACKALLOC: allocate,
   G_STACKSAVE: (op) => op.define(0, op.readPhysical(stackPointer(op), op.type(0))),
   G_STACKRESTORE: (op) => op.writePhysical(stackPointer(op), op.type(0), op.source(0)),
-};
+});

@@ -1,5 +1,6 @@
 // The routines of libm and compiler-rt, by what their own manuals say that each computes.
 import { memoized } from "../../../support/memoized.ts";
+import type { Opcode } from "../../target/opcode-names.ts";
 import type { Routine } from "../hooks.ts";
 import type { Cell } from "../machine/cell.ts";
 import type { Translator } from "../translate.ts";
@@ -17,31 +18,29 @@ const INTEGER_MODES = { si: 32, di: 64, ti: 128 };
 const FLOAT_MODES = { hf: 16, sf: 32, df: 64, tf: 128 };
 const LIBM_SUFFIXES = { f: 32, "": 64, l: 128 };
 
-const INTEGER_OPERATIONS = { mul: "G_MUL", div: "G_SDIV", udiv: "G_UDIV", mod: "G_SREM", umod: "G_UREM" };
-const SHIFTS = { ashl: "G_SHL", lshr: "G_LSHR", ashr: "G_ASHR" };
-const COUNTS = { clz: "G_CTLZ_ZERO_UNDEF", ctz: "G_CTTZ_ZERO_UNDEF", popcount: "G_CTPOP" };
-const FLOAT_OPERATIONS = { add: "G_FADD", sub: "G_FSUB", mul: "G_FMUL", div: "G_FDIV" };
+const INTEGER_OPERATIONS = { mul: "G_MUL", div: "G_SDIV", udiv: "G_UDIV", mod: "G_SREM", umod: "G_UREM" } as const;
+const SHIFTS = { ashl: "G_SHL", lshr: "G_LSHR", ashr: "G_ASHR" } as const;
+const COUNTS = { clz: "G_CTLZ_ZERO_UNDEF", ctz: "G_CTTZ_ZERO_UNDEF", popcount: "G_CTPOP" } as const;
+const FLOAT_OPERATIONS = { add: "G_FADD", sub: "G_FSUB", mul: "G_FMUL", div: "G_FDIV" } as const;
 /** What each comparison returns if there is a NaN. */
 const UNORDERED_RESULTS = { eq: 1n, ne: 1n, lt: 1n, le: 1n, gt: -1n, ge: -1n };
 const ORDER_RESULTS = { less: -1n, equal: 0n, greater: 1n };
 
-const NAMED_ALIKE =
-  "sin cos tan asin acos atan sinh cosh tanh exp exp2 exp10 log log2 log10 sqrt ceil floor rint nearbyint";
-const LIBM: readonly (readonly [stem: string, opcode: string, count: number])[] = [
-  ...NAMED_ALIKE.split(" ").map((stem) => [stem, `G_F${stem.toUpperCase()}`, 1] as const),
-  ["__exp10", "G_FEXP10", 1],
-  ["trunc", "G_INTRINSIC_TRUNC", 1],
-  ["round", "G_INTRINSIC_ROUND", 1],
-  ["roundeven", "G_INTRINSIC_ROUNDEVEN", 1],
-  ["atan2", "G_FATAN2", 2],
-  ["pow", "G_FPOW", 2],
-  ["fmod", "G_FREM", 2],
-  ["fmin", "G_FMINNUM", 2],
-  ["fmax", "G_FMAXNUM", 2],
-  ["fma", "G_FMA", 3],
+/** By how many arguments they take, from one on. */
+// biome-ignore format: one row per family
+const LIBM: readonly Readonly<Record<string, Opcode>>[] = [
+  {
+    sin: "G_FSIN", cos: "G_FCOS", tan: "G_FTAN", asin: "G_FASIN", acos: "G_FACOS", atan: "G_FATAN",
+    sinh: "G_FSINH", cosh: "G_FCOSH", tanh: "G_FTANH", sqrt: "G_FSQRT",
+    exp: "G_FEXP", exp2: "G_FEXP2", exp10: "G_FEXP10", __exp10: "G_FEXP10", log: "G_FLOG", log2: "G_FLOG2", log10: "G_FLOG10",
+    ceil: "G_FCEIL", floor: "G_FFLOOR", rint: "G_FRINT", nearbyint: "G_FNEARBYINT",
+    trunc: "G_INTRINSIC_TRUNC", round: "G_INTRINSIC_ROUND", roundeven: "G_INTRINSIC_ROUNDEVEN",
+  },
+  { atan2: "G_FATAN2", pow: "G_FPOW", fmod: "G_FREM", fmin: "G_FMINNUM", fmax: "G_FMAXNUM" },
+  { fma: "G_FMA" },
 ];
 
-function doing(opcode: string, result: number, parameters: readonly number[], returnsFloat = false): GenericRoutine {
+function doing(opcode: Opcode, result: number, parameters: readonly number[], returnsFloat = false): GenericRoutine {
   return { parameters, returnsFloat, call: (op, args) => op.apply(opcode, result, ...args) };
 }
 
@@ -92,8 +91,9 @@ function* softFloatRoutines(): Generator<[string, GenericRoutine]> {
 
 function* libcRoutines(word: number): Generator<[string, GenericRoutine]> {
   for (const [suffix, width] of Object.entries(LIBM_SUFFIXES)) {
-    for (const [stem, opcode, count] of LIBM)
-      yield [stem + suffix, doing(opcode, width, new Array(count).fill(width), true)];
+    for (const [at, functions] of LIBM.entries())
+      for (const [stem, opcode] of Object.entries(functions))
+        yield [stem + suffix, doing(opcode, width, new Array(at + 1).fill(width), true)];
     yield [`ldexp${suffix}`, doing("G_FLDEXP", width, [width, INT], true)];
     yield [`lround${suffix}`, doing("G_LROUND", word, [width])];
     yield [`llround${suffix}`, doing("G_LROUND", 64, [width])];

@@ -1,5 +1,6 @@
 // Constants, copies, choices, and opcodes that cut values up and put them together.
 import { isVirtual } from "../../mir/registers.ts";
+import { byOpcode } from "../../target/opcode-names.ts";
 import { scalar } from "../../target/types.ts";
 import { NoMeaning } from "../hooks.ts";
 import { type Cell, widthOf } from "../machine/cell.ts";
@@ -95,7 +96,7 @@ function literal(op: Translator): void {
   op.define(0, [op.constant(type.bits, operand.kind === "float" ? operand.pattern : operand.value)]);
 }
 
-export const VALUES: MeaningTable = {
+export const VALUES: MeaningTable = byOpcode({
   "G_CONSTANT G_FCONSTANT": literal,
   "G_FRAME_INDEX G_GLOBAL_VALUE G_BLOCK_ADDR G_CONSTANT_POOL G_JUMP_TABLE": (op) =>
     op.define(0, [op.constant(op.type(0).bits, op.addressOf(1))]),
@@ -109,4 +110,4 @@ export const VALUES: MeaningTable = {
   G_UNMERGE_VALUES: unmerge,
   G_EXTRACT: (op) => op.define(0, op.slice(op.source(1), op.immediate(2), op.type(0))),
   G_INSERT: insert,
-};
+});

@@ -1,4 +1,7 @@
 // Opcodes that move values between lanes.
+
+import { byOpcode } from "../../target/opcode-names.ts";
+import { REDUCTION_STEPS } from "../../target/opcodes.ts";
 import type { Cell } from "../machine/cell.ts";
 import type { Translator } from "../translate.ts";
 import type { MeaningTable } from "./lane.ts";
@@ -65,18 +68,16 @@ function compress(op: Translator): void {
 }
 
 /** A start value, if there is one, comes first among the sources. */
-function reduction(opcode: string, isUnordered = false): (op: Translator) => void {
-  return (op) => {
-    const { flags } = op.instruction;
-    const total = allSources(op).reduce((sum, lane) => op.applyWith(opcode, lane.width, [sum, lane], { flags }));
-    const same = { value: (bits: bigint) => bits, reach: ({ loose }: Cell) => loose, isInexact: true };
-    op.define(0, [fitted(op, isUnordered ? op.compute(total.width, same, total) : total, laneWidth(op))]);
-  };
+function reduce(op: Translator): void {
+  const { opcode, flags } = op.instruction;
+  const step = REDUCTION_STEPS[opcode]!;
+  const isUnordered = opcode === "G_VECREDUCE_FADD" || opcode === "G_VECREDUCE_FMUL";
+  const total = allSources(op).reduce((sum, lane) => op.applyWith(step, lane.width, [sum, lane], { flags }));
+  const same = { value: (bits: bigint) => bits, reach: ({ loose }: Cell) => loose, isInexact: true };
+  op.define(0, [fitted(op, isUnordered ? op.compute(total.width, same, total) : total, laneWidth(op))]);
 }
 
-const REDUCED = ["ADD", "MUL", "AND", "OR", "XOR", "SMIN", "SMAX", "UMIN", "UMAX", "FMINIMUM", "FMAXIMUM"];
-
-export const VECTORS: MeaningTable = {
+export const VECTORS: MeaningTable = byOpcode({
   G_BUILD_VECTOR_TRUNC(op) {
     const lanes = allSources(op).map((cell) => fitted(op, cell, laneWidth(op)));
     op.define(0, lanes);
@@ -92,12 +93,5 @@ export const VECTORS: MeaningTable = {
     const [whole, part, start] = [op.source(1), op.source(2), op.immediate(3)];
     op.define(0, [...whole.slice(0, start), ...part, ...whole.slice(start + part.length)]);
   },
-
-  ...Object.fromEntries(REDUCED.map((name) => [`G_VECREDUCE_${name}`, reduction(`G_${name}`)])),
-  G_VECREDUCE_FMIN: reduction("G_FMINNUM"),
-  G_VECREDUCE_FMAX: reduction("G_FMAXNUM"),
-  G_VECREDUCE_SEQ_FADD: reduction("G_FADD"),
-  G_VECREDUCE_SEQ_FMUL: reduction("G_FMUL"),
-  G_VECREDUCE_FADD: reduction("G_FADD", true),
-  G_VECREDUCE_FMUL: reduction("G_FMUL", true),
-};
+  [Object.keys(REDUCTION_STEPS).join(" ")]: reduce,
+});

@@ -3,15 +3,15 @@ import { test } from "node:test";
 import { packagePath } from "../../../support/package.ts";
 import { SourceFile } from "../../../support/source.ts";
 import { TOY_TARGET } from "../../rules/import/import.testkit.ts";
-import { readTableGen } from "../../tablegen/index.ts";
 import { TargetDescription } from "../description.ts";
+import { readTarget } from "../prelude.ts";
 import { createSubtarget } from "../subtarget.ts";
 import { parseTriple } from "../triple.ts";
 import { describeTarget } from "./describe.ts";
 
 function describe(text = "") {
   const file = new SourceFile("toy.td", `${TOY_TARGET}\n${text}`);
-  return new TargetDescription(describeTarget(readTableGen(file, [packagePath("config/targets/prelude")]).records));
+  return new TargetDescription(describeTarget(readTarget(file, [packagePath("config/targets/prelude")]).records));
 }
 
 const toy = describe(`

@@ -1,5 +1,6 @@
 import { Dag, formatValue, type Records, TdRecord, type Value } from "../../tablegen/index.ts";
 import { INSTRUCTION_FLAGS, type InstructionFlag, type InstructionInfo, type OperandInfo } from "../data.ts";
+import type { Opcode } from "../opcode-names.ts";
 import { LOADS, patternEffects, SIDE_EFFECTS, STORES } from "./pattern-effects.ts";
 
 export function describeInstructions(records: Records, target: TdRecord): InstructionInfo[] {
@@ -24,7 +25,7 @@ export function describeInstructions(records: Records, target: TdRecord): Instru
     if (record.findBit("isUnpredicable")) delete flags.isPredicable;
     const targetFlags = record.find("TSFlags") ? BigInt.asUintN(64, record.getBigInt("TSFlags")) : 0n;
     return {
-      name: record.name,
+      name: record.name as Opcode,
       id,
       namespace: record.getString("Namespace"),
       defCount,

@@ -1,10 +1,12 @@
 // FPR takes vectors, scalars wider than 64 bits, and those that are taken for floats. GPR takes the rest.
 import {
   type Assignment,
+  byOpcode,
   floatsAt,
   type Instruction,
   isFloatOperation,
   type Mapper,
+  opcodeSet,
   selectsFloats,
   type TargetBanks,
 } from "mirlit/target";
@@ -48,15 +50,15 @@ const intrinsic: Mapper = (assignment, call) => {
 };
 
 /** These have no form that takes a wide scalar in a vector register. */
-const INTEGER_ARITHMETIC = /^G_(ADD|SUB|MUL|[SU]DIV|AND|OR|XOR|SHL|[LA]SHR)$/;
+const INTEGER_ARITHMETIC = opcodeSet("G_ADD G_SUB G_MUL G_SDIV G_UDIV G_AND G_OR G_XOR G_SHL G_LSHR G_ASHR");
 
 export default {
   usualBank(_, { kind, bits }, instruction) {
     if (kind === "vector" || isFloatOperation(instruction)) return "FPR";
-    return bits > 64 && !INTEGER_ARITHMETIC.test(instruction.opcode) ? "FPR" : "GPR";
+    return bits > 64 && !INTEGER_ARITHMETIC.has(instruction.opcode) ? "FPR" : "GPR";
   },
   mapsGenericCopies: true,
-  mappers: {
+  mappers: byOpcode({
     ...LANE_MAPPERS,
     G_LOAD: floatsAt("FPR", [0], loadsFloat),
     G_INDEXED_LOAD: floatsAt("FPR", [0], (_, load) => loadsIrFloat(load)),
@@ -76,5 +78,5 @@ export default {
     G_UNMERGE_VALUES: floatsAt("FPR", "all", splitsFloat),
     "G_TRUNC G_EXTRACT": partOfWide,
     "G_INTRINSIC G_INTRINSIC_W_SIDE_EFFECTS": intrinsic,
-  },
+  }),
 } satisfies TargetBanks;

@@ -6,21 +6,20 @@ import {
   type IrType,
   isFloatOperation,
   isHint,
+  opcodeSet,
   s16,
 } from "mirlit/target";
 
 /** How many phis the search goes through, as in LLVM. */
 const PHI_DEPTH = 3;
 
-const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
-
-const READERS = words("G_FCMP G_FPTOSI G_FPTOUI G_FPTOSI_SAT G_FPTOUI_SAT G_LROUND G_LLROUND");
-const WRITERS = words(`G_SITOFP G_UITOFP G_DUP G_BUILD_VECTOR G_BUILD_VECTOR_TRUNC
+const READERS = opcodeSet("G_FCMP G_FPTOSI G_FPTOUI G_FPTOSI_SAT G_FPTOUI_SAT G_LROUND G_LLROUND");
+const WRITERS = opcodeSet(`G_SITOFP G_UITOFP G_DUP G_BUILD_VECTOR G_BUILD_VECTOR_TRUNC
   G_EXTRACT_VECTOR_ELT G_INSERT_VECTOR_ELT`);
 
 /** Even the scalar forms of these work in vector registers. */
-const VECTOR_UNIT_INTRINSICS = words(`uaddlv uaddv saddv umaxv smaxv uminv sminv faddv fmaxv fminv fmaxnmv fminnmv
-  fmulx frecpe frecps frecpx frsqrte frsqrts facge facgt fabd sqrdmlah sqrdmlsh sqrdmulh sqadd sqsub`);
+const VECTOR_UNIT_INTRINSICS = `uaddlv uaddv saddv umaxv smaxv uminv sminv faddv fmaxv fminv fmaxnmv fminnmv
+  fmulx frecpe frecps frecpx frsqrte frsqrts facge facgt fabd sqrdmlah sqrdmlsh sqrdmulh sqadd sqsub`.split(/\s+/);
 const FLOAT_TO_INTEGER = /^fcvt[azmnp][su]$/;
 const STRUCTURE_LOAD = /^ld(1x[234]|[234](lane|r)?)$/;
 
@@ -82,7 +81,7 @@ export class Signs implements FloatSigns {
 
   #runsInVectorUnit(call: Instruction): boolean {
     const name = neonName(call);
-    if (name !== "saddlv") return VECTOR_UNIT_INTRINSICS.has(name);
+    if (name !== "saddlv") return VECTOR_UNIT_INTRINSICS.includes(name);
     const { element, count } = this.#assignment.typeAt(call, 2);
     return element.bits >= 16 && count >= 4;
   }

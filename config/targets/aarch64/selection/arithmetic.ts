@@ -1,5 +1,5 @@
 // Pointer arithmetic, sums with a carry, and conversions between integers and floating point.
-import { withElementBits } from "mirlit/target";
+import { hasTrait, opcodeSet, withElementBits } from "mirlit/target";
 import { Flag, type Hook, hook, type Instruction, type Selection } from "./api.ts";
 import { emitIncrementIf, emitSum } from "./compares.ts";
 import { encodeLogical } from "./immediates.ts";
@@ -31,16 +31,15 @@ function selectPointerMask(selection: Selection, masking: Instruction): boolean 
   return field !== undefined && selection.become(masking, "ANDXri", [masking.operands[1], BigInt(field)]);
 }
 
-const OVERFLOW_OPCODES = ["G_SADDO", "G_UADDO", "G_SSUBO", "G_USUBO", "G_SADDE", "G_UADDE", "G_SSUBE", "G_USUBE"];
+const UNSIGNED_SUMS = opcodeSet("G_UADDO G_USUBO G_UADDE G_USUBE");
 
-const takesCarry = ({ opcode }: Instruction): boolean => opcode.endsWith("E");
-const subtracts = ({ opcode }: Instruction): boolean => opcode.includes("SUB");
+const takesCarry = ({ opcode }: Instruction): boolean => hasTrait(opcode, "takesCarry");
+const subtracts = ({ opcode }: Instruction): boolean => hasTrait(opcode, "subtracts");
 
 /** The instruction just before, if it leaves this one's carry in the flags. */
 function carrySource(sum: Instruction): Instruction | undefined {
   const { previous } = sum;
-  if (!takesCarry(sum) || !previous?.opcode.startsWith("G_U") || !OVERFLOW_OPCODES.includes(previous.opcode))
-    return undefined;
+  if (!takesCarry(sum) || !previous || !UNSIGNED_SUMS.has(previous.opcode)) return undefined;
   return subtracts(previous) === subtracts(sum) && previous.register(1) === sum.register(4) ? previous : undefined;
 }
 
@@ -56,7 +55,7 @@ function emitFlaggedSum(selection: Selection, sum: Instruction, isLast: boolean)
   if (takesCarry(sum))
     selection.emit(`${subtracts(sum) ? "SBCS" : "ADCS"}${widthOf(selection, left)}r`, [result], [left, right]);
   else emitSum(selection, subtracts(sum) ? "SUBS" : "ADDS", result, left, right);
-  const condition = sum.opcode.startsWith("G_S") ? "vs" : subtracts(sum) ? "lo" : "hs";
+  const condition = hasTrait(sum.opcode, "signed") ? "vs" : subtracts(sum) ? "lo" : "hs";
   if (selection.fn.registers.useCount(overflow) > (isLast ? 0 : 1)) emitIncrementIf(selection, condition, overflow);
 }
 
@@ -90,9 +89,9 @@ function selectConversion(selection: Selection, conversion: Instruction): boolea
   const { opcode } = conversion;
   const sides = [conversion.register(0), conversion.register(1)];
   if (!sides.every((side) => ["s32", "s64"].includes(selection.typeOf(side)?.name ?? ""))) return false;
-  const toFloat = opcode.endsWith("TOFP");
+  const toFloat = hasTrait(opcode, "toFloat");
   const [float, integer] = toFloat ? sides : sides.reverse();
-  const sign = opcode.includes("SI") ? "S" : "U";
+  const sign = hasTrait(opcode, "signed") ? "S" : "U";
   const sizes = `U${widthOf(selection, integer)}${FPR_LETTERS[selection.bitsOf(float)]}`;
   conversion.setFlags(Flag.NoFPExcept);
   return selection.become(conversion, toFloat ? `${sign}CVTF${sizes}ri` : `FCVTZ${sign}${sizes}r`);
@@ -109,6 +108,6 @@ export const ARITHMETIC_AFTER: readonly Hook[] = [
     return true;
   }),
   hook("pointer mask", "G_PTRMASK", selectPointerMask),
-  hook("carry chain", OVERFLOW_OPCODES, selectCarryChain),
+  hook("carry chain", [...UNSIGNED_SUMS, "G_SADDO", "G_SSUBO", "G_SADDE", "G_SSUBE"], selectCarryChain),
   hook("conversion", ["G_SITOFP", "G_UITOFP", "G_FPTOSI", "G_FPTOUI"], selectConversion),
 ];

@@ -1,4 +1,6 @@
 // Shifts, and moves of bit fields within general registers.
+
+import type { OpcodeRecord } from "mirlit/target";
 import {
   findSplat,
   type Hook,
@@ -13,7 +15,7 @@ import {
 import { extractLane } from "./lanes.ts";
 import { bothOrders, copyPart, isScalar, shapeOf, widen, widthOf } from "./registers.ts";
 
-const SHIFT_NAMES: Readonly<Record<string, string>> = { G_SHL: "LSL", G_LSHR: "LSR", G_ASHR: "ASR" };
+const SHIFT_NAMES: OpcodeRecord<string> = { G_SHL: "LSL", G_LSHR: "LSR", G_ASHR: "ASR" };
 
 function selectConstantLeftShift(selection: Selection, shift: Instruction): boolean {
   const result = shift.register(0);
@@ -120,8 +122,8 @@ export const BITFIELDS_BEFORE: readonly Hook[] = [
 ];
 
 export const BITFIELDS_AFTER: readonly Hook[] = [
-  hook("vector shift", Object.keys(SHIFT_NAMES), selectVectorShift),
-  hook("scalar shift", Object.keys(SHIFT_NAMES), selectScalarShift),
+  hook("vector shift", "G_SHL G_LSHR G_ASHR", selectVectorShift),
+  hook("scalar shift", "G_SHL G_LSHR G_ASHR", selectScalarShift),
   hook("field extraction", ["G_SBFX", "G_UBFX"], selectFieldExtraction),
   hook("extract", "G_EXTRACT", selectExtract),
   hook("insert", "G_INSERT", selectInsert),

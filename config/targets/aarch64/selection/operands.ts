@@ -1,4 +1,6 @@
 // The second operand of arithmetic and logic: an immediate, or a register that is shifted or extended on the way.
+
+import { hasTrait, opcodeSet } from "mirlit/target";
 import {
   type ComplexMatch,
   type ComplexPattern,
@@ -16,7 +18,7 @@ const SHIFT_KINDS: Readonly<Record<string, bigint>> = { G_SHL: 0n, G_LSHR: 1n, G
 const MASK_WIDTHS = new Map([8, 16, 32].map((bits) => [(1n << BigInt(bits)) - 1n, bits]));
 
 /** Their results may come from a 64-bit register whose upper half is not clear. */
-const MAY_KEEP_UPPER_HALF = new Set(["COPY", "G_BITCAST", "G_TRUNC", "G_PHI"]);
+const MAY_KEEP_UPPER_HALF = opcodeSet("COPY G_BITCAST G_TRUNC G_PHI");
 
 export function operandsOf(match: ComplexMatch): Operand[] {
   return (typeof match === "function" ? match() : match).flat();
@@ -77,7 +79,7 @@ function keptBits(selection: Selection, instruction: Instruction): number | unde
 export function extensionOf(selection: Selection, instruction: Instruction | undefined): Extension | undefined {
   const bits = instruction && keptBits(selection, instruction);
   if (!instruction || (bits !== 8 && bits !== 16 && bits !== 32)) return undefined;
-  return { source: instruction.register(1), bits, isSigned: instruction.opcode.startsWith("G_SEXT") };
+  return { source: instruction.register(1), bits, isSigned: hasTrait(instruction.opcode, "signed") };
 }
 
 function isFreeExtension(selection: Selection, { source, bits, isSigned }: Extension): boolean {

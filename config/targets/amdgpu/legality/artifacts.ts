@@ -6,6 +6,7 @@ import {
   isPowerOfTwo,
   isScalar,
   isVector,
+  type Opcode,
   powerOfTwoCeiling,
   product,
   type Rewrite,
@@ -127,7 +128,7 @@ function defineBuilding(rules: RuleBook, subtarget: Subtarget): void {
 }
 
 /** `whole` and `field` are type indices. */
-function defineField(rules: RuleBook, opcode: string, whole: number, field: number): void {
+function defineField(rules: RuleBook, opcode: Opcode, whole: number, field: number): void {
   const list = rules
     .define(opcode)
     .lowerIf(({ types }) => types[field] === s16 && types[whole].bits === 32)

@@ -6,6 +6,7 @@ import {
   isVector,
   keepFirstLanes,
   type MemoryRow,
+  type Opcode,
   partOfAccess,
   powerOfTwoCeiling,
   product,
@@ -72,7 +73,7 @@ export function defineMemory(rules: RuleBook, subtarget: Subtarget): void {
     )
     .legalFor(product([s32, s64], [global, local, region, ...flatIfAny]));
 
-  for (const opcode of ["G_LOAD", "G_STORE"]) defineAccess(rules, opcode, subtarget);
+  for (const opcode of ["G_LOAD", "G_STORE"] as const) defineAccess(rules, opcode, subtarget);
   rules
     .define("G_SEXTLOAD G_ZEXTLOAD")
     .unsupportedIf(needsOwnInstructions)
@@ -212,7 +213,7 @@ function vectorPart(query: Query, subtarget: Subtarget): Type {
   return withCount(value, Math.floor(powerOfTwoCeiling(value.bits) / 2 / value.element.bits));
 }
 
-function defineAccess(rules: RuleBook, opcode: string, subtarget: Subtarget): void {
+function defineAccess(rules: RuleBook, opcode: Opcode, subtarget: Subtarget): void {
   const splits: Condition = (query) => mustSplit(query, subtarget);
   const isPartlyAccessed: Condition = ({ types: [{ kind, bits }], memory: [{ type }] }) =>
     kind !== "vector" && bits > 32 && type.bits <= 32;

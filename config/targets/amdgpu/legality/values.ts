@@ -3,6 +3,7 @@ import {
   all,
   type Condition,
   findConstant,
+  type Opcode,
   product,
   type Rewrite,
   type RuleBook,
@@ -116,7 +117,7 @@ const pickRegister: Rewrite = ({ fn, build, typeOf }, instruction) => {
   return "replaced";
 };
 
-function defineLaneAccess(rules: RuleBook, subtarget: Subtarget, opcode: string, whole: number, element: number): void {
+function defineLaneAccess(rules: RuleBook, subtarget: Subtarget, opcode: Opcode, whole: number, element: number): void {
   const isIndexable = (type: Type): boolean => [32, 64].includes(type.element.bits) && hasTuple(type);
   const ofWords = (test: (laneBits: number) => boolean): Condition =>
     holds(whole, (type) => type.bits % 32 === 0 && test(type.element.bits));

@@ -3,6 +3,7 @@ import {
   hasOddAccessBits,
   type Machine,
   type MemoryRow,
+  type Opcode,
   product,
   type RuleBook,
   type RuleList,
@@ -51,7 +52,7 @@ function defineAccesses(rules: RuleBook, { word, p0, vectors, pointerVectors }: 
   ];
   const upTo = (value: Type): MemoryRow[] =>
     [s8, s16, s32, s64].filter(({ bits }) => bits <= value.bits).map((stored) => row(value, stored));
-  const plain = (opcode: string): RuleList =>
+  const plain = (opcode: Opcode): RuleList =>
     rules
       .define(opcode)
       .legalForMemory([

@@ -1,4 +1,6 @@
 // Operands of Zba's SH1ADD, SH2ADD and SH3ADD: a shift and a mask that together end in a shift left by 1, 2 or 3.
+
+import type { Opcode } from "mirlit/target";
 import { type ComplexMatch, type ComplexPattern, lowBits, type Register, type Selection, use } from "./api.ts";
 import { xlen } from "./registers.ts";
 import { runOfOnes, withConstant } from "./shapes.ts";
@@ -45,7 +47,7 @@ function maskedThenShifted(selection: Selection, value: Register): Field | undef
   };
 }
 
-function shifted(selection: Selection, opcode: string, source: Register, amount: number): ComplexMatch {
+function shifted(selection: Selection, opcode: Opcode, source: Register, amount: number): ComplexMatch {
   return () => [use(selection.value(opcode, "GPR", [source, BigInt(amount)]))];
 }
 

@@ -1,13 +1,15 @@
 // The shapes of generic code that complex patterns look for.
+
+import { type Opcode, opcodeSet } from "mirlit/target";
 import { bitLength, lowBits, type Register, type Selection, trailingZeros } from "./api.ts";
 
-const COMMUTATIVE = new Set(["G_ADD", "G_AND"]);
+const COMMUTATIVE = opcodeSet("G_ADD G_AND");
 
 /** The other operand and the signed constant, if the value is that operation with a constant. */
 export function withConstant(
   selection: Selection,
   value: Register,
-  opcode: string,
+  opcode: Opcode,
 ): { source: Register; constant: bigint } | undefined {
   const operation = selection.def(value, opcode);
   if (!operation) return undefined;

@@ -1,10 +1,10 @@
 // Copies, casts and pointer arithmetic.
-import { selectAs } from "mirlit/target";
+import { type Opcode, selectAs } from "mirlit/target";
 import { type Hook, hook, type Instruction, type Selection, scalar } from "./api.ts";
 import { xlen } from "./registers.ts";
 
 /** Leaves an operation on integers, for the rules to select. */
-function onIntegers(opcode: string): Hook["select"] {
+function onIntegers(opcode: Opcode): Hook["select"] {
   return (selection, instruction) => {
     const { registers } = selection.fn;
     const type = scalar(xlen(selection));

@@ -8,6 +8,7 @@ import {
   immediate,
   type Legalization,
   type MemoryOperand,
+  type Opcode,
   type Register,
   type Rewrite,
   registersOf,
@@ -20,7 +21,7 @@ import {
 function select(
   { build }: Legalization,
   original: Instruction,
-  opcode: string,
+  opcode: Opcode,
   results: readonly GenericResult[],
   sources: readonly Source[],
 ): Register[] {

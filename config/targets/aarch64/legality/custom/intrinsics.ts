@@ -1,9 +1,9 @@
 // Intrinsics that become other instructions, or that change their types.
-import { convertSource, type Extension, type Rewrite, registersOf, s64 } from "mirlit/target";
+import { convertSource, type Extension, type Opcode, type Rewrite, registersOf, s64 } from "mirlit/target";
 import { v2s64, v4s32 } from "../types.ts";
 import { copyArgumentList, prefetchByFields } from "./memory.ts";
 
-function becomes(opcode: string): Rewrite {
+function becomes(opcode: Opcode): Rewrite {
   return ({ build }, call) => {
     const [result, ...sources] = registersOf(call);
     build.value(opcode, result, sources);
@@ -11,7 +11,7 @@ function becomes(opcode: string): Rewrite {
   };
 }
 
-function vectorBecomes(opcode: string): Rewrite {
+function vectorBecomes(opcode: Opcode): Rewrite {
   return (cx, call) => (cx.typeOf(call.register(0)).kind === "vector" ? becomes(opcode)(cx, call) : "kept");
 }
 
@@ -28,7 +28,7 @@ function reducesToLane(extension: Extension): Rewrite {
 }
 
 /** The sum arrives in lane 0 of a vector register. */
-function sumsLong(opcode: string): Rewrite {
+function sumsLong(opcode: Opcode): Rewrite {
   return ({ build, typeOf }, call) => {
     const [result, source] = registersOf(call);
     const type = typeOf(result).kind === "scalar" && typeOf(result).bits <= 32 ? v4s32 : v2s64;

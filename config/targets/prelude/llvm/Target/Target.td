@@ -6,7 +6,7 @@ include "prelude/subtargets.td"
 include "prelude/registers.td"
 include "prelude/instructions.td"
 include "prelude/shared-opcodes.td"
-include "prelude/generic-opcodes.td"
+include "mirlit/generic-opcodes.td" // Made from the table in passes/target/opcodes.ts.
 include "prelude/patterns.td"
 include "prelude/nodes.td"
 include "prelude/fragments.td"

@@ -1,10 +1,10 @@
 // 32-bit operations on RV64, which keeps such values sign-extended, and sign extension itself.
-import { converting, findConstant, type Rewrite, s64, sourcesOf } from "mirlit/target";
+import { converting, findConstant, type Opcode, type OpcodeRecord, type Rewrite, s64, sourcesOf } from "mirlit/target";
 
 const TO_REGISTER = { typeIndex: 0, type: s64 };
 
 /** These read only the low halves of their sources. */
-const WORD_FORMS: Readonly<Record<string, string>> = {
+const WORD_FORMS: OpcodeRecord<Opcode> = {
   G_SHL: "G_SLLW",
   G_LSHR: "G_SRLW",
   G_ASHR: "G_SRAW",
@@ -21,18 +21,18 @@ export const SIGN_BITS: Readonly<Record<string, number>> = Object.fromEntries(
   Object.values(WORD_FORMS).map((opcode) => [opcode, 33]),
 );
 
-const SHIFTED_IN: Readonly<Record<string, string>> = { G_SHL: "G_ANYEXT", G_LSHR: "G_ZEXT", G_ASHR: "G_SEXT" };
+const SHIFTED_IN: OpcodeRecord<Opcode> = { G_SHL: "G_ANYEXT", G_LSHR: "G_ZEXT", G_ASHR: "G_SEXT" };
 
 export const useWordForm: Rewrite = (cx, instruction) => {
-  converting("G_TRUNC", ...sourcesOf(instruction).map(() => "G_ANYEXT"))(cx, instruction, TO_REGISTER);
-  instruction.setOpcode(WORD_FORMS[instruction.opcode]);
+  converting("G_TRUNC", ...sourcesOf(instruction).map((): Opcode => "G_ANYEXT"))(cx, instruction, TO_REGISTER);
+  instruction.setOpcode(WORD_FORMS[instruction.opcode]!);
   return "kept";
 };
 
 /** Patterns find the word form of a shift by a constant. */
 export const shiftWord: Rewrite = (cx, shift) =>
   findConstant(cx.fn, shift.register(2))
-    ? converting("G_TRUNC", SHIFTED_IN[shift.opcode], "G_ZEXT")(cx, shift, TO_REGISTER)
+    ? converting("G_TRUNC", SHIFTED_IN[shift.opcode]!, "G_ZEXT")(cx, shift, TO_REGISTER)
     : useWordForm(cx, shift);
 
 /** The extension is free, as ADDW and SUBW do it, and it spares one later. */
