@@ -43,6 +43,7 @@ export {
   isScalar,
   isVector,
   matchesAny,
+  pairs,
   product,
   type Query,
   scalarNarrowerThan,
@@ -50,7 +51,9 @@ export {
   typeIs,
 } from "../passes/legalizer/rules/query.ts";
 export type { RuleBook } from "../passes/legalizer/rules/rule-book.ts";
-export { elementSizeOf, type MemoryRow, type RuleList } from "../passes/legalizer/rules/rule-list.ts";
+export type { MemoryRow, RuleList } from "../passes/legalizer/rules/rule-list.ts";
+export * as fit from "../passes/legalizer/rules/strategies.ts";
+export type { Entry, Strategy } from "../passes/legalizer/rules/table.ts";
 export { castAccess } from "../passes/legalizer/vector/accesses.ts";
 export { keepFirstLanes } from "../passes/legalizer/vector/lanes.ts";
 export {

@@ -74,13 +74,12 @@ export function showQuery({ opcode, types, memory }: Query): string {
 
 /** Every row that takes one type from each list. */
 export function product(...choices: readonly (readonly Type[])[]): Type[][] {
-  let rows: Type[][] = [[]];
-  for (const types of choices) {
-    const longer: Type[][] = [];
-    for (const row of rows) for (const type of types) longer.push([...row, type]);
-    rows = longer;
-  }
-  return rows;
+  return choices.reduce<Type[][]>((rows, types) => rows.flatMap((row) => types.map((type) => [...row, type])), [[]]);
+}
+
+/** Rows of the types at one place in both lists. With one list, types 0 and 1 are equal. */
+export function pairs(firsts: readonly Type[], seconds: readonly Type[] = firsts): Type[][] {
+  return firsts.map((type, index) => [type, seconds[index]]);
 }
 
 /** Hooks modules are plain JavaScript, so what they pass is checked. */
@@ -88,12 +87,13 @@ export function isType(value: unknown): value is Type {
   return typeof value === "object" && value !== null && "element" in value;
 }
 
-function isListOfRows(value: unknown): boolean {
-  return Array.isArray(value) && value.every((row) => (Array.isArray(row) ? row.every(isType) : isType(row)));
+export function checkRows(rows: unknown): void {
+  if (!Array.isArray(rows) || !rows.every((row) => (Array.isArray(row) ? row.every(isType) : isType(row))))
+    throw new InputError("expected a list of types, or of lists of types");
 }
 
 export function matchesAny(rows: readonly TypeRow[]): Condition {
-  if (!isListOfRows(rows)) throw new InputError("expected a list of types, or of lists of types");
+  checkRows(rows);
   return ({ types }) => rows.some((row) => ("kind" in row ? row === types[0] : startsWith(types, row)));
 }
 

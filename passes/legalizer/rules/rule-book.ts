@@ -20,6 +20,7 @@ import {
   typedOperandsOf,
 } from "./query.ts";
 import { type Action, type Rule, RuleList } from "./rule-list.ts";
+import { addEntry, type Entry, type Strategy } from "./table.ts";
 
 /** Equal queries get the same object. */
 export interface Decision extends LegalizeStep {
@@ -68,7 +69,12 @@ export class RuleBook {
       if (this.#lists.has(opcode)) throw new InputError(`the legality rules of ${opcode} are defined twice`);
       this.#lists.set(opcode, rules);
     }
-    return new RuleList(rules);
+    return new RuleList((rule) => rules.push(rule));
+  }
+
+  /** A key names one opcode, or several with spaces between them. */
+  table(entries: Readonly<Record<string, Entry | Strategy>>): void {
+    for (const [opcodes, entry] of Object.entries(entries)) addEntry(this.define(opcodes), entry);
   }
 
   /** For rules that depend on nothing but `key`: `define` runs only for the first book that has it. */

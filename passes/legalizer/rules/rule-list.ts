@@ -5,7 +5,7 @@ import { alignTo, powerOfTwoCeiling } from "../../mir/ir/data-layout.ts";
 import { type Type, vector, withElement, withElementBits } from "../../target/types.ts";
 import type { SharedAction } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
-import { type Condition, matchesAny, type Query, type TypeRow } from "./query.ts";
+import { all, type Condition, matchesAny, type Query, type TypeRow } from "./query.ts";
 
 export type Action = SharedAction | "legal" | "custom" | "unsupported";
 
@@ -33,10 +33,16 @@ const roundedUp = (type: Type, least: number): Type =>
 
 /** An `index` is a type index. A method with `OrElement` in its name applies to a vector's elements as well as to a scalar. */
 export class RuleList {
-  readonly #rules: Rule[];
+  readonly #push: (rule: Rule) => unknown;
 
-  constructor(rules: Rule[]) {
-    this.#rules = rules;
+  constructor(push: (rule: Rule) => unknown) {
+    this.#push = push;
+  }
+
+  /** A view of this list whose rules apply only to instructions for which `condition` holds. */
+  where(condition: Condition): RuleList {
+    if (typeof condition !== "function") throw new InputError("where expects a condition");
+    return new RuleList((rule) => this.#push({ ...rule, applies: all(condition, rule.applies) }));
   }
 
   /** Adds more rules only if `condition` holds. */
@@ -274,17 +280,13 @@ export class RuleList {
     if (typeof applies !== "function") throw new InputError(`${call[0]} expects a condition`);
     if (action === "custom" && typeof rewrite !== "function")
       throw new InputError(`${call[0]} expects a function that rewrites the instruction`);
-    this.#rules.push({ action, applies, call, rewrite });
+    this.#push({ action, applies, call, rewrite });
     return this;
   }
 
   #changeIf(action: SharedAction, condition: Condition, typeIndex: number, to: NewType): this {
-    this.#rules.push({
-      action,
-      applies: condition,
-      change: { typeIndex, to },
-      call: [`${action}If`, condition, typeIndex, to],
-    });
+    const call = [`${action}If`, condition, typeIndex, to] as const;
+    this.#push({ action, applies: condition, change: { typeIndex, to }, call });
     return this;
   }
 
@@ -293,12 +295,12 @@ export class RuleList {
     if (typeof typeIndex !== "number" || call.includes(undefined))
       throw new InputError(`${call[0]} expects a type index, then its bound`);
     const applies: Condition = (query) => typeIndex < query.types.length && test(query.types[typeIndex], query);
-    this.#rules.push({ action, applies, change: { typeIndex, to }, call });
+    this.#push({ action, applies, change: { typeIndex, to }, call });
     return this;
   }
 }
 
 /** The same shape, with elements as large as those of type `other`. */
-export function elementSizeOf(other: number): NewType {
+function elementSizeOf(other: number): NewType {
   return (type, { types }) => withElementBits(type, types[other].element.bits);
 }

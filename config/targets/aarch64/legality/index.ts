@@ -1,21 +1,14 @@
 import type { TargetLegality } from "mirlit/target";
 import { CALLS } from "./calls.ts";
 import { INTRINSICS } from "./custom/intrinsics.ts";
-import { defineFloats } from "./floats.ts";
-import { defineIntegers } from "./integers.ts";
-import { defineMemory } from "./memory.ts";
-import { defineValues } from "./values.ts";
-import { defineVectors } from "./vectors.ts";
+import { defineTable } from "./table.ts";
 
 export default {
   defineRules(rules, machine) {
     // As in LLVM, a machine without these has no rules, and falls back.
     if (!machine.subtarget.has("neon") || !machine.subtarget.has("fp-armv8")) return;
     // Suites spell the triple in many ways, and no rule depends on it.
-    rules.defineByKey([machine.codeModel, ...machine.subtarget.features].join(), (book) => {
-      for (const define of [defineValues, defineIntegers, defineFloats, defineVectors, defineMemory])
-        define(book, machine);
-    });
+    rules.defineByKey([machine.codeModel, ...machine.subtarget.features].join(), (book) => defineTable(book, machine));
   },
   intrinsics: INTRINSICS,
   calls: CALLS,

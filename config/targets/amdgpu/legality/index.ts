@@ -1,16 +1,10 @@
 // What LLVM expands into the target's own instructions is unsupported here: see docs/targets.md.
 import { alignmentOf, type TargetLegality } from "mirlit/target";
-import { defineArtifacts } from "./artifacts.ts";
-import { defineFloats } from "./floats.ts";
-import { defineIntegers } from "./integers.ts";
-import { allowsAlignment, defineMemory } from "./memory.ts";
-import { defineValues } from "./values.ts";
+import { allowsAlignment } from "./accesses.ts";
+import { defineTable } from "./table.ts";
 
 export default {
-  defineRules(rules, { subtarget }) {
-    for (const define of [defineValues, defineArtifacts, defineIntegers, defineFloats, defineMemory])
-      define(rules, subtarget);
-  },
+  defineRules: defineTable,
   otherIntrinsics: "unsupported",
   booleans: { scalar: "one", vector: "one" },
   allowsMisaligned: (access, { subtarget }) =>

@@ -1,8 +1,5 @@
 // The types that fit registers, which are 32 bits wide and come in tuples.
 import {
-  type Condition,
-  pointer,
-  type RuleList,
   type Subtarget,
   s16,
   s32,
@@ -26,9 +23,6 @@ export const Space = {
   Buffer: 7,
 } as const;
 
-export const [flat, global, constant] = [Space.Flat, Space.Global, Space.Constant].map((space) => pointer(space, 64));
-export const [region, local, scratch] = [Space.Region, Space.Local, Space.Private].map((space) => pointer(space, 32));
-
 export const [v2s16, v4s16, v2s32] = [vector(2, s16), vector(4, s16), vector(2, s32)];
 export const WIDEST = scalar(1024);
 
@@ -36,12 +30,10 @@ export const WIDEST = scalar(1024);
 const TUPLES = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 16, 32];
 
 const vectorsOf = (element: Type, counts: readonly number[]): Type[] => counts.map((count) => vector(count, element));
-export const WORD_VECTORS = vectorsOf(s32, TUPLES.slice(1));
-export const DOUBLE_WORD_VECTORS = vectorsOf(s64, [2, 3, 4, 5, 6, 7, 8, 16]);
+export const TUPLE_VECTORS = [...vectorsOf(s32, TUPLES.slice(1)), ...vectorsOf(s64, [2, 3, 4, 5, 6, 7, 8, 16])];
 export const CLASS_VECTORS = [
   ...vectorsOf(s16, [2, 4, 6, 8, 10, 12, 16]),
-  ...WORD_VECTORS,
-  ...DOUBLE_WORD_VECTORS,
+  ...TUPLE_VECTORS,
   ...vectorsOf(s128, [2, 4]),
 ];
 const CLASS_TYPES = new Set([...[1, 2, 3, 4, 5, 6, 7, 8, 16, 32].map((words) => scalar(32 * words)), ...CLASS_VECTORS]);
@@ -66,26 +58,5 @@ export function hasClass(type: Type, subtarget: Subtarget): boolean {
   return CLASS_TYPES.has(withElementBits(type, type.element.bits)) || (type === s16 && subtarget.has("real-true16"));
 }
 
-export function holds(index: number, test: (type: Type) => boolean): Condition {
-  return ({ types }) => test(types[index]);
-}
-
-export const isPointer = (index: number): Condition => holds(index, ({ kind }) => kind === "pointer");
-
 /** The same bits, as one scalar or as a vector of words. */
 export const asWords = ({ bits }: Type): Type => (bits <= 32 ? scalar(bits) : vector(Math.floor(bits / 32), s32));
-
-/** Adds a lane to an odd number of small ones that end within a register. */
-export function evenOut(list: RuleList, index: number): RuleList {
-  const isOdd = ({ kind, count, element, bits }: Type): boolean =>
-    kind === "vector" && count % 2 === 1 && element.bits > 1 && element.bits < 32 && bits % 32 !== 0;
-  return list.moreElementsIf(holds(index, isOdd), index, (type) => withCount(type, type.count + 1));
-}
-
-/** Into full pairs of 16-bit lanes, for packed instructions. */
-export function inPairs(list: RuleList): RuleList {
-  return list.alignElementsTo(0, v2s16).maxElements(0, v2s16);
-}
-
-/** The narrowest type with arithmetic. */
-export const narrowest = (subtarget: Subtarget): Type => (subtarget.has("16-bit-insts") ? s16 : s32);

@@ -1,94 +1,21 @@
-// Rules for pointers, loads and stores. What one access may move depends on the address space.
+// What one load or store may move, which depends on the address space, and how others are cut to that.
 import {
-  all,
   type Condition,
   isPowerOfTwo,
-  isVector,
-  keepFirstLanes,
-  type MemoryRow,
-  type Opcode,
-  partOfAccess,
   powerOfTwoCeiling,
-  product,
   type Query,
-  type Rewrite,
-  type RuleBook,
-  registersOf,
+  type Strategy,
   type Subtarget,
-  s8,
-  s16,
   s32,
-  s64,
   scalar,
-  sizeInBytes,
   type Type,
-  typeIs,
   withCount,
 } from "mirlit/target";
-import {
-  asWords,
-  constant,
-  fillsRegisters,
-  flat,
-  global,
-  holds,
-  isPointer,
-  local,
-  region,
-  Space,
-  scratch,
-  v2s32,
-} from "./types.ts";
-
-export function defineMemory(rules: RuleBook, subtarget: Subtarget): void {
-  const haveOneSize: Condition = ({ types }) => types[0].bits === types[1].bits;
-  rules
-    .define("G_PTR_ADD")
-    .unsupportedIf(holds(0, ({ kind, bits }) => kind === "pointer" && bits > 64))
-    .legalIf(all(isPointer(0), haveOneSize))
-    .scalarize(0)
-    .scalarSameSizeAs(1, 0);
-  rules
-    .define("G_PTRMASK")
-    .legalIf(all(haveOneSize, typeIs(1, s32, s64)))
-    .scalarSameSizeAs(1, 0)
-    .scalarize(0);
-  rules.define("G_INTTOPTR").scalarize(0).legalIf(haveOneSize).scalarSameSizeAs(1, 0);
-  rules.define("G_PTRTOINT").scalarize(0).legalIf(haveOneSize).scalarSameSizeAs(0, 1);
-  rules.define("G_FRAME_INDEX G_STACKRESTORE").legalFor([scratch]);
-  rules.define("G_DYN_STACKALLOC").legalFor([[scratch, s32]]);
-  rules.define("G_BLOCK_ADDR").legalFor([flat]);
-  rules.define("G_READCYCLECOUNTER G_READSTEADYCOUNTER").legalFor([s64]);
-  rules.define("G_MEMCPY G_MEMCPY_INLINE G_MEMMOVE G_MEMSET").lower();
-  rules.define("G_PREFETCH").legal();
-  // Having no types, they would be legal without a rule.
-  rules.define("G_TRAP G_DEBUGTRAP").unsupported();
-
-  const flatIfAny = subtarget.has("flat-address-space") ? [flat] : [];
-  rules
-    .define(
-      ..."XCHG ADD SUB AND OR XOR MIN MAX UMIN UMAX UINC_WRAP UDEC_WRAP"
-        .split(" ")
-        .map((update) => `G_ATOMICRMW_${update}`),
-    )
-    .legalFor(product([s32, s64], [global, local, region, ...flatIfAny]));
-
-  for (const opcode of ["G_LOAD", "G_STORE"] as const) defineAccess(rules, opcode, subtarget);
-  rules
-    .define("G_SEXTLOAD G_ZEXTLOAD")
-    .unsupportedIf(needsOwnInstructions)
-    .legalForMemory(partsOfWord([global, local, scratch, constant, ...flatIfAny]))
-    .legalIf((query) => isOneAccess(query, subtarget))
-    .clampScalar(0, s32, s32)
-    .lower();
-}
-
-function partsOfWord(pointers: readonly Type[]): MemoryRow[] {
-  return product(pointers, [s8, s16]).map(([address, stored]) => [s32, address, stored, sizeInBytes(stored)]);
-}
+import { readMore } from "./custom.ts";
+import { asWords, fillsRegisters, Space } from "./types.ts";
 
 /** Buffers, their descriptors, and 32-bit constant addresses. */
-function needsOwnInstructions({ types: [value, address] }: Query): boolean {
+export function needsOwnInstructions({ types: [value, address] }: Query): boolean {
   const isDescriptor = value.element.kind === "pointer" && value.element.bits === 128;
   return isDescriptor || (address.addressSpace >= Space.Constant32 && address.addressSpace <= Space.Buffer + 2);
 }
@@ -134,7 +61,7 @@ function hasAccessOf(bits: number, subtarget: Subtarget): boolean {
   return bits === 96 ? subtarget.has("ci-insts") : bits >= 8 && isPowerOfTwo(bits);
 }
 
-function isOneAccess(query: Query, subtarget: Subtarget): boolean {
+export function isOneAccess(query: Query, subtarget: Subtarget): boolean {
   const [value, address] = query.types;
   const { bits } = query.memory[0].type;
   const { align } = query.memory[0];
@@ -166,25 +93,6 @@ function mayReadMore(query: Query, subtarget: Subtarget): boolean {
   return 8 * align >= rounded && isFast && allowsAlignment(rounded, addressSpace, align, subtarget);
 }
 
-const readMore: Rewrite = ({ build, typeOf, machine }, load) => {
-  const [result, address] = registersOf(load);
-  const [access] = load.memory;
-  const type = typeOf(result);
-  const bits = powerOfTwoCeiling(access.type!.bits);
-  if (type.bits > bits) return "unable";
-  if (type.bits === bits) {
-    load.setMemory([partOfAccess(access, 0, scalar(bits))]);
-    return "kept";
-  }
-  const wide =
-    type.kind === "vector" ? withCount(type, powerOfTwoCeiling(type.count)) : scalar(powerOfTwoCeiling(type.bits));
-  const loaded = build.load(wide, address, partOfAccess(access, 0, wide));
-  if (type.kind !== "vector") build.trunc(result, loaded);
-  else if (fillsRegisters(type, machine.subtarget)) build.extract(result, loaded, 0);
-  else keepFirstLanes(build, result, loaded);
-  return "replaced";
-};
-
 function mustSplit(query: Query, subtarget: Subtarget): boolean {
   const [value] = query.types;
   const { bits } = query.memory[0].type;
@@ -213,26 +121,18 @@ function vectorPart(query: Query, subtarget: Subtarget): Type {
   return withCount(value, Math.floor(powerOfTwoCeiling(value.bits) / 2 / value.element.bits));
 }
 
-function defineAccess(rules: RuleBook, opcode: Opcode, subtarget: Subtarget): void {
+export function toOneAccess(subtarget: Subtarget): Strategy {
   const splits: Condition = (query) => mustSplit(query, subtarget);
+  const splitsVector: Condition = (query) => query.types[0].kind === "vector" && splits(query);
   const isPartlyAccessed: Condition = ({ types: [{ kind, bits }], memory: [{ type }] }) =>
     kind !== "vector" && bits > 32 && type.bits <= 32;
-  rules
-    .define(opcode)
-    .unsupportedIf((query) => query.memory.length === 0 || needsOwnInstructions(query))
-    .legalForMemory([s64, v2s32].map((type) => [type, local, type, 4]))
-    .legalIf((query) => isOneAccess(query, subtarget))
-    .bitcastIf((query) => isBetterAsWords(query, subtarget), 0, asWords)
-    .customIf((query) => opcode === "G_LOAD" && mayReadMore(query, subtarget), readMore)
-    .fewerElementsIf(all(isVector(0), splits), 0, (_, query) => vectorPart(query, subtarget))
-    .narrowScalarIf(splits, 0, (_, query) => scalarPart(query, subtarget))
-    .minScalar(0, s32)
-    .narrowScalarIf(isPartlyAccessed, 0, s32)
-    .widenScalarToNextPow2(0)
-    .moreElementsIf(
-      holds(0, ({ kind, bits }) => kind === "vector" && bits < 32),
-      0,
-      (type) => withCount(type, Math.ceil(32 / type.element.bits)),
-    )
-    .lower();
+  const isWithinWord: Condition = ({ types: [{ kind, bits }] }) => kind === "vector" && bits < 32;
+  return (list) =>
+    list
+      .bitcastIf((query) => isBetterAsWords(query, subtarget), 0, asWords)
+      .customIf((query) => query.opcode === "G_LOAD" && mayReadMore(query, subtarget), readMore)
+      .fewerElementsIf(splitsVector, 0, (_, query) => vectorPart(query, subtarget))
+      .narrowScalarIf(splits, 0, (_, query) => scalarPart(query, subtarget))
+      .narrowScalarIf(isPartlyAccessed, 0, s32)
+      .moreElementsIf(isWithinWord, 0, (type) => withCount(type, Math.ceil(32 / type.element.bits)));
 }
