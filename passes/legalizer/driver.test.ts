@@ -12,7 +12,7 @@ const SUM = functionOf("%0:_(s64) = COPY $x0; %1:_(s64) = G_ADD %0, %0; $x0 = CO
 /** The legalizer, with only these rules for G_ADD. */
 function withRules(add) {
   const legality = { defineRules: (rules) => void add(rules.define("G_ADD")) };
-  const prepare = (cx) => legalizer.prepare({ ...cx, target: { ...cx.target, part: async () => legality } });
+  const prepare = (cx, target) => legalizer.prepare(cx, { ...target, part: async () => legality });
   return runLlc(SUM, ["-run-pass=legalizer"], { legalizer: { ...legalizer, prepare } });
 }
 

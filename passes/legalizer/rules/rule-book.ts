@@ -4,7 +4,7 @@ import { memoized } from "../../../support/memoized.ts";
 import { closest } from "../../../support/suggest.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import type { TargetDescription } from "../../target/description.ts";
-import { type Opcode, opcodesIn, type Spelled } from "../../target/opcode-names.ts";
+import { type Opcode, opcodesIn, type Spelled, type SpelledKeys } from "../../target/opcode-names.ts";
 import type { Type } from "../../target/types.ts";
 import type { LegalizeStep } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
@@ -73,8 +73,8 @@ export class RuleBook {
   }
 
   /** A key names one opcode, or several with spaces between them. */
-  table(entries: Readonly<Record<string, Entry | Strategy>>): void {
-    for (const [opcodes, entry] of Object.entries(entries)) addEntry(this.define(opcodes), entry);
+  table<Entries>(entries: Readonly<Record<string, Entry | Strategy>> & SpelledKeys<Entries>): void {
+    for (const [opcodes, entry] of Object.entries<Entry | Strategy>(entries)) addEntry(this.define(opcodes), entry);
   }
 
   /** For rules that depend on nothing but `key`: `define` runs only for the first book that has it. */
