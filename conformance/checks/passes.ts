@@ -1,11 +1,10 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { RANDOM_MACHINES } from "../../config/targets/random-machines.ts";
-import { type RandomMachine, randomFunction } from "../../passes/generate/function.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import type { OptionValues } from "../../support/options.ts";
 import { defineCheck, SEED_OPTIONS, seedsOf } from "../check.ts";
-import { existing, fromCaller, llvmSource, llvmTool } from "../inputs.ts";
+import { INPUTS, modulesOf } from "../functions.ts";
+import { fromCaller, llvmSource, llvmTool } from "../inputs.ts";
 import { chunks, gaveUp, isolateFailures, type MirModule, splitMir, withOnly } from "../llc.ts";
 import { compared, type Result } from "../report.ts";
 import { MIRLIT, mustRun } from "../run.ts";
@@ -24,37 +23,13 @@ type Options = OptionValues<typeof OPTIONS>;
 
 const USAGE = `INPUT...
   A function agrees if both tools print the same, up to the numbers of registers, or if both give up. An INPUT is:
-    random      random generic MIR, for ${Object.keys(RANDOM_MACHINES).join(", ")}
-    FILE.mir`;
+${INPUTS}`;
 
 const GIVES_UP = "(gives up)";
 const COMMON_FLAGS = ["-global-isel-abort=0", "-o", "-"];
 
-function targetFlags({ mtriple = "aarch64", mattr, "llc-arg": more }: Options): string[] {
-  return [`-mtriple=${mtriple}`, ...(mattr ? [`-mattr=${mattr}`] : []), ...more];
-}
-
 function builtInLlc(options: Options): string[] {
   return [...MIRLIT, "llc", ...(options["llvm-src"] ? [`-llvm-src=${llvmSource()}`] : [])];
-}
-
-function machineOf({ mtriple = "aarch64" }: Options): RandomMachine {
-  const machine = Object.entries(RANDOM_MACHINES).find(([name]) => mtriple.startsWith(name))?.[1];
-  if (!machine) throw new InputError(`MIR is generated only for ${Object.keys(RANDOM_MACHINES).join(", ")}`);
-  return machine;
-}
-
-function modulesOf(input: string, options: Options): MirModule[] {
-  const choices = { vectors: !options["no-vectors"] };
-  if (input === "random")
-    return [
-      splitMir(
-        seedsOf(options, 1000)
-          .map((seed) => randomFunction(seed, machineOf(options), choices))
-          .join(""),
-      ),
-    ];
-  return [splitMir(readFileSync(existing(input, "the input"), "utf8"))];
 }
 
 /** Without the table of virtual registers, which are numbered in order of appearance. */
@@ -122,12 +97,16 @@ export const passes = defineCheck({
   records: "differences",
   run(report, options, inputs) {
     if (inputs.length === 0) throw new InputError("name an input; see --help");
-    const flags = [...targetFlags(options), `-run-pass=${options["run-pass"] ?? "legalizer"}`];
+    const { mtriple: triple = "aarch64", mattr, "run-pass": pipeline = "legalizer" } = options;
+    const target = [`-mtriple=${triple}`, ...(mattr ? [`-mattr=${mattr}`] : []), ...options["llc-arg"]];
+    const flags = [...target, `-run-pass=${pipeline}`];
+    const [firstPass] = pipeline.split(",");
+    const request = { triple, target, firstPass, seeds: seedsOf(options, 1000), vectors: !options["no-vectors"] };
     // A bad option would otherwise look like a failure on every function.
     for (const llc of [[llvmTool("llc")], builtInLlc(options)]) mustRun([...llc, ...flags, "-x=mir"]);
     const switches = (["no-vectors", "llvm-src"] as const).filter((name) => options[name]).map((name) => `--${name}`);
     for (const input of inputs) {
-      const results = modulesOf(input, options).flatMap((module) => {
+      const results = modulesOf(input, request).flatMap((module) => {
         const own = compare(module, flags, options);
         if (options.keep) keep(fromCaller(options.keep), module, own);
         return own;

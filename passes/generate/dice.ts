@@ -25,6 +25,10 @@ export class Dice {
     return items[this.below(items.length)];
   }
 
+  word(words: string): string {
+    return this.pick(words.split(" "));
+  }
+
   opcode<List extends string>(list: Spelled<List>): Opcode {
     return this.pick(opcodesIn<string>(list));
   }

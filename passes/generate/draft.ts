@@ -15,14 +15,6 @@ export interface RandomMachine {
   readonly return: string;
 }
 
-export interface TypeChoices {
-  /** Widths such as 7, 24 and 88, and vectors of 3 elements. */
-  readonly oddSizes: boolean;
-  /** Scalars of more than 64 bits. */
-  readonly wideScalars: boolean;
-  readonly vectors: boolean;
-}
-
 export interface Value {
   readonly name: string;
   readonly type: Type;
@@ -44,21 +36,28 @@ export class Draft {
   readonly values: Value[] = [];
   /** Those that nothing reads yet. */
   readonly unread = new Set<Value>();
-  readonly choices: TypeChoices;
+  readonly #vectors: boolean;
   readonly word: Type;
-  readonly #bases: Readonly<Record<"load" | "store", string>> = { load: "%0", store: "%1" };
   readonly #slots = { load: 0, store: 0 };
   readonly #arguments: Value[];
+  readonly #return: string;
   #registerCount = 0;
 
-  constructor(dice: Dice, machine: RandomMachine, choices: TypeChoices) {
+  constructor(dice: Dice, machine: RandomMachine, vectors: boolean) {
     this.dice = dice;
-    this.choices = choices;
+    this.#vectors = vectors;
     this.word = scalar(machine.wordBits);
+    this.#return = machine.return;
     this.lines.push("bb.0:", `  liveins: ${machine.arguments.join(", ")}`);
     for (const register of machine.arguments.slice(0, 2))
       this.lines.push(`  ${this.newName()}:_(p0) = COPY ${register}`);
     this.#arguments = machine.arguments.slice(2).map((register) => this.emit(this.word, "COPY", register));
+  }
+
+  /** Ends the function, and gives its MIR document. */
+  document(name: string): string {
+    const body = [...this.lines, `  ${this.#return}`].map((line) => `  ${line}\n`).join("");
+    return `---\nname: ${name}\ntracksRegLiveness: true\nbody: |\n${body}...\n`;
   }
 
   newName(): string {
@@ -87,15 +86,15 @@ export class Draft {
   }
 
   scalarType(): Type {
-    const { dice, choices } = this;
-    const isOdd = choices.oddSizes && dice.chance(35);
-    if (choices.wideScalars && dice.chance(12)) return scalar(dice.pick(isOdd ? WIDE_ODD_WIDTHS : WIDE_WIDTHS));
+    const { dice } = this;
+    const isOdd = dice.chance(35);
+    if (dice.chance(12)) return scalar(dice.pick(isOdd ? WIDE_ODD_WIDTHS : WIDE_WIDTHS));
     return scalar(dice.pick(isOdd ? ODD_WIDTHS : USUAL_WIDTHS));
   }
 
   vectorType(element: Type = scalar(this.dice.pick(USUAL_WIDTHS))): Type {
     const { dice } = this;
-    if (this.choices.oddSizes && dice.chance(12)) return vector(3, element);
+    if (dice.chance(12)) return vector(3, element);
     return vector(Math.max(dice.pick([32, 64, 64, 128, 128, 128, 256]) / element.bits, 2), element);
   }
 
@@ -103,14 +102,14 @@ export class Draft {
   integerType(): Type {
     const recent = this.values.slice(-3).filter(({ type }) => type.element.bits > 1);
     if (recent.length > 0 && this.dice.chance(55)) return this.dice.pick(recent).type;
-    return this.choices.vectors && this.dice.chance(25) ? this.vectorType() : this.scalarType();
+    return this.#vectors && this.dice.chance(25) ? this.vectorType() : this.scalarType();
   }
 
   floatType(): Type {
-    const { dice, choices } = this;
-    if (choices.wideScalars && dice.chance(5)) return s128;
+    const { dice } = this;
+    if (dice.chance(5)) return s128;
     const element = dice.pick([s16, s32, s32, s64, s64]);
-    return choices.vectors && dice.chance(25) ? this.vectorType(element) : element;
+    return this.#vectors && dice.chance(25) ? this.vectorType(element) : element;
   }
 
   constant(type: Type, value?: bigint | number): Value {
@@ -166,7 +165,7 @@ export class Draft {
   #access(direction: "load" | "store", type: Type): string {
     const offset = this.#slots[direction];
     this.#slots[direction] += Math.max(SLOT, powerOfTwoCeiling(sizeInBytes(type)));
-    let address = this.#bases[direction];
+    let address = direction === "load" ? "%0" : "%1";
     if (offset > 0) {
       const distance = this.constant(this.word, offset);
       const sum = this.newName();

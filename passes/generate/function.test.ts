@@ -23,15 +23,7 @@ test("functions pass the verifier on 64-bit and 32-bit machines", async () => {
   }
 });
 
-test("each option removes what it names", () => {
-  const everything = many(100);
-  for (const [options, sign] of [
-    [{ vectors: false }, / x s/],
-    [{ branches: false }, /G_PHI/],
-    [{ oddSizes: false }, /s(7|24|33|88)\b|<3 x/],
-    [{ families: ["arithmetic"] as const }, /G_(SDIV|FADD|CTPOP)/],
-  ] as const) {
-    assert.match(everything, sign);
-    assert.doesNotMatch(many(100, options), sign);
-  }
+test("vectors can be left out", () => {
+  assert.match(many(100), / x s/);
+  assert.doesNotMatch(many(100, { vectors: false }), / x s/);
 });

@@ -3,36 +3,23 @@
 // It ends, and its shift amounts are in range and its divisors are not 0, so most inputs give a defined result.
 import { s1, s32 } from "../target/types.ts";
 import { Dice } from "./dice.ts";
-import { Draft, type RandomMachine, type TypeChoices, type Value } from "./draft.ts";
-import { comparison, OPERATIONS, type OperationFamily } from "./operations.ts";
+import { Draft, type RandomMachine, type Value } from "./draft.ts";
+import { comparison, OPERATIONS, VECTOR_OPERATIONS } from "./operations.ts";
 
 export type { RandomMachine } from "./draft.ts";
 
-/** By default, everything is on. */
-export interface RandomOptions extends Partial<TypeChoices> {
-  /** How many operations. By default, from 1 to 8. */
-  readonly size?: number;
-  readonly families?: readonly OperationFamily[];
-  readonly branches?: boolean;
-}
-
-export const OPERATION_FAMILIES = Object.keys(OPERATIONS) as readonly OperationFamily[];
-
-/** One MIR document, for a function named `random_SEED`. */
-export function randomFunction(seed: number, machine: RandomMachine, options: RandomOptions = {}): string {
+/** One MIR document, for a function named `random_SEED`. `size` counts operations; by default there are 1 to 8. */
+export function randomFunction(seed: number, machine: RandomMachine, { vectors = true, size = 0 } = {}): string {
   const dice = new Dice(seed);
-  const { oddSizes = true, wideScalars = true, vectors = true, branches = true, size = 1 + dice.below(8) } = options;
-  const families = (options.families ?? OPERATION_FAMILIES).filter((family) => vectors || family !== "lanes");
-  const draft = new Draft(dice, machine, { oddSizes, wideScalars, vectors });
-  const writer = new Writer(draft, families);
-  for (let count = 0; count < size; count++) {
-    if (!branches || !dice.chance(12)) writer.operation();
+  const draft = new Draft(dice, machine, vectors);
+  const writer = new Writer(draft, vectors);
+  for (let left = size || 1 + dice.below(8); left > 0; left--) {
+    if (!dice.chance(12)) writer.operation();
     else if (dice.chance(70)) writer.detour();
     else writer.loop();
   }
   writer.storeUnread(0);
-  const body = [...draft.lines, `  ${machine.return}`].map((line) => `  ${line}\n`).join("");
-  return `---\nname: random_${seed}\ntracksRegLiveness: true\nbody: |\n${body}...\n`;
+  return draft.document(`random_${seed}`);
 }
 
 class Writer {
@@ -40,9 +27,9 @@ class Writer {
   readonly #operations;
   #block = 0;
 
-  constructor(draft: Draft, families: readonly OperationFamily[]) {
+  constructor(draft: Draft, vectors: boolean) {
     this.#draft = draft;
-    this.#operations = families.flatMap((family) => [...OPERATIONS[family]]);
+    this.#operations = vectors ? [...OPERATIONS, ...VECTOR_OPERATIONS] : OPERATIONS;
   }
 
   operation(): void {

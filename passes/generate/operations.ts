@@ -1,4 +1,4 @@
-// The operations of random functions, by family. Each writes a few instructions and gives the values that they compute.
+// The operations of random functions. Each writes a few instructions and gives the values that they compute.
 
 import { FLOAT_PREDICATES, INT_PREDICATES } from "../mir/operands.ts";
 import type { Spelled } from "../target/opcode-names.ts";
@@ -92,8 +92,8 @@ const throughAnyExtension: Operation = (draft) => {
   return draft.emit(type, "G_TRUNC", draft.emit(wide, draft.dice.opcode("G_ADD G_XOR"), ...sources));
 };
 
-function partAndWhole({ dice, choices }: Draft): [Type, Type] {
-  const whole = dice.pick(choices.wideScalars ? [32, 64, 128] : [32, 64]);
+function partAndWhole({ dice }: Draft): [Type, Type] {
+  const whole = dice.pick([32, 64, 128]);
   return [scalar(whole / dice.pick([2, 2, 4])), scalar(whole)];
 }
 
@@ -152,7 +152,7 @@ const lane = (draft: Draft, type: Type): Value => draft.constant(draft.word, dra
 const REDUCTIONS = `G_VECREDUCE_ADD G_VECREDUCE_MUL G_VECREDUCE_AND G_VECREDUCE_OR G_VECREDUCE_XOR
   G_VECREDUCE_SMIN G_VECREDUCE_SMAX G_VECREDUCE_UMIN G_VECREDUCE_UMAX`;
 
-const LANES: readonly Operation[] = [
+export const VECTOR_OPERATIONS: readonly Operation[] = [
   onVector((draft, type) => draft.emit(type, "G_BUILD_VECTOR", ...operands(draft, type.element, type.count))),
   onVector((draft, type) => draft.emit(type.element, "G_EXTRACT_VECTOR_ELT", draft.operand(type), lane(draft, type))),
   onVector((draft, type) =>
@@ -179,30 +179,24 @@ const byteSwappable = (draft: Draft): Type => {
 };
 
 /** One that is listed twice comes twice as often. */
-export const OPERATIONS = {
-  arithmetic: [uniform("G_ADD G_SUB G_MUL", 2), uniform("G_ADD G_SUB", 2), uniform("G_AND G_OR G_XOR", 2)],
-  division: [division],
-  shifts: [shift("G_SHL G_LSHR G_ASHR"), shift("G_SHL G_LSHR G_ASHR")],
-  rotates: [uniform("G_ROTL G_ROTR", 2), uniform("G_FSHL G_FSHR", 3)],
-  comparisons: [(draft) => comparison(draft, draft.integerType()), select, select],
-  extremes: [uniform("G_SMIN G_SMAX G_UMIN G_UMAX", 2), uniform("G_ABS", 1), threeWay],
-  overflow: [
-    withOverflow("G_UADDO G_USUBO G_SADDO G_SSUBO G_UMULO G_SMULO"),
-    withOverflow("G_UADDE G_USUBE", true),
-    uniform("G_UMULH G_SMULH", 2, (draft) => draft.scalarType()),
-  ],
-  saturating: [uniform("G_UADDSAT G_USUBSAT G_SADDSAT G_SSUBSAT", 2)],
-  bits: [uniform("G_CTLZ G_CTTZ G_CTPOP", 1), uniform("G_BITREVERSE", 1), uniform("G_BSWAP", 1, byteSwappable)],
-  casts: [resize, extendInRegister, throughAnyExtension, uniform("G_FREEZE", 1)],
-  merges: [merge, unmerge],
-  memory: [extendingLoad, truncatingStore, (draft) => draft.load(draft.integerType())],
-  floats: [
-    uniform("G_FADD G_FSUB G_FMUL G_FDIV G_FMINNUM G_FMAXNUM", 2, floatType),
-    uniform("G_FNEG G_FABS G_FSQRT G_FFLOOR G_FCEIL", 1, floatType),
-    floatComparison,
-    floatConversion,
-  ],
-  lanes: LANES,
-} as const satisfies Record<string, readonly Operation[]>;
-
-export type OperationFamily = keyof typeof OPERATIONS;
+// biome-ignore format: related operations share a line
+export const OPERATIONS: readonly Operation[] = [
+  uniform("G_ADD G_SUB G_MUL", 2), uniform("G_ADD G_SUB", 2), uniform("G_AND G_OR G_XOR", 2),
+  division,
+  shift("G_SHL G_LSHR G_ASHR"), shift("G_SHL G_LSHR G_ASHR"),
+  uniform("G_ROTL G_ROTR", 2), uniform("G_FSHL G_FSHR", 3),
+  (draft) => comparison(draft, draft.integerType()), select, select,
+  uniform("G_SMIN G_SMAX G_UMIN G_UMAX", 2), uniform("G_ABS", 1), threeWay,
+  withOverflow("G_UADDO G_USUBO G_SADDO G_SSUBO G_UMULO G_SMULO"),
+  withOverflow("G_UADDE G_USUBE", true),
+  uniform("G_UMULH G_SMULH", 2, (draft) => draft.scalarType()),
+  uniform("G_UADDSAT G_USUBSAT G_SADDSAT G_SSUBSAT", 2),
+  uniform("G_CTLZ G_CTTZ G_CTPOP", 1), uniform("G_BITREVERSE", 1), uniform("G_BSWAP", 1, byteSwappable),
+  resize, extendInRegister, throughAnyExtension, uniform("G_FREEZE", 1),
+  merge, unmerge,
+  extendingLoad, truncatingStore, (draft) => draft.load(draft.integerType()),
+  uniform("G_FADD G_FSUB G_FMUL G_FDIV G_FMINNUM G_FMAXNUM", 2, floatType),
+  uniform("G_FNEG G_FABS G_FSQRT G_FFLOOR G_FCEIL", 1, floatType),
+  floatComparison,
+  floatConversion,
+];

@@ -39,7 +39,7 @@ for (const [input, place, message] of [
   });
 }
 
-const SAMPLE = randomFunction(1, RANDOM_MACHINES.aarch64, { size: 12, branches: true });
+const SAMPLE = randomFunction(1, RANDOM_MACHINES.aarch64, { size: 12 });
 
 test("what is printed reads back as itself", async () => {
   for (let seed = 1; seed <= 20; seed++) {
