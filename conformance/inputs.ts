@@ -1,7 +1,7 @@
 // Finds LLVM and the files that a check is given. What is missing is an error that names it.
 import { existsSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
 import { InputError } from "../support/diagnostics.ts";
 
 /** npm runs scripts in the package's folder, but a relative path is meant from where it was called. */
@@ -23,6 +23,12 @@ function under(variable: string, meaning: string, path: string): string {
 
 export const llvmTool = (name: string): string => under("LLVM_BIN", `the folder that holds LLVM's ${name}`, name);
 export const llvmSource = (path: string = "."): string => under("LLVM_SRC", "the llvm/ folder of LLVM's sources", path);
+
+/** Packages of LLVM have lit among the tools, and a source tree has its script. */
+export function llvmLit(): string[] {
+  const isPackaged = existsSync(join(dirname(llvmTool("llc")), "lit"));
+  return isPackaged ? [llvmTool("lit")] : ["python3", llvmSource("utils/lit/lit.py")];
+}
 
 /** The MIR files among these files and under these folders. */
 export function mirFiles(paths: readonly string[]): string[] {

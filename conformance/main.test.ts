@@ -55,3 +55,9 @@ test("a missing input is one line that names it", () => {
     assert.deepEqual([status, stderr], [2, `conformance: error: ${message}\n`]);
   }
 });
+
+test("a short run of the fuzzer finds no fault", () => {
+  const { status, stdout, stderr } = conformance("fuzz", "--count=2000");
+  assert.equal(status, 0, stdout + stderr);
+  assert.match(stdout, /^mir: 300 of 300 agree\. [1-9]\d* are accepted\.$/m);
+});

@@ -3,16 +3,43 @@ import { InputError, render } from "../support/diagnostics.ts";
 import { formatHelp, parseOptions } from "../support/options.ts";
 import { packagePath } from "../support/package.ts";
 import type { Check } from "./check.ts";
-import { corpus } from "./checks/corpus.ts";
+import { cases } from "./checks/cases.ts";
+import { corpus, corpusOnLlc } from "./checks/corpus.ts";
+import { descriptions } from "./checks/descriptions.ts";
+import { filecheck } from "./checks/filecheck.ts";
+import { fuzz } from "./checks/fuzz.ts";
+import { limits } from "./checks/limits.ts";
+import { lit } from "./checks/lit.ts";
 import { passes } from "./checks/passes.ts";
+import { reader } from "./checks/reader.ts";
+import { rules } from "./checks/rules.ts";
+import { mutants, semantics } from "./checks/semantics.ts";
+import { update } from "./checks/update.ts";
 import { fromCaller } from "./inputs.ts";
 import { Report } from "./report.ts";
 
-const CHECKS = new Map<string, Check>(Object.entries({ corpus, passes }));
+const CHECKS = new Map<string, Check>(
+  Object.entries({
+    corpus,
+    "corpus-llc": corpusOnLlc,
+    cases,
+    lit,
+    filecheck,
+    update,
+    reader,
+    passes,
+    rules,
+    descriptions,
+    semantics,
+    mutants,
+    fuzz,
+    limits,
+  }),
+);
 
 const USAGE = `usage: npm run conformance -- NAME [--help] [ARGUMENTS]
 
-${Array.from(CHECKS, ([name, { summary }]) => `  ${name.padEnd(12)}${summary}`).join("\n")}
+${Array.from(CHECKS, ([name, { summary }]) => `  ${name.padEnd(14)}${summary}`).join("\n")}
 
 LLVM_BIN is the folder of LLVM's tools, and LLVM_SRC the llvm/ folder of its sources.
 The exit status is 1 if a check finds a disagreement that is not recorded or compares nothing, and 2 if it cannot run.`;

@@ -14,7 +14,7 @@ export interface RecordFile {
   readonly lists: "passes" | "differences";
 }
 
-const SHOWN_LINES = 30;
+const SHOWN_LINES = 60;
 const SEPARATOR = " :: ";
 
 export function compared(name: string, llvm: string, mirlit: string): Result {

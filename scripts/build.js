@@ -106,7 +106,7 @@ function buildTests() {
     ...entries(".test.ts", (file) => file.slice(0, -".ts".length).replaceAll(/[\\/]/g, "-")),
     conformance: "conformance/main.ts",
     bench: "bench/main.ts",
-    "fuzz-worker": "bench/fuzz/worker.js",
+    "fuzz-worker": "conformance/fuzz/worker.ts",
   };
   rmSync("build", { recursive: true, force: true });
   return build({ ...ESM, define, entryPoints, outdir: "build", splitting: true });

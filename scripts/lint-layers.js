@@ -10,6 +10,7 @@ const LAYERS = {
     "tablegen target mir generate rules semantics legalizer regbankselect instruction-select instruction-select-testgen load tools",
   runner: "filecheck utilities script config shell report lint execute watch",
   "update-scripts": "checks testgen",
+  conformance: "fuzz checks",
 };
 
 /** What these may not import, though it lies below them. */

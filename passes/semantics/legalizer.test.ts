@@ -1,4 +1,4 @@
-// A small part of what bench/equiv-random.js does.
+// A small part of what `npm run conformance -- semantics` does.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { RANDOM_MACHINES } from "../../config/targets/random-machines.ts";

@@ -1,4 +1,9 @@
 // Damages a seed in a few places. It knows no syntax, only which tokens look alike.
+import type { Dice } from "../../passes/generate/dice.ts";
+import type { Seed, Subject } from "./subject.ts";
+
+type Mutation = (tokens: string[], at: number, dice: Dice) => unknown;
+type Replacement = (token: string, dice: Dice, tokens: readonly string[]) => string;
 
 const TOKEN = /[A-Za-z_][\w-]*|\d\w*| +|[^]/gu;
 
@@ -11,37 +16,36 @@ const HAZARDS = [
 ];
 
 /** `G_ADD` may stand for `G_SUB`, and `s32` for `p0`. */
-function kindOf(token) {
+function kindOf(token: string): string {
   if (/^\d/.test(token)) return "number";
   if (/^[a-z]\d+$/.test(token)) return /^[sp]/.test(token) ? "type" : token[0];
   if (/^[A-Z]/.test(token)) return /^G_|^[A-Z]*-/.exec(token)?.[0] ?? "name";
   return /^\w/.test(token) ? "word" : token.trim() === "" ? "space" : "mark";
 }
 
-function lineAround(tokens, at) {
+function lineAround(tokens: readonly string[], at: number): [number, number] {
   const end = tokens.indexOf("\n", at);
   return [at > 0 ? tokens.lastIndexOf("\n", at - 1) + 1 : 0, end < 0 ? tokens.length : end + 1];
 }
 
 export class Mutator {
-  #seeds;
-  #all;
-  #byKind = new Map();
-  #mutations;
+  readonly #seeds: readonly (Seed & { readonly tokens: readonly string[] })[];
+  readonly #all: readonly string[];
+  readonly #byKind = new Map<string, string[]>();
+  readonly #mutations: readonly Mutation[];
 
-  /** `words` are tokens that no seed need have. `gentle` keeps to changes that often leave the input valid. */
-  constructor(seeds, { words = [], gentle = false }) {
-    this.#seeds = seeds.map(({ text, setting }) => ({ text, setting, tokens: text.match(TOKEN) }));
+  constructor(seeds: readonly Seed[], { words = [], gentle = false }: Subject) {
+    this.#seeds = seeds.map(({ text, setting }) => ({ text, setting, tokens: text.match(TOKEN) ?? [] }));
     this.#all = [...new Set([...words, ...this.#seeds.flatMap(({ tokens }) => tokens)])];
     for (const token of this.#all) {
       const kind = kindOf(token);
       if (!this.#byKind.has(kind)) this.#byKind.set(kind, []);
-      this.#byKind.get(kind).push(token);
+      this.#byKind.get(kind)?.push(token);
     }
     this.#mutations = gentle ? this.#gentleMutations() : [...this.#gentleMutations(), ...this.#roughMutations()];
   }
 
-  mutant(dice) {
+  mutant(dice: Dice): Seed {
     const seed = dice.pick(this.#seeds);
     const tokens = [...seed.tokens];
     for (;;) {
@@ -52,11 +56,11 @@ export class Mutator {
     }
   }
 
-  #gentleMutations() {
-    const alike = (token, dice) => dice.pick(this.#byKind.get(kindOf(token)) ?? this.#all);
+  #gentleMutations(): Mutation[] {
+    const alike: Replacement = (token, dice) => dice.pick(this.#byKind.get(kindOf(token)) ?? this.#all);
     /** Changes the next token that matches. `everywhere`, its equals change with it. */
     const change =
-      (pattern, replacementOf, everywhere = false) =>
+      (pattern: RegExp, replacementOf: Replacement, everywhere = false): Mutation =>
       (tokens, from, dice) => {
         let at = from;
         while (at < tokens.length && !pattern.test(tokens[at])) at++;
@@ -65,7 +69,7 @@ export class Mutator {
         tokens[at] = replacementOf(old, dice, tokens);
         if (everywhere) tokens.forEach((token, index) => token === old && (tokens[index] = tokens[at]));
       };
-    const neighbour = (token, dice, tokens) => {
+    const neighbour: Replacement = (token, dice, tokens) => {
       const kind = kindOf(token);
       return dice.pick(tokens.filter((other) => kindOf(other) === kind));
     };
@@ -86,7 +90,7 @@ export class Mutator {
     ];
   }
 
-  #roughMutations() {
+  #roughMutations(): Mutation[] {
     return [
       (tokens, at, dice) => tokens.splice(at, 1 + dice.below(4)),
       (tokens, at, dice) => tokens.splice(at, 0, ...tokens.slice(at, at + 1 + dice.below(8))),

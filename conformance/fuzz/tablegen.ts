@@ -1,43 +1,48 @@
 // TableGen, the importer on a tiny target, and the C++ in patterns.
-import { FEATURES, situation } from "../../passes/rules/cxx/cxx.testkit.ts";
 import { CxxEvaluator } from "../../passes/rules/cxx/evaluator.ts";
 import { importRules } from "../../passes/rules/import/import.ts";
-import { formatValue } from "../../passes/tablegen/index.ts";
+import type { Definition } from "../../passes/tablegen/definition.ts";
+import { Bits, Dag, formatValue, readTableGen, TdRecord, type Value } from "../../passes/tablegen/index.ts";
 import { OPERATORS } from "../../passes/tablegen/operators.ts";
-import { readText } from "../../passes/tablegen/read.testkit.ts";
 import { formatType } from "../../passes/tablegen/types.ts";
 import { describeTarget } from "../../passes/target/describe/describe.ts";
 import { TargetDescription } from "../../passes/target/description.ts";
 import { readTarget } from "../../passes/target/prelude.ts";
+import { parseTriple } from "../../passes/target/triple.ts";
 import { packagePath } from "../../support/package.ts";
 import { SourceFile } from "../../support/source.ts";
-import { checkRoundTrip, ownSeeds, textsIn } from "./kit.js";
+import { checkRoundTrip, ownSeeds, type Subject, textsIn } from "./subject.ts";
 
 /** Values print as llvm-tblgen prints them, and it neither escapes a string nor quotes a record's name. */
-function readsBack(value) {
+function readsBack(value: Value): boolean {
   if (typeof value === "string") return !/["\\\r\n]/.test(value);
-  if (value === null || typeof value !== "object") return true;
   if (Array.isArray(value)) return value.every(readsBack);
-  if (value.bits) return value.bits.length > 0 && value.bits.every((bit) => bit === 0 || bit === 1);
-  if (!value.args) return /^[A-Za-z]\w?$/.test(value.name) && !/^i[fn]$/.test(value.name);
+  if (value instanceof Bits) return value.bits.length > 0 && value.bits.every((bit) => bit === 0 || bit === 1);
+  if (value instanceof TdRecord) return /^[A-Za-z]\w?$/.test(value.name) && !/^i[fn]$/.test(value.name);
+  if (!(value instanceof Dag)) return true;
   // After a name, `[` and `{` begin a slice.
-  if (Array.isArray(value.args[0]) || value.args[0]?.bits) return false;
-  const isPlain = value.operator?.name && value.names.every((name) => /^[A-Za-z_]\w*$/.test(name ?? "x"));
-  return Boolean(isPlain) && readsBack([value.operator, ...value.args]);
+  if (Array.isArray(value.args[0]) || value.args[0] instanceof Bits) return false;
+  const isPlain = value.operator instanceof TdRecord && value.names.every((name) => /^[A-Za-z_]\w*$/.test(name ?? "x"));
+  return isPlain && readsBack([value.operator, ...value.args]);
 }
 
-export const tableGen = {
+const readText = (text: string) => readTableGen(new SourceFile("t.td", text), []).records;
+
+export const tableGen: Subject = {
   share: 225,
   words: [...OPERATORS.keys()],
   seeds: () => ownSeeds("language.td"),
   attempt(text) {
     const fields = readText(text)
       .all()
-      .flatMap((record) => record.fieldNames.map((name) => ({ type: record.typeOf(name), value: record.get(name) })));
+      .flatMap((record) =>
+        record.fieldNames.map((name) => ({ type: (record as Definition).typeOf(name), value: record.get(name) })),
+      );
     const last = fields.at(-1);
-    if (!last || !readsBack(last.value)) return true;
+    if (!last?.type || !readsBack(last.value)) return true;
+    const type = formatType(last.type);
     checkRoundTrip(formatValue(last.value), (printed) => {
-      const records = readText(`${text}\ndef Again { ${formatType(last.type)} again = ${printed}; }`);
+      const records = readText(`${text}\ndef Again { ${type} again = ${printed}; }`);
       return formatValue(records.get("Again").get("again"));
     });
     return true;
@@ -46,19 +51,24 @@ export const tableGen = {
 
 const [{ text: TINY_TARGET }, ...ADDITIONS] = ownSeeds("target.td");
 
-export const importer = {
+export const importer: Subject = {
   share: 2,
   gentle: true,
   // The target itself is mutated too. An addition follows a sound copy of it.
-  seeds: () => [{ text: TINY_TARGET, setting: "" }, ...ADDITIONS.map(({ text }) => ({ text, setting: "added" }))],
-  attempt(text, setting) {
-    const file = new SourceFile("tiny.td", `include "llvm/Target/Target.td"\n${setting && TINY_TARGET}${text}`);
+  seeds: () => [{ text: TINY_TARGET }, ...ADDITIONS.map(({ text }) => ({ text, setting: [TINY_TARGET] }))],
+  attempt(text, [target = ""]) {
+    const file = new SourceFile("tiny.td", `include "llvm/Target/Target.td"\n${target}${text}`);
     const { records } = readTarget(file, [packagePath("config/targets/prelude")]);
     importRules(records, new TargetDescription(describeTarget(records)));
     return true;
   },
 };
 
+const FEATURES = [
+  { name: "fp", recordName: "fp", field: "HasFP", value: "true", implies: [] },
+  { name: "v1", recordName: "v1", field: "Version", value: "V1", implies: ["fp"] },
+];
+const SITUATION = { subtarget: { triple: parseTriple("toy-linux"), has: (name: string) => name === "fp" } };
 const CONDITIONS = {
   enumerations: { Version: ["V0", "V1", "V2"] },
   definitions: { "isAtLeast(version)": "Version >= version", loops: "loops()" },
@@ -68,15 +78,15 @@ const CONSTANTS = [
   ["APInt", { width: 128, bits: 1n << 100n }],
   ["APInt", { width: 1, bits: 1n }],
   ["APFloat", { format: "float", bits: 0x3f80_0000n }],
-];
+] as const;
 const USES_PER_EVALUATOR = 1000;
-let evaluator;
+let evaluator: CxxEvaluator;
 let uses = 0;
 
-export const cxx = {
+export const cxx: Subject = {
   share: 230,
   seeds() {
-    const builtIn = textsIn([packagePath("config/targets")], /\.td$/).join("");
+    const builtIn = textsIn([packagePath("config/targets")], ".td").join("");
     const snippets = new Set(builtIn.match(/(?<=\[\{).{1,200}?(?=\}\])/gs));
     return [...ownSeeds("snippets.cpp"), ...[...snippets].map((text) => ({ text }))];
   },
@@ -88,8 +98,8 @@ export const cxx = {
     evaluator.whyNot(code);
     evaluator.whyNotCondition(code);
     evaluator.constantsIn(code);
-    evaluator.immediate({ code, input }, constant, situation(["fp"]));
-    evaluator.transform(code, constant, situation());
+    evaluator.immediate({ code, input }, constant, SITUATION);
+    evaluator.transform(code, constant, SITUATION);
     return true;
   },
 };

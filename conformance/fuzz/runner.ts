@@ -16,15 +16,16 @@ import { lineMeansTheSame } from "../../runner/shell/same-in-bash.ts";
 import { capture } from "../../support/capture.ts";
 import { parseOptions } from "../../support/options.ts";
 import { SourceFile } from "../../support/source.ts";
-import { checkRoundTrip, ownSeeds } from "./kit.js";
+import type { Tool } from "../../support/tool.ts";
+import { checkRoundTrip, ownSeeds, type Subject } from "./subject.ts";
 
 /** The checks and the input come from memory, whatever the arguments name. */
-async function check(args, checks, stdin, env = {}) {
-  const tool = (cx) => fileCheckTool({ ...cx, checks: Buffer.from(checks) });
+async function check(args: readonly string[], checks: string, stdin: string, env = {}): Promise<boolean> {
+  const tool: Tool = (cx) => fileCheckTool({ ...cx, checks: Buffer.from(checks) });
   return (await capture(tool, { args: ["checks", ...args, "--input-file=-"], stdin, env })).status < 2;
 }
 
-export const fileCheck = {
+export const fileCheck: Subject = {
   share: 140,
   // A seed has a line of arguments, then checks, a line `==`, and the input.
   seeds: () =>
@@ -39,16 +40,16 @@ export const fileCheck = {
 };
 
 const silent = { write() {}, isTerminal: false };
-const CONTEXT = { cwd: "/", env: {}, stdout: silent, stderr: silent };
+const CONTEXT = { cwd: "/", env: {}, stdout: silent, stderr: silent, readStdin: async () => Buffer.of(), warn() {} };
 const CONFIG = { ...defaultConfig(CONTEXT, {}), recursionLimit: 4 };
 const TEST = { sourcePath: "/a b/c'.test", execPath: "/out/c.test" };
 
-const printWords = (command) =>
+const printWords = (command: string): string =>
   tokenize(command)
     .map((token) => (typeof token === "string" ? token : quote(token.text)))
     .join(" ");
 
-export const runLines = {
+export const runLines: Subject = {
   share: 140,
   seeds: () => ownSeeds("scripts.txt"),
   attempt(text) {
@@ -56,7 +57,7 @@ export const runLines = {
     lintScript(script, CONFIG);
     unsupportedResult(script, CONFIG);
     const lines = expandScript(script, TEST, CONFIG);
-    lintCalls(script, callsOf(lines, TEST, CONFIG), CONFIG);
+    lintCalls(script, callsOf(lines, TEST, CONFIG));
     for (const { command } of lines) lineMeansTheSame(command);
     for (const { command } of lines) {
       parseCommandLine(command);
@@ -67,7 +68,7 @@ export const runLines = {
 };
 
 /** Each gets the words of a line, and the line itself for the variable that holds more options. */
-const COMMANDS = {
+const COMMANDS: Record<string, (args: string[], line: string) => boolean | Promise<boolean>> = {
   FileCheck: (args, line) => check(line.length % 4 ? args : [], "A: [[X]]", "x\n", { FILECHECK_OPTS: line }),
   llc(args) {
     const { values } = parseOptions(LLC_OPTIONS, args);
@@ -82,13 +83,13 @@ const COMMANDS = {
   },
 };
 
-export const options = {
+export const options: Subject = {
   share: 83,
   words: Object.keys(LLC_OPTIONS),
   seeds: () =>
     ownSeeds("options.txt").map(({ text }) => {
       const [command, ...args] = text.trim().split(" ");
-      return { text: args.join(" "), setting: command };
+      return { text: args.join(" "), setting: [command] };
     }),
-  attempt: (line, command) => COMMANDS[command](line.split(" "), line),
+  attempt: (line, [command]) => COMMANDS[command](line.split(" "), line),
 };

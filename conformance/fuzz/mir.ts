@@ -9,7 +9,7 @@ import { verifyOrCrash } from "../../passes/tools/llc/verifier-pass.ts";
 import { capture } from "../../support/capture.ts";
 import { packagePath } from "../../support/package.ts";
 import { SourceFile } from "../../support/source.ts";
-import { checkRoundTrip, ownSeeds, textsIn } from "./kit.js";
+import { checkRoundTrip, ownSeeds, type Seed, type Subject, textsIn } from "./subject.ts";
 
 const MAX_SEED_LENGTH = 1200;
 /** So that a test of a hundred functions does not crowd the others out. */
@@ -17,17 +17,15 @@ const SEEDS_PER_FILE = 6;
 const TRIPLES = ["aarch64", "riscv32", "riscv64", "amdgcn"];
 const LATER_PASSES = "regbankselect,instruction-select";
 
-const targets = new Map();
-
-async function loadTargets() {
-  for (const triple of TRIPLES) {
-    const target = await loadTarget({ plugins: BUILT_IN_TARGETS, triple, env: process.env });
-    targets.set(triple, { target, conventions: await target.part("conventions") });
-  }
+async function load(triple: string) {
+  const target = await loadTarget({ plugins: BUILT_IN_TARGETS, triple, env: process.env });
+  return { target, conventions: await target.part("conventions") };
 }
 
+const targets: Record<string, Awaited<ReturnType<typeof load>>> = {};
+
 /** Each function of a test on its own, with the IR module if it refers to that. A setting is llc's arguments. */
-function seedsOf(test) {
+function seedsOf(test: string): Seed[] {
   const triple = /-mtriple[= ](\w+)/.exec(test)?.[1].replace("arm64", "aarch64") ?? "aarch64";
   if (!TRIPLES.includes(triple)) return [];
   const pass = /-run-pass[= ](legalizer|regbankselect|instruction-select)\b/.exec(test)?.[1] ?? "legalizer";
@@ -42,14 +40,14 @@ function seedsOf(test) {
   return small.filter((_, index) => index % step === 0).map((text) => ({ text, setting }));
 }
 
-async function testSeeds(corpus) {
-  if (targets.size === 0) await loadTargets();
-  return textsIn([packagePath("lit-tests"), ...corpus], /\.mir$/).flatMap(seedsOf);
+async function testSeeds(corpus: readonly string[]): Promise<Seed[]> {
+  for (const triple of TRIPLES) targets[triple] ??= await load(triple);
+  return textsIn([packagePath("lit-tests"), ...corpus], ".mir").flatMap(seedsOf);
 }
 
 /** `undefined` if the verifier refuses it. */
-function read(text, triple) {
-  const { target, conventions } = targets.get(triple);
+function read(text: string, triple: string): ReturnType<MirFile["read"]> | undefined {
+  const { target, conventions } = targets[triple];
   try {
     const settings = { triple, keepsCallSites: true, onFunction: verifyOrCrash };
     return new MirFile(new SourceFile("t.mir", text)).read(target, conventions, settings);
@@ -62,19 +60,19 @@ function read(text, triple) {
  * As in LLVM, reading numbers the registers afresh when some have names, and works out the call frame of a function that
  * only the IR module had.
  */
-function normalize(printed) {
+function normalize(printed: string): string {
   return printed.replace(/^---\n[^]*?^\.\.\.$/gm, normalizeFunction);
 }
 
-function normalizeFunction(printed) {
-  const numbers = new Map();
-  const renumber = (number) => numbers.get(number) ?? numbers.set(number, numbers.size).get(number);
+function normalizeFunction(printed: string): string {
+  const numbers = new Map<string, number>();
+  const renumber = (name: string): string => String(numbers.get(name) ?? numbers.set(name, numbers.size).size - 1);
   return printed
     .replace(/(?<=%)\d+|(?<=id: )\d+(?=, class)/g, renumber)
     .replace(/^ +maxCallFrameSize: (0|4294967295)\n/gm, "");
 }
 
-export const mir = {
+export const mir: Subject = {
   share: 150,
   async seeds(corpus) {
     const fromTests = await testSeeds(corpus);
@@ -86,19 +84,19 @@ export const mir = {
     const module = read(text, triple);
     if (!module) return false;
     const options = { simplify: text.length % 4 > 0 };
-    const reprint = (printed) => {
+    const reprint = (printed: string): string => {
       const again = read(printed, triple);
       return again ? printModule(again, options) : "refused by the verifier";
     };
     // As in LLVM, each reading turns the order of fixed stack objects round.
-    const reprintInOrder = (printed) =>
+    const reprintInOrder = (printed: string): string =>
       printed.includes("fixedStack:\n") ? reprint(reprint(printed)) : reprint(printed);
     checkRoundTrip(printModule(module, options), reprintInOrder, normalize);
     return true;
   },
 };
 
-export const passes = {
+export const passes: Subject = {
   share: 30,
   gentle: true,
   words: "s1 s2 s7 s24 s48 s65 s96 s129 s256 p1 p3".split(" "),

@@ -1,45 +1,57 @@
-// Gives each tool an input past a limit, under a cap on memory and time, and expects a refusal that names the cause.
-// usage: node bench/limits.js [REGEX_OF_NAMES]
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, truncateSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { defineCheck } from "../check.ts";
+import { scratchFolder } from "../inputs.ts";
+import { MIRLIT, run } from "../run.ts";
 
 const CPU_SECONDS = 20;
 const HEAP_MEGABYTES = 1024;
 
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index, index + 1)).join("");
-const nested = (open, core, close) => open.repeat(50_000) + core + close.repeat(50_000);
+const times = (count: number, make: (n: number, next: number) => string): string =>
+  Array.from({ length: count }, (_, index) => make(index, index + 1)).join("");
+const nested = (open: string, core: string, close: string): string => open.repeat(50_000) + core + close.repeat(50_000);
 
-// A case is a name, a command on the file `f`, the text of that file, and what the output must have.
-const tooLarge = (command) => [`size: ${command}`, command, "", /larger than the limit/];
-const mir = (name, text, message, pass = "none") => [
+/** The command is on the file `f`, which holds the text. */
+type Case = readonly [name: string, command: string, text: string, message: RegExp];
+
+const tooLarge = (command: string): Case => [`size: ${command}`, command, "", /larger than the limit/];
+const mir = (name: string, text: string, message: RegExp, pass = "none"): Case => [
   `MIR: ${name}`,
   `mirlit llc -mtriple=aarch64 -x mir -run-pass=${pass} -o /dev/null f`,
   text,
   message,
 ];
-const body = (...lines) => `name: f\nbody: |\n  bb.0:\n${lines.map((line) => `    ${line}\n`).join("")}`;
-const operation = (opcode, type) =>
+const body = (...lines: string[]): string =>
+  `name: f\nbody: |\n  bb.0:\n${lines.map((line) => `    ${line}\n`).join("")}`;
+const operation = (opcode: string, type: string): string =>
   body(
     `%0:_(p0) = COPY $x0`,
     `%1:_(${type}) = G_LOAD %0 :: (load (${type}))`,
     `%2:_(${type}) = ${opcode} %1, %1`,
     `G_STORE %2, %0 :: (store (${type}))`,
   );
-const td = (name, text, message) => [`TableGen: ${name}`, "mirlit rules -mtriple=toy -target-td=f", text, message];
+const td = (name: string, text: string, message: RegExp): Case => [
+  `TableGen: ${name}`,
+  "mirlit rules -mtriple=toy -target-td=f",
+  text,
+  message,
+];
 const TARGET = `include "llvm/Target/Target.td"
   def R : Register<"r">; def GPR : RegisterClass<"T", [i32], 32, (add R)>;
   def Info : InstrInfo; def T : Target { let InstructionSet = Info; }
   def UN : Instruction { let OutOperandList = (outs GPR:$d); let InOperandList = (ins GPR:$a); }\n`;
-const checks = (name, pattern, message) => [
+const checks = (name: string, pattern: string, message: RegExp): Case => [
   `FileCheck: ${name}`,
   `echo ${"a".repeat(3000)} | mirlit FileCheck f`,
   `CHECK: ${pattern}\n`,
   message,
 ];
-const lit = (name, text, message) => [`runner: ${name}`, "cp f t.test; mirlit -v -j1 t.test", text, message];
+const lit = (name: string, text: string, message: RegExp): Case => [
+  `runner: ${name}`,
+  "cp f t.test; mirlit -v -j1 t.test",
+  text,
+  message,
+];
 const DOUBLING = `DEFINE: %{a0} = x\n${times(40, (n, next) => `DEFINE: %{a${next}} = %{a${n}}%{a${n}}\n`)}`;
 
 // biome-ignore format: a table
@@ -106,32 +118,23 @@ const CASES = [
   lit("endless redirect", "RUN: count 1 < /dev/zero", /larger than the limit/),
 ];
 
-const mirlit = fileURLToPath(new URL("../dist/mirlit.js", import.meta.url));
-const prologue = `ulimit -t ${CPU_SECONDS}; mirlit() { "$0" --max-old-space-size=${HEAP_MEGABYTES} "$MIRLIT_JS" "$@"; }`;
-const folder = mkdtempSync(join(tmpdir(), "mirlit-limits-"));
-writeFileSync(join(folder, "huge.mir"), "");
-truncateSync(join(folder, "huge.mir"), 2 ** 32);
-
-const chosen = CASES.filter(([name]) => new RegExp(process.argv[2] ?? "").test(name));
-let failures = 0;
-for (const [name, command, text, message] of chosen) {
-  writeFileSync(join(folder, "f"), text);
-  const { stdout, stderr } = spawnSync(
-    "bash",
-    ["-c", `${prologue}; { ${command}; } 2>&1; times >&2`, process.execPath],
-    {
-      cwd: folder,
-      env: { ...process.env, MIRLIT_JS: mirlit },
-      encoding: "utf8",
-      maxBuffer: 2 ** 28,
-    },
-  );
-  const seconds = [...stderr.matchAll(/m([\d.]+)s/g)].reduce((sum, [, part]) => sum + Number(part), 0);
-  const isClean = message.test(stdout) && !/internal error|FATAL ERROR|^ +at /m.test(stdout);
-  if (!isClean) failures++;
-  const shown = isClean ? "" : `\n${stdout.slice(0, 400)}`;
-  console.log(`${isClean ? "ok  " : "FAIL"} ${seconds.toFixed(1).padStart(5)} s  ${name}${shown}`);
-}
-rmSync(folder, { recursive: true });
-console.log(`${chosen.length - failures} of ${chosen.length} end cleanly`);
-process.exitCode = failures > 0 ? 1 : 0;
+export const limits = defineCheck({
+  summary: "An input past a limit is refused with a message that names the cause",
+  usage: `[REGEX]\n  Each case whose name matches gets ${CPU_SECONDS} s of processor time and ${HEAP_MEGABYTES} MB of heap.`,
+  options: {},
+  run(report, _, [filter = ""]) {
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, "huge.mir"), "");
+    truncateSync(join(cwd, "huge.mir"), 2 ** 32);
+    const prologue = `entry=$1; mirlit() { "$0" --max-old-space-size=${HEAP_MEGABYTES} "$entry" "$@"; }`;
+    const chosen = CASES.filter(([name]) => new RegExp(filter).test(name));
+    const results = chosen.map(([name, command, text, message]) => {
+      writeFileSync(join(cwd, "f"), text);
+      const script = `${prologue}; { ${command}; } 2>&1`;
+      const { stdout } = run(["bash", "-c", script, ...MIRLIT], { cwd, cpuSeconds: CPU_SECONDS });
+      const isClean = message.test(stdout) && !/internal error|FATAL ERROR|^ +at /m.test(stdout);
+      return { name, problem: isClean ? undefined : stdout.slice(0, 400) };
+    });
+    report.add("limits", results);
+  },
+});

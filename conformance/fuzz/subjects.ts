@@ -1,0 +1,15 @@
+import { mir, passes } from "./mir.ts";
+import { fileCheck, options, runLines } from "./runner.ts";
+import type { Subject } from "./subject.ts";
+import { cxx, importer, tableGen } from "./tablegen.ts";
+
+export const SUBJECTS: Readonly<Record<string, Subject>> = {
+  mir,
+  passes,
+  tableGen,
+  importer,
+  cxx,
+  fileCheck,
+  runLines,
+  options,
+};
