@@ -1,9 +1,17 @@
+// A process that runs the built-in llc for passes/llc/processes.ts.
+import type { LlcExit } from "../passes/llc/result.ts";
 import { capture, type ToolCall } from "../support/capture.ts";
 import { render } from "../support/diagnostics.ts";
-import type { LlcExit } from "../update-scripts/llc-pool.ts";
+import { CRASHED } from "../support/tool.ts";
 import { TOOLS } from "./tools.ts";
 
-export default async function runLlc(call: ToolCall): Promise<LlcExit> {
-  const { status, stdout, stderr, warnings } = await capture(TOOLS.llc, call);
-  return { status, stdout, stderr, ownWarnings: warnings.map((warning) => render(warning)).join("") };
+async function runLlc(call: ToolCall): Promise<LlcExit> {
+  try {
+    const { warnings, ...exit } = await capture(TOOLS.llc, call);
+    return { ...exit, ownWarnings: warnings.map((warning) => render(warning)).join("") };
+  } catch (error) {
+    return { status: CRASHED, stdout: "", stderr: `llc: internal error: ${(error as Error).message}\n` };
+  }
 }
+
+process.on("message", async (call: ToolCall) => process.send?.(await runLlc(call)));

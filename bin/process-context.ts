@@ -1,9 +1,9 @@
 import { appendFileSync, readSync, writeSync } from "node:fs";
-import { FINDINGS_VARIABLE, type Finding, toWarning } from "../runner/warnings.ts";
+import { type Finding, toWarning } from "../runner/warnings.ts";
 import type { Diagnostic } from "../support/diagnostics.ts";
 import { systemReason } from "../support/files.ts";
 import { MAX_FILE_BYTES } from "../support/limits.ts";
-import type { Output, ToolContext } from "../support/tool.ts";
+import { FINDINGS_VARIABLE, type Output, type ToolContext } from "../support/tool.ts";
 
 /** A reader such as `head` has seen enough. A shell gives this status to a program that SIGPIPE ends. */
 function endOnFailedWrite(error: NodeJS.ErrnoException): void {

@@ -2,18 +2,12 @@
 
 import { BUILT_IN_TARGETS } from "../config/targets/index.ts";
 import { builtInLlc, callingHooks } from "../passes/tools/index.ts";
-import type { LlcCheck } from "../passes/tools/rules/llc-check.ts";
 import { VERSION } from "../support/package.ts";
 import type { ExitStatus, Tool, ToolContext } from "../support/tool.ts";
 
-const checkWithLlc: LlcCheck = async (cx, request) =>
-  (await import("../update-scripts/testgen/with-llc.ts")).checkWithLlc(cx, request);
-
 export const TOOLS: Readonly<Record<string, Tool>> = {
   llc: builtInLlc(BUILT_IN_TARGETS),
-  rules: callingHooks(1, async (cx) =>
-    (await import("../passes/tools/rules/tool.ts")).rules(cx, BUILT_IN_TARGETS, checkWithLlc),
-  ),
+  rules: callingHooks(1, async (cx) => (await import("../passes/tools/rules/tool.ts")).rules(cx, BUILT_IN_TARGETS)),
   equiv: callingHooks(2, async (cx) => (await import("../passes/tools/equiv/tool.ts")).equiv(cx, BUILT_IN_TARGETS)),
   FileCheck: async (cx) => (await import("../runner/filecheck/tool.ts")).fileCheck(cx),
   count: async (cx) => (await import("../runner/utilities/count.ts")).count(cx),

@@ -2,9 +2,9 @@
 import { InputError } from "../support/diagnostics.ts";
 import { pathFrom, readSource } from "../support/files.ts";
 import { formatHelp, type OptionTable, type OptionValues, parseOptions } from "../support/options.ts";
+import { toolChoice } from "../support/process/executables.ts";
 import { TARGET_SOURCE_OPTIONS, targetSourceOf } from "../support/target-settings.ts";
 import type { ToolContext } from "../support/tool.ts";
-import { toolChoice } from "./config/defaults.ts";
 import { splitWords } from "./script/pipelines.ts";
 import type { DiscoverySettings, RunnerContext } from "./settings.ts";
 

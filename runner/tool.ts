@@ -1,7 +1,7 @@
 // `mirlit [options] PATH…`
 
 import { InputError } from "../support/diagnostics.ts";
-import { interruptedStatus, interruption } from "../support/interruption.ts";
+import { interruptibly } from "../support/interruption.ts";
 import { VERSION } from "../support/package.ts";
 import { type ExitStatus, reportingErrors } from "../support/tool.ts";
 import type { CommandContext } from "./command-context.ts";
@@ -43,9 +43,7 @@ async function runDiscovered(discovery: Discovery, options: Options, cx: Command
   }
   const tests = chooseTests(discovery, options, cx);
   if (typeof tests === "number") return tests;
-  const signal = interruption(cx);
-  const status = await runAndReport(tests, discovery, options, cx, signal);
-  return (await interruptedStatus(signal)) ?? status;
+  return interruptibly(cx, (signal) => runAndReport(tests, discovery, options, cx, signal));
 }
 
 export function runTests(cx: CommandContext): Promise<ExitStatus> {
@@ -57,9 +55,8 @@ export function runTests(cx: CommandContext): Promise<ExitStatus> {
     }
     if (paths.length === 0) throw new InputError("name a test or a folder of tests to run, or see 'mirlit --help'");
     if (options.watch) {
-      const signal = interruption(cx);
-      await (await import("./watch/watch.ts")).watchTests(paths, options, cx, signal);
-      return (await interruptedStatus(signal)) ?? 0;
+      const { watchTests } = await import("./watch/watch.ts");
+      return (await interruptibly(cx, (signal) => watchTests(paths, options, cx, signal))) ?? 0;
     }
     const discovery = await discover(paths, cx, discoverySettings(options, cx));
     return runDiscovered(discovery, options, cx).finally(() => discovery.close());

@@ -14,9 +14,6 @@ export interface Warning {
 
 export type Finding = { readonly warning: Warning } | { readonly attachment: Attachment };
 
-/** Names a file to which a built-in tool in a process of its own appends its findings, one JSON line each. */
-export const FINDINGS_VARIABLE = "MIRLIT_FINDINGS";
-
 export function toWarning(diagnostic: Diagnostic, cwd: string): Warning {
   const { message, range } = diagnostic;
   const text = render(diagnostic, "mirlit");

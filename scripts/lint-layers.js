@@ -7,7 +7,7 @@ const LAYERS = {
   ".": "support passes config runner update-scripts api bin conformance bench",
   support: "regex process",
   passes:
-    "tablegen target mir generate rules semantics legalizer regbankselect instruction-select instruction-select-testgen load tools",
+    "llc tablegen target mir generate rules semantics legalizer regbankselect instruction-select instruction-select-testgen load tools",
   runner: "filecheck utilities script config shell report lint execute watch",
   "update-scripts": "checks testgen",
   conformance: "fuzz checks",

@@ -3,7 +3,7 @@
 import { InputError } from "./diagnostics.ts";
 import { pathFrom } from "./files.ts";
 import type { OptionTable, OptionValues } from "./options.ts";
-import type { Environment } from "./tool.ts";
+import type { Environment, ToolContext } from "./tool.ts";
 
 /** All paths are absolute. */
 export interface TargetSource {
@@ -34,6 +34,11 @@ export function targetSourceOf(values: OptionValues<typeof TARGET_SOURCE_OPTIONS
     ...(values.I.length > 0 && { includeDirs: values.I.map((folder) => pathFrom(cwd, folder)) }),
     ...(values["target-hooks"] !== undefined && { hooks: pathFrom(cwd, values["target-hooks"]) }),
   };
+}
+
+/** Such a call needs a process of its own: in a worker, the module would keep its state and see the worker's variables. */
+export function loadsHooks({ args, env }: Pick<ToolContext, "args" | "env">): boolean {
+  return Boolean(env.MIRLIT_TARGETS?.includes('"hooks"')) || args.some((arg) => /^--?target-hooks\b/.test(arg));
 }
 
 export function targetEnvironment(settings: TargetSettings): Environment {

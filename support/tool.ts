@@ -24,6 +24,9 @@ export interface ToolContext {
   readonly host?: Host;
 }
 
+/** Names a file to which a built-in tool in a process of its own appends its findings, one JSON line each. */
+export const FINDINGS_VARIABLE = "MIRLIT_FINDINGS";
+
 export interface Host {
   readonly stdin: NodeJS.ReadStream;
   readonly stdout: NodeJS.WriteStream;

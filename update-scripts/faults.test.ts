@@ -110,3 +110,17 @@ test("one bad file stops no other", async (t) => {
   assert.match(stderr, /cannot read 'missing.mir'[^]*a.mir:10:6: error: this is not UTF-8[^]*b.mir:8:\d+: /);
   assert.deepEqual([status, stdout, readFileSync(folder.path("a.mir"))], [1, "updated: c.mir\n", latin1]);
 });
+
+test("a hooks module sees the config's variables and the test's folder, and keeps nothing between files", async (t) => {
+  const folder = folderOf(t, {
+    "mirlit.config.json": '{"environment": {"WORD": "hello"}, "targets": {"aarch64": {"hooks": "hooks.mjs"}}}',
+    "hooks.mjs": `globalThis.calls ??= 0;
+      export const conventions = {
+        afterReading() { throw new Error([++globalThis.calls, process.env.WORD, process.cwd()].join(" ")); },
+      };`,
+    "sub/a.mir": STALE,
+    "sub/b.mir": STALE,
+  });
+  const { stderr } = await folder.mirlit("update", "-j1", "sub");
+  assert.deepEqual(stderr.match(/error: \d .*/g), Array(2).fill(`error: 1 hello ${folder.path("sub")}`));
+});

@@ -1,9 +1,10 @@
 // What an update would do to one file. Nothing is written until it is accepted.
+
+import type { Llc, LlcOptions } from "../passes/llc/llc.ts";
 import type { Verdict } from "../passes/semantics/check.ts";
 import { type Diagnostic, render } from "../support/diagnostics.ts";
 import type { ToolContext } from "../support/tool.ts";
 import type { Edit } from "./checks/rewrite.ts";
-import type { LlcPool } from "./llc-pool.ts";
 import type { StoredFile } from "./stored-file.ts";
 
 export interface Proposal {
@@ -44,9 +45,8 @@ export function notePrinter(cx: ToolContext): (notes: Notes) => void {
 }
 
 export interface ProposalServices {
-  readonly llc: LlcPool;
-  /** Call before using a program as llc. */
-  readonly announce: (program: string) => void;
+  /** The first use of each program is announced. */
+  readonly llc: (options: LlcOptions) => Llc;
   readonly trace: (line: string) => void;
 }
 

@@ -1,16 +1,17 @@
 // Whether an update can cure a test's failure, as far as the test's text and its output tell.
+
+import { unquoteName } from "../passes/llc/printed-functions.ts";
+import { skippedRuleIn } from "../passes/llc/skipped-rule.ts";
 import type { Outcome } from "../runner/model.ts";
 import { parseScript, readTestFile } from "../runner/script/parse.ts";
 import { InputError } from "../support/diagnostics.ts";
 import type { SourceFile } from "../support/source.ts";
 import { handWritten, isBodyLine } from "./checks/hand-written.ts";
 import { headerFor } from "./checks/header.ts";
-import { unquoteName } from "./checks/llc-output.ts";
 import { checksAmong } from "./checks/old-checks.ts";
 import { outline } from "./checks/outline.ts";
 import { readRunLines } from "./checks/run-lines.ts";
 import { isGeneratedFile } from "./generated.ts";
-import { guessIn } from "./llc-messages.ts";
 import { isTestgenFile } from "./testgen/record.ts";
 
 /** llc printed nothing, crashed, or gave up on a function. */
@@ -71,7 +72,7 @@ function failsOnGeneratedChecks({ test, result: { output } }: Outcome): boolean 
 export function isStale(outcome: Outcome): boolean {
   const { test, result } = outcome;
   if (result.verdict.name !== "FAIL" || !isGeneratedFile(test.sourcePath)) return false;
-  if (result.warnings?.some(({ message }) => guessIn(message))) return false;
+  if (result.warnings?.some(({ message }) => skippedRuleIn(message))) return false;
   try {
     return failsOnGeneratedChecks(outcome);
   } catch (error) {

@@ -1,16 +1,19 @@
 // Updates many files: llc runs in parallel, and each file is then reported and written in its turn.
-import { setMaxListeners } from "node:events";
+
 import { availableParallelism } from "node:os";
+import { Llc } from "../passes/llc/llc.ts";
+import { LlcProcesses } from "../passes/llc/processes.ts";
 import type { Verdict } from "../passes/semantics/check.ts";
 import { unsupportedResult } from "../runner/script/applicability.ts";
 import { parseScript } from "../runner/script/parse.ts";
+import { limiter } from "../support/concurrency.ts";
 import { InputError, render } from "../support/diagnostics.ts";
+import { memoized } from "../support/memoized.ts";
 import type { ToolContext } from "../support/tool.ts";
 import type { Candidate } from "./candidates.ts";
 import { authorshipOf } from "./checks/header.ts";
 import { leftAlone, type ProposalOptions, proposeChecks } from "./checks/propose.ts";
 import { isGenerated } from "./generated.ts";
-import { LlcPool } from "./llc-pool.ts";
 import { emptyNotes, llcBanner, type Notes, notePrinter, type Proposal, type ProposalServices } from "./proposal.ts";
 import { type Fate, type SettleOptions, settle } from "./settle.ts";
 import { StoredFile } from "./stored-file.ts";
@@ -66,22 +69,12 @@ async function propose(
   return [await proposeChecks(file, candidate, request, services, notes)];
 }
 
-/** Starts the tasks in order, at most `limit` at a time. */
-function startLimited<Item, Result>(
-  items: readonly Item[],
-  limit: number,
-  task: (item: Item, index: number) => Promise<Result>,
-): Promise<Result>[] {
-  const waiting: (() => void)[] = [];
-  let released = 0;
-  return items.map(async (item, index) => {
-    if (index >= limit) await new Promise<void>((resolve) => waiting.push(resolve));
-    try {
-      return await task(item, index);
-    } finally {
-      waiting.at(released++)?.();
-    }
-  });
+function servicesFor(processes: LlcProcesses, { verbose }: UpdateRequest, { stderr }: ToolContext): ProposalServices {
+  const announce = memoized((program: string) => stderr.write(llcBanner(program)));
+  return {
+    llc: (options) => (announce(options.program), new Llc(processes, options)),
+    trace: (line) => verbose && stderr.write(`${line}\n`),
+  };
 }
 
 export async function updateFiles(
@@ -90,27 +83,16 @@ export async function updateFiles(
   cx: ToolContext,
   interrupt: AbortSignal,
 ): Promise<Tally> {
-  const workers = request.workers ?? availableParallelism();
-  const ending = new AbortController();
-  const end = (): void => ending.abort();
-  setMaxListeners(0, ending.signal);
-  interrupt.addEventListener("abort", end);
-  const trace = (line: string): void => {
-    if (request.verbose) cx.stderr.write(`${line}\n`);
-  };
-  const announced = new Set<string>();
-  const announce = (program: string): void => {
-    if (!announced.has(program)) cx.stderr.write(llcBanner(program));
-    announced.add(program);
-  };
-  const services = { llc: new LlcPool(workers, ending.signal), announce, trace };
+  const processes = new LlcProcesses(cx, interrupt);
+  const services = servicesFor(processes, request, cx);
+  const inTurn = limiter(request.workers ?? availableParallelism());
   const notes = candidates.map(emptyNotes);
-  const pending = startLimited(candidates, workers, async (candidate, index) => {
-    ending.signal.throwIfAborted();
-    return propose(candidate, request, cx.cwd, services, notes[index]);
-  });
-  // It holds no result, so that llc's output is freed once its test has had its turn.
-  const allOver = Promise.allSettled(pending.map((task) => task.then(() => {})));
+  let isOver = false;
+  const pending = candidates.map((candidate, index) =>
+    inTurn(async () => (isOver ? [] : propose(candidate, request, cx.cwd, services, notes[index]))),
+  );
+  // An error is reported in its file's turn.
+  for (const task of pending) task.catch(() => {});
 
   const tally: Tally = {
     changed: [],
@@ -124,6 +106,7 @@ export async function updateFiles(
   };
   const print = notePrinter(cx);
   async function takeTurn(index: number): Promise<void> {
+    // It leaves the list, so that llc's output is freed.
     const proposals = await pending.shift()!.finally(() => {
       if (!interrupt.aborted) print(notes[index]);
       for (const { kind } of notes[index].verdicts) tally.verdicts[kind]++;
@@ -153,9 +136,7 @@ export async function updateFiles(
     }
     return tally;
   } finally {
-    end();
-    interrupt.removeEventListener("abort", end);
-    await allOver;
-    await services.llc.close();
+    isOver = true;
+    await processes.close();
   }
 }

@@ -1,27 +1,30 @@
 // `mirlit update-testgen`
 import { dirname } from "node:path";
+import { GENERATED_TESTS, testsIn } from "../passes/llc/generated-tests.ts";
+import { LIMITS } from "../passes/llc/limits.ts";
+import { withLlc } from "../passes/llc/llc.ts";
+import { chooseSource } from "../passes/load/locate.ts";
+import { parseTriple } from "../passes/target/triple.ts";
 import { defaultConfig } from "../runner/config/defaults.ts";
 import { applyNativeConfig, findNativeConfig, readNativeConfig } from "../runner/config/native.ts";
 import { UPDATE_OPTIONS, updatePermissions } from "../runner/options.ts";
-import { InputError } from "../support/diagnostics.ts";
+import { type Diagnostic, InputError } from "../support/diagnostics.ts";
 import { makeFolder, pathFrom, systemReason } from "../support/files.ts";
 import { formatHelp, type OptionTable, parseOptions } from "../support/options.ts";
 import { replaceFile } from "../support/replace-file.ts";
 import {
   TARGET_SOURCE_OPTIONS,
   type TargetSettings,
+  targetEnvironment,
   targetSettingsOf,
   targetSourceOf,
 } from "../support/target-settings.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../support/tool.ts";
-import { LIMITS } from "./limits.ts";
 import { emptyNotes, llcBanner, notePrinter } from "./proposal.ts";
 import type { StoredFile } from "./stored-file.ts";
 import { sortArguments } from "./testgen/arguments.ts";
 import { pathsOfPair } from "./testgen/record.ts";
 import { readPair, regeneratePair } from "./testgen/regenerate.ts";
-import { testsIn } from "./testgen/tests.ts";
-import { withLlc } from "./testgen/with-llc.ts";
 
 const USAGE = `Usage: mirlit update-testgen [options] X-testgend.mir LLC TRIPLE [llc args]
 
@@ -83,18 +86,27 @@ export function updateTestgen(cx: ToolContext): Promise<ExitStatus> {
     const { values: options, positionals } = parseOptions(OPTIONS, [...own, ...source]);
     if (options.help) return (cx.stdout.write(formatHelp(USAGE, OPTIONS)), 0);
     if (positionals.length < 3) throw new InputError(`expected FILE LLC TRIPLE\n${USAGE}`);
-    const [file, llc, triple] = positionals;
+    const [file, program, triple] = positionals;
     const names = file.endsWith("testgend.mir") ? pathsOfPair(file) : undefined;
     if (!names) throw new InputError(`the name '${file}' must end with '-testgend.mir'`);
     const old = readPair(names, cx.cwd);
 
     const configured = await targetsConfiguredFor(dirname(pathFrom(cx.cwd, file)), cx);
-    const request = { llc, triple, configured, seconds: options.timeout, source: targetSourceOf(options, cx.cwd) };
+    const settings = { ...targetSettingsOf(cx.env), ...configured };
+    const env = {
+      ...cx.env,
+      ...targetEnvironment(chooseSource(parseTriple(triple), settings, targetSourceOf(options, cx.cwd))),
+    };
     const notes = emptyNotes();
-    const pair = await withLlc(cx, request, (selector) => {
-      cx.stderr.write(llcBanner(selector.program));
-      return regeneratePair(old, { triple, args: recorded }, selector, updatePermissions(options), notes);
-    }).finally(() => notePrinter(cx)(notes));
+    const warn = (warning: Diagnostic): void => void notes.warnings.push(warning);
+    const pair = await withLlc(
+      cx,
+      { program, env, timeout: options.timeout, inputName: GENERATED_TESTS, warn },
+      (llc) => {
+        cx.stderr.write(llcBanner(llc.options.program));
+        return regeneratePair(old, { triple, args: recorded }, llc, updatePermissions(options), notes);
+      },
+    ).finally(() => notePrinter(cx)(notes));
     if (typeof pair === "number") {
       cx.stderr.write("interrupted: nothing was written\n");
       return pair;

@@ -1,13 +1,14 @@
 // `mirlit update`
+
+import { LIMITS } from "../passes/llc/limits.ts";
 import type { TargetPlugin } from "../passes/load/plugin.ts";
-import { toolChoice } from "../runner/config/defaults.ts";
 import { SUITE_OPTIONS, suiteSettings, UPDATE_OPTIONS, updatePermissions } from "../runner/options.ts";
 import { InputError } from "../support/diagnostics.ts";
-import { interruptedStatus, interruption } from "../support/interruption.ts";
+import { interruptibly } from "../support/interruption.ts";
 import { formatHelp, type OptionTable, type OptionValues, parseOptions } from "../support/options.ts";
+import { toolChoice } from "../support/process/executables.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../support/tool.ts";
 import { findCandidates } from "./candidates.ts";
-import { LIMITS } from "./limits.ts";
 import { Review } from "./review.ts";
 import { type Tally, type UpdateRequest, updateFiles } from "./update-files.ts";
 
@@ -99,11 +100,10 @@ export function update(cx: ToolContext, targets: readonly TargetPlugin[]): Promi
       timeout: options.timeout,
     };
     const candidates = await findCandidates(paths, cx, settings, binary === undefined);
-    const tally = await updateFiles(candidates, request, cx, interruption(cx, interrupt));
-    const status = await interruptedStatus(interrupt.signal);
-    if (status !== undefined) {
-      if (status < 0) cx.stderr.write("interrupted: files that are not listed as updated are as they were\n");
-      return status;
+    const tally = await interruptibly(cx, (signal) => updateFiles(candidates, request, cx, signal), interrupt);
+    if (typeof tally === "number") {
+      if (tally < 0) cx.stderr.write("interrupted: files that are not listed as updated are as they were\n");
+      return tally;
     }
     const missing = options.function.find((name) => !tally.functionsSeen.has(name));
     if (missing !== undefined && tally.failed.length === 0 && !request.review?.hasQuit) {

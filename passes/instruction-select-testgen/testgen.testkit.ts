@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { mirlit } from "../../bin/tools.ts";
 import { capture } from "../../support/capture.ts";
-import { testsIn } from "../../update-scripts/testgen/tests.ts";
 import { folderOf } from "../../update-scripts/update.testkit.ts";
+import { testsIn } from "../llc/generated-tests.ts";
 import { TOY_TARGET } from "../rules/import/import.testkit.ts";
 
 const EXTRAS = `

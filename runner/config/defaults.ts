@@ -3,12 +3,10 @@ import { existsSync, readdirSync } from "node:fs";
 import { platform } from "node:os";
 import { delimiter, join } from "node:path";
 import { DEFAULT_SUITE } from "../../config/default-suite.ts";
-import { InputError } from "../../support/diagnostics.ts";
 import { pathFrom } from "../../support/files.ts";
-import { findProgram } from "../../support/process/executables.ts";
 import { targetEnvironment, targetSettingsOf } from "../../support/target-settings.ts";
 import type { Environment } from "../../support/tool.ts";
-import type { Config, ToolChoice } from "../model.ts";
+import type { Config } from "../model.ts";
 import type { DiscoverySettings, RunnerContext } from "../settings.ts";
 import { foldersAdded, mayHoldLlc, withBareLlc } from "./programs.ts";
 
@@ -55,14 +53,6 @@ export function defaultConfig(cx: RunnerContext, settings: DiscoverySettings): C
     forcedTools: [],
     keptTools: [],
   };
-}
-
-/** `text` is `builtin`, `external`, a path from `folder`, or a name on the search path. */
-export function toolChoice(setting: string, text: string, folder: string, searchPath?: string): ToolChoice {
-  if (text === "builtin" || text === "external") return text;
-  const path = findProgram(pathFrom(folder, text), folder) ?? findProgram(text, folder, searchPath);
-  if (path === undefined) throw new InputError(`${setting}: there is no program '${text}'`);
-  return path;
 }
 
 /** The targets that the built-in llc can load, as LLVM's tests name them in REQUIRES. */

@@ -7,10 +7,10 @@ import { pathToFileURL } from "node:url";
 import { InputError } from "../../support/diagnostics.ts";
 import { pathFrom, readSource } from "../../support/files.ts";
 import { importFile } from "../../support/import-file.ts";
+import { toolChoice } from "../../support/process/executables.ts";
 import { type TargetSource, targetEnvironment } from "../../support/target-settings.ts";
 import type { Config, Substitution } from "../model.ts";
 import { escapeRegex } from "../script/python-regex.ts";
-import { toolChoice } from "./defaults.ts";
 import { checkConfig, type MirlitConfig, type MirlitTarget } from "./native-schema.ts";
 
 export interface NativeConfig extends MirlitConfig {

@@ -1,5 +1,7 @@
 // Works out what a command runs: takes off `env` and `not`, and decides between a built-in and a program.
+
 import { existsSync } from "node:fs";
+import { loadsHooks } from "../../support/target-settings.ts";
 import type { ExitStatus, ToolContext } from "../../support/tool.ts";
 import { HELPERS, programFor } from "../config/programs.ts";
 import { notFoundMessage, QUIET_CRASH } from "../not.ts";
@@ -141,16 +143,11 @@ function standInFor({ args, negations, hasOwnEnvironment }: Invocation, shell: S
   return readsFiles ? FILE_TOOLS[word] : undefined;
 }
 
-/** In the worker, a user's module would keep its state from test to test, and see the worker's folder and variables. */
-function runsUsersCode(name: string, { args, env }: Invocation): boolean {
-  if (!TARGET_TOOLS.includes(name)) return !HELPERS.includes(name);
-  return Boolean(env.MIRLIT_TARGETS?.includes('"hooks"')) || args.some((arg) => /^--?target-hooks\b/.test(arg));
-}
-
 function builtInTool(name: string, invocation: Invocation, { processes, config, tools }: Shell): Program {
   // In the worker, these paths would name its own streams.
   const namesStream = invocation.args.some((arg) => /\/(?:dev\/std(?:in|out|err)|fd\/\d+)$/.test(arg));
-  if (!namesStream && !runsUsersCode(name, invocation)) return { program: tools[name] };
+  const runsUsersCode = TARGET_TOOLS.includes(name) ? loadsHooks(invocation) : !HELPERS.includes(name);
+  if (!namesStream && !runsUsersCode) return { program: tools[name] };
   return { program: `${shimFolder(processes.scratch, config)}/mirlit`, isShim: true };
 }
 

@@ -7,10 +7,10 @@ import { type Drain, drain, feed, isPipe, type Pipe, PipePool, wakeOpeners } fro
 import { killTrees, processesUnder } from "../../support/process/process-tree.ts";
 import { type Program, startProgram } from "../../support/process/spawn.ts";
 import { sendSignal } from "../../support/process/system.ts";
-import type { Environment, ExitStatus, Output } from "../../support/tool.ts";
+import { type Environment, type ExitStatus, FINDINGS_VARIABLE, type Output } from "../../support/tool.ts";
 import { LIMITS } from "../limits.ts";
 import type { Config } from "../model.ts";
-import { FINDINGS_VARIABLE, type Finding } from "../warnings.ts";
+import type { Finding } from "../warnings.ts";
 import { ReportBuffer } from "./buffers.ts";
 import { withShims } from "./shims.ts";
 import { ShellError } from "./state.ts";

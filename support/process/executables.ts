@@ -1,6 +1,8 @@
 // Finding a program, and telling whether the system would start it.
+
 import { closeSync, openSync, readSync, type Stats, statSync } from "node:fs";
 import { delimiter } from "node:path";
+import { InputError } from "../diagnostics.ts";
 import { pathFrom } from "../files.ts";
 
 export function statusOfFile(path: string): Stats | undefined {
@@ -26,6 +28,14 @@ export function findProgram(name: string, cwd: string, searchPath = "/bin:/usr/b
     unusable ??= path;
   }
   return unusable;
+}
+
+/** `text` is `builtin`, `external`, a path from `folder`, or a name on the search path. */
+export function toolChoice(setting: string, text: string, folder: string, searchPath?: string): string {
+  if (text === "builtin" || text === "external") return text;
+  const path = findProgram(pathFrom(folder, text), folder) ?? findProgram(text, folder, searchPath);
+  if (path === undefined) throw new InputError(`${setting}: there is no program '${text}'`);
+  return path;
 }
 
 const HEAD = Buffer.alloc(80);

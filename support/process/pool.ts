@@ -1,9 +1,11 @@
 // A pool of Node workers. They are processes, not threads, so that one can be ended whatever it is doing.
+
 import { packagePath } from "../package.ts";
 import type { ToolContext } from "../tool.ts";
 import { killTrees } from "./process-tree.ts";
 import { type Program, signalOf, startProgram } from "./spawn.ts";
 import { NODE } from "./system.ts";
+import { endWithUs } from "./watchdog.ts";
 
 const KEPT_STDERR_CHARACTERS = 4000;
 
@@ -25,6 +27,8 @@ export interface Task<Message> {
   readonly onMessage: (message: Message) => boolean;
   /** Kills the worker. */
   readonly signal: AbortSignal;
+  /** The worker is killed if we are. Otherwise it sees its channel close, and can clean up. */
+  readonly endsWithUs?: boolean;
 }
 
 type Place = Pick<ToolContext, "cwd" | "env">;
@@ -83,7 +87,7 @@ export class WorkerPool<Message> {
   }
 
   /** Resolves to the worker's death, if that came before its last message. */
-  async run({ request, onMessage, signal }: Task<Message>): Promise<Death | undefined> {
+  async run({ request, onMessage, signal, endsWithUs }: Task<Message>): Promise<Death | undefined> {
     const worker = this.#take();
     const { program } = worker;
     const onAbort = (): void => kill(worker);
@@ -93,7 +97,9 @@ export class WorkerPool<Message> {
     );
     // A request is lost only if the worker dies, which is reported.
     if (program.connected) program.send(request, () => {});
-    const death = await Promise.race([answered, worker.died]);
+    const ending = Promise.race([answered, worker.died]);
+    if (endsWithUs && program.pid !== undefined) endWithUs(program.pid, ending);
+    const death = await ending;
     program.removeAllListeners("message");
     signal.removeEventListener("abort", onAbort);
     if (signal.aborted) return worker.died;

@@ -1,5 +1,5 @@
 // Picks the prefixes that a function's checks go under, and writes the block of each.
-import type { PrintedFunction } from "./llc-output.ts";
+import type { PrintedFunction } from "../../passes/llc/printed-functions.ts";
 import { END_OF_FUNCTION } from "./old-checks.ts";
 import { keepNames } from "./stable-names.ts";
 import { asLiteral, withVariables } from "./variables.ts";

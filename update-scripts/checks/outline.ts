@@ -1,7 +1,8 @@
 // Cuts a test into its functions and the text between them, and finds where each function's checks go.
 // The places are those that LLVM's script picks, so that the two never move each other's lines.
+
+import { unquoteName } from "../../passes/llc/printed-functions.ts";
 import type { SourceFile, SourceRange } from "../../support/source.ts";
-import { unquoteName } from "./llc-output.ts";
 
 export interface TestLine {
   /** Without its line ending or trailing space. */

@@ -1,5 +1,7 @@
 // Runs a test's llc commands, and works out its new checks.
 import { dirname } from "node:path";
+import { printedFunctions } from "../../passes/llc/printed-functions.ts";
+import { skippedRuleIn } from "../../passes/llc/skipped-rule.ts";
 import type { TargetPlugin } from "../../passes/load/plugin.ts";
 import { prefixClash } from "../../runner/lint/prefixes.ts";
 import { parseScript } from "../../runner/script/parse.ts";
@@ -8,15 +10,12 @@ import { quote } from "../../runner/script/quote.ts";
 import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
 import type { SourceRange } from "../../support/source.ts";
 import type { Candidate } from "../candidates.ts";
-import { LIMITS } from "../limits.ts";
-import { guessIn, llcSaid, llcWarning } from "../llc-messages.ts";
 import type { Notes, Proposal, ProposalServices } from "../proposal.ts";
 import type { StoredFile } from "../stored-file.ts";
 import type { RunOutput } from "./blocks.ts";
 import { handWrittenIn } from "./hand-written.ts";
 import { headerFor, saysItIsGenerated } from "./header.ts";
 import { type FinishedRun, judge } from "./judge.ts";
-import { printedFunctions } from "./llc-output.ts";
 import { type RewriteOptions, rewriteChecks } from "./rewrite.ts";
 import { type LlcRun, namesTarget, readRunLines } from "./run-lines.ts";
 
@@ -38,30 +37,34 @@ async function runLlc(
   { source, path }: StoredFile,
   { test, config }: Candidate,
   options: ProposalOptions,
-  { llc, announce, trace }: ProposalServices,
+  services: ProposalServices,
   notes: Notes,
 ): Promise<RunOutput & FinishedRun> {
   const { program, args, range } = run;
-  announce(program);
-  trace(
-    `${[...(program === "builtin" ? ["mirlit", "llc"] : [program]), ...args].map(quote).join(" ")} < ${quote(source.name)}`,
-  );
-  const call = { program, args, stdin: source.text, cwd: dirname(test.sourcePath), env: config.environment };
-  const result = await llc.run(call, config.timeout ?? LIMITS.llcSeconds);
+  const [cwd, env] = [dirname(test.sourcePath), config.environment];
+  const warn = (warning: Diagnostic): void => void notes.warnings.push(warning);
+  const llc = services.llc({ program, cwd, env, timeout: config.timeout, inputName: source.name, warn });
+  const words = [...(program === "builtin" ? ["mirlit", "llc"] : [program]), ...args];
+  services.trace(`${words.map(quote).join(" ")} < ${quote(source.name)}`);
+  const result = await llc.run(args, source.text);
   const { stdout, stderr, failure, warnings } = result;
-  for (const line of warnings) notes.warnings.push(llcWarning(line, source.name));
-  if (failure) throw new InputError(`llc ${failure}`, range, llcSaid(result, source.name));
-  if (warnings.some(guessIn)) {
+  if (failure) throw llc.error(`llc ${failure}`, result, range);
+  if (warnings.some(skippedRuleIn)) {
     const advice = "give the rule a hook, or update with LLVM's llc";
     throw new InputError(`llc's output rests on a rule that mirlit cannot evaluate; ${advice}`, range);
   }
   if (options.verifyOn) {
     const { requireSameMeaning } = await import("./verify.ts");
-    await requireSameMeaning(source, call, stdout, options.verifyOn, options.functions ?? [], notes, trace);
+    await requireSameMeaning(
+      { args, cwd, env, stdin: source, stdout, plugins: options.verifyOn },
+      options.functions ?? [],
+      notes,
+      services.trace,
+    );
   }
   const piped = run.mergesStderr ? stderr + stdout : stdout;
   const input = run.namesTest ? piped.replaceAll("<stdin>", () => path) : piped;
-  return { ...run, input, cwd: call.cwd, env: call.env, functions: printedFunctions(stdout) };
+  return { ...run, input, cwd, env, functions: printedFunctions(stdout) };
 }
 
 export async function proposeChecks(

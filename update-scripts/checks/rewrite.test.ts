@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { TOOLS } from "../../bin/tools.ts";
+import { printedFunctions } from "../../passes/llc/printed-functions.ts";
 import { capture } from "../../support/capture.ts";
 import { SourceFile } from "../../support/source.ts";
 import { folderOf, mirFunction, RUN } from "../update.testkit.ts";
-import { printedFunctions } from "./llc-output.ts";
 import { rewriteChecks } from "./rewrite.ts";
 
 const OPCODES = ["G_ADD", "G_SUB", "G_AND", "G_CONSTANT"];

@@ -1,7 +1,5 @@
 // What a rerun changes, rule by rule. Numbered names shift whenever a pattern is added, so tests are paired by content.
-import { type GeneratedTest, opcodesIn, testsIn } from "./tests.ts";
-
-const INCIDENTAL = new Set(["COPY", "IMPLICIT_DEF", "PATCHABLE_RET"]);
+import { type GeneratedTest, isIncidental, opcodesIn, testsIn } from "../../passes/llc/generated-tests.ts";
 
 export const inputOf = ({ attributes, body }: GeneratedTest): string =>
   [attributes, ...body.filter(Boolean)].join("\n");
@@ -9,11 +7,8 @@ const outputOf = ({ checks }: GeneratedTest): string => checks.filter((line) => 
 const patternOf = ({ comments }: GeneratedTest): string => comments.at(0) ?? "";
 
 function selectionOf({ checks }: GeneratedTest): string {
-  return (
-    opcodesIn(checks)
-      .filter((opcode) => !INCIDENTAL.has(opcode))
-      .join(" ") || "COPY"
-  );
+  const opcodes = opcodesIn(checks).filter((opcode) => !isIncidental(opcode));
+  return opcodes.join(" ") || "COPY";
 }
 
 function pairUp(before: readonly GeneratedTest[], after: readonly GeneratedTest[]): Map<GeneratedTest, GeneratedTest> {

@@ -1,10 +1,11 @@
 // The lines of a pair that update-testgen did not write. It writes both files whole, and so would lose them.
+
+import { type GeneratedTest, mirOf, testsIn } from "../../passes/llc/generated-tests.ts";
 import type { SourceFile } from "../../support/source.ts";
 import { handWritten, isBodyLine } from "../checks/hand-written.ts";
 import { checksAmong, isReplaceable } from "../checks/old-checks.ts";
 import { linesOf, outline, type TestLine } from "../checks/outline.ts";
 import { asLiteral } from "../checks/variables.ts";
-import { type GeneratedTest, mirOf, testsIn } from "./tests.ts";
 
 const CHECK = new Set(["CHECK"]);
 const LEFT_OUT = /^#(?:| Left out, since llc does not select them:| {3}test_\w+: .*)$/;

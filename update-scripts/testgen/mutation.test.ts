@@ -3,10 +3,10 @@ import assert from "node:assert/strict";
 import { cpSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { mirlit } from "../../bin/tools.ts";
+import { SELECT_OPTIONS } from "../../passes/llc/select.ts";
 import { capture } from "../../support/capture.ts";
 import { packagePath } from "../../support/package.ts";
 import { folderOf } from "../update.testkit.ts";
-import { SELECT_OPTIONS } from "./select.ts";
 
 const SELECTED = packagePath("lit-tests/instruction-select-testgen/AArch64/sample-selected.mir");
 

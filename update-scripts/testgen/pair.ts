@@ -1,14 +1,22 @@
 // The texts of a testgend file and its selected file. Nothing is written here.
+
+import { type GeneratedTest, inert, mirOf, testsIn } from "../../passes/llc/generated-tests.ts";
+import type { Llc } from "../../passes/llc/llc.ts";
+import { printedFunctions } from "../../passes/llc/printed-functions.ts";
+import {
+  MIR_ON_STDIN,
+  SELECT_OPTIONS,
+  type SelectResult,
+  type SelectResults,
+  selectEach,
+} from "../../passes/llc/select.ts";
 import { quote } from "../../runner/script/quote.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { SourceFile } from "../../support/source.ts";
-import { printedFunctions } from "../checks/llc-output.ts";
 import { rewriteChecks } from "../checks/rewrite.ts";
 import { asLiteral } from "../checks/variables.ts";
 import { sortArguments } from "./arguments.ts";
 import { type Pair, type PairArguments, recordLines } from "./record.ts";
-import { llcError, type Outcomes, runSelector, SELECT_OPTIONS, type Selecting, selectEach } from "./select.ts";
-import { type GeneratedTest, inert, mirOf, testsIn } from "./tests.ts";
 
 const TESTGEN_OPTIONS = [
   "-run-pass=instruction-select-testgen",
@@ -26,12 +34,11 @@ export interface NewPair extends Pair<string> {
   readonly leftOut: readonly LeftOut[];
 }
 
-/** The llc that selects, before it has arguments. */
-export type Llc = Omit<Selecting, "args">;
-
 /** What testgen gives, and what llc makes of it. */
-export interface Selection extends Outcomes {
-  readonly llc: Selecting;
+export interface Selection extends SelectResults {
+  readonly llc: Llc;
+  /** They name the target. */
+  readonly args: readonly string[];
   readonly mir: string;
   readonly all: readonly GeneratedTest[];
   readonly leftOut: readonly LeftOut[];
@@ -54,9 +61,8 @@ function leftOutLines(leftOut: readonly LeftOut[]): string[] {
   ];
 }
 
-async function generate(args: readonly string[], { pool, cwd, env, warn }: Llc): Promise<string> {
-  const result = await pool.run({ program: "builtin", args, stdin: "", cwd, env }, 0);
-  for (const line of result.warnings) warn(line);
+async function generate(args: readonly string[], llc: Llc): Promise<string> {
+  const result = await llc.with({ program: "builtin", timeout: 0 }).run(args, "");
   if (!result.failure) return result.stdout;
   throw new InputError(result.stderr.trimEnd().replace(/^(llc: )?error: /, "") || `testgen ${result.failure}`);
 }
@@ -80,17 +86,18 @@ function testgendChecks(mir: string, tests: readonly GeneratedTest[]): string[] 
 
 async function selectedBody(
   tests: readonly GeneratedTest[],
-  { llc, outcomes, secondsForAll }: Selection,
+  { llc, args, results, secondsForAll }: Selection,
 ): Promise<string> {
   // The checks come from the very run that the file will make.
   const file = new SourceFile("selected.mir", mirOf(tests));
-  const result = await runSelector(llc, file.text, secondsForAll);
+  const result = await llc.run([...args, ...SELECT_OPTIONS, ...MIR_ON_STDIN], file.text, secondsForAll);
   const functions = printedFunctions(result.stdout);
   if (result.timedOut) {
-    llc.warn(`it ${result.failure} on all the tests together, so their checks come from its runs on batches`);
-    for (const [name, outcome] of outcomes) if (outcome.kind === "selected") functions.set(name, outcome.printed);
+    const message = `llc: it ${result.failure} on all the tests together, so their checks come from its runs on batches`;
+    llc.options.warn({ severity: "warning", message });
+    for (const [name, each] of results) if (each.kind === "selected") functions.set(name, each.printed);
   } else if (result.failure || tests.some(({ name }) => functions.get(name)?.failedISel ?? true)) {
-    throw llcError(`llc ${result.failure ?? "fails"} on the tests together, though it selects them apart`, result);
+    throw llc.error(`llc ${result.failure ?? "fails"} on the tests together, though it selects them apart`, result);
   }
   const text = rewriteChecks(file, [{ prefixes: ["CHECK"], functions }], {})
     .map(({ after }) => after)
@@ -132,17 +139,23 @@ export function headersOf(recorded: PairArguments, leftOut: readonly LeftOut[]):
   };
 }
 
-export async function selectTests(recorded: PairArguments, given: Llc): Promise<Selection> {
-  const llc = { ...given, args: [targetOf(recorded), ...sortArguments(recorded.args).select] };
+export function unselected(
+  tests: readonly GeneratedTest[],
+  resultOf: (test: GeneratedTest) => SelectResult | undefined,
+): LeftOut[] {
+  return tests.flatMap((test) => {
+    const result = resultOf(test);
+    return result && result.kind !== "selected" ? { name: test.name, reason: result.reason } : [];
+  });
+}
+
+export async function selectTests(recorded: PairArguments, llc: Llc): Promise<Selection> {
+  const args = [targetOf(recorded), ...sortArguments(recorded.args).select];
   const mir = await generate(testgenArguments(recorded), llc);
   const all = testsIn(mir);
   if (all.length === 0) throw new InputError("testgen makes no test for these rules; 'mirlit rules' says why");
-  const found = await selectEach(all, llc);
-  const leftOut = all.flatMap(({ name }): LeftOut[] => {
-    const outcome = found.outcomes.get(name)!;
-    return outcome.kind === "selected" ? [] : [{ name, reason: outcome.reason }];
-  });
-  return { ...found, llc, mir, all, leftOut };
+  const found = await selectEach(llc, args, all);
+  return { ...found, llc, args, mir, all, leftOut: unselected(all, ({ name }) => found.results.get(name)) };
 }
 
 export async function pairOf(recorded: PairArguments, selection: Selection): Promise<NewPair> {

@@ -1,5 +1,6 @@
 // What `mirlit update` does with a testgend or selected file: it makes the pair again, from the arguments in the file.
 import { dirname } from "node:path";
+import { GENERATED_TESTS, testsIn } from "../../passes/llc/generated-tests.ts";
 import { programOf } from "../../runner/config/programs.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { pathFrom } from "../../support/files.ts";
@@ -9,8 +10,6 @@ import type { Notes, Proposal, ProposalServices } from "../proposal.ts";
 import type { StoredFile } from "../stored-file.ts";
 import { pathsOfPair, ROLES, recordedIn } from "./record.ts";
 import { readPair, regeneratePair } from "./regenerate.ts";
-import { secondsFor } from "./select.ts";
-import { testsIn } from "./tests.ts";
 
 /** The pairs that each update has taken up, since either file may come first. */
 const taken = new WeakMap<ProposalServices, Set<string>>();
@@ -36,9 +35,14 @@ export async function proposePair(
   const program = programOf("llc", config);
   if (program === undefined)
     throw new InputError("this suite's config gives no llc: pass --llc-binary=PATH or --llc=builtin");
-  services.announce(program);
-  const seconds = secondsFor(program, config.timeout);
-  const llc = { pool: services.llc, program, seconds, cwd: dirname(file.path), env: config.environment };
+  const llc = services.llc({
+    program,
+    cwd: dirname(file.path),
+    env: config.environment,
+    timeout: config.timeout,
+    inputName: GENERATED_TESTS,
+    warn: (warning) => notes.warnings.push(warning),
+  });
   const old = readPair(names, cwd);
   const pair = await regeneratePair(old, recordedIn(source), llc, options, notes);
   for (const { name } of options.verifyOn ? testsIn(pair.selected) : [])

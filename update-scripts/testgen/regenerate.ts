@@ -1,17 +1,18 @@
 // Makes a pair, for `update-testgen` and `update` alike, and refuses to lose what the old one has.
+
 import { existsSync } from "node:fs";
+import { testsIn } from "../../passes/llc/generated-tests.ts";
+import type { Llc } from "../../passes/llc/llc.ts";
+import { selectEach } from "../../passes/llc/select.ts";
 import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
 import { pathFrom } from "../../support/files.ts";
 import type { SourceFile } from "../../support/source.ts";
-import { llcWarning } from "../llc-messages.ts";
 import type { Notes, Permissions } from "../proposal.ts";
 import { StoredFile } from "../stored-file.ts";
-import { changesBetween } from "./changes.ts";
+import { changesBetween, inputOf } from "./changes.ts";
 import { handWrittenInSelected, handWrittenInTestgend, readTestgend } from "./hand-written.ts";
-import { headersOf, type LeftOut, type Llc, type NewPair, pairOf, type Selection, selectTests } from "./pair.ts";
+import { headersOf, type LeftOut, type NewPair, pairOf, type Selection, selectTests, unselected } from "./pair.ts";
 import { isTestgenFile, type Pair, type PairArguments, ROLES, recordedIn } from "./record.ts";
-import { regressionsAmong } from "./regressions.ts";
-import { testsIn } from "./tests.ts";
 
 export type OldPair = Partial<Pair<StoredFile>>;
 
@@ -71,24 +72,31 @@ function guardHandWritten(
   }
 }
 
-async function regressionsOf(old: OldPair, selection: Selection): Promise<readonly LeftOut[]> {
+/** The functions of the old pair that llc no longer selects. */
+async function regressionsOf(old: OldPair, { llc, args, all, results, leftOut }: Selection): Promise<LeftOut[]> {
   const [testgend, selected] = [sourceOf(old.testgend), sourceOf(old.selected)];
-  if (selected) return regressionsAmong(testsIn(selected.text), selection);
-  const listed = testgend && readTestgend(testgend).bodies;
-  return selection.leftOut.filter(({ name }) => listed?.has(name));
+  if (!selected) {
+    const listed = testgend && readTestgend(testgend).bodies;
+    return leftOut.filter(({ name }) => listed?.has(name));
+  }
+  const tests = testsIn(selected.text);
+  const byInput = new Map(all.map((test) => [inputOf(test), results.get(test.name)]));
+  // A function that testgen no longer gives is tried as it stands, since its rule may have gone by mistake.
+  const gone = tests.filter((test) => !byInput.has(inputOf(test)));
+  const retried = gone.length > 0 ? await selectEach(llc.with({ warn() {} }), args, gone) : undefined;
+  return unselected(tests, (test) => byInput.get(inputOf(test)) ?? retried?.results.get(test.name));
 }
 
 /** The texts have the line endings of the old files. */
 export async function regeneratePair(
   old: OldPair,
   recorded: PairArguments,
-  llc: Omit<Llc, "warn">,
+  llc: Llc,
   allowed: Permissions,
   notes: Notes,
 ): Promise<NewPair> {
   for (const role of ROLES) old[role]?.requireUtf8();
-  const warn = (line: string): void => void notes.warnings.push(llcWarning(line, "<generated tests>"));
-  const selection = await selectTests(recorded, { ...llc, warn });
+  const selection = await selectTests(recorded, llc);
   guardHandWritten(old, recorded, selection, allowed, notes);
   const regressions = await regressionsOf(old, selection);
   const pair = selection.leftOut.length < selection.all.length ? await pairOf(recorded, selection) : undefined;

@@ -12,7 +12,7 @@ import { emittedOpcodes, outlineOf } from "../../rules/outline.ts";
 import { filterRules } from "./filters.ts";
 import { formatJson, formatText, formatTsv } from "./formats.ts";
 import { type ListedRule, type Listing, summarize } from "./listing.ts";
-import { compareWithLlc, type LlcCheck } from "./llc-check.ts";
+import { compareWithLlc } from "./llc-check.ts";
 
 const NAMES = { kind: "list", commas: true, valueName: "NAME,…" } as const;
 
@@ -87,7 +87,7 @@ function failuresOf(rules: readonly ListedRule[], names: readonly string[]): str
   });
 }
 
-export function rules(cx: ToolContext, plugins: readonly TargetPlugin[], checkWithLlc: LlcCheck): Promise<ExitStatus> {
+export function rules(cx: ToolContext, plugins: readonly TargetPlugin[]): Promise<ExitStatus> {
   return reportingErrors(cx, "mirlit rules", 1, async () => {
     const end = cx.args.includes("--") ? cx.args.indexOf("--") : cx.args.length;
     const { values, positionals } = parseOptions(OPTIONS, cx.args.slice(0, end));
@@ -136,17 +136,12 @@ export function rules(cx: ToolContext, plugins: readonly TargetPlugin[], checkWi
     });
     let all = judged.rules;
     if (llc !== undefined) {
-      const outputs = await checkWithLlc(cx, {
-        mir: judged.printTests(),
-        llc,
-        triple: target.triple.text,
-        args: llcArgs,
-        seconds: values.timeout,
-        source,
-      });
+      const { selectWithLlc } = await import("./with-llc.ts");
+      const request = { program: llc, args: llcArgs, timeout: values.timeout, triple: target.triple, source };
+      const outputs = await selectWithLlc(judged.printTests(), request, cx);
       if (typeof outputs === "number") return outputs;
       all = all.map((rule) =>
-        rule.test ? { ...rule, llc: compareWithLlc(emittedOpcodes(rule), outputs.get(rule.test)!) } : rule,
+        rule.test ? { ...rule, llc: compareWithLlc(emittedOpcodes(rule), outputs.results.get(rule.test)!) } : rule,
       );
     }
 

@@ -1,8 +1,11 @@
 // The functions of a generated MIR file, each on its own, so that any of them can be put together again.
 
+/** What messages call them. */
+export const GENERATED_TESTS = "<generated tests>";
+
 export interface GeneratedTest {
   readonly name: string;
-  /** Of its IR function, written out. */
+  /** The attributes of its IR function, written out. */
   readonly attributes: string;
   /** Its rule's pattern, and whether it is unconfirmed. */
   readonly comments: readonly string[];
@@ -79,7 +82,10 @@ export function mirOf(tests: readonly GeneratedTest[]): string {
   return `--- |\n${definitions.join("")}...\n${documents.join("")}`;
 }
 
-/** Of the instructions among `lines`, which may be check lines. */
+/** The selector adds and removes these as it sees fit. */
+export const isIncidental = (opcode: string): boolean => ["COPY", "IMPLICIT_DEF", "PATCHABLE_RET"].includes(opcode);
+
+/** The lines may be check lines. */
 export function opcodesIn(lines: readonly string[]): string[] {
   const instructions = lines.map((line) => line.replace(/^\s*(; *[-\w]+: +)?(.*? = )?/, ""));
   return instructions.flatMap((text) => /^(?:[a-z-]+ )*([a-z\d]*[A-Z]\w*)(?: |$)/.exec(text)?.[1] ?? []);

@@ -1,0 +1,69 @@
+// Gives llc many functions at a time, and splits a batch that fails until the functions at fault are found.
+import { LIMITS } from "./limits.ts";
+import { describeFailure, type LlcResult } from "./result.ts";
+import { skippedRuleIn } from "./skipped-rule.ts";
+
+export type FunctionResult =
+  /** `run` is that of its whole batch. */
+  | { readonly kind: "compiled"; readonly run: LlcResult }
+  /** The built-in llc's output is unreliable where it had to skip a rule. */
+  | { readonly kind: "crashed" | "unreliable"; readonly reason: string };
+
+/** A batch that fails without naming a function is cut into this many, since each round may last the whole time limit. */
+const PIECES = 8;
+
+function pieces<Item>(items: readonly Item[], size: number): Item[][] {
+  const count = Math.ceil(items.length / size);
+  return Array.from({ length: count }, (_, index) => items.slice(index * size, (index + 1) * size));
+}
+
+/** The functions that llc's own words show to be at fault. */
+function blamedIn(run: LlcResult): Map<string, FunctionResult> {
+  if (run.failure) {
+    const name = /(?:on function '@?|^- function: +)(\w+)/m.exec(run.stderr)?.[1];
+    return new Map(name === undefined ? [] : [[name, { kind: "crashed", reason: describeFailure(run) }]]);
+  }
+  const skipped = run.warnings.flatMap((line) => skippedRuleIn(line) ?? []);
+  return new Map(
+    skipped.map(({ functionName, reason }) => [
+      functionName,
+      { kind: "unreliable", reason: `it rests on a rule that mirlit cannot evaluate: ${reason}` },
+    ]),
+  );
+}
+
+export async function runInBatches<Item extends { readonly name: string }>(
+  functions: readonly Item[],
+  runLlc: (batch: readonly Item[]) => Promise<LlcResult>,
+): Promise<Map<string, FunctionResult>> {
+  const results = new Map<string, FunctionResult>();
+
+  /** Records what a run shows, and returns the batches to try next. */
+  function record(batch: readonly Item[], run: LlcResult): Item[][] {
+    const blamed = blamedIn(run);
+    const first = batch.findIndex(({ name }) => blamed.has(name));
+    if (first >= 0) {
+      for (const { name } of batch) if (blamed.has(name)) results.set(name, blamed.get(name)!);
+      // The rest is halved, since neighbours often crash too, and llc reads a whole batch before it compiles any.
+      // It is tried again even after a warning, which llc gives only once for each rule.
+      const rest = batch.slice(first + 1).filter(({ name }) => !blamed.has(name));
+      return [
+        ...(first > 0 ? [batch.slice(0, first)] : []),
+        ...pieces(rest, Math.max(PIECES, Math.ceil(rest.length / 2))),
+      ];
+    }
+    if (run.failure && batch.length > 1) return pieces(batch, Math.ceil(batch.length / PIECES));
+    const result: FunctionResult = run.failure
+      ? { kind: "crashed", reason: describeFailure(run) }
+      : { kind: "compiled", run };
+    for (const { name } of batch) results.set(name, result);
+    return [];
+  }
+
+  async function runAll(batches: readonly Item[][]): Promise<void> {
+    await Promise.all(batches.map(async (batch) => runAll(record(batch, await runLlc(batch)))));
+  }
+
+  await runAll(pieces(functions, LIMITS.testsInBatch));
+  return results;
+}

@@ -1,0 +1,116 @@
+// The one way to run llc, built in or the user's. It owns time limits, batches, and the search for a crashing function.
+import { availableParallelism } from "node:os";
+import { limiter } from "../../support/concurrency.ts";
+import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
+import { interruptibly } from "../../support/interruption.ts";
+import { toolChoice } from "../../support/process/executables.ts";
+import { now } from "../../support/process/system.ts";
+import type { SourceRange } from "../../support/source.ts";
+import type { Environment, ExitStatus, ToolContext } from "../../support/tool.ts";
+import { type FunctionResult, runInBatches } from "./batches.ts";
+import { LIMITS } from "./limits.ts";
+import { LlcProcesses } from "./processes.ts";
+import { failed, type LlcResult, tooSlow } from "./result.ts";
+
+/** How much of a failed llc's stderr is shown. Its first lines hold the cause. */
+const SHOWN_LINES = 20;
+
+export interface LlcOptions {
+  /** `builtin`, or a program's path. */
+  readonly program: string;
+  readonly cwd: string;
+  readonly env: Environment;
+  /** In seconds, for a call or a batch. 0 is no limit. */
+  readonly timeout: number | undefined;
+  /** What messages call the input, which llc reads from stdin. */
+  readonly inputName: string;
+  /** Gets each of llc's warnings once. */
+  readonly warn: (warning: Diagnostic) => void;
+}
+
+export interface EachResult {
+  readonly results: ReadonlyMap<string, FunctionResult>;
+  /** A limit within which llc should compile at once all that it has compiled in batches. */
+  readonly secondsForAll: number;
+}
+
+export class Llc {
+  readonly options: LlcOptions;
+  readonly #processes: LlcProcesses;
+  readonly #warned = new Set<string>();
+
+  constructor(processes: LlcProcesses, options: LlcOptions) {
+    this.#processes = processes;
+    this.options = options;
+  }
+
+  with(changes: Partial<LlcOptions>): Llc {
+    return new Llc(this.#processes, { ...this.options, ...changes });
+  }
+
+  #named(text: string): string {
+    return text.replaceAll("<stdin>", () => this.options.inputName);
+  }
+
+  /** A failure is a result, not an exception. */
+  async run(args: readonly string[], stdin: string, seconds = this.options.timeout): Promise<LlcResult> {
+    const { program, cwd, env, warn } = this.options;
+    const result = await this.#processes.run(program, { args, stdin, cwd, env }, seconds ?? LIMITS.llcSeconds);
+    for (const line of result.warnings.filter((each) => !this.#warned.has(each))) {
+      this.#warned.add(line);
+      const text = this.#named(line).replace(/^\S*(?:llc|mirlit): /, "");
+      warn({ severity: "warning", message: `llc: ${text.replace(/\bwarning: /i, "")}` });
+    }
+    return result;
+  }
+
+  /** An error that quotes what llc said. */
+  error(message: string, { stderr }: LlcResult, range?: SourceRange): InputError {
+    const said = this.#named(stderr).trimEnd().split("\n", SHOWN_LINES).join("\n");
+    return new InputError(message, range, said.trim() ? [{ severity: "note", message: `llc said:\n${said}` }] : []);
+  }
+
+  /**
+   * Runs llc on functions that may each crash or hang it. `moduleOf` makes its input from any of them, or none.
+   * Throws if llc fails on none, as it does for an option or a triple that it does not know.
+   */
+  async runEach<Item extends { readonly name: string }>(
+    args: readonly string[],
+    functions: readonly Item[],
+    moduleOf: (functions: readonly Item[]) => string,
+  ): Promise<EachResult> {
+    const isBuiltIn = this.options.program === "builtin";
+    // The built-in llc does not hang, but its first call may have a large target to import, as would each worker's.
+    const seconds = this.options.timeout ?? (isBuiltIn ? LIMITS.llcSeconds : LIMITS.batchSeconds);
+    const inTurn = limiter(isBuiltIn ? 1 : availableParallelism());
+    // A stack trace with names takes seconds to make.
+    const llc = this.with({ env: { ...this.options.env, LLVM_DISABLE_SYMBOLIZATION: "1" } });
+
+    const start = now();
+    const probe = await llc.run(args, moduleOf([]), seconds && Math.max(seconds, LIMITS.llcSeconds));
+    if (probe.failure) throw this.error(`llc ${probe.failure} on a file with no test`, probe);
+    const withStartUp = seconds && seconds + Math.round((now() - start) / 1000);
+
+    const results = await runInBatches(functions, async (batch) => {
+      const result = await inTurn(() => llc.run(args, moduleOf(batch), withStartUp));
+      // The reason may be written to a file, so it must not depend on the start-up time.
+      return result.timedOut ? failed(tooSlow(seconds)) : result;
+    });
+    const goodRuns = new Set([...results.values()].flatMap((each) => (each.kind === "compiled" ? each.run : [])));
+    return { results, secondsForAll: withStartUp * goodRuns.size };
+  }
+}
+
+/** For a command that runs one llc, named on its command line. Gives the exit status instead if the user interrupts. */
+export function withLlc<Result extends object>(
+  cx: ToolContext,
+  options: Omit<LlcOptions, "cwd">,
+  work: (llc: Llc) => Promise<Result>,
+): Promise<Result | ExitStatus> {
+  const program = toolChoice("llc", options.program, cx.cwd, cx.env.PATH);
+  if (program === "external") throw new InputError("llc: expected a path, or 'builtin'");
+  return interruptibly(cx, (signal) => {
+    const processes = new LlcProcesses(cx, signal);
+    return work(new Llc(processes, { ...options, program, cwd: cx.cwd })).finally(() => processes.close());
+  });
+}
