@@ -3,18 +3,14 @@ import { type Block, CERTAIN } from "./block.ts";
 import { Flag } from "./flags.ts";
 
 /** The blocks that its instructions name, then `next` unless a barrier ends it. `namesBlocks` saves the search when false. */
-export function guessSuccessors(block: Block, next: Block | undefined, namesBlocks: boolean): Block[] {
-  let found: Set<Block> | undefined;
-  for (let instruction = namesBlocks ? block.first : undefined; instruction; instruction = instruction.next) {
-    const { operands } = instruction;
-    for (let index = 0; index < operands.length; index++) {
-      const operand = operands[index];
-      if (operand.kind !== "block" || instruction.isPhi || instruction.flags & Flag.BundledWithPrevious) continue;
-      (found ??= new Set()).add(operand.block);
-    }
+export function guessSuccessors(block: Block, next: Block | undefined): Block[] {
+  const found = new Set<Block>();
+  for (let instruction = block.first; instruction; instruction = instruction.next) {
+    if (instruction.isPhi || instruction.flags & Flag.BundledWithPrevious) continue;
+    for (const operand of instruction.operands) if (operand.kind === "block") found.add(operand.block);
   }
-  if (next && !endsInBarrier(block)) (found ??= new Set()).add(next);
-  return found ? [...found] : [];
+  if (next && !endsInBarrier(block)) found.add(next);
+  return [...found];
 }
 
 function endsInBarrier(block: Block): boolean {

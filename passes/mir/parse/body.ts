@@ -31,10 +31,9 @@ export function declareBlocks(body: ScalarNode, scope: Scope): () => void {
       const block = blocks[index];
       lexer.seek(contentStarts[index]);
       const statesSuccessors = parseLists(lexer, scope, block);
-      const { blockReferences } = scope;
       parseInstructions(lexer, scope, block);
       if (statesSuccessors) continue;
-      const successors = guessSuccessors(block, blocks.at(index + 1), scope.blockReferences > blockReferences);
+      const successors = guessSuccessors(block, blocks.at(index + 1));
       if (successors.length === 0) continue;
       const unstated = successors.map(() => undefined);
       addEdges(block, successors, unstated);

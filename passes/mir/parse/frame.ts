@@ -57,9 +57,9 @@ function readFixedObject(row: Fields, scope: Scope): void {
     isImmutable: row.flag("isImmutable"),
     isAliased: row.flag("isAliased"),
   };
-  if (scope.ids("fixedObjects").has(id))
+  if (scope.fixedObjects.has(id))
     row.fail(`redefinition of fixed stack object '%fixed-stack.${id}'`, row.node("id"));
-  scope.ids("fixedObjects").set(id, frame.createFixedObject(details.size, details.offset, details));
+  scope.fixedObjects.set(id, frame.createFixedObject(details.size, details.offset, details));
   if (details.stackId === "default" || details.stackId === "scalable-vector") {
     frame.info.maxAlignment = Math.max(frame.info.maxAlignment, details.align);
   }
@@ -78,8 +78,8 @@ function readStackObject(row: Fields, scope: Scope): void {
   }
   const details = { ...readObject(row, scope), alloca, localOffset: row.signed("local-offset") };
   const type = stated === "default" && details.size === 0 ? "variable-sized" : stated;
-  if (scope.ids("stackObjects").has(id)) row.fail(`redefinition of stack object '%stack.${id}'`, row.node("id"));
-  scope.ids("stackObjects").set(id, fn.frame.createObject(details.size, details.align, { ...details, type }));
+  if (scope.stackObjects.has(id)) row.fail(`redefinition of stack object '%stack.${id}'`, row.node("id"));
+  scope.stackObjects.set(id, fn.frame.createObject(details.size, details.align, { ...details, type }));
 }
 
 function readObject(row: Fields, scope: Scope): Omit<StackObject, "type"> {

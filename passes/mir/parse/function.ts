@@ -8,23 +8,16 @@ import { declareBlocks } from "./body.ts";
 import { readFrame } from "./frame.ts";
 import type { KnownLines } from "./known-lines.ts";
 import { readMachineMetadata } from "./metadata.ts";
+import { deriveProperties } from "./properties.ts";
 import { checkVirtualRegisters, readRegisterDeclarations } from "./registers.ts";
 import { Scope } from "./scope.ts";
-import { deriveProperties } from "./survey.ts";
 import { readCalls, readConstants, readJumpTables, readSubstitutions } from "./tables.ts";
 
-/** Most functions have none of these. */
 // biome-ignore format: a list of names
-const TABLE_KEYS = [
-  "registers", "liveins", "calleeSavedRegisters", "frameInfo", "fixedStack", "stack", "entry_values", "callSites",
-  "debugValueSubstitutions", "constants", "machineFunctionInfo", "jumpTable", "machineMetadataNodes", "calledGlobals",
-];
-
-/** For a property, its place in `PROPERTIES`. */
-const KEY_ROLES = new Map<string, number | "table" | "other">([
-  ...PROPERTIES.map((key, place) => [key, place] as const),
-  ...TABLE_KEYS.map((key) => [key, "table"] as const),
-  ...["name", "alignment", "body"].map((key) => [key, "other"] as const),
+const KEYS = new Set([
+  ...PROPERTIES, "name", "alignment", "body", "registers", "liveins", "calleeSavedRegisters", "frameInfo", "fixedStack",
+  "stack", "entry_values", "callSites", "debugValueSubstitutions", "constants", "machineFunctionInfo", "jumpTable",
+  "machineMetadataNodes", "calledGlobals",
 ]);
 
 export interface FunctionSettings {
@@ -36,59 +29,41 @@ export interface FunctionSettings {
   readonly knownLines: KnownLines;
 }
 
-/** Reads as far as the headers of its blocks, and returns what reads the rest. */
-export function openFunction(
+export function parseFunction(
   file: SourceFile,
   node: YamlNode,
   module: MachineModule,
   settings: FunctionSettings,
-): () => MachineFunction {
-  const document = new Fields(file, node);
-  let hasTables = false;
-  // A bit for each place.
-  let stated = 0;
-  for (const key of document.keys()) {
-    const role = KEY_ROLES.get(key);
-    if (role === undefined) document.forbid(key);
-    else if (typeof role === "number") stated |= 1 << role;
-    else hasTables ||= role === "table";
-  }
+): MachineFunction {
+  const document = new Fields(file, node, KEYS);
   const fn = createFunction(document, module, settings.hasIr);
-  const scope = new Scope(fn, file, settings.knownLines, settings.hasIr);
+  const scope = new Scope(fn, file, settings.knownLines);
   fn.alignment = document.alignment("alignment") ?? 1;
-  fn.properties.clear();
-  const denied: Property[] = [];
-  for (let place = 0; stated >> place !== 0; place++) {
-    const holds = stated & (1 << place) ? document.flag(PROPERTIES[place]) : undefined;
-    if (holds) fn.properties.add(PROPERTIES[place]);
-    else if (holds === false) denied.push(PROPERTIES[place]);
-  }
-  if (hasTables) {
-    readRegisterDeclarations(document, scope);
-    readConstants(document, scope);
-    readMachineMetadata(document, scope);
-  }
+  const denied = readProperties(document, fn);
+  readRegisterDeclarations(document, scope);
+  readConstants(document, scope);
+  readMachineMetadata(document, scope);
+  // The frame and the jump tables name blocks, and instructions name all three.
   const body = document.scalar("body");
   const fillBlocks = body && declareBlocks(body, scope);
-  if (hasTables) {
-    readFrame(document, scope);
-    readJumpTables(document, scope);
-  }
-  return () => {
-    fillBlocks?.();
-    checkVirtualRegisters(scope);
-    if (hasTables && document.node("machineFunctionInfo")) {
-      for (const [key, value] of document.fields("machineFunctionInfo").values()) fn.targetInfo.set(key, value);
-    }
-    deriveProperties(fn, scope.bearing, denied);
-    if (hasTables) {
-      readCalls(document, scope, settings.keepsCallSites);
-      readSubstitutions(document, scope);
-    }
-    if (settings.keepsNumbers) nameBySpellings(scope);
-    module.conventions.afterReading?.(fn);
-    return fn;
-  };
+  readFrame(document, scope);
+  readJumpTables(document, scope);
+  fillBlocks?.();
+  checkVirtualRegisters(scope);
+  for (const [key, value] of document.fields("machineFunctionInfo").values()) fn.targetInfo.set(key, value);
+  deriveProperties(fn, denied);
+  readCalls(document, scope, settings.keepsCallSites);
+  readSubstitutions(document, scope);
+  if (settings.keepsNumbers) nameBySpellings(scope);
+  module.conventions.afterReading?.(fn);
+  return fn;
+}
+
+/** Returns those that the document says are false. */
+function readProperties(document: Fields, { properties }: MachineFunction): Property[] {
+  properties.clear();
+  for (const property of PROPERTIES) if (document.flag(property)) properties.add(property);
+  return PROPERTIES.filter((property) => document.flag(property) === false);
 }
 
 function nameBySpellings({ fn: { registers }, virtuals }: Scope): void {

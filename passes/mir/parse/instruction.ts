@@ -14,7 +14,6 @@ import { parseMetadata } from "./metadata.ts";
 import { parseOperand } from "./operands.ts";
 import { atRegisterOperand, MISSING_TYPE, parseRegisterOperand } from "./registers.ts";
 import type { Scope } from "./scope.ts";
-import { bearsOnProperties } from "./survey.ts";
 
 const NO_NODE = "expected a metadata node";
 
@@ -40,7 +39,7 @@ const ANNOTATIONS = new Map<string, (lexer: Lexer, scope: Scope) => Annotations>
 
 /**
  * Leaves the lexer at the end of the line, or at the `{` of a bundle. `onPlain` is called if the instruction has its
- * operands in the order of the text, and does not bear on the function's properties.
+ * operands in the order of the text.
  */
 export function parseInstruction(
   lexer: Lexer,
@@ -90,8 +89,7 @@ export function parseInstruction(
   checkTies(lexer, operands, starts);
   const ordered = isInlineAsm(descriptor.name) ? operands : implicitLast(operands);
   const instruction = scope.fn.adopt(descriptor, ordered, { flags, memory, debugLocation, annotations });
-  if (bearsOnProperties(instruction)) scope.bearing.push(instruction);
-  else if (ordered === operands) onPlain?.(instruction, scope);
+  if (ordered === operands) onPlain?.(instruction, scope);
   return instruction;
 }
 

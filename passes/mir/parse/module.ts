@@ -10,9 +10,8 @@ import { type ModuleSyntax, readModuleSyntax } from "../ir/syntax.ts";
 import { normalizeTriple } from "../ir/triple.ts";
 import { MachineModule } from "../module.ts";
 import { readDocuments, type YamlNode } from "../yaml/read.ts";
-import { openFunction } from "./function.ts";
+import { parseFunction } from "./function.ts";
 import { knownLinesOf } from "./known-lines.ts";
-import { inRuns } from "./runs.ts";
 
 export interface ReadSettings {
   /** `-mtriple`, which replaces the module's. */
@@ -25,7 +24,7 @@ export interface ReadSettings {
   readonly keepsCallSites?: boolean;
   /** Registers print by their numbers in the text. For messages only: a pass's new ones would clash. */
   readonly keepsNumbers?: boolean;
-  /** Called for each function, and ahead of any error in a later one. */
+  /** Called for each function, before the next is read. */
   readonly onFunction?: (fn: MachineFunction) => void;
 }
 
@@ -51,7 +50,7 @@ export class MirFile {
     this.triple = this.#syntax.header.get("triple") || undefined;
   }
 
-  /** Those that its instructions seem to name, for loading before it is read. */
+  /** The intrinsics that its instructions seem to name, so that they can be loaded before `read`. */
   *intrinsicNames(): Generator<string> {
     for (const [, name] of this.#file.text.matchAll(/^[^#;\n]*?\bintrinsic *\( *@"?([\w.]+)/gm)) yield name;
   }
@@ -74,9 +73,10 @@ export class MirFile {
     const module = new MachineModule(target, conventions, ir);
     const knownLines = knownLinesOf(target.description, ir.dataLayout);
     const shared = { hasIr: this.#hasIr, keepsCallSites, keepsNumbers, knownLines };
-    const nodes = inRuns(this.#documents, (node) => node);
-    const opened = inRuns(nodes, (node) => openFunction(this.#file, node, module, shared));
-    for (const fn of inRuns(opened, (complete) => complete())) onFunction?.(fn);
+    for (const node of this.#documents) {
+      const fn = parseFunction(this.#file, node, module, shared);
+      onFunction?.(fn);
+    }
     return module;
   }
 }

@@ -57,12 +57,12 @@ function parseBareOperand(lexer: Lexer, scope: Scope): Operand {
     case "global":
       return { kind: "global", global: scope.global(lexer), offset: parseOffset(lexer) };
     case "%const": {
-      const index = scope.ids("constants").get(number) ?? lexer.fail(`use of undefined constant '%const.${number}'`);
+      const index = scope.constants.get(number) ?? lexer.fail(`use of undefined constant '%const.${number}'`);
       return { kind: "constantPool", index: past(lexer, index), offset: parseOffset(lexer) };
     }
     case "%jump-table": {
       const index =
-        scope.ids("jumpTables").get(number) ?? lexer.fail(`use of undefined jump table '%jump-table.${number}'`);
+        scope.jumpTables.get(number) ?? lexer.fail(`use of undefined jump table '%jump-table.${number}'`);
       return past(lexer, { kind: "jumpTable", index });
     }
     case "external":

@@ -2,7 +2,6 @@
 import type { SourceFile } from "../../../support/source.ts";
 import type { Block } from "../block.ts";
 import type { MachineFunction } from "../function.ts";
-import type { Instruction } from "../instruction.ts";
 import type { IrFunction, IrGlobal, IrLocal, IrModule } from "../ir/module.ts";
 import { subsetNotes } from "../module.ts";
 import type { RegisterAttributes } from "../register-table.ts";
@@ -33,8 +32,6 @@ export interface VirtualName {
   isDeclared: boolean;
 }
 
-type Table = "stackObjects" | "fixedObjects" | "constants" | "jumpTables";
-
 /** The methods that take a lexer read the reference at its token, and move past it. */
 export class Scope {
   readonly fn: MachineFunction;
@@ -43,27 +40,20 @@ export class Scope {
   readonly blocks = new Map<number, Block>();
   /** By `virtualIndex`. */
   readonly virtuals: VirtualName[] = [];
-  /** The instructions that `bearsOnProperties` picks. */
-  readonly bearing: Instruction[] = [];
   /** Those of the instruction that is being parsed. */
   mentions: Mention[] = [];
-  /** How many have been read. */
-  blockReferences: number = 0;
-  readonly #hasIr: boolean;
   readonly #numbered: (VirtualName | undefined)[] = [];
-  #named: Map<string, VirtualName> | undefined;
-  #tables: Partial<Record<Table, Map<number, number>>> | undefined;
+  readonly #named = new Map<string, VirtualName>();
+  /** From the ids in the text to the indices in the function. */
+  readonly stackObjects = new Map<number, number>();
+  readonly fixedObjects = new Map<number, number>();
+  readonly constants = new Map<number, number>();
+  readonly jumpTables = new Map<number, number>();
 
-  constructor(fn: MachineFunction, file: SourceFile, knownLines: KnownLines, hasIr: boolean) {
+  constructor(fn: MachineFunction, file: SourceFile, knownLines: KnownLines) {
     this.fn = fn;
     this.file = file;
     this.knownLines = knownLines;
-    this.#hasIr = hasIr;
-  }
-
-  /** From the ids in the text to the indices in the function. */
-  ids(table: Table): Map<number, number> {
-    return ((this.#tables ??= {})[table] ??= new Map());
   }
 
   /** With or without a suffix of types. */
@@ -95,7 +85,7 @@ export class Scope {
   }
 
   virtual(key: string | number, at: number): VirtualName {
-    const known = typeof key === "number" ? this.#numbered[key] : this.#named?.get(key);
+    const known = typeof key === "number" ? this.#numbered[key] : this.#named.get(key);
     return known ?? this.#create(key, at, undefined, false);
   }
 
@@ -105,7 +95,7 @@ export class Scope {
    */
   mentioned(key: string | number, at: number, mention: Mention): Register | undefined {
     const { declares, type, isDef } = mention;
-    const known = typeof key === "number" ? this.#numbered[key] : this.#named?.get(key);
+    const known = typeof key === "number" ? this.#numbered[key] : this.#named.get(key);
     if (!known) return this.#create(key, at, mention, declares).register;
     const { register } = known;
     if (!declares && !type && !isDef) return register;
@@ -127,7 +117,7 @@ export class Scope {
     const created = { register: registers.create(attributes), spelling, firstMention, isDeclared };
     this.virtuals.push(created);
     if (typeof spelling === "number") return (this.#numbered[spelling] = created);
-    (this.#named ??= new Map()).set(spelling, created);
+    this.#named.set(spelling, created);
     registers.notes.set(created.register, { name: spelling });
     return created;
   }
@@ -153,7 +143,6 @@ export class Scope {
     if (lexer.name && lexer.name !== block.attributes.irBlock?.name) {
       lexer.fail(`the name of machine basic block #${lexer.number} isn't '${lexer.name}'`);
     }
-    this.blockReferences++;
     return past(lexer, block);
   }
 
@@ -161,7 +150,7 @@ export class Scope {
     const isFixed = lexer.is("%fixed-stack");
     if (!isFixed && !lexer.is("%stack")) lexer.fail("expected a stack object");
     const spelling = `${lexer.kind}.${lexer.number}`;
-    const index = this.ids(isFixed ? "fixedObjects" : "stackObjects").get(lexer.number);
+    const index = (isFixed ? this.fixedObjects : this.stackObjects).get(lexer.number);
     if (index === undefined) lexer.fail(`use of undefined ${isFixed ? "fixed " : ""}stack object '${spelling}'`);
     if (lexer.name && lexer.name !== this.fn.frame.object(index).alloca?.name) {
       lexer.fail(`the name of the stack object '${spelling}' isn't '${lexer.name}'`);
@@ -169,16 +158,9 @@ export class Scope {
     return past(lexer, index);
   }
 
-  /** In a file with no IR, a function exists only from its own document on, though later ones are opened ahead. */
-  findGlobal(key: string | number): IrGlobal | undefined {
-    const { module, range } = this.fn;
-    const isLater = !this.#hasIr && (module.functions.get(String(key))?.range?.start ?? 0) > range!.start;
-    return isLater ? undefined : module.ir.globals.get(key);
-  }
-
   global(lexer: Lexer): IrGlobal {
     if (!lexer.is("global")) lexer.fail("expected a global value");
-    const global = this.findGlobal(lexer.key);
+    const global = this.fn.module.ir.globals.get(lexer.key);
     return past(lexer, global ?? lexer.fail(`use of undefined global value '${lexer.spelling}'`));
   }
 

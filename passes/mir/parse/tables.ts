@@ -33,9 +33,9 @@ export function readConstants(document: Fields, scope: Scope): void {
     const tokens = tokenize(file, value.text, value.start + Number(value.style === "quoted"));
     const { type, end } = fn.module.ir.types.read(tokens) ?? row.fail("expected type", tokens[0] ?? value);
     if (end >= tokens.length) row.fail("expected value token", value);
-    if (scope.ids("constants").has(id)) row.fail(`redefinition of constant pool item '%const.${id}'`, row.node("id"));
+    if (scope.constants.has(id)) row.fail(`redefinition of constant pool item '%const.${id}'`, row.node("id"));
     const align = row.alignment("alignment") ?? fn.dataLayout.alignOf(type, "preferred");
-    scope.ids("constants").set(id, fn.constants.add(respellConstant(tokens), align));
+    scope.constants.set(id, fn.constants.add(respellConstant(tokens), align));
   }
 }
 
@@ -46,9 +46,9 @@ export function readJumpTables(document: Fields, scope: Scope): void {
   for (const row of table.rows("entries", JUMP_ENTRY_KEYS)) {
     const id = row.id();
     const blocks = row.scalars("blocks").map((node) => scope.blockIn(node));
-    if (scope.ids("jumpTables").has(id))
+    if (scope.jumpTables.has(id))
       row.fail(`redefinition of jump table entry '%jump-table.${id}'`, row.node("id"));
-    scope.ids("jumpTables").set(id, scope.fn.jumpTables.push(blocks) - 1);
+    scope.jumpTables.set(id, scope.fn.jumpTables.push(blocks) - 1);
   }
 }
 
@@ -71,7 +71,7 @@ export function readCalls(document: Fields, scope: Scope, keepsCallSites: boolea
   for (const row of document.rows("calledGlobals", CALLED_GLOBAL_KEYS)) {
     const call = callAt(row.require("callee", "flags"), "called global");
     const name = row.text("callee");
-    const callee = scope.findGlobal(name.text) ?? row.fail(`use of undefined global '${name.text}'`, name);
+    const callee = fn.module.ir.globals.get(name.text) ?? row.fail(`use of undefined global '${name.text}'`, name);
     fn.calledGlobals.set(call, { callee, flags: row.unsigned("flags") ?? 0 });
   }
 }

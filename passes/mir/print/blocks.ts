@@ -26,7 +26,7 @@ export function printBody({ blocks }: MachineFunction, settings: PrintSettings):
   for (let index = 0; index < blocks.length; index++) {
     const block = blocks[index];
     const lines = block.first ? instructionLines(block, format, "    ") : "";
-    const successors = successorsLine(block, blocks.at(index + 1), lines, settings);
+    const successors = successorsLine(block, blocks.at(index + 1), settings);
     text += `${index === 0 ? "  " : "  \n  "}${blockHeader(block)}\n`;
     if (successors) text += `  ${successors}\n`;
     if (block.liveIns.length > 0) text += `  ${liveInsLine(block)}\n`;
@@ -82,11 +82,11 @@ export function weightedSuccessors(block: Block): string[] {
   );
 }
 
-function successorsLine(block: Block, next: Block | undefined, lines: string, { simplify }: PrintSettings): string {
+function successorsLine(block: Block, next: Block | undefined, { simplify }: PrintSettings): string {
   if (block.edges.length > 0 && !(simplify && hasEvenProbabilities(block))) {
     return `  successors: ${weightedSuccessors(block).join(", ")}`;
   }
-  const guessed = guessSuccessors(block, next, lines.includes("%bb."));
+  const guessed = guessSuccessors(block, next);
   if (guessed.length + block.edges.length === 0) return "";
   const { successors } = block;
   if (guessed.length === successors.length && guessed.every((each, index) => each === successors[index])) return "";

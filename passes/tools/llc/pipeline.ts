@@ -33,9 +33,6 @@ interface Step {
   readonly run: (fn: MachineFunction) => void;
 }
 
-/** Verifying several functions in a row is quicker than each in its turn. */
-const MOST_UNVERIFIED = 64;
-
 export class Pipeline {
   readonly #cx: ToolContext;
   readonly #options: LlcOptions;
@@ -45,8 +42,6 @@ export class Pipeline {
   readonly #failureIsFatal: boolean;
   readonly #debugifies: boolean;
   #showsRemarksOf: ((pass: string) => boolean) | undefined;
-  /** Functions that are through their passes, each with its banner. They are verified before anything else is said. */
-  readonly #unverified: { readonly fn: MachineFunction; readonly banner: string }[] = [];
   #semantics: SemanticsCheck | undefined;
 
   constructor(cx: ToolContext, options: LlcOptions, target: LoadedTarget, module: MachineModule) {
@@ -75,7 +70,7 @@ export class Pipeline {
     let steps: Step[] = [];
     for (const { name, pass } of passes) {
       if (this.#options["debugify-and-strip-all-safe"] && !this.#debugifies)
-        this.#say("ModuleDebugify: Skipping module with debug info\n");
+        this.#cx.stderr.write("ModuleDebugify: Skipping module with debug info\n");
       if (pass.kind === "function") {
         steps.push({ name, pass, run: await pass.prepare(this.#contextOf({ name, pass }), this.#target) });
         continue;
@@ -83,26 +78,20 @@ export class Pipeline {
       this.#runSteps(steps);
       steps = [];
       await pass.run(this.#module, this.#contextOf({ name, pass }), this.#target);
-      for (const fn of this.#module.orderedFunctions()) this.#after({ name, pass }, fn, false);
+      for (const fn of this.#module.orderedFunctions()) this.#after({ name, pass }, fn);
     }
     this.#runSteps(steps);
     this.#semantics?.finish();
   }
 
   #runSteps(steps: readonly Step[]): void {
-    const last = steps.at(-1);
-    try {
-      for (const fn of this.#module.orderedFunctions()) {
-        for (const step of steps) {
-          if (this.#debugifies) debugify(fn);
-          this.#runStep(step, fn);
-          this.#after(step, fn, step === last && !this.#semantics);
-        }
-        dropAnalyses(fn, []);
+    for (const fn of this.#module.orderedFunctions()) {
+      for (const step of steps) {
+        if (this.#debugifies) debugify(fn);
+        this.#runStep(step, fn);
+        this.#after(step, fn);
       }
-    } finally {
-      // An error of an earlier function takes the place of one that is under way.
-      this.#catchUp();
+      dropAnalyses(fn, []);
     }
   }
 
@@ -150,21 +139,11 @@ export class Pipeline {
     this.#remark(pass, fn, message, instruction);
   }
 
-  #after(step: NamedPass, fn: MachineFunction, mayWait: boolean): void {
+  #after(step: NamedPass, fn: MachineFunction): void {
     this.#dump("After", step, fn);
     if (this.#debugifies) stripDebug(fn);
     if (!this.#options["verify-machineinstrs"] || fn.properties.has("failsVerification")) return;
-    const count = this.#unverified.push({ fn, banner: `After ${step.pass.title}` });
-    if (!mayWait || count >= MOST_UNVERIFIED) this.#catchUp();
-  }
-
-  #catchUp(): void {
-    for (const { fn, banner } of this.#unverified.splice(0)) verifyOrCrash(fn, banner);
-  }
-
-  #say(text: string): void {
-    this.#catchUp();
-    this.#cx.stderr.write(text);
+    verifyOrCrash(fn, `After ${step.pass.title}`);
   }
 
   #dump(when: "Before" | "After", { name, pass }: NamedPass, fn: MachineFunction): void {
@@ -173,13 +152,13 @@ export class Pipeline {
     if (!dumpsAll && !(when === "Before" ? options["print-before"] : options["print-after"]).includes(name)) return;
     const only = options["filter-print-funcs"];
     if (only.length > 0 && !only.includes(fn.name)) return;
-    this.#say(`# *** IR Dump ${when} ${pass.title} (${name}) ***:\n${dumpFunction(fn)}`);
+    this.#cx.stderr.write(`# *** IR Dump ${when} ${pass.title} (${name}) ***:\n${dumpFunction(fn)}`);
   }
 
   #remark(pass: Pass<LoadedTarget>, fn: MachineFunction, message: string, at?: Instruction): void {
     if (!this.#showsRemarksOf?.(pass.remarkName ?? "")) return;
     const place = at?.debugLocation && sourcePlace(fn, at.debugLocation);
-    this.#say(
+    this.#cx.stderr.write(
       place
         ? `remark: ${place.file}:${place.line}:${place.column}: ${message}\n`
         : `remark: <unknown>:0:0: ${message} (in function: ${fn.name})\n`,
@@ -199,19 +178,15 @@ export class Pipeline {
       relocationModel: conventions.relocationModel?.(target.triple, asked) ?? asked ?? "static",
       abi: options["target-abi"] ?? ir.flags.get("target-abi")?.slice(2, -1) ?? "",
       checksLegality: !options["disable-gisel-legality-check"],
-      debug: traces ? (line) => this.#say(`${line}\n`) : undefined,
+      debug: traces ? (line) => this.#cx.stderr.write(`${line}\n`) : undefined,
       remark: (fn, message, at) => this.#remark(pass, fn, message, at),
-      show: (text) => this.#say(text),
-      warn: (message, fn) => {
-        this.#catchUp();
-        this.#cx.warn({ severity: "warning", message, range: fn?.range });
-      },
+      show: (text) => this.#cx.stderr.write(text),
+      warn: (message, fn) => this.#cx.warn({ severity: "warning", message, range: fn?.range }),
     };
   }
 }
 
 function dropAnalyses({ analyses }: MachineFunction, preserved: FunctionPass["preserves"]): void {
-  if (analyses.size === 0) return;
   analyses.forEach((analysis, name) => {
     if (preserved.includes(name)) return;
     analysis.release?.();
