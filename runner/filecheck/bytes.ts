@@ -45,7 +45,7 @@ export class CanonicalFile extends SourceFile {
 
   constructor(name: string, saved: Uint8Array, strictWhitespace: boolean) {
     const unixText = byteString(saved).replaceAll("\r\n", "\n");
-    // With a `$` in the replacement, V8 finds the matches in bulk and builds one flat string.
+    // V8 replaces in bulk only if the replacement has a `$`.
     super(byteString(name), strictWhitespace ? unixText : unixText.replaceAll("\t", " ").replace(/( ) +/g, "$1"));
     this.#saved = saved;
   }

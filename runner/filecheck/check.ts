@@ -13,7 +13,7 @@ export interface Directive {
   readonly literal: boolean;
 }
 
-/** One `{{…}}`, or the regex of a definition. Checks that spell it alike share one. */
+/** One `{{…}}`, or the regex of a definition. Equal regexes in a file share one. */
 export interface Fragment {
   readonly kind: "regex";
   readonly source: string;
@@ -21,16 +21,18 @@ export interface Fragment {
   readonly steps: readonly Step[];
 }
 
-export type Substitution =
-  /** `offset` counts from the pattern's start, so checks that are spelled alike can share a pattern. */
-  | { readonly kind: "string"; readonly name: string; readonly offset: number }
-  | (SourceRange & {
-      readonly kind: "number";
-      readonly expression: Expression;
-      readonly format: NumberFormat;
-      /** The value of `@LINE`. Implicit checks have none. */
-      readonly line: number | undefined;
-    });
+/** Its range is the text inside the brackets. */
+export type Substitution = SourceRange &
+  (
+    | { readonly kind: "string"; readonly name: string }
+    | {
+        readonly kind: "number";
+        readonly expression: Expression;
+        readonly format: NumberFormat;
+        /** The value of `@LINE`. Implicit checks have none. */
+        readonly line: number | undefined;
+      }
+  );
 
 export type Part = Extract<Step, { kind: "text" | "save" | "backreference" }> | Fragment | Substitution;
 
@@ -63,11 +65,6 @@ export interface Check {
 
 export function isSubstitution(part: Part): part is Substitution {
   return part.kind === "string" || part.kind === "number";
-}
-
-export function substitutionRange(check: Check, part: Substitution): SourceRange {
-  if (part.kind === "number") return part;
-  return check.file.range(check.start + part.offset, check.start + part.offset + part.name.length);
 }
 
 export function hasOwnBackreference(parts: readonly Part[]): boolean {

@@ -113,7 +113,7 @@ function continuesWord(code: number): boolean {
   return isWordByte(code) || code === 0x2d;
 }
 
-/** Where the suffix and its colon end, or -1 if the prefix starts no directive. Throws on the slips that LLVM knows. */
+/** Where the suffix and its colon end, or -1 if the prefix starts no directive. Throws on the typos that LLVM reports. */
 function suffixEnd(file: SourceFile, start: number, prefixEnd: number): number {
   const { text } = file;
   const endOf = (regex: RegExp): number => {

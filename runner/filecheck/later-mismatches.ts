@@ -35,11 +35,11 @@ function* readOn(
   const { text, variables } = matcher;
   const endOfLine = (offset: number): number => Math.min(rest.end, lineEnd(text, offset));
   /** No later check can match before this, whatever becomes of the failed ones. */
-  let floor = rest.start;
+  let earliest = rest.start;
   /** Where the last check ended, or would have if it had matched. */
   let at = rest.start;
-  /** `counted`: lines were counted from a sure match. `guessed`: one match was found by searching ahead. */
-  let footing: "sure" | "counted" | "guessed" | "lost" = checks[0].before.some(isDag) ? "lost" : "sure";
+  /** Of `at`. `counted`: found by counting lines from a sure match. `guessed`: found by searching ahead. */
+  let certainty: "sure" | "counted" | "guessed" | "lost" = checks[0].before.some(isDag) ? "lost" : "sure";
 
   function stepOver(check: Check): void {
     for (const { name, number } of check.pattern.definitions) {
@@ -47,8 +47,8 @@ function* readOn(
       else variables.strings.delete(name);
     }
     if (startsNextLine(check)) at = endOfLine(at + 1);
-    const isCounted = (footing === "sure" || footing === "counted") && followsLine(check);
-    footing = isCounted ? "counted" : "lost";
+    const isCounted = (certainty === "sure" || certainty === "counted") && followsLine(check);
+    certainty = isCounted ? "counted" : "lost";
   }
 
   // After a -NOT has failed, the check that it stands before may still match.
@@ -62,22 +62,22 @@ function* readOn(
     }
 
     const near = followsLine(check) ? matcher.find(check, at, endOfLine(endOfLine(at) + 1)) : undefined;
-    if (near && footing !== "lost" && isOnRightLine(check, text, at, near.start)) {
-      floor = at = near.end;
-      footing = "sure";
+    if (near && certainty !== "lost" && isOnRightLine(check, text, at, near.start)) {
+      earliest = at = near.end;
+      certainty = "sure";
       continue;
     }
-    const mustBeHere = followsLine(check) && footing === "sure";
-    const anywhere = mustBeHere ? undefined : matcher.find(check, floor, rest.end);
+    const mustBeHere = followsLine(check) && certainty === "sure";
+    const anywhere = mustBeHere ? undefined : matcher.find(check, earliest, rest.end);
     if (!anywhere) {
-      const isPlaced = followsLine(check) && footing !== "lost" && footing !== "guessed";
+      const isPlaced = followsLine(check) && certainty !== "lost" && certainty !== "guessed";
       yield { check, at: isPlaced ? (kind === "same" ? at : endOfLine(at) + 1) : undefined };
       stepOver(check);
     } else if (kind === "dag") {
-      footing = "lost";
+      certainty = "lost";
     } else {
-      floor = at = anywhere.end;
-      footing = check.directive.count > 1 ? "lost" : "guessed";
+      earliest = at = anywhere.end;
+      certainty = check.directive.count > 1 ? "lost" : "guessed";
     }
   }
 }

@@ -1,4 +1,4 @@
-// Finds one check's pattern in a stretch of the input.
+// Finds one check's pattern in a range of the input.
 import { LimitError } from "../../support/diagnostics.ts";
 import { buildAutomaton, type Slots, type Subject } from "../../support/regex/automaton.ts";
 import { parseRegex } from "../../support/regex/parse.ts";
@@ -12,7 +12,6 @@ import {
   isSubstitution,
   regexSource,
   type Substitution,
-  substitutionRange,
 } from "./check.ts";
 import { matchNearby } from "./nearby.ts";
 import { evaluate, formatNumber, OVERFLOW, parseNumber, undefinedVariable } from "./numeric.ts";
@@ -70,14 +69,14 @@ export class Matcher {
   /** Why the check's substitutions have no value just now. */
   problemsOf(check: Check): Problem[] {
     const problems: Problem[] = [];
-    for (const part of check.pattern.parts) if (isSubstitution(part)) this.valueOf(check, part, problems);
+    for (const part of check.pattern.parts) if (isSubstitution(part)) this.valueOf(part, problems);
     return problems;
   }
 
-  valueOf(check: Check, part: Substitution, problems?: Problem[]): string | undefined {
+  valueOf(part: Substitution, problems?: Problem[]): string | undefined {
     if (part.kind === "string") {
       const value = this.variables.strings.get(part.name);
-      if (value === undefined) problems?.push(undefinedVariable(substitutionRange(check, part)));
+      if (value === undefined) problems?.push(undefinedVariable(part));
       return value;
     }
     const reasons: Problem[] = [];
@@ -116,7 +115,7 @@ export class Matcher {
       } else if (part.kind === "save" || part.kind === "backreference" || (part.kind === "text" && !folds)) {
         appendStep(steps, part);
       } else {
-        const text = part.kind === "text" ? part.text : this.valueOf(check, part);
+        const text = part.kind === "text" ? part.text : this.valueOf(part);
         if (text === undefined) return undefined;
         appendStep(steps, { kind: "text", text: folds ? foldCase(text) : text });
       }
@@ -128,7 +127,7 @@ export class Matcher {
 
   /** A regex's own `\1` counts the groups of the whole pattern, so the pieces cannot be taken one by one. */
   #searchAsOneRegex(check: Check, subject: Subject): Slots | undefined {
-    const values = check.pattern.parts.filter(isSubstitution).map((part) => this.valueOf(check, part));
+    const values = check.pattern.parts.filter(isSubstitution).map((part) => this.valueOf(part));
     if (!values.every((value) => value !== undefined)) return undefined;
     try {
       const { branches } = parseRegex(regexSource(check.pattern.parts, values), {

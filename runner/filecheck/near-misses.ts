@@ -8,7 +8,6 @@ import type { Problem } from "./problem.ts";
 
 /** A line's first word, or the first word of a comment that follows code. */
 const FIRST_WORD = /^([^\w"'`]*|.*?\s(?:;+|\/\/|#)\s?)([A-Za-z][\w-]*)(.*)/s;
-const MOST_HINTS = 1000;
 const REMARKS = ["NOTE", "TODO", "FIXME"];
 const VALID_SUFFIX = new RegExp(`-(?:${SUFFIXES.join("|")}|COUNT-\\d+)$`);
 const PROSE =
@@ -27,7 +26,7 @@ export function findNearMisses(file: SourceFile, options: Options, plainStretche
   const { text } = file;
   const { checkPrefixes } = options;
   const problems: Problem[] = [];
-  const mayResemble = hintsFor(checkPrefixes);
+  const mayResemble = new RegExp(checkPrefixes.map(resemblanceTo).join("|"), "g");
   // Words that head remarks, and the directives of other runs, which may be most of the file.
   const harmless = new Set<string>();
   let namedElsewhere: ReadonlySet<string> | undefined;
@@ -40,7 +39,7 @@ export function findNearMisses(file: SourceFile, options: Options, plainStretche
     return namedElsewhere.has(stem) || namedElsewhere.has(word);
   }
 
-  function judge(line: string, start: number, amongDirectives: boolean): void {
+  function checkLine(line: string, start: number, amongDirectives: boolean): void {
     const match = FIRST_WORD.exec(line);
     if (!match || harmless.has(match[2]) || /\b(?:COM|RUN|FIXME|TODO):/.test(match[1])) return;
     const [, lead, word, rest] = match;
@@ -53,37 +52,25 @@ export function findNearMisses(file: SourceFile, options: Options, plainStretche
     problems.push({ message: `this line is not a directive, so it checks nothing; did you mean '${meant}:'?`, range });
   }
 
-  for (let index = 0; index < plainStretches.length; index++) {
-    const stretch = plainStretches[index];
+  for (const stretch of plainStretches) {
     const lines = text.slice(stretch.start, stretch.end);
     while (mayResemble.test(lines)) {
       const start = lines.lastIndexOf("\n", mayResemble.lastIndex - 1) + 1;
       const end = (mayResemble.lastIndex = lineEnd(lines, start));
       const amongDirectives = (start === 0 && stretch.start > 0) || (end === lines.length && stretch.end < text.length);
-      judge(lines.slice(start, end), stretch.start + start, amongDirectives);
+      checkLine(lines.slice(start, end), stretch.start + start, amongDirectives);
     }
   }
   return problems;
 }
 
-const hints = new Map<string, RegExp>();
-
-/** A regex that a word has to match if it starts with one of the prefixes, give or take one slip. */
-function hintsFor(prefixes: readonly string[]): RegExp {
-  const key = prefixes.join();
-  let regex = hints.get(key);
-  if (hints.size === MOST_HINTS) hints.clear();
-  if (!regex) hints.set(key, (regex = new RegExp(prefixes.map(hintFor).join("|"), "g")));
-  regex.lastIndex = 0;
-  return regex;
-}
-
-function hintFor(prefix: string): string {
+/** A regex that a word has to match if it starts with the prefix, give or take one typo. */
+function resemblanceTo(prefix: string): string {
   // The `i` flag makes a regex slow to compile, and a look behind at its start makes it slow to search for.
   const letters = prefix.split("").map((letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`);
   const atWordStart = (count: number): string => `${letters.slice(0, count).join("")}(?<![\\w-].{${count}})`;
   if (prefix.length < 4) return atWordStart(prefix.length);
-  // A slip that changes the first two letters leaves the third nearby, and all the rest as they were.
+  // A typo that changes the first two letters leaves the third nearby, and all the rest as they were.
   return `${atWordStart(2)}|${letters[2]}${letters[1]}?${letters.slice(3).join("")}`;
 }
 
@@ -104,7 +91,7 @@ function meantDirective(prefix: string, candidate: Candidate): string | undefine
     if (meant && hasColon) return prefix + meant;
   }
   const hasPattern = /:\s*\S/.test(rest) || suffix === "-EMPTY";
-  return hasColon && hasPattern && isSlipFor(prefix, stem, suffix, candidate) ? prefix + suffix : undefined;
+  return hasColon && hasPattern && isTypoFor(prefix, stem, suffix, candidate) ? prefix + suffix : undefined;
 }
 
 /** The name is spelled right, so what follows it is wrong. */
@@ -124,7 +111,7 @@ function withBadPunctuation(prefix: string, suffix: string, { rest, amongDirecti
   return amongDirectives && (prefix.includes("CHECK") || /^;|\{\{|\[\[/.test(rest)) ? name : undefined;
 }
 
-/** The suffix that the text after a prefix is a slip for. */
+/** The suffix that the text after a prefix is a typo for. */
 function meantSuffix(written: string): string | undefined {
   const letters = written.replace(/^[-_]*|[-_]*$/g, "").toUpperCase();
   if (letters === "") return undefined;
@@ -135,7 +122,7 @@ function meantSuffix(written: string): string | undefined {
   return meant && `-${meant}`;
 }
 
-function isSlipFor(prefix: string, stem: string, suffix: string, { rest, amongDirectives }: Candidate): boolean {
+function isTypoFor(prefix: string, stem: string, suffix: string, { rest, amongDirectives }: Candidate): boolean {
   if (stem.toUpperCase() === prefix.toUpperCase()) return suffix !== "" || (amongDirectives && !PROSE.test(rest));
   const withSuffix = stem.toUpperCase().replace(VALID_SUFFIX, "");
   if (withSuffix === prefix.toUpperCase()) return true;

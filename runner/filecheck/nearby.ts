@@ -5,7 +5,7 @@ import { type ByteSet, LINE_FEED } from "../../support/regex/tree.ts";
 import type { Check, Substitution } from "./check.ts";
 
 interface Values {
-  valueOf(check: Check, part: Substitution): string | undefined;
+  valueOf(part: Substitution): string | undefined;
 }
 
 const MAX_ATTEMPTS = 12;
@@ -34,7 +34,7 @@ function openingText(check: Check, values: Values): string | undefined {
   const { parts } = check.pattern;
   if (parts.length === 0) return undefined;
   const part = parts[parts[0].kind === "save" ? 1 : 0];
-  if (part.kind === "string" || part.kind === "number") return values.valueOf(check, part);
+  if (part.kind === "string" || part.kind === "number") return values.valueOf(part);
   const first = part.kind === "regex" ? part.steps.at(0) : part;
   return first?.kind === "text" ? first.text : undefined;
 }
@@ -56,7 +56,7 @@ function greedyEnd(check: Check, text: string, start: number, values: Values, sl
     for (let inner = 0; inner < (steps ? steps.length : 1); inner++) {
       const step = steps ? steps[inner] : part;
       if (step.kind === "text" || step.kind === "string" || step.kind === "number") {
-        const wanted = step.kind === "text" ? step.text : values.valueOf(check, step);
+        const wanted = step.kind === "text" ? step.text : values.valueOf(step);
         if (!wanted || spare?.[wanted.charCodeAt(0)]) return UNDECIDED;
         // Quicker than startsWith, which goes byte by byte.
         if (text.slice(at, at + wanted.length) !== wanted) return MISMATCH;

@@ -71,10 +71,6 @@ function formatOf(expression: Expression, conflicts: Problem[]): NumberFormat | 
 }
 
 const LITERAL = /^(-?)(?:0([xX])([\da-fA-F]*)|0([bB])([01]*)|0(o)([0-7]*)|0(?=\d)()([0-7]*)|(\d+))/;
-/** Nearly every literal is one of these, and ends its expression. */
-const DIGITS = new Map<string, Expression>(
-  Array.from("0123456789", (digit) => [digit, { kind: "literal", value: BigInt(digit) }]),
-);
 const BAD_FORMAT = "invalid matching format specification in expression";
 
 class Parser {
@@ -125,7 +121,7 @@ class Parser {
 
   constraint(): Expression | undefined {
     this.#skipBlanks();
-    const hasRelation = this.#next() === "=" && this.#rest().startsWith("==");
+    const hasRelation = this.#rest().startsWith("==");
     if (hasRelation) this.#at += 2;
     if (this.#skipBlanks() === "") {
       if (hasRelation) throw this.#error("empty numeric expression should not have a constraint");
@@ -207,11 +203,6 @@ class Parser {
   }
 
   #literal(otherReading: string): Expression {
-    const digit = this.#at + 1 === this.#end ? DIGITS.get(this.#next()) : undefined;
-    if (digit) {
-      this.#at++;
-      return digit;
-    }
     const rest = this.#rest();
     const match = LITERAL.exec(rest);
     if (!match || /^-?0[xXbBo]$/.test(rest)) throw this.#error(`invalid ${otherReading}operand format`);

@@ -20,7 +20,6 @@ export interface NumericVariable {
   value: bigint | undefined;
 }
 
-const SMALL = 2n ** 30n;
 const PRODUCT_BITS = BigInt(MAX_PRODUCT_BITS);
 
 function multiply(left: bigint, right: bigint): bigint {
@@ -93,8 +92,6 @@ export function isHex(conversion: string | undefined): boolean {
 /** Nothing if the format cannot show the value. */
 export function formatNumber(value: bigint, { conversion, precision, prefixed }: NumberFormat): string | undefined {
   if (value < 0n && conversion !== "d") return undefined;
-  // A number is much quicker to spell than a bigint.
-  if (precision === 0 && !isHex(conversion) && value >= 0n && value < SMALL) return `${Number(value)}`;
   const digits = (value < 0n ? -value : value).toString(isHex(conversion) ? 16 : 10).padStart(precision, "0");
   return (value < 0n ? "-" : "") + (prefixed ? "0x" : "") + (conversion === "X" ? digits.toUpperCase() : digits);
 }

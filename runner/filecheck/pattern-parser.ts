@@ -20,9 +20,8 @@ import { CheckError, checkError, type Problem } from "./problem.ts";
 import { requiredNameEnd, type Variables } from "./variables.ts";
 
 const NONE: readonly never[] = [];
-/** What ends plain text. Most blocks are taken whole: a name, perhaps with a regex whose brackets are not nested. */
-const OPENER = /\[\[([A-Za-z_]\w*)(?::((?:[^[\]\\]|\[[^[\]\\]*\]){1,99}))?\]\]|\[\[(?!\[)|\{\{/g;
-const MOST_SEEN = 4096;
+/** What ends plain text. In `[[[`, the first bracket is text. */
+const OPENER = /\[\[(?!\[)|\{\{/g;
 const LAST_LLVM_BACKREFERENCE = 9;
 const PERL_MEANINGS: Readonly<Record<string, string>> = {
   d: "[0-9]",
@@ -34,60 +33,32 @@ const PERL_MEANINGS: Readonly<Record<string, string>> = {
   b: "[[:<:]] or [[:>:]]",
 };
 
-/** With and without regard to case. The files of a suite share most of their regexes. */
-const FRAGMENTS = [new Map<string, Fragment>(), new Map<string, Fragment>()];
-const MOST_SHARED_FRAGMENTS = 100;
-const SAVES: Part[] = [];
-
 export class PatternParser {
   readonly warnings: Problem[] = [];
   readonly #checkFile: SourceFile;
   readonly #options: Options;
   readonly #variables: Variables;
-  readonly #fragments: Map<string, Fragment>;
-  /** Generated checks repeat a lot. This holds patterns that mean the same on any line. */
-  readonly #seen = new Map<string, Pattern>();
-  #numberCount = 0;
+  /** By their source. */
+  readonly #fragments = new Map<string, Fragment>();
   // The pattern being parsed.
-  #start = 0;
   #file!: SourceFile;
   #parts: Part[] = [];
-  #definitions: readonly Definition[] = NONE;
+  #definitions: Definition[] = [];
   #groups = 0;
-  #hasNumbers = false;
-  /** Worked out only for a pattern with numbers. */
-  #line: number | undefined;
   #highBackreference: SourceRange | undefined;
 
   constructor(checkFile: SourceFile, options: Options, variables: Variables) {
     this.#checkFile = checkFile;
     this.#options = options;
     this.#variables = variables;
-    this.#fragments = FRAGMENTS[Number(options.ignoreCase)];
-    if (this.#fragments.size > MOST_SHARED_FRAGMENTS) this.#fragments.clear();
   }
 
-  parse(directive: Directive, file: SourceFile, start: number, lineEnd: number): Pattern {
-    const { kind } = directive;
-    const written = file.text.slice(start, lineEnd);
-    const isOrdinary = kind !== "empty" && !directive.literal && !(kind === "not" && this.#options.matchFullLines);
-    const seen = isOrdinary && this.#seen.size > 0 ? this.#seen.get(written) : undefined;
-    if (seen) return seen;
-
-    const warningCount = this.warnings.length;
-    this.#hasNumbers = false;
-    const pattern = this.#parseAnew(directive, file, start, written);
-    if (this.#seen.size === MOST_SEEN) this.#seen.clear();
-    if (isOrdinary && !this.#hasNumbers && this.warnings.length === warningCount) this.#seen.set(written, pattern);
-    return pattern;
-  }
-
-  #parseAnew({ kind, prefix, literal }: Directive, file: SourceFile, start: number, written: string): Pattern {
+  parse({ kind, prefix, literal }: Directive, file: SourceFile, start: number, lineEnd: number): Pattern {
     const { strictWhitespace, matchFullLines } = this.#options;
-    const length = strictWhitespace && matchFullLines ? written.length : trimmedEnd(written, 0, written.length);
-    const text = written.slice(0, length);
+    const end = strictWhitespace && matchFullLines ? lineEnd : trimmedEnd(file.text, start, lineEnd);
+    const text = file.text.slice(start, end);
+    const { length } = text;
     if ((length === 0) !== (kind === "empty")) {
-      this.#parts = [];
       const found = length === 0 ? "empty check string" : "non-empty check string for empty check";
       throw checkError(`found ${found} with prefix '${prefix}:'`, file.range(start));
     }
@@ -97,9 +68,8 @@ export class PatternParser {
     }
 
     this.#file = file;
-    this.#start = start;
     this.#parts = [];
-    this.#definitions = NONE;
+    this.#definitions = [];
     this.#groups = 0;
     this.#highBackreference = undefined;
     try {
@@ -109,11 +79,11 @@ export class PatternParser {
     } catch (error) {
       throw error instanceof LimitError ? checkError(error.message, file.range(start)) : error;
     }
-    if (this.#highBackreference) this.#judgeHighBackreference(this.#highBackreference);
+    if (this.#highBackreference) this.#reportHighBackreference(this.#highBackreference);
     return { length, fixed: undefined, parts: this.#parts, definitions: this.#definitions };
   }
 
-  #judgeHighBackreference(range: SourceRange): void {
+  #reportHighBackreference(range: SourceRange): void {
     if (hasOwnBackreference(this.#parts)) throw checkError("Can't back-reference more than 9 variables", range);
     const message = "LLVM 21's FileCheck would refuse this line: it can't back-reference more than 9 variables";
     this.warnings.push({ message, range });
@@ -134,11 +104,7 @@ export class PatternParser {
       const open = match ? match.index : text.length;
       if (open > at) parts.push({ kind: "text", text: text.slice(at, open) });
       if (!match) return;
-      if (match[1]) {
-        at = open + match[0].length;
-        if (match[2]) this.#addStringDefinition(match[1], match[2], offset + open + 2);
-        else this.#addStringUse(match[1], offset + open + 2);
-      } else if (match[0] === "[[") {
+      if (match[0] === "[[") {
         at = this.#addBlockAt(text, open, offset);
       } else {
         // LLVM makes a group of the regex if a bar follows anywhere, and back-references count that group.
@@ -152,9 +118,9 @@ export class PatternParser {
   #addRegexAt(text: string, open: number, offset: number, isGroup: boolean): number {
     const close = text.indexOf("}}", open);
     if (close < 0) throw checkError("found start of regex string with no end '}}'", this.#file.range(offset + open));
-    const group = isGroup ? this.#open() : undefined;
+    const group = isGroup ? this.#openGroup() : undefined;
     this.#addRegex(text.slice(open + 2, close), offset + open + 2);
-    if (group) this.#close(group);
+    if (group) this.#closeGroup(group);
     return close + 2;
   }
 
@@ -200,9 +166,10 @@ export class PatternParser {
   }
 
   #addStringUse(name: string, start: number): void {
-    const group = this.#definitionOf(name)?.group;
+    const group = this.#definitions.find((each) => each.name === name)?.group;
     if (group && group > LAST_LLVM_BACKREFERENCE) this.#highBackreference ??= this.#file.range(start);
-    this.#parts.push(group ? { kind: "backreference", group } : { kind: "string", name, offset: start - this.#start });
+    const end = start + name.length;
+    this.#parts.push(group ? { kind: "backreference", group } : { kind: "string", file: this.#file, start, end, name });
   }
 
   #addStringDefinition(name: string, regex: string, start: number): void {
@@ -212,52 +179,34 @@ export class PatternParser {
     this.#variables.stringNames.add(name);
     const group = this.#define(name, undefined);
     if (regex !== "") this.#addRegex(regex, start + name.length + 1);
-    this.#close(group);
+    this.#closeGroup(group);
   }
 
   #addNumber(parseBlock: typeof parseNumericBlock, range: SourceRange): void {
     const { file, start, end } = range;
-    if (!this.#hasNumbers) this.#line = file === this.#checkFile ? file.lineNumberAt(start) : undefined;
-    this.#hasNumbers = true;
-    const line = this.#line;
+    const line = file === this.#checkFile ? file.lineNumberAt(start) : undefined;
     const { format, expression, defines } = parseBlock(range, this.#variables, line);
     if (defines) this.#variables.numbers.set(defines.name, defines.variable);
-    // A string definition that was sound may now clash with a number's name.
-    if (this.#seen.size > 0 && this.#variables.numbers.size > this.#numberCount) this.#seen.clear();
-    this.#numberCount = this.#variables.numbers.size;
     const group = defines && this.#define(defines.name, defines.variable);
     if (expression) this.#parts.push({ kind: "number", file, start, end, expression, format, line });
     else this.#addRegex(wildcardOf(format), start);
-    if (group) this.#close(group);
+    if (group) this.#closeGroup(group);
   }
 
   #define(name: string, number: NumericVariable | undefined): number {
-    const group = this.#open();
-    const definition = { name, group, number };
-    const earlier = this.#definitionOf(name);
-    if (earlier) this.#definitions = this.#definitions.map((each) => (each === earlier ? definition : each));
-    else this.#definitions = this.#definitions === NONE ? [definition] : [...this.#definitions, definition];
+    const group = this.#openGroup();
+    const earlier = this.#definitions.findIndex((each) => each.name === name);
+    this.#definitions[earlier < 0 ? this.#definitions.length : earlier] = { name, group, number };
     return group;
   }
 
-  #definitionOf(name: string): Definition | undefined {
-    const definitions = this.#definitions;
-    for (let index = 0; index < definitions.length; index++)
-      if (definitions[index].name === name) return definitions[index];
-    return undefined;
-  }
-
-  #open(): number {
-    this.#addSave(2 * ++this.#groups);
+  #openGroup(): number {
+    this.#parts.push({ kind: "save", slot: 2 * ++this.#groups });
     return this.#groups;
   }
 
-  #close(group: number): void {
-    this.#addSave(2 * group + 1);
-  }
-
-  #addSave(slot: number): void {
-    this.#parts.push((SAVES[slot] ??= { kind: "save", slot }));
+  #closeGroup(group: number): void {
+    this.#parts.push({ kind: "save", slot: 2 * group + 1 });
   }
 
   #addRegex(source: string, start: number): void {

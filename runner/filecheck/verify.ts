@@ -1,6 +1,6 @@
 // Runs the checks over the input. It prints nothing: what it finds is data for report/.
 import type { Span } from "./bytes.ts";
-import { type Check, isSubstitution, substitutionRange } from "./check.ts";
+import { type Check, isSubstitution } from "./check.ts";
 import type { CheckFile } from "./check-file.ts";
 import type { Matcher } from "./matcher.ts";
 import { textOf } from "./numeric.ts";
@@ -77,8 +77,8 @@ export function verify(
 
   function attempt(check: Check, { start, end }: Span, repetition: number): Attempt {
     const values = check.pattern.parts.filter(isSubstitution).flatMap((part) => {
-      const value = matcher.valueOf(check, part);
-      return value === undefined ? [] : [{ written: textOf(substitutionRange(check, part)), value }];
+      const value = matcher.valueOf(part);
+      return value === undefined ? [] : [{ written: textOf(part), value }];
     });
     return { check, start, end, repetition, values };
   }

@@ -36,15 +36,11 @@ const FUZZY_WINDOW = 4096;
 /** Scores are in hundredths of an edit, and each line skipped costs one. */
 const WORST_SCORE = 5000;
 
-const closestCache = new WeakMap<Finding, number>();
-
 /** Where the input looks most like a pattern that was not found, unless that is where the search began. */
 export function intendedMatch(finding: Finding, text: string): number | undefined {
   if (finding.kind !== "not-found" || finding.check.directive.kind === "not") return undefined;
   const { fixed, parts } = finding.check.pattern;
-  const offset =
-    closestCache.get(finding) ?? closest(fixed ?? regexSource(parts), text.slice(finding.start, finding.end));
-  closestCache.set(finding, offset);
+  const offset = closest(fixed ?? regexSource(parts), text.slice(finding.start, finding.end));
   return offset > 0 ? finding.start + offset : undefined;
 }
 
