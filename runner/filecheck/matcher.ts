@@ -6,13 +6,7 @@ import { search, searchWithGroups } from "../../support/regex/search.ts";
 import { appendStep, type Step } from "../../support/regex/steps.ts";
 import { RegexError } from "../../support/regex/tree.ts";
 import { foldCase, type Span } from "./bytes.ts";
-import {
-  type Check,
-  hasOwnBackreference,
-  isSubstitution,
-  regexSource,
-  type Substitution,
-} from "./check.ts";
+import { type Check, hasOwnBackreference, isSubstitution, regexSource, type Substitution } from "./check.ts";
 import { matchNearby } from "./nearby.ts";
 import { evaluate, formatNumber, OVERFLOW, parseNumber, undefinedVariable } from "./numeric.ts";
 import { checkError, type Problem } from "./problem.ts";

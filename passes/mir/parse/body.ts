@@ -4,12 +4,11 @@ import { guessSuccessors, normalizeProbabilities } from "../control-flow.ts";
 import { Flag } from "../flags.ts";
 import type { ScalarNode } from "../yaml/read.ts";
 import { parseInstruction } from "./instruction.ts";
-import { parseLines } from "./known-lines.ts";
 import { Lexer } from "./lexer.ts";
 import { parseAlignment } from "./memory.ts";
 import type { Scope } from "./scope.ts";
 
-/** At the start of a line. With the text first, the search skips ahead to it. */
+/** `bb.` at the start of a line. The look-behind comes last, so that the search can skip to each `bb.`. */
 const LABEL = /bb\.(?<=^[ \t]*bb\.)/gm;
 const ALL_LANES = 2n ** 64n - 1n;
 
@@ -27,22 +26,18 @@ export function declareBlocks(body: ScalarNode, scope: Scope): () => void {
   }
   return () => {
     const { blocks } = scope.fn;
-    for (let index = 0; index < blocks.length; index++) {
-      const block = blocks[index];
+    for (const [index, block] of blocks.entries()) {
       lexer.seek(contentStarts[index]);
       const statesSuccessors = parseLists(lexer, scope, block);
       parseInstructions(lexer, scope, block);
-      if (statesSuccessors) continue;
-      const successors = guessSuccessors(block, blocks.at(index + 1));
-      if (successors.length === 0) continue;
-      const unstated = successors.map(() => undefined);
-      addEdges(block, successors, unstated);
+      if (!statesSuccessors) addEdges(block, guessSuccessors(block, blocks.at(index + 1)), []);
     }
   };
 }
 
+/** A missing weight is unknown. */
 function addEdges(block: Block, successors: readonly Block[], weights: readonly (number | undefined)[]): void {
-  for (const [index, probability] of normalizeProbabilities(weights).entries()) {
+  for (const [index, probability] of normalizeProbabilities(successors.map((_, at) => weights[at])).entries()) {
     block.addSuccessor(successors[index], probability);
   }
 }
@@ -97,10 +92,7 @@ function parseLists(lexer: Lexer, scope: Scope, block: Block): boolean {
     lexer.expect(":");
     if (lexer.atLineEnd) continue;
     if (isSuccessors) parseSuccessors(lexer, scope, block);
-    else {
-      do block.liveIns.push(parseLiveIn(lexer, scope));
-      while (lexer.take(","));
-    }
+    else lexer.list(() => block.liveIns.push(parseLiveIn(lexer, scope)));
     if (!lexer.atLineEnd) lexer.fail("expected line break at the end of a list");
   }
 }
@@ -138,7 +130,10 @@ function parseInstructions(lexer: Lexer, scope: Scope, block: Block): void {
       block.last?.setFlags(block.last.flags | Flag.BundledWithNext);
       block.insert(parseInstruction(lexer, scope, Flag.BundledWithPrevious));
       if (lexer.is("{")) lexer.fail("nested instruction bundles are not allowed");
-    } else inBundle = parseLines(lexer, scope, block);
+    } else {
+      block.insert(parseInstruction(lexer, scope, 0));
+      inBundle = lexer.take("{");
+    }
   }
   if (inBundle) lexer.fail("expected '}'");
   if (!lexer.is("label")) return;

@@ -29,7 +29,7 @@ export function readFrame(document: Fields, scope: Scope): void {
   if (!info) return;
   for (const key of ["stackProtector", "functionContext"] as const) {
     const node = info.scalar(key);
-    frame[key] = node && scope.whole(node, "stack object reference", (lexer) => scope.frameIndex(lexer));
+    frame[key] = node && scope.parseString(node, "stack object reference", (lexer) => scope.frameIndex(lexer));
   }
 }
 
@@ -57,8 +57,7 @@ function readFixedObject(row: Fields, scope: Scope): void {
     isImmutable: row.flag("isImmutable"),
     isAliased: row.flag("isAliased"),
   };
-  if (scope.fixedObjects.has(id))
-    row.fail(`redefinition of fixed stack object '%fixed-stack.${id}'`, row.node("id"));
+  if (scope.fixedObjects.has(id)) row.fail(`redefinition of fixed stack object '%fixed-stack.${id}'`, row.node("id"));
   scope.fixedObjects.set(id, frame.createFixedObject(details.size, details.offset, details));
   if (details.stackId === "default" || details.stackId === "scalable-vector") {
     frame.info.maxAlignment = Math.max(frame.info.maxAlignment, details.align);
@@ -107,7 +106,8 @@ function readDebugVariable(row: Fields, scope: Scope): DebugVariable | undefined
   const read = (key: string, kind: string): Metadata | undefined => {
     const text = row.scalar(key);
     const node =
-      text && scope.whole(text, "metadata node", (lexer) => parseMetadata(lexer, scope, "expected a metadata node"));
+      text &&
+      scope.parseString(text, "metadata node", (lexer) => parseMetadata(lexer, scope, "expected a metadata node"));
     return !node || node.kind === kind ? node : row.fail(`expected a reference to a '${kind}' metadata node`, text);
   };
   const variable = read("debug-info-variable", "DILocalVariable");

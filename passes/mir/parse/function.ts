@@ -6,7 +6,6 @@ import { Fields } from "../yaml/fields.ts";
 import type { YamlNode } from "../yaml/read.ts";
 import { declareBlocks } from "./body.ts";
 import { readFrame } from "./frame.ts";
-import type { KnownLines } from "./known-lines.ts";
 import { readMachineMetadata } from "./metadata.ts";
 import { deriveProperties } from "./properties.ts";
 import { checkVirtualRegisters, readRegisterDeclarations } from "./registers.ts";
@@ -21,23 +20,23 @@ const KEYS = new Set([
 ]);
 
 export interface FunctionSettings {
-  /** The file starts with an IR module, which must then define each function. */
-  readonly hasIr: boolean;
   /** `-emit-call-site-info`. */
-  readonly keepsCallSites: boolean;
+  readonly keepsCallSites?: boolean;
+  /** Registers print by their numbers in the text. For messages only: a pass's new ones would clash. */
   readonly keepsNumbers?: boolean;
-  readonly knownLines: KnownLines;
 }
 
+/** `hasIr`: the file starts with an IR module, which must then define the function. */
 export function parseFunction(
   file: SourceFile,
   node: YamlNode,
   module: MachineModule,
+  hasIr: boolean,
   settings: FunctionSettings,
 ): MachineFunction {
   const document = new Fields(file, node, KEYS);
-  const fn = createFunction(document, module, settings.hasIr);
-  const scope = new Scope(fn, file, settings.knownLines);
+  const fn = createFunction(document, module, hasIr);
+  const scope = new Scope(fn, file);
   fn.alignment = document.alignment("alignment") ?? 1;
   const denied = readProperties(document, fn);
   readRegisterDeclarations(document, scope);
@@ -52,7 +51,7 @@ export function parseFunction(
   checkVirtualRegisters(scope);
   for (const [key, value] of document.fields("machineFunctionInfo").values()) fn.targetInfo.set(key, value);
   deriveProperties(fn, denied);
-  readCalls(document, scope, settings.keepsCallSites);
+  readCalls(document, scope, settings.keepsCallSites ?? false);
   readSubstitutions(document, scope);
   if (settings.keepsNumbers) nameBySpellings(scope);
   module.conventions.afterReading?.(fn);

@@ -2,7 +2,7 @@ import { closest } from "../../../support/suggest.ts";
 import type { InstructionInfo } from "../../target/data.ts";
 import { FLAG_KEYWORDS } from "../flags.ts";
 import { isInlineAsm } from "../inline-asm.ts";
-import type { Annotations, Instruction } from "../instruction.ts";
+import type { Annotations, Instruction, InstructionDetails } from "../instruction.ts";
 import type { Metadata } from "../ir/module.ts";
 import type { MemoryOperand } from "../memory.ts";
 import { subsetNotes } from "../module.ts";
@@ -37,19 +37,32 @@ const ANNOTATIONS = new Map<string, (lexer: Lexer, scope: Scope) => Annotations>
   ],
 ]);
 
-/**
- * Leaves the lexer at the end of the line, or at the `{` of a bundle. `onPlain` is called if the instruction has its
- * operands in the order of the text.
- */
-export function parseInstruction(
-  lexer: Lexer,
-  scope: Scope,
-  bundleFlags: number,
-  onPlain?: (instruction: Instruction, scope: Scope) => void,
-): Instruction {
-  scope.mentions = [];
-  const operands: Operand[] = [];
-  const starts: number[] = [];
+/** Leaves the lexer at the end of the line, or at the `{` of a bundle. */
+export function parseInstruction(lexer: Lexer, scope: Scope, bundleFlags: number): Instruction {
+  const list: OperandList = { operands: [], starts: [], end: 0 };
+  const { operands } = list;
+  const untyped = parseResults(lexer, scope, list);
+  const flags = bundleFlags | parseFlags(lexer);
+  const descriptor = parseOpcode(lexer, scope);
+  if (untyped) typeSecondResult(lexer, scope, descriptor, operands[0], untyped);
+  const { debugLocation, annotations } = parseOperands(lexer, scope, list);
+  const memory = lexer.take("::") ? parseMemoryOperands(lexer, scope) : undefined;
+  const missing = missingImplicitOperand(scope, descriptor, operands);
+  if (missing) lexer.fail(`missing implicit register operand '${missing}'`, list.end);
+  checkTies(lexer, list);
+  const ordered = isInlineAsm(descriptor.name) ? operands : implicitLast(operands);
+  return scope.fn.adopt(descriptor, ordered, { flags, memory, debugLocation, annotations });
+}
+
+/** The operands so far. For errors, it also has where each starts and where the last ends. */
+interface OperandList {
+  readonly operands: Operand[];
+  readonly starts: number[];
+  end: number;
+}
+
+/** The registers before the `=`. Returns the second if it lacks a type, which the opcode may supply. */
+function parseResults(lexer: Lexer, scope: Scope, { operands, starts }: OperandList): UntypedResult | undefined {
   let untyped: UntypedResult | undefined;
   while (atRegisterOperand(lexer)) {
     starts.push(lexer.start);
@@ -58,39 +71,36 @@ export function parseInstruction(
     if (!lexer.take(",")) break;
   }
   if (operands.length > 0) lexer.expect("=");
-  let flags = bundleFlags;
-  for (let flag; lexer.kind === "word" && (flag = FLAG_KEYWORDS.get(lexer.name)); lexer.next()) flags |= flag;
-  const descriptor = parseOpcode(lexer, scope);
-  if (untyped) typeSecondResult(lexer, scope, descriptor, operands[0], untyped);
+  return untyped;
+}
 
+function parseFlags(lexer: Lexer): number {
+  let flags = 0;
+  for (let flag; lexer.kind === "word" && (flag = FLAG_KEYWORDS.get(lexer.name)); lexer.next()) flags |= flag;
+  return flags;
+}
+
+/** Adds the operands after the opcode to `list`, and returns the other items among them. */
+function parseOperands(lexer: Lexer, scope: Scope, list: OperandList): InstructionDetails {
   let annotations: Annotations | undefined;
   let debugLocation: Metadata | undefined;
-  let operandsEnd = lexer.start;
+  list.end = lexer.start;
   while (!atOperandsEnd(lexer)) {
     const annotate = lexer.kind === "word" ? ANNOTATIONS.get(lexer.name) : undefined;
     if (annotate) {
       lexer.next();
       annotations = { ...annotations, ...annotate(lexer, scope) };
-    } else if (lexer.name === "debug-location" && lexer.take("word")) {
+    } else if (lexer.takeWord("debug-location")) {
       debugLocation = parseMetadata(lexer, scope, "expected a metadata node after 'debug-location'");
       if (debugLocation.kind !== "DILocation") lexer.fail("referenced metadata is not a DILocation");
     } else {
-      starts.push(lexer.start);
-      operands.push(parseOperand(lexer, scope));
-      operandsEnd = lexer.start;
+      list.starts.push(lexer.start);
+      list.operands.push(parseOperand(lexer, scope));
+      list.end = lexer.start;
     }
-    if (atOperandsEnd(lexer)) break;
-    lexer.expect(",", "expected ',' before the next machine operand");
+    if (!atOperandsEnd(lexer)) lexer.expect(",", "expected ',' before the next machine operand");
   }
-
-  const memory = lexer.take("::") ? parseMemoryOperands(lexer, scope) : undefined;
-  const missing = missingImplicitOperand(scope, descriptor, operands);
-  if (missing) lexer.fail(`missing implicit register operand '${missing}'`, operandsEnd);
-  checkTies(lexer, operands, starts);
-  const ordered = isInlineAsm(descriptor.name) ? operands : implicitLast(operands);
-  const instruction = scope.fn.adopt(descriptor, ordered, { flags, memory, debugLocation, annotations });
-  if (ordered === operands) onPlain?.(instruction, scope);
-  return instruction;
+  return { debugLocation, annotations };
 }
 
 interface UntypedResult {
@@ -145,7 +155,6 @@ function parseMemoryOperands(lexer: Lexer, scope: Scope): MemoryOperand[] {
 
 /** A call may have any implicit operands: its register mask stands in for those of the descriptor. */
 function missingImplicitOperand({ fn }: Scope, descriptor: InstructionInfo, operands: Operand[]): string | undefined {
-  if (descriptor.implicitDefs.length + descriptor.implicitUses.length === 0) return undefined;
   if (descriptor.flags.isVariadic || descriptor.flags.isCall) return undefined;
   const missing = (names: readonly string[], isDef: boolean): string | undefined =>
     names.find((name) => {
@@ -157,7 +166,7 @@ function missingImplicitOperand({ fn }: Scope, descriptor: InstructionInfo, oper
   return name && `${defined ? "implicit-def" : "implicit"} $${name.toLowerCase()}`;
 }
 
-function checkTies(lexer: Lexer, operands: readonly Operand[], starts: readonly number[]): void {
+function checkTies(lexer: Lexer, { operands, starts }: OperandList): void {
   let tied: Set<number> | undefined;
   for (let index = 0; index < operands.length; index++) {
     const operand = operands[index];
@@ -177,10 +186,7 @@ function checkTies(lexer: Lexer, operands: readonly Operand[], starts: readonly 
 }
 
 function implicitLast(operands: Operand[]): Operand[] {
-  let index = 0;
-  while (index < operands.length && !isImplicit(operands[index])) index++;
-  while (index < operands.length && isImplicit(operands[index])) index++;
-  if (index === operands.length) return operands;
+  if (!operands.some(isImplicit)) return operands;
   const ordered = operands.toSorted((a, b) => Number(isImplicit(a)) - Number(isImplicit(b)));
   return ordered.map((operand) =>
     operand.kind === "register" && operand.tiedDef !== undefined

@@ -32,30 +32,24 @@ export type TokenKind =
 const ZERO = 48;
 const SPACE = 32;
 const LINE_FEED = 10;
-const PERCENT = 37;
 const SEMICOLON = 59;
 const LETTER = 1;
 const DIGIT = 2;
 const DASH = 4;
 const DOT = 8;
-/** Starts blanks or a comment. */
-const GAP = 16;
 const IN_REGISTER = LETTER | DIGIT | DASH;
 const IN_WORD = IN_REGISTER | DOT;
 const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
   const character = String.fromCharCode(code);
   if (/\w/.test(character)) return /\d/.test(character) ? DIGIT : LETTER;
-  if (/[ \t\r;/]/.test(character)) return GAP;
   return character === "." ? DOT : /[-$]/.test(character) ? DASH : 0;
 });
 const PUNCTUATION_BY_CODE = Array.from(CLASSES, (_, code) => PUNCTUATION.find((mark) => mark.charCodeAt(0) === code));
-/** Those that start no longer token. */
-const LONE_MARKS = PUNCTUATION_BY_CODE.map((mark) => (mark && !":-<!".includes(mark) ? mark : undefined));
 const NUMBER_WITH_LETTERS = /0[xX][HKLMR]?[\da-fA-F]+|-?\d+\.\d*(?:[eE][-+]?\d+)?/y;
 const METADATA_WORD = /^!(tbaa|alias\.scope|noalias|range|DIExpression|DILocation)$/;
 
 /** The start of the next text after a line feed, past lines that are blank or comments. */
-export function afterEmptyLines(text: string, lineFeed: number): number {
+function afterEmptyLines(text: string, lineFeed: number): number {
   let at = lineFeed + 1;
   while (at < text.length) {
     const code = text.charCodeAt(at);
@@ -159,31 +153,18 @@ export class Lexer {
 
   next(): void {
     const { text } = this;
-    let start = this.end;
-    let code = start < text.length ? text.charCodeAt(start) : 0;
-    if (code === SPACE && ++start < text.length) code = text.charCodeAt(start);
-    // Any other gap is rare, so the usual tokens are tried first.
-    if (code < 128 && CLASSES[code] === GAP) code = text.charCodeAt((start = this.#skipBlank(start)));
+    const start = this.#skipBlank(this.end);
     this.start = start;
     this.number = -1;
     this.name = "";
     if (start >= text.length) return this.#finish("end", start);
-    const mark = LONE_MARKS[code];
-    if (mark) {
-      this.kind = mark;
-      this.end = start + 1;
-    } else if (code === PERCENT) this.#percent();
-    else if (CLASSES[code] !== LETTER) this.#otherToken(code);
-    else if (text[start] === "b" && text.startsWith("bb.", start)) this.#numbered("label", start + 3);
-    else this.#named("word", start, IN_WORD);
-  }
-
-  #otherToken(code: number): void {
-    const { text, start } = this;
+    const code = text.charCodeAt(start);
     switch (text[start]) {
       case "\n":
-        // One token stands for the lines of checks that follow, too.
+        // One token also covers the blank and comment lines that follow.
         return this.#finish("newline", afterEmptyLines(text, start));
+      case "%":
+        return this.#percent();
       case "$":
         return this.#named("physical", start + 1, IN_REGISTER);
       case ":":
@@ -199,6 +180,8 @@ export class Lexer {
         this.name = this.spelling.slice(1, -1);
         return;
       default:
+        if (text.startsWith("bb.", start)) return this.#numbered("label", start + "bb.".length);
+        if (CLASSES[code] === LETTER) return this.#named("word", start, IN_WORD);
         if (CLASSES[code] === DIGIT || (text[start] === "-" && this.#has(start + 1, DIGIT))) return this.#numeral();
         return this.#punctuation(code);
     }
@@ -248,8 +231,7 @@ export class Lexer {
     if (number > 0xffffffff) this.fail("expected 32-bit integer (too large)");
     this.number = number;
     this.name = "";
-    this.kind = kind;
-    this.end = end;
+    this.#finish(kind, end);
   }
 
   #quotable(kind: TokenKind, from: number): void {
@@ -278,12 +260,10 @@ export class Lexer {
   }
 
   #named(kind: TokenKind, from: number, classes: number): void {
-    const { text } = this;
     let end = from;
-    for (let code; end < text.length && (code = text.charCodeAt(end)) < 128 && CLASSES[code] & classes; ) end++;
-    this.name = text.slice(from, end);
-    this.kind = kind;
-    this.end = end;
+    while (this.#has(end, classes)) end++;
+    this.name = this.text.slice(from, end);
+    this.#finish(kind, end);
   }
 
   #finish(kind: TokenKind, end: number): void {

@@ -1,5 +1,4 @@
 // A MIR file. It is read in two steps, since its IR module may name the target that the rest needs.
-import { memoized } from "../../../support/memoized.ts";
 import type { SourceFile } from "../../../support/source.ts";
 import type { Target } from "../../target/target.ts";
 import type { MachineFunction } from "../function.ts";
@@ -10,26 +9,18 @@ import { type ModuleSyntax, readModuleSyntax } from "../ir/syntax.ts";
 import { normalizeTriple } from "../ir/triple.ts";
 import { MachineModule } from "../module.ts";
 import { readDocuments, type YamlNode } from "../yaml/read.ts";
-import { parseFunction } from "./function.ts";
-import { knownLinesOf } from "./known-lines.ts";
+import { type FunctionSettings, parseFunction } from "./function.ts";
 
-export interface ReadSettings {
+export interface ReadSettings extends FunctionSettings {
   /** `-mtriple`, which replaces the module's. */
   readonly triple?: string;
   /** `-target-abi`. */
   readonly abi?: string;
   /** For every function: `target-cpu`, `target-features` and the like. */
   readonly attributes?: ReadonlyMap<string, string>;
-  /** `-emit-call-site-info`. */
-  readonly keepsCallSites?: boolean;
-  /** Registers print by their numbers in the text. For messages only: a pass's new ones would clash. */
-  readonly keepsNumbers?: boolean;
   /** Called for each function, before the next is read. */
   readonly onFunction?: (fn: MachineFunction) => void;
 }
-
-const normalizedTriple = memoized(normalizeTriple);
-const dataLayoutOf = memoized((text: string) => new DataLayout(text));
 
 export class MirFile {
   /** The IR module's own, if it has one. */
@@ -57,24 +48,16 @@ export class MirFile {
 
   /** May be called once. `conventions` is the target's part of that name. */
   read(target: Target, conventions: TargetConventions = {}, settings: ReadSettings = {}): MachineModule {
-    const {
-      abi = "",
-      attributes = new Map<string, string>(),
-      keepsCallSites = false,
-      keepsNumbers,
-      onFunction,
-    } = settings;
+    const { abi = "", attributes = new Map<string, string>(), onFunction } = settings;
     const layout = conventions.dataLayout?.(target.triple, abi, attributes.get("target-cpu") ?? "");
     const ir = new EmbeddedModule(this.#file, this.#syntax, {
-      triple: settings.triple ? normalizedTriple(settings.triple) : (this.triple ?? ""),
-      dataLayout: dataLayoutOf(layout ?? this.#syntax.header.get("datalayout") ?? ""),
+      triple: settings.triple ? normalizeTriple(settings.triple) : (this.triple ?? ""),
+      dataLayout: new DataLayout(layout ?? this.#syntax.header.get("datalayout") ?? ""),
       attributes,
     });
     const module = new MachineModule(target, conventions, ir);
-    const knownLines = knownLinesOf(target.description, ir.dataLayout);
-    const shared = { hasIr: this.#hasIr, keepsCallSites, keepsNumbers, knownLines };
     for (const node of this.#documents) {
-      const fn = parseFunction(this.#file, node, module, shared);
+      const fn = parseFunction(this.#file, node, module, this.#hasIr, settings);
       onFunction?.(fn);
     }
     return module;

@@ -14,7 +14,6 @@ const NO_OPERAND = "expected a machine operand";
 const fits64Bits = (value: bigint): boolean => value >= -0x8000000000000000n && value <= 0xffffffffffffffffn;
 
 export function parseOperand(lexer: Lexer, scope: Scope): Operand {
-  if (lexer.is("virtual")) return parseRegisterOperand(lexer, scope, false);
   if (!lexer.takeWord("target-flags")) return parseBareOperand(lexer, scope);
   const targetFlags = parseTargetFlags(lexer, scope);
   if (atRegisterOperand(lexer)) lexer.fail("register operands can't have target flags");
@@ -61,8 +60,7 @@ function parseBareOperand(lexer: Lexer, scope: Scope): Operand {
       return { kind: "constantPool", index: past(lexer, index), offset: parseOffset(lexer) };
     }
     case "%jump-table": {
-      const index =
-        scope.jumpTables.get(number) ?? lexer.fail(`use of undefined jump table '%jump-table.${number}'`);
+      const index = scope.jumpTables.get(number) ?? lexer.fail(`use of undefined jump table '%jump-table.${number}'`);
       return past(lexer, { kind: "jumpTable", index });
     }
     case "external":
@@ -148,7 +146,7 @@ function parsePredicate<Name extends string>(lexer: Lexer, names: readonly Name[
   return name;
 }
 
-/** A built-in description knows few intrinsics, so it takes the word of the IR module for the others. */
+/** A built-in description knows few intrinsics, so any that the IR module declares is accepted too. */
 function parseIntrinsic(lexer: Lexer, scope: Scope): Operand {
   const { fn } = scope;
   const syntax = "expected syntax intrinsic(@llvm.whatever)";

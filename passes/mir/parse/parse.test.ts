@@ -119,7 +119,7 @@ test("integers of any width are exact", async () => {
   assert.ok(stdout.includes(`G_CONSTANT i200 ${1n - 2n ** 199n}\n`));
 });
 
-test("a line that repeats an earlier one has registers of its own", async () => {
+test("numbered registers are numbered afresh, and named ones keep their names", async () => {
   const body = "%7:_(s64) = COPY $x0; %a:_(s64) = COPY $x0; %1:_(s64) = nsw G_ADD %7, %a; %b:_(s64) = nsw G_ADD %1, %7";
   const { stdout } = await runLlc(functionOf(body));
   assert.match(stdout, /%a:_\(s64\) = COPY \$x0\n +%2:_\(s64\) = nsw G_ADD %0, %a\n +%b:_\(s64\) = nsw G_ADD %2, %0\n/);
@@ -133,14 +133,14 @@ for (const [body, place, message] of [
   ["%0:gpr64 = COPY $x0; $x0 = COPY %0; $x0 = COPY %12", "9:16", "Cannot determine class/bank of virtual register 12 in function 'f'"],
   ["%0:gpr64 = COPY $x0; %4294967296:gpr64 = COPY $x0", "8:5", "expected 32-bit integer (too large)"],
 ]) {
-  test(`in a line that repeats an earlier one: ${message}`, async () => {
+  test(`a register that is named again: ${message}`, async () => {
     assert.equal((await runLlc(functionOf(body))).stderr.split("\n")[0], `error: <stdin>:${place}: ${message}`);
   });
 }
 
 test("the first function with a fault is the one that is reported", async () => {
   const named = (text, index) => text.replace("name: f", `name: f${index}`);
-  const sound = Array(70).fill(functionOf("$w0 = COPY $w1"));
+  const sound = functionOf("$w0 = COPY $w1");
   const faults = [
     [functionOf("%0:_(s32) = G_CONSTANT i64 1"), /inconsistent constant size/],
     [functionOf("G_ADDD"), /unknown machine instruction name/],
@@ -149,7 +149,7 @@ test("the first function with a fault is the one that is reported", async () => 
   ];
   for (const [first, message] of faults) {
     for (const [second] of faults)
-      assert.match((await runLlc([...sound, first, second].map(named).join(""))).stderr, message);
+      assert.match((await runLlc([sound, first, second].map(named).join(""))).stderr, message);
   }
 });
 

@@ -1,16 +1,14 @@
 // Register operands, and the YAML that declares registers.
 import { type Diagnostic, InputError } from "../../../support/diagnostics.ts";
-import type { Type } from "../../target/types.ts";
 import { RegisterFlag } from "../flags.ts";
 import type { RegisterOperand } from "../operands.ts";
-import type { RegisterAttributes } from "../register-table.ts";
 import { isVirtual, type Register, virtualIndex } from "../registers.ts";
 import type { Fields } from "../yaml/fields.ts";
 import type { Lexer } from "./lexer.ts";
 import { lookUp, past, type Scope, type VirtualName } from "./scope.ts";
 import { parseType } from "./types.ts";
 
-/** Beside the bits of `RegisterFlag`, while an operand is being read. */
+/** Marks a definition among the bits of `RegisterFlag`, while an operand is being read. */
 const DEFINES = 1 << 16;
 
 const FLAG_WORDS: ReadonlyMap<string, number> = new Map([
@@ -32,13 +30,6 @@ export function atRegisterOperand({ kind, name }: Lexer): boolean {
 
 export const MISSING_TYPE = "generic virtual registers must have a type";
 
-/** What one operand says of its virtual register. */
-export interface Mention extends RegisterAttributes {
-  readonly isDef: boolean;
-  /** It gives a class, a bank or `_`. */
-  readonly declares: boolean;
-}
-
 /** `onMissingType` takes the place of the error for a generic definition with no type. */
 export function parseRegisterOperand(
   lexer: Lexer,
@@ -56,24 +47,18 @@ export function parseRegisterOperand(
   const register = scope.register(lexer, "expected a register after register flags");
   const subRegister = lexer.kind === "." ? parseSubRegister(lexer, scope, register) : 0;
   const name = isVirtual(register) ? scope.virtuals[virtualIndex(register)] : undefined;
-  const declares = lexer.kind === ":";
-  if (declares)
+  if (lexer.is(":"))
     parseClassOrBank(lexer, scope, name ?? lexer.fail("register class specification expects a virtual register"));
 
   let tiedDef: number | undefined;
-  let type: Type | undefined;
   if (lexer.take("(")) {
     if (!isDef && lexer.takeWord("tied-def")) {
       tiedDef = lexer.unsigned32("expected an integer literal after 'tied-def'");
       lexer.expect(")");
-    } else type = parseRegisterType(lexer, scope, register, isDef);
+    } else parseRegisterType(lexer, scope, register, isDef);
   } else if (isDef && name?.isDeclared && !scope.fn.registers.classOf(register)) {
     if (!onMissingType) lexer.fail(MISSING_TYPE);
     else onMissingType(register);
-  }
-  if (name) {
-    const given = declares ? scope.fn.registers.attributesOf(register) : undefined;
-    scope.mentions.push({ type, registerClass: given?.registerClass, bank: given?.bank, isDef, declares });
   }
   if (isDef && flags & RegisterFlag.Killed) lexer.fail("cannot have a killed def operand");
   if (!isDef && flags & RegisterFlag.Dead) lexer.fail("cannot have a dead use operand");
@@ -110,7 +95,7 @@ function parseClassOrBank(lexer: Lexer, { fn }: Scope, virtual: VirtualName): vo
   lexer.next();
 }
 
-function parseRegisterType(lexer: Lexer, { fn }: Scope, register: Register, isDef: boolean): Type {
+function parseRegisterType(lexer: Lexer, { fn }: Scope, register: Register, isDef: boolean): void {
   if (!isVirtual(register)) lexer.fail("unexpected type on physical register");
   let type;
   try {
@@ -123,7 +108,6 @@ function parseRegisterType(lexer: Lexer, { fn }: Scope, register: Register, isDe
   const earlier = fn.registers.typeOf(register);
   if (!earlier) fn.registers.setType(register, type);
   else if (earlier !== type) lexer.fail("inconsistent type for generic virtual register");
-  return type;
 }
 
 const REGISTER_KEYS = new Set(["id", "class", "preferred-register", "flags"]);
@@ -136,7 +120,7 @@ export function readRegisterDeclarations(document: Fields, scope: Scope): void {
     const node = row.scalar("virtual-reg");
     const read = (lexer: Lexer): Register =>
       lexer.is("virtual") ? scope.register(lexer, "") : lexer.fail("expected a virtual register");
-    scope.fn.liveIns.push({ physical, virtual: node && scope.whole(node, "register reference", read) });
+    scope.fn.liveIns.push({ physical, virtual: node && scope.parseString(node, "register reference", read) });
   }
   if (document.node("calleeSavedRegisters")) {
     scope.fn.calleeSavedRegisters = document.scalars("calleeSavedRegisters").map((node) => scope.physicalIn(node));
@@ -163,7 +147,7 @@ function declareRegister(row: Fields, scope: Scope): void {
   const preferred = row.scalar("preferred-register");
   if (preferred && !registerClass) row.fail("preferred register can only be set for normal vregs", name);
   const read = (lexer: Lexer): Register => scope.register(lexer, "expected either a named or virtual register");
-  const hint = preferred && scope.whole(preferred, "register reference", read);
+  const hint = preferred && scope.parseString(preferred, "register reference", read);
   const flags = row.scalars("flags").map((flag) => flag.text);
   if (hint || flags.length > 0) registers.notes.set(register, { hint, flags });
 }
@@ -171,13 +155,12 @@ function declareRegister(row: Fields, scope: Scope): void {
 /** Once the body has been read, each virtual register must have a usable class, a bank or `_`. */
 export function checkVirtualRegisters({ fn, file, virtuals }: Scope): void {
   const problems: Diagnostic[] = [];
-  for (let index = 0; index < virtuals.length; index++) {
-    const { register, isDeclared } = virtuals[index];
+  for (const { register, isDeclared, spelling, firstMention } of virtuals) {
     const registerClass = fn.registers.classOf(register);
     if (isDeclared && registerClass?.isAllocatable !== false) continue;
     const problem = registerClass ? `use non-allocatable class '${registerClass.name}' for` : "determine class/bank of";
-    const message = `Cannot ${problem} virtual register ${virtuals[index].spelling} in function '${fn.name}'`;
-    problems.push({ severity: "error", message, range: file.range(virtuals[index].firstMention) });
+    const message = `Cannot ${problem} virtual register ${spelling} in function '${fn.name}'`;
+    problems.push({ severity: "error", message, range: file.range(firstMention) });
   }
   if (problems.length === 0) return;
   const [first, ...more] = problems.sort((a, b) => (a.message < b.message ? -1 : 1));

@@ -4,12 +4,9 @@ import type { Block } from "../block.ts";
 import type { MachineFunction } from "../function.ts";
 import type { IrFunction, IrGlobal, IrLocal, IrModule } from "../ir/module.ts";
 import { subsetNotes } from "../module.ts";
-import type { RegisterAttributes } from "../register-table.ts";
 import { NO_REGISTER, physicalRegister, type Register } from "../registers.ts";
 import type { ScalarNode } from "../yaml/read.ts";
-import type { KnownLines } from "./known-lines.ts";
 import { Lexer } from "./lexer.ts";
-import type { Mention } from "./registers.ts";
 
 const TYPE_SUFFIX = /\.((nx)?v\d+)?([ifp]\d+|bf16)$/;
 const CAPITAL = /[A-Z]/;
@@ -36,24 +33,19 @@ export interface VirtualName {
 export class Scope {
   readonly fn: MachineFunction;
   readonly file: SourceFile;
-  readonly knownLines: KnownLines;
   readonly blocks = new Map<number, Block>();
   /** By `virtualIndex`. */
   readonly virtuals: VirtualName[] = [];
-  /** Those of the instruction that is being parsed. */
-  mentions: Mention[] = [];
-  readonly #numbered: (VirtualName | undefined)[] = [];
-  readonly #named = new Map<string, VirtualName>();
   /** From the ids in the text to the indices in the function. */
   readonly stackObjects = new Map<number, number>();
   readonly fixedObjects = new Map<number, number>();
   readonly constants = new Map<number, number>();
   readonly jumpTables = new Map<number, number>();
+  readonly #virtualsBySpelling = new Map<string | number, VirtualName>();
 
-  constructor(fn: MachineFunction, file: SourceFile, knownLines: KnownLines) {
+  constructor(fn: MachineFunction, file: SourceFile) {
     this.fn = fn;
     this.file = file;
-    this.knownLines = knownLines;
   }
 
   /** With or without a suffix of types. */
@@ -68,8 +60,8 @@ export class Scope {
     return names.has(name);
   }
 
-  /** Reads a YAML string that must hold one thing and no more. */
-  whole<Result>(node: ScalarNode, what: string, read: (lexer: Lexer) => Result): Result {
+  /** Parses a YAML string, which must end where `read` stops. `what` names its content in the error. */
+  parseString<Result>(node: ScalarNode, what: string, read: (lexer: Lexer) => Result): Result {
     const lexer = new Lexer(this.file, node);
     const result = read(lexer);
     lexer.expect("end", `expected end of string after the ${what}`);
@@ -77,48 +69,22 @@ export class Scope {
   }
 
   physicalIn(node: ScalarNode): Register {
-    return this.whole(node, "register reference", (lexer) => this.physical(lexer));
+    return this.parseString(node, "register reference", (lexer) => this.physical(lexer));
   }
 
   blockIn(node: ScalarNode): Block {
-    return this.whole(node, "machine basic block reference", (lexer) => this.block(lexer));
-  }
-
-  virtual(key: string | number, at: number): VirtualName {
-    const known = typeof key === "number" ? this.#numbered[key] : this.#named.get(key);
-    return known ?? this.#create(key, at, undefined, false);
-  }
-
-  /**
-   * The same as `virtual`, with what `mention` says of a new register. Absent if that would add to what is known of
-   * an earlier one, or disagree with it: such an operand has to be parsed.
-   */
-  mentioned(key: string | number, at: number, mention: Mention): Register | undefined {
-    const { declares, type, isDef } = mention;
-    const known = typeof key === "number" ? this.#numbered[key] : this.#named.get(key);
-    if (!known) return this.#create(key, at, mention, declares).register;
-    const { register } = known;
-    if (!declares && !type && !isDef) return register;
-    const earlier = this.fn.registers.attributesOf(register);
-    if (type ? type !== earlier.type : isDef && !earlier.registerClass) return undefined;
-    if (!declares) return register;
-    const isSame = earlier.registerClass === mention.registerClass && earlier.bank === mention.bank;
-    return known.isDeclared && isSame ? register : undefined;
+    return this.parseString(node, "machine basic block reference", (lexer) => this.block(lexer));
   }
 
   /** Registers are numbered afresh, in the order that they are first named. */
-  #create(
-    spelling: string | number,
-    firstMention: number,
-    attributes: RegisterAttributes | undefined,
-    isDeclared: boolean,
-  ): VirtualName {
+  virtual(spelling: string | number, at: number): VirtualName {
+    const known = this.#virtualsBySpelling.get(spelling);
+    if (known) return known;
     const { registers } = this.fn;
-    const created = { register: registers.create(attributes), spelling, firstMention, isDeclared };
+    const created = { register: registers.create(), spelling, firstMention: at, isDeclared: false };
     this.virtuals.push(created);
-    if (typeof spelling === "number") return (this.#numbered[spelling] = created);
-    this.#named.set(spelling, created);
-    registers.notes.set(created.register, { name: spelling });
+    this.#virtualsBySpelling.set(spelling, created);
+    if (typeof spelling === "string") registers.notes.set(created.register, { name: spelling });
     return created;
   }
 
@@ -176,7 +142,7 @@ export function past<Result>(lexer: Lexer, result: Result): Result {
   return result;
 }
 
-/** The description also knows the .td spellings, which MIR does not take. */
+/** MIR spells these names in lower case, though the description also finds them by their .td spelling. */
 export function lookUp<Row>(name: string, find: (name: string) => Row | undefined): Row | undefined {
   return CAPITAL.test(name) ? undefined : find(name);
 }

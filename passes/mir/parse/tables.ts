@@ -46,8 +46,7 @@ export function readJumpTables(document: Fields, scope: Scope): void {
   for (const row of table.rows("entries", JUMP_ENTRY_KEYS)) {
     const id = row.id();
     const blocks = row.scalars("blocks").map((node) => scope.blockIn(node));
-    if (scope.jumpTables.has(id))
-      row.fail(`redefinition of jump table entry '%jump-table.${id}'`, row.node("id"));
+    if (scope.jumpTables.has(id)) row.fail(`redefinition of jump table entry '%jump-table.${id}'`, row.node("id"));
     scope.jumpTables.set(id, scope.fn.jumpTables.push(blocks) - 1);
   }
 }

@@ -4,29 +4,7 @@ import { MAX_ADDRESS_SPACE, MAX_TYPE_SIZE } from "../limits.ts";
 import type { Lexer } from "./lexer.ts";
 import { past } from "./scope.ts";
 
-const LONGEST_REMEMBERED = 32;
-
-/** By their spelling, up to the bracket that follows. */
-const remembered = new WeakMap<DataLayout, Map<string, Type>>();
-
-/** A file names few types, and each a great many times. */
 export function parseType(lexer: Lexer, layout: DataLayout): Type {
-  const { text, start } = lexer;
-  const end = text.indexOf(")", start);
-  if (end < 0 || end - start > LONGEST_REMEMBERED) return parseNewType(lexer, layout);
-  let known = remembered.get(layout);
-  if (!known) remembered.set(layout, (known = new Map()));
-  const spelling = text.slice(start, end);
-  let type = known.get(spelling);
-  if (type) lexer.seek(end);
-  else {
-    type = parseNewType(lexer, layout);
-    if (lexer.start === end && lexer.is(")")) known.set(spelling, type);
-  }
-  return type;
-}
-
-function parseNewType(lexer: Lexer, layout: DataLayout): Type {
   const { start } = lexer;
   if (atElement(lexer)) return parseElement(lexer, layout, false);
   const anyType = "expected sN, pA, <M x sN>, <M x pA>, <vscale x M x sN>, or <vscale x M x pA> for GlobalISel type";
