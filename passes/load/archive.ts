@@ -29,7 +29,7 @@ export function pack(entries: Iterable<readonly [string, unknown]>): Buffer {
   return bytes;
 }
 
-/** A Buffer is one. */
+/** A Buffer, or compressed pages. */
 export interface Bytes {
   subarray(start: number, end: number): Buffer;
 }
@@ -45,12 +45,9 @@ export class Archive<Row = unknown> implements Table<Row> {
   readonly #bytes: Bytes;
   readonly #start: number;
   readonly #rows = new Map<string, Row>();
-  readonly #revive: (row: Row) => Row;
   #index: Index | undefined;
 
-  /** `revive` is given each row once it is parsed. */
-  constructor(bytes: Bytes, start = 0, revive: (row: Row) => Row = (row) => row) {
-    this.#revive = revive;
+  constructor(bytes: Bytes, start = 0) {
     this.#bytes = bytes;
     this.#start = start;
   }
@@ -67,7 +64,7 @@ export class Archive<Row = unknown> implements Table<Row> {
     let row = this.#rows.get(name);
     if (row === undefined) {
       const range = this.#find(name);
-      if (range) this.#rows.set(name, (row = this.#revive(decode(this.#bytes.subarray(...range)) as Row)));
+      if (range) this.#rows.set(name, (row = decode(this.#bytes.subarray(...range)) as Row));
     }
     return row;
   }
@@ -76,9 +73,9 @@ export class Archive<Row = unknown> implements Table<Row> {
     return this.#bytes.subarray(...(this.#find(name) as [number, number]));
   }
 
-  nested<Inner>(name: string, revive?: (row: Inner) => Inner): Archive<Inner> {
+  nested<Inner>(name: string): Archive<Inner> {
     const [start] = this.#find(name) as [number, number];
-    return new Archive(this.#bytes, start, revive);
+    return new Archive(this.#bytes, start);
   }
 
   #find(name: string): [start: number, end: number] | undefined {
@@ -92,8 +89,7 @@ export class Archive<Row = unknown> implements Table<Row> {
     const indexStart = this.#start + HEADER_SIZE;
     const bodyStart = indexStart + this.#bytes.subarray(this.#start, indexStart).readUInt32LE();
     const [names, ends] = decode(this.#bytes.subarray(indexStart, bodyStart)) as [string[], number[]];
-    const places = new Map<string, number>();
-    for (let place = 0; place < names.length; place++) places.set(names[place], place);
+    const places = new Map(names.map((name, place) => [name, place]));
     return (this.#index = { places, ends, bodyStart });
   }
 }

@@ -1,4 +1,4 @@
-// The folder of cached imports. It is only ever a shortcut: whatever goes wrong in it, the import is done again.
+// The folder of cached imports. Whatever goes wrong in it, the import is done again.
 
 import { basename, dirname, isAbsolute } from "node:path";
 import { crc32 } from "node:zlib";
@@ -39,17 +39,11 @@ export function withAbsoluteCache(env: Environment, cwd: string): Environment {
   return !MIRLIT_CACHE || isAbsolute(MIRLIT_CACHE) ? env : { ...env, MIRLIT_CACHE: pathFrom(cwd, MIRLIT_CACHE) };
 }
 
-interface StoredEntry {
-  /** The code that made it, and where it looked for files. */
-  readonly key: string;
-  readonly inputs: Inputs;
-  readonly pages: Buffer;
-}
-
 const stampsOf = ({ files }: Inputs): string => files.map(({ stamp }) => stamp).join();
 
 /** One file of the cache. A newer import of the same .td file takes its place. */
 export class CacheSlot {
+  /** The code that makes the entry, and where it looks for files. */
   readonly #key: string;
   readonly #path: string;
   readonly #shipped: string;
@@ -67,22 +61,13 @@ export class CacheSlot {
 
   /** The cached entry if its files are unchanged and `accepts` takes them, else the result of `make`, which is stored. */
   async load(make: () => Promise<Import>, accepts: (inputs: Inputs) => boolean = () => true): Promise<Entry> {
-    const read = async (path: string): Promise<Entry | undefined> => {
-      const stored = this.#read(path);
-      if (!stored) return undefined;
-      const stamps = stampsOf(stored.inputs);
-      if (!areCurrent(stored.inputs) || !accepts(stored.inputs)) return undefined;
-      // The files were touched or copied. With their new stamps, the next run need not read them.
-      if (stampsOf(stored.inputs) !== stamps) this.#write(stored);
-      return { inputs: stored.inputs, contents: new Archive(new Pages(stored.pages)) };
-    };
     const store = async (): Promise<Entry> => {
       const { inputs, contents } = await make();
-      this.#write({ key: this.#key, inputs, pages: compress(contents) });
+      this.#write(inputs, compress(contents));
       return { inputs, contents: new Archive(contents) };
     };
 
-    const cached = (await read(this.#path)) ?? (await read(this.#shipped));
+    const cached = this.#read(this.#path, accepts) ?? this.#read(this.#shipped, accepts);
     if (cached) return cached;
     try {
       makeFolder(dirname(this.#path));
@@ -91,17 +76,23 @@ export class CacheSlot {
     }
     // Of many runs, one imports while the others wait for it.
     const lease = { seconds: MAX_IMPORT_WAIT_SECONDS };
-    return withLock(`${this.#path}.lock`, lease, async () => (await read(this.#path)) ?? store());
+    return withLock(`${this.#path}.lock`, lease, async () => this.#read(this.#path, accepts) ?? store());
   }
 
-  #read(path: string): StoredEntry | undefined {
+  #read(path: string, accepts: (inputs: Inputs) => boolean): Entry | undefined {
     const bytes = readCacheFile(path, FORMAT);
     const file = bytes && new Archive(bytes);
     if (file?.get("key") !== this.#key) return undefined;
-    return { key: this.#key, inputs: file.get("inputs") as Inputs, pages: file.bytesOf("pages") };
+    const inputs = file.get("inputs") as Inputs;
+    const stamps = stampsOf(inputs);
+    if (!areCurrent(inputs) || !accepts(inputs)) return undefined;
+    const pages = file.bytesOf("pages");
+    // The files were touched or copied. With their new stamps, the next run need not read them.
+    if (stampsOf(inputs) !== stamps) this.#write(inputs, pages);
+    return { inputs, contents: new Archive(new Pages(pages)) };
   }
 
-  #write(stored: StoredEntry): void {
-    writeCacheFile(this.#path, pack(Object.entries(stored)), FORMAT);
+  #write(inputs: Inputs, pages: Buffer): void {
+    writeCacheFile(this.#path, pack(Object.entries({ key: this.#key, inputs, pages })), FORMAT);
   }
 }

@@ -1,4 +1,4 @@
-// The slow way to a description and its rules. This module is loaded only when the cache has no answer.
+// Imports a description and its rules from .td files. It is loaded only when the cache has no answer.
 import { basename } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
 import type { Output } from "../../support/tool.ts";
@@ -19,18 +19,18 @@ import { withProgress } from "./progress.ts";
 /** Scheduling models and assembler aliases have no bearing on selection, and make many of a target's records. */
 const UNREAD_CLASSES = ["InstRW", "ItinRW", "SchedAlias", "ReadAdvance", "WriteRes", "InstAlias", "MnemonicAlias"];
 
-interface Reading {
+interface ParsedTd {
   readonly records: Records;
   readonly inputs: Inputs;
-  /** Spares the importer from parsing what was just written. */
+  /** The description, so that importing the rules need not parse it back from the cache. */
   readonly data?: DescriptionData;
 }
 
-/** Rules are mostly wanted right after their description, so its records wait here. One set is held at most. */
-let lastReading: Reading | undefined;
+/** Rules are mostly imported right after their description, so the last records are kept for that. */
+let lastParsed: ParsedTd | undefined;
 
-function read(location: TdLocation, step: Step): Reading {
-  lastReading = undefined;
+function read(location: TdLocation, step: (what: string) => void): ParsedTd {
+  lastParsed = undefined;
   const { td, includeDirs } = location;
   const readAt = Date.now();
   const skips = otherIntrinsicsTest(location);
@@ -45,24 +45,18 @@ function read(location: TdLocation, step: Step): Reading {
   }
 }
 
-type Step = (what: string) => void;
-
-function importing(location: TdLocation, progress: Output | undefined, work: (step: Step) => Import): Promise<Import> {
-  return withProgress(progress, `Importing ${basename(location.td)}`, work);
-}
-
 export async function importDescription(location: TdLocation, progress?: Output): Promise<Import> {
-  return importing(location, progress, (step) => {
+  return withProgress(progress, `Importing ${basename(location.td)}`, (step) => {
     const { records, inputs } = read(location, step);
     step("registers and instructions");
     const data = describeTarget(records);
-    lastReading = { records, inputs, data };
+    lastParsed = { records, inputs, data };
     return { inputs, contents: packDescription(data) };
   });
 }
 
 export async function importIntrinsics(location: TdLocation, progress?: Output): Promise<Import> {
-  return importing(location, progress, (step) => {
+  return withProgress(progress, `Importing ${basename(location.td)}`, (step) => {
     const readAt = Date.now();
     step("all targets");
     const result = readTarget(location.td, location.includeDirs);
@@ -75,9 +69,9 @@ export async function importRulesOf(
   described: { readonly description: TargetDescription; readonly inputs: Inputs },
   progress?: Output,
 ): Promise<Import> {
-  return importing(location, progress, (step) => {
-    const { records, inputs, data } = lastReading?.inputs === described.inputs ? lastReading : read(location, step);
-    lastReading = undefined;
+  return withProgress(progress, `Importing ${basename(location.td)}`, (step) => {
+    const { records, inputs, data } = lastParsed?.inputs === described.inputs ? lastParsed : read(location, step);
+    lastParsed = undefined;
     if (!haveSameContent(inputs, described.inputs)) {
       throw new InputError(`'${location.td}' or a file that it includes changed while it was being read; try again`);
     }

@@ -39,7 +39,7 @@ export async function importHooks(path: string): Promise<HooksModule> {
     throw new InputError(`cannot read the target hooks '${path}': ${systemReason(error)}`);
   }
   if (imports === 0) registerResolver();
-  // CommonJS goes by the file's name alone.
+  // CommonJS ignores the query, so its cache is cleared instead.
   const { cache } = createRequire(path);
   const loadedBefore = new Set(Object.keys(cache));
   try {

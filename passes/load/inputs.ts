@@ -1,4 +1,4 @@
-// The files that a description was read from, and whether they still say the same.
+// The files that a description was read from, and whether they have changed.
 
 import { hash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
@@ -7,7 +7,6 @@ import type { TableGenResult } from "../tablegen/index.ts";
 
 interface InputFile {
   readonly path: string;
-  /** Of its text. */
   readonly hash: string;
   /** While its size, inode and times are these, the hash holds and the file need not be read. */
   stamp?: string;
@@ -19,8 +18,8 @@ export interface Inputs {
   readonly absent: readonly string[];
 }
 
-/** File times are this coarse on some systems: a file so young may change again and keep its stamp. */
-const SETTLING_MS = 2000;
+/** File times are this coarse on some systems: a younger file may change again and keep its stamp. */
+const TIME_RESOLUTION_MS = 2000;
 
 const hashOf = (text: string): string => hash("sha256", text, "base64");
 
@@ -28,7 +27,7 @@ const hashOf = (text: string): string => hash("sha256", text, "base64");
 function stampOf(path: string, readAt: number): string | undefined {
   try {
     const { size, ino, mtimeMs, ctimeMs } = statSync(path);
-    return ctimeMs < readAt - SETTLING_MS ? `${size} ${ino} ${mtimeMs} ${ctimeMs}` : undefined;
+    return ctimeMs < readAt - TIME_RESOLUTION_MS ? `${size} ${ino} ${mtimeMs} ${ctimeMs}` : undefined;
   } catch {
     return undefined;
   }

@@ -5,7 +5,6 @@ import type { LoadedRules, Rule, RuleSet, SkippedPattern } from "../rules/rule.t
 import type { DescriptionData, Table } from "../target/data.ts";
 import type { Opcode } from "../target/opcode-names.ts";
 import { type Archive, pack } from "./archive.ts";
-import { uniform } from "./uniform.ts";
 
 const TABLES = ["registers", "registerClasses", "registerMasks", "instructions", "intrinsics"] as const;
 
@@ -22,8 +21,7 @@ export function descriptionIn(contents: Archive): DescriptionData {
   const data = {};
   for (const name of contents.keys()) {
     const isTable = TABLES.some((table) => table === name);
-    const table = isTable && (name === "instructions" ? contents.nested(name, uniform) : contents.nested(name));
-    Object.defineProperty(data, name, table ? { value: table } : { get: () => contents.get(name) });
+    Object.defineProperty(data, name, isTable ? { value: contents.nested(name) } : { get: () => contents.get(name) });
   }
   return data as DescriptionData;
 }

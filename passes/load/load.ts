@@ -6,7 +6,7 @@ import type { SelectorTarget } from "../instruction-select/target.ts";
 import type { LoadedRules } from "../rules/rule.ts";
 import type { Intrinsic, Table } from "../target/data.ts";
 import { TargetDescription } from "../target/description.ts";
-import { createSubtarget, type Subtarget, type SubtargetRequest } from "../target/subtarget.ts";
+import { createSubtarget, type Subtarget } from "../target/subtarget.ts";
 import { CacheSlot } from "./cache.ts";
 import { importHooks } from "./hooks-module.ts";
 import { areCurrent, haveSameContent, type Inputs } from "./inputs.ts";
@@ -21,36 +21,36 @@ export interface TargetRequest {
   readonly triple?: string;
   /** `-march`, which replaces the triple's architecture. */
   readonly march?: string;
-  /** From the command line. It is laid over the settings in the environment. */
+  /** From the command line. It overrides the settings in the environment. */
   readonly source?: TargetSource;
   readonly env: Environment;
   /** A long import shows its progress here, if this is a terminal. */
   readonly progress?: Output;
-  /** Told the files that the target is read from, or the one at fault. */
+  /** Called with the files that the target is read from, or with the one at fault. */
   readonly onInputs?: (paths: readonly string[]) => void;
-  /** Told of the names in the hooks module that have no effect. */
+  /** Called for the names in the hooks module that have no effect. */
   readonly warn?: ToolContext["warn"];
 }
 
 export interface LoadedTarget extends SelectorTarget<TargetParts> {
-  /** Makes sure that the description has these intrinsics, if they exist. It starts without those of other targets. */
+  /** The description starts without other targets' intrinsics. This loads them if it lacks one of these names. */
   loadIntrinsics(names: Iterable<string>): Promise<void>;
 }
 
-/** With a hooks module, these last for one call. */
-interface Made {
+/** Subtargets and parts that have been built. With a hooks module, they last for one call. */
+interface Memory {
   readonly subtargets: Map<string, Subtarget>;
   readonly parts: Map<string, Promise<unknown>>;
 }
 
-/** What this process has made of one .td file. */
-interface Described extends Made {
+/** What this process keeps of one .td file. */
+interface LoadedTd extends Memory {
   readonly description: TargetDescription;
   readonly inputs: Inputs;
   rules?: Promise<LoadedRules>;
 }
 
-const described = new Map<string, Promise<Described>>();
+const loadedTds = new Map<string, Promise<LoadedTd>>();
 
 function remembered<T>(memory: Map<string, T>, key: readonly unknown[], make: () => T): T {
   const text = JSON.stringify(key);
@@ -58,7 +58,7 @@ function remembered<T>(memory: Map<string, T>, key: readonly unknown[], make: ()
   return memory.get(text) as T;
 }
 
-/** While no .td file changes, every call gives the same description and rules, and without hooks all the rest. */
+/** Calls share one description and one set of rules until a .td file changes. */
 export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> {
   const { plugins } = request;
   const triple = chooseTriple(request.triple, request.march);
@@ -67,69 +67,71 @@ export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> 
   const location = locate(triple, source, plugin, plugins);
   request.onInputs?.([location.td, ...(source.hooks ? [source.hooks] : [])]);
   const isBuiltIn = !source.td && !source.llvmSrc;
-  const loaded = await currentDescription(location, isBuiltIn, request).catch((error: unknown) => {
-    if (error instanceof InputError && error.diagnostic.range) request.onInputs?.([error.diagnostic.range.file.name]);
-    throw error;
-  });
-  request.onInputs?.(loaded.inputs.files.map(({ path }) => path));
+  const loaded = await reportingInputs(currentDescription(location, isBuiltIn, request), request);
   const { description } = loaded;
   const hooks = source.hooks ? await importHooks(source.hooks) : undefined;
-  const made: Made = hooks ? { subtargets: new Map(), parts: new Map() } : loaded;
+  const memory: Memory = hooks ? { subtargets: new Map(), parts: new Map() } : loaded;
   if (hooks && request.warn) {
     const { ignoredNames } = await import("./hook-checks/check.ts");
     for (const warning of ignoredNames(hooks, description)) request.warn(warning);
   }
 
   const part = <Part extends keyof TargetParts>(name: Part): Promise<TargetParts[Part] | undefined> =>
-    remembered(made.parts, [plugin?.name, name], () => loadPart(name, plugin, hooks)) as Promise<
+    remembered(memory.parts, [plugin?.name, name], () => loadPart(name, plugin, hooks)) as Promise<
       TargetParts[Part] | undefined
     >;
   const subtargets = await part("subtargets");
-  let last: (SubtargetRequest & { readonly subtarget: Subtarget }) | undefined;
   return {
     name: plugin?.name ?? description.name,
     triple,
     isBuiltIn,
     source,
     description,
-    rules: () =>
-      (loaded.rules ??= loadRules(location, loaded, request).catch((error: unknown) => {
-        loaded.rules = undefined;
-        throw error;
-      })),
+    rules: () => currentRules(location, loaded, request),
     async loadIntrinsics(names) {
       const { intrinsicsTd: td, includeDirs } = location;
       if (td === undefined || [...names].every((name) => description.intrinsic(name))) return;
       description.allIntrinsics = await loadAllIntrinsics({ td, includeDirs }, request);
     },
     subtarget(wanted = {}) {
-      // The functions of a file mostly ask for the same.
-      if (!last || last.cpu !== wanted.cpu || last.tuneCpu !== wanted.tuneCpu || last.features !== wanted.features) {
-        const { cpu, tuneCpu, features } = wanted;
-        const key = [triple.text, cpu || "", tuneCpu || "", features || ""];
-        const subtarget = remembered(made.subtargets, key, () =>
-          createSubtarget(description.data, triple, wanted, subtargets),
-        );
-        last = { cpu, tuneCpu, features, subtarget };
-      }
-      return last.subtarget;
+      const key = [triple.text, wanted.cpu || "", wanted.tuneCpu || "", wanted.features || ""];
+      return remembered(memory.subtargets, key, () => createSubtarget(description.data, triple, wanted, subtargets));
     },
     part,
   };
 }
 
+async function reportingInputs(loading: Promise<LoadedTd>, { onInputs }: TargetRequest): Promise<LoadedTd> {
+  try {
+    const loaded = await loading;
+    onInputs?.(loaded.inputs.files.map(({ path }) => path));
+    return loaded;
+  } catch (error) {
+    if (error instanceof InputError && error.diagnostic.range) onInputs?.([error.diagnostic.range.file.name]);
+    throw error;
+  }
+}
+
+/** A failed import is tried again by the next call. */
+function currentRules(location: TdLocation, loaded: LoadedTd, request: TargetRequest): Promise<LoadedRules> {
+  return (loaded.rules ??= loadRules(location, loaded, request).catch((error: unknown) => {
+    loaded.rules = undefined;
+    throw error;
+  }));
+}
+
 /** The package's own .td files change as rarely as its code, so a process looks at them once. */
-function currentDescription(location: TdLocation, isBuiltIn: boolean, request: TargetRequest): Promise<Described> {
+function currentDescription(location: TdLocation, isBuiltIn: boolean, request: TargetRequest): Promise<LoadedTd> {
   const key = JSON.stringify(location);
-  const load = (): Promise<Described> => loadDescription(location, request);
+  const load = (): Promise<LoadedTd> => loadDescription(location, request);
   // Chained, so that calls which overlap import once.
   const current =
-    described.get(key)?.then((last) => (isBuiltIn || areCurrent(last.inputs) ? last : load()), load) ?? load();
-  described.set(key, current);
+    loadedTds.get(key)?.then((last) => (isBuiltIn || areCurrent(last.inputs) ? last : load()), load) ?? load();
+  loadedTds.set(key, current);
   return current;
 }
 
-async function loadDescription(location: TdLocation, { env, progress }: TargetRequest): Promise<Described> {
+async function loadDescription(location: TdLocation, { env, progress }: TargetRequest): Promise<LoadedTd> {
   const { inputs, contents } = await new CacheSlot(env, location, "description").load(async () =>
     (await import("./cold-import.ts")).importDescription(location, progress),
   );
@@ -150,7 +152,7 @@ async function loadAllIntrinsics(location: TdLocation, { env, progress }: Target
 
 async function loadRules(
   location: TdLocation,
-  loaded: Described,
+  loaded: LoadedTd,
   { env, progress }: TargetRequest,
 ): Promise<LoadedRules> {
   const { contents } = await new CacheSlot(env, location, "rules").load(

@@ -1,11 +1,11 @@
 // Every target in LLVM's tree includes the intrinsics of all the others: some 14,000 records that it never reads.
-// An import leaves those files out. They are read apart, if MIR names an intrinsic that the target lacks.
+// An import leaves those files out. They are read separately if MIR names an intrinsic that the target lacks.
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { SourceFile } from "../../support/source.ts";
 import type { TdLocation } from "./locate.ts";
 
-/** Tells the files of intrinsics whose prefix the target's own .td files never mention. */
+/** A test for the files of intrinsics whose prefix the target's own .td files never mention. */
 export function otherIntrinsicsTest({ td, intrinsicsTd }: TdLocation): ((file: SourceFile) => boolean) | undefined {
   if (intrinsicsTd === undefined) return undefined;
   const mentioned = prefixesIn(dirname(td));

@@ -24,7 +24,7 @@ export async function withProgress<T>(
   }
 }
 
-/** The little of a terminal stream that ora uses. */
+/** The methods of a terminal stream that ora calls. */
 function terminalOver(output: Output): Writable {
   const stream = new Writable({
     write(chunk: Uint8Array, _encoding, done) {

@@ -10,7 +10,7 @@ import { CALL, optional, type Step, suggestion } from "./shapes.ts";
 
 export { OPERAND_CHECK } from "./operands.ts";
 
-/** Values do not know their lines, so this follows the keys through the text, as far as it has them. */
+/** A value has no source position, so this searches the module's text for each key of its path in turn. */
 function placeOf(hooks: HooksModule, path: readonly Step[]): SourceRange {
   const file = readSource(hooks.path, ".");
   const words = [...file.text.matchAll(/\/\/.*|\/\*[^]*?\*\/|[\w$]+/g)];

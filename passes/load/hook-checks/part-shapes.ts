@@ -34,12 +34,11 @@ function allOptional<T>(shapes: Readonly<Record<keyof T, Shape>>): Shape {
 const named = (entry: Shape, name?: Shape): Shape => table(optional(entry), name);
 const action = returning(anything);
 const texts = list(text);
-/** Names that are only looked up. A string stands for those in it. */
-const names: Shape = (value, spot) =>
-  typeof value === "string" ? (value.match(/[^\s,]+/g) ?? []) : list(optional(text))(value, spot);
-/** C++, of which a number or a truth value is the simplest. */
-const code: Shape = (value, spot) =>
-  /^(number|bigint|boolean)$/.test(typeof value) ? String(value) : text(value, spot);
+/** A list of names, or one string of them. */
+const names: Shape = (value, cx) =>
+  typeof value === "string" ? (value.match(/[^\s,]+/g) ?? []) : list(optional(text))(value, cx);
+/** C++ text. A number or a boolean stands for its spelling. */
+const code: Shape = (value, cx) => (/^(number|bigint|boolean)$/.test(typeof value) ? String(value) : text(value, cx));
 const givesText = returning(optional(text));
 const givesNumber = returning(optional(number));
 
@@ -49,7 +48,7 @@ const booleans = allOptional<BooleanContents>({ scalar: content, vector: content
 const placement = record<Placement>({ registers: texts, type: is("a type", isType), isExtendedLate: anything });
 const call = record<CallInstruction>({
   opcode: text,
-  operands: list((value, spot) => (typeof value === "number" ? value : operand(value, spot))),
+  operands: list((value, cx) => (typeof value === "number" ? value : operand(value, cx))),
 });
 const calls = record<TargetCalls>({
   frameSetup: optional(text),
@@ -62,11 +61,10 @@ const calls = record<TargetCalls>({
   atomic: optional(action),
 });
 
-const complexParts = list((value, spot) => (Array.isArray(value) ? list(operand) : operand)(value, spot));
-const complexMatch: Shape = (value, spot) =>
-  (typeof value === "function" ? returning(complexParts) : complexParts)(value, spot);
-const rendered: Shape = (value, spot) =>
-  value === undefined || typeof value === "bigint" ? value : operand(value, spot);
+const complexParts = list((value, cx) => (Array.isArray(value) ? list(operand) : operand)(value, cx));
+const complexMatch: Shape = (value, cx) =>
+  (typeof value === "function" ? returning(complexParts) : complexParts)(value, cx);
+const rendered: Shape = (value, cx) => (value === undefined || typeof value === "bigint" ? value : operand(value, cx));
 const hooks = list(
   record<Hook>({
     name: anything,
@@ -83,7 +81,7 @@ const example: Shape = allOptional<Example>({
   constant: whole,
   immediate: whole,
   opcode: text,
-  operands: list((value, spot) => example(value, spot)),
+  operands: list((value, cx) => example(value, cx)),
   results: number,
   result: number,
 });
@@ -117,7 +115,7 @@ export const PART_SHAPES: Readonly<Record<keyof TargetParts, Shape>> = {
   conditions: allOptional<TargetParts["conditions"]>({
     definitions: named(code),
     functions: named(
-      record<NativeFunction>({ returns: text, takes: (value, spot) => texts(value ?? [], spot), run: action }),
+      record<NativeFunction>({ returns: text, takes: (value, cx) => texts(value ?? [], cx), run: action }),
     ),
     enumerations: named(texts),
   }),

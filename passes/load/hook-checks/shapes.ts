@@ -8,11 +8,11 @@ import { isTable } from "../hooks-module.ts";
 export type Step = string | number | typeof CALL;
 export const CALL = null;
 
-export interface Spot {
+export interface Context {
   readonly path: readonly Step[];
-  /** What the value is laid over. */
+  /** The built-in value that this one overrides. */
   readonly builtIn?: unknown;
-  /** Told of a value that cannot work. */
+  /** Called for a value that cannot work. */
   readonly reject: (path: readonly Step[], message: string) => void;
   /** Present while looking for names that have no effect. */
   readonly lint?: {
@@ -22,7 +22,7 @@ export interface Spot {
 }
 
 /** Gives the value back, with each function in it made to check its result. */
-export type Shape = (value: unknown, spot: Spot) => unknown;
+export type Shape = (value: unknown, cx: Context) => unknown;
 
 export function showPath(path: readonly Step[]): string {
   const shown = path.map((step) => (step === CALL ? "(…)" : typeof step === "number" ? `[${step}]` : `.${step}`));
@@ -38,12 +38,12 @@ export function suggestion(word: string, candidates: Iterable<string>): string {
   return meant ? `; did you mean '${meant}'?` : "";
 }
 
-function inside(spot: Spot, step: Step): Spot {
-  const builtIn = isTable(spot.builtIn) && typeof step === "string" ? spot.builtIn[step] : undefined;
-  return { ...spot, path: [...spot.path, step], builtIn };
+function inside(cx: Context, step: Step): Context {
+  const builtIn = isTable(cx.builtIn) && typeof step === "string" ? cx.builtIn[step] : undefined;
+  return { ...cx, path: [...cx.path, step], builtIn };
 }
 
-function expect(wanted: string, value: unknown, { path, reject }: Spot): unknown {
+function expect(wanted: string, value: unknown, { path, reject }: Context): unknown {
   reject(path, `${showPath(path)} must be ${wanted}, not ${showValue(value)}`);
   return value;
 }
@@ -51,12 +51,12 @@ function expect(wanted: string, value: unknown, { path, reject }: Spot): unknown
 export const anything: Shape = (value) => value;
 
 export function is(wanted: string, test: (value: unknown) => boolean): Shape {
-  return (value, spot) => (test(value) ? value : expect(wanted, value, spot));
+  return (value, cx) => (test(value) ? value : expect(wanted, value, cx));
 }
 
 export const text: Shape = is("a string", (value) => typeof value === "string");
-export const number: Shape = (value, spot) =>
-  typeof value === "number" || typeof value === "bigint" ? Number(value) : expect("a number", value, spot);
+export const number: Shape = (value, cx) =>
+  typeof value === "number" || typeof value === "bigint" ? Number(value) : expect("a number", value, cx);
 
 export function oneOf(...choices: readonly string[]): Shape {
   return is(`one of ${choices.map(showValue).join(", ")}`, (value) => choices.includes(value as string));
@@ -64,73 +64,73 @@ export function oneOf(...choices: readonly string[]): Shape {
 
 /** Any falsy value counts as absent, as in `wanted && { … }`. */
 export function optional(shape: Shape): Shape {
-  return (value, spot) => (value ? shape(value, spot) : value);
+  return (value, cx) => (value ? shape(value, cx) : value);
 }
 
 export function list(item: Shape): Shape {
-  return (value, spot) => {
-    if (Array.isArray(value)) return value.map((each, index) => item(each, inside(spot, index)));
-    return typeof value === "object" && Symbol.iterator in Object(value) ? value : expect("a list", value, spot);
+  return (value, cx) => {
+    if (Array.isArray(value)) return value.map((each, index) => item(each, inside(cx, index)));
+    return typeof value === "object" && Symbol.iterator in Object(value) ? value : expect("a list", value, cx);
   };
 }
 
 /** A hook. One that is no function is an error only when it is called, which may be never. */
 export function returning(result: Shape): Shape {
-  return (value, spot) => {
-    if (typeof value !== "function") return () => expect("a function", value, spot);
-    const called = inside(spot, CALL);
+  return (value, cx) => {
+    if (typeof value !== "function") return () => expect("a function", value, cx);
+    const called = inside(cx, CALL);
     return function (this: unknown, ...args: unknown[]) {
       const returned: unknown = value.apply(this, args);
       if (!(returned instanceof Promise)) return result(returned, called);
       // A promise would count as true before the hook had done anything.
       returned.catch(() => {});
-      return spot.reject(spot.path, `${showPath(spot.path)} returns a promise, but a hook must not be async`);
+      return cx.reject(cx.path, `${showPath(cx.path)} returns a promise, but a hook must not be async`);
     };
   };
 }
 
 /** An instance of a class is left as it is, since a copy would lose its private fields. */
-function members(check: (table: Record<string, unknown>, spot: Spot) => unknown): Shape {
-  return (value, spot) => {
-    if (isTable(value)) return check(value, spot);
+function members(check: (table: Record<string, unknown>, cx: Context) => unknown): Shape {
+  return (value, cx) => {
+    if (isTable(value)) return check(value, cx);
     const isInstance = typeof value === "object" && value && !Array.isArray(value) && !(value instanceof Promise);
-    return isInstance ? value : expect("an object", value, spot);
+    return isInstance ? value : expect("an object", value, cx);
   };
 }
 
-/** Under names of the user's choice. */
+/** An object whose keys the user chooses. */
 export function table(entry: Shape, name: Shape = anything): Shape {
-  return members((entries, spot) => {
+  return members((entries, cx) => {
     const checked = Object.entries(entries).map(([key, value]) => {
-      name(key, inside(spot, key));
-      return [key, entry(value, inside(spot, key))];
+      name(key, inside(cx, key));
+      return [key, entry(value, inside(cx, key))];
     });
     return Object.fromEntries(checked);
   });
 }
 
-/** An object of the type `T`. The compiler sees to it that no key is forgotten here. */
+/** An object of the type `T`. The compiler checks that every key has a shape. */
 export function record<T>(shapes: Readonly<Record<keyof T, Shape>>): Shape {
-  return members((given, spot) => {
+  return members((given, cx) => {
     const checked = { ...given };
     for (const [key, shape] of Object.entries<Shape>(shapes)) {
-      const at = inside(spot, key);
+      const at = inside(cx, key);
       const value = given[key] == null && at.builtIn !== undefined ? undefined : shape(given[key], at);
       if (value !== undefined) checked[key] = value;
     }
-    for (const key of spot.lint ? Object.keys(given) : []) {
+    for (const key of cx.lint ? Object.keys(given) : []) {
       if (Object.hasOwn(shapes, key)) continue;
-      const message = `unknown key '${key}' in ${showPath(spot.path)} is ignored`;
-      spot.lint?.ignored([...spot.path, key], message + suggestion(key, Object.keys(shapes)));
+      const message = `unknown key '${key}' in ${showPath(cx.path)} is ignored`;
+      cx.lint?.ignored([...cx.path, key], message + suggestion(key, Object.keys(shapes)));
     }
     return checked;
   });
 }
 
 /** Names with spaces between them. Only generic ones are looked up: a module may serve several descriptions. */
-export const opcodeNames: Shape = (value, spot) => {
-  const { lint, path } = spot;
-  for (const name of String(text(value, spot)).match(/\bG_\w+/gi) ?? []) {
+export const opcodeNames: Shape = (value, cx) => {
+  const { lint, path } = cx;
+  for (const name of String(text(value, cx)).match(/\bG_\w+/gi) ?? []) {
     if (!lint || lint.opcodes.has(name)) continue;
     const message = `unknown opcode '${name}' in ${showPath(path.slice(0, -1))} is ignored`;
     lint.ignored([...path.slice(0, -1), name], message + suggestion(name.toUpperCase(), lint.opcodes.keys()));
