@@ -69,15 +69,11 @@ function selectVectorShift(selection: Selection, shift: Instruction): boolean {
   return true;
 }
 
-function isAllOnBank(selection: Selection, instruction: Instruction, bank: string): boolean {
-  return [0, 1, 2].every((index) => selection.bankOf(instruction.register(index)) === bank);
-}
-
 function selectScalarShift(selection: Selection, shift: Instruction): boolean {
   const [result, amount] = [shift.register(0), shift.register(2)];
   const bits = selection.bitsOf(result);
-  if (!isScalar(selection, result) || (bits !== 32 && bits !== 64) || !isAllOnBank(selection, shift, "GPR"))
-    return false;
+  const isOnGpr = [0, 1, 2].every((index) => selection.bankOf(shift.register(index)) === "GPR");
+  if (!isScalar(selection, result) || (bits !== 32 && bits !== 64) || !isOnGpr) return false;
   if (bits < selection.bitsOf(amount))
     shift.setRegister(2, selection.value("COPY", s32, [selection.part(amount, "sub_32")]));
   return selection.become(shift, `${SHIFT_NAMES[shift.opcode]}V${widthOf(selection, result)}r`);
@@ -127,12 +123,4 @@ export const BITFIELDS_AFTER: readonly Hook[] = [
   hook("field extraction", ["G_SBFX", "G_UBFX"], selectFieldExtraction),
   hook("extract", "G_EXTRACT", selectExtract),
   hook("insert", "G_INSERT", selectInsert),
-  hook(
-    "or in a D register",
-    "G_OR",
-    (selection, union) =>
-      selection.bitsOf(union.register(0)) === 64 &&
-      isAllOnBank(selection, union, "FPR") &&
-      selection.become(union, "ORRv8i8"),
-  ),
 ];

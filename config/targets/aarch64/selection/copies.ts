@@ -2,7 +2,7 @@
 import { isPhysical } from "mirlit/target";
 import { type Hook, hook, type Instruction, type Register, type Selection } from "./api.ts";
 import { extractLane } from "./lanes.ts";
-import { classOfSize, isScalar, lowPart, shapeOf, widen } from "./registers.ts";
+import { classOfSize, isScalar, lowPart, widen } from "./registers.ts";
 
 function copyClass(selection: Selection, register: Register): string | undefined {
   if (selection.typeOf(register)?.scalable) return "ZPR";
@@ -59,9 +59,6 @@ function selectTruncation(selection: Selection, truncation: Instruction): boolea
     return (
       to === "GPR32" && from === "GPR64" && selection.become(truncation, "COPY", [selection.part(source, "sub_32")])
     );
-  }
-  if (shapeOf(selection.typeOf(result)) === "v4i16" && shapeOf(selection.typeOf(source)) === "v4i32") {
-    return selection.become(truncation, "XTNv4i16");
   }
   if (isScalar(selection, source) && selection.bitsOf(source) === 128)
     return extractLane(selection, result, source, 0n);

@@ -40,8 +40,8 @@ export function insertLane(
 }
 
 /** Of two D registers. */
-export function concatenate(selection: Selection, result: Result, low: Register, high: Register): Register {
-  return selection.value("INSvi64lane", result, [inLowLane(selection, low), 1n, inLowLane(selection, high), 0n]);
+export function concatenate(selection: Selection, low: Register, high: Register): Register {
+  return selection.value("INSvi64lane", "FPR128", [inLowLane(selection, low), 1n, inLowLane(selection, high), 0n]);
 }
 
 /** Consecutive D or Q registers, as table lookups and structure accesses need. */

@@ -88,13 +88,6 @@ function selectExtractElement(selection: Selection, extract: Instruction): boole
   );
 }
 
-function selectConcatenation(selection: Selection, concatenation: Instruction): boolean {
-  const [low, high, ...more] = sourcesOf(concatenation);
-  if (more.length > 0 || selection.bitsOf(low) !== 64) return false;
-  concatenate(selection, concatenation.register(0), low, high);
-  return true;
-}
-
 /** Any shuffle is a table lookup of bytes. */
 function selectShuffle(selection: Selection, shuffle: Instruction): boolean {
   const [result, low, high] = [0, 1, 2].map((index) => shuffle.register(index));
@@ -107,7 +100,7 @@ function selectShuffle(selection: Selection, shuffle: Instruction): boolean {
   const indices = loadVector(selection, places, type.bits);
   if (type.bits === 128)
     return Boolean(selection.emit("TBLv16i8Two", [result], [tupleOf(selection, [low, high]), indices]));
-  const table = concatenate(selection, "FPR128", low, high);
+  const table = concatenate(selection, low, high);
   return copyPart(
     selection,
     result,
@@ -127,6 +120,5 @@ export const VECTORS_AFTER: readonly Hook[] = [
   hook("merge", "G_MERGE_VALUES", selectMerge),
   hook("unmerge", "G_UNMERGE_VALUES", selectUnmerge),
   hook("vector element", "G_EXTRACT_VECTOR_ELT", selectExtractElement),
-  hook("concatenation", "G_CONCAT_VECTORS", selectConcatenation),
   hook("shuffle", "G_SHUFFLE_VECTOR", selectShuffle),
 ];

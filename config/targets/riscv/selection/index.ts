@@ -28,7 +28,6 @@ const selection: TargetSelection = {
     ...FENCES_AFTER,
   ],
   classFor,
-  pointerClass: () => "GPR",
 };
 
 export default selection;
