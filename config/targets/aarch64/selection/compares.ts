@@ -70,10 +70,17 @@ export function emitFloatCompare(selection: Selection, compare: Instruction, pre
   selection.emit(opcode, [], inputs, { flags: Flag.NoFPExcept });
 }
 
+/** The result of a G_FCMP `true` or `false`. No condition code means false: NV always holds, just as AL does. */
+function constantResult({ operands: [, test] }: Instruction): bigint | undefined {
+  if (test.kind !== "floatPredicate") return undefined;
+  return test.predicate === "true" ? 1n : test.predicate === "false" ? 0n : undefined;
+}
+
 /** Whether one flag-setting instruction can do the comparison. */
 export function isScalarCompare(selection: Selection, compare: Instruction | undefined): compare is Instruction {
   if (compare?.opcode !== "G_ICMP" && compare?.opcode !== "G_FCMP") return false;
-  return isScalar(selection, compare.register(2)) && selection.bitsOf(compare.register(2)) <= 64;
+  const left = compare.register(2);
+  return isScalar(selection, left) && selection.bitsOf(left) <= 64 && constantResult(compare) === undefined;
 }
 
 /** Gives `base` plus one if the condition holds, else `base`, which is zero by default. */
@@ -93,6 +100,8 @@ function selectIntegerCompare(selection: Selection, compare: Instruction): boole
 function selectFloatCompare(selection: Selection, compare: Instruction): boolean {
   const result = compare.register(0);
   const { predicate } = compare.operand(1, "floatPredicate");
+  const constant = constantResult(compare);
+  if (constant !== undefined) return isScalar(selection, result) && selection.become(compare, "MOVi32imm", [constant]);
   if (!isScalarCompare(selection, compare)) return false;
   emitFloatCompare(selection, compare, predicate);
   const conditions = FLOAT_CONDITIONS[predicate];

@@ -85,16 +85,19 @@ function scaledForm(selection: Selection, access: Instruction): { ending: string
   return { ending: `${letters}ui`, address: match ? operandsOf(match) : [access.register(1), 0n] };
 }
 
+/** The value to store, or for a truncating store the sub-register that holds its low bits. */
+function truncatedValue(selection: Selection, value: Register, bits: number): Register {
+  const bank = selection.bankOf(value);
+  if (selection.bitsOf(value) <= Math.max(bits, bank === "GPR" ? 32 : 0)) return value;
+  return selection.value("COPY", classOfSize(bank, bits)!, [selection.part(value, lowPart(bank, bits))]);
+}
+
 function selectStore(selection: Selection, store: Instruction): boolean {
   const form = scaledForm(selection, store);
   if (!form) return false;
-  let value = store.register(0);
-  const [bits, bank] = [accessBits(store), selection.bankOf(value)];
-  const isZero = bank === "GPR" && selection.constant(value) === 0n;
-  if (selection.bitsOf(value) > Math.max(bits, bank === "GPR" ? 32 : 0)) {
-    value = selection.value("COPY", classOfSize(bank, bits)!, [selection.part(value, lowPart(bank, bits))]);
-  }
-  if (isZero) value = zeroRegister(selection, bits === 64 ? "X" : "W");
+  const [whole, bits] = [store.register(0), accessBits(store)];
+  const isZero = selection.bankOf(whole) === "GPR" && selection.constant(whole) === 0n;
+  const value = isZero ? zeroRegister(selection, bits === 64 ? "X" : "W") : truncatedValue(selection, whole, bits);
   selection.emit(`STR${form.ending}`, [], [value, ...form.address], { flags: store.flags, memory: store.memory });
   return true;
 }
@@ -121,10 +124,11 @@ function indexing(selection: Selection, access: Instruction): { ending: string; 
 }
 
 function selectIndexedStore(selection: Selection, store: Instruction): boolean {
-  const [updated, value, base] = [0, 1, 2].map((index) => store.register(index));
-  const letters = lettersOf(selection, value, selection.bitsOf(value));
+  const [updated, whole, base] = [0, 1, 2].map((index) => store.register(index));
+  const letters = lettersOf(selection, whole, accessBits(store));
   const form = indexing(selection, store);
   if (!form || !letters) return false;
+  const value = truncatedValue(selection, whole, accessBits(store));
   selection.emit(`STR${letters}${form.ending}`, [updated], [value, base, form.offset], { memory: store.memory });
   return true;
 }
@@ -145,7 +149,7 @@ function selectIndexedLoad(selection: Selection, load: Instruction): boolean {
   const results = [updated, isExtending ? loadedType : result];
   const loaded = selection.emit(name + form.ending, results, [base, form.offset], { memory: load.memory }).register(1);
   if (!isExtending) return true;
-  if (loadedType.bits === selection.bitsOf(result))
+  if (loadedType.bits >= selection.bitsOf(result))
     return selectCopy(selection, selection.insert("COPY", [result], [loaded]));
   return selection.constrain(widen(selection, result, loaded, lowPart(bank, bits)), selection.classFor(result));
 }
