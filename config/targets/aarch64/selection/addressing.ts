@@ -44,7 +44,7 @@ function pageOffset(selection: Selection, address: Register, bytes: number): Com
   return [use(page.register(0)), flagged(symbol, "pageoff", "nc", ...referenceFlags(selection, global))];
 }
 
-/** `[base, #offset]` in units of the access. It leaves to `unscaled` what only that can fold. */
+/** `[base, #offset]`, scaled by the access size. Declines an offset that only `unscaled` can fold. */
 export function scaledOffset(
   selection: Selection,
   user: Instruction,
@@ -61,7 +61,7 @@ export function scaledOffset(
   return [selection.def(base, "G_FRAME_INDEX")?.operands[1] ?? use(base), immediate(offset / BigInt(bytes))];
 }
 
-/** A shift costs an address nothing, except by 1 or 4 on some processors. */
+/** A shift is free in an addressing mode, except that shifts by 1 and 4 are slow with `addr-lsl-slow-14`. */
 function isWorthFoldingIntoAddress(selection: Selection, folded: Instruction): boolean {
   if (selection.hasOneUse(folded.register(0)) || selection.optimizesForSize) return true;
   const shift = folded.opcode === "G_PTR_ADD" ? selection.sourceDef(folded.register(2)) : folded;
@@ -70,7 +70,7 @@ function isWorthFoldingIntoAddress(selection: Selection, folded: Instruction): b
   return !(selection.has("addr-lsl-slow-14") && (amount === 1n || amount === 4n));
 }
 
-/** The x of `x * bytes`, written as a shift or a product. */
+/** Matches `x * bytes`, as a G_SHL or G_MUL, and returns x. */
 function scaledIndex(selection: Selection, scaling: Instruction | undefined, bytes: number): Register | undefined {
   const isShift = scaling?.opcode === "G_SHL";
   if (!scaling || (!isShift && scaling.opcode !== "G_MUL") || bytes === 1) return undefined;
@@ -80,7 +80,7 @@ function scaledIndex(selection: Selection, scaling: Instruction | undefined, byt
   return isRightScale && isWorthFoldingIntoAddress(selection, scaling) ? index : undefined;
 }
 
-/** Whether one ADD takes the offset and one MOVZ does not build it. */
+/** Whether the offset fits an ADD immediate. A shifted one counts only if a single MOVZ cannot build it. */
 function isBetterAdded(offset: bigint): boolean {
   if ((offset & ~0xfffn) === 0n) return true;
   return (offset & ~0xfff000n) === 0n && (offset & 0xf000n) !== 0n && (offset & 0xff0000n) !== 0n;
@@ -103,7 +103,7 @@ function wideIndex(selection: Selection, address: Register, bits: number): Compl
   return isOnlyUser ? registerOffset(sum, sum.register(2), false, false) : undefined;
 }
 
-/** An address scales its index in 64 bits, so it may only take over a 32-bit scaling that cannot wrap. */
+/** The addressing mode scales in 64 bits, so a 32-bit shift or multiply folds only if it cannot wrap. */
 function keepsAllBits(selection: Selection, scaling: Instruction, index: Register, bytes: number): boolean {
   if (selection.bitsOf(index) !== 32) return false;
   if (scaling.flags & Flag.NoUnsignedWrap) return true;

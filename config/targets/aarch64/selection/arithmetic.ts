@@ -5,7 +5,7 @@ import { emitIncrementIf, emitSum } from "./compares.ts";
 import { encodeLogical } from "./immediates.ts";
 import { FPR_LETTERS, isScalar, negatedValue, widthOf, zeroRegister } from "./registers.ts";
 
-/** Patterns are written for integers, so pointer arithmetic becomes theirs. */
+/** Rewrites G_PTR_ADD as G_ADD or G_SUB, because the patterns match only integer types. */
 function lowerPointerSum(selection: Selection, sum: Instruction): boolean {
   const { registers, description } = selection.fn;
   const pointerType = selection.typeOf(sum.register(0))!;
@@ -36,20 +36,20 @@ const UNSIGNED_SUMS = opcodeSet("G_UADDO G_USUBO G_UADDE G_USUBE");
 const takesCarry = ({ opcode }: Instruction): boolean => hasTrait(opcode, "takesCarry");
 const subtracts = ({ opcode }: Instruction): boolean => hasTrait(opcode, "subtracts");
 
-/** The instruction just before, if it leaves this one's carry in the flags. */
+/** The previous instruction, if it leaves this one's carry-in in NZCV. */
 function carrySource(sum: Instruction): Instruction | undefined {
   const { previous } = sum;
   if (!takesCarry(sum) || !previous || !UNSIGNED_SUMS.has(previous.opcode)) return undefined;
   return subtracts(previous) === subtracts(sum) && previous.register(1) === sum.register(4) ? previous : undefined;
 }
 
-/** A subtraction's carry flag is the inverse of its borrow. */
+/** Sets the C flag from the carry-in register. For a subtraction, C is the inverse of the borrow. */
 function emitCarryIntoFlags(selection: Selection, sum: Instruction): void {
   if (subtracts(sum)) selection.emit("SUBSWrr", ["GPR32"], [zeroRegister(selection, "W"), sum.register(4)]);
   else selection.emit("SUBSWri", ["GPR32"], [sum.register(4), 1n, 0n]);
 }
 
-/** The next link of a chain reads the carry from the flags, so it needs no value. */
+/** The carry-out gets a register only if it has a use other than the next instruction of the chain. */
 function emitFlaggedSum(selection: Selection, sum: Instruction, isLast: boolean): void {
   const [result, overflow, left, right] = [0, 1, 2, 3].map((index) => sum.register(index));
   if (takesCarry(sum))
@@ -72,7 +72,7 @@ function selectCarryChain(selection: Selection, last: Instruction): boolean {
   return true;
 }
 
-/** An integer that is in a floating-point register already is converted there. */
+/** Uses G_SITOF or G_UITOF if the integer is already on FPR, which avoids a cross-bank copy. */
 function lowerConversionInPlace(selection: Selection, conversion: Instruction): boolean {
   const [result, source] = [conversion.register(0), conversion.register(1)];
   if (

@@ -1,4 +1,4 @@
-// Pointer authentication. Its pseudo-instructions keep unsigned values in X16 and X17, where nothing spills them.
+// Pointer authentication. The pseudo-instructions keep raw pointers in X16 and X17, so that they are never spilled.
 import { FatalError, type IrFunction, intrinsicAt, NO_REGISTER } from "mirlit/target";
 import { referenceFlags } from "../linkage.ts";
 import { type Hook, hook, type Input, type Instruction, intrinsicHook, type Register, type Selection } from "./api.ts";
@@ -6,7 +6,7 @@ import { sipHash } from "./siphash.ts";
 
 const INSTRUCTION_KEY_A = 0n;
 const LAST_KEY = 3n;
-/** Fixed by the ABI. */
+/** The SipHash key for string discriminators, fixed by the ABI. */
 const SALT_KEY = Buffer.from("b5d4c9eb79104a796fec8b1b428781d4", "hex");
 
 function fatal(message: string): never {
@@ -17,7 +17,7 @@ function isSmall(value: bigint | undefined): value is bigint {
   return value !== undefined && value >= 0n && value <= 0xffffn;
 }
 
-/** The key at `index`, then the next operand's constant part and address part. */
+/** The key at `index`, and the discriminator after it split into a 16-bit constant and an address. */
 function schemaAt(selection: Selection, call: Instruction, index: number): Input[] {
   const key = call.operands[index];
   const discriminator = call.register(index + 1);
@@ -64,7 +64,7 @@ function selectSignedGlobal(selection: Selection, signing: Instruction): boolean
 
   const symbol = { kind: "global", global: base.global, offset: base.offset + added } as const;
   const address = selection.exactConstant(signing.register(3)) === 0n ? undefined : signing.register(3);
-  // A weak symbol may be null, which must stay unsigned, so the loader makes its pointer.
+  // A weak symbol may be null, and null must stay unsigned, so the dynamic loader signs the pointer.
   if (base.global.linkage === "extern_weak") {
     if (symbol.offset !== 0n) fatal("unsupported non-zero offset in weak ptrauth global reference");
     if (address) fatal("unsupported weak addr-div ptrauth global");
@@ -82,7 +82,7 @@ function selectSignedGlobal(selection: Selection, signing: Instruction): boolean
   ]);
 }
 
-/** The salt of the function's block addresses, if they are signed. */
+/** The discriminator for the function's block addresses, if they are signed. */
 function gotoSalt({ name, attributes }: IrFunction): bigint | undefined {
   if (!attributes.has("ptrauth-indirect-gotos")) return undefined;
   return (sipHash(SALT_KEY, Buffer.from(`${name} blockaddress`)) % 0xffffn) + 1n;
@@ -103,7 +103,7 @@ function selectSignedBranch(selection: Selection, branch: Instruction): boolean 
   return true;
 }
 
-/** Ahead of the hooks for addresses and branches that are not signed. */
+/** These must come before the hooks for unsigned block addresses and indirect branches. */
 export const AUTHENTICATION_AFTER: readonly Hook[] = [
   hook("signed block address", "G_BLOCK_ADDR", selectSignedBlock),
   hook("signed branch", "G_BRINDIRECT", selectSignedBranch),

@@ -27,7 +27,7 @@ function selectConstantLeftShift(selection: Selection, shift: Instruction): bool
   return true;
 }
 
-/** `(high << n) | (low & (2^n - 1))` */
+/** Selects `(high << n) | (low & (2^n - 1))` as BFI. */
 function selectJoinedFields(selection: Selection, union: Instruction): boolean {
   const result = union.register(0);
   const type = selection.typeOf(result);
@@ -52,7 +52,7 @@ function splatAmount(selection: Selection, amounts: Register): bigint | undefine
   return selection.def(amounts, "G_BUILD_VECTOR", "G_BUILD_VECTOR_TRUNC") && findSplat(selection.fn, amounts)?.value;
 }
 
-/** NEON shifts by a register only to the left, and a negative amount goes right. */
+/** NEON has only left shifts by a register. A right shift negates the amount. */
 function selectVectorShift(selection: Selection, shift: Instruction): boolean {
   const [result, value, amounts] = [0, 1, 2].map((index) => shift.register(index));
   const type = selection.typeOf(result)!;

@@ -41,7 +41,7 @@ function throughShift(selection: Selection, test: BitTest, shift: Instruction): 
   return bit < 0n ? undefined : { ...test, value, bit };
 }
 
-/** The same test on the input of the instruction that made the value, if only the test needs that instruction. */
+/** Looks through the value's definition, if it has one use, for an equivalent bit test on its input. */
 function earlierTest(selection: Selection, test: BitTest): BitTest | undefined {
   const definition = selection.sourceDef(test.value);
   if (!definition || !selection.hasOneUse(definition.register(0))) return undefined;
@@ -75,7 +75,7 @@ function emitBitTest(selection: Selection, given: BitTest, target: Operand): tru
   return true;
 }
 
-/** TBZ and CBZ do a test of the sign, of one bit or for zero without the flags. */
+/** Emits TB(N)Z for a sign or single-bit test, and CB(N)Z for a comparison with zero. */
 function emitFlaglessBranch(selection: Selection, compare: Instruction, target: Operand): boolean {
   const { predicate } = compare.operand(1, "intPredicate");
   const [left, right] = [compare.register(2), compare.register(3)];
@@ -104,12 +104,12 @@ function emitFlaglessBranch(selection: Selection, compare: Instruction, target: 
 function selectConditionalBranch(selection: Selection, branch: Instruction): boolean {
   const [value, target] = [branch.register(0), branch.operands[1]];
   const compare = selection.def(value);
-  // Hardening against speculation tracks the flags, so every branch must use them.
+  // Speculative load hardening needs every conditional branch to use NZCV.
   const mayAvoidFlags = !selection.fn.attributes.has("speculative_load_hardening");
   let conditions: readonly Condition[];
   if (!isScalarCompare(selection, compare)) {
     if (mayAvoidFlags) return emitBitTest(selection, { value, bit: 0n, branchesIfSet: true }, target);
-    selection.emit("ANDSWri", [s32], [value, 1n]);
+    selection.emit("ANDSWri", [s32], [value, 1n]); // Encodes the mask 3, as in LLVM. The condition is 0 or 1.
     conditions = ["ne"];
   } else if (compare.opcode === "G_FCMP") {
     const { predicate } = compare.operand(1, "floatPredicate");

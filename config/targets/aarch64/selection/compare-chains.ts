@@ -1,5 +1,5 @@
-// A tree of ANDs and ORs over comparisons, as one chain of conditional compares. A chain computes only a conjunction,
-// so an OR is done by De Morgan's law, which needs its sides negated.
+// Selects a tree of ANDs and ORs of comparisons as a chain of CCMPs. A chain can only compute a conjunction,
+// so `a || b` is emitted as `!(!a && !b)`.
 import type { Instruction, Register, Selection } from "./api.ts";
 import { emitFloatCompare, emitPlainCompare, isScalarCompare } from "./compares.ts";
 import {
@@ -16,9 +16,9 @@ import { FPR_LETTERS, widthOf } from "./registers.ts";
 const DEPTH_LIMIT = 6;
 
 export type CompareTree = {
-  /** It can be negated by changing its comparisons alone. */
+  /** Whether inverting the predicates of its comparisons is enough to negate the tree. */
   readonly isNegatable: boolean;
-  /** Its outcome is inverted afterwards, which would invert whatever came before it too. */
+  /** Whether it must start the chain: its final condition is inverted, which would invert earlier links too. */
   readonly mustLead: boolean;
 } & (
   | { readonly kind: "compare"; readonly compare: Instruction }
@@ -85,7 +85,7 @@ function emitLink(selection: Selection, compare: Instruction, isNegated: boolean
   }, earlier)!;
 }
 
-/** Returns the condition that holds when both `earlier` and the tree, or its negation, do. */
+/** Emits the tree, negated if asked. Returns the condition code for `earlier && tree`. */
 export function emitCompareChain(
   selection: Selection,
   tree: CompareTree,

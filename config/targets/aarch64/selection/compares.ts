@@ -8,7 +8,7 @@ import { bothOrders, FPR_LETTERS, isScalar, widthOf, zeroRegister } from "./regi
 
 const OPPOSITES = { ADD: "SUB", ADDS: "SUBS", SUBS: "ADDS" } as const;
 
-/** In the form that folds the most of `right`. */
+/** Emits an add or subtract, folding `right` as an immediate, an extended or a shifted register if it can. */
 export function emitSum(
   selection: Selection,
   name: keyof typeof OPPOSITES,
@@ -60,7 +60,7 @@ export function emitIntegerCompare(selection: Selection, compare: Instruction): 
   return INTEGER_CONDITIONS[predicate];
 }
 
-/** Given the predicate, it may swap the sides of an equality to compare with the immediate zero. */
+/** Emits FCMP. If `predicate` is given and is an equality, a zero on the left also folds as the immediate. */
 export function emitFloatCompare(selection: Selection, compare: Instruction, predicate?: FloatPredicate): void {
   const [left, right] = [compare.register(2), compare.register(3)];
   const isZero = (side: Register): boolean => selection.def(side, "G_FCONSTANT")?.operand(1, "float").pattern === 0n;
@@ -83,7 +83,7 @@ export function isScalarCompare(selection: Selection, compare: Instruction | und
   return isScalar(selection, left) && selection.bitsOf(left) <= 64 && constantResult(compare) === undefined;
 }
 
-/** Gives `base` plus one if the condition holds, else `base`, which is zero by default. */
+/** Emits CSINC for `condition ? base + 1 : base`. The default base is zero. */
 export function emitIncrementIf(selection: Selection, condition: Condition, result: Result, base?: Register): Register {
   const register = selection.register(result);
   const width = widthOf(selection, register);
@@ -115,7 +115,7 @@ function selectFloatCompare(selection: Selection, compare: Instruction): boolean
   return true;
 }
 
-/** The G_ICMP whose result, as wide as its inputs if that is 64 bits, has no other use than this one. */
+/** The single-use G_ICMP that defines the addend. A 64-bit addend must be the G_ZEXT of a 64-bit comparison. */
 function addedCompare(selection: Selection, addend: Register): Instruction | undefined {
   if (!selection.hasOneUse(addend)) return undefined;
   if (selection.bitsOf(addend) === 32) return selection.sourceDef(addend, "G_ICMP");

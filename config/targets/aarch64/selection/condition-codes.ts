@@ -1,7 +1,7 @@
 // Condition codes, and the comparisons that they stand for.
 import { FLOAT_PREDICATES, type FloatPredicate, type IntPredicate } from "mirlit/target";
 
-/** In the order of their encodings, in which neighbours are each other's inverse. */
+/** In encoding order. Flipping the lowest bit of an encoding inverts the condition. */
 const CONDITIONS = [
   "eq",
   "ne",

@@ -5,7 +5,7 @@ import { type Hook, hook, type Instruction, type Operand, type Register, type Se
 import { encodeFloat, encodeLogical, fitsInMoves } from "./immediates.ts";
 import { FPR_LETTERS, widthOf, zeroRegister } from "./registers.ts";
 
-/** `text` is the IR constant with its type. */
+/** Loads a constant from the pool. `text` is the constant as IR, with its type. */
 export function loadFromPool(selection: Selection, text: string, bits: number): Register {
   const entry: Operand = { kind: "constantPool", index: selection.fn.constants.add(text, bits / 8), offset: 0n };
   const details = { memory: [memoryAccess("load", scalar(bits), bits / 8, { base: { kind: "constant-pool" } })] };
@@ -16,7 +16,7 @@ export function loadFromPool(selection: Selection, text: string, bits: number): 
   return selection.value(`${load}ui`, `FPR${bits}`, [page, flagged(entry, "pageoff", "nc")], details);
 }
 
-/** Of an integer or floating-point constant, or an immediate. */
+/** The bit pattern of an integer, floating-point or immediate operand. */
 export function unsignedBits(operand: Operand): bigint {
   if (operand.kind === "float") return operand.pattern;
   if (operand.kind === "integer") return BigInt.asUintN(operand.bits, operand.value);
@@ -31,7 +31,7 @@ function selectZero(selection: Selection, constant: Instruction): boolean {
   return selection.become(constant, "COPY", [zeroRegister(selection, widthOf(selection, result))]);
 }
 
-/** Patterns take s32 and s64. */
+/** Selects p0, s8 and s16 constants. Patterns cover s32 and s64. */
 function selectOtherInteger(selection: Selection, constant: Instruction): boolean {
   const result = constant.register(0);
   if (!["p0", "s8", "s16"].includes(selection.typeOf(result)?.name ?? "") || selection.bankOf(result) !== "GPR")
@@ -70,7 +70,7 @@ export const CONSTANT_RENDERERS: Readonly<Record<string, CustomRenderer>> = {
   renderFPImm32: floatRenderer(32),
   renderFPImm64: floatRenderer(64),
   renderFPImm32SIMDModImmType4: (_, value) => unsignedBits(value) >> 24n,
-  // The letter U marks the trap as the sanitizer's.
+  // BRK's immediate has 'U' in its high byte for a UBSan trap.
   renderUbsanTrap: (_, kind) => unsignedBits(kind) | 0x5500n,
 };
 

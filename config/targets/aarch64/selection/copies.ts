@@ -1,4 +1,4 @@
-// Copies, and the casts that are no more than copies.
+// Copies, and casts that select to COPY.
 import { isPhysical } from "mirlit/target";
 import { type Hook, hook, type Instruction, type Register, type Selection } from "./api.ts";
 import { extractLane } from "./lanes.ts";
@@ -9,7 +9,7 @@ function copyClass(selection: Selection, register: Register): string | undefined
   return classOfSize(selection.bankOf(register), selection.bitsOf(register), true);
 }
 
-/** The source in a register as wide as the destination's, since COPY cannot change the size. */
+/** Widens or narrows the source to the size of the destination, since COPY cannot change the size. */
 function resized(selection: Selection, copy: Instruction, fromClass: string, toClass: string): Register {
   const source = copy.register(1);
   const [fromBank, toBank] = [selection.bankOf(source), selection.bankOf(copy.register(0))];
@@ -17,7 +17,7 @@ function resized(selection: Selection, copy: Instruction, fromClass: string, toC
   if (fromBits === toBits) return source;
   if (fromBits < toBits)
     return widen(selection, classOfSize(fromBank, toBits, true)!, source, lowPart(fromBank, fromBits));
-  // A general register has no part narrower than 32 bits, so such a value changes bank first.
+  // A GPR has no sub-register narrower than 32 bits, so copy to FPR first and take the sub-register there.
   const crossesFirst = fromBank === "GPR" && toBits < 32;
   const whole = crossesFirst ? selection.value("COPY", classOfSize(toBank, fromBits)!, [source]) : source;
   return selection.value("COPY", toClass, [selection.part(whole, lowPart(crossesFirst ? toBank : fromBank, toBits))]);
@@ -40,7 +40,7 @@ export function selectCopy(selection: Selection, copy: Instruction): boolean {
   return isPhysical(copy.register(0)) || selectCast(selection, copy);
 }
 
-/** The value in a general register of that many bits. */
+/** Copies the value to a GPR of `bits` bits, unless it has that size already. */
 export function inGeneralRegister(selection: Selection, value: Register, bits: 32 | 64): Register {
   if (selection.bitsOf(value) === bits) return value;
   const copy = selection.insert("COPY", [`GPR${bits}`], [value]);

@@ -32,7 +32,7 @@ function selectAnyExtension(selection: Selection, extension: Instruction): boole
   return selectCast(selection, extension);
 }
 
-/** A narrow load clears the rest of its register, as any write to a W register clears the upper half. */
+/** Needs no UBFM: a narrow load zeroes the rest of its register, and writing a W register zeroes the upper half. */
 function selectFreeZeroExtension(selection: Selection, extension: Instruction): boolean {
   const [result, source] = [extension.register(0), extension.register(1)];
   if (!isScalar(selection, result) || selection.bankOf(source) !== "GPR") return false;

@@ -12,7 +12,7 @@ function frameAt(selection: Selection, depth: bigint): Register {
   return frame;
 }
 
-/** A copy made on entry, before any call can overwrite the link register. */
+/** A virtual register that copies LR in the entry block, before any call can overwrite it. */
 function incomingLink(selection: Selection): Register {
   const { fn } = selection;
   const physical = fn.physical("LR");
@@ -26,7 +26,7 @@ function incomingLink(selection: Selection): Register {
   return virtual;
 }
 
-/** The address may be signed. Without pointer authentication, only LR can be stripped, by a hint. */
+/** Strips any signature from the address. Without `pauth` that takes XPACLRI, which works only on LR. */
 function selectReturnAddress(selection: Selection, call: Instruction): boolean {
   const result = call.register(0);
   const depth = call.operand(2, "immediate").value;
@@ -45,7 +45,7 @@ function selectReturnAddress(selection: Selection, call: Instruction): boolean {
   return true;
 }
 
-/** MIR does not record where the variable arguments were saved, so LLVM too finds object 0 and empty save areas. */
+/** MIR does not serialize the varargs save areas, so, as in LLVM, they are frame index 0 and have size 0. */
 function selectVariadicStart(selection: Selection, start: Instruction): boolean {
   const { subtarget, ir } = selection.fn;
   const list = start.register(0);

@@ -30,7 +30,7 @@ export function logicalImmediates(registerBits: number): ReadonlyMap<bigint, num
 /** The N:immr:imms field for a value, if it has one. */
 export function encodeLogical(value: bigint, registerBits: number): number | undefined {
   if (value <= 0n || value >= ones(registerBits)) return undefined;
-  // A quick way out for most values: either the halves are equal, or there is a single run.
+  // Rejects most values early: a logical immediate has equal halves or a single run of ones.
   const half = BigInt(registerBits / 2);
   const run = (value & 1n) === 0n ? value : value ^ ones(registerBits);
   if (value >> half !== (value & ones(registerBits / 2)) && ((run + (run & -run)) & run) !== 0n) return undefined;
@@ -90,7 +90,7 @@ export function fitsInMoves(value: bigint, size: number, limit: number): boolean
 const rotated = (value: bigint, by: number): bigint =>
   BigInt.asUintN(64, (value << BigInt(by)) | (value >> BigInt(64 - by)));
 
-/** The logical immediates that have no bit outside the value, and whose runs cannot be longer. */
+/** The maximal logical immediates whose set bits are all set in the value. */
 function widestInside(value: bigint): bigint[] {
   const found = [];
   for (let period = 64, core = value; period >= 2 && core !== 0n; period /= 2, core &= rotated(core, period)) {
@@ -111,7 +111,7 @@ function isLogicalPair(value: bigint): boolean {
     const inside = widestInside(wanted);
     if (inside.some((first) => inside.some((second) => (first | second) === wanted))) return true;
   }
-  // EOR of the two halves cancels a repeated pattern, and leaves at most four runs.
+  // An early exit: XORing the value's halves cancels a repeating immediate, so at most four runs can remain.
   const uneven = value ^ rotated(value, 32);
   if ((uneven ^ rotated(uneven, 1)).toString(2).replaceAll("0", "").length > 8) return false;
   const table = logicalImmediates(64);

@@ -1,4 +1,4 @@
-// Single intrinsics that no pattern takes.
+// Miscellaneous intrinsics that no pattern selects.
 import { type Hook, type Instruction, intrinsicHook, resultsOf, type Selection, s64, sourcesOf } from "./api.ts";
 
 function exclusivePairLoad(opcode: string): Hook["select"] {
@@ -6,7 +6,7 @@ function exclusivePairLoad(opcode: string): Hook["select"] {
     Boolean(selection.emit(opcode, resultsOf(call), sourcesOf(call), { memory: call.memory }));
 }
 
-/** The instruction works on S registers, wherever its input and result are. */
+/** SHA1H works on S registers, so an input or result on GPR needs a copy. */
 function selectHashRotation(selection: Selection, call: Instruction): boolean {
   const [result, source] = [call.register(0), call.register(2)];
   const [isResultGeneral, isSourceGeneral] = [result, source].map((register) => selection.bankOf(register) !== "FPR");

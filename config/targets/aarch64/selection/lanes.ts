@@ -14,7 +14,7 @@ export function inFullRegister(selection: Selection, vector: Register): Register
   return selection.bitsOf(vector) === 128 ? vector : inLowLane(selection, vector);
 }
 
-/** Lanes are as wide as `result`. */
+/** Copies a lane to `result`, whose size is taken as the lane size. */
 export function extractLane(selection: Selection, result: Register, vector: Register, lane: bigint): boolean {
   const bits = selection.bitsOf(result);
   const resultClass = classOfSize(selection.bankOf(result), bits, true);
@@ -39,7 +39,7 @@ export function insertLane(
   return selection.value(`${opcode}lane`, register, [vector, BigInt(lane), inLowLane(selection, value), 0n]);
 }
 
-/** Of two D registers. */
+/** Concatenates two D registers into a Q register. */
 export function concatenate(selection: Selection, low: Register, high: Register): Register {
   return selection.value("INSvi64lane", "FPR128", [inLowLane(selection, low), 1n, inLowLane(selection, high), 0n]);
 }

@@ -1,4 +1,4 @@
-// Loads, stores and fences that no pattern takes.
+// Loads, stores and fences that no pattern selects.
 import { scaledOffset } from "./addressing.ts";
 import {
   type Hook,
@@ -16,7 +16,7 @@ import { selectCopy } from "./copies.ts";
 import { operandsOf } from "./operands.ts";
 import { classOfSize, FPR_LETTERS, lowPart, widen, widthOf, zeroRegister } from "./registers.ts";
 
-/** By the size of the access, as in LDRBB and STRX. */
+/** The opcode suffix for each access size, as in LDRBB and STRX. */
 const GPR_LETTERS: Readonly<Record<number, string | undefined>> = { 8: "BB", 16: "HH", 32: "W", 64: "X" };
 
 /** Operands of G_FENCE. */
@@ -76,7 +76,7 @@ function selectOrdered(selection: Selection, access: Instruction): boolean {
   return selection.become(access, `STLR${letter}`);
 }
 
-/** The opcode's ending and the address operands of the form with a scaled offset. */
+/** The opcode suffix and address operands of the unsigned-offset (`ui`) form. */
 function scaledForm(selection: Selection, access: Instruction): { ending: string; address: Input[] } | undefined {
   const bits = accessBits(access);
   const letters = lettersOf(selection, access.register(0), bits);
@@ -115,7 +115,7 @@ function selectLoad(selection: Selection, load: Instruction): boolean {
   return selection.constrain(result, classOfSize(bank, selection.bitsOf(result), true));
 }
 
-/** Both kinds of indexed access have the offset and the pre-index flag at the same places. */
+/** Indexed loads and stores both have the offset as operand 3 and the pre-index flag as operand 4. */
 function indexing(selection: Selection, access: Instruction): { ending: string; offset: bigint } | undefined {
   const offset = selection.exactConstant(access.register(3));
   return offset === undefined
@@ -154,7 +154,7 @@ function selectIndexedLoad(selection: Selection, load: Instruction): boolean {
   return selection.constrain(widen(selection, result, loaded, lowPart(bank, bits)), selection.classFor(result));
 }
 
-/** The instructions change their inputs, so they get copies. */
+/** The MOPS pseudo-instructions overwrite their inputs, so each input is copied first. */
 function selectBlockOperation(selection: Selection, operation: Instruction): boolean {
   const isFill = operation.opcode === "G_MEMSET";
   const classes = ["GPR64common", isFill ? "GPR64" : "GPR64common", "GPR64"];

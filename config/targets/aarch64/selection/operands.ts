@@ -1,5 +1,4 @@
-// The second operand of arithmetic and logic: an immediate, or a register that is shifted or extended on the way.
-
+// The second operand of arithmetic and logical instructions: an immediate, a shifted or an extended register.
 import { hasTrait, opcodeSet } from "mirlit/target";
 import {
   type ComplexMatch,
@@ -17,7 +16,7 @@ import { encodeArithmetic } from "./immediates.ts";
 const SHIFT_KINDS: Readonly<Record<string, bigint>> = { G_SHL: 0n, G_LSHR: 1n, G_ASHR: 2n, G_ROTR: 3n };
 const MASK_WIDTHS = new Map([8, 16, 32].map((bits) => [(1n << BigInt(bits)) - 1n, bits]));
 
-/** Their results may come from a 64-bit register whose upper half is not clear. */
+/** Opcodes whose 32-bit result may be the low half of an X register with a nonzero upper half. */
 const MAY_KEEP_UPPER_HALF = opcodeSet("COPY G_BITCAST G_TRUNC G_PHI");
 
 export function operandsOf(match: ComplexMatch): Operand[] {
@@ -28,13 +27,13 @@ export function arithmeticImmediate(value: bigint | undefined): ComplexMatch | u
   return value === undefined ? undefined : encodeArithmetic(value)?.map(immediate);
 }
 
-/** Not for zero: comparing with 0 and with -0 set the carry differently. */
+/** Matches a constant whose negation fits. Zero is excluded: `CMP #0` and `CMN #0` set the carry differently. */
 export function negatedImmediate(selection: Selection, register: Register): ComplexMatch | undefined {
   const value = selection.constant(register);
   return value ? arithmeticImmediate(BigInt.asUintN(selection.bitsOf(register) === 32 ? 32 : 64, -value)) : undefined;
 }
 
-/** Folding must not make the work be done twice, unless size is all that counts. */
+/** Folds a value with several uses only when optimizing for size, or if every user is a load or store. */
 export function isWorthFolding(selection: Selection, folded: Instruction): boolean {
   const result = folded.register(0);
   if (selection.hasOneUse(result) || selection.optimizesForSize) return true;
@@ -105,7 +104,7 @@ export function extendedRegister(selection: Selection, register: Register): Comp
   ];
 }
 
-/** The Q register whose upper half the value is, for the instructions that end in 2. */
+/** Matches the upper half of a Q register and returns that register, for instructions such as UMULL2. */
 function upperHalf(selection: Selection, register: Register): ComplexMatch | undefined {
   let source = selection.source(register);
   const isBigEndian = selection.fn.subtarget.triple.architecture.endsWith("_be");

@@ -15,7 +15,7 @@ function copyInputsToBank({ fn }: Selection, phi: Instruction): void {
   }
 }
 
-/** A value narrower than 32 bits has registers of different sizes on the two banks, which one phi cannot mix. */
+/** Copies the inputs of a phi narrower than 32 bits to one bank, since its GPR and FPR classes differ in size. */
 export function unifyNarrowPhis(selection: Selection): void {
   const { blocks, registers } = selection.fn;
   for (const phi of blocks.flatMap((block) => block.instructions().filter(({ opcode }) => opcode === "G_PHI"))) {

@@ -1,7 +1,7 @@
-// Register classes, sub-registers and the letters that opcodes take from them.
+// Register classes, sub-registers, and the letters that stand for register sizes in opcode names.
 import type { Instruction, Register, Result, Selection, Type } from "./api.ts";
 
-/** By size: the letter of a floating-point or vector register. */
+/** The letter for an FPR of each size. */
 export const FPR_LETTERS: Readonly<Record<number, string | undefined>> = {
   8: "B",
   16: "H",
@@ -10,7 +10,7 @@ export const FPR_LETTERS: Readonly<Record<number, string | undefined>> = {
   128: "Q",
 };
 
-/** With `withStackPointer`, a general class holds both the zero register and the stack pointer. */
+/** The register class for a bank and size. `withStackPointer` chooses GPR32all or GPR64all, which include SP. */
 export function classOfSize(
   bank: string | undefined,
   bits: number,
@@ -40,18 +40,18 @@ export function isScalar(selection: Selection, register: Register): boolean {
   return selection.typeOf(register)?.kind !== "vector";
 }
 
-/** `v4i32`, for a vector that fills a NEON register. */
+/** The opcode suffix, such as `v4i32`, for a vector that fills a D or Q register. */
 export function shapeOf(type: Type | undefined): string | undefined {
   const isNeon = type?.kind === "vector" && !type.scalable && (type.bits === 64 || type.bits === 128);
   return isNeon && type.element.bits >= 8 ? `v${type.count}i${type.element.bits}` : undefined;
 }
 
-/** Puts a value in the low part of a wider register whose other bits are taken to be zero. */
+/** Emits SUBREG_TO_REG, which asserts that the other bits of the wider register are zero. */
 export function widen(selection: Selection, result: Result, value: Register, part: string = "sub_32"): Register {
   return selection.value("SUBREG_TO_REG", result, [0n, value, selection.subRegisterIndex(part)]);
 }
 
-/** Copies part of a register, and gives the copy this class. */
+/** Copies a sub-register to `result`, and constrains `result` to the class `to`. */
 export function copyPart(selection: Selection, result: Register, whole: Register, part: string, to?: string): boolean {
   selection.emit("COPY", [result], [selection.part(whole, part)]);
   return selection.constrain(result, to);
@@ -66,7 +66,7 @@ export function bothOrders(instruction: Instruction): [Register, Register][] {
   ];
 }
 
-/** The x of `0 - x`. */
+/** Matches `0 - x`, and returns x. */
 export function negatedValue(selection: Selection, register: Register): Register | undefined {
   const subtraction = selection.def(register, "G_SUB");
   return subtraction && selection.exactConstant(subtraction.register(1)) === 0n ? subtraction.register(2) : undefined;

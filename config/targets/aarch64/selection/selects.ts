@@ -5,7 +5,7 @@ import { emitFloatCompare, emitIntegerCompare, isScalarCompare } from "./compare
 import { type Condition, encoded, FLOAT_CONDITIONS, inverse } from "./condition-codes.ts";
 import { bothOrders, isScalar, negatedValue, widthOf, zeroRegister } from "./registers.ts";
 
-/** Sets the flags by the comparisons behind the condition, if nothing else needs their result as a value. */
+/** Sets NZCV from the comparisons that define the condition, unless their results have other uses. */
 function emitComparisons(selection: Selection, value: Register): Condition | undefined {
   const definition = selection.def(value);
   if (!isScalarCompare(selection, definition)) {
@@ -20,7 +20,7 @@ function emitComparisons(selection: Selection, value: Register): Condition | und
   return conditions[0];
 }
 
-/** A conditional select that gives the value by changing its second input, and that input. */
+/** A CSEL variant that negates, inverts or increments its second input, and the register to use as that input. */
 type Derivation = readonly [name: "CSNEG" | "CSINV" | "CSINC", from: Register];
 
 function derivedFromRegister(selection: Selection, value: Register): Derivation | undefined {

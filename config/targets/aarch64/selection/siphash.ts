@@ -1,4 +1,4 @@
-// SipHash-2-4, which names the salts of pointer authentication. Node's crypto module does not offer it.
+// SipHash-2-4, which turns a string into a pointer authentication discriminator. Node's crypto module lacks it.
 const INITIAL_STATE = [0x736f6d6570736575n, 0x646f72616e646f6dn, 0x6c7967656e657261n, 0x7465646279746573n];
 
 const rotated = (word: bigint, by: bigint): bigint => BigInt.asUintN(64, (word << by) | (word >> (64n - by)));

@@ -25,7 +25,7 @@ function structureOpcode([, direction, isConsecutive, count, variant]: readonly 
   const arrangement = `v${type.count}${FPR_LETTERS[type.element.bits]?.toLowerCase()}`;
   if (variant === "lane") return `${name}${count}i${type.element.bits}`;
   if (variant === "r") return `${name}${count}R${arrangement}`;
-  // Registers of one lane have nothing to interleave.
+  // Single-lane registers have nothing to interleave, so they use LD1 or ST1.
   return `${name}${isConsecutive || type.count === 1 ? 1 : count}${NUMBER_WORDS[count]}${arrangement}`;
 }
 

@@ -7,7 +7,7 @@ function isAbsolute({ settings }: Selection): boolean {
   return settings.codeModel === "large" && settings.relocationModel !== "pic";
 }
 
-/** Sixteen bits at a time. */
+/** Builds the address with a MOVZ and three MOVKs. */
 function emitAbsolute(selection: Selection, result: Register, symbol: Operand, flags: SymbolFlag[]): true {
   const low = selection.value("MOVZXi", "GPR64", [flagged(symbol, "g0", "nc", ...flags), 0n]);
   const half = selection.value("MOVKXi", "GPR64", [low, flagged(symbol, "g1", "nc"), 16n]);
@@ -20,7 +20,7 @@ function pageAndOffset(symbol: Operand, flags: SymbolFlag[] = []): Operand[] {
   return [flagged(symbol, "page", ...flags), flagged(symbol, "pageoff", "nc", ...flags)];
 }
 
-/** Darwin calls the first word of the variable's descriptor. */
+/** Darwin only: calls the function in the first word of the variable's TLV descriptor. */
 function emitThreadLocal(selection: Selection, result: Register, symbol: Operand): boolean {
   const { fn } = selection;
   if (fn.subtarget.triple.objectFormat !== "macho") return false;
@@ -58,7 +58,7 @@ function selectBlockAddress(selection: Selection, instruction: Instruction): boo
   return selection.become(instruction, "MOVaddrBA", pageAndOffset({ ...symbol, offset: 0n }));
 }
 
-/** One pseudo-instruction keeps the two halves of an address together. */
+/** Merges ADRP and G_ADD_LOW into MOVaddr, so that later passes keep them together. */
 function selectLowBits(selection: Selection, sum: Instruction): boolean {
   const page = selection.def(sum.register(1), "ADRP");
   if (page) return selection.become(sum, "MOVaddr", [page.operands[1], sum.operands[2]]);

@@ -16,15 +16,15 @@ import { copyPart } from "./registers.ts";
 
 type Move = readonly [opcode: string, ...immediates: number[]];
 
-/** The shift operand that fills in ones from below. */
+/** Added to a shift amount to encode MSL, which shifts in ones. */
 const SHIFTING_ONES = 256;
 
-/** The lane that fills the 64 bits, if one does. */
+/** The lane value, if the 64-bit pattern is a splat of `bits`-wide lanes. */
 function laneOf(pattern: bigint, bits: number): bigint | undefined {
   return repeat(pattern, bits, 64) === pattern ? BigInt.asUintN(bits, pattern) : undefined;
 }
 
-/** A byte at some place in each lane, over zeros or shifted-in ones. */
+/** Matches a splat of one byte shifted left by LSL or MSL. */
 function shiftedByteMove(name: "MOVI" | "MVNI", pattern: bigint, size: number): Move | undefined {
   const forms = [
     { bits: 32, shifts: [0, 8, 16, 24], suffix: `v${size / 32}i32`, fills: false },
@@ -57,7 +57,7 @@ function moveOf(pattern: bigint, size: number): Move | undefined {
   );
 }
 
-/** `pattern` is 64 bits, which a Q register holds twice. */
+/** Builds a D or Q register that repeats the 64-bit `pattern`, with one move and at most one FNEG. */
 function emitRepeated(selection: Selection, result: Register, pattern: bigint): boolean {
   const size = selection.bitsOf(result);
   const emit = (to: Register | string, [opcode, ...immediates]: Move): Register =>

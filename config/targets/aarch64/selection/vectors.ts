@@ -5,7 +5,7 @@ import { concatenate, extractLane, inFullRegister, inLowLane, insertLane, tupleO
 import { copyPart, FPR_LETTERS, isScalar, lowPart, shapeOf, widen } from "./registers.ts";
 import { loadVector } from "./vector-constants.ts";
 
-/** Patterns are written for integers, so a vector of pointers becomes one of those. */
+/** Retypes a vector of pointers as a vector of s64, because the patterns match only integer types. */
 function lowerPointerLanes(selection: Selection, instruction: Instruction): boolean {
   const { registers } = selection.fn;
   const type = selection.typeOf(instruction.register(0))!;
@@ -19,7 +19,7 @@ function lowerPointerLanes(selection: Selection, instruction: Instruction): bool
   return false;
 }
 
-/** Patterns take only lanes that fill a general register. */
+/** Selects G_DUP of an s8 or s16 on GPR. Patterns cover only s32 and s64 sources. */
 function selectNarrowDuplicate(selection: Selection, duplicate: Instruction): boolean {
   const type = selection.typeOf(duplicate.register(0))!;
   if (!shapeOf(type) || type.element.bits > 16 || selection.bankOf(duplicate.register(1)) !== "GPR") return false;
@@ -88,7 +88,7 @@ function selectExtractElement(selection: Selection, extract: Instruction): boole
   );
 }
 
-/** Any shuffle is a table lookup of bytes. */
+/** Selects any shuffle as TBL, with byte indices from the constant pool. */
 function selectShuffle(selection: Selection, shuffle: Instruction): boolean {
   const [result, low, high] = [0, 1, 2].map((index) => shuffle.register(index));
   const type = selection.typeOf(result)!;

@@ -1,9 +1,9 @@
-// Branches and selects, which compare two registers themselves.
+// Branches and selects. Both fold the G_ICMP that defines their condition.
 import type { IntPredicate } from "mirlit/target";
 import { type Hook, hook, type Instruction, type Register, type Selection } from "./api.ts";
 import { zero } from "./registers.ts";
 
-/** A select names its test by the place here. */
+/** The index in this list is the condition code operand of the Select pseudo-instructions. */
 const TESTS = ["EQ", "NE", "LT", "GE", "LTU", "GEU"] as const;
 type Test = (typeof TESTS)[number];
 
@@ -25,7 +25,7 @@ function testOf(selection: Selection, condition: Register): [test: Test, left: R
   if (!compare) return ["NE", condition, zero(selection)];
   const { predicate } = compare.operand(1, "intPredicate");
   const [left, right] = [compare.register(2), compare.register(3)];
-  // A bound next to zero needs no register of its own.
+  // `x > -1` and `x < 1` become comparisons with X0, which saves building the constant.
   const bound = selection.exactConstant(right);
   if (predicate === "sgt" && bound === -1n) return ["GE", left, zero(selection)];
   if (predicate === "slt" && bound === 1n) return ["GE", zero(selection), left];

@@ -38,7 +38,7 @@ function selectInteger(selection: Selection, constant: Instruction): boolean {
 
 const MOVES_TO_FLOAT: Readonly<Record<number, string>> = { 16: "FMV_H_X", 32: "FMV_W_X", 64: "FMV_D_X" };
 
-/** Its bits are made in general registers, and moved over. */
+/** Builds the bit pattern in GPRs, and moves it to an FPR. */
 function selectFloat(selection: Selection, constant: Instruction): boolean {
   const result = constant.register(0);
   const { pattern } = constant.operand(1, "float");
@@ -62,7 +62,7 @@ function derived(compute: (value: bigint, xlen: number) => bigint | number): Cus
   return (selection, _, constant) => BigInt(compute(constant.operand(1, "integer").value, xlen(selection)));
 }
 
-/** As far toward the value as one ADDI goes. */
+/** The largest ADDI immediate with the sign of the value. */
 const longestStep = (value: bigint): bigint => (value < 0n ? -2048n : 2047n);
 
 export const RENDERERS: Readonly<Record<string, CustomRenderer>> = {

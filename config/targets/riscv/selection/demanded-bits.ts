@@ -1,4 +1,4 @@
-// Whether the high bits of a result matter. Its users have been selected by the time that this is asked.
+// Whether any user reads the high bits of a result. Selection is bottom-up, so the users are already selected.
 import { bitLength, type Instruction, type Selection } from "./api.ts";
 import { xlen } from "./registers.ts";
 
@@ -23,7 +23,7 @@ export function onlyLowBitsAreRead(
 interface Question {
   readonly bits: number;
   readonly width: number;
-  /** Whether only so many low bits of the user's own result are read. */
+  /** Whether only the low `bits` of the user's own result are read. */
   readonly passesOn: (bits: number) => boolean;
 }
 

@@ -1,10 +1,10 @@
 import { type Hook, hook, type Instruction, type Selection } from "./api.ts";
 
-/** The numbers by which G_FENCE gives its ordering and its scope. */
+/** The values of G_FENCE's ordering and scope operands. */
 const [ACQUIRE, RELEASE, ACQUIRE_RELEASE, SEQUENTIAL] = [4, 5, 6, 7];
 const [SINGLE_THREAD, SYSTEM] = [0, 1];
 
-/** The accesses that FENCE orders, before it and after it. */
+/** The values of FENCE's predecessor and successor operands. */
 const [WRITES, READS, BOTH] = [1n, 2n, 3n];
 
 type Fence = readonly [opcode: string, ...accesses: bigint[]];
@@ -20,7 +20,7 @@ const FENCES: Readonly<Record<number, Fence>> = {
 function selectFence(selection: Selection, fence: Instruction): boolean {
   const [ordering, scope] = [0, 1].map((index) => Number(fence.operand(index, "immediate").value));
   if (!FENCES[ordering]) return false;
-  // Total store ordering gives all but sequential consistency for nothing.
+  // With Ztso, only a sequentially consistent, system-wide fence needs an instruction.
   const isFree = selection.has("ztso") ? ordering !== SEQUENTIAL || scope !== SYSTEM : scope === SINGLE_THREAD;
   const [opcode, ...accesses] = isFree ? COMPILER_BARRIER : FENCES[ordering];
   selection.emit(opcode, [], accesses);

@@ -1,4 +1,4 @@
-// The machine tests only "equal", "less" and "less or equal", each false on a NaN. The other predicates are built of them.
+// RISC-V has only FEQ, FLT and FLE, which are all false on a NaN. The other predicates are built from them.
 import { FLOAT_PREDICATES, type FloatPredicate } from "mirlit/target";
 import { type Hook, hook, type Instruction, type Register, type Result, type Selection } from "./api.ts";
 

@@ -25,7 +25,7 @@ const baseAndOffset: ComplexPattern = (selection, { instruction, index }) => {
   return [selection.def(source, "G_FRAME_INDEX")?.operands[1] ?? use(source), immediate(constant)];
 };
 
-/** A shift reads its amount modulo `width`, so whatever leaves that unchanged can go. */
+/** A shift reads its amount modulo `width`, so this drops masks and additions that do not change that. */
 function shiftAmount(selection: Selection, written: Register, width: number): ComplexMatch {
   const read = BigInt(width - 1);
   let amount = selection.def(written, "G_ZEXT")?.register(1) ?? written;
@@ -49,7 +49,7 @@ function shiftAmount(selection: Selection, written: Register, width: number): Co
   return (minuend & read) === read ? () => [use(selection.value("XORI", "GPR", [subtrahend, -1n]))] : [use(amount)];
 }
 
-/** For an instruction that extends the low `bits` itself: an extension can go, and an extended value will do. */
+/** Matches a value sign-extended from `bits`. Drops an explicit G_SEXT_INREG, since the instruction extends too. */
 const signExtended: ComplexPattern = (selection, { instruction, index }, bits) => {
   const value = instruction.register(index);
   const extension = selection.def(value, "G_SEXT_INREG");
@@ -68,7 +68,7 @@ const zeroExtended: ComplexPattern = (selection, { instruction, index }, bits) =
   return possible <= lowBits(bits) ? [instruction.operands[index]] : undefined;
 };
 
-/** An immediate holds five bits, or -1 for all lanes. */
+/** The length is an immediate if it is a 5-bit constant, or -1, which means VLMAX. */
 const vectorLength: ComplexPattern = (selection, { instruction, index }) => {
   const length = instruction.register(index);
   const constant = selection.exactConstant(length);

@@ -1,11 +1,10 @@
-// The shapes of generic code that complex patterns look for.
-
+// Matching helpers for the complex patterns.
 import { type Opcode, opcodeSet } from "mirlit/target";
 import { bitLength, lowBits, type Register, type Selection, trailingZeros } from "./api.ts";
 
 const COMMUTATIVE = opcodeSet("G_ADD G_AND");
 
-/** The other operand and the signed constant, if the value is that operation with a constant. */
+/** Matches `opcode x, constant`, and returns x and the sign-extended constant. */
 export function withConstant(
   selection: Selection,
   value: Register,

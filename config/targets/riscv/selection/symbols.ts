@@ -8,11 +8,11 @@ function reachOf(selection: Selection, { operands: [, symbol] }: Instruction): R
   const { relocationModel, codeModel } = selection.settings;
   const global = symbol.kind === "global" ? symbol.global : undefined;
   if (global?.threadLocal) return undefined;
-  // A tag in the top bits puts an address out of reach of every code model.
+  // A tagged address is out of range in every code model, so it is loaded from the GOT.
   if (selection.has("tagged-globals")) return "throughTable";
   if (relocationModel === "pic") return !global || global.isDsoLocal ? "relative" : "throughTable";
   if (codeModel === "small") return "absolute";
-  // A weak symbol may be null, which need not be near the code.
+  // A weak symbol may be null, and null may be out of PC-relative range.
   if (codeModel === "medium") return global?.linkage === "extern_weak" ? "throughTable" : "relative";
   return undefined;
 }

@@ -3,7 +3,7 @@ import { type Opcode, selectAs } from "mirlit/target";
 import { type Hook, hook, type Instruction, type Selection, scalar } from "./api.ts";
 import { xlen } from "./registers.ts";
 
-/** Leaves an operation on integers, for the rules to select. */
+/** Rewrites a pointer operation as the integer `opcode`, which the patterns then select. */
 function onIntegers(opcode: Opcode): Hook["select"] {
   return (selection, instruction) => {
     const { registers } = selection.fn;
@@ -36,6 +36,6 @@ export const VALUES_BEFORE: readonly Hook[] = [
 export const VALUES_AFTER: readonly Hook[] = [
   hook("cast", ["G_ANYEXT", "G_TRUNC", "G_PTRTOINT", "G_INTTOPTR", "G_FREEZE"], selectAs("COPY")),
   hook("halves of a double", "G_UNMERGE_VALUES", splitDouble),
-  // As in LLVM, a register that only debug values name keeps its bank.
+  // As in LLVM, a register used only by debug values keeps its bank and gets no class.
   hook("debug value", ["DBG_VALUE", "DBG_VALUE_LIST"], () => true),
 ];
