@@ -1,17 +1,14 @@
 // Pointer authentication. The pseudo-instructions keep raw pointers in X16 and X17, so that they are never spilled.
-import { FatalError, type IrFunction, intrinsicAt, NO_REGISTER } from "mirlit/target";
+import { type IrFunction, intrinsicAt, NO_REGISTER } from "mirlit/target";
 import { referenceFlags } from "../linkage.ts";
 import { type Hook, hook, type Input, type Instruction, intrinsicHook, type Register, type Selection } from "./api.ts";
+import { fatal } from "./fatal.ts";
 import { sipHash } from "./siphash.ts";
 
 const INSTRUCTION_KEY_A = 0n;
 const LAST_KEY = 3n;
 /** The SipHash key for string discriminators, fixed by the ABI. */
 const SALT_KEY = Buffer.from("b5d4c9eb79104a796fec8b1b428781d4", "hex");
-
-function fatal(message: string): never {
-  throw new FatalError(message, 1);
-}
 
 function isSmall(value: bigint | undefined): value is bigint {
   return value !== undefined && value >= 0n && value <= 0xffffn;

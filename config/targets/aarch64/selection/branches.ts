@@ -12,6 +12,7 @@ import {
 import { emitFloatCompare, emitIntegerCompare, isScalarCompare } from "./compares.ts";
 import { type Condition, encoded, FLOAT_CONDITIONS } from "./condition-codes.ts";
 import { inGeneralRegister } from "./copies.ts";
+import { fatal } from "./fatal.ts";
 import { bothOrders, widthOf } from "./registers.ts";
 
 interface BitTest {
@@ -126,7 +127,8 @@ function selectTableBranch(selection: Selection, branch: Instruction): boolean {
   const table = branch.operand(1, "jumpTable");
   if (fn.attributes.has("aarch64-jump-table-hardening")) {
     const { codeModel } = selection.settings;
-    if (codeModel !== "small" && (codeModel !== "large" || fn.subtarget.triple.objectFormat !== "macho")) return false;
+    if (codeModel !== "small" && (codeModel !== "large" || fn.subtarget.triple.objectFormat !== "macho"))
+      fatal("Unsupported code-model for hardened jump-table");
     selection.emit("COPY", [fn.physical("X16")], [branch.register(2)]);
     selection.emit("BR_JumpTable", [], [table]);
     return true;
