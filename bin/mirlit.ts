@@ -12,6 +12,8 @@ function end(status: ExitStatus): void {
 const USERS_FRAME = /(\/[^\n(]*?(?:(?=\?hooks=)|mirlit\.config\.m?js))(?:\?[\w=.]+)?(:\d+:\d+)/;
 
 function endOnException(error: unknown): void {
+  if ((error as NodeJS.ErrnoException | undefined)?.syscall === "uv_cwd")
+    return void process.stderr.write("mirlit: error: the working folder no longer exists\n", () => process.exit(2));
   const stack = error instanceof Error ? (error.stack ?? "") : undefined;
   const frame = stack && USERS_FRAME.exec(stack);
   const message = frame

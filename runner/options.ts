@@ -1,6 +1,6 @@
 // The runner's command line, which is lit's with a few additions.
 import { InputError } from "../support/diagnostics.ts";
-import { pathFrom, readSource } from "../support/files.ts";
+import { isFolder, pathFrom, readSource } from "../support/files.ts";
 import { formatHelp, type OptionTable, type OptionValues, parseOptions } from "../support/options.ts";
 import { toolChoice } from "../support/process/executables.ts";
 import { TARGET_SOURCE_OPTIONS, targetSourceOf } from "../support/target-settings.ts";
@@ -156,10 +156,12 @@ export function suiteSettings(
   { cwd, env }: RunnerContext,
 ): DiscoverySettings {
   const params = values.param.map((each) => [each.split("=", 1)[0], each.split("=").slice(1).join("=")] as const);
+  const buildDir = values["build-dir"] && pathFrom(cwd, values["build-dir"]);
+  if (buildDir && !isFolder(buildDir)) throw new InputError(`--build-dir: there is no folder '${buildDir}'`);
   return {
     params: Object.fromEntries(params),
     searchPath: values.path.map((folder) => pathFrom(cwd, folder)),
-    buildDir: values["build-dir"] && pathFrom(cwd, values["build-dir"]),
+    buildDir,
     configPrefix: values["config-prefix"],
     llc: values.llc && toolChoice("--llc", values.llc, cwd, env.PATH),
     filecheck: values.filecheck && toolChoice("--filecheck", values.filecheck, cwd, env.PATH),

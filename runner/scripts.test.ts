@@ -95,6 +95,7 @@ const CASES: Record<string, [string, string, RegExp?]> = {
     "PASS",
     `RUN: mkdir -p %t/a/b %t/o && cd %t && ln -s a/b l && echo top > f && echo 'CHECK: inner' > l/../f
 RUN: grep inner a/f && cat l/../f | grep inner && diff l/../f a/f && grep inner < l/../f && echo inner | FileCheck l/../f
+RUN: not rm -r l/ && pushd l && sh -c 'cd .. && test -d b' && popd
 RUN: mkdir l/../o l/../p && rm -r l/../o && test -d o && test -d a/p && not test -d a/o
 RUN: echo '#--- ../s' | split-file - l && test -f s && ln -s a/b m && echo '#--- s' | split-file - m/../p && test -f a/p/s
 RUN: cd m/.. && test -d b`,

@@ -4,9 +4,10 @@ import { platform } from "node:os";
 import { delimiter, join } from "node:path";
 import { DEFAULT_SUITE } from "../../config/default-suite.ts";
 import { pathFrom } from "../../support/files.ts";
+import { findProgram } from "../../support/process/executables.ts";
 import { targetEnvironment, targetSettingsOf } from "../../support/target-settings.ts";
 import type { Environment } from "../../support/tool.ts";
-import type { Config } from "../model.ts";
+import type { Config, ToolChoice } from "../model.ts";
 import type { DiscoverySettings, RunnerContext } from "../settings.ts";
 import { foldersAdded, mayHoldLlc, withBareLlc } from "./programs.ts";
 
@@ -64,13 +65,18 @@ function targetFeatures(llvmSrc: string | undefined): readonly string[] {
 }
 
 /** The machine's own PATH does not count, as its llc is usually stale. */
-function pathNamesLlc(config: Config, { cwd, env }: RunnerContext, { searchPath = [] }: DiscoverySettings): boolean {
+function defaultLlc(config: Config, { cwd, env }: RunnerContext, { searchPath = [] }: DiscoverySettings): ToolChoice {
   const { PATH = "" } = config.environment;
   const base = env.PATH ?? "";
   // What was put first counts even if the machine's PATH has it too.
   const first = `${delimiter}${PATH}`.endsWith(`${delimiter}${base}`) ? PATH.slice(0, PATH.length - base.length) : "";
   const named = [...searchPath, ...foldersAdded(first, undefined), ...foldersAdded(PATH, base)];
-  return named.some((folder) => mayHoldLlc(folder, cwd));
+  const candidates = named.filter((folder) => mayHoldLlc(folder, cwd));
+  if (candidates.length === 0) return "default";
+  // A Python config gets what lit would run, wherever on PATH that is.
+  const isLits = config.files.some((file) => /\.cfg(?:\.py)?$/.test(file));
+  const isThere = findProgram("llc", cwd, candidates.join(delimiter)) !== undefined;
+  return isLits || isThere ? "external" : pathFrom(cwd, `${candidates[0]}/llc`);
 }
 
 export function withOverrides(config: Config, cx: RunnerContext, settings: DiscoverySettings): Config {
@@ -89,7 +95,7 @@ export function withOverrides(config: Config, cx: RunnerContext, settings: Disco
       ...(Object.keys(targets).length > 0 && (targetEnvironment(targets) as Record<string, string>)),
     },
     substitutions: llc === "default" || llc === "external" ? config.substitutions : withBareLlc(config.substitutions),
-    llc: llc === "default" && pathNamesLlc(config, cx, settings) ? "external" : llc,
+    llc: llc === "default" ? defaultLlc(config, cx, settings) : llc,
     filecheck: settings.filecheck ?? config.filecheck,
     forcedTools: [...(settings.llc ? ["llc"] : []), ...(settings.filecheck ? ["FileCheck"] : [])],
     timeout: settings.timeout ?? config.timeout,

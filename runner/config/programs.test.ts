@@ -59,6 +59,7 @@ for (const [shell, ending] of SHELLS) {
     for (const [config, args] of [
       [{ path: ["bin"] }, []],
       [{}, ["--path=bin"]],
+      [{}, ["--build-dir=."]],
       [{ environment: { PATH: "ROOT/bin:/bin:/usr/bin" } }, []],
       [{ substitutions: { llc: "ROOT/bin/llc" } }, []],
     ]) {
@@ -66,8 +67,10 @@ for (const [shell, ending] of SHELLS) {
       assert.deepEqual(names, ["ours"]);
       assert.match(stdout, /-- llc: ROOT\/bin\/llc;/);
     }
-    const unbuilt = await passing({ bare }, { path: ["not-built-yet"] });
-    assert.doesNotMatch(unbuilt.stdout, /llc: built in/);
+    const machine = { PATH: `ROOT/bin:${process.env.PATH}` };
+    const unbuilt = await passing({ bare, negated: `not llc ${ARGS}` }, { path: ["not-built-yet"] }, [], machine);
+    assert.deepEqual(unbuilt.names, []);
+    assert.doesNotMatch(unbuilt.stdout, /llc: (built in|ROOT\/bin)/);
   });
 
   test(`a config's llc stands for the bare name alone (${where})`, async () => {

@@ -1,4 +1,5 @@
 // Whose program runs: a built-in tool, or the user's. Someone who tests their own must never get ours in its place.
+import { lstatSync } from "node:fs";
 import { basename, delimiter } from "node:path";
 import { isFolder, pathFrom } from "../../support/files.ts";
 import { findProgram } from "../../support/process/executables.ts";
@@ -68,9 +69,14 @@ export function foldersAdded(searchPath: string | undefined, base: string | unde
   return searchPath.split(delimiter).filter((folder) => folder !== "" && !known.includes(folder));
 }
 
-/** A folder that is not there may be a build that has yet to be made. */
+/** A folder that is not there, or a link to no llc, may be a build that has yet to be made. */
 export function mayHoldLlc(folder: string, cwd: string): boolean {
-  return !isFolder(pathFrom(cwd, folder)) || findProgram("llc", cwd, folder) !== undefined;
+  const llc = pathFrom(cwd, `${folder}/llc`);
+  try {
+    return !lstatSync(llc).isDirectory();
+  } catch {
+    return !isFolder(pathFrom(cwd, folder));
+  }
 }
 
 /** What a command's first word runs: `builtin`, an absolute path, or nothing if there is no such program. */
@@ -90,7 +96,7 @@ export function programFor(
   const isBare = added?.every((folder) =>
     name === "llc" ? !mayHoldLlc(folder, cwd) : findProgram(name, cwd, folder) === undefined,
   );
-  if (isBare) return choice === "default" ? "builtin" : choice;
+  if (isBare) return choice === "default" || choice === "builtin" ? "builtin" : findProgram(choice, cwd);
   const path = findProgram(word, cwd, searchPath);
   return path !== undefined && HELPERS.includes(name) && path === suitesOwn(name, config) ? choice : path;
 }

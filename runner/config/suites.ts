@@ -58,7 +58,11 @@ export class Suites {
   }
 
   #nativeSuite(folder: string, native?: NativeConfig): LoadedSuite {
-    const base = defaultConfig(this.#cx, this.#settings);
+    const { searchPath = [], buildDir } = this.#settings;
+    // A site config would name the build's programs. Here there is none.
+    const base = defaultConfig(this.#cx, {
+      searchPath: buildDir ? [...searchPath, join(buildDir, "bin")] : searchPath,
+    });
     const config = this.#finish(native?.suffixes ? { ...base, suffixes: [] } : base, native);
     const execRoot = pathFrom(folder, native?.execRoot ?? ".");
     const suite = { name: native?.name ?? basename(folder), sourceRoot: folder, execRoot, config };

@@ -41,6 +41,8 @@ export function timeoutMilliseconds({ timeout = 0 }: Config): number {
   return timerMilliseconds(timeout);
 }
 
+const NAMES_LLC = /(?:^|[\s'"/(`|;&-])llc(?:-[\w.]+)?['"]?(?:\s|$)/;
+
 function section(name: string, text: string): string {
   return text && `Command Output (${name}):\n--\n${text}\n--\n`;
 }
@@ -54,6 +56,9 @@ export async function attempt(
 ): Promise<Attempt> {
   const { verifiesSemantics, explainMismatches } = settings;
   const objections: string[] = [];
+  /** The labels of the RUN lines that name an llc of which no call was seen. */
+  const unobserved = new Set<string>();
+  let current = "";
   let mismatch: ToolCallRecord | undefined;
   const warn = (warning: Diagnostic, cwd: string): void => void findings.warnings.push(toWarning(warning, cwd));
   const attach = (kind: string, data: unknown): void => void findings.attachments.push({ kind, data });
@@ -63,6 +68,7 @@ export async function attempt(
       mismatch = call.status === 1 ? call : undefined;
       return;
     }
+    unobserved.delete(current);
     const { observeSemantics } = await import("./semantics-observer.ts");
     await observeSemantics(call, targets, {
       warn: (each) => warn(each, call.cwd),
@@ -99,6 +105,8 @@ export async function attempt(
     timer = setTimeout(killAll, 50);
   }
   function onLine({ label, command }: RunLine): void {
+    current = label;
+    if (verifiesSemantics && NAMES_LLC.test(command)) unobserved.add(label);
     mismatch = undefined;
     if (limit) setDeadline(Math.max(1, deadline - now()), `# ${label}\n${command}\n`);
   }
@@ -107,7 +115,7 @@ export async function attempt(
   const needsBash =
     config.shell === "bash" &&
     !(leavesBashAsItIs(shell.env) && lines.every(({ command }) => lineMeansTheSame(command)));
-  const unseen = needsBash && verifiesSemantics ? lines.find(({ command }) => /\bllc\b/.test(command)) : undefined;
+  const unseen = needsBash && verifiesSemantics ? lines.find(({ command }) => NAMES_LLC.test(command)) : undefined;
   if (unseen) {
     const message = "this test runs in bash, so its calls of llc are not checked";
     findings.warnings.push(plainWarning(message, test.sourcePath, unseen.line));
@@ -119,6 +127,7 @@ export async function attempt(
   } finally {
     clearTimeout(timer);
   }
+  for (const _ of unobserved) attach("unchecked", "RUN line(s) ran llc through another program, or by another name");
   const ending = isOutOfTime() ? "TIMEOUT" : run.status === 0 && objections.length === 0 ? "PASS" : "FAIL";
 
   function output(): string {

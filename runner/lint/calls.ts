@@ -6,6 +6,7 @@ import type { Config } from "../model.ts";
 import type { TestPaths } from "../script/paths.ts";
 import { parseRunLine } from "../script/pipelines.ts";
 import type { RunLine } from "../script/substitute.ts";
+import { assignVariables } from "../shell/builtins.ts";
 import { unwrap } from "../shell/plan.ts";
 import { ShellError } from "../shell/state.ts";
 
@@ -27,6 +28,7 @@ export function callsOf(lines: readonly RunLine[], test: TestPaths, config: Conf
       for (const { pipeline } of parseRunLine(line)) {
         for (const command of pipeline) {
           const { args, env } = unwrap(command, shell);
+          if (args[0] === "export") assignVariables((shell.env = { ...shell.env }), args.slice(1));
           const isOurs = args[0] === "mirlit";
           calls.push({ line, args: args.slice(Number(isOurs)), env, isOurs });
         }

@@ -1,5 +1,5 @@
 // The commands that lit runs inside its shell. They stand alone: not in a pipeline, and not under `env`.
-import { existsSync, lstatSync, mkdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync, statSync } from "node:fs";
 import { type ParseArgsConfig, parseArgs } from "node:util";
 import { makeFolder, pathFrom, systemReason } from "../../support/files.ts";
 import type { ExitStatus, ToolContext } from "../../support/tool.ts";
@@ -39,13 +39,18 @@ function onlyArgument(name: string, args: readonly string[]): string {
   return args[0];
 }
 
-function forEachPath(name: string, paths: readonly string[], cx: ToolContext, act: (path: string) => void): ExitStatus {
+function forEachPath(
+  name: string,
+  paths: readonly string[],
+  cx: ToolContext,
+  act: (path: string, written: string) => void,
+): ExitStatus {
   if (paths.length === 0) throw new ShellError(`Error: '${name}' is missing an operand`);
   let status = 0;
   for (const path of paths) {
     try {
       // An empty operand would resolve to the current folder.
-      act(path && pathFrom(cx.cwd, path));
+      act(path && pathFrom(cx.cwd, path), path);
     } catch (error) {
       cx.stderr.write(`Error: '${name}' command failed, ${systemReason(error)}: '${path}'\n`);
       status = 1;
@@ -81,7 +86,7 @@ export function printEnvironment({ env, stdout }: ToolContext): ExitStatus {
 
 function enter(folder: string, shell: Shell): void {
   shell.cwd = pathFrom(shell.cwd, folder);
-  shell.env = { ...shell.env, PWD: shell.cwd };
+  shell.env = { ...shell.env, PWD: existsSync(shell.cwd) ? realpathSync.native(shell.cwd) : shell.cwd };
 }
 
 export const BUILTINS: Readonly<Record<string, Builtin>> = {
@@ -128,9 +133,11 @@ export const BUILTINS: Readonly<Record<string, Builtin>> = {
       recursive: { ...flag, short: "r" },
     });
     const recursive = values.recursive || values.R;
-    return forEachPath("rm", positionals, cx, (path) => {
+    return forEachPath("rm", positionals, cx, (path, written) => {
       if (!values.f) lstatSync(path);
       if (!recursive && existsSync(path) && statSync(path).isDirectory()) throw new Error("Is a directory");
+      if (/\/\.?$/.test(written) && existsSync(path) && lstatSync(path).isSymbolicLink())
+        throw new Error("Not a directory");
       rmSync(path, { recursive: true, force: true });
     });
   },

@@ -30,11 +30,23 @@ function opcodesWithResults(code: readonly string[]): Set<string> {
   return opcodes;
 }
 
+const OPERAND_FLAG = /\b(?:implicit(?:-def)?|def|dead|killed|undef|internal|early-clobber|debug-use|renamable) /g;
+const QUOTED_OR_BRACKETED = /"[^"]*"|\((?:[^()]|\([^()]*\))*\)|<[^<>]*>|(?<= -?\d+) \/\*.*?\*\//g;
+/** A comment's mark, words in a row, or a word after a register with no comma between them. */
+const PROSE = /[;#]|\/[/*]|<-| -- | [a-z]+ [a-z]+(?![^ ,.])|[%$][^ ,]*(?<!:) +[a-z]/i;
+
+/** Whether a person's words stand among the operands, where llc prints none. */
+function hasProse(text: string): boolean {
+  const bare = text.replace(QUOTED_OR_BRACKETED, "").replace(QUOTED_OR_BRACKETED, "").replace(OPERAND_FLAG, "");
+  return PROSE.test(bare.replace(RESULTS, "").replace(/^(?:[a-z-]+ )+(?=[a-z\d_]*[A-Z])/, ""));
+}
+
 /** Whether an updater could have made this pattern from a whole line of a body. */
 export function isBodyLine(pattern: string, withResults: () => ReadonlySet<string> = () => new Set()): boolean {
   if (BLANK_OR_END.test(pattern)) return true;
   const text = pattern.replace(VARIABLE, "%0").replace(ESCAPED_BRACKETS, "").replaceAll(ANY_ADDRESS, "");
-  if (/\{\{|\[\[/.test(text) || text.replace(/"[^"]*"/g, "").includes(";")) return false;
+  // A generated variable stands for a whole register.
+  if (/\{\{|\[\[/.test(text) || /[\w$%(]\[\[\w+\]\]/.test(pattern) || hasProse(text)) return false;
   if (BLOCK_LINE.test(text)) return true;
   const instruction = instructionIn(text);
   return instruction !== undefined && (instruction.results !== "" || !withResults().has(instruction.opcode));
@@ -44,6 +56,8 @@ export interface Evidence {
   readonly printFixedStack: boolean;
   /** The function's body as llc prints it now, if that is known. */
   readonly printed?: readonly string[];
+  /** The variables that RUN lines define with `-D`. */
+  readonly givenVariables?: readonly string[];
 }
 
 /** Of one prefix's checks, which follow its label. */
@@ -57,7 +71,8 @@ function generatedAfterLabel(
   const stack = checks.slice(0, bodyAt < 0 ? undefined : bodyAt);
   const body = checks
     .slice(stack.length)
-    .filter(({ directive, pattern }) => (directive === "" || directive === "NEXT") && isBodyLine(pattern, withResults));
+    .filter(({ directive, pattern }) => (directive === "" || directive === "NEXT") && isBodyLine(pattern, withResults))
+    .filter(({ pattern }) => !evidence.givenVariables?.some((name) => pattern.includes(`[[${name}]]`)));
   // Scripts of long ago wrote no -NEXT. Since then, all lines but the first have it.
   const rest = body.slice(1);
   const usual = 2 * rest.filter(({ directive }) => directive === "NEXT").length >= rest.length ? "NEXT" : "";

@@ -8,9 +8,9 @@ import { SourceFile } from "../../support/source.ts";
 import type { Environment } from "../../support/tool.ts";
 import { isChange, newText, type Proposal } from "../proposal.ts";
 import type { Edit } from "./rewrite.ts";
-import type { LlcRun } from "./run-lines.ts";
+import type { FileCheckCall } from "./run-lines.ts";
 
-export interface FinishedRun extends Pick<LlcRun, "range" | "prefixes" | "fileCheckArgs"> {
+export interface FinishedRun extends FileCheckCall {
   /** What llc sends down the pipe. */
   readonly input: string;
   readonly cwd: string;

@@ -21,6 +21,13 @@ const BY_HAND = [
   [LAST, "    ; CHECK-NEXT: [[N:\\$x[0-9]]] = COPY"],
   [LAST, "    ; CHECK-NEXT: COPY [[COPY]]"],
   [LAST, "    ; CHECK-NEXT: some words"],
+  [LAST, "    ; CHECK-NEXT: TODO this must fold"],
+  [LAST, "    ; CHECK-NEXT: $x1 = COPY [[COPY]](s64) <-- FIXME"],
+  [LAST, "    ; CHECK-NEXT: $x1 = COPY [[COPY]](s64) # why"],
+  [LAST, "    ; CHECK-NEXT: $x1 = COPY [[COPY]](s64) /* why */"],
+  [LAST, "    ; CHECK-NEXT: $x1 = COPY [[COPY]](s64) see PR123"],
+  [LAST, "    ; CHECK-NEXT: $x1 = COPY [[COPY]]([[TYPE]])"],
+  [LAST, "    ; CHECK-NEXT: $[[REGISTER]] = COPY [[COPY]](s64)"],
   [LAST, "    ; CHECK-LABEL: name: g"],
   [LAST, "    ; a remark, and then CHECK-NOT: G_MUL"],
   [LABEL, "    ; CHECK: maxAlignment: 1"],
@@ -217,4 +224,42 @@ test("--check counts what it cannot decide, and fails if that is everything", as
   const { status, stderr } = await folder.mirlit("update", "--check", ".");
   assert.equal(status, 0);
   assert.match(stderr, /^1 up to date, 2 skipped, 1 unsupported; the checks of 1 function\(s\) could not be made$/m);
+});
+
+const withRun = (run, text = FRESH) => text.replace(RUN, () => run);
+const SECOND_RUN = `${RUN}\n# RUN: llc -mtriple=aarch64 -run-pass=none %s -o %t\n# RUN: FileCheck %s --check-prefixes=CHECK,TWO < %t`;
+const inTheMiddle = (text) => text.replace("    $x0 = COPY %0\n", "    $x1 = COPY %0\n$&");
+
+for (const [what, text] of Object.entries({
+  "--implicit-check-not, at the end": outdated(withRun(`${RUN} --implicit-check-not='$x1 ='`)),
+  "--implicit-check-not, in the middle": inTheMiddle(withRun(`${RUN} -implicit-check-not '$x{{1}}'`)),
+  "another RUN line's -NOT": `${outdated(withRun(SECOND_RUN))}# TWO-NOT: $x1 =\n`,
+})) {
+  test(`new checks never expect what is forbidden by ${what}`, async (t) => {
+    const folder = folderOf(t, { "a.mir": text });
+    const { status, stderr } = await folder.mirlit("update", "a.mir");
+    assert.match(stderr, /the new checks of 'f' would expect '\$x.*', which this forbids/);
+    assert.deepEqual([status, folder.read("a.mir")], [1, text]);
+    assert.equal((await folder.mirlit("update", "--drop-hand-written", "a.mir")).status, 0);
+  });
+}
+
+for (const [what, text] of Object.entries({
+  "that another RUN line reads after the generated ones": withRun(SECOND_RUN, after(LAST, "    ; TWO-NOT: G_MUL")),
+  "that uses a variable from -D": withRun(`${RUN} -DIN='$x0'`).replace("= COPY $x0", "= COPY [[IN]]"),
+})) {
+  test(`a function keeps a check ${what}`, async (t) => {
+    const folder = folderOf(t, { "a.mir": outdated(text) });
+    assert.match((await folder.mirlit("update", "a.mir")).stderr, /this check is hand-written/);
+    assert.equal(folder.read("a.mir"), outdated(text));
+  });
+}
+
+test("a test that sets PATH is not updated with an llc that it may not run", async (t) => {
+  const text = outdated(withRun(`# RUN: export PATH=%S/bin\n${RUN}`));
+  const folder = folderOf(t, { "a.mir": text });
+  const { status, stderr } = await folder.mirlit("update", "a.mir");
+  assert.match(stderr, /a\.mir:2:\d+: error: this line may change which llc the test runs/);
+  assert.deepEqual([status, folder.read("a.mir")], [1, text]);
+  assert.equal((await folder.mirlit("update", "--llc=builtin", "a.mir")).status, 0);
 });

@@ -3,15 +3,16 @@ import type { Diagnostic } from "../../support/diagnostics.ts";
 import type { Permissions } from "../proposal.ts";
 import type { Expectation, RunOutput } from "./blocks.ts";
 import { failedBefore } from "./failed-isel.ts";
-import { handWritten } from "./hand-written.ts";
-import { isReplaceable, type OldCheck } from "./old-checks.ts";
+import { companionPrefixes } from "./forbidden.ts";
+import { type Evidence, handWritten } from "./hand-written.ts";
+import { checksAmong, isReplaceable, type OldCheck } from "./old-checks.ts";
 import type { FunctionSection } from "./outline.ts";
+import type { FileCheckCall } from "./run-lines.ts";
 
-export interface Guard extends Permissions {
+export interface Guard extends Permissions, Omit<Evidence, "printed"> {
   readonly runs: readonly RunOutput[];
-  readonly otherPrefixes: ReadonlySet<string>;
+  readonly otherCalls: readonly FileCheckCall[];
   readonly wasGenerated: boolean;
-  readonly printFixedStack: boolean;
 }
 
 export interface FunctionChange {
@@ -23,15 +24,18 @@ export interface FunctionChange {
 }
 
 /** The hand-written checks that the change would delete, or would move to the other side of generated ones. */
-export function checksAtRisk({ section, old, blocks }: FunctionChange, { printFixedStack }: Guard): OldCheck[] {
+export function checksAtRisk({ section, old, blocks }: FunctionChange, guard: Guard): OldCheck[] {
   const { lines, checksAt } = section;
   const places = old.filter(isReplaceable).map(({ line }) => line.range.start);
   const newPlace = (lines.at(checksAt)?.range.start ?? Infinity) - 1;
   const [first, last] = [Math.min(places.at(0) ?? newPlace, newPlace), Math.max(places.at(-1) ?? newPlace, newPlace)];
   const printed = [...blocks.values()].flatMap(({ body }) => body);
-  return handWritten(lines, old, { printFixedStack, printed }).filter(
-    (check) => isReplaceable(check) || (check.line.range.start > first && check.line.range.start < last),
-  );
+  const moves = ({ line }: OldCheck): boolean => line.range.start > first && line.range.start < last;
+  const companions = companionPrefixes(guard.otherCalls, new Set(guard.runs.flatMap(({ prefixes }) => prefixes)));
+  return [
+    ...handWritten(lines, old, { ...guard, printed }).filter((check) => isReplaceable(check) || moves(check)),
+    ...checksAmong(lines, companions).filter(moves),
+  ];
 }
 
 function losses(change: FunctionChange, guard: Guard): Diagnostic[] {
@@ -43,7 +47,10 @@ function losses(change: FunctionChange, guard: Guard): Diagnostic[] {
     ? [{ severity: "warning", message: `this check is hand-written, ${stays}`, range: first, notes }]
     : [];
   const abandoned = change.old.find(
-    (check) => isReplaceable(check) && guard.otherPrefixes.has(check.prefix) && !change.blocks.has(check.prefix),
+    (check) =>
+      isReplaceable(check) &&
+      guard.otherCalls.some(({ prefixes }) => prefixes.includes(check.prefix)) &&
+      !change.blocks.has(check.prefix),
   );
   if (!abandoned) return own;
   const message = `a RUN line that is not of the form 'llc … | FileCheck …' would lose its ${abandoned.prefix} lines, ${stays}`;

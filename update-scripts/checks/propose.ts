@@ -13,6 +13,7 @@ import type { Candidate } from "../candidates.ts";
 import type { Notes, Proposal, ProposalServices } from "../proposal.ts";
 import type { StoredFile } from "../stored-file.ts";
 import type { RunOutput } from "./blocks.ts";
+import { refuseForbiddenLines, valuesOf } from "./forbidden.ts";
 import { handWrittenIn } from "./hand-written.ts";
 import { headerFor, saysItIsGenerated } from "./header.ts";
 import { type FinishedRun, judge } from "./judge.ts";
@@ -77,7 +78,7 @@ export async function proposeChecks(
   const { test, config } = candidate;
   const { source } = file;
   const script = parseScript(source);
-  const { runs, otherPrefixes } = readRunLines(script, test, config);
+  const { runs, others } = readRunLines(script, test, config);
   if (runs.length === 0) return leftAlone(file, "no RUN line has the form 'llc … | FileCheck …'");
   const untargeted = runs.find((run) => run.program !== "builtin" && !namesTarget(run, script));
   if (untargeted) return leftAlone(file, "neither this RUN line nor the module names a triple", untargeted.range);
@@ -95,11 +96,19 @@ export async function proposeChecks(
   for (const run of runs) outputs.push(await runLlc(run, file, candidate, options, services, notes));
   const isGuarded = saysItIsGenerated(source.text) && !options.dropHandWritten;
   const prefixes = new Set(runs.flatMap((run) => run.prefixes));
+  const givenVariables = runs.flatMap((run) => valuesOf(/^--?D=?/, run)).map((text) => text.split("=")[0]);
   const guarded = (): Set<number> =>
-    isGuarded ? handWrittenIn(source, prefixes, headerFor(source, options)) : new Set();
+    isGuarded ? handWrittenIn(source, prefixes, { ...headerFor(source, options), givenVariables }) : new Set();
   const hasCode = outputs.some(({ functions }) => [...functions.values()].some(({ body }) => body.length > 0));
   const edits = hasCode
-    ? rewriteChecks(source, outputs, { ...options, otherPrefixes })
+    ? rewriteChecks(source, outputs, { ...options, otherCalls: others, givenVariables })
     : leftAlone(file, "llc printed no MIR function that has code", runs[0].range).edits;
-  return { file, edits, judge: (chosen) => judge(chosen, outputs, guarded) };
+  return {
+    file,
+    edits,
+    async judge(chosen) {
+      if (isGuarded) await refuseForbiddenLines(chosen, [...runs, ...others], prefixes);
+      return judge(chosen, outputs, guarded);
+    },
+  };
 }

@@ -9,13 +9,14 @@ import { indentedToFit } from "./indentation.ts";
 import { checksAtRisk, type Guard, obstacles } from "./obstacles.ts";
 import { checksAmong, END_OF_FUNCTION, isReplaceable, isSeparator, type OldCheck } from "./old-checks.ts";
 import { type FunctionSection, functionNameOn, outline, type Section, type TestLine } from "./outline.ts";
+import type { FileCheckCall } from "./run-lines.ts";
 
-export interface RewriteOptions extends HeaderRequest, Permissions {
+export interface RewriteOptions extends HeaderRequest, Permissions, Pick<Guard, "givenVariables"> {
   readonly resetVariableNames?: boolean;
   /** Undefined keeps what the file has. */
   readonly pinEnd?: boolean;
-  /** Those of the RUN lines that no checks are generated from. */
-  readonly otherPrefixes?: ReadonlySet<string>;
+  /** On the RUN lines that no checks are generated from. */
+  readonly otherCalls?: readonly FileCheckCall[];
 }
 
 /** A stretch of the file. All `before` texts make up the old file, and all `after` texts the new one. */
@@ -49,7 +50,8 @@ export function rewriteChecks(test: SourceFile, runs: readonly RunOutput[], opti
   const job: Job = {
     runs,
     prefixes: new Set(runs.flatMap((run) => run.prefixes)),
-    otherPrefixes: options.otherPrefixes ?? new Set(),
+    otherCalls: options.otherCalls ?? [],
+    givenVariables: options.givenVariables,
     header,
     lineEnding: /\r?\n/.exec(test.text)?.[0] ?? "\n",
     wasGenerated: saysItIsGenerated(test.text),

@@ -5,14 +5,19 @@ import { prefixesOf } from "../../runner/lint/prefixes.ts";
 import type { Config } from "../../runner/model.ts";
 import type { Script } from "../../runner/script/parse.ts";
 import type { TestPaths } from "../../runner/script/paths.ts";
-import { type Command, parseRunLine } from "../../runner/script/pipelines.ts";
+import { type Command, parseRunLine, splitWords } from "../../runner/script/pipelines.ts";
 import { expandScript, type RunLine } from "../../runner/script/substitute.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { pathFrom } from "../../support/files.ts";
 import type { SourceRange } from "../../support/source.ts";
 
-export interface LlcRun {
+export interface FileCheckCall {
   readonly range: SourceRange;
+  readonly fileCheckArgs: readonly string[];
+  readonly prefixes: readonly string[];
+}
+
+export interface LlcRun extends FileCheckCall {
   /** `builtin`, or a program's path. */
   readonly program: string;
   /** Without the test's path: the test comes on stdin. */
@@ -20,8 +25,6 @@ export interface LlcRun {
   /** The RUN line names the test, which llc then calls by its path and not `<stdin>`. */
   readonly namesTest: boolean;
   readonly mergesStderr: boolean;
-  readonly fileCheckArgs: readonly string[];
-  readonly prefixes: readonly string[];
 }
 
 /** Of the line as written. LLVM's script takes no other, and so leaves the prefixes of any other alone. */
@@ -84,9 +87,11 @@ function llcRun(line: RunLine, test: TestPaths, config: Config, cwd: string): Ll
 
 export interface RunLines {
   readonly runs: readonly LlcRun[];
-  /** The prefixes that FileCheck gets on any other RUN line. */
-  readonly otherPrefixes: ReadonlySet<string>;
+  /** The calls of FileCheck on any other RUN line. */
+  readonly others: readonly FileCheckCall[];
 }
+
+const SETS_PATH = /(?:^|[;&]|\bexport)\s*PATH=/;
 
 export function readRunLines(script: Script, test: TestPaths, config: Config): RunLines {
   const cwd = dirname(test.execPath);
@@ -98,11 +103,22 @@ export function readRunLines(script: Script, test: TestPaths, config: Config): R
   const runs = lines.flatMap((line) =>
     !hasPlain || isWritten(NAMED_LLC, line) ? llcRun(line, test, config, cwd) : [],
   );
-  const others = lines.filter(({ range }) => !runs.some((run) => run.range === range));
-  const commands = others.flatMap(
-    (line) => `${line.command} | ${written.get(line.range)}`.match(/FileCheck[^|]*/g) ?? [],
-  );
-  return { runs, otherPrefixes: new Set(commands.flatMap(prefixesOf)) };
+  const setsPath = lines.find(({ command }) => SETS_PATH.test(command));
+  if (setsPath && !config.forcedTools.includes("llc") && runs.some(({ range }) => range.start > setsPath.range.start))
+    throw new InputError(
+      "this line may change which llc the test runs: name it with --llc-binary=PATH",
+      setsPath.range,
+    );
+  const others = lines
+    .filter(({ range }) => !runs.some((run) => run.range === range))
+    .flatMap(({ command, range }) =>
+      (`${command} | ${written.get(range)}`.match(/FileCheck(?:'[^']*'|"[^"]*"|[^|])*/g) ?? []).map((call) => ({
+        range,
+        fileCheckArgs: splitWords(call).slice(1),
+        prefixes: prefixesOf(call),
+      })),
+    );
+  return { runs, others };
 }
 
 /** Without a triple a real llc compiles for its host, and the checks would pass on no other. */

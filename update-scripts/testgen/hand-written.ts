@@ -9,7 +9,7 @@ import { asLiteral } from "../checks/variables.ts";
 
 const CHECK = new Set(["CHECK"]);
 const LEFT_OUT = /^#(?:| Left out, since llc does not select them:| {3}test_\w+: .*)$/;
-const DECLARATION = /^# CHECK: (?:define void @test_\w+\(\).* \{|attributes #\d+ = \{.*\})$/;
+const DECLARATION = /^# CHECK: (?:define void @(test_\w+)\(\).* \{|attributes #\d+ = \{.*\})$/;
 
 const isBlank = ({ text }: TestLine): boolean => text === "";
 
@@ -32,7 +32,11 @@ export function readTestgend(file: SourceFile): TestgendFile {
     else if (body && pattern !== undefined && isBodyLine(pattern)) body.push(pattern);
     else if (!(body ? line.text === "# CHECK: body: |" : DECLARATION.test(line.text))) rest.push(line);
   }
-  return { bodies, rest };
+  const strays = linesOf(file).filter(({ text }) => {
+    const declared = DECLARATION.exec(text)?.[1];
+    return declared !== undefined && !bodies.has(declared);
+  });
+  return { bodies, rest: [...rest, ...strays] };
 }
 
 /** `header` has the lines that update-testgen writes at the top. */
@@ -67,7 +71,9 @@ function asGenerated(tests: readonly GeneratedTest[], { now, listed }: KnownTest
       patterns.includes(asLiteral(line.trim())) ||
       fresh?.body.includes(line) === true;
     const own = test.comments.filter((text) => !text.startsWith("Unconfirmed: "));
-    const pattern = own.find((text) => sources.has(text)) ?? own.find((text) => text.startsWith("(")) ?? own.at(0);
+    const unextended = own.filter((text) => !fresh?.comments.some((comment) => text.startsWith(`${comment} `)));
+    const pattern =
+      own.find((text) => sources.has(text)) ?? unextended.find((text) => text.startsWith("(")) ?? unextended.at(0);
     const comments = test.comments.filter((text) => text === pattern || !own.includes(text));
     return { ...test, comments, body: test.body.filter(isOurs) };
   });

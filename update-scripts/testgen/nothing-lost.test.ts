@@ -82,6 +82,7 @@ test("what a person has added to either file stays, unless a flag drops it", asy
     [0, /^# REQUIRES.*\n/m, "# XFAIL: big-endian\n"],
     [0, /^# CHECK: body.*\n/m, "# CHECK-NOT: G_SUB\n"],
     [0, /$/, "# A remark.\n"],
+    [0, /$/, "# CHECK: define void @test_mine() {\n"],
     [1, /^# Arguments.*\n/m, "# RUN: true\n"],
     [1, /^ +; CHECK-LABEL.*\n/m, "    ; CHECK: selected: true\n"],
     [1, /^ +; CHECK-NEXT.*\n/m, "    ; CHECK-NOT: G_ADD\n"],

@@ -28,6 +28,8 @@ export async function compareLlcCall({ args, stdin, stdout, ...request }: LlcCal
   const options = values as LlcOptions;
   const input = positionals.findLast((path) => path !== "-" && existsSync(pathFrom(cwd, path)));
   if (options["run-pass"].length === 0 && options.x !== "mir" && !input?.endsWith(".mir")) return [];
+  // The input is gone, and the output would be compared with itself.
+  if (input !== undefined && pathFrom(cwd, input) === pathFrom(cwd, options.o ?? "-")) return [];
   const after = (options.o ?? "-") === "-" ? new SourceFile("llc's output", stdout) : readSource(options.o!, cwd);
   const before = input === undefined ? stdin : readSource(input, cwd);
   const isAllSelected = /^selected: +true/m.test(after.text) && !/^selected: +false/m.test(after.text);
