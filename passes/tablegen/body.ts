@@ -1,4 +1,4 @@
-// What a class, a def or a defm says of its records. One body serves all of them: nothing is copied on inheritance.
+// The text of a class, def or defm. All its records share it: inheritance copies no fields.
 import type { SourceRange } from "../../support/source.ts";
 import { type Arguments, type Expression, Frame } from "./expression.ts";
 import type { RecordType, Type } from "./types.ts";
@@ -10,9 +10,9 @@ export interface Parameter {
   readonly hasDefault: boolean;
 }
 
-/** The last word of a body on a field: an assignment of its own, or what it inherits. */
+/** How a body finally sets a field: by an assignment of its own, or by inheritance. */
 export interface Field {
-  /** `any` in a defm's `let`, where each record has its own idea of the type. */
+  /** `any` for a `let` around a defm, since each of its records may declare another type. */
   readonly type: Type;
   /** The finished value, if it is the same for every record. */
   readonly constant: Value | undefined;
@@ -35,7 +35,7 @@ export class Body {
   /** `undefined` for a def or defm. */
   readonly className: string | undefined;
   readonly range: SourceRange;
-  /** Of its frames. */
+  /** The `Frame.level` of its frames. */
   readonly level: number;
   readonly type: RecordType = { kind: "record", bodies: [this] };
   readonly parents: Parent[] = [];
@@ -47,7 +47,7 @@ export class Body {
   #own: Map<string, Field> | undefined;
   #inherited: Map<string, Field | null> | undefined;
   #ancestors: Set<string> | undefined;
-  /** Whether many records will ask it the same things. */
+  /** Whether many records use this body, so that inherited fields are worth caching. */
   readonly #isShared: boolean;
 
   constructor(className: string | undefined, range: SourceRange, level: number) {
@@ -110,9 +110,7 @@ export class Body {
       parent = index;
     }
     if (!base || !type) return undefined;
-    if (base.type !== type)
-      return { type, constant: undefined, assigned: undefined, positions: undefined, base, parent };
-    if (base.constant !== undefined) return base;
+    if (base.type === type && base.constant !== undefined) return base;
     return { type, constant: undefined, assigned: undefined, positions: undefined, base, parent };
   }
 
@@ -120,9 +118,9 @@ export class Body {
     return this.#own?.keys() ?? [];
   }
 
-  collectFieldNames(names: Set<string>): void {
-    for (const { target } of this.parents) target.collectFieldNames(names);
-    for (const name of this.ownFieldNames()) names.add(name);
+  /** Inherited ones first. */
+  fieldNames(): string[] {
+    return [...new Set([...this.parents.flatMap(({ target }) => target.fieldNames()), ...this.ownFieldNames()])];
   }
 
   /** Its classes, each after its own superclasses. A class ends with itself. */

@@ -1,5 +1,8 @@
-// The classes and records of one reading.
+// All classes and records, like LLVM's RecordKeeper. It also enforces the limits on their number and size.
+
 import { InputError } from "../../support/diagnostics.ts";
+import { addTo, getOrAdd } from "../../support/maps.ts";
+import { memoized } from "../../support/memoized.ts";
 import type { SourceRange } from "../../support/source.ts";
 import { Body } from "./body.ts";
 import { Definition, type Expansion, expansionNotes } from "./definition.ts";
@@ -17,12 +20,13 @@ export class Database implements Records {
   readonly classes = new Map<string, Body>();
   readonly rootFrame = new Frame(0, 0);
   /** `!exists` and `!instances` see the records with an id below this, however late they are evaluated. */
-  horizon = Number.POSITIVE_INFINITY;
+  visibleIdLimit = Number.POSITIVE_INFINITY;
+  recordCount = 0;
   /** Whether a record's field is being evaluated. */
   isEvaluating = false;
-  /** The count of records when the outermost such field was begun. */
+  /** The number of records when evaluation of the outermost field began. */
   countBeforeField = 0;
-  /** Told of each record that a `def` makes, for the open `defset`s. */
+  /** One callback for each open `defset`, called with every record that a `def` makes. */
   readonly collectors: ((record: Definition) => void)[] = [];
   readonly #byName = new Map<string, Definition>();
   readonly #listed: Definition[] = [];
@@ -30,7 +34,6 @@ export class Database implements Records {
   readonly #derived = new Map<string, readonly Definition[]>();
   readonly #instances = new Map<string, Definition>();
   #isReading = true;
-  #recordCount = 0;
   #anonymousCount = 0;
   #steps = 0;
 
@@ -44,86 +47,69 @@ export class Database implements Records {
     return record;
   }
 
-  hasClass(name: string): boolean {
-    return this.classes.has(name);
-  }
-
   all(): readonly Definition[] {
     return this.#listed;
   }
 
   derivedFrom(className: string): readonly Definition[] {
-    const known = this.#derived.get(className);
-    if (known) return known;
-    const found = new Set<Definition>();
-    for (const [body, records] of this.#byDirectClass) {
-      if (body.isA(className)) for (const record of records) found.add(record);
-    }
-    const sorted = [...found].sort((a, b) => compareNames(a.name, b.name));
-    this.#derived.set(className, sorted);
-    return sorted;
+    return getOrAdd(this.#derived, className, () => {
+      const lists = [...this.#byDirectClass].filter(([body]) => body.isA(className)).map(([, records]) => records);
+      return [...new Set(lists.flat())].sort((a, b) => compareNames(a.name, b.name));
+    });
   }
 
   flagReader<Name extends string>(fields: readonly Name[]): (record: TdRecord) => Name[] {
     const places = new Map<string, number>(fields.map((name, place) => [name, place]));
-    const known = new Map<Body, readonly number[]>();
     /** The flags to which a body or any of its classes gives a value other than 0 or `?`. */
-    const touchedBy = (body: Body): readonly number[] => {
-      let touched = known.get(body);
-      if (touched) return touched;
-      touched = union(body.parents.map(({ target }) => touchedBy(target)));
+    const flagsSetBy = memoized((body: Body): readonly number[] => {
+      let set = union(body.parents.map(({ target }) => flagsSetBy(target)));
       for (const name of body.ownFieldNames()) {
         const place = places.get(name);
         const value = place === undefined ? 0 : body.field(name)?.constant;
-        if (value !== 0 && value !== null) touched = union([touched, [place as number]]);
+        if (value !== 0 && value !== null) set = union([set, [place as number]]);
       }
-      known.set(body, touched);
-      return touched;
-    };
+      return set;
+    });
     return (record) =>
-      union((record as Definition).bodies.map(touchedBy))
+      union((record as Definition).bodies.map(flagsSetBy))
         .map((place) => fields[place])
         .filter((name) => record.findBit(name));
   }
 
-  /** Records that fields make from now on are not listed, so that no list depends on what was asked for earlier. */
+  /** Records that lazy fields create later go unlisted, so that no list depends on which fields were read. */
   finishReading(): void {
     this.#isReading = false;
   }
 
-  get recordCount(): number {
-    return this.#recordCount;
-  }
-
-  /** Refuses at once what is sure to make too many records. */
+  /** Fails early if adding this many records would exceed the limit. */
   checkRoom(records: number, range: SourceRange): void {
-    if (this.#recordCount + records > MAX_RECORDS) throw new InputError(`more than ${MAX_RECORDS} records`, range);
+    if (this.recordCount + records > MAX_RECORDS) throw new InputError(`more than ${MAX_RECORDS} records`, range);
   }
 
   newId(range: SourceRange): number {
     this.checkRoom(1, range);
-    return this.#recordCount++;
+    return this.recordCount++;
   }
 
   newAnonymousName(): string {
     return `anonymous_${this.#anonymousCount++}`;
   }
 
-  spend(steps: number, range: SourceRange): void {
+  chargeSteps(steps: number, range: SourceRange): void {
     this.#steps += steps;
     if (this.#steps > MAX_STEPS)
       throw new InputError(`loops, defms and long values take more than ${MAX_STEPS} steps`, range);
   }
 
-  /** Every new list passes here. A long value counts as steps, which bounds the memory of them all. */
-  admit(value: Value, range: SourceRange): Value {
+  /** Charges a new list, dag or string to the step limit by its length, which bounds total memory. */
+  chargeFor(value: Value, range: SourceRange): Value {
     let length = 0;
     if (isList(value)) {
       checkCount(partsIn(value), range);
       length = value.length;
     } else if (value instanceof Dag) length = value.args.length;
     else if (typeof value === "string") length = value.length / CHARACTERS_PER_STEP;
-    if (length > FREE_LENGTH) this.spend(length, range);
+    if (length > FREE_LENGTH) this.chargeSteps(length, range);
     return value;
   }
 
@@ -144,7 +130,7 @@ export class Database implements Records {
     const key = `${target.className}${keyOf(args)}`;
     let record = this.#instances.get(key);
     if (record) return record;
-    if (this.isEvaluating && this.#recordCount - this.countBeforeField >= MAX_INSTANCES_PER_FIELD) {
+    if (this.isEvaluating && this.recordCount - this.countBeforeField >= MAX_INSTANCES_PER_FIELD) {
       throw new InputError(`one field makes more than ${MAX_INSTANCES_PER_FIELD} anonymous records`, range);
     }
     const body = new Body(undefined, range, 1);
@@ -161,18 +147,14 @@ export class Database implements Records {
       this.#listed.push(record);
       if (this.#derived.size > 0) this.#derived.clear();
       for (const body of record.bodies) {
-        for (const { target } of body.parents) {
-          const siblings = this.#byDirectClass.get(target);
-          if (siblings) siblings.push(record);
-          else this.#byDirectClass.set(target, [record]);
-        }
+        for (const { target } of body.parents) addTo(this.#byDirectClass, target, record);
       }
     }
     record.check();
   }
 }
 
-/** Of rising lists. */
+/** Takes and returns sorted lists. */
 function union(lists: readonly (readonly number[])[]): readonly number[] {
   const filled = lists.filter((list) => list.length > 0);
   return filled.length > 1 ? [...new Set(filled.flat())].sort((a, b) => a - b) : (filled[0] ?? filled);

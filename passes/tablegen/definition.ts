@@ -3,10 +3,10 @@ import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
 import type { SourceRange } from "../../support/source.ts";
 import type { Body, Field } from "./body.ts";
 import type { Database } from "./database.ts";
-import { constant, describe, type Expression, evaluate, Frame } from "./expression.ts";
+import { constant, describe, type Expression, evaluate, Frame, mismatch } from "./expression.ts";
 import { MAX_NOTES } from "./limits.ts";
-import { TdRecord } from "./record.ts";
-import { ANY, bitsType, convert, formatType, type Type } from "./types.ts";
+import { instantiationNote, TdRecord } from "./record.ts";
+import { ANY, bitsType, convert, type Type } from "./types.ts";
 import { Bits, type Value } from "./values.ts";
 
 /** One use of a multiclass by a defm. */
@@ -20,13 +20,11 @@ export interface Expansion {
 
 export function expansionNotes(expansion: Expansion | undefined): Diagnostic[] {
   const notes: Diagnostic[] = [];
-  for (let at = expansion; at; at = at.outer) {
-    notes.push({ severity: "note", message: "instantiated from multiclass", range: at.range });
-  }
+  for (let at = expansion; at; at = at.outer) notes.push(instantiationNote(at.range));
   return notes;
 }
 
-/** Adds context to an error of the input. The engine's own limits on the stack and on sizes count as such. */
+/** Adds notes to an InputError. A stack overflow or oversized value in V8 is the input's fault too. */
 export function withNotes(error: unknown, range: SourceRange, notes: () => Diagnostic[]): unknown {
   if (error instanceof RangeError) {
     const problem = error.message.includes("call stack") ? "nesting or recursion is too deep" : "a value is too large";
@@ -51,11 +49,11 @@ export class Definition extends TdRecord {
   readonly isAnonymous: boolean;
   readonly id: number;
   /** Its `!exists` and `!instances` see the records with an id below this. */
-  readonly #horizon: number;
+  readonly #visibleIdLimit: number;
   readonly #database: Database;
   readonly #body: Body;
   readonly #expansion: Expansion | undefined;
-  /** The enclosing scope's until a field needs the record's own. */
+  /** The enclosing scope's frame, until a field needs the record's own. */
   #frame: Frame;
   #values: Map<string, Value | typeof EVALUATING | typeof REEVALUATING> | undefined;
   #reference: Expression | undefined;
@@ -65,7 +63,7 @@ export class Definition extends TdRecord {
     this.name = name;
     this.isAnonymous = isAnonymous;
     this.id = database.newId(body.range);
-    this.#horizon = database.isEvaluating ? database.horizon : this.id;
+    this.#visibleIdLimit = database.isEvaluating ? database.visibleIdLimit : this.id;
     this.#database = database;
     this.#body = body;
     this.#frame = scope;
@@ -81,10 +79,8 @@ export class Definition extends TdRecord {
 
   /** The record as an expression. */
   get reference(): Expression {
-    return (this.#reference ??= constant(
-      this,
-      this.#expansion ? { kind: "record", bodies: this.bodies } : this.#body.type,
-    ));
+    this.#reference ??= constant(this, this.#expansion ? { kind: "record", bodies: this.bodies } : this.#body.type);
+    return this.#reference;
   }
 
   get locations(): SourceRange[] {
@@ -98,9 +94,7 @@ export class Definition extends TdRecord {
   }
 
   get fieldNames(): string[] {
-    const names = new Set<string>();
-    for (const body of this.bodies) body.collectFieldNames(names);
-    return [...names];
+    return [...new Set(this.bodies.flatMap((body) => body.fieldNames()))];
   }
 
   isA(className: string): boolean {
@@ -136,12 +130,12 @@ export class Definition extends TdRecord {
 
   /** Runs the `assert`s and `dump`s, and checks that each `let` around a defm names a field. */
   check(): void {
-    if (this.#body.hasChecks) this.#within("in", () => this.#body.runChecks(this.#ownFrame()));
+    if (this.#body.hasChecks) this.#within(undefined, () => this.#body.runChecks(this.#ownFrame()));
     for (let at = this.#expansion; at; at = at.outer) {
       const { body, frame } = at;
       if (!body) continue;
       for (const name of body.ownFieldNames()) if (!this.has(name)) throw this.error(`Value '${name}' unknown!`);
-      if (body.hasChecks) this.#within("in", () => body.runChecks(new Frame(body.level, 0, frame, this)));
+      if (body.hasChecks) this.#within(undefined, () => body.runChecks(new Frame(body.level, 0, frame, this)));
     }
   }
 
@@ -150,8 +144,7 @@ export class Definition extends TdRecord {
     values.set(name, mark);
     let value: Value | undefined;
     try {
-      value = this.#within(name, () => this.#finalValue(name, type, own));
-      return value;
+      return (value = this.#within(name, () => this.#finalValue(name, type, own)));
     } finally {
       if (mark === REEVALUATING) values.set(name, EVALUATING);
       else if (value === undefined) values.delete(name);
@@ -162,13 +155,11 @@ export class Definition extends TdRecord {
   #finalValue(name: string, type: Type, own: Field | undefined): Value {
     const given = this.#valueInside(undefined, name, type, own);
     const converted = fieldValue(given, type);
-    if (converted !== undefined) return converted;
-    throw new InputError(
-      `Field '${name}' of type '${formatType(type)}' is incompatible with value '${describe(given)}'`,
-    );
+    if (converted === undefined) throw mismatch(type, `value '${describe(given)}'`, "Field", name);
+    return converted;
   }
 
-  /** What the record and the defms inside `outside` make of a field. The outermost that sets it has the last word. */
+  /** A field's value as set by the record and the defms nested in `outside`. The outermost defm wins. */
   #valueInside(outside: Expansion | undefined, name: string, type: Type, own: Field | undefined): Value {
     let last: Expansion | undefined;
     for (let at = this.#expansion; at && at !== outside; at = at.outer) if (at.body?.field(name)) last = at;
@@ -183,21 +174,21 @@ export class Definition extends TdRecord {
     return this.#frame;
   }
 
-  /** `field` is "in" for work that belongs to no field, as no field can have that name. */
-  #within<T>(field: string, work: () => T): T {
+  /** Runs `work` on behalf of this record, and names the record, and the field if any, in its errors. */
+  #within<T>(field: string | undefined, work: () => T): T {
     const database = this.#database;
-    const { horizon, isEvaluating } = database;
-    database.horizon = this.#horizon;
+    const { visibleIdLimit, isEvaluating } = database;
+    database.visibleIdLimit = this.#visibleIdLimit;
     database.isEvaluating = true;
     if (!isEvaluating) database.countBeforeField = database.recordCount;
     try {
       return work();
     } catch (error) {
-      const message = field === "in" ? `in '${this.name}'` : `in field '${field}' of '${this.name}'`;
+      const message = field === undefined ? `in '${this.name}'` : `in field '${field}' of '${this.name}'`;
       const { range } = this.#body;
       throw withNotes(error, range, () => [{ severity: "note", message, range }, ...expansionNotes(this.#expansion)]);
     } finally {
-      database.horizon = horizon;
+      database.visibleIdLimit = visibleIdLimit;
       database.isEvaluating = isEvaluating;
     }
   }
@@ -228,8 +219,6 @@ function withBits(whole: Value | undefined, positions: readonly number[], value:
     throw new InputError(`Initializer '${describe(value)}' is not compatible with bit range`);
   }
   const bits = [...whole.bits];
-  positions.forEach((position, index) => {
-    bits[position] = part.bits[index];
-  });
+  for (const [index, position] of positions.entries()) bits[position] = part.bits[index];
   return new Bits(bits);
 }

@@ -39,7 +39,7 @@ export class Frame {
   }
 }
 
-/** An operation has no value. That is an error only if the value is used: it may be in a branch never taken. */
+/** An operator cannot fold. That is an error only if the result is used: it may be in an untaken branch. */
 export class Unresolved extends InputError {}
 
 function neverRun(): never {
@@ -67,7 +67,7 @@ export function isConstant(expression: Expression | undefined): boolean {
   return expression === undefined || expression.value !== undefined;
 }
 
-/** Short enough for a message. */
+/** The value's text, cut to a length that suits a message. */
 export function describe(value: Value): string {
   const text = formatValue(value);
   return text.length > 200 ? `${text.slice(0, 200)}...` : text;
@@ -81,7 +81,7 @@ export function coerce(expression: Expression, type: Type, range: SourceRange, r
     return result === value ? expression : constant(result, type);
   }
   if (!mayConvert(expression.type, type)) {
-    throw mismatch(type, `a value of type '${formatType(expression.type)}'`, range, role, name);
+    throw mismatch(type, `a value of type '${formatType(expression.type)}'`, role, name, range);
   }
   // An `!if` of type int may still yield bits.
   if (type.kind === "any" || (!isNumeric(type) && isSubtype(expression.type, type))) return expression;
@@ -90,10 +90,10 @@ export function coerce(expression: Expression, type: Type, range: SourceRange, r
 
 function converted(value: Value, type: Type, range: SourceRange, role: string, name: string): Value {
   const result = convert(value, type);
-  if (result === undefined) throw mismatch(type, `value '${describe(value)}'`, range, role, name);
+  if (result === undefined) throw mismatch(type, `value '${describe(value)}'`, role, name, range);
   return result;
 }
 
-function mismatch(type: Type, found: string, range: SourceRange, role: string, name: string): InputError {
+export function mismatch(type: Type, found: string, role: string, name: string, range?: SourceRange): InputError {
   return new InputError(`${role} '${name}' of type '${formatType(type)}' is incompatible with ${found}`, range);
 }

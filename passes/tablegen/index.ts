@@ -15,15 +15,13 @@ export { type Bit, Bits, Dag, formatValue, type Int, intOf, isInt, isList, type 
 export interface ReadOptions {
   /** Relative paths start here. */
   readonly cwd?: string;
-  /** Macros for `#ifdef`. */
-  readonly defines?: readonly string[];
   /** Called as each file is begun, for a display of progress. */
   readonly onFile?: (path: string) => void;
   /** An included file for which this is true is taken to be empty. */
   readonly skips?: (file: SourceFile) => boolean;
   /** Gives the text of an include that is no file on disk. */
   readonly generated?: (name: string) => SourceFile | undefined;
-  /** A `def : Class<…>;` of these classes may be passed over unread. Having no name, it can affect no other record. */
+  /** An anonymous `def : Class<…>;` of these classes may be skipped, since no record can refer to it. */
   readonly unreadClasses?: readonly string[];
   /** Receives what `dump` statements print. */
   readonly onDump?: (note: Diagnostic) => void;
@@ -33,7 +31,7 @@ export interface TableGenResult {
   readonly records: Records;
   /** Every file that was read, once each, the main one first. Their names are absolute paths. */
   readonly files: readonly SourceFile[];
-  /** Paths that an `include` tried in vain. A file that appears at one of them changes the result. */
+  /** Paths at which an `include` found no file. A file that appears at one of them changes the result. */
   readonly absentFiles: readonly string[];
 }
 
@@ -41,17 +39,14 @@ export interface TableGenResult {
 export function readTableGen(
   file: string | SourceFile,
   includeDirs: readonly string[] = [],
-  { cwd = ".", defines = [], onFile, skips, generated, unreadClasses = [], onDump }: ReadOptions = {},
+  { cwd = ".", onFile, skips, generated, unreadClasses = [], onDump }: ReadOptions = {},
 ): TableGenResult {
   const main = typeof file === "string" ? readSource(pathFrom(cwd, file), cwd) : file;
-  const sources = new Sources(
-    main,
-    [".", ...includeDirs].map((folder) => pathFrom(cwd, folder)),
-    { onFile, skips, generated },
-  );
+  const folders = [".", ...includeDirs].map((folder) => pathFrom(cwd, folder));
+  const sources = new Sources(main, folders, { onFile, skips, generated });
   const database = new Database();
   parseFile({
-    lexer: new Lexer(main, sources, defines),
+    lexer: new Lexer(main, sources),
     database,
     multiclasses: new Map(),
     typeAliases: new Map(),

@@ -35,7 +35,7 @@ const QUOTED = /"((?:[^"\\\r\n]|\\.)*)"/y;
 const PARENT = /: *(\w+)</y;
 /** Up to a semicolon, unless a brace, a comment or a directive comes first. */
 const PLAIN_REST = /[^;{"/#]*(?:(?:"(?:[^"\\\r\n]|\\.)*"|#(?!ifn?def|else|endif|define))[^;{"/#]*)*;/y;
-/** A semicolon is missing before it, which the parser must report. */
+/** A keyword that starts a statement. Inside a def it means a missing semicolon, which the parser reports. */
 const DEFINITION = /\s(?:def\w*|let|class|multiclass|foreach|include)\b/;
 const ESCAPES: Readonly<Record<string, string>> = { "\\": "\\", "'": "'", '"': '"', t: "\t", n: "\n" };
 
@@ -43,7 +43,7 @@ const [TAB, NEWLINE, RETURN, SPACE] = [9, 10, 13, 32];
 const [BANG, QUOTE, HASH, DOLLAR, STAR, PLUS, MINUS, DOT, SLASH] = [33, 34, 35, 36, 42, 43, 45, 46, 47];
 const [ZERO, NINE, OPEN_BRACKET, LOWER_A, OPEN_BRACE] = [48, 57, 91, 97, 123];
 
-interface Suspended {
+interface Includer {
   readonly file: SourceFile;
   readonly preprocessor: Preprocessor;
   readonly include: SourceRange;
@@ -60,13 +60,12 @@ export class Lexer {
   #end = 0;
   #preprocessor: Preprocessor;
   readonly #sources: Sources;
-  readonly #macros: Set<string>;
-  readonly #includers: Suspended[] = [];
+  readonly #macros = new Set<string>();
+  readonly #includers: Includer[] = [];
 
-  constructor(file: SourceFile, sources: Sources, macros: readonly string[]) {
+  constructor(file: SourceFile, sources: Sources) {
     this.#file = file;
     this.#sources = sources;
-    this.#macros = new Set(macros);
     this.#preprocessor = new Preprocessor(file, this.#macros);
   }
 
@@ -107,7 +106,7 @@ export class Lexer {
     this.token = token;
   }
 
-  /** At `: Class<` for one of the classes, goes past the statement's end if that is plain to see. */
+  /** At `: Class<` for one of the classes, skips the statement if its end can be found without parsing. */
   skipDefOf(classes: ReadonlySet<string>): boolean {
     const { text } = this.#file;
     PARENT.lastIndex = PLAIN_REST.lastIndex = this.#start;
@@ -122,7 +121,7 @@ export class Lexer {
     if (this.#scan() !== "quoted") throw this.error("expected filename after include");
     const include = this.range();
     const file = this.#sources.include(this.text, include);
-    // With no new macro since, the file would be read just as before, and so for ever.
+    // Reaching the same include again with no new macro defined means that it would recur for ever.
     const macroCount = this.#macros.size;
     const repeats = this.#includers.some(
       (outer) => outer.file === this.#file && outer.include.start === include.start && outer.macroCount === macroCount,
@@ -143,7 +142,7 @@ export class Lexer {
   }
 
   #leaveFile(): void {
-    const { file, preprocessor, include } = this.#includers.pop() as Suspended;
+    const { file, preprocessor, include } = this.#includers.pop() as Includer;
     this.#file = file;
     this.#preprocessor = preprocessor;
     this.#end = include.end;

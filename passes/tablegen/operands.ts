@@ -1,4 +1,4 @@
-// Narrows the values that operators receive, and folds operations on constants.
+// Checks the types of operands at run time, and folds operations on constants.
 import { InputError } from "../../support/diagnostics.ts";
 import type { SourceRange } from "../../support/source.ts";
 import { Definition } from "./definition.ts";
@@ -71,9 +71,10 @@ export function checkText(text: string, range: SourceRange): string {
   return text;
 }
 
-export function concatenate<T>(lists: readonly (readonly T[])[], range: SourceRange): T[] {
+/** `flatMap`, within the limit on elements. */
+export function concatenate<Item, T>(items: readonly Item[], range: SourceRange, listOf: (item: Item) => readonly T[]) {
   const joined: T[] = [];
-  for (const list of lists) {
+  for (const list of items.map(listOf)) {
     checkCount(joined.length + list.length, range);
     for (const element of list) joined.push(element);
   }

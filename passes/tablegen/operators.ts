@@ -23,7 +23,7 @@ export interface Operator {
 
 const LIST = listType(ANY);
 
-/** `quick` works on numbers, and gives anything but a safe integer when it is not exact. */
+/** `quick` is the fast path on numbers. When its result is not a safe integer, `exact` is used instead. */
 function arithmetic(
   quick: (a: number, b: number) => number,
   exact: (a: bigint, b: bigint) => bigint,
@@ -46,16 +46,11 @@ function bitwise(quick: (a: number, b: number) => number, exact: (a: bigint, b: 
   return arithmetic((a, b) => ((a | 0) === a && (b | 0) === b ? quick(a, b) : Number.NaN), exact, true);
 }
 
-const quotient = arithmetic(
-  () => Number.NaN,
-  (a, b) => a / b,
-);
-
 function divide(values: readonly Value[], range: SourceRange): Value {
   const [dividend, divisor] = values.map((value) => asInt(value, range));
   if (divisor === 0) throw new InputError("Illegal operation: division by zero", range);
   if (divisor === -1 && dividend === -(2n ** 63n)) throw new InputError("Illegal operation: INT64_MIN / -1", range);
-  return quotient.apply(values, range);
+  return toInt(BigInt(dividend) / BigInt(divisor));
 }
 
 function logTwo([operand]: readonly Value[], range: SourceRange): Value {
@@ -64,15 +59,13 @@ function logTwo([operand]: readonly Value[], range: SourceRange): Value {
   throw new InputError("Illegal operation: logtwo is undefined on arguments less than or equal to 0", range);
 }
 
-/** What a value is compared by, if it can be. */
-function comparable(value: Value): Int | string | TdRecord | undefined {
+type Comparable = Int | string | TdRecord;
+
+function comparable(value: Value): Comparable | undefined {
   return typeof value === "string" || value instanceof TdRecord ? value : intOf(value);
 }
 
-function comparison(
-  holds: (a: Int | string | TdRecord, b: Int | string | TdRecord) => boolean,
-  ordered = true,
-): Operator {
+function comparison(holds: (a: Comparable, b: Comparable) => boolean, ordered = true): Operator {
   const apply = ([left, right]: readonly Value[], range: SourceRange): Value => {
     const [a, b] = [comparable(left), comparable(right)];
     if (a !== undefined && b !== undefined) return Number(holds(a, b));
@@ -81,9 +74,8 @@ function comparison(
   const family = ({ kind }: Type): string => (kind === "bit" || kind === "bits" ? "int" : kind);
   const type = (operands: readonly Type[]): Type | undefined => {
     const [first = "int", second = first] = operands.filter((operand) => operand !== ANY).map(family);
-    return first === second && (first === "int" || first === "string" || (first === "record" && !ordered))
-      ? BIT
-      : undefined;
+    const isComparable = first === "int" || first === "string" || (first === "record" && !ordered);
+    return first === second && isComparable ? BIT : undefined;
   };
   return { operands: [ANY, ANY], type, apply };
 }
@@ -123,7 +115,17 @@ function remove([list, unwanted]: readonly Value[], range: SourceRange): Value {
 
 function flatten([value]: readonly Value[], range: SourceRange): Value {
   const list = asList(value, range);
-  return list.every(isList) ? concatenate(list, range) : list;
+  return list.every(isList) ? concatenate(list, range, (part) => part) : list;
+}
+
+function joinStrings(parts: readonly Value[], range: SourceRange): Value {
+  const joined = parts.reduce<string>((text, part) => text + asString(part, range), "");
+  return checkText(joined, range);
+}
+
+function interleave([list, separator]: readonly Value[], range: SourceRange): Value {
+  const parts = asList(list, range).map((part) => asText(part, range));
+  return checkText(parts.join(asString(separator, range)), range);
 }
 
 function startIn(text: string, start: Value, operator: string, range: SourceRange): number {
@@ -164,24 +166,12 @@ function joinDags(values: readonly Value[], range: SourceRange): Value {
   const first = dags.find((dag) => dag.operator !== null) ?? dags[0];
   const other = dags.find((dag) => dag.operator !== null && dag.operator !== first.operator);
   if (other) {
-    throw new InputError(
-      `Concatenated Dag operators do not match: '${describe(first)}' vs. '${describe(other)}'`,
-      range,
-    );
+    const message = `Concatenated Dag operators do not match: '${describe(first)}' vs. '${describe(other)}'`;
+    throw new InputError(message, range);
   }
-  const args = concatenate(
-    dags.map((dag) => dag.args),
-    range,
-  );
-  return new Dag(
-    first.operator,
-    undefined,
-    args,
-    concatenate(
-      dags.map((dag) => dag.names),
-      range,
-    ),
-  );
+  const args = concatenate(dags, range, (dag) => dag.args);
+  const names = concatenate(dags, range, (dag) => dag.names);
+  return new Dag(first.operator, undefined, args, names);
 }
 
 function argumentName(value: Value, range: SourceRange): string | undefined {
@@ -192,12 +182,8 @@ function makeDag([operator, argList, nameList]: readonly Value[], range: SourceR
   const blanks = asList(argList ?? nameList, range).map(() => null);
   const [args, names] = [asList(argList ?? blanks, range), asList(nameList ?? blanks, range)];
   if (args.length !== names.length) throw new Unresolved("!dag needs as many names as arguments", range);
-  return new Dag(
-    operator,
-    undefined,
-    args,
-    names.map((name) => argumentName(name, range)),
-  );
+  const argNames = names.map((name) => argumentName(name, range));
+  return new Dag(operator, undefined, args, argNames);
 }
 
 /** The place of the argument that `key`, an index or a name, stands for. */
@@ -208,16 +194,10 @@ export function argumentIndex(dag: Dag, key: Value, range: SourceRange): number 
   throw new InputError(`${problem} in '${describe(dag)}'`, range);
 }
 
-function onDag(
-  operands: readonly Type[],
-  type: Type,
-  apply: (dag: Dag, rest: readonly Value[], range: SourceRange) => Value,
-): Operator {
-  return {
-    operands: [DAG, ...operands],
-    type,
-    apply: ([dag, ...rest], range) => apply(asDag(dag, range), rest, range),
-  };
+type DagFunction = (dag: Dag, rest: readonly Value[], range: SourceRange) => Value;
+
+function onDag(rest: readonly Type[], type: Type, run: DagFunction): Operator {
+  return { operands: [DAG, ...rest], type, apply: ([dag, ...values], range) => run(asDag(dag, range), values, range) };
 }
 
 function onString(change: (text: string) => string): Operator {
@@ -249,7 +229,7 @@ export const OPERATORS = new Map<string, Operator>(
       (a, b) => a * b,
       true,
     ),
-    div: { ...quotient, apply: divide },
+    div: { operands: [INT, INT], type: INT, apply: divide },
     and: bitwise(
       (a, b) => a & b,
       (a, b) => a & b,
@@ -294,11 +274,7 @@ export const OPERATORS = new Map<string, Operator>(
       operands: [LIST, LIST],
       repeats: true,
       type: commonTypeOf,
-      apply: (lists, range) =>
-        concatenate(
-          lists.map((list) => asList(list, range)),
-          range,
-        ),
+      apply: (lists, range) => concatenate(lists, range, (list) => asList(list, range)),
     },
     listsplat: { operands: [ANY, INT], type: ([element]) => listType(element), apply: splat },
     listremove: { operands: [LIST, LIST], type: ([list]) => list, apply: remove },
@@ -308,27 +284,8 @@ export const OPERATORS = new Map<string, Operator>(
       apply: flatten,
     },
 
-    strconcat: {
-      operands: [STRING, STRING],
-      repeats: true,
-      type: STRING,
-      apply: (parts, range) =>
-        checkText(
-          parts.reduce<string>((text, part) => text + asString(part, range), ""),
-          range,
-        ),
-    },
-    interleave: {
-      operands: [LIST, STRING],
-      type: STRING,
-      apply: ([list, separator], range) =>
-        checkText(
-          asList(list, range)
-            .map((part) => asText(part, range))
-            .join(asString(separator, range)),
-          range,
-        ),
-    },
+    strconcat: { operands: [STRING, STRING], repeats: true, type: STRING, apply: joinStrings },
+    interleave: { operands: [LIST, STRING], type: STRING, apply: interleave },
     substr: { operands: [STRING, INT, INT], optional: 1, type: STRING, apply: substring },
     find: { operands: [STRING, STRING, INT], optional: 1, type: INT, apply: findText },
     subst: { operands: [ANY, ANY, ANY], type: (operands) => operands[2], apply: substitute },

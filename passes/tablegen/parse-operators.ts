@@ -34,10 +34,7 @@ import {
 } from "./types.ts";
 import { Dag, type Value } from "./values.ts";
 
-const OLD_NAMES = new Map([
-  ["getop", "getdagop"],
-  ["setop", "setdagop"],
-]);
+const OLD_NAMES = new Map(Object.entries({ getop: "getdagop", setop: "setdagop" }));
 const TYPED = new Set(["cast", "isa", "exists", "instances", "getdagarg"]);
 
 export function parseOperator(parser: Parser): Expression {
@@ -79,9 +76,7 @@ function parseOperands(parser: Parser, name: string, type: Type, range: SourceRa
   }
   const operator = OPERATORS.get(name) ?? dagGetter(name, type);
   if (!operator) throw new InputError(`unknown operator '!${name}'`, range);
-  const operands = [parseValue(parser)];
-  while (parser.lexer.accept(",")) operands.push(parseValue(parser));
-  return apply(parser, name, operator, operands, range);
+  return parseTableOperator(parser, name, operator, range);
 }
 
 function dagGetter(name: string, type: Type): Operator | undefined {
@@ -96,30 +91,30 @@ function dagGetter(name: string, type: Type): Operator | undefined {
   return { operands: [DAG, ANY], type, apply: argument };
 }
 
-function apply(
-  { database }: Parser,
-  name: string,
-  operator: Operator,
-  operands: readonly Expression[],
-  range: SourceRange,
-): Expression {
-  const wanted = operator.operands;
-  if (
-    operands.length < wanted.length - (operator.optional ?? 0) ||
-    (operands.length > wanted.length && !operator.repeats)
-  ) {
-    throw new InputError(`!${name} cannot take ${operands.length} operand${operands.length === 1 ? "" : "s"}`, range);
-  }
+/** Checks the number and types of the operands. */
+function resultType(name: string, operator: Operator, operands: readonly Expression[], range: SourceRange): Type {
+  const { operands: wanted, optional = 0, repeats } = operator;
+  const count = operands.length;
+  if (count < wanted.length - optional || (count > wanted.length && !repeats))
+    throw new InputError(`!${name} cannot take ${count} operand${count === 1 ? "" : "s"}`, range);
   const types = operands.map((operand) => operand.type);
   const fit = types.every((type, index) => mayConvert(type, wanted[Math.min(index, wanted.length - 1)]));
   const type = typeof operator.type === "function" ? operator.type(types) : operator.type;
-  if (!fit || !type)
-    throw new InputError(`!${name} cannot take operands of type ${types.map(formatType).join(", ")}`, range);
+  if (fit && type) return type;
+  throw new InputError(`!${name} cannot take operands of type ${types.map(formatType).join(", ")}`, range);
+}
+
+function parseTableOperator(parser: Parser, name: string, operator: Operator, range: SourceRange): Expression {
+  const { lexer, database } = parser;
+  const operands = [parseValue(parser)];
+  while (lexer.accept(",")) operands.push(parseValue(parser));
+  const type = resultType(name, operator, operands, range);
   if (name !== "and" && name !== "or") {
     return operation(type, operands, (frame) =>
-      database.admit(operator.apply(evaluateAll(operands, frame), range), range),
+      database.chargeFor(operator.apply(evaluateAll(operands, frame), range), range),
     );
   }
+  // As in LLVM, `!and` and `!or` stop at an operand that decides the result.
   const decisive = name === "and" ? 0 : -1;
   return operation(type, operands, (frame) => {
     let result: Value = asInt(evaluate(operands[0], frame), range);
@@ -164,7 +159,7 @@ function isRecordOf(value: Value | undefined, type: Type): value is TdRecord {
 function exists({ database }: Parser, name: Expression, type: Type, range: SourceRange): Expression {
   return computed(INT, (frame) => {
     const record = database.find(asString(evaluate(name, frame), range));
-    return Number(isRecordOf(record, type) && (record.id < database.horizon || record === frame.record));
+    return Number(isRecordOf(record, type) && (record.id < database.visibleIdLimit || record === frame.record));
   });
 }
 
@@ -172,9 +167,11 @@ function instances({ database, scope }: Parser, pattern: Expression, type: Type,
   if (type.kind !== "record") throw new InputError("!instances needs a class", range);
   const run = (frame: Frame): Value => {
     const matches = regexMatcher(asString(evaluate(pattern, frame), range), range);
-    return database.derivedFrom(formatType(type)).filter(({ id, name }) => id < database.horizon && matches(name));
+    return database
+      .derivedFrom(formatType(type))
+      .filter(({ id, name }) => id < database.visibleIdLimit && matches(name));
   };
-  // In a record it waits for the record. Elsewhere it sees what is defined so far.
+  // Inside a record it is evaluated with the record. Elsewhere it sees the records defined so far.
   for (let at: Scope | undefined = scope; at; at = at.outer) if (at.record) return computed(listType(type), run);
   return operation(listType(type), [pattern], run);
 }
@@ -217,8 +214,8 @@ function parseCond(parser: Parser, range: SourceRange): Expression {
 }
 
 /**
- * Parses an expression in which the given variables are bound, and returns it as a function of them.
- * Nothing lazy can capture such a variable, so one cell will do for each, saved around recursion.
+ * Parses an expression in which the given variables are bound, and returns it as a function of them. No lazy value can
+ * capture them, so each is one JS variable, saved and restored around recursive calls.
  */
 function parseFunction(
   parser: Parser,
@@ -248,7 +245,7 @@ function parseFunction(
 
 function elementsOf({ database }: Parser, value: Value, range: SourceRange): readonly Value[] {
   const list = asList(value, range);
-  database.spend(list.length, range);
+  database.chargeSteps(list.length, range);
   return list;
 }
 
@@ -262,13 +259,10 @@ function parseLoop(parser: Parser, name: "foreach" | "filter", range: SourceRang
       elements(frame).filter((element) => asInt(call(frame, element), range) !== 0),
     );
   }
-  if (source.type !== DAG)
-    return computed(listType(type), (frame) =>
-      parser.database.admit(
-        elements(frame).map((element) => call(frame, element)),
-        range,
-      ),
-    );
+  if (source.type !== DAG) {
+    const mapList = (frame: Frame): Value => elements(frame).map((element) => call(frame, element));
+    return computed(listType(type), (frame) => parser.database.chargeFor(mapList(frame), range));
+  }
   const mapDag = (dag: Dag, frame: Frame): Dag => {
     const operator = call(frame, dag.operator);
     const args = elementsOf(parser, dag.args, range).map((arg) =>

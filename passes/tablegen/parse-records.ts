@@ -103,9 +103,7 @@ function applyLet(body: Body, assignment: Let): void {
   const { name, range } = assignment;
   const field = body.field(name);
   if (!field) {
-    const known = new Set<string>();
-    body.collectFieldNames(known);
-    throw new InputError(`Value '${name}' unknown!${suggestion(name, known).slice(1)}`, range);
+    throw new InputError(`Value '${name}' unknown!${suggestion(name, body.fieldNames()).slice(1)}`, range);
   }
   assign(body, assignment, field.type);
 }
@@ -136,7 +134,7 @@ export function parseDefvar(parser: Parser): void {
   else defineGlobal(parser, name, variable, range);
 }
 
-/** Ranges need constants, and a variable of the file is one unless it waits for a later def. */
+/** Ranges need constants, so a top-level variable is folded, unless it refers to a later def. */
 function foldedInFile(variable: Expression, root: Frame): Expression {
   return operation(variable.type, [], () => variable.run(root));
 }

@@ -3,7 +3,7 @@ import { InputError } from "../../support/diagnostics.ts";
 import type { SourceRange } from "../../support/source.ts";
 import { Body } from "./body.ts";
 import { type Definition, type Expansion, expansionNotes, withNotes } from "./definition.ts";
-import { type Arguments, computed, constant, type Expression, evaluate, Frame } from "./expression.ts";
+import { computed, constant, type Expression, evaluate, Frame } from "./expression.ts";
 import { asInt, asList, asText } from "./operands.ts";
 import {
   assign,
@@ -18,7 +18,7 @@ import {
 import { parseRangeList, parseRangePiece, paste } from "./parse-suffixes.ts";
 import { parseArguments, parseType, parseValue, suggestion } from "./parse-values.ts";
 import type { Multiclass, Parser, Statement } from "./parser.ts";
-import { type Layout, Scope } from "./scope.ts";
+import { Scope } from "./scope.ts";
 import { ANY, convert, elementType, formatType, INT, listType, STRING } from "./types.ts";
 import { isList, type Value } from "./values.ts";
 
@@ -39,7 +39,7 @@ function parseStatement(parser: Parser): void {
   if (token === "assert" || token === "dump") {
     const check = parseCheck(parser);
     lexer.expect(";", "at the end of the statement");
-    return emit(parser, (frame, expansion) => inExpansion(expansion, range, () => check(frame)));
+    return emit(parser, 0, (frame, expansion) => inExpansion(expansion, range, () => check(frame)));
   }
   if ((token === "class" || token === "multiclass") && parser.block) {
     throw lexer.error(`${token} is not allowed inside a multiclass, foreach or if`);
@@ -68,21 +68,17 @@ const STATEMENTS = new Map<string, (parser: Parser, range: SourceRange) => void>
   }),
 );
 
-/** How many records a kept statement makes, whatever the conditions and arguments. */
-const leastRecords = new WeakMap<Statement, number>();
-
-function leastRecordsOf(statements: readonly Statement[]): number {
-  return statements.reduce((sum, statement) => sum + (leastRecords.get(statement) ?? 0), 0);
+function minRecordsOf(statements: readonly Statement[]): number {
+  return statements.reduce((sum, { minRecords }) => sum + minRecords, 0);
 }
 
-function emit(parser: Parser, statement: Statement, records = 0): void {
-  if (parser.block && records > 0) leastRecords.set(statement, records);
-  if (parser.block) parser.block.push(statement);
-  else statement(parser.database.rootFrame, undefined);
+function emit(parser: Parser, minRecords: number, run: Statement["run"]): void {
+  if (parser.block) parser.block.push({ run, minRecords });
+  else run(parser.database.rootFrame, undefined);
 }
 
 function runAll(statements: readonly Statement[], frame: Frame, expansion: Expansion | undefined): void {
-  for (const statement of statements) statement(frame, expansion);
+  for (const statement of statements) statement.run(frame, expansion);
 }
 
 function inExpansion<T>(expansion: Expansion | undefined, range: SourceRange, work: () => T): T {
@@ -102,7 +98,7 @@ function parseGroup(parser: Parser, scope: Scope): void {
   parser.scope = outer;
 }
 
-function parseKeptGroup(parser: Parser, scope: Scope, statements: Statement[] = []): Statement[] {
+function parseDeferredGroup(parser: Parser, scope: Scope, statements: Statement[] = []): Statement[] {
   const { block } = parser;
   parser.block = statements;
   parseGroup(parser, scope);
@@ -149,46 +145,30 @@ function parseDef(parser: Parser, keyword: SourceRange): void {
   parser.self = typeof name.value === "string" ? { name: name.value, body } : undefined;
   parseRecord(parser, body);
   parser.self = undefined;
-  emit(
-    parser,
-    (frame, expansion) => {
-      const text = inExpansion(expansion, range, () => asText(evaluate(name, frame), range));
-      database.define(text, !given, body, frame, expansion);
-    },
-    1,
-  );
+  emit(parser, 1, (frame, expansion) => {
+    const text = inExpansion(expansion, range, () => asText(evaluate(name, frame), range));
+    database.define(text, !given, body, frame, expansion);
+  });
 }
 
-interface MulticlassUse {
-  readonly statements: readonly Statement[];
-  readonly leastRecords: number;
-  readonly layout: Layout;
-  readonly args: Arguments;
-  readonly range: SourceRange;
-}
-
-function parseMulticlassUse(parser: Parser, name: Expression): MulticlassUse {
-  const { lexer, multiclasses } = parser;
+/** `Multiclass<args>`, as a statement that expands it. */
+function parseMulticlassUse(parser: Parser, name: Expression): Statement & { readonly range: SourceRange } {
+  const { lexer, database, multiclasses } = parser;
   const range = lexer.range();
   const word = lexer.expect("identifier", "as the name of a multiclass");
   const multiclass = multiclasses.get(word);
   if (!multiclass)
     throw new InputError(`Couldn't find multiclass '${word}'${suggestion(word, multiclasses.keys())}`, range);
-  // A multiclass that uses itself gets what it holds so far, so it cannot recur.
+  // A multiclass that uses itself expands only the statements parsed so far, so it cannot recurse.
   const statements = multiclass === parser.multiclass ? [...multiclass.statements] : multiclass.statements;
-  return {
-    statements,
-    leastRecords: leastRecordsOf(statements),
-    layout: multiclass.layout,
-    args: parseArguments(parser, multiclass.parameters, range, [name]),
-    range,
+  const minRecords = minRecordsOf(statements);
+  const args = parseArguments(parser, multiclass.parameters, range, [name]);
+  const run: Statement["run"] = (frame, expansion) => {
+    database.chargeSteps(1, range);
+    database.checkRoom(minRecords, range);
+    runAll(statements, new Frame(1, multiclass.layout.slotCount, frame, undefined, args), expansion);
   };
-}
-
-function expand({ database }: Parser, use: MulticlassUse, frame: Frame, expansion: Expansion | undefined): void {
-  database.spend(1, use.range);
-  database.checkRoom(use.leastRecords, use.range);
-  runAll(use.statements, new Frame(1, use.layout.slotCount, frame, undefined, use.args), expansion);
+  return { run, minRecords, range };
 }
 
 function parseDefm(parser: Parser, range: SourceRange): void {
@@ -200,7 +180,7 @@ function parseDefm(parser: Parser, range: SourceRange): void {
   const uses = [parseMulticlassUse(parser, name)];
   const additions = new Body(undefined, range, parser.scope.layout.level + 1);
   while (lexer.accept(",")) {
-    if (lexer.at("identifier") && database.hasClass(lexer.text)) parseSuperclasses(parser, additions);
+    if (lexer.at("identifier") && database.classes.has(lexer.text)) parseSuperclasses(parser, additions);
     else uses.push(parseMulticlassUse(parser, name));
   }
   lexer.expect(";", "at end of defm");
@@ -208,16 +188,12 @@ function parseDefm(parser: Parser, range: SourceRange): void {
   const body = additions.isEmpty ? undefined : additions;
 
   // The conditions in a top-level defm are decided before any of its records exists.
-  const { horizon } = database;
-  if (!parser.block) database.horizon = database.recordCount;
-  emit(
-    parser,
-    (frame, outer) => {
-      for (const use of uses) expand(parser, use, frame, { body, frame, range: use.range, outer });
-    },
-    uses.reduce((sum, use) => sum + use.leastRecords, 0),
-  );
-  database.horizon = horizon;
+  const { visibleIdLimit } = database;
+  if (!parser.block) database.visibleIdLimit = database.recordCount;
+  emit(parser, minRecordsOf(uses), (frame, outer) => {
+    for (const use of uses) use.run(frame, { body, frame, range: use.range, outer });
+  });
+  database.visibleIdLimit = visibleIdLimit;
 }
 
 function parseMulticlass(parser: Parser): void {
@@ -233,13 +209,9 @@ function parseMulticlass(parser: Parser): void {
   parser.multiclasses.set(word, multiclass);
   parser.multiclass = multiclass;
   const inherits = lexer.at(":");
-  while (multiclass.statements.length === 0 ? lexer.accept(":") : lexer.accept(",")) {
-    const use = parseMulticlassUse(parser, name);
-    const statement: Statement = (frame, expansion) => expand(parser, use, frame, expansion);
-    leastRecords.set(statement, use.leastRecords);
-    multiclass.statements.push(statement);
-  }
-  if (lexer.at("{")) parseKeptGroup(parser, scope, multiclass.statements);
+  while (multiclass.statements.length === 0 ? lexer.accept(":") : lexer.accept(","))
+    multiclass.statements.push(parseMulticlassUse(parser, name));
+  if (lexer.at("{")) parseDeferredGroup(parser, scope, multiclass.statements);
   else lexer.expect(inherits ? ";" : "{", "in multiclass definition");
   parser.scope = outer;
   parser.multiclass = undefined;
@@ -267,7 +239,7 @@ function parseDefset(parser: Parser, range: SourceRange): void {
 function parseDeftype(parser: Parser, range: SourceRange): void {
   const { lexer, typeAliases } = parser;
   const name = lexer.expect("identifier", "after 'deftype'");
-  if (typeAliases.has(name) || parser.database.hasClass(name))
+  if (typeAliases.has(name) || parser.database.classes.has(name))
     throw new InputError(`type of this name '${name}' already exists`, range);
   lexer.expect("=", "in deftype");
   const type = parseType(parser);
@@ -292,26 +264,20 @@ function parseForeach(parser: Parser, range: SourceRange): void {
   const layout = { level: parser.scope.layout.level + 1, slotCount: 0 };
   const scope = new Scope(parser.scope, layout);
   scope.loopVariable = name;
-  scope.bind(
-    name,
-    scope.slot(elementType(values.type), () => null),
-  );
-  const statements = parseKeptGroup(parser, scope);
-  const recordsPerRound = leastRecordsOf(statements);
-  emit(
-    parser,
-    (outer, expansion) => {
-      const list: readonly Value[] = inExpansion(expansion, range, () => asList(evaluate(values, outer), range));
-      database.spend(list.length, range);
-      database.checkRoom(list.length * recordsPerRound, range);
-      for (const value of list) {
-        const frame = new Frame(layout.level, layout.slotCount, outer);
-        frame.slots[0] = value;
-        runAll(statements, frame, expansion);
-      }
-    },
-    isList(values.value) ? values.value.length * recordsPerRound : 0,
-  );
+  const variable = scope.slot(elementType(values.type), () => null);
+  scope.bind(name, variable);
+  const statements = parseDeferredGroup(parser, scope);
+  const recordsPerRound = minRecordsOf(statements);
+  emit(parser, isList(values.value) ? values.value.length * recordsPerRound : 0, (outer, expansion) => {
+    const list: readonly Value[] = inExpansion(expansion, range, () => asList(evaluate(values, outer), range));
+    database.chargeSteps(list.length, range);
+    database.checkRoom(list.length * recordsPerRound, range);
+    for (const value of list) {
+      const frame = new Frame(layout.level, layout.slotCount, outer);
+      frame.slots[0] = value;
+      runAll(statements, frame, expansion);
+    }
+  });
 }
 
 function parseIf(parser: Parser, range: SourceRange): void {
@@ -320,15 +286,12 @@ function parseIf(parser: Parser, range: SourceRange): void {
   lexer.expect("then", "after the condition");
   // A frame of its own keeps the variables of a branch that is not taken from being evaluated.
   const layout = { level: scope.layout.level + 1, slotCount: 0 };
-  const yes = parseKeptGroup(parser, new Scope(scope, layout));
-  const no = lexer.accept("else") ? parseKeptGroup(parser, new Scope(scope, layout)) : [];
-  emit(parser, (frame, expansion) => {
-    const holds = inExpansion(expansion, range, () => asInt(evaluate(condition, frame), range) !== 0);
-    runAll(
-      holds ? yes : no,
-      layout.slotCount === 0 ? frame : new Frame(layout.level, layout.slotCount, frame),
-      expansion,
-    );
+  const yes = parseDeferredGroup(parser, new Scope(scope, layout));
+  const no = lexer.accept("else") ? parseDeferredGroup(parser, new Scope(scope, layout)) : [];
+  emit(parser, 0, (outer, expansion) => {
+    const holds = inExpansion(expansion, range, () => asInt(evaluate(condition, outer), range) !== 0);
+    const frame = layout.slotCount === 0 ? outer : new Frame(layout.level, layout.slotCount, outer);
+    runAll(holds ? yes : no, frame, expansion);
   });
 }
 

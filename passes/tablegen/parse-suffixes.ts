@@ -53,8 +53,8 @@ function parsePaste(parser: Parser, left: Expression, range: SourceRange): Expre
   const type = commonType(left.type, parts[1].type);
   if (!type) throw new InputError(`cannot paste '${formatType(parts[1].type)}' to '${formatType(left.type)}'`, range);
   return operation(type, parts, (frame) => {
-    const lists = parts.map((part) => asList(evaluate(part, frame), range));
-    return parser.database.admit(concatenate(lists, range), range);
+    const joined = concatenate(parts, range, (part) => asList(evaluate(part, frame), range));
+    return parser.database.chargeFor(joined, range);
   });
 }
 
@@ -91,7 +91,7 @@ export function parseRangeList(parser: Parser, close: "}" | ">"): number[] {
   do pieces.push(parseRangePiece(parser, parseValue(parser), range));
   while (lexer.accept(","));
   lexer.expect(close, "at the end of the range list");
-  return concatenate(pieces, range);
+  return concatenate(pieces, range, (piece) => piece);
 }
 
 /** The last one written is the lowest bit of the value, and comes first. */
@@ -112,6 +112,12 @@ function selectBits(source: Expression, positions: readonly number[], range: Sou
   });
 }
 
+function elementAt(list: readonly Value[], position: Value, range: SourceRange): Value {
+  const index = asIndex(position, range);
+  if (index >= 0 && index < list.length) return list[index];
+  throw new Unresolved(`index ${index} is out of range for a list of ${list.length}`, range);
+}
+
 function parseSlice(parser: Parser, source: Expression, range: SourceRange): Expression {
   const { lexer } = parser;
   if (source.type.kind !== "list")
@@ -125,16 +131,10 @@ function parseSlice(parser: Parser, source: Expression, range: SourceRange): Exp
   } while (!lexer.at("]"));
   lexer.expect("]", "at the end of the list slice");
 
-  const elementAt = (list: readonly Value[], position: Value): Value => {
-    const index = asIndex(position, range);
-    if (index < 0 || index >= list.length)
-      throw new Unresolved(`index ${index} is out of range for a list of ${list.length}`, range);
-    return list[index];
-  };
   const [[first, last]] = pieces;
   if (!hasComma && !last && first.type.kind !== "list") {
     return operation(source.type.element, [source, first], (frame) =>
-      elementAt(asList(evaluate(source, frame), range), evaluate(first, frame)),
+      elementAt(asList(evaluate(source, frame), range), evaluate(first, frame), range),
     );
   }
   const indices = (from: Expression, to: Expression | undefined, frame: Frame): readonly Value[] => {
@@ -144,10 +144,8 @@ function parseSlice(parser: Parser, source: Expression, range: SourceRange): Exp
   };
   return operation(source.type, [source, ...pieces.flat()], (frame) => {
     const list = asList(evaluate(source, frame), range);
-    const chosen = concatenate(
-      pieces.map(([from, to]) => indices(from, to, frame)),
-      range,
-    ).map((index) => elementAt(list, index));
-    return parser.database.admit(chosen, range);
+    const positions = concatenate(pieces, range, ([from, to]) => indices(from, to, frame));
+    const chosen = positions.map((index) => elementAt(list, index, range));
+    return parser.database.chargeFor(chosen, range);
   });
 }

@@ -12,6 +12,7 @@ import {
   type Expression,
   evaluate,
   evaluateAll,
+  type Frame,
   Unresolved,
 } from "./expression.ts";
 import { MAX_BITS } from "./limits.ts";
@@ -25,13 +26,7 @@ import { ANY, BIT, bitsOf, bitsType, DAG, INT, listType, STRING, type Type } fro
 import { type Bit, Bits, Dag, type Value } from "./values.ts";
 
 const UNSET = constant(null, ANY);
-const SIMPLE_TYPES = new Map([
-  ["bit", BIT],
-  ["int", INT],
-  ["string", STRING],
-  ["code", STRING],
-  ["dag", DAG],
-]);
+const SIMPLE_TYPES = new Map(Object.entries({ bit: BIT, int: INT, string: STRING, code: STRING, dag: DAG }));
 
 export function parseType(parser: Parser): Type {
   const { lexer } = parser;
@@ -45,17 +40,15 @@ export function parseType(parser: Parser): Type {
   const isList = lexer.accept("list");
   if (!isList && !lexer.accept("bits")) throw lexer.error("Unknown token when expecting a type");
   lexer.expect("<", "after the type's name");
-  let type: Type;
-  if (isList) type = listType(parseType(parser));
-  else {
-    if (!lexer.at("integer") || lexer.integer < 0 || lexer.integer > MAX_BITS) {
-      throw lexer.error(`expected a width from 0 to ${MAX_BITS} in bits<n> type`);
-    }
-    type = bitsType(Number(lexer.integer));
-    lexer.next();
-  }
+  const type = isList ? listType(parseType(parser)) : bitsType(parseWidth(parser));
   lexer.expect(">", "at the end of the type");
   return type;
+}
+
+function parseWidth({ lexer }: Parser): number {
+  const width = lexer.integer;
+  if (width >= 0 && width <= MAX_BITS && lexer.accept("integer")) return Number(width);
+  throw lexer.error(`expected a width from 0 to ${MAX_BITS} in bits<n> type`);
 }
 
 export function parseClassName(parser: Parser): Body {
@@ -128,21 +121,18 @@ function identifierValue(parser: Parser, name: string, range: SourceRange, inNam
       return variable.expression;
     }
     const field = scope.record && parser.fieldNames.has(name) ? scope.record.field(name) : undefined;
-    // LLVM puts a loop's value in by name before it resolves any field, so the loop wins.
+    // LLVM substitutes a loop variable before it resolves fields, so the variable hides a field.
     if (field) return scope.findLoopVariable(name)?.expression ?? fieldReference(name, field.type);
   }
   if (inName) return constant(name, STRING);
   const global = parser.database.find(name)?.reference ?? parser.globals.get(name);
   if (global) return global;
   if (parser.self?.name === name) return computed(parser.self.body.type, (frame) => frame.record as Definition);
-  const hint = suggestion(
-    name,
-    parser.database.all().map((record) => record.name),
-  );
-  throw new InputError(`Variable not defined: '${name}'${hint}`, range);
+  const known = parser.database.all().map((record) => record.name);
+  throw new InputError(`Variable not defined: '${name}'${suggestion(name, known)}`, range);
 }
 
-/** It sees the field's last value, after every `let`. Bits that are unset stay as references. */
+/** Reads the field's final value, after every `let`. Bits that are unset stay as references. */
 function fieldReference(field: string, type: Type): Expression {
   return computed(type, (frame) => {
     const value = (frame.record as Definition).get(field);
@@ -155,13 +145,10 @@ function fieldReference(field: string, type: Type): Expression {
 function parseInstance(parser: Parser, target: Body, range: SourceRange): Expression {
   const { database } = parser;
   const args = parseArguments(parser, target.parameters, range);
-  return operation(target.type, args, (frame) =>
-    database.instantiate(
-      target,
-      args.map((arg) => arg && evaluate(arg, frame)),
-      range,
-    ),
-  );
+  return operation(target.type, args, (frame) => {
+    const values = args.map((arg) => arg && evaluate(arg, frame));
+    return database.instantiate(target, values, range);
+  });
 }
 
 /** `<…>`, if there is one. `given` holds the arguments that are not written. */
@@ -229,11 +216,8 @@ function parseBits(parser: Parser, range: SourceRange): Expression {
     if (value === null || value === 0 || value === 1) return [value];
     throw new Unresolved(`Element (${describe(value)}) is not convertable to a bit`, range);
   };
-  return operation(
-    bitsType(width),
-    parts,
-    (frame) => new Bits(parts.flatMap((part) => bitsIn(evaluate(part, frame), part.type))),
-  );
+  const run = (frame: Frame): Bits => new Bits(parts.flatMap((part) => bitsIn(evaluate(part, frame), part.type)));
+  return operation(bitsType(width), parts, run);
 }
 
 function parseList(parser: Parser, range: SourceRange): Expression {
@@ -244,7 +228,9 @@ function parseList(parser: Parser, range: SourceRange): Expression {
     element = parseType(parser);
     parser.lexer.expect(">", "at the end of the list's element type");
   }
-  return operation(listType(element), elements, (frame) => parser.database.admit(evaluateAll(elements, frame), range));
+  return operation(listType(element), elements, (frame) =>
+    parser.database.chargeFor(evaluateAll(elements, frame), range),
+  );
 }
 
 function parseDag(parser: Parser): Expression {
@@ -266,9 +252,6 @@ function parseDag(parser: Parser): Expression {
     } while (lexer.accept(","));
   }
   lexer.expect(")", "in dag init");
-  return operation(
-    DAG,
-    [operator, ...args],
-    (frame) => new Dag(evaluate(operator, frame), operatorName, evaluateAll(args, frame), names),
-  );
+  const run = (frame: Frame): Dag => new Dag(evaluate(operator, frame), operatorName, evaluateAll(args, frame), names);
+  return operation(DAG, [operator, ...args], run);
 }

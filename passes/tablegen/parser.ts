@@ -9,7 +9,11 @@ import type { Lexer } from "./lexer.ts";
 import type { Layout, Scope } from "./scope.ts";
 import type { Type } from "./types.ts";
 
-export type Statement = (frame: Frame, expansion: Expansion | undefined) => void;
+export interface Statement {
+  readonly run: (frame: Frame, expansion: Expansion | undefined) => void;
+  /** How many records it is sure to make, so that the limit on records can be enforced early. */
+  readonly minRecords: number;
+}
 
 export interface Multiclass {
   /** Its NAME. */
@@ -41,7 +45,7 @@ export interface Parser {
   readonly unreadClasses: ReadonlySet<string>;
   readonly onDump: ((note: Diagnostic) => void) | undefined;
   scope: Scope;
-  /** Where statements are kept for later. At the top level there is none, and they run at once. */
+  /** Collects the statements of a multiclass, loop or `if`. At the top level they run at once instead. */
   block: Statement[] | undefined;
   multiclass: Multiclass | undefined;
   /** The def being parsed, which may name itself. */

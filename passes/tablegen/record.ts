@@ -1,7 +1,7 @@
-// Records as their readers see them.
-import { InputError } from "../../support/diagnostics.ts";
+// The interface through which the rest of mirlit reads records.
+import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
 import type { SourceRange } from "../../support/source.ts";
-import { Bits, Dag, formatValue, intOf, isList, type Value } from "./values.ts";
+import { Dag, formatValue, intOf, isList, type Value } from "./values.ts";
 
 /** A `def`. A field is evaluated when it is first asked for, so any getter can throw an InputError. */
 export abstract class TdRecord {
@@ -27,10 +27,7 @@ export abstract class TdRecord {
   /** An error at this record, with its chain of instantiation. */
   error(message: string): InputError {
     const [range, ...chain] = this.locations;
-    const notes = chain.map(
-      (at) => ({ severity: "note", message: "instantiated from multiclass", range: at }) as const,
-    );
-    return new InputError(message, range, notes);
+    return new InputError(message, range, chain.map(instantiationNote));
   }
 
   get(field: string): Value {
@@ -58,10 +55,6 @@ export abstract class TdRecord {
 
   getBit(field: string): boolean {
     return this.#as(field, "a bit", asBoolean);
-  }
-
-  getBits(field: string): Bits {
-    return this.#as(field, "a bits", (value) => (value instanceof Bits ? value : undefined));
   }
 
   getDag(field: string): Dag {
@@ -122,6 +115,10 @@ export abstract class TdRecord {
   }
 }
 
+export function instantiationNote(range: SourceRange): Diagnostic {
+  return { severity: "note", message: "instantiated from multiclass", range };
+}
+
 const asString = (value: Value): string | undefined => (typeof value === "string" ? value : undefined);
 const asRecord = (value: Value): TdRecord | undefined => (value instanceof TdRecord ? value : undefined);
 
@@ -140,10 +137,9 @@ export interface Records {
   find(name: string): TdRecord | undefined;
   /** Throws an InputError if there is no such def. */
   get(name: string): TdRecord;
-  hasClass(name: string): boolean;
   /** In the order of LLVM's getAllDerivedDefinitions, which is `compareNames`. Empty if there is no such class. */
   derivedFrom(className: string): readonly TdRecord[];
-  /** Gives the names among `fields` of a record's bits that are 1. It is far quicker than asking for each. */
+  /** Makes a function that lists which of these bit fields a record sets, far faster than `findBit` on each. */
   flagReader<Name extends string>(fields: readonly Name[]): (record: TdRecord) => Name[];
   /** In the order of definition. */
   all(): readonly TdRecord[];

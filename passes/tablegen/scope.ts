@@ -12,7 +12,7 @@ export interface Layout {
 
 export interface Variable {
   readonly expression: Expression;
-  /** A def's name that does not mention NAME, even through a variable, gets it as a prefix. */
+  /** Whether its value uses NAME. In a multiclass, a def name that does not is prefixed with NAME. */
   readonly mentionsName: boolean;
 }
 
@@ -49,9 +49,7 @@ export class Scope {
       while (frame.level !== level) frame = frame.outer as Frame;
       const known = frame.slots[index];
       if (known !== undefined) return known;
-      const value = fill(frame);
-      frame.slots[index] = value;
-      return value;
+      return (frame.slots[index] = fill(frame));
     });
   }
 

@@ -1,4 +1,5 @@
 // TableGen's types, and the conversions among them. Equal types are one object, except for those of defs.
+import { memoized } from "../../support/memoized.ts";
 import { unreachable } from "../../support/unreachable.ts";
 import type { Body } from "./body.ts";
 import { MAX_BITS_IN_LIST } from "./limits.ts";
@@ -24,25 +25,15 @@ export const INT: Type = { kind: "int" };
 export const STRING: Type = { kind: "string" };
 export const DAG: Type = { kind: "dag" };
 export const ANY_RECORD: Type = { kind: "record", bodies: [] };
-
-const bitsTypes = new Map<number, Type>();
 const listTypes = new WeakMap<Type, Type>();
 
-export function bitsType(width: number): Type {
-  let type = bitsTypes.get(width);
-  if (!type) {
-    type = { kind: "bits", width, unset: new Bits(Array.from({ length: width }, () => null)) };
-    bitsTypes.set(width, type);
-  }
-  return type;
-}
+export const bitsType = memoized(
+  (width: number): Type => ({ kind: "bits", width, unset: new Bits(Array.from({ length: width }, () => null)) }),
+);
 
 export function listType(element: Type): Type {
   let type = listTypes.get(element);
-  if (!type) {
-    type = { kind: "list", element };
-    listTypes.set(element, type);
-  }
+  if (!type) listTypes.set(element, (type = { kind: "list", element }));
   return type;
 }
 
@@ -122,7 +113,7 @@ export function convert(value: Value, type: Type): Value | undefined {
       return intOf(value);
     case "bit":
       if (!(value instanceof Bits)) return value === 0 || value === 1 ? value : undefined;
-      // A bit that only refers to an unset field has no other form.
+      // A reference to an unset field's bit cannot be a number, so it stays a `Bits`.
       return value.bits.length === 1 ? (intOf(value) ?? (value.bits[0] && value)) : undefined;
     case "bits":
       if (value instanceof Bits) return value.bits.length === type.width ? value : undefined;

@@ -49,7 +49,7 @@ export class Dag {
 const SHORT_LIST = 16;
 const knownParts = new WeakMap<readonly Value[], number>();
 
-/** At all levels. A list or dag may hold one part many times, so a few steps can make one that nothing could walk. */
+/** Counts elements at every depth. Parts can be shared, so a few steps can build a value too large to walk. */
 export function partsIn(list: readonly Value[]): number {
   let parts = list.length;
   for (const element of list) {
