@@ -1,12 +1,13 @@
 // The memory operands that a matched instruction may have.
+
 import type { MemoryOperand } from "../mir/memory.ts";
 import { satisfiesOrdering } from "../rules/matcher/checks.ts";
+import { checkOf, checksOf } from "../rules/queries.ts";
 import type { AtomicOrdering, InstructionCheck, InstructionMatcher } from "../rules/rule.ts";
 import type { InstructionInfo } from "../target/data.ts";
 import { opcodeSet } from "../target/opcode-names.ts";
 import { extensionOfLoad, hasTrait, seemsToHave } from "../target/opcodes.ts";
 import { s1, scalar, sizeInBytes, type Type } from "../target/types.ts";
-import { checkOf, checksOf } from "./slots.ts";
 
 const MEMORY_CHECKS = new Set(["ordering", "memorySize", "memoryVersusType", "addressSpace", "alignment"]);
 const ORDERINGS: readonly AtomicOrdering[] = [

@@ -1,12 +1,13 @@
 // Checks of one rule that no instructions can pass together.
 
 import { operandName } from "../rules/matcher/explain.ts";
+import { checkOf, intrinsicOf } from "../rules/queries.ts";
 import type { InstructionMatcher } from "../rules/rule.ts";
 import type { TargetDescription } from "../target/description.ts";
 import { sizeInBytes, typeNamed } from "../target/types.ts";
 import { LOADS, orderingsFor } from "./accesses.ts";
 import type { Premises } from "./premises.ts";
-import { checkOf, intrinsicOf, type Slot, type Slots } from "./slots.ts";
+import type { Slot, Slots } from "./slots.ts";
 
 /** A class whose bank the rule asks for, though no bank covers it. */
 export function classWithoutBank(slots: Slots, description: TargetDescription): string | undefined {

@@ -1,8 +1,8 @@
 // `-testgen-explain`: how a test was built, or why none was.
+import { ruleName } from "../rules/queries.ts";
 import type { Setting } from "./features.ts";
 import { type Finding, GROUPS, hasTest } from "./findings.ts";
 import type { Step } from "./search.ts";
-import { ruleName } from "./trial.ts";
 
 function attributesOf({ attributes: { keywords, strings } }: Setting): string {
   return (

@@ -3,8 +3,8 @@ import { InputError } from "../../support/diagnostics.ts";
 import type { IrFunction, StubAttributes } from "../mir/ir/module.ts";
 import type { MachineModule } from "../mir/module.ts";
 import type { CxxEvaluator } from "../rules/cxx/evaluator.ts";
-import { type Atom, atomHolds, combine, type Formula, negate, type Situation } from "../rules/cxx/formula.ts";
-import { type Choice, createSolver, type Satisfaction } from "../rules/cxx/satisfy.ts";
+import { type Atom, atomHolds, combine, type EvalContext, type Formula, negate } from "../rules/cxx/formula.ts";
+import { createSolver, type Literal, type Satisfaction } from "../rules/cxx/satisfy.ts";
 import type { Snippet } from "../rules/rule.ts";
 import type { Subtarget } from "../target/subtarget.ts";
 import type { TargetExamples } from "./hooks.ts";
@@ -13,12 +13,12 @@ import type { TargetExamples } from "./hooks.ts";
 export interface Setting {
   readonly attributes: StubAttributes;
   readonly ir: IrFunction;
-  readonly situation: Situation & { readonly subtarget: Subtarget };
+  readonly situation: EvalContext & { readonly subtarget: Subtarget };
 }
 
 export interface FeatureScope extends Pick<TargetExamples, "fixedFeatures" | "validSubtarget"> {
   /** llc's options. */
-  readonly settings: Situation["settings"];
+  readonly settings: EvalContext["settings"];
   /** Without it every function has the command line's features, and no attributes of its own. */
   readonly setsFeatures: boolean;
 }
@@ -48,7 +48,7 @@ function withUnknownAs(variable: Formula, formula: Formula): Formula {
   );
 }
 
-function attributesFor(choices: readonly Choice[]): StubAttributes {
+function attributesFor(choices: readonly Literal[]): StubAttributes {
   const keywords = new Set<string>();
   const strings = new Map<string, string>();
   const features: string[] = [];
@@ -62,7 +62,7 @@ function attributesFor(choices: readonly Choice[]): StubAttributes {
   return { keywords: [...keywords], strings };
 }
 
-function describe({ atom, holds }: Choice): string {
+function describe({ atom, holds }: Literal): string {
   const sign = holds ? "" : "no ";
   if (atom.kind === "feature") return `${holds ? "+" : "-"}${atom.name}`;
   if (atom.kind === "triple") return `a triple whose ${atom.name} is ${holds ? "" : "not "}${atom.value}`;

@@ -1,10 +1,12 @@
 // For each rule, a test or the reason why there is none. The pass and `mirlit rules` both ask here.
+
 import { InputError } from "../../support/diagnostics.ts";
 import type { SelectionSettings } from "../instruction-select/selection.ts";
 import { type Selector, selectorFor } from "../instruction-select/selector.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import type { MachineModule } from "../mir/module.ts";
-import type { Situation } from "../rules/cxx/formula.ts";
+import type { EvalContext } from "../rules/cxx/formula.ts";
+import { checkOf, ruleName } from "../rules/queries.ts";
 import type { Rule } from "../rules/rule.ts";
 import { classWithoutBank, contradictionIn } from "./contradictions.ts";
 import { fill } from "./draft.ts";
@@ -16,13 +18,13 @@ import { invalidityOf } from "./invalidity.ts";
 import { type NameStyle, testNamer } from "./names.ts";
 import { type Premises, premisesOf } from "./premises.ts";
 import { search } from "./search.ts";
-import { checkOf, type Slots, slotsOf } from "./slots.ts";
-import { type Obstacle, ruleName, Workbench } from "./trial.ts";
+import { type Slots, slotsOf } from "./slots.ts";
+import { type Obstacle, Workbench } from "./trial.ts";
 
 export interface GeneratorOptions {
   readonly selection: SelectionSettings;
   /** llc's options, for the conditions of rules. */
-  readonly settings: Situation["settings"];
+  readonly settings: EvalContext["settings"];
   readonly setsFeatures: boolean;
   readonly usesAbi: boolean;
   readonly names: NameStyle;

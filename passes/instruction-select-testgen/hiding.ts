@@ -1,13 +1,14 @@
 // Proves that earlier rules, alone or together, leave a rule nothing to match.
+
 import type { Selector } from "../instruction-select/selector.ts";
 import type { CxxEvaluator } from "../rules/cxx/evaluator.ts";
 import { type Atom, combine, type Formula, negate } from "../rules/cxx/formula.ts";
+import { checkOf, intrinsicOf } from "../rules/queries.ts";
 import type { LoadedRules, Rule } from "../rules/rule.ts";
 import type { TargetDescription } from "../target/description.ts";
 import type { FeatureSolver } from "./features.ts";
 import type { Premises } from "./premises.ts";
 import { Match, VARIABLE } from "./shadows.ts";
-import { checkOf, intrinsicOf } from "./slots.ts";
 
 export interface Hiding {
   readonly by: readonly Rule[];

@@ -1,7 +1,7 @@
 // Values that satisfy immediate predicates. Likely values come from the predicates' own text, and the evaluator judges them.
 import { type FloatFormat, floatFromNumber } from "../mir/floats.ts";
 import type { Constant, CxxEvaluator } from "../rules/cxx/evaluator.ts";
-import type { Situation } from "../rules/cxx/formula.ts";
+import type { EvalContext } from "../rules/cxx/formula.ts";
 import type { ImmediatePredicate } from "../rules/rule.ts";
 import { MAX_SCANNED_VALUE } from "./limits.ts";
 
@@ -51,7 +51,7 @@ export class ImmediateSolver {
   }
 
   /** Signed values of `width` bits, the best for a test first. What cannot be evaluated counts as satisfied. */
-  integers(predicates: readonly ImmediatePredicate[], width: number, situation: Situation): readonly bigint[] {
+  integers(predicates: readonly ImmediatePredicate[], width: number, situation: EvalContext): readonly bigint[] {
     return this.#remembered(predicates, width, situation, () => {
       const wrapped = (values: readonly bigint[]): bigint[] => [
         ...new Set(values.map((value) => BigInt.asIntN(width, value))),
@@ -61,7 +61,7 @@ export class ImmediateSolver {
         BigInt.asIntN(width, value) === value &&
         this.#accepts(predicates, { width, bits: BigInt.asUintN(width, value) }, situation);
       const likely = wrapped([...USUAL_INTEGERS, ...derivedFrom(literals)]).filter(accepts);
-      if (predicates.every(({ code }) => this.#evaluator.whyNot(code))) return likely;
+      if (predicates.every(({ code }) => this.#evaluator.whyUnsupported(code))) return likely;
       if (likely.length > 0) return ranked(likely, accepts);
       const scanned = [0n, ...literals].flatMap((centre) =>
         range(centre - MAX_SCANNED_VALUE, centre + MAX_SCANNED_VALUE),
@@ -71,7 +71,7 @@ export class ImmediateSolver {
   }
 
   /** Bit patterns. */
-  floats(predicates: readonly ImmediatePredicate[], format: FloatFormat, situation: Situation): readonly bigint[] {
+  floats(predicates: readonly ImmediatePredicate[], format: FloatFormat, situation: EvalContext): readonly bigint[] {
     return this.#remembered(predicates, format, situation, () => {
       const literals = predicates.flatMap(({ code }) => code.match(/\d+\.\d*(e[-+]?\d+)?/gi) ?? []).map(Number);
       const patterns = [...USUAL_FLOATS, ...literals.flatMap((value) => [value, -value])].map((value) =>
@@ -84,17 +84,17 @@ export class ImmediateSolver {
     });
   }
 
-  #accepts(predicates: readonly ImmediatePredicate[], constant: Constant, situation: Situation): boolean {
+  #accepts(predicates: readonly ImmediatePredicate[], constant: Constant, situation: EvalContext): boolean {
     return predicates.every((predicate) => {
       const outcome = this.#evaluator.immediate(predicate, constant, situation);
-      return outcome.known ? outcome.value : this.#evaluator.whyNot(predicate.code) !== undefined;
+      return outcome.known ? outcome.value : this.#evaluator.whyUnsupported(predicate.code) !== undefined;
     });
   }
 
   #remembered(
     predicates: readonly ImmediatePredicate[],
     type: number | FloatFormat,
-    { subtarget }: Situation,
+    { subtarget }: EvalContext,
     solve: () => readonly bigint[],
   ): readonly bigint[] {
     const key = [type, subtarget.triple.text, ...predicates.map(({ input, code }) => input + code)].join("\0");

@@ -1,14 +1,16 @@
 // Proves that the verifier rejects all that a rule matches. That it rejects one function proves nothing by itself.
+
 import { isHint } from "../mir/analysis/definitions.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import { Findings } from "../mir/verify/findings.ts";
 import { factsOf } from "../mir/verify/opcodes.ts";
 import { Subject } from "../mir/verify/subject.ts";
+import { checkOf } from "../rules/queries.ts";
 import type { InstructionMatcher } from "../rules/rule.ts";
 import type { InstructionInfo } from "../target/data.ts";
 import type { TargetDescription } from "../target/description.ts";
 import type { Premises } from "./premises.ts";
-import { checkOf, type Slot } from "./slots.ts";
+import type { Slot } from "./slots.ts";
 
 /** An operand with one of these is the same to the verifier in every match. A pointer may change its address space. */
 const FIXING_CHECKS = new Set(["type", "literal", "intrinsic", "comparison", "block"]);

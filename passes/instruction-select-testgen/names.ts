@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
+import { allChecks, checkOf, intrinsicOf } from "../rules/queries.ts";
 import type { Rule } from "../rules/rule.ts";
-import { allChecks, checkOf, intrinsicOf } from "./slots.ts";
 
 export const NAME_STYLES = ["numbered", "stable"] as const;
 export type NameStyle = (typeof NAME_STYLES)[number];

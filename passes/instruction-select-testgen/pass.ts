@@ -1,12 +1,12 @@
 import { settingsOf } from "../instruction-select/pass.ts";
 import type { ModulePass } from "../mir/pass.ts";
+import { ruleName } from "../rules/queries.ts";
 import { explain } from "./explain.ts";
 import { hasTest } from "./findings.ts";
 import { Generator } from "./generator.ts";
 import type { TestgenTarget } from "./hooks.ts";
 import type { NameStyle } from "./names.ts";
 import { requestedRules, TESTGEN_OPTIONS } from "./options.ts";
-import { ruleName } from "./trial.ts";
 
 export default {
   kind: "module",

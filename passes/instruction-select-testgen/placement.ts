@@ -1,12 +1,13 @@
 // The type and the bank of a register: what the rule asks for, or else what suits its instruction.
 
+import { checkOf } from "../rules/queries.ts";
 import type { Renderer, Rule } from "../rules/rule.ts";
 import type { InstructionInfo } from "../target/data.ts";
 import type { Opcode } from "../target/opcode-names.ts";
 import { hasTrait, seemsToHave } from "../target/opcodes.ts";
 import { scalar, type Type, typeNamed } from "../target/types.ts";
 import type { Home } from "./registers.ts";
-import { checkOf, type Slot, type Slots } from "./slots.ts";
+import type { Slot, Slots } from "./slots.ts";
 import type { WriterKit } from "./writer.ts";
 
 /** Those of ordinary code. Higher ones serve special purposes, such as mixed pointer sizes on Windows. */

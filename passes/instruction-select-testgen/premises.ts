@@ -1,8 +1,9 @@
 // What a proof may assume of the instructions that a rule matches. LLVM's match table checks less than the rule lists.
 
+import { checkOf } from "../rules/queries.ts";
 import type { InstructionMatcher, OperandCheck, Rule } from "../rules/rule.ts";
 import type { TargetDescription } from "../target/description.ts";
-import { checkOf, type Slots, slotsOf } from "./slots.ts";
+import { type Slots, slotsOf } from "./slots.ts";
 
 /** A rule with only the checks that hold of all that it matches. */
 export interface Premises {

@@ -1,12 +1,13 @@
 // Changes one thing at a time about a function, until its rule is the first that matches.
+
 import { unreachable } from "../../support/unreachable.ts";
+import { allChecks, ruleName } from "../rules/queries.ts";
 import type { InstructionCheck, OperandCheck, Snippet } from "../rules/rule.ts";
 import { isMemoryCheck } from "./accesses.ts";
 import type { Aspect } from "./choices.ts";
 import type { FeatureSolver } from "./features.ts";
 import { MAX_TRIALS } from "./limits.ts";
-import { allChecks } from "./slots.ts";
-import { type Obstacle, type Recipe, ruleName, type Trial, type Workbench } from "./trial.ts";
+import type { Obstacle, Recipe, Trial, Workbench } from "./trial.ts";
 
 export interface Step {
   readonly trial: Trial;

@@ -1,16 +1,18 @@
 // When an earlier rule takes everything that a later one matches. Every answer here is a proof, so doubt counts as no.
+
 import { isDeepStrictEqual } from "node:util";
 import { isHint } from "../mir/analysis/definitions.ts";
 import type { CxxEvaluator } from "../rules/cxx/evaluator.ts";
-import { combine, type Formula, type Situation } from "../rules/cxx/formula.ts";
+import { anyOf, combine, type EvalContext, type Formula } from "../rules/cxx/formula.ts";
 import { satisfiesOrdering } from "../rules/matcher/checks.ts";
+import { type Check, checkOf, checksOf } from "../rules/queries.ts";
 import type { ImmediatePredicate, InstructionCheck, OperandCheck, OperandPlace, Rule } from "../rules/rule.ts";
 import type { TargetDescription } from "../target/description.ts";
 import { sizeInBytes, typeNamed } from "../target/types.ts";
 import { orderingsFor } from "./accesses.ts";
 import { TRUE, variableIs } from "./features.ts";
 import type { Premises } from "./premises.ts";
-import { type Check, checkOf, checksOf, looksThroughCopies, type Slots } from "./slots.ts";
+import { looksThroughCopies, type Slots } from "./slots.ts";
 import { equalTo, UnknownImmediate } from "./unknown-immediate.ts";
 
 const FALSE: Formula = { kind: "constant", value: false };
@@ -36,7 +38,7 @@ export class Match {
   }
 
   /** Over the variables that `takenBy` has used so far. */
-  facts(evaluator: CxxEvaluator, situation: Situation): Formula {
+  facts(evaluator: CxxEvaluator, situation: EvalContext): Formula {
     for (const [at, { opcodes, operands }] of this.#rule.instructions.entries()) {
       if (opcodes[0] === "G_CONSTANT" || opcodes[0] === "G_FCONSTANT") this.#constant(at);
       for (const [operand, checks] of operands.entries())

@@ -1,11 +1,13 @@
 // Drafts the test for one rule, from its matchers and the picks for what they leave open.
+
 import { numbersIn } from "../instruction-select/target-code.ts";
 import { FLAG_KEYWORDS, Flag } from "../mir/flags.ts";
 import { floatFormatOfWidth, floatToNumber } from "../mir/floats.ts";
 import type { MemoryOperand } from "../mir/memory.ts";
 import { type FloatPredicate, type IntPredicate, immediate, integer } from "../mir/operands.ts";
-import type { Situation } from "../rules/cxx/formula.ts";
+import type { EvalContext } from "../rules/cxx/formula.ts";
 import { operandName } from "../rules/matcher/explain.ts";
+import { checkOf, checksOf, intrinsicOf } from "../rules/queries.ts";
 import type { ImmediatePredicate, Rule } from "../rules/rule.ts";
 import { hasTrait } from "../target/opcodes.ts";
 import type { Type } from "../target/types.ts";
@@ -16,12 +18,12 @@ import type { Example } from "./hooks.ts";
 import type { ImmediateSolver } from "./immediates.ts";
 import { Placement } from "./placement.ts";
 import type { Home } from "./registers.ts";
-import { checkOf, checksOf, intrinsicOf, type Slot, type Slots } from "./slots.ts";
+import type { Slot, Slots } from "./slots.ts";
 import { TestWriter, valueOf, type WriterKit } from "./writer.ts";
 
 export interface SketchKit extends WriterKit {
   readonly immediates: ImmediateSolver;
-  readonly situation: Situation;
+  readonly situation: EvalContext;
 }
 
 const FAST_MATH =

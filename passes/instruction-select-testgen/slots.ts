@@ -1,5 +1,6 @@
 // A rule names one value in several places: as an operand, as the result of a nested instruction, and where it repeats.
-import type { InstructionCheck, InstructionMatcher, OperandCheck, Rule } from "../rules/rule.ts";
+import { allChecks, checkOf } from "../rules/queries.ts";
+import type { OperandCheck, Rule } from "../rules/rule.ts";
 
 /** One value of a rule, with all that is asked of it. */
 export interface Slot {
@@ -7,28 +8,6 @@ export interface Slot {
   readonly instruction: number;
   readonly operand: number;
   readonly checks: OperandCheck[];
-}
-
-export type Check = InstructionCheck | OperandCheck;
-export type CheckOf<Kind extends Check["kind"]> = Extract<Check, { kind: Kind }>;
-
-export function checkOf<Kind extends Check["kind"]>(checks: readonly Check[], kind: Kind): CheckOf<Kind> | undefined {
-  for (const check of checks) if (check.kind === kind) return check as CheckOf<Kind>;
-  return undefined;
-}
-
-export function checksOf<Kind extends Check["kind"]>(checks: readonly Check[], kind: Kind): CheckOf<Kind>[] {
-  return checks.filter((check): check is CheckOf<Kind> => check.kind === kind);
-}
-
-export function allChecks({ instructions }: Rule): Check[] {
-  return ([] as Check[]).concat(
-    ...instructions.map(({ checks, operands }) => (checks as readonly Check[]).concat(...operands)),
-  );
-}
-
-export function intrinsicOf({ operands }: InstructionMatcher): string | undefined {
-  return checkOf(operands.find((checks) => checkOf(checks, "intrinsic")) ?? [], "intrinsic")?.name;
 }
 
 /** Parallel to the rule's instructions and their operands. */

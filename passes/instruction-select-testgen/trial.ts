@@ -1,4 +1,5 @@
 // Builds one function for a rule, and asks the selector's own matcher what would take its root.
+
 import { Selection, type SelectionSettings } from "../instruction-select/selection.ts";
 import type { Selector } from "../instruction-select/selector.ts";
 import { isTriviallyDead } from "../mir/analysis/dead.ts";
@@ -6,9 +7,10 @@ import { MachineFunction } from "../mir/function.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import type { MachineModule } from "../mir/module.ts";
 import { firstProblem } from "../mir/verify/verify.ts";
-import { bankOf } from "../rules/matcher/banks.ts";
-import { describeMiss } from "../rules/matcher/explain.ts";
-import { type Attempt, type CodeChecks, compareWithRule, type Miss, tryRule } from "../rules/matcher/match.ts";
+import { describeMismatch } from "../rules/matcher/explain.ts";
+import { type CodeChecks, compareWithRule, type MatchResult, type Mismatch, tryRule } from "../rules/matcher/match.ts";
+import { bankOf } from "../rules/matcher/values.ts";
+import { ruleName } from "../rules/queries.ts";
 import type { Rule } from "../rules/rule.ts";
 import { type Choice, Chooser, NoOption, type Picks } from "./choices.ts";
 import { type Draft, fill } from "./draft.ts";
@@ -31,7 +33,7 @@ export interface Recipe {
 export type Obstacle = { readonly text: string } & (
   | { readonly kind: "unbuilt" | "erased" | "hook" | "narrow" }
   | { readonly kind: "invalid"; readonly matched: readonly Instruction[] }
-  | { readonly kind: "miss" | "unknown"; readonly miss: Miss }
+  | { readonly kind: "miss" | "unknown"; readonly miss: Mismatch }
   | { readonly kind: "hidden" | "bankless" | "maybeHidden"; readonly by: Rule }
 );
 
@@ -49,12 +51,8 @@ export interface TrialScope {
   readonly usesAbi: boolean;
 }
 
-export function ruleName({ index, id }: Rule): string {
-  return `rule ${index} (id ${id})`;
-}
-
 /** LLVM has no answer for the bank of such a class: with assertions it stops, and without them anything may happen. */
-function asksForMissingBank({ instructions, misses }: Attempt): boolean {
+function asksForMissingBank({ instructions, misses }: MatchResult): boolean {
   const miss = misses.at(-1);
   if (miss?.kind !== "operand" || miss.check.kind !== "bank") return false;
   const instruction = instructions[miss.at];
@@ -153,7 +151,7 @@ export class Workbench {
       (miss): Obstacle =>
         miss.unknown
           ? { kind: "unknown", miss, text: miss.unknown.reason }
-          : { kind: "miss", miss, text: describeMiss(own, miss) },
+          : { kind: "miss", miss, text: describeMismatch(own, miss) },
     );
     if (obstacles.some(({ kind }) => kind === "miss")) return obstacles.filter(({ kind }) => kind === "miss");
     if (isTriviallyDead(root))

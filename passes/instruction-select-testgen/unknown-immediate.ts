@@ -1,6 +1,6 @@
 // One immediate of a rule as a set of variables: for each predicate that anyone asks about, whether it holds.
 import type { CxxEvaluator } from "../rules/cxx/evaluator.ts";
-import { combine, type Formula, negate, type Situation } from "../rules/cxx/formula.ts";
+import { combine, type EvalContext, type Formula, negate } from "../rules/cxx/formula.ts";
 import type { ImmediatePredicate } from "../rules/rule.ts";
 import { variableIs } from "./features.ts";
 import { representatives, stepsOf } from "./ranges.ts";
@@ -29,7 +29,7 @@ export class UnknownImmediate {
   }
 
   /** How the answers to all that has been asked hang together. Comparisons do not look at the situation. */
-  facts(evaluator: CxxEvaluator, situation: Situation): Formula {
+  facts(evaluator: CxxEvaluator, situation: EvalContext): Formula {
     const width = this.#width;
     const plain = [...this.#asked.values()].filter((predicate) => stepsOf(predicate, evaluator));
     const values =

@@ -4,7 +4,7 @@ import { Flag, RegisterFlag } from "../mir/flags.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import { def, immediate, type Operand, type RegisterOperand, use } from "../mir/operands.ts";
 import { isPhysical, NO_REGISTER, type Register } from "../mir/registers.ts";
-import type { Attempt, ComplexParts } from "../rules/matcher/match.ts";
+import type { ComplexParts, MatchResult } from "../rules/matcher/match.ts";
 import type { BuildAction, CustomRenderer, OperandPlace, RegisterRole, Renderer } from "../rules/rule.ts";
 import { typeNamed } from "../target/types.ts";
 import { constrainOperand } from "./constrain.ts";
@@ -98,7 +98,7 @@ function build(action: BuildAction, application: Application): Instruction {
 }
 
 /** Leaves the root in its block, unless the rule reuses it, for the caller to erase. */
-export function applyRule(attempt: Attempt, selection: Selection, rendered: Rendered): void {
+export function applyRule(attempt: MatchResult, selection: Selection, rendered: Rendered): void {
   const { flags, descriptor } = attempt.instructions[0];
   const application: Application = {
     selection,

@@ -9,10 +9,11 @@ import type { Instruction } from "../mir/instruction.ts";
 import { subsetNotes } from "../mir/module.ts";
 import { type PassContext, PassFailure } from "../mir/pass.ts";
 import { showInstruction } from "../mir/print/instruction.ts";
-import type { Situation } from "../rules/cxx/formula.ts";
-import { closestRules, describeMiss } from "../rules/matcher/explain.ts";
+import type { EvalContext } from "../rules/cxx/formula.ts";
+import { closestRules, describeMismatch } from "../rules/matcher/explain.ts";
 import { MAX_LOOK_THROUGH } from "../rules/matcher/limits.ts";
 import { type CodeChecks, tryRule, type Unknown } from "../rules/matcher/match.ts";
+import { ruleName } from "../rules/queries.ts";
 import type { Rule } from "../rules/rule.ts";
 import type { Opcode } from "../target/opcode-names.ts";
 import { applyRule } from "./actions.ts";
@@ -27,7 +28,7 @@ export interface Run
   extends Pick<PassContext, "optLevel" | "codeModel" | "relocationModel" | "abi" | "debug" | "warn"> {
   readonly selector: Selector;
   /** llc's options, for the conditions of rules. */
-  readonly settings: Situation["settings"];
+  readonly settings: EvalContext["settings"];
   readonly warnedOf: Set<Rule>;
 }
 
@@ -40,10 +41,6 @@ function replaceBySource(hint: Instruction): void {
   hint.fn.registers.replace(hint.register(0), hint.register(1));
 }
 
-function nameOf({ index, id }: Rule): string {
-  return `rule ${index} (id ${id})`;
-}
-
 function placeOf({ file, line }: Rule): string {
   return `${file}:${line}`;
 }
@@ -51,7 +48,7 @@ function placeOf({ file, line }: Rule): string {
 class FunctionSelector {
   readonly #run: Run;
   readonly #selection: Selection;
-  readonly #situation: Situation;
+  readonly #situation: EvalContext;
   readonly #checks: CodeChecks;
   readonly #applied: Rule[] = [];
   readonly #postponedHints: Instruction[] = [];
@@ -128,7 +125,9 @@ class FunctionSelector {
     if (passedOver.size > 0) this.#warnOfUnavailable(opcode, passedOver);
     if (instruction.block && instruction.isGeneric) instruction.erase();
     if (debug) {
-      debug("select" in taker ? `  hook '${taker.name}'` : `  ${nameOf(taker)} at ${placeOf(taker)}: ${taker.source}`);
+      debug(
+        "select" in taker ? `  hook '${taker.name}'` : `  ${ruleName(taker)} at ${placeOf(taker)}: ${taker.source}`,
+      );
       const made = [];
       let at = next ? next.previous : block?.last;
       for (; at && (at === instruction || at.id >= firstNew); at = at.previous) made.push(at);
@@ -164,7 +163,7 @@ class FunctionSelector {
       if (warnedOf.has(rule)) continue;
       warnedOf.add(rule);
       warn(
-        `LLVM may select a ${opcode} of '${fn.name}' by ${nameOf(rule)} at ${placeOf(rule)}, which is unavailable: ${reason}`,
+        `LLVM may select a ${opcode} of '${fn.name}' by ${ruleName(rule)} at ${placeOf(rule)}, which is unavailable: ${reason}`,
         fn,
       );
     }
@@ -180,7 +179,7 @@ class FunctionSelector {
     const notes = closestRules(rules, instruction, this.#checks, CLOSEST_RULES_SHOWN).map((attempt) => {
       const { rule } = attempt;
       const miss = attempt.misses.at(0);
-      return `${placeOf(rule)}: ${nameOf(rule)} ${rule.source}: ${miss ? describeMiss(attempt, miss) : "its renderer is unavailable"}`;
+      return `${placeOf(rule)}: ${ruleName(rule)} ${rule.source}: ${miss ? describeMismatch(attempt, miss) : "its renderer is unavailable"}`;
     });
     if (rules.length === 0) notes.push(`no rule is for ${opcode}`);
     const hooks = this.#hooksFor(instruction).map(({ name }) => `'${name}'`);

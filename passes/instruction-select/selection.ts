@@ -5,9 +5,8 @@ import type { Instruction, InstructionDetails } from "../mir/instruction.ts";
 import { def, immediate, type Operand, use } from "../mir/operands.ts";
 import type { PassContext } from "../mir/pass.ts";
 import { isPhysical, isVirtual, type Register } from "../mir/registers.ts";
-import { bankOf } from "../rules/matcher/banks.ts";
 import { MAX_FOLDED_USES } from "../rules/matcher/limits.ts";
-import { nearConstant, nearSource } from "../rules/matcher/values.ts";
+import { bankOf, nearConstant, skipNearbyCopies } from "../rules/matcher/values.ts";
 import type { RegisterClass } from "../target/data.ts";
 import type { Opcode, Spelled } from "../target/opcode-names.ts";
 import type { Type } from "../target/types.ts";
@@ -91,7 +90,7 @@ export class Selection {
 
   /** Looks through generic copies and hints such as G_ASSERT_ZEXT. */
   source(register: Register): Register {
-    return nearSource(this.fn, register);
+    return skipNearbyCopies(this.fn, register);
   }
 
   /** `def` of the register's `source`. */

@@ -1,9 +1,9 @@
 // The C++ that a target's rules need: each piece is a hook, or is evaluated, or makes its rule unavailable.
 import type { Instruction } from "../mir/instruction.ts";
 import { immediate, type Operand } from "../mir/operands.ts";
-import { type Constant, CxxEvaluator, type Outcome } from "../rules/cxx/evaluator.ts";
-import type { Situation } from "../rules/cxx/formula.ts";
-import type { Answer, Attempt, CodeChecks, Unknown } from "../rules/matcher/match.ts";
+import { type Constant, CxxEvaluator, type Evaluation } from "../rules/cxx/evaluator.ts";
+import type { EvalContext } from "../rules/cxx/formula.ts";
+import type { Answer, CodeChecks, MatchResult, Unknown } from "../rules/matcher/match.ts";
 import type { CustomRenderer, Rule, Snippet } from "../rules/rule.ts";
 import type { Rendered } from "./actions.ts";
 import type { ComplexPattern, Predicate, TargetSelection } from "./hooks.ts";
@@ -38,7 +38,7 @@ function constantIn(operand: Operand): Constant | undefined {
   return { width, bits: BigInt.asUintN(width, operand.value) };
 }
 
-function answerOf(outcome: Outcome<boolean>, { name }: Snippet): Answer {
+function answerOf(outcome: Evaluation<boolean>, { name }: Snippet): Answer {
   return outcome.known ? outcome.value : { reason: `in ${name}, ${outcome.reason}` };
 }
 
@@ -68,7 +68,7 @@ export class TargetCode {
   }
 
   /** The matcher's view of one function. */
-  checksFor(selection: Selection, situation: Situation): CodeChecks {
+  checksFor(selection: Selection, situation: EvalContext): CodeChecks {
     const { evaluator } = this;
     const features = new Map<string, Answer>();
     const evaluate = (predicate: Snippet, variables: Record<string, unknown>): Answer => {
@@ -102,7 +102,7 @@ export class TargetCode {
   }
 
   /** A renderer with no hook is stood in for by the SDNodeXForm that it is declared equivalent to. */
-  render({ rule, instructions }: Attempt, selection: Selection, situation: Situation): Rendered | Unknown {
+  render({ rule, instructions }: MatchResult, selection: Selection, situation: EvalContext): Rendered | Unknown {
     const rendered = new Map<CustomRenderer, Operand>();
     for (const renderer of customRenderersOf(rule)) {
       const instruction = instructions[renderer.instruction];
@@ -126,19 +126,20 @@ export class TargetCode {
     const note = (kind: Obstacle["kind"], name: string, reason: string | undefined): void => {
       if (reason !== undefined) found.set(name, { kind, name, reason });
     };
-    for (const { name, code } of rule.features) note("feature", name, evaluator.whyNotCondition(code));
+    for (const { name, code } of rule.features) note("feature", name, evaluator.whyConditionUnsupported(code));
     for (const check of rule.instructions.flatMap(({ checks, operands }) => [...checks, ...operands.flat()])) {
       if (check.kind === "complex") {
         if (!this.#complexPattern(check.matcher)) note("complex pattern", check.pattern, noHook(check.matcher));
       } else if (check.kind === "constantPredicate" || check.kind === "immediatePredicate") {
-        note("predicate", check.predicate.name, evaluator.whyNot(check.predicate.code));
+        note("predicate", check.predicate.name, evaluator.whyUnsupported(check.predicate.code));
       } else if (check.kind === "leafCode" || (check.kind === "code" && !this.#predicate(check.predicate))) {
         const bindings = { variables: PREDICATE_NAMES[check.kind], functions: INSTRUCTION_API };
-        note("predicate", check.predicate.name, evaluator.whyNot(check.predicate.code, bindings));
+        note("predicate", check.predicate.name, evaluator.whyUnsupported(check.predicate.code, bindings));
       }
     }
     for (const { renderer, transform, code } of customRenderersOf(rule)) {
-      if (!own(this.hooks.renderers, renderer) && evaluator.whyNot(code)) note("renderer", transform, noHook(renderer));
+      if (!own(this.hooks.renderers, renderer) && evaluator.whyUnsupported(code))
+        note("renderer", transform, noHook(renderer));
     }
     return [...found.values()];
   }

@@ -1,11 +1,12 @@
 // One function while its banks are being chosen: all that a target's hooks may ask and do.
+
 import { InputError } from "../../support/diagnostics.ts";
 import { definitionOf } from "../mir/analysis/definitions.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import { def, type Operand } from "../mir/operands.ts";
 import type { Register } from "../mir/registers.ts";
-import { bankOf } from "../rules/matcher/banks.ts";
+import { bankOf } from "../rules/matcher/values.ts";
 import type { RegisterBank } from "../target/data.ts";
 import type { Opcode } from "../target/opcode-names.ts";
 import type { Type } from "../target/types.ts";

@@ -7,7 +7,7 @@ import { isInlineAsm } from "../mir/inline-asm.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import { type PassContext, PassFailure } from "../mir/pass.ts";
 import { showInstruction } from "../mir/print/instruction.ts";
-import { bankOf } from "../rules/matcher/banks.ts";
+import { bankOf } from "../rules/matcher/values.ts";
 import { inMode, type RegisterBank } from "../target/data.ts";
 import { byOpcode, type OpcodeRecord } from "../target/opcode-names.ts";
 import { Assignment } from "./assignment.ts";

@@ -1,5 +1,7 @@
 // The half of a rule that only reads: checks on a tree of instructions, all of which must hold.
+
 import type { Opcode } from "../target/opcode-names.ts";
+import { anyOf } from "./cxx/formula.ts";
 
 /** A signed 64-bit integer as text, since rules are stored as JSON. `BigInt` reads it. */
 export type Decimal = string;
@@ -47,7 +49,7 @@ export type InstructionCheck =
       readonly ordering: AtomicOrdering;
     }
   | { readonly kind: "memorySize"; readonly bytes: number }
-  /** The size of the access beside the size of operand 0's type. */
+  /** Compares the size of the access with the size of operand 0's type. */
   | { readonly kind: "memoryVersusType"; readonly relation: "equal" | "smaller" }
   | { readonly kind: "addressSpace"; readonly anyOf: readonly number[] }
   | { readonly kind: "alignment"; readonly atLeast: number }

@@ -1,5 +1,6 @@
 // A rule in brief: the opcodes that it matches and emits.
-import type { InstructionMatcher, Rule } from "./rule.ts";
+import { intrinsicOf } from "./queries.ts";
+import type { Rule } from "./rule.ts";
 
 export interface RuleOutline {
   readonly id: number;
@@ -9,11 +10,7 @@ export interface RuleOutline {
 
 /** An intrinsic's name says more than G_INTRINSIC does. */
 export function matchedNames({ instructions }: Rule): string {
-  const nameOf = ({ opcodes, operands }: InstructionMatcher): string => {
-    for (const checks of operands) for (const check of checks) if (check.kind === "intrinsic") return check.name;
-    return opcodes[0];
-  };
-  return instructions.map(nameOf).join(" ");
+  return instructions.map((matcher) => intrinsicOf(matcher) ?? matcher.opcodes[0]).join(" ");
 }
 
 /** The opcodes of the new instructions, in order. */

@@ -56,7 +56,7 @@ export interface RuleSet {
   readonly skipped: readonly SkippedPattern[];
 }
 
-/** A target's rules. Each comes back as the same object every time. */
+/** A target's rules. Every method returns the same object for the same rule. */
 export interface LoadedRules {
   readonly rootOpcodes: readonly Opcode[];
   /** Highest priority first. */

@@ -1,6 +1,6 @@
 // The methods and constants that every target has, in the form of TargetConditions.definitions.
 
-/** Each of these leads from one part of the compiler's state to another, and all parts are one to us. */
+/** Accessors such as `Subtarget->` and `MF.getFunction()`. They all yield one context object here. */
 export const CONTEXT_NAMES: ReadonlySet<string> = new Set([
   "Subtarget",
   "STI",
@@ -20,16 +20,14 @@ export const CONTEXT_NAMES: ReadonlySet<string> = new Set([
   "getMachineFunction",
 ]);
 
-function enumerators(prefix: string, names: readonly string[]): Record<string, string> {
-  return Object.fromEntries(names.map((name, index) => [`${prefix}::${name}`, String(index)]));
-}
+const DEFAULT = "";
 
-/** An llc option as an enumeration. The first of each pair is the option's value, and `fallback` holds if none is given. */
-function choice(option: string, pairs: Readonly<Record<string, string>>, fallback: string): string {
-  return Object.entries(pairs).reduceRight(
-    (rest, [value, name]) => `setting("${option}", "${value}") ? ${name} : ${rest}`,
-    fallback,
-  );
+/** A C++ enumeration and the getter that reads it from an llc option. `values` has the option's value for each enumerator. */
+function enumOption(getter: string, option: string, type: string, values: Record<string, string>): object {
+  const names = Object.keys(values);
+  const tests = names.map((name) => values[name] && `setting("${option}", "${values[name]}") ? ${type}::${name} : `);
+  const code = `${tests.join("")}${type}::${names.find((name) => values[name] === DEFAULT)}`;
+  return Object.fromEntries([...names.map((name, index) => [`${type}::${name}`, String(index)]), [getter, code]]);
 }
 
 function limits(width: number): [string, string][] {
@@ -55,31 +53,23 @@ export const COMMON_DEFINITIONS: Readonly<Record<string, string>> = {
   hasFailedISel: 'property("failedISel")',
   hasLegalized: 'property("legalized")',
 
-  ...enumerators("CodeModel", ["Tiny", "Small", "Kernel", "Medium", "Large"]),
-  getCodeModel: choice(
-    "code-model",
-    { tiny: "CodeModel::Tiny", kernel: "CodeModel::Kernel", medium: "CodeModel::Medium", large: "CodeModel::Large" },
-    "CodeModel::Small",
-  ),
-  ...enumerators("Reloc", ["Static", "PIC_", "DynamicNoPIC", "ROPI", "RWPI", "ROPI_RWPI"]),
-  getRelocationModel: choice(
-    "relocation-model",
-    {
-      pic: "Reloc::PIC_",
-      "dynamic-no-pic": "Reloc::DynamicNoPIC",
-      ropi: "Reloc::ROPI",
-      rwpi: "Reloc::RWPI",
-      "ropi-rwpi": "Reloc::ROPI_RWPI",
-    },
-    "Reloc::Static",
-  ),
+  ...enumOption("getCodeModel", "code-model", "CodeModel", {
+    Tiny: "tiny",
+    Small: DEFAULT,
+    Kernel: "kernel",
+    Medium: "medium",
+    Large: "large",
+  }),
+  ...enumOption("getRelocationModel", "relocation-model", "Reloc", {
+    Static: DEFAULT,
+    PIC_: "pic",
+    DynamicNoPIC: "dynamic-no-pic",
+    ROPI: "ropi",
+    RWPI: "rwpi",
+    ROPI_RWPI: "ropi-rwpi",
+  }),
   isPositionIndependent: 'setting("relocation-model", "pic")',
-  ...enumerators("FPOpFusion", ["Fast", "Standard", "Strict"]),
-  AllowFPOpFusion: choice(
-    "fp-contract",
-    { fast: "FPOpFusion::Fast", off: "FPOpFusion::Strict" },
-    "FPOpFusion::Standard",
-  ),
+  ...enumOption("AllowFPOpFusion", "fp-contract", "FPOpFusion", { Fast: "fast", Standard: DEFAULT, Strict: "off" }),
   NoNaNsFPMath: 'attribute("no-nans-fp-math", "true")',
   NoInfsFPMath: 'attribute("no-infs-fp-math", "true")',
   NoSignedZerosFPMath: 'attribute("no-signed-zeros-fp-math", "true")',

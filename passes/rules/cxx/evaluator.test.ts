@@ -73,8 +73,8 @@ test("Imm is sign-extended as an int64_t, and keeps its width as an APInt", () =
 });
 
 test("an unknown name is found in a branch that the default features never take", () => {
-  assert.match(evaluator.whyNotCondition("Subtarget->hasFP() && Subtarget->isOdd()"), /isOdd/);
-  assert.equal(evaluator.whyNotCondition("Subtarget->hasFP()"), undefined);
-  assert.match(evaluator.whyNot("return false && isOdd(Imm);"), /isOdd/);
-  assert.equal(evaluator.whyNot("int x = Imm; return isInt<3>(x);"), undefined);
+  assert.match(evaluator.whyConditionUnsupported("Subtarget->hasFP() && Subtarget->isOdd()"), /isOdd/);
+  assert.equal(evaluator.whyConditionUnsupported("Subtarget->hasFP()"), undefined);
+  assert.match(evaluator.whyUnsupported("return false && isOdd(Imm);"), /isOdd/);
+  assert.equal(evaluator.whyUnsupported("int x = Imm; return isInt<3>(x);"), undefined);
 });

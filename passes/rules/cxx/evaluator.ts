@@ -1,13 +1,15 @@
 // Evaluates the C++ in a target's .td files, or says why it cannot.
+import { getOrAdd } from "../../../support/maps.ts";
 import type { Feature } from "../../target/data.ts";
-import { type Atom, atomHolds, type Formula, formulaOf, leavesOf, type Situation } from "./formula.ts";
+import type { ImmediatePredicate } from "../rule.ts";
+import { atomHolds, type EvalContext, type Formula, formulaOf, leavesOf } from "./formula.ts";
 import type { ApFloat, ApInt, TargetConditions } from "./hooks.ts";
 import { Interpreter } from "./interpreter.ts";
-import { Names, type NativeFunctions, unknownName } from "./names.ts";
+import { NameTable, type NativeFunctions, unknownName } from "./names.ts";
 import { nodesOf, type Statement } from "./syntax.ts";
 import { apInt, asInteger, CannotEvaluate, integer, isTrue, type Value } from "./values.ts";
 
-export type Outcome<T> =
+export type Evaluation<T> =
   { readonly known: true; readonly value: T } | { readonly known: false; readonly reason: string };
 
 /** A G_CONSTANT's or G_FCONSTANT's value. An immediate operand has a width of 64. */
@@ -25,64 +27,50 @@ const RECEIVERS = ["context", "opaque", "APInt", "APFloat"];
 
 /** Keep one for each target: it remembers what it has parsed. */
 export class CxxEvaluator {
-  readonly #names: Names;
+  readonly #names: NameTable;
   readonly #formulas = new Map<string, Formula>();
 
   constructor(features: readonly Feature[], conditions: TargetConditions = {}) {
-    this.#names = new Names(features, conditions);
+    this.#names = new NameTable(features, conditions);
   }
 
   /** A Predicate's CondString. */
-  condition(code: string, situation: Situation): Outcome<boolean> {
-    return attempt(() => isTrue(this.#run(code, [], situation)));
+  condition(code: string, situation: EvalContext): Evaluation<boolean> {
+    return attempt(() => isTrue(this.#run(code, {}, situation)));
   }
 
-  /** The same condition, for every situation at once. */
+  /** A CondString as a boolean formula, which holds for any subtarget and function. */
   formula(code: string): Formula {
-    let formula = this.#formulas.get(code);
-    if (!formula) {
-      formula = formulaOf((ask) => isTrue(new Interpreter(this.#names, {}, ask).run(code, [])));
-      this.#formulas.set(code, formula);
-    }
-    return formula;
+    return getOrAdd(this.#formulas, code, () =>
+      formulaOf((ask) => isTrue(new Interpreter(this.#names, {}, ask).run(code, []))),
+    );
   }
 
   /** An ImmLeaf's code, which sees `Imm` as the given type, or a PatLeaf's, which sees the node `N`. */
   immediate(
-    { code, input }: { readonly code: string; readonly input: "int64_t" | "APInt" | "APFloat" },
+    { code, input }: Omit<ImmediatePredicate, "name">,
     constant: Constant,
-    situation: Situation,
-  ): Outcome<boolean> {
+    situation: EvalContext,
+  ): Evaluation<boolean> {
     const node = valueOf(constant);
     const isNarrowed = input === "int64_t" && node.kind === "APInt";
     const immediate = isNarrowed ? integer(BigInt.asIntN(node.width, node.bits), { width: 64, signed: true }) : node;
-    return attempt(() =>
-      isTrue(
-        this.#run(
-          code,
-          [
-            ["Imm", immediate],
-            ["N", node],
-          ],
-          situation,
-        ),
-      ),
-    );
+    return attempt(() => isTrue(this.#run(code, { Imm: immediate, N: node }, situation)));
   }
 
   /** An SDNodeXForm's code. The result is sign-extended from the type that the code gives it. */
-  transform(code: string, constant: Constant, situation: Situation): Outcome<bigint> {
-    return attempt(() => asInteger(this.#run(code, [["N", valueOf(constant)]], situation)).value);
+  transform(code: string, constant: Constant, situation: EvalContext): Evaluation<bigint> {
+    return attempt(() => asInteger(this.#run(code, { N: valueOf(constant) }, situation)).value);
   }
 
   /** A GISelPredicateCode or GISelLeafPredicateCode. */
-  predicate(code: string, { variables = {}, functions }: Bindings, situation: Situation): Outcome<boolean> {
+  predicate(code: string, { variables = {}, functions }: Bindings, situation: EvalContext): Evaluation<boolean> {
     const values = Object.entries(variables).map(([name, value]) => [name, { kind: "opaque", value }] as const);
-    return attempt(() => isTrue(this.#run(code, values, situation, functions)));
+    return attempt(() => isTrue(this.#run(code, Object.fromEntries(values), situation, functions)));
   }
 
   /** Why a condition cannot be evaluated in some situation, or `undefined` if it always can. */
-  whyNotCondition(code: string): string | undefined {
+  whyConditionUnsupported(code: string): string | undefined {
     return leavesOf(this.formula(code)).find((leaf) => leaf.kind === "unknown")?.reason;
   }
 
@@ -90,13 +78,11 @@ export class CxxEvaluator {
    * The same for the other kinds of snippet, judged by their syntax and the names in them. With no bindings they see
    * `Imm` and `N`. Only the names of `variables` matter.
    */
-  whyNot(code: string, { variables = { Imm: 0, N: 0 }, functions = {} }: Bindings = {}): string | undefined {
+  whyUnsupported(code: string, { variables = { Imm: 0, N: 0 }, functions = {} }: Bindings = {}): string | undefined {
     const outcome = attempt(() => {
       const nodes = [...nodesOf(this.#names.parse(code))];
-      const locals = new Set([
-        ...Object.keys(variables),
-        ...nodes.flatMap((node) => (node.kind === "declare" ? node.name : [])),
-      ]);
+      const declared = nodes.flatMap((node) => (node.kind === "declare" ? node.name : []));
+      const locals = new Set([...Object.keys(variables), ...declared]);
       for (const node of nodes) {
         if (node.kind !== "reference" || (!node.object && !node.args && locals.has(node.name))) continue;
         const receivers = node.object ? RECEIVERS : ["context"];
@@ -106,7 +92,7 @@ export class CxxEvaluator {
     return outcome.known ? undefined : outcome.reason;
   }
 
-  syntax(code: string): Outcome<Statement> {
+  syntax(code: string): Evaluation<Statement> {
     return attempt(() => this.#names.parse(code));
   }
 
@@ -117,13 +103,9 @@ export class CxxEvaluator {
     return [...new Set(literals.flatMap(({ value }) => (value.kind === "integer" ? value.value : [])))];
   }
 
-  #run(
-    code: string,
-    variables: Iterable<readonly [string, Value]>,
-    situation: Situation,
-    functions: NativeFunctions = {},
-  ): Value {
-    return new Interpreter(this.#names, functions, (atom: Atom) => atomHolds(atom, situation)).run(code, variables);
+  #run(code: string, variables: Record<string, Value>, situation: EvalContext, functions: NativeFunctions = {}): Value {
+    const interpreter = new Interpreter(this.#names, functions, (atom) => atomHolds(atom, situation));
+    return interpreter.run(code, Object.entries(variables));
   }
 }
 
@@ -133,7 +115,7 @@ function valueOf(constant: Constant): Value {
     : apInt(constant.width, constant.bits);
 }
 
-function attempt<T>(compute: () => T): Outcome<T> {
+function attempt<T>(compute: () => T): Evaluation<T> {
   try {
     return { known: true, value: compute() };
   } catch (error) {

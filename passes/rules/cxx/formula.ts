@@ -26,8 +26,8 @@ export type Formula =
   | { readonly kind: "and" | "or"; readonly operands: readonly Formula[] }
   | { readonly kind: "unknown"; readonly reason: string };
 
-/** Where a condition is asked. What is left out is absent, or has its default. */
-export interface Situation {
+/** What a condition is evaluated against. A part that is left out counts as absent, or as its default. */
+export interface EvalContext {
   readonly subtarget: { readonly triple: Triple; has(feature: string): boolean };
   readonly attributes?: ReadonlyMap<string, string>;
   /** By llc's option names: `code-model`, `relocation-model`, `fp-contract`. */
@@ -36,7 +36,7 @@ export interface Situation {
   readonly properties?: { has(name: string): boolean };
 }
 
-export function atomHolds(atom: Atom, situation: Situation): boolean {
+export function atomHolds(atom: Atom, situation: EvalContext): boolean {
   switch (atom.kind) {
     case "feature":
       return situation.subtarget.has(atom.name);
@@ -62,6 +62,9 @@ export function atomKey(atom: Atom): string {
   return `${atom.kind} ${atom.name}${"value" in atom && atom.value !== undefined ? `=${atom.value}` : ""}`;
 }
 
+export const TRUE_FORMULA: Formula = { kind: "constant", value: true };
+export const FALSE_FORMULA: Formula = { kind: "constant", value: false };
+
 export function negate(formula: Formula): Formula {
   if (formula.kind === "constant") return { kind: "constant", value: !formula.value };
   if (formula.kind === "atom") return { ...formula, holds: !formula.holds };
@@ -84,19 +87,22 @@ export function leavesOf(formula: Formula): Formula[] {
   return formula.kind === "and" || formula.kind === "or" ? formula.operands.flatMap(leavesOf) : [formula];
 }
 
-/** Replaces the atoms that `truthOf` knows. */
-export function simplify(formula: Formula, truthOf: (atom: Atom) => boolean | undefined): Formula {
-  if (formula.kind === "constant" || formula.kind === "unknown") return formula;
-  if (formula.kind !== "atom")
-    return combine(
-      formula.kind,
-      formula.operands.map((operand) => simplify(operand, truthOf)),
-    );
+export const allOf = (formulas: readonly Formula[]): Formula => combine("and", formulas);
+export const anyOf = (formulas: readonly Formula[]): Formula => combine("or", formulas);
+
+/** Replaces the atoms that `truthOf` knows, and the unknowns if `unknown` is given. */
+export function simplify(formula: Formula, truthOf: (atom: Atom) => boolean | undefined, unknown?: Formula): Formula {
+  if (formula.kind === "constant") return formula;
+  if (formula.kind === "unknown") return unknown ?? formula;
+  if (formula.kind !== "atom") {
+    const operands = formula.operands.map((operand) => simplify(operand, truthOf, unknown));
+    return combine(formula.kind, operands);
+  }
   const truth = truthOf(formula.atom);
   return truth === undefined ? formula : { kind: "constant", value: truth === formula.holds };
 }
 
-/** Finds the formula of a computation by running it with each answer to each fact that it asks about. */
+/** Turns a condition into a formula, by running it with both truth values for each atom that it reads. */
 export function formulaOf(run: (ask: (atom: Atom) => boolean) => boolean): Formula {
   let paths = 0;
   const explore = (known: ReadonlyMap<string, boolean>): Formula => {
@@ -135,16 +141,12 @@ function branch(atom: Atom, yes: Formula, no: Formula): Formula {
     const [yesParts, noParts] = [yes, no].map((side) => (side.kind === kind ? side.operands : [side]));
     const shared = yesParts.filter((part) => noParts.some((other) => same(part, other)));
     if (shared.length === 0) continue;
-    const [yesRest, noRest] = [yesParts, noParts].map((parts) =>
-      combine(
-        kind,
-        parts.filter((part) => !shared.some((other) => same(part, other))),
-      ),
-    );
+    const isOwn = (part: Formula): boolean => !shared.some((other) => same(part, other));
+    const [yesRest, noRest] = [yesParts, noParts].map((parts) => combine(kind, parts.filter(isOwn)));
     return combine(kind, [branch(atom, yesRest, noRest), ...shared]);
   }
   const [holds, fails] = [true, false].map((truth): Formula => ({ kind: "atom", atom, holds: truth }));
-  if (yes.kind === "constant") return yes.value ? combine("or", [holds, no]) : combine("and", [fails, no]);
-  if (no.kind === "constant") return no.value ? combine("or", [fails, yes]) : combine("and", [holds, yes]);
-  return combine("or", [combine("and", [holds, yes]), combine("and", [fails, no])]);
+  if (yes.kind === "constant") return yes.value ? anyOf([holds, no]) : allOf([fails, no]);
+  if (no.kind === "constant") return no.value ? anyOf([fails, yes]) : allOf([holds, yes]);
+  return anyOf([allOf([holds, yes]), allOf([fails, no])]);
 }

@@ -7,6 +7,7 @@ export interface ApInt {
   readonly bits: bigint;
 }
 
+/** A floating-point constant, as its format and bit pattern. */
 export interface ApFloat {
   readonly format: FloatFormat;
   readonly bits: bigint;
@@ -24,6 +25,7 @@ export interface NativeFunction {
   readonly run: (...args: never[]) => unknown;
 }
 
+/** The C++ names that a target's predicates and conditions use. */
 export interface TargetConditions {
   /**
    * Methods of the subtarget or of the function's info, and constants, as C++ expressions: `isThumb2` is

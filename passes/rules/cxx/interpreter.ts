@@ -3,7 +3,7 @@ import { unreachable } from "../../../support/unreachable.ts";
 import { type Atom, TRIPLE_PARTS } from "./formula.ts";
 import type { ApFloat, ApInt, NativeFunction } from "./hooks.ts";
 import { MAX_DEPTH, MAX_STEPS } from "./limits.ts";
-import { type Names, type NativeFunctions, unknownName } from "./names.ts";
+import { type NameTable, type NativeFunctions, unknownName } from "./names.ts";
 import type { Expression, Reference, Statement } from "./syntax.ts";
 import {
   apInt,
@@ -25,15 +25,15 @@ type Scopes = readonly Map<string, Value>[];
 
 const CONTEXT: Value = { kind: "context" };
 
-/** Serves one run. */
+/** Make one for each run: it counts steps. */
 export class Interpreter {
-  readonly #names: Names;
+  readonly #names: NameTable;
   readonly #functions: NativeFunctions;
   readonly #ask: (atom: Atom) => boolean;
   #steps = 0;
   #depth = 0;
 
-  constructor(names: Names, functions: NativeFunctions, ask: (atom: Atom) => boolean) {
+  constructor(names: NameTable, functions: NativeFunctions, ask: (atom: Atom) => boolean) {
     this.#names = names;
     this.#functions = functions;
     this.#ask = ask;
@@ -45,7 +45,7 @@ export class Interpreter {
     return result;
   }
 
-  /** What it returns, if it does. */
+  /** Gives the value of the `return` statement, if one runs. */
   #execute(statement: Statement, scopes: Scopes): Value | undefined {
     switch (statement.kind) {
       case "block": {
@@ -57,11 +57,10 @@ export class Interpreter {
       case "declare":
         scopes[scopes.length - 1].set(statement.name, convert(this.#evaluate(statement.value, scopes), statement.type));
         return undefined;
-      case "if":
-        return this.#execute(
-          isTrue(this.#evaluate(statement.condition, scopes)) ? statement.yes : statement.no,
-          scopes,
-        );
+      case "if": {
+        const holds = isTrue(this.#evaluate(statement.condition, scopes));
+        return this.#execute(holds ? statement.yes : statement.no, scopes);
+      }
       case "while": {
         let result: Value | undefined;
         while (!result && isTrue(this.#evaluate(statement.condition, scopes)))
@@ -125,22 +124,17 @@ export class Interpreter {
     }
   }
 
-  /** The arm of `?:` that is not taken still has a say in the type. A dry run on copies finds its type. */
+  /** The type of `?:` depends on both arms. The untaken one is run on copies of the variables to find its type. */
   #withTypeOf(value: Value, other: Expression, scopes: Scopes): Value {
     if (value.kind !== "integer") return value;
     const dryRun = new Interpreter(this.#names, this.#functions, () => false);
     dryRun.#steps = this.#steps;
     dryRun.#depth = this.#depth;
     try {
-      const { type } = asInteger(
-        dryRun.#evaluate(
-          other,
-          scopes.map((scope) => new Map(scope)),
-        ),
-      );
-      return integer(value.value, commonType(value.type, type));
+      const copies = scopes.map((scope) => new Map(scope));
+      return integer(value.value, commonType(value.type, asInteger(dryRun.#evaluate(other, copies)).type));
     } catch (error) {
-      // Such a value is the same in every type.
+      // A value that is not negative is the same in any common type.
       if (error instanceof CannotEvaluate && value.value >= 0n) return value;
       throw error;
     } finally {
@@ -153,10 +147,10 @@ export class Interpreter {
     const variable = object || reference.args ? undefined : scopes.findLast((scope) => scope.has(name))?.get(name);
     if (variable) return variable;
     const receiver = object ? this.#evaluate(object, scopes) : CONTEXT;
-    const meaning = this.#names.lookUp(reference, receiver.kind, this.#functions);
-    if (!meaning) throw unknownName(reference);
+    const resolved = this.#names.lookUp(reference, receiver.kind, this.#functions);
+    if (!resolved) throw unknownName(reference);
     const args = (reference.args ?? []).map((arg) => this.#evaluate(arg, scopes));
-    switch (meaning.kind) {
+    switch (resolved.kind) {
       case "context":
         return CONTEXT;
       case "fact":
@@ -164,15 +158,15 @@ export class Interpreter {
       case "generic":
         return callGeneric(reference, args);
       case "definition":
-        checkArity(name, args, meaning.parameters.length);
+        checkArity(name, args, resolved.parameters.length);
         return this.run(
-          meaning.code,
-          meaning.parameters.map((parameter, index) => [parameter, args[index]]),
+          resolved.code,
+          resolved.parameters.map((parameter, index) => [parameter, args[index]]),
         );
       case "native":
-        return callNative(name, meaning.function, receiver.kind === "context" ? args : [receiver, ...args]);
+        return callNative(name, resolved.function, receiver.kind === "context" ? args : [receiver, ...args]);
       default:
-        return unreachable(meaning);
+        return unreachable(resolved);
     }
   }
 }
@@ -210,9 +204,8 @@ function callGeneric(reference: Reference, args: readonly Value[]): Value {
 
 function callNative(name: string, { returns, takes, run }: NativeFunction, args: readonly Value[]): Value {
   checkArity(name, args, takes.length);
-  const result = (run as (...args: unknown[]) => unknown)(
-    ...args.map((arg, index) => toNative(arg, takes[index], name)),
-  );
+  const values = args.map((arg, index) => toNative(arg, takes[index], name));
+  const result = (run as (...args: unknown[]) => unknown)(...values);
   const type = integerType(returns);
   if (type) return integer(BigInt(result as bigint | number | boolean), type);
   if (returns === "APInt") return apInt((result as ApInt).width, (result as ApInt).bits);

@@ -1,15 +1,17 @@
 // What snippets use of LLVM's support library: MathExtras, APInt, APFloat and constant nodes.
+import { bitLength, countOnes, leadingZeros, trailingZeros } from "../../mir/analysis/bits.ts";
 import { decodeFloat, FLOAT_LAYOUTS, floatFromNumber } from "../../mir/floats.ts";
 import type { ApFloat, ApInt, NativeFunction } from "./hooks.ts";
 import { MAX_APINT_WIDTH } from "./limits.ts";
 import { CannotEvaluate } from "./values.ts";
 
-/** `signature` is as in C++: `bool(uint64_t, unsigned)`. */
+/** Wraps a JavaScript function for C++ snippets to call. `signature` is as in C++: `bool(uint64_t, unsigned)`. */
 export function native(signature: string, run: NativeFunction["run"]): NativeFunction {
   const [returns, ...takes] = signature.split(/[(,)]\s*/).filter((part) => part !== "");
   return { returns, takes, run };
 }
 
+/** Ends a native function whose C++ original has no defined result. The rule's condition then counts as unknown. */
 export function undefinedFor(what: string): never {
   throw new CannotEvaluate(`${what} is undefined`);
 }
@@ -17,8 +19,6 @@ export function undefinedFor(what: string): never {
 function checkedWidth(width: bigint): number {
   return width <= MAX_APINT_WIDTH ? Number(width) : undefinedFor(`a width of ${width}`);
 }
-
-const activeBits = (value: bigint): number => (value === 0n ? 0 : value.toString(2).length);
 const isMask = (value: bigint): boolean => value !== 0n && (value & (value + 1n)) === 0n;
 const isShiftedMask = (value: bigint): boolean => value !== 0n && isMask(value | (value - 1n));
 const isPowerOf2 = (value: bigint): boolean => value !== 0n && isMask(value * 2n - 1n);
@@ -26,18 +26,15 @@ const isInt = (width: bigint, value: bigint): boolean => BigInt.asIntN(checkedWi
 const isUInt = (width: bigint, value: bigint): boolean => value >> width === 0n;
 const isAligned = (shift: bigint, value: bigint): boolean => BigInt.asUintN(checkedWidth(shift), value) === 0n;
 const signed = ({ width, bits }: ApInt): bigint => BigInt.asIntN(width, bits);
-const inverted = ({ width, bits }: ApInt): ApInt => ({ width, bits: BigInt.asUintN(width, ~bits) });
-const trailingZeros = ({ width, bits }: ApInt): number => (bits === 0n ? width : activeBits(bits & -bits) - 1);
-const leadingZeros = ({ width, bits }: ApInt): number => width - activeBits(bits);
 const signExtend = (width: bigint, value: bigint): bigint => BigInt.asIntN(checkedWidth(width), value);
 
 /** An integer that is given for an APInt has its type's width, so these serve as functions and as methods. */
 const COUNTS: Readonly<Record<string, (value: ApInt) => number>> = {
-  popcount: ({ bits }) => bits.toString(2).replaceAll("0", "").length,
-  countr_zero: trailingZeros,
-  countl_zero: leadingZeros,
-  countr_one: (value) => trailingZeros(inverted(value)),
-  countl_one: (value) => leadingZeros(inverted(value)),
+  popcount: ({ width, bits }) => countOnes(width, bits),
+  countr_zero: ({ width, bits }) => trailingZeros(width, bits),
+  countl_zero: ({ width, bits }) => leadingZeros(width, bits),
+  countr_one: ({ width, bits }) => trailingZeros(width, ~bits),
+  countl_one: ({ width, bits }) => leadingZeros(width, ~bits),
 };
 
 const ORDERS: Readonly<Record<string, (a: bigint, b: bigint) => boolean>> = {
@@ -49,10 +46,7 @@ const ORDERS: Readonly<Record<string, (a: bigint, b: bigint) => boolean>> = {
 
 const test = (holds: (value: ApInt) => boolean): NativeFunction => native("bool(APInt)", holds);
 const resize = (read: (value: ApInt) => bigint): NativeFunction =>
-  native("APInt(APInt, unsigned)", (value: ApInt, width: bigint) => ({
-    width: checkedWidth(width),
-    bits: read(value),
-  }));
+  native("APInt(APInt, unsigned)", (value: ApInt, to: bigint) => ({ width: checkedWidth(to), bits: read(value) }));
 const decoded = ({ format, bits }: ApFloat): ReturnType<typeof decodeFloat> => decodeFloat(format, bits);
 const floatWidth = ({ format }: ApFloat): number => FLOAT_LAYOUTS[format].bits;
 const equals = ({ format, bits }: ApFloat, value: number): boolean => floatFromNumber(format, value) === bits;
@@ -87,7 +81,7 @@ export const LIBRARY: Readonly<Record<string, NativeFunction>> = {
       [`isMask_${width}`, native(`bool(uint${width}_t)`, isMask)],
       [`isShiftedMask_${width}`, native(`bool(uint${width}_t)`, isShiftedMask)],
       [`isPowerOf2_${width}`, native(`bool(uint${width}_t)`, isPowerOf2)],
-      [`Log2_${width}`, native(`unsigned(uint${width}_t)`, (value: bigint) => activeBits(value) - 1)],
+      [`Log2_${width}`, native(`unsigned(uint${width}_t)`, (value: bigint) => bitLength(value) - 1)],
     ]),
   ),
   ...Object.fromEntries(
@@ -110,8 +104,8 @@ export const LIBRARY: Readonly<Record<string, NativeFunction>> = {
     isInt(64n, signed(value)) ? signed(value) : undefinedFor("getSExtValue of over 64 bits"),
   ),
   "APInt::getBitWidth": native("unsigned(APInt)", ({ width }: ApInt) => width),
-  "APInt::getActiveBits": native("unsigned(APInt)", ({ bits }: ApInt) => activeBits(bits)),
-  "APInt::logBase2": native("unsigned(APInt)", ({ bits }: ApInt) => activeBits(bits) - 1),
+  "APInt::getActiveBits": native("unsigned(APInt)", ({ bits }: ApInt) => bitLength(bits)),
+  "APInt::logBase2": native("unsigned(APInt)", ({ bits }: ApInt) => bitLength(bits) - 1),
   "APInt::isIntN": native("bool(APInt, unsigned)", ({ bits }: ApInt, width: bigint) => isUInt(width, bits)),
   "APInt::isSignedIntN": native("bool(APInt, unsigned)", (value: ApInt, width: bigint) => isInt(width, signed(value))),
   "APInt::isMask": test(({ bits }) => isMask(bits)),
@@ -126,10 +120,7 @@ export const LIBRARY: Readonly<Record<string, NativeFunction>> = {
   "APInt::sext": resize(signed),
 
   "APFloat::isExactlyValue": native("bool(APFloat, double)", equals),
-  "APFloat::bitcastToAPInt": native("APInt(APFloat)", (value: ApFloat) => ({
-    width: floatWidth(value),
-    bits: value.bits,
-  })),
+  "APFloat::bitcastToAPInt": native("APInt(APFloat)", (x: ApFloat) => ({ width: floatWidth(x), bits: x.bits })),
   "APFloat::isZero": native("bool(APFloat)", (value: ApFloat) => equals(value, 0) || equals(value, -0)),
   "APFloat::isPosZero": native("bool(APFloat)", (value: ApFloat) => equals(value, 0)),
   "APFloat::isNegZero": native("bool(APFloat)", (value: ApFloat) => equals(value, -0)),

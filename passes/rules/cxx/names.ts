@@ -1,4 +1,5 @@
 // What the free names of a target's snippets mean.
+import { addTo, getOrAdd } from "../../../support/maps.ts";
 import type { Feature } from "../../target/data.ts";
 import { COMMON_DEFINITIONS, CONTEXT_NAMES } from "./common-definitions.ts";
 import type { NativeFunction, TargetConditions } from "./hooks.ts";
@@ -6,7 +7,7 @@ import { LIBRARY } from "./library.ts";
 import { parseSnippet, type Reference, type Statement } from "./syntax.ts";
 import { CannotEvaluate } from "./values.ts";
 
-export type Meaning =
+export type Resolved =
   | { readonly kind: "context" }
   /** `feature(…)`, `attribute(…)` and their like. */
   | { readonly kind: "fact" }
@@ -20,8 +21,8 @@ export type NativeFunctions = Readonly<Record<string, NativeFunction>>;
 const FACTS = ["feature", "attribute", "triple", "setting", "moduleFlag", "property", "unknown"];
 const GENERICS = ["std::numeric_limits::min", "std::numeric_limits::max", "std::min", "std::max"];
 
-export class Names {
-  readonly #meanings = new Map<string, Meaning>();
+export class NameTable {
+  readonly #meanings = new Map<string, Resolved>();
   readonly #parsed = new Map<string, Statement | CannotEvaluate>();
 
   constructor(features: readonly Feature[], { definitions = {}, functions = {}, enumerations = {} }: TargetConditions) {
@@ -31,7 +32,7 @@ export class Names {
       meanings.set(name, { kind: "definition", parameters, code });
     };
     const setters = new Map<string, Feature[]>();
-    for (const feature of features) setters.set(feature.field, [...(setters.get(feature.field) ?? []), feature]);
+    for (const feature of features) addTo(setters, feature.field, feature);
     for (const [field, setting] of setters) {
       define(field, fieldCode(field, setting, Object.hasOwn(enumerations, field) ? enumerations[field] : undefined));
       // The getter that llvm-tblgen generates.
@@ -50,7 +51,7 @@ export class Names {
   }
 
   /** `receiver` is the kind of value that a method is called on. A method of an opaque value is named `.method`. */
-  lookUp({ name, isTemplate }: Reference, receiver: string, extra: NativeFunctions): Meaning | undefined {
+  lookUp({ name, isTemplate }: Reference, receiver: string, extra: NativeFunctions): Resolved | undefined {
     const key = receiver === "context" ? name : receiver === "opaque" ? `.${name}` : `${receiver}::${name}`;
     if (Object.hasOwn(extra, key)) return { kind: "native", function: extra[key] };
     return (isTemplate ? this.#meanings.get(`${key}<>`) : undefined) ?? this.#meanings.get(key);
@@ -58,18 +59,18 @@ export class Names {
 
   /** Throws CannotEvaluate. */
   parse(code: string): Statement {
-    let parsed = this.#parsed.get(code);
-    if (!parsed) {
-      try {
-        parsed = parseSnippet(code);
-      } catch (error) {
-        if (!(error instanceof CannotEvaluate)) throw error;
-        parsed = error;
-      }
-      this.#parsed.set(code, parsed);
-    }
+    const parsed = getOrAdd(this.#parsed, code, parseOrError);
     if (parsed instanceof CannotEvaluate) throw parsed;
     return parsed;
+  }
+}
+
+function parseOrError(code: string): Statement | CannotEvaluate {
+  try {
+    return parseSnippet(code);
+  } catch (error) {
+    if (error instanceof CannotEvaluate) return error;
+    throw error;
   }
 }
 
@@ -77,7 +78,7 @@ export function unknownName({ name, args }: Reference): CannotEvaluate {
   return new CannotEvaluate(`'${name}${args ? "()" : ""}' exists only in C++`);
 }
 
-/** A flag starts as the opposite of what its features set. Any other field takes the greatest value that is set. */
+/** A subtarget field as C++. A bool defaults to the opposite of what features set; others take the maximum. */
 function fieldCode(field: string, setters: readonly Feature[], order: readonly string[] | undefined): string {
   const isOn = ({ name }: Feature): string => `feature("${name}")`;
   for (const flag of ["true", "false"]) {

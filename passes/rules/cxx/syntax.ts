@@ -126,7 +126,7 @@ class Parser {
       if (this.#accept("while")) return { kind: "while", condition: this.#parenthesized(), body: this.#statement() };
       if (this.#accept("for")) return this.#forLoop();
       if (this.#accept("return")) return { kind: "return", value: this.#then(this.#expression(), ";") };
-      // The reference is a release build, where an assertion does nothing.
+      // Assertions do nothing, as in a release build of LLVM.
       if (this.#accept("assert")) this.#parenthesized();
       return this.#then(this.#peek() === ";" ? NOTHING : this.#simpleStatement(), ";");
     });
@@ -146,10 +146,8 @@ class Parser {
     this.#then(undefined, "(");
     const [start, condition] = [this.#statement(), this.#then(this.#expression(), ";")];
     const step = this.#then(this.#simpleStatement(), ")");
-    return {
-      kind: "block",
-      body: [start, { kind: "while", condition, body: { kind: "block", body: [this.#statement(), step] } }],
-    };
+    const body: Statement = { kind: "block", body: [this.#statement(), step] };
+    return { kind: "block", body: [start, { kind: "while", condition, body }] };
   }
 
   #declaration(): Extract<Statement, { kind: "declare" }> | undefined {
@@ -200,11 +198,7 @@ class Parser {
   #binary(lowest: number): Expression {
     return this.#nested(() => {
       let left = this.#unary();
-      for (
-        let level = PRECEDENCE.get(this.#peek());
-        level !== undefined && level >= lowest;
-        level = PRECEDENCE.get(this.#peek())
-      ) {
+      for (let level; (level = PRECEDENCE.get(this.#peek()) ?? -1) >= lowest; ) {
         this.#deepen();
         left = { kind: "binary", operator: this.#take() as BinaryOperator, left, right: this.#binary(level + 1) };
       }
@@ -270,14 +264,8 @@ class Parser {
       while (this.#accept(","));
       this.#then(undefined, ")");
     }
-    return {
-      kind: "reference",
-      object,
-      name: parts.join("::").replace(/^llvm::/, ""),
-      isTemplate,
-      types,
-      args: isCall ? args : undefined,
-    };
+    const name = parts.join("::").replace(/^llvm::/, "");
+    return { kind: "reference", object, name, isTemplate, types, args: isCall ? args : undefined };
   }
 
   /** Without declarations, `f<a>(` is taken for a template: comparing a truth value with `>` makes no sense. */

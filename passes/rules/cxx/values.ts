@@ -1,4 +1,5 @@
 // C++ values, and the arithmetic of an LP64 host.
+import { memoized } from "../../../support/memoized.ts";
 import { unreachable } from "../../../support/unreachable.ts";
 import type { ApFloat, ApInt } from "./hooks.ts";
 
@@ -30,12 +31,10 @@ export type Value =
 const BOOL: IntegerType = { width: 1, signed: false };
 const INT: IntegerType = { width: 32, signed: true };
 const ALIASES: Readonly<Record<string, string>> = { size_t: "uint64_t", uintptr_t: "uint64_t", ptrdiff_t: "int64_t" };
-const integerTypes = new Map<string, IntegerType | undefined>([["bool", BOOL]]);
 
-export function integerType(name: string): IntegerType | undefined {
-  if (!integerTypes.has(name)) integerTypes.set(name, parseIntegerType(name.replace(/^std::/, "")));
-  return integerTypes.get(name);
-}
+export const integerType = memoized((name: string) =>
+  name === "bool" ? BOOL : parseIntegerType(name.replace(/^std::/, "")),
+);
 
 function parseIntegerType(name: string): IntegerType | undefined {
   const sized = /^(u?)int(8|16|32|64)_t$/.exec(Object.hasOwn(ALIASES, name) ? ALIASES[name] : name);
@@ -48,11 +47,8 @@ function parseIntegerType(name: string): IntegerType | undefined {
 
 export function integer(value: bigint, type: IntegerType = INT): Integer {
   if (type.width === 1) return boolean(value !== 0n);
-  return {
-    kind: "integer",
-    type,
-    value: type.signed ? BigInt.asIntN(type.width, value) : BigInt.asUintN(type.width, value),
-  };
+  const wrapped = type.signed ? BigInt.asIntN(type.width, value) : BigInt.asUintN(type.width, value);
+  return { kind: "integer", type, value: wrapped };
 }
 
 const [FALSE, TRUE] = [0n, 1n].map((value): Integer => ({ kind: "integer", type: BOOL, value }));
@@ -75,7 +71,7 @@ export function asInteger(value: Value): Integer {
   return value;
 }
 
-/** Converts to an integer type. Any other type must be what the value already is, so the value stays. */
+/** Converts to an integer type or to `double`. A value of class type is left as it is. */
 export function convert(value: Value, typeName: string): Value {
   const type = integerType(typeName);
   if (type) return type.width === 1 ? boolean(isTrue(value)) : integer(asInteger(value).value, type);

@@ -6,13 +6,14 @@ import { skip } from "./skip.ts";
 
 /** Most instructions give their own classes. Those that move sub-registers do not, so the pattern has to. */
 export function constraintsOf(classes: ClassQueries, node: PatternNode, built: number, mode: number): Action[] {
+  const stated = statedClasses(classes, node, mode);
+  if (!stated) return [{ kind: "constrainAll", built }];
+  return Object.keys(stated).map((at) => ({ kind: "constrain", built, operand: +at, registerClass: stated[+at] }));
+}
+
+/** By operand. */
+function statedClasses(classes: ClassQueries, node: PatternNode, mode: number): Record<number, string> | undefined {
   const { head, children } = node;
-  const constrain = (operand: number, registerClass: string): Action => ({
-    kind: "constrain",
-    built,
-    operand,
-    registerClass,
-  });
   const classOf = (value: PatternNode, what: string): string =>
     classOfResult(classes, value, mode) ?? skip(`no register class is known for ${what} of ${head.name}`);
   const split = (whole: string, indexNode: PatternNode): ClassPair => {
@@ -22,28 +23,22 @@ export function constraintsOf(classes: ClassQueries, node: PatternNode, built: n
 
   switch (head.name) {
     case "COPY_TO_REGCLASS":
-      return [constrain(0, leafClass(children[1]) ?? skip("COPY_TO_REGCLASS is not given a register class"))];
+      return { 0: leafClass(children[1]) ?? skip("COPY_TO_REGCLASS is not given a register class") };
     case "EXTRACT_SUBREG": {
       const { whole, part } = split(classOf(children[0], "the source"), children[1]);
-      return [constrain(0, part), constrain(1, whole)];
+      return { 0: part, 1: whole };
     }
-    case "INSERT_SUBREG": {
-      const [part, whole] = [classOf(children[1], "the inserted value"), classOf(node, "the result")];
-      return [constrain(0, whole), constrain(1, whole), constrain(2, part)];
-    }
+    case "INSERT_SUBREG":
     case "SUBREG_TO_REG": {
       const [part, whole] = [classOf(children[1], "the inserted value"), classOf(node, "the result")];
-      return [constrain(0, whole), constrain(2, part)];
+      return head.name === "INSERT_SUBREG" ? { 0: whole, 1: whole, 2: part } : { 0: whole, 2: part };
     }
     case "REG_SEQUENCE": {
-      const whole = classOf(node, "the result");
-      const actions = [constrain(0, whole)];
-      for (let operand = 1; operand < children.length; operand += 2) {
-        actions.push(constrain(operand, split(whole, children[operand + 1]).part));
-      }
-      return actions;
+      const stated = [classOf(node, "the result")];
+      for (let at = 1; at < children.length; at += 2) stated[at] = split(stated[0], children[at + 1]).part;
+      return stated;
     }
     default:
-      return [{ kind: "constrainAll", built }];
+      return undefined;
   }
 }

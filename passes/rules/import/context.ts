@@ -3,11 +3,11 @@ import { memoized } from "../../../support/memoized.ts";
 import type { TdRecord } from "../../tablegen/index.ts";
 import type { TargetDescription } from "../../target/description.ts";
 import type { Opcode } from "../../target/opcode-names.ts";
+import type { DagInfo } from "../patterns/dag-info.ts";
 import type { InstructionHead } from "../patterns/heads.ts";
 import { Inference } from "../patterns/infer.ts";
 import { parseTree } from "../patterns/parse.ts";
 import type { PatternNode } from "../patterns/tree.ts";
-import type { Vocabulary } from "../patterns/vocabulary.ts";
 import { type ClassQueries, classQueries } from "./register-classes.ts";
 import { SharedParts } from "./shared-parts.ts";
 
@@ -18,7 +18,7 @@ export interface NodeEquivalent {
   readonly ifConvergent: Opcode | undefined;
   readonly ifSignExtend: Opcode | undefined;
   readonly ifZeroExtend: Opcode | undefined;
-  /** Set if the opcode serves both kinds of access, and the node only one. */
+  /** From CheckMMOIsAtomic and CheckMMOIsNonAtomic. `undefined` if neither is set. */
   readonly isAtomic: boolean | undefined;
 }
 
@@ -31,7 +31,7 @@ export interface GenericOperands {
 export type OperandKind = "pointer" | "immediate" | "value";
 
 export interface ImportContext {
-  readonly vocabulary: Vocabulary;
+  readonly dagInfo: DagInfo;
   readonly description: TargetDescription;
   readonly classes: ClassQueries;
   readonly shared: SharedParts;
@@ -39,7 +39,7 @@ export interface ImportContext {
   readonly nodes: ReadonlyMap<string, NodeEquivalent>;
   readonly complexMatchers: ReadonlyMap<string, TdRecord>;
   readonly renderers: ReadonlyMap<string, TdRecord>;
-  /** The commonest reason to skip a pattern, in words. */
+  /** The most common reason to skip a pattern. It is cached so that thousands of patterns share one string. */
   readonly lacksOpcode: (node: string) => string;
   readonly genericOperands: (opcode: Opcode) => GenericOperands;
   /** The trees of an OperandWithDefaultOps. */
@@ -58,14 +58,14 @@ function readEquivalent(record: TdRecord): NodeEquivalent {
   };
 }
 
-export function importContext(vocabulary: Vocabulary): ImportContext {
-  const { records, description } = vocabulary;
+export function importContext(dagInfo: DagInfo): ImportContext {
+  const { records, description } = dagInfo;
   const byEquivalent = (className: string): Map<string, TdRecord> =>
     new Map(records.derivedFrom(className).map((record) => [record.getRecord("SelDAGEquivalent").name, record]));
   return {
-    vocabulary,
+    dagInfo,
     description,
-    classes: classQueries(vocabulary),
+    classes: classQueries(dagInfo),
     shared: new SharedParts(),
     nodes: new Map(
       records.derivedFrom("GINodeEquiv").map((record) => [record.getRecord("Node").name, readEquivalent(record)]),
@@ -74,7 +74,7 @@ export function importContext(vocabulary: Vocabulary): ImportContext {
     renderers: byEquivalent("GISDNodeXFormEquiv"),
     lacksOpcode: memoized((node: string) => `${node} has no generic opcode (no GINodeEquiv)`),
     genericOperands: memoized((opcode: Opcode) => {
-      const { operands, defCount } = vocabulary.operator(records.get(opcode)) as InstructionHead;
+      const { operands, defCount } = dagInfo.operator(records.get(opcode)) as InstructionHead;
       const kinds = operands.map(({ record }): OperandKind => {
         if (!record.isA("TypedOperand")) return "value";
         return record.findBit("IsPointer") ? "pointer" : record.findBit("IsImmediate") ? "immediate" : "value";
@@ -83,8 +83,8 @@ export function importContext(vocabulary: Vocabulary): ImportContext {
     }),
     defaultsOf: memoized((operand: TdRecord) => {
       const { args, names } = operand.getDag("DefaultOps");
-      const trees = args.map((arg, index) => parseTree(vocabulary, operand, "result", arg, names[index]));
-      new Inference(vocabulary, operand).settle(trees, new Map());
+      const trees = args.map((arg, index) => parseTree(dagInfo, operand, "result", arg, names[index]));
+      new Inference(dagInfo, operand).inferTypes(trees, new Map());
       return trees;
     }),
   };

@@ -2,9 +2,9 @@
 import type { Records } from "../../tablegen/index.ts";
 import type { TargetDescription } from "../../target/description.ts";
 import { forEachPattern } from "../patterns/collect.ts";
+import { DagInfo } from "../patterns/dag-info.ts";
 import type { Pattern } from "../patterns/pattern.ts";
 import { scalarOf } from "../patterns/value-types.ts";
-import { Vocabulary } from "../patterns/vocabulary.ts";
 import type { Rule, RuleSet, SkippedPattern } from "../rule.ts";
 import { complexityOf } from "./complexity.ts";
 import { type ImportContext, importContext } from "./context.ts";
@@ -17,14 +17,14 @@ import { Skip, skip } from "./skip.ts";
 import { SourceMatch } from "./source.ts";
 
 export function importRules(records: Records, description: TargetDescription): RuleSet {
-  const vocabulary = new Vocabulary(records, description);
-  const cx = importContext(vocabulary);
+  const dagInfo = new DagInfo(records, description);
+  const cx = importContext(dagInfo);
   const originOf = originReader();
   const rules: (Omit<Rule, "index"> & { index: number })[] = [];
   const skipped: SkippedPattern[] = [];
 
   let nextId = 0;
-  forEachPattern(vocabulary, (pattern) => {
+  forEachPattern(dagInfo, (pattern) => {
     const origin = originOf(pattern);
     const reason = reasonToIgnore(pattern);
     if (reason) {
@@ -46,7 +46,7 @@ export function importRules(records: Records, description: TargetDescription): R
   return { rules: ordered, skipped };
 }
 
-/** These get no ID. */
+/** LLVM drops these patterns before it assigns rule IDs. */
 function reasonToIgnore({ record, source, mode }: Pattern): string | undefined {
   if (record.isA("Pattern") && record.findBit("GISelShouldIgnore")) return "it sets GISelShouldIgnore";
   const hasBrainFloat = source.some((node) =>

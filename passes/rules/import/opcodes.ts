@@ -9,11 +9,8 @@ export function equivalentOf(cx: ImportContext, { head }: PatternNode): NodeEqui
   return cx.nodes.get(head.kind === "intrinsic" ? head.carrier : head.name);
 }
 
-export function opcodeFor(
-  { head, children, predicates }: PatternNode,
-  equivalent: NodeEquivalent,
-  mode: number,
-): Opcode {
+export function opcodeFor(node: PatternNode, equivalent: NodeEquivalent, mode: number): Opcode {
+  const { head, children, predicates } = node;
   const { ifFloat, ifConvergent, ifSignExtend, ifZeroExtend } = equivalent;
   if (ifFloat && children.at(0)?.types[0].inMode(mode)[0].isFloat) return ifFloat;
   if (ifConvergent && head.kind === "intrinsic" && head.info.isConvergent) return ifConvergent;

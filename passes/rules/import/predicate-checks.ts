@@ -1,4 +1,5 @@
 // The checks that stand for a fragment's predicate.
+import { anyOf } from "../cxx/formula.ts";
 import type { InstructionCheck } from "../matchers.ts";
 import type { FragmentPredicate } from "../patterns/predicates.ts";
 import type { TypeTable } from "../patterns/type-sets.ts";
@@ -37,7 +38,7 @@ export function memoryChecks(
   }
   if (access === "store" && truncates === false) return versusType("equal");
   if (access === "store" && truncates && !memoryType) return versusType("smaller");
-  // The choice of opcode has seen to these.
+  // G_SEXTLOAD and G_ZEXTLOAD already imply these.
   if (extension === "sign" && equivalent?.ifSignExtend) return [];
   if (extension === "zero" && equivalent?.ifZeroExtend) return [];
   if (access && memoryType) {

@@ -1,5 +1,6 @@
 // LLVM's priority order: by complexity, and then by how specific the checks are.
 
+import { getOrAdd } from "../../../support/maps.ts";
 import type { Opcode } from "../../target/opcode-names.ts";
 import type { InstructionCheck, InstructionMatcher, OperandCheck, OperandPlace } from "../matchers.ts";
 import { mergeSort } from "./merge-sort.ts";
@@ -39,21 +40,21 @@ const OPERAND_RANKS: Readonly<Record<OperandCheck["kind"], number>> = {
   block: 13,
 };
 
-/** That a predicate's code reads an operand counts as one more check on it. */
+/** An operand that a GISelPredicateCode reads counts as having one more check. */
 const READ_BY_CODE = 14;
 
-/** What is compared of a matcher. Equal outlines are one object. */
-interface Outline {
+/** The parts of a matcher that decide its priority. Equal keys are one object. */
+interface SortKey {
   readonly id: number;
   readonly opcode: Opcode;
   readonly checks: readonly number[];
-  /** For each operand, the ranks of its checks, with an outline for the instruction that defines it. */
-  readonly operands: readonly (readonly (number | Outline)[])[];
+  /** For each operand, the ranks of its checks. A nested instruction appears as its own key. */
+  readonly operands: readonly (readonly (number | SortKey)[])[];
 }
 
-function outlineOf(instructions: readonly InstructionMatcher[], known: Map<string, Outline>): Outline {
+function sortKeyOf(instructions: readonly InstructionMatcher[], known: Map<string, SortKey>): SortKey {
   const read: (OperandPlace | undefined)[] = [];
-  const visit = (instruction: number): Outline => {
+  const visit = (instruction: number): SortKey => {
     const matcher = instructions[instruction];
     const [opcode] = matcher.opcodes;
     const checks = matcher.checks.map((check) => {
@@ -73,15 +74,13 @@ function outlineOf(instructions: readonly InstructionMatcher[], known: Map<strin
       for (const rank of ranks) key += typeof rank === "number" ? `${rank},` : `#${rank.id},`;
       return ranks;
     });
-    let outline = known.get(key);
-    if (!outline) known.set(key, (outline = { id: known.size, opcode, checks, operands }));
-    return outline;
+    return getOrAdd(known, key, () => ({ id: known.size, opcode, checks, operands }));
   };
   return visit(0);
 }
 
-/** Negative if `a` goes first. A list that ends early ties with any that it begins. */
-function compareOutlines(a: Outline, b: Outline): number {
+/** Negative if `a` goes first. A list of checks ties with any longer list that starts with it. */
+function compareKeys(a: SortKey, b: SortKey): number {
   if (a === b) return 0;
   if (a.operands.length !== b.operands.length) return b.operands.length - a.operands.length;
   if (a.opcode !== b.opcode) return a.opcode < b.opcode ? -1 : 1;
@@ -101,23 +100,18 @@ function compareOutlines(a: Outline, b: Outline): number {
 }
 
 /** A G_CONSTANT of any value comes after other instructions, and after an exact constant. */
-function rank(check: number | Outline): number {
+function rank(check: number | SortKey): number {
   if (typeof check === "number") return check;
   return check.opcode === "G_CONSTANT" ? OPERAND_RANKS.literal + 0.5 : OPERAND_RANKS.definedBy;
 }
 
-function compareChecks(a: number | Outline, b: number | Outline): number {
-  return rank(a) - rank(b) || (typeof a === "number" || typeof b === "number" ? 0 : compareOutlines(a, b));
+function compareChecks(a: number | SortKey, b: number | SortKey): number {
+  return rank(a) - rank(b) || (typeof a === "number" || typeof b === "number" ? 0 : compareKeys(a, b));
 }
 
 export function inPriorityOrder<Rule extends Ranked>(rules: readonly Rule[]): Rule[] {
-  const outlines = new Map<string, Outline>();
-  const entries = rules.map((rule) => ({
-    rule,
-    complexity: rule.complexity,
-    outline: outlineOf(rule.instructions, outlines),
-  }));
-  return mergeSort(entries, (a, b) => (b.complexity - a.complexity || compareOutlines(a.outline, b.outline)) < 0).map(
-    ({ rule }) => rule,
-  );
+  const known = new Map<string, SortKey>();
+  const entries = rules.map((rule) => ({ rule, key: sortKeyOf(rule.instructions, known) }));
+  const sorted = mergeSort(entries, (a, b) => (b.rule.complexity - a.rule.complexity || compareKeys(a.key, b.key)) < 0);
+  return sorted.map(({ rule }) => rule);
 }

@@ -1,9 +1,9 @@
 // Which register class a pattern means where it does not say. The choices are LLVM's, since they show in its output.
 import { memoized } from "../../../support/memoized.ts";
 import type { RegisterClass } from "../../target/data.ts";
+import { type DagInfo, registerClassOf } from "../patterns/dag-info.ts";
 import type { PatternNode } from "../patterns/tree.ts";
 import type { ValueType } from "../patterns/value-types.ts";
-import { registerClassOf, type Vocabulary } from "../patterns/vocabulary.ts";
 
 /** Classes for a register and for its part at some sub-register index. */
 export interface ClassPair {
@@ -20,7 +20,7 @@ export interface ClassQueries {
   ofRegister(register: string, type: ValueType): string | undefined;
 }
 
-export function classQueries({ description, records, types }: Vocabulary): ClassQueries {
+export function classQueries({ description, records, types }: DagInfo): ClassQueries {
   const typeNamed = memoized((name: string) => types.valueType(records.get(name)));
 
   const split = (own: RegisterClass, index: string): ClassPair | undefined => {
@@ -33,7 +33,7 @@ export function classQueries({ description, records, types }: Vocabulary): Class
       const parts = description.registerClasses
         .filter((part) => part.superRegisterClasses[index]?.includes(whole.id))
         .sort(largestFirst);
-      // A class with more registers than the whole has holds strangers too, so it is the last resort.
+      // A class with more registers than `whole` also holds unrelated ones, so it is the last resort.
       const part = parts.find(({ members }) => members.length <= whole.members.length) ?? parts.at(-1);
       if (part) return { whole: whole.name, part: part.name };
     }
@@ -43,7 +43,7 @@ export function classQueries({ description, records, types }: Vocabulary): Class
     memoized((index: string) => split(description.registerClass(name) as RegisterClass, index)),
   );
 
-  // A type that a class has only through a ValueTypeByHwMode does not count, and only a record can tell.
+  // LLVM ignores types that come from a ValueTypeByHwMode here. Only the class's record shows which those are.
   const fixedTypes = memoized((own: RegisterClass): ValueType[] => {
     const isModel = (model: RegisterClass): boolean =>
       !model.isInferred && description.isSubClass(own, model) && model.valueTypes.join() === own.valueTypes.join();

@@ -18,7 +18,7 @@ type Build = { -readonly [Field in keyof BuildAction]: BuildAction[Field] } & { 
 /** Nodes that are one operand of the matched instruction, to be copied as it is. */
 const COPIED_NODES = new Set(["bb", "timm", "tframeindex"]);
 
-/** Methods that take and return `front` put what they add before that action, and give the new earliest one. */
+/** A method with a `before` parameter inserts its actions ahead of that one, and returns the earliest action. */
 class ResultBuilder {
   readonly actions: Action[] = [];
   readonly #cx: ImportContext;
@@ -73,12 +73,7 @@ class ResultBuilder {
     this.#addDeadDefs(build, node, head, front);
     this.#addUses(build, node, head, front);
 
-    const isOwn = (renderer: Renderer, index: number): boolean =>
-      renderer.kind === "copy" &&
-      !renderer.subRegister &&
-      renderer.from.instruction === 0 &&
-      renderer.from.operand === index;
-    build.reusesRoot = build.operands.length === root.operands.length && build.operands.every(isOwn);
+    build.reusesRoot = build.operands.length === root.operands.length && build.operands.every(copiesRootOperand);
     build.takesMemory &&= !build.reusesRoot;
     this.actions.push(...constraintsOf(this.#cx.classes, node, build.id, this.#mode));
   }
@@ -123,11 +118,10 @@ class ResultBuilder {
     for (let index = build.operands.length; index < head.defCount; index++) {
       const { record } = head.operands[index];
       if (record.isA("OptionalDefOperand")) {
-        for (const value of this.#cx.defaultsOf(record)) {
+        for (const value of this.#cx.defaultsOf(record))
           build.operands.push(
             fixedRegister(value, "deadDef") ?? skip(`the optional def ${record.name} is no register`),
           );
-        }
       } else {
         const temporary = this.#temporary(node, index, front);
         build.operands.push({ kind: "temporary", id: temporary.id, role: "deadDef" });
@@ -165,10 +159,7 @@ class ResultBuilder {
   /** EXTRACT_SUBREG is a COPY that reads a sub-register. */
   #addExtracted(build: Build, whole: PatternNode, index: PatternNode, before: Action): void {
     const subRegister = subRegisterIndexAt(index) ?? skip("EXTRACT_SUBREG is not given a plain sub-register index");
-    if (isOperator(whole.head)) {
-      this.#addNested(build, whole, before, subRegister);
-      return;
-    }
+    if (isOperator(whole.head)) return void this.#addNested(build, whole, before, subRegister);
     const registerClass = leafClass(whole) ?? skip("the source of EXTRACT_SUBREG has no register class");
     const pair = this.#cx.classes.split(registerClass, subRegister);
     if (pair && pair.whole !== registerClass) skip(`not every register of ${registerClass} has ${subRegister}`);
@@ -234,6 +225,11 @@ class ResultBuilder {
     const index = this.#match.instructionNames.indexOf(name);
     return index >= 0 ? index : skip(`$${name} is not the result of a matched instruction`);
   }
+}
+
+function copiesRootOperand(renderer: Renderer, index: number): boolean {
+  if (renderer.kind !== "copy" || renderer.subRegister) return false;
+  return renderer.from.instruction === 0 && renderer.from.operand === index;
 }
 
 function opcodeOf({ name }: InstructionHead): Opcode {

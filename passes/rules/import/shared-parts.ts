@@ -17,7 +17,7 @@ export class SharedParts {
     return ((this.#copies[from.instruction] ??= [])[from.operand] ??= { kind: "copy", from });
   }
 
-  /** A copy to keep, without the spare room of arrays that have grown. */
+  /** A copy for long-term storage, without the spare capacity of arrays that grew by `push`. */
   compact({ opcodes, variadic, checks, operands }: InstructionMatcher): InstructionMatcher {
     return { opcodes, variadic, checks: checks.slice(), operands: operands.map((operand) => this.#operand(operand)) };
   }

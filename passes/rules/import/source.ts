@@ -11,7 +11,7 @@ import { equivalentOf, opcodeFor } from "./opcodes.ts";
 import { memoryChecks } from "./predicate-checks.ts";
 import { skip } from "./skip.ts";
 
-export interface DraftInstruction {
+export interface MutableMatcher {
   readonly opcodes: readonly Opcode[];
   readonly variadic: boolean;
   readonly checks: InstructionCheck[];
@@ -24,14 +24,14 @@ export interface ComplexPart {
   readonly part: number;
 }
 
-/** Their last operand is the node itself, and no child of it. */
+/** The last operand of these opcodes is the node's own value, not one of its children. */
 const VALUE_OPCODES = opcodeSet("G_CONSTANT G_FCONSTANT G_FRAME_INDEX");
 const SPLAT_OPCODES: readonly Opcode[] = ["G_BUILD_VECTOR", "G_BUILD_VECTOR_TRUNC"];
 const NOT_ATOMIC: InstructionCheck = { kind: "ordering", relation: "is", ordering: "not_atomic" };
 const ATOMIC: InstructionCheck = { kind: "ordering", relation: "atLeast", ordering: "unordered" };
 
 export class SourceMatch {
-  readonly instructions: DraftInstruction[] = [];
+  readonly instructions: MutableMatcher[] = [];
   /** The pattern's name for each of those, or "". */
   readonly instructionNames: string[] = [];
   /** Where each name first appears. */
@@ -49,53 +49,50 @@ export class SourceMatch {
     this.#matchInstruction(root, throughCopies);
   }
 
-  #begin(node: PatternNode, opcodes: readonly Opcode[], variadic: boolean): DraftInstruction {
-    const instruction: DraftInstruction = { opcodes, variadic, checks: [], operands: [] };
+  #begin(node: PatternNode, opcodes: readonly Opcode[], variadic: boolean): MutableMatcher {
+    const instruction: MutableMatcher = { opcodes, variadic, checks: [], operands: [] };
     this.instructions.push(instruction);
     this.instructionNames.push(node.name);
     return instruction;
   }
 
   #matchInstruction(node: PatternNode, inherited: boolean): void {
-    const { head, children } = node;
+    const { head } = node;
     const equivalent = equivalentOf(this.#cx, node);
     if (!equivalent && head.kind !== "integer") skip(this.#cx.lacksOpcode(head.name));
     const opcode = equivalent ? opcodeFor(node, equivalent, this.#mode) : "G_CONSTANT";
     const id = this.instructions.length;
     const { checks, operands } = this.#begin(node, this.#cx.shared.opcodes(opcode), false);
-    const kinds = this.#cx.genericOperands(opcode);
+    const { results } = this.#cx.genericOperands(opcode);
 
     if (equivalent?.isAtomic !== undefined) checks.push(equivalent.isAtomic ? ATOMIC : NOT_ATOMIC);
     for (let result = 0; result < node.types.length; result++) {
-      operands.push([this.#typeCheck(node, result, kinds.results[result] === "pointer")]);
+      operands.push([this.#typeCheck(node, result, results[result] === "pointer")]);
     }
     for (const use of node.predicates) this.#addPredicate(checks, use, equivalent);
 
     if (head.kind === "integer") operands.push([{ kind: "literal", value: head.name }]);
     else if (VALUE_OPCODES.has(opcode)) operands.push([]);
-    else {
-      let count = children.length;
-      const comparison = opcode === "G_ICMP" || opcode === "G_FCMP" ? comparisonOf(node, opcode) : undefined;
-      if (comparison) {
-        operands.push(comparison);
-        count -= comparison.length;
-      }
-      if (head.kind === "intrinsic") operands.push([{ kind: "intrinsic", record: head.name, name: head.info.name }]);
-      for (let index = 0; index < count; index++) {
-        const kind = head.kind === "intrinsic" ? parameterKind(head, index) : (kinds.inputs[index] ?? "value");
-        const operand: OperandCheck[] = [];
-        const place = { instruction: id, operand: operands.push(operand) - 1 };
-        this.#matchOperand(operand, children[index], place, kind, node.ignoresCopies ?? inherited);
-      }
+    else this.#matchInputs(node, id, node.ignoresCopies ?? inherited);
+  }
+
+  #matchInputs(node: PatternNode, id: number, throughCopies: boolean): void {
+    const { head, children } = node;
+    const { opcodes, operands } = this.instructions[id];
+    const { inputs } = this.#cx.genericOperands(opcodes[0]);
+    const comparison = comparisonOf(node, opcodes[0]);
+    if (comparison) operands.push([comparison]);
+    if (head.kind === "intrinsic") operands.push([{ kind: "intrinsic", record: head.name, name: head.info.name }]);
+    for (let index = 0; index < children.length - (comparison ? 1 : 0); index++) {
+      const kind = head.kind === "intrinsic" ? parameterKind(head, index) : (inputs[index] ?? "value");
+      const place = { instruction: id, operand: operands.push([]) - 1 };
+      this.#matchOperand(children[index], place, kind, throughCopies);
     }
   }
 
   #addPredicate(checks: InstructionCheck[], { predicate, scope }: PredicateUse, equivalent?: NodeEquivalent): void {
-    if (predicate.immediate) {
-      checks.push({ kind: "constantPredicate", predicate: predicate.immediate });
-      return;
-    }
-    const memory = memoryChecks(predicate, equivalent, this.#cx.vocabulary.types);
+    if (predicate.immediate) return void checks.push({ kind: "constantPredicate", predicate: predicate.immediate });
+    const memory = memoryChecks(predicate, equivalent, this.#cx.dagInfo.types);
     if (memory) checks.push(...memory);
     for (const count of predicate.useCounts) checks.push({ kind: "uses", count });
     if (predicate.code) {
@@ -107,25 +104,14 @@ export class SourceMatch {
     }
   }
 
-  #matchOperand(
-    checks: OperandCheck[],
-    node: PatternNode,
-    place: OperandPlace,
-    kind: OperandKind,
-    throughCopies: boolean,
-  ): void {
+  #matchOperand(node: PatternNode, place: OperandPlace, kind: OperandKind, throughCopies: boolean): void {
     const { head } = node;
+    const checks = this.instructions[place.instruction].operands[place.operand];
     const earlier = this.#define(node, place);
-    if (earlier) {
-      checks.push({ kind: "same", as: earlier, throughCopies });
-      return;
-    }
+    if (earlier) return void checks.push({ kind: "same", as: earlier, throughCopies });
     if (node.types.length !== 1) skip(`the operand ${head.name} has ${node.types.length} results, not one`);
     const bare = this.#nonRegisterChecks(node);
-    if (bare) {
-      checks.push(...bare);
-      return;
-    }
+    if (bare) return void checks.push(...bare);
 
     if (kind !== "immediate") checks.push(this.#typeCheck(node, 0, kind === "pointer"));
     const readers = node.argumentOf && this.#arguments.get(node.argumentOf.scope);
@@ -187,16 +173,15 @@ export class SourceMatch {
     }
     if (head.kind !== "leaf" || head.role !== "valueType" || name !== "") return undefined;
     // As in `(sext_inreg $x, i8)`, where MIR has the width.
-    return [{ kind: "literal", value: String(scalarOf(this.#cx.vocabulary.types.valueType(head.record)).size) }];
+    return [{ kind: "literal", value: String(scalarOf(this.#cx.dagInfo.types.valueType(head.record)).size) }];
   }
 
   #leafCheck(node: PatternNode, head: LeafHead): OperandCheck | undefined {
     const { shared, classes } = this.#cx;
     if (head.registerClass) return shared.bank(head.registerClass);
     if (head.role === "register") {
-      return shared.bank(
-        classes.ofRegister(head.name, this.#typeOf(node)) ?? skip(`${head.name} is in no fitting class`),
-      );
+      const registerClass = classes.ofRegister(head.name, this.#typeOf(node));
+      return shared.bank(registerClass ?? skip(`${head.name} is in no fitting class`));
     }
     if (head.role === "complex") return this.#complexCheck(head.record);
     if (head.role === "valueType" || head.name === "srcvalue") return undefined;
@@ -233,12 +218,12 @@ function parameterKind({ info, signature, resultCount }: IntrinsicHead, index: n
 }
 
 /** `setcc` has its condition last, and the generic compares have it first. */
-function comparisonOf({ children }: PatternNode, opcode: Opcode): OperandCheck[] | undefined {
+function comparisonOf({ children }: PatternNode, opcode: Opcode): OperandCheck | undefined {
   const head = children.at(-1)?.head;
-  if (!head || isOperator(head)) return undefined;
+  if ((opcode !== "G_ICMP" && opcode !== "G_FCMP") || !head || isOperator(head)) return undefined;
   if (head.kind !== "leaf" || !head.record.isA("CondCode")) skip(`the condition ${head.name} is not a CondCode`);
   const float = opcode === "G_FCMP";
   const name = head.record.getString(float ? "FCmpPredicate" : "ICmpPredicate");
   if (name === "") skip(`${head.name} has no predicate for ${opcode}`);
-  return [{ kind: "comparison", float, predicate: name.replace(/^[FI]CMP_/, "").toLowerCase() }];
+  return { kind: "comparison", float, predicate: name.replace(/^[FI]CMP_/, "").toLowerCase() };
 }

@@ -1,4 +1,5 @@
 // The checks that need no C++.
+
 import { isDeepStrictEqual } from "node:util";
 import { unreachable } from "../../../support/unreachable.ts";
 import { findSplat } from "../../mir/analysis/constants.ts";
@@ -8,14 +9,12 @@ import { alignmentOf } from "../../mir/memory.ts";
 import type { Operand } from "../../mir/operands.ts";
 import { isVirtual } from "../../mir/registers.ts";
 import { sizeInBytes, type Type } from "../../target/types.ts";
+import type { CheckOf } from "../queries.ts";
 import type { AtomicOrdering, InstructionCheck, OperandCheck } from "../rule.ts";
-import { bankOf } from "./banks.ts";
-import { nearConstant, nearSource } from "./values.ts";
+import { bankForClass, bankOf, nearConstant, skipNearbyCopies } from "./values.ts";
 
-type PlainOperandCheck = Exclude<
-  OperandCheck,
-  { kind: "definedBy" | "same" | "immediatePredicate" | "leafCode" | "complex" }
->;
+type NeedsMatcher = "definedBy" | "same" | "immediatePredicate" | "leafCode" | "complex";
+type PlainOperandCheck = Exclude<OperandCheck, { kind: NeedsMatcher }>;
 type PlainInstructionCheck = Exclude<InstructionCheck, { kind: "constantPredicate" | "code" }>;
 
 export function typeAt(instruction: Instruction, index: number): Type | undefined {
@@ -26,7 +25,7 @@ export function typeAt(instruction: Instruction, index: number): Type | undefine
 export function definitionOf(user: Instruction, index: number, throughCopies: boolean): Instruction | undefined {
   const operand: Operand | undefined = user.operands[index];
   if (operand?.kind !== "register" || !isVirtual(operand.register)) return undefined;
-  return user.fn.registers.def(throughCopies ? nearSource(user.fn, operand.register) : operand.register);
+  return user.fn.registers.def(throughCopies ? skipNearbyCopies(user.fn, operand.register) : operand.register);
 }
 
 /** The constant that a register holds, or that fills all its lanes. */
@@ -39,7 +38,7 @@ export function constantAt(instruction: Instruction, index: number): bigint | un
 
 export function isSameOperand(fn: MachineFunction, a: Operand, b: Operand, throughCopies: boolean): boolean {
   if (a.kind !== "register" || b.kind !== "register") return isDeepStrictEqual(a, b);
-  if (throughCopies) return nearSource(fn, a.register) === nearSource(fn, b.register);
+  if (throughCopies) return skipNearbyCopies(fn, a.register) === skipNearbyCopies(fn, b.register);
   return a.register === b.register && a.isDef === b.isDef && a.subRegister === b.subRegister;
 }
 
@@ -55,15 +54,12 @@ export function operandPasses(check: PlainOperandCheck, instruction: Instruction
       return type.bits === (check.bits ?? fn.dataLayout.pointerType(type.addressSpace).bits);
     }
     case "bank": {
-      const registerClass = fn.description.registerClass(check.registerClass);
-      const wanted = registerClass && fn.description.bankOfClass(registerClass);
+      const wanted = bankForClass(fn.description, check.registerClass);
       return wanted !== undefined && operand.kind === "register" && bankOf(fn, operand.register) === wanted;
     }
     case "constant": {
-      const value = constantAt(instruction, index);
-      return (
-        value !== undefined && value === BigInt.asIntN(typeAt(instruction, index)!.element.bits, BigInt(check.value))
-      );
+      const bits = typeAt(instruction, index)?.element.bits;
+      return bits !== undefined && constantAt(instruction, index) === BigInt.asIntN(bits, BigInt(check.value));
     }
     case "literal":
       if (operand.kind === "immediate") return operand.value === BigInt(check.value);
@@ -84,6 +80,7 @@ export function operandPasses(check: PlainOperandCheck, instruction: Instruction
   }
 }
 
+/** The IR name of the intrinsic that this operand names, without its type suffix. */
 export function intrinsicAt({ fn, operands }: Instruction, index: number): string | undefined {
   const operand: Operand | undefined = operands[index];
   return operand?.kind === "intrinsic" ? (fn.description.intrinsic(operand.name)?.name ?? operand.name) : undefined;
@@ -111,7 +108,7 @@ const GUARANTEES: Readonly<Record<AtomicOrdering, number>> = {
 };
 
 export function satisfiesOrdering(
-  check: Extract<InstructionCheck, { kind: "ordering" }>,
+  check: CheckOf<"ordering">,
   { ordering, failureOrdering }: Partial<Record<"ordering" | "failureOrdering", AtomicOrdering>>,
 ): boolean {
   const actual = GUARANTEES[ordering ?? "not_atomic"] | GUARANTEES[failureOrdering ?? "not_atomic"];
@@ -120,6 +117,7 @@ export function satisfiesOrdering(
   return check.relation === "atLeast" ? (actual & named) === named : (actual & named) === actual && actual !== named;
 }
 
+/** The size of an instruction's first memory operand, if it is known and fixed. */
 export function accessBytes({ memory }: Instruction): number | undefined {
   const type = memory.at(0)?.type;
   return type && !type.scalable ? sizeInBytes(type) : undefined;

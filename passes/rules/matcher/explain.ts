@@ -1,11 +1,12 @@
-// Why a rule does not take an instruction, in words.
+// Explains why a rule does not match an instruction.
+
 import { unreachable } from "../../../support/unreachable.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { alignmentOf } from "../../mir/memory.ts";
 import type { InstructionCheck, OperandCheck, Rule, Snippet } from "../rule.ts";
-import { bankOf } from "./banks.ts";
 import { accessBytes, comparisonAt, comparisonName, intrinsicAt, typeAt } from "./checks.ts";
-import { type Attempt, type CodeChecks, compareWithRule, type Miss } from "./match.ts";
+import { type CodeChecks, compareWithRule, type MatchResult, type Mismatch } from "./match.ts";
+import { bankForClass, bankOf } from "./values.ts";
 
 const ORDERING_RELATIONS = { is: "", atLeast: "at least ", weakerThan: "weaker than " } as const;
 
@@ -25,7 +26,7 @@ function operandProblem(check: OperandCheck, instruction: Instruction, index: nu
     case "bank": {
       const operand = instruction.operands[index];
       const actual = operand.kind === "register" ? bankOf(fn, operand.register) : undefined;
-      const needed = fn.description.bankOfClass(fn.description.registerClass(check.registerClass)!);
+      const needed = bankForClass(fn.description, check.registerClass);
       if (!needed) return `must be in ${check.registerClass}, which no bank covers`;
       return instead(actual ? `on ${actual.name.toLowerCase()}` : "on no bank", needed.name.toLowerCase());
     }
@@ -91,7 +92,7 @@ function conditionName({ name, code }: Snippet, { fn }: Instruction): string {
   return feature ? `${negation ? "-" : "+"}${feature.name}` : `${name} (${code.trim().replace(/\s+/g, " ")})`;
 }
 
-export function describeMiss({ rule, instructions }: Attempt, miss: Miss): string {
+export function describeMismatch({ rule, instructions }: MatchResult, miss: Mismatch): string {
   if (miss.unknown) return `is unavailable: ${miss.unknown.reason}`;
   if (miss.kind === "feature") return `needs ${conditionName(miss.condition, instructions[0])}`;
   const instruction = instructions[miss.at];
@@ -118,20 +119,25 @@ export function describeMiss({ rule, instructions }: Attempt, miss: Miss): strin
 }
 
 /** A rule for another intrinsic or another shape is further off than one for another type or feature. */
-function distanceOf(miss: Miss): number {
+function distanceOf(miss: Mismatch): number {
   if (miss.unknown) return 1;
   if (miss.kind === "feature") return 2;
   if (miss.kind === "opcode" || miss.kind === "operandCount") return 30;
   return miss.kind === "operand" && miss.check.kind === "intrinsic" ? 100 : 6;
 }
 
-function distanceFrom({ rule, instructions, misses }: Attempt): number {
-  // A nested instruction that an earlier miss hid is likely to miss too.
+function distanceFrom({ rule, instructions, misses }: MatchResult): number {
+  // A nested instruction that was never reached probably mismatches too.
   const unseen = rule.instructions.length - instructions.filter(Boolean).length;
   return misses.reduce((sum, miss) => sum + distanceOf(miss), 6 * unseen);
 }
 
-export function closestRules(rules: readonly Rule[], root: Instruction, code: CodeChecks, count: number): Attempt[] {
+export function closestRules(
+  rules: readonly Rule[],
+  root: Instruction,
+  code: CodeChecks,
+  count: number,
+): MatchResult[] {
   return rules
     .map((rule) => compareWithRule(rule, root, code))
     .map((attempt) => ({ attempt, distance: distanceFrom(attempt) }))

@@ -1,14 +1,16 @@
 // One rule against one instruction. Matching only reads, so a failure leaves nothing to undo.
+
 import type { Instruction } from "../../mir/instruction.ts";
 import type { Operand } from "../../mir/operands.ts";
+import type { CheckOf } from "../queries.ts";
 import type { InstructionCheck, OperandCheck, OperandPlace, Rule, Snippet } from "../rule.ts";
 import { definitionOf, instructionPasses, isSameOperand, operandPasses } from "./checks.ts";
 import { isSafeToFold } from "./folding.ts";
 
-/** One entry for each operand that the complex pattern declares. An entry may stand for several machine operands. */
+/** The operands of a complex pattern, one entry for each that it declares. An entry may hold several. */
 export type ComplexParts = readonly (Operand | readonly Operand[])[];
 
-/** A function where the operands need instructions of their own: it runs only if the rule is applied. */
+/** What a complex pattern returns. Use a function if it must emit instructions: it runs once the rule is chosen. */
 export type ComplexMatch = ComplexParts | (() => ComplexParts);
 
 /** C++ that cannot be evaluated. */
@@ -17,8 +19,6 @@ export interface Unknown {
 }
 
 export type Answer = boolean | Unknown;
-
-type CheckOf<Kind> = Extract<InstructionCheck | OperandCheck, { kind: Kind }>;
 
 /** Answers for the checks that are written in C++. */
 export interface CodeChecks {
@@ -30,43 +30,43 @@ export interface CodeChecks {
 }
 
 /** A check that did not pass. `at` indexes `Rule.instructions`. */
-export type Miss = { readonly unknown?: Unknown } & (
+export type Mismatch = { readonly unknown?: Unknown } & (
   | { readonly kind: "feature"; readonly condition: Snippet }
   | { readonly kind: "opcode" | "operandCount" | "unsafeToFold"; readonly at: number }
   | { readonly kind: "instruction"; readonly at: number; readonly check: InstructionCheck }
   | { readonly kind: "operand"; readonly at: number; readonly operand: number; readonly check: OperandCheck }
 );
 
-export interface Attempt {
+export interface MatchResult {
   readonly rule: Rule;
   /** Parallel to `rule.instructions`, as far as they were reached. */
   readonly instructions: readonly Instruction[];
   readonly complex: readonly (OperandPlace & { readonly match: ComplexMatch })[];
-  /** Empty if the rule matches. If all are unknown, it might. */
-  readonly misses: readonly Miss[];
+  /** Empty if the rule matches. If every entry has `unknown` set, the rule may match. */
+  readonly misses: readonly Mismatch[];
 }
 
 /** Stops at the first check that is known to fail. */
-export function tryRule(rule: Rule, root: Instruction, code: CodeChecks): Attempt {
-  const attempt = new Walk(rule, code, false);
+export function tryRule(rule: Rule, root: Instruction, code: CodeChecks): MatchResult {
+  const attempt = new RuleMatcher(rule, code, false);
   attempt.checkFeatures();
   attempt.checkTree(root);
   return attempt;
 }
 
-/** Goes on after a failure, to tell how close the rule came. */
-export function compareWithRule(rule: Rule, root: Instruction, code: CodeChecks): Attempt {
-  const attempt = new Walk(rule, code, true);
+/** Continues after a failed check, to show how close the rule came. */
+export function compareWithRule(rule: Rule, root: Instruction, code: CodeChecks): MatchResult {
+  const attempt = new RuleMatcher(rule, code, true);
   attempt.checkTree(root);
   attempt.checkFeatures();
   return attempt;
 }
 
-class Walk implements Attempt {
+class RuleMatcher implements MatchResult {
   readonly rule: Rule;
   readonly instructions: Instruction[] = [];
   readonly complex: (OperandPlace & { match: ComplexMatch })[] = [];
-  readonly misses: Miss[] = [];
+  readonly misses: Mismatch[] = [];
   readonly #code: CodeChecks;
   readonly #isThorough: boolean;
   #hasFailed = false;
@@ -97,7 +97,7 @@ class Walk implements Attempt {
   }
 
   /** Returns whether to stop. */
-  #miss(miss: Miss, answer: false | Unknown = false): boolean {
+  #miss(miss: Mismatch, answer: false | Unknown = false): boolean {
     this.misses.push(answer ? { ...miss, unknown: answer } : miss);
     if (!answer) this.#hasFailed = true;
     return this.#isOver;
@@ -121,7 +121,7 @@ class Walk implements Attempt {
       }
     }
     for (const check of checks) {
-      // A target's code may assume the same of the whole pattern.
+      // A target's predicate may assume that the rest of the pattern has matched.
       if (check.kind === "code" && this.#hasFailed) continue;
       const answer = this.#instructionAnswer(check, instruction);
       if (answer !== true && this.#miss({ kind: "instruction", at, check }, answer)) return;

@@ -1,5 +1,6 @@
 // A decision tree that narrows an opcode's rules to the few that an instruction can match. A branch is built the
 // first time that an instruction takes it, so a large target costs only what a file uses.
+import { addTo } from "../../../support/maps.ts";
 import { memoized } from "../../../support/memoized.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import type { Opcode } from "../../target/opcode-names.ts";
@@ -8,16 +9,16 @@ import { accessBytes, comparisonAt, comparisonName, constantAt, definitionOf, in
 
 type Value = string | number | bigint | undefined;
 
-/** A question about an instruction, and the answer that one rule needs. */
-interface Demand {
+/** A property of an instruction, and the value that one rule needs it to have. */
+interface Requirement {
   readonly ask: (root: Instruction) => Value;
   readonly answer: Value;
 }
 
 interface Entry {
   readonly rule: Rule;
-  /** By a name that is the same for the same question. */
-  readonly demands: ReadonlyMap<string, Demand>;
+  /** Keyed by the property, as in `/1/0 type`. */
+  readonly required: ReadonlyMap<string, Requirement>;
 }
 
 type Read = (instruction: Instruction, index: number) => Value;
@@ -29,7 +30,7 @@ const immediateAt: Read = ({ operands }, index) => {
   return operand?.kind === "immediate" ? operand.value : undefined;
 };
 
-function* operandDemands(checks: OperandMatcher, opcode: Opcode): Generator<[string, Read, Value]> {
+function* operandRequirements(checks: OperandMatcher, opcode: Opcode): Generator<[string, Read, Value]> {
   for (const check of checks) {
     if (check.kind === "type") yield ["type", typeName, check.type];
     else if (check.kind === "intrinsic") yield ["intrinsic", intrinsicAt, check.name];
@@ -43,21 +44,21 @@ function* operandDemands(checks: OperandMatcher, opcode: Opcode): Generator<[str
   }
 }
 
-function demandsOf(rule: Rule): Map<string, Demand> {
-  const demands = new Map<string, Demand>();
+function requirementsOf(rule: Rule): Map<string, Requirement> {
+  const required = new Map<string, Requirement>();
   const visit = (at: number, path: string, locate: (root: Instruction) => Instruction | undefined): void => {
     const add = (name: string, read: Read, index: number, answer: Value): void => {
       const ask = (root: Instruction): Value => {
         const instruction = locate(root);
         return instruction && read(instruction, index);
       };
-      demands.set(`${path}/${index} ${name}`, { ask, answer });
+      required.set(`${path}/${index} ${name}`, { ask, answer });
     };
     const { opcodes, checks, operands } = rule.instructions[at];
     if (at > 0 && opcodes.length === 1) add("opcode", ({ opcode }) => opcode, 0, opcodes[0]);
     for (const check of checks) if (check.kind === "memorySize") add("bytes", accessBytes, 0, check.bytes);
     for (const [index, operand] of operands.entries()) {
-      for (const [name, read, answer] of operandDemands(operand, opcodes[0])) add(name, read, index, answer);
+      for (const [name, read, answer] of operandRequirements(operand, opcodes[0])) add(name, read, index, answer);
       for (const check of operand) {
         if (check.kind !== "definedBy") continue;
         visit(check.instruction, `${path}/${index}${check.throughCopies ? "*" : ""}`, (root) => {
@@ -68,26 +69,26 @@ function demandsOf(rule: Rule): Map<string, Demand> {
     }
   };
   visit(0, "", (root) => root);
-  return demands;
+  return required;
 }
 
-interface Fork {
-  readonly ask: Demand["ask"];
+interface Switch {
+  readonly ask: Requirement["ask"];
   readonly asked: ReadonlySet<string>;
   readonly byAnswer: ReadonlyMap<Value, readonly Entry[]>;
-  /** The rules that accept any answer. */
-  readonly indifferent: readonly Entry[];
+  /** The rules that do not check this property. */
+  readonly others: readonly Entry[];
   readonly branches: Map<Value, Node>;
 }
 
-type Node = Fork | { readonly rules: readonly Rule[] };
+type Node = Switch | { readonly rules: readonly Rule[] };
 
-/** Forks on the question that the most rules care about. */
-function grow(entries: readonly Entry[], asked: ReadonlySet<string>): Node {
+/** Switches on the property that the most rules check. */
+function buildNode(entries: readonly Entry[], asked: ReadonlySet<string>): Node {
   const votes = new Map<string, number>();
-  let best: { name: string; votes: number; ask: Demand["ask"] } | undefined;
-  for (const { demands } of entries) {
-    for (const [name, { ask }] of demands) {
+  let best: { name: string; votes: number; ask: Requirement["ask"] } | undefined;
+  for (const { required } of entries) {
+    for (const [name, { ask }] of required) {
       if (asked.has(name)) continue;
       const count = (votes.get(name) ?? 0) + 1;
       votes.set(name, count);
@@ -97,23 +98,23 @@ function grow(entries: readonly Entry[], asked: ReadonlySet<string>): Node {
   if (!best) return { rules: entries.map(({ rule }) => rule) };
 
   const byAnswer = new Map<Value, Entry[]>();
-  const indifferent: Entry[] = [];
+  const others: Entry[] = [];
   for (const entry of entries) {
-    const demand = entry.demands.get(best.name);
-    if (!demand) indifferent.push(entry);
-    else if (!byAnswer.get(demand.answer)?.push(entry)) byAnswer.set(demand.answer, [entry]);
+    const requirement = entry.required.get(best.name);
+    if (!requirement) others.push(entry);
+    else addTo(byAnswer, requirement.answer, entry);
   }
-  return { ask: best.ask, asked: new Set([...asked, best.name]), byAnswer, indifferent, branches: new Map() };
+  return { ask: best.ask, asked: new Set([...asked, best.name]), byAnswer, others, branches: new Map() };
 }
 
-function branchOf(fork: Fork, root: Instruction): Node {
-  const given = fork.ask(root);
-  const answer = fork.byAnswer.has(given) ? given : undefined;
-  let branch = fork.branches.get(answer);
+function branchOf(node: Switch, root: Instruction): Node {
+  const given = node.ask(root);
+  const answer = node.byAnswer.has(given) ? given : undefined;
+  let branch = node.branches.get(answer);
   if (!branch) {
-    const entries = [...(fork.byAnswer.get(answer) ?? []), ...fork.indifferent];
+    const entries = [...(node.byAnswer.get(answer) ?? []), ...node.others];
     entries.sort((a, b) => a.rule.index - b.rule.index);
-    fork.branches.set(answer, (branch = grow(entries, fork.asked)));
+    node.branches.set(answer, (branch = buildNode(entries, node.asked)));
   }
   return branch;
 }
@@ -125,9 +126,9 @@ export class MatcherTree {
   readonly #top: (opcode: Opcode) => (type: string | undefined) => Node;
 
   constructor(rules: Pick<LoadedRules, "rulesForType">) {
-    const entryOf = memoized((rule: Rule): Entry => ({ rule, demands: demandsOf(rule) }));
+    const entryOf = memoized((rule: Rule): Entry => ({ rule, required: requirementsOf(rule) }));
     this.#top = memoized((opcode) =>
-      memoized((type) => grow(rules.rulesForType(opcode, type).map(entryOf), ASKED_FIRST)),
+      memoized((type) => buildNode(rules.rulesForType(opcode, type).map(entryOf), ASKED_FIRST)),
     );
   }
 

@@ -1,17 +1,18 @@
 // Replaces each PatFrags node by its body. A fragment with several bodies makes several alternative trees.
+
 import { memoized } from "../../../support/memoized.ts";
 import { TdRecord } from "../../tablegen/index.ts";
-import { patternError } from "./errors.ts";
+import type { DagInfo } from "./dag-info.ts";
 import { Inference, narrow } from "./infer.ts";
 import { MAX_PATTERN_DEPTH, MAX_PATTERN_FORMS, MAX_PATTERN_NODES } from "./limits.ts";
 import { parseTree } from "./parse.ts";
+import { patternError } from "./pattern.ts";
 import { type FragmentPredicate, readPredicate } from "./predicates.ts";
 import { combinationCount, combinations, namedNodes, type PatternNode } from "./tree.ts";
-import type { Vocabulary } from "./vocabulary.ts";
 
 interface Fragment {
   readonly parameters: readonly string[];
-  /** Already expanded, and as far typed as they can be alone. */
+  /** With nested fragments expanded, and with the types that can be inferred from the body alone. */
   readonly bodies: readonly PatternNode[];
   readonly predicate: FragmentPredicate | undefined;
   readonly setsFlags: boolean;
@@ -20,6 +21,17 @@ interface Fragment {
 
 const isParameter = ({ head }: PatternNode): boolean => head.kind === "placeholder" || head.name === "node";
 const isFragment = ({ head }: PatternNode): boolean => head.kind === "fragment";
+
+function tooLarge(owner: TdRecord, problem: string): Error {
+  return patternError(owner, `the pattern ${problem} once its fragments are expanded`);
+}
+
+/** Copies an argument, and marks it as one that a predicate's code reads through `Operands`. */
+function asArgument(node: PatternNode, scope: number, index: number): PatternNode {
+  const marked = node.clone();
+  marked.argumentOf ??= { scope, index };
+  return marked;
+}
 
 /** A fresh copy of `body` that shares the trees it is given for its parameters. */
 function instantiate(body: PatternNode, parameters: readonly string[], args: readonly PatternNode[]): PatternNode {
@@ -31,13 +43,13 @@ function instantiate(body: PatternNode, parameters: readonly string[], args: rea
 }
 
 export class Fragments {
-  readonly #vocabulary: Vocabulary;
+  readonly #dagInfo: DagInfo;
   readonly #fragment = memoized((record: TdRecord) => this.#read(record));
   #scopeCount = 0;
   #depth = 0;
 
-  constructor(vocabulary: Vocabulary) {
-    this.#vocabulary = vocabulary;
+  constructor(dagInfo: DagInfo) {
+    this.#dagInfo = dagInfo;
   }
 
   /** Every tree that `tree` stands for. `owner` is blamed for errors. */
@@ -46,12 +58,7 @@ export class Fragments {
     const trees = this.#expand(owner, tree);
     for (const expanded of trees) {
       let budget = MAX_PATTERN_NODES;
-      if (expanded.some(() => --budget < 0)) {
-        throw patternError(
-          owner,
-          `the pattern has more than ${MAX_PATTERN_NODES} nodes once its fragments are expanded`,
-        );
-      }
+      if (expanded.some(() => --budget < 0)) throw tooLarge(owner, `has more than ${MAX_PATTERN_NODES} nodes`);
     }
     return trees;
   }
@@ -59,16 +66,8 @@ export class Fragments {
   #expand(owner: TdRecord, node: PatternNode): PatternNode[] {
     const { head, children } = node;
     if (head.kind !== "fragment" && children.length === 0) return [node];
-    if (++this.#depth > MAX_PATTERN_DEPTH) {
-      throw patternError(
-        owner,
-        `the pattern nests more than ${MAX_PATTERN_DEPTH} deep once its fragments are expanded`,
-      );
-    }
-    const trees =
-      head.kind === "fragment"
-        ? this.#substitute(owner, node, this.#fragment(head.record))
-        : this.#combine(owner, node);
+    if (++this.#depth > MAX_PATTERN_DEPTH) throw tooLarge(owner, `nests more than ${MAX_PATTERN_DEPTH} deep`);
+    const trees = head.kind === "fragment" ? this.#substitute(owner, node, head.record) : this.#combine(owner, node);
     this.#depth--;
     this.#checkCount(owner, trees.length);
     return trees;
@@ -87,20 +86,14 @@ export class Fragments {
       throw patternError(owner, `the pattern has more than ${MAX_PATTERN_FORMS} alternatives`);
   }
 
-  #substitute(owner: TdRecord, use: PatternNode, fragment: Fragment): PatternNode[] {
+  #substitute(owner: TdRecord, use: PatternNode, record: TdRecord): PatternNode[] {
+    const fragment = this.#fragment(record);
     const { parameters, predicate } = fragment;
     if (use.children.length !== parameters.length) {
       throw patternError(owner, `'${use.head.name}' fragment requires ${parameters.length} operands!`);
     }
     const scope = predicate?.argumentCount === undefined ? 0 : ++this.#scopeCount;
-    const args =
-      scope === 0
-        ? use.children
-        : use.children.map((child, index) => {
-            const marked = child.clone();
-            marked.argumentOf ??= { scope, index };
-            return marked;
-          });
+    const args = scope === 0 ? use.children : use.children.map((child, index) => asArgument(child, scope, index));
     const added = predicate ? [{ predicate, scope }, ...use.predicates] : use.predicates;
 
     const trees: PatternNode[] = [];
@@ -110,7 +103,7 @@ export class Fragments {
       if (added.length > 0) tree.predicates = tree.predicates.concat(added);
       if (fragment.setsFlags) tree.ignoresCopies = fragment.ignoresCopies;
       for (let result = 0; result < tree.types.length; result++) {
-        narrow(this.#vocabulary.types, owner, tree, result, use.types[result]);
+        narrow(this.#dagInfo.types, owner, tree, result, use.types[result]);
       }
       for (const expanded of this.#expand(owner, tree)) trees.push(expanded);
     }
@@ -118,15 +111,15 @@ export class Fragments {
   }
 
   #read(record: TdRecord): Fragment {
-    const vocabulary = this.#vocabulary;
+    const dagInfo = this.#dagInfo;
     const side = record.isA("OutPatFrag") ? "result" : "source";
-    const written = record.getList("Fragments").map((body) => parseTree(vocabulary, record, side, body));
+    const written = record.getList("Fragments").map((body) => parseTree(dagInfo, record, side, body));
     const parameters = readParameters(record, written);
     const transform = record.findRecord("OperandTransform");
     if (transform?.getString("XFormFunction")) for (const body of written) body.transform = transform;
 
     const bodies = written.flatMap((body) => this.expand(record, body));
-    new Inference(vocabulary, record, { allowsContradiction: true }).settle(bodies, namedNodes(bodies));
+    new Inference(dagInfo, record, { allowsContradiction: true }).inferTypes(bodies, namedNodes(bodies));
     return {
       parameters,
       bodies,

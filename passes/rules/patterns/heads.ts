@@ -1,4 +1,4 @@
-// What can stand at a node of a pattern. There is one head for each record or integer, so `===` compares them.
+// The head of a pattern node: its operator, or a leaf's value. Heads are interned, so `===` compares them.
 import type { Int, TdRecord } from "../../tablegen/index.ts";
 import type { Intrinsic } from "../../target/data.ts";
 import type { Relation, Restriction } from "./type-relations.ts";
@@ -28,7 +28,7 @@ export interface LeafHead {
   readonly role: LeafRole;
   /** For a RegisterClass or a RegisterOperand. */
   readonly registerClass: string | undefined;
-  /** A class or a type means a value when it has a `$name`, and itself when it has none. */
+  /** The types of `GPR:$x` or `i32:$x`, which are values, and of a bare `GPR` or `i32`, which are not. */
   readonly namedTypes: TypeSet;
   readonly bareTypes: TypeSet;
   /** How many machine operands it stands for. */

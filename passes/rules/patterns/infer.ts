@@ -1,7 +1,8 @@
 // Type inference: every node narrows the types around it, over and over, until nothing changes.
+
 import type { InputError } from "../../../support/diagnostics.ts";
 import type { TdRecord } from "../../tablegen/index.ts";
-import { patternError } from "./errors.ts";
+import type { DagInfo } from "./dag-info.ts";
 import {
   type Constraint,
   type InstructionHead,
@@ -11,9 +12,9 @@ import {
   roleOf,
   takesDefault,
 } from "./heads.ts";
+import { patternError } from "./pattern.ts";
 import { type PatternNode, printTree } from "./tree.ts";
 import type { TypeSet, TypeTable } from "./type-sets.ts";
-import type { Vocabulary } from "./vocabulary.ts";
 
 export type NamedNodes = ReadonlyMap<string, readonly PatternNode[]>;
 
@@ -37,27 +38,27 @@ export const isUndecided = (node: PatternNode): boolean => node.types.some((type
 export class Inference {
   /** Set whenever a type is narrowed. Callers clear it. */
   changed = false;
-  readonly #vocabulary: Vocabulary;
+  readonly #dagInfo: DagInfo;
   readonly #owner: TdRecord;
-  /** A fragment may be of no use on this target. That is an error only once a pattern uses it. */
+  /** Set for fragments. One whose types this target lacks is an error only once a pattern uses it. */
   readonly #allowsContradiction: boolean;
 
-  constructor(vocabulary: Vocabulary, owner: TdRecord, { allowsContradiction = false } = {}) {
-    this.#vocabulary = vocabulary;
+  constructor(dagInfo: DagInfo, owner: TdRecord, { allowsContradiction = false } = {}) {
+    this.#dagInfo = dagInfo;
     this.#owner = owner;
     this.#allowsContradiction = allowsContradiction;
   }
 
   /**
-   * Narrows `trees` as far as it can, and drops their casts that change nothing. Nodes of one name get one type,
-   * which is that of the name in `inputs`, if given.
+   * Infers types to a fixed point, and drops bitconverts that change nothing. Nodes with the same name get the same
+   * type, which is that of the name in `inputs`, if given.
    */
-  settle(trees: PatternNode[], names: NamedNodes, inputs?: NamedNodes): void {
+  inferTypes(trees: PatternNode[], names: NamedNodes, inputs?: NamedNodes): void {
     do {
       this.changed = false;
       for (let index = 0; index < trees.length; index++) {
         this.visit(trees[index]);
-        trees[index] = this.#withoutIdleCasts(trees[index]);
+        trees[index] = this.#withoutNoOpCasts(trees[index]);
       }
       for (const [name, nodes] of names) {
         if (inputs) this.#takeInputType(name, nodes, inputs, trees[0]);
@@ -85,7 +86,7 @@ export class Inference {
       case "intrinsic":
         return this.#visitIntrinsic(node, head);
       case "complex": {
-        const types = this.#vocabulary.types.of(head.record.getRecord("Ty"));
+        const types = this.#dagInfo.types.of(head.record.getRecord("Ty"));
         if (types.inMode(0)[0]?.name !== "untyped") this.#require(node, 0, types);
         return this.#visitChildren(node);
       }
@@ -109,17 +110,17 @@ export class Inference {
     }
   }
 
-  #withoutIdleCasts(node: PatternNode): PatternNode {
+  #withoutNoOpCasts(node: PatternNode): PatternNode {
     const { children } = node;
     if (node.head.name === "bitconvert" && node.name === "" && node.predicates.length === 0) {
       const [types] = node.types;
-      if (isSettled(types) && types.meaning === children[0].types[0].meaning) {
+      if (isConcrete(types) && types.canonical === children[0].types[0].canonical) {
         this.changed = true;
-        return this.#withoutIdleCasts(children[0]);
+        return this.#withoutNoOpCasts(children[0]);
       }
     }
     for (let index = 0; index < children.length; index++) {
-      if (children[index].children.length > 0) children[index] = this.#withoutIdleCasts(children[index]);
+      if (children[index].children.length > 0) children[index] = this.#withoutNoOpCasts(children[index]);
     }
     return node;
   }
@@ -129,7 +130,7 @@ export class Inference {
   }
 
   #visitInteger(node: PatternNode, { value }: IntegerHead): void {
-    this.#set(node, 0, this.#vocabulary.relations.integer(node.types[0]));
+    this.#set(node, 0, this.#dagInfo.relations.integer(node.types[0]));
     if (value === 0 || !node.types[0].isDecided) return;
     for (const candidates of node.types[0].byMode) {
       const type = candidates?.[0];
@@ -161,8 +162,8 @@ export class Inference {
   }
 
   #apply(node: PatternNode, constraint: Constraint): void {
-    const { relations, types } = this.#vocabulary;
-    const subject = this.#holderOf(node, constraint.at);
+    const { relations, types } = this.#dagInfo;
+    const subject = this.#operandNode(node, constraint.at);
     const result = subject === node ? constraint.at : 0;
     const known = this.#typesOf(subject, result);
     if (constraint.kind === "is") return this.#require(subject, result, constraint.types);
@@ -171,7 +172,7 @@ export class Inference {
       return this.#set(subject, result, relations.elementOf(constraint.types, known)[1]);
     }
 
-    const other = this.#holderOf(node, constraint.other);
+    const other = this.#operandNode(node, constraint.other);
     const otherResult = other === node ? constraint.other : 0;
     if (constraint.kind === "same") return this.unify(subject, result, other, otherResult);
     if (constraint.kind === "relate") {
@@ -184,8 +185,8 @@ export class Inference {
     this.#set(other, otherResult, relations.smallerThan(types.of(head.record), this.#typesOf(other, otherResult))[1]);
   }
 
-  /** A constraint numbers the node's results and then its children. */
-  #holderOf(node: PatternNode, position: number): PatternNode {
+  /** The node whose type a constraint means. Constraints number the node's results, and then its children. */
+  #operandNode(node: PatternNode, position: number): PatternNode {
     if (position < node.types.length) return node;
     const child = node.children[position - node.types.length];
     return child ?? this.#fail(`Invalid operand number in type constraint ${position} of ${node.head.name}`);
@@ -242,7 +243,7 @@ export class Inference {
 
   #require(node: PatternNode, result: number, required: TypeSet): void {
     const known = this.#typesOf(node, result);
-    if (known !== required) this.#set(node, result, this.#vocabulary.types.merge(known, required));
+    if (known !== required) this.#set(node, result, this.#dagInfo.types.merge(known, required));
   }
 
   #set(node: PatternNode, result: number, types: TypeSet): void {
@@ -258,6 +259,6 @@ export class Inference {
 }
 
 /** Exactly one type in every mode. */
-function isSettled(types: TypeSet): boolean {
+function isConcrete(types: TypeSet): boolean {
   return !types.isUnknown && types.byMode.every((candidates) => candidates === undefined || candidates.length === 1);
 }

@@ -1,19 +1,19 @@
 // An Instruction record as patterns see it: by its `outs` and `ins`, not by machine operands.
 import { Dag, isList, TdRecord, type Value } from "../../tablegen/index.ts";
+import type { DagInfo } from "./dag-info.ts";
 import type { InstructionHead, InstructionOperand } from "./heads.ts";
 import type { TypeSet } from "./type-sets.ts";
-import type { Vocabulary } from "./vocabulary.ts";
 
 /** `null_frag` anywhere in a pattern switches it off. */
-export function isSwitchedOff(tree: Value): boolean {
+export function hasNullFrag(tree: Value): boolean {
   if (tree instanceof TdRecord) return tree.name === "null_frag";
-  return tree instanceof Dag && (isSwitchedOff(tree.operator) || tree.args.some(isSwitchedOff));
+  return tree instanceof Dag && (hasNullFrag(tree.operator) || tree.args.some(hasNullFrag));
 }
 
-/** The dags of an instruction's own pattern; none if it has no live one. */
+/** The dags of an instruction's `Pattern` field, or none if it is unset or has a `null_frag`. */
 export function ownPattern(instruction: TdRecord): readonly Value[] {
   const trees = instruction.find("Pattern");
-  return isList(trees) && !trees.some(isSwitchedOff) ? trees : [];
+  return isList(trees) && !trees.some(hasNullFrag) ? trees : [];
 }
 
 /** How many virtual registers a dag of that pattern sets. */
@@ -26,24 +26,24 @@ function countSet(tree: Value): number {
   return tree.args.slice(0, -1).filter((destination) => !isPhysical(destination)).length;
 }
 
-function operandTypes(record: Value, vocabulary: Vocabulary): TypeSet {
-  const { types } = vocabulary;
+function operandTypes(record: Value, dagInfo: DagInfo): TypeSet {
+  const { types } = dagInfo;
   if (!(record instanceof TdRecord)) return types.unknown;
   if (record.isA("Operand")) return types.of(record.getRecord("Type"));
-  return vocabulary.leaf(record)?.namedTypes ?? types.unknown;
+  return dagInfo.leaf(record)?.namedTypes ?? types.unknown;
 }
 
-export function describeOperand(record: TdRecord, vocabulary: Vocabulary): Omit<InstructionOperand, "name"> {
+export function describeOperand(record: TdRecord, dagInfo: DagInfo): Omit<InstructionOperand, "name"> {
   const parts = record.isA("Operand") ? record.getDag("MIOperandInfo").args : [];
   return {
     record,
-    types: operandTypes(record, vocabulary),
-    parts: parts.map((part) => operandTypes(part, vocabulary)),
+    types: operandTypes(record, dagInfo),
+    parts: parts.map((part) => operandTypes(part, dagInfo)),
     hasDefault: record.isA("OperandWithDefaultOps") && record.getDag("DefaultOps").args.length > 0,
   };
 }
 
-export function readInstruction(record: TdRecord, vocabulary: Vocabulary): InstructionHead {
+export function readInstruction(record: TdRecord, dagInfo: DagInfo): InstructionHead {
   const operands: InstructionOperand[] = [];
   let isVariadic = false;
   const readList = ({ args, names }: Dag): number => {
@@ -55,7 +55,7 @@ export function readInstruction(record: TdRecord, vocabulary: Vocabulary): Instr
         isVariadic = true;
         continue;
       }
-      const { types, parts, hasDefault } = vocabulary.operand(operand);
+      const { types, parts, hasDefault } = dagInfo.operand(operand);
       operands.push({ name: names[index] ?? "", record: operand, types, parts, hasDefault });
     }
     return operands.length;
@@ -67,7 +67,7 @@ export function readInstruction(record: TdRecord, vocabulary: Vocabulary): Instr
   const pattern = ownPattern(record);
   const setCount = pattern.length === 0 ? defCount : pattern.reduce<number>((sum, tree) => sum + countSet(tree), 0);
   const implicitDefs = record.getRecords("Defs");
-  const implicitTypes = implicitDefs.length > 0 ? vocabulary.registerTypes(implicitDefs[0]) : [];
+  const implicitTypes = implicitDefs.length > 0 ? dagInfo.registerTypes(implicitDefs[0]) : [];
   const hasOneType = implicitTypes.length === 1 && !implicitTypes[0].isA("HwModeSelect");
   return {
     kind: "instruction",
@@ -80,6 +80,6 @@ export function readInstruction(record: TdRecord, vocabulary: Vocabulary): Instr
     firstOverridable: operands.findLastIndex((operand) => !operand.hasDefault) + 1,
     isVariadic,
     implicitDefCount: implicitDefs.length,
-    implicitResult: hasOneType ? vocabulary.types.of(implicitTypes[0]) : undefined,
+    implicitResult: hasOneType ? dagInfo.types.of(implicitTypes[0]) : undefined,
   };
 }

@@ -1,12 +1,13 @@
 // An instruction's own `Pattern`, rewritten as the source and result trees that a `Pat` would have.
+import { getOrAdd } from "../../../support/maps.ts";
 import type { TdRecord, Value } from "../../tablegen/index.ts";
-import { patternError } from "./errors.ts";
+import type { DagInfo } from "./dag-info.ts";
 import type { Fragments } from "./fragments.ts";
 import { type InstructionHead, type InstructionOperand, roleOf } from "./heads.ts";
 import { Inference } from "./infer.ts";
 import { parseTree, untypedNode } from "./parse.ts";
+import { patternError } from "./pattern.ts";
 import { namedNodes, type PatternNode } from "./tree.ts";
-import type { Vocabulary } from "./vocabulary.ts";
 
 export interface WrittenPattern {
   readonly source: PatternNode;
@@ -14,89 +15,75 @@ export interface WrittenPattern {
   readonly setsPhysicalRegister: boolean;
 }
 
-/** Finds the named values that an instruction's pattern reads and sets. */
-class Values {
-  readonly inputs = new Map<string, PatternNode>();
-  readonly outputs = new Map<string, PatternNode>();
-  setsPhysicalRegister = false;
-  readonly #owner: TdRecord;
-  readonly #fragments: Fragments;
-  readonly #inference: Inference;
+interface NamedValues {
+  readonly inputs: Map<string, PatternNode>;
+  readonly outputs: Map<string, PatternNode>;
+  setsPhysicalRegister: boolean;
+}
 
-  constructor(vocabulary: Vocabulary, fragments: Fragments, owner: TdRecord) {
-    this.#owner = owner;
-    this.#fragments = fragments;
-    this.#inference = new Inference(vocabulary, owner);
-  }
-
-  gather(written: PatternNode): void {
-    const node = written.name === "" ? written : this.#resolved(written);
+/** The named values that an instruction's pattern reads and sets. `resolve` expands a node and infers its types. */
+function namedValues(owner: TdRecord, trees: PatternNode[], resolve: (node: PatternNode) => PatternNode): NamedValues {
+  const values: NamedValues = { inputs: new Map(), outputs: new Map(), setsPhysicalRegister: false };
+  const visit = (written: PatternNode): void => {
+    const node = written.name === "" ? written : resolve(written);
     const { head, children, name } = node;
     if (head.kind === "set") {
-      if (children.length === 0) this.#fail("set requires operands!");
-      for (const destination of children.slice(0, -1)) this.#addOutput(this.#resolved(destination));
-      return this.gather(children[children.length - 1]);
+      if (children.length === 0) throw patternError(owner, "set requires operands!");
+      for (const destination of children.slice(0, -1)) addOutput(owner, values, resolve(destination));
+      return visit(children[children.length - 1]);
     }
-    for (const child of children) this.gather(child);
+    for (const child of children) visit(child);
     if (name === "" || head.name === "srcvalue") return;
-    const earlier = this.inputs.get(name);
-    if (!earlier) this.inputs.set(name, node);
-    else if (earlier.head !== head) this.#fail(`All $${name} inputs must agree with each other`);
+    if (getOrAdd(values.inputs, name, () => node).head !== head)
+      throw patternError(owner, `All $${name} inputs must agree with each other`);
+  };
+  for (const tree of trees) {
+    if (tree.types.length > 0)
+      throw patternError(owner, "Top-level forms in instruction pattern should have void types");
+    visit(tree);
   }
+  return values;
+}
 
-  #resolved(node: PatternNode): PatternNode {
-    if (node.head.kind === "leaf") {
-      this.#inference.visit(node);
-      return node;
-    }
-    const trees = this.#fragments.expand(this.#owner, node);
-    this.#inference.settle(trees, namedNodes(trees));
-    return trees[0] ?? node;
-  }
-
-  #addOutput(destination: PatternNode): void {
-    const { head, name } = destination;
-    if (head.kind !== "leaf") this.#fail("set destination should be a register!");
-    if (head.role === "register") {
-      this.setsPhysicalRegister = true;
-      return;
-    }
-    if (head.role !== "registerClass" && head.role !== "valueType" && !head.record.isA("PointerLikeRegClass")) {
-      this.#fail("set destination should be a register!");
-    }
-    if (name === "") this.#fail("set destination must have a name!");
-    if (this.outputs.has(name)) this.#fail(`cannot set '${name}' multiple times`);
-    this.outputs.set(name, destination);
-  }
-
-  #fail(message: string): never {
-    throw patternError(this.#owner, message);
-  }
+function addOutput(owner: TdRecord, values: NamedValues, destination: PatternNode): void {
+  const { head, name } = destination;
+  const role = roleOf(head);
+  if (role === "register") return void (values.setsPhysicalRegister = true);
+  const isPointerClass = head.kind === "leaf" && head.record.isA("PointerLikeRegClass");
+  if (role !== "registerClass" && role !== "valueType" && !isPointerClass)
+    throw patternError(owner, "set destination should be a register!");
+  if (name === "") throw patternError(owner, "set destination must have a name!");
+  if (values.outputs.has(name)) throw patternError(owner, `cannot set '${name}' multiple times`);
+  values.outputs.set(name, destination);
 }
 
 function agrees(operand: InstructionOperand, { head }: PatternNode): boolean {
-  return (
-    head.kind !== "leaf" || head.record === operand.record || head.role === "valueType" || roleOf(head) === "complex"
-  );
+  return head.kind !== "leaf" || head.record === operand.record || head.role === "valueType" || head.role === "complex";
 }
 
 export function readInstructionPattern(
-  vocabulary: Vocabulary,
+  dagInfo: DagInfo,
   fragments: Fragments,
   head: InstructionHead,
   dags: readonly Value[],
 ): WrittenPattern {
   const { record } = head;
-  const trees = dags.map((dag) => parseTree(vocabulary, record, "source", dag));
-  const values = new Values(vocabulary, fragments, record);
-  for (const tree of trees) {
-    if (tree.types.length > 0)
-      throw patternError(record, "Top-level forms in instruction pattern should have void types");
-    values.gather(tree);
-  }
+  const trees = dags.map((dag) => parseTree(dagInfo, record, "source", dag));
+  const inference = new Inference(dagInfo, record);
+  const values = namedValues(record, trees, (node) => {
+    if (node.head.kind === "leaf") return (inference.visit(node), node);
+    const expanded = fragments.expand(record, node);
+    inference.inferTypes(expanded, namedNodes(expanded));
+    return expanded[0] ?? node;
+  });
+  const source = trees[0].head.kind === "set" ? trees[0].children.at(-1)! : trees[0];
+  return { source, result: resultTree(dagInfo, head, values), setsPhysicalRegister: values.setsPhysicalRegister };
+}
 
-  const result = untypedNode(vocabulary, head, []);
-  const { inputs, outputs } = values;
+/** The instruction applied to its inputs, in the order of its `ins`. Empties `inputs` and `outputs`. */
+function resultTree(dagInfo: DagInfo, head: InstructionHead, { inputs, outputs }: NamedValues): PatternNode {
+  const { record } = head;
+  const result = untypedNode(dagInfo, head, []);
   const outputCount = outputs.size;
   for (const [index, operand] of head.operands.entries()) {
     const isOutput = index < outputCount;
@@ -114,7 +101,7 @@ export function readInstructionPattern(
     if (!isOutput) {
       const child = value.clone();
       child.predicates = [];
-      result.children.push(applyTransform(vocabulary, child));
+      result.children.push(applyTransform(dagInfo, child));
     } else if (index < result.types.length) result.types[index] = value.types[0];
   }
   for (const name of outputs.keys()) throw patternError(record, `'${name}' set but does not appear in operand list!`);
@@ -122,15 +109,13 @@ export function readInstructionPattern(
     throw patternError(record, `Input operand $${name} occurs in pattern but not in operands list!`);
   }
 
-  const [first] = trees;
-  const source = first.head.kind === "set" ? first.children[first.children.length - 1] : first;
-  return { source, result, setsPhysicalRegister: values.setsPhysicalRegister };
+  return result;
 }
 
 /** In a result, an operand whose fragment has a transform stands for the transformed value. */
-export function applyTransform(vocabulary: Vocabulary, node: PatternNode): PatternNode {
-  const head = node.transform && vocabulary.operator(node.transform);
+export function applyTransform(dagInfo: DagInfo, node: PatternNode): PatternNode {
+  const head = node.transform && dagInfo.operator(node.transform);
   if (!head) return node;
   node.transform = undefined;
-  return untypedNode(vocabulary, head, [node]);
+  return untypedNode(dagInfo, head, [node]);
 }

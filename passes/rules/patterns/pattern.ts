@@ -1,3 +1,4 @@
+import type { InputError } from "../../../support/diagnostics.ts";
 import type { TdRecord } from "../../tablegen/index.ts";
 import type { Snippet } from "../matchers.ts";
 import type { PatternNode } from "./tree.ts";
@@ -13,4 +14,9 @@ export interface Pattern {
   readonly mode: number;
   /** Set if the types depend on the mode. Its code is empty if it always holds. */
   readonly modeCondition: Snippet | undefined;
+}
+
+/** An error in the pattern that `owner` holds. */
+export function patternError(owner: TdRecord, message: string): InputError {
+  return owner.error(`In ${owner.name}: ${message}`);
 }

@@ -5,7 +5,7 @@ import type { AtomicOrdering, ImmediatePredicate, InstructionCheck, Snippet } fr
 type OrderingCheck = Extract<InstructionCheck, { kind: "ordering" }>;
 
 export interface FragmentPredicate {
-  /** The fragment's. */
+  /** The name of the fragment. */
   readonly name: string;
   readonly immediate: ImmediatePredicate | undefined;
   /** GISelPredicateCode and GISelLeafPredicateCode. */
@@ -53,7 +53,7 @@ function orderingOf(fragment: TdRecord): OrderingCheck | undefined {
   return undefined;
 }
 
-/** Gives nothing for a fragment that is only a shorthand. As in LLVM, GlobalISel code alone does not make it more. */
+/** `undefined` for a fragment with no predicate. As in LLVM, GISelPredicateCode alone does not count as one. */
 export function readPredicate(fragment: TdRecord, operandCount: number): FragmentPredicate | undefined {
   const { name } = fragment;
   const snippet = (field: string): Snippet | undefined => {

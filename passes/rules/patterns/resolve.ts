@@ -1,15 +1,14 @@
 // From a pattern as written to its alternatives, fully typed and checked.
 import type { TdRecord } from "../../tablegen/index.ts";
-import { patternError } from "./errors.ts";
+import type { DagInfo } from "./dag-info.ts";
 import type { Fragments } from "./fragments.ts";
 import { roleOf } from "./heads.ts";
 import { Inference, isUndecided, type NamedNodes } from "./infer.ts";
 import { applyTransform, type WrittenPattern } from "./instruction-patterns.ts";
-import type { Pattern } from "./pattern.ts";
+import { type Pattern, patternError } from "./pattern.ts";
 import { namedNodes, type PatternNode, printTree } from "./tree.ts";
 import type { TypeTable } from "./type-sets.ts";
 import { isCanonical } from "./variants.ts";
-import type { Vocabulary } from "./vocabulary.ts";
 
 const isImpossible = (node: PatternNode): boolean => node.types.some((types) => !types.isPossible);
 const hasTransform = (node: PatternNode): boolean => node.transform !== undefined;
@@ -27,7 +26,7 @@ function choiceLeftIn(node: PatternNode): string {
 }
 
 export function resolvePattern(
-  vocabulary: Vocabulary,
+  dagInfo: DagInfo,
   fragments: Fragments,
   record: TdRecord,
   written: WrittenPattern,
@@ -38,28 +37,20 @@ export function resolvePattern(
   if (results.length !== 1) throw patternError(record, "Cannot use multi-alternative fragments in result pattern!");
   if (sources.length === 0) return [];
 
-  const inference = new Inference(vocabulary, record);
-  const inputs = namedNodes(sources);
-  const used = namedNodes(results);
-  for (let again = true; again; ) {
-    inference.settle(sources, inputs, sources.length > 1 ? inputs : undefined);
-    inference.settle(results, used, inputs);
+  const [inputs, used] = [namedNodes(sources), namedNodes(results)];
+  const inference = new Inference(dagInfo, record);
+  do {
+    inference.inferTypes(sources, inputs, sources.length > 1 ? inputs : undefined);
+    inference.inferTypes(results, used, inputs);
     for (const source of sources) {
       const shared = Math.min(source.types.length, results[0].types.length);
       for (let result = 0; result < shared; result++) inference.unify(source, result, results[0], result);
     }
-    again = inference.changed;
-    if (again) continue;
-    const open = sources.find((source) => source.some(isUndecided));
-    if (open) throw patternError(record, `Could not infer all types in pattern! ${choiceLeftIn(open)}`);
-    if (!results[0].some(isUndecided)) break;
-    again = pickResultType(vocabulary.types, results[0]);
-    if (!again) throw patternError(record, `Could not infer all types in pattern result! ${choiceLeftIn(results[0])}`);
-  }
+  } while (inference.changed || forceOpenType(dagInfo.types, record, sources, results[0]));
 
   if (results[0].some(hasTransform)) {
-    results[0] = applyTransforms(vocabulary, results[0]);
-    inference.settle(results, namedNodes(results));
+    results[0] = applyTransforms(dagInfo, results[0]);
+    inference.inferTypes(results, namedNodes(results));
   }
   const [result] = results;
   if (result.some(isImpossible)) return [];
@@ -72,6 +63,15 @@ export function resolvePattern(
     });
 }
 
+/** Runs when inference is stuck. Returns false if every type is decided, and throws if no choice may be made. */
+function forceOpenType(table: TypeTable, record: TdRecord, sources: PatternNode[], result: PatternNode): boolean {
+  const open = sources.find((source) => source.some(isUndecided));
+  if (open) throw patternError(record, `Could not infer all types in pattern! ${choiceLeftIn(open)}`);
+  if (!result.some(isUndecided)) return false;
+  if (pickResultType(table, result)) return true;
+  throw patternError(record, `Could not infer all types in pattern result! ${choiceLeftIn(result)}`);
+}
+
 /** The type of a value between two instructions of a result may be left open. The innermost one takes its first type. */
 function pickResultType(table: TypeTable, node: PatternNode): boolean {
   if (node.children.some((child) => pickResultType(table, child))) return true;
@@ -80,10 +80,10 @@ function pickResultType(table: TypeTable, node: PatternNode): boolean {
   return open >= 0;
 }
 
-function applyTransforms(vocabulary: Vocabulary, node: PatternNode): PatternNode {
+function applyTransforms(dagInfo: DagInfo, node: PatternNode): PatternNode {
   const { children } = node;
-  for (let index = 0; index < children.length; index++) children[index] = applyTransforms(vocabulary, children[index]);
-  return applyTransform(vocabulary, node);
+  for (let index = 0; index < children.length; index++) children[index] = applyTransforms(dagInfo, children[index]);
+  return applyTransform(dagInfo, node);
 }
 
 function checkNames(record: TdRecord, inputs: NamedNodes, used: NamedNodes): void {

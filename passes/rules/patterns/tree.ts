@@ -1,9 +1,10 @@
+import { addTo } from "../../../support/maps.ts";
 import type { TdRecord } from "../../tablegen/index.ts";
 import { type Head, isOperator } from "./heads.ts";
 import type { FragmentPredicate } from "./predicates.ts";
 import type { TypeSet } from "./type-sets.ts";
 
-/** One use of a fragment's predicate. `scope` tells apart the uses of one whose code reads its operands, else it is 0. */
+/** One use of a fragment's predicate. With PredicateCodeUsesOperands each use has its own `scope`; else it is 0. */
 export interface PredicateUse {
   readonly predicate: FragmentPredicate;
   readonly scope: number;
@@ -24,7 +25,7 @@ export class PatternNode {
   /** One for each result. Inference narrows them in place. */
   readonly types: TypeSet[];
   /** Without the `$`, or empty. */
-  name = "";
+  name: string;
   predicates: readonly PredicateUse[] = NONE;
   argumentOf: PredicateArgument | undefined = undefined;
   /** The SDNodeXForm of the fragment that it came from. */
@@ -32,15 +33,15 @@ export class PatternNode {
   /** That fragment's GIIgnoreCopies. */
   ignoresCopies: boolean | undefined = undefined;
 
-  constructor(head: Head, children: PatternNode[], types: TypeSet[]) {
+  constructor(head: Head, children: PatternNode[], types: TypeSet[], name: string) {
     this.head = head;
     this.children = children;
     this.types = types;
+    this.name = name;
   }
 
   withChildren(children: PatternNode[]): PatternNode {
-    const copy = new PatternNode(this.head, children, this.types.slice());
-    copy.name = this.name;
+    const copy = new PatternNode(this.head, children, this.types.slice(), this.name);
     copy.predicates = this.predicates;
     copy.argumentOf = this.argumentOf;
     copy.transform = this.transform;
@@ -63,11 +64,7 @@ export class PatternNode {
 /** The nodes that bear each name, in the order in which they are written. */
 export function namedNodes(trees: readonly PatternNode[], found = new Map<string, PatternNode[]>()): typeof found {
   for (const node of trees) {
-    if (node.name !== "") {
-      const others = found.get(node.name);
-      if (others) others.push(node);
-      else found.set(node.name, [node]);
-    }
+    if (node.name !== "") addTo(found, node.name, node);
     if (node.children.length > 0) namedNodes(node.children, found);
   }
   return found;
@@ -75,7 +72,7 @@ export function namedNodes(trees: readonly PatternNode[], found = new Map<string
 
 /** Like `(add:i32 GPR:i32:$a, (imm:i32)<<small>>:$b)`, with the types that it has in one hardware mode. */
 export function printTree(node: PatternNode, mode: number): string {
-  // Unlike `+`, this leaves one flat string. Tens of thousands are kept.
+  // Joining gives one flat string, where `+` would give a rope. Tens of thousands of these are kept.
   const words: string[] = [];
   addWords(node, mode, words);
   return words.join("");

@@ -1,4 +1,5 @@
-// The steps of type inference that are more than a merge. Each is remembered for the sets it was asked about.
+// The SDTypeConstraints that need more than an intersection. Each caches its results by the sets given.
+import { memoized } from "../../../support/memoized.ts";
 import type { Candidates, TypeSet, TypeTable } from "./type-sets.ts";
 import { isFloat, isIntegral, isScalar, isVector, scalarOf, type ValueType } from "./value-types.ts";
 
@@ -21,25 +22,16 @@ function relation(
   whenUnknown: Pair<Restriction>,
   narrow: (first: Candidates, second: Candidates) => Pair<Candidates>,
 ): Relation {
-  const known: Map<TypeSet, Pair<TypeSet>>[] = [];
   const solve = (...sets: Pair<TypeSet>): Pair<TypeSet> => {
     const [a, b] = sets.map((set, side) => (set.isUnknown ? whenUnknown[side](set) : set));
     const byMode = table.modes.map((_, mode) =>
       a.byMode[mode] || b.byMode[mode] ? narrow(a.inMode(mode), b.inMode(mode)) : undefined,
     );
-    const rebuild = (set: TypeSet, side: number): TypeSet =>
-      table.intern(
-        byMode.map((pair) => pair?.[side]),
-        set.addressSpace,
-      );
-    return [rebuild(a, 0), rebuild(b, 1)];
+    const [first, second] = [0, 1].map((side) => byMode.map((pair) => pair?.[side]));
+    return [table.intern(first, a.addressSpace), table.intern(second, b.addressSpace)];
   };
-  return (first, second) => {
-    const bySecond = (known[first.id] ??= new Map());
-    let result = bySecond.get(second);
-    if (!result) bySecond.set(second, (result = solve(first, second)));
-    return result;
-  };
+  const known: ((second: TypeSet) => Pair<TypeSet>)[] = [];
+  return (first, second) => (known[first.id] ??= memoized((set) => solve(first, set)))(second);
 }
 
 function partners(related: (first: ValueType, second: ValueType) => boolean) {
@@ -74,16 +66,8 @@ function narrowToSmaller(first: Candidates, second: Candidates): Pair<Candidates
   return [small, big];
 }
 
-export interface TypeRelations {
-  readonly integer: Restriction;
-  readonly float: Restriction;
-  readonly vector: Restriction;
-  readonly smallerThan: Relation;
-  readonly elementOf: Relation;
-  readonly subvectorOf: Relation;
-  readonly sameCount: Relation;
-  readonly sameSize: Relation;
-}
+export type TypeRelations = Record<"integer" | "float" | "vector", Restriction> &
+  Record<"smallerThan" | "elementOf" | "subvectorOf" | "sameCount" | "sameSize", Relation>;
 
 export function typeRelations(table: TypeTable): TypeRelations {
   const [any, scalar, vector] = [() => true, isScalar, isVector].map((test) => restriction(table, test));

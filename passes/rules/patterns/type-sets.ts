@@ -1,6 +1,10 @@
 // What inference knows of one value: the types it may still have in each hardware mode.
 // Sets are interned, so inference compares them by identity and works each step out only once for a whole target.
+
+import { getOrAdd } from "../../../support/maps.ts";
+import { memoized } from "../../../support/memoized.ts";
 import type { Records, TdRecord } from "../../tablegen/index.ts";
+import { anyOf } from "../cxx/formula.ts";
 import { isPointerSized, readValueType, type ValueType } from "./value-types.ts";
 
 /** In rising order. */
@@ -14,15 +18,14 @@ export class TypeSet {
   readonly byMode: CandidatesByMode;
   /** Set if it began as a PtrValueType. */
   readonly addressSpace: number | undefined;
-  /** Sets that allow the same types have the same `meaning`, however their modes are spelled out. */
-  meaning: TypeSet = this;
+  /** Sets that allow the same types share this object, however their modes are spelled out. */
+  canonical: TypeSet = this;
   /** Nothing is known yet. */
   readonly isUnknown: boolean;
   /** Some mode allows some type. */
   readonly isPossible: boolean;
   /** No mode is left with a choice. */
   readonly isDecided: boolean;
-  readonly dependsOnMode: boolean;
   readonly merged = new Map<TypeSet, TypeSet>();
 
   constructor(id: number, byMode: CandidatesByMode, addressSpace: number | undefined) {
@@ -32,7 +35,6 @@ export class TypeSet {
     this.isUnknown = byMode.length === 0;
     this.isPossible = byMode.some((types) => types !== undefined && types.length > 0);
     this.isDecided = byMode.every((types) => types === undefined || types.length <= 1);
-    this.dependsOnMode = byMode.length > 1;
   }
 
   inMode(mode: number): Candidates {
@@ -57,35 +59,35 @@ export class TypeTable {
   readonly #records: Records;
   readonly #valueTypes = new Map<number, ValueType>();
   readonly #sets = new Map<string, TypeSet>();
-  readonly #ofRecord = new Map<TdRecord, TypeSet>();
   #legal: TypeSet | undefined;
 
   constructor(records: Records) {
     this.#records = records;
     this.modes = [undefined, ...records.derivedFrom("HwMode").filter((mode) => mode.name !== "DefaultMode")];
     this.unknown = this.intern([]);
-    // A PtrValueType borrows the number of a plain type, which must be the one to name and describe it.
+    // A PtrValueType has the same `Value` as a plain type. Reading those first makes them name that value.
     for (const record of records.derivedFrom("ValueType")) {
       if (!record.isA("PtrValueType") && !record.isA("HwModeSelect")) this.valueType(record);
     }
   }
 
   valueType(record: TdRecord): ValueType {
-    const order = record.getInt("Value");
-    let type = this.#valueTypes.get(order);
-    if (!type) this.#valueTypes.set(order, (type = readValueType(record, (element) => this.valueType(element))));
-    return type;
+    return getOrAdd(this.#valueTypes, record.getInt("Value"), () =>
+      readValueType(record, (each) => this.valueType(each)),
+    );
   }
 
   intern(byMode: CandidatesByMode, addressSpace?: number): TypeSet {
     const dense = Array.from(byMode.slice(0, byMode.findLastIndex(Boolean) + 1));
-    // The length tells a set that allows nothing from one that says nothing.
+    // The length distinguishes an empty set from an unknown one.
     const key = `${addressSpace}:${dense.length}:${dense.map(keyOf).join(";")}`;
     let set = this.#sets.get(key);
     if (!set) {
       this.#sets.set(key, (set = new TypeSet(this.#sets.size, dense, addressSpace)));
       const implied = keyOf(dense[0] ?? []);
-      set.meaning = this.intern(dense.map((types, mode) => (mode > 0 && keyOf(types) === implied ? undefined : types)));
+      set.canonical = this.intern(
+        dense.map((types, mode) => (mode > 0 && keyOf(types) === implied ? undefined : types)),
+      );
     }
     return set;
   }
@@ -94,9 +96,8 @@ export class TypeTable {
   get legal(): TypeSet {
     if (!this.#legal) {
       const held = new Set(this.#records.derivedFrom("RegisterClass").flatMap((each) => each.getRecords("RegTypes")));
-      this.#legal = this.intern([
-        inOrder([...held].flatMap((type) => this.#choices(type).flatMap((one) => one ?? []))),
-      ]);
+      const types = [...held].flatMap((type) => this.#choices(type).flatMap((one) => one ?? []));
+      this.#legal = this.intern([inOrder(types)]);
     }
     return this.#legal;
   }
@@ -106,11 +107,7 @@ export class TypeTable {
   }
 
   /** What a ValueType record allows. An overloaded one, such as `iAny`, allows many. */
-  of(record: TdRecord): TypeSet {
-    let set = this.#ofRecord.get(record);
-    if (!set) this.#ofRecord.set(record, (set = this.anyOf([record])));
-    return set;
-  }
+  readonly of = memoized((record: TdRecord): TypeSet => this.anyOf([record]));
 
   /** As in LLVM, a mode that first appears late in the list does not get the types before it. */
   anyOf(records: readonly TdRecord[]): TypeSet {
@@ -128,15 +125,13 @@ export class TypeTable {
 
   /** Applies `change` to each mode that the set spells out. */
   map(set: TypeSet, change: (types: Candidates) => Candidates): TypeSet {
-    return this.intern(
-      set.byMode.map((types) => types && change(types)),
-      set.addressSpace,
-    );
+    const byMode = set.byMode.map((types) => types && change(types));
+    return this.intern(byMode, set.addressSpace);
   }
 
   /** What is left of `known` once `required` must hold too. */
   merge(known: TypeSet, required: TypeSet): TypeSet {
-    if (known.meaning === required.meaning || required.isUnknown) return known;
+    if (known.canonical === required.canonical || required.isUnknown) return known;
     if (known.isUnknown) return required;
     let result = known.merged.get(required);
     if (!result) {
@@ -169,7 +164,7 @@ export class TypeTable {
   }
 }
 
-/** `iPTR` stands for one scalar integer: it yields to a single candidate for it, and absorbs several. */
+/** Intersects two lists. `iPTR` with one scalar integer gives that integer, and with several it stays `iPTR`. */
 function intersect(a: Candidates, b: Candidates): Candidates {
   const common = a.filter((type) => b.includes(type));
   const [inA, inB] = [a.find(isPointerSized), b.find(isPointerSized)];

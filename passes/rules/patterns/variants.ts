@@ -1,10 +1,9 @@
 // The other ways to write a pattern, by commuting and reassociating its operators.
 import { memoized } from "../../../support/memoized.ts";
 import { TdRecord, type Value } from "../../tablegen/index.ts";
-import { patternError } from "./errors.ts";
 import { isOperator, isSplat, roleOf } from "./heads.ts";
 import { MAX_PATTERN_FORMS } from "./limits.ts";
-import type { Pattern } from "./pattern.ts";
+import { type Pattern, patternError } from "./pattern.ts";
 import { combinationCount, combinations, namedNodes, type PatternNode } from "./tree.ts";
 
 const commutes = ({ head }: PatternNode): boolean =>
@@ -25,13 +24,13 @@ export function isCanonical(tree: PatternNode): boolean {
 }
 
 /** Names matter only where they tie two operands together. */
-function isAlike(a: PatternNode, b: PatternNode, repeated: ReadonlySet<string>): boolean {
+function isIsomorphic(a: PatternNode, b: PatternNode, repeated: ReadonlySet<string>): boolean {
   if (a === b) return true;
   if (a.head !== b.head || a.transform !== b.transform) return false;
   if (a.children.length !== b.children.length || a.predicates.length !== b.predicates.length) return false;
   if (a.name !== b.name && a.head.kind === "leaf" && repeated.has(a.name)) return false;
   for (let index = 0; index < a.children.length; index++) {
-    if (!isAlike(a.children[index], b.children[index], repeated)) return false;
+    if (!isIsomorphic(a.children[index], b.children[index], repeated)) return false;
   }
   for (let index = 0; index < a.predicates.length; index++) {
     const ours = a.predicates[index];
@@ -39,14 +38,14 @@ function isAlike(a: PatternNode, b: PatternNode, repeated: ReadonlySet<string>):
     if (ours.predicate !== theirs.predicate || ours.scope !== theirs.scope) return false;
   }
   for (let index = 0; index < a.types.length; index++)
-    if (a.types[index].meaning !== b.types[index].meaning) return false;
+    if (a.types[index].canonical !== b.types[index].canonical) return false;
   return true;
 }
 
 /** Equal for trees that are alike. Comparing only those with equal hashes keeps the search for repeats linear. */
 function hashOf({ head, types, children, predicates }: PatternNode): number {
   let hash = isOperator(head) || head.kind === "leaf" ? head.record.id : 0;
-  if (types.length > 0) hash += types[0].meaning.id << 18;
+  if (types.length > 0) hash += types[0].canonical.id << 18;
   if (predicates.length > 0) hash += predicates[predicates.length - 1].predicate.name.length << 12;
   for (let index = 0; index < children.length; index++) {
     hash = (Math.imul(hash ^ (hash >>> 15), 1_000_003) + hashOf(children[index])) | 0;
@@ -54,7 +53,7 @@ function hashOf({ head, types, children, predicates }: PatternNode): number {
   return hash & 0x3fff_ffff;
 }
 
-/** The operands of a run of one associative operator. A name, predicate or transform pins a node in place. */
+/** The operands of a chain of one associative operator. A node with a name, predicate or transform is not split. */
 function chainOperands(node: PatternNode): PatternNode[] {
   if (node.name !== "" || node.predicates.length > 0 || node.transform) return [node];
   return node.children.flatMap((child) => (child.head === node.head ? chainOperands(child) : [child]));
@@ -83,7 +82,7 @@ function variantsOf(owner: TdRecord, tree: PatternNode, repeated: ReadonlySet<st
         const variant = node.withChildren(children);
         const hash = hashOf(variant);
         if (hasConstantFirst(variant)) continue;
-        if (hashes.has(hash) && found.some((other) => isAlike(variant, other, repeated))) continue;
+        if (hashes.has(hash) && found.some((other) => isIsomorphic(variant, other, repeated))) continue;
         hashes.add(hash);
         found.push(variant);
       }
@@ -121,19 +120,19 @@ export function newVariants(varying: readonly Pattern[]): Pattern[] {
     conditions.map((condition) => (condition instanceof TdRecord ? condition.id : "")).join(),
   );
   const byConditions = memoized((_key: string) => memoized((_hash: number): Pattern[] => []));
-  const rivalsOf = (pattern: Pattern): ((hash: number) => Pattern[]) =>
+  const withSamePredicates = (pattern: Pattern): ((hash: number) => Pattern[]) =>
     byConditions(conditionsKey(pattern.record.getList("Predicates")));
 
-  for (const pattern of varying) rivalsOf(pattern)(hashOf(pattern.source)).push(pattern);
+  for (const pattern of varying) withSamePredicates(pattern)(hashOf(pattern.source)).push(pattern);
   const added: Pattern[] = [];
   for (const pattern of varying) {
     const repeated = repeatedNames(pattern.source);
     const variants = variantsOf(pattern.record, pattern.source, repeated);
     if (variants.length === 1) continue;
-    const withHash = rivalsOf(pattern);
+    const withHash = withSamePredicates(pattern);
     for (const source of variants) {
       const similar = withHash(hashOf(source));
-      if (similar.some((other) => isAlike(source, other.source, repeated))) continue;
+      if (similar.some((other) => isIsomorphic(source, other.source, repeated))) continue;
       const variant = { ...pattern, source };
       similar.push(variant);
       added.push(variant);

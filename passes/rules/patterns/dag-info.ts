@@ -1,4 +1,4 @@
-// Reads the records that patterns mention into heads, each once and only when a pattern needs it.
+// What each record means in a pattern: SDNodes, fragments, instructions, leaves. Each is read once, on first use.
 import { memoized } from "../../../support/memoized.ts";
 import { Dag, type Int, type Records, TdRecord } from "../../tablegen/index.ts";
 import type { TargetDescription } from "../../target/description.ts";
@@ -16,7 +16,7 @@ export function registerClassOf(record: TdRecord): TdRecord | undefined {
   return record.isA("RegisterClass") ? record : undefined;
 }
 
-export class Vocabulary {
+export class DagInfo {
   readonly records: Records;
   readonly description: TargetDescription;
   readonly types: TypeTable;
@@ -90,7 +90,7 @@ export class Vocabulary {
     const register = this.description.register(record.name);
     const classes = register ? this.description.classesOf(register).filter((each) => !each.isInferred) : [];
     const all = classes.flatMap((each) => this.records.get(each.name).getRecords("RegTypes"));
-    const distinct = new Map(all.map((type) => [this.types.of(type).meaning, type]));
+    const distinct = new Map(all.map((type) => [this.types.of(type).canonical, type]));
     return [...distinct.values()].sort((a, b) => Number(b.isA("HwModeSelect")) - Number(a.isA("HwModeSelect")));
   });
 
@@ -125,10 +125,10 @@ export class Vocabulary {
   #constraint(record: TdRecord): Constraint {
     const { types, relations } = this;
     const at = record.getInt("OperandNum");
-    const related = (field: string, relate: Relation): Constraint => ({
+    const related = (by: string, relate: Relation): Constraint => ({
       kind: "relate",
       at,
-      other: record.getInt(field),
+      other: record.getInt(by),
       relate,
     });
     if (record.isA("SDTCisVT")) return { kind: "is", at, types: types.of(record.getRecord("VT")) };
