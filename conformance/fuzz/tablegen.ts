@@ -95,8 +95,8 @@ export const cxx: Subject = {
     if (uses++ % USES_PER_EVALUATOR === 0) evaluator = new CxxEvaluator(FEATURES, CONDITIONS);
     if (!evaluator.syntax(code).known) return false;
     const [input, constant] = CONSTANTS[code.length % CONSTANTS.length];
-    evaluator.whyNot(code);
-    evaluator.whyNotCondition(code);
+    evaluator.whyUnsupported(code);
+    evaluator.whyConditionUnsupported(code);
     evaluator.constantsIn(code);
     evaluator.immediate({ code, input }, constant, SITUATION);
     evaluator.transform(code, constant, SITUATION);

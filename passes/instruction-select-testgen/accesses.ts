@@ -1,6 +1,5 @@
 // The memory operands that a matched instruction may have.
 
-import type { MemoryOperand } from "../mir/memory.ts";
 import { satisfiesOrdering } from "../rules/matcher/checks.ts";
 import { checkOf, checksOf } from "../rules/queries.ts";
 import type { AtomicOrdering, InstructionCheck, InstructionMatcher } from "../rules/rule.ts";
@@ -10,15 +9,8 @@ import { extensionOfLoad, hasTrait, seemsToHave } from "../target/opcodes.ts";
 import { s1, scalar, sizeInBytes, type Type } from "../target/types.ts";
 
 const MEMORY_CHECKS = new Set(["ordering", "memorySize", "memoryVersusType", "addressSpace", "alignment"]);
-const ORDERINGS: readonly AtomicOrdering[] = [
-  "not_atomic",
-  "monotonic",
-  "acquire",
-  "release",
-  "acq_rel",
-  "seq_cst",
-  "unordered",
-];
+/** In the order in which they are tried. */
+const ORDERINGS = ["not_atomic", "monotonic", "acquire", "release", "acq_rel", "seq_cst", "unordered"] as const;
 export const LOADS = opcodeSet("G_LOAD G_SEXTLOAD G_ZEXTLOAD");
 const ACCESS_TYPES = [...[8, 16, 32, 64, 128].map(scalar), s1];
 
@@ -26,13 +18,13 @@ export function isMemoryCheck({ kind }: { kind: string }): boolean {
   return MEMORY_CHECKS.has(kind);
 }
 
-/** C++ on an instruction that may touch memory is likely to look at its access. */
+/** Whether the test's instruction needs a memory operand. C++ predicates on a load or store tend to read it. */
 export function needsAccess({ checks }: InstructionMatcher, { name, flags }: InstructionInfo): boolean {
   if (checks.some(isMemoryCheck) || seemsToHave(name, "access", /^G_\w*(LOAD|STORE)$/)) return true;
   return checkOf(checks, "code") !== undefined && (flags.mayLoad === true || flags.mayStore === true);
 }
 
-/** Those that the checks and the verifier allow, the plainest first. */
+/** The orderings that the checks and the verifier allow, the weakest first. */
 export function orderingsFor({ opcodes: [opcode], checks }: InstructionMatcher): AtomicOrdering[] {
   const forbidden = opcode === "G_STORE" ? ["acquire", "acq_rel"] : LOADS.has(opcode) ? ["release", "acq_rel"] : [];
   const allowed = ORDERINGS.filter(
@@ -60,17 +52,17 @@ export function accessTypesFor({ opcodes: [opcode], checks }: InstructionMatcher
   return [...types].filter((type) => type.bits <= widest && checks.every((check) => fits(check, type, value)));
 }
 
-/** The natural one, then the least that is allowed. */
+/** The natural alignment, then the smallest that the checks allow. */
 export function alignmentsFor({ checks }: InstructionMatcher, type: Type): number[] {
   const least = Math.max(1, ...checksOf(checks, "alignment").map(({ atLeast }) => atLeast));
   return [...new Set([Math.max(least, 2 ** Math.ceil(Math.log2(sizeInBytes(type)))), least])];
 }
 
-/** An intrinsic may claim to do both. One that is given a value is taken to store it. */
+/** An intrinsic may be marked as both loading and storing. It counts as a store if it has a value operand. */
 export function directionOf(
   { name, flags }: InstructionInfo,
   takesValue: boolean,
-): Pick<MemoryOperand, "isLoad" | "isStore"> {
+): Record<"isLoad" | "isStore", boolean> {
   if (hasTrait(name, "intrinsic")) return { isLoad: !takesValue, isStore: takesValue };
   return { isLoad: flags.mayLoad === true || !flags.mayStore, isStore: flags.mayStore === true };
 }

@@ -1,10 +1,10 @@
 // The decisions that a rule leaves open. A test is built from the first option of each, unless the search says otherwise.
 
-/** What about a function a choice can change. */
+/** The part of a test that a choice changes. */
 export type Aspect = "value" | "bank" | "memory" | "uses" | "flags" | "example" | "copy";
 
 export interface Choice {
-  /** Unique in its function, and fit to show: `the bank of operand 1`. Most tests never need it. */
+  /** Unique within a test, as in `the bank of operand 1`. It is lazy since most tests never need it. */
   readonly name: () => string;
   readonly aspect: Aspect;
   readonly count: number;
@@ -19,7 +19,7 @@ export type Picks = ReadonlyMap<string, number>;
 export class NoOption extends Error {}
 
 export class Chooser {
-  /** Those met so far that have more than one option. */
+  /** The choices made so far that had more than one option. */
   readonly choices: Choice[] = [];
   readonly #picks: Picks;
 

@@ -1,16 +1,19 @@
 // Function attributes under which one rule's conditions hold and those of other rules do not.
+
 import { InputError } from "../../support/diagnostics.ts";
+import { getOrAdd } from "../../support/maps.ts";
+import { memoized } from "../../support/memoized.ts";
 import type { IrFunction, StubAttributes } from "../mir/ir/module.ts";
 import type { MachineModule } from "../mir/module.ts";
 import type { CxxEvaluator } from "../rules/cxx/evaluator.ts";
-import { type Atom, atomHolds, combine, type EvalContext, type Formula, negate } from "../rules/cxx/formula.ts";
-import { createSolver, type Literal, type Satisfaction } from "../rules/cxx/satisfy.ts";
+import { type Atom, allOf, atomHolds, type EvalContext, type Formula, negate, simplify } from "../rules/cxx/formula.ts";
+import { createSolver, type Literal, type Satisfaction, type Solver } from "../rules/cxx/satisfy.ts";
 import type { Snippet } from "../rules/rule.ts";
 import type { Subtarget } from "../target/subtarget.ts";
 import type { TargetExamples } from "./hooks.ts";
 
-/** A function's attributes, and what follows from them. */
-export interface Setting {
+/** A function's attributes, with the subtarget and IR function that they give. */
+export interface FunctionConfig {
   readonly attributes: StubAttributes;
   readonly ir: IrFunction;
   readonly situation: EvalContext & { readonly subtarget: Subtarget };
@@ -30,22 +33,11 @@ const KEYWORDS: Readonly<Record<string, readonly string[]>> = {
   optnone: ["noinline", "optnone"],
 };
 const UNKNOWN = "the truth of ";
-
-export const TRUE: Formula = { kind: "constant", value: true };
+const isUnknown = ({ name }: Atom): boolean => name.startsWith(UNKNOWN);
 
 /** A variable that has one of several values, such as the ordering of an access. */
 export function variableIs(name: string, value: string): Formula {
   return { kind: "atom", atom: { kind: "setting", name, value }, holds: true };
-}
-
-/** What cannot be evaluated is still the same wherever the same code asks for it. */
-function withUnknownAs(variable: Formula, formula: Formula): Formula {
-  if (formula.kind === "unknown") return variable;
-  if (formula.kind !== "and" && formula.kind !== "or") return formula;
-  return combine(
-    formula.kind,
-    formula.operands.map((operand) => withUnknownAs(variable, operand)),
-  );
 }
 
 function attributesFor(choices: readonly Literal[]): StubAttributes {
@@ -71,36 +63,29 @@ function describe({ atom, holds }: Literal): string {
 }
 
 export class FeatureSolver {
-  /** With no attributes of its own. */
-  readonly plain: Setting;
+  /** For a function with no attributes of its own. */
+  readonly plain: FunctionConfig;
   readonly #module: MachineModule;
   readonly #evaluator: CxxEvaluator;
   readonly #scope: FeatureScope;
-  readonly #solve: ReturnType<typeof createSolver>;
+  readonly #solve: Solver;
   readonly #fixedFeatures: ReadonlySet<string>;
-  readonly #formulas = new Map<string, Formula>();
-  readonly #solutions = new Map<string, Setting | undefined>();
-  readonly #settings = new Map<string, Setting>();
+  readonly #solutions = new Map<string, FunctionConfig | undefined>();
+  readonly #settings = new Map<string, FunctionConfig>();
 
   constructor(module: MachineModule, evaluator: CxxEvaluator, scope: FeatureScope) {
     this.#module = module;
     this.#evaluator = evaluator;
     this.#scope = scope;
     this.#solve = createSolver(module.target.description.data.features);
-    this.plain = this.#settingOf(attributesFor([]));
+    this.plain = this.#configOf(attributesFor([]));
     // llc puts -mattr after a function's own features, so it has the last word.
     const given = this.plain.ir.attributes.get("target-features")?.split(",") ?? [];
     this.#fixedFeatures = new Set([...(scope.fixedFeatures ?? []), ...given.map((feature) => feature.slice(1))]);
   }
 
   formulaOf(conditions: readonly Snippet[]): Formula {
-    const formulas = conditions.map(({ code }) => {
-      if (!this.#formulas.has(code)) {
-        this.#formulas.set(code, withUnknownAs(variableIs(UNKNOWN + code, "true"), this.#evaluator.formula(code)));
-      }
-      return this.#formulas.get(code)!;
-    });
-    return combine("and", formulas);
+    return allOf(conditions.map(({ code }) => this.#formulaOfCode(code)));
   }
 
   /** For any triple, features and options. */
@@ -108,75 +93,67 @@ export class FeatureSolver {
     return this.#solve(formula, { usual: (atom) => atomHolds(atom, this.plain.situation) });
   }
 
-  /** What the formula needs that this run cannot give it. Empty if it needs nothing of the kind. */
-  lackedBy(formula: Formula, isVariable: (atom: Atom) => boolean = () => false): string[] {
+  /** Describes what the formula needs but this run's triple and options rule out. Empty if there is nothing. */
+  missingFor(formula: Formula, isVariable: (atom: Atom) => boolean = () => false): string[] {
     const fixed = (atom: Atom): boolean | undefined =>
-      isVariable(atom) || this.#isUnknown(atom) ? undefined : this.#fixed(atom);
+      isVariable(atom) || isUnknown(atom) ? undefined : this.#fixed(atom);
     if (this.#solve(formula, { fixed }).kind !== "contradictory") return [];
     const anywhere = this.solveAnywhere(formula);
     const choices = anywhere.kind === "satisfied" ? anywhere.choices : [];
-    const lacked = choices.filter(({ atom, holds }) => fixed(atom) === !holds).map(describe);
-    return lacked.length > 0 || choices.length === 0 ? lacked : ["features that those which are fixed rule out"];
+    const missing = choices.filter(({ atom, holds }) => fixed(atom) === !holds).map(describe);
+    return missing.length > 0 || choices.length === 0 ? missing : ["features that those which are fixed rule out"];
   }
 
   /** All of `needed` hold, and of each list in `avoided` at least one does not. */
-  choose(needed: readonly Snippet[], avoided: readonly (readonly Snippet[])[]): Setting | undefined {
+  choose(needed: readonly Snippet[], avoided: readonly (readonly Snippet[])[]): FunctionConfig | undefined {
     const key = [needed, ...avoided].map((conditions) => conditions.map(({ code }) => code).join("\0")).join("\0\0\0");
-    if (!this.#solutions.has(key)) {
-      const formula = combine("and", [this.formulaOf(needed), ...avoided.map((each) => negate(this.formulaOf(each)))]);
-      this.#solutions.set(key, this.#validSettingFor(formula));
-    }
-    return this.#solutions.get(key);
+    return getOrAdd(this.#solutions, key, () =>
+      this.#validConfigFor(allOf([this.formulaOf(needed), ...avoided.map((each) => negate(this.formulaOf(each)))])),
+    );
   }
 
-  #isUnknown(atom: Atom): boolean {
-    return atom.name.startsWith(UNKNOWN);
-  }
+  /** Code that cannot be evaluated becomes a variable, as it still has the same value in every rule that uses it. */
+  readonly #formulaOfCode = memoized((code: string) =>
+    simplify(this.#evaluator.formula(code), () => undefined, variableIs(UNKNOWN + code, "true")),
+  );
 
-  /** A condition that cannot be evaluated is taken to hold: for a rule's own test that is the hope, and for others the risk. */
+  /** The value of an atom that a test cannot choose. Code that cannot be evaluated is assumed to hold. */
   #fixed = (atom: Atom): boolean | undefined => {
-    if (this.#isUnknown(atom)) return true;
+    if (isUnknown(atom)) return true;
     const isFree = atom.kind === "attribute" || (atom.kind === "feature" && !this.#fixedFeatures.has(atom.name));
     return isFree && this.#scope.setsFeatures ? undefined : atomHolds(atom, this.plain.situation);
   };
 
-  /** Validity is asked for only where it is missed, or every test would list the features that it must not have. */
-  #validSettingFor(formula: Formula): Setting | undefined {
-    const setting = this.#settingFor(formula);
+  /** Adds `validSubtarget` only if the first solution breaks it, or every test would list features to turn off. */
+  #validConfigFor(formula: Formula): FunctionConfig | undefined {
+    const config = this.#configFor(formula);
     const { validSubtarget: code, setsFeatures } = this.#scope;
-    if (!setting || code === undefined || !setsFeatures) return setting;
-    const outcome = this.#evaluator.condition(code, setting.situation);
+    if (!config || code === undefined || !setsFeatures) return config;
+    const outcome = this.#evaluator.condition(code, config.situation);
     if (!outcome.known) throw new InputError(`the examples' validSubtarget cannot be evaluated: ${outcome.reason}`);
-    return outcome.value ? setting : this.#settingFor(combine("and", [formula, this.#evaluator.formula(code)]));
+    return outcome.value ? config : this.#configFor(allOf([formula, this.#evaluator.formula(code)]));
   }
 
-  #settingFor(formula: Formula): Setting | undefined {
+  #configFor(formula: Formula): FunctionConfig | undefined {
     const fixed = this.#fixed;
     const solution = this.#solve(formula, { fixed, usual: (atom) => atomHolds(atom, this.plain.situation) });
     if (solution.kind !== "satisfied") return undefined;
-    // The solver also decides facts that turn out not to matter.
+    // Drop the choices that the formula does not depend on.
     let { choices } = solution;
     for (const choice of solution.choices) {
       const rest = choices.filter((other) => other !== choice);
       const given = rest.map((each): Formula => ({ kind: "atom", ...each }));
-      if (this.#solve(combine("and", [...given, negate(formula)]), { fixed }).kind === "contradictory") choices = rest;
+      if (this.#solve(allOf([...given, negate(formula)]), { fixed }).kind === "contradictory") choices = rest;
     }
-    return this.#settingOf(attributesFor(choices));
+    return this.#configOf(attributesFor(choices));
   }
 
-  #settingOf(attributes: StubAttributes): Setting {
-    const key = JSON.stringify([attributes.keywords, [...attributes.strings]]);
-    if (!this.#settings.has(key)) {
-      const ir = this.#module.ir.describeStub("test", attributes);
-      const situation = {
-        subtarget: this.#module.subtargetOf(ir),
-        attributes: ir.attributes,
-        settings: this.#scope.settings,
-        moduleFlags: this.#module.ir.flags,
-        properties: PROPERTIES,
-      };
-      this.#settings.set(key, { attributes, ir, situation });
-    }
-    return this.#settings.get(key)!;
+  #configOf(attributes: StubAttributes): FunctionConfig {
+    return getOrAdd(this.#settings, JSON.stringify([attributes.keywords, [...attributes.strings]]), () => {
+      const module = this.#module;
+      const ir = module.ir.describeStub("test", attributes);
+      const common = { settings: this.#scope.settings, moduleFlags: module.ir.flags, properties: PROPERTIES };
+      return { attributes, ir, situation: { ...common, subtarget: module.subtargetOf(ir), attributes: ir.attributes } };
+    });
   }
 }

@@ -1,11 +1,11 @@
 // What testgen concludes about a rule.
 import type { Rule } from "../rules/rule.ts";
-import type { Step } from "./search.ts";
+import type { SearchNode } from "./search.ts";
 
 export const VERDICTS = ["covered", "dead", "impossible", "no-bank", "undecided"] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
-/** Every rule falls in one of these. */
+/** The verdict of each group. Every rule is in exactly one group. */
 export const GROUPS = {
   confirmed: "covered",
   "hidden by earlier rules": "dead",
@@ -31,7 +31,7 @@ export interface Finding {
   readonly reason?: string;
   readonly hiddenBy?: readonly Rule[];
   /** Where the search ended, if there was one. */
-  readonly step?: Step;
+  readonly node?: SearchNode;
 }
 
 export function hasTest({ group }: Finding): boolean {

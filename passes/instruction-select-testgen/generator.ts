@@ -1,4 +1,4 @@
-// For each rule, a test or the reason why there is none. The pass and `mirlit rules` both ask here.
+// Gives each rule a test, or the reason why it has none. Both the pass and `mirlit rules` use it.
 
 import { InputError } from "../../support/diagnostics.ts";
 import type { SelectionSettings } from "../instruction-select/selection.ts";
@@ -8,18 +8,18 @@ import type { MachineModule } from "../mir/module.ts";
 import type { EvalContext } from "../rules/cxx/formula.ts";
 import { checkOf, ruleName } from "../rules/queries.ts";
 import type { Rule } from "../rules/rule.ts";
+import { type Assumptions, assumptionsOf } from "./assumptions.ts";
+import { type Bindings, bindingsOf } from "./bindings.ts";
 import { classWithoutBank, contradictionIn } from "./contradictions.ts";
-import { fill } from "./draft.ts";
 import { FeatureSolver } from "./features.ts";
 import type { Finding, Group } from "./findings.ts";
-import { HidingProver } from "./hiding.ts";
 import type { TargetExamples, TestgenTarget } from "./hooks.ts";
 import { invalidityOf } from "./invalidity.ts";
 import { type NameStyle, testNamer } from "./names.ts";
-import { type Premises, premisesOf } from "./premises.ts";
-import { search } from "./search.ts";
-import { type Slots, slotsOf } from "./slots.ts";
-import { type Obstacle, Workbench } from "./trial.ts";
+import { type SearchNode, search } from "./search.ts";
+import { ShadowingProver } from "./shadowing.ts";
+import { emitTest } from "./test-body.ts";
+import { type Obstacle, type Trial, TrialRunner } from "./trial.ts";
 
 export interface GeneratorOptions {
   readonly selection: SelectionSettings;
@@ -43,12 +43,24 @@ const GROUP_OF_OBSTACLE: Readonly<Record<Obstacle["kind"], Group>> = {
   unknown: "unconfirmed",
 };
 
-function groupOf(obstacle: Obstacle, slots: Slots): Group {
+function groupOf(obstacle: Obstacle, bindings: Bindings): Group {
   const miss = obstacle.kind === "miss" ? obstacle.miss : undefined;
   // No address space of this triple has pointers of that width.
   const isPointerWidth =
-    miss?.kind === "operand" && miss.check.kind === "pointer" && !checkOf(slots[miss.at][miss.operand].checks, "type");
+    miss?.kind === "operand" &&
+    miss.check.kind === "pointer" &&
+    !checkOf(bindings[miss.at][miss.operand].checks, "type");
   return isPointerWidth ? "needs another triple or option" : GROUP_OF_OBSTACLE[obstacle.kind];
+}
+
+type Conclusion = Omit<Finding, "rule">;
+
+function conclusionOf(node: SearchNode): Conclusion {
+  const { obstacles, spec } = node.trial;
+  if (obstacles.length === 0) return { group: "confirmed", node };
+  const by = obstacles.flatMap((each) => ("by" in each ? each.by : []));
+  const hiddenBy = by.length > 0 ? by : undefined;
+  return { group: groupOf(obstacles[0], spec.bindings), reason: obstacles[0].text, hiddenBy, node };
 }
 
 export class Generator {
@@ -57,8 +69,8 @@ export class Generator {
   readonly #module: MachineModule;
   readonly #options: GeneratorOptions;
   readonly #features: FeatureSolver;
-  readonly #prover: HidingProver;
-  readonly #bench: Workbench;
+  readonly #prover: ShadowingProver;
+  readonly #runner: TrialRunner;
 
   private constructor(module: MachineModule, options: GeneratorOptions, selector: Selector, examples: TargetExamples) {
     const { settings, setsFeatures, usesAbi } = options;
@@ -67,8 +79,8 @@ export class Generator {
     this.#module = module;
     this.#options = options;
     this.#features = new FeatureSolver(module, selector.code.evaluator, { ...examples, settings, setsFeatures });
-    this.#prover = new HidingProver(selector, module.target.description, this.#features);
-    this.#bench = new Workbench(module, { selector, settings: options.selection, examples, usesAbi });
+    this.#prover = new ShadowingProver(selector, module.target.description, this.#features);
+    this.#runner = new TrialRunner(module, { selector, settings: options.selection, examples, usesAbi });
   }
 
   static async for(target: TestgenTarget, module: MachineModule, options: GeneratorOptions): Promise<Generator> {
@@ -77,88 +89,73 @@ export class Generator {
   }
 
   examine(rule: Rule): Finding {
-    const slots = slotsOf(rule);
-    const { description } = this.#module.target;
-    const bankless = classWithoutBank(slots, description);
-    const setting = bankless ? undefined : this.#features.choose(rule.features, []);
-    const first = setting && this.#bench.try({ rule, slots, setting, picks: new Map() });
-    if (first?.obstacles.length === 0) return { rule, group: "confirmed", step: { trial: first, avoided: [] } };
+    const bindings = bindingsOf(rule);
+    const bankless = classWithoutBank(bindings, this.#module.target.description);
+    const config = bankless ? undefined : this.#features.choose(rule.features, []);
+    const first = config && this.#runner.try({ rule, bindings, config, picks: new Map() });
+    if (first?.obstacles.length === 0) return { rule, group: "confirmed", node: { trial: first, avoided: [] } };
+    return { rule, ...this.#examineFailure(rule, first, bankless) };
+  }
 
-    const premises = premisesOf(rule, description);
-    const hiding = this.#prover.prove(premises);
-    const hiders = hiding?.by.map(ruleName).join(" and ");
-    if (hiding?.lacked.length === 0) {
-      return {
-        rule,
-        group: "hidden by earlier rules",
-        reason: `all that it matches goes to ${hiders}`,
-        hiddenBy: hiding.by,
-      };
-    }
-    if (bankless) return { rule, group: "no register bank", reason: `no register bank covers ${bankless}` };
-    const impossibility = this.#impossibility(premises, first?.obstacles[0]);
-    if (impossibility) return { rule, ...impossibility };
-    if (!first) return { rule, ...this.#unmetFeatures(rule) };
-    if (hiding) {
-      const reason = `to get past ${hiders} it needs ${hiding.lacked.join(" and ")}`;
-      return { rule, group: "needs another triple or option", reason, hiddenBy: hiding.by };
-    }
-
-    const step = search(first, this.#bench, this.#features);
-    const obstacle = step.trial.obstacles.at(0);
-    if (!obstacle) return { rule, group: "confirmed", step };
-    const hiddenBy = step.trial.obstacles.flatMap((each) => ("by" in each ? each.by : []));
-    return {
-      rule,
-      group: groupOf(obstacle, slots),
-      reason: obstacle.text,
-      step,
-      ...(hiddenBy.length > 0 && { hiddenBy }),
-    };
+  /** For a rule whose first trial failed or could not be made. Proofs come before the search, which costs more. */
+  #examineFailure(rule: Rule, first: Trial | undefined, bankless: string | undefined): Conclusion {
+    const assumptions = assumptionsOf(rule, this.#module.target.description);
+    const proof = this.#prover.prove(assumptions);
+    const earlier = proof?.by.map(ruleName).join(" and ");
+    if (proof?.missing.length === 0)
+      return { group: "hidden by earlier rules", reason: `all that it matches goes to ${earlier}`, hiddenBy: proof.by };
+    if (bankless) return { group: "no register bank", reason: `no register bank covers ${bankless}` };
+    const impossibility = this.#impossibility(assumptions, first?.obstacles[0]);
+    if (impossibility) return impossibility;
+    if (!first) return this.#unmetFeatures(rule);
+    if (!proof) return conclusionOf(search(first, this.#runner, this.#features));
+    const reason = `to get past ${earlier} it needs ${proof.missing.join(" and ")}`;
+    return { group: "needs another triple or option", reason, hiddenBy: proof.by };
   }
 
   /** Adds the function of a finding that has a test to the module. */
-  addTest({ rule, group, reason, step }: Finding): MachineFunction {
+  addTest({ rule, group, reason, node }: Finding): MachineFunction {
     const module = this.#module;
     const name = this.nameOf(rule);
-    const { recipe, draft } = step!.trial;
+    const { spec, body } = node!.trial;
     if (module.ir.globals.has(name)) {
       throw new InputError(`the input already has a function '${name}'`, module.functions.get(name)?.range);
     }
     const isInline = this.#options.names === "stable";
-    const fn = module.createFunction(name, module.ir.defineStub(name, { ...recipe.setting.attributes, isInline }));
+    const fn = module.createFunction(name, module.ir.defineStub(name, { ...spec.config.attributes, isInline }));
     const lines = [rule.source, ...(group === "unconfirmed" ? [`Unconfirmed: ${reason}`] : [])];
     // Anonymous records are numbered through the whole target, so any new one would change these lines.
     fn.comments = lines.map((line) => line.replace(/\banonymous_\d+/g, "anonymous").replace(/\s+/g, " "));
-    fill(fn, draft!);
+    emitTest(fn, body!);
     return fn;
   }
 
   /** `obstacle` is that of the first function that was tried. */
-  #impossibility(premises: Premises, obstacle: Obstacle | undefined): Pick<Finding, "group" | "reason"> | undefined {
+  #impossibility(assumptions: Assumptions, obstacle: Obstacle | undefined): Conclusion | undefined {
     const { description } = this.#module.target;
-    if (obstacle?.kind === "unbuilt" && this.#prover.hasNoValues(premises))
+    if (obstacle?.kind === "unbuilt" && this.#prover.hasNoValues(assumptions))
       return { group: "contradictory checks", reason: "no value satisfies the predicate of an immediate" };
     // The other proofs assume valid generic MIR. A selector that runs the rules on its target's own instructions may
     // have rewritten every type by then.
-    const { isPreISelOpcode } = description.instruction(premises.rule.instructions[0].opcodes[0])!.flags;
-    if (!isPreISelOpcode || !premises.hasSingleResults) return undefined;
-    const contradiction = contradictionIn(premises, description);
+    const { isPreISelOpcode } = description.instruction(assumptions.rule.instructions[0].opcodes[0])!.flags;
+    if (!isPreISelOpcode || !assumptions.hasSingleResults) return undefined;
+    const contradiction = contradictionIn(assumptions, description);
     if (contradiction) return { group: "contradictory checks", reason: contradiction };
-    const invalidity = invalidityOf(premises, description, obstacle?.kind === "invalid" ? obstacle.matched : undefined);
+    const invalidity = invalidityOf(
+      assumptions,
+      description,
+      obstacle?.kind === "invalid" ? obstacle.matched : undefined,
+    );
     return invalidity === undefined ? undefined : { group: "matches only invalid MIR", reason: invalidity };
   }
 
-  #unmetFeatures(rule: Rule): Pick<Finding, "group" | "reason"> {
+  #unmetFeatures(rule: Rule): Conclusion {
     const formula = this.#features.formulaOf(rule.features);
     const names = rule.features.map(({ name }) => name).join(", ");
-    if (this.#features.solveAnywhere(formula).kind === "contradictory") {
+    if (this.#features.solveAnywhere(formula).kind === "contradictory")
       return { group: "contradictory features", reason: `no subtarget satisfies ${names}` };
-    }
-    const lacked = this.#features.lackedBy(formula).join(" and ");
-    return {
-      group: "needs another triple or option",
-      reason: `it needs ${lacked || `${names}, which no valid subtarget of this triple has`}`,
-    };
+    const needs =
+      this.#features.missingFor(formula).join(" and ") || `${names}, which no valid subtarget of this triple has`;
+    return { group: "needs another triple or option", reason: `it needs ${needs}` };
   }
 }

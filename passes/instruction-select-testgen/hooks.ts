@@ -21,7 +21,7 @@ export interface Example {
   readonly result?: number;
 }
 
-/** Operands of the given type that may pass, the most typical first. `selectAddrModeIndexed<32>` gets `32`. */
+/** Operands of this type that may match, the most typical first. `selectAddrModeIndexed<32>` gets `32`. */
 export type Examples = (type: Type, ...templateArguments: number[]) => readonly Example[];
 
 export interface TargetExamples {

@@ -1,4 +1,5 @@
 // Values that satisfy immediate predicates. Likely values come from the predicates' own text, and the evaluator judges them.
+import { getOrAdd } from "../../support/maps.ts";
 import { type FloatFormat, floatFromNumber } from "../mir/floats.ts";
 import type { Constant, CxxEvaluator } from "../rules/cxx/evaluator.ts";
 import type { EvalContext } from "../rules/cxx/formula.ts";
@@ -42,6 +43,10 @@ function ranked(accepted: readonly bigint[], accepts: (value: bigint) => boolean
   return [...new Set([...(top === undefined ? [] : [top]), ...small, ...byMagnitude])];
 }
 
+function keyOf(predicates: readonly ImmediatePredicate[], type: number | string, { subtarget }: EvalContext): string {
+  return [type, subtarget.triple.text, ...predicates.map(({ input, code }) => input + code)].join("\0");
+}
+
 export class ImmediateSolver {
   readonly #evaluator: CxxEvaluator;
   readonly #solutions = new Map<string, readonly bigint[]>();
@@ -52,10 +57,8 @@ export class ImmediateSolver {
 
   /** Signed values of `width` bits, the best for a test first. What cannot be evaluated counts as satisfied. */
   integers(predicates: readonly ImmediatePredicate[], width: number, situation: EvalContext): readonly bigint[] {
-    return this.#remembered(predicates, width, situation, () => {
-      const wrapped = (values: readonly bigint[]): bigint[] => [
-        ...new Set(values.map((value) => BigInt.asIntN(width, value))),
-      ];
+    return getOrAdd(this.#solutions, keyOf(predicates, width, situation), () => {
+      const wrapped = (values: bigint[]): bigint[] => [...new Set(values.map((value) => BigInt.asIntN(width, value)))];
       const literals = predicates.flatMap(({ code }) => this.#evaluator.constantsIn(code));
       const accepts = (value: bigint): boolean =>
         BigInt.asIntN(width, value) === value &&
@@ -63,24 +66,19 @@ export class ImmediateSolver {
       const likely = wrapped([...USUAL_INTEGERS, ...derivedFrom(literals)]).filter(accepts);
       if (predicates.every(({ code }) => this.#evaluator.whyUnsupported(code))) return likely;
       if (likely.length > 0) return ranked(likely, accepts);
-      const scanned = [0n, ...literals].flatMap((centre) =>
-        range(centre - MAX_SCANNED_VALUE, centre + MAX_SCANNED_VALUE),
-      );
+      const scanned = [0n, ...literals].flatMap((mid) => range(mid - MAX_SCANNED_VALUE, mid + MAX_SCANNED_VALUE));
       return ranked(wrapped(scanned).filter(accepts), accepts);
     });
   }
 
-  /** Bit patterns. */
+  /** The bit patterns of floats that satisfy the predicates. */
   floats(predicates: readonly ImmediatePredicate[], format: FloatFormat, situation: EvalContext): readonly bigint[] {
-    return this.#remembered(predicates, format, situation, () => {
+    return getOrAdd(this.#solutions, keyOf(predicates, format, situation), () => {
       const literals = predicates.flatMap(({ code }) => code.match(/\d+\.\d*(e[-+]?\d+)?/gi) ?? []).map(Number);
-      const patterns = [...USUAL_FLOATS, ...literals.flatMap((value) => [value, -value])].map((value) =>
-        floatFromNumber(format, value),
-      );
+      const numbers = [...USUAL_FLOATS, ...literals.flatMap((value) => [value, -value])];
       const raw = predicates.flatMap(({ code }) => this.#evaluator.constantsIn(code)).filter((bits) => bits >= 0n);
-      return [...new Set([...patterns, ...raw])].filter((bits) =>
-        this.#accepts(predicates, { format, bits }, situation),
-      );
+      const patterns = new Set([...numbers.map((value) => floatFromNumber(format, value)), ...raw]);
+      return [...patterns].filter((bits) => this.#accepts(predicates, { format, bits }, situation));
     });
   }
 
@@ -89,16 +87,5 @@ export class ImmediateSolver {
       const outcome = this.#evaluator.immediate(predicate, constant, situation);
       return outcome.known ? outcome.value : this.#evaluator.whyUnsupported(predicate.code) !== undefined;
     });
-  }
-
-  #remembered(
-    predicates: readonly ImmediatePredicate[],
-    type: number | FloatFormat,
-    { subtarget }: EvalContext,
-    solve: () => readonly bigint[],
-  ): readonly bigint[] {
-    const key = [type, subtarget.triple.text, ...predicates.map(({ input, code }) => input + code)].join("\0");
-    if (!this.#solutions.has(key)) this.#solutions.set(key, solve());
-    return this.#solutions.get(key)!;
   }
 }

@@ -9,24 +9,27 @@ import { checkOf } from "../rules/queries.ts";
 import type { InstructionMatcher } from "../rules/rule.ts";
 import type { InstructionInfo } from "../target/data.ts";
 import type { TargetDescription } from "../target/description.ts";
-import type { Premises } from "./premises.ts";
-import type { Slot } from "./slots.ts";
+import type { Assumptions } from "./assumptions.ts";
+import type { Binding } from "./bindings.ts";
 
-/** An operand with one of these is the same to the verifier in every match. A pointer may change its address space. */
+/**
+ * With one of these checks, the verifier sees the same operand in every match. `pointer` is not one of them: the
+ * address space may vary.
+ */
 const FIXING_CHECKS = new Set(["type", "literal", "intrinsic", "comparison", "block"]);
 
-/** The one complaint about fixed operands that another triple may drop. */
+/** The only verifier error on such operands that depends on the triple. */
 const BY_TRIPLE = "Index type must match VectorIdxTy";
 
-function typeOf({ checks }: Slot): string | undefined {
+function typeOf({ checks }: Binding): string | undefined {
   return checkOf(checks, "type")?.type ?? (checkOf(checks, "pointer") && "a pointer");
 }
 
-/** Holds the rule's types against the opcode's definition. */
-function operandConflict({ name, operands }: InstructionInfo, slots: readonly Slot[]): string | undefined {
+/** Checks the rule's types against the opcode's operand list. */
+function operandConflict({ name, operands }: InstructionInfo, bindings: readonly Binding[]): string | undefined {
   const types = new Map<number, string>();
-  for (const [index, { operandType, typeIndex }] of operands.slice(0, slots.length).entries()) {
-    const type = typeOf(slots[index]);
+  for (const [index, { operandType, typeIndex }] of operands.slice(0, bindings.length).entries()) {
+    const type = typeOf(bindings[index]);
     if (type === undefined) continue;
     if (operandType === "OPERAND_IMMEDIATE")
       return `operand ${index} of a ${name} is an immediate, and the rule asks for a register`;
@@ -38,23 +41,19 @@ function operandConflict({ name, operands }: InstructionInfo, slots: readonly Sl
   return undefined;
 }
 
-/** Whether the rule fixes all that the verifier's rule for the opcode reads. */
-function standsForAll(
-  { descriptor, opcode }: Instruction,
-  matcher: InstructionMatcher,
-  slots: readonly Slot[],
-): boolean {
+/** Whether the rule's checks fix everything that the verifier reads for this opcode. */
+function fixesAllInputs(instruction: Instruction, matcher: InstructionMatcher, bindings: readonly Binding[]): boolean {
+  const { descriptor, opcode } = instruction;
   // LLVM counts the operands of variadic opcodes only.
-  const hasAllOperands = !matcher.variadic && slots.length >= descriptor.operands.length;
+  const hasAllOperands = !matcher.variadic && bindings.length >= descriptor.operands.length;
   // The verifier also reads the access of a load or a store, and the banks of a hint.
   const readsMore = descriptor.flags.mayLoad || descriptor.flags.mayStore || isHint(opcode);
-  return (
-    hasAllOperands && !readsMore && slots.every(({ checks }) => checks.some(({ kind }) => FIXING_CHECKS.has(kind)))
-  );
+  const areFixed = bindings.every(({ checks }) => checks.some(({ kind }) => FIXING_CHECKS.has(kind)));
+  return hasAllOperands && !readsMore && areFixed;
 }
 
-/** By the rule for its opcode alone, since banks and classes are the test's own choice. */
-function complaintAbout(instruction: Instruction): string | undefined {
+/** Runs only the verifier's check for this opcode, since the test chose the banks and classes itself. */
+function verifierErrorOf(instruction: Instruction): string | undefined {
   const subject = new Subject(new Findings(instruction.fn));
   subject.moveTo(instruction);
   factsOf(instruction.descriptor).rule?.(subject);
@@ -62,9 +61,9 @@ function complaintAbout(instruction: Instruction): string | undefined {
   return message && message !== BY_TRIPLE ? `the verifier rejects it: ${message}` : undefined;
 }
 
-/** `sample` is what a test made for the rule's instructions, if the verifier rejected that test. */
+/** `sample` has a test's instruction for each of the rule's, if the verifier rejected that test. */
 export function invalidityOf(
-  { rule, slots }: Premises,
+  { rule, bindings }: Assumptions,
   description: TargetDescription,
   sample: readonly Instruction[] | undefined,
 ): string | undefined {
@@ -72,8 +71,8 @@ export function invalidityOf(
     const descriptor = description.instruction(matcher.opcodes[0])!;
     if (!factsOf(descriptor).isCommonGeneric) continue;
     const reason =
-      operandConflict(descriptor, slots[at]) ??
-      (sample && standsForAll(sample[at], matcher, slots[at]) ? complaintAbout(sample[at]) : undefined);
+      operandConflict(descriptor, bindings[at]) ??
+      (sample && fixesAllInputs(sample[at], matcher, bindings[at]) ? verifierErrorOf(sample[at]) : undefined);
     if (reason) return reason;
   }
   return undefined;

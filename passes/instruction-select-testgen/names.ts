@@ -10,7 +10,7 @@ function withoutRecordNames(this: object, key: string, value: unknown): unknown 
   return key === "record" || key === "pattern" || (key === "name" && "code" in this) ? undefined : value;
 }
 
-/** From what the rule matches, so a rule whose result changes keeps its name. */
+/** Hashes only the matchers and features, so a rule keeps its name when its result changes. */
 function stableName(rule: Rule): string {
   const [root] = rule.instructions;
   const operation = intrinsicOf(root)?.replace(/^llvm\./, "") ?? root.opcodes[0].replace(/^G_/, "");

@@ -27,34 +27,32 @@ export interface RuleRequest {
   readonly explained: ReadonlySet<Rule>;
 }
 
-export function requestedRules(rules: readonly Rule[], options: TestgenOptions): RuleRequest {
+function rulesByName(rules: readonly Rule[]): Map<string, Rule> {
+  const namers = NAME_STYLES.map((style) => testNamer(rules, style));
+  return new Map(namers.flatMap((nameOf) => rules.map((rule) => [nameOf(rule), rule])));
+}
+
+/** The rules that an option's words name, by number or by test name. */
+function listedRules(rules: readonly Rule[], option: string, words: readonly string[]): Set<Rule> {
   let byName: Map<string, Rule> | undefined;
-  const ruleCalled = (word: string, option: string): Rule => {
+  const ruleCalled = (word: string): Rule => {
     const isNumber = /^\d+$/.test(word);
-    if (!isNumber)
-      byName ??= new Map(
-        NAME_STYLES.map((style) => testNamer(rules, style)).flatMap((nameOf) =>
-          rules.map((rule) => [nameOf(rule), rule]),
-        ),
-      );
-    const rule = isNumber ? rules.at(Number(word)) : byName?.get(word);
+    const rule = isNumber ? rules.at(Number(word)) : (byName ??= rulesByName(rules)).get(word);
     if (rule) return rule;
     const meant = isNumber ? undefined : closest(word, byName!.keys());
     const hint = meant ? `Did you mean '${meant}'?` : `The target has ${rules.length} rules, numbered from 0.`;
     throw new InputError(`for the --${option} option: there is no rule '${word}'. ${hint}`);
   };
-  const listed = (option: "testgen-include-only" | "testgen-exclude-rules" | "testgen-explain"): Set<Rule> =>
-    new Set(options[option].filter(Boolean).map((word) => ruleCalled(word, option)));
+  return new Set(words.filter(Boolean).map(ruleCalled));
+}
 
+export function requestedRules(rules: readonly Rule[], options: TestgenOptions): RuleRequest {
   const { "testgen-from-rule": from, "testgen-until-rule": until } = options;
   if (from !== undefined && until !== undefined && from > until) {
     throw new InputError(`-testgen-from-rule=${from} is after -testgen-until-rule=${until}`);
   }
-  const [named, excluded, explained] = [
-    listed("testgen-include-only"),
-    listed("testgen-exclude-rules"),
-    listed("testgen-explain"),
-  ];
+  const lists = ["testgen-include-only", "testgen-exclude-rules", "testgen-explain"] as const;
+  const [named, excluded, explained] = lists.map((option) => listedRules(rules, option, options[option]));
   const only = named.size > 0 || from !== undefined || until !== undefined ? named : explained;
   const chosen = rules
     .slice(from, until === undefined ? undefined : until + 1)

@@ -14,11 +14,10 @@ export default {
   options: TESTGEN_OPTIONS,
   async run(module, cx, target) {
     const { options } = cx;
-    const setsFeatures = options["testgen-set-all-features"] ?? false;
     const generator = await Generator.for(target, module, {
       selection: cx,
       settings: settingsOf(cx),
-      setsFeatures,
+      setsFeatures: options["testgen-set-all-features"] ?? false,
       usesAbi: !options["testgen-no-abi"],
       names: (options["testgen-names"] ?? "numbered") as NameStyle,
     });

@@ -1,11 +1,11 @@
 // A predicate that only compares its immediate with constants changes its answer only at those constants.
-// A few values then stand for all, and trying them is a proof.
+// So trying a few values around those constants covers every case, which makes it a proof.
 import type { CxxEvaluator } from "../rules/cxx/evaluator.ts";
 import type { Expression, Statement } from "../rules/cxx/syntax.ts";
 import { binary, CannotEvaluate, integerType, unary, type Value } from "../rules/cxx/values.ts";
 import type { ImmediatePredicate } from "../rules/rule.ts";
 
-export interface Steps {
+export interface Comparison {
   /** How many low bits of the immediate it looks at. */
   readonly bits: number;
   readonly bounds: readonly bigint[];
@@ -27,7 +27,7 @@ function boundOf(expression: Expression): bigint {
   return value.kind === "integer" ? value.value : refuse();
 }
 
-/** For `Imm`, or a cast of it. */
+/** How many low bits of `Imm` the expression reads, if it is `Imm` or a cast of it. */
 function bitsSeen(expression: Expression): number | undefined {
   if (expression.kind === "reference")
     return expression.name === "Imm" && !expression.object && !expression.args ? 64 : undefined;
@@ -36,7 +36,7 @@ function bitsSeen(expression: Expression): number | undefined {
   return width === 1 ? undefined : width;
 }
 
-function comparisonsIn(node: Expression | Statement): Steps[] {
+function comparisonsIn(node: Expression | Statement): Comparison[] {
   if (node.kind === "block" && node.body.length === 1) return comparisonsIn(node.body[0]);
   if (node.kind === "return") return comparisonsIn(node.value);
   if (node.kind === "literal") return [];
@@ -52,8 +52,8 @@ function comparisonsIn(node: Expression | Statement): Steps[] {
   return [{ bits: bitsSeen(subject) ?? refuse(), bounds: [boundOf(bound)] }];
 }
 
-/** Its comparisons, if it has nothing else. */
-export function stepsOf({ code, input }: ImmediatePredicate, evaluator: CxxEvaluator): Steps[] | undefined {
+/** The comparisons of a predicate that consists of nothing else. */
+export function comparisonsOf({ code, input }: ImmediatePredicate, evaluator: CxxEvaluator): Comparison[] | undefined {
   const syntax = evaluator.syntax(code);
   try {
     return input === "int64_t" && syntax.known ? comparisonsIn(syntax.value) : undefined;
@@ -63,11 +63,11 @@ export function stepsOf({ code, input }: ImmediatePredicate, evaluator: CxxEvalu
   }
 }
 
-/** Values that pass and fail these comparisons in every way that any value of the width does. */
-export function representatives(steps: readonly Steps[], width: number): bigint[] | undefined {
-  const widths = new Set(steps.map(({ bits }) => Math.min(bits, width)));
+/** One value for each combination of results that these comparisons can have at this width. */
+export function representatives(comparisons: readonly Comparison[], width: number): bigint[] | undefined {
+  const widths = new Set(comparisons.map(({ bits }) => Math.min(bits, width)));
   if (widths.size > 1 || width > 64) return undefined;
   const [bits = width] = widths;
-  const bounds = [0n, 1n << BigInt(bits - 1), ...steps.flatMap((each) => each.bounds)];
+  const bounds = [0n, 1n << BigInt(bits - 1), ...comparisons.flatMap((each) => each.bounds)];
   return [...new Set(bounds.flatMap((bound) => [-1n, 0n, 1n].map((offset) => BigInt.asIntN(bits, bound + offset))))];
 }

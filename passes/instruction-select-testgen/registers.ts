@@ -1,4 +1,5 @@
-// Where a value of a given type can live.
+// Which banks, classes and physical registers can hold a value of a given type.
+import { addTo, getOrAdd } from "../../support/maps.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import type { RegisterAttributes } from "../mir/register-table.ts";
 import { inMode, type Register, type RegisterBank, type RegisterClass, type ValueType } from "../target/data.ts";
@@ -6,9 +7,9 @@ import type { TargetDescription } from "../target/description.ts";
 import { scalar, type Type, vector } from "../target/types.ts";
 
 /** A bank, or a class for a type that no bank holds. */
-export type Home = Omit<RegisterAttributes, "type">;
+export type BankOrClass = Omit<RegisterAttributes, "type">;
 
-interface Holding {
+interface ClassAndType {
   readonly registerClass: RegisterClass;
   readonly valueType: ValueType;
 }
@@ -21,8 +22,8 @@ function lowLevelType({ size, vector: shape }: ValueType): Type {
 export class RegisterFiles {
   readonly #description: TargetDescription;
   readonly #mode: number;
-  readonly #holdings = new Map<Type, Holding[]>();
-  readonly #homes = new Map<string, Home[]>();
+  readonly #candidates = new Map<Type, ClassAndType[]>();
+  readonly #locations = new Map<string, BankOrClass[]>();
   readonly #inputs = new Map<string, Register[]>();
   readonly #reserved: readonly Register[];
 
@@ -37,25 +38,19 @@ export class RegisterFiles {
       if (!registerClass.isAllocatable || registerClass.isInferred) continue;
       for (const valueType of description.classValueTypes(registerClass, this.#mode)) {
         if (valueType.kind === "other") continue;
-        const type = lowLevelType(valueType);
-        const holding = { registerClass, valueType };
-        if (!this.#holdings.get(type)?.push(holding)) this.#holdings.set(type, [holding]);
+        addTo(this.#candidates, lowLevelType(valueType), { registerClass, valueType });
       }
     }
   }
 
-  /** The most fitting first. */
-  homesFor(type: Type, isFloat: boolean): readonly Home[] {
-    const key = `${type.name} ${isFloat}`;
-    if (!this.#homes.has(key)) this.#homes.set(key, this.#findHomes(type, isFloat));
-    return this.#homes.get(key)!;
+  /** The banks that can hold the type, the best first. */
+  banksFor(type: Type, isFloat: boolean): readonly BankOrClass[] {
+    return getOrAdd(this.#locations, `${type.name} ${isFloat}`, () => this.#findBanks(type, isFloat));
   }
 
   /** The physical registers from which a COPY can take such a value, in allocation order. */
   inputsFor(type: Type, bank: RegisterBank): readonly Register[] {
-    const key = `${type.name} ${bank.name}`;
-    if (!this.#inputs.has(key)) this.#inputs.set(key, this.#findInputs(type, bank));
-    return this.#inputs.get(key)!;
+    return getOrAdd(this.#inputs, `${type.name} ${bank.name}`, () => this.#findInputs(type, bank));
   }
 
   /** The largest class of the bank that is meant for the type. */
@@ -64,30 +59,36 @@ export class RegisterFiles {
   }
 
   #classesFor(type: Type, bank: RegisterBank): RegisterClass[] {
-    return this.#holding(type)
+    return this.#classesHolding(type)
       .map(({ registerClass }) => registerClass)
       .filter((each) => this.#description.bankOfClass(each) === bank)
       .sort((a, b) => b.members.length - a.members.length);
   }
 
-  #holding(type: Type): readonly Holding[] {
-    return this.#holdings.get(type.kind === "pointer" ? scalar(type.bits) : type) ?? [];
+  #classesHolding(type: Type): readonly ClassAndType[] {
+    return this.#candidates.get(type.kind === "pointer" ? scalar(type.bits) : type) ?? [];
   }
 
-  #findHomes(type: Type, isFloat: boolean): Home[] {
-    const description = this.#description;
+  #rankedClasses(type: Type, isFloat: boolean): ClassAndType[] {
     // A class that lists the type first is the one that is meant for it.
-    const misfit = ({ registerClass, valueType }: Holding): number =>
+    const penalty = ({ registerClass, valueType }: ClassAndType): number =>
       4 * Number((valueType.kind === "float") !== isFloat) +
       2 * Number(type.kind !== "vector" && valueType.vector !== undefined) +
       Number(inMode(registerClass.valueTypes, this.#mode)[0] !== valueType.name);
-    // Among equals, a class that spans several register files says least about the bank.
-    const breadth = ({ registerClass }: Holding): number =>
-      new Set(description.classValueTypes(registerClass, this.#mode).map(({ kind }) => kind)).size;
-    const holdings = this.#holding(type).toSorted((a, b) => misfit(a) - misfit(b) || breadth(a) - breadth(b));
-    const banks = new Set(holdings.flatMap(({ registerClass }) => description.bankOfClass(registerClass) ?? []));
-    if (type.kind === "vector" && holdings.length > 0) {
-      return banks.size > 0 ? Array.from(banks, (bank) => ({ bank })) : [{ registerClass: holdings[0].registerClass }];
+    // On a tie, prefer a class that does not mix integer and floating-point types: it says more about the bank.
+    const kindCount = ({ registerClass }: ClassAndType): number =>
+      new Set(this.#description.classValueTypes(registerClass, this.#mode).map(({ kind }) => kind)).size;
+    return this.#classesHolding(type).toSorted((a, b) => penalty(a) - penalty(b) || kindCount(a) - kindCount(b));
+  }
+
+  #findBanks(type: Type, isFloat: boolean): BankOrClass[] {
+    const description = this.#description;
+    const candidates = this.#rankedClasses(type, isFloat);
+    const banks = new Set(candidates.flatMap(({ registerClass }) => description.bankOfClass(registerClass) ?? []));
+    if (type.kind === "vector" && candidates.length > 0) {
+      return banks.size > 0
+        ? Array.from(banks, (bank) => ({ bank }))
+        : [{ registerClass: candidates[0].registerClass }];
     }
     // An integer also fits a wider general register, as s8 does on most targets.
     const wideEnough = description.banks.filter(({ size }) => inMode(size, this.#mode) >= type.bits);
@@ -97,8 +98,8 @@ export class RegisterFiles {
   }
 
   #holdsIntegers(bank: RegisterBank): boolean {
-    const holdings = [8, 16, 32, 64].flatMap((bits) => this.#holding(scalar(bits)));
-    return holdings.some(
+    const candidates = [8, 16, 32, 64].flatMap((bits) => this.#classesHolding(scalar(bits)));
+    return candidates.some(
       ({ registerClass, valueType }) =>
         valueType.kind === "integer" && !valueType.vector && this.#description.covers(bank, registerClass),
     );

@@ -1,4 +1,4 @@
-// Changes one thing at a time about a function, until its rule is the first that matches.
+// A best-first search that changes one choice of a test at a time, until its rule is the first to match.
 
 import { unreachable } from "../../support/unreachable.ts";
 import { allChecks, ruleName } from "../rules/queries.ts";
@@ -7,14 +7,14 @@ import { isMemoryCheck } from "./accesses.ts";
 import type { Aspect } from "./choices.ts";
 import type { FeatureSolver } from "./features.ts";
 import { MAX_TRIALS } from "./limits.ts";
-import type { Obstacle, Recipe, Trial, Workbench } from "./trial.ts";
+import type { Obstacle, TestSpec, Trial, TrialRunner } from "./trial.ts";
 
-export interface Step {
+export interface SearchNode {
   readonly trial: Trial;
   /** How it differs from the step that it came from. */
   readonly change?: string;
-  readonly from?: Step;
-  /** The conditions of earlier rules that its features keep from holding. */
+  readonly from?: SearchNode;
+  /** The conditions of earlier rules that its features were chosen to falsify. */
   readonly avoided: readonly (readonly Snippet[])[];
 }
 
@@ -34,7 +34,7 @@ const COSTS: Readonly<Record<Obstacle["kind"], number>> = {
   unknown: 1,
 };
 
-const costOf = ({ trial }: Step): number => trial.obstacles.reduce((sum, { kind }) => sum + COSTS[kind], 0);
+const costOf = ({ trial }: SearchNode): number => trial.obstacles.reduce((sum, { kind }) => sum + COSTS[kind], 0);
 
 function aspectsSeenBy(check: InstructionCheck | OperandCheck): readonly Aspect[] {
   if (isMemoryCheck(check)) return ["memory"];
@@ -58,11 +58,8 @@ function remedies(obstacle: Obstacle): readonly Aspect[] {
     case "narrow":
       return [];
     case "miss":
-      return "check" in obstacle.miss
-        ? aspectsSeenBy(obstacle.miss.check)
-        : obstacle.miss.kind === "unsafeToFold"
-          ? ["memory"]
-          : [];
+      if ("check" in obstacle.miss) return aspectsSeenBy(obstacle.miss.check);
+      return obstacle.miss.kind === "unsafeToFold" ? ["memory"] : [];
     case "hidden":
     case "bankless":
     case "maybeHidden":
@@ -72,12 +69,12 @@ function remedies(obstacle: Obstacle): readonly Aspect[] {
   }
 }
 
-interface Move extends Pick<Step, "change" | "avoided"> {
-  readonly recipe: Recipe;
+interface Move extends Pick<SearchNode, "change" | "avoided"> {
+  readonly spec: TestSpec;
 }
 
-function* movesFrom({ trial, avoided }: Step, features: FeatureSolver): Generator<Move> {
-  const { recipe, choices, obstacles } = trial;
+function* movesFrom({ trial, avoided }: SearchNode, features: FeatureSolver): Generator<Move> {
+  const { spec, choices, obstacles } = trial;
   const [obstacle] = obstacles;
   const aspects = new Set(remedies(obstacle));
   const open = choices.filter(({ aspect }) => aspects.has(aspect));
@@ -85,48 +82,48 @@ function* movesFrom({ trial, avoided }: Step, features: FeatureSolver): Generato
     for (let option = from; option < to; option++) {
       for (const { name, count, picked, show } of open) {
         if (option >= count || option === picked) continue;
-        const picks = new Map(recipe.picks).set(name(), option);
-        yield { recipe: { ...recipe, picks }, avoided, change: `${name()} becomes ${show(option)}` };
+        const picks = new Map(spec.picks).set(name(), option);
+        yield { spec: { ...spec, picks }, avoided, change: `${name()} becomes ${show(option)}` };
       }
     }
   }
 
-  // A nearby operand is a smaller change than another subtarget, and that than a far-fetched operand.
+  // Try the first few options of each choice, then another subtarget, and then the remaining options.
   const NEARBY = 6;
   yield* options(0, NEARBY);
   if ("by" in obstacle && obstacle.by.features.length > 0) {
     const more = [...avoided, obstacle.by.features];
-    const setting = features.choose(recipe.rule.features, more);
-    if (setting)
-      yield { recipe: { ...recipe, setting }, avoided: more, change: `the features rule out ${ruleName(obstacle.by)}` };
+    const config = features.choose(spec.rule.features, more);
+    if (config)
+      yield { spec: { ...spec, config }, avoided: more, change: `the features rule out ${ruleName(obstacle.by)}` };
   }
   if (obstacle.kind !== "hook") yield* options(NEARBY, Math.max(0, ...open.map(({ count }) => count)));
 }
 
-/** Returns the best step that it reaches. It goes on only from steps that meet obstacles in a new way. */
-export function search(first: Trial, bench: Workbench, features: FeatureSolver): Step {
+/** Returns the best node that it finds. It expands only nodes whose list of obstacles is new. */
+export function search(first: Trial, runner: TrialRunner, features: FeatureSolver): SearchNode {
   const signatureOf = ({ obstacles }: Trial): string =>
     obstacles.map((each) => ("by" in each ? each.by.index : each.text)).join();
-  const isBest = ({ trial }: Step): boolean => trial.obstacles.every(({ kind }) => kind === "unknown");
-  let best: Step = { trial: first, avoided: [] };
+  const isBest = ({ trial }: SearchNode): boolean => trial.obstacles.every(({ kind }) => kind === "unknown");
+  let best: SearchNode = { trial: first, avoided: [] };
   if (isBest(best)) return best;
   const seen = new Set([signatureOf(first)]);
-  const open = [{ step: best, moves: movesFrom(best, features) }];
+  const open = [{ node: best, moves: movesFrom(best, features) }];
   for (let trials = 0; trials < MAX_TRIALS && open.length > 0; trials++) {
-    const { step: from, moves } = open[0];
+    const { node: from, moves } = open[0];
     const move: Move | undefined = moves.next().value;
     if (!move) {
       open.shift();
       continue;
     }
-    const step: Step = { trial: bench.try(move.recipe), change: move.change, avoided: move.avoided, from };
-    if (isBest(step)) return step;
-    if (costOf(step) < costOf(best)) best = step;
-    const signature = signatureOf(step.trial);
+    const node: SearchNode = { trial: runner.try(move.spec), change: move.change, avoided: move.avoided, from };
+    if (isBest(node)) return node;
+    if (costOf(node) < costOf(best)) best = node;
+    const signature = signatureOf(node.trial);
     if (seen.has(signature)) continue;
     seen.add(signature);
-    open.push({ step, moves: movesFrom(step, features) });
-    open.sort((a, b) => costOf(a.step) - costOf(b.step));
+    open.push({ node, moves: movesFrom(node, features) });
+    open.sort((a, b) => costOf(a.node) - costOf(b.node));
   }
   return best;
 }

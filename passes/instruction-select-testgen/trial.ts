@@ -1,5 +1,6 @@
-// Builds one function for a rule, and asks the selector's own matcher what would take its root.
+// Builds one candidate test, and asks the selector's own matcher which rule selects its root.
 
+import { getOrAdd } from "../../support/maps.ts";
 import { Selection, type SelectionSettings } from "../instruction-select/selection.ts";
 import type { Selector } from "../instruction-select/selector.ts";
 import { isTriviallyDead } from "../mir/analysis/dead.ts";
@@ -9,27 +10,28 @@ import type { MachineModule } from "../mir/module.ts";
 import { firstProblem } from "../mir/verify/verify.ts";
 import { describeMismatch } from "../rules/matcher/explain.ts";
 import { type CodeChecks, compareWithRule, type MatchResult, type Mismatch, tryRule } from "../rules/matcher/match.ts";
-import { bankOf } from "../rules/matcher/values.ts";
+import { bankForClass, bankOf } from "../rules/matcher/values.ts";
 import { ruleName } from "../rules/queries.ts";
 import type { Rule } from "../rules/rule.ts";
+import type { Bindings } from "./bindings.ts";
 import { type Choice, Chooser, NoOption, type Picks } from "./choices.ts";
-import { type Draft, fill } from "./draft.ts";
-import type { Setting } from "./features.ts";
+import type { FunctionConfig } from "./features.ts";
 import type { TargetExamples } from "./hooks.ts";
 import { ImmediateSolver } from "./immediates.ts";
 import { RegisterFiles } from "./registers.ts";
-import { Sketch, type SketchKit } from "./sketch.ts";
-import type { Slots } from "./slots.ts";
+import { emitTest, type TestBody } from "./test-body.ts";
+import { TestBuilder } from "./test-builder.ts";
+import type { TestContext } from "./writer.ts";
 
-/** All that decides a test's function. */
-export interface Recipe {
+/** Everything that determines a test. */
+export interface TestSpec {
   readonly rule: Rule;
-  readonly slots: Slots;
-  readonly setting: Setting;
+  readonly bindings: Bindings;
+  readonly config: FunctionConfig;
   readonly picks: Picks;
 }
 
-/** What stands between a function and its rule. The last two leave it a test, though an unconfirmed one. */
+/** Why a test does not reach its rule. With only `unknown` and `maybeHidden` it is kept, as unconfirmed. */
 export type Obstacle = { readonly text: string } & (
   | { readonly kind: "unbuilt" | "erased" | "hook" | "narrow" }
   | { readonly kind: "invalid"; readonly matched: readonly Instruction[] }
@@ -38,9 +40,9 @@ export type Obstacle = { readonly text: string } & (
 );
 
 export interface Trial {
-  readonly recipe: Recipe;
+  readonly spec: TestSpec;
   readonly choices: readonly Choice[];
-  readonly draft?: Draft;
+  readonly body?: TestBody;
   readonly obstacles: readonly Obstacle[];
 }
 
@@ -51,7 +53,7 @@ export interface TrialScope {
   readonly usesAbi: boolean;
 }
 
-/** LLVM has no answer for the bank of such a class: with assertions it stops, and without them anything may happen. */
+/** Whether the rule asked for the bank of a class that has none. LLVM asserts there, or else misbehaves. */
 function asksForMissingBank({ instructions, misses }: MatchResult): boolean {
   const miss = misses.at(-1);
   if (miss?.kind !== "operand" || miss.check.kind !== "bank") return false;
@@ -59,10 +61,7 @@ function asksForMissingBank({ instructions, misses }: MatchResult): boolean {
   const { fn } = instruction;
   const operand = instruction.operands[miss.operand];
   if (operand.kind !== "register") return false;
-  return (
-    !bankOf(fn, operand.register) ||
-    !fn.description.bankOfClass(fn.description.registerClass(miss.check.registerClass)!)
-  );
+  return !bankOf(fn, operand.register) || !bankForClass(fn.description, miss.check.registerClass);
 }
 
 /** LLVM checks this after selection, but only if it has assertions. */
@@ -72,12 +71,8 @@ function narrowResult({ actions }: Rule, root: Instruction): Obstacle | undefine
   for (const action of actions) {
     if (!type || action.kind !== "constrain" || action.built !== 0 || action.operand !== 0) continue;
     const bits = description.classSize(description.registerClass(action.registerClass)!, subtarget.hardwareMode);
-    if (bits < type.bits) {
-      return {
-        kind: "narrow",
-        text: `it puts ${type.name} in ${action.registerClass}, which an llc with assertions refuses`,
-      };
-    }
+    const text = `it puts ${type.name} in ${action.registerClass}, which an llc with assertions refuses`;
+    if (bits < type.bits) return { kind: "narrow", text };
   }
   return undefined;
 }
@@ -88,14 +83,14 @@ function invalidity(all: readonly Instruction[], matched: readonly Instruction[]
   return problem && [{ kind: "invalid", matched, text: `the verifier rejects it: ${problem.message}` }];
 }
 
-export class Workbench {
+export class TrialRunner {
   readonly #module: MachineModule;
   readonly #scope: TrialScope;
   readonly #immediates: ImmediateSolver;
   readonly #files = new Map<number, RegisterFiles>();
-  readonly #kits = new Map<Setting, SketchKit>();
-  /** Each keeps its answers, which are the same for all functions of one setting. */
-  readonly #featureChecks = new Map<Setting, CodeChecks["feature"]>();
+  readonly #contexts = new Map<FunctionConfig, TestContext>();
+  /** One for each config, so that all its tests share the cached answers. */
+  readonly #featureChecks = new Map<FunctionConfig, CodeChecks["feature"]>();
 
   constructor(module: MachineModule, scope: TrialScope) {
     this.#module = module;
@@ -103,72 +98,55 @@ export class Workbench {
     this.#immediates = new ImmediateSolver(scope.selector.code.evaluator);
   }
 
-  try(recipe: Recipe): Trial {
-    const { rule, slots, setting, picks } = recipe;
-    const fn = new MachineFunction(this.#module, setting.ir, setting.situation.subtarget);
+  try(spec: TestSpec): Trial {
+    const { rule, bindings, config, picks } = spec;
+    const fn = new MachineFunction(this.#module, config.ir, config.situation.subtarget);
     const chooser = new Chooser(picks);
     try {
-      const { draft, matched } = new Sketch(rule, slots, this.#kitFor(fn, setting), chooser);
-      const filled = fill(fn, draft);
-      const instructions = matched.map((operation) => filled[draft.operations.indexOf(operation)]);
-      const obstacles = invalidity(filled, instructions) ?? this.#judge(recipe, instructions[0]);
-      return { recipe, choices: chooser.choices, draft, obstacles };
+      const { body, matched } = new TestBuilder(rule, bindings, this.#contextFor(fn, config), chooser);
+      const filled = emitTest(fn, body);
+      const instructions = matched.map((operation) => filled[body.operations.indexOf(operation)]);
+      const obstacles = invalidity(filled, instructions) ?? this.#judge(spec, instructions[0]);
+      return { spec, choices: chooser.choices, body, obstacles };
     } catch (error) {
       if (!(error instanceof NoOption)) throw error;
-      return { recipe, choices: chooser.choices, obstacles: [{ kind: "unbuilt", text: error.message }] };
+      return { spec, choices: chooser.choices, obstacles: [{ kind: "unbuilt", text: error.message }] };
     }
   }
 
-  #kitFor(fn: MachineFunction, setting: Setting): SketchKit {
-    if (!this.#kits.has(setting)) {
-      const {
-        description,
-        dataLayout,
-        subtarget: { hardwareMode },
-      } = fn;
+  #contextFor(fn: MachineFunction, config: FunctionConfig): TestContext {
+    return getOrAdd(this.#contexts, config, ({ situation }) => {
+      const { description, dataLayout } = fn;
       const { examples, usesAbi } = this.#scope;
-      const files = this.#files.get(hardwareMode) ?? new RegisterFiles(fn);
-      this.#files.set(hardwareMode, files);
-      this.#kits.set(setting, {
-        description,
-        dataLayout,
-        files,
-        examples,
-        usesAbi,
-        immediates: this.#immediates,
-        situation: setting.situation,
-      });
-    }
-    return this.#kits.get(setting)!;
+      const files = getOrAdd(this.#files, fn.subtarget.hardwareMode, () => new RegisterFiles(fn));
+      return { description, dataLayout, files, examples, usesAbi, immediates: this.#immediates, situation };
+    });
   }
 
-  #judge({ rule, setting }: Recipe, root: Instruction): Obstacle[] {
+  #judge({ rule, config }: TestSpec, root: Instruction): Obstacle[] {
     const { selector, settings } = this.#scope;
     const selection = new Selection(root.fn, settings, selector.code.hooks, () => true);
-    const checks = this.#checksFor(selection, setting);
+    const checks = this.#checksFor(selection, config);
     const own = compareWithRule(rule, root, checks);
-    const obstacles = own.misses.map(
-      (miss): Obstacle =>
-        miss.unknown
-          ? { kind: "unknown", miss, text: miss.unknown.reason }
-          : { kind: "miss", miss, text: describeMismatch(own, miss) },
-    );
-    if (obstacles.some(({ kind }) => kind === "miss")) return obstacles.filter(({ kind }) => kind === "miss");
+    const misses = own.misses.filter((miss) => !miss.unknown);
+    if (misses.length > 0) return misses.map((miss) => ({ kind: "miss", miss, text: describeMismatch(own, miss) }));
     if (isTriviallyDead(root))
       return [{ kind: "erased", text: `nothing needs the ${root.opcode}, so it is erased first` }];
 
-    const narrow = narrowResult(rule, root);
-    if (narrow) return [narrow];
+    const obstacle = narrowResult(rule, root) ?? this.#hookObstacle(selection, root);
+    if (obstacle) return [obstacle];
+    const unknowns = own.misses.map((miss): Obstacle => ({ kind: "unknown", miss, text: miss.unknown!.reason }));
+    return [...this.#earlierRules(rule, root, checks), ...unknowns];
+  }
 
+  #hookObstacle(selection: Selection, root: Instruction): Obstacle | undefined {
+    const { selector } = this.#scope;
     const { opcode } = root;
     const refusal = selector.code.hooks.refuses?.(selection);
-    const hook = refusal ? undefined : selection.before(root, () => selector.before.run(selection, root));
-    if (refusal || hook || root.opcode !== opcode) {
-      const text =
-        refusal ?? (hook ? `the hook '${hook.name}' takes it first` : `a hook turns it into ${root.opcode} first`);
-      return [{ kind: "hook", text }];
-    }
-    return [...this.#earlierRules(rule, root, checks), ...obstacles];
+    if (refusal) return { kind: "hook", text: refusal };
+    const hook = selection.before(root, () => selector.before.run(selection, root));
+    if (hook) return { kind: "hook", text: `the hook '${hook.name}' takes it first` };
+    return root.opcode === opcode ? undefined : { kind: "hook", text: `a hook turns it into ${root.opcode} first` };
   }
 
   #earlierRules(rule: Rule, root: Instruction, checks: CodeChecks): Obstacle[] {
@@ -182,20 +160,16 @@ export class Workbench {
       else if (attempt.misses.every((miss) => miss.unknown)) {
         possible.push({ kind: "maybeHidden", by, text: `an earlier rule may take it first: ${unknown?.reason}` });
       } else if (asksForMissingBank(attempt)) {
-        certain.push({
-          kind: "bankless",
-          by,
-          text: `${ruleName(by)} first asks for the bank of a class that has none`,
-        });
+        const text = `${ruleName(by)} first asks for the bank of a class that has none`;
+        certain.push({ kind: "bankless", by, text });
       }
     }
     return [...certain, ...possible];
   }
 
-  #checksFor(selection: Selection, setting: Setting): CodeChecks {
-    const checks = this.#scope.selector.code.checksFor(selection, setting.situation);
-    if (!this.#featureChecks.has(setting)) this.#featureChecks.set(setting, checks.feature.bind(checks));
-    checks.feature = this.#featureChecks.get(setting)!;
+  #checksFor(selection: Selection, config: FunctionConfig): CodeChecks {
+    const checks = this.#scope.selector.code.checksFor(selection, config.situation);
+    checks.feature = getOrAdd(this.#featureChecks, config, () => checks.feature.bind(checks));
     return checks;
   }
 }

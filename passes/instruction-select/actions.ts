@@ -16,7 +16,8 @@ export type Rendered = ReadonlyMap<CustomRenderer, Operand>;
 interface Application {
   readonly selection: Selection;
   readonly matched: readonly Instruction[];
-  readonly complex: readonly (OperandPlace & { readonly parts: ComplexParts })[];
+  /** By instruction and operand. */
+  readonly complex: readonly (readonly ComplexParts[])[];
   readonly temporaries: Register[];
   readonly rendered: Rendered;
 }
@@ -57,9 +58,7 @@ function render(renderer: Renderer, application: Application): Operand | readonl
       return narrowed(inRole(application.temporaries[renderer.id], renderer.role), renderer.subRegister);
     case "complex": {
       const { from, part, subRegister } = renderer;
-      const { parts } = application.complex.find(
-        (at) => at.instruction === from.instruction && at.operand === from.operand,
-      )!;
+      const parts = application.complex[from.instruction][from.operand];
       const operands = ([] as Operand[]).concat(...(part === undefined ? parts : [parts[part]]));
       return operands.map((operand) => narrowed(operand, subRegister));
     }
@@ -70,15 +69,17 @@ function render(renderer: Renderer, application: Application): Operand | readonl
   }
 }
 
+function deadIfDef(operand: Operand): Operand {
+  return operand.kind === "register" && operand.isDef
+    ? { ...operand, flags: operand.flags | RegisterFlag.Dead }
+    : operand;
+}
+
 function build(action: BuildAction, application: Application): Instruction {
   const { matched } = application;
   const [root] = matched;
   const { fn, debugLocation } = root;
-  const implicit = fn
-    .implicitOperands(action.opcode)
-    .map((operand) =>
-      operand.kind === "register" && operand.isDef ? { ...operand, flags: operand.flags | RegisterFlag.Dead } : operand,
-    );
+  const implicit = fn.implicitOperands(action.opcode).map(deadIfDef);
   if (action.reusesRoot) {
     root.setOpcode(action.opcode);
     for (const operand of implicit) root.addOperand(operand);
@@ -100,17 +101,10 @@ function build(action: BuildAction, application: Application): Instruction {
 /** Leaves the root in its block, unless the rule reuses it, for the caller to erase. */
 export function applyRule(attempt: MatchResult, selection: Selection, rendered: Rendered): void {
   const { flags, descriptor } = attempt.instructions[0];
-  const application: Application = {
-    selection,
-    matched: attempt.instructions,
-    complex: attempt.complex.map(({ match, instruction, operand }) => ({
-      instruction,
-      operand,
-      parts: typeof match === "function" ? match() : match,
-    })),
-    temporaries: [],
-    rendered,
-  };
+  const complex: ComplexParts[][] = [];
+  for (const { match, instruction, operand } of attempt.complex)
+    (complex[instruction] ??= [])[operand] = typeof match === "function" ? match() : match;
+  const application: Application = { selection, matched: attempt.instructions, complex, temporaries: [], rendered };
   const built = new Map<number, Instruction>();
   for (const action of attempt.rule.actions) {
     switch (action.kind) {

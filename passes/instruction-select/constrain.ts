@@ -27,6 +27,7 @@ export function constrainOperand(instruction: Instruction, index: number, wanted
   instruction.setRegister(index, fitting);
 }
 
+/** Constrains each register operand to the class that its opcode declares. `pointerClass` resolves ptr_rc kinds. */
 export function constrainOperands(instruction: Instruction, pointerClass: (kind: number) => string | undefined): void {
   const { description } = instruction.fn;
   for (const [index, { registerClass, pointerClassKind }] of instruction.descriptor.operands.entries()) {

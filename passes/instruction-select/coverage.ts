@@ -6,7 +6,7 @@ import type { Rule } from "../rules/rule.ts";
 import type { Target } from "../target/target.ts";
 
 /** A line of the log: one function that was selected. */
-export interface Entry {
+export interface CoverageEntry {
   readonly name: string;
   readonly triple: string;
   readonly source: TargetSource;
@@ -15,6 +15,6 @@ export interface Entry {
 }
 
 export function logCoverage(log: string, { name, triple, source }: Target, applied: readonly Rule[]): void {
-  const entry: Entry = { name, triple: triple.text, source, rules: applied.map(({ index }) => index) };
+  const entry: CoverageEntry = { name, triple: triple.text, source, rules: applied.map(({ index }) => index) };
   appendFileSync(log, `${JSON.stringify(entry)}\n`);
 }

@@ -19,20 +19,19 @@ import type { Opcode } from "../target/opcode-names.ts";
 import { applyRule } from "./actions.ts";
 import { finishFunction } from "./epilogue.ts";
 import type { Hook } from "./hooks.ts";
-import { Selection } from "./selection.ts";
+import { Selection, type SelectionSettings } from "./selection.ts";
 import type { Selector } from "./selector.ts";
 
 const CLOSEST_RULES_SHOWN = 3;
 
-export interface Run
-  extends Pick<PassContext, "optLevel" | "codeModel" | "relocationModel" | "abi" | "debug" | "warn"> {
+export interface SelectorRun extends SelectionSettings, Pick<PassContext, "debug" | "warn"> {
   readonly selector: Selector;
   /** llc's options, for the conditions of rules. */
   readonly settings: EvalContext["settings"];
   readonly warnedOf: Set<Rule>;
 }
 
-function onlyRenames(instruction: Instruction | undefined): boolean {
+function isHintOrBarrier(instruction: Instruction | undefined): boolean {
   return instruction !== undefined && (isHint(instruction.opcode) || instruction.opcode === "G_CONSTANT_FOLD_BARRIER");
 }
 
@@ -41,19 +40,30 @@ function replaceBySource(hint: Instruction): void {
   hint.fn.registers.replace(hint.register(0), hint.register(1));
 }
 
+/** The run of new instructions that ends at `last`, with the original if it was selected in place. */
+function selectedFor(original: Instruction, last: Instruction | undefined, firstNewId: number): Instruction[] {
+  const made = [];
+  for (let at = last; at && (at === original || at.id >= firstNewId); at = at.previous) made.push(at);
+  return made.reverse();
+}
+
+function describeSelector(by: Hook | Rule): string {
+  return "select" in by ? `hook '${by.name}'` : `${ruleName(by)} at ${placeOf(by)}: ${by.source}`;
+}
+
 function placeOf({ file, line }: Rule): string {
   return `${file}:${line}`;
 }
 
 class FunctionSelector {
-  readonly #run: Run;
+  readonly #run: SelectorRun;
   readonly #selection: Selection;
   readonly #situation: EvalContext;
   readonly #checks: CodeChecks;
   readonly #applied: Rule[] = [];
   readonly #postponedHints: Instruction[] = [];
 
-  constructor(fn: MachineFunction, run: Run) {
+  constructor(fn: MachineFunction, run: SelectorRun) {
     const { subtarget, attributes, properties, module } = fn;
     const { code } = run.selector;
     const settings = attributes.has("optnone") ? { ...run, optLevel: 0 as const } : run;
@@ -87,7 +97,7 @@ class FunctionSelector {
       debug?.("  erased: nothing needs it");
       salvageDebugValues(instruction);
       instruction.erase();
-    } else if (onlyRenames(instruction)) {
+    } else if (isHintOrBarrier(instruction)) {
       debug?.("  replaced by its source");
       this.#dropHint(instruction);
     } else {
@@ -102,8 +112,8 @@ class FunctionSelector {
     const [result, source] = [hint.register(0), hint.register(1)];
     const registerClass = registers.classOf(result);
     if (registerClass) registers.setClass(source, registerClass);
-    // Up a chain of hints, the same uses would be renamed again at every link.
-    const isLongChain = onlyRenames(registers.def(source)) && registers.useCount(result) > MAX_LOOK_THROUGH;
+    // In a chain of hints, replacing each at once would rename the same uses again at every link.
+    const isLongChain = isHintOrBarrier(registers.def(source)) && registers.useCount(result) > MAX_LOOK_THROUGH;
     if (isLongChain) this.#postponedHints.push(hint);
     else replaceBySource(hint);
   }
@@ -114,24 +124,20 @@ class FunctionSelector {
     const { block, next, opcode } = instruction;
     const firstNew = selection.fn.instructionIdLimit;
     const passedOver = new Map<Rule, Unknown>();
-    const taker = selection.before(
+    const selectedBy = selection.before(
       instruction,
       (): Hook | Rule | undefined =>
         selector.before.run(selection, instruction) ??
         this.#runRules(instruction, passedOver) ??
         selector.after.run(selection, instruction),
     );
-    if (!taker) return !instruction.isGeneric && this.#hooksFor(instruction).length === 0;
+    if (!selectedBy) return !instruction.isGeneric && this.#hooksFor(instruction).length === 0;
     if (passedOver.size > 0) this.#warnOfUnavailable(opcode, passedOver);
     if (instruction.block && instruction.isGeneric) instruction.erase();
     if (debug) {
-      debug(
-        "select" in taker ? `  hook '${taker.name}'` : `  ${ruleName(taker)} at ${placeOf(taker)}: ${taker.source}`,
-      );
-      const made = [];
-      let at = next ? next.previous : block?.last;
-      for (; at && (at === instruction || at.id >= firstNew); at = at.previous) made.push(at);
-      for (const each of made.reverse()) debug(`    ${showInstruction(each)}`);
+      debug(`  ${describeSelector(selectedBy)}`);
+      for (const made of selectedFor(instruction, next ? next.previous : block?.last, firstNew))
+        debug(`    ${showInstruction(made)}`);
     }
     return true;
   }
@@ -144,28 +150,25 @@ class FunctionSelector {
       const attempt = tryRule(rule, instruction, this.#checks);
       if (attempt.misses.some((miss) => !miss.unknown)) continue;
       const rendered = attempt.misses.at(0)?.unknown ?? selector.code.render(attempt, this.#selection, this.#situation);
-      if ("reason" in rendered) {
-        passedOver.set(rule, rendered);
-        continue;
+      if ("reason" in rendered) passedOver.set(rule, rendered);
+      else {
+        applyRule(attempt, this.#selection, rendered);
+        this.#applied.push(rule);
+        return rule;
       }
-      applyRule(attempt, this.#selection, rendered);
-      this.#applied.push(rule);
-      return rule;
     }
     return undefined;
   }
 
-  /** Once for each rule in a file. */
+  /** Warns of rules that may have matched but need C++ that mirlit lacks, once for each rule in a file. */
   #warnOfUnavailable(opcode: Opcode, passedOver: ReadonlyMap<Rule, Unknown>): void {
     const { fn } = this.#selection;
     const { warn, warnedOf } = this.#run;
     for (const [rule, { reason }] of passedOver) {
       if (warnedOf.has(rule)) continue;
       warnedOf.add(rule);
-      warn(
-        `LLVM may select a ${opcode} of '${fn.name}' by ${ruleName(rule)} at ${placeOf(rule)}, which is unavailable: ${reason}`,
-        fn,
-      );
+      const by = `${ruleName(rule)} at ${placeOf(rule)}`;
+      warn(`LLVM may select a ${opcode} of '${fn.name}' by ${by}, which is unavailable: ${reason}`, fn);
     }
   }
 
@@ -189,6 +192,6 @@ class FunctionSelector {
 }
 
 /** Returns the rules that it applied. */
-export function selectFunction(fn: MachineFunction, run: Run): Rule[] {
+export function selectFunction(fn: MachineFunction, run: SelectorRun): Rule[] {
   return new FunctionSelector(fn, run).selectAll();
 }

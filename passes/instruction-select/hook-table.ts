@@ -1,3 +1,4 @@
+import { addTo } from "../../support/maps.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import { intrinsicAt } from "../rules/matcher/checks.ts";
 import type { Hook } from "./hooks.ts";
@@ -17,7 +18,7 @@ export class HookTable {
   constructor(hooks: readonly Hook[]) {
     this.#hooks = hooks;
     for (const [place, { opcodes }] of hooks.entries()) {
-      for (const opcode of opcodes) this.#places.set(opcode, [...(this.#places.get(opcode) ?? []), place]);
+      for (const opcode of opcodes) addTo(this.#places, opcode, place);
     }
   }
 

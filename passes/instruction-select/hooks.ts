@@ -1,4 +1,4 @@
-// What a target adds to its patterns: the code that its .td files name, and selection that patterns cannot say.
+// What a target adds to its patterns: the C++ that its .td files name, and manual selection.
 import type { Instruction } from "../mir/instruction.ts";
 import type { Operand } from "../mir/operands.ts";
 import type { ComplexMatch, ComplexParts } from "../rules/matcher/match.ts";
@@ -30,11 +30,8 @@ export function hook<List extends string>(
   return { name, opcodes: typeof opcodes === "string" ? opcodesIn<string>(opcodes) : opcodes, select };
 }
 
-export function intrinsicHook(
-  intrinsic: string | RegExp,
-  select: Hook["select"],
-  name: string = String(intrinsic),
-): Hook {
+/** A hook for calls of the intrinsics whose IR name matches. */
+export function intrinsicHook(intrinsic: string | RegExp, select: Hook["select"], name = String(intrinsic)): Hook {
   return { name, opcodes: ["G_INTRINSIC", "G_INTRINSIC_W_SIDE_EFFECTS"], intrinsic, select };
 }
 
@@ -44,17 +41,17 @@ export interface ComplexRoot {
   readonly index: number;
 }
 
-/** Must not change the function. `templateArguments` is `[32]` for `selectAddrModeIndexed<32>`. */
+/** Stands for a GIComplexOperandMatcher, and must not change the function. `selectAddr<32>` gets `32`. */
 export type ComplexPattern = (
   selection: Selection,
   root: ComplexRoot,
   ...templateArguments: number[]
 ) => ComplexMatch | undefined;
 
-/** `source` is the value of the matched G_CONSTANT or G_FCONSTANT, the matched immediate, or else operand 1. */
+/** Stands for a GICustomOperandRenderer. `source` is the matched immediate, or else operand 1 of `instruction`. */
 export type CustomRenderer = (selection: Selection, source: Operand, instruction: Instruction) => bigint | Operand;
 
-/** Must not change the function. `values` are the arguments of the C++ call that are numbers. */
+/** Stands for a GISelPredicateCode, and must not change the function. `values` are the call's numbers. */
 export type Predicate = (selection: Selection, instruction: Instruction, ...values: number[]) => boolean;
 
 /** Every part is optional: a target with none selects with its pure patterns. */

@@ -28,12 +28,11 @@ const FLAGS = {
   FmReassoc: Flag.Reassociate,
 };
 
-const KIND_TESTS = { isReg: "register", isImm: "immediate", isCImm: "integer", isFPImm: "float" };
+const kindTest = (kind: Operand["kind"]) => native("bool(opaque)", (operand: Operand) => operand.kind === kind);
 
 function ofKind<Kind extends Operand["kind"]>(operand: Operand, kind: Kind): OperandOf<Kind> {
-  return operand.kind === kind
-    ? (operand as OperandOf<Kind>)
-    : undefinedFor(`the ${kind} of a ${operand.kind} operand`);
+  if (operand.kind !== kind) undefinedFor(`the ${kind} of a ${operand.kind} operand`);
+  return operand as OperandOf<Kind>;
 }
 
 function accessOf({ memory }: Instruction): MemoryOperand {
@@ -61,8 +60,7 @@ export const INSTRUCTION_API: NativeFunctions = {
   ".getFlag": native("bool(opaque, unsigned)", ({ flags }: Instruction, bit: bigint) => (flags & Number(bit)) !== 0),
   ".operator[]": native(
     "opaque(opaque, unsigned)",
-    (operands: readonly (Operand | undefined)[], index: bigint) =>
-      operands[Number(index)] ?? undefinedFor(`Operands[${index}]`),
+    (list: readonly Operand[], at: bigint) => list[Number(at)] ?? undefinedFor(`Operands[${at}]`),
   ),
   ".getNumOperands": native("unsigned(opaque)", ({ operands }: Instruction) => operands.length),
   ".getOperand": native(
@@ -70,12 +68,10 @@ export const INSTRUCTION_API: NativeFunctions = {
     ({ operands }: Instruction, index: bigint) => operands.at(Number(index)) ?? undefinedFor(`operand ${index}`),
   ),
 
-  ...Object.fromEntries(
-    Object.entries(KIND_TESTS).map(([name, kind]) => [
-      `.${name}`,
-      native("bool(opaque)", (operand: Operand) => operand.kind === kind),
-    ]),
-  ),
+  ".isReg": kindTest("register"),
+  ".isImm": kindTest("immediate"),
+  ".isCImm": kindTest("integer"),
+  ".isFPImm": kindTest("float"),
   ".getReg": native("opaque(opaque)", (operand: Operand) => ofKind(operand, "register").register || undefined),
   ".getImm": native("int64_t(opaque)", (operand: Operand) => ofKind(operand, "immediate").value),
   ".getCImm": native("APInt(opaque)", (operand: Operand) => apInt(ofKind(operand, "integer"))),

@@ -13,10 +13,10 @@ import type { Type } from "../target/types.ts";
 import { constrainOperands, constrainRegister } from "./constrain.ts";
 import type { TargetSelection } from "./hooks.ts";
 
-/** A register, or the class name or the type of a new one. */
+/** A result of an emitted instruction: a register, or the class name or type of a new one. */
 export type Result = Register | string | Type;
 
-/** A register to read, an immediate, or any operand. */
+/** An input of an emitted instruction: a register to read, an immediate, or any operand. */
 export type Input = Register | bigint | Operand;
 
 export type SelectionSettings = Pick<PassContext, "optLevel" | "codeModel" | "relocationModel" | "abi">;
@@ -131,7 +131,7 @@ export class Selection {
       .at(0)?.name;
   }
 
-  /** The immediate that stands for a sub-register index in INSERT_SUBREG and its kin. */
+  /** The immediate that stands for a sub-register index in INSERT_SUBREG, SUBREG_TO_REG and REG_SEQUENCE. */
   subRegisterIndex(name: string): bigint {
     return BigInt((this.fn.description.subRegisterIndex(name) ?? this.#lacks(`sub-register index '${name}'`)).id);
   }
@@ -184,10 +184,8 @@ export class Selection {
     if (!place?.block) throw new Error(`there is no place for ${opcode}`);
     const definitions = results.map((result) => def(this.register(result)));
     const operands = [...definitions, ...inputs.map(operandOf), ...fn.implicitOperands(opcode as Opcode)];
-    return place.block.insert(
-      fn.create(opcode as Opcode, operands, { debugLocation: place.debugLocation, ...details }),
-      place,
-    );
+    const created = fn.create(opcode as Opcode, operands, { debugLocation: place.debugLocation, ...details });
+    return place.block.insert(created, place);
   }
 
   /** `insert`, then `constrainOperands`. */

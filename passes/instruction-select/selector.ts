@@ -1,4 +1,4 @@
-// What selects for one target: its rules as a tree, and its hooks.
+// A target's instruction selector: its rules as a decision tree, and its hooks.
 
 import { MatcherTree } from "../rules/matcher/tree.ts";
 import type { LoadedRules } from "../rules/rule.ts";
@@ -20,17 +20,9 @@ function createSelector(rules: LoadedRules, code: TargetCode): Selector {
   const before = code.hooks.before || [];
   const after = code.hooks.after || [];
   const handled = new Set([...before, ...after].flatMap(({ opcodes }) => opcodes));
-  const defaults = DEFAULT_HOOKS.map((hook) => ({
-    ...hook,
-    opcodes: hook.opcodes.filter((opcode) => !handled.has(opcode)),
-  }));
-  return {
-    rules,
-    tree: new MatcherTree(rules),
-    code,
-    before: new HookTable(before),
-    after: new HookTable([...after, ...defaults]),
-  };
+  const defaults = DEFAULT_HOOKS.map((hook) => ({ ...hook, opcodes: hook.opcodes.filter((op) => !handled.has(op)) }));
+  const tables = { before: new HookTable(before), after: new HookTable([...after, ...defaults]) };
+  return { rules, tree: new MatcherTree(rules), code, ...tables };
 }
 
 /** The last selector for each set of rules, so that the tests of a suite share one tree. */

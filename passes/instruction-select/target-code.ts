@@ -1,9 +1,12 @@
 // The C++ that a target's rules need: each piece is a hook, or is evaluated, or makes its rule unavailable.
-import type { Instruction } from "../mir/instruction.ts";
+
+import { getOrAdd } from "../../support/maps.ts";
+import { memoized } from "../../support/memoized.ts";
 import { immediate, type Operand } from "../mir/operands.ts";
 import { type Constant, CxxEvaluator, type Evaluation } from "../rules/cxx/evaluator.ts";
 import type { EvalContext } from "../rules/cxx/formula.ts";
 import type { Answer, CodeChecks, MatchResult, Unknown } from "../rules/matcher/match.ts";
+import { allChecks } from "../rules/queries.ts";
 import type { CustomRenderer, Rule, Snippet } from "../rules/rule.ts";
 import type { Rendered } from "./actions.ts";
 import type { ComplexPattern, Predicate, TargetSelection } from "./hooks.ts";
@@ -12,7 +15,7 @@ import type { Selection } from "./selection.ts";
 import type { SelectorTarget } from "./target.ts";
 
 /** C++ that keeps a rule from running. */
-export interface Obstacle {
+export interface MissingCode {
   readonly kind: "feature" | "predicate" | "complex pattern" | "renderer";
   readonly name: string;
   readonly reason: string;
@@ -23,7 +26,7 @@ const PREDICATE_NAMES = {
   leafCode: { MO: 0, Reg: 0, MRI: 0, VT: 0 },
 };
 
-function own<T>(table: Readonly<Record<string, T>> | undefined, name: string | undefined): T | undefined {
+export function hookNamed<T>(table: Readonly<Record<string, T>> | undefined, name: string | undefined): T | undefined {
   return table && name !== undefined && Object.hasOwn(table, name) ? table[name] : undefined;
 }
 
@@ -55,7 +58,6 @@ const noHook = (name: string): string => `the target has no hook '${name}'`;
 export class TargetCode {
   readonly hooks: TargetSelection;
   readonly evaluator: CxxEvaluator;
-  readonly #complexPatterns = new Map<string, ComplexPattern | undefined>();
 
   constructor(evaluator: CxxEvaluator, hooks: TargetSelection = {}) {
     this.evaluator = evaluator;
@@ -67,7 +69,7 @@ export class TargetCode {
     return new TargetCode(new CxxEvaluator(target.description.data.features, conditions), hooks);
   }
 
-  /** The matcher's view of one function. */
+  /** Answers the matcher's C++ checks for one function. */
   checksFor(selection: Selection, situation: EvalContext): CodeChecks {
     const { evaluator } = this;
     const features = new Map<string, Answer>();
@@ -76,13 +78,8 @@ export class TargetCode {
       return answerOf(evaluator.predicate(predicate.code, bindings, situation), predicate);
     };
     return {
-      feature(condition) {
-        let answer = features.get(condition.code);
-        if (answer === undefined) {
-          features.set(condition.code, (answer = answerOf(evaluator.condition(condition.code, situation), condition)));
-        }
-        return answer;
-      },
+      feature: (condition) =>
+        getOrAdd(features, condition.code, (code) => answerOf(evaluator.condition(code, situation), condition)),
       immediate({ predicate }, value) {
         const constant = constantIn(value);
         return constant !== undefined && answerOf(evaluator.immediate(predicate, constant, situation), predicate);
@@ -101,13 +98,13 @@ export class TargetCode {
     };
   }
 
-  /** A renderer with no hook is stood in for by the SDNodeXForm that it is declared equivalent to. */
+  /** Runs a rule's custom renderers. Where the target has no hook, the equivalent SDNodeXForm is evaluated. */
   render({ rule, instructions }: MatchResult, selection: Selection, situation: EvalContext): Rendered | Unknown {
     const rendered = new Map<CustomRenderer, Operand>();
     for (const renderer of customRenderersOf(rule)) {
       const instruction = instructions[renderer.instruction];
       const source = instruction.operands[renderer.operand ?? 1];
-      let result = own(this.hooks.renderers, renderer.renderer)?.(selection, source, instruction);
+      let result = hookNamed(this.hooks.renderers, renderer.renderer)?.(selection, source, instruction);
       if (result === undefined) {
         const constant = source && constantIn(source);
         const outcome = constant && this.evaluator.transform(renderer.code, constant, situation);
@@ -119,15 +116,15 @@ export class TargetCode {
     return rendered;
   }
 
-  /** Empty for a rule that can always be tried. */
-  obstacles(rule: Rule): Obstacle[] {
+  /** The C++ of a rule that has no hook and cannot be evaluated. */
+  missingCode(rule: Rule): MissingCode[] {
     const { evaluator } = this;
-    const found = new Map<string, Obstacle>();
-    const note = (kind: Obstacle["kind"], name: string, reason: string | undefined): void => {
+    const found = new Map<string, MissingCode>();
+    const note = (kind: MissingCode["kind"], name: string, reason: string | undefined): void => {
       if (reason !== undefined) found.set(name, { kind, name, reason });
     };
     for (const { name, code } of rule.features) note("feature", name, evaluator.whyConditionUnsupported(code));
-    for (const check of rule.instructions.flatMap(({ checks, operands }) => [...checks, ...operands.flat()])) {
+    for (const check of allChecks(rule)) {
       if (check.kind === "complex") {
         if (!this.#complexPattern(check.matcher)) note("complex pattern", check.pattern, noHook(check.matcher));
       } else if (check.kind === "constantPredicate" || check.kind === "immediatePredicate") {
@@ -138,29 +135,23 @@ export class TargetCode {
       }
     }
     for (const { renderer, transform, code } of customRenderersOf(rule)) {
-      if (!own(this.hooks.renderers, renderer) && evaluator.whyUnsupported(code))
+      if (!hookNamed(this.hooks.renderers, renderer) && evaluator.whyUnsupported(code))
         note("renderer", transform, noHook(renderer));
     }
     return [...found.values()];
   }
 
   /** With its template arguments applied. */
-  #complexPattern(matcher: string): ComplexPattern | undefined {
-    if (!this.#complexPatterns.has(matcher)) {
-      const [name, list] = matcher.split("<");
-      const pattern = own(this.hooks.complexPatterns, name.trim());
-      const values = numbersIn(list);
-      this.#complexPatterns.set(matcher, pattern && ((selection, root) => pattern(selection, root, ...values)));
-    }
-    return this.#complexPatterns.get(matcher);
-  }
+  readonly #complexPattern = memoized((matcher: string): ComplexPattern | undefined => {
+    const [name, list] = matcher.split("<");
+    const pattern = hookNamed(this.hooks.complexPatterns, name.trim());
+    const values = numbersIn(list);
+    return pattern && ((selection, root) => pattern(selection, root, ...values));
+  });
 
   #predicate({ name, code }: Snippet): Predicate | undefined {
     const [, callee, list] = /^\s*return\s+(\w+)\(MI((?:,\s*-?\d+)*)\);\s*$/.exec(code) ?? [];
-    const predicate = own(this.hooks.predicates, name) ?? own(this.hooks.predicates, callee);
-    return (
-      predicate &&
-      ((selection: Selection, instruction: Instruction) => predicate(selection, instruction, ...numbersIn(list)))
-    );
+    const predicate = hookNamed(this.hooks.predicates, name) ?? hookNamed(this.hooks.predicates, callee);
+    return predicate && ((selection, instruction) => predicate(selection, instruction, ...numbersIn(list)));
   }
 }

@@ -1,7 +1,6 @@
 // The half of a rule that only reads: checks on a tree of instructions, all of which must hold.
 
 import type { Opcode } from "../target/opcode-names.ts";
-import { anyOf } from "./cxx/formula.ts";
 
 /** A signed 64-bit integer as text, since rules are stored as JSON. `BigInt` reads it. */
 export type Decimal = string;

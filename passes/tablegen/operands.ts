@@ -72,8 +72,8 @@ export function checkText(text: string, range: SourceRange): string {
 }
 
 /** `flatMap`, within the limit on elements. */
-export function concatenate<Item, T>(items: readonly Item[], range: SourceRange, listOf: (item: Item) => readonly T[]) {
-  const joined: T[] = [];
+export function concatenate<A, B>(items: readonly A[], range: SourceRange, listOf: (item: A) => readonly B[]): B[] {
+  const joined: B[] = [];
   for (const list of items.map(listOf)) {
     checkCount(joined.length + list.length, range);
     for (const element of list) joined.push(element);

@@ -72,7 +72,7 @@ export function negate(formula: Formula): Formula {
   return { kind: formula.kind === "and" ? "or" : "and", operands: formula.operands.map(negate) };
 }
 
-export function combine(kind: "and" | "or", formulas: readonly Formula[]): Formula {
+function combine(kind: "and" | "or", formulas: readonly Formula[]): Formula {
   const decisive = kind === "or";
   const operands: Formula[] = [];
   for (const formula of formulas) {

@@ -1,5 +1,4 @@
 // The checks that stand for a fragment's predicate.
-import { anyOf } from "../cxx/formula.ts";
 import type { InstructionCheck } from "../matchers.ts";
 import type { FragmentPredicate } from "../patterns/predicates.ts";
 import type { TypeTable } from "../patterns/type-sets.ts";

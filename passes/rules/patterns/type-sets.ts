@@ -4,7 +4,6 @@
 import { getOrAdd } from "../../../support/maps.ts";
 import { memoized } from "../../../support/memoized.ts";
 import type { Records, TdRecord } from "../../tablegen/index.ts";
-import { anyOf } from "../cxx/formula.ts";
 import { isPointerSized, readValueType, type ValueType } from "./value-types.ts";
 
 /** In rising order. */

@@ -33,23 +33,19 @@ export interface FileVerdict extends Verdict {
   readonly error?: InputError;
 }
 
-/** llc prints a location that the IR lacks with its scope's address, which no reader takes. Columns stay as they are. */
+/** llc prints some debug locations with a raw address, which cannot be parsed. Blanks them, to keep columns. */
 function withoutUnreadableLocations(file: SourceFile): SourceFile {
   const unreadable = /,? {1,2}debug-location !DILocation\([^()\n]*<0x[^()\n]*\)/g;
   if (!file.text.includes(": <0x")) return file;
-  return new SourceFile(
-    file.name,
-    file.text.replaceAll(unreadable, (text) => " ".repeat(text.length)),
-  );
+  const text = file.text.replaceAll(unreadable, (location) => " ".repeat(location.length));
+  return new SourceFile(file.name, text);
 }
 
 function invalidity(fn: MachineFunction): InputError | undefined {
   const { count, report } = verify(fn);
   if (count === 0) return undefined;
-  const notes = [
-    { severity: "note", message: report.slice(report.indexOf("*** Bad machine code")).trimEnd() },
-  ] as const;
-  return new InputError(`function '${fn.name}' fails the machine verifier`, fn.range, notes);
+  const message = report.slice(report.indexOf("*** Bad machine code")).trimEnd();
+  return new InputError(`function '${fn.name}' fails the machine verifier`, fn.range, [{ severity: "note", message }]);
 }
 
 /** The verifier passes over a function that llc has given up on, which may be in any state. */
@@ -58,45 +54,34 @@ function isLeftBroken({ properties, blocks }: MachineFunction): boolean {
   return instructions.length > 0 && firstProblem(instructions) !== undefined;
 }
 
-/** Both files are read before the first verdict. */
-export async function compareFiles(request: FileRequest): Promise<Iterable<FileVerdict>> {
-  const { options, plugins, cwd, env, warn, effort, functions } = request;
+async function readBoth(request: FileRequest) {
+  const { options, plugins, cwd, warn } = request;
   const files = [request.before, request.after].map((file) => new MirFile(withoutUnreadableLocations(file)));
   const triple = options.mtriple || files[0].triple || files[1].triple;
-  const target = await loadTarget({
-    plugins,
-    triple,
-    march: options.march,
-    source: targetSourceOf(options, cwd),
-    env: withAbsoluteCache(env, cwd),
-    warn,
-  });
+  const [source, env] = [targetSourceOf(options, cwd), withAbsoluteCache(request.env, cwd)];
+  const target = await loadTarget({ plugins, triple, march: options.march, source, env, warn });
   const [conventions, semantics] = await Promise.all([target.part("conventions"), target.part("semantics")]);
-  const settings = {
-    triple,
-    abi: options["target-abi"],
-    attributes: functionAttributes(options),
-    keepsCallSites: true,
-    keepsNumbers: true,
-  };
+  const attributes = functionAttributes(options);
+  const settings = { triple, abi: options["target-abi"], attributes, keepsCallSites: true, keepsNumbers: true };
   const [before, after] = files.map((file) => file.read(target, conventions, settings).functions);
-  // As after an llc that has failed.
+  return { before, after, semantics };
+}
+
+/** Both files are read before the first verdict. */
+export async function compareFiles(request: FileRequest): Promise<Iterable<FileVerdict>> {
+  const { effort, functions } = request;
+  const { before, after, semantics } = await readBoth(request);
+  // An llc that has failed leaves an empty file.
   const empty = before.size === 0 ? request.before : after.size === 0 ? request.after : undefined;
   if (empty) throw new InputError(`'${empty.name}' has no machine function`);
 
   function verdictOn(name: string): FileVerdict {
     const [first, second] = [before.get(name), after.get(name)];
-    const unknown = (detail: string, error?: InputError): FileVerdict => ({
-      kind: "UNKNOWN",
-      name,
-      detail,
-      range: first?.range,
-      error,
-    });
+    const unknown = (detail: string): FileVerdict => ({ kind: "UNKNOWN", name, detail, range: first?.range });
     if (!first || !second) return unknown(`it is not in ${(first ? request.after : request.before).name}`);
     if ([first, second].some(isLeftBroken)) return unknown(ABANDONED);
     const error = invalidity(first) ?? invalidity(second);
-    if (error) return unknown("it fails the machine verifier", error);
+    if (error) return { ...unknown("it fails the machine verifier"), error };
     try {
       return { ...remember(first, semantics)(second, effort), range: first.range };
     } catch (thrown) {

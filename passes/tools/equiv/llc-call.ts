@@ -14,14 +14,13 @@ export interface LlcCall extends Pick<FileRequest, "cwd" | "env" | "plugins" | "
 
 const OPTIONS = { ...UNLISTED_OPTIONS, ...LLC_OPTIONS };
 
-/** LLVM's llc has many more options. One of them may leave its value behind, as if it were a file. */
+/** Options that only LLVM's llc has are dropped. One's separate value may remain, and look like an input file. */
 function isKnown(arg: string): boolean {
-  return (
-    arg === "-" || !arg.startsWith("-") || /^-[OI]/.test(arg) || Object.hasOwn(OPTIONS, arg.replace(/^--?|=.*/gs, ""))
-  );
+  if (arg === "-" || !arg.startsWith("-") || /^-[OI]/.test(arg)) return true;
+  return Object.hasOwn(OPTIONS, arg.replace(/^--?|=.*/gs, ""));
 }
 
-/** Nothing, unless it turned generic MIR into generic MIR. Throws `InputError` if either cannot be read. */
+/** No verdicts unless the call turned generic MIR into generic MIR. Throws `InputError` if either is unreadable. */
 export async function compareLlcCall({ args, stdin, stdout, ...request }: LlcCall): Promise<FileVerdict[]> {
   const { cwd } = request;
   const { values, positionals } = parseOptions(OPTIONS, args.filter(isKnown));

@@ -8,7 +8,7 @@ import { type ExitStatus, reportingErrors, type ToolContext } from "../../../sup
 import type { TargetPlugin } from "../../load/plugin.ts";
 import { showVerdict, THOROUGH } from "../../semantics/check.ts";
 import { LLC_OPTIONS, type LlcOptions, UNLISTED_OPTIONS } from "../llc/options.ts";
-import { compareFiles } from "./files.ts";
+import { compareFiles, type FileVerdict } from "./files.ts";
 
 const USAGE = `Usage: mirlit equiv [-mtriple=TRIPLE] [options] BEFORE.mir AFTER.mir
 
@@ -54,21 +54,26 @@ export function equiv(cx: ToolContext, plugins: readonly TargetPlugin[]): Promis
       functions: values.function.length > 0 ? values.function : undefined,
     });
 
-    const seen = new Set<string>();
-    let [status, unknown] = [0, 0];
-    for (const verdict of verdicts) {
-      seen.add(verdict.name);
-      if (verdict.kind === "UNKNOWN") unknown++;
-      cx.stdout.write(`${showVerdict(verdict)}\n`);
-      if (verdict.error) cx.stderr.write(render(verdict.error.diagnostic, "mirlit"));
-      status = Math.max(status, verdict.error ? BAD_INPUT : Number(verdict.kind === "DIFFERENT"));
-    }
-    const missing = values.function.find((name) => !seen.has(name));
-    if (missing !== undefined) throw new InputError(`neither file has a function '${missing}'`);
-    if (unknown === 0) return status;
-    const decidedNothing = unknown === seen.size;
-    const message = `${unknown} of ${seen.size} function(s) could not be decided`;
-    cx.stderr.write(render({ severity: decidedNothing ? "error" : "note", message }, "mirlit"));
-    return status || (decidedNothing ? NOTHING_DECIDED : 0);
+    return report(cx, verdicts, values.function);
   });
+}
+
+/** Prints each verdict as it arrives. */
+function report(cx: ToolContext, verdicts: Iterable<FileVerdict>, requested: readonly string[]): ExitStatus {
+  const seen = new Set<string>();
+  let [status, unknown] = [0, 0];
+  for (const verdict of verdicts) {
+    seen.add(verdict.name);
+    if (verdict.kind === "UNKNOWN") unknown++;
+    cx.stdout.write(`${showVerdict(verdict)}\n`);
+    if (verdict.error) cx.stderr.write(render(verdict.error.diagnostic, "mirlit"));
+    status = Math.max(status, verdict.error ? BAD_INPUT : Number(verdict.kind === "DIFFERENT"));
+  }
+  const missing = requested.find((name) => !seen.has(name));
+  if (missing !== undefined) throw new InputError(`neither file has a function '${missing}'`);
+  if (unknown === 0) return status;
+  const decidedNothing = unknown === seen.size;
+  const message = `${unknown} of ${seen.size} function(s) could not be decided`;
+  cx.stderr.write(render({ severity: decidedNothing ? "error" : "note", message }, "mirlit"));
+  return status || (decidedNothing ? NOTHING_DECIDED : 0);
 }

@@ -16,7 +16,7 @@ export function canDebugify({ ir }: MachineModule): boolean {
 }
 
 export function debugify(fn: MachineFunction): void {
-  // The linker may take another body for such a function, and LLVM passes over it.
+  // LLVM does not debugify a function that the linker may replace.
   if (/^(weak|linkonce)/.test(fn.ir.linkage)) return;
   const variable: Operand = { kind: "metadata", node: fn.metadata.inline("DILocalVariable", 'name: "1"') };
   const expression: Operand = { kind: "metadata", node: fn.metadata.inline("DIExpression", "") };

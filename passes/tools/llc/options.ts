@@ -1,7 +1,7 @@
 import type { OptionSpec, OptionTable, OptionValues } from "../../../support/options.ts";
 import { TARGET_SOURCE_OPTIONS } from "../../../support/target-settings.ts";
 
-// LLVM reads these only where the built-in passes never go. The output of its own passes is the same without them.
+// Options that are accepted and ignored: in LLVM they do not affect the passes that are built in here.
 // biome-ignore format: lists of names
 const IGNORED_FLAGS = [
   // They choose or tune passes of the full pipeline, which -run-pass does not build.

@@ -1,4 +1,4 @@
-// Requests that the passes would otherwise answer as if they had been asked something else.
+// Refuses options and features that the built-in passes would otherwise ignore in silence.
 import { InputError, UnsupportedError } from "../../../support/diagnostics.ts";
 import type { LoadedTarget } from "../../load/load.ts";
 import type { TargetPlugin } from "../../load/plugin.ts";
@@ -6,11 +6,21 @@ import type { MachineFunction } from "../../mir/function.ts";
 import { subsetNotes } from "../../mir/module.ts";
 import type { CodeModel } from "../../mir/pass.ts";
 
-export function checkCodeModel(
-  { name, triple }: LoadedTarget,
-  plugin: TargetPlugin | undefined,
-  model: CodeModel,
-): void {
+const FULL_PIPELINE_OPTION = /^--?(passes|(start|stop)-(before|after))(=|$)/;
+/** They change what LLVM's passes print. */
+const UNSUPPORTED_OPTION =
+  /^--?(debugify-check-and-strip-all-safe|pass-remarks-analysis|riscv-v-vector-bits-min|exception-model=sjlj)(=|$)/;
+
+export function checkArguments(args: readonly string[]): void {
+  const hint = "LLVM's llc with --llc=PATH";
+  const stage = args.find((arg) => FULL_PIPELINE_OPTION.test(arg));
+  if (stage) throw new UnsupportedError(`the built-in llc has no pipeline for '${stage}': use -run-pass, or ${hint}`);
+  const lacking = args.find((arg) => UNSUPPORTED_OPTION.test(arg));
+  if (lacking) throw new UnsupportedError(`the built-in llc does not have '${lacking}': use ${hint}`);
+}
+
+export function checkCodeModel(target: LoadedTarget, plugin: TargetPlugin | undefined, model: CodeModel): void {
+  const { name, triple } = target;
   if (plugin?.codeModels?.(triple).includes(model) === false)
     throw new InputError(`${name} does not support the ${model} code model with this triple`);
 }
@@ -19,10 +29,7 @@ export function checkFeatures(fn: MachineFunction, plugin: TargetPlugin | undefi
   if (!fn.module.target.isBuiltIn) return;
   const lacking = fn.subtarget.unknownFeatures.find((name) => plugin?.builtInLacks?.test(name));
   if (lacking === undefined) return;
-  const notes = subsetNotes(fn.module).map((message) => ({ severity: "note" as const, message }));
-  throw new UnsupportedError(
-    `function '${fn.name}' needs the feature '${lacking}', which is not built in`,
-    fn.range,
-    notes,
-  );
+  const notes = subsetNotes(fn.module).map((note) => ({ severity: "note" as const, message: note }));
+  const message = `function '${fn.name}' needs the feature '${lacking}', which is not built in`;
+  throw new UnsupportedError(message, fn.range, notes);
 }

@@ -18,13 +18,10 @@ import { printModule } from "../../mir/print/module.ts";
 import { functionAttributes, LLC_OPTIONS, type LlcOptions, UNLISTED_OPTIONS } from "./options.ts";
 import { PASSES, type PassTable } from "./passes.ts";
 import { type NamedPass, Pipeline } from "./pipeline.ts";
-import { checkCodeModel, checkFeatures } from "./refusals.ts";
+import { checkArguments, checkCodeModel, checkFeatures } from "./refusals.ts";
 import { verifyOrCrash } from "./verifier-pass.ts";
 
-const FULL_PIPELINE_OPTION = /^--?(passes|(start|stop)-(before|after))(=|$)/;
-/** They change what LLVM's passes print. */
-const UNSUPPORTED_OPTION =
-  /^--?(debugify-check-and-strip-all-safe|pass-remarks-analysis|riscv-v-vector-bits-min|exception-model=sjlj)(=|$)/;
+type CommandLine = { readonly options: LlcOptions; readonly inputs: readonly string[] };
 
 export async function llc(
   cx: ToolContext,
@@ -32,6 +29,7 @@ export async function llc(
   table: PassTable = PASSES,
 ): Promise<ExitStatus> {
   try {
+    checkArguments(cx.args);
     const { options, inputs } = await readCommandLine(cx.args, table);
     if (options.help) cx.stdout.write(await helpText(table));
     else if (options.version) cx.stdout.write(versionText(plugins));
@@ -102,20 +100,9 @@ function writeOutput(path: string, cwd: string, text: string): void {
   }
 }
 
-/** Passes bring options of their own. Only those that the arguments mention are loaded, unless an option is then unknown. */
-async function readCommandLine(
-  args: readonly string[],
-  table: PassTable,
-): Promise<{ options: LlcOptions; inputs: readonly string[] }> {
-  const unsupported = args.find((arg) => FULL_PIPELINE_OPTION.test(arg));
-  if (unsupported)
-    throw new UnsupportedError(
-      `the built-in llc has no pipeline for '${unsupported}': use -run-pass, or LLVM's llc with --llc=PATH`,
-    );
-  const lacking = args.find((arg) => UNSUPPORTED_OPTION.test(arg));
-  if (lacking)
-    throw new UnsupportedError(`the built-in llc does not have '${lacking}': use LLVM's llc with --llc=PATH`);
-  const parse = async (names: readonly string[]): Promise<{ options: LlcOptions; inputs: readonly string[] }> => {
+/** Passes have options of their own. Loads only the passes that the arguments name, unless parsing then fails. */
+async function readCommandLine(args: readonly string[], table: PassTable): Promise<CommandLine> {
+  const parse = async (names: readonly string[]): Promise<CommandLine> => {
     const { values, positionals } = parseOptions(await acceptedOptions(names, table), args);
     return { options: values as LlcOptions, inputs: positionals };
   };
@@ -123,7 +110,7 @@ async function readCommandLine(
   return parse(Object.keys(table).filter((name) => words.includes(name))).catch(() => parse(Object.keys(table)));
 }
 
-/** By the names of the passes. In a suite, merging the tables again would take longer than many a file. */
+/** Merged option tables, by the names of the passes. Merging again can take longer than a small test does. */
 const accepted = new WeakMap<PassTable, Map<string, OptionTable>>();
 
 async function acceptedOptions(names: readonly string[], table: PassTable): Promise<OptionTable> {

@@ -14,7 +14,7 @@ export interface Filters {
 
 type NameTest = (name: string) => boolean;
 
-/** A name that fits nothing is a slip, which would otherwise look like a target with no such rules. */
+/** A name that matches nothing is an error: a typo would otherwise look like a target with no such rules. */
 function nameTest(what: string, wanted: readonly string[], known: () => readonly string[]): NameTest | undefined {
   if (wanted.length === 0) return undefined;
   const names = known();

@@ -1,8 +1,10 @@
 // Each format yields its output in pieces, since a large target's would not fit in one string comfortably.
+
 import { GROUPS, type Group, VERDICTS } from "../../instruction-select-testgen/findings.ts";
 import { emittedOpcodes, matchedNames, type RuleOutline } from "../../rules/outline.ts";
+import { ruleName } from "../../rules/queries.ts";
 import type { PatternOrigin } from "../../rules/rule.ts";
-import { type Listing, type Summary, shortPath } from "./listing.ts";
+import { type Listing, percent, type Summary, shortPath } from "./listing.ts";
 
 export function* formatTsv(rules: readonly RuleOutline[]): Generator<string> {
   yield "id\tmatches\temits\n";
@@ -23,11 +25,10 @@ export function* formatJson({ rules, skipped, ...rest }: Listing): Generator<str
 const field = (label: string, text: string): string => `  ${label.padEnd(12)} ${text}\n`;
 
 function describeOrigin(heading: string, origin: Omit<PatternOrigin, "id">, cwd: string): string {
-  const shorten = (path: string): string => shortPath(path, cwd);
   const { record, file, line, instantiatedAt, source, result, features } = origin;
   return [
-    `${shorten(file)}:${line}: ${heading}${record.startsWith("anonymous_") ? "" : `, from ${record}`}\n`,
-    ...instantiatedAt.map((place) => field("through", shorten(place))),
+    `${shortPath(file, cwd)}:${line}: ${heading}${record.startsWith("anonymous_") ? "" : `, from ${record}`}\n`,
+    ...instantiatedAt.map((place) => field("through", shortPath(place, cwd))),
     field("pattern", source),
     field("result", result),
     features.length > 0 ? field("features", features.map(({ name }) => name).join(", ")) : "",
@@ -45,12 +46,11 @@ function* verdictLines({ verdicts, groups, llc }: Summary): Generator<string> {
 
 export function* formatText({ target, triple, rules, skipped, summary }: Listing, cwd: string): Generator<string> {
   for (const rule of rules) {
-    yield describeOrigin(`rule ${rule.index} (id ${rule.id})`, rule, cwd);
+    yield describeOrigin(ruleName(rule), rule, cwd);
     yield field("selects", `${matchedNames(rule)} => ${emittedOpcodes(rule).join(" ")}`);
     yield field("verdict", rule.reason ? `${rule.verdict}: ${rule.reason}` : rule.verdict);
-    for (const { index, id, file, line } of rule.hiddenBy ?? []) {
-      yield field("earlier", `rule ${index} (id ${id}) at ${shortPath(file, cwd)}:${line}`);
-    }
+    for (const by of rule.hiddenBy ?? [])
+      yield field("earlier", `${ruleName(by)} at ${shortPath(by.file, cwd)}:${by.line}`);
     if (rule.test) yield field("test", rule.group === "unconfirmed" ? `${rule.test} (unconfirmed)` : rule.test);
     if (rule.llc) yield field("llc", rule.llc.detail ? `${rule.llc.outcome}: ${rule.llc.detail}` : rule.llc.outcome);
     for (const { kind, name, reason } of rule.unavailable) yield field("unavailable", `${kind} ${name}: ${reason}`);
@@ -60,7 +60,7 @@ export function* formatText({ target, triple, rules, skipped, summary }: Listing
     yield describeOrigin(pattern.id === undefined ? "skipped" : `skipped (id ${pattern.id})`, pattern, cwd);
     yield `${field("reason", pattern.reason)}\n`;
   }
-  const share = summary.rules === 0 ? "" : ` (${Math.floor((1000 * summary.withKnownFeatures) / summary.rules) / 10}%)`;
+  const share = summary.rules === 0 ? "" : ` (${percent(summary.withKnownFeatures, summary.rules)}%)`;
   yield `${target} (${triple})\n`;
   yield `  Rules: ${summary.rules}\n`;
   yield* verdictLines(summary);

@@ -1,8 +1,9 @@
 // One page that needs no other file. All that comes from a target reaches it as JSON, and is shown as text.
 
 import { emittedOpcodes, matchedNames } from "../../rules/outline.ts";
+import type { PatternOrigin, SkippedPattern } from "../../rules/rule.ts";
 import { SCRIPT, STYLE } from "./html-assets.ts";
-import { type Listing, matchedOpcodes, shortPath } from "./listing.ts";
+import { type ListedRule, type Listing, matchedOpcodes, shortPath } from "./listing.ts";
 
 const BODY = `<header>
 <h1></h1>
@@ -23,55 +24,41 @@ const BODY = `<header>
 /** No `<` is left, so nothing in it can end the script element. */
 const embedded = (value: unknown): string => JSON.stringify(value).replaceAll("<", "\\u003c");
 
+function originFields(origin: Omit<PatternOrigin, "id">, cwd: string): object {
+  const { source, result, features, file, line, instantiatedAt } = origin;
+  const places = [`${file}:${line}`, ...instantiatedAt].map((place) => shortPath(place, cwd)).join("\n");
+  return { source, result, features: features.map(({ name }) => name).join(", "), places };
+}
+
+function ruleRow(rule: ListedRule, cwd: string): object {
+  const { index, id, verdict, group, reason, test, testFeatures, testBody, llc } = rule;
+  const outcome = { verdict, group, reason, hiddenBy: rule.hiddenBy?.map((by) => by.index) };
+  const opcodes = { matches: matchedOpcodes(rule), emits: emittedOpcodes(rule), selects: matchedNames(rule) };
+  const unavailable = rule.unavailable.map(({ kind, name, reason: why }) => `${kind} ${name}: ${why}`).join("\n");
+  return {
+    index,
+    id,
+    ...outcome,
+    ...opcodes,
+    test,
+    testFeatures,
+    testBody,
+    llc,
+    unavailable,
+    ...originFields(rule, cwd),
+  };
+}
+
+function skippedRow(pattern: SkippedPattern, cwd: string): object {
+  const { id, reason, opcodes: matches } = pattern;
+  return { id, verdict: "skipped", group: "not imported", reason, matches, emits: [], ...originFields(pattern, cwd) };
+}
+
 export function* formatHtml({ target, triple, rules, skipped }: Listing, cwd: string): Generator<string> {
-  const common = ({
-    source,
-    result,
-    features,
-    file,
-    line,
-    instantiatedAt,
-  }: Listing["skipped"][number] | Listing["rules"][number]): object => ({
-    source,
-    result,
-    features: features.map(({ name }) => name).join(", "),
-    places: [`${file}:${line}`, ...instantiatedAt].map((place) => shortPath(place, cwd)).join("\n"),
-  });
   yield `<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<meta name="viewport" content="width=device-width">\n`;
   yield `<title>Selection rules</title>\n<style>${STYLE}</style>\n${BODY}\n`;
   yield `<script id="data" type="application/json">{"title":${embedded(`${target} selection rules for ${triple}`)},"rows":[`;
-  const rows = [
-    ...rules.map((rule) => {
-      const { index, id, verdict, group, reason, test, testFeatures, testBody, llc } = rule;
-      const [matches, emits, hiddenBy] = [
-        matchedOpcodes(rule),
-        emittedOpcodes(rule),
-        rule.hiddenBy?.map((by) => by.index),
-      ];
-      const unavailable = rule.unavailable.map(({ kind, name, reason: why }) => `${kind} ${name}: ${why}`).join("\n");
-      return {
-        index,
-        id,
-        verdict,
-        group,
-        reason,
-        hiddenBy,
-        matches,
-        emits,
-        selects: matchedNames(rule),
-        test,
-        testFeatures,
-        testBody,
-        llc,
-        unavailable,
-        ...common(rule),
-      };
-    }),
-    ...skipped.map((pattern) => {
-      const { id, reason, opcodes: matches } = pattern;
-      return { id, verdict: "skipped", group: "not imported", reason, matches, emits: [], ...common(pattern) };
-    }),
-  ];
+  const rows = [...rules.map((rule) => ruleRow(rule, cwd)), ...skipped.map((pattern) => skippedRow(pattern, cwd))];
   for (const [index, row] of rows.entries()) yield `${index > 0 ? "," : ""}\n${embedded(row)}`;
   yield `\n]}</script>\n<script>${SCRIPT}</script>\n</html>\n`;
 }

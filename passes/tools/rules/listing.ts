@@ -1,6 +1,6 @@
 // What `mirlit rules` shows, whatever the format.
 import { relative, sep } from "node:path";
-import type { Obstacle } from "../../instruction-select/target-code.ts";
+import type { MissingCode } from "../../instruction-select/target-code.ts";
 import { GROUPS, type Group, VERDICTS, type Verdict } from "../../instruction-select-testgen/findings.ts";
 import type { Rule, SkippedPattern } from "../../rules/rule.ts";
 import { LLC_OUTCOMES, type LlcFinding } from "./llc-check.ts";
@@ -18,7 +18,7 @@ export interface ListedRule extends Rule {
   readonly testBody?: string;
   readonly llc?: LlcFinding;
   /** What keeps the built-in selector from running the rule. Empty if nothing does. */
-  readonly unavailable: readonly Obstacle[];
+  readonly unavailable: readonly MissingCode[];
 }
 
 export interface Listing {
@@ -50,13 +50,15 @@ export function shortPath(path: string, cwd: string): string {
   return path.startsWith(cwd + sep) ? relative(cwd, path) : path;
 }
 
+/** Rounded down to a tenth, so that only all of them make 100. */
+export function percent(part: number, whole: number): number {
+  return Math.floor((1000 * part) / Math.max(whole, 1)) / 10;
+}
+
 export function summarize(rules: readonly ListedRule[], skipped: readonly SkippedPattern[]): Summary {
   const count = (holds: (rule: ListedRule) => boolean): number => rules.filter(holds).length;
-  const counts = <Key extends string>(
-    keys: readonly Key[],
-    keyOf: (rule: ListedRule) => Key | undefined,
-  ): Record<Key, number> =>
-    Object.fromEntries(keys.map((key) => [key, count((rule) => keyOf(rule) === key)])) as Record<Key, number>;
+  const counts = <Key extends string>(keys: readonly Key[], of: (rule: ListedRule) => unknown): Record<Key, number> =>
+    Object.fromEntries(keys.map((key) => [key, count((rule) => of(rule) === key)])) as Record<Key, number>;
   return {
     rules: rules.length,
     skipped: skipped.length,

@@ -1,4 +1,5 @@
 // `mirlit rules`: lists a target's selection rules, and the patterns that did not become one.
+
 import { InputError } from "../../../support/diagnostics.ts";
 import { formatHelp, type OptionTable, type OptionValues, parseOptions } from "../../../support/options.ts";
 import { TARGET_SOURCE_OPTIONS, targetSourceOf } from "../../../support/target-settings.ts";
@@ -6,9 +7,10 @@ import { type ExitStatus, type Output, reportingErrors, type ToolContext } from 
 import { VERDICTS } from "../../instruction-select-testgen/findings.ts";
 import type { NameStyle } from "../../instruction-select-testgen/names.ts";
 import { TESTGEN_OPTIONS } from "../../instruction-select-testgen/options.ts";
-import { loadTarget } from "../../load/load.ts";
+import { type LoadedTarget, loadTarget } from "../../load/load.ts";
 import type { TargetPlugin } from "../../load/plugin.ts";
-import { emittedOpcodes, outlineOf } from "../../rules/outline.ts";
+import { emittedOpcodes, outlineOf, type RuleOutline } from "../../rules/outline.ts";
+import type { LoadedRules, Rule } from "../../rules/rule.ts";
 import { filterRules } from "./filters.ts";
 import { formatJson, formatText, formatTsv } from "./formats.ts";
 import { type ListedRule, type Listing, summarize } from "./listing.ts";
@@ -56,15 +58,11 @@ function writeAll(output: Output, pieces: Iterable<string>): void {
 type Options = OptionValues<typeof OPTIONS>;
 
 function checkOptions(options: Options, llcArgs: readonly string[]): void {
-  for (const [option, known] of [
-    ["verdict", VERDICTS],
-    ["fail-on", [...VERDICTS, "llc"]],
-  ] as const) {
-    const unknown = options[option].find((name) => !known.some((each) => each === name));
-    if (unknown !== undefined)
-      throw new InputError(
-        `for the --${option} option: there is no verdict '${unknown}'. The choices are ${known.join(", ")}.`,
-      );
+  for (const option of ["verdict", "fail-on"] as const) {
+    const known: readonly string[] = option === "verdict" ? VERDICTS : [...VERDICTS, "llc"];
+    const unknown = options[option].find((name) => !known.includes(name));
+    const problem = `there is no verdict '${unknown}'. The choices are ${known.join(", ")}.`;
+    if (unknown !== undefined) throw new InputError(`for the --${option} option: ${problem}`);
   }
   if (options.llc === undefined && (llcArgs.length > 0 || options["fail-on"].includes("llc"))) {
     throw new InputError(`${llcArgs.length > 0 ? "arguments after --" : "--fail-on=llc"} would need --llc=PATH`);
@@ -87,20 +85,54 @@ function failuresOf(rules: readonly ListedRule[], names: readonly string[]): str
   });
 }
 
+/** The table for `--format=tsv`, which unpacks no more of the cache than its filters need. */
+function outlinesFor({ description }: LoadedTarget, loaded: LoadedRules, options: Options): readonly RuleOutline[] {
+  if (options.opcode.length + options.instruction.length + options.feature.length === 0) return loaded.outlines();
+  const skipped = options.feature.length > 0 ? loaded.skipped() : [];
+  return filterRules({ rules: loaded.all(), skipped }, options, description).rules.map(outlineOf);
+}
+
+/** Gives each rule testgen's verdict, and with `--llc` what that llc does with its test. */
+async function judge(cx: ToolContext, target: LoadedTarget, chosen: readonly Rule[], options: Options, args: string[]) {
+  const { llc: program, timeout, format } = options;
+  const { judgeRules } = await import("./verdicts.ts");
+  const names = (options["testgen-names"] ?? "numbered") as NameStyle;
+  const judged = await judgeRules(target, chosen, { names, buildsTests: format === "html" || program !== undefined });
+  if (program === undefined) return judged.rules;
+  const { selectWithLlc } = await import("./with-llc.ts");
+  const request = { program, args, timeout, triple: target.triple, source: targetSourceOf(options, cx.cwd) };
+  const outputs = await selectWithLlc(judged.printTests(), request, cx);
+  if (typeof outputs === "number") return outputs;
+  return judged.rules.map((rule) =>
+    rule.test ? { ...rule, llc: compareWithLlc(emittedOpcodes(rule), outputs.results.get(rule.test)!) } : rule,
+  );
+}
+
+function listingOf(target: LoadedTarget, all: readonly ListedRule[], patterns: Listing["skipped"], options: Options) {
+  const { verdict: verdicts, show = "all" } = options;
+  const wanted = all.filter(({ verdict }) => verdicts.length === 0 || verdicts.includes(verdict));
+  const skipped = verdicts.length === 0 ? patterns : [];
+  const isShown = (rule: ListedRule): boolean =>
+    show === "all" || show === "rules" || (show === "unavailable" && rule.unavailable.length > 0);
+  return {
+    target: target.name,
+    triple: target.triple.text,
+    summary: summarize(wanted, skipped),
+    rules: wanted.filter(isShown),
+    skipped: show === "all" || show === "skipped" ? skipped : [],
+  };
+}
+
 export function rules(cx: ToolContext, plugins: readonly TargetPlugin[]): Promise<ExitStatus> {
   return reportingErrors(cx, "mirlit rules", 1, async () => {
     const end = cx.args.includes("--") ? cx.args.indexOf("--") : cx.args.length;
     const { values, positionals } = parseOptions(OPTIONS, cx.args.slice(0, end));
     const llcArgs = cx.args.slice(end + 1);
-    if (values.help) {
-      cx.stdout.write(formatHelp(USAGE, OPTIONS));
-      return 0;
-    }
+    if (values.help) return (cx.stdout.write(formatHelp(USAGE, OPTIONS)), 0);
     if (positionals.length > 0)
       throw new InputError(`unexpected argument '${positionals[0]}'; name a file with -target-td`);
     checkOptions(values, llcArgs);
-    const { mtriple: triple, march, llc, verdict: verdicts, format = "text", show = "all" } = values;
-
+    const { mtriple: triple, march, format = "text" } = values;
     const source = targetSourceOf(values, cx.cwd);
     const target = await loadTarget({
       plugins,
@@ -112,54 +144,15 @@ export function rules(cx: ToolContext, plugins: readonly TargetPlugin[]): Promis
       warn: cx.warn,
     });
     const loaded = await target.rules();
-    if (format === "tsv" && [values.opcode, values.instruction, values.feature].every(({ length }) => length === 0)) {
-      writeAll(cx.stdout, formatTsv(loaded.outlines()));
-      return 0;
-    }
-    // Unpacking the skipped patterns takes as long as the rules, and the table needs only their features' names.
-    const needsSkipped = format !== "tsv" || values.feature.length > 0;
-    const chosen = filterRules(
-      { rules: loaded.all(), skipped: needsSkipped ? loaded.skipped() : [] },
-      values,
-      target.description,
-    );
-    if (format === "tsv") {
-      writeAll(cx.stdout, formatTsv(chosen.rules.map(outlineOf)));
-      return 0;
-    }
+    if (format === "tsv") return (writeAll(cx.stdout, formatTsv(outlinesFor(target, loaded, values))), 0);
 
-    const { judgeRules } = await import("./verdicts.ts");
-    const names = (values["testgen-names"] ?? "numbered") as NameStyle;
-    const judged = await judgeRules(target, chosen.rules, {
-      names,
-      buildsTests: format === "html" || llc !== undefined,
-    });
-    let all = judged.rules;
-    if (llc !== undefined) {
-      const { selectWithLlc } = await import("./with-llc.ts");
-      const request = { program: llc, args: llcArgs, timeout: values.timeout, triple: target.triple, source };
-      const outputs = await selectWithLlc(judged.printTests(), request, cx);
-      if (typeof outputs === "number") return outputs;
-      all = all.map((rule) =>
-        rule.test ? { ...rule, llc: compareWithLlc(emittedOpcodes(rule), outputs.results.get(rule.test)!) } : rule,
-      );
-    }
-
-    const wanted = all.filter(({ verdict }) => verdicts.length === 0 || verdicts.includes(verdict));
-    const skipped = verdicts.length === 0 ? chosen.skipped : [];
-    const listing: Listing = {
-      target: target.name,
-      triple: target.triple.text,
-      summary: summarize(wanted, skipped),
-      rules: wanted.filter(
-        (rule) => show === "all" || show === "rules" || (show === "unavailable" && rule.unavailable.length > 0),
-      ),
-      skipped: show === "all" || show === "skipped" ? skipped : [],
-    };
+    const chosen = filterRules({ rules: loaded.all(), skipped: loaded.skipped() }, values, target.description);
+    const judged = await judge(cx, target, chosen.rules, values, llcArgs);
+    if (typeof judged === "number") return judged;
     const write =
       format === "html" ? (await import("./html.ts")).formatHtml : format === "json" ? formatJson : formatText;
-    writeAll(cx.stdout, write(listing, cx.cwd));
-    const failures = failuresOf(all, values["fail-on"]);
+    writeAll(cx.stdout, write(listingOf(target, judged, chosen.skipped, values), cx.cwd));
+    const failures = failuresOf(judged, values["fail-on"]);
     for (const failure of failures) cx.stderr.write(`mirlit rules: error: ${failure}\n`);
     return failures.length > 0 ? 1 : 0;
   });

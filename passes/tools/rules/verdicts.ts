@@ -1,4 +1,5 @@
 // Testgen's verdict on each rule, for one triple and any features.
+
 import { SourceFile } from "../../../support/source.ts";
 import { selectorFor } from "../../instruction-select/selector.ts";
 import { GROUPS, hasTest } from "../../instruction-select-testgen/findings.ts";
@@ -45,7 +46,7 @@ export async function judgeRules(
       test: hasTest(finding) ? generator.nameOf(rule) : undefined,
       testFeatures: fn?.attributes.get("target-features"),
       testBody: fn && printBody(fn, { simplify: true }),
-      unavailable: code.obstacles(rule),
+      unavailable: code.missingCode(rule),
     };
   });
   return { rules: judged, printTests: () => printModule(module, { simplify: true }) };

@@ -1,43 +1,44 @@
-// When an earlier rule takes everything that a later one matches. Every answer here is a proof, so doubt counts as no.
+// The condition under which an earlier rule matches what a later one does. It feeds proofs, so doubt means no.
 
 import { isDeepStrictEqual } from "node:util";
+import { getOrAdd } from "../../support/maps.ts";
 import { isHint } from "../mir/analysis/definitions.ts";
 import type { CxxEvaluator } from "../rules/cxx/evaluator.ts";
-import { anyOf, combine, type EvalContext, type Formula } from "../rules/cxx/formula.ts";
+import { allOf, anyOf, type EvalContext, FALSE_FORMULA, type Formula, TRUE_FORMULA } from "../rules/cxx/formula.ts";
 import { satisfiesOrdering } from "../rules/matcher/checks.ts";
-import { type Check, checkOf, checksOf } from "../rules/queries.ts";
+import { type Check, type CheckOf, checkOf, checksOf } from "../rules/queries.ts";
 import type { ImmediatePredicate, InstructionCheck, OperandCheck, OperandPlace, Rule } from "../rules/rule.ts";
 import type { TargetDescription } from "../target/description.ts";
-import { sizeInBytes, typeNamed } from "../target/types.ts";
+import { sizeInBytes } from "../target/types.ts";
 import { orderingsFor } from "./accesses.ts";
-import { TRUE, variableIs } from "./features.ts";
-import type { Premises } from "./premises.ts";
-import { looksThroughCopies, type Slots } from "./slots.ts";
-import { equalTo, UnknownImmediate } from "./unknown-immediate.ts";
+import type { Assumptions } from "./assumptions.ts";
+import { type Bindings, looksThroughCopies, typeIn } from "./bindings.ts";
+import { variableIs } from "./features.ts";
+import { equalTo, SymbolicImmediate } from "./symbolic-immediate.ts";
 
-const FALSE: Formula = { kind: "constant", value: false };
-const truth = (holds: boolean): Formula => (holds ? TRUE : FALSE);
+const truth = (holds: boolean): Formula => (holds ? TRUE_FORMULA : FALSE_FORMULA);
 
 export const VARIABLE = "in the match, ";
-const orderingIs = (at: number, ordering: string): Formula => variableIs(`${VARIABLE}ordering ${at}`, ordering);
+const orderingIn = (at: number, orderings: readonly string[]): Formula =>
+  anyOf(orderings.map((ordering) => variableIs(`${VARIABLE}ordering ${at}`, ordering)));
 
-/** What is known of any instructions that one rule matches. */
-export class Match {
+/** Stands for any instructions that one rule matches. What its checks leave open becomes variables. */
+export class SymbolicMatch {
   readonly #rule: Rule;
-  readonly #slots: Slots;
+  readonly #bindings: Bindings;
   readonly #description: TargetDescription;
-  /** All places of a slot hold the same register. */
-  readonly #isTight: boolean;
-  readonly #unknowns = new Map<string, UnknownImmediate>();
+  /** Whether all the places of a binding hold the same register. */
+  readonly #hasExactBindings: boolean;
+  readonly #unknowns = new Map<string, SymbolicImmediate>();
 
-  constructor({ rule, slots, hasSingleResults }: Premises, description: TargetDescription) {
+  constructor({ rule, bindings, hasSingleResults }: Assumptions, description: TargetDescription) {
     this.#rule = rule;
-    this.#slots = slots;
+    this.#bindings = bindings;
     this.#description = description;
-    this.#isTight = hasSingleResults && !looksThroughCopies(rule);
+    this.#hasExactBindings = hasSingleResults && !looksThroughCopies(rule);
   }
 
-  /** Over the variables that `takenBy` has used so far. */
+  /** What is known about the variables that `matchedBy` has used so far. */
   facts(evaluator: CxxEvaluator, situation: EvalContext): Formula {
     for (const [at, { opcodes, operands }] of this.#rule.instructions.entries()) {
       if (opcodes[0] === "G_CONSTANT" || opcodes[0] === "G_FCONSTANT") this.#constant(at);
@@ -46,24 +47,22 @@ export class Match {
     }
     const values = Array.from(this.#unknowns.values(), (unknown) => unknown.facts(evaluator, situation));
     const orderings = this.#rule.instructions.map((matcher, at) =>
-      checkOf(matcher.checks, "ordering")
-        ? combine(
-            "or",
-            orderingsFor(matcher).map((each) => orderingIs(at, each)),
-          )
-        : TRUE,
+      checkOf(matcher.checks, "ordering") ? orderingIn(at, orderingsFor(matcher)) : TRUE_FORMULA,
     );
-    return combine("and", [...values, ...orderings]);
+    return allOf([...values, ...orderings]);
   }
 
   /** Where this formula holds, the earlier rule's matchers accept the instructions too. */
-  takenBy(earlier: Rule): Formula {
-    /** The instruction of ours that each of the earlier rule's stands on. */
+  matchedBy(earlier: Rule): Formula {
+    /** For each instruction of the earlier rule, the index of ours that it is compared with. */
     const mapped: number[] = [];
     const needs: Formula[] = [];
-    const need = (formula: Formula): boolean => formula !== FALSE && needs.push(formula) > 0;
+    const need = (formula: Formula): boolean => formula !== FALSE_FORMULA && needs.push(formula) > 0;
     const ours = (place?: OperandPlace): OperandPlace | undefined =>
       place && { ...place, instruction: mapped[place.instruction] };
+
+    const renumbered = (check: InstructionCheck): InstructionCheck =>
+      check.kind === "code" ? { ...check, operands: check.operands.map(ours) } : check;
 
     const visit = (theirs: number, at: number): boolean => {
       const { opcodes, variadic, operands, checks } = earlier.instructions[theirs];
@@ -86,33 +85,26 @@ export class Match {
         return findsIt && visit(check.instruction, nested.instruction);
       };
       // LLVM does not check the result of a nested instruction.
-      const isChecked = (operand: number): boolean => theirs === 0 || operand > 0;
-      return (
-        operands.every((each, operand) => !isChecked(operand) || each.every((check) => operandHolds(check, operand))) &&
-        checks.every((check) =>
-          need(
-            this.#instructionPasses(
-              check.kind === "code" ? { ...check, operands: check.operands.map(ours) } : check,
-              at,
-            ),
-          ),
-        )
+      const operandsHold = operands.every(
+        (each, operand) => (theirs > 0 && operand === 0) || each.every((check) => operandHolds(check, operand)),
       );
+      return operandsHold && checks.every((check) => need(this.#instructionPasses(renumbered(check), at)));
     };
-    return visit(0, 0) ? combine("and", needs) : FALSE;
+    return visit(0, 0) ? allOf(needs) : FALSE_FORMULA;
   }
 
   #checksAt(at: number, operand: number): readonly OperandCheck[] {
-    return this.#isTight ? this.#slots[at][operand].checks : this.#rule.instructions[at].operands[operand];
+    return this.#hasExactBindings ? this.#bindings[at][operand].checks : this.#rule.instructions[at].operands[operand];
   }
 
   #areSame(a: OperandPlace, b: OperandPlace, throughCopies: boolean): boolean {
-    if (this.#isTight) return this.#slots[a.instruction][a.operand] === this.#slots[b.instruction][b.operand];
+    if (this.#hasExactBindings)
+      return this.#bindings[a.instruction][a.operand] === this.#bindings[b.instruction][b.operand];
     const own = checkOf(this.#checksAt(a.instruction, a.operand), "same");
     return !!own && isDeepStrictEqual(own.as, b) && (throughCopies || !own.throughCopies);
   }
 
-  /** If no bank or several cover the class, the target's C++ decides, and only the class itself is sure to agree. */
+  /** What two bank checks must share to agree: the bank, if just one covers the class, and else the class. */
   #bankOf({ registerClass }: { registerClass: string }): unknown {
     const covered = this.#description.registerClass(registerClass)!;
     const banks = this.#description.banks.filter((bank) => this.#description.covers(bank, covered));
@@ -129,21 +121,21 @@ export class Match {
       case "bank":
         // Where there is one bank, the result of a nested instruction is on it, checked or not.
         if (isDeepStrictEqual(this.#description.banks, [this.#bankOf(check)]) && checkOf(known, "definedBy"))
-          return TRUE;
+          return TRUE_FORMULA;
         return truth(checksOf(known, "bank").some((own) => this.#bankOf(own) === this.#bankOf(check)));
       case "complex":
         return truth(checkOf(here, "complex")?.matcher === check.matcher);
       case "leafCode":
         return truth(checksOf(here, "leafCode").some(({ predicate }) => predicate.code === check.predicate.code));
       case "immediatePredicate":
-        return checkOf(known, "immediate") ? this.#immediate(at, operand).satisfies(check.predicate) : FALSE;
+        return checkOf(known, "immediate") ? this.#immediate(at, operand).satisfies(check.predicate) : FALSE_FORMULA;
       case "literal":
         if (checkOf(known, "immediate")) return this.#immediate(at, operand).satisfies(equalTo(check.value));
         return truth(checkOf(known, "literal")?.value === check.value);
       case "constant": {
         // The check does not see through the hints that a search through copies skips.
         const nested = checksOf(here, "definedBy").find(({ throughCopies }) => !throughCopies)?.instruction;
-        const bits = typeNamed(checkOf(known, "type")?.type ?? "")?.bits ?? Infinity;
+        const bits = typeIn(known)?.bits ?? Infinity;
         if (nested === undefined || this.#rule.instructions[nested].opcodes[0] !== "G_CONSTANT" || bits > 64) {
           return truth(checkOf(known, "constant")?.value === check.value);
         }
@@ -154,12 +146,11 @@ export class Match {
     }
   }
 
-  #unknown(name: string, width: number | undefined, own: readonly ImmediatePredicate[]): UnknownImmediate {
-    if (!this.#unknowns.has(name)) this.#unknowns.set(name, new UnknownImmediate(VARIABLE + name, width, own));
-    return this.#unknowns.get(name)!;
+  #unknown(name: string, width: number | undefined, own: readonly ImmediatePredicate[]): SymbolicImmediate {
+    return getOrAdd(this.#unknowns, name, () => new SymbolicImmediate(VARIABLE + name, width, own));
   }
 
-  #immediate(at: number, operand: number): UnknownImmediate {
+  #immediate(at: number, operand: number): SymbolicImmediate {
     const known = this.#checksAt(at, operand);
     const own = [
       ...checksOf(known, "immediatePredicate").map(({ predicate }) => predicate),
@@ -169,17 +160,15 @@ export class Match {
   }
 
   /** The value of a G_CONSTANT or a G_FCONSTANT. */
-  #constant(at: number): UnknownImmediate {
-    const type = checkOf(this.#checksAt(at, 0), "type")?.type;
+  #constant(at: number): SymbolicImmediate {
     const own = checksOf(this.#rule.instructions[at].checks, "constantPredicate").map(({ predicate }) => predicate);
-    return this.#unknown(`constant ${at}`, type === undefined ? undefined : typeNamed(type)?.bits, own);
+    return this.#unknown(`constant ${at}`, typeIn(this.#checksAt(at, 0))?.bits, own);
   }
 
   #instructionPasses(check: InstructionCheck, at: number): Formula {
     const matcher = this.#rule.instructions[at];
     const known = matcher.checks;
-    const typeName = matcher.operands.length > 0 ? checkOf(this.#checksAt(at, 0), "type")?.type : undefined;
-    const type = typeName === undefined ? undefined : typeNamed(typeName);
+    const type = matcher.operands.length > 0 ? typeIn(this.#checksAt(at, 0)) : undefined;
     const isWhole = checksOf(known, "memoryVersusType").some(({ relation }) => relation === "equal");
     const bytes =
       checkOf(known, "memorySize")?.bytes ?? (isWhole && type && !type.scalable ? sizeInBytes(type) : undefined);
@@ -188,34 +177,27 @@ export class Match {
         return this.#constant(at).satisfies(check.predicate);
       case "ordering": {
         const passing = orderingsFor(matcher).filter((ordering) => satisfiesOrdering(check, { ordering }));
-        return checkOf(known, "ordering")
-          ? combine(
-              "or",
-              passing.map((each) => orderingIs(at, each)),
-            )
-          : FALSE;
+        return checkOf(known, "ordering") ? orderingIn(at, passing) : FALSE_FORMULA;
       }
       case "memorySize":
         return truth(bytes === check.bytes);
       case "memoryVersusType":
-        if (check.relation === "smaller" && bytes && type && 8 * bytes < type.bits) return TRUE;
+        if (check.relation === "smaller" && bytes && type && 8 * bytes < type.bits) return TRUE_FORMULA;
         return truth(isAmong(check, known));
       case "alignment":
         return truth(checksOf(known, "alignment").some(({ atLeast }) => atLeast >= check.atLeast));
       case "addressSpace":
-        return truth(
-          checksOf(known, "addressSpace").some(({ anyOf }) => anyOf.every((space) => check.anyOf.includes(space))),
-        );
+        return truth(checksOf(known, "addressSpace").some((own) => own.anyOf.every((at) => check.anyOf.includes(at))));
       case "code":
-        return truth(
-          checksOf(known, "code").some(
-            (own) => own.predicate.code === check.predicate.code && isDeepStrictEqual(own.operands, check.operands),
-          ),
-        );
+        return truth(checksOf(known, "code").some((own) => isSameCode(own, check)));
       default:
         return truth(isAmong(check, known));
     }
   }
+}
+
+function isSameCode(a: CheckOf<"code">, b: CheckOf<"code">): boolean {
+  return a.predicate.code === b.predicate.code && isDeepStrictEqual(a.operands, b.operands);
 }
 
 function isAmong(check: Check, known: readonly Check[]): boolean {

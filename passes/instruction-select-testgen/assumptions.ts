@@ -3,12 +3,12 @@
 import { checkOf } from "../rules/queries.ts";
 import type { InstructionMatcher, OperandCheck, Rule } from "../rules/rule.ts";
 import type { TargetDescription } from "../target/description.ts";
-import { type Slots, slotsOf } from "./slots.ts";
+import { type Bindings, bindingsOf } from "./bindings.ts";
 
-/** A rule with only the checks that hold of all that it matches. */
-export interface Premises {
+/** A rule, reduced to the checks that LLVM's match table really performs. */
+export interface Assumptions {
   readonly rule: Rule;
-  readonly slots: Slots;
+  readonly bindings: Bindings;
   /** Otherwise the user of a nested instruction may read another result than its operand 0. */
   readonly hasSingleResults: boolean;
 }
@@ -23,7 +23,7 @@ function hasOneResult({ opcodes: [opcode], operands }: InstructionMatcher, descr
  * The table leaves out the checks on the result of a nested instruction, so that result has the type that its user
  * asks for. `(add (frameindex), imm)` thus takes a G_FRAME_INDEX that makes no pointer.
  */
-export function premisesOf(listed: Rule, description: TargetDescription): Premises {
+export function assumptionsOf(listed: Rule, description: TargetDescription): Assumptions {
   const hasSingleResults = listed.instructions.slice(1).every((each) => hasOneResult(each, description));
   const uses = listed.instructions.flatMap(({ operands }) => operands);
   const resultOf = (at: number): OperandCheck[] => {
@@ -35,5 +35,5 @@ export function premisesOf(listed: Rule, description: TargetDescription): Premis
     at === 0 ? matcher : { ...matcher, operands: [resultOf(at), ...matcher.operands.slice(1)] },
   );
   const rule = { ...listed, instructions };
-  return { rule, slots: slotsOf(rule), hasSingleResults };
+  return { rule, bindings: bindingsOf(rule), hasSingleResults };
 }

@@ -1,15 +1,15 @@
-// One immediate of a rule as a set of variables: for each predicate that anyone asks about, whether it holds.
+// An immediate of unknown value, as one boolean variable for each predicate that is asked about it.
 import type { CxxEvaluator } from "../rules/cxx/evaluator.ts";
-import { combine, type EvalContext, type Formula, negate } from "../rules/cxx/formula.ts";
+import { allOf, anyOf, type EvalContext, type Formula, negate } from "../rules/cxx/formula.ts";
 import type { ImmediatePredicate } from "../rules/rule.ts";
 import { variableIs } from "./features.ts";
-import { representatives, stepsOf } from "./ranges.ts";
+import { comparisonsOf, representatives } from "./ranges.ts";
 
 export function equalTo(value: string): ImmediatePredicate {
   return { name: value, code: `return Imm == ${value};`, input: "int64_t" };
 }
 
-export class UnknownImmediate {
+export class SymbolicImmediate {
   readonly #name: string;
   readonly #width: number | undefined;
   readonly #own: readonly Formula[];
@@ -28,28 +28,18 @@ export class UnknownImmediate {
     return variableIs(key, "true");
   }
 
-  /** How the answers to all that has been asked hang together. Comparisons do not look at the situation. */
+  /** How the variables constrain each other. Only plain comparisons are related, and they ignore `situation`. */
   facts(evaluator: CxxEvaluator, situation: EvalContext): Formula {
     const width = this.#width;
-    const plain = [...this.#asked.values()].filter((predicate) => stepsOf(predicate, evaluator));
-    const values =
-      width &&
-      representatives(
-        plain.flatMap((predicate) => stepsOf(predicate, evaluator)!),
-        width,
-      );
-    if (!values) return combine("and", this.#own);
+    const plain = [...this.#asked.values()].filter((predicate) => comparisonsOf(predicate, evaluator));
+    const comparisons = plain.flatMap((predicate) => comparisonsOf(predicate, evaluator)!);
+    const values = width && representatives(comparisons, width);
+    if (!values) return allOf(this.#own);
     const answersFor = (value: bigint): Formula[] =>
       plain.flatMap((predicate) => {
         const outcome = evaluator.immediate(predicate, { width, bits: BigInt.asUintN(width, value) }, situation);
         return outcome.known ? (outcome.value ? this.satisfies(predicate) : negate(this.satisfies(predicate))) : [];
       });
-    return combine("and", [
-      ...this.#own,
-      combine(
-        "or",
-        values.map((value) => combine("and", answersFor(value))),
-      ),
-    ]);
+    return allOf([...this.#own, anyOf(values.map((value) => allOf(answersFor(value))))]);
   }
 }

@@ -1,4 +1,4 @@
-// A test as plain data. It becomes a function once to be tried, which may spoil it, and once more to be kept.
+// A test as plain data. It is emitted twice: as a trial, which hooks may modify, and as the final output.
 import type { MachineFunction } from "../mir/function.ts";
 import type { Instruction, InstructionDetails } from "../mir/instruction.ts";
 import { def, type Operand, use } from "../mir/operands.ts";
@@ -13,19 +13,19 @@ export interface Value extends RegisterAttributes {
   readonly type: Type;
 }
 
-/** The last three exist only in a function: a block to branch to, a stack object, and the function itself. */
-export type Source = Value | Operand | { readonly kind: "branchTarget" | "stackSlot" | "self" };
+/** The last three kinds are made on emission: a block to branch to, a stack object, the function's address. */
+export type TestOperand = Value | Operand | { readonly kind: "branchTarget" | "stackSlot" | "self" };
 
-export interface Operation extends InstructionDetails {
+export interface TestInstruction extends InstructionDetails {
   readonly opcode: Opcode;
   readonly results: readonly Value[];
-  readonly sources: readonly Source[];
+  readonly sources: readonly TestOperand[];
 }
 
-export interface Draft {
+export interface TestBody {
   readonly liveIns: readonly Register[];
   /** In order, with the root last. */
-  readonly operations: readonly Operation[];
+  readonly operations: readonly TestInstruction[];
   /** What the function returns. */
   readonly alive: readonly Value[];
 }
@@ -33,7 +33,7 @@ export interface Draft {
 const STACK_SLOT_BYTES = 8;
 
 /** Fills an empty function, and returns an instruction for each operation. */
-export function fill(fn: MachineFunction, { liveIns, operations, alive }: Draft): Instruction[] {
+export function emitTest(fn: MachineFunction, { liveIns, operations, alive }: TestBody): Instruction[] {
   const registers = new Map<Value, Register>();
   const entry = fn.createBlock();
   const { isTerminator, isBarrier } = fn.descriptorOf(operations.at(-1)!.opcode).flags;
@@ -41,7 +41,7 @@ export function fill(fn: MachineFunction, { liveIns, operations, alive }: Draft)
   for (const register of liveIns) entry.addLiveIn(register);
   fn.properties.add("legalized").add("regBankSelected").add("noPhis");
 
-  const operandOf = (source: Source): Operand => {
+  const operandOf = (source: TestOperand): Operand => {
     switch (source.kind) {
       case "value":
         return use(registers.get(source)!);
