@@ -13,7 +13,7 @@ export interface Type {
   /** 1 for a scalar or a pointer; for a scalable vector, the count when vscale is 1. */
   readonly count: number;
   readonly scalable: boolean;
-  /** Of a pointer or a vector of pointers; otherwise 0. */
+  /** 0 unless the element is a pointer. */
   readonly addressSpace: number;
 }
 

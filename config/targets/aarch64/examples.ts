@@ -10,7 +10,7 @@ const applied = (opcode: Opcode, source: Example, constant: number): Example => 
 const extended = (opcode: Opcode, from: number): Example => ({ opcode, operands: [{ type: `s${from}`, bank: "GPR" }] });
 const address = (offset: Example): Example => ({ opcode: "G_PTR_ADD", operands: [INPUT, { type: "s64", ...offset }] });
 
-/** An index that is scaled by the size of the access, then one that is not. */
+/** A register index with the shift, then one without. */
 function indexed(index: Example, bits: number): Example[] {
   return [...(bits > 8 ? [address(applied("G_SHL", index, Math.log2(bits / 8)))] : []), address(index)];
 }

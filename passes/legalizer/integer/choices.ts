@@ -55,7 +55,7 @@ const lowerSelect: Rewrite = ({ build, typeOf }, instruction) => {
   return "replaced";
 };
 
-/** Calls `visit` with the index of each incoming value, and the builder at the end of the block that it comes from. */
+/** Calls `visit` with the index of each incoming value, and the builder at the end of that value's block. */
 export function mapIncoming<Result>(build: Builder, phi: Instruction, visit: (index: number) => Result): Result[] {
   const results = [];
   for (let index = 1; index < phi.operands.length; index += 2) {

@@ -24,7 +24,7 @@ export function asScalar(build: Builder, value: Register): Register {
   return build.cast(scalar(type.bits), integers);
 }
 
-/** Shifts each part to its place in a scalar that is at least as wide as the result. */
+/** Shifts each part to its place in a scalar no narrower than the result. */
 function pack(build: Builder, result: Register, parts: readonly Register[], type: Type): void {
   const resultType = build.typeOf(result);
   let packed = build.zext(type, parts[0]);

@@ -143,7 +143,7 @@ export function isAtomic({ memory }: Query): boolean {
   return memory[0]?.ordering !== undefined;
 }
 
-/** The access, rounded up to bytes, is not a power of two. */
+/** The access touches 3, 5, 6 or another such number of bytes. */
 export function hasOddAccessSize({ memory }: Query): boolean {
   return !isPowerOfTwo(Math.ceil((memory[0]?.type.bits ?? 0) / 8));
 }

@@ -9,7 +9,7 @@ import { cseTableOf } from "./cse.ts";
 
 const INPUT = "%0:_(s64) = COPY $x0; %1:_(s64) = G_MUL %0, %0; %2:_(s64) = G_ADD %0, %0; $x0 = COPY %2";
 
-/** Runs `use` as a pass, with the builder at the end of the block and the CSE table verified afterwards. */
+/** Runs `use` as a pass, with a builder that appends to the block, and then verifies the CSE table. */
 async function building(use, body = INPUT) {
   const run = (fn) => use(new Builder(fn, { cse: cseTableOf(fn, 2) }), fn.blocks[0].instructions());
   const pass = {

@@ -64,7 +64,7 @@ export class Emitter {
     return this.at(block!, last.next);
   }
 
-  /** Builds ahead of `before`, or at the end of the block. */
+  /** Builds ahead of `before`. Without it, appends to the block. */
   at(block: Block, before?: Instruction): this {
     this.#block = block;
     this.#before = before;

@@ -61,7 +61,7 @@ export class PatternNode {
   }
 }
 
-/** The nodes that bear each name, in the order in which they are written. */
+/** The nodes that bear each name, in source order. */
 export function namedNodes(trees: readonly PatternNode[], found = new Map<string, PatternNode[]>()): typeof found {
   for (const node of trees) {
     if (node.name !== "") addTo(found, node.name, node);

@@ -24,8 +24,9 @@ def describe(result):
 
 def result_of(test, lit_config):
     try:
-        result = test.config.test_format.execute(test, lit_config)
-        test.setResult(result if isinstance(result, lit.Test.Result) else lit.Test.Result(*result))
+        # An older format returns a tuple.
+        returned = test.config.test_format.execute(test, lit_config)
+        test.setResult(returned if isinstance(returned, lit.Test.Result) else lit.Test.Result(*returned))
     except (Exception, SystemExit):
         test.setResult(lit.Test.Result(lit.Test.UNRESOLVED, f"Exception during script execution:\n{traceback.format_exc()}\n"))
     described = describe(test.result)

@@ -1,5 +1,5 @@
 """Evaluates lit configs for the runner, and runs test formats that are written in Python. See ../python.ts."""
-# Every run waits for this script to start, so what only some need is imported where it is used.
+# Every run waits for this script to start, so modules that are rarely needed are imported where they are used.
 import collections.abc  # Under lit, a config that imports only the package can use these three.
 import gc
 import importlib.machinery
@@ -9,7 +9,7 @@ import os
 import signal
 import sys
 
-# What start-up has made is never garbage, and the collector would go through it several times, most of all at exit.
+# The objects made so far live until exit. Freezing them saves the garbage collector from scanning them.
 gc.freeze()
 CHANNEL = 3
 setup = json.loads(sys.argv[1])
@@ -78,7 +78,7 @@ def start():
 
     IS_STAND_IN = hasattr(lit, "IS_STAND_IN")
     lit.TestingConfig.TestingConfig.load_from_path = load_config_file
-    # The runner keeps time, so psutil is not needed.
+    # The runner enforces timeouts, so psutil is not needed.
     lit.LitConfig.LitConfig.maxIndividualTestTimeIsSupported = (True, "")
     offered = dict(
         progname="mirlit",

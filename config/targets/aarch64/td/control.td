@@ -102,6 +102,7 @@ def : Pat<(int_ptrauth_blend GPR64:$a, GPR64:$salt), (BFMXri GPR64:$a, GPR64:$sa
 
 def : Pat<(trap), (BRK 1)>;
 def : Pat<(debugtrap), (BRK 0xf000)>;
-def : Pat<(ubsantrap ubsan_trap_imm:$kind), (BRK ubsan_trap_imm:$kind)>;
+defvar FailedCheck = ubsan_trap_imm;
+def : Pat<(ubsantrap FailedCheck:$kind), (BRK FailedCheck:$kind)>;
 def : Pat<(i64 (readcyclecounter)), (MRS 0xdf02)>; // CNTVCT_EL0
 def : Pat<(int_aarch64_clrex), (CLREX 15)>;

@@ -26,7 +26,7 @@ defvar FloatToInteger = [Operation<"S", AnyOfUnary<fp_to_sint, fp_to_sint_sat_gi
                          Operation<"U", AnyOfUnary<fp_to_uint, fp_to_uint_sat_gi>>];
 defvar IntegerToFloat = [Operation<"S", sint_to_fp>, Operation<"U", uint_to_fp>];
 
-def fpimm0 : FPImmLeaf<fAny, [{ return Imm.isExactlyValue(+0.0); }]>;
+def fpimm0 : FPImmLeaf<fAny, [{ return Imm.isPosZero(); }]>;
 
 foreach shape = Floats in {
   defvar size = shape.Suffix;

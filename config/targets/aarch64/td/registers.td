@@ -106,9 +106,9 @@ class PairClass<RegisterClass part, SubRegIndex even, SubRegIndex odd>
 def WSeqPairsClass : PairClass<GPR32, sube32, subo32>;
 def XSeqPairsClass : PairClass<GPR64, sube64, subo64>;
 
-def GPRRegBank : RegisterBank<"GPR", [XSeqPairsClass]>;
-def FPRRegBank : RegisterBank<"FPR", [QQQQ, ZPR]>;
-def CCRegBank : RegisterBank<"CC", [CCR]>;
+defm GPR : BankOf<[XSeqPairsClass]>;
+defm FPR : BankOf<[QQQQ, ZPR]>;
+defm CC : BankOf<[CCR]>;
 
 // The calling conventions of each system differ only in the order of saving.
 multiclass Conventions<dag general> {
@@ -120,8 +120,10 @@ multiclass Conventions<dag general> {
   def _SVE_AAPCS : CalleeSavedRegs<(add general, (sequence "Z%u", 8, 23), (sequence "P%u", 4, 15))>;
 }
 defvar SavedNumbered = (sequence "X%u", 19, 28);
-defm CSR_AArch64 : Conventions<(add SavedNumbered, LR, FP)>;
-defm CSR_Darwin_AArch64 : Conventions<(add LR, FP, SavedNumbered)>;
+defvar Nothing = (add);
+defvar FrameRecord = (add LR, FP);
+defm CSR_AArch64 : Conventions<(add SavedNumbered, FrameRecord)>;
+defm CSR_Darwin_AArch64 : Conventions<(add FrameRecord, SavedNumbered)>;
 defm CSR_Win_AArch64 : Conventions<(add SavedNumbered, FP, LR)>;
 foreach base = [CSR_AArch64_AAPCS, CSR_Darwin_AArch64_AAPCS] in
   def ""#base#_ThisReturn : CalleeSavedRegs<(add base, X0)>;
@@ -135,8 +137,8 @@ def CSR_Darwin_AArch64_TLS : CalleeSavedRegs<(add (sub GPR64common, X0, X16, X17
 def CSR_Darwin_AArch64_CXX_TLS : CalleeSavedRegs<(add (sub GPR64common, X0, X9, X15, X16, X17, X18), FPR64)>;
 def CSR_Win_AArch64_CFGuard_Check : CalleeSavedRegs<(add CSR_Win_AArch64_AAPCS, (sequence "X%u", 0, 8), (sequence "Q%u", 0, 7))>;
 def CSR_AArch64_StackProbe_Windows : CalleeSavedRegs<(add (sub GPR64sp, X16, X17, LR), FPR128)>;
-def CSR_AArch64_NoRegs : CalleeSavedRegs<(add)>;
-def CSR_AArch64_NoneRegs : CalleeSavedRegs<(add LR, FP)>;
+def CSR_AArch64_NoRegs : CalleeSavedRegs<Nothing>;
+def CSR_AArch64_NoneRegs : CalleeSavedRegs<FrameRecord>;
 def CSR_AArch64_AllRegs : CalleeSavedRegs<(add GPR64sp, FPR128)>;
 
 // X18 points to the shadow call stack.

@@ -1,7 +1,10 @@
+// Holds if the subtarget's method gives that answer.
+class Asks<string method, bit answer = true> : Predicate<!if(answer, "", "!") # "Subtarget->" # method # "()">;
+
 // `FeatureX` sets `HasX`, and `HasX` is the predicate that tests it.
 multiclass Extension<string spelling, list<SubtargetFeature> implied = []> {
   def Feature#NAME : SubtargetFeature<spelling, "Has"#NAME, "true", spelling, implied>;
-  def Has#NAME : Predicate<"Subtarget->has" # NAME # "()">;
+  def Has#NAME : Asks<"has"#NAME>;
 }
 
 defm FPARMv8 : Extension<"fp-armv8">;
@@ -42,11 +45,10 @@ def FeatureStrictAlign : Policy<"strict-align", "RequiresStrictAlign">;
 def : Policy<"tagged-globals", "AllowTaggedGlobals">;
 def FeatureSlowSTRQro : Policy<"slow-strqro-store", "IsSTRQroSlow">;
 
-foreach name = ["CSSC", "LSE"] in def HasNo#name : Predicate<"!Subtarget->has" # name # "()">;
-def IsLE : Predicate<"Subtarget->isLittleEndian()">;
-def IsBE : Predicate<"!Subtarget->isLittleEndian()">;
+foreach name = ["CSSC", "LSE"] in def HasNo#name : Asks<"has"#name, false>;
+foreach big = [0, 1] in def !if(big, "IsBE", "IsLE") : Asks<"isLittleEndian", !not(big)>;
 let RecomputePerFunction = true in
-def UseSTRQro : Predicate<"!Subtarget->isSTRQroSlow() || shouldOptForSize(MF)">;
+def UseSTRQro : Predicate<Asks<"isSTRQroSlow", false>.CondString # " || shouldOptForSize(MF)">;
 
 // Each version of the architecture includes the one before it.
 class Version<int major, int minor, list<SubtargetFeature> adds>

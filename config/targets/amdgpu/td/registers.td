@@ -45,5 +45,5 @@ class Bank<string spelling, string prefix, list<RegisterClass> short>
     : RegisterBank<spelling, !listconcat(short, !foreach(words, LongRuns, !cast<RegisterClass>(prefix#!mul(32, words))))>;
 def SGPRRegBank : Bank<"SGPR", "SGPR_", [SReg_32, SReg_64]>;
 def VGPRRegBank : Bank<"VGPR", "VReg_", [VGPR_32, VReg_64]>;
-def AGPRRegBank : RegisterBank<"AGPR", [AGPR_32]>;
-def VCCRegBank : RegisterBank<"VCC", [SReg_1]>;
+defm AGPR : BankOf<[AGPR_32]>;
+defm VCC : BankOf<[SReg_1]>;

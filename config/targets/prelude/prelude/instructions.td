@@ -103,13 +103,8 @@ class Instruction {
 }
 
 // Every target has these. They have no effects but those that are stated.
-class StandardPseudoInstruction : Instruction {
-  let Namespace = "TargetOpcode";
-  let isPseudo = true;
-  let isCodeGenOnly = true;
-  let mayLoad = false;
-  let mayStore = false;
-  let hasSideEffects = false;
-}
+let Namespace = "TargetOpcode", isPseudo = true, isCodeGenOnly = true in
+let mayLoad = false, mayStore = false, hasSideEffects = false in
+class StandardPseudoInstruction : Instruction;
 
 class GenericInstruction : StandardPseudoInstruction { let isPreISelOpcode = true; }

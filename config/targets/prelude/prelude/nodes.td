@@ -56,8 +56,7 @@ defm "" : GenericNodes<["trunc"], CastProfile<[SDTCisInt<0>, SDTCisInt<1>, SDTCi
 defm "" : GenericNodes<["sext_inreg"],
     SDTypeProfile<1, 2, [SDTCisInt<0>, SDTCisSameAs<0, 1>, SDTCisVT<2, OtherVT>, SDTCisVTSmallerThanOp<2, 1>]>>;
 defm "" : GenericNodes<["ptradd=PTR_ADD"], SDTypeProfile<1, 2, [SDTCisPtrTy<1>, SDTCisSameAs<0, 1>, SDTCisInt<2>]>>;
-def bitconvert : SDNode<"ISD::BITCAST", SDTUnaryOp>;
-def : GINodeEquiv<G_BITCAST, bitconvert>;
+defm "" : GenericNodes<["bitconvert=BITCAST"], SDTUnaryOp>;
 
 // Floating point.
 defm "" : GenericNodes<["fneg", "fabs", "fsqrt", "fcanonicalize", "fceil", "ffloor", "frint", "fnearbyint",
@@ -93,11 +92,9 @@ defm "" : GenericNodes<["ubsantrap"], SDTypeProfile<0, 1, []>, [SDNPHasChain, SD
 defm "" : GenericNodes<["readcyclecounter", "readsteadycounter"], SDTIntLeaf, [SDNPHasChain, SDNPSideEffect]>;
 
 // Vectors.
-def extractelt : SDNode<"ISD::EXTRACT_VECTOR_ELT", SDTypeProfile<1, 2, [SDTCisEltOfVec<0, 1>, SDTCisPtrTy<2>]>>;
+defm "" : GenericNodes<["extractelt=EXTRACT_VECTOR_ELT"], SDTypeProfile<1, 2, [SDTCisEltOfVec<0, 1>, SDTCisPtrTy<2>]>>;
 def vector_extract : SDNode<"ISD::EXTRACT_VECTOR_ELT", SDTypeProfile<1, 2, [SDTCisPtrTy<2>]>>;
-def vector_insert : SDNode<"ISD::INSERT_VECTOR_ELT", SDTypeProfile<1, 3, [SDTCisSameAs<0, 1>, SDTCisPtrTy<3>]>>;
-def : GINodeEquiv<G_EXTRACT_VECTOR_ELT, extractelt>;
-def : GINodeEquiv<G_INSERT_VECTOR_ELT, vector_insert>;
+defm "" : GenericNodes<["vector_insert=INSERT_VECTOR_ELT"], SDTypeProfile<1, 3, [SDTCisSameAs<0, 1>, SDTCisPtrTy<3>]>>;
 defm "" : GenericNodes<["build_vector"], SDTypeProfile<1, -1, []>>;
 defm "" : GenericNodes<["splat_vector"], SDTUnaryOp>;
 defm "" : GenericNodes<["concat_vectors"], SDTypeProfile<1, 2, [SDTCisSubVecOfVec<1, 0>, SDTCisSameAs<1, 2>]>>;

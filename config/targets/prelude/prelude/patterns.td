@@ -53,9 +53,11 @@ class GINodeEquiv<Instruction opcode, SDNode meaning> {
 
 def SDTIntLeaf : SDTypeProfile<1, 0, [SDTCisInt<0>]>;
 def SDTFPLeaf : SDTypeProfile<1, 0, [SDTCisFP<0>]>;
-def imm : SDNode<"ISD::Constant", SDTIntLeaf, [], "ConstantSDNode">;
-def timm : SDNode<"ISD::TargetConstant", SDTIntLeaf, [], "ConstantSDNode">;
-def fpimm : SDNode<"ISD::ConstantFP", SDTFPLeaf, [], "ConstantFPSDNode">;
+class ConstantLeaf<string kind, SDTypeProfile profile, string prefix = "">
+    : SDNode<"ISD::" # prefix # kind, profile, [], kind # "SDNode">;
+def imm : ConstantLeaf<"Constant", SDTIntLeaf>;
+def timm : ConstantLeaf<"Constant", SDTIntLeaf, "Target">;
+def fpimm : ConstantLeaf<"ConstantFP", SDTFPLeaf>;
 def : GINodeEquiv<G_CONSTANT, imm>;
 def : GINodeEquiv<G_FCONSTANT, fpimm>;
 
@@ -64,7 +66,7 @@ class SDNodeXForm<SDNode input, code body> {
   SDNode Opcode = input;
   code XFormFunction = body;
 }
-def NOOP_SDNodeXForm : SDNodeXForm<imm, [{}]>;
+def NOOP_SDNodeXForm : SDNodeXForm<imm, "">;
 class GICustomOperandRenderer<string hook> { string RendererFn = hook; }
 class GISDNodeXFormEquiv<SDNodeXForm transform> { SDNodeXForm SelDAGEquivalent = transform; }
 
@@ -99,30 +101,30 @@ class PatFrags<dag parameters, list<dag> alternatives, code condition = [{}],
   code GISelPredicateCode = [{}];
   code ImmediateCode = [{}];
   bit PredicateCodeUsesOperands = false;
-  bit HasOneUse = ?;
-  bit HasNoUse = ?;
+  bit HasOneUse;
+  bit HasNoUse;
 
-  bit IsLoad = ?;
-  bit IsStore = ?;
-  bit IsAtomic = ?;
-  ValueType MemoryVT = ?;
-  ValueType ScalarMemoryVT = ?;
-  list<int> AddressSpaces = ?;
-  int MinAlignment = ?;
-  bit IsUnindexed = ?;
-  bit IsTruncStore = ?;
-  bit IsNonExtLoad = ?;
-  bit IsAnyExtLoad = ?;
-  bit IsSignExtLoad = ?;
-  bit IsZeroExtLoad = ?;
+  bit IsLoad;
+  bit IsStore;
+  bit IsAtomic;
+  ValueType MemoryVT;
+  ValueType ScalarMemoryVT;
+  list<int> AddressSpaces;
+  int MinAlignment;
+  bit IsUnindexed;
+  bit IsTruncStore;
+  bit IsNonExtLoad;
+  bit IsAnyExtLoad;
+  bit IsSignExtLoad;
+  bit IsZeroExtLoad;
 
-  bit IsAtomicOrderingMonotonic = ?;
-  bit IsAtomicOrderingAcquire = ?;
-  bit IsAtomicOrderingRelease = ?;
-  bit IsAtomicOrderingAcquireRelease = ?;
-  bit IsAtomicOrderingSequentiallyConsistent = ?;
-  bit IsAtomicOrderingAcquireOrStronger = ?;
-  bit IsAtomicOrderingReleaseOrStronger = ?;
+  bit IsAtomicOrderingMonotonic;
+  bit IsAtomicOrderingAcquire;
+  bit IsAtomicOrderingRelease;
+  bit IsAtomicOrderingAcquireRelease;
+  bit IsAtomicOrderingSequentiallyConsistent;
+  bit IsAtomicOrderingAcquireOrStronger;
+  bit IsAtomicOrderingReleaseOrStronger;
 }
 
 class GISelFlags { bit GIIgnoreCopies = ?; }

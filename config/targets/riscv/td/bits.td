@@ -1,5 +1,10 @@
 // The extensions for bit manipulation: Zba, Zbb, Zbkb and Zbs.
 
+defvar Zba64 = [HasStdExtZba, IsRV64];
+defvar Zbb64 = [HasStdExtZbb, IsRV64];
+defvar Rotates = [HasStdExtZbbOrZbkb];
+defvar Rotates64 = Rotates # [IsRV64];
+
 // A sum in which neither operand is a constant that ADDI could take.
 def add_like_non_imm12 : PatFrag<(ops node:$a, node:$b), (add node:$a, node:$b), [{ return false; }]> {
   let GISelPredicateCode = [{
@@ -13,7 +18,7 @@ def add_like_non_imm12 : PatFrag<(ops node:$a, node:$b), (add node:$a, node:$b),
 }
 class AddsToB<dag addend> : Computes<(ins GPR:$a, GPR:$b), (add_like_non_imm12 addend, B)>;
 
-let Predicates = [HasStdExtZba, IsRV64] in {
+let Predicates = Zba64 in {
   def ADD_UW : AddsToB<LowWord>;
   def SLLI_UW : Computes<(ins GPR:$a, uimmlog2xlen:$n)>;
   def : Pat<(shl LowWord, uimm5:$n), (SLLI_UW GPR:$a, uimm5:$n)>;
@@ -34,7 +39,7 @@ foreach by = 1...3 in {
   defvar scaledWord = !cast<ComplexPattern>("sh"#by#"add_uw_op");
   defvar mask = !shl(0xffffffff, by);
   def : Pat<(add_like_non_imm12 scaled:$a, B), (whole scaled:$a, GPR:$b)>, Requires<[HasStdExtZba]>;
-  let Predicates = [HasStdExtZba, IsRV64] in {
+  let Predicates = Zba64 in {
     def : Pat<(i64 (add_like_non_imm12 scaledWord:$a, B)), (word scaledWord:$a, GPR:$b)>;
     // With a shift of 3, LLVM lacks the first of these and takes the word form for the last.
     defvar afterWordShift = !if(!lt(by, 3), whole, word);
@@ -46,7 +51,7 @@ foreach by = 1...3 in {
   }
 }
 
-let Predicates = [HasStdExtZbbOrZbkb] in {
+let Predicates = Rotates in {
   foreach entry = [["ANDN", "and"], ["ORN", "or"]] in
     def entry[0] : Computes<(ins GPR:$a, GPR:$b), (!cast<SDNode>(entry[1]) A, (not B))>;
   def XNOR : Computes<(ins GPR:$a, GPR:$b), (xor (not A), B)>;
@@ -55,7 +60,7 @@ let Predicates = [HasStdExtZbbOrZbkb] in {
   def RORI : WithImmediate<rotr, uimmlog2xlen>;
   def : Pat<(rotl A, uimmlog2xlen:$n), (RORI GPR:$a, (ImmSubFromXLen imm:$n))>;
 }
-let Predicates = [HasStdExtZbbOrZbkb, IsRV64] in {
+let Predicates = Rotates64 in {
   def ROLW : Shift<riscv_rolw, shiftMask32>;
   def RORW : Shift<riscv_rorw, shiftMask32>;
   def RORIW : WithImmediate<riscv_rorw, uimm5>;
@@ -73,7 +78,7 @@ let Predicates = [HasStdExtZbb] in {
   def SEXT_B : Computes<(ins GPR:$a), (sext_inreg A, i8)>;
   def SEXT_H : Computes<(ins GPR:$a), (sext_inreg A, i16)>;
 }
-let Predicates = [HasStdExtZbb, IsRV64] in {
+let Predicates = Zbb64 in {
   def CLZW : Unary<riscv_clzw>;
   def CTZW : Unary<riscv_ctzw>;
   def CPOPW : Computes<(ins GPR:$a), (ctpop (i64 (zexti32 (i64 GPR:$a))))>;

@@ -119,13 +119,14 @@ def MULW : Binary<LowWordOf<mul>>, Requires<[HasStdExtZmmul, IsRV64]>;
 def : Pat<(mul LowWord, (and B, 0xffffffff)), (MULHU (i64 (SLLI GPR:$a, 32)), (i64 (SLLI GPR:$b, 32)))>,
       Requires<[HasStdExtZmmul, IsRV64, NoStdExtZba]>;
 
-let Predicates = [HasStdExtM] in {
+defvar Divides = [HasStdExtM];
+let Predicates = Divides in {
   def DIV : Binary<sdiv>;
   def DIVU : Binary<udiv>;
   def REM : Binary<srem>;
   def REMU : Binary<urem>;
 }
-let Predicates = [HasStdExtM, IsRV64] in {
+let Predicates = Divides # [IsRV64] in {
   foreach name = ["divw", "divuw", "remuw"] in def !toupper(name) : Binary<!cast<SDNode>("riscv_"#name)>;
   def REMW : Computes<(ins GPR:$a, GPR:$b), (srem (sexti32 A), (sexti32 B))>;
 }

@@ -1,5 +1,5 @@
 def XLenVT : ValueTypeByHwMode<[DefaultMode, RV64], [i32, i64]>;
-def PtrVT : PtrValueTypeByHwMode<XLenVT, 0>;
+def PtrVT : PtrValueTypeByHwMode<XLenVT, space = 0>;
 
 let Namespace = "RISCV" in {
   foreach size = [16, 32] in def sub_#size : SubRegIndex<size>;
@@ -79,9 +79,9 @@ foreach group = [2, 4, 8] in {
   def VRM#group#NoV0 : VectorClass<group, types, (sequence "V%uM"#group, group, 31, group)>;
 }
 
-def GPRBRegBank : RegisterBank<"GPRB", [GPR]>;
-def FPRBRegBank : RegisterBank<"FPRB", [FPR64]>;
-def VRBRegBank : RegisterBank<"VRB", [VRM8]>;
+defm GPRB : BankOf<[GPR]>;
+defm FPRB : BankOf<[FPR64]>;
+defm VRB : BankOf<[VRM8]>;
 
 class SavedNumbered<string format> { dag Set = (add (sequence format, 8, 9), (sequence format, 18, 27)); }
 defvar SavedVectors = (add (sequence "V%u", 1, 7), (sequence "V%u", 24, 31));
@@ -89,10 +89,11 @@ multiclass Convention<dag floats> {
   def "" : CalleeSavedRegs<(add X1, SavedNumbered<"X%u">.Set, floats)>;
   def _V : CalleeSavedRegs<(add X1, SavedNumbered<"X%u">.Set, floats, SavedVectors)>;
 }
-defm CSR_ILP32_LP64 : Convention<(add)>;
+defvar Nothing = (add);
+defm CSR_ILP32_LP64 : Convention<Nothing>;
 defm CSR_ILP32F_LP64F : Convention<SavedNumbered<"F%u_F">.Set>;
 defm CSR_ILP32D_LP64D : Convention<SavedNumbered<"F%u_D">.Set>;
-def CSR_ILP32E_LP64E : CalleeSavedRegs<(add X1, X8, X9)>;
+def CSR_ILP32E_LP64E : CalleeSavedRegs<(trunc CSR_ILP32_LP64, 3)>; // Those below X16.
 def CSR_RT_MostRegs : CalleeSavedRegs<(add X1, X5, (sequence "X%u", 8, 27), (sequence "X%u", 29, 31))>;
 def CSR_RT_MostRegs_RVE : CalleeSavedRegs<(add X1, X5, (sequence "X%u", 8, 15))>;
-def CSR_NoRegs : CalleeSavedRegs<(add)>;
+def CSR_NoRegs : CalleeSavedRegs<Nothing>;

@@ -3,8 +3,7 @@ import sys
 
 class LitConfig:
     def __init__(self, path, quiet, noExecute, debug, order, params, per_test_coverage):
-        vars(self).update(path=path, quiet=quiet, noExecute=noExecute, debug=debug, order=order, params=params)
-        self.per_test_coverage = per_test_coverage
+        vars(self).update((name, value) for name, value in locals().items() if name != "self")
         self.isWindows = self.useValgrind = self.valgrindLeakCheck = False
         self.numErrors = self.numWarnings = self.maxIndividualTestTime = 0
         self.parallelism_groups = {}

@@ -20,9 +20,9 @@ class TestingConfig:
         return config
 
     def finish(self, lit_config):
-        self.name = str(self.name)
-        self.suffixes, self.excludes = set(self.suffixes), set(self.excludes)
-        self.substitutions = list(self.substitutions)
+        """A config may assign any iterable, and the next one expects these types."""
+        for field, kind in dict(name=str, suffixes=set, excludes=set, substitutions=list).items():
+            setattr(self, field, kind(getattr(self, field)))
 
 
 class SubstituteCaptures(str):

@@ -17,9 +17,7 @@ class GoogleTest(TestFormat):
 
 class ShTest(FileBasedTest):
     def __init__(self, execute_external=False, extra_substitutions=(), preamble_commands=()):
-        self.execute_external = execute_external
-        self.extra_substitutions = extra_substitutions
-        self.preamble_commands = preamble_commands
+        vars(self).update((name, value) for name, value in locals().items() if name != "self")
 
     def execute(self, test, lit_config):
         """The runner does this itself. The method is here to tell whether a subclass replaces it."""
