@@ -42,7 +42,6 @@ export {
   isPointerVector,
   isScalar,
   isVector,
-  matchesAny,
   pairs,
   product,
   type Query,
@@ -104,7 +103,7 @@ export { showOperand } from "../passes/mir/print/operands.ts";
 export { isPhysical, NO_REGISTER, type Register } from "../passes/mir/registers.ts";
 export type { YamlMapping, YamlValue } from "../passes/mir/yaml/value.ts";
 export type { Assignment } from "../passes/regbankselect/assignment.ts";
-export { type FloatSigns, floatsAt, isFloatOperation, selectsFloats } from "../passes/regbankselect/floats.ts";
+export { type FloatTests, floatsAt, isFloatOperation, selectsFloats } from "../passes/regbankselect/floats.ts";
 export type { Mapper, Mapping, TargetBanks } from "../passes/regbankselect/hooks.ts";
 export type { ApFloat, NativeFunction, TargetConditions } from "../passes/rules/cxx/hooks.ts";
 export { native, undefinedFor } from "../passes/rules/cxx/library.ts";
@@ -131,7 +130,7 @@ export {
   type TargetOpcodes,
   type Words,
 } from "../passes/target/opcode-names.ts";
-export { hasTrait } from "../passes/target/opcodes.ts";
+export { hasTrait, opcodesWith } from "../passes/target/opcodes.ts";
 export type { Subtarget, TargetSubtargets } from "../passes/target/subtarget.ts";
 export type { Triple } from "../passes/target/triple.ts";
 export {

@@ -23,18 +23,18 @@ export function floatsAt(
   };
 }
 
-/** What a target takes for signs that a value is a float. */
-export interface FloatSigns {
+/** How a target tells that an instruction reads or writes a float. */
+export interface FloatTests {
   readonly bank: string;
   readonly reads: (user: Instruction) => boolean;
   readonly writes: (definition: Instruction) => boolean;
 }
 
 /** The result and the two inputs of a G_SELECT share a bank. The majority decides, for the fewest copies. */
-export function selectsFloats(assignment: Assignment, select: Instruction, signs: FloatSigns): boolean {
+export function selectsFloats(assignment: Assignment, select: Instruction, tests: FloatTests): boolean {
   const isFloat = (index: number): boolean =>
-    assignment.bankAt(select, index) === signs.bank ||
-    assignment.definedBy(select, index, (input) => signs.writes(input));
-  const votes = [assignment.usedBy(select, (user) => signs.reads(user)), isFloat(2), isFloat(3)];
+    assignment.bankAt(select, index) === tests.bank ||
+    assignment.definedBy(select, index, (input) => tests.writes(input));
+  const votes = [assignment.usedBy(select, (user) => tests.reads(user)), isFloat(2), isFloat(3)];
   return votes.filter(Boolean).length >= 2;
 }

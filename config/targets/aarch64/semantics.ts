@@ -20,7 +20,7 @@ type Compute = (op: Operation, sources: readonly (readonly Cell[])[], width: num
 
 const PAGE_MASK = 0xfffn;
 
-function defining(compute: Compute): Meaning {
+function computedBy(compute: Compute): Meaning {
   return (op) => {
     const { operands } = op.instruction;
     const sources = operands.flatMap(({ kind }, index) => (index > 0 && kind === "register" ? [op.source(index)] : []));
@@ -29,7 +29,7 @@ function defining(compute: Compute): Meaning {
 }
 
 const lanewise = (opcode: Opcode): Meaning =>
-  defining((op, sources, width) =>
+  computedBy((op, sources, width) =>
     sources[0].map((_, lane) => op.apply(opcode, width, ...sources.map((each) => each[lane]))),
   );
 
@@ -47,7 +47,7 @@ function products(op: Lanes, extension: Extension, width: number, a: readonly Ce
 }
 
 /** The opcodes and intrinsics that come in a signed and an unsigned form. */
-function twins(letter: "s" | "u"): OpcodeRecord<Meaning> {
+function signedOrUnsigned(letter: "s" | "u"): OpcodeRecord<Meaning> {
   const either = (signed: Opcode, unsigned: Opcode): Opcode => (letter === "s" ? signed : unsigned);
   const extension = letter === "s" ? "G_SEXT" : "G_ZEXT";
   const sum = (op: Lanes, width: number, cells: readonly Cell[]): Cell =>
@@ -56,13 +56,13 @@ function twins(letter: "s" | "u"): OpcodeRecord<Meaning> {
       "G_ADD",
       cells.map((cell) => op.apply(extension, width, cell)),
     );
-  const pairwise = defining((op, [lanes], width) => groups(lanes, 2).map((pair) => sum(op, width, pair)));
-  const multiplyLong = defining((op, [a, b], width) => products(op, extension, width, a, b));
+  const pairwise = computedBy((op, [lanes], width) => groups(lanes, 2).map((pair) => sum(op, width, pair)));
+  const multiplyLong = computedBy((op, [a, b], width) => products(op, extension, width, a, b));
   // The sum is in lane 0, and the rest of the register is cleared.
-  const sumLong = defining((op, [lanes], width) => [op.apply("G_ZEXT", op.type(0).bits, sum(op, width, lanes))]);
+  const sumLong = computedBy((op, [lanes], width) => [op.apply("G_ZEXT", op.type(0).bits, sum(op, width, lanes))]);
   const across = (opcode: Opcode): Meaning =>
-    defining((op, [lanes], width) => [op.apply(extension, width, fold(op, opcode, lanes))]);
-  const dot = defining((op, [totals, a, b], width) =>
+    computedBy((op, [lanes], width) => [op.apply(extension, width, fold(op, opcode, lanes))]);
+  const dot = computedBy((op, [totals, a, b], width) =>
     groups(products(op, extension, width, a, b), 4).map((four, lane) => fold(op, "G_ADD", [totals[lane], ...four])),
   );
   const neon = `llvm.aarch64.neon.${letter}`;
@@ -87,13 +87,13 @@ function twins(letter: "s" | "u"): OpcodeRecord<Meaning> {
 
 /** `pick` gives the place of a result's lane among those of all the sources. */
 const permutation = (pick: (lane: number, count: number) => number): Meaning =>
-  defining((_, sources) => {
+  computedBy((_, sources) => {
     const lanes = sources.flat();
     return sources[0].map((_cell, lane) => lanes[pick(lane, sources[0].length)]);
   });
 
 const reverseWithin = (bits: number): Meaning =>
-  defining((_, [lanes], width) => groups(lanes, bits / width).flatMap((group) => group.toReversed()));
+  computedBy((_, [lanes], width) => groups(lanes, bits / width).flatMap((group) => group.toReversed()));
 
 /** The lowering passes give such an operand as a G_CONSTANT. */
 function constantAt({ instruction }: Operation, index: number): number {
@@ -106,7 +106,7 @@ function constantAt({ instruction }: Operation, index: number): number {
 const splat = (op: Operation, cell: Cell): Cell[] => new Array<Cell>(op.type(0).count).fill(cell);
 
 const shiftByConstant = (opcode: Opcode, extension: Extension): Meaning =>
-  defining((op, [lanes], width) => {
+  computedBy((op, [lanes], width) => {
     // The amount may be the whole width.
     const amount = op.constant(2 * width, constantAt(op, 2));
     return lanes.map((cell) =>
@@ -114,10 +114,10 @@ const shiftByConstant = (opcode: Opcode, extension: Extension): Meaning =>
     );
   });
 
-const duplicateLane = defining((op, [lanes]) => splat(op, lanes[constantAt(op, 2) % lanes.length]));
+const duplicateLane = computedBy((op, [lanes]) => splat(op, lanes[constantAt(op, 2) % lanes.length]));
 
 const compareFloats = (...accepted: readonly string[]): Meaning =>
-  defining((op, [left, right], width) => {
+  computedBy((op, [left, right], width) => {
     const rule = floatRule([left[0].width, right[0].width], (x, y) => (accepted.includes(order(x, y)) ? -1n : 0n));
     return left.map((cell, lane) => op.compute(width, rule, cell, right[lane]));
   });
@@ -159,15 +159,15 @@ export default {
       op.define(0, [op.apply("G_ADD", 64, op.source(1)[0], op.constant(64, op.addressOf(2) & PAGE_MASK))]),
     G_AARCH64_PREFETCH() {},
     "llvm.aarch64.prefetch"() {},
-    ...twins("s"),
-    ...twins("u"),
+    ...signedOrUnsigned("s"),
+    ...signedOrUnsigned("u"),
     "llvm.aarch64.neon.abs": lanewise("G_ABS"),
     "llvm.aarch64.neon.fmin": lanewise("G_FMINIMUM"),
     "llvm.aarch64.neon.fmax": lanewise("G_FMAXIMUM"),
     "llvm.aarch64.neon.fminnm": lanewise("G_FMINNUM"),
     "llvm.aarch64.neon.fmaxnm": lanewise("G_FMAXNUM"),
 
-    G_DUP: defining((op, [[value]], width) => splat(op, op.apply("G_TRUNC", width, value))),
+    G_DUP: computedBy((op, [[value]], width) => splat(op, op.apply("G_TRUNC", width, value))),
     "G_DUPLANE8 G_DUPLANE16 G_DUPLANE32 G_DUPLANE64": duplicateLane,
     G_REV16: reverseWithin(16),
     G_REV32: reverseWithin(32),
@@ -178,7 +178,7 @@ export default {
     G_UZP2: permutation((lane) => 2 * lane + 1),
     G_TRN1: permutation((lane, count) => (lane % 2) * count + (lane & ~1)),
     G_TRN2: permutation((lane, count) => (lane % 2) * count + (lane | 1)),
-    G_EXT: defining((op, [low, high]) =>
+    G_EXT: computedBy((op, [low, high]) =>
       op
         .regroup([...low, ...high], 8)
         .slice(constantAt(op, 3))

@@ -1,6 +1,6 @@
 import type { Subtarget, TargetSubtargets } from "mirlit/target";
 
-/** Code for no family in particular must suit the processors of these versions on which LDAPUR is slow. */
+/** LDAPUR is slow on some cores from v8.4-A to v8.7-A, so a generic CPU of those versions avoids it. */
 function avoidsLdapur(subtarget: Subtarget): boolean {
   const isGeneric = subtarget.fields.has("AvoidLDAPUR") && subtarget.fields.get("ARMProcFamily") === undefined;
   return isGeneric && subtarget.has("v8.4a") && !subtarget.has("v8.8a");

@@ -24,7 +24,7 @@ export default {
     hasFPARMv8Base: "HasFPARMv8D16SP",
     useFPVMLx: "!SlowFPVMLx",
     useFPVFMx: "hasVFP4Base() && !SlowFPVFMx && !isTargetDarwin()",
-    // The subtarget turns it on for two cores, where flushing denormals to zero is acceptable.
+    // LLVM turns this on for two cores, on systems where flushing denormals to zero is acceptable.
     useNEONForSinglePrecisionFP:
       'HasNEON && (HasNEONForFP || ((feature("a5") || feature("a8")) && (isTargetDarwin() || UnsafeFPMath)))',
     useMulOps: '!setting("arm-use-mulops", "false")',

@@ -1,6 +1,6 @@
 import type { TargetExamples } from "mirlit/target";
 
 export default {
-  // LLVM's selector knows no class for a copy of half a word.
+  // LLVM's selector has no register class for a 16-bit copy.
   canCopy: ({ bits }) => bits >= 32,
 } satisfies TargetExamples;

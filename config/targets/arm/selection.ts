@@ -1,4 +1,4 @@
-// What ARM's patterns need in order to run. Its renderers are stood in for by their SDNodeXForms.
+// What ARM's patterns need in order to run. It has no renderers: the SDNodeXForms run in their place.
 
 import { hook, type TargetSelection } from "mirlit/target";
 import { measureCallFrames } from "../common-conventions.ts";

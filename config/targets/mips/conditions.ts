@@ -9,7 +9,7 @@ export default {
   definitions: {
     version: "MipsArchVersion == MipsDefault ? Mips32 : MipsArchVersion",
     ...Object.fromEntries(["Mips1", "Mips2", ...WIDE].map((name) => [`has${name}`, `version() >= ${name}`])),
-    // MIPS III to V rank above MIPS32 but do not include it. LLVM takes any MIPS64r2 for a MIPS32r3.
+    // MIPS III to V rank above MIPS32 but do not include it. LLVM treats every MIPS64r2 as a MIPS32r3 too.
     ...Object.fromEntries(
       REVISIONS.map((revision) => [
         `hasMips32${revision}`,

@@ -5,6 +5,6 @@ export default {
     const baseline = `mips${/64|n32/.test(architecture) ? 64 : 32}${architecture.includes("r6") ? "r6" : ""}`;
     return { cpu: cpu && cpu !== "generic" ? cpu : baseline };
   },
-  // MIPS I is the least that any processor has.
+  // Every processor has at least MIPS I.
   adjust: ({ features }) => (features.has("mips1") ? "" : "+mips32"),
 } satisfies TargetSubtargets;

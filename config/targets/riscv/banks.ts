@@ -1,8 +1,8 @@
-// Vectors go on VRB. A scalar goes on FPRB if it is taken for a float or is too wide for GPRB.
+// Vectors go on VRB. A scalar goes on FPRB if it is used as a float or is too wide for GPRB.
 import {
   type Assignment,
   byOpcode,
-  type FloatSigns,
+  type FloatTests,
   floatsAt,
   type Instruction,
   isFloatOperation,
@@ -14,7 +14,7 @@ import {
 const FROM_FLOAT = ["G_FPTOSI", "G_FPTOUI", "G_FCVT_W_RV64", "G_FCVT_WU_RV64", "G_FCLASS"];
 const TO_FLOAT = ["G_SITOFP", "G_UITOFP"];
 
-function signsIn(assignment: Assignment): FloatSigns {
+function floatTests(assignment: Assignment): FloatTests {
   const handlesFloats = (instruction: Instruction): boolean =>
     isFloatOperation(instruction) || (instruction.opcode === "COPY" && assignment.bankAt(instruction, 0) === "FPRB");
   return {
@@ -25,7 +25,9 @@ function signsIn(assignment: Assignment): FloatSigns {
 }
 
 function followsDefinition(index: number): Mapper {
-  return floatsAt("FPRB", [index], (assignment, user) => assignment.definedBy(user, index, signsIn(assignment).writes));
+  return floatsAt("FPRB", [index], (assignment, user) =>
+    assignment.definedBy(user, index, floatTests(assignment).writes),
+  );
 }
 
 export default {
@@ -39,12 +41,12 @@ export default {
     [TO_FLOAT.join(" ")]: floatsAt("FPRB", [0]),
     G_FCMP: floatsAt("FPRB", [2, 3]),
     "G_LOAD G_IMPLICIT_DEF": floatsAt("FPRB", [0], (assignment, value) =>
-      assignment.usedBy(value, signsIn(assignment).reads),
+      assignment.usedBy(value, floatTests(assignment).reads),
     ),
     G_STORE: followsDefinition(0),
     G_SPLAT_VECTOR: followsDefinition(1),
     G_SELECT: floatsAt("FPRB", [0, 2, 3], (assignment, select) =>
-      selectsFloats(assignment, select, signsIn(assignment)),
+      selectsFloats(assignment, select, floatTests(assignment)),
     ),
   }),
 } satisfies TargetBanks;

@@ -17,7 +17,7 @@ function showPolicy(bits: number): string {
   return `${bits & 1 ? "ta" : "tu"}, ${bits & 2 ? "ma" : "mu"}`;
 }
 
-/** The operands that configure the vector unit are spelled out. */
+/** MIR prints a comment such as `e32, m1, ta, ma` after an operand that configures the vector unit. */
 function operandComment({ operands, descriptor }: Instruction, index: number): string | undefined {
   const operand = operands[index];
   if (operand.kind !== "immediate") return undefined;

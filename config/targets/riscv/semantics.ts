@@ -27,7 +27,7 @@ const shift = (opcode: Opcode): Meaning =>
 
 const count = (opcode: Opcode): Meaning => onWords((op, value) => op.apply(opcode, 32, value));
 
-/** No division traps. */
+/** Division by zero and overflow have defined results. */
 const division = (value: (a: bigint, b: bigint) => bigint): Meaning =>
   onWords((op, a, b) => op.compute(32, { value }, a, b));
 

@@ -94,12 +94,8 @@ export function checkRows(rows: unknown): void {
 
 export function matchesAny(rows: readonly TypeRow[]): Condition {
   checkRows(rows);
-  return ({ types }) => rows.some((row) => ("kind" in row ? row === types[0] : startsWith(types, row)));
-}
-
-function startsWith(types: readonly Type[], row: readonly Type[]): boolean {
-  for (let index = 0; index < row.length; index++) if (row[index] !== types[index]) return false;
-  return true;
+  return ({ types }) =>
+    rows.some((row) => ("kind" in row ? row === types[0] : row.every((type, index) => type === types[index])));
 }
 
 export function all(...conditions: readonly Condition[]): Condition {

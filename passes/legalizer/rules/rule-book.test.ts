@@ -88,24 +88,3 @@ test("an empty list of opcodes defines nothing", () => {
   book.define().legal();
   assert.equal(book.actionFor("G_ADD", s32), "unsupported");
 });
-
-test("books with one key share their rules, but not what is put ahead of them", () => {
-  const description = { data: { instructions: { has: () => true } } } as never;
-  const defined = [];
-  const [first, second, other] = ["a", "a", "b"].map((key) => {
-    const book = new RuleBook(description);
-    book.defineByKey(key, (rules) => {
-      defined.push(key);
-      rules.define("G_ADD").legalFor([key === "a" ? s32 : s64]);
-    });
-    return book;
-  });
-  const adjustments = new RuleBook(description);
-  adjustments.define("G_ADD").lower();
-  first.putFirst(adjustments);
-  assert.deepEqual(defined, ["a", "b"]);
-  assert.deepEqual(
-    [first, second, other].map((book) => book.actionFor("G_ADD", s32)),
-    ["lower", "legal", "unsupported"],
-  );
-});

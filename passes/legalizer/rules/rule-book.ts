@@ -1,6 +1,5 @@
 // A machine's rules for all opcodes, and what they decide.
 import { InputError } from "../../../support/diagnostics.ts";
-import { memoized } from "../../../support/memoized.ts";
 import { closest } from "../../../support/suggest.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import type { TargetDescription } from "../../target/description.ts";
@@ -20,7 +19,7 @@ import {
   typedOperandsOf,
 } from "./query.ts";
 import { type Action, type Rule, RuleList } from "./rule-list.ts";
-import { addEntry, type Entry, type Strategy } from "./table.ts";
+import { type Entry, rulesOf, type Strategy } from "./table.ts";
 
 /** Equal queries get the same object. */
 export interface Decision extends LegalizeStep {
@@ -33,10 +32,10 @@ export interface Decision extends LegalizeStep {
   readonly place: number;
 }
 
-/** What was decided before, by each part of the query in turn. */
+/** A cache of decisions: a trie keyed by the opcode, then each type, then the accesses. */
 class Decisions {
   decision: Decision | undefined;
-  /** Kept where the only part so far is the opcode. */
+  /** Set only in the node of an opcode. */
   typedOperands: readonly number[] | undefined;
   #further: Map<string | number, Decisions> | undefined;
 
@@ -47,13 +46,8 @@ class Decisions {
   }
 }
 
-/** Each machine's rules name the same opcodes. */
-const namesIn = memoized((names: string) => opcodesIn(names));
-
-const keyedBooks = new WeakMap<TargetDescription, Map<string, RuleBook>>();
-
 export class RuleBook {
-  readonly #lists = new Map<string, Rule[]>();
+  readonly #lists = new Map<string, () => readonly Rule[]>();
   readonly #decisions = new Decisions();
   readonly #description: TargetDescription;
 
@@ -64,35 +58,20 @@ export class RuleBook {
   /** One list for all of the opcodes. An argument may name several, with spaces between them. */
   define<const Lists extends readonly string[]>(...opcodes: { [At in keyof Lists]: Spelled<Lists[At]> }): RuleList {
     const rules: Rule[] = [];
-    for (const opcode of namesIn(opcodes.join(" "))) {
-      this.#checkExists(opcode);
-      if (this.#lists.has(opcode)) throw new InputError(`the legality rules of ${opcode} are defined twice`);
-      this.#lists.set(opcode, rules);
-    }
+    this.#set(opcodes.join(" "), () => rules);
     return new RuleList((rule) => rules.push(rule));
   }
 
   /** A key names one opcode, or several with spaces between them. */
   table<Entries>(entries: Readonly<Record<string, Entry | Strategy>> & SpelledKeys<Entries>): void {
-    for (const [opcodes, entry] of Object.entries<Entry | Strategy>(entries)) addEntry(this.define(opcodes), entry);
-  }
-
-  /** For rules that depend on nothing but `key`: `define` runs only for the first book that has it. */
-  defineByKey(key: string, define: (rules: RuleBook) => void): void {
-    const books = keyedBooks.get(this.#description) ?? new Map<string, RuleBook>();
-    let book = books.get(key);
-    if (!book) {
-      define((book = new RuleBook(this.#description)));
-      keyedBooks.set(this.#description, books.set(key, book));
-    }
-    this.putFirst(book);
+    for (const [key, entry] of Object.entries<Entry | Strategy>(entries)) this.#set(key, rulesOf(key, entry));
   }
 
   /** Has the other book's rules tried ahead of these. */
   putFirst(other: RuleBook): void {
     other.#lists.forEach((rules, opcode) => {
       const own = this.#lists.get(opcode);
-      this.#lists.set(opcode, own ? [...rules, ...own] : rules);
+      this.#lists.set(opcode, own ? () => [...rules(), ...own()] : rules);
     });
   }
 
@@ -121,13 +100,21 @@ export class RuleBook {
     return (known.decision ??= this.#firstMatch(query));
   }
 
-  /** Most instructions are like an earlier one, and need no query. */
+  /** Like `decide`, but builds no query if the decision is cached. */
   decideOn(instruction: Instruction): Decision {
     if (instruction.memory.length > 0) return this.decide(queryOf(instruction));
     let known = this.#decisions.at(instruction.opcode);
     const indices = (known.typedOperands ??= typedOperandsOf(instruction.descriptor));
     for (let at = 0; at < indices.length; at++) known = known.at(typeAt(instruction, indices[at]).id);
     return (known.decision ??= this.#firstMatch(queryOf(instruction)));
+  }
+
+  #set(opcodes: string, rules: () => readonly Rule[]): void {
+    for (const opcode of opcodesIn(opcodes)) {
+      this.#checkExists(opcode);
+      if (this.#lists.has(opcode)) throw new InputError(`the legality rules of ${opcode} are defined twice`);
+      this.#lists.set(opcode, rules);
+    }
   }
 
   #checkExists(opcode: Opcode): void {
@@ -137,7 +124,7 @@ export class RuleBook {
   }
 
   #firstMatch(query: Query): Decision {
-    const rules = this.#lists.get(query.opcode);
+    const rules = this.#lists.get(query.opcode)?.();
     const place = (rules ?? []).findIndex((rule) => rule.applies(query)) + 1;
     const rule = rules?.[place - 1];
     const { typeIndex, to } = rule?.change ?? { typeIndex: 0, to: query.types[0] ?? NO_TYPE };
@@ -159,7 +146,7 @@ function actionWithoutRules({ opcode, types }: Query): Action {
   return opcode === "G_TRUNC" ? "legal" : opcode === "G_FNEG" ? "lower" : "unsupported";
 }
 
-/** A rule that asks for a type which its action cannot lead to would otherwise build nonsense, or loop. */
+/** The action cannot give the new type, as when `widenScalar` asks for a narrower one. Trying might never end. */
 export function leadsNowhere({ query, action, typeIndex, type: to }: Decision): boolean {
   const from = query.types[typeIndex];
   if (action === "widenScalar") return to.element.bits <= from.element.bits;

@@ -24,12 +24,12 @@ export interface Rule {
   readonly call: readonly [method: string, ...args: unknown[]];
 }
 
+type IndexedCall = readonly [method: string, index: number, ...args: unknown[]];
 type TypeTest = (type: Type, query: Query) => boolean;
 
 const always: Condition = () => true;
 const isFixedVector = (type: Type): boolean => type.kind === "vector" && !type.scalable;
-const roundedUp = (type: Type, least: number): Type =>
-  withElementBits(type, Math.max(powerOfTwoCeiling(type.element.bits), least));
+const hasOddElement = (type: Type): boolean => !isPowerOfTwo(type.element.bits);
 
 /** An `index` is a type index. A method with `OrElement` in its name applies to a vector's elements as well as to a scalar. */
 export class RuleList {
@@ -162,45 +162,29 @@ export class RuleList {
 
   /** A size that is a power of two already stays, even below `leastBits`. */
   widenScalarToNextPow2(index: number, leastBits: number = 0): this {
-    const test: TypeTest = (type) => type.kind === "scalar" && !isPowerOfTwo(type.bits);
-    return this.#change("widenScalar", test, (type) => roundedUp(type, leastBits), ["widenScalarToNextPow2", index]);
+    const test: TypeTest = (type) => type.kind === "scalar" && hasOddElement(type);
+    return this.#roundUp(test, leastBits, ["widenScalarToNextPow2", index]);
   }
 
   /** A size that is a power of two already stays, even below `leastBits`. */
   widenScalarOrElementToNextPow2(index: number, leastBits: number = 0): this {
-    const test: TypeTest = (type) => !isPowerOfTwo(type.element.bits);
-    return this.#change("widenScalar", test, (type) => roundedUp(type, leastBits), [
-      "widenScalarOrElementToNextPow2",
-      index,
-    ]);
+    return this.#roundUp(hasOddElement, leastBits, ["widenScalarOrElementToNextPow2", index]);
   }
 
   widenScalarOrElementToNextPow2OrMin(index: number, leastBits: number): this {
-    const test: TypeTest = (type) => type.element.bits < leastBits || !isPowerOfTwo(type.element.bits);
-    return this.#change("widenScalar", test, (type) => roundedUp(type, leastBits), [
-      "widenScalarOrElementToNextPow2OrMin",
-      index,
-      leastBits,
-    ]);
+    const test: TypeTest = (type) => type.element.bits < leastBits || hasOddElement(type);
+    return this.#roundUp(test, leastBits, ["widenScalarOrElementToNextPow2OrMin", index, leastBits]);
   }
 
   widenScalarToNextMultipleOf(index: number, bits: number): this {
     const test: TypeTest = (type) => type.kind === "scalar" && type.bits % bits !== 0;
-    return this.#change("widenScalar", test, (type) => withElementBits(type, alignTo(type.bits, bits)), [
-      "widenScalarToNextMultipleOf",
-      index,
-      bits,
-    ]);
+    return this.#widen(test, (type) => alignTo(type.bits, bits), ["widenScalarToNextMultipleOf", index, bits]);
   }
 
   /** Widens the elements of a vector that is smaller than `bits` in all. */
   widenElementsToFill(index: number, bits: number): this {
     const test: TypeTest = (type) => isFixedVector(type) && type.bits < bits;
-    return this.#change("widenScalar", test, (type) => withElementBits(type, Math.floor(bits / type.count)), [
-      "widenElementsToFill",
-      index,
-      bits,
-    ]);
+    return this.#widen(test, (type) => Math.floor(bits / type.count), ["widenElementsToFill", index, bits]);
   }
 
   /** Widens a type that is smaller, as a whole, than the elements of type `other`. */
@@ -235,20 +219,13 @@ export class RuleList {
   }
 
   moreElementsToNextPow2(index: number): this {
-    const test: TypeTest = (type) => isFixedVector(type) && !isPowerOfTwo(type.count);
-    return this.#change("moreElements", test, (type) => vector(powerOfTwoCeiling(type.count), type.element), [
-      "moreElementsToNextPow2",
-      index,
-    ]);
+    return this.#pad((type) => powerOfTwoCeiling(type.count), ["moreElementsToNextPow2", index]);
   }
 
   /** Each bound applies to vectors of its own element type. */
   minElements(index: number, ...bounds: readonly Type[]): this {
-    for (const least of bounds) {
-      const test: TypeTest = (type) =>
-        isFixedVector(type) && type.element === least.element && type.count < least.count;
-      this.#change("moreElements", test, least, ["minElements", index, least]);
-    }
+    for (const least of bounds)
+      this.#pad((type) => (type.element === least.element ? least.count : 0), ["minElements", index, least]);
     return this;
   }
 
@@ -267,13 +244,22 @@ export class RuleList {
 
   /** Pads a vector of `unit`'s element type to a multiple of `unit`. */
   alignElementsTo(index: number, unit: Type): this {
-    const test: TypeTest = (type) =>
-      isFixedVector(type) && type.element === unit.element && type.count % unit.count !== 0;
-    return this.#change("moreElements", test, (type) => vector(alignTo(type.count, unit.count), type.element), [
-      "alignElementsTo",
-      index,
-      unit,
-    ]);
+    const count = (type: Type): number => (type.element === unit.element ? alignTo(type.count, unit.count) : 0);
+    return this.#pad(count, ["alignElementsTo", index, unit]);
+  }
+
+  /** Adds lanes to a fixed vector that has fewer than `count` gives. */
+  #pad(count: (type: Type) => number, call: IndexedCall): this {
+    const test: TypeTest = (type) => isFixedVector(type) && type.count < count(type);
+    return this.#change("moreElements", test, (type) => vector(count(type), type.element), call);
+  }
+
+  #widen(test: TypeTest, elementBits: (type: Type) => number, call: IndexedCall): this {
+    return this.#change("widenScalar", test, (type) => withElementBits(type, elementBits(type)), call);
+  }
+
+  #roundUp(test: TypeTest, leastBits: number, call: IndexedCall): this {
+    return this.#widen(test, (type) => Math.max(powerOfTwoCeiling(type.element.bits), leastBits), call);
   }
 
   #add(action: Action, applies: Condition, call: Rule["call"], rewrite?: Rewrite): this {
@@ -290,7 +276,7 @@ export class RuleList {
     return this;
   }
 
-  #change(action: SharedAction, test: TypeTest, to: NewType, call: readonly [string, number, ...unknown[]]): this {
+  #change(action: SharedAction, test: TypeTest, to: NewType, call: IndexedCall): this {
     const typeIndex = call[1];
     if (typeof typeIndex !== "number" || call.includes(undefined))
       throw new InputError(`${call[0]} expects a type index, then its bound`);

@@ -4,7 +4,7 @@ import { closest } from "../../../support/suggest.ts";
 import type { Type } from "../../target/types.ts";
 import type { Rewrite } from "../hooks.ts";
 import { type Condition, checkRows, type TypeRow } from "./query.ts";
-import type { MemoryRow, RuleList } from "./rule-list.ts";
+import { type MemoryRow, type Rule, RuleList } from "./rule-list.ts";
 
 /** An instruction is one of the cases if it has one row's types, or if one of the conditions holds. */
 export type Cases = readonly (TypeRow | Condition)[];
@@ -23,7 +23,7 @@ export type Strategy =
 
 /** Tried in this order, however the keys are written. */
 export interface Entry {
-  /** For instructions that the types alone would call legal. */
+  /** For instructions that the keys below would decide wrongly, such as atomic ones. */
   readonly except?: Strategy;
   readonly legal?: Cases;
   /** The loads or stores that are legal. */
@@ -54,10 +54,23 @@ export function addStrategy(list: RuleList, strategy: Strategy, index: number, l
 const isEntry = (value: Entry | Strategy): value is Entry => value?.constructor === Object;
 const rowsOf = (cases: Cases): TypeRow[] => cases.filter((each) => typeof each !== "function");
 
-/** A lone strategy stands for an entry that has only `rest`. */
-export function addEntry(list: RuleList, value: Entry | Strategy): void {
+/** A lone strategy stands for `rest`. The rules are made on first use, as a run meets few opcodes. */
+export function rulesOf(opcodes: string, value: Entry | Strategy): () => readonly Rule[] {
   const entry: Entry = isEntry(value) ? value : { rest: value };
   checkKeys(entry);
+  let rules: readonly Rule[] | undefined;
+  return () => {
+    try {
+      return (rules ??= expand(entry));
+    } catch (error) {
+      throw error instanceof InputError ? new InputError(`in the entry for ${opcodes}: ${error.message}`) : error;
+    }
+  };
+}
+
+function expand(entry: Entry): Rule[] {
+  const rules: Rule[] = [];
+  const list = new RuleList((rule) => rules.push(rule));
   const { except = false, legal = [], accesses, custom: [customCases, rewrite] = [], rest = false } = entry;
   const addCases = (action: "legal" | "custom" | "libcall" | "lower", cases: Cases = []): void => {
     if (!Array.isArray(cases)) throw new InputError(`'${action}' expects a list of types, rows and conditions`);
@@ -71,6 +84,7 @@ export function addEntry(list: RuleList, value: Entry | Strategy): void {
   addCases("libcall", entry.libcall);
   addCases("lower", entry.lower);
   addStrategy(list, rest, 0, rowsOf(legal));
+  return rules;
 }
 
 function checkKeys(entry: Entry): void {

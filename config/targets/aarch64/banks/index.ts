@@ -1,4 +1,4 @@
-// FPR takes vectors, scalars wider than 64 bits, and those that are taken for floats. GPR takes the rest.
+// FPR takes vectors, scalars wider than 64 bits, and scalars that are used as floats. GPR takes the rest.
 import {
   type Assignment,
   byOpcode,
@@ -10,28 +10,28 @@ import {
   selectsFloats,
   type TargetBanks,
 } from "mirlit/target";
+import { FloatUses, loadsIrFloat, neonName } from "./floats.ts";
 import { LANE_MAPPERS } from "./lanes.ts";
-import { loadsIrFloat, neonName, Signs } from "./signs.ts";
 
 function loadsFloat(assignment: Assignment, load: Instruction): boolean {
   if (load.memory.some(({ ordering }) => ordering)) return false;
-  const signs = new Signs(assignment);
-  // A writer counts too: it converts or inserts a loaded integer without a trip through GPR.
+  const floats = new FloatUses(assignment);
+  // A user that only writes a float counts too, as it can convert or insert an integer that is already on FPR.
   return (
     loadsIrFloat(load) ||
-    assignment.usedBy(load, (user) => signs.leadsToReader(user) || signs.reads(user) || signs.writes(user))
+    assignment.usedBy(load, (user) => floats.leadsToReader(user) || floats.reads(user) || floats.writes(user))
   );
 }
 
 function followsDefinition(index: number): Mapper {
   return floatsAt("FPR", [index], (assignment, store) =>
-    assignment.definedBy(store, index, (definition) => new Signs(assignment).writes(definition)),
+    assignment.definedBy(store, index, (definition) => new FloatUses(assignment).writes(definition)),
   );
 }
 
 function splitsFloat(assignment: Assignment, split: Instruction): boolean {
   const { kind, bits } = assignment.typeAt(split, split.defCount);
-  return kind === "vector" || bits === 128 || assignment.usedBy(split, (user) => new Signs(assignment).reads(user));
+  return kind === "vector" || bits === 128 || assignment.usedBy(split, (user) => new FloatUses(assignment).reads(user));
 }
 
 /** A 128-bit value is in a vector register, unless a compare-and-swap has left it in a pair of general ones. */
@@ -44,8 +44,8 @@ const partOfWide: Mapper = (assignment, instruction) => {
 
 const intrinsic: Mapper = (assignment, call) => {
   if (/^vcvt(fx[su]2fp|fp2fx[su])$/.test(neonName(call))) return { banks: { 0: "FPR", 2: "FPR" } };
-  const signs = new Signs(assignment);
-  const [writes, reads] = [signs.writes(call), signs.reads(call)];
+  const floats = new FloatUses(assignment);
+  const [writes, reads] = [floats.writes(call), floats.reads(call)];
   return { banks: call.operands.map((_, index) => ((index < call.defCount ? writes : reads) ? "FPR" : undefined)) };
 };
 
@@ -65,7 +65,7 @@ export default {
     G_STORE: followsDefinition(0),
     G_INDEXED_STORE: followsDefinition(1),
     G_SELECT: floatsAt("FPR", [0, 2, 3], (assignment, select) =>
-      selectsFloats(assignment, select, new Signs(assignment)),
+      selectsFloats(assignment, select, new FloatUses(assignment)),
     ),
     G_FCMP: floatsAt("FPR", [2, 3]),
     "G_FPTOSI G_FPTOUI G_FPTOSI_SAT G_FPTOUI_SAT G_INTRINSIC_LRINT G_INTRINSIC_LLRINT G_LROUND G_LLROUND": floatsAt(

@@ -8,10 +8,11 @@ import {
   isFloatOperation,
   type Mapper,
   type Mapping,
+  opcodesWith,
   s32,
   use,
 } from "mirlit/target";
-import { Signs } from "./signs.ts";
+import { FloatUses } from "./floats.ts";
 
 const GENERAL_WORD = { type: s32, bank: "GPR" };
 
@@ -36,7 +37,7 @@ const splat: Mapper = (assignment, dup) => {
   const isLoaded = assignment.definedBy(dup, 1, ({ opcode }) => opcode === "G_LOAD");
   const isFloat =
     assignment.bankAt(dup, 1) === "FPR" ||
-    assignment.definedBy(dup, 1, (definition) => new Signs(assignment).writes(definition));
+    assignment.definedBy(dup, 1, (definition) => new FloatUses(assignment).writes(definition));
   const takesLane = isLoaded || (isFloat && assignment.typeAt(dup, 1).bits !== 8);
   return takesLane ? { banks: { 1: "FPR" } } : fromGeneralRegister(assignment, dup, 1);
 };
@@ -55,12 +56,11 @@ function buildsFromFloats(assignment: Assignment, build: Instruction): boolean {
   );
 }
 
-const REDUCTIONS = "ADD MUL AND OR XOR SMAX SMIN UMAX UMIN FADD FMUL FMAX FMIN FMAXIMUM FMINIMUM SEQ_FADD SEQ_FMUL";
-
 export const LANE_MAPPERS: Readonly<Record<string, Mapper>> = {
   G_DUP: splat,
   G_INSERT_VECTOR_ELT: insertion,
   G_EXTRACT_VECTOR_ELT: floatsAt("FPR", [0]),
   G_BUILD_VECTOR: floatsAt("FPR", "all", buildsFromFloats),
-  [REDUCTIONS.replaceAll(/\w+/g, "G_VECREDUCE_$&")]: floatsAt("FPR", "all"),
+  [opcodesWith("reduction")]: floatsAt("FPR", "all"),
+  "G_VECREDUCE_SEQ_FADD G_VECREDUCE_SEQ_FMUL": floatsAt("FPR", "all"),
 };

@@ -4,7 +4,6 @@ import {
   immediate,
   type Legalization,
   type MachineFunction,
-  type MemoryOperand,
   type Operand,
   type Placement,
   type Rewrite,
@@ -16,12 +15,14 @@ import {
   type Triple,
   use,
 } from "mirlit/target";
+import { barriersOf } from "./custom/atomics.ts";
 
 const FLOAT_REGISTERS: Readonly<Record<number, string>> = { 16: "H", 32: "S", 64: "D", 128: "Q" };
 
 /** A function of one of these conventions preserves more registers than a routine does. */
 const PRESERVES_MORE = /^(preserve_(most|all)cc|cxx_fast_tlscc|anyregcc|aarch64_.*)$/;
-const PINNING_ARGUMENTS = ["byval", "inreg", "swifterror"];
+/** An argument with one of these attributes rules out a tail call. */
+const NO_TAIL_CALL = ["byval", "inreg", "swifterror"];
 
 const symbol = (name: string): Operand => ({ kind: "externalSymbol", name, offset: 0n });
 
@@ -41,7 +42,7 @@ function addressFromGot({ fn, build }: Legalization, routine: string): Operand {
   return use(address);
 }
 
-/** It came with macOS 10.9 and iOS 7. LLVM does not count on it for a triple that says `darwin`. */
+/** `__exp10` came with macOS 10.9 and iOS 7. LLVM does not assume it for a plain `darwin` triple. */
 function hasExp10({ os, osVersion }: Triple): boolean {
   const [major, minor = 0] = osVersion.split(".").map(Number);
   if (os.startsWith("macos")) return major > 10 || (major === 10 && minor >= 9);
@@ -58,19 +59,11 @@ const ATOMIC_ROUTINES: Readonly<Record<string, string>> = {
   G_ATOMICRMW_XOR: "ldeor",
 };
 
-function orderingSuffix({ ordering, failureOrdering }: MemoryOperand): string {
-  const has = (half: string): boolean =>
-    [ordering, failureOrdering].some((each) => each === half || each === "acq_rel" || each === "seq_cst");
-  return has("acquire") ? (has("release") ? "acq_rel" : "acq") : has("release") ? "rel" : "relax";
-}
-
 /** The outline atomics, which pick LSE instructions at run time. */
 const atomic: Rewrite = (cx, instruction) => {
   const { build, typeOf } = cx;
-  const {
-    opcode,
-    memory: [access],
-  } = instruction;
+  const { opcode, memory } = instruction;
+  const [access] = memory;
   const [result, address, ...values] = registersOf(instruction);
   const type = typeOf(result);
   const bytes = access?.type && access.type.kind !== "vector" ? sizeInBytes(access.type) : 0;
@@ -78,7 +71,7 @@ const atomic: Rewrite = (cx, instruction) => {
   if (opcode === "G_ATOMICRMW_AND") values[0] = build.xor(type, build.constant(type, -1), values[0]);
   if (opcode === "G_ATOMICRMW_SUB") values[0] = build.negate(type, values[0]);
   return callRoutine(cx, {
-    routine: `__aarch64_${ATOMIC_ROUTINES[opcode]}${bytes}_${orderingSuffix(access)}`,
+    routine: `__aarch64_${ATOMIC_ROUTINES[opcode]}${bytes}_${barriersOf(access)}`,
     args: [...values, address].map((register) => ({ register })),
     result: { register: result },
   });
@@ -107,7 +100,7 @@ export const CALLS: TargetCalls = {
 
   tailCall({ fn }, routine) {
     const { callingConvention, parameterAttributes } = fn.ir;
-    if (PRESERVES_MORE.test(callingConvention) || PINNING_ARGUMENTS.some((name) => parameterAttributes.has(name)))
+    if (PRESERVES_MORE.test(callingConvention) || NO_TAIL_CALL.some((name) => parameterAttributes.has(name)))
       return undefined;
     return { opcode: "TCRETURNdi", operands: [symbol(routine), immediate(0), preservedRegisters(fn)] };
   },

@@ -6,9 +6,7 @@ import { defineTable } from "./table.ts";
 export default {
   defineRules(rules, machine) {
     // As in LLVM, a machine without these has no rules, and falls back.
-    if (!machine.subtarget.has("neon") || !machine.subtarget.has("fp-armv8")) return;
-    // Suites spell the triple in many ways, and no rule depends on it.
-    rules.defineByKey([machine.codeModel, ...machine.subtarget.features].join(), (book) => defineTable(book, machine));
+    if (machine.subtarget.has("neon") && machine.subtarget.has("fp-armv8")) defineTable(rules, machine);
   },
   intrinsics: INTRINSICS,
   calls: CALLS,

@@ -37,7 +37,7 @@ const { at, where } = fit;
 export const wideLanes = fit.scalarize(64);
 /** A small odd size goes to 32 bits in one step, and not by way of 8 or 16. */
 export const words = [fit.atLeast(s32), fit.scalarsEvenly(s32, s64)];
-const neon = [wideLanes, fit.vectors(...NEON)];
+export const neon = [wideLanes, fit.vectors(...NEON)];
 
 /** A vector with no more lanes than one of `full` gets lanes as wide as that one's. `counted` is its type index. */
 function lanesAsIn(counted: number, ...full: readonly Type[]): Strategy {
@@ -46,6 +46,7 @@ function lanesAsIn(counted: number, ...full: readonly Type[]): Strategy {
 
 /** A short vector gets wider lanes, which leaves none idle. */
 export const registers = [fit.scalarsEvenly(), lanesAsIn(0, v2s32, v4s16, v16s8), neon];
+/** Bits are reversed in words, or in the bytes of a vector. */
 export const wholeBytes = [fit.roundUp(32), fit.wholeLanes(s8), fit.scalarsInRange(), neon];
 
 const secondAsWideAsLanes: Strategy = (list) => list.minScalarSameAs(1, 0);
@@ -72,6 +73,7 @@ export const selects: Strategy = [
 
 /** By way of a float, a fused multiply-add of halves would be rounded twice. A double has digits enough. */
 export const halvesAsDoubles = where(({ types }) => types[0].element === s16, fit.promote(s64));
+/** A sign is copied by blending bits, which takes a vector register. */
 export const vectorRegister: Strategy = (list) =>
   list.moreElementsIf(isScalar(0), 0, (type) => vector(type === s16 ? 4 : 2, type));
 
@@ -142,12 +144,10 @@ export const laneReads = [
   [fit.promote(s8), at(1, fit.roundUpCount(), fit.splitVectors(...NEON, v2p0))],
 ];
 
-const padToOther: Strategy = (list, index) =>
-  list.moreElementsIf(
-    ({ types }) => types[index].count < types[1 - index].count,
-    index,
-    (_, { types }) => types[1 - index],
-  );
+const padToOther: Strategy = (list, index) => {
+  const isShorter: Condition = ({ types }) => types[index].count < types[1 - index].count;
+  list.moreElementsIf(isShorter, index, (_, { types }) => types[1 - index]);
+};
 const asIntegers = fit.bitcast((type) => withElementBits(type, 64));
 export const shuffles = [
   // The result and the sources get one length first.

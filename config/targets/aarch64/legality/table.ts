@@ -63,9 +63,7 @@ export function defineTable(rules: RuleBook, machine: Machine): void {
 
 function values(rules: RuleBook): void {
   const doublings = D.map((type) => [withElementBits(type, 2 * type.element.bits), type]);
-  const inOneRegister = [32, 64, 128].map((bits) =>
-    [...WORDS, s128, v4s8, v2s16, ...NEON, v2p0].filter((type) => type.bits === bits),
-  );
+  const castable = [...WORDS, s128, v4s8, v2s16, ...NEON, v2p0];
   const packsMask: Condition = ({ types: [to, from] }) =>
     to.kind === "scalar" && from.kind === "vector" && from.element === s1;
   const fieldsOf = (wholes: Type[], fields: Type[]) => product(wholes, fields).filter(([a, b]) => a.bits > b.bits);
@@ -86,7 +84,7 @@ function values(rules: RuleBook): void {
     G_TRUNC: { legal: reversed(doublings), rest: [via.halvings, "legal"] },
     G_SEXT_INREG: { legal: [...WORDS, ...NEON, v2p0], rest: [fit.atMost(s64), fit.vectorsInRange(...NEON), "lower"] },
     G_BITCAST: {
-      legal: inOneRegister.flatMap((types) => product(types, types)),
+      legal: product(castable, castable).filter(([to, from]) => to.bits === from.bits),
       custom: [[packsMask], castThroughStack],
       lower: [({ types: [to, from] }) => (to.kind === "vector") !== (from.kind === "vector")],
       rest: [fit.vectorsEvenly(...D, ...Q), "lower"],
@@ -124,7 +122,7 @@ function integers(rules: RuleBook, { subtarget }: Machine): void {
       legal: product(WORDS, [s32]),
       rest: [fit.scalarsInRange(), at(1, fit.scalarsInRange(...WORDS)), fit.roundUp()],
     },
-    [family.SATURATING]: { legal: [...NEON, ...sve], rest: [via.wideLanes, fit.vectors(), "lower"] },
+    [family.SATURATING]: { legal: [...NEON, ...sve], rest: [via.neon, "lower"] },
     [family.EXTREMES]: {
       legal: [...D, ...Q, ...cssc],
       rest: [hasCssc && fit.atLeast(s32), fit.vectorsInRange(), "lower"],

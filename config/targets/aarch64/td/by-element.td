@@ -29,7 +29,7 @@ foreach shape = !listconcat(Floats, FloatVectors) in {
   defvar one = (ins shape.Regs:$a);
   defvar two = (ins shape.Regs:$c, shape.Regs:$a);
   defvar pick = !if(shape.Type.isVector, lane.Splat, vector_extract);
-  // Lane 0 needs no picking to be a scalar.
+  // Lane 0 is already the scalar register, so it needs no extract.
   defvar index = !if(shape.Type.isVector, lane.Index, Within<i64, 1, !sub(lane.Long.Lanes, 1)>);
   defvar picked = (shape.Type (pick lane.Vector, index:$from));
   def FMUL#name#_indexed : ByLane<shape, one, shape>, Inexact<shape>;

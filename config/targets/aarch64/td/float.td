@@ -1,6 +1,6 @@
 // Scalar floating point.
 
-// It obeys the control register, and may raise an exception.
+// Reads FPCR, and may raise a floating-point exception.
 class Inexact<SIMDShape shape> {
   list<Register> Uses = [FPCR];
   bit mayRaiseFPException = true;

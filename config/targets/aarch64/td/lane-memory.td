@@ -10,7 +10,7 @@ foreach shape = IntegerVectors in {
   defvar whole = !if(isLong, shape.C, (VectorOf<!div(128, size), "i", size>.Shape.Type (SUBREG_TO_REG (i32 0), shape.C, dsub)));
   defvar changed = (Named<"LD1i"#size>.Op whole, lane:$lane, GPR64sp:$base);
 
-  // On its way, a small element may be held in a word.
+  // A small element may pass through a 32-bit scalar.
   foreach type = !if(!lt(size, 32), [shape.Element, i32], [shape.Element]) in {
     defvar isExact = !eq(type, shape.Element);
     defvar read = !cast<SDPatternOperator>(!if(isExact, "load", "extloadi"#size));

@@ -136,7 +136,7 @@ def fpimm_top_byte : FPImmLeaf<f32, [{
 let Predicates = [HasNEON], AddedComplexity = -1 in
 def : Pat<(f32 fpimm_top_byte:$value), (f32 (EXTRACT_SUBREG (MOVIv2i32 (fpimm32SIMDModImmType4XForm f32:$value), (i32 24)), ssub))>;
 
-// A cast moves no bits if the lowest byte comes first. Else the small lanes within each large one change places.
+// A little-endian bitcast moves no bits. A big-endian one reverses the small lanes within each large one.
 multiclass Casts<list<SIMDShape> shapes> {
   foreach from = shapes in
   foreach to = !filter(each, shapes, !ne(each, from)) in {

@@ -121,7 +121,7 @@ foreach shape = General in {
 def Scalar_i8 : SIMDShape<i8, i8, "B">;
 foreach shape = !listconcat([Scalar_i8, Scalar_f128], Floats, IntegerVectors) in {
   defvar access = !toupper(SizeLetter<shape.Bits>.Letter);
-  // With the highest byte first, only the lane-wise instructions keep the lanes in order.
+  // On a big-endian target, only the lane-wise instructions keep the lanes in order.
   defvar needs = !if(!gt(shape.Lanes, 1), [IsLE], [HasFPARMv8]);
   let Predicates = needs in defm : Loads<load, shape.Type, access, shape.Bits>;
   defm : Stores<store, shape.A, access, shape.Bits, shape.A, needs>;
@@ -148,14 +148,14 @@ foreach count = 1...4 in {
   }
 }
 
-// These rank last, so they serve only where the highest byte comes first, or to store from the general bank.
+// These rank last, so they serve only on a big-endian target, or to store from the general bank.
 foreach shape = IntegerVectors in {
   defvar lanes = "v" # shape.Lanes # shape.Letter;
   def : Pat<(shape.Type (load GPR64sp:$base)), (Named<"LD1One"#lanes>.Op GPR64sp:$base)>;
   def : Pat<(store shape.Type:$a, GPR64sp:$base), (Named<"ST1One"#lanes>.Op shape.Type:$a, GPR64sp:$base)>;
 }
 
-// An unsigned integer that is loaded for its value as a wider float need not pass through a general register.
+// An unsigned integer that is converted to a wider float is loaded straight into a floating-point register.
 foreach float = [Scalar_f32, Scalar_f64] in
 foreach size = !filter(each, [8, 16, 32], !lt(each, float.Bits)) in
 foreach mode = Addressings<size>.All in {
@@ -171,7 +171,7 @@ let hasSideEffects = true in {
     let Pattern = [(A64prefetch timm:$kind, mode.Match)], AddedComplexity = mode.Rank in
     def PRF#!if(!eq(mode.Infix, "UR"), "UM", "M")#mode.Suffix : Inst<(outs), !con((ins i32imm:$kind), mode.Operands)>;
 
-  // Whole blocks of memory. Each pointer and the size come back, used up.
+  // The copy and set instructions of MOPS. They write back each pointer and the size.
   let mayStore = true, Defs = [NZCV] in {
     let mayLoad = true, Constraints = "$to = $d, $from = $e, $size = $f" in
     foreach name = ["Copy", "Move"] in

@@ -36,7 +36,7 @@ foreach shape = FloatVectors in {
     def : Pat<(fcanonicalize shape.A), (Named<"FMINNM"#name>.Op shape.A, shape.A)>;
   }
 
-  // A pair has an opcode of its own, as more lanes have.
+  // Two lanes are reduced by a pairwise opcode, and more by an across-lanes one.
   foreach op = [Operation<"FMIN", vecreduce_fminimum>, Operation<"FMAX", vecreduce_fmaximum>,
                 Operation<"FMINNM", vecreduce_fmin>, Operation<"FMAXNM", vecreduce_fmax>] in
     def op.Name # !if(!eq(shape.Lanes, 2), "P"#shape.Integers#"p", "V"#shape.Integers#"v") : Unary<scalar, shape, op.Node>, Inexact<shape>;

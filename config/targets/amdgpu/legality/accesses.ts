@@ -1,6 +1,5 @@
 // What one load or store may move, which depends on the address space, and how others are cut to that.
 import {
-  type Condition,
   isPowerOfTwo,
   powerOfTwoCeiling,
   type Query,
@@ -11,7 +10,7 @@ import {
   type Type,
   withCount,
 } from "mirlit/target";
-import { readMore } from "./custom.ts";
+import { widenLoad } from "./custom.ts";
 import { asWords, fillsRegisters, Space } from "./types.ts";
 
 /** Buffers, their descriptors, and 32-bit constant addresses. */
@@ -51,8 +50,8 @@ export function allowsAlignment(bits: number, space: number, align: number, subt
   return tolerates("ds") || align >= Math.max(bits === 96 ? natural : natural / 2, 4);
 }
 
-/** Selection knows a wide value only as a vector of words or double words. */
-function isForeignToSelection({ kind, bits, element }: Type): boolean {
+/** The selector takes a value of over 64 bits only as a vector of words or double words. */
+function needsBitcast({ kind, bits, element }: Type): boolean {
   if (kind === "vector" && element.kind === "pointer") return true;
   return bits > 64 && (kind !== "vector" || (element.bits !== 32 && element.bits !== 64));
 }
@@ -61,57 +60,49 @@ function hasAccessOf(bits: number, subtarget: Subtarget): boolean {
   return bits === 96 ? subtarget.has("ci-insts") : bits >= 8 && isPowerOfTwo(bits);
 }
 
+/** `bits` and `widest` are sizes in memory: of this access, and of the widest that the machine has. */
+function accessOf(query: Query, subtarget: Subtarget) {
+  const [value, { addressSpace: space }] = query.types;
+  const [access] = query.memory;
+  return { ...access, value, space, bits: access.type.bits, widest: widestAccess(query, subtarget), subtarget };
+}
+type Access = ReturnType<typeof accessOf>;
+
 export function isOneAccess(query: Query, subtarget: Subtarget): boolean {
-  const [value, address] = query.types;
-  const { bits } = query.memory[0].type;
-  const { align } = query.memory[0];
-  if (!fillsRegisters(value, subtarget) || isForeignToSelection(value)) return false;
+  const { value, space, bits, align, widest } = accessOf(query, subtarget);
+  if (!fillsRegisters(value, subtarget) || needsBitcast(value)) return false;
   if (bits !== value.bits && (value.kind === "vector" || value.bits !== 32)) return false;
-  if (bits > widestAccess(query, subtarget) || !hasAccessOf(bits, subtarget)) return false;
-  return 8 * align >= bits || allowsAlignment(bits, address.addressSpace, align, subtarget);
+  if (bits > widest || !hasAccessOf(bits, subtarget)) return false;
+  return 8 * align >= bits || allowsAlignment(bits, space, align, subtarget);
 }
 
-function isBetterAsWords({ types: [value], memory: [{ type: stored }] }: Query, subtarget: Subtarget): boolean {
+function isBetterAsWords({ value, type: stored, subtarget }: Access): boolean {
   const { kind, bits, element } = value;
   if (bits !== stored.bits) return kind === "vector" && bits <= 32;
-  if (isForeignToSelection(value) && fillsRegisters(value, subtarget)) return true;
+  if (needsBitcast(value) && fillsRegisters(value, subtarget)) return true;
   const hasOddLanes = kind === "vector" && element.bits !== 16 && element.bits % 32 !== 0;
-  return (
-    hasOddLanes && (stored.kind !== "vector" || stored === value) && (bits <= 32 || (bits % 32 === 0 && bits <= 1024))
-  );
+  const makesWords = bits <= 32 || (bits % 32 === 0 && bits <= 1024);
+  return hasOddLanes && makesWords && (stored.kind !== "vector" || stored === value);
 }
 
 /** Reading on to a power of two is safe if the alignment covers it. */
-function mayReadMore(query: Query, subtarget: Subtarget): boolean {
-  const [, { addressSpace }] = query.types;
-  const { bits } = query.memory[0].type;
-  const { align, ordering } = query.memory[0];
-  if (ordering || isPowerOfTwo(bits) || hasAccessOf(bits, subtarget) || bits >= widestAccess(query, subtarget))
-    return false;
+function canWidenLoad({ space, bits, align, ordering, widest, subtarget }: Access): boolean {
+  if (ordering || isPowerOfTwo(bits) || hasAccessOf(bits, subtarget) || bits >= widest) return false;
   const rounded = powerOfTwoCeiling(bits);
-  const isFast = addressSpace === Space.Global || addressSpace === Space.Constant || align >= 4;
-  return 8 * align >= rounded && isFast && allowsAlignment(rounded, addressSpace, align, subtarget);
+  const isFast = space === Space.Global || space === Space.Constant || align >= 4;
+  return 8 * align >= rounded && isFast && allowsAlignment(rounded, space, align, subtarget);
 }
 
-function mustSplit(query: Query, subtarget: Subtarget): boolean {
-  const [value] = query.types;
-  const { bits } = query.memory[0].type;
+function mustSplit({ value, bits, widest, subtarget }: Access): boolean {
   if (value.kind === "vector" && value.bits > bits) return true;
-  return bits > widestAccess(query, subtarget) || !hasAccessOf(32 * Math.ceil(bits / 32), subtarget);
+  return bits > widest || !hasAccessOf(32 * Math.ceil(bits / 32), subtarget);
 }
 
-function scalarPart(query: Query, subtarget: Subtarget): Type {
-  const [value] = query.types;
-  const { bits } = query.memory[0].type;
-  const { align } = query.memory[0];
-  const widest = widestAccess(query, subtarget);
+function scalarPart({ value, bits, align, widest }: Access): Type {
   return scalar(value.bits > bits ? bits : bits > widest ? widest : 8 * align);
 }
 
-function vectorPart(query: Query, subtarget: Subtarget): Type {
-  const [value] = query.types;
-  const { bits } = query.memory[0].type;
-  const widest = widestAccess(query, subtarget);
+function vectorPart({ value, bits, widest }: Access): Type {
   if (bits > widest) {
     const count =
       widest % value.element.bits === 0 ? widest / value.element.bits : value.count / Math.floor(bits / widest);
@@ -121,18 +112,19 @@ function vectorPart(query: Query, subtarget: Subtarget): Type {
   return withCount(value, Math.floor(powerOfTwoCeiling(value.bits) / 2 / value.element.bits));
 }
 
+const splitsVector = (access: Access): boolean => access.value.kind === "vector" && mustSplit(access);
+const isPartlyAccessed = ({ value, bits }: Access): boolean => value.kind !== "vector" && value.bits > 32 && bits <= 32;
+const isWithinWord = ({ value }: Access): boolean => value.kind === "vector" && value.bits < 32;
+
 export function toOneAccess(subtarget: Subtarget): Strategy {
-  const splits: Condition = (query) => mustSplit(query, subtarget);
-  const splitsVector: Condition = (query) => query.types[0].kind === "vector" && splits(query);
-  const isPartlyAccessed: Condition = ({ types: [{ kind, bits }], memory: [{ type }] }) =>
-    kind !== "vector" && bits > 32 && type.bits <= 32;
-  const isWithinWord: Condition = ({ types: [{ kind, bits }] }) => kind === "vector" && bits < 32;
+  const of = (query: Query): Access => accessOf(query, subtarget);
+  const holds = (test: (access: Access) => boolean) => (query: Query) => test(of(query));
   return (list) =>
     list
-      .bitcastIf((query) => isBetterAsWords(query, subtarget), 0, asWords)
-      .customIf((query) => query.opcode === "G_LOAD" && mayReadMore(query, subtarget), readMore)
-      .fewerElementsIf(splitsVector, 0, (_, query) => vectorPart(query, subtarget))
-      .narrowScalarIf(splits, 0, (_, query) => scalarPart(query, subtarget))
-      .narrowScalarIf(isPartlyAccessed, 0, s32)
-      .moreElementsIf(isWithinWord, 0, (type) => withCount(type, Math.ceil(32 / type.element.bits)));
+      .bitcastIf(holds(isBetterAsWords), 0, asWords)
+      .customIf((query) => query.opcode === "G_LOAD" && canWidenLoad(of(query)), widenLoad)
+      .fewerElementsIf(holds(splitsVector), 0, (_, query) => vectorPart(of(query)))
+      .narrowScalarIf(holds(mustSplit), 0, (_, query) => scalarPart(of(query)))
+      .narrowScalarIf(holds(isPartlyAccessed), 0, s32)
+      .moreElementsIf(holds(isWithinWord), 0, (type) => withCount(type, Math.ceil(32 / type.element.bits)));
 }

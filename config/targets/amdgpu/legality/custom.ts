@@ -23,7 +23,7 @@ export const packAsWord: Rewrite = ({ build, typeOf }, instruction) => {
   return "replaced";
 };
 
-/** A lane that is known is a register of the tuple. Any other is left to indexing. */
+/** A constant index picks a register of the tuple. A variable one is left to the selector. */
 export const pickRegister: Rewrite = ({ fn, build, typeOf }, instruction) => {
   const [result, whole, ...rest] = registersOf(instruction);
   const known = findConstant(fn, rest[rest.length - 1]);
@@ -37,7 +37,7 @@ export const pickRegister: Rewrite = ({ fn, build, typeOf }, instruction) => {
 };
 
 /** Rounds a load up to a power of two. */
-export const readMore: Rewrite = ({ build, typeOf, machine }, load) => {
+export const widenLoad: Rewrite = ({ build, typeOf, machine }, load) => {
   const [result, address] = registersOf(load);
   const [access] = load.memory;
   const type = typeOf(result);

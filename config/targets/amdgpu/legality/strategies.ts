@@ -34,11 +34,7 @@ export const wholeWords: Strategy = (list) => list.widenScalarToNextMultipleOf(0
 /** A conversion from a half gives no more than a word. */
 export const wordFromHalf = where(typeIs(0, s64), where(typeIs(1, s16), fit.atMost(s32)));
 /** A 16-bit shift takes a 16-bit amount. */
-export const halfAmount = at(
-  1,
-  where(scalarNarrowerThan(0, 17), fit.atLeast(s16)),
-  where(typeIs(0, s16), fit.atMost(s16)),
-);
+export const halfAmount = [where(scalarNarrowerThan(0, 17), fit.atLeast(s16)), where(typeIs(0, s16), fit.atMost(s16))];
 
 const endsInOddLane = ({ kind, count, element, bits }: Type): boolean =>
   kind === "vector" && count % 2 === 1 && element.bits > 1 && element.bits < 32 && bits % 32 !== 0;

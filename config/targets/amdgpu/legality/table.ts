@@ -180,7 +180,7 @@ function integers(rules: RuleBook, subtarget: Subtarget): void {
 function bits(rules: RuleBook, subtarget: Subtarget): void {
   const least = narrowest(subtarget);
   const packed = subtarget.has("vop3p") ? [[v2s16, v2s16]] : [];
-  const amounts = [least === s16 && via.halfAmount, at(1, fit.scalars(s32))];
+  const amounts = at(1, least === s16 && via.halfAmount, fit.scalars(s32));
   const counts = product([s32], [s32, s64]);
 
   rules.table({

@@ -53,7 +53,7 @@ export function fillsRegisters(type: Type, subtarget: Subtarget): boolean {
   return type.bits % 32 === 0 && type.bits <= WIDEST.bits && hasFittingElements;
 }
 
-/** Some register class lists the type, or its like in integers. */
+/** Some register class lists the type, with pointers counted as integers. */
 export function hasClass(type: Type, subtarget: Subtarget): boolean {
   return CLASS_TYPES.has(withElementBits(type, type.element.bits)) || (type === s16 && subtarget.has("real-true16"));
 }

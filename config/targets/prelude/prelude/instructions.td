@@ -92,7 +92,7 @@ class Instruction {
   bit isAsCheapAsAMove = false;
   bit mayRaiseFPException = false;
 
-  // What becomes of it.
+  // How later passes treat it.
   bit isPreISelOpcode = false;
   bit isPseudo = false;
   bit isMeta = false;

@@ -1,5 +1,5 @@
 // Constants in registers, and the immediates that rules derive from constants.
-import { recipeFor, type Step } from "../constants.ts";
+import { type Inst, sequenceFor } from "../constants.ts";
 import {
   type CustomRenderer,
   type Hook,
@@ -13,17 +13,17 @@ import {
 } from "./api.ts";
 import { xlen, zero } from "./registers.ts";
 
-function inputsOf(selection: Selection, [opcode, immediate]: Step, sofar: Register): Input[] {
+function inputsOf(selection: Selection, [opcode, immediate]: Inst, sofar: Register): Input[] {
   if (immediate !== undefined) return opcode === "LUI" ? [immediate] : [sofar, immediate];
   return [sofar, opcode === "ADD_UW" ? zero(selection) : sofar];
 }
 
 function emitInteger(selection: Selection, result: Result, value: bigint): Register {
   if (value === 0n) return selection.value("COPY", result, [zero(selection)]);
-  const recipe = recipeFor(value, selection.fn.subtarget);
-  return recipe.reduce(
+  const sequence = sequenceFor(value, selection.fn.subtarget);
+  return sequence.reduce(
     (sofar, step, index) =>
-      selection.value(step[0], index === recipe.length - 1 ? result : "GPR", inputsOf(selection, step, sofar)),
+      selection.value(step[0], index === sequence.length - 1 ? result : "GPR", inputsOf(selection, step, sofar)),
     zero(selection),
   );
 }

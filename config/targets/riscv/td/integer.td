@@ -17,7 +17,7 @@ foreach entry = [["SLL", "shl"], ["SRL", "srl"], ["SRA", "sra"]] in {
   }
 }
 
-// A constant just out of reach is added in two steps.
+// A constant just too large for ADDI is added in two steps.
 def TwoSteps : ConstantUsedOnce<"!isInt<12>(Imm) && Imm >= -4096 && Imm <= 4094">;
 class AddsTwice<SDPatternOperator op, Instruction step>
     : Pat<(op A, TwoSteps:$n), (step (XLenVT (step GPR:$a, (AddiPairImmLarge imm:$n))), (AddiPairImmSmall imm:$n))>;
@@ -41,7 +41,7 @@ class ThereAndBack<Instruction right, int by> {
 def : Pat<(i32 (ineg (UsedOnce<and> A, 1))), ThereAndBack<SRAI, 31>.Tree>, Requires<[IsRV32]>;
 def : Pat<(i64 (ineg (UsedOnce<and> A, 1))), ThereAndBack<SRAI, 63>.Tree>, Requires<[IsRV64]>;
 
-// Halfwords, for want of an instruction that extends them.
+// Without an instruction for it, a halfword is extended by two shifts.
 multiclass ExtendsHalf<Predicate mode, int by, list<ValueType> results> {
   foreach type = results in {
     def : Pat<(type (sext (i16 GPR:$a))), ThereAndBack<SRAI, by>.Tree>, Requires<[mode, NoStdExtZbb]>;

@@ -98,7 +98,7 @@ foreach mask = MaskTypes in {
   def : Pat<(store a, GPR:$base), (Named<"PseudoVSM_V"#ratio>.Op VR:$a, GPR:$base, AllLanes, 0)>;
 }
 
-// What only moves lanes is the same for integers and floats, as GlobalISel's types do not tell them apart.
+// Instructions that only move lanes are the same for integers and floats, as GlobalISel's types do not tell them apart.
 foreach group = Groups in {
   def PseudoVMV_V_V#group.Suffix : Lanewise<group.Regs, (ins group.Regs:$a)>;
   def PseudoVMV_V_X#group.Suffix : Lanewise<group.Regs, (ins GPR:$a)>;

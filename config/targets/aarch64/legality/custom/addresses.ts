@@ -5,7 +5,7 @@ import { p0 } from "../types.ts";
 /** Added to a tagged global's distance, so that it is never negative and never borrows from the tag. */
 const TAG_BIAS = 2n ** 32n;
 
-/** The page and the offset within it, apart, so that a load can take the offset as its own. */
+/** Splits an address into ADRP and G_ADD_LOW, so that a load can fold the low part as its offset. */
 export const addressByPage: Rewrite = ({ fn, build, machine }, instruction) => {
   const symbol = instruction.operands[1];
   if (symbol.kind !== "global" || symbol.global.threadLocal) return "kept";

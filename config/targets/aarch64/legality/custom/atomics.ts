@@ -52,20 +52,20 @@ export const accessAsPair: Rewrite = (cx, access) => {
   return "replaced";
 };
 
-/** With `lse` and without. */
+/** With `lse` and without. The keys are the suffixes of the outline atomics. */
 const EXCHANGES = {
-  relaxed: ["CASPX", "CMP_SWAP_128_MONOTONIC"],
-  acquire: ["CASPAX", "CMP_SWAP_128_ACQUIRE"],
-  release: ["CASPLX", "CMP_SWAP_128_RELEASE"],
-  both: ["CASPALX", "CMP_SWAP_128"],
+  relax: ["CASPX", "CMP_SWAP_128_MONOTONIC"],
+  acq: ["CASPAX", "CMP_SWAP_128_ACQUIRE"],
+  rel: ["CASPLX", "CMP_SWAP_128_RELEASE"],
+  acq_rel: ["CASPALX", "CMP_SWAP_128"],
 } as const;
 
 /** One instruction serves success and failure, so it needs the barriers of both. */
-function barriersOf({ ordering, failureOrdering }: MemoryOperand): keyof typeof EXCHANGES {
+export function barriersOf({ ordering, failureOrdering }: MemoryOperand): keyof typeof EXCHANGES {
   const [acquires, releases] = ["acquire", "release"].map((own) =>
     [ordering, failureOrdering].some((each) => each === own || each === "acq_rel" || each === "seq_cst"),
   );
-  return acquires && releases ? "both" : acquires ? "acquire" : releases ? "release" : "relaxed";
+  return acquires && releases ? "acq_rel" : acquires ? "acq" : releases ? "rel" : "relax";
 }
 
 export const exchangePair: Rewrite = (cx, exchange) => {

@@ -30,7 +30,7 @@ export const widenFillByte: Rewrite = (cx, fill) => {
   return "kept";
 };
 
-/** In bytes: each variadic argument has one. */
+/** The bytes of stack that each variadic argument takes. */
 const SLOT = 8;
 
 export const nextArgument: Rewrite = ({ build, typeOf }, instruction) => {
@@ -49,11 +49,8 @@ export const copyArgumentList: Rewrite = ({ fn, build }, call) => {
   // The standard list is three pointers and two 32-bit offsets.
   const list = scalar(8 * (isDarwin || os === "windows" ? pointerSize : 3 * pointerSize + 8));
   const [to, from] = registersOf(call);
-  build.store(
-    build.load(list, from, memoryAccess("load", list, pointerSize)),
-    to,
-    memoryAccess("store", list, pointerSize),
-  );
+  const contents = build.load(list, from, memoryAccess("load", list, pointerSize));
+  build.store(contents, to, memoryAccess("store", list, pointerSize));
   return "replaced";
 };
 
@@ -85,11 +82,8 @@ function emitPrefetch(
 /** Locality runs from 0, for data used once, to 3, for the nearest cache. */
 export const prefetch: Rewrite = ({ build }, instruction) => {
   const [writes, locality, isData] = immediatesOf(instruction);
-  return emitPrefetch(
-    build,
-    instruction.register(0),
-    locality === 0 ? [writes, 0, 1, isData] : [writes, 3 - locality, 0, isData],
-  );
+  const [level, streams] = locality === 0 ? [0, 1] : [3 - locality, 0];
+  return emitPrefetch(build, instruction.register(0), [writes, level, streams, isData]);
 };
 
 export const prefetchByFields: Rewrite = ({ build }, call) => emitPrefetch(build, call.register(1), immediatesOf(call));

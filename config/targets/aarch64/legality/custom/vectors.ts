@@ -10,6 +10,6 @@ export const compareVectors: Rewrite = ({ build, typeOf }, compare) => {
   return "replaced";
 };
 
-/** An instruction names its lane, so a variable one is read from the stack. */
+/** The instructions take only a constant index, so any other lane is read through the stack. */
 export const extractLane: Rewrite = (cx, extract) =>
   findConstant(cx.fn, extract.register(2)) ? "kept" : cx.lower(extract);

@@ -11,12 +11,8 @@ export const jumpThroughTable: Rewrite = ({ fn, build, typeOf }, jump) => {
   const size = sizeInBytes(entryType);
   const address = build.ptrAdd(p0, table, build.shl(word, index, build.constant(word, Math.log2(size))));
   const access = memoryAccess("load", entryType, size, { base: { kind: "jump-table" } });
-  const entry = build.load(
-    kind === "block-address" ? p0 : word,
-    address,
-    access,
-    entryType === word ? "G_LOAD" : "G_SEXTLOAD",
-  );
+  const opcode = entryType === word ? "G_LOAD" : "G_SEXTLOAD";
+  const entry = build.load(kind === "block-address" ? p0 : word, address, access, opcode);
   const target =
     kind === "block-address" ? entry : kind === "custom32" ? build.cast(p0, entry) : build.ptrAdd(p0, table, entry);
   build.emit("G_BRINDIRECT", [], [target]);
@@ -34,10 +30,7 @@ export const startArgumentList: Rewrite = ({ fn, build, typeOf }, start) => {
 export const copyArgumentList: Rewrite = ({ build, typeOf }, copy) => {
   const [to, from] = registersOf(copy);
   const p0 = typeOf(to);
-  build.store(
-    build.load(p0, from, memoryAccess("load", p0, sizeInBytes(p0))),
-    to,
-    memoryAccess("store", p0, sizeInBytes(p0)),
-  );
+  const next = build.load(p0, from, memoryAccess("load", p0, sizeInBytes(p0)));
+  build.store(next, to, memoryAccess("store", p0, sizeInBytes(p0)));
   return "replaced";
 };

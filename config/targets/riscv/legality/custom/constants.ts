@@ -1,6 +1,6 @@
 // A 64-bit constant is loaded if building it would take longer.
 import { loadFromPool, type Rewrite } from "mirlit/target";
-import { costWithSecondRegister, recipeFor } from "../../constants.ts";
+import { costWithSecondRegister, sequenceFor } from "../../constants.ts";
 
 const USUAL_LOAD_CYCLES = 4;
 const FASTER_LOADS: readonly (readonly [processors: RegExp, cycles: number])[] = [
@@ -14,7 +14,7 @@ export const poolIfCostly: Rewrite = (cx, constant) => {
   const tuning = attributes.get("tune-cpu") ?? subtarget.cpu;
   // One more for the address.
   const budget = (FASTER_LOADS.find(([processors]) => processors.test(tuning))?.[1] ?? USUAL_LOAD_CYCLES) + 1;
-  if (recipeFor(value, subtarget).length <= budget) return "kept";
+  if (sequenceFor(value, subtarget).length <= budget) return "kept";
   const savesSpace = attributes.has("optsize") || attributes.has("minsize");
   return !savesSpace && (costWithSecondRegister(value, subtarget) ?? Infinity) <= budget
     ? "kept"

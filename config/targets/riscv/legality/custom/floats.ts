@@ -10,7 +10,7 @@ export const convertToWord: Rewrite = (cx, conversion) => {
   return "kept";
 };
 
-/** FCLASS has the two bits for NaNs on top, where the mask has them at the bottom. As in LLVM, nothing here is reused. */
+/** FCLASS has the two bits for NaNs on top, where the mask has them at the bottom. As in LLVM, the constants skip CSE. */
 export const classify: Rewrite = ({ build, machine }, test) => {
   const [result, value] = registersOf(test);
   const { word } = typesOf(machine);

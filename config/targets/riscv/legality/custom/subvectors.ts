@@ -80,14 +80,8 @@ export const insertSubvector: Rewrite = (cx, instruction) => {
   } else {
     const distance = vscaleTimes(build, word, offset);
     const policy = immediate(offset + part.count === type.count ? CLOBBER_TAIL : KEEP_OTHERS);
-    build.value("G_VSLIDEUP_VL", updated, [
-      register,
-      padded,
-      distance,
-      mask,
-      build.add(word, distance, length),
-      policy,
-    ]);
+    const end = build.add(word, distance, length);
+    build.value("G_VSLIDEUP_VL", updated, [register, padded, distance, mask, end, policy]);
   }
   if (updated !== result) build.value(opcode, result, [group, updated, immediate(first - offset)]);
   return "replaced";

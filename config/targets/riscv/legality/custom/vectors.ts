@@ -51,11 +51,8 @@ export const splatFromHalves: Rewrite = (cx, splat) => {
   const { build, typeOf } = cx;
   const [result, value] = registersOf(splat);
   const { length } = everyLane(cx, typeOf(result));
-  build.value("G_SPLAT_VECTOR_SPLIT_I64_VL", result, [
-    build.undef(typeOf(result)),
-    ...build.unmerge(s32, value),
-    length,
-  ]);
+  const passthru = build.undef(typeOf(result));
+  build.value("G_SPLAT_VECTOR_SPLIT_I64_VL", result, [passthru, ...build.unmerge(s32, value), length]);
   return "replaced";
 };
 
@@ -78,14 +75,11 @@ export const readVscale: Rewrite = ({ build, typeOf, machine }, instruction) => 
   return "replaced";
 };
 
-/** Lanes must be aligned, and bytes always are. */
+/** Each lane must be aligned, so a misaligned vector is accessed as bytes. */
 export const bytesIfMisaligned: Rewrite = (cx, instruction) => {
   const type = cx.typeOf(instruction.register(0));
   if (instruction.memory.length !== 1) return "unable";
-  if (
-    alignmentOf(instruction.memory[0]) >= sizeInBytes(type.element) ||
-    cx.machine.subtarget.has("unaligned-vector-mem")
-  )
-    return "kept";
+  const isAligned = alignmentOf(instruction.memory[0]) >= sizeInBytes(type.element);
+  if (isAligned || cx.machine.subtarget.has("unaligned-vector-mem")) return "kept";
   return castAccess(cx, instruction, { typeIndex: 0, type: scalableVector(sizeInBytes(type), s8) });
 };

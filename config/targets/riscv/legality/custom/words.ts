@@ -35,7 +35,7 @@ export const shiftWord: Rewrite = (cx, shift) =>
     ? converting("G_TRUNC", SHIFTED_IN[shift.opcode]!, "G_ZEXT")(cx, shift, TO_REGISTER)
     : useWordForm(cx, shift);
 
-/** The extension is free, as ADDW and SUBW do it, and it spares one later. */
+/** Sign-extends the result. ADDW and SUBW do that for free, and a later extension can then be dropped. */
 export const addWords: Rewrite = (cx, instruction) => {
   const { build } = cx;
   converting(null, "G_ANYEXT", "G_ANYEXT")(cx, instruction, TO_REGISTER);

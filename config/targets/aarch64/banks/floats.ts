@@ -1,7 +1,7 @@
-// Signs that a scalar is better off on FPR.
+// Which instructions read or write a scalar in a floating-point register.
 import {
   type Assignment,
-  type FloatSigns,
+  type FloatTests,
   type Instruction,
   type IrType,
   isFloatOperation,
@@ -45,7 +45,7 @@ export function loadsIrFloat({ memory }: Instruction): boolean {
   return (type?.kind === "vector" ? type.element : type)?.kind === "float";
 }
 
-export class Signs implements FloatSigns {
+export class FloatUses implements FloatTests {
   readonly bank = "FPR";
   readonly #assignment: Assignment;
 
@@ -63,7 +63,7 @@ export class Signs implements FloatSigns {
     return isWriter || this.#handlesFloats(definition, depth);
   }
 
-  /** A phi whose value comes to be read as a float. */
+  /** Whether a phi is read as a float, directly or through other phis. */
   leadsToReader(phi: Instruction, depth: number = 0): boolean {
     if (!phi.isPhi || depth >= PHI_DEPTH) return false;
     return this.#assignment.usedBy(phi, (user) => this.reads(user, depth + 1) || this.leadsToReader(user, depth + 1));
