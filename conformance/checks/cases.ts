@@ -24,14 +24,14 @@ export const cases = defineCheck({
       const check = join(folder, name, "check");
       const lacking = OPTIONAL.find((each) => !process.env[each] && readFileSync(check, "utf8").includes(each));
       if (lacking) {
-        console.log(`SKIPPED: ${name} needs ${lacking}`);
+        console.log(`SKIPPED: the case ${name}, as ${lacking} is not set`);
         return [];
       }
       const { status, stdout, stderr } = run([check], { env: { MIRLIT: MIRLIT.join(" ") } });
       return [{ name, problem: status === 0 ? undefined : stdout + stderr }];
     });
     const others = present.filter((name) => !names.has(name));
-    if (others.length > 0) console.log(`SKIPPED: not recorded as passing (see --all): ${others.join(" ")}`);
+    if (others.length > 0) console.log(`SKIPPED: cases that are not recorded as passing: ${others.join(" ")}`);
     report.add(GROUP, results);
   },
 });

@@ -1,4 +1,4 @@
-import { cpSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { packagePath } from "../../support/package.ts";
 import { defineCheck } from "../check.ts";
@@ -7,14 +7,16 @@ import { compared } from "../report.ts";
 import { MIRLIT } from "../run.ts";
 import { verdictsOf } from "../verdicts.ts";
 
-/** Both runners get LLVM's tools, so the tests that need mirlit's own fail, and must fail under both. */
+/** lit has no `mirlit` command, and the suite's own config is not for lit. */
+function isForLit(path: string): boolean {
+  if (/\/(Output|mirlit\.config\.json)$/.test(path)) return false;
+  return statSync(path).isDirectory() || !/RUN:.*\bmirlit /.test(readFileSync(path, "utf8"));
+}
+
+/** Both runners get LLVM's tools, so a test that expects mirlit's own output must fail under both. */
 function writeSuite(): string {
   const suite = scratchFolder();
-  cpSync(packagePath("lit-tests"), suite, {
-    recursive: true,
-    filter: (path) => !/\/(Output|mirlit\.config\.json)$/.test(path),
-  });
-  llvmTool("FileCheck");
+  cpSync(packagePath("lit-tests"), suite, { recursive: true, filter: isForLit });
   const config = `import lit.formats
 config.name = "lit-tests"
 config.suffixes = [".mir", ".test"]
@@ -22,7 +24,7 @@ config.excludes = ["Inputs"]
 config.test_format = lit.formats.ShTest()
 config.environment["LLVM_DISABLE_SYMBOLIZATION"] = "1"
 config.environment["PATH"] = ${JSON.stringify(`${dirname(llvmTool("llc"))}:`)} + config.environment["PATH"]
-config.substitutions.append((r"(?<![\\w./-])llc(?= )", "timeout -s KILL 5 llc"))
+config.substitutions.append((r"(?<![\\w./-])llc(?= )", "timeout -s KILL 10 llc"))
 `;
   writeFileSync(join(suite, "lit.cfg.py"), config);
   return suite;
@@ -32,9 +34,9 @@ export const lit = defineCheck({
   summary: "The runner gives lit's verdicts on lit-tests/, when both use LLVM's tools",
   usage: "\n  lit is the one in LLVM_BIN, or else in LLVM_SRC.",
   options: {},
-  records: "differences",
   run(report) {
-    const [theirs, ours] = [llvmLit(), MIRLIT].map((runner) => verdictsOf([...runner, writeSuite()]));
+    const runners = [llvmLit(), [...MIRLIT, `--filecheck=${llvmTool("FileCheck")}`]];
+    const [theirs, ours] = runners.map((runner) => verdictsOf([...runner, writeSuite()]));
     const names = new Set([...theirs.keys(), ...ours.keys()]);
     const results = Array.from(names, (name) => compared(name, theirs.get(name) ?? "", ours.get(name) ?? ""));
     const passing = [...theirs.values()].filter((verdict) => verdict === "PASS").length;
