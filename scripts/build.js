@@ -1,4 +1,4 @@
-// Bundles the package into dist/. With --tests it also bundles the unit tests and the fuzzer into build/.
+// Bundles the package into dist/. With --tests it also bundles the unit tests, conformance/ and bench/ into build/.
 // Both folders are flat and one level deep, which support/package.ts relies on.
 import { hash } from "node:crypto";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -8,7 +8,6 @@ import { build } from "esbuild";
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 const FOLDERS = [
   "api",
-  "bench",
   "bin",
   "config",
   "conformance",

@@ -1,5 +1,4 @@
-// From a check file and the options to its checks. They are parsed as they are asked for: holding all those of a
-// huge file would cost more than matching them.
+// Parses a check file into checks, a batch at a time: holding all those of a huge file costs more than matching them.
 import { SourceFile } from "../../support/source.ts";
 import { skipBlanks } from "./bytes.ts";
 import { type Check, type Directive, isSubstitution, type Pattern } from "./check.ts";
@@ -17,7 +16,7 @@ const NO_PATTERN: Pattern = { length: 0, fixed: undefined, parts: [], definition
 const IMPLICIT_NOT: Directive = { kind: "not", prefix: "IMPLICIT-CHECK", count: 1, literal: false };
 const END_OF_FILE: Directive = { kind: "eof", prefix: "", count: 1, literal: false };
 
-/** Any method may throw a CheckError. Until `finish` has returned, the file is not known to be sound. */
+/** Any method may throw a CheckError. Until `finish` has returned, the rest of the file may hold an error. */
 export class CheckFile {
   readonly variables = new Variables();
   readonly implicit: readonly Check[];
@@ -30,12 +29,12 @@ export class CheckFile {
   #lastLabelStart: number | undefined;
   #isAtEnd = false;
   #error: unknown;
-  /** Those with a fixed place in the order that are parsed, and from `#taken` on not yet handed out. */
+  /** Parsed checks other than -DAG and -NOT. `take` has handed out the first `#taken`. */
   #ready: Check[] = [];
   #taken = 0;
   readonly #labels: Check[] = [];
   #labelsGiven = 0;
-  /** What the next of them will have before it. */
+  /** The -DAG and -NOT checks since the last other check. */
   #unordered: Check[] | undefined;
   #hasOrdered = false;
 
@@ -58,7 +57,7 @@ export class CheckFile {
     }
   }
 
-  /** The next check that has a fixed place in the order. */
+  /** The next check other than -DAG and -NOT, which are in its `before`. */
   take(): Check | undefined {
     while (this.#taken === this.#ready.length) {
       if (this.#isAtEnd) return undefined;
@@ -74,7 +73,7 @@ export class CheckFile {
     const { text } = this.#file;
     while (this.#labelsGiven === this.#labels.length) {
       if (this.#isAtEnd) return undefined;
-      // The search forwards is much the quicker where there is none.
+      // `includes` is much quicker than `lastIndexOf` on a file with no label.
       this.#lastLabelStart ??= text.includes("-LABEL") ? text.lastIndexOf("-LABEL") : -1;
       if (this.#scanner.reached > this.#lastLabelStart) return undefined;
       this.readAhead(BATCH_SIZE);
@@ -85,7 +84,7 @@ export class CheckFile {
   /** Parses the rest, and gives the warnings in the order of the file. */
   finish(): Problem[] {
     this.readAhead(Infinity);
-    const warnings = findNearMisses(this.#file, this.#options, this.#scanner.plainStretches);
+    const warnings = findNearMisses(this.#file, this.#options, this.#scanner.plainRanges);
     if (this.#parser.warnings.length === 0) return warnings;
     return [...this.#parser.warnings, ...warnings].sort((a, b) => (a.range?.start ?? 0) - (b.range?.start ?? 0));
   }
@@ -100,13 +99,13 @@ export class CheckFile {
       return;
     }
     const check = { directive, file, start, pattern, before: this.#unordered ?? this.implicit };
-    if (kind === "label" || !this.#hasOrdered) this.#admit(check, prefixStart);
+    if (kind === "label" || !this.#hasOrdered) this.#validate(check, prefixStart);
     this.#unordered = undefined;
     this.#ready.push(check);
   };
 
-  /** Labels and the first check have rules of their own. */
-  #admit(check: Check, prefixStart: number): void {
+  /** A label may have no variables, and the first check may not be -NEXT, -SAME or -EMPTY. */
+  #validate(check: Check, prefixStart: number): void {
     const { kind, prefix } = check.directive;
     if (kind === "label") {
       if (hasVariables(check.pattern)) {

@@ -44,7 +44,7 @@ export interface Definition {
 }
 
 export interface Pattern {
-  /** As it is written, without blanks at its end. */
+  /** Of the text as written, without blanks at its end. */
   readonly length: number;
   /** The pattern, if it is plain text. Otherwise `parts` holds it. */
   readonly fixed: string | undefined;
@@ -59,7 +59,7 @@ export interface Check {
   /** Where the pattern is. */
   readonly start: number;
   readonly pattern: Pattern;
-  /** For a check that has a fixed place in the order, the -DAG and -NOT checks that come before it. */
+  /** The -DAG and -NOT checks just before it. Those have none of their own. */
   readonly before: readonly Check[];
 }
 

@@ -21,9 +21,9 @@ const MAX_COUNT = 2 ** 31 - 1;
 
 export class DirectiveScanner {
   /** The runs of whole lines that hold no directive and no comment directive. */
-  readonly plainStretches: Span[] = [];
+  readonly plainRanges: Span[] = [];
   readonly usedPrefixes = new Set<string>();
-  /** The end of the last text that was looked into. */
+  /** How far the scan has come. */
   reached = 0;
   readonly #file: SourceFile;
   readonly #checkPrefixes: readonly string[];
@@ -31,7 +31,6 @@ export class DirectiveScanner {
   readonly #words: RegExp;
   /** By spelling, with the colon. A file has few spellings and many lines. */
   readonly #meanings = new Map<string, Directive | "comment" | "text">();
-  readonly #hasCarriageReturn: boolean;
   #plainStart = 0;
 
   constructor(file: SourceFile, { checkPrefixes, commentPrefixes }: Options) {
@@ -41,7 +40,6 @@ export class DirectiveScanner {
     // Prefixes hold only letters, digits, hyphens and underscores, so they need no escaping.
     this.#words = new RegExp(`(?:${this.#longestFirst.join("|")})[\\w-]*:?`, "g");
     for (const prefix of commentPrefixes) this.#meanings.set(`${prefix}:`, "comment");
-    this.#hasCarriageReturn = file.text.includes("\r");
   }
 
   /** Visits the next `count` directives. Says whether the file has ended. */
@@ -49,12 +47,11 @@ export class DirectiveScanner {
     const { text } = this.#file;
     const words = this.#words;
     const meanings = this.#meanings;
-    const hasCarriageReturn = this.#hasCarriageReturn;
     let plainStart = this.#plainStart;
     for (let left = count, match; left > 0; ) {
       if (!(match = words.exec(text))) {
         this.reached = Math.max(this.reached, plainStart - 1);
-        this.plainStretches.push({ start: plainStart, end: text.length });
+        this.plainRanges.push({ start: plainStart, end: text.length });
         return true;
       }
       const word = match[0];
@@ -62,7 +59,7 @@ export class DirectiveScanner {
       let bodyStart = start + word.length;
       let meaning = start > 0 && continuesWord(text.charCodeAt(start - 1)) ? "text" : meanings.get(word);
       if (!meaning) {
-        bodyStart = this.#learn(word, start);
+        bodyStart = this.#classify(word, start);
         meaning = meanings.get(text.slice(start, bodyStart)) ?? "text";
       }
       if (meaning === "text") {
@@ -70,13 +67,9 @@ export class DirectiveScanner {
         continue;
       }
 
-      // Most directives are on the line after the one before.
-      let lineEnd = hasCarriageReturn ? -1 : text.indexOf("\n", plainStart);
-      if (lineEnd < bodyStart) {
-        lineEnd = endOfDirective(text, bodyStart);
-        const end = plainStart + text.slice(plainStart, start).lastIndexOf("\n");
-        if (end >= plainStart) this.plainStretches.push({ start: plainStart, end });
-      }
+      const lineEnd = endOfDirective(text, bodyStart);
+      const plainEnd = plainStart + text.slice(plainStart, start).lastIndexOf("\n");
+      if (plainEnd >= plainStart) this.plainRanges.push({ start: plainStart, end: plainEnd });
       words.lastIndex = lineEnd;
       plainStart = lineEnd + 1;
       if (meaning === "comment") continue;
@@ -88,8 +81,8 @@ export class DirectiveScanner {
     return false;
   }
 
-  /** Returns where the spelling ends, which a modifier puts past the word. */
-  #learn(word: string, start: number): number {
+  /** Adds a new spelling to `#meanings`. Returns where it ends, which is past the word if it has `{LITERAL}`. */
+  #classify(word: string, start: number): number {
     const file = this.#file;
     const prefix = this.#longestFirst.find((each) => word.startsWith(each)) as string;
     const end = this.#checkPrefixes.includes(prefix) ? suffixEnd(file, start, start + prefix.length) : -1;

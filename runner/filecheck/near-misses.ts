@@ -21,8 +21,8 @@ interface Candidate {
   readonly amongDirectives: boolean;
 }
 
-/** `plainStretches` are the runs of whole lines that hold no directive and no comment directive. */
-export function findNearMisses(file: SourceFile, options: Options, plainStretches: readonly Span[]): Problem[] {
+/** `plainRanges` are the runs of whole lines that hold no directive and no comment directive. */
+export function findNearMisses(file: SourceFile, options: Options, plainRanges: readonly Span[]): Problem[] {
   const { text } = file;
   const { checkPrefixes } = options;
   const problems: Problem[] = [];
@@ -52,13 +52,13 @@ export function findNearMisses(file: SourceFile, options: Options, plainStretche
     problems.push({ message: `this line is not a directive, so it checks nothing; did you mean '${meant}:'?`, range });
   }
 
-  for (const stretch of plainStretches) {
-    const lines = text.slice(stretch.start, stretch.end);
+  for (const plain of plainRanges) {
+    const lines = text.slice(plain.start, plain.end);
     while (mayResemble.test(lines)) {
       const start = lines.lastIndexOf("\n", mayResemble.lastIndex - 1) + 1;
       const end = (mayResemble.lastIndex = lineEnd(lines, start));
-      const amongDirectives = (start === 0 && stretch.start > 0) || (end === lines.length && stretch.end < text.length);
-      checkLine(lines.slice(start, end), stretch.start + start, amongDirectives);
+      const amongDirectives = (start === 0 && plain.start > 0) || (end === lines.length && plain.end < text.length);
+      checkLine(lines.slice(start, end), plain.start + start, amongDirectives);
     }
   }
   return problems;

@@ -12,7 +12,7 @@ const MAX_ATTEMPTS = 12;
 const MISMATCH = -1;
 const UNDECIDED = -2;
 
-/** What a full search would find, written over `slots`, or nothing if it takes one to tell. */
+/** The match that a full search would find, written into `slots`. Undefined if only a full search can tell. */
 export function matchNearby(check: Check, text: string, values: Values, slots: number[]): Slots | undefined {
   const opening = openingText(check, values);
   if (!opening) return undefined;
@@ -44,7 +44,7 @@ function greedyEnd(check: Check, text: string, start: number, values: Values, sl
   const { parts } = check.pattern;
   let at = start;
   /** The bytes that the run just before `at` could give back. */
-  let spare: ByteSet | undefined;
+  let returnable: ByteSet | undefined;
   for (let index = 0; index < parts.length; index++) {
     const part = parts[index];
     if (part.kind === "save") {
@@ -57,19 +57,19 @@ function greedyEnd(check: Check, text: string, start: number, values: Values, sl
       const step = steps ? steps[inner] : part;
       if (step.kind === "text" || step.kind === "string" || step.kind === "number") {
         const wanted = step.kind === "text" ? step.text : values.valueOf(step);
-        if (!wanted || spare?.[wanted.charCodeAt(0)]) return UNDECIDED;
+        if (!wanted || returnable?.[wanted.charCodeAt(0)]) return UNDECIDED;
         // Quicker than startsWith, which goes byte by byte.
         if (text.slice(at, at + wanted.length) !== wanted) return MISMATCH;
         at += wanted.length;
-        spare = undefined;
-      } else if (step.kind === "run" && !spare) {
+        returnable = undefined;
+      } else if (step.kind === "run" && !returnable) {
         const from = at;
         while (at < text.length && at - from < step.max && step.set[text.charCodeAt(at)] === 1) at++;
         if (at - from < step.min) return MISMATCH;
-        if (at - from > step.min) spare = step.set;
-      } else if (step.kind === "anchor" && step.anchor === "line-end" && !spare?.[LINE_FEED]) {
+        if (at - from > step.min) returnable = step.set;
+      } else if (step.kind === "anchor" && step.anchor === "line-end" && !returnable?.[LINE_FEED]) {
         if (at < text.length && text.charCodeAt(at) !== LINE_FEED) return MISMATCH;
-        spare = undefined;
+        returnable = undefined;
       } else {
         return UNDECIDED;
       }

@@ -26,7 +26,7 @@ export function checkError(message: string, range?: SourceRange): CheckError {
   return new CheckError([{ message, range }]);
 }
 
-/** For faults in a variable's name or in a numeric expression. */
+/** For faults in a variable's name or in a numeric expression, which LLVM follows with an empty line. */
 export function spacedError(message: string, range: SourceRange): CheckError {
   return new CheckError([{ message, range, spaced: true }]);
 }

@@ -27,7 +27,7 @@ export type Finding =
   /** The span is the earlier match that the last one overlaps. */
   | (Span & { readonly kind: "discarded"; readonly check: Check });
 
-/** Where a labelled block was given up. */
+/** Where matching stopped in a block between labels. */
 export interface Stop {
   /** The failed check and the rest of its block. */
   readonly checks: readonly Check[];
@@ -111,7 +111,7 @@ export function verify(
     }
   }
 
-  function noneOccur(excluded: readonly Check[], from: number, to: number): boolean {
+  function checkNot(excluded: readonly Check[], from: number, to: number): boolean {
     let holds = true;
     for (const check of excluded) {
       const match = matcher.find(check, from, to);
@@ -124,7 +124,7 @@ export function verify(
   }
 
   /** Adds a match of the -DAG check to `taken`, which is in order and free of overlaps. */
-  function claim(check: Check, taken: Span[], from: number, to: number): boolean {
+  function matchDag(check: Check, taken: Span[], from: number, to: number): boolean {
     for (let start = from, index = 0; ; index++) {
       const match = matcher.find(check, start, to);
       if (!match) {
@@ -133,13 +133,13 @@ export function verify(
       }
       if (verbosity === 2) recordMatch(check, match);
       index = firstEndingAfter(taken, index, match.start);
-      const rival = taken.at(index);
+      const overlapped = taken.at(index);
       if (options.allowDagOverlap) {
-        const hull = taken.at(0) ?? match;
-        taken[0] = { start: Math.min(hull.start, match.start), end: Math.max(hull.end, match.end) };
-      } else if (rival && rival.start < match.end) {
-        if (verbosity === 2) findings.push({ kind: "discarded", check, start: rival.start, end: rival.end });
-        start = rival.end;
+        const whole = taken.at(0) ?? match;
+        taken[0] = { start: Math.min(whole.start, match.start), end: Math.max(whole.end, match.end) };
+      } else if (overlapped && overlapped.start < match.end) {
+        if (verbosity === 2) findings.push({ kind: "discarded", check, start: overlapped.start, end: overlapped.end });
+        start = overlapped.end;
         continue;
       } else {
         taken.splice(index, 0, match);
@@ -154,7 +154,7 @@ export function verify(
     const span = findAll(check, from, to);
     if (!span) return FAILED;
     if (isOnRightLine(check, text, from, span.start)) {
-      return !excluded || noneOccur(excluded, from, span.start) ? span.end : FAILED;
+      return !excluded || checkNot(excluded, from, span.start) ? span.end : FAILED;
     }
     findings.push({ kind: "wrong-line", check, start: span.start, end: span.end, previousEnd: from });
     return FAILED;
@@ -171,9 +171,9 @@ export function verify(
       }
       const taken: Span[] = [];
       for (; before.at(index)?.directive.kind === "dag"; index++) {
-        if (!claim(before[index], taken, at, to)) return FAILED;
+        if (!matchDag(before[index], taken, at, to)) return FAILED;
       }
-      if (!noneOccur(excluded, at, taken[0].start)) return FAILED;
+      if (!checkNot(excluded, at, taken[0].start)) return FAILED;
       excluded = [];
       at = taken[taken.length - 1].end;
     }

@@ -1,40 +1,30 @@
-// All that FileCheck prints beyond silence. A run that passes quietly never loads this folder.
+// The result of matching, as FileCheck's text and as data for the runner.
 import { byteString } from "../../../support/bytes.ts";
 import type { SourceFile } from "../../../support/source.ts";
 import type { Check } from "../check.ts";
 import type { LaterMismatch } from "../later-mismatches.ts";
 import type { Options } from "../options.ts";
-import type { Problem } from "../problem.ts";
 import { type Finding, isFailure } from "../verify.ts";
 import { annotate } from "./annotations.ts";
-import { formatDump, formatDumpHelp } from "./dump.ts";
+import { formatDump } from "./dump.ts";
 import { formatFinding } from "./findings.ts";
-import { formatMessage, formatProblem } from "./message.ts";
+import { formatMessage } from "./message.ts";
 import { laterHeadline, type Mismatch, mismatchOfFinding, mismatchOfLater } from "./mismatches.ts";
-import { styleFor } from "./style.ts";
+import type { Style } from "./style.ts";
 
-export interface Outcome {
+export interface MatchResult {
   readonly findings: readonly Finding[];
   readonly later: readonly LaterMismatch[];
   readonly implicit: readonly Check[];
   readonly input: SourceFile;
 }
 
-export function problemsText(problems: readonly Problem[], usesColor: boolean): string {
-  return problems.map((problem) => formatProblem(styleFor(usesColor), problem)).join("");
-}
-
-export function dumpHelpText(usesColor: boolean): string {
-  return formatDumpHelp(styleFor(usesColor));
-}
-
-export function outcomeText(
-  { findings, later, implicit, input }: Outcome,
+export function formatResult(
+  { findings, later, implicit, input }: MatchResult,
   options: Options,
-  usesColor: boolean,
+  style: Style,
 ): string {
-  const style = styleFor(usesColor);
-  // Where there may be a dump, what -v adds goes only there.
+  // Unless the dump is turned off, the remarks of -v appear only in it.
   const printed = options.dump === "never" ? findings : findings.filter(isFailure);
   const pieces = printed.map((finding) => formatFinding(style, finding, input));
   for (const mismatch of later) {
@@ -51,7 +41,7 @@ export function outcomeText(
   return pieces.join("");
 }
 
-export function mismatchesOf({ findings, later, input }: Outcome): Mismatch[] {
+export function mismatchesOf({ findings, later, input }: MatchResult): Mismatch[] {
   return [
     ...findings.filter(isFailure).map((finding) => mismatchOfFinding(finding, input)),
     ...later.map((mismatch) => mismatchOfLater(mismatch, input)),
