@@ -2,7 +2,7 @@
 import { type Dirent, existsSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import { InputError } from "../support/diagnostics.ts";
-import { isFolder, pathFrom, systemReason } from "../support/files.ts";
+import { isFolder, orInputError, pathFrom } from "../support/files.ts";
 import { closest } from "../support/suggest.ts";
 import type { PythonWorker } from "./config/python.ts";
 import { type FolderConfig, keepingToolsUnderTest, type LoadedSuite, parentPath, Suites } from "./config/suites.ts";
@@ -19,7 +19,7 @@ export interface Discovery {
   /** How many warnings Python configs have printed by themselves. */
   readonly configWarnings: number;
   readonly parallelismGroups: ReadonlyMap<string, number>;
-  /** Present if some test's format is written in Python. */
+  /** Present if a config is written in Python. It runs the test formats that are, too. */
   readonly python?: PythonWorker;
   close(): Promise<void>;
 }
@@ -27,11 +27,7 @@ export interface Discovery {
 export const NEVER_SEARCHED: ReadonlySet<string> = new Set(["Output", ".svn", ".git"]);
 
 export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch (error) {
-    throw new InputError(`cannot read '${folder}': ${systemReason(error)}`);
-  }
+  return orInputError(`cannot read '${folder}'`, () => readdirSync(folder, { withFileTypes: true }));
 }
 
 export function makeTest(suite: Suite, path: string, config: Config): Test {
@@ -57,7 +53,7 @@ function suffixesWanted({ root: { handle, config } }: LoadedSuite): string {
   return handle === undefined ? `: the suite's 'suffixes' are ${config.suffixes.join(", ") || "none"}` : "";
 }
 
-function absence(input: string, commands: readonly string[]): string {
+function doesNotExist(input: string, commands: readonly string[]): string {
   const meant = closest(input, commands);
   return `: it does not exist${meant ? `. For the command, start with 'mirlit ${meant}'` : ""}`;
 }
@@ -160,7 +156,7 @@ class Search {
     await this.add(loaded, path);
     if (this.tests.length > before) return;
     this.hasEmptyInput = true;
-    const reason = existsSync(whole) ? suffixesWanted(loaded) : absence(input, commands);
+    const reason = existsSync(whole) ? suffixesWanted(loaded) : doesNotExist(input, commands);
     this.warnings.push(plainWarning(`input '${input}' contained no tests${reason}`));
   }
 }
@@ -183,16 +179,14 @@ export async function discover(
       Object.assign(config, { timeout: config.timeout ?? totals?.timeout, perTestCoverage });
     }
     const groups = Object.entries(totals?.parallelismGroups ?? {});
-    const python = tests.some((test) => test.pythonHandle !== undefined) ? suites.python : undefined;
-    const closing = python ? undefined : suites.python?.close();
     return {
       tests,
       warnings,
       hasEmptyInput,
       configWarnings: totals?.warnings ?? 0,
       parallelismGroups: new Map([...suites.parallelismGroups, ...groups]),
-      python,
-      close: async () => closing ?? python?.close(),
+      python: suites.python,
+      close: async () => suites.python?.close(),
     };
   } catch (error) {
     await suites.python?.close();

@@ -129,7 +129,7 @@ const VARIABLES = {
 } as const;
 
 /** `@file` holds one argument a line, and `-svj4` is `-s -v -j4`. */
-function spellOut(arg: string, cwd: string): string[] {
+function expandArgument(arg: string, cwd: string): string[] {
   if (arg.startsWith("@")) return readSource(arg.slice(1), cwd).text.split(/\r?\n/).filter(Boolean);
   const [, flags, rest] = /^-([qsvai]+)(j\d*)?$/.exec(arg) ?? [];
   return flags ? [...flags.split(""), ...(rest ? [rest] : [])].map((each) => `-${each}`) : [arg];
@@ -139,7 +139,7 @@ export function readOptions({ args, cwd, env }: ToolContext): { options: Options
   const defaults = Object.entries(VARIABLES).flatMap(([name, variable]) =>
     env[variable] ? `--${name}=${env[variable]}` : [],
   );
-  const given = [...args, ...splitWords(env.LIT_OPTS ?? "")].flatMap((arg) => spellOut(arg, cwd));
+  const given = [...args, ...splitWords(env.LIT_OPTS ?? "")].flatMap((arg) => expandArgument(arg, cwd));
   const { values: options, positionals: paths } = parseOptions(OPTIONS, [...defaults, ...given]);
   for (const name of ["workers", "num-shards", "run-shard", "max-tests", "max-failures", "max-time"] as const) {
     if (options[name] === 0) throw new InputError(`--${name} requires a positive integer, but found '0'`);
@@ -169,6 +169,8 @@ export function suiteSettings(
   };
 }
 
+export const orderOf = (options: Options): string => (options.shuffle ? "random" : (options.order ?? "smart"));
+
 export function discoverySettings(options: Options, cx: RunnerContext): DiscoverySettings {
   return {
     ...suiteSettings(options, cx),
@@ -178,7 +180,7 @@ export function discoverySettings(options: Options, cx: RunnerContext): Discover
     quiet: options.quiet,
     debug: options.debug,
     noExecute: options["no-execute"],
-    order: options.shuffle ? "random" : (options.order ?? "smart"),
+    order: orderOf(options),
     gtestSharding: !options["no-gtest-sharding"],
   };
 }

@@ -7,9 +7,12 @@ import type { CommandContext } from "./command-context.ts";
 import type { Discovery } from "./discovery.ts";
 import { execute, type Run } from "./execute/schedule.ts";
 import { type Outcome, type Test, VERDICTS } from "./model.ts";
-import type { Options } from "./options.ts";
+import { type Options, orderOf } from "./options.ts";
 import { ConsoleReporter } from "./report/console.ts";
+import { writeReports } from "./report/files.ts";
+import { semanticsReport } from "./report/semantics.ts";
 import { slowestTests, summary, withPartsSpread } from "./report/summary.ts";
+import { withRuleCoverage } from "./rule-coverage.ts";
 import { orderTests } from "./selection.ts";
 import { recordTimes } from "./times.ts";
 
@@ -29,8 +32,8 @@ function expectation(options: Options): (test: Test) => boolean | undefined {
   };
 }
 
-function excluded(all: readonly Test[], ran: readonly Test[]): Outcome[] {
-  const chosen = new Set(ran);
+function excluded(all: readonly Test[], ran: readonly Outcome[]): Outcome[] {
+  const chosen = new Set(ran.map(({ test }) => test));
   return all
     .filter((test) => !chosen.has(test))
     .map((test) => ({ test, result: { verdict: VERDICTS.EXCLUDED, output: "" } }));
@@ -51,77 +54,73 @@ function exitStatus(outcomes: readonly Outcome[], warnings: number, options: Opt
   return 0;
 }
 
-export async function runAndReport(
-  chosen: readonly Test[],
-  discovery: Discovery,
-  options: Options,
-  cx: CommandContext,
-  signal: AbortSignal,
-  onOutcome?: (outcome: Outcome) => void,
-): Promise<ExitStatus> {
-  const run = (environment: Variables): Promise<ExitStatus> =>
-    runOnce(chosen, discovery, options, cx, signal, environment, onOutcome);
-  return options["rule-coverage"] ? (await import("./rule-coverage.ts")).withRuleCoverage(cx, signal, run) : run({});
+export interface RunContext {
+  readonly discovery: Discovery;
+  readonly options: Options;
+  readonly cx: CommandContext;
+  readonly signal: AbortSignal;
+  readonly onOutcome?: (outcome: Outcome) => void;
 }
 
-async function runOnce(
-  chosen: readonly Test[],
-  discovery: Discovery,
-  options: Options,
-  cx: CommandContext,
-  signal: AbortSignal,
+/** `among` is the number of tests that they were chosen from. */
+function runTests(
+  tests: readonly Test[],
+  among: number,
+  reporter: ConsoleReporter,
   environment: Variables,
-  onOutcome?: (outcome: Outcome) => void,
-): Promise<ExitStatus> {
-  const reporter = new ConsoleReporter(options, cx);
-  const order = options.shuffle ? "random" : (options.order ?? "smart");
-  const tests = orderTests(chosen, order, (warning) => reporter.warn(warning)).slice(0, options["max-tests"]);
-  const settings = {
-    environment: options.watch ? { ...environment, MIRLIT_REPORT_INPUTS: "1" } : environment,
-    noExecute: options["no-execute"],
-    keepOutput: Boolean(options["show-all"] || options.output || options["resultdb-output"]),
-    explainMismatches: reporter.explainsFailures,
-    verifiesSemantics: options["verify-semantics"],
-  };
-  const runAll = (some: readonly Test[], among: number): Promise<Run> => {
-    const workers = Math.min(some.length, options.workers ?? availableParallelism());
-    reporter.start(some, among, workers);
-    return execute(some, discovery, cx, {
-      workers,
-      settings,
-      signal,
-      maxFailures: options["max-failures"],
-      maxTime: options["max-time"],
-      expectsFailure: expectation(options),
-      onResult: (outcome) => {
-        reporter.result(outcome);
-        onOutcome?.(outcome);
-      },
-    }).finally(() => reporter.finish());
-  };
-  const start = now();
-  let run = await runAll(tests, discovery.tests.length);
-  if (options.update && !run.stoppedBy) {
-    const again = await cx.regenerate(run.outcomes, tests, options, cx, signal);
-    if (again.length > 0) run = overlaid(run, await runAll(again, again.length));
-  }
-  const elapsed = (now() - start) / 1000;
+  context: RunContext,
+): Promise<Run> {
+  const { discovery, options, cx, signal, onOutcome } = context;
+  const workers = Math.min(tests.length, options.workers ?? availableParallelism());
+  reporter.start(tests, among, workers);
+  return execute(tests, discovery, cx, {
+    settings: {
+      environment: options.watch ? { ...environment, MIRLIT_REPORT_INPUTS: "1" } : environment,
+      noExecute: options["no-execute"],
+      keepOutput: Boolean(options["show-all"] || options.output || options["resultdb-output"]),
+      explainMismatches: reporter.explainsFailures,
+      verifiesSemantics: options["verify-semantics"],
+    },
+    workers,
+    signal,
+    maxFailures: options["max-failures"],
+    maxTime: options["max-time"],
+    expectsFailure: expectation(options),
+    onResult: (outcome) => (reporter.result(outcome), onOutcome?.(outcome)),
+  }).finally(() => reporter.finish());
+}
 
-  if (run.stoppedBy && !(signal.reason instanceof Error))
-    cx.stderr.write(`${STOP_MESSAGES[run.stoppedBy]}, skipping remaining tests\n`);
+function report({ outcomes, stoppedBy }: Run, elapsed: number, warnings: number, context: RunContext): ExitStatus {
+  const { discovery, options, cx, signal } = context;
+  if (stoppedBy && !(signal.reason instanceof Error))
+    cx.stderr.write(`${STOP_MESSAGES[stoppedBy]}, skipping remaining tests\n`);
   if (!options["skip-test-time-recording"])
-    for (const note of recordTimes(run.outcomes)) cx.stderr.write(`mirlit: note: ${note}\n`);
-  const ran = withPartsSpread(run.outcomes);
-  const all = [...ran, ...excluded(discovery.tests, tests)];
+    for (const note of recordTimes(outcomes)) cx.stderr.write(`mirlit: note: ${note}\n`);
+  const ran = withPartsSpread(outcomes);
+  const all = [...ran, ...excluded(discovery.tests, outcomes)];
   cx.stdout.write((options["time-tests"] ? slowestTests(ran) : "") + summary(all, elapsed, options));
-  const semantics =
-    options["verify-semantics"] && (await import("./report/semantics.ts")).semanticsReport(run.outcomes);
+  const semantics = options["verify-semantics"] && semanticsReport(outcomes);
   if (semantics) cx.stdout.write(semantics.text);
-  if (options.output || options["xunit-xml-output"] || options["time-trace-output"] || options["resultdb-output"]) {
-    await (await import("./report/files.ts")).writeReports(options["num-shards"] ? ran : all, elapsed, options, cx.cwd);
-  }
-  const status = exitStatus(all, reporter.warnings + discovery.warnings.length + discovery.configWarnings, options, cx);
+  writeReports(options["num-shards"] ? ran : all, elapsed, options, cx.cwd);
+  const status = exitStatus(all, warnings + discovery.warnings.length + discovery.configWarnings, options, cx);
   if (!semantics || semantics.decided > 0) return status;
   cx.stderr.write("mirlit: error: --verify-semantics decided nothing\n");
   return 1;
+}
+
+export function runAndReport(chosen: readonly Test[], context: RunContext): Promise<ExitStatus> {
+  const { discovery, options, cx, signal } = context;
+  async function runWith(environment: Variables): Promise<ExitStatus> {
+    const reporter = new ConsoleReporter(options, cx);
+    const tests = orderTests(chosen, orderOf(options), (warning) => reporter.warn(warning)).slice(
+      0,
+      options["max-tests"],
+    );
+    const start = now();
+    let run = await runTests(tests, discovery.tests.length, reporter, environment, context);
+    const again = options.update && !run.stoppedBy ? await cx.regenerate(run.outcomes, tests, options, cx, signal) : [];
+    if (again.length > 0) run = overlaid(run, await runTests(again, again.length, reporter, environment, context));
+    return report(run, (now() - start) / 1000, reporter.warnings, context);
+  }
+  return options["rule-coverage"] ? withRuleCoverage(cx, signal, runWith) : runWith({});
 }

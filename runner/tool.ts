@@ -43,7 +43,7 @@ async function runDiscovered(discovery: Discovery, options: Options, cx: Command
   }
   const tests = chooseTests(discovery, options, cx);
   if (typeof tests === "number") return tests;
-  return interruptibly(cx, (signal) => runAndReport(tests, discovery, options, cx, signal));
+  return interruptibly(cx, (signal) => runAndReport(tests, { discovery, options, cx, signal }));
 }
 
 export function runTests(cx: CommandContext): Promise<ExitStatus> {

@@ -26,7 +26,7 @@ export function plainWarning(message: string, file?: string, line?: number): War
   return { message, text: `${file ? `${file}:${line}` : "mirlit"}: warning: ${message}\n`, file, line };
 }
 
-/** Several RUN lines often read the same check file, and so find the same slip. The last word on a place stands. */
+/** Several RUN lines often read the same check file, and so find the same mistake. The last warning for a place is kept. */
 export function distinctWarnings(warnings: readonly Warning[]): Warning[] {
   const keyOf = ({ file, line, column, message }: Warning): string => `${file}:${line}:${column ?? message}`;
   return [...new Map(warnings.map((each) => [keyOf(each), each])).values()];

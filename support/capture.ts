@@ -3,14 +3,17 @@ import type { Environment, ExitStatus, Output, Tool } from "./tool.ts";
 
 export class CapturedOutput implements Output {
   readonly isTerminal = false;
-  readonly #chunks: Uint8Array[] = [];
+  protected chunks: Uint8Array[] = [];
+  protected size = 0;
 
   write(data: string | Uint8Array): void {
-    this.#chunks.push(typeof data === "string" ? Buffer.from(data) : data);
+    const chunk = typeof data === "string" ? Buffer.from(data) : data;
+    this.chunks.push(chunk);
+    this.size += chunk.length;
   }
 
   bytes(): Buffer {
-    return Buffer.concat(this.#chunks);
+    return Buffer.concat(this.chunks);
   }
 }
 

@@ -23,6 +23,15 @@ export function systemReason(error: unknown): string {
   return reason.charAt(0).toUpperCase() + reason.slice(1);
 }
 
+/** Turns a failed file operation into an error such as "cannot read 'a': Permission denied". */
+export function orInputError<Result>(what: string, operation: () => Result, range?: SourceRange): Result {
+  try {
+    return operation();
+  } catch (error) {
+    throw new InputError(`${what}: ${systemReason(error)}`, range);
+  }
+}
+
 export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
 }
@@ -40,7 +49,7 @@ export function makeFolder(path: string): void {
   }
 }
 
-/** Past a link, `..` is the folder above the link's target. Past what is no folder it stays, for the system to refuse. */
+/** After a link, `..` is the folder above the link's target. After a non-folder it is kept, so that opening fails. */
 function parentOf(path: string): string {
   if (!isFolder(path)) return `${path}/..`;
   return dirname(lstatSync(path).isSymbolicLink() ? realpathSync.native(path) : path);
@@ -63,58 +72,36 @@ function checkSize(size: number): void {
   if (size > MAX_FILE_BYTES) throw new InputError(`the file is larger than the limit of ${MAX_FILE_BYTES} bytes`);
 }
 
-/** Most files fit, and then need neither a call for their size nor memory of their own while they are decoded. */
-const READ_BUFFER = Buffer.allocUnsafeSlow(256 * 1024);
-
-function fill(buffer: Buffer, descriptor: number, from: number): Buffer {
-  let size = from;
-  for (let count; size < buffer.length; size += count) {
-    count = readSync(descriptor, buffer, size, buffer.length - size, null);
-    if (count === 0) break;
-  }
-  return buffer.subarray(0, size);
-}
-
-/** The bytes may be overwritten by the next read. */
-function borrowBytes(file: string | number): Buffer {
+/** A whole file, by its path or descriptor. */
+export function readBytes(file: string | number): Buffer {
   const descriptor = typeof file === "number" ? file : openSync(file, "r");
   try {
-    let buffer = READ_BUFFER;
-    let bytes = fill(buffer, descriptor, 0);
-    while (bytes.length === buffer.length) {
-      // A pipe or a device has no true size, and may never end.
-      const known = Math.max(bytes.length, fstatSync(descriptor).size);
-      checkSize(known);
-      buffer = Buffer.allocUnsafeSlow(Math.min(known > bytes.length ? known : 2 * known, MAX_FILE_BYTES) + 1);
-      bytes = fill(buffer, descriptor, bytes.copy(buffer));
+    const { size } = fstatSync(descriptor);
+    const chunks: Buffer[] = [];
+    // A pipe or a device has no true size, and may never end.
+    for (let total = 0; ; ) {
+      checkSize(Math.max(size, total));
+      const chunk = Buffer.allocUnsafe(Math.max(size - total, 16 * 1024));
+      const count = readSync(descriptor, chunk);
+      if (count === 0) return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
+      chunks.push(chunk.subarray(0, count));
+      total += count;
     }
-    return bytes;
   } finally {
     if (descriptor !== file) closeSync(descriptor);
   }
 }
 
-/** A whole file, by its path or descriptor. `systemReason` words any failure. */
-export function readBytes(file: string | number): Buffer {
-  const bytes = borrowBytes(file);
-  return bytes.length < READ_BUFFER.length ? Buffer.from(bytes) : bytes;
-}
-
-let decoder: InstanceType<typeof TextDecoder> | undefined;
+const DECODER = new TextDecoder();
 
 export function decodeSource(name: string, bytes: Uint8Array): SourceFile {
   // Windows PowerShell's `>` writes this.
   if (bytes[0] === 0xff && bytes[1] === 0xfe) throw new InputError(`'${name}' is UTF-16; save it as UTF-8`);
-  return new SourceFile(name, (decoder ??= new TextDecoder()).decode(bytes));
+  return new SourceFile(name, DECODER.decode(bytes));
 }
 
 /** Reads UTF-8 text. `namedAt` is the place that asked for the file, if there is one. */
 export function readSource(path: string, cwd: string, namedAt?: SourceRange): SourceFile {
-  let bytes: Buffer;
-  try {
-    bytes = borrowBytes(pathFrom(cwd, path));
-  } catch (error) {
-    throw new InputError(`cannot read '${path}': ${systemReason(error)}`, namedAt);
-  }
+  const bytes = orInputError(`cannot read '${path}'`, () => readBytes(pathFrom(cwd, path)), namedAt);
   return decodeSource(path, bytes);
 }

@@ -43,35 +43,12 @@ const BOOLEANS = new Map([
   ...["0", "false", "False", "FALSE"].map((word) => [word, false] as const),
 ]);
 
-interface TableIndex {
-  /** From each spelling to its option's name. */
-  readonly names: Map<string, string>;
-  readonly lists: string[];
-}
-
-/** A built-in tool may be called thousands of times in a run. */
-const indices = new WeakMap<OptionTable, TableIndex>();
-
-function indexOf(table: OptionTable): TableIndex {
-  let index = indices.get(table);
-  if (index) return index;
-  indices.set(table, (index = { names: new Map(), lists: [] }));
-  for (const name in table) {
-    const { kind, aliases } = table[name];
-    index.names.set(name, name);
-    if (aliases) for (const alias of aliases) index.names.set(alias, name);
-    if (kind === "list") index.lists.push(name);
-  }
-  return index;
-}
-
 export function parseOptions<const Table extends OptionTable>(
   table: Table,
   args: readonly string[],
 ): ParsedOptions<Table> {
   const values: Record<string, ValueOfKind[OptionSpec["kind"]]> = {};
-  const { names, lists } = indexOf(table);
-  for (const name of lists) values[name] = [];
+  for (const name in table) if (table[name].kind === "list") values[name] = [];
 
   const positionals: string[] = [];
   for (let index = 0; index < args.length; index++) {
@@ -84,7 +61,7 @@ export function parseOptions<const Table extends OptionTable>(
       positionals.push(arg);
       continue;
     }
-    const { name, attached } = identify(arg, table, names);
+    const { name, attached } = identify(arg, table);
     const spec = table[name];
     const text = attached ?? spec.implied ?? (spec.kind === "flag" ? "" : args.at(++index));
     if (text === undefined) throw optionError(name, "requires a value!");
@@ -94,18 +71,19 @@ export function parseOptions<const Table extends OptionTable>(
   return { values: values as OptionValues<Table>, positionals };
 }
 
-function identify(arg: string, table: OptionTable, names: Map<string, string>): { name: string; attached?: string } {
+function identify(arg: string, table: OptionTable): { name: string; attached?: string } {
   const body = arg.slice(arg[1] === "-" ? 2 : 1);
   const equals = body.indexOf("=");
   const spelling = equals < 0 ? body : body.slice(0, equals);
-  const name = names.get(spelling);
-  if (name !== undefined) return { name, attached: equals < 0 ? undefined : body.slice(equals + 1) };
-  for (const [prefix, owner] of names) {
-    if (table[owner].joined && prefix.length === 1 && !arg.startsWith("--") && body.startsWith(prefix)) {
-      return { name: owner, attached: body.slice(1) };
-    }
-  }
-  const meant = closest(spelling, names.keys());
+  const attached = equals < 0 ? undefined : body.slice(equals + 1);
+  if (Object.hasOwn(table, spelling)) return { name: spelling, attached };
+  const spellingsOf = (name: string): string[] => [name, ...(table[name].aliases ?? [])];
+  const ownerOf = (text: string): string | undefined =>
+    Object.keys(table).find((name) => spellingsOf(name).includes(text));
+  const [name, joined] = [ownerOf(spelling), ownerOf(arg[1])];
+  if (name !== undefined) return { name, attached };
+  if (joined !== undefined && table[joined].joined) return { name: joined, attached: body.slice(1) };
+  const meant = closest(spelling, Object.keys(table).flatMap(spellingsOf));
   throw new UnknownOptionError(
     `Unknown command line argument '${arg}'.${meant ? ` Did you mean '${dashed(meant)}'?` : ""}`,
   );

@@ -15,7 +15,7 @@ export function editDistance(a: string, b: string): number {
   return last[b.length];
 }
 
-/** The candidate that `word` is likely a slip for. */
+/** The candidate that `word` is likely a misspelling of. */
 export function closest(word: string, candidates: Iterable<string>): string | undefined {
   let best: string | undefined;
   let bound = Math.max(2, Math.floor(word.length / 4) + 1);

@@ -3,7 +3,7 @@
 import { unquoteName } from "../passes/llc/printed-functions.ts";
 import { skippedRuleIn } from "../passes/llc/skipped-rule.ts";
 import type { Outcome } from "../runner/model.ts";
-import { parseScript, readTestFile } from "../runner/script/parse.ts";
+import { readScript } from "../runner/script/parse.ts";
 import { InputError } from "../support/diagnostics.ts";
 import type { SourceFile } from "../support/source.ts";
 import { handWritten, isBodyLine } from "./checks/hand-written.ts";
@@ -41,7 +41,8 @@ function isTestgendCheck(line: string): boolean {
 }
 
 function failsOnGeneratedChecks({ test, result: { output } }: Outcome): boolean {
-  const file = readTestFile(test.sourcePath);
+  const script = readScript(test);
+  const { file } = script;
   const ran = [...output.matchAll(/^(?!# \|).*# RUN: at line (\d+)$/gm)].at(-1);
   const said = output.slice(ran?.index);
   if (LLC_FAILED.test(said) || (said.match(/^# error: command failed/gm)?.length ?? 0) > 1) return false;
@@ -58,7 +59,7 @@ function failsOnGeneratedChecks({ test, result: { output } }: Outcome): boolean 
       );
     return failed.every((line) => isTestgendCheck(lines[line - 1] ?? ""));
   }
-  const { runs } = readRunLines(parseScript(file), test, test.config);
+  const { runs } = readRunLines(script, test, test.config);
   if (!runs.some(({ range }) => file.lineNumberAt(range.start) === Number(ran?.[1]))) return false;
   if (failed.length === 0)
     return (

@@ -1,7 +1,10 @@
 // A file that an updater has read, and may write back if nobody else has meanwhile.
+
 import { isUtf8 } from "node:buffer";
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { InputError } from "../support/diagnostics.ts";
-import { decodeSource, pathFrom, readBytes, systemReason } from "../support/files.ts";
+import { decodeSource, makeFolder, orInputError, pathFrom, readBytes } from "../support/files.ts";
 import { replaceFile } from "../support/replace-file.ts";
 import type { SourceFile } from "../support/source.ts";
 
@@ -11,15 +14,14 @@ export class StoredFile {
   readonly path: string;
   /** Named as the user named it. */
   readonly source: SourceFile;
+  /** A new file reads as empty. */
+  readonly exists: boolean;
   readonly #bytes: Buffer;
 
-  constructor(name: string, cwd: string) {
+  constructor(name: string, cwd: string, { mayBeNew = false } = {}) {
     this.path = pathFrom(cwd, name);
-    try {
-      this.#bytes = readBytes(this.path);
-    } catch (error) {
-      throw new InputError(`cannot read '${name}': ${systemReason(error)}`);
-    }
+    this.exists = !mayBeNew || existsSync(this.path);
+    this.#bytes = this.exists ? orInputError(`cannot read '${name}'`, () => readBytes(this.path)) : Buffer.alloc(0);
     this.source = decodeSource(name, this.#bytes);
   }
 
@@ -31,11 +33,11 @@ export class StoredFile {
 
   replace(text: string): void {
     const mark = this.#bytes.toString("utf8", 0, 3) === BYTE_ORDER_MARK ? BYTE_ORDER_MARK : "";
-    try {
-      if (readBytes(this.path).equals(this.#bytes)) return replaceFile(this.path, mark + text);
-    } catch (error) {
-      throw new InputError(`cannot write '${this.source.name}': ${systemReason(error)}`);
-    }
-    throw new InputError(`'${this.source.name}' was changed while it was being updated`);
+    const { name } = this.source;
+    const writing = <Result>(operation: () => Result): Result => orInputError(`cannot write '${name}'`, operation);
+    if (!this.exists) writing(() => makeFolder(dirname(this.path)));
+    else if (!writing(() => readBytes(this.path)).equals(this.#bytes))
+      throw new InputError(`'${name}' was changed while it was being updated`);
+    writing(() => replaceFile(this.path, mark + text));
   }
 }

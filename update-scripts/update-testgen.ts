@@ -9,9 +9,8 @@ import { defaultConfig } from "../runner/config/defaults.ts";
 import { applyNativeConfig, findNativeConfig, readNativeConfig } from "../runner/config/native.ts";
 import { UPDATE_OPTIONS, updatePermissions } from "../runner/options.ts";
 import { type Diagnostic, InputError } from "../support/diagnostics.ts";
-import { makeFolder, pathFrom, systemReason } from "../support/files.ts";
+import { pathFrom } from "../support/files.ts";
 import { formatHelp, type OptionTable, parseOptions } from "../support/options.ts";
-import { replaceFile } from "../support/replace-file.ts";
 import {
   TARGET_SOURCE_OPTIONS,
   type TargetSettings,
@@ -21,7 +20,6 @@ import {
 } from "../support/target-settings.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../support/tool.ts";
 import { emptyNotes, llcBanner, notePrinter } from "./proposal.ts";
-import type { StoredFile } from "./stored-file.ts";
 import { sortArguments } from "./testgen/arguments.ts";
 import { pathsOfPair } from "./testgen/record.ts";
 import { readPair, regeneratePair } from "./testgen/regenerate.ts";
@@ -64,21 +62,6 @@ async function targetsConfiguredFor(folder: string, cx: ToolContext): Promise<Ta
   return targetSettingsOf(applyNativeConfig(defaultConfig(cx, {}), { file, llvmSrc, targets }).environment);
 }
 
-/** Returns whether the file changed. */
-function write(name: string, old: StoredFile | undefined, text: string, cwd: string): boolean {
-  if (old?.source.text === text) return false;
-  if (old) old.replace(text);
-  else {
-    try {
-      makeFolder(dirname(pathFrom(cwd, name)));
-      replaceFile(pathFrom(cwd, name), text);
-    } catch (error) {
-      throw new InputError(`cannot write '${name}': ${systemReason(error)}`);
-    }
-  }
-  return true;
-}
-
 export function updateTestgen(cx: ToolContext): Promise<ExitStatus> {
   return reportingErrors(cx, "mirlit", 1, async () => {
     const [own, forLlc] = splitAfterTriple(cx.args);
@@ -113,7 +96,9 @@ export function updateTestgen(cx: ToolContext): Promise<ExitStatus> {
     }
     const lines = pair.leftOut.map(({ name, reason }) => `left out: ${name}: ${reason}`);
     for (const role of ["selected", "testgend"] as const) {
-      lines.push(`${write(names[role], old[role], pair[role], cx.cwd) ? "updated" : "up to date"}: ${names[role]}`);
+      const isChanged = old[role].source.text !== pair[role];
+      if (isChanged) old[role].replace(pair[role]);
+      lines.push(`${isChanged ? "updated" : "up to date"}: ${names[role]}`);
     }
     cx.stdout.write(`${lines.join("\n")}\n${testsIn(pair.selected).length} tests, ${pair.leftOut.length} left out\n`);
     return 0;

@@ -4,17 +4,17 @@ import { existsSync } from "node:fs";
 import { basename, dirname, parse } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
 import { withLock } from "../../support/process/lock.ts";
-import { now, PROCESS_ID } from "../../support/process/system.ts";
+import { now, PROCESS_ID, timerMilliseconds } from "../../support/process/system.ts";
 import { callsOf } from "../lint/calls.ts";
 import { lintCalls, lintScript } from "../lint/script.ts";
 import { type Config, type Result, VERDICTS } from "../model.ts";
 import { isExpectedToFail, unsupportedResult } from "../script/applicability.ts";
-import { parseScript, readTestFile, requireRunLine, type Script } from "../script/parse.ts";
+import { readScript, requireRunLine, type Script } from "../script/parse.ts";
 import { makeTemporaryFolder, temporaryBase } from "../script/paths.ts";
 import { quote } from "../script/quote.ts";
 import { expandScript, type RunLine } from "../script/substitute.ts";
 import { distinctWarnings, plainWarning, toWarning } from "../warnings.ts";
-import { attempt, type Findings, timeoutMilliseconds, type WorkerServices } from "./attempt.ts";
+import { attempt, type Findings, type WorkerServices } from "./attempt.ts";
 import type { Job } from "./protocol.ts";
 import { keepingToolsForOptions, otherTools } from "./tools-in-use.ts";
 
@@ -32,7 +32,7 @@ function makeOutputFolder(job: Job, isNamed: boolean): void {
 function withProfileNames(lines: readonly RunLine[], job: Job): RunLine[] {
   return lines.map((line, index) => {
     const setting = `export ${quote(`LLVM_PROFILE_FILE=${parse(job.sourcePath).name}${index}.profraw`)}`;
-    return { ...line, command: line.command && `${setting}; ${line.command}`, steps: undefined };
+    return { ...line, command: line.command && `${setting}; ${line.command}` };
   });
 }
 
@@ -109,8 +109,8 @@ function runScript(
 function resultOf(job: Job, config: Config, worker: WorkerServices, findings: Findings): Result | Promise<Result> {
   if (config.unsupported) return { verdict: VERDICTS.UNSUPPORTED, output: "Test is unsupported" };
   if (config.timeout)
-    worker.setDeadline(timeoutMilliseconds(config), "# reading the test and expanding its RUN lines\n");
-  const script = parseScript(readTestFile(job.sourcePath));
+    worker.setDeadline(timerMilliseconds(config.timeout), "# reading the test and expanding its RUN lines\n");
+  const script = readScript(job);
   for (const each of lintScript(script, config)) findings.warnings.push(toWarning(each, "/"));
   requireRunLine(script, config);
   const unsupported = unsupportedResult(script, config);

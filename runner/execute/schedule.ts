@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
-import { pathFrom, systemReason } from "../../support/files.ts";
+import { orInputError, pathFrom } from "../../support/files.ts";
 import { WorkerPool } from "../../support/process/pool.ts";
 import { now, timerMilliseconds } from "../../support/process/system.ts";
 import type { Discovery } from "../discovery.ts";
@@ -35,19 +35,14 @@ const QUICK_MILLISECONDS = 250;
 
 function makeScratch({ cwd, env }: RunnerContext): string {
   const parent = pathFrom(cwd, env.TMPDIR || tmpdir());
-  try {
-    const scratch = mkdtempSync(join(parent, "mirlit-"));
-    mkdirSync(join(scratch, "tmp"));
-    return scratch;
-  } catch (error) {
-    throw new InputError(`cannot create a temporary folder in '${parent}': ${systemReason(error)}`);
-  }
+  return orInputError(`cannot create a temporary folder in '${parent}'`, () => mkdtempSync(join(parent, "mirlit-")));
 }
 
 /** As under lit, what tests leave in the temporary folder goes with the run. */
 function withOwnTmp(settings: ExecutionSettings, scratch: string, { env }: RunnerContext): ExecutionSettings {
   if (env.LIT_PRESERVES_TMP !== undefined) return settings;
   const tmp = join(scratch, "tmp");
+  orInputError(`cannot create '${tmp}'`, () => mkdirSync(tmp));
   return { ...settings, environment: { TMP: tmp, TMPDIR: tmp, TEMP: tmp, TEMPDIR: tmp, ...settings.environment } };
 }
 

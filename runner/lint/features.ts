@@ -1,4 +1,4 @@
-// Features that no config will ever define, because they are slips for one that it does.
+// Features that no config will ever define, because they are misspellings of one that it does.
 import type { Diagnostic } from "../../support/diagnostics.ts";
 import { editDistance } from "../../support/suggest.ts";
 import { featuresNamedIn } from "../script/features.ts";
@@ -11,7 +11,7 @@ function sortedLetters(word: string): string {
 }
 
 /** Features come in families whose members are a letter apart: arm and arc, asan and msan, lld and lldb, gfx8 and gfx9. */
-function isSlipInWord(written: string, defined: string): boolean {
+function isMisspelledWord(written: string, defined: string): boolean {
   if (written.replace(/\D/g, "") !== defined.replace(/\D/g, "")) return false;
   const distance = editDistance(written, defined);
   if (distance === 1 && sortedLetters(written) === sortedLetters(defined)) return true;
@@ -21,12 +21,12 @@ function isSlipInWord(written: string, defined: string): boolean {
   return distance <= (shorter.length < 8 ? 1 : 2);
 }
 
-function isSlipFor(written: string, defined: string): boolean {
+function isMisspellingOf(written: string, defined: string): boolean {
   const [ours, theirs] = [written, defined].map((name) => name.toLowerCase().split(SEPARATOR));
   if (ours.join("") === theirs.join("")) return true;
   if (ours.length !== theirs.length) return false;
   const differing = [...ours.keys()].filter((index) => ours[index] !== theirs[index]);
-  return differing.length === 1 && isSlipInWord(ours[differing[0]], theirs[differing[0]]);
+  return differing.length === 1 && isMisspelledWord(ours[differing[0]], theirs[differing[0]]);
 }
 
 export function misspelledFeatures({ conditions }: Script, features: readonly string[]): Diagnostic[] {
@@ -35,7 +35,7 @@ export function misspelledFeatures({ conditions }: Script, features: readonly st
     .flatMap(({ expression, range }) =>
       featuresNamedIn(expression).flatMap((name): Diagnostic[] => {
         if (name.includes("{{") || features.includes(name)) return [];
-        const meant = features.find((feature) => isSlipFor(name, feature));
+        const meant = features.find((feature) => isMisspellingOf(name, feature));
         if (meant === undefined) return [];
         const start = range.file.text.indexOf(name, range.end);
         const message = `no feature is called '${name}'; did you mean '${meant}'?`;

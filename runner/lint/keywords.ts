@@ -18,7 +18,7 @@ const KEYWORDS: Readonly<Record<string, RegExp>> = {
   REDEFINE: DEFINITION,
 };
 
-/** A comment's first word, if one slip could have made it from a keyword, and the rest of its line. */
+/** A comment's first word, if one typo could have made it from a keyword, and the rest of its line. */
 const CANDIDATE =
   /^([ \t]*(?:[#;@!*]+|\/\/+|--)[ \t]*|(?=[A-Z]{3}))((?=\w?[RUXFADEruxfade])(?!CHECK)[A-Za-z][A-Za-z_-]{1,13})(?![\w-])([ \t]*[:;]?)(.*)/gm;
 const PROSE = /^(?:lines?|directives?|commands?|the|this|these|is|are|and|or|with|below|above)\b/i;

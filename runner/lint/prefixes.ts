@@ -28,11 +28,11 @@ function mayRunFileCheckUnseen(calls: readonly Call[]): boolean {
 
 /** The words that may be prefixes. A RUN line that is switched off, or a branch of `%if` not taken, counts too. */
 function livePrefixes({ file, directives }: Script, calls: readonly Call[]): Set<string> {
-  const parked = (file.text.match(/-check-prefix.*|FileCheck +[-%].*/g) ?? []).filter(
+  const switchedOff = (file.text.match(/-check-prefix.*|FileCheck +[-%].*/g) ?? []).filter(
     (line) => !directives.some(({ text }) => text.includes(line.replace(/\s*\\?\s*$/, ""))),
   );
   const branches = directives.flatMap(({ text }) => (text.includes("%if ") ? text : []));
-  const commands = [...calls.map(({ args }) => args.join(" ")), ...parked];
+  const commands = [...calls.map(({ args }) => args.join(" ")), ...switchedOff];
   const live = new Set([...commands, ...branches].flatMap((text) => text.match(/\w[\w-]*/g) ?? []));
   if (branches.length > 0 || commands.some(isDefaultFileCheck)) {
     live.add("CHECK");
@@ -40,7 +40,7 @@ function livePrefixes({ file, directives }: Script, calls: readonly Call[]): Set
   return live;
 }
 
-/** Then a line that looks like a check may be there to be checked. */
+/** In such a test, a line that looks like a check may only be input. */
 function isOwnInput({ directives }: Script): boolean {
   return directives.some(({ text }) => /FileCheck[^|]*(?:-input-file[= ]|< *)%s(?!\S)/.test(text));
 }
@@ -92,8 +92,7 @@ export function prefixClash(
   return undefined;
 }
 
-/** A prefix that clashes with another is as good as dead. */
-export function deadPrefixes(script: Script, calls: readonly Call[]): Diagnostic[] {
+export function lintPrefixes(script: Script, calls: readonly Call[]): Diagnostic[] {
   const name = basename(script.file.name);
   const commands = calls
     .filter(({ args }) => basename(args[0] ?? "") === "FileCheck" && args.some((arg) => arg.endsWith(name)))

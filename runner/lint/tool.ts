@@ -12,7 +12,7 @@ import type { Test } from "../model.ts";
 import { SUITE_OPTIONS, suiteSettings } from "../options.ts";
 import { annotation, isOnGitHub } from "../report/github.ts";
 import { unsupportedResult } from "../script/applicability.ts";
-import { parseScript, readTestFile, requireRunLine } from "../script/parse.ts";
+import { readScript, requireRunLine } from "../script/parse.ts";
 import { temporaryBase } from "../script/paths.ts";
 import { expandScript } from "../script/substitute.ts";
 import { filterTests } from "../selection.ts";
@@ -49,7 +49,7 @@ function lintTest(test: Test): Diagnostic[] {
   const found: Diagnostic[] = [];
   let wouldRun = !config.unsupported;
   try {
-    const script = parseScript(readTestFile(test.sourcePath));
+    const script = readScript(test);
     found.push(...lintScript(script, config));
     requireRunLine(script, config);
     wouldRun &&= !unsupportedResult(script, config);

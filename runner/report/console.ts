@@ -4,12 +4,9 @@ import type { CommandContext } from "../command-context.ts";
 import type { Outcome, Test } from "../model.ts";
 import type { Options } from "../options.ts";
 import type { Warning } from "../warnings.ts";
-import { annotation, isOnGitHub } from "./github.ts";
+import { annotation, failureAnnotation, isOnGitHub } from "./github.ts";
 import { header, metricsBlock, otherToolsOf, outputBlock, resultLine } from "./lines.ts";
 import { failureDetails, Progress, regenerationHint } from "./terminal.ts";
-
-/** GitHub cuts a longer message off at its end, which is where the cause is. */
-const ANNOTATION_CHARACTERS = 4000;
 
 export class ConsoleReporter {
   warnings = 0;
@@ -22,8 +19,6 @@ export class ConsoleReporter {
   #total = 0;
   #finished = 0;
   #failed = 0;
-  /** Results often come many at a time, and then take one write. */
-  #pending = "";
 
   constructor(options: Options, cx: CommandContext) {
     this.#options = options;
@@ -32,15 +27,8 @@ export class ConsoleReporter {
   }
 
   #print(text: string): void {
-    if (!this.#pending) setImmediate(() => this.#flush());
-    this.#pending += text;
-  }
-
-  #flush(): void {
-    if (!this.#pending) return;
     this.#progress?.clear();
-    this.#cx.stdout.write(this.#pending);
-    this.#pending = "";
+    this.#cx.stdout.write(text);
   }
 
   start(tests: readonly Test[], discovered: number, workers: number): void {
@@ -57,7 +45,6 @@ export class ConsoleReporter {
     this.#seenWarnings.add(warning.text);
     this.warnings++;
     if (isOnGitHub(this.#cx)) this.#print(annotation(this.#options.strict ? "error" : "warning", warning, this.#cx));
-    this.#flush();
     this.#progress?.clear();
     this.#cx.stderr.write(warning.text);
   }
@@ -77,18 +64,12 @@ export class ConsoleReporter {
 
   result(outcome: Outcome): void {
     const { test, result } = outcome;
-    const { verdict, failure, output } = result;
+    const { verdict } = result;
     const { quiet, succinct, "show-all": showAll } = this.#options;
     this.#finished++;
     this.#failed += Number(verdict.isFailure);
     if (!quiet && (verdict.isFailure || showAll || !(succinct || this.#progress))) this.#print(this.#describe(outcome));
-    if (verdict.isFailure && isOnGitHub(this.#cx)) {
-      const message = failure?.diff
-        ? ["- expected  + actual", ...failure.diff].join("\n")
-        : output.slice(-ANNOTATION_CHARACTERS);
-      const title = `${verdict.name}: ${test.name}`;
-      this.#print(annotation("error", { file: test.sourcePath, ...failure, message, title }, this.#cx));
-    }
+    if (verdict.isFailure && isOnGitHub(this.#cx)) this.#print(failureAnnotation(outcome, this.#cx));
     for (const tool of quiet ? [] : otherToolsOf(result)) {
       if (!this.#seenTools.has(tool)) this.#print(`-- ${tool}, first in ${test.name} --\n`);
       this.#seenTools.add(tool);
@@ -101,6 +82,5 @@ export class ConsoleReporter {
 
   finish(): void {
     this.#progress?.stop();
-    this.#flush();
   }
 }

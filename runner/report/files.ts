@@ -1,11 +1,11 @@
 // The reports that go to files, in lit's formats.
-import { randomBytes } from "node:crypto";
+
 import { join, parse } from "node:path";
-import { InputError } from "../../support/diagnostics.ts";
-import { pathFrom, systemReason } from "../../support/files.ts";
+import { orInputError, pathFrom } from "../../support/files.ts";
 import { replaceFile } from "../../support/replace-file.ts";
 import type { Outcome, Result } from "../model.ts";
 import type { Options } from "../options.ts";
+import { junitReport } from "./junit.ts";
 
 /** The version of lit whose formats these are. */
 const LIT_VERSION = [21, 1, 8];
@@ -74,29 +74,20 @@ function timeTrace(outcomes: readonly Outcome[]): string {
   return toJson({ traceEvents });
 }
 
-export async function writeReports(
-  all: readonly Outcome[],
-  elapsed: number,
-  options: Options,
-  cwd: string,
-): Promise<void> {
+export function writeReports(all: readonly Outcome[], elapsed: number, options: Options, cwd: string): void {
   const outcomes = options["report-failures-only"] ? all.filter(({ result }) => result.verdict.isFailure) : all;
   const formats = {
-    output: async () => entries(outcomes, jsonEntry, elapsed),
-    "xunit-xml-output": async () => (await import("./junit.ts")).junitReport(outcomes, elapsed),
-    "resultdb-output": async () => entries(outcomes, resultDbEntry, elapsed),
-    "time-trace-output": async () => timeTrace(outcomes),
+    output: () => entries(outcomes, jsonEntry, elapsed),
+    "xunit-xml-output": () => junitReport(outcomes, elapsed),
+    "resultdb-output": () => entries(outcomes, resultDbEntry, elapsed),
+    "time-trace-output": () => timeTrace(outcomes),
   };
   for (const [option, format] of Object.entries(formats)) {
     const given = options[option as keyof typeof formats];
     if (!given) continue;
     const { dir, name, ext } = parse(pathFrom(cwd, given));
-    const unique = options["use-unique-output-file-name"] ? `.${randomBytes(4).toString("hex")}` : "";
-    const text = await format();
-    try {
-      replaceFile(join(dir, name + unique + ext), text);
-    } catch (error) {
-      throw new InputError(`cannot write '${given}': ${systemReason(error)}`);
-    }
+    const unique = options["use-unique-output-file-name"] ? `.${crypto.randomUUID().slice(0, 8)}` : "";
+    const text = format();
+    orInputError(`cannot write '${given}'`, () => replaceFile(join(dir, name + unique + ext), text));
   }
 }

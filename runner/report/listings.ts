@@ -2,7 +2,7 @@
 import { byName, type Suite, type Test } from "../model.ts";
 import type { Options } from "../options.ts";
 import { featuresNamedIn } from "../script/features.ts";
-import { parseScript, readTestFile } from "../script/parse.ts";
+import { readScript } from "../script/parse.ts";
 
 function describeSuite({ name, sourceRoot, execRoot, config }: Suite, count: number): string[] {
   const substitutions = config.substitutions.map(({ pattern, replacement }) => `${pattern} => ${replacement}`).sort();
@@ -17,7 +17,7 @@ function describeSuite({ name, sourceRoot, execRoot, config }: Suite, count: num
 
 function usedFeatures(test: Test): string[] {
   if (test.pythonHandle !== undefined) return [];
-  const conditions = Object.values(parseScript(readTestFile(test.sourcePath)).conditions).flat();
+  const conditions = Object.values(readScript(test).conditions).flat();
   return conditions.flatMap(({ expression }) => featuresNamedIn(expression));
 }
 

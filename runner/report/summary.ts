@@ -17,10 +17,8 @@ export function withPartsSpread(outcomes: readonly Outcome[]): Outcome[] {
 
 function namesByVerdict(outcomes: readonly Outcome[]): { verdict: Verdict; names: string[] }[] {
   const groups = new Map(Object.values(VERDICTS).map((verdict) => [verdict.name, { verdict, names: [] as string[] }]));
-  for (const {
-    test,
-    result: { verdict },
-  } of outcomes) {
+  for (const { test, result } of outcomes) {
+    const { verdict } = result;
     if (!groups.has(verdict.name)) groups.set(verdict.name, { verdict, names: [] });
     groups.get(verdict.name)?.names.push(test.name);
   }

@@ -10,7 +10,7 @@ import { quote } from "../script/quote.ts";
 
 /** A run that is over by then never loads the spinner. */
 const SPINNER_DELAY_MILLISECONDS = 300;
-/** Of each end of a long output. The cause may be at either. */
+/** Shown from each end of a long output, since the cause may be at either. */
 const EXCERPT_LINES = 10;
 
 export class Progress {
@@ -44,13 +44,13 @@ export class Progress {
   }
 }
 
-function nearby(path: string, cwd: string): string {
+function shortPath(path: string, cwd: string): string {
   const short = relative(cwd, path);
   return /^(?:\.\.|[-@])/.test(short) ? path : short;
 }
 
 /** A suite that was reached through a site config has to be reached that way again. */
-function isBuilt({ test }: Outcome, options: Options): boolean {
+function usesSiteConfig({ test }: Outcome, options: Options): boolean {
   return !options["build-dir"] && /\.site\.cfg/.test(test.suite.config.files[0] ?? "");
 }
 
@@ -59,7 +59,9 @@ function commandFor(word: string, outcome: Outcome, options: Options, cwd: strin
   const kept = [...Object.keys(SUITE_OPTIONS), "timeout"].flatMap((name) =>
     [options[name as keyof Options] ?? []].flat().map((value) => `--${name}=${value}`),
   );
-  return ["mirlit", word, ...kept, nearby(isBuilt(outcome, options) ? execPath : sourcePath, cwd)].map(quote).join(" ");
+  return ["mirlit", word, ...kept, shortPath(usesSiteConfig(outcome, options) ? execPath : sourcePath, cwd)]
+    .map(quote)
+    .join(" ");
 }
 
 /** A line for a test that fails only on generated checks, on a terminal or not. Empty for any other. */
@@ -82,7 +84,7 @@ function excerpt(output: string): string[] {
 
 export function failureDetails(outcome: Outcome, isOutputShown: boolean, options: Options, cx: CommandContext): string {
   const { failure, output } = outcome.result;
-  const lines = failure ? [`at ${nearby(failure.file, cx.cwd)}:${failure.line}`] : [];
+  const lines = failure ? [`at ${shortPath(failure.file, cx.cwd)}:${failure.line}`] : [];
   if (failure?.diff) {
     const painted = (line: string): string => paintDiffLine(line, cx);
     lines.push(`${painted("- expected")}  ${painted("+ actual")}`, ...failure.diff.map(painted));

@@ -2,7 +2,7 @@
 import { InputError } from "../../support/diagnostics.ts";
 import { readSource } from "../../support/files.ts";
 import type { SourceFile, SourceRange } from "../../support/source.ts";
-import type { Config } from "../model.ts";
+import type { Config, Test } from "../model.ts";
 import { holds } from "./features.ts";
 
 /** A directive with its continuation lines joined. */
@@ -29,10 +29,6 @@ export interface Script {
 }
 
 const KEYWORD = /(RUN:|XFAIL:|REQUIRES:|UNSUPPORTED:|ALLOW_RETRIES:|END\.|DEFINE:|REDEFINE:)([^\n]*)/g;
-
-export function readTestFile(path: string): SourceFile {
-  return readSource(path, ".");
-}
 
 export function placeOf({ line, lastLine }: Directive): string {
   return line === lastLine ? `at line ${line}` : `from line ${line} to ${lastLine}`;
@@ -86,12 +82,9 @@ export function parseScript(file: SourceFile): Script {
   const conditions: Script["conditions"] = { "XFAIL:": [], "REQUIRES:": [], "UNSUPPORTED:": [] };
   const retries: { count: number; range: SourceRange }[] = [];
   let end = file.text.length;
-  let line = 1;
-  let nextNewline = file.text.indexOf("\n");
 
   for (const match of file.text.matchAll(KEYWORD)) {
-    for (; nextNewline >= 0 && nextNewline < match.index; line++)
-      nextNewline = file.text.indexOf("\n", nextNewline + 1);
+    const line = file.lineNumberAt(match.index);
     const keyword = match[1];
     const text = match[2].trimEnd();
     const range = file.range(match.index, match.index + keyword.length);
@@ -128,6 +121,10 @@ export function parseScript(file: SourceFile): Script {
   }
   if (retries.length > 1) throw new InputError("Test has more than one ALLOW_RETRIES lines", retries[1].range);
   return { file, directives, conditions, retries: retries.at(0)?.count, end };
+}
+
+export function readScript({ sourcePath }: Pick<Test, "sourcePath">): Script {
+  return parseScript(readSource(sourcePath, "."));
 }
 
 export function requireRunLine({ file, directives }: Script, { preamble }: Config): void {

@@ -1,8 +1,7 @@
 // The substitutions that every test has: %s, %t and their kin.
 import { existsSync, realpathSync } from "node:fs";
 import { basename, delimiter, dirname, join, sep } from "node:path";
-import { InputError } from "../../support/diagnostics.ts";
-import { makeFolder, systemReason } from "../../support/files.ts";
+import { makeFolder, orInputError } from "../../support/files.ts";
 import type { Config, Test } from "../model.ts";
 import { QuoteTracker } from "./quote.ts";
 
@@ -17,11 +16,7 @@ export function temporaryBase({ execPath }: TestPaths): string {
 
 export function makeTemporaryFolder(test: TestPaths): void {
   const folder = dirname(temporaryBase(test));
-  try {
-    makeFolder(folder);
-  } catch (error) {
-    throw new InputError(`cannot create '${folder}': ${systemReason(error)}`);
-  }
+  orInputError(`cannot create '${folder}'`, () => makeFolder(folder));
 }
 
 const NAMED: Readonly<Record<string, (test: TestPaths) => string>> = {

@@ -19,8 +19,8 @@ export interface Command {
   readonly redirects: readonly Redirect[];
 }
 
-/** A pipeline, and the operator that joins it to what came before. All bind alike, from the left. */
-export interface Step {
+/** A pipeline, and the `;`, `&&` or `||` before it. The three have equal precedence. */
+export interface ListItem {
   readonly operator: string;
   readonly pipeline: readonly Command[];
 }
@@ -80,9 +80,9 @@ export function splitWords(line: string): string[] {
   );
 }
 
-export function parseCommandLine(line: string): Step[] {
+export function parseCommandLine(line: string): ListItem[] {
   const tokens = tokenize(line);
-  const steps: Step[] = [];
+  const list: ListItem[] = [];
   let at = 0;
 
   function word(): Word {
@@ -112,16 +112,15 @@ export function parseCommandLine(line: string): Step[] {
       at++;
       pipeline.push(command());
     }
-    steps.push({ operator, pipeline });
+    list.push({ operator, pipeline });
     if (at === tokens.length) break;
   }
-  return steps;
+  return list;
 }
 
-export function parseRunLine(line: RunLine): readonly Step[] {
-  const { label, command, range } = line;
+export function parseRunLine({ label, command, range }: RunLine): ListItem[] {
   try {
-    return (line.steps ??= parseCommandLine(command));
+    return parseCommandLine(command);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new InputError(`shell parser error on ${label}: ${command}\n${error.message}`, range);

@@ -6,7 +6,6 @@ import type { Config, Substitution } from "../model.ts";
 import { expandConditionals } from "./conditionals.ts";
 import { type Directive, definitionOf, placeOf, type Script } from "./parse.ts";
 import { expandPaths, isStandardSubstitution, PERCENT, type TestPaths } from "./paths.ts";
-import type { Step } from "./pipelines.ts";
 import { pythonRegex, pythonReplacement } from "./python-regex.ts";
 
 export interface RunLine {
@@ -16,8 +15,6 @@ export interface RunLine {
   readonly range: SourceRange;
   /** After substitution. */
   readonly command: string;
-  /** The command, once `parseRunLine` has parsed it. */
-  steps: readonly Step[] | undefined;
 }
 
 /** Splits the name in `mirlit llc`, which a config's substitution for `llc` must not turn into a path. */
@@ -101,13 +98,11 @@ export function expandScript(script: Script, test: TestPaths, config: Config): R
     line: 1,
     range: script.file.range(0),
     command: expand(text),
-    steps: undefined,
   }));
   for (const directive of script.directives) {
     const { keyword, line, range, text } = directive;
     try {
-      if (keyword === "RUN:")
-        lines.push({ label: `RUN: at line ${line}`, line, range, command: expand(text), steps: undefined });
+      if (keyword === "RUN:") lines.push({ label: `RUN: at line ${line}`, line, range, command: expand(text) });
       else define(substitutions, directive);
     } catch (error) {
       throw error instanceof InputError ? new InputError(error.message, range) : error;

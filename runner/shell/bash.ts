@@ -42,13 +42,13 @@ function mapCommandNames(line: string, replace: (name: string) => string): strin
   });
 }
 
-/** PATH finds the shims for bare names. This does so for the paths that a config puts in their place. */
+/** Bare names reach the shims through PATH. This redirects the paths that a config substitutes for those names. */
 function withShimPaths(line: string, { config, cwd, env, processes }: Shell): string {
   return mapCommandNames(line, (word) => {
     const [path] = splitWords(word);
     const name = basename(path);
     if (name === path || !TOOL_NAMES.includes(name)) return word;
-    // Only a full path is sure to mean the same when its turn comes.
+    // A relative path may mean another file after a `cd`.
     const isReplaced =
       config.forcedTools.includes(name) ||
       (isAbsolute(path) && programFor(path, cwd, env.PATH, config) !== findProgram(path, cwd));

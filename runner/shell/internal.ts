@@ -1,7 +1,7 @@
 // Runs a test's RUN lines in the internal shell.
 import { InputError } from "../../support/diagnostics.ts";
 import type { ExitStatus } from "../../support/tool.ts";
-import { parseRunLine, type Step } from "../script/pipelines.ts";
+import { type ListItem, parseRunLine } from "../script/pipelines.ts";
 import type { RunLine } from "../script/substitute.ts";
 import { runPipeline } from "./pipeline.ts";
 import { type CommandResult, type Shell, ShellError } from "./state.ts";
@@ -20,15 +20,15 @@ export interface ScriptControl {
   readonly isOutOfTime: () => boolean;
 }
 
-async function runSteps(
-  steps: readonly Step[],
+async function runList(
+  list: readonly ListItem[],
   shell: Shell,
   control: ScriptControl,
   log: CommandResult[],
 ): Promise<ExitStatus> {
-  if (steps.some(({ operator }) => operator === "&")) throw new ShellError("unsupported shell operator: '&'");
+  if (list.some(({ operator }) => operator === "&")) throw new ShellError("unsupported shell operator: '&'");
   let status = 0;
-  for (const { operator, pipeline } of steps) {
+  for (const { operator, pipeline } of list) {
     if (control.isOutOfTime()) break;
     if (operator === ";" || (operator === "&&") === (status === 0)) status = await runPipeline(pipeline, shell, log);
   }
@@ -49,16 +49,13 @@ export async function runInternally(
     log.push({ line, results });
     control.onLine(line);
     try {
-      status = await runSteps(parsed[index], shell, control, results);
+      status = await runList(parsed[index], shell, control, results);
     } catch (error) {
       if (error instanceof InputError) throw new InputError(`${line.label}: ${error.message}`, line.range);
       if (!(error instanceof ShellError)) throw error;
       status = 127;
-      results.push({
-        command: error.command ?? parsed[index][0].pipeline[0],
-        status,
-        stderr: Buffer.from(error.message),
-      });
+      const command = error.command ?? parsed[index][0].pipeline[0];
+      results.push({ command, status, stderr: Buffer.from(error.message) });
     }
   }
   return { status, lastLine: log.at(-1)?.line, output: () => ({ stdout: transcript(log), stderr: "" }) };

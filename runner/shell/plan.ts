@@ -1,17 +1,20 @@
 // Works out what a command runs: takes off `env` and `not`, and decides between a built-in and a program.
 
 import { existsSync } from "node:fs";
+import { basename } from "node:path";
 import { loadsHooks } from "../../support/target-settings.ts";
 import type { ExitStatus, ToolContext } from "../../support/tool.ts";
 import { HELPERS, programFor } from "../config/programs.ts";
 import { notFoundMessage, QUIET_CRASH } from "../not.ts";
-import type { Command, Word } from "../script/pipelines.ts";
+import type { Command } from "../script/pipelines.ts";
 import { assignVariables, BUILTINS, echo, printEnvironment } from "./builtins.ts";
+import { cat } from "./cat.ts";
+import { diff } from "./diff.ts";
 import { expandWord } from "./glob.ts";
 import { shimFolder } from "./shims.ts";
 import { type Shell, ShellError } from "./state.ts";
 
-/** The last two are LLVM's program. For each `not` a crash is no failure, as from lit 22 on. */
+/** The last two are LLVM's program. As from lit 22 on, neither `not` takes a crash for the failure that it expects. */
 export type Negation = "!" | "lit's not" | "not" | "not --crash";
 
 export interface Invocation {
@@ -38,18 +41,9 @@ export interface Stage extends Pick<Invocation, "env" | "negations" | "args"> {
 
 type Program = Pick<Stage, "program" | "isMissing" | "isShim">;
 
-function basename(word: string): string {
-  return word.includes("/") ? word.slice(word.lastIndexOf("/") + 1) : word;
-}
-
-function expandWords(words: readonly Word[], cwd: string): string[] {
-  if (words.some((word) => word.glob !== undefined)) return words.flatMap((word) => expandWord(word, cwd));
-  return words.map((word) => word.text);
-}
-
 export function unwrap(command: Command, shell: Pick<Shell, "config" | "cwd" | "env">): Invocation {
   const { config, cwd } = shell;
-  let args = expandWords(command.words, cwd);
+  let args = command.words.flatMap((word) => expandWord(word, cwd));
   let env = shell.env;
   let negations: Negation[] = [];
   while (args.length > 0) {
@@ -81,15 +75,15 @@ export function unwrap(command: Command, shell: Pick<Shell, "config" | "cwd" | "
   return { env, hasOwnEnvironment, negations, args };
 }
 
-function failing(message: string, status: ExitStatus): InProcess {
+export function failing(message: string, status: ExitStatus): InProcess {
   return (cx) => (cx.stderr.write(message), status);
 }
 
 /** lit runs these as programs, so a bad option fails the command and not the script. */
-function asProgram(load: () => Promise<InProcess>): InProcess {
+function asProgram(tool: InProcess): InProcess {
   return async (cx) => {
     try {
-      return await (await load())(cx);
+      return await tool(cx);
     } catch (error) {
       if (!(error instanceof ShellError && error.message.startsWith("Unsupported"))) throw error;
       return failing(`${error.message}\n`, 1)(cx);
@@ -97,10 +91,7 @@ function asProgram(load: () => Promise<InProcess>): InProcess {
   };
 }
 
-const FILE_TOOLS: Readonly<Record<string, InProcess>> = {
-  cat: asProgram(async () => (await import("./cat.ts")).cat),
-  diff: asProgram(async () => (await import("./diff.ts")).diff),
-};
+const FILE_TOOLS: Readonly<Record<string, InProcess>> = { cat: asProgram(cat), diff: asProgram(diff) };
 
 const BASH_BUILTINS: Readonly<Record<string, InProcess>> = { echo, true: () => 0, false: () => 1 };
 
@@ -128,8 +119,8 @@ function missingProgram({ args: [word], negations }: Invocation, shell: Shell): 
   throw new ShellError(`'${word}': command not found${hint}`);
 }
 
-/** The shell's own stand-ins for system programs. */
-function standInFor({ args, negations, hasOwnEnvironment }: Invocation, shell: Shell): InProcess | undefined {
+/** The shell's own version of a system program, where it is sure to do the same. */
+function builtinVersion({ args, negations, hasOwnEnvironment }: Invocation, shell: Shell): InProcess | undefined {
   const [word] = args;
   if (shell.config.shell === "bash") {
     const isFirstWord = negations.length === 0 && !hasOwnEnvironment;
@@ -160,11 +151,11 @@ export function planStage(invocation: Invocation, command: Command, isAlone: boo
   if (config.shell === "internal" && Object.hasOwn(BUILTINS, word) && (isAlone || word !== "echo")) {
     return shellBuiltin(invocation, command, isAlone, shell);
   }
-  // As in lit, `cd` checks nothing, and the next program cannot start. A built-in tool must not get by.
+  // As in lit, `cd` checks nothing, and the next program cannot start. A built-in tool must fail likewise.
   if (!existsSync(cwd)) throw new ShellError(`Could not create process (${word}) due to: there is no folder '${cwd}'`);
 
   const stage = { env, negations, args, command, name: basename(word) };
-  const program = standInFor(invocation, shell) ?? programFor(word, cwd, env.PATH, config);
+  const program = builtinVersion(invocation, shell) ?? programFor(word, cwd, env.PATH, config);
   if (program === undefined) return { ...stage, program: missingProgram(invocation, shell), isMissing: true };
   if (typeof program === "string" && program !== "builtin" && config.shell === "bash") {
     // Bash sets these two for each program that it starts.

@@ -1,4 +1,5 @@
 // Starts a test's external programs, and sees that none outlives it.
+
 import { closeSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { systemReason } from "../../support/files.ts";
@@ -12,11 +13,9 @@ import { LIMITS } from "../limits.ts";
 import type { Config } from "../model.ts";
 import type { Finding } from "../warnings.ts";
 import { ReportBuffer } from "./buffers.ts";
+import { OpenFile } from "./redirects.ts";
 import { withShims } from "./shims.ts";
 import { ShellError } from "./state.ts";
-
-/** A number is an open file. */
-export type Sink = number | Output | Pipe;
 
 /** The ends of pipes that the program gets are closed here once it has them. */
 export interface Launch {
@@ -25,12 +24,13 @@ export interface Launch {
   readonly args: readonly string[];
   readonly cwd: string;
   readonly env: Environment;
+  /** A number is an open file. */
   readonly stdin?: number | Uint8Array | Pipe;
   /** Called if the program ends with more of the given bytes unread than a pipe holds. */
   readonly onBrokenPipe?: () => void;
   /** The two may be the same. */
-  readonly stdout: Sink;
-  readonly stderr: Sink;
+  readonly stdout: Output | Pipe;
+  readonly stderr: Output | Pipe;
 }
 
 const WAKE_MILLISECONDS = 100;
@@ -93,8 +93,8 @@ export class Processes {
   #start(launch: Launch, source: number | Pipe | undefined, config: Config, drains: Drain[]): Program {
     const { path, args, cwd, stdout, stderr } = launch;
     const handedOver = isPipe(source) ? [source.reader] : [];
-    const descriptorOf = (sink: Sink): number => {
-      if (typeof sink === "number") return sink;
+    const descriptorOf = (sink: Output | Pipe): number => {
+      if (sink instanceof OpenFile) return sink.descriptor;
       const pipe = isPipe(sink) ? sink : this.pipes.open();
       handedOver.push(pipe.writer);
       if (!isPipe(sink)) drains.push(drain(pipe.reader, sink));

@@ -1,14 +1,32 @@
-import { fstatSync, openSync } from "node:fs";
-import { InputError } from "../../support/diagnostics.ts";
-import { pathFrom, systemReason } from "../../support/files.ts";
+import { openSync, writeFileSync } from "node:fs";
+import { isFolder, orInputError, pathFrom, systemReason } from "../../support/files.ts";
+import type { Output } from "../../support/tool.ts";
 import type { Command, Word } from "../script/pipelines.ts";
 import { expandWord } from "./glob.ts";
 import { ShellError } from "./state.ts";
 
-export interface OpenFile {
+export class OpenFile implements Output {
+  readonly isTerminal = false;
   readonly name: string;
   readonly path: string;
   readonly descriptor: number;
+
+  constructor(name: string, cwd: string, flags: string) {
+    this.name = name;
+    this.path = pathFrom(cwd, name);
+    this.descriptor = orInputError(`cannot open '${name}'`, () => {
+      if (flags === "r" && isFolder(this.path)) throw new Error("Is a directory");
+      return openSync(this.path, flags);
+    });
+  }
+
+  write(data: string | Uint8Array): void {
+    try {
+      writeFileSync(this.descriptor, data);
+    } catch (error) {
+      throw new ShellError(`cannot write '${this.name}': ${systemReason(error)}`);
+    }
+  }
 }
 
 /** `stdout` is the pipe to the next command, or the report after the last. */
@@ -25,15 +43,9 @@ export function openRedirects({ redirects }: Command, cwd: string, opened: numbe
   function open(target: Word, flags: string): OpenFile {
     const [name, ...others] = expandWord(target, cwd);
     if (others.length > 0) throw new ShellError("Unsupported: glob in redirect expanded to multiple files");
-    const path = pathFrom(cwd, name);
-    try {
-      const descriptor = openSync(path, flags);
-      opened.push(descriptor);
-      if (flags === "r" && fstatSync(descriptor).isDirectory()) throw new Error("Is a directory");
-      return { name, path, descriptor };
-    } catch (error) {
-      throw new InputError(`cannot open '${name}': ${systemReason(error)}`);
-    }
+    const file = new OpenFile(name, cwd, flags);
+    opened.push(file.descriptor);
+    return file;
   }
 
   const streams: Streams = { stdout: "stdout", stderr: "stderr" };

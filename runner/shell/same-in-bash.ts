@@ -1,10 +1,12 @@
 // What the internal shell may run for a suite that asks for bash: only what is known to mean the same in both.
+
 import { basename } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
 import { pathFrom } from "../../support/files.ts";
 import { isExecutable, lacksInterpreter, statusOfFile } from "../../support/process/executables.ts";
 import type { Environment } from "../../support/tool.ts";
 import { type Command, parseCommandLine } from "../script/pipelines.ts";
+import type { RunLine } from "../script/substitute.ts";
 import type { Stage } from "./plan.ts";
 
 /** Plain characters, operators, and quotes with nothing to expand in them. */
@@ -44,7 +46,7 @@ function hasCommonRedirects({ redirects }: Command): boolean {
   );
 }
 
-/** Whether a writer then meets a closed pipe is a race, which only real processes run. */
+/** Whether the command before it then gets SIGPIPE is a race, so that is left to bash. */
 function ignoresPipe({ words, redirects }: Command): boolean {
   return (
     redirects.some(({ operator }) => operator === "<") ||
@@ -60,7 +62,7 @@ function isCommonCommand(command: Command, index: number): boolean {
   );
 }
 
-/** From its text. No such line changes the shell's state, so any of its pipelines may yet go to bash alone. */
+/** Judged by its text. Such a line leaves the shell's state alone, so any one pipeline of it can still go to bash. */
 export function lineMeansTheSame(line: string): boolean {
   if (line.length > LONGEST_LINE || !COMMON_SYNTAX.test(line) || line.includes("%{readfile:")) return false;
   try {
@@ -73,11 +75,12 @@ export function lineMeansTheSame(line: string): boolean {
   }
 }
 
-export function leavesBashAsItIs(env: Environment): boolean {
-  return env.PATH !== undefined && !Object.keys(env).some((name) => BASH_SETTINGS.test(name));
+export function scriptMeansTheSame(lines: readonly RunLine[], env: Environment): boolean {
+  if (env.PATH === undefined || Object.keys(env).some((name) => BASH_SETTINGS.test(name))) return false;
+  return lines.every(({ command }) => lineMeansTheSame(command));
 }
 
-/** From the files that it meets as it is about to run: its program, and what it redirects. */
+/** Judged just before it runs, by the files that it uses: its program, and the targets of its redirects. */
 export function stageMeansTheSame({ command, program, isMissing }: Stage, cwd: string): boolean {
   if (isMissing && command.words.some(({ text }) => text === "env")) return false;
   if (typeof program === "string" && (!isExecutable(program) || lacksInterpreter(program))) return false;

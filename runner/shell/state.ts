@@ -6,14 +6,12 @@ import type { Processes } from "./processes.ts";
 
 /** A finished call of llc or FileCheck. Streams hold what passed through them, wherever they were redirected. */
 export interface ToolCallRecord extends Pick<ToolContext, "args" | "cwd" | "env"> {
-  readonly tool: string;
-  /** `builtin`, or the program's path. */
-  readonly program: string;
   readonly stdin: Uint8Array;
   readonly stdout: Uint8Array;
-  readonly stderr: Uint8Array;
   readonly status: ExitStatus;
 }
+
+export type Observer = (call: ToolCallRecord) => void | Promise<void>;
 
 /** One attempt at a test. With `config.shell` set to bash, commands mean what they would in bash. */
 export interface Shell {
@@ -25,9 +23,9 @@ export interface Shell {
   readonly folderStack: string[];
   readonly warn: (warning: Diagnostic, cwd: string) => void;
   readonly attach: (kind: string, data: unknown) => void;
-  /** The tools whose calls `observe` is told of. */
-  readonly observed: readonly string[];
-  readonly observe: (call: ToolCallRecord) => void | Promise<void>;
+  /** These see each call of any llc, and of the built-in FileCheck. */
+  onLlc?: Observer;
+  onFileCheck?: Observer;
 }
 
 export interface CommandResult {

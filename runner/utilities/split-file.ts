@@ -1,7 +1,7 @@
 import { lstatSync, statSync, unlinkSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
-import { makeFolder, pathFrom, readBytes, systemReason } from "../../support/files.ts";
+import { makeFolder, orInputError, pathFrom, readBytes } from "../../support/files.ts";
 import { formatHelp, type OptionTable, parseOptions } from "../../support/options.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../../support/tool.ts";
 
@@ -33,7 +33,7 @@ export function splitFile(cx: ToolContext): Promise<ExitStatus> {
     if (!output) throw new InputError("output directory is not specified");
     if (positionals.length > 2) throw new InputError("Too many positional arguments specified!");
 
-    const bytes = input === "-" ? await cx.readStdin() : blaming(input, () => readBytes(pathFrom(cx.cwd, input)));
+    const bytes = input === "-" ? await cx.readStdin() : orInputError(input, () => readBytes(pathFrom(cx.cwd, input)));
     const text = Buffer.from(bytes).toString("latin1");
     const { parts, errors } = findParts(text);
     for (const { line, message } of errors) cx.stderr.write(`${input}:${line}: error: ${message}\n`);
@@ -41,13 +41,13 @@ export function splitFile(cx: ToolContext): Promise<ExitStatus> {
     if (errors.length > 0) return 1;
 
     const folder = pathFrom(cx.cwd, output);
-    blaming(output, () => makeRoomFor(folder));
+    orInputError(output, () => makeRoomFor(folder));
     const lineEnding = /\r\n|\n\r|\r/.exec(text)?.[0] ?? "\n";
     for (const [name, { line, lines }] of parts) {
       const path = `${folder}/${name}`;
-      blaming(input, () => makeFolder(dirname(path)));
+      orInputError(input, () => makeFolder(dirname(path)));
       const padding = values["leading-lines"] ? lineEnding.repeat(line) : "";
-      blaming(`${output}/${name}`, () => writeFileSync(path, padding + lines.join(""), "latin1"));
+      orInputError(`${output}/${name}`, () => writeFileSync(path, padding + lines.join(""), "latin1"));
     }
     return 0;
   });
@@ -82,13 +82,4 @@ function makeRoomFor(folder: string): void {
   const status = statSync(folder, { throwIfNoEntry: false });
   if (status && !status.isFile() && !status.isDirectory()) throw new Error("output cannot be a special file");
   if (lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) unlinkSync(folder);
-}
-
-function blaming<Result>(path: string, action: () => Result): Result {
-  try {
-    return action();
-  } catch (error) {
-    const hasNumber = (error as NodeJS.ErrnoException).errno !== undefined;
-    throw new InputError(`${path}: ${hasNumber ? systemReason(error) : (error as Error).message}`);
-  }
 }

@@ -5,13 +5,13 @@ import { InputError } from "../../support/diagnostics.ts";
 import { pathFrom } from "../../support/files.ts";
 import { programOf } from "../config/programs.ts";
 import type { Outcome, Test } from "../model.ts";
-import { parseScript, readTestFile } from "../script/parse.ts";
+import { readScript } from "../script/parse.ts";
 import { tokenize } from "../script/pipelines.ts";
 import { expandScript } from "../script/substitute.ts";
 
 function wordsOf(test: Test): string[] {
   try {
-    return expandScript(parseScript(readTestFile(test.sourcePath)), test, test.config)
+    return expandScript(readScript(test), test, test.config)
       .flatMap(({ command }) => tokenize(command))
       .flatMap((token) => (typeof token === "string" ? token : token.text.split(/=(.*)/s, 2)));
   } catch (error) {

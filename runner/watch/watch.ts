@@ -53,7 +53,7 @@ class Watch {
     }
   }
 
-  /** With the configs above it, which no test names as long as they do not load. */
+  /** Also watches the configs above it, since a config that fails to load gives no test that names it. */
   watchInput(path: string): void {
     if (isFolder(path)) this.#watchTree(path);
     else this.changes.watch(dirname(path));
@@ -88,7 +88,7 @@ export async function watchTests(
   const state = new Watch();
   const saved = new Set<string>();
 
-  /** Says whether it had anything to tell. */
+  /** Says whether it printed anything. */
   async function runAffected(): Promise<boolean> {
     const discovery = await discover(paths, cx, discoverySettings(options, cx));
     try {
@@ -100,7 +100,8 @@ export async function watchTests(
       if (tests.length === 0) return false;
       // Before the run, so that a save during it counts.
       for (const test of tests) state.watchTestFolder(dirname(test.sourcePath));
-      await runAndReport(tests, { ...discovery, tests }, options, cx, signal, (outcome) => state.add(outcome));
+      const onOutcome = (outcome: Outcome): void => state.add(outcome);
+      await runAndReport(tests, { discovery: { ...discovery, tests }, options, cx, signal, onOutcome });
       return true;
     } finally {
       await discovery.close();
@@ -110,12 +111,12 @@ export async function watchTests(
   try {
     for (const path of paths) state.watchInput(pathFrom(cx.cwd, path));
     while (!signal.aborted) {
-      const hasTold = await runAffected().catch((error: unknown) => {
+      const hasPrinted = await runAffected().catch((error: unknown) => {
         if (!(error instanceof InputError)) throw error;
         cx.stderr.write(render(error.diagnostic, "mirlit"));
         return true;
       });
-      if (hasTold && !signal.aborted) cx.stdout.write("\nWatching for changes. Ctrl-C ends this.\n");
+      if (hasPrinted && !signal.aborted) cx.stdout.write("\nWatching for changes. Ctrl-C ends this.\n");
       for (const path of await state.changes.next(signal)) saved.add(path);
     }
   } finally {

@@ -1,4 +1,4 @@
-// The runner starts and ends processes, so it needs these few things that a ToolContext does not give.
+// What code that starts and ends processes needs of `process`, beyond what a ToolContext gives.
 // oxlint-disable no-restricted-globals
 import type { Environment } from "../tool.ts";
 

@@ -1,7 +1,7 @@
 // POSIX matching: the leftmost match, then the longest, and then each step from the left takes as much as it can.
 //
 // The search backtracks over the steps, longest choice first, so the first path to reach the furthest end is the
-// POSIX one. Once it has worked harder than the text's length explains, it starts to remember where each step has
+// POSIX one. Once it has taken many steps for the length searched, it starts to remember where each step has
 // been, which makes it linear. Only back-references can make it more than that.
 import { type Automaton, endsFrom, longestWithGroups, type Slots, type Subject } from "./automaton.ts";
 import { Effort, Visited } from "./effort.ts";
@@ -12,18 +12,18 @@ const FAILED = -1;
 
 export function search(steps: readonly Step[], subject: Subject): Slots | undefined {
   const text = subject.folded;
-  const landmarkIndex = chooseLandmark(steps);
-  const landmark = landmarkIndex < 0 ? undefined : (steps[landmarkIndex] as { text: string }).text;
-  const lead = leadOf(steps, landmarkIndex);
+  const literalIndex = chooseLiteral(steps);
+  const literal = literalIndex < 0 ? undefined : (steps[literalIndex] as { text: string }).text;
+  const lead = leadOf(steps, literalIndex);
   const attempts = new Attempts(steps, subject);
-  let landmarkAt = landmark === undefined ? text.length : -1;
+  let literalAt = literal === undefined ? text.length : -1;
   for (let start = 0; start <= text.length; start++) {
-    if (landmark !== undefined && landmarkAt < start) {
-      landmarkAt = text.indexOf(landmark, start);
-      if (landmarkAt < 0) return undefined;
+    if (literal !== undefined && literalAt < start) {
+      literalAt = text.indexOf(literal, start);
+      if (literalAt < 0) return undefined;
       if (lead !== "lines") {
         const floor = start;
-        start = landmarkAt;
+        start = literalAt;
         if (lead === "part-of-line") while (start > floor && text.charCodeAt(start - 1) !== LINE_FEED) start--;
       }
     }
@@ -44,7 +44,7 @@ export function searchWithGroups(automaton: Automaton, subject: Subject): Slots 
 }
 
 /** The index of the longest text that every match holds, or -1. */
-function chooseLandmark(steps: readonly Step[]): number {
+function chooseLiteral(steps: readonly Step[]): number {
   let best = -1;
   let length = 0;
   for (let index = 0; index < steps.length; index++) {
@@ -78,7 +78,7 @@ function matchesLineFeed(step: Step): boolean {
   );
 }
 
-/** Attempts at rising offsets. What one learns to be a dead end stays one for the next. */
+/** Attempts at rising offsets. A place that failed in one attempt is not tried again in the next. */
 class Attempts {
   readonly #steps: readonly Step[];
   readonly #subject: Subject;
@@ -106,7 +106,7 @@ class Attempts {
         best[0] = start;
         best[1] = end;
       }
-      if (!this.#visited && this.#effort.spent > 1000 + 16 * start) this.#startRemembering();
+      if (!this.#visited && this.#effort.spent > 1000 + 16 * start) this.#startMemoizing();
       if (choices.length === 0) return best;
       const top = choices.length - 3;
       const index = choices[top];
@@ -120,7 +120,7 @@ class Attempts {
     }
   }
 
-  #startRemembering(): void {
+  #startMemoizing(): void {
     this.#visited = [];
     this.#steps.forEach((step, index) => {
       if (step.kind === "backreference") this.#lastReference[step.group] = index;
@@ -181,7 +181,7 @@ class Attempts {
     const visited = this.#visitedBy(index);
     if (visited && !visited.add(at)) return FAILED;
     const limit = max === Infinity ? text.length : Math.min(text.length, from + max);
-    // An unbounded run that meets an earlier one's track would only repeat it.
+    // An unbounded run stops where an earlier one has been, since it would only repeat that one.
     const track = max === Infinity ? visited : undefined;
     while (at < limit && set[text.charCodeAt(at)] === 1 && (!track || track.add(at + 1))) at++;
     this.#effort.spend(at - from);

@@ -47,11 +47,8 @@ export async function proposePair(
   const pair = await regeneratePair(old, recordedIn(source), llc, options, notes);
   for (const { name } of options.verifyOn ? testsIn(pair.selected) : [])
     notes.verdicts.push({ kind: "UNKNOWN", name, detail: "its instructions are selected, and so not generic" });
-  return ROLES.flatMap((role): Proposal[] => {
-    const stored = old[role];
-    if (!stored) return [];
-    return [
-      { file: stored, edits: [{ before: stored.source.text, after: pair[role], warnings: [], isRegenerated: true }] },
-    ];
-  });
+  return ROLES.filter((role) => old[role].exists).map((role) => ({
+    file: old[role],
+    edits: [{ before: old[role].source.text, after: pair[role], warnings: [], isRegenerated: true }],
+  }));
 }

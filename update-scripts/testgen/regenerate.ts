@@ -1,11 +1,9 @@
 // Makes a pair, for `update-testgen` and `update` alike, and refuses to lose what the old one has.
 
-import { existsSync } from "node:fs";
 import { testsIn } from "../../passes/llc/generated-tests.ts";
 import type { Llc } from "../../passes/llc/llc.ts";
 import { selectEach } from "../../passes/llc/select.ts";
 import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
-import { pathFrom } from "../../support/files.ts";
 import type { SourceFile } from "../../support/source.ts";
 import type { Notes, Permissions } from "../proposal.ts";
 import { StoredFile } from "../stored-file.ts";
@@ -14,12 +12,11 @@ import { handWrittenInSelected, handWrittenInTestgend, readTestgend } from "./ha
 import { headersOf, type LeftOut, type NewPair, pairOf, type Selection, selectTests, unselected } from "./pair.ts";
 import { isTestgenFile, type Pair, type PairArguments, ROLES, recordedIn } from "./record.ts";
 
-export type OldPair = Partial<Pair<StoredFile>>;
+export type OldPair = Pair<StoredFile>;
 
-/** Absent if there is no such file yet. */
-function replaceable(name: string, cwd: string): StoredFile | undefined {
-  const file = existsSync(pathFrom(cwd, name)) ? new StoredFile(name, cwd) : undefined;
-  if (!file || file.source.text.trim() === "" || isTestgenFile(file.source.text)) return file;
+function replaceable(name: string, cwd: string): StoredFile {
+  const file = new StoredFile(name, cwd, { mayBeNew: true });
+  if (!sourceOf(file) || isTestgenFile(file.source.text)) return file;
   throw new InputError(
     "update-testgen did not write this file; delete it first to have it replaced",
     file.source.range(0),
@@ -30,8 +27,9 @@ export function readPair(names: Pair<string>, cwd: string): OldPair {
   return { testgend: replaceable(names.testgend, cwd), selected: replaceable(names.selected, cwd) };
 }
 
-function sourceOf(file: StoredFile | undefined): SourceFile | undefined {
-  return file?.source.text.trim() ? file.source : undefined;
+/** Undefined for a file that is new or empty. */
+function sourceOf({ source }: StoredFile): SourceFile | undefined {
+  return source.text.trim() ? source : undefined;
 }
 
 /** For the arguments that the file records, and for the new ones. */
@@ -59,12 +57,10 @@ function guardHandWritten(
     ...(selected ? handWrittenInSelected(selected, headerLines(selected, recorded), known) : []),
   ];
   if (allowed.dropHandWritten) {
-    for (const { text, range } of lines)
-      notes.warnings.push({
-        severity: "warning",
-        message: `the update drops a hand-written line: ${text.trim()}`,
-        range,
-      });
+    for (const { text, range } of lines) {
+      const message = `the update drops a hand-written line: ${text.trim()}`;
+      notes.warnings.push({ severity: "warning", message, range });
+    }
   } else if (lines.length > 0) {
     const more = lines.slice(1).map(({ range }): Diagnostic => ({ severity: "note", message: "and this one", range }));
     const advice = "move it to a test of your own, or pass --drop-hand-written";
@@ -95,7 +91,7 @@ export async function regeneratePair(
   allowed: Permissions,
   notes: Notes,
 ): Promise<NewPair> {
-  for (const role of ROLES) old[role]?.requireUtf8();
+  for (const role of ROLES) old[role].requireUtf8();
   const selection = await selectTests(recorded, llc);
   guardHandWritten(old, recorded, selection, allowed, notes);
   const regressions = await regressionsOf(old, selection);
@@ -113,7 +109,7 @@ export async function regeneratePair(
     throw new InputError(`llc selects none of the tests; on ${name}: ${reason}`);
   }
   const [testgend, selected] = ROLES.map((role) =>
-    old[role]?.source.text.includes("\r\n") ? pair[role].replaceAll("\n", "\r\n") : pair[role],
+    old[role].source.text.includes("\r\n") ? pair[role].replaceAll("\n", "\r\n") : pair[role],
   );
   return { ...pair, testgend, selected };
 }
