@@ -1,8 +1,14 @@
 // Low-level types. They are interned, so `===` compares them and they serve as map keys.
+import { memoized } from "../../support/memoized.ts";
+
+/** What a scalar's bits stand for. Before LLVM 23 no type says, so all are `any`. */
+export type NumberKind = "any" | "integer" | "float" | "bfloat";
 
 export interface Type {
   readonly kind: "scalar" | "pointer" | "vector";
-  /** As MIR spells it: `s32`, `p0`, `<4 x s32>`, `<vscale x 2 x s64>`. */
+  /** Of a scalar or a vector's elements. For pointers, `any`. */
+  readonly numberKind: NumberKind;
+  /** As MIR spells it: `s32`, `f32`, `p0`, `<4 x s32>`, `<vscale x 2 x s64>`. */
   readonly name: string;
   /** Small and unique within a run. */
   readonly id: number;
@@ -17,53 +23,50 @@ export interface Type {
   readonly addressSpace: number;
 }
 
-let nextId = 0;
-const scalars = new Map<number, Type>();
-const pointers = new Map<string, Type>();
-const named = new Map<string, Type>();
-const vectors = new Map<Type, Map<number, Type>>();
+const PREFIXES = { any: "s", integer: "i", float: "f", bfloat: "bf" };
+const FLOAT_WIDTHS = [16, 32, 64, 80, 128];
 
-function create(kind: Type["kind"], name: string, bits: number, addressSpace: number, shape?: Partial<Type>): Type {
-  const type = {
-    kind,
-    name,
-    id: nextId++,
-    bits,
-    element: shape?.element,
-    count: shape?.count ?? 1,
-    scalable: shape?.scalable ?? false,
-    addressSpace,
-  };
+let nextId = 0;
+
+/** Every type gets the same fields in the same order, which keeps reading them fast. */
+function create(kind: Type["kind"], name: string, bits: number, details: Partial<Type>): Type {
+  const { numberKind = "any", element, count = 1, scalable = false, addressSpace = 0 } = details;
+  const type = { kind, numberKind, name, id: nextId++, bits, element, count, scalable, addressSpace };
   type.element ??= type as Type;
   return type as Type;
 }
 
-function remember<Key>(table: Map<Key, Type>, key: Key, type: Type): Type {
-  table.set(key, type);
-  return type;
+const scalars = memoized((numberKind: NumberKind) =>
+  memoized((bits: number) => create("scalar", PREFIXES[numberKind] + bits, bits, { numberKind })),
+);
+
+export function typedScalar(numberKind: NumberKind, bits: number): Type {
+  return scalars(numberKind)(bits);
 }
 
 /** `scalar(0)` is the token type. */
-export function scalar(bits: number): Type {
-  return scalars.get(bits) ?? remember(scalars, bits, create("scalar", `s${bits}`, bits, 0));
-}
+export const scalar: (bits: number) => Type = scalars("any");
+
+const pointers = memoized((addressSpace: number) =>
+  memoized((bits: number) => create("pointer", `p${addressSpace}`, bits, { addressSpace })),
+);
 
 export function pointer(addressSpace: number, bits: number): Type {
-  const key = `${addressSpace}:${bits}`;
-  return pointers.get(key) ?? remember(pointers, key, create("pointer", `p${addressSpace}`, bits, addressSpace));
+  return pointers(addressSpace)(bits);
 }
+
+/** By element, then by count. The count of a scalable vector is complemented. */
+const vectors = memoized((element: Type) =>
+  memoized((key: number) => {
+    const [count, scalable] = key < 0 ? [~key, true] : [key, false];
+    const name = `<${scalable ? "vscale x " : ""}${count} x ${element.name}>`;
+    return create("vector", name, count * element.bits, { ...element, element, count, scalable });
+  }),
+);
 
 /** A fixed vector of one element does not exist: it is the element. */
 export function vector(count: number, element: Type, scalable: boolean = false): Type {
-  if (count === 1 && !scalable) return element;
-  let byCount = vectors.get(element);
-  if (!byCount) vectors.set(element, (byCount = new Map()));
-  const key = scalable ? -count - 1 : count;
-  const known = byCount.get(key);
-  if (known) return known;
-  const name = `<${scalable ? "vscale x " : ""}${count} x ${element.name}>`;
-  const shape = { element, count, scalable };
-  return remember(byCount, key, create("vector", name, count * element.bits, element.addressSpace, shape));
+  return count === 1 && !scalable ? element : vectors(element)(scalable ? ~count : count);
 }
 
 export function scalableVector(count: number, element: Type): Type {
@@ -75,23 +78,25 @@ export function withElement(type: Type, element: Type): Type {
   return vector(type.count, element, type.scalable);
 }
 
+/** It keeps the kind of number, but a float becomes an integer if no float is that wide. */
 export function withElementBits(type: Type, bits: number): Type {
-  return withElement(type, scalar(bits));
+  const { numberKind, element } = type;
+  const keepsKind = numberKind === "any" || numberKind === "integer" || bits === element.bits;
+  return withElement(
+    type,
+    typedScalar(keepsKind ? numberKind : FLOAT_WIDTHS.includes(bits) ? "float" : "integer", bits),
+  );
 }
 
 export function withCount(type: Type, count: number): Type {
   return vector(count, type.element, type.scalable);
 }
 
-/** A scalar or a vector of scalars, by its name in MIR. */
-export function typeNamed(name: string): Type | undefined {
-  const known = named.get(name);
-  if (known) return known;
+/** A scalar or a vector of scalars, by its name in MIR: `s32`, `<2 x s64>`. */
+export const typeNamed: (name: string) => Type | undefined = memoized((name) => {
   const [, scalable, count = "1", bits] = /^(?:<(vscale x )?(\d+) x )?s(\d+)>?$/.exec(name) ?? [];
-  return bits === undefined
-    ? undefined
-    : remember(named, name, vector(Number(count), scalar(Number(bits)), scalable !== undefined));
-}
+  return bits === undefined ? undefined : vector(Number(count), scalar(Number(bits)), scalable !== undefined);
+});
 
 export function sizeInBytes(type: Type): number {
   return Math.ceil(type.bits / 8);

@@ -7,12 +7,13 @@ import {
   type Instruction,
   isFloatOperation,
   type Mapper,
+  type Opcode,
   selectsFloats,
   type TargetBanks,
 } from "mirlit/target";
 
-const FROM_FLOAT = ["G_FPTOSI", "G_FPTOUI", "G_FCVT_W_RV64", "G_FCVT_WU_RV64", "G_FCLASS"];
-const TO_FLOAT = ["G_SITOFP", "G_UITOFP"];
+const FROM_FLOAT: readonly Opcode[] = ["G_FPTOSI", "G_FPTOUI", "G_FCVT_W_RV64", "G_FCVT_WU_RV64", "G_FCLASS"];
+const TO_FLOAT: readonly Opcode[] = ["G_SITOFP", "G_UITOFP"];
 
 function floatTests(assignment: Assignment): FloatTests {
   const handlesFloats = (instruction: Instruction): boolean =>

@@ -1,6 +1,8 @@
 // Which register class a pattern means where it does not say. The choices are LLVM's, since they show in its output.
+
 import { memoized } from "../../../support/memoized.ts";
 import type { RegisterClass } from "../../target/data.ts";
+import { RELEASE } from "../../target/releases.ts";
 import { type DagInfo, registerClassOf } from "../patterns/dag-info.ts";
 import type { PatternNode } from "../patterns/tree.ts";
 import type { ValueType } from "../patterns/value-types.ts";
@@ -85,8 +87,8 @@ export function classOfResult(classes: ClassQueries, node: PatternNode, mode: nu
   const { head, children } = node;
   if (head.kind !== "instruction") return leafClass(node);
   if (node.types.length === 0) return undefined;
-  const byIndex = (): string | undefined => {
-    const index = subRegisterIndexAt(children[2]);
+  const byIndex = (operand: number): string | undefined => {
+    const index = subRegisterIndexAt(children[operand - 1]);
     return index && classes.withSubRegister(node.types[0].inMode(mode)[0], index);
   };
   switch (head.name) {
@@ -95,9 +97,9 @@ export function classOfResult(classes: ClassQueries, node: PatternNode, mode: nu
     case "COPY_TO_REGCLASS":
       return leafClass(children[1]);
     case "INSERT_SUBREG":
-      return classOfResult(classes, children[0], mode) ?? byIndex();
+      return classOfResult(classes, children[0], mode) ?? byIndex(3);
     case "SUBREG_TO_REG":
-      return byIndex();
+      return byIndex(RELEASE.subregToRegIndex);
     case "EXTRACT_SUBREG": {
       const [whole, index] = [classOfResult(classes, children[0], mode), subRegisterIndexAt(children[1])];
       return whole && index && classes.split(whole, index)?.part;

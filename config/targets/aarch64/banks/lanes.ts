@@ -8,6 +8,7 @@ import {
   isFloatOperation,
   type Mapper,
   type Mapping,
+  type OpcodeRecord,
   opcodesWith,
   s32,
   use,
@@ -56,7 +57,7 @@ function buildsFromFloats(assignment: Assignment, build: Instruction): boolean {
   );
 }
 
-export const LANE_MAPPERS: Readonly<Record<string, Mapper>> = {
+export const LANE_MAPPERS: OpcodeRecord<Mapper> = {
   G_DUP: splat,
   G_INSERT_VECTOR_ELT: insertion,
   G_EXTRACT_VECTOR_ELT: floatsAt("FPR", [0]),

@@ -1,5 +1,5 @@
 // The second operand of arithmetic and logical instructions: an immediate, a shifted or an extended register.
-import { hasTrait, opcodeSet } from "mirlit/target";
+import { hasTrait, type OpcodeRecord, opcodeSet } from "mirlit/target";
 import {
   type ComplexMatch,
   type ComplexPattern,
@@ -13,7 +13,7 @@ import {
 import { inGeneralRegister } from "./copies.ts";
 import { encodeArithmetic } from "./immediates.ts";
 
-const SHIFT_KINDS: Readonly<Record<string, bigint>> = { G_SHL: 0n, G_LSHR: 1n, G_ASHR: 2n, G_ROTR: 3n };
+const SHIFT_KINDS: OpcodeRecord<bigint> = { G_SHL: 0n, G_LSHR: 1n, G_ASHR: 2n, G_ROTR: 3n };
 const MASK_WIDTHS = new Map([8, 16, 32].map((bits) => [(1n << BigInt(bits)) - 1n, bits]));
 
 /** Opcodes whose 32-bit result may be the low half of an X register with a nonzero upper half. */
@@ -50,7 +50,7 @@ export function shiftedRegister(
   const amount = selection.constant(shift.register(2));
   if (amount === undefined) return undefined;
   const source = shift.register(1);
-  return [use(source), immediate((SHIFT_KINDS[shift.opcode] << 6n) | (amount & BigInt(selection.bitsOf(source) - 1)))];
+  return [use(source), immediate((SHIFT_KINDS[shift.opcode]! << 6n) | (amount & BigInt(selection.bitsOf(source) - 1)))];
 }
 
 export interface Extension {
