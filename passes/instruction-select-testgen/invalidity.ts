@@ -2,9 +2,9 @@
 
 import { isHint } from "../mir/analysis/definitions.ts";
 import type { Instruction } from "../mir/instruction.ts";
-import { Findings } from "../mir/verify/findings.ts";
+import { InstructionChecker } from "../mir/verify/checker.ts";
+import { ErrorReporter } from "../mir/verify/errors.ts";
 import { factsOf } from "../mir/verify/opcodes.ts";
-import { Subject } from "../mir/verify/subject.ts";
 import { checkOf } from "../rules/queries.ts";
 import type { InstructionMatcher } from "../rules/rule.ts";
 import type { InstructionInfo } from "../target/data.ts";
@@ -54,10 +54,10 @@ function fixesAllInputs(instruction: Instruction, matcher: InstructionMatcher, b
 
 /** Runs only the verifier's check for this opcode, since the test chose the banks and classes itself. */
 function verifierErrorOf(instruction: Instruction): string | undefined {
-  const subject = new Subject(new Findings(instruction.fn));
-  subject.moveTo(instruction);
-  factsOf(instruction.descriptor).rule?.(subject);
-  const message = subject.findings.first?.message;
+  const checker = new InstructionChecker(new ErrorReporter(instruction.fn));
+  checker.moveTo(instruction);
+  factsOf(instruction.descriptor).rule?.(checker);
+  const message = checker.errors.first?.message;
   return message && message !== BY_TRIPLE ? `the verifier rejects it: ${message}` : undefined;
 }
 

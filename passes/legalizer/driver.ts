@@ -1,5 +1,6 @@
 // Legalizes a function: instructions and artifacts in turn, until neither list has any left.
 import { InputError } from "../../support/diagnostics.ts";
+import { memoized } from "../../support/memoized.ts";
 import { eraseWithDeadInputs, isTriviallyDead } from "../mir/analysis/dead.ts";
 import { salvageDebugValues } from "../mir/analysis/debug-info.ts";
 import type { MachineFunction } from "../mir/function.ts";
@@ -8,7 +9,7 @@ import { showInstruction } from "../mir/print/instruction.ts";
 import type { Opcode } from "../target/opcode-names.ts";
 import { hasTrait } from "../target/opcodes.ts";
 import { handlerOf } from "./actions.ts";
-import { combineArtifact } from "./artifacts/combiner.ts";
+import { combineArtifact } from "./artifacts/combine.ts";
 import { History, unableToLegalize } from "./history.ts";
 import type { Legalization, LegalizeResult } from "./hooks.ts";
 import { MAX_COMBINED_OPERANDS, MAX_GROWTH, MAX_NEW_REGISTERS } from "./limits.ts";
@@ -17,7 +18,7 @@ import { type Decision, showDecision } from "./rules/rule-book.ts";
 import { WidenedFlags } from "./widened-flags.ts";
 import { WorkLists } from "./work-lists.ts";
 
-const OUTCOMES = new Set<LegalizeResult>(["replaced", "kept", "unable"]);
+const RESULTS = new Set<LegalizeResult>(["replaced", "kept", "unable"]);
 
 type Setup = Omit<Legalization, "typeOf" | "lower">;
 
@@ -34,11 +35,7 @@ export function legalize(setup: Setup, options: DriverOptions): void {
 
 /** `s0` is the type of a token, which has no bits for an action to work on. */
 function hasToken({ fn, operands }: Instruction): boolean {
-  for (let index = 0; index < operands.length; index++) {
-    const operand = operands[index];
-    if (operand.kind === "register" && fn.registers.typeOf(operand.register)?.bits === 0) return true;
-  }
-  return false;
+  return operands.some((operand) => operand.kind === "register" && fn.registers.typeOf(operand.register)?.bits === 0);
 }
 
 function allowed(fn: MachineFunction, { fixed, perInstruction }: typeof MAX_GROWTH): number {
@@ -51,7 +48,6 @@ class Driver {
   readonly #lists: WorkLists;
   readonly #history: History;
   readonly #flags = new WidenedFlags();
-  #intrinsicDecisions: Map<string, Decision> | undefined;
   #operandsLeft: number;
   /** Built by the current step. */
   #products: Instruction[] = [];
@@ -100,7 +96,7 @@ class Driver {
       this.#debug?.(".. An artifact, so it waits for its inputs");
       waiting.push(instruction);
     }
-    // Only a new artifact can give one that is stuck something to combine with.
+    // An artifact that could not be legalized gets another try only if there are new artifacts to combine it with.
     if (waiting.length === 0) return;
     const stuck = waiting.filter((instruction) => instruction.block);
     if (stuck.length > 0 && lists.artifacts.isEmpty) throw unableToLegalize(stuck[0]);
@@ -156,26 +152,18 @@ class Driver {
   }
 
   /** Intrinsics have no rules: the target rewrites the ones it names. */
+  readonly #decideOnIntrinsic = memoized((name: string): Decision => {
+    const { intrinsics, otherIntrinsics = "legal" } = this.#cx.target;
+    const rewrite = intrinsics?.[name];
+    const query = { opcode: name as Opcode, types: [], memory: [] };
+    return { query, action: rewrite ? "custom" : otherIntrinsics, rewrite, typeIndex: 0, type: NO_TYPE, place: 0 };
+  });
+
   #decide(instruction: Instruction): Decision {
-    const { rules, target } = this.#cx;
     const { descriptor, opcode, operands } = instruction;
     const callee = descriptor.flags.isVariadic && hasTrait(opcode, "intrinsic") && operands[instruction.defCount];
-    if (!callee || callee.kind !== "intrinsic") return rules.decideOn(instruction);
-    let decision = (this.#intrinsicDecisions ??= new Map()).get(callee.name);
-    if (!decision) {
-      const rewrite = target.intrinsics?.[callee.name];
-      const query = { opcode: callee.name as Opcode, types: [], memory: [] };
-      decision = {
-        query,
-        action: rewrite ? "custom" : (target.otherIntrinsics ?? "legal"),
-        rewrite,
-        typeIndex: 0,
-        type: NO_TYPE,
-        place: 0,
-      };
-      this.#intrinsicDecisions.set(callee.name, decision);
-    }
-    return decision;
+    if (!callee || callee.kind !== "intrinsic") return this.#cx.rules.decideOn(instruction);
+    return this.#decideOnIntrinsic(callee.name);
   }
 
   #apply(instruction: Instruction, decision: Decision): LegalizeResult {
@@ -184,7 +172,7 @@ class Driver {
     if (action === "unsupported" || hasToken(instruction)) return "unable";
     const handler = action === "custom" ? rewrite : handlerOf(action, instruction.opcode);
     const outcome = handler ? handler(this.#cx, instruction, decision) : "unable";
-    if (OUTCOMES.has(outcome)) return outcome;
+    if (RESULTS.has(outcome)) return outcome;
     throw new InputError(`the custom action for ${decision.query.opcode} must return "replaced", "kept" or "unable"`);
   }
 

@@ -1,5 +1,8 @@
 // A family of operations says how each action is done on each of its opcodes.
+
+import { registersOf } from "../mir/analysis/definitions.ts";
 import type { Instruction } from "../mir/instruction.ts";
+import type { Register } from "../mir/registers.ts";
 import type { Opcode, SpelledKeys } from "../target/opcode-names.ts";
 import type { Type } from "../target/types.ts";
 import type { Legalization, LegalizeResult } from "./hooks.ts";
@@ -35,4 +38,16 @@ export function becoming(opcode: Opcode): Handler {
     instruction.setOpcode(opcode);
     return "kept";
   };
+}
+
+/** It gets the instruction's registers, results first. It builds their replacement, unless it returns another result. */
+export type Replacement = (
+  cx: Legalization,
+  registers: Register[],
+  step: LegalizeStep & { readonly instruction: Instruction },
+) => LegalizeResult | void;
+
+export function replacing(replace: Replacement): Handler {
+  return (cx, instruction, { typeIndex, type }) =>
+    replace(cx, registersOf(instruction), { typeIndex, type, instruction }) ?? "replaced";
 }

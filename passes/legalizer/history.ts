@@ -1,4 +1,4 @@
-// The steps that led to each instruction. A run that never ends must make one such chain endless, which shows here.
+// Records the steps that led to each instruction, to catch legality rules that loop or never finish.
 
 import type { Instruction } from "../mir/instruction.ts";
 import { PassFailure } from "../mir/pass.ts";
@@ -11,12 +11,12 @@ interface Link {
   readonly earlier: Link | undefined;
 }
 
-interface Past {
+interface Ancestry {
   readonly latest: Link | undefined;
   readonly combines: number;
 }
 
-const NO_PAST: Past = { latest: undefined, combines: 0 };
+const FROM_INPUT: Ancestry = { latest: undefined, combines: 0 };
 const STEPS_SHOWN = 6;
 
 export function unableToLegalize(instruction: Instruction, notes?: readonly string[]): PassFailure {
@@ -24,18 +24,18 @@ export function unableToLegalize(instruction: Instruction, notes?: readonly stri
 }
 
 export class History {
-  readonly #pasts = new SideTable<Past>();
+  readonly #ancestries = new SideTable<Ancestry>();
   readonly #combineLimit: number;
 
   constructor(inputSize: number) {
     this.#combineLimit = inputSize + MAX_EXTRA_COMBINES;
   }
 
-  /** Fails if the decision is one more turn of a circle, or one more step of a walk with no end. */
+  /** Fails if the decision has been repeated too often, or follows too many steps, or cannot make progress. */
   check(instruction: Instruction, decision: Decision): void {
     let count = 1;
     let repeats = 1;
-    for (let link = this.#pasts.get(instruction)?.latest; link; link = link.earlier) {
+    for (let link = this.#ancestries.get(instruction)?.latest; link; link = link.earlier) {
       count++;
       if (link.decision === decision) repeats++;
     }
@@ -46,7 +46,7 @@ export class History {
 
   #failure(instruction: Instruction, decision: Decision, isCircle: boolean): PassFailure {
     const steps = [decision];
-    for (let link = this.#pasts.get(instruction)?.latest; link; link = link.earlier) steps.push(link.decision);
+    for (let link = this.#ancestries.get(instruction)?.latest; link; link = link.earlier) steps.push(link.decision);
     const explain = (heading: string, latestFirst: readonly Decision[]): PassFailure =>
       unableToLegalize(instruction, [heading, ...latestFirst.toReversed().map((step) => `  ${showDecision(step)}`)]);
     if (leadsNowhere(decision)) return explain("the rule asks for a type that its action cannot give:", [decision]);
@@ -57,11 +57,13 @@ export class History {
 
   /** Without a decision, the step was a combine. */
   record(instruction: Instruction, products: readonly Instruction[], decision?: Decision): void {
-    const { latest, combines } = this.#pasts.get(instruction) ?? NO_PAST;
+    const { latest, combines } = this.#ancestries.get(instruction) ?? FROM_INPUT;
     if (combines > this.#combineLimit)
       throw unableToLegalize(instruction, ["combining artifacts leads on without end"]);
-    const past = decision ? { latest: { decision, earlier: latest }, combines } : { latest, combines: combines + 1 };
-    this.#pasts.set(instruction, past);
-    for (let index = 0; index < products.length; index++) this.#pasts.set(products[index], past);
+    const ancestry = decision
+      ? { latest: { decision, earlier: latest }, combines }
+      : { latest, combines: combines + 1 };
+    this.#ancestries.set(instruction, ancestry);
+    for (let index = 0; index < products.length; index++) this.#ancestries.set(products[index], ancestry);
   }
 }

@@ -53,12 +53,9 @@ export function join(build: Builder, result: Register, parts: readonly Register[
   if (types.every((type) => type === last)) {
     build.merge(result, parts);
   } else if (whole.kind === "vector") {
-    build.merge(
-      result,
-      parts.flatMap((part, index) =>
-        types[index].kind === "vector" ? splitEvenly(build, part, whole.element) : [part],
-      ),
-    );
+    const lanesOf = (part: Register, index: number) =>
+      types[index].kind === "vector" ? splitEvenly(build, part, whole.element) : [part];
+    build.merge(result, parts.flatMap(lanesOf));
   } else {
     const piece = scalar(types.reduce((bits, type) => greatestCommonDivisor(bits, type.bits), whole.bits));
     const pieces = parts.flatMap((part) => piecesOf(build, part, piece));

@@ -29,7 +29,7 @@ export class ConstantPool {
     return index;
   }
 
-  /** Zeros may stand in for a newcomer's undefined lanes, but an entry that has such lanes stands in for nothing. */
+  /** A new constant's undefined lanes match zeros. An entry that has undefined lanes is never shared. */
   #place(value: string): number {
     const elements = constantElements(value) ?? [];
     const bits = elements.length * (elements[0]?.width ?? 0);

@@ -52,7 +52,7 @@ export interface CallSite {
   readonly forwardedArguments: readonly { readonly argument: number; readonly register: Register }[];
 }
 
-export type AnalysisName = "cse" | "knownBits";
+export type AnalysisName = "cse";
 
 /** A result that the function keeps from pass to pass, for as long as each pass preserves it. */
 export interface Analysis {

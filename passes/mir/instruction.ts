@@ -6,7 +6,7 @@ import type { MachineFunction } from "./function.ts";
 import type { Metadata } from "./ir/module.ts";
 import type { MemoryOperand } from "./memory.ts";
 import type { ChangeCause } from "./observer.ts";
-import { isImplicit, type Operand, type OperandOf, reworked } from "./operands.ts";
+import { isImplicit, type Operand, type OperandOf, withRegister } from "./operands.ts";
 import type { LinkedSite } from "./register-table.ts";
 import type { Register } from "./registers.ts";
 
@@ -171,7 +171,7 @@ export class Instruction {
   setRegister(index: number, register: Register): void {
     const operand = this.operand(index, "register");
     if (operand.register === register) return;
-    this.setOperand(index, reworked(operand, register, operand.flags & ~RegisterFlag.Renamable));
+    this.setOperand(index, withRegister(operand, register, operand.flags & ~RegisterFlag.Renamable));
   }
 
   /** An explicit operand goes before the implicit ones. */
@@ -293,7 +293,7 @@ export class Instruction {
     let { flags } = operand;
     if (this.descriptor.operands[index]?.isEarlyClobber && !isImplicit(operand)) flags |= RegisterFlag.EarlyClobber;
     if (!operand.isDef && this.isDebug) flags |= RegisterFlag.Debug;
-    return flags === operand.flags ? operand : reworked(operand, operand.register, flags);
+    return flags === operand.flags ? operand : withRegister(operand, operand.register, flags);
   }
 }
 

@@ -3,7 +3,7 @@ import type { Instruction } from "./instruction.ts";
 /** The instruction is edited, or it moves, or a register that it names gets another type, class or bank. */
 export type ChangeCause = "instruction" | "position" | "register";
 
-/** Hears of every mutation of the instructions in a function: the model offers no silent way. */
+/** Is told of every change to the instructions of a function. No way of editing them bypasses it. */
 export interface Observer {
   /** It is now in a block, with its operands. */
   created(instruction: Instruction): void;

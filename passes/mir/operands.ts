@@ -90,7 +90,7 @@ export function use(register: Register, flags: number = 0, subRegister: number =
 }
 
 /** A copy by spread would have another hidden class, and slow down everything that reads operands. */
-export function reworked(operand: RegisterOperand, register: Register, flags: number): RegisterOperand {
+export function withRegister(operand: RegisterOperand, register: Register, flags: number): RegisterOperand {
   const copy = { kind: "register", register, isDef: operand.isDef, flags, subRegister: operand.subRegister } as const;
   return operand.tiedDef === undefined ? copy : { ...copy, tiedDef: operand.tiedDef };
 }

@@ -1,4 +1,4 @@
-// One function while its banks are being chosen: all that a target's hooks may ask and do.
+// What a target's hooks may ask and do while the banks of one function are chosen.
 
 import { InputError } from "../../support/diagnostics.ts";
 import { definitionOf } from "../mir/analysis/definitions.ts";

@@ -1,2 +1,2 @@
-/** How many of a phi's inputs, and of its users, have a say in a neighbour's bank. Every input asks, so this keeps it linear. */
+/** How many inputs and users of a phi are looked at to choose a bank. Without a limit, a wide phi takes quadratic time. */
 export const NEIGHBOURS_CONSULTED = 64;

@@ -67,9 +67,7 @@ export class TargetDescription {
   #classNames: readonly string[] | undefined;
   #classes: readonly RegisterClass[] | undefined;
   #registers: readonly Register[] | undefined;
-  readonly #members = new Map<RegisterClass, ReadonlySet<string>>();
-  readonly #classesOfRegister = new Map<Register, readonly RegisterClass[]>();
-  readonly #bankOfClass = new Map<RegisterClass, RegisterBank | undefined>();
+  readonly #members = memoized((of: RegisterClass) => new Set(of.members));
 
   constructor(data: DescriptionData) {
     this.data = data;
@@ -121,20 +119,12 @@ export class TargetDescription {
     return name === undefined ? undefined : this.register(name);
   }
 
-  /** The member of `within` that has `register` at `index`. */
-  superRegister(register: Register, index: SubRegisterIndex, within: RegisterClass): Register | undefined {
-    const name = within.members.find((member) => this.register(member)?.subRegisters[index.name] === register.name);
-    return name === undefined ? undefined : this.register(name);
-  }
-
   overlap(a: Register, b: Register): boolean {
     return a === b || firstCommon(a.units, b.units) !== undefined;
   }
 
   contains(registerClass: RegisterClass, register: Register): boolean {
-    let members = this.#members.get(registerClass);
-    if (!members) this.#members.set(registerClass, (members = new Set(registerClass.members)));
-    return members.has(register.name);
+    return this.#members(registerClass).has(register.name);
   }
 
   /** True for the class itself too. */
@@ -165,14 +155,9 @@ export class TargetDescription {
   }
 
   /** The classes that hold a physical register, in the order of their ids. */
-  classesOf(register: Register): readonly RegisterClass[] {
-    let classes = this.#classesOfRegister.get(register);
-    if (!classes) {
-      classes = register.classes.map((id) => this.classById(id));
-      this.#classesOfRegister.set(register, classes);
-    }
-    return classes;
-  }
+  readonly classesOf = memoized((register: Register): readonly RegisterClass[] =>
+    register.classes.map((id) => this.classById(id)),
+  );
 
   /** The smallest class that holds a physical register, among those that `accept` takes. */
   minimalClass(register: Register, accept?: (candidate: RegisterClass) => boolean): RegisterClass | undefined {
@@ -197,15 +182,7 @@ export class TargetDescription {
   }
 
   /** The first bank that covers the class. */
-  bankOfClass(of: RegisterClass): RegisterBank | undefined {
-    if (!this.#bankOfClass.has(of)) {
-      this.#bankOfClass.set(
-        of,
-        this.banks.find((bank) => this.covers(bank, of)),
-      );
-    }
-    return this.#bankOfClass.get(of);
-  }
+  readonly bankOfClass = memoized((of: RegisterClass) => this.banks.find((bank) => this.covers(bank, of)));
 
   #optionalClass(id: number | undefined): RegisterClass | undefined {
     return id === undefined ? undefined : this.classById(id);

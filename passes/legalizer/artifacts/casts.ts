@@ -11,41 +11,41 @@ import type { Instruction } from "../../mir/instruction.ts";
 import type { Register } from "../../mir/registers.ts";
 import type { Type } from "../../target/types.ts";
 import type { Legalization, LegalizeResult } from "../hooks.ts";
-import type { Combination } from "./combination.ts";
+import type { ArtifactCombiner } from "./artifact-combiner.ts";
 import { ValueFinder } from "./value-finder.ts";
 
-export function combineExtension(combination: Combination, extension: Instruction): LegalizeResult {
-  const { fn, build } = combination.cx;
+export function combineExtension(combiner: ArtifactCombiner, extension: Instruction): LegalizeResult {
+  const { fn, build } = combiner.cx;
   const outer = extension.opcode;
   const result = extension.register(0);
   const inner = definitionThroughCopies(fn, extension.register(1));
   switch (inner?.opcode) {
     case "G_TRUNC":
-      if (outer === "G_ANYEXT") return resizeOriginal(combination, result, inner.register(1));
-      if (outer === "G_SEXT") return signExtendInPlace(combination, result, inner);
-      return maskInPlace(combination, result, inner, "G_ANYEXT");
+      if (outer === "G_ANYEXT") return resizeOriginal(combiner, result, inner.register(1));
+      if (outer === "G_SEXT") return signExtendInPlace(combiner, result, inner);
+      return maskInPlace(combiner, result, inner, "G_ANYEXT");
     case "G_SEXT":
-      if (outer === "G_ZEXT") return maskInPlace(combination, result, inner, "G_SEXT");
+      if (outer === "G_ZEXT") return maskInPlace(combiner, result, inner, "G_SEXT");
       break;
     case "G_ZEXT":
       if (outer !== "G_ZEXT") break;
       extension.setRegister(1, inner.register(1));
       // `nneg` now speaks of the narrower value.
       extension.setFlags(extension.flags & (inner.flags | ~Flag.NonNegative));
-      combination.redefined(result);
+      combiner.redefined(result);
       return "kept";
     case "G_ANYEXT":
       if (outer !== "G_ANYEXT") return "unable";
       break;
     case "G_IMPLICIT_DEF":
-      return extendUndefined(combination, extension);
+      return extendUndefined(combiner, extension);
     case "G_CONSTANT":
-      return castConstant(combination, extension, inner);
+      return castConstant(combiner, extension, inner);
     default:
       return "unable";
   }
   // The inner extension can go all the way.
-  return combination.redefined(build.value(inner.opcode, result, [inner.register(1)]));
+  return combiner.redefined(build.value(inner.opcode, result, [inner.register(1)]));
 }
 
 function trackingOf({ machine, target }: Legalization): TrackingOptions {
@@ -61,92 +61,90 @@ function asType({ build, typeOf }: Legalization, value: Register, type: Type, ex
   return typeOf(value) === type ? value : build.resize(extension, type, value);
 }
 
-function resizeOriginal(combination: Combination, result: Register, original: Register): LegalizeResult {
-  const { build, typeOf } = combination.cx;
-  if (typeOf(original) === typeOf(result)) combination.forward(result, original);
+function resizeOriginal(combiner: ArtifactCombiner, result: Register, original: Register): LegalizeResult {
+  const { build, typeOf } = combiner.cx;
+  if (typeOf(original) === typeOf(result)) combiner.replaceOrCopy(result, original);
   else build.resize("G_ANYEXT", result, original);
-  return combination.redefined(result);
+  return combiner.redefined(result);
 }
 
-function signExtendInPlace(combination: Combination, result: Register, truncation: Instruction): LegalizeResult {
-  const { cx } = combination;
+function signExtendInPlace(combiner: ArtifactCombiner, result: Register, truncation: Instruction): LegalizeResult {
+  const { cx } = combiner;
   const type = cx.typeOf(result);
   if (cx.rules.isUnsupported("G_SEXT_INREG", type)) return "unable";
   const { bits } = cx.typeOf(truncation.register(0)).element;
   const value = asType(cx, truncation.register(1), type, "G_ANYEXT");
-  if (signBitCount(cx.fn, value, trackingOf(cx)) > type.element.bits - bits) combination.forward(result, value);
+  if (signBitCount(cx.fn, value, trackingOf(cx)) > type.element.bits - bits) combiner.replaceOrCopy(result, value);
   else cx.build.sextInReg(result, value, bits);
   return "replaced";
 }
 
 function maskInPlace(
-  combination: Combination,
+  combiner: ArtifactCombiner,
   result: Register,
   inner: Instruction,
   extension: Extension,
 ): LegalizeResult {
-  const { cx } = combination;
+  const { cx } = combiner;
   const type = cx.typeOf(result);
   if (cx.rules.isUnsupported("G_AND", type) || !canBuildConstant(cx, type)) return "unable";
   const { bits } = cx.typeOf(inner.register(0)).element;
   const value = asType(cx, inner.register(1), type, extension);
-  if (maximum(knownBitsOf(cx.fn, value, trackingOf(cx))) <= lowBits(bits)) combination.forward(result, value);
+  if (maximum(knownBitsOf(cx.fn, value, trackingOf(cx))) <= lowBits(bits)) combiner.replaceOrCopy(result, value);
   else cx.build.zextInReg(result, value, bits);
   return "replaced";
 }
 
-function extendUndefined(combination: Combination, extension: Instruction): LegalizeResult {
-  const { cx } = combination;
+function extendUndefined(combiner: ArtifactCombiner, extension: Instruction): LegalizeResult {
+  const { cx } = combiner;
   const result = extension.register(0);
   const type = cx.typeOf(result);
   // The new bits of the other extensions are tied to the old ones, so their result is not wholly undefined.
   const staysUndefined = extension.opcode === "G_ANYEXT";
   if (staysUndefined ? !cx.rules.isLegal("G_IMPLICIT_DEF", type) : !canBuildConstant(cx, type)) return "unable";
-  combination.forward(result, staysUndefined ? cx.build.undef(type) : cx.build.constant(type, 0));
-  return combination.redefined(result);
+  combiner.replaceOrCopy(result, staysUndefined ? cx.build.undef(type) : cx.build.constant(type, 0));
+  return combiner.redefined(result);
 }
 
-function castConstant(combination: Combination, cast: Instruction, constant: Instruction): LegalizeResult {
-  const { build, rules, typeOf } = combination.cx;
+function castConstant(combiner: ArtifactCombiner, cast: Instruction, constant: Instruction): LegalizeResult {
+  const { build, rules, typeOf } = combiner.cx;
   const result = cast.register(0);
   if (!rules.isLegal("G_CONSTANT", typeOf(result))) return "unable";
   const literal = constant.operand(1, "integer");
-  return combination.redefined(
-    build.constant(result, cast.opcode === "G_ZEXT" ? unsignedValue(literal) : literal.value),
-  );
+  return combiner.redefined(build.constant(result, cast.opcode === "G_ZEXT" ? unsignedValue(literal) : literal.value));
 }
 
-export function combineTruncation(combination: Combination, truncation: Instruction): LegalizeResult {
-  const outcome = truncateInput(combination, truncation);
+export function combineTruncation(combiner: ArtifactCombiner, truncation: Instruction): LegalizeResult {
+  const outcome = truncateInput(combiner, truncation);
   // Its users may be able to fold it, even so.
-  if (outcome === "unable") combination.redefined(truncation.register(0));
+  if (outcome === "unable") combiner.redefined(truncation.register(0));
   return outcome;
 }
 
-function truncateInput(combination: Combination, truncation: Instruction): LegalizeResult {
-  const { cx } = combination;
+function truncateInput(combiner: ArtifactCombiner, truncation: Instruction): LegalizeResult {
+  const { cx } = combiner;
   const result = truncation.register(0);
   const inner = definitionThroughCopies(cx.fn, truncation.register(1));
-  if (inner?.opcode === "G_CONSTANT") return castConstant(combination, truncation, inner);
-  if (inner?.opcode === "G_MERGE_VALUES") return truncateMerge(combination, result, sourcesOf(inner));
-  if (inner?.opcode === "G_TRUNC") return combination.redefined(cx.build.trunc(result, inner.register(1)));
+  if (inner?.opcode === "G_CONSTANT") return castConstant(combiner, truncation, inner);
+  if (inner?.opcode === "G_MERGE_VALUES") return truncateMerge(combiner, result, sourcesOf(inner));
+  if (inner?.opcode === "G_TRUNC") return combiner.redefined(cx.build.trunc(result, inner.register(1)));
   const value = new ValueFinder(cx).earlierCopyOf(result);
   if (value === undefined) return "unable";
-  combination.forward(result, value);
-  return combination.redefined(result);
+  combiner.replaceOrCopy(result, value);
+  return combiner.redefined(result);
 }
 
-function truncateMerge(combination: Combination, result: Register, parts: readonly Register[]): LegalizeResult {
-  const { build, rules, typeOf } = combination.cx;
+function truncateMerge(combiner: ArtifactCombiner, result: Register, parts: readonly Register[]): LegalizeResult {
+  const { build, rules, typeOf } = combiner.cx;
   const [type, part] = [typeOf(result), typeOf(parts[0])];
   if (type.kind !== "scalar" || part.kind !== "scalar") return "unable";
   if (type === part) {
-    combination.forward(result, parts[0]);
+    combiner.replaceOrCopy(result, parts[0]);
     return "replaced";
   }
   if (type.bits < part.bits) {
-    return rules.isUnsupported("G_TRUNC", type, part) ? "unable" : combination.redefined(build.trunc(result, parts[0]));
+    return rules.isUnsupported("G_TRUNC", type, part) ? "unable" : combiner.redefined(build.trunc(result, parts[0]));
   }
   if (type.bits % part.bits !== 0 || rules.isUnsupported("G_MERGE_VALUES", type, part)) return "unable";
-  return combination.redefined(build.merge(result, parts.slice(0, type.bits / part.bits)));
+  return combiner.redefined(build.merge(result, parts.slice(0, type.bits / part.bits)));
 }

@@ -3,23 +3,23 @@ import { definitionOf, definitionThroughCopies, registersOf, sourcesOf } from ".
 import type { Instruction } from "../../mir/instruction.ts";
 import type { Register } from "../../mir/registers.ts";
 import type { LegalizeResult } from "../hooks.ts";
-import type { Combination } from "./combination.ts";
+import type { ArtifactCombiner } from "./artifact-combiner.ts";
 import { type UnmergeResult, ValueFinder } from "./value-finder.ts";
 
 export function isMerge({ opcode }: Instruction): boolean {
   return opcode === "G_MERGE_VALUES" || opcode === "G_BUILD_VECTOR" || opcode === "G_CONCAT_VECTORS";
 }
 
-export function combineMerge(combination: Combination, merge: Instruction): LegalizeResult {
-  const { fn, build, typeOf } = combination.cx;
+export function combineMerge(combiner: ArtifactCombiner, merge: Instruction): LegalizeResult {
+  const { fn, build, typeOf } = combiner.cx;
   const [result, ...parts] = registersOf(merge);
   for (const { instruction: user } of fn.registers.uses(result)) {
     if (user.opcode !== "G_UNMERGE_VALUES" && user.opcode !== "G_TRUNC") continue;
-    combination.redefined(result);
+    combiner.redefined(result);
     break;
   }
 
-  const finder = new ValueFinder(combination.cx);
+  const finder = new ValueFinder(combiner.cx);
   /** Whether the registers hold an unmerge's results in order, from `start` on. */
   const isRun = (run: readonly Register[], start: UnmergeResult, allowUndefined = false): boolean =>
     run.every((part, at) => {
@@ -39,13 +39,13 @@ export function combineMerge(combination: Combination, merge: Instruction): Lega
   if (type === originalType) {
     if (first.index !== 0 || !isRun(parts, first, isVector)) return "unable";
     build.before(merge);
-    combination.forward(result, original);
+    combiner.replaceOrCopy(result, original);
     return "replaced";
   }
   if (originalType.bits > type.bits) {
     if (originalType.bits % type.bits !== 0 || first.index % parts.length !== 0 || !isRun(parts, first))
       return "unable";
-    combination.forward(result, build.before(merge).unmerge(type, original)[first.index / parts.length]);
+    combiner.replaceOrCopy(result, build.before(merge).unmerge(type, original)[first.index / parts.length]);
     return "replaced";
   }
   if (type.bits === originalType.bits || type.bits % originalType.bits !== 0) return "unable";
@@ -62,15 +62,15 @@ export function combineMerge(combination: Combination, merge: Instruction): Lega
   return "replaced";
 }
 
-export function combineExtract(combination: Combination, extract: Instruction): LegalizeResult {
-  const { fn, build, typeOf } = combination.cx;
+export function combineExtract(combiner: ArtifactCombiner, extract: Instruction): LegalizeResult {
+  const { fn, build, typeOf } = combiner.cx;
   const [result, source] = registersOf(extract);
   const merge = definitionThroughCopies(fn, source);
   if (!merge || !isMerge(merge)) return "unable";
   const partBits = typeOf(merge.register(1)).bits;
   const offset = Number(extract.operand(2, "immediate").value);
   if ((offset % partBits) + typeOf(result).bits > partBits) return "unable";
-  return combination.redefined(
+  return combiner.redefined(
     build.extract(result, merge.register(1 + Math.floor(offset / partBits)), offset % partBits),
   );
 }

@@ -13,33 +13,33 @@ import type { Opcode } from "../../target/opcode-names.ts";
 import { hasTrait } from "../../target/opcodes.ts";
 import { type Type, withCount } from "../../target/types.ts";
 import type { LegalizeResult } from "../hooks.ts";
-import { type Combination, revisit } from "./combination.ts";
+import { type ArtifactCombiner, revisit } from "./artifact-combiner.ts";
 import { isMerge } from "./merges.ts";
 import { ValueFinder } from "./value-finder.ts";
 
-export function combineUnmerge(combination: Combination, unmerge: Instruction): LegalizeResult {
-  const { fn, build, typeOf } = combination.cx;
+export function combineUnmerge(combiner: ArtifactCombiner, unmerge: Instruction): LegalizeResult {
+  const { fn, build, typeOf } = combiner.cx;
   const source = skipCopies(fn, sourcesOf(unmerge)[0]);
   const inner = definitionOf(fn, source);
   if (!inner) return "unable";
-  if (forwardKnownResults(combination, unmerge)) return "replaced";
+  if (forwardKnownResults(combiner, unmerge)) return "replaced";
 
   build.before(unmerge);
   const results = resultsOf(unmerge);
-  if (inner.opcode === "G_UNMERGE_VALUES") return skipInnerUnmerge(combination, results, inner, source);
-  if (isMerge(inner)) return redistribute(combination, results, sourcesOf(inner));
+  if (inner.opcode === "G_UNMERGE_VALUES") return skipInnerUnmerge(combiner, results, inner, source);
+  if (isMerge(inner)) return redistribute(combiner, results, sourcesOf(inner));
   if (!hasTrait(inner.opcode, "resize")) return "unable";
   const merge = definitionThroughCopies(fn, inner.register(1));
   if (merge && castsEachPart(merge.opcode, inner.opcode, typeOf(source), typeOf(results[0]))) {
-    return castParts(combination, results, inner, sourcesOf(merge));
+    return castParts(combiner, results, inner, sourcesOf(merge));
   }
-  return inner.opcode === "G_TRUNC" ? unmergeBeforeTruncating(combination, results, inner) : "unable";
+  return inner.opcode === "G_TRUNC" ? unmergeBeforeTruncating(combiner, results, inner) : "unable";
 }
 
 /** Says whether no result is needed any more. */
-function forwardKnownResults(combination: Combination, unmerge: Instruction): boolean {
-  const { fn, build } = combination.cx;
-  const finder = new ValueFinder(combination.cx);
+function forwardKnownResults(combiner: ArtifactCombiner, unmerge: Instruction): boolean {
+  const { fn, build } = combiner.cx;
+  const finder = new ValueFinder(combiner.cx);
   let isNeeded = false;
   let isRevisited = false;
   const results = resultsOf(unmerge);
@@ -50,7 +50,7 @@ function forwardKnownResults(combination: Combination, unmerge: Instruction): bo
     isNeeded ||= value === undefined;
     if (value === undefined) continue;
     build.before(unmerge);
-    if (!combination.forward(result, value)) unmerge.setRegister(index, fn.registers.clone(result));
+    if (!combiner.replaceOrCopy(result, value)) unmerge.setRegister(index, fn.registers.clone(result));
     else if (!isRevisited) {
       // Once is enough, and each time costs the CSE table a look at all its results.
       revisit(unmerge);
@@ -62,29 +62,22 @@ function forwardKnownResults(combination: Combination, unmerge: Instruction): bo
 
 /** Cuts the inner unmerge's source straight into the smaller pieces, unless legalizing would only undo that. */
 function skipInnerUnmerge(
-  combination: Combination,
+  combiner: ArtifactCombiner,
   results: readonly Register[],
   inner: Instruction,
   middle: Register,
 ): LegalizeResult {
-  const { build, rules, typeOf } = combination.cx;
+  const { build, rules, typeOf } = combiner.cx;
   const [whole] = sourcesOf(inner);
   const piece = typeOf(results[0]);
-  const { action, typeIndex } = rules.decide({
-    opcode: inner.opcode,
-    types: [typeOf(middle), typeOf(whole)],
-    memory: [],
-  });
-  const isWorthwhile =
-    action === "legal"
-      ? typeOf(middle).kind === "vector" && rules.isLegal(inner.opcode, piece, typeOf(whole))
-      : action === "lower" ||
-        action === "unsupported" ||
-        (typeIndex !== 1 && (action === "fewerElements" || action === "narrowScalar"));
-  if (!isWorthwhile) return "unable";
+  const types = [typeOf(middle), typeOf(whole)];
+  const { action, typeIndex } = rules.decide({ opcode: inner.opcode, types, memory: [] });
+  const staysLegal = action === "legal" && types[0].kind === "vector" && rules.isLegal(inner.opcode, piece, types[1]);
+  const splitsResults = typeIndex !== 1 && (action === "fewerElements" || action === "narrowScalar");
+  if (!staysLegal && !splitsResults && action !== "lower" && action !== "unsupported") return "unable";
   const pieces = build.unmerge(piece, whole);
   const first = resultIndex(inner, middle) * results.length;
-  for (const [index, result] of results.entries()) combination.forward(result, pieces[first + index]);
+  for (const [index, result] of results.entries()) combiner.replaceOrCopy(result, pieces[first + index]);
   return "replaced";
 }
 
@@ -96,44 +89,40 @@ function groupsOf(registers: readonly Register[], count: number): Register[][] |
 
 /** Makes the results from the merge's parts, by cutting those further, joining them, or taking them as they are. */
 function redistribute(
-  combination: Combination,
+  combiner: ArtifactCombiner,
   results: readonly Register[],
   parts: readonly Register[],
 ): LegalizeResult {
-  const { build, typeOf } = combination.cx;
+  const { build, typeOf } = combiner.cx;
   if (parts.length < results.length) {
     const groups = groupsOf(results, parts.length);
-    for (const [index, group] of groups?.entries() ?? []) combination.redefined(...build.unmerge(group, parts[index]));
+    for (const [index, group] of groups?.entries() ?? []) combiner.redefined(...build.unmerge(group, parts[index]));
     return groups ? "replaced" : "unable";
   }
   if (parts.length > results.length) {
     const groups = groupsOf(parts, results.length);
-    for (const [index, group] of groups?.entries() ?? []) combination.redefined(build.merge(results[index], group));
+    for (const [index, group] of groups?.entries() ?? []) combiner.redefined(build.merge(results[index], group));
     return groups ? "replaced" : "unable";
   }
   const [to, from] = [typeOf(results[0]), typeOf(parts[0])];
   if (to !== from) {
-    return convertEach(
-      combination,
-      results,
-      parts,
-      to.kind === "pointer" ? "G_INTTOPTR" : from.kind === "pointer" ? "G_PTRTOINT" : "G_BITCAST",
-    );
+    const cast = to.kind === "pointer" ? "G_INTTOPTR" : from.kind === "pointer" ? "G_PTRTOINT" : "G_BITCAST";
+    return convertEach(combiner, results, parts, cast);
   }
-  for (const [index, result] of results.entries()) combination.forward(result, parts[index]);
+  for (const [index, result] of results.entries()) combiner.replaceOrCopy(result, parts[index]);
   return "replaced";
 }
 
 function convertEach(
-  combination: Combination,
+  combiner: ArtifactCombiner,
   results: readonly Register[],
   parts: readonly Register[],
   opcode: Opcode,
 ): LegalizeResult {
-  const { fn, build } = combination.cx;
+  const { fn, build } = combiner.cx;
   for (const [index, result] of results.entries()) {
     if (!fn.registers.usesWithDebug(result).next().done)
-      combination.redefined(build.value(opcode, result, [parts[index]]));
+      combiner.redefined(build.value(opcode, result, [parts[index]]));
   }
   return "replaced";
 }
@@ -146,29 +135,29 @@ function castsEachPart(mergeOpcode: Opcode, castOpcode: Opcode, cast: Type, resu
 }
 
 function castParts(
-  combination: Combination,
+  combiner: ArtifactCombiner,
   results: readonly Register[],
   cast: Instruction,
   parts: readonly Register[],
 ): LegalizeResult {
-  const { build, typeOf } = combination.cx;
-  if (parts.length === results.length) return convertEach(combination, results, parts, cast.opcode);
+  const { build, typeOf } = combiner.cx;
+  if (parts.length === results.length) return convertEach(combiner, results, parts, cast.opcode);
   const groups = groupsOf(results, parts.length);
   if (!groups) return "unable";
   const whole = typeOf(cast.register(0));
   for (const [index, group] of groups.entries()) {
     const part = build.value(cast.opcode, build.fresh(withCount(whole, whole.count / parts.length)), [parts[index]]);
-    combination.redefined(...build.unmerge(group, part));
+    combiner.redefined(...build.unmerge(group, part));
   }
   return "replaced";
 }
 
 function unmergeBeforeTruncating(
-  combination: Combination,
+  combiner: ArtifactCombiner,
   results: readonly Register[],
   truncation: Instruction,
 ): LegalizeResult {
-  const { build, rules, typeOf } = combination.cx;
+  const { build, rules, typeOf } = combiner.cx;
   const wide = truncation.register(1);
   const [narrowType, wideType, piece] = [typeOf(truncation.register(0)), typeOf(wide), typeOf(results[0])];
   if (narrowType.kind === "vector") {
@@ -178,15 +167,10 @@ function unmergeBeforeTruncating(
     // Padding the new truncations would bring this one back.
     if (rules.actionFor("G_TRUNC", piece, widePiece) === "moreElements") return "unable";
     const pieces = build.unmerge(widePiece, wide);
-    return combination.redefined(...results.map((result, index) => build.trunc(result, pieces[index])));
+    return combiner.redefined(...results.map((result, index) => build.trunc(result, pieces[index])));
   }
-  if (
-    piece.kind === "vector" ||
-    wideType.bits % piece.bits !== 0 ||
-    rules.isUnsupported("G_UNMERGE_VALUES", piece, wideType)
-  ) {
-    return "unable";
-  }
+  if (piece.kind === "vector" || wideType.bits % piece.bits !== 0) return "unable";
+  if (rules.isUnsupported("G_UNMERGE_VALUES", piece, wideType)) return "unable";
   const spare = Array.from({ length: wideType.bits / piece.bits - results.length }, () => build.fresh(piece));
-  return combination.redefined(...build.unmerge([...results, ...spare], wide));
+  return combiner.redefined(...build.unmerge([...results, ...spare], wide));
 }

@@ -12,11 +12,15 @@ import { hasTrait } from "../../target/opcodes.ts";
 import { vector } from "../../target/types.ts";
 import type { Legalization } from "../hooks.ts";
 
-/** The bits lie in `register`, from `offset` on. */
-interface Place {
-  readonly register: Register;
-  readonly offset: number;
-}
+/** What one instruction tells of the bits. */
+type Lead =
+  /** They lie in `register`, from `offset` on. */
+  | { readonly kind: "follow"; readonly register: Register; readonly offset: number }
+  /** The search ends, with a register that holds just those bits if it knows one. */
+  | { readonly kind: "end"; readonly register: Register | undefined };
+
+const follow = (register: Register, offset: number): Lead => ({ kind: "follow", register, offset });
+const end = (register?: Register): Lead => ({ kind: "end", register });
 
 export interface UnmergeResult {
   readonly unmerge: Instruction;
@@ -47,9 +51,8 @@ export class ValueFinder {
   earlierCopyOf(register: Register): Register | undefined {
     this.#best = undefined;
     const found = this.#trace(register);
-    return found !== undefined && found !== register && this.#cx.typeOf(found) === this.#cx.typeOf(register)
-      ? found
-      : undefined;
+    if (found === undefined || found === register) return undefined;
+    return this.#cx.typeOf(found) === this.#cx.typeOf(register) ? found : undefined;
   }
 
   unmergeResultIn(register: Register): UnmergeResult | undefined {
@@ -63,7 +66,7 @@ export class ValueFinder {
     const size = typeOf(start).bits;
     // An unmerge's result is the answer only where nothing further back is.
     let unmerged: { exact: Register | undefined; isLatest: boolean } | undefined;
-    let place: Place = { register: start, offset: 0 };
+    let place = { register: start, offset: 0 };
     // The bound ends a ring, which a function that does not track liveness may hold.
     for (let steps = fn.registers.count; steps >= 0; steps--) {
       const register = skipCopies(fn, place.register);
@@ -76,15 +79,14 @@ export class ValueFinder {
         place = { register: source, offset: place.offset + resultIndex(definition, register) * bits };
         continue;
       }
-      const next = definition ? this.#stepBack(definition, place.offset, size) : this.#best;
-      if (typeof next === "object") place = next;
-      else return next ?? (unmerged && (unmerged.isLatest ? unmerged.exact : (this.#best ?? unmerged.exact)));
+      const lead = definition ? this.#stepBack(definition, place.offset, size) : end(this.#best);
+      if (lead.kind === "follow") place = lead;
+      else return lead.register ?? (unmerged && (unmerged.isLatest ? unmerged.exact : (this.#best ?? unmerged.exact)));
     }
     return undefined;
   }
 
-  /** Where the bits lie in the instruction's sources, or else the end of the search. */
-  #stepBack(definition: Instruction, offset: number, size: number): Place | Register | undefined {
+  #stepBack(definition: Instruction, offset: number, size: number): Lead {
     const { typeOf } = this.#cx;
     switch (definition.opcode) {
       case "G_CONCAT_VECTORS": {
@@ -92,28 +94,28 @@ export class ValueFinder {
         return this.#within(definition.register(1 + Math.floor(offset / bits)), offset % bits, size);
       }
       case "G_BUILD_VECTOR":
-        return this.#elements(definition, offset, size) ?? this.#best;
+        return end(this.#elements(definition, offset, size) ?? this.#best);
       case "G_INSERT": {
         const [container, inserted] = sourcesOf(definition);
         const from = Number(definition.operand(3, "immediate").value);
         const until = from + typeOf(inserted).bits;
-        if (offset + size <= from || until <= offset) return { register: container, offset };
-        return from <= offset && offset + size <= until ? this.#within(inserted, offset - from, size) : undefined;
+        if (offset + size <= from || until <= offset) return follow(container, offset);
+        return from <= offset && offset + size <= until ? this.#within(inserted, offset - from, size) : end();
       }
       default:
-        return hasTrait(definition.opcode, "resize") ? this.#throughCasts(definition, offset, size) : this.#best;
+        return hasTrait(definition.opcode, "resize") ? this.#throughCasts(definition, offset, size) : end(this.#best);
     }
   }
 
-  #within(register: Register, offset: number, size: number): Place | Register | undefined {
+  #within(register: Register, offset: number, size: number): Lead {
     const { bits } = this.#cx.typeOf(register);
-    if (offset + size > bits) return this.#best;
+    if (offset + size > bits) return end(this.#best);
     if (size === bits) this.#best = register;
-    return { register, offset };
+    return follow(register, offset);
   }
 
   /** Follows a run of scalar casts to its top, for as long as they hold the bits. */
-  #throughCasts(first: Instruction, offset: number, size: number): Place | Register | undefined {
+  #throughCasts(first: Instruction, offset: number, size: number): Lead {
     const { fn, typeOf } = this.#cx;
     const holdsBits = (cast: Instruction | undefined): cast is Instruction => {
       const source = cast?.block && hasTrait(cast.opcode, "resize") ? typeOf(cast.register(1)) : undefined;
@@ -122,7 +124,7 @@ export class ValueFinder {
     const path: Instruction[] = [];
     let lastExact = -1;
     for (let cast: Instruction | undefined = first; holdsBits(cast); ) {
-      if (path.push(cast) > fn.registers.count) return undefined;
+      if (path.push(cast) > fn.registers.count) return end();
       if (typeOf(cast.register(1)).bits === size) {
         this.#best = cast.register(1);
         lastExact = path.length - 1;
@@ -136,7 +138,7 @@ export class ValueFinder {
       for (const [at, cast] of path.entries())
         shortcuts.set(cast, { offset, size, to: at < lastExact && lastExact < path.length ? path[lastExact] : top! });
     }
-    return top ? { register: top.register(1), offset } : this.#best;
+    return top ? follow(top.register(1), offset) : end(this.#best);
   }
 
   /** One element, or a legal vector that it builds of several. */
@@ -149,9 +151,6 @@ export class ValueFinder {
     if (count === built.operands.length - 1) return built.register(0);
     const type = vector(count, element);
     if (!rules.isLegal("G_BUILD_VECTOR", type, element)) return undefined;
-    return build.before(built).merge(
-      type,
-      Array.from({ length: count }, (_, index) => built.register(1 + first + index)),
-    );
+    return build.before(built).merge(type, sourcesOf(built).slice(first, first + count));
   }
 }

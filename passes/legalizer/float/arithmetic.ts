@@ -8,7 +8,7 @@ import type { Register } from "../../mir/registers.ts";
 import type { Opcode } from "../../target/opcode-names.ts";
 import { hasTrait, opcodesWith } from "../../target/opcodes.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
+import { byTypeIndex, type Family, family, type Handler, replacing } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 
 const SEARCH_DEPTH = 6;
@@ -56,30 +56,24 @@ const narrowExponent: Handler = ({ build, typeOf }, instruction, { type }) => {
   return "kept";
 };
 
-const lowerSubtraction: Rewrite = ({ build, typeOf }, instruction) => {
-  const [result, left, right] = registersOf(instruction);
+const lowerSubtraction = replacing(({ build, typeOf }, [result, left, right], { instruction }) => {
   const negated = build.value("G_FNEG", typeOf(result), [right]);
   build.value(instruction.opcode === "G_FSUB" ? "G_FADD" : "G_STRICT_FADD", result, [left, negated], instruction.flags);
-  return "replaced";
-};
+});
 
-const lowerMultiplyAdd: Rewrite = ({ build, typeOf }, instruction) => {
+const lowerMultiplyAdd = replacing(({ build, typeOf }, [result, left, right, addend], { instruction }) => {
   const { flags } = instruction;
-  const [result, left, right, addend] = registersOf(instruction);
   build.value("G_FADD", result, [build.value("G_FMUL", typeOf(result), [left, right], flags), addend], flags);
-  return "replaced";
-};
+});
 
-const lowerIntegerPower: Rewrite = ({ build, typeOf }, instruction) => {
-  const [result, base, exponent] = registersOf(instruction);
+const lowerIntegerPower = replacing(({ build, typeOf }, [result, base, exponent], { instruction }) => {
   if (typeOf(result).count !== typeOf(exponent).count) return "unable";
   build.value("G_FPOW", result, [base, build.value("G_SITOFP", typeOf(result), [exponent])], instruction.flags);
-  return "replaced";
-};
+});
 
 const widenExponent = converting(null, null, "G_SEXT");
 
-export const ARITHMETIC: Family = family({
+export const FLOAT_ARITHMETIC: Family = family({
   widenScalar: {
     [opcodesWith("floatMath")]: inWiderFormat,
     "G_FPOWI G_FLDEXP": byTypeIndex(converting("G_FPTRUNC", "G_FPEXT"), widenExponent),

@@ -1,14 +1,12 @@
 // G_IS_FPCLASS, as comparisons of the value's bits.
 import { lowBits, signBit } from "../../mir/analysis/bits.ts";
-import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import { FLOAT_LAYOUTS, type FloatLayout, floatFormatOfWidth } from "../../mir/floats.ts";
 import type { IntPredicate } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
 import type { Type } from "../../target/types.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family, family } from "../family.ts";
-import type { Rewrite } from "../hooks.ts";
+import { byTypeIndex, type Family, family, replacing } from "../family.ts";
 
 // Bits of the mask. The classes of numbers lie in order of value.
 const SIGNALLING = 0b00000000_01;
@@ -70,13 +68,12 @@ function classTests(build: Builder, boolean: Type, bits: Register, layout: Float
   ];
 }
 
-const lower: Rewrite = ({ build, typeOf }, instruction) => {
-  const [result, value] = registersOf(instruction);
+const lower = replacing(({ build, typeOf }, [result, value], { instruction }) => {
   const boolean = typeOf(result);
   let wanted = Number(instruction.operand(2, "immediate").value) & EVERY_CLASS;
   if (wanted === 0 || wanted === EVERY_CLASS) {
     build.constant(result, wanted === 0 ? 0 : 1);
-    return "replaced";
+    return;
   }
   const format = floatFormatOfWidth(typeOf(value).element.bits);
   if (!format || format === "x86_fp80") return "unable";
@@ -90,10 +87,9 @@ const lower: Rewrite = ({ build, typeOf }, instruction) => {
     wanted &= ~classes;
   }
   build.copy(result, found);
-  return "replaced";
-};
+});
 
-export const CLASSES: Family = family({
+export const FLOAT_CLASSES: Family = family({
   // The source stays: a subnormal number is normal in a wider format.
   widenScalar: { G_IS_FPCLASS: byTypeIndex(converting("G_TRUNC")) },
   lower: { G_IS_FPCLASS: lower },

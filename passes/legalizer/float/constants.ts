@@ -24,4 +24,7 @@ const widen: Handler = ({ build }, instruction, { type }) => {
   return "replaced";
 };
 
-export const CONSTANTS: Family = family({ widenScalar: { G_FCONSTANT: widen }, lower: { G_FCONSTANT: loadFromPool } });
+export const FLOAT_CONSTANTS: Family = family({
+  widenScalar: { G_FCONSTANT: widen },
+  lower: { G_FCONSTANT: loadFromPool },
+});

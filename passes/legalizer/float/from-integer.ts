@@ -1,12 +1,10 @@
 // Conversions from integers.
-import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import { floatFromNumber } from "../../mir/floats.ts";
 import type { Register } from "../../mir/registers.ts";
 import { s1, s32, s64, withElement } from "../../target/types.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family, family } from "../family.ts";
-import type { Rewrite } from "../hooks.ts";
+import { byTypeIndex, type Family, family, replacing } from "../family.ts";
 
 /** A value with its top bit set is halved, keeping the lost bit for the rounding, and doubled as a float. */
 function unsignedToSingle(build: Builder, result: Register, value: Register): void {
@@ -36,8 +34,7 @@ function signedToSingle(build: Builder, result: Register, value: Register): void
   build.select(result, build.icmp("ne", s1, sign, build.constant(s64, 0)), negated, magnitude);
 }
 
-const lower: Rewrite = ({ build, typeOf }, instruction) => {
-  const [result, value] = registersOf(instruction);
+const lower = replacing(({ build, typeOf }, [result, value], { instruction }) => {
   const [to, from] = [typeOf(result), typeOf(value)];
   const isSigned = instruction.opcode === "G_SITOFP";
   if (from === s1) {
@@ -53,8 +50,7 @@ const lower: Rewrite = ({ build, typeOf }, instruction) => {
   } else {
     return "unable";
   }
-  return "replaced";
-};
+});
 
 export const FROM_INTEGER: Family = family({
   widenScalar: {

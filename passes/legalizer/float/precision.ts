@@ -1,13 +1,11 @@
 // Conversions between floating-point formats.
-import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import type { IntPredicate } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
 import type { Opcode } from "../../target/opcode-names.ts";
 import { s1, s16, s32, s64 } from "../../target/types.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family, family } from "../family.ts";
-import type { Rewrite } from "../hooks.ts";
+import { byTypeIndex, type Family, family, replacing } from "../family.ts";
 
 const REBIAS = 15 - 1023;
 const HALF = { sign: 0x8000, infinity: 0x7c00, quiet: 0x200, largestExponent: 30 };
@@ -49,15 +47,13 @@ function doubleToHalf(build: Builder, value: Register): Register {
   return build.or(s32, apply("G_AND", apply("G_LSHR", high, 16), HALF.sign), magnitude);
 }
 
-const lowerTruncation: Rewrite = ({ fn, build, typeOf }, instruction) => {
+const lowerTruncation = replacing(({ fn, build, typeOf }, [result, value], { instruction }) => {
   const { opcode, flags } = instruction;
-  const [result, value] = registersOf(instruction);
   if (typeOf(result) !== s16 || typeOf(value) !== s64) return "unable";
   const mayRoundTwice = fn.attributes.get("unsafe-fp-math") === "true";
   if (mayRoundTwice) build.value(opcode, result, [build.value(opcode, s32, [value], flags)], flags);
   else build.trunc(result, doubleToHalf(build, value));
-  return "replaced";
-};
+});
 
 export const PRECISION: Family = family({
   narrowScalar: { G_FPEXT: byTypeIndex(converting("G_FPEXT")) },

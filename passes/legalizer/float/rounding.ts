@@ -2,32 +2,28 @@
 import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Opcode } from "../../target/opcode-names.ts";
 import { withElementBits } from "../../target/types.ts";
-import { becoming, type Family, family } from "../family.ts";
+import { becoming, type Family, family, replacing } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 
 /** Halves round away from zero. */
-const lowerRound: Rewrite = ({ build, typeOf }, instruction) => {
+const lowerRound = replacing(({ build, typeOf }, [result, value], { instruction }) => {
   const { flags } = instruction;
-  const [result, value] = registersOf(instruction);
   const type = typeOf(result);
   const whole = build.value("G_INTRINSIC_TRUNC", type, [value], flags);
   const fraction = build.value("G_FABS", type, [build.value("G_FSUB", type, [value, whole], flags)], flags);
   const roundsAway = build.fcmp("oge", withElementBits(type, 1), fraction, build.floatConstant(type, 0.5), flags);
   const step = build.select(type, roundsAway, build.floatConstant(type, 1), build.floatConstant(type, 0));
   build.value("G_FADD", result, [whole, build.value("G_FCOPYSIGN", type, [step, value])], flags);
-  return "replaced";
-};
+});
 
 /** It selects, because adding zero to the whole part would turn -0.0 into 0.0. */
-const lowerFloor: Rewrite = ({ build, typeOf }, instruction) => {
+const lowerFloor = replacing(({ build, typeOf }, [result, value], { instruction }) => {
   const { flags } = instruction;
-  const [result, value] = registersOf(instruction);
   const type = typeOf(result);
   const whole = build.value("G_INTRINSIC_TRUNC", type, [value], flags);
   const wasRaised = build.fcmp("olt", withElementBits(type, 1), value, whole, flags);
   build.select(result, wasRaised, build.value("G_FADD", type, [whole, build.floatConstant(type, -1)], flags), whole);
-  return "replaced";
-};
+});
 
 function convertingAfter(rounding: Opcode): Rewrite {
   return ({ build, typeOf }, instruction) => {

@@ -1,27 +1,21 @@
 // Operations on the sign bit alone, done with integers.
 import { signBit } from "../../mir/analysis/bits.ts";
-import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import { Flag } from "../../mir/flags.ts";
 import type { Register } from "../../mir/registers.ts";
 import type { Type } from "../../target/types.ts";
-import { type Family, family } from "../family.ts";
-import type { Rewrite } from "../hooks.ts";
+import { type Family, family, replacing } from "../family.ts";
 
 const signMask = (build: Builder, type: Type): Register => build.constant(type, signBit(type.element.bits));
 const magnitudeMask = (build: Builder, type: Type): Register => build.constant(type, ~signBit(type.element.bits));
 
-const lowerNegation: Rewrite = ({ build, typeOf }, instruction) => {
-  const [result, value] = registersOf(instruction);
+const lowerNegation = replacing(({ build, typeOf }, [result, value]) => {
   build.xor(result, value, signMask(build, typeOf(result)));
-  return "replaced";
-};
+});
 
-const lowerAbsolute: Rewrite = ({ build, typeOf }, instruction) => {
-  const [result, value] = registersOf(instruction);
+const lowerAbsolute = replacing(({ build, typeOf }, [result, value]) => {
   build.and(result, value, magnitudeMask(build, typeOf(result)));
-  return "replaced";
-};
+});
 
 /** A value of `type` with the same top bit. */
 function alignedAtTop(build: Builder, value: Register, type: Type): Register {
@@ -33,15 +27,13 @@ function alignedAtTop(build: Builder, value: Register, type: Type): Register {
   return build.shl(type, build.zext(type, value), distance);
 }
 
-const lowerCopySign: Rewrite = ({ build, typeOf }, instruction) => {
-  const [result, value, donor] = registersOf(instruction);
+const lowerCopySign = replacing(({ build, typeOf }, [result, value, donor], { instruction }) => {
   const type = typeOf(result);
   const mask = signMask(build, type);
   const magnitude = build.and(type, value, magnitudeMask(build, type));
   const sign = build.and(type, alignedAtTop(build, donor, type), mask);
   build.value("G_OR", result, [magnitude, sign], instruction.flags | Flag.Disjoint);
-  return "replaced";
-};
+});
 
 export const SIGNS: Family = family({
   lower: { G_FNEG: lowerNegation, G_FABS: lowerAbsolute, G_FCOPYSIGN: lowerCopySign },

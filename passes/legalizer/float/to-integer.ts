@@ -1,6 +1,5 @@
 // Conversions to integers, plain and saturating.
 import { bitLength, highBits, lowBits, signBit } from "../../mir/analysis/bits.ts";
-import { registersOf } from "../../mir/analysis/definitions.ts";
 import { Flag } from "../../mir/flags.ts";
 import { encodeFloat, FLOAT_LAYOUTS, type FloatFormat, floatFormatOfWidth } from "../../mir/floats.ts";
 import type { FloatOperand } from "../../mir/operands.ts";
@@ -9,8 +8,7 @@ import type { Opcode } from "../../target/opcode-names.ts";
 import { hasTrait } from "../../target/opcodes.ts";
 import { s1, s16, s32, s64, withElementBits } from "../../target/types.ts";
 import { converting, convertResult } from "../convert.ts";
-import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
-import type { Rewrite } from "../hooks.ts";
+import { byTypeIndex, type Family, family, type Handler, replacing } from "../family.ts";
 
 function rangeOf(opcode: Opcode, bits: number): [least: bigint, greatest: bigint] {
   return hasTrait(opcode, "signed") ? [-signBit(bits), signBit(bits) - 1n] : [0n, lowBits(bits)];
@@ -28,8 +26,7 @@ function towardZero(format: FloatFormat, value: bigint): { literal: FloatOperand
 }
 
 /** A value too large for a signed conversion loses its top bit first, and gets it back as an integer. */
-const lowerUnsigned: Rewrite = ({ build, typeOf }, instruction) => {
-  const [result, value] = registersOf(instruction);
+const lowerUnsigned = replacing(({ build, typeOf }, [result, value]) => {
   const [to, from] = [typeOf(result), typeOf(value)];
   if (![to, from].every((type) => type === s32 || type === s64)) return "unable";
   const direct = build.value("G_FPTOSI", to, [value]);
@@ -37,12 +34,10 @@ const lowerUnsigned: Rewrite = ({ build, typeOf }, instruction) => {
   const rest = build.value("G_FPTOSI", to, [build.value("G_FSUB", from, [value, topBit])]);
   const restored = build.xor(to, rest, build.constant(to, signBit(to.bits)));
   build.select(result, build.fcmp("ult", s1, value, topBit), direct, restored);
-  return "replaced";
-};
+});
 
 /** From a single to 64 bits, by shifting the significand into place. */
-const lowerSigned: Rewrite = ({ build, typeOf }, instruction) => {
-  const [result, value] = registersOf(instruction);
+const lowerSigned = replacing(({ build, typeOf }, [result, value]) => {
   const [to, from] = [typeOf(result), typeOf(value)];
   if (from.element !== s32 || to.element !== s64) return "unable";
   const { exponentBits, fractionBits } = FLOAT_LAYOUTS.float;
@@ -62,12 +57,10 @@ const lowerSigned: Rewrite = ({ build, typeOf }, instruction) => {
   const magnitude = build.select(to, build.icmp("sgt", boolean, exponent, point), raised, lowered);
   const signed = build.sub(to, build.xor(to, magnitude, sign), sign);
   build.select(result, build.icmp("slt", boolean, exponent, word(0)), build.constant(to, 0), signed);
-  return "replaced";
-};
+});
 
 /** The float is clamped if it can hold both bounds exactly, and otherwise the integer is. A NaN goes to the lower bound. */
-const lowerSaturating: Rewrite = ({ build, typeOf }, instruction) => {
-  const [result, value] = registersOf(instruction);
+const lowerSaturating = replacing(({ build, typeOf }, [result, value], { instruction }) => {
   const [to, from] = [typeOf(result), typeOf(value)];
   const format = floatFormatOfWidth(from.element.bits);
   if (!format) return "unable";
@@ -93,8 +86,7 @@ const lowerSaturating: Rewrite = ({ build, typeOf }, instruction) => {
   }
   if (clamped !== result)
     build.select(result, build.fcmp("uno", boolean, value, value), build.constant(to, 0), clamped);
-  return "replaced";
-};
+});
 
 const widenSaturated: Handler = ({ build, typeOf }, instruction, { type }) => {
   const result = instruction.register(0);

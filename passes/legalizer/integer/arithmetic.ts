@@ -6,7 +6,7 @@ import type { Opcode } from "../../target/opcode-names.ts";
 import { hasTrait } from "../../target/opcodes.ts";
 import { s1, type Type, withElementBits } from "../../target/types.ts";
 import { converting } from "../convert.ts";
-import { type Family, family, type Handler } from "../family.ts";
+import { type Family, family, type Handler, replacing } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 import { join, split } from "../parts.ts";
 
@@ -27,16 +27,11 @@ const widenQuotientAndRemainder: Handler = (cx, instruction, step) => {
   return "kept";
 };
 
-const narrowBitwise: Handler = ({ build, typeOf }, instruction, { type }) => {
-  const [result, ...sources] = registersOf(instruction);
+const narrowBitwise = replacing(({ build, typeOf }, [result, ...sources], { type, instruction }) => {
   const [left, right] = sources.map((source) => split(build, source, type));
-  join(
-    build,
-    result,
-    left.map((part, index) => build.value(instruction.opcode, typeOf(part), [part, right[index]])),
-  );
-  return "replaced";
-};
+  const computed = left.map((part, index) => build.value(instruction.opcode, typeOf(part), [part, right[index]]));
+  join(build, result, computed);
+});
 
 /** The sum of the terms, and how many times it carried. */
 function sumWithCarries(build: Builder, type: Type, [first, ...rest]: readonly Register[]): [Register, Register?] {
@@ -66,36 +61,29 @@ function multiplyDigits(
   const digits: Register[] = [];
   let carries: Register | undefined;
   for (let column = 0; column < count; column++) {
-    const terms = [
-      ...products("G_MUL", column),
-      ...products("G_UMULH", column - 1),
-      ...(carries === undefined ? [] : [carries]),
-    ];
+    const terms = [...products("G_MUL", column), ...products("G_UMULH", column - 1)];
+    if (carries !== undefined) terms.push(carries);
     if (column === count - 1) digits.push(terms.reduce((sum, term) => build.add(type, sum, term)));
     else [digits[column], carries] = sumWithCarries(build, type, terms);
   }
   return digits;
 }
 
-const narrowProduct: Handler = ({ build, typeOf }, instruction, { type }) => {
-  const [result, ...sources] = registersOf(instruction);
+const narrowProduct = replacing(({ build, typeOf }, [result, ...sources], { type, instruction }) => {
   if (typeOf(result).kind === "vector" || typeOf(result).bits % type.bits !== 0) return "unable";
   const [left, right] = sources.map((source) => split(build, source, type));
   const digits = multiplyDigits(build, left, right, instruction.opcode === "G_UMULH" ? 2 * left.length : left.length);
   build.merge(result, digits.slice(-left.length));
-  return "replaced";
-};
+});
 
-const lowerHighProduct: Rewrite = ({ build, typeOf }, instruction) => {
-  const [result, ...sources] = registersOf(instruction);
+const lowerHighProduct = replacing(({ build, typeOf }, [result, ...sources], { instruction }) => {
   const { bits } = typeOf(result).element;
   const wide = withElementBits(typeOf(result), 2 * bits);
   const [left, right] = sources.map((source) => build.value(extensionFor(instruction.opcode), wide, [source]));
   const product = build.mul(wide, left, right);
   const shift = hasTrait(instruction.opcode, "signed") ? "G_ASHR" : "G_LSHR";
   build.trunc(result, build.value(shift, wide, [product, build.constant(wide, bits)]));
-  return "replaced";
-};
+});
 
 const remainderBy =
   (division: Opcode): Rewrite =>
@@ -113,13 +101,11 @@ const separately =
     return "replaced";
   };
 
-const lowerAbsolute: Rewrite = ({ build, typeOf }, instruction) => {
-  const [result, value] = registersOf(instruction);
+const lowerAbsolute = replacing(({ build, typeOf }, [result, value]) => {
   const type = typeOf(result);
   const sign = build.ashr(type, value, build.constant(type, type.element.bits - 1));
   build.xor(result, build.add(type, value, sign), sign);
-  return "replaced";
-};
+});
 
 /** G_ABS, for a target with a conditional negation. */
 export const absoluteBySelect: Rewrite = ({ build, typeOf }, instruction) => {

@@ -7,7 +7,7 @@ import type { Register } from "../../mir/registers.ts";
 import type { Opcode } from "../../target/opcode-names.ts";
 import { s1, type Type, withElementBits } from "../../target/types.ts";
 import { converting } from "../convert.ts";
-import { becoming, byTypeIndex, type Family, family, type Handler } from "../family.ts";
+import { becoming, byTypeIndex, type Family, family, replacing } from "../family.ts";
 import type { Legalization, Rewrite } from "../hooks.ts";
 
 /** The same count of zeros, in the form that is undefined for the value 0. */
@@ -15,9 +15,8 @@ function zeroUndefined({ opcode }: Instruction): Opcode {
   return opcode === "G_CTLZ" ? "G_CTLZ_ZERO_UNDEF" : opcode === "G_CTTZ" ? "G_CTTZ_ZERO_UNDEF" : opcode;
 }
 
-const widenValue: Handler = ({ build, typeOf }, instruction, { type }) => {
+const widenValue = replacing(({ build, typeOf }, [result, value], { type, instruction }) => {
   const { opcode } = instruction;
-  const [result, value] = registersOf(instruction);
   const { bits } = typeOf(value).element;
   const spare = (): Register => build.constant(type, type.element.bits - bits);
   const wide = zeroUndefined(instruction) === "G_CTTZ_ZERO_UNDEF" ? build.anyext(type, value) : build.zext(type, value);
@@ -35,19 +34,17 @@ const widenValue: Handler = ({ build, typeOf }, instruction, { type }) => {
     }
   };
   build.resize("G_ZEXT", result, count());
-  return "replaced";
-};
+});
 
-const narrowValue: Handler = ({ build, typeOf }, instruction, { type: half }) => {
+const narrowValue = replacing(({ build, typeOf }, [result, value], { type: half, instruction }) => {
   const { opcode } = instruction;
-  const [result, value] = registersOf(instruction);
   if (typeOf(value).kind !== "scalar" || typeOf(value).bits !== 2 * half.bits) return "unable";
   const type = typeOf(result);
   const halves = build.unmerge(half, value);
   if (opcode === "G_CTPOP") {
     const [low, high] = halves.map((part) => build.value(opcode, type, [part]));
     build.add(result, high, low);
-    return "replaced";
+    return;
   }
   // The count starts in the near half, and reaches the far one only if that is all zeros.
   const [near, far] = zeroUndefined(instruction) === "G_CTLZ_ZERO_UNDEF" ? halves.toReversed() : halves;
@@ -55,8 +52,7 @@ const narrowValue: Handler = ({ build, typeOf }, instruction, { type: half }) =>
   const throughFar = build.add(type, build.value(opcode, type, [far]), build.constant(type, half.bits));
   const withinNear = build.value(zeroUndefined(instruction), type, [near]);
   build.select(result, isNearEmpty, throughFar, withinNear);
-  return "replaced";
-};
+});
 
 function isProvided({ rules }: Legalization, opcode: Opcode, count: Type, value: Type): boolean {
   return rules.isLegalOrCustom(opcode, count, value) || rules.actionFor(opcode, count, value) === "libcall";
@@ -76,10 +72,9 @@ function guardAgainstZero(cx: Legalization, instruction: Instruction): boolean {
 }
 
 /** Smears the highest one downwards, and counts what is not set. */
-const lowerLeadingZeros: Rewrite = (cx, instruction) => {
-  if (guardAgainstZero(cx, instruction)) return "replaced";
+const lowerLeadingZeros = replacing((cx, [result, value], { instruction }) => {
+  if (guardAgainstZero(cx, instruction)) return;
   const { build, typeOf } = cx;
-  const [result, value] = registersOf(instruction);
   const type = typeOf(value);
   let smeared = value;
   for (let distance = 1; distance < type.element.bits; distance *= 2) {
@@ -87,8 +82,7 @@ const lowerLeadingZeros: Rewrite = (cx, instruction) => {
   }
   const ones = build.value("G_CTPOP", typeOf(result), [smeared]);
   build.sub(result, build.constant(typeOf(result), type.element.bits), ones);
-  return "replaced";
-};
+});
 
 /** `~x & (x - 1)` has a one for each trailing zero. */
 const lowerTrailingZeros: Rewrite = (cx, instruction) => {
@@ -111,15 +105,14 @@ const lowerTrailingZeros: Rewrite = (cx, instruction) => {
 const WIDEST_BYTE_SUM = 248;
 
 /** Counts each pair of bits, then each nibble and each byte, and adds up the bytes in the top one. */
-const lowerOnes: Rewrite = ({ build, rules, typeOf }, instruction) => {
-  const [result, value] = registersOf(instruction);
+const lowerOnes = replacing(({ build, rules, typeOf }, [result, value]) => {
   const type = typeOf(value);
   const { bits } = type.element;
   if (bits > WIDEST_BYTE_SUM) return "unable";
   if (bits % 8 !== 0) {
     const padded = withElementBits(type, alignTo(bits, 8));
     build.resize("G_ZEXT", result, build.value("G_CTPOP", padded, [build.zext(padded, value)]));
-    return "replaced";
+    return;
   }
   const bytes = (byte: number): Register => build.constant(type, repeatedByte(bits, byte));
   const down = (source: Register, count: number): Register => build.lshr(type, source, build.constant(type, count));
@@ -140,8 +133,7 @@ const lowerOnes: Rewrite = ({ build, rules, typeOf }, instruction) => {
   }
   if (typeOf(result) === type) build.lshr(result, sums, topByte);
   else build.resize("G_ZEXT", result, build.lshr(type, sums, topByte));
-  return "replaced";
-};
+});
 
 const COUNTS = "G_CTLZ G_CTLZ_ZERO_UNDEF G_CTTZ G_CTTZ_ZERO_UNDEF G_CTPOP";
 

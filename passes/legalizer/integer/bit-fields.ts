@@ -7,8 +7,7 @@ import { immediate } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
 import { scalar, type Type } from "../../target/types.ts";
 import { converting, convertResult, convertSource } from "../convert.ts";
-import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
-import type { Rewrite } from "../hooks.ts";
+import { byTypeIndex, type Family, family, type Handler, replacing } from "../family.ts";
 import { join, mergeAndTruncate, piecesOf, split, splitEvenly } from "../parts.ts";
 import { asScalar, isOpaque } from "./merges.ts";
 
@@ -35,17 +34,15 @@ function coversWholeElements(whole: Type, offset: number, field: Type): boolean 
   return whole.kind === "vector" && offset % whole.element.bits === 0 && field.bits % whole.element.bits === 0;
 }
 
-const widenExtracted: Handler = (cx, instruction, { type }) => {
+const widenExtracted = replacing((cx, [result, source], { type, instruction }) => {
   const { build, typeOf } = cx;
-  const [result, source] = registersOf(instruction);
   if (typeOf(result).kind !== "scalar" || typeOf(source).kind === "vector" || isOpaque(cx, typeOf(source)))
     return "unable";
   const offset = offsetOf(instruction);
   const whole = asScalar(build, source);
   const resized = offset === 0 || type.bits > typeOf(whole).bits ? build.resize("G_ANYEXT", type, whole) : whole;
   build.trunc(result, shiftedDown(build, resized, offset));
-  return "replaced";
-};
+});
 
 const widenExtractSource: Handler = (cx, instruction, { type }) => {
   const [field, whole] = registersOf(instruction).map(cx.typeOf);
@@ -60,8 +57,7 @@ const widenExtractSource: Handler = (cx, instruction, { type }) => {
   return "kept";
 };
 
-const narrowExtractSource: Handler = ({ build, typeOf }, instruction, { type }) => {
-  const [result, source] = registersOf(instruction);
+const narrowExtractSource = replacing(({ build, typeOf }, [result, source], { type, instruction }) => {
   if (typeOf(source).bits % type.bits !== 0) return "unable";
   const segments = splitEvenly(build, source, type).flatMap((part, index) => {
     const { start, bits } = overlap(offsetOf(instruction), typeOf(result), index * type.bits, type);
@@ -69,11 +65,9 @@ const narrowExtractSource: Handler = ({ build, typeOf }, instruction, { type }) 
   });
   if (segments.length === 1) build.cast(result, segments[0]);
   else join(build, result, segments);
-  return "replaced";
-};
+});
 
-const lowerExtract: Rewrite = ({ build, typeOf }, instruction) => {
-  const [result, source] = registersOf(instruction);
+const lowerExtract = replacing(({ build, typeOf }, [result, source], { instruction }) => {
   const [field, whole] = [typeOf(result), typeOf(source)];
   const offset = offsetOf(instruction);
   if (coversWholeElements(whole, offset, field)) {
@@ -81,18 +75,16 @@ const lowerExtract: Rewrite = ({ build, typeOf }, instruction) => {
     const elements = build.unmerge(whole.element, source).slice(offset / bits, (offset + field.bits) / bits);
     if (elements.length === 1) build.copy(result, elements[0]);
     else build.merge(result, elements);
-    return "replaced";
+    return;
   }
   if (field.kind !== "scalar" || (whole.kind !== "scalar" && field !== whole.element)) return "unable";
   build.trunc(result, shiftedDown(build, asScalar(build, source), offset));
-  return "replaced";
-};
+});
 
 const widenContainer: Handler = (cx, instruction, step) =>
   step.type.kind === "vector" ? "unable" : converting("G_TRUNC", "G_ANYEXT")(cx, instruction, step);
 
-const narrowContainer: Handler = ({ build, typeOf }, instruction, { type }) => {
-  const [result, container, field] = registersOf(instruction);
+const narrowContainer = replacing(({ build, typeOf }, [result, container, field], { type, instruction }) => {
   const offset = offsetOf(instruction);
   const parts = split(build, container, type).map((original, index) => {
     const partStart = index * type.bits;
@@ -104,19 +96,17 @@ const narrowContainer: Handler = ({ build, typeOf }, instruction, { type }) => {
     return build.insert(type, part, segment, start - partStart);
   });
   mergeAndTruncate(build, result, parts);
-  return "replaced";
-};
+});
 
-const lowerInsert: Rewrite = (cx, instruction) => {
+const lowerInsert = replacing((cx, [result, container, field], { instruction }) => {
   const { build, typeOf } = cx;
-  const [result, container, field] = registersOf(instruction);
   const [whole, fieldType] = [typeOf(container), typeOf(field)];
   const offset = offsetOf(instruction);
   if (coversWholeElements(whole, offset, fieldType) && fieldType.kind !== "pointer") {
     const elements = build.unmerge(whole.element, container);
     const inserted = fieldType.bits === whole.element.bits ? [field] : piecesOf(build, field, whole.element);
     build.merge(result, elements.toSpliced(offset / whole.element.bits, inserted.length, ...inserted));
-    return "replaced";
+    return;
   }
   if (fieldType.kind === "vector" || (whole.kind === "vector" && whole.element !== fieldType)) return "unable";
   if (isOpaque(cx, whole) || isOpaque(cx, fieldType)) return "unable";
@@ -126,8 +116,7 @@ const lowerInsert: Rewrite = (cx, instruction) => {
   const placed = offset === 0 ? extended : build.shl(type, extended, build.constant(type, offset));
   const rest = build.and(type, old, build.constant(type, ~(lowBits(fieldType.bits) << BigInt(offset))));
   build.cast(result, build.or(type, rest, placed));
-  return "replaced";
-};
+});
 
 export const BIT_FIELDS: Family = family({
   widenScalar: {

@@ -4,30 +4,22 @@ import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Extension } from "../../mir/build/builder.ts";
 import { scalar } from "../../target/types.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
-import type { Rewrite } from "../hooks.ts";
+import { byTypeIndex, type Family, family, type Handler, replacing } from "../family.ts";
 import { mergeAndTruncate, padInto, piecesOf, splitEvenly } from "../parts.ts";
 
-const narrowExtension: Handler = ({ build, typeOf }, instruction, { type }) => {
-  const [result, source] = registersOf(instruction);
+const narrowExtension = replacing(({ build, typeOf }, [result, source], { type, instruction }) => {
   const whole = typeOf(result);
   if (whole.kind === "vector") return "unable";
   const piece = scalar([typeOf(source).bits, type.bits, whole.bits].reduce(greatestCommonDivisor));
-  mergeAndTruncate(
-    build,
-    result,
-    padInto(build, piecesOf(build, source, piece), type, whole, instruction.opcode as Extension),
-  );
-  return "replaced";
-};
+  const parts = padInto(build, piecesOf(build, source, piece), type, whole, instruction.opcode as Extension);
+  mergeAndTruncate(build, result, parts);
+});
 
-const narrowTruncated: Handler = ({ build, typeOf }, instruction, { type }) => {
-  const [result, source] = registersOf(instruction);
+const narrowTruncated = replacing(({ build, typeOf }, [result, source], { type }) => {
   if (typeOf(source).kind === "vector" || typeOf(source).bits !== 2 * type.bits || typeOf(result).bits > type.bits)
     return "unable";
   build.resize("G_ANYEXT", result, build.unmerge(type, source)[0]);
-  return "replaced";
-};
+});
 
 const narrowInRegister: Handler = (cx, instruction, step) => {
   const { build, typeOf } = cx;
@@ -49,14 +41,12 @@ const narrowInRegister: Handler = (cx, instruction, step) => {
   return "replaced";
 };
 
-const lowerInRegister: Rewrite = ({ build, typeOf }, instruction) => {
-  const [result, source] = registersOf(instruction);
+const lowerInRegister = replacing(({ build, typeOf }, [result, source], { instruction }) => {
   const type = typeOf(result);
   const raised = build.fresh(type);
   const spare = build.constant(type, type.element.bits - Number(instruction.operand(2, "immediate").value));
   build.ashr(result, build.shl(raised, source, spare), spare);
-  return "replaced";
-};
+});
 
 export const CASTS: Family = family({
   widenScalar: { G_SEXT_INREG: converting("G_TRUNC", "G_ANYEXT") },

@@ -1,12 +1,10 @@
 // Choosing among values: selects, phis, and the branches that feed phis.
-import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import type { Register } from "../../mir/registers.ts";
 import { s1, withElementBits } from "../../target/types.ts";
 import { converting, convertResult, convertSource } from "../convert.ts";
-import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
-import type { Rewrite } from "../hooks.ts";
+import { byTypeIndex, type Family, family, type Handler, replacing } from "../family.ts";
 import { join, split, splitEvenly } from "../parts.ts";
 
 function widenCondition(index: number): Handler {
@@ -16,21 +14,15 @@ function widenCondition(index: number): Handler {
   };
 }
 
-const narrowSelect: Handler = ({ build, typeOf }, instruction, { type }) => {
-  const [result, condition, ...values] = registersOf(instruction);
+const narrowSelect = replacing(({ build, typeOf }, [result, condition, ...values], { type }) => {
   if (typeOf(condition).kind === "vector") return "unable";
   const [ifTrue, ifFalse] = values.map((value) => split(build, value, type));
-  join(
-    build,
-    result,
-    ifTrue.map((part, index) => build.select(typeOf(part), condition, part, ifFalse[index])),
-  );
-  return "replaced";
-};
+  const chosen = ifTrue.map((part, index) => build.select(typeOf(part), condition, part, ifFalse[index]));
+  join(build, result, chosen);
+});
 
 /** Blends the two values under a mask of the condition. */
-const lowerSelect: Rewrite = ({ build, typeOf }, instruction) => {
-  const [result, condition, ...values] = registersOf(instruction);
+const lowerSelect = replacing(({ build, typeOf }, [result, condition, ...values]) => {
   const conditionType = typeOf(condition);
   const type = withElementBits(typeOf(result), typeOf(result).element.bits);
   if (conditionType.kind === "vector" && conditionType !== type) return "unable";
@@ -38,22 +30,15 @@ const lowerSelect: Rewrite = ({ build, typeOf }, instruction) => {
   const [ifTrue, ifFalse] = holdsPointers ? values.map((value) => build.cast(type, value)) : values;
   let mask = condition;
   if (conditionType.kind !== "vector") {
-    const element = build.resize(
-      "G_SEXT",
-      type.element,
-      conditionType === s1 ? condition : build.sextInReg(conditionType, condition, 1),
-    );
+    const signed = conditionType === s1 ? condition : build.sextInReg(conditionType, condition, 1);
+    const element = build.resize("G_SEXT", type.element, signed);
     mask = type.kind === "vector" ? build.shuffleSplat(type, element) : element;
   }
   const inverse = build.not(type, mask);
-  const blend = build.or(
-    holdsPointers ? type : result,
-    build.and(type, ifTrue, mask),
-    build.and(type, ifFalse, inverse),
-  );
+  const [chosen, other] = [build.and(type, ifTrue, mask), build.and(type, ifFalse, inverse)];
+  const blend = build.or(holdsPointers ? type : result, chosen, other);
   if (holdsPointers) build.cast(result, blend);
-  return "replaced";
-};
+});
 
 /** Calls `visit` with the index of each incoming value, and the builder at the end of that value's block. */
 export function mapIncoming<Result>(build: Builder, phi: Instruction, visit: (index: number) => Result): Result[] {
@@ -66,13 +51,15 @@ export function mapIncoming<Result>(build: Builder, phi: Instruction, visit: (in
   return results;
 }
 
-/** A phi ahead of `phi`, with the same blocks and these values. */
-export function phiLike(build: Builder, phi: Instruction, values: readonly Register[]): Register {
-  const incoming = values.flatMap((value, at) => [value, phi.operands[2 * at + 2]]);
-  return build
-    .at(phi.block!, phi)
-    .emit("G_PHI", [build.typeOf(values[0])], incoming)
-    .register(0);
+/** Gives one phi for each part that `cut` makes of the incoming values. It leaves the builder after the phis. */
+export function phisOfParts(build: Builder, phi: Instruction, cut: (value: Register) => Register[]): Register[] {
+  const incoming = mapIncoming(build, phi, (index) => cut(phi.register(index)));
+  const phis = incoming[0].map((first, part) => {
+    const operands = incoming.flatMap((parts, at) => [parts[part], phi.operands[2 * at + 2]]);
+    return build.at(phi.block!, phi).emit("G_PHI", [build.typeOf(first)], operands);
+  });
+  build.after(phi);
+  return phis.map((each) => each.register(0));
 }
 
 const widenPhi: Handler = (cx, phi, { type }) => {
@@ -81,20 +68,11 @@ const widenPhi: Handler = (cx, phi, { type }) => {
   return "kept";
 };
 
-const narrowPhi: Handler = ({ build, typeOf }, phi, { type }) => {
-  const result = phi.register(0);
+const narrowPhi = replacing(({ build, typeOf }, [result], { type, instruction: phi }) => {
   if (typeOf(result).bits % type.bits !== 0 || phi.operands.length === 1) return "unable";
-  const incoming = mapIncoming(build, phi, (index) => splitEvenly(build, phi.register(index), type));
-  const parts = incoming[0].map((_, at) =>
-    phiLike(
-      build,
-      phi,
-      incoming.map((pieces) => pieces[at]),
-    ),
-  );
-  build.after(phi).merge(result, parts);
-  return "replaced";
-};
+  const parts = phisOfParts(build, phi, (value) => splitEvenly(build, value, type));
+  build.merge(result, parts);
+});
 
 export const CHOICES: Family = family({
   widenScalar: {

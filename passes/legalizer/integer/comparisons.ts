@@ -9,7 +9,7 @@ import type { Opcode } from "../../target/opcode-names.ts";
 import { hasTrait } from "../../target/opcodes.ts";
 import { scalar, type Type, withElementBits } from "../../target/types.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
+import { byTypeIndex, type Family, family, type Handler, replacing } from "../family.ts";
 import type { Legalization, Rewrite } from "../hooks.ts";
 import { padInto, piecesOf, split } from "../parts.ts";
 
@@ -42,15 +42,14 @@ function differenceOf(build: Builder, left: readonly Register[], right: readonly
   return differences.reduce((either, next) => build.or(type, either, next));
 }
 
-const narrowCompared: Handler = ({ build, typeOf }, instruction, { type }) => {
+const narrowCompared = replacing(({ build, typeOf }, [result, ...sources], { type, instruction }) => {
   const { predicate } = instruction.operand(1, "intPredicate");
-  const [result, ...sources] = registersOf(instruction);
   if (type.kind === "vector") return "unable";
   const [left, right] = sources.map((source) => split(build, source, type));
   if (predicate === "eq" || predicate === "ne") {
     const zero = build.constant(type, 0);
     build.icmp(predicate, result, differenceOf(build, left, right), zero);
-    return "replaced";
+    return;
   }
   // The highest part that differs decides, and only the top one has a sign.
   const flag = typeOf(result);
@@ -62,8 +61,7 @@ const narrowCompared: Handler = ({ build, typeOf }, instruction, { type }) => {
     const own = build.icmp(isTop ? predicate : unsigned, flag, left[index], right[index]);
     verdict = build.select(decided, build.icmp("eq", flag, left[index], right[index]), verdict, own);
   }
-  return "replaced";
-};
+});
 
 const choosingBy =
   (wins: IntPredicate): Rewrite =>
@@ -73,8 +71,7 @@ const choosingBy =
     return "replaced";
   };
 
-const lowerThreeWay: Rewrite = ({ build, typeOf, target, machine }, instruction) => {
-  const [result, left, right] = registersOf(instruction);
+const lowerThreeWay = replacing(({ build, typeOf, target, machine }, [result, left, right], { instruction }) => {
   const type = typeOf(result);
   const zero = build.constant(type, 0);
   const predicates: IntPredicate[] = hasTrait(instruction.opcode, "signed") ? ["sgt", "slt"] : ["ugt", "ult"];
@@ -87,14 +84,10 @@ const lowerThreeWay: Rewrite = ({ build, typeOf, target, machine }, instruction)
     build.select(result, isLess, build.constant(type, -1), unlessLess);
   } else {
     const flags = content === "allOnes" ? [isLess, isGreater] : [isGreater, isLess];
-    build.value(
-      "G_SUB",
-      result,
-      flags.map((flag) => build.value(build.booleanExtension(type), type, [flag])),
-    );
+    const extended = flags.map((flag) => build.value(build.booleanExtension(type), type, [flag]));
+    build.value("G_SUB", result, extended);
   }
-  return "replaced";
-};
+});
 
 export const COMPARISONS: Family = family({
   widenScalar: {

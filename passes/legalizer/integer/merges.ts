@@ -1,10 +1,10 @@
 // Merges and unmerges that the artifact combiner could not cancel.
 import { greatestCommonDivisor, leastCommonMultiple } from "../../mir/analysis/bits.ts";
-import { registersOf, resultsOf, sourcesOf } from "../../mir/analysis/definitions.ts";
+import { resultsOf, sourcesOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import type { Register } from "../../mir/registers.ts";
 import { scalar, type Type, withElementBits } from "../../target/types.ts";
-import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
+import { byTypeIndex, type Family, family, type Handler, replacing } from "../family.ts";
 import type { Legalization, Rewrite } from "../hooks.ts";
 import { mergeAndTruncate, piecesOf, regroup } from "../parts.ts";
 
@@ -17,10 +17,8 @@ export function isOpaque({ fn }: Legalization, type: Type): boolean {
 export function asScalar(build: Builder, value: Register): Register {
   const type = build.typeOf(value);
   if (type.kind === "scalar") return value;
-  const integers =
-    type.kind === "vector" && type.element.kind === "pointer"
-      ? build.cast(withElementBits(type, type.element.bits), value)
-      : value;
+  const holdsPointers = type.kind === "vector" && type.element.kind === "pointer";
+  const integers = holdsPointers ? build.cast(withElementBits(type, type.element.bits), value) : value;
   return build.cast(scalar(type.bits), integers);
 }
 
@@ -48,21 +46,19 @@ function unpack(build: Builder, results: readonly Register[], packed: Register):
   }
 }
 
-const widenMergedParts: Handler = ({ build, typeOf }, instruction, { type }) => {
-  const [result, ...parts] = registersOf(instruction);
+const widenMergedParts = replacing(({ build, typeOf }, [result, ...parts], { type }) => {
   const whole = typeOf(result);
   if (whole.kind === "vector") return "unable";
   if (type.bits >= whole.bits) {
     pack(build, result, parts, type);
-    return "replaced";
+    return;
   }
   const piece = scalar(greatestCommonDivisor(typeOf(parts[0]).bits, type.bits));
   const pieces = parts.flatMap((part) => piecesOf(build, part, piece));
   const count = Math.ceil(whole.bits / type.bits);
   const padding = new Array<Register>((count * type.bits) / piece.bits - pieces.length).fill(build.undef(piece));
   mergeAndTruncate(build, result, regroup(build, pieces.concat(padding), new Array<Type>(count).fill(type)));
-  return "replaced";
-};
+});
 
 const widenUnmergedParts: Handler = (cx, instruction, { type }) => {
   const { build, typeOf } = cx;
@@ -81,30 +77,22 @@ const widenUnmergedParts: Handler = (cx, instruction, { type }) => {
   const wideParts = build.unmerge(type, paddedBits > whole.bits ? build.anyext(scalar(paddedBits), source) : source);
   if (type.bits % part.bits !== 0) {
     const piece = scalar(greatestCommonDivisor(type.bits, part.bits));
-    regroup(
-      build,
-      wideParts.flatMap((wide) => piecesOf(build, wide, piece)),
-      results,
-    );
+    const pieces = wideParts.flatMap((wide) => piecesOf(build, wide, piece));
+    regroup(build, pieces, results);
     return "replaced";
   }
   const perWide = type.bits / part.bits;
   for (const [index, wide] of wideParts.entries()) {
-    build.emit(
-      "G_UNMERGE_VALUES",
-      Array.from({ length: perWide }, (_, at) => results[index * perWide + at] ?? part),
-      [wide],
-    );
+    const own = Array.from({ length: perWide }, (_, at) => results[index * perWide + at] ?? part);
+    build.emit("G_UNMERGE_VALUES", own, [wide]);
   }
   return "replaced";
 };
 
-const lowerMerge: Rewrite = (cx, instruction) => {
-  const [result, ...parts] = registersOf(instruction);
+const lowerMerge = replacing((cx, [result, ...parts]) => {
   if (isOpaque(cx, cx.typeOf(result))) return "unable";
   pack(cx.build, result, parts, scalar(cx.typeOf(result).bits));
-  return "replaced";
-};
+});
 
 const lowerUnmerge: Rewrite = (cx, instruction) => {
   const results = resultsOf(instruction);

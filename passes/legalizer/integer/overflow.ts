@@ -1,12 +1,11 @@
 // Sums and products that report a carry or an overflow.
-import { registersOf, resultsOf, sourcesOf } from "../../mir/analysis/definitions.ts";
+import { resultsOf, sourcesOf } from "../../mir/analysis/definitions.ts";
 import type { Register } from "../../mir/registers.ts";
 import type { Opcode } from "../../target/opcode-names.ts";
 import { hasTrait } from "../../target/opcodes.ts";
 import { s1 } from "../../target/types.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
-import type { Rewrite } from "../hooks.ts";
+import { byTypeIndex, type Family, family, type Handler, replacing } from "../family.ts";
 import { join, split } from "../parts.ts";
 import { extensionFor } from "./arithmetic.ts";
 
@@ -17,8 +16,7 @@ const SUB = { plain: "G_SUB", unsigned: ["G_USUBO", "G_USUBE"], signed: ["G_SSUB
 const formsOf = (opcode: Opcode) => (hasTrait(opcode, "subtracts") ? SUB : ADD);
 
 /** The wide sum is exact, so the narrow one overflowed if it does not extend back to it. */
-const widenSum: Handler = ({ build, typeOf }, instruction, { type }) => {
-  const [result, overflow, left, right, carry] = registersOf(instruction);
+const widenSum = replacing(({ build, typeOf }, [result, overflow, left, right, carry], { type, instruction }) => {
   const extend = (value: Register): Register => build.value(extensionFor(instruction.opcode), type, [value]);
   const terms = [extend(left), extend(right)];
   const forms = formsOf(instruction.opcode);
@@ -28,17 +26,15 @@ const widenSum: Handler = ({ build, typeOf }, instruction, { type }) => {
       : build.build(forms.unsigned[1], [type, typeOf(overflow)], [...terms, carry]).register(0);
   build.icmp("ne", overflow, sum, extend(build.trunc(typeOf(result), sum)));
   build.trunc(result, sum);
-  return "replaced";
-};
+});
 
 const widenCarries: Handler = (cx, instruction, step) => {
   const carryIn = hasTrait(instruction.opcode, "takesCarry") ? cx.build.booleanExtension(step.type) : null;
   return converting(null, "G_TRUNC", null, null, carryIn)(cx, instruction, step);
 };
 
-const widenProduct: Handler = ({ build, typeOf }, instruction, { type }) => {
+const widenProduct = replacing(({ build, typeOf }, [result, overflow, ...sources], { type, instruction }) => {
   const { opcode } = instruction;
-  const [result, overflow, ...sources] = registersOf(instruction);
   const { bits } = typeOf(result).element;
   const factors = sources.map((source) => build.value(extensionFor(opcode), type, [source]));
   const isExact = type.element.bits >= 2 * bits;
@@ -51,8 +47,7 @@ const widenProduct: Handler = ({ build, typeOf }, instruction, { type }) => {
     : build.zextInReg(type, product, bits);
   if (isExact) build.icmp("ne", overflow, product, extended);
   else build.or(overflow, wideOverflow, build.icmp("ne", typeOf(overflow), product, extended));
-  return "replaced";
-};
+});
 
 /** A chain of carries, of which only the last may be signed. */
 const narrowSum: Handler = ({ build, typeOf }, instruction, { type }) => {
@@ -75,24 +70,19 @@ const narrowSum: Handler = ({ build, typeOf }, instruction, { type }) => {
 
 // The lowerings below compute a sum into a clone and copy it, where the flag reads it: the result itself may be dead.
 
-const lowerUnsignedAdd: Rewrite = ({ fn, build }, instruction) => {
-  const [result, carry, left, right] = registersOf(instruction);
+const lowerUnsignedAdd = replacing(({ fn, build }, [result, carry, left, right]) => {
   const sum = build.add(fn.registers.clone(result), left, right);
   build.icmp("ult", carry, sum, right);
   build.copy(result, sum);
-  return "replaced";
-};
+});
 
-const lowerUnsignedSubtract: Rewrite = ({ build }, instruction) => {
-  const [result, borrow, left, right] = registersOf(instruction);
+const lowerUnsignedSubtract = replacing(({ build }, [result, borrow, left, right]) => {
   build.sub(result, left, right);
   build.icmp("ult", borrow, left, right);
-  return "replaced";
-};
+});
 
 /** Either step may carry. The second does only when it takes an incoming carry across zero. */
-const lowerWithCarry: Rewrite = ({ fn, build, typeOf }, instruction) => {
-  const [result, carryOut, left, right, carryIn] = registersOf(instruction);
+const lowerWithCarry = replacing(({ fn, build, typeOf }, [result, carryOut, left, right, carryIn], { instruction }) => {
   const [type, flag] = [typeOf(result), typeOf(carryOut)];
   const adds = instruction.opcode === "G_UADDE";
   const opcode = adds ? "G_ADD" : "G_SUB";
@@ -103,12 +93,10 @@ const lowerWithCarry: Rewrite = ({ fn, build, typeOf }, instruction) => {
   const isAtZero = build.icmp("eq", flag, adds ? total : partial, build.constant(type, 0));
   build.or(carryOut, firstCarry, build.and(flag, isAtZero, carryIn));
   if (adds) build.copy(result, total);
-  return "replaced";
-};
+});
 
 /** It overflows if the result lies on the wrong side of the left operand, for the sign of the right one. */
-const lowerSignedSum: Rewrite = ({ fn, build, typeOf }, instruction) => {
-  const [result, overflow, left, right] = registersOf(instruction);
+const lowerSignedSum = replacing(({ fn, build, typeOf }, [result, overflow, left, right], { instruction }) => {
   const forms = formsOf(instruction.opcode);
   const sum = build.value(forms.plain, fn.registers.clone(result), [left, right]);
   const zero = build.constant(typeOf(result), 0);
@@ -116,26 +104,19 @@ const lowerSignedSum: Rewrite = ({ fn, build, typeOf }, instruction) => {
   const shouldFall = build.icmp(forms === ADD ? "slt" : "sgt", typeOf(overflow), right, zero);
   build.xor(overflow, shouldFall, hasFallen);
   build.copy(result, sum);
-  return "replaced";
-};
+});
 
 /** It overflows unless the high half only extends the low one. */
-const lowerProduct: Rewrite = ({ build, typeOf }, instruction) => {
-  const [result, overflow, ...factors] = registersOf(instruction);
+const lowerProduct = replacing(({ build, typeOf }, [result, overflow, ...factors], { instruction }) => {
   const type = typeOf(result);
   const signed = hasTrait(instruction.opcode, "signed");
   const low = build.emit("G_MUL", [result], factors, { flags: instruction.flags });
   const high = build.before(low).value(signed ? "G_SMULH" : "G_UMULH", type, factors);
   const zero = build.constant(type, 0);
   build.before(instruction);
-  build.icmp(
-    "ne",
-    overflow,
-    high,
-    signed ? build.ashr(type, result, build.constant(type, type.element.bits - 1)) : zero,
-  );
-  return "replaced";
-};
+  const expected = signed ? build.ashr(type, result, build.constant(type, type.element.bits - 1)) : zero;
+  build.icmp("ne", overflow, high, expected);
+});
 
 const CARRYING = "G_UADDO G_USUBO G_SADDO G_SSUBO G_UADDE G_USUBE G_SADDE G_SSUBE";
 

@@ -7,7 +7,7 @@ import type { MachineFunction } from "../../mir/function.ts";
 import type { Register } from "../../mir/registers.ts";
 import type { Opcode } from "../../target/opcode-names.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family, family } from "../family.ts";
+import { byTypeIndex, type Family, family, replacing } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 
 const otherFunnel = (funnel: Opcode): Opcode => (funnel === "G_FSHL" ? "G_FSHR" : "G_FSHL");
@@ -42,10 +42,8 @@ export const funnelByShifts: Rewrite = ({ fn, build, typeOf }, instruction) => {
   }
   const shifted = (opcode: Opcode, value: Register, isForward: boolean): Register => {
     if (isForward) return build.value(opcode, type, [value, forward]);
-    return build.value(opcode, type, [
-      firstBit === undefined ? value : build.value(opcode, type, [value, firstBit]),
-      backward,
-    ]);
+    const started = firstBit === undefined ? value : build.value(opcode, type, [value, firstBit]);
+    return build.value(opcode, type, [started, backward]);
   };
   build.value("G_OR", result, [shifted("G_SHL", high, goesLeft), shifted("G_LSHR", low, !goesLeft)], Flag.Disjoint);
   return "replaced";
@@ -85,11 +83,8 @@ const rotateByShifts: Rewrite = ({ build, typeOf }, instruction) => {
   const last = build.constant(amountType, width - 1);
   if (isPowerOfTwo(width)) {
     const negated = build.sub(amountType, zero, amount);
-    build.or(
-      result,
-      shift(forth, value, build.and(amountType, amount, last)),
-      shift(back, value, build.and(amountType, negated, last)),
-    );
+    const moved = shift(forth, value, build.and(amountType, amount, last));
+    build.or(result, moved, shift(back, value, build.and(amountType, negated, last)));
   } else {
     const count = build.value("G_UREM", amountType, [amount, build.constant(amountType, width)]);
     const moved = shift(forth, value, count);
@@ -99,9 +94,8 @@ const rotateByShifts: Rewrite = ({ build, typeOf }, instruction) => {
   return "replaced";
 };
 
-const lowerRotate: Rewrite = (cx, instruction) => {
+const lowerRotate = replacing((cx, [result, value, amount], { instruction }) => {
   const { build, rules, typeOf } = cx;
-  const [result, value, amount] = registersOf(instruction);
   const [type, amountType] = [typeOf(result), typeOf(amount)];
   const [opposite, funnel]: Opcode[] = instruction.opcode === "G_ROTL" ? ["G_ROTR", "G_FSHL"] : ["G_ROTL", "G_FSHR"];
   const canNegate = isPowerOfTwo(type.element.bits);
@@ -114,8 +108,7 @@ const lowerRotate: Rewrite = (cx, instruction) => {
   } else {
     return rotateByShifts(cx, instruction);
   }
-  return "replaced";
-};
+});
 
 export const ROTATES: Family = family({
   widenScalar: { "G_ROTL G_ROTR": byTypeIndex(null, converting(null, null, "G_ZEXT")) },

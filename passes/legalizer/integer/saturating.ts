@@ -6,21 +6,19 @@ import type { Opcode, OpcodeRecord } from "../../target/opcode-names.ts";
 import { hasTrait } from "../../target/opcodes.ts";
 import { withElementBits } from "../../target/types.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
+import { byTypeIndex, type Family, family, replacing } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 
 /** In the top bits of a wider type, a value saturates where it did before. */
-const widen: Handler = ({ build, typeOf }, instruction, { type }) => {
+const widen = replacing(({ build, typeOf }, [result, left, right], { type, instruction }) => {
   const { opcode, flags } = instruction;
-  const [result, left, right] = registersOf(instruction);
   const isShift = hasTrait(opcode, "takesCount");
   const sources = [build.anyext(type, left), isShift ? build.resize("G_ZEXT", type, right) : build.anyext(type, right)];
   const spare = build.constant(type, type.element.bits - typeOf(result).element.bits);
   const raised = sources.map((source, index) => (isShift && index === 1 ? source : build.shl(type, source, spare)));
   const wide = build.value(opcode, type, raised, flags);
   build.trunc(result, build.value(hasTrait(opcode, "signed") ? "G_ASHR" : "G_LSHR", type, [wide, spare]));
-  return "replaced";
-};
+});
 
 /** Limits the right operand to what the left one has room for. */
 const saturateByClamping: Rewrite = ({ build, typeOf }, instruction) => {
@@ -75,8 +73,7 @@ const lowerSum: Rewrite = (cx, instruction) => {
 };
 
 /** It overflowed if shifting back does not give the value again. */
-const lowerShift: Rewrite = ({ build, typeOf }, instruction) => {
-  const [result, value, amount] = registersOf(instruction);
+const lowerShift = replacing(({ build, typeOf }, [result, value, amount], { instruction }) => {
   const type = typeOf(result);
   const flag = withElementBits(type, 1);
   const signed = hasTrait(instruction.opcode, "signed");
@@ -89,8 +86,7 @@ const lowerShift: Rewrite = ({ build, typeOf }, instruction) => {
   };
   const end = signed ? endOnSameSide() : build.constant(type, -1);
   build.select(result, build.icmp("ne", flag, value, restored), end, shifted);
-  return "replaced";
-};
+});
 
 export const SATURATING: Family = family({
   widenScalar: {

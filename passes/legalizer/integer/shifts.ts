@@ -1,12 +1,11 @@
 // Shifts. One that is too wide is done in halves, whatever type the rule asks for; the halves are narrowed in turn.
 import { findConstant, unsignedValue } from "../../mir/analysis/constants.ts";
-import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import type { Register } from "../../mir/registers.ts";
 import type { Opcode } from "../../target/opcode-names.ts";
 import { s1, scalar, type Type } from "../../target/types.ts";
 import { converting } from "../convert.ts";
-import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
+import { byTypeIndex, type Family, family, replacing } from "../family.ts";
 import { splitEvenly } from "../parts.ts";
 
 interface HalvedShift {
@@ -43,13 +42,11 @@ function shiftByConstant(shift: HalvedShift, amount: number): Halves {
   }
   if (excess >= 0) return [by(opcode, high, excess), fillOf(shift, high)];
   const count = build.constant(amountType, amount);
-  return [
-    build.or(half, build.lshr(half, low, count), by("G_SHL", high, -excess)),
-    build.value(opcode, half, [high, count]),
-  ];
+  const newLow = build.or(half, build.lshr(half, low, count), by("G_SHL", high, -excess));
+  return [newLow, build.value(opcode, half, [high, count])];
 }
 
-/** Works out both a short shift, by less than a half, and a long one, and picks. An amount of 0 would make the short one poison. */
+/** Computes the cases "less than a half" and "a half or more", and selects. 0 is apart, as it makes the first poison. */
 function shiftByVariable(shift: HalvedShift, amount: Register): Halves {
   const { build, opcode, value, half, amountType } = shift;
   const halfBits = build.constant(amountType, half.bits);
@@ -64,11 +61,8 @@ function shiftByVariable(shift: HalvedShift, amount: Register): Halves {
   const goesLeft = opcode === "G_SHL";
   const [giver, taker] = goesLeft ? [low, high] : [high, low];
   const shortGiver = build.value(opcode, half, [giver, amount]);
-  const shortTaker = build.or(
-    half,
-    build.lshr(half, low, goesLeft ? lack : amount),
-    build.shl(half, high, goesLeft ? amount : lack),
-  );
+  const fromLow = build.lshr(half, low, goesLeft ? lack : amount);
+  const shortTaker = build.or(half, fromLow, build.shl(half, high, goesLeft ? amount : lack));
   const longGiver = fillOf(shift, high);
   const longTaker = build.value(opcode, half, [giver, excess]);
   const newGiver = (): Register => build.select(half, isShort, shortGiver, longGiver);
@@ -77,18 +71,14 @@ function shiftByVariable(shift: HalvedShift, amount: Register): Halves {
   return goesLeft ? [newGiver(), newTaker()] : [newTaker(), newGiver()];
 }
 
-const narrowValue: Handler = ({ fn, build, typeOf }, instruction) => {
-  const [result, value, amount] = registersOf(instruction);
+const narrowValue = replacing(({ fn, build, typeOf }, [result, value, amount], { instruction }) => {
   const { kind, bits } = typeOf(result);
   if (kind === "vector" || bits % 2 !== 0) return "unable";
   const shift = { build, opcode: instruction.opcode, value, half: scalar(bits / 2), amountType: typeOf(amount) };
   const constant = findConstant(fn, amount);
-  build.merge(
-    result,
-    constant ? shiftByConstant(shift, Number(unsignedValue(constant))) : shiftByVariable(shift, amount),
-  );
-  return "replaced";
-};
+  const halves = constant ? shiftByConstant(shift, Number(unsignedValue(constant))) : shiftByVariable(shift, amount);
+  build.merge(result, halves);
+});
 
 const widenAmount = converting(null, null, "G_ZEXT");
 

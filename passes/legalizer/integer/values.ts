@@ -1,10 +1,9 @@
 // Constants, undefined values, and operations that pass a value on as it is.
 import { unsignedValue } from "../../mir/analysis/constants.ts";
-import { registersOf } from "../../mir/analysis/definitions.ts";
 import { integer } from "../../mir/operands.ts";
 import { withElement } from "../../target/types.ts";
 import { converting, convertResult } from "../convert.ts";
-import { type Family, family, type Handler } from "../family.ts";
+import { type Family, family, type Handler, replacing } from "../family.ts";
 import { join, partTypes } from "../parts.ts";
 
 /** A width that is not whole bytes is likely a boolean or a bit field, whose users want zeros above it. */
@@ -15,38 +14,29 @@ const widenConstant: Handler = (cx, instruction, { type }) => {
   return "kept";
 };
 
-const narrowConstant: Handler = ({ build, typeOf }, instruction, { type }) => {
-  const result = instruction.register(0);
+const narrowConstant = replacing(({ build, typeOf }, [result], { type, instruction }) => {
   const { value } = instruction.operand(1, "integer");
   const parts = partTypes(typeOf(result), type).map((part, index) =>
     build.constant(part, value >> BigInt(index * type.bits)),
   );
   join(build, result, parts);
-  return "replaced";
-};
+});
 
-const narrowUndefined: Handler = ({ build, typeOf }, instruction, { type }) => {
-  const result = instruction.register(0);
+const narrowUndefined = replacing(({ build, typeOf }, [result], { type }) => {
   const whole = typeOf(result);
-  if (whole.kind === "vector" || whole.bits % type.bits !== 0)
+  if (whole.kind === "vector" || whole.bits % type.bits !== 0) {
     build.anyext(result, build.undef(withElement(whole, type.element)));
-  else
-    build.merge(
-      result,
-      partTypes(whole, type).map((part) => build.undef(part)),
-    );
-  return "replaced";
-};
+    return;
+  }
+  const parts = partTypes(whole, type).map((part) => build.undef(part));
+  build.merge(result, parts);
+});
 
-const narrowPassing: Handler = ({ build, typeOf }, instruction, { type }) => {
-  const [result, source] = registersOf(instruction);
+const narrowPassing = replacing(({ build, typeOf }, [result, source], { type, instruction }) => {
   if (typeOf(result).bits % type.bits !== 0) return "unable";
-  build.merge(
-    result,
-    build.unmerge(type, source).map((part) => build.value(instruction.opcode, type, [part])),
-  );
-  return "replaced";
-};
+  const computed = build.unmerge(type, source).map((part) => build.value(instruction.opcode, type, [part]));
+  build.merge(result, computed);
+});
 
 export const VALUES: Family = family({
   widenScalar: {

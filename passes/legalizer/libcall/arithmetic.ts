@@ -1,8 +1,7 @@
 // Operations that are one call of compiler-rt or libm.
 import { registersOf } from "../../mir/analysis/definitions.ts";
-import type { Register } from "../../mir/registers.ts";
 import { s32, type Type } from "../../target/types.ts";
-import { type Family, family } from "../family.ts";
+import { type Family, family, replacing } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 import { stackTemporary } from "../memory/stack.ts";
 import { callRoutine } from "./call.ts";
@@ -35,20 +34,12 @@ const libm = (stem: string): Rewrite => calling((type) => routineNamed(stem, lib
 const libmToInteger = (stem: string): Rewrite =>
   calling((_, from) => routineNamed(stem, libmSuffix(from)), "integer", "float");
 
-function betweenFormats(stem: string): Rewrite {
-  return calling(
-    (to, from) => routineNamed("__", stem, convertedFloatMode(from), convertedFloatMode(to), "2"),
-    "float",
-  );
-}
-
-function toInteger(stem: string): Rewrite {
-  return calling((to, from) => routineNamed("__", stem, convertedFloatMode(from), integerMode(to)), "integer", "float");
-}
-
-function fromInteger(stem: string, kind: Kind): Rewrite {
-  return calling((to, from) => routineNamed("__", stem, integerMode(from), convertedFloatMode(to)), "float", kind);
-}
+const betweenFormats = (stem: string): Rewrite =>
+  calling((to, from) => routineNamed("__", stem, convertedFloatMode(from), convertedFloatMode(to), "2"), "float");
+const toInteger = (stem: string): Rewrite =>
+  calling((to, from) => routineNamed("__", stem, convertedFloatMode(from), integerMode(to)), "integer", "float");
+const fromInteger = (stem: string, kind: Kind): Rewrite =>
+  calling((to, from) => routineNamed("__", stem, integerMode(from), convertedFloatMode(to)), "float", kind);
 
 /** The routine returns an `int`, whatever it counts. */
 const leadingZeros: Rewrite = (cx, instruction) => {
@@ -61,20 +52,17 @@ const leadingZeros: Rewrite = (cx, instruction) => {
   return outcome;
 };
 
-const sineAndCosine: Rewrite = (cx, instruction) => {
-  const [sine, cosine, angle] = registersOf(instruction);
+const sineAndCosine = replacing((cx, [sine, cosine, angle]) => {
   const type = cx.typeOf(angle);
   const slots = [stackTemporary(cx, type), stackTemporary(cx, type)];
   const args = [{ register: angle, isFloat: true }, ...slots.map(({ address }) => ({ register: address }))];
   if (callRoutine(cx, { routine: routineNamed("sincos", libmSuffix(type)), args }) === "unable") return "unable";
-  const load = (result: Register, at: number): Register =>
+  for (const [at, result] of [sine, cosine].entries())
     cx.build.load(result, slots[at].address, slots[at].access("load", type));
-  [sine, cosine].forEach(load);
-  return "replaced";
-};
+});
 
 // biome-ignore format: the functions of libm share lines
-export const ARITHMETIC: Family = family({
+export const ARITHMETIC_CALLS: Family = family({
   libcall: {
     G_MUL: integer("mul"),
     G_SDIV: integer("div"),

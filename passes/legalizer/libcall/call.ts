@@ -20,33 +20,15 @@ export interface Call {
 const RETURNS_FIRST_ARGUMENT = new Set<string | undefined>(["memcpy", "memmove", "memset"]);
 
 /** The caller promises these of its result, and a routine would not keep the promise. */
-const RESULT_PROMISES = [
-  "zeroext",
-  "signext",
-  "inreg",
-  "noext",
-  "noundef",
-  "align",
-  "range",
-  "nofpclass",
-  "dereferenceable",
-  "dereferenceable_or_null",
-];
+const RESULT_PROMISES =
+  "zeroext signext inreg noext noundef align range nofpclass dereferenceable dereferenceable_or_null".split(" ");
 
 export function callRoutine(cx: Legalization, { routine: usual, args, result, replaces }: Call): LegalizeResult {
   const { fn, build, machine } = cx;
   const { calls } = cx.target;
   const routine = usual !== undefined && calls?.routineName ? calls.routineName(usual, machine) : usual;
-  const place = (values: readonly CallValue[]): Placement[] | undefined => {
-    const placed = calls?.place(cx, values);
-    if (placed && placed.length < values.length)
-      throw new InputError(`the hook 'calls.place' has placed ${placed.length} of ${values.length} values`);
-    return placed?.map((each) =>
-      fn.dataLayout.isBigEndian ? { ...each, registers: each.registers.toReversed() } : each,
-    );
-  };
-  const placements = place(args);
-  const resultPlacements = place(result ? [result] : []);
+  const placements = place(cx, args);
+  const resultPlacements = place(cx, result ? [result] : []);
   if (!calls || routine === undefined || !placements || !resultPlacements) return "unable";
 
   const jump = replaces && isInTailPosition(cx, replaces, result) ? calls.tailCall?.(cx, routine) : undefined;
@@ -64,6 +46,14 @@ export function callRoutine(cx: Legalization, { routine: usual, args, result, re
   build.emit(calls.frameDestroy, [], noStack);
   if (result) receiveResult(cx, call, result.register, resultPlacements[0]);
   return "replaced";
+}
+
+function place(cx: Legalization, values: readonly CallValue[]): Placement[] | undefined {
+  const placed = cx.target.calls?.place(cx, values);
+  if (placed && placed.length < values.length)
+    throw new InputError(`the hook 'calls.place' has placed ${placed.length} of ${values.length} values`);
+  if (!cx.fn.dataLayout.isBigEndian) return placed;
+  return placed?.map((each) => ({ ...each, registers: each.registers.toReversed() }));
 }
 
 /** Returns the physical registers that now hold them. */

@@ -1,9 +1,7 @@
 // Floating-point comparisons. Each routine returns an integer that is then compared with zero.
-import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { FloatPredicate, IntPredicate } from "../../mir/operands.ts";
 import { s32 } from "../../target/types.ts";
-import { type Family, family } from "../family.ts";
-import type { Rewrite } from "../hooks.ts";
+import { type Family, family, replacing } from "../family.ts";
 import { callRoutine } from "./call.ts";
 import { floatMode, routineNamed } from "./names.ts";
 
@@ -33,9 +31,8 @@ const TESTS: Partial<Record<FloatPredicate, readonly Test[]>> = {
   ],
 };
 
-const compare: Rewrite = (cx, instruction) => {
+const compare = replacing((cx, [result, ...sources], { instruction }) => {
   const { build, typeOf } = cx;
-  const [result, ...sources] = registersOf(instruction);
   const { predicate } = instruction.operand(1, "floatPredicate");
   const tests = TESTS[predicate];
   if (!tests) return "unable";
@@ -50,7 +47,6 @@ const compare: Rewrite = (cx, instruction) => {
     );
   }
   if (tests.length > 1) build.value(predicate === "ueq" ? "G_OR" : "G_AND", result, verdicts);
-  return "replaced";
-};
+});
 
-export const COMPARISONS: Family = family({ libcall: { G_FCMP: compare } });
+export const COMPARISON_CALLS: Family = family({ libcall: { G_FCMP: compare } });

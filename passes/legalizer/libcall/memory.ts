@@ -47,7 +47,7 @@ function resettingState(routine: string): Rewrite {
 
 const atomic: Rewrite = (cx, instruction) => cx.target.calls?.atomic?.(cx, instruction) ?? "unable";
 
-export const MEMORY: Family = family({
+export const MEMORY_CALLS: Family = family({
   libcall: {
     G_MEMCPY: onBlock("memcpy"),
     G_MEMMOVE: onBlock("memmove"),

@@ -74,8 +74,6 @@ export function twoAccessesFor(
   const isAligned = alignmentOf(access) >= fn.dataLayout.alignOf(irTypeOf(access.type));
   if (isPowerOfTwo(bits) && (isAligned || bits === 8 || target.allowsMisaligned?.(access, machine))) return undefined;
   const first = powerOfTwoCeiling(bits) / 2;
-  return [partOfAccess(access, 0, scalar(first)), partOfAccess(access, first / 8, scalar(bits - first))] as [
-    SizedAccess,
-    SizedAccess,
-  ];
+  const part = (start: number, size: number) => partOfAccess(access, start / 8, scalar(size)) as SizedAccess;
+  return [part(0, first), part(first, bits - first)];
 }

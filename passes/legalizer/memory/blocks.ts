@@ -35,29 +35,20 @@ function inChunks(expand: (cx: Legalization, instruction: Instruction, chunks: r
     if (!length || unsignedValue(length) > MAX_INLINE_BLOCK_BYTES || isVolatile || instruction.memory.length === 0)
       return "unable";
     // As in LLVM, these instructions are not shared with equal ones.
-    expand(
-      { ...cx, build: new Builder(cx.fn).before(instruction) },
-      instruction,
-      chunksOf(cx, instruction, Number(unsignedValue(length))),
-    );
+    const build = new Builder(cx.fn).before(instruction);
+    expand({ ...cx, build }, instruction, chunksOf(cx, instruction, Number(unsignedValue(length))));
     return "replaced";
   };
 }
 
 function load({ build }: Legalization, instruction: Instruction, { offset, type }: Chunk): Register {
-  return build.load(
-    type,
-    build.offsetAddress(instruction.register(1), offset),
-    partOfAccess(instruction.memory[1], offset, type),
-  );
+  const address = build.offsetAddress(instruction.register(1), offset);
+  return build.load(type, address, partOfAccess(instruction.memory[1], offset, type));
 }
 
 function store({ build }: Legalization, instruction: Instruction, { offset, type }: Chunk, value: Register): void {
-  build.store(
-    value,
-    build.offsetAddress(instruction.register(0), offset),
-    partOfAccess(instruction.memory[0], offset, type),
-  );
+  const address = build.offsetAddress(instruction.register(0), offset);
+  build.store(value, address, partOfAccess(instruction.memory[0], offset, type));
 }
 
 const copy = inChunks(({ build, typeOf }, instruction, chunks) => {

@@ -6,7 +6,7 @@ import { powerOfTwoCeiling } from "../../mir/ir/data-layout.ts";
 import { type MemoryOperand, memoryAccess } from "../../mir/memory.ts";
 import type { Register } from "../../mir/registers.ts";
 import { scalar, sizeInBytes, type Type } from "../../target/types.ts";
-import { type Family, family } from "../family.ts";
+import { type Family, family, replacing } from "../family.ts";
 import type { Legalization, LegalizeResult, Rewrite } from "../hooks.ts";
 import { irTypeOf } from "./accesses.ts";
 
@@ -60,10 +60,8 @@ export function allocatedAddress(
   const align = allocation.operand(2, "immediate").value;
   const integer = scalar(typeOf(result).bits);
   const lowered = build.sub(integer, build.cast(integer, build.copy(typeOf(result), stackPointer)), size);
-  return build.cast(
-    typeOf(result),
-    align > 1n ? build.and(integer, lowered, build.constant(integer, -align)) : lowered,
-  );
+  const aligned = align > 1n ? build.and(integer, lowered, build.constant(integer, -align)) : lowered;
+  return build.cast(typeOf(result), aligned);
 }
 
 const lowerAllocation = withStackPointer((cx, instruction, stackPointer) => {
@@ -72,17 +70,15 @@ const lowerAllocation = withStackPointer((cx, instruction, stackPointer) => {
   cx.build.copy(instruction.register(0), address);
 });
 
-const lowerNamedRegister: Rewrite = ({ fn, build, target }, instruction) => {
+const lowerNamedRegister = replacing(({ fn, build, target }, [value], { instruction }) => {
   const reads = instruction.opcode === "G_READ_REGISTER";
-  const [value] = registersOf(instruction);
   const name = /"([^"]*)"/.exec(instruction.operand(reads ? 1 : 0, "metadata").node.content)?.[1] ?? "";
   const register = target.namedRegister?.(name, fn);
   if (register === undefined)
     throw new InputError(`invalid register "${name}" for llvm.${reads ? "read" : "write"}_register`, fn.range);
   if (reads) build.copy(value, register);
   else build.copy(register, value);
-  return "replaced";
-};
+});
 
 /** For a `va_list` that is one pointer, to the next argument. */
 const lowerVariadicArgument: Rewrite = ({ fn: { dataLayout }, build, typeOf, target, machine }, instruction) => {

@@ -6,6 +6,7 @@ import { convertSource } from "../convert.ts";
 import { type Family, family } from "../family.ts";
 import type { Legalization, LegalizeResult } from "../hooks.ts";
 import { asScalar } from "../integer/merges.ts";
+import { laneNumberType, laneOf } from "../vector/lanes.ts";
 import { accessInParts, fillsItsAccess, retyped, type SizedAccess, twoAccessesFor, withAccess } from "./accesses.ts";
 
 const widen = withAccess((cx, instruction, access, { type }) => {
@@ -39,19 +40,14 @@ function storeWholeBytes(
 }
 
 /** Elements that are not whole bytes are packed into one integer. */
-function storePacked(
-  { fn, build, typeOf }: Legalization,
-  instruction: Instruction,
-  access: SizedAccess,
-): LegalizeResult {
+function storePacked({ fn, build }: Legalization, instruction: Instruction, access: SizedAccess): LegalizeResult {
   const [value, address] = registersOf(instruction);
   const { element, count, bits } = access.type;
   if (element.bits % 8 === 0) return "unable";
   const type = scalar(bits);
-  const indexType = scalar(fn.dataLayout.pointerType(0).bits);
   let packed = build.constant(type, 0);
   for (let lane = 0; lane < count; lane++) {
-    const wide = build.value("G_EXTRACT_VECTOR_ELT", typeOf(value).element, [value, build.constant(indexType, lane)]);
+    const wide = laneOf(build, value, build.constant(laneNumberType({ fn }), lane));
     const field = build.zext(type, build.trunc(element, wide));
     const place = fn.dataLayout.isBigEndian ? count - 1 - lane : lane;
     packed = build.or(type, packed, build.shl(type, field, build.constant(type, place * element.bits)));
@@ -76,11 +72,8 @@ const lower = withAccess((cx, instruction, access) => {
   const whole = build.resize("G_ANYEXT", type, asScalar(build, value));
   const { isBigEndian } = fn.dataLayout;
   const high = build.lshr(type, whole, build.constant(type, (isBigEndian ? second : first).type.bits));
-  const secondAddress = build.ptrAdd(
-    typeOf(address),
-    address,
-    build.constant(scalar(typeOf(address).bits), first.type.bits / 8),
-  );
+  const distance = build.constant(scalar(typeOf(address).bits), first.type.bits / 8);
+  const secondAddress = build.ptrAdd(typeOf(address), address, distance);
   build.store(isBigEndian ? high : whole, address, first);
   build.store(isBigEndian ? whole : high, secondAddress, second);
   return "replaced";

@@ -7,7 +7,7 @@ import { convertResult, convertSource } from "../convert.ts";
 import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
 import type { Legalization } from "../hooks.ts";
 import { accessInParts, withAccess } from "../memory/accesses.ts";
-import { ifFixed, padResult, padSource } from "./lanes.ts";
+import { ifFixed, padding } from "./lanes.ts";
 
 /** A lane out of range gives poison, but its address must still lie within the vector. */
 function withinRange({ fn, build, typeOf }: Legalization, lane: Register, count: number): Register {
@@ -34,17 +34,11 @@ export const castAccess: Handler = withAccess((cx, instruction, access, { type }
   return "kept";
 });
 
-/** Only the register grows: the memory operand still says how much is accessed. */
-const padAccess = ifFixed((cx, instruction, { type: { count } }) => {
-  if (instruction.opcode === "G_LOAD") padResult(cx, instruction, count);
-  else padSource(cx, instruction, 0, count);
-  return "kept";
-});
-
-export const ACCESSES: Family = family({
+export const VECTOR_ACCESSES: Family = family({
   fewerElements: {
     "G_LOAD G_STORE": byTypeIndex(ifFixed((cx, instruction, { type }) => accessInParts(cx, instruction, type))),
   },
-  moreElements: { "G_LOAD G_STORE": byTypeIndex(padAccess) },
+  // Only the register grows: the memory operand still says how much is accessed.
+  moreElements: { G_LOAD: byTypeIndex(padding({ result: true })), G_STORE: byTypeIndex(padding({ source: 0 })) },
   bitcast: { "G_LOAD G_STORE": castAccess },
 });

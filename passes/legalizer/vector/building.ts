@@ -1,13 +1,13 @@
 // Building a vector from lanes or from shorter vectors, and taking it apart again.
-import { registersOf, resultsOf, sourcesOf } from "../../mir/analysis/definitions.ts";
+import { resultsOf, sourcesOf } from "../../mir/analysis/definitions.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { use } from "../../mir/operands.ts";
 import { scalar, type Type } from "../../target/types.ts";
 import { convertResult } from "../convert.ts";
-import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
+import { byTypeIndex, type Family, family, type Handler, replacing } from "../family.ts";
 import type { Legalization } from "../hooks.ts";
 import { partTypes, regroup } from "../parts.ts";
-import { ifFixed, keepFirstLanes } from "./lanes.ts";
+import { ifFixed, keepFirstLanes, replacingFixed } from "./lanes.ts";
 
 function widenLanes(cx: Legalization, instruction: Instruction, element: Type): void {
   const { length } = instruction.operands;
@@ -27,41 +27,28 @@ const buildFromWider: Handler = (cx, instruction, { type }) => {
   return "kept";
 };
 
-const buildLonger: Handler = ({ build }, instruction, { type }) => {
-  const [result, ...lanes] = registersOf(instruction);
+const buildLonger = replacing(({ build }, [result, ...lanes], { type }) => {
   while (lanes.length < type.count) lanes.push(build.undef(type.element));
   keepFirstLanes(build, result, build.merge(type, lanes));
-  return "replaced";
-};
+});
 
-const buildInParts: Handler = ({ build, typeOf }, instruction, { type }) => {
-  const [result, ...lanes] = registersOf(instruction);
+const buildInParts = replacing(({ build, typeOf }, [result, ...lanes], { type }) => {
   if (type.kind !== "vector" || typeOf(result).count % type.count !== 0) return "unable";
   build.merge(result, regroup(build, lanes, partTypes(typeOf(result), type)));
-  return "replaced";
-};
+});
 
-const concatenateShorter = ifFixed(({ build, typeOf }, instruction, { type }) => {
-  const [result, ...sources] = registersOf(instruction);
+const concatenateShorter = replacingFixed(({ build, typeOf }, [result, ...sources], { type }) => {
   if (typeOf(result).count % type.count !== 0 || type.count >= typeOf(sources[0]).count) return "unable";
   const lanes = sources.flatMap((source) => build.unmerge(type.element, source));
   build.merge(result, regroup(build, lanes, partTypes(typeOf(result), type)));
-  return "replaced";
 });
 
 /** Each source becomes one lane of `type`. */
-const concatenateAsLanes = ifFixed(({ build, typeOf, rules }, instruction, { type }) => {
-  const [result, ...sources] = registersOf(instruction);
+const concatenateAsLanes = replacingFixed(({ build, typeOf, rules }, [result, ...sources], { type }) => {
   const lane = scalar(typeOf(sources[0]).bits);
   if (!rules.isLegal("G_BUILD_VECTOR", type, lane)) return "unable";
-  build.bitcast(
-    result,
-    build.merge(
-      type,
-      sources.map((source) => build.bitcast(lane, source)),
-    ),
-  );
-  return "replaced";
+  const lanes = sources.map((source) => build.bitcast(lane, source));
+  build.bitcast(result, build.merge(type, lanes));
 });
 
 const unmergeInTwoSteps = ifFixed(({ build, typeOf }, instruction, { type }) => {

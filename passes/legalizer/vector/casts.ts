@@ -1,10 +1,9 @@
 // Casts that change the size of a vector's lanes.
 import { isPowerOfTwo } from "../../mir/analysis/bits.ts";
-import { registersOf } from "../../mir/analysis/definitions.ts";
 import { type Type, withCount, withElementBits } from "../../target/types.ts";
 import { byTypeIndex, type Family, family } from "../family.ts";
 import { splitEvenly } from "../parts.ts";
-import { ifFixed, padResult, padSource } from "./lanes.ts";
+import { ifFixed, padResult, padSource, replacingFixed } from "./lanes.ts";
 
 const halfOf = (type: Type): Type => withCount(type, type.count / 2);
 
@@ -13,61 +12,47 @@ function halvesEvenly(to: Type, from: Type): boolean {
 }
 
 /** Doubles the lanes once, and leaves the rest to each half. */
-const lowerExtension = ifFixed(({ build, typeOf }, instruction) => {
+const lowerExtension = replacingFixed(({ build, typeOf }, [result, source], { instruction }) => {
   const { opcode } = instruction;
-  const [result, source] = registersOf(instruction);
   const [to, from] = [typeOf(result), typeOf(source)];
   const doubled = withElementBits(from, 2 * from.element.bits);
   if (!halvesEvenly(to, from) || doubled.bits >= to.bits) return "unable";
   const halves = build.unmerge(halfOf(doubled), build.value(opcode, doubled, [source]));
-  build.merge(
-    result,
-    halves.map((half) => build.value(opcode, halfOf(to), [half])),
-  );
-  return "replaced";
+  const converted = halves.map((half) => build.value(opcode, halfOf(to), [half]));
+  build.merge(result, converted);
 });
 
 /** Truncates each half, and leaves the last halving of the lanes to the whole. */
-const lowerTruncation = ifFixed(({ build, typeOf }, instruction) => {
-  const [result, source] = registersOf(instruction);
+const lowerTruncation = replacingFixed(({ build, typeOf }, [result, source]) => {
   const [to, from] = [typeOf(result), typeOf(source)];
   if (!halvesEvenly(to, from)) return "unable";
   const between = 2 * to.bits < from.bits ? withElementBits(to, 2 * to.element.bits) : to;
   const halves = splitEvenly(build, source, halfOf(from)).map((half) => build.trunc(halfOf(between), half));
   build.resize("G_ANYEXT", result, build.merge(between, halves));
-  return "replaced";
 });
 
-const lowerBitcast = ifFixed(({ fn, build, typeOf }, instruction) => {
-  const [result, source] = registersOf(instruction);
+const lowerBitcast = replacingFixed(({ fn, build, typeOf }, [result, source]) => {
   const [to, from] = [typeOf(result), typeOf(source)];
   if (to.kind !== "vector" || from.kind !== "vector") {
     if (to.kind !== "vector" && from.kind !== "vector") return "unable";
     const lanes = build.unmerge((from.kind === "vector" ? from : to).element, source);
     // Lane 0 comes first in memory, and so is the top of a big-endian scalar.
     build.merge(result, fn.dataLayout.isBigEndian ? lanes.toReversed() : lanes);
-    return "replaced";
+    return;
   }
   const pieceCount = Math.min(to.count, from.count);
   if (Math.max(to.count, from.count) % pieceCount !== 0) return "unable";
   const pieces = build.unmerge(withCount(from, from.count / pieceCount), source);
-  build.merge(
-    result,
-    pieces.map((piece) => build.bitcast(withCount(to, to.count / pieceCount), piece)),
-  );
-  return "replaced";
+  const converted = pieces.map((piece) => build.bitcast(withCount(to, to.count / pieceCount), piece));
+  build.merge(result, converted);
 });
 
-const splitBitcast = ifFixed(({ build, typeOf }, instruction, { type }) => {
-  const [result, source] = registersOf(instruction);
+const splitBitcast = replacingFixed(({ build, typeOf }, [result, source], { type }) => {
   const from = typeOf(source);
   if (type.bits % from.element.bits !== 0 || from.bits % type.bits !== 0) return "unable";
   const parts = build.unmerge(withCount(from, type.bits / from.element.bits), source);
-  build.merge(
-    result,
-    parts.map((part) => build.bitcast(type, part)),
-  );
-  return "replaced";
+  const converted = parts.map((part) => build.bitcast(type, part));
+  build.merge(result, converted);
 });
 
 const padBitcast = ifFixed((cx, instruction, { type }) => {
@@ -78,7 +63,7 @@ const padBitcast = ifFixed((cx, instruction, { type }) => {
   return "kept";
 });
 
-export const CASTS: Family = family({
+export const VECTOR_CASTS: Family = family({
   fewerElements: { G_BITCAST: byTypeIndex(splitBitcast) },
   moreElements: { G_BITCAST: byTypeIndex(padBitcast) },
   lower: { "G_ANYEXT G_SEXT G_ZEXT": lowerExtension, G_TRUNC: lowerTruncation, G_BITCAST: lowerBitcast },

@@ -1,6 +1,6 @@
 // G_VECTOR_COMPRESS, on the stack: each lane is stored at a cursor, which moves on only if the lane is selected.
 import { findSplat } from "../../mir/analysis/constants.ts";
-import { definitionOf, registersOf } from "../../mir/analysis/definitions.ts";
+import { definitionOf } from "../../mir/analysis/definitions.ts";
 import { powerOfTwoCeiling } from "../../mir/ir/data-layout.ts";
 import type { MemoryOperand } from "../../mir/memory.ts";
 import type { Register } from "../../mir/registers.ts";
@@ -8,11 +8,10 @@ import { s1, s32, withElement } from "../../target/types.ts";
 import { type Family, family } from "../family.ts";
 import { stackTemporary } from "../memory/stack.ts";
 import { laneAddress } from "./accesses.ts";
-import { ifFixed, laneOf } from "./lanes.ts";
+import { laneOf, replacingFixed } from "./lanes.ts";
 
-const lower = ifFixed((cx, instruction) => {
+const lower = replacingFixed((cx, [result, source, mask, background]) => {
   const { fn, build, typeOf } = cx;
-  const [result, source, mask, background] = registersOf(instruction);
   const type = typeOf(source);
   const { element, count } = type;
   if (element.bits % 8 !== 0) return "unable";
@@ -50,7 +49,6 @@ const lower = ifFixed((cx, instruction) => {
     build.store(build.select(element, isFull, value, overwritten), place, laneAccess("store"));
   }
   build.load(result, address, access("load", type));
-  return "replaced";
 });
 
 export const COMPRESS: Family = family({ lower: { G_VECTOR_COMPRESS: lower } });

@@ -14,7 +14,7 @@ import type { Legalization, LegalizeResult } from "../hooks.ts";
 import { stackTemporary } from "../memory/stack.ts";
 import { padInto, piecesOf, splitEvenly } from "../parts.ts";
 import { laneAddress } from "./accesses.ts";
-import { ifFixed, laneOf, padResult, padSource } from "./lanes.ts";
+import { ifFixed, laneOf, padding, replacingFixed } from "./lanes.ts";
 
 interface LaneAccess {
   readonly result: Register;
@@ -111,11 +111,8 @@ function fieldOf(build: Builder, cast: Register, element: Type, lane: Register):
   const wideLane = build.lshr(laneType, lane, build.constant(laneType, Math.log2(ratio)));
   const wideElement = castType.kind === "vector" ? laneOf(build, cast, wideLane) : cast;
   const place = build.and(laneType, lane, build.constant(laneType, ratio - 1));
-  return {
-    wideLane,
-    wideElement,
-    firstBit: build.shl(laneType, place, build.constant(laneType, Math.log2(element.bits))),
-  };
+  const firstBit = build.shl(laneType, place, build.constant(laneType, Math.log2(element.bits)));
+  return { wideLane, wideElement, firstBit };
 }
 
 function holdsFields(wide: Type, element: Type): boolean {
@@ -142,21 +139,19 @@ const extractAsOtherType = ifFixed(({ build, typeOf }, instruction, { type }) =>
   return "replaced";
 });
 
-const insertAsOtherType = ifFixed(({ build, typeOf }, instruction, { type }) => {
-  const [result, whole, inserted, lane] = registersOf(instruction);
-  const [wide, { element }] = [type.element, typeOf(whole)];
-  if (!holdsFields(wide, element)) return "unable";
-  const cast = build.bitcast(type, whole);
-  const { wideLane, wideElement, firstBit } = fieldOf(build, cast, element, lane);
-  const placed = build.shl(wide, build.zext(wide, inserted), firstBit);
-  const others = build.not(wide, build.shl(wide, build.constant(wide, lowBits(element.bits)), firstBit));
-  const updated = build.or(wide, build.and(wide, wideElement, others), placed);
-  build.bitcast(
-    result,
-    type.kind === "vector" ? build.value(instruction.opcode, type, [cast, updated, wideLane]) : updated,
-  );
-  return "replaced";
-});
+const insertAsOtherType = replacingFixed(
+  ({ build, typeOf }, [result, whole, inserted, lane], { type, instruction }) => {
+    const [wide, { element }] = [type.element, typeOf(whole)];
+    if (!holdsFields(wide, element)) return "unable";
+    const cast = build.bitcast(type, whole);
+    const { wideLane, wideElement, firstBit } = fieldOf(build, cast, element, lane);
+    const placed = build.shl(wide, build.zext(wide, inserted), firstBit);
+    const others = build.not(wide, build.shl(wide, build.constant(wide, lowBits(element.bits)), firstBit));
+    const updated = build.or(wide, build.and(wide, wideElement, others), placed);
+    const changed = type.kind === "vector" ? build.value(instruction.opcode, type, [cast, updated, wideLane]) : updated;
+    build.bitcast(result, changed);
+  },
+);
 
 const widenElements: Handler = (cx, instruction, { type: { element } }) => {
   const { whole, inserted } = laneAccessOf(instruction);
@@ -179,17 +174,6 @@ const narrowLaneNumber: Handler = (cx, instruction, { type }) => {
   return "kept";
 };
 
-const padRead = ifFixed((cx, instruction, { type: { count } }) => {
-  padSource(cx, instruction, 1, count);
-  return "kept";
-});
-
-const padWritten = ifFixed((cx, instruction, { type: { count } }) => {
-  padSource(cx, instruction, 1, count);
-  padResult(cx, instruction, count);
-  return "kept";
-});
-
 const BOTH = "G_EXTRACT_VECTOR_ELT G_INSERT_VECTOR_ELT";
 
 export const ELEMENTS: Family = family({
@@ -200,8 +184,8 @@ export const ELEMENTS: Family = family({
   narrowScalar: { [BOTH]: byTypeIndex(null, null, narrowLaneNumber) },
   fewerElements: { [BOTH]: withinOnePart },
   moreElements: {
-    "G_EXTRACT_VECTOR_ELT G_EXTRACT": byTypeIndex(null, padRead),
-    "G_INSERT_VECTOR_ELT G_INSERT": byTypeIndex(padWritten),
+    "G_EXTRACT_VECTOR_ELT G_EXTRACT": byTypeIndex(null, padding({ source: 1 })),
+    "G_INSERT_VECTOR_ELT G_INSERT": byTypeIndex(padding({ source: 1, result: true })),
   },
   bitcast: {
     G_EXTRACT_VECTOR_ELT: byTypeIndex(null, extractAsOtherType),

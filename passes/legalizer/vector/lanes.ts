@@ -3,7 +3,7 @@ import type { Builder } from "../../mir/build/builder.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import type { Register } from "../../mir/registers.ts";
 import { scalar, type Type, withCount } from "../../target/types.ts";
-import type { Handler } from "../family.ts";
+import { type Handler, type Replacement, replacing } from "../family.ts";
 import type { Legalization } from "../hooks.ts";
 import { partTypes, piecesOf, regroup, splitEvenly } from "../parts.ts";
 
@@ -35,6 +35,15 @@ export function padResult({ build, typeOf }: Legalization, instruction: Instruct
   keepFirstLanes(build.after(instruction), result, longer);
 }
 
+/** Adds undefined lanes to the source at that index, to the result, or to both. */
+export function padding({ source, result }: { source?: number; result?: true }): Handler {
+  return ifFixed((cx, instruction, { type: { count } }) => {
+    if (source !== undefined) padSource(cx, instruction, source, count);
+    if (result) padResult(cx, instruction, count);
+    return "kept";
+  });
+}
+
 /** The types of a vector's runs of `count` lanes. The last may be shorter. */
 export function runTypes(whole: Type, count: number): Type[] {
   return partTypes(whole, withCount(whole, count)).map((run) => (run.kind === "vector" ? run : whole.element));
@@ -47,12 +56,16 @@ export function splitIntoRuns(build: Builder, value: Register, count: number): R
 }
 
 /** The type of a lane's number. */
-export function laneNumberType({ fn }: Legalization): Type {
+export function laneNumberType({ fn }: Pick<Legalization, "fn">): Type {
   return scalar(fn.dataLayout.pointerType(0).bits);
 }
 
 export function laneOf(build: Builder, value: Register, lane: Register): Register {
   return build.value("G_EXTRACT_VECTOR_ELT", build.typeOf(value).element, [value, lane]);
+}
+
+export function replacingFixed(replace: Replacement): Handler {
+  return ifFixed(replacing(replace));
 }
 
 /** Lanes can be listed only if their number is known. */

@@ -4,7 +4,7 @@ import type { Source } from "../../mir/build/emitter.ts";
 import { opcodesWith } from "../../target/opcodes.ts";
 import { converting } from "../convert.ts";
 import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
-import { mapIncoming, phiLike } from "../integer/choices.ts";
+import { mapIncoming, phisOfParts } from "../integer/choices.ts";
 import { join } from "../parts.ts";
 import { ifFixed, padResult, padSource, runTypes, splitIntoRuns } from "./lanes.ts";
 
@@ -20,20 +20,14 @@ const splitOperation = ifFixed(({ build, typeOf }, instruction, { type: { count 
     return (run) => runs[run];
   });
   const types = results.map((result) => runTypes(typeOf(result), count));
-  const parts = types[0].map((_, run) =>
-    build.build(
-      opcode,
-      types.map((runs) => runs[run]),
-      sources.map((source) => source(run)),
-      { flags },
-    ),
-  );
-  for (const [index, result] of results.entries())
-    join(
-      build,
-      result,
-      parts.map((part) => part.register(index)),
-    );
+  const parts = types[0].map((_, run) => {
+    const [runResults, runSources] = [types.map((runs) => runs[run]), sources.map((source) => source(run))];
+    return build.build(opcode, runResults, runSources, { flags });
+  });
+  for (const [index, result] of results.entries()) {
+    const runs = parts.map((part) => part.register(index));
+    join(build, result, runs);
+  }
   return "replaced";
 });
 
@@ -60,18 +54,10 @@ const spreadCondition: Handler = ({ build, typeOf }, select, { type }) => {
   return "kept";
 };
 
-const splitPhi = ifFixed(({ build, typeOf }, phi, { type: { count } }) => {
-  const result = phi.register(0);
+const splitPhi = ifFixed(({ build }, phi, { type: { count } }) => {
   if (phi.operands.length === 1) return "unable";
-  const incoming = mapIncoming(build, phi, (index) => splitIntoRuns(build, phi.register(index), count));
-  const parts = runTypes(typeOf(result), count).map((_, run) =>
-    phiLike(
-      build,
-      phi,
-      incoming.map((runs) => runs[run]),
-    ),
-  );
-  join(build.after(phi), result, parts);
+  const parts = phisOfParts(build, phi, (value) => splitIntoRuns(build, value, count));
+  join(build, phi.register(0), parts);
   return "replaced";
 });
 

@@ -10,7 +10,7 @@ import { convertResult, convertSource } from "../convert.ts";
 import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
 import { splitEvenly } from "../parts.ts";
-import { ifFixed, laneNumberType, padded } from "./lanes.ts";
+import { ifFixed, laneNumberType, padded, replacingFixed } from "./lanes.ts";
 
 type Neutral = (build: Builder, type: Type) => Register;
 
@@ -35,12 +35,9 @@ function foldInOrder(build: Builder, opcode: Opcode, values: readonly Register[]
 /** For a power of two of values. */
 function foldInPairs(build: Builder, opcode: Opcode, values: readonly Register[]): Register {
   if (values.length === 1) return values[0];
-  const pairs = Array.from({ length: values.length / 2 }, (_, at) => values.slice(2 * at, 2 * at + 2));
-  return foldInPairs(
-    build,
-    opcode,
-    pairs.map((pair) => foldInOrder(build, opcode, pair)),
-  );
+  const foldPair = (at: number): Register => foldInOrder(build, opcode, values.slice(2 * at, 2 * at + 2));
+  const folded = Array.from({ length: values.length / 2 }, (_, at) => foldPair(at));
+  return foldInPairs(build, opcode, folded);
 }
 
 const splitReduction = ifFixed(({ build, typeOf }, reduction, { type }) => {
@@ -62,15 +59,15 @@ const splitReduction = ifFixed(({ build, typeOf }, reduction, { type }) => {
   return "replaced";
 });
 
-const splitSequential = ifFixed(({ build, typeOf }, reduction, { type }) => {
-  const [result, start, source] = registersOf(reduction);
-  if (type !== typeOf(result) || type !== typeOf(start)) return "unable";
-  build.copy(
-    result,
-    foldInOrder(build, REDUCTION_STEPS[reduction.opcode]!, [start, ...splitEvenly(build, source, type)]),
-  );
-  return "replaced";
-});
+const splitSequential = replacingFixed(
+  ({ build, typeOf }, [result, start, source], { type, instruction: reduction }) => {
+    if (type !== typeOf(result) || type !== typeOf(start)) return "unable";
+    build.copy(
+      result,
+      foldInOrder(build, REDUCTION_STEPS[reduction.opcode]!, [start, ...splitEvenly(build, source, type)]),
+    );
+  },
+);
 
 const padReduction = ifFixed((cx, reduction, { type }) => {
   const { build, typeOf } = cx;

@@ -7,10 +7,10 @@ import { alignTo } from "../../mir/ir/data-layout.ts";
 import type { Register } from "../../mir/registers.ts";
 import { s32, withCount, withElement } from "../../target/types.ts";
 import { convertResult, convertSource } from "../convert.ts";
-import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
+import { byTypeIndex, type Family, family, type Handler, replacing } from "../family.ts";
 import type { Legalization, LegalizeResult } from "../hooks.ts";
 import { splitEvenly } from "../parts.ts";
-import { ifFixed, keepFirstLanes, laneNumberType, laneOf, padded } from "./lanes.ts";
+import { ifFixed, keepFirstLanes, laneNumberType, laneOf, padded, replacingFixed } from "./lanes.ts";
 
 type Mask = readonly number[];
 
@@ -46,25 +46,18 @@ function gather(build: Builder, sources: readonly Register[], mask: Mask): Regis
 }
 
 /** Always in halves, whatever the rule asks for. Each half is then judged anew. */
-const halve = ifFixed(({ build, typeOf }, shuffle) => {
-  const [result, ...sources] = registersOf(shuffle);
+const halve = replacingFixed(({ build, typeOf }, [result, ...sources], { instruction: shuffle }) => {
   const type = typeOf(result);
   if (typeOf(sources[0]) !== type || !isPowerOfTwo(type.count)) return "unable";
   const count = type.count / 2;
   const quarters = sources.flatMap((source) => splitEvenly(build, source, withCount(type, count)));
-  build.merge(
-    result,
-    [0, count].map((start) => gather(build, quarters, maskOf(shuffle).slice(start, start + count))),
-  );
-  return "replaced";
+  const selected = [0, count].map((start) => gather(build, quarters, maskOf(shuffle).slice(start, start + count)));
+  build.merge(result, selected);
 });
 
 /** Shuffles sources that are longer than the result, and drops the lanes beyond it. */
-function shuffleLonger(
-  { build, typeOf }: Legalization,
-  shuffle: Instruction,
-  [left, right]: readonly Register[],
-): LegalizeResult {
+function shuffleLonger(cx: Legalization, shuffle: Instruction, [left, right]: readonly Register[]): LegalizeResult {
+  const { build, typeOf } = cx;
   const type = typeOf(left);
   const longer = build.fresh(type);
   const mask = stretched(maskOf(shuffle), typeOf(shuffle.register(1)).count, type.count);
@@ -83,10 +76,10 @@ function lengthenSources(cx: Legalization, shuffle: Instruction): LegalizeResult
   const mask = stretched(maskOf(shuffle), short.count, long.count);
   const shuffled = build.shuffle(long === typeOf(result) ? result : long, left, right, mask);
   if (shuffled !== result) {
-    build.merge(
-      result,
-      maskOf(shuffle).map((_, lane) => laneOf(build, shuffled, build.constant(laneNumberType(cx), lane))),
+    const selected = maskOf(shuffle).map((_, lane) =>
+      laneOf(build, shuffled, build.constant(laneNumberType(cx), lane)),
     );
+    build.merge(result, selected);
   }
   return "replaced";
 }
@@ -99,11 +92,8 @@ const lengthen = ifFixed((cx, shuffle, { typeIndex, type }) => {
   if (to.count < from.count) return shuffleLonger(cx, shuffle, sources);
   if (to.count > from.count) return lengthenSources(cx, shuffle);
   if (typeIndex !== 0) return "unable";
-  return shuffleLonger(
-    cx,
-    shuffle,
-    sources.map((source) => padded(cx.build, source, type.count)),
-  );
+  const longer = sources.map((source) => padded(cx.build, source, type.count));
+  return shuffleLonger(cx, shuffle, longer);
 });
 
 const widen: Handler = (cx, shuffle, { type: { element } }) => {
@@ -114,20 +104,16 @@ const widen: Handler = (cx, shuffle, { type: { element } }) => {
 };
 
 /** Between pointers and integers. */
-const castLanes: Handler = ({ build, typeOf }, shuffle, { type }) => {
-  const [result, ...sources] = registersOf(shuffle);
+const castLanes = replacing(({ build, typeOf }, [result, ...sources], { type, instruction: shuffle }) => {
   if (type.count !== typeOf(result).count) return "unable";
   const [left, right] = sources.map((source) => build.cast(withElement(typeOf(source), type.element), source));
   build.cast(result, build.shuffle(type, left, right, maskOf(shuffle)));
-  return "replaced";
-};
+});
 
-const lower = ifFixed(({ build }, shuffle) => {
-  const [result, ...sources] = registersOf(shuffle);
+const lower = replacingFixed(({ build }, [result, ...sources], { instruction: shuffle }) => {
   const lanes = pickLanes(build, sources, maskOf(shuffle));
   if (lanes.length > 1) build.merge(result, lanes);
   else build.copy(result, lanes[0]);
-  return "replaced";
 });
 
 export const SHUFFLES: Family = family({

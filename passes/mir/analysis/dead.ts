@@ -30,10 +30,8 @@ export function hasEffects(instruction: Instruction): boolean {
 
 /** It has no effects, and only debug instructions read its results. */
 export function isTriviallyDead(instruction: Instruction): boolean {
-  const { operands } = instruction;
   const { registers } = instruction.fn;
-  for (let index = 0; index < operands.length; index++) {
-    const operand = operands[index];
+  for (const operand of instruction.operands) {
     if (operand.kind !== "register" || !operand.isDef || operand.register === NO_REGISTER) continue;
     if (!isVirtual(operand.register) || registers.useCount(operand.register) > 0) return false;
   }
@@ -42,15 +40,13 @@ export function isTriviallyDead(instruction: Instruction): boolean {
 
 /** Erases the instruction, then whatever only it kept alive. */
 export function eraseWithDeadInputs(instruction: Instruction): void {
-  const doomed = [instruction];
-  for (let at = 0; at < doomed.length; at++) {
-    const next = doomed[at];
+  const pending = [instruction];
+  for (const next of pending) {
     if (!next.block || (next !== instruction && !isTriviallyDead(next))) continue;
     next.erase();
-    for (let index = 0; index < next.operands.length; index++) {
-      const operand = next.operands[index];
+    for (const operand of next.operands) {
       const input = operand.kind === "register" && !operand.isDef && definitionOf(next.fn, operand.register);
-      if (input) doomed.push(input);
+      if (input) pending.push(input);
     }
   }
 }

@@ -1,4 +1,4 @@
-// Keeping debug values true as instructions die.
+// Keeps debug values correct when the instructions that they refer to are erased.
 import type { Instruction } from "../instruction.ts";
 import type { Metadata } from "../ir/module.ts";
 import { isVirtual } from "../registers.ts";

@@ -26,7 +26,7 @@ function isPlainCopy(instruction: Instruction | undefined): instruction is Instr
   return !subRegister && type !== undefined && type === registers.typeOf(instruction.register(0));
 }
 
-/** From a copy in a long chain to one far up it. Passes keep values as they are, so it holds while that one lasts. */
+/** From a copy in a long chain to one near its top. Passes preserve values, so an entry is good until that one is erased. */
 const shortcuts = new WeakMap<Instruction, Instruction>();
 const LONG_CHAIN = 32;
 

@@ -97,7 +97,7 @@ export function multiply(a: KnownBits, b: KnownBits): KnownBits {
 function unsignedMaximum(a: KnownBits, b: KnownBits): KnownBits {
   if (a.ones >= maximum(b)) return a;
   if (b.ones >= maximum(a)) return b;
-  // To win, a value must have the other's leading ones for as long as it cannot pull ahead.
+  // If `value` is the maximum, it is at least `bound`: up to the first bit where it may exceed it, it has bound's ones.
   const winning = (value: KnownBits, bound: bigint): KnownBits => {
     const level = highBits(value.width, leadingZeros(value.width, ~(value.zeros | bound)));
     return known(value.width, value.zeros, value.ones | (bound & level));

@@ -1,6 +1,7 @@
 // How many leading bits of a register surely equal its sign.
 
-import { hasTrait } from "../../target/opcodes.ts";
+import { byOpcode, type OpcodeRecord } from "../../target/opcode-names.ts";
+import { opcodesWith } from "../../target/opcodes.ts";
 import type { Type } from "../../target/types.ts";
 import type { MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
@@ -12,7 +13,7 @@ import { allLanes, type Lanes, laneSources } from "./lanes.ts";
 import { signBitsOfAccess } from "./ranges.ts";
 import { depthLimit, knownBitsOf, type TrackingOptions } from "./value-tracker.ts";
 
-interface Step {
+interface SignQuery {
   readonly instruction: Instruction;
   readonly register: Register;
   readonly type: Type;
@@ -38,7 +39,7 @@ export function signBitCount(fn: MachineFunction, register: Register, options: T
     if (stated !== undefined) return stated;
     const boolean = booleanContentOf(options.booleans ?? USUAL_BOOLEANS, type);
     const about = (source: Register, ofSource: Lanes): number => search(source, ofSource, depth + 1);
-    const answer = answerOf({ instruction, register, type, lanes, boolean, about });
+    const answer = ANSWERS[instruction.opcode]?.({ instruction, register, type, lanes, boolean, about }) ?? NOTHING;
     if ("exactly" in answer) return Math.max(1, answer.exactly);
     return Math.max(answer.atLeast, signBitsOf(knownBitsOf(fn, register, options, { lanes, depth })));
   };
@@ -47,57 +48,35 @@ export function signBitCount(fn: MachineFunction, register: Register, options: T
 
 const NOTHING: Answer = { atLeast: 1 };
 
-function answerOf(step: Step): Answer {
-  const { instruction, type, lanes, boolean, about } = step;
-  const width = type.element.bits;
-  const input = (index: number): number => about(instruction.register(index), lanes);
-  const growth = (): number =>
-    width - (instruction.fn.registers.typeOf(instruction.register(1))?.element.bits ?? width);
-  switch (instruction.opcode) {
-    case "G_SEXT":
-      return { exactly: input(1) + growth() };
-    case "G_TRUNC":
-    case "G_SPLAT_VECTOR": {
-      const left = input(1) + growth();
-      return left > 0 ? { exactly: left } : NOTHING;
-    }
-    case "G_SEXT_INREG":
-    case "G_ASSERT_SEXT":
-      return { exactly: Math.max(input(1), width - Number(instruction.operand(2, "immediate").value) + 1) };
-    case "G_LOAD":
-    case "G_SEXTLOAD":
-    case "G_ZEXTLOAD":
-      return ofLoad(step);
-    case "G_AND":
-    case "G_OR":
-    case "G_XOR":
-      return { atLeast: Math.min(input(1), input(2)) };
-    case "G_SELECT":
-      return { exactly: Math.min(input(2), input(3)) };
-    case "G_SMIN":
-    case "G_SMAX":
-    case "G_UMIN":
-    case "G_UMAX":
-      return { exactly: Math.min(input(1), input(2)) };
-    case "G_ICMP":
-    case "G_FCMP":
-      return boolean === "undefined" ? NOTHING : { exactly: boolean === "one" ? width - 1 : width };
-    case "G_BUILD_VECTOR":
-    case "G_CONCAT_VECTORS":
-    case "G_SHUFFLE_VECTOR": {
-      const sources = laneSources(instruction, lanes);
-      return sources
-        ? { atLeast: sources.reduce((least, source) => Math.min(least, about(...source)), width) }
-        : NOTHING;
-    }
-    default: {
-      const isOverflowFlag = hasTrait(instruction.opcode, "overflows") && instruction.register(1) === step.register;
-      return isOverflowFlag && boolean === "allOnes" ? { exactly: width } : NOTHING;
-    }
-  }
-}
+const input = ({ instruction, lanes, about }: SignQuery, index: number): number =>
+  about(instruction.register(index), lanes);
 
-function ofLoad({ instruction: { opcode, memory }, type }: Step): Answer {
+const ANSWERS: OpcodeRecord<(query: SignQuery) => Answer> = byOpcode({
+  "G_SEXT G_TRUNC G_SPLAT_VECTOR"(query) {
+    const { instruction, type } = query;
+    const from = instruction.fn.registers.typeOf(instruction.register(1)) ?? type;
+    const left = input(query, 1) + type.element.bits - from.element.bits;
+    return left > 0 ? { exactly: left } : NOTHING;
+  },
+  "G_SEXT_INREG G_ASSERT_SEXT"(query) {
+    const kept = Number(query.instruction.operand(2, "immediate").value);
+    return { exactly: Math.max(input(query, 1), query.type.element.bits - kept + 1) };
+  },
+  "G_LOAD G_SEXTLOAD G_ZEXTLOAD": ofLoad,
+  "G_AND G_OR G_XOR": (query) => ({ atLeast: Math.min(input(query, 1), input(query, 2)) }),
+  G_SELECT: (query) => ({ exactly: Math.min(input(query, 2), input(query, 3)) }),
+  "G_SMIN G_SMAX G_UMIN G_UMAX": (query) => ({ exactly: Math.min(input(query, 1), input(query, 2)) }),
+  "G_ICMP G_FCMP": ({ boolean, type }) =>
+    boolean === "undefined" ? NOTHING : { exactly: type.element.bits - Number(boolean === "one") },
+  "G_BUILD_VECTOR G_CONCAT_VECTORS G_SHUFFLE_VECTOR"({ instruction, lanes, about, type }) {
+    const counts = laneSources(instruction, lanes)?.map((source) => about(...source));
+    return counts ? { atLeast: counts.reduce((a, b) => Math.min(a, b), type.element.bits) } : NOTHING;
+  },
+  [opcodesWith("overflows")]: ({ instruction, register, boolean, type }) =>
+    instruction.register(1) === register && boolean === "allOnes" ? { exactly: type.element.bits } : NOTHING,
+});
+
+function ofLoad({ instruction: { opcode, memory }, type }: SignQuery): Answer {
   const stored = memory[0]?.type?.bits;
   if (stored === undefined || type.kind === "vector") return NOTHING;
   if (opcode === "G_LOAD") return { exactly: stored < type.bits ? 1 : signBitsOfAccess(memory[0], type.bits, true) };

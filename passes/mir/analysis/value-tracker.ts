@@ -23,8 +23,8 @@ export interface TrackingOptions {
   readonly signBits?: OpcodeRecord<number>;
 }
 
-/** One step of the search: an instruction, and the means to ask about its inputs. */
-interface Step {
+/** The instruction that defines a register, and ways to ask for the known bits of its inputs. */
+interface BitsQuery {
   readonly instruction: Instruction;
   readonly register: Register;
   readonly type: Type;
@@ -35,8 +35,8 @@ interface Step {
   readonly about: (register: Register, lanes: Lanes) => KnownBits;
 }
 
-/** Nothing means that nothing is known. */
-type Transfer = (step: Step) => KnownBits | undefined;
+/** Returns undefined if no bit is known. */
+type Transfer = (query: BitsQuery) => KnownBits | undefined;
 
 export function depthLimit({ optLevel }: TrackingOptions): number {
   return optLevel === 0 ? 2 : 6;
@@ -65,8 +65,8 @@ export function knownBitsOf(
     if (instruction.isPhi) answers.set(register, { lanes, answer: nothing });
     const about = (source: Register, ofSource: Lanes): KnownBits => search(source, ofSource, depth + 1);
     const input = (index: number): KnownBits => about(instruction.register(index), lanes);
-    const step = { instruction, register, type, width, lanes, booleans, input, about };
-    const answer = TRANSFERS[instruction.opcode]?.(step) ?? nothing;
+    const query = { instruction, register, type, width, lanes, booleans, input, about };
+    const answer = TRANSFERS[instruction.opcode]?.(query) ?? nothing;
     answers.set(register, { lanes, answer });
     return answer;
   };
@@ -74,7 +74,7 @@ export function knownBitsOf(
 }
 
 /** What holds for all of the sources. It stops asking once nothing is left. */
-function common({ about, width }: Step, sources: readonly [Register, Lanes][] | undefined): KnownBits | undefined {
+function common({ about, width }: BitsQuery, sources: readonly [Register, Lanes][] | undefined): KnownBits | undefined {
   let result: KnownBits | undefined;
   for (const [source, lanes] of sources ?? []) {
     const next = bits.resized(about(source, lanes), width);
@@ -93,12 +93,12 @@ const rightFirst =
   (combine: (a: KnownBits, b: KnownBits) => KnownBits): Transfer =>
   ({ input }) =>
     combine(input(2), input(1));
-const immediateOf = ({ instruction }: Step): number => Number(instruction.operand(2, "immediate").value);
+const immediateOf = ({ instruction }: BitsQuery): number => Number(instruction.operand(2, "immediate").value);
 const zeroExtend: Transfer = ({ input, width }) => bits.zeroExtended(input(1), width);
 const scalarOnly =
   (transfer: Transfer): Transfer =>
-  (step) =>
-    step.type.kind === "vector" ? undefined : transfer(step);
+  (query) =>
+    query.type.kind === "vector" ? undefined : transfer(query);
 const flag: Transfer = ({ booleans, type, width }) =>
   booleanContentOf(booleans, type) === "one" ? bits.fitsIn(width, 1) : undefined;
 
@@ -107,12 +107,12 @@ function loaded(extend: (value: KnownBits, width: number) => KnownBits): Transfe
     memory[0]?.type && extend(knownBitsOfAccess(memory[0], memory[0].type.element.bits), width);
 }
 
-function pointerSum(step: Step): KnownBits | undefined {
-  if (step.instruction.fn.dataLayout.isNonIntegral(step.type.addressSpace)) return undefined;
-  return bits.add(step.input(1), bits.signExtended(step.input(2), step.width));
+function pointerSum(query: BitsQuery): KnownBits | undefined {
+  if (query.instruction.fn.dataLayout.isNonIntegral(query.type.addressSpace)) return undefined;
+  return bits.add(query.input(1), bits.signExtended(query.input(2), query.width));
 }
 
-function merged({ instruction, width, input }: Step): KnownBits {
+function merged({ instruction, width, input }: BitsQuery): KnownBits {
   let [zeros, ones] = [0n, 0n];
   for (let index = 1; index < instruction.operands.length; index++) {
     const part = input(index);
@@ -122,7 +122,7 @@ function merged({ instruction, width, input }: Step): KnownBits {
   return bits.known(width, zeros, ones);
 }
 
-function unmerged({ instruction, register, type, width, lanes, about }: Step): KnownBits | undefined {
+function unmerged({ instruction, register, type, width, lanes, about }: BitsQuery): KnownBits | undefined {
   const [source] = sourcesOf(instruction);
   const whole = instruction.fn.registers.typeOf(source);
   const index = resultIndex(instruction, register);
@@ -135,7 +135,7 @@ function unmerged({ instruction, register, type, width, lanes, about }: Step): K
   return bits.rearranged(about(source, 1n), width, (value) => value >> BigInt(index * width));
 }
 
-function signedField({ input, width }: Step): KnownBits {
+function signedField({ input, width }: BitsQuery): KnownBits {
   const [value, offset, length] = [input(1), input(2), input(3)];
   const spare = bits.subtract(bits.exactly(width, BigInt(width)), bits.zeroExtended(length, width));
   return bits.shift("ashr", bits.shift("shl", bits.bitField(value, offset, length), spare), spare);
@@ -146,10 +146,10 @@ const TRANSFERS: OpcodeRecord<Transfer> = byOpcode({
   G_CONSTANT: ({ instruction, width }) => bits.exactly(width, instruction.operand(1, "integer").value),
   G_FRAME_INDEX: ({ instruction, width }) =>
     bits.known(width, BigInt(instruction.fn.frame.object(instruction.operand(1, "frameIndex").index).align - 1)),
-  "G_PHI PHI": (step) => common(step, sourcesOf(step.instruction).map((source) => [source, step.lanes])),
-  G_SELECT: (step) => common(step, [3, 2].map((index) => [step.instruction.register(index), step.lanes])),
-  "G_BUILD_VECTOR G_CONCAT_VECTORS G_SHUFFLE_VECTOR": (step) => common(step, laneSources(step.instruction, step.lanes)),
-  G_SPLAT_VECTOR: (step) => common(step, [[step.instruction.register(1), 1n]]),
+  "G_PHI PHI": (query) => common(query, sourcesOf(query.instruction).map((source) => [source, query.lanes])),
+  G_SELECT: (query) => common(query, [3, 2].map((index) => [query.instruction.register(index), query.lanes])),
+  "G_BUILD_VECTOR G_CONCAT_VECTORS G_SHUFFLE_VECTOR": (query) => common(query, laneSources(query.instruction, query.lanes)),
+  G_SPLAT_VECTOR: (query) => common(query, [[query.instruction.register(1), 1n]]),
   G_ADD: binary(bits.add),
   G_SUB: binary(bits.subtract),
   G_PTR_ADD: scalarOnly(pointerSum),
@@ -165,14 +165,14 @@ const TRANSFERS: OpcodeRecord<Transfer> = byOpcode({
   G_LSHR: binary((a, b) => bits.shift("lshr", a, b)),
   G_ASHR: binary((a, b) => bits.shift("ashr", a, b)),
   "G_ICMP G_FCMP": scalarOnly(flag),
-  [opcodesWith("overflows")]: (step) => (step.instruction.register(1) === step.register ? flag(step) : undefined),
+  [opcodesWith("overflows")]: (query) => (query.instruction.register(1) === query.register ? flag(query) : undefined),
   G_ANYEXT: ({ input, width }) => bits.resized(input(1), width),
   "G_ZEXT G_TRUNC": zeroExtend,
   "G_INTTOPTR G_PTRTOINT": scalarOnly(zeroExtend),
   G_SEXT: ({ input, width }) => bits.signExtended(input(1), width),
-  "G_SEXT_INREG G_ASSERT_SEXT": (step) => bits.signExtended(step.input(1), step.width, immediateOf(step)),
-  G_ASSERT_ZEXT: (step) => bits.and(step.input(1), bits.exactly(step.width, lowBits(immediateOf(step)))),
-  G_ASSERT_ALIGN: (step) => bits.known(step.width, BigInt(immediateOf(step) - 1)),
+  "G_SEXT_INREG G_ASSERT_SEXT": (query) => bits.signExtended(query.input(1), query.width, immediateOf(query)),
+  G_ASSERT_ZEXT: (query) => bits.and(query.input(1), bits.exactly(query.width, lowBits(immediateOf(query)))),
+  G_ASSERT_ALIGN: (query) => bits.known(query.width, BigInt(immediateOf(query) - 1)),
   G_LOAD: loaded(bits.resized),
   G_SEXTLOAD: scalarOnly(loaded(bits.signExtended)),
   G_ZEXTLOAD: scalarOnly(loaded(bits.zeroExtended)),

@@ -19,6 +19,31 @@ export type Extension = "G_ANYEXT" | "G_SEXT" | "G_ZEXT";
 const BOOLEAN_EXTENSIONS = { one: "G_ZEXT", allOnes: "G_SEXT", undefined: "G_ANYEXT" } as const;
 
 export class Builder extends Emitter {
+  readonly add = this.#binary("G_ADD");
+  readonly sub = this.#binary("G_SUB");
+  readonly mul = this.#binary("G_MUL");
+  readonly and = this.#binary("G_AND");
+  readonly or = this.#binary("G_OR");
+  readonly xor = this.#binary("G_XOR");
+  readonly shl = this.#binary("G_SHL");
+  readonly lshr = this.#binary("G_LSHR");
+  readonly ashr = this.#binary("G_ASHR");
+  readonly ptrAdd = this.#binary("G_PTR_ADD");
+  readonly trunc = this.#unary("G_TRUNC");
+  readonly anyext = this.#unary("G_ANYEXT");
+  readonly sext = this.#unary("G_SEXT");
+  readonly zext = this.#unary("G_ZEXT");
+  readonly bitcast = this.#unary("G_BITCAST");
+  readonly copy = this.#unary("COPY");
+
+  #unary(opcode: Opcode): (result: Target, source: Register) => Register {
+    return (result, source) => this.value(opcode, result, [source]);
+  }
+
+  #binary(opcode: Opcode): (result: Target, left: Register, right: Register) => Register {
+    return (result, left, right) => this.value(opcode, result, [left, right]);
+  }
+
   /** Any instruction with one result. */
   value(opcode: Opcode, result: Target, sources: readonly Source[], flags: number = 0): Register {
     return this.build(opcode, [result], sources, flags === 0 ? undefined : { flags }).register(0);
@@ -39,76 +64,12 @@ export class Builder extends Emitter {
     return this.value("G_IMPLICIT_DEF", result, []);
   }
 
-  add(result: Target, left: Register, right: Register): Register {
-    return this.value("G_ADD", result, [left, right]);
-  }
-
-  sub(result: Target, left: Register, right: Register): Register {
-    return this.value("G_SUB", result, [left, right]);
-  }
-
-  mul(result: Target, left: Register, right: Register): Register {
-    return this.value("G_MUL", result, [left, right]);
-  }
-
-  and(result: Target, left: Register, right: Register): Register {
-    return this.value("G_AND", result, [left, right]);
-  }
-
-  or(result: Target, left: Register, right: Register): Register {
-    return this.value("G_OR", result, [left, right]);
-  }
-
-  xor(result: Target, left: Register, right: Register): Register {
-    return this.value("G_XOR", result, [left, right]);
-  }
-
-  shl(result: Target, left: Register, right: Register): Register {
-    return this.value("G_SHL", result, [left, right]);
-  }
-
-  lshr(result: Target, left: Register, right: Register): Register {
-    return this.value("G_LSHR", result, [left, right]);
-  }
-
-  ashr(result: Target, left: Register, right: Register): Register {
-    return this.value("G_ASHR", result, [left, right]);
-  }
-
-  ptrAdd(result: Target, left: Register, right: Register): Register {
-    return this.value("G_PTR_ADD", result, [left, right]);
-  }
-
   not(result: Target, source: Register): Register {
     return this.xor(result, source, this.constant(this.typeOf(result), -1));
   }
 
   negate(result: Target, source: Register): Register {
     return this.sub(result, this.constant(this.typeOf(result), 0), source);
-  }
-
-  trunc(result: Target, source: Register): Register {
-    return this.value("G_TRUNC", result, [source]);
-  }
-
-  anyext(result: Target, source: Register): Register {
-    return this.value("G_ANYEXT", result, [source]);
-  }
-
-  sext(result: Target, source: Register): Register {
-    return this.value("G_SEXT", result, [source]);
-  }
-
-  zext(result: Target, source: Register): Register {
-    return this.value("G_ZEXT", result, [source]);
-  }
-
-  bitcast(result: Target, source: Register): Register {
-    return this.value("G_BITCAST", result, [source]);
-  }
-
-  copy(result: Target, source: Register): Register {
-    return this.value("COPY", result, [source]);
   }
 
   /** Extends, truncates or copies, as the sizes require. */

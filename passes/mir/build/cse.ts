@@ -20,7 +20,7 @@ export function cseTableOf(fn: MachineFunction, optLevel: number): CseTable {
 
 /**
  * Why an instruction has no entry.
- * - `pending`: it was made or changed since the last question, and is entered only when one is asked.
+ * - `pending`: it was made or changed since the last lookup, and is entered at the next one.
  * - `withheld`: it is left out on purpose until it next changes, as it repeats an entry or was given to `withhold`.
  */
 type Absence = "pending" | "withheld";

@@ -136,7 +136,7 @@ export class Emitter {
     if (folded) return this.#buildFolded(results[0] as Register | Type, folded);
     if (!cse.covers(opcode)) return this.#add(descriptor, results, operands, details);
 
-    // Reuse would take a copy for each register, which is no gain.
+    // Reusing an equal one would need a COPY into each of the given registers.
     if (results.length > 1 && results.some((result) => typeof result === "number")) {
       const instruction = this.#add(descriptor, results, operands, details);
       cse.withhold(instruction);

@@ -3,7 +3,7 @@ import type { Block } from "../block.ts";
 import { Flag } from "../flags.ts";
 import type { Instruction } from "../instruction.ts";
 import { showRegister } from "../print/registers.ts";
-import type { Findings } from "./findings.ts";
+import type { ErrorReporter } from "./errors.ts";
 import type { ReservedRegisters } from "./reserved.ts";
 
 const ALLOCATABLE_LIVE_IN =
@@ -21,41 +21,41 @@ interface Exit {
   readonly fallsThrough: boolean;
 }
 
-export function verifyEdgesAreUnique(block: Block, findings: Findings): void {
+export function verifyEdgesAreUnique(block: Block, errors: ErrorReporter): void {
   const { predecessors, edges } = block;
   if (predecessors.length > 1 && new Set(predecessors).size < predecessors.length) {
-    findings.inBlock(block, "MBB has duplicate entries in its predecessor list.");
+    errors.inBlock(block, "MBB has duplicate entries in its predecessor list.");
   }
   if (edges.length > 1 && new Set(block.successors).size < edges.length) {
-    findings.inBlock(block, "MBB has duplicate entries in its successor list.");
+    errors.inBlock(block, "MBB has duplicate entries in its successor list.");
   }
 }
 
 /** Not for the entry. */
-export function verifyLiveIns(block: Block, reserved: ReservedRegisters, findings: Findings): void {
+export function verifyLiveIns(block: Block, reserved: ReservedRegisters, errors: ErrorReporter): void {
   const { fn, liveIns } = block;
   if (fn.properties.has("noPhis") || !fn.properties.has("tracksRegLiveness")) return;
   if (isEnteredIndirectly(block)) return;
   for (const { register } of liveIns) {
     if (!register || !reserved.isAllocatable(register)) continue;
-    findings.inBlock(block, ALLOCATABLE_LIVE_IN, `- p. register: ${showRegister(fn, register)}`);
+    errors.inBlock(block, ALLOCATABLE_LIVE_IN, `- p. register: ${showRegister(fn, register)}`);
   }
 }
 
-export function verifyLandingPads(block: Block, findings: Findings): void {
+export function verifyLandingPads(block: Block, errors: ErrorReporter): void {
   if (SCOPED_PERSONALITY.test(block.fn.ir.personality ?? "")) return;
   const pads = new Set(block.successors.filter((successor) => successor.attributes.isLandingPad));
-  if (pads.size > 1) findings.inBlock(block, "MBB has more than one landing pad successor");
+  if (pads.size > 1) errors.inBlock(block, "MBB has more than one landing pad successor");
 }
 
-export function verifyExit(block: Block, next: Block | undefined, findings: Findings): void {
+export function verifyExit(block: Block, next: Block | undefined, errors: ErrorReporter): void {
   const { last } = block;
   // With neither edges nor branches, nothing can disagree.
   if (block.edges.length === 0 && !last?.isDebug && !last?.descriptor.flags.isBranch) return;
   const exit = exitOf(block);
   if (!exit) return;
   const { targets, fallsThrough } = exit;
-  const report = (message: string): void => findings.inBlock(block, message);
+  const report = (message: string): void => errors.inBlock(block, message);
   if (targets.length > 0 && !block.leadsTo(targets[0])) {
     report("MBB exits via jump or conditional branch, but its target isn't a CFG successor!");
   }

@@ -5,7 +5,7 @@ import type { TargetConventions } from "../hooks.ts";
 import type { Instruction } from "../instruction.ts";
 import { showBlock } from "../print/operands.ts";
 import { Dominators } from "./dominators.ts";
-import type { Findings } from "./findings.ts";
+import type { ErrorReporter } from "./errors.ts";
 
 interface StackState {
   /** In bytes; negative inside a frame. */
@@ -15,8 +15,8 @@ interface StackState {
 
 const CLOSED: StackState = { offset: 0, isOpen: false };
 
-export function verifyCallFrames(findings: Findings): void {
-  const { fn } = findings;
+export function verifyCallFrames(errors: ErrorReporter): void {
+  const { fn } = errors;
   const opcodes = fn.module.conventions.callFrame;
   if (!opcodes || !hasFrames(fn, opcodes)) return;
   const order = new Dominators(fn.blocks[0]);
@@ -26,29 +26,29 @@ export function verifyCallFrames(findings: Findings): void {
     const stated = block.attributes.callFrameSize ?? 0;
     if (stated !== -entry.offset) {
       const detail = `Call frame size on entry ${stated} does not match value computed from predecessor ${-entry.offset}`;
-      findings.inBlock(block, "Call frame size on entry does not match value computed from predecessor", detail);
+      errors.inBlock(block, "Call frame size on entry does not match value computed from predecessor", detail);
     }
     let exit = entry;
     for (let at = block.first; at; at = at.next) {
-      if (opcodes.setup.includes(at.opcode)) exit = open(at, exit, findings);
-      else if (opcodes.destroy.includes(at.opcode)) exit = close(at, exit, findings);
+      if (opcodes.setup.includes(at.opcode)) exit = open(at, exit, errors);
+      else if (opcodes.destroy.includes(at.opcode)) exit = close(at, exit, errors);
     }
     states.set(block, { entry, exit });
     for (const before of block.predecessors) {
       const other = states.get(before)?.exit ?? entry;
       if (agree(other, entry)) continue;
       const detail = `Predecessor ${describe(before, "exit", other)}, while ${describe(block, "entry", entry)}.`;
-      findings.inBlock(block, "The exit stack state of a predecessor is inconsistent.", detail);
+      errors.inBlock(block, "The exit stack state of a predecessor is inconsistent.", detail);
     }
     for (const { to } of block.edges) {
       const other = states.get(to)?.entry ?? exit;
       if (agree(other, exit)) continue;
       const detail = `Successor ${describe(to, "entry", other)}, while ${describe(block, "exit", exit)}.`;
-      findings.inBlock(block, "The entry stack state of a successor is inconsistent.", detail);
+      errors.inBlock(block, "The entry stack state of a successor is inconsistent.", detail);
     }
     if (!block.last?.descriptor.flags.isReturn) continue;
-    if (exit.isOpen) findings.inBlock(block, "A return block ends with a FrameSetup.");
-    if (exit.offset !== 0) findings.inBlock(block, "A return block ends with a nonzero stack adjustment.");
+    if (exit.isOpen) errors.inBlock(block, "A return block ends with a FrameSetup.");
+    if (exit.offset !== 0) errors.inBlock(block, "A return block ends with a nonzero stack adjustment.");
   }
 }
 
@@ -63,27 +63,27 @@ function hasFrames({ blocks }: MachineFunction, opcodes: NonNullable<TargetConve
   return false;
 }
 
-function open(instruction: Instruction, { offset, isOpen }: StackState, findings: Findings): StackState {
-  if (isOpen) findings.at(instruction, "FrameSetup is after another FrameSetup");
-  verifyAdjustsStack(instruction, findings);
+function open(instruction: Instruction, { offset, isOpen }: StackState, errors: ErrorReporter): StackState {
+  if (isOpen) errors.at(instruction, "FrameSetup is after another FrameSetup");
+  verifyAdjustsStack(instruction, errors);
   return { offset: offset - amount(instruction, 0) - amount(instruction, 1), isOpen: true };
 }
 
-function close(instruction: Instruction, { offset, isOpen }: StackState, findings: Findings): StackState {
+function close(instruction: Instruction, { offset, isOpen }: StackState, errors: ErrorReporter): StackState {
   const size = amount(instruction, 0);
-  if (!isOpen) findings.at(instruction, "FrameDestroy is not after a FrameSetup");
+  if (!isOpen) errors.at(instruction, "FrameDestroy is not after a FrameSetup");
   else if (size !== Math.abs(offset)) {
     const detail = `FrameDestroy <${size}> is after FrameSetup <${Math.abs(offset)}>.`;
-    findings.at(instruction, "FrameDestroy <n> is after FrameSetup <m>", detail);
+    errors.at(instruction, "FrameDestroy <n> is after FrameSetup <m>", detail);
   }
-  verifyAdjustsStack(instruction, findings);
+  verifyAdjustsStack(instruction, errors);
   return { offset: offset + size, isOpen: false };
 }
 
-function verifyAdjustsStack(instruction: Instruction, findings: Findings): void {
+function verifyAdjustsStack(instruction: Instruction, errors: ErrorReporter): void {
   const { properties, frame } = instruction.fn;
   if (properties.has("isSSA") || frame.info.adjustsStack) return;
-  findings.at(instruction, "AdjustsStack not set in presence of a frame pseudo instruction.");
+  errors.at(instruction, "AdjustsStack not set in presence of a frame pseudo instruction.");
 }
 
 function amount({ operands }: Instruction, index: number): number {

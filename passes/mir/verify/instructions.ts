@@ -5,38 +5,38 @@ import { Flag } from "../flags.ts";
 import { asmEffects, isInlineAsm } from "../inline-asm.ts";
 import type { Instruction } from "../instruction.ts";
 import { isPhysical } from "../registers.ts";
-import type { Findings } from "./findings.ts";
+import type { InstructionChecker } from "./checker.ts";
+import type { ErrorReporter } from "./errors.ts";
 import type { OpcodeFacts } from "./opcodes.ts";
-import type { Subject } from "./subject.ts";
 
-export function verifyInstruction(it: Subject, facts: OpcodeFacts, followsNonPhi: boolean): void {
-  const { instruction, operandCount, fn, findings } = it;
+export function verifyInstruction(it: InstructionChecker, facts: OpcodeFacts, followsNonPhi: boolean): void {
+  const { instruction, operandCount, fn, errors } = it;
   const expected = facts.typeIndices.length;
   if (operandCount < expected) {
-    findings.at(instruction, "Too few operands", `${expected} operands expected, but ${operandCount} given.`);
+    errors.at(instruction, "Too few operands", `${expected} operands expected, but ${operandCount} given.`);
   }
   if (instruction.flags & Flag.NoConvergent && !instruction.descriptor.flags.isConvergent) {
-    findings.at(instruction, "NoConvergent flag expected only on convergent instructions.");
+    errors.at(instruction, "NoConvergent flag expected only on convergent instructions.");
   }
-  if (facts.isPhi) {
-    if (fn.properties.has("noPhis")) findings.at(instruction, "Found PHI instruction with NoPHIs property set");
-    if (followsNonPhi) findings.at(instruction, "Found PHI instruction after non-PHI");
+  if (instruction.isPhi) {
+    if (fn.properties.has("noPhis")) errors.at(instruction, "Found PHI instruction with NoPHIs property set");
+    if (followsNonPhi) errors.at(instruction, "Found PHI instruction after non-PHI");
   }
   if (instruction.annotations?.debugNumber && instruction.descriptor.flags.isMeta) {
-    findings.at(instruction, "Metadata instruction should not have a value tracking number");
+    errors.at(instruction, "Metadata instruction should not have a value tracking number");
   }
-  if (instruction.memory.length > 0) verifyMemoryFlags(instruction, findings);
+  if (instruction.memory.length > 0) verifyMemoryFlags(instruction, errors);
   if (facts.isCommonGeneric) verifyGeneric(it, facts);
   if (operandCount < expected) return;
   const problem = fn.module.conventions.problemWith?.(instruction);
-  if (problem) findings.at(instruction, problem);
+  if (problem) errors.at(instruction, problem);
   facts.rule?.(it);
 }
 
-function verifyMemoryFlags(instruction: Instruction, findings: Findings): void {
+function verifyMemoryFlags(instruction: Instruction, errors: ErrorReporter): void {
   for (const { isLoad, isStore } of instruction.memory) {
-    if (isLoad && !may(instruction, "mayLoad")) findings.at(instruction, "Missing mayLoad flag");
-    if (isStore && !may(instruction, "mayStore")) findings.at(instruction, "Missing mayStore flag");
+    if (isLoad && !may(instruction, "mayLoad")) errors.at(instruction, "Missing mayLoad flag");
+    if (isStore && !may(instruction, "mayStore")) errors.at(instruction, "Missing mayStore flag");
   }
 }
 
@@ -55,12 +55,12 @@ export function hasInBundle(instruction: Instruction, flag: keyof Instruction["d
   return false;
 }
 
-function verifyGeneric(it: Subject, { isDirectBranch, typeIndices }: OpcodeFacts): void {
-  const { instruction, attributes, findings } = it;
+function verifyGeneric(it: InstructionChecker, { isDirectBranch, typeIndices }: OpcodeFacts): void {
+  const { instruction, attributes, errors } = it;
   const { operands } = instruction;
-  if (it.isSelected) findings.at(instruction, "Unexpected generic instruction in a Selected function");
+  if (it.isSelected) errors.at(instruction, "Unexpected generic instruction in a Selected function");
   if (isDirectBranch && !operands.some((operand) => operand.kind === "block")) {
-    findings.at(instruction, "Branch instruction is missing a basic block operand or isIndirectBranch property");
+    errors.at(instruction, "Branch instruction is missing a basic block operand or isIndirectBranch property");
   }
   // Operands that share a type index must share a type.
   const types: (Type | undefined)[] = [undefined, undefined, undefined];
@@ -71,15 +71,15 @@ function verifyGeneric(it: Subject, { isDirectBranch, typeIndices }: OpcodeFacts
     const type = attributes[index]?.type;
     if (type) {
       if ((types[typeIndex] ??= type) === type) continue;
-      findings.atOperand(instruction, index, "Type mismatch in generic instruction", { type });
+      errors.atOperand(instruction, index, "Type mismatch in generic instruction", { type });
     } else if (operands[index].kind === "register") {
-      findings.atOperand(instruction, index, "Generic instruction is missing a virtual register type");
-    } else findings.at(instruction, "generic instruction must use register operands");
+      errors.atOperand(instruction, index, "Generic instruction is missing a virtual register type");
+    } else errors.at(instruction, "generic instruction must use register operands");
   }
   if (!it.hasPhysicalRegister) return;
   for (const [index, operand] of operands.entries()) {
     if (operand.kind === "register" && isPhysical(operand.register)) {
-      findings.atOperand(instruction, index, "Generic instruction cannot have physical register");
+      errors.atOperand(instruction, index, "Generic instruction cannot have physical register");
     }
   }
 }

@@ -1,4 +1,6 @@
 // Follows registers through each block, and notes what the block needs of those before it.
+
+import { memoized } from "../../../support/memoized.ts";
 import type { Register as RegisterInfo } from "../../target/data.ts";
 import type { Block } from "../block.ts";
 import { RegisterFlag } from "../flags.ts";
@@ -6,7 +8,7 @@ import type { MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
 import { isImplicit, type OperandOf, type RegisterOperand } from "../operands.ts";
 import { FIRST_VIRTUAL, isPhysical, isVirtual, type Register } from "../registers.ts";
-import type { Findings } from "./findings.ts";
+import type { ErrorReporter } from "./errors.ts";
 import type { ReservedRegisters } from "./reserved.ts";
 import { ValueFlow } from "./value-flow.ts";
 
@@ -18,14 +20,14 @@ export class Liveness {
   /** Absent while no virtual register has been killed, or read outside the block that defines it. */
   flow: ValueFlow | undefined;
   readonly #fn: MachineFunction;
-  readonly #findings: Findings;
+  readonly #errors: ErrorReporter;
   readonly #reserved: ReservedRegisters;
   /** Callee-saved registers are live without a mention once the frame is laid out, and only C++ knows them. */
   readonly #knowsPhysical: boolean;
   readonly #livePhysical = new Set<Register>();
   /** By virtual register, the block in which a definition has made it live. */
   readonly #liveIn: (Block | undefined)[];
-  #preservedByMask: Map<string, ReadonlySet<string>> | undefined;
+  readonly #preservedBy = memoized((mask: string) => new Set(this.#fn.description.registerMask(mask)?.preserved));
   /** These take effect together, at the end of the bundle. */
   readonly #pending: RegisterOperand[] = [];
   #pendingCount = 0;
@@ -35,9 +37,9 @@ export class Liveness {
   #liveOut: Map<Block, ReadonlySet<Register>> | undefined;
   #block!: Block;
 
-  constructor(findings: Findings, reserved: ReservedRegisters) {
-    this.#fn = findings.fn;
-    this.#findings = findings;
+  constructor(errors: ErrorReporter, reserved: ReservedRegisters) {
+    this.#fn = errors.fn;
+    this.#errors = errors;
     this.#reserved = reserved;
     this.#knowsPhysical = reserved.areKnown && !this.#fn.frame.info.isCalleeSavedInfoValid;
     this.#liveIn = new Array<Block | undefined>(this.#fn.registers.count);
@@ -46,9 +48,7 @@ export class Liveness {
   enter(block: Block): void {
     this.#block = block;
     if (this.#livePhysical.size > 0) this.#livePhysical.clear();
-    const { liveIns } = block;
-    for (let index = 0; index < liveIns.length; index++)
-      if (liveIns[index].register) this.#setLive(liveIns[index].register, true);
+    for (const { register } of block.liveIns) if (register) this.#setLive(register, true);
   }
 
   leave(): void {
@@ -59,16 +59,14 @@ export class Liveness {
   /** As in LLVM, only for registers that stand alone and are never allocated, such as the flags. */
   verifyLiveIns(): void {
     if (!this.#knowsPhysical) return;
-    const { blocks } = this.#fn;
-    for (let index = 0; index < blocks.length; index++) {
-      const block = blocks[index];
+    for (const block of this.#fn.blocks) {
       if (block.predecessors.length === 0) continue;
       for (const { register } of block.liveIns) {
         const lacking = block.predecessors.filter((before) => !this.#liveOut?.get(before)?.has(register));
         if (!register || lacking.length === 0 || !this.#standsAlone(register)) continue;
         for (const before of lacking) {
           const detail = `${this.#fn.describe(register).name} not found to be live out from %bb.${before.number}`;
-          this.#findings.inBlock(block, "Live in register not found to be live out from predecessor.", detail);
+          this.#errors.inBlock(block, "Live in register not found to be live out from predecessor.", detail);
         }
       }
     }
@@ -87,13 +85,13 @@ export class Liveness {
     const reads = (!isDef || subRegister !== 0) && !(flags & (RegisterFlag.Undef | RegisterFlag.Internal));
     if (reads && (virtualIndex < 0 || this.#liveIn[virtualIndex] !== this.#block)) {
       const problem = this.#problemWithRead(instruction, register);
-      if (problem) this.#findings.atOperand(instruction, index, problem);
+      if (problem) this.#errors.atOperand(instruction, index, problem);
     }
     if (!isDef && !(reads && flags & RegisterFlag.Killed)) return;
     this.#pending[this.#pendingCount++] = operand;
     if (!isDef || flags & RegisterFlag.Dead) this.#endsLives = true;
     if (isDef && virtualIndex >= 0 && this.#fn.registers.defCount(register) > 1 && this.#fn.properties.has("isSSA")) {
-      this.#findings.atOperand(instruction, index, "Multiple virtual register defs in SSA form");
+      this.#errors.atOperand(instruction, index, "Multiple virtual register defs in SSA form");
     }
   }
 
@@ -124,7 +122,7 @@ export class Liveness {
   }
 
   #neededFlow(): ValueFlow {
-    return (this.flow ??= new ValueFlow(this.#findings));
+    return (this.flow ??= new ValueFlow(this.#errors));
   }
 
   /** Of a register that no definition in the block has made live, or a physical one. */
@@ -138,7 +136,7 @@ export class Liveness {
     return undefined;
   }
 
-  /** One live part is enough. So is an implicit operand that covers it, since that is checked in its turn. */
+  /** One live sub-register is enough. So is an implicit operand that covers the register, as that is checked itself. */
   #isDefined({ operands }: Instruction, register: Register): boolean {
     if (!this.#knowsPhysical || this.#livePhysical.has(register) || this.#reserved.has(register)) return true;
     if (this.#partsOf(register).some((part) => this.#livePhysical.has(part))) return true;
@@ -155,10 +153,9 @@ export class Liveness {
       this.#liveIn[register - FIRST_VIRTUAL] = isLive ? this.#block : undefined;
       (isLive ? this.flow : this.#neededFlow())?.noteState(register, this.#block, isLive);
     } else if (this.#knowsPhysical) {
-      const parts = this.#partsOf(register);
-      for (let index = 0; index < parts.length; index++) {
-        if (isLive) this.#livePhysical.add(parts[index]);
-        else this.#livePhysical.delete(parts[index]);
+      for (const part of this.#partsOf(register)) {
+        if (isLive) this.#livePhysical.add(part);
+        else this.#livePhysical.delete(part);
       }
     }
   }
@@ -176,10 +173,6 @@ export class Liveness {
 
   #preserves(mask: Mask, register: Register): boolean {
     if (mask.kind === "customRegisterMask") return mask.preserved.includes(register);
-    let names: ReadonlySet<string> | undefined = (this.#preservedByMask ??= new Map()).get(mask.name);
-    if (!names) {
-      this.#preservedByMask.set(mask.name, (names = new Set(this.#fn.description.registerMask(mask.name)?.preserved)));
-    }
-    return names.has(this.#fn.describe(register).name);
+    return this.#preservedBy(mask.name).has(this.#fn.describe(register).name);
   }
 }

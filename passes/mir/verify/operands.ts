@@ -4,44 +4,39 @@ import { RegisterFlag } from "../flags.ts";
 import { isImplicit, type Operand, type RegisterOperand } from "../operands.ts";
 import { showRegister } from "../print/registers.ts";
 import { isPhysical, NO_REGISTER } from "../registers.ts";
+import type { InstructionChecker } from "./checker.ts";
 import type { Liveness } from "./liveness.ts";
 import { ANY_DEF, ANY_USE, type OpcodeFacts } from "./opcodes.ts";
 import type { ReservedRegisters } from "./reserved.ts";
-import type { Subject } from "./subject.ts";
 
-const MAY_BE_EXTRA: ReadonlySet<Operand["kind"]> = new Set([
-  "registerMask",
-  "customRegisterMask",
-  "metadata",
-  "mcSymbol",
-]);
+const MAY_BE_EXTRA = new Set<Operand["kind"]>(["registerMask", "customRegisterMask", "metadata", "mcSymbol"]);
 
 export class OperandVerifier {
-  readonly #subject: Subject;
+  readonly #checker: InstructionChecker;
   readonly #reserved: ReservedRegisters;
   readonly #liveness: Liveness | undefined;
   readonly #hasBanks: boolean;
-  /** Of the operand that it stands on. */
+  /** Of the operand being checked. */
   #index = 0;
 
-  constructor(subject: Subject, reserved: ReservedRegisters, liveness: Liveness | undefined) {
-    this.#subject = subject;
+  constructor(checker: InstructionChecker, reserved: ReservedRegisters, liveness: Liveness | undefined) {
+    this.#checker = checker;
     this.#reserved = reserved;
     this.#liveness = liveness;
-    this.#hasBanks = subject.fn.properties.has("regBankSelected");
+    this.#hasBanks = checker.fn.properties.has("regBankSelected");
   }
 
-  /** Those of the subject's instruction. */
+  /** Those of the instruction that is being checked. */
   verify({ accepted, acceptedBeyond }: OpcodeFacts): void {
-    const { instruction, attributes, operandCount, hasTie, isSelected } = this.#subject;
+    const { instruction, attributes, operandCount, hasTie, isSelected } = this.#checker;
     const { operands } = instruction;
     const liveness = instruction.isDebug ? undefined : this.#liveness;
     const typeIsEnough = !isSelected && !this.#hasBanks;
     const described = accepted.length;
     for (let index = 0; index < operandCount; index++) {
       const operand = operands[index];
-      // Most are bare or implicit registers in a role that takes any, and have a type and no more.
-      // Only their liveness is in doubt.
+      // The usual operand is a register with no flags, class or bank, where the opcode accepts any.
+      // It needs only the liveness check.
       if (operand.kind === "register" && operand.subRegister === 0 && !hasTie) {
         const { flags } = operand;
         const role = index < described ? accepted[index] : acceptedBeyond;
@@ -61,7 +56,7 @@ export class OperandVerifier {
   }
 
   #operand(operand: Operand, info: OperandInfo | undefined, liveness: Liveness | undefined): void {
-    const { instruction } = this.#subject;
+    const { instruction } = this.#checker;
     this.#role(operand, info);
     if (operand.kind === "register") this.#register(operand, info, liveness);
     else if (operand.kind === "registerMask" || operand.kind === "customRegisterMask") liveness?.clobber(operand);
@@ -71,11 +66,11 @@ export class OperandVerifier {
   }
 
   #report(message: string, detail?: string): void {
-    this.#subject.findings.atOperand(this.#subject.instruction, this.#index, message, { detail });
+    this.#checker.errors.atOperand(this.#checker.instruction, this.#index, message, { detail });
   }
 
   #role(operand: Operand, info: OperandInfo | undefined): void {
-    const { name, defCount, operands, flags } = this.#subject.instruction.descriptor;
+    const { name, defCount, operands, flags } = this.#checker.instruction.descriptor;
     if (!info) {
       if (flags.isVariadic || isImplicit(operand) || MAY_BE_EXTRA.has(operand.kind)) return;
       this.#report("Extra explicit operand on non-variadic instruction");
@@ -94,7 +89,7 @@ export class OperandVerifier {
         this.#report("Expected a register operand.");
       return;
     }
-    if (operand.isDef && !isOptionalDef && !this.#subject.instruction.descriptor.flags.variadicOpsAreDefs) {
+    if (operand.isDef && !isOptionalDef && !this.#checker.instruction.descriptor.flags.variadicOpsAreDefs) {
       this.#report("Explicit operand marked as def");
     }
     if (isImplicit(operand)) this.#report("Explicit operand marked as implicit");
@@ -104,7 +99,7 @@ export class OperandVerifier {
   }
 
   #tie(operand: Operand, { tiedTo }: OperandInfo): void {
-    const instruction = this.#subject.instruction;
+    const instruction = this.#checker.instruction;
     if (tiedTo === undefined) {
       if (operand.kind === "register" && operand.tiedDef !== undefined)
         this.#report("Explicit operand should not be tied");
@@ -117,13 +112,13 @@ export class OperandVerifier {
     const other = instruction.operands[tiedTo];
     if (other.kind !== "register" || other.register === operand.register) return;
     if (isPhysical(operand.register) && isPhysical(other.register)) {
-      this.#subject.findings.atOperand(instruction, tiedTo, "Tied physical registers must match.");
+      this.#checker.errors.atOperand(instruction, tiedTo, "Tied physical registers must match.");
     }
   }
 
   /** A tie that the descriptor lacks may only lead to an implicit operand. */
   #tiedResult(): void {
-    const { operands, descriptor } = this.#subject.instruction;
+    const { operands, descriptor } = this.#checker.instruction;
     if (this.#index >= descriptor.defCount) return;
     let at = 0;
     while (at < operands.length && (operands[at] as Partial<RegisterOperand>).tiedDef !== this.#index) at++;
@@ -136,14 +131,14 @@ export class OperandVerifier {
   }
 
   #register(operand: RegisterOperand, info: OperandInfo | undefined, liveness: Liveness | undefined): void {
-    const { fn, isDebug } = this.#subject.instruction;
+    const { fn, isDebug } = this.#checker.instruction;
     const { register, flags, isDef } = operand;
     if (flags & RegisterFlag.Debug && (isDef || !isDebug)) this.#report("Register operand must not be marked debug");
     if (register === NO_REGISTER) return;
-    liveness?.visit(this.#subject.instruction, this.#index, operand);
-    if (isDef && info && this.#subject.hasTie) this.#tiedResult();
+    liveness?.visit(this.#checker.instruction, this.#index, operand);
+    if (isDef && info && this.#checker.hasTie) this.#tiedResult();
     const wanted = info?.registerClass === undefined ? undefined : fn.description.registerClass(info.registerClass);
-    const virtual = this.#subject.attributes[this.#index];
+    const virtual = this.#checker.attributes[this.#index];
     if (!virtual) return this.#physical(operand, wanted);
     if (isDef && flags & RegisterFlag.Undef && !operand.subRegister) {
       this.#report("Undef virtual register def operands require a subregister");
@@ -153,7 +148,7 @@ export class OperandVerifier {
   }
 
   #physical({ register, flags, subRegister }: RegisterOperand, wanted: RegisterClass | undefined): void {
-    const { fn } = this.#subject;
+    const { fn } = this.#checker;
     if (subRegister) return this.#report("Illegal subregister index for physical register");
     if (wanted && !fn.description.contains(wanted, fn.describe(register))) {
       const detail = `${showRegister(fn, register)} is not a ${wanted.name} register.`;
@@ -164,7 +159,7 @@ export class OperandVerifier {
   }
 
   #generic({ register, flags, subRegister }: RegisterOperand, wanted: RegisterClass | undefined): void {
-    const { fn, opcode } = this.#subject.instruction;
+    const { fn, opcode } = this.#checker.instruction;
     if (flags & RegisterFlag.Undef) this.#report("Generic virtual register use cannot be undef");
     // A debug value may outlive the definition of its register.
     const isStale =
@@ -173,7 +168,7 @@ export class OperandVerifier {
       !fn.registers.def(register) &&
       !fn.properties.has("tracksDebugUserValues");
     if (!isStale) {
-      if (this.#subject.isSelected) return this.#report("Generic virtual register invalid in a Selected function");
+      if (this.#checker.isSelected) return this.#report("Generic virtual register invalid in a Selected function");
       const { type, bank } = fn.registers.attributesOf(register);
       if (!type) return this.#report("Generic virtual register must have a valid type");
       if (!bank && this.#hasBanks) {
@@ -193,7 +188,7 @@ export class OperandVerifier {
   }
 
   #withClass({ subRegister }: RegisterOperand, actual: RegisterClass, wanted: RegisterClass | undefined): void {
-    const { description } = this.#subject.fn;
+    const { description } = this.#checker.fn;
     const index = subRegister ? description.subRegisterIndexById(subRegister) : undefined;
     if (index) {
       const able = description.subClassWithSubRegister(actual, index);

@@ -6,31 +6,25 @@ import type { MachineFunction } from "../function.ts";
 import { asmGroups } from "../inline-asm.ts";
 import { isImplicit, type RegisterOperand } from "../operands.ts";
 import { isPhysical, isVirtual, NO_REGISTER, type Register } from "../registers.ts";
-import { isVector, type OpcodeRules, type Shape, type Subject, UNTYPED } from "./subject.ts";
+import { type InstructionChecker, isVector, type MaybeType, type OpcodeRules, UNTYPED } from "./checker.ts";
 
 const ASM_FLAG_LIMIT = 64;
 
-function isValueOf(valueType: ValueType, { kind, bits, count, scalable, element }: Shape): boolean {
+function isValueOf(valueType: ValueType, { bits, count, scalable, element }: MaybeType): boolean {
   if (valueType.name === "untyped") return true;
   const { size, vector = { count: 1, scalable: false } } = valueType;
-  return (
-    kind !== "none" &&
-    element.kind === "scalar" &&
-    size === bits &&
-    vector.count === count &&
-    vector.scalable === scalable
-  );
+  return element.kind === "scalar" && size === bits && vector.count === count && vector.scalable === scalable;
 }
 
 /** Of the register operand at `index`, in bits, or 0. */
-function registerSize(it: Subject, index: number): number {
+function registerSize(it: InstructionChecker, index: number): number {
   const register = it.operand(index, "register")?.register;
   const type = it.type(index);
   return type !== UNTYPED ? type.bits : untypedSize(it.fn, register ?? NO_REGISTER, UNTYPED);
 }
 
 /** A physical register counts in a class that can hold `value`. */
-function untypedSize(fn: MachineFunction, register: Register, value: Shape): number {
+function untypedSize(fn: MachineFunction, register: Register, value: MaybeType): number {
   if (register === NO_REGISTER) return 0;
   const { description, registers } = fn;
   const mode = fn.subtarget.hardwareMode;
@@ -48,9 +42,9 @@ function untypedSize(fn: MachineFunction, register: Register, value: Shape): num
 }
 
 /** By hardware mode and value. Nearly every function copies from and to the same few registers. */
-const physicalSizes = new WeakMap<RegisterInfo, Map<Shape, number>[]>();
+const physicalSizes = new WeakMap<RegisterInfo, Map<MaybeType, number>[]>();
 
-function physicalSize(description: TargetDescription, info: RegisterInfo, mode: number, value: Shape): number {
+function physicalSize(description: TargetDescription, info: RegisterInfo, mode: number, value: MaybeType): number {
   const sizes = description.classesOf(info).map((each) => description.classSize(each, mode));
   if (sizes.every((size) => size === sizes[0])) return sizes.at(0) ?? 0;
   const registerClass =
@@ -60,12 +54,12 @@ function physicalSize(description: TargetDescription, info: RegisterInfo, mode: 
   return registerClass ? description.classSize(registerClass, mode) : 0;
 }
 
-function copy(it: Subject): void {
+function copy(it: InstructionChecker): void {
   const to = it.type(0);
   const from = it.type(1);
   if (to === from) return;
   if (to !== UNTYPED && from !== UNTYPED) {
-    it.demand(false, "Copy Instruction is illegal with mismatching types", `Def = ${to.name}, Src = ${from.name}`);
+    it.check(false, "Copy Instruction is illegal with mismatching types", `Def = ${to.name}, Src = ${from.name}`);
     return;
   }
   const typed = to === UNTYPED ? from : to;
@@ -80,53 +74,54 @@ function copy(it: Subject): void {
   const written = to === UNTYPED ? otherSize : typed.bits;
   const read = to === UNTYPED ? typed.bits : otherSize;
   if (written === 0 || read === 0 || (written === read && !typed.scalable)) return;
-  const show = (bits: number, type: Shape): string => `${isVector(type) && type.scalable ? "vscale x " : ""}${bits}`;
+  const show = (bits: number, type: MaybeType): string =>
+    `${isVector(type) && type.scalable ? "vscale x " : ""}${bits}`;
   const sizes = `Def Size = ${show(written, to)}, Src Size = ${show(read, from)}`;
-  it.demand(false, "Copy Instruction is illegal with mismatching sizes", sizes);
+  it.check(false, "Copy Instruction is illegal with mismatching sizes", sizes);
 }
 
-function insertSubRegister(it: Subject): void {
+function insertSubRegister(it: InstructionChecker): void {
   const { description, subtarget } = it.fn;
   const sizeOf = (id: number): number => {
     const size = inMode(description.subRegisterIndexById(id)?.size ?? [-1], subtarget.hardwareMode);
     return size < 0 ? Infinity : size;
   };
   const part = it.operand(2, "register")?.subRegister;
-  it.demand(
+  it.check(
     (part ? sizeOf(part) : registerSize(it, 2)) <= sizeOf(it.immediate(3)),
     "INSERT_SUBREG expected inserted value to have equal or lesser size than the subreg it was inserted into",
   );
 }
 
-function registerSequence(it: Subject): void {
-  if (!it.demand(it.operandCount % 2 === 1, "Invalid number of operands for REG_SEQUENCE")) return;
+function registerSequence(it: InstructionChecker): void {
+  if (!it.check(it.operandCount % 2 === 1, "Invalid number of operands for REG_SEQUENCE")) return;
   for (let index = 1; index < it.operandCount; index += 2) {
-    it.demandOf(index, it.has(index, "register"), "Invalid register operand for REG_SEQUENCE");
+    it.checkOperand(index, it.has(index, "register"), "Invalid register operand for REG_SEQUENCE");
     const isIndex = it.fn.description.subRegisterIndexById(it.immediate(index + 1)) !== undefined;
-    it.demandOf(index + 1, isIndex, "Invalid subregister index operand for REG_SEQUENCE");
+    it.checkOperand(index + 1, isIndex, "Invalid subregister index operand for REG_SEQUENCE");
   }
   const result = it.operand(0, "register");
-  it.demand(!result || !isPhysical(result.register), "REG_SEQUENCE does not support physical register results");
-  it.demand(!result?.subRegister, "Invalid subreg result for REG_SEQUENCE");
+  it.check(!result || !isPhysical(result.register), "REG_SEQUENCE does not support physical register results");
+  it.check(!result?.subRegister, "Invalid subreg result for REG_SEQUENCE");
 }
 
-function inlineAssembly(it: Subject): void {
+function inlineAssembly(it: InstructionChecker): void {
   const { instruction } = it;
-  if (!it.demand(it.operandCount >= 2, "Too few operands on inline asm")) return;
-  it.demand(it.has(0, "externalSymbol"), "Asm string must be an external symbol");
-  it.demand(it.has(1, "immediate"), "Asm flags must be an immediate");
-  it.demandOf(1, it.immediate(1) >= 0 && it.immediate(1) < ASM_FLAG_LIMIT, "Unknown asm flags");
+  if (!it.check(it.operandCount >= 2, "Too few operands on inline asm")) return;
+  it.check(it.has(0, "externalSymbol"), "Asm string must be an external symbol");
+  it.check(it.has(1, "immediate"), "Asm flags must be an immediate");
+  it.checkOperand(1, it.immediate(1) >= 0 && it.immediate(1) < ASM_FLAG_LIMIT, "Unknown asm flags");
   const { end } = asmGroups(instruction);
-  it.demand(end <= it.operandCount, "Missing operands in last group");
+  it.check(end <= it.operandCount, "Missing operands in last group");
   for (let index = it.has(end, "metadata") ? end + 1 : end; index < it.operandCount; index++) {
-    it.demandOf(index, isImplicit(instruction.operands[index]), "Expected implicit register after groups");
+    it.checkOperand(index, isImplicit(instruction.operands[index]), "Expected implicit register after groups");
   }
   if (it.opcode !== "INLINEASM_BR") return;
   const successors = new Set(instruction.block?.successors);
   for (const [index, operand] of instruction.operands.entries()) {
     if (operand.kind !== "block" || successors.has(operand.block)) continue;
-    it.demandOf(index, false, "INLINEASM_BR indirect target missing from successor list");
-    it.demandOf(index, false, "INLINEASM_BR indirect target predecessor list missing parent");
+    it.checkOperand(index, false, "INLINEASM_BR indirect target missing from successor list");
+    it.checkOperand(index, false, "INLINEASM_BR indirect target predecessor list missing parent");
   }
 }
 
@@ -136,5 +131,5 @@ export const PSEUDO_RULES: OpcodeRules = byOpcode({
   REG_SEQUENCE: registerSequence,
   "INLINEASM INLINEASM_BR": inlineAssembly,
   DBG_VALUE: (it) =>
-    it.demand(it.operandCount !== 4 || !!it.instruction.debugLocation, "Missing DebugLoc for debug instruction"),
+    it.check(it.operandCount !== 4 || !!it.instruction.debugLocation, "Missing DebugLoc for debug instruction"),
 });

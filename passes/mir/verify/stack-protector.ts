@@ -1,8 +1,8 @@
-import type { Findings } from "./findings.ts";
+import type { ErrorReporter } from "./errors.ts";
 
 /** Once the frame is laid out, the guard must lie above every variable, or an overflow would miss it. */
-export function verifyStackProtector(findings: Findings): void {
-  const { frame } = findings.fn;
+export function verifyStackProtector(errors: ErrorReporter): void {
+  const { frame } = errors.fn;
   if (frame.stackProtector === undefined || frame.info.stackSize === 0) return;
   const guard = frame.object(frame.stackProtector);
   const variables = frame.objects.filter(
@@ -10,7 +10,7 @@ export function verifyStackProtector(findings: Findings): void {
   );
   const culprit = variables.find(({ offset, size }) => offset + size > guard.offset);
   if (!culprit) return;
-  findings.inFunction(
+  errors.inFunction(
     culprit.offset < guard.offset + guard.size
       ? "Stack protector overlaps with another stack object"
       : "Stack protector is not the top-most object on the stack",

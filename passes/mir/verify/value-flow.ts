@@ -6,7 +6,7 @@ import type { Instruction } from "../instruction.ts";
 import { showBlock } from "../print/operands.ts";
 import { isVirtual, type Register, virtualIndex } from "../registers.ts";
 import { Dominators } from "./dominators.ts";
-import type { Findings } from "./findings.ts";
+import type { ErrorReporter } from "./errors.ts";
 
 const NOT_ON_PHIS = RegisterFlag.Implicit | RegisterFlag.Internal | RegisterFlag.EarlyClobber | RegisterFlag.Debug;
 
@@ -15,18 +15,18 @@ type BlocksByRegister = Map<Register, Set<Block>>;
 /** A register with one definition and no kill, which is the usual one, costs a dominance query and no walk. */
 export class ValueFlow {
   readonly #fn: MachineFunction;
-  readonly #findings: Findings;
+  readonly #errors: ErrorReporter;
   readonly #dominators: Dominators;
   readonly #killedIn: BlocksByRegister = new Map();
-  /** Where the last word on a register is a kill or a dead definition. */
+  /** The blocks whose last mention of a register is a kill or a dead definition. */
   readonly #deadAfter: BlocksByRegister = new Map();
   readonly #neededAtStart = new Map<Register, Block[]>();
   readonly #neededAtEnd = new Map<Register, Block[]>();
 
-  constructor(findings: Findings) {
-    this.#fn = findings.fn;
-    this.#findings = findings;
-    this.#dominators = new Dominators(findings.fn.blocks[0]);
+  constructor(errors: ErrorReporter) {
+    this.#fn = errors.fn;
+    this.#errors = errors;
+    this.#dominators = new Dominators(errors.fn.blocks[0]);
   }
 
   noteKill(register: Register, block: Block): void {
@@ -54,13 +54,13 @@ export class ValueFlow {
     const registers = new Set([...this.#neededAtStart.keys(), ...this.#neededAtEnd.keys()]);
     for (const register of [...registers].filter((each) => !this.#reachesUses(each))) {
       const detail = `- v. register: %${virtualIndex(register)}`;
-      this.#findings.inFunction("Virtual register defs don't dominate all uses.", detail);
+      this.#errors.inFunction("Virtual register defs don't dominate all uses.", detail);
     }
   }
 
   #verifyPhi(phi: Instruction, block: Block): void {
     const { operands } = phi;
-    const report = (index: number, message: string): void => this.#findings.atOperand(phi, index, message);
+    const report = (index: number, message: string): void => this.#errors.atOperand(phi, index, message);
     const result = operands.at(0);
     if (!result) return;
     if (result.kind !== "register" || !result.isDef)
@@ -91,12 +91,12 @@ export class ValueFlow {
     }
     for (const before of isReachable ? block.predecessors : []) {
       if (covered.has(before)) continue;
-      this.#findings.at(phi, "Missing PHI operand", `${showBlock(before)} is a predecessor according to the CFG.`);
+      this.#errors.at(phi, "Missing PHI operand", `${showBlock(before)} is a predecessor according to the CFG.`);
     }
   }
 
   /** The block of a register's only definition, unless flags end its life somewhere. */
-  #plainHome(register: Register): Block | undefined {
+  #onlyDefiningBlock(register: Register): Block | undefined {
     const { registers } = this.#fn;
     const isPlain = registers.defCount(register) === 1 && !this.#deadAfter.has(register) && this.#tracksLiveness;
     return isPlain ? registers.def(register)?.block : undefined;
@@ -117,7 +117,7 @@ export class ValueFlow {
   /** On some path. */
   #mayBeLiveAfter(register: Register, block: Block): boolean {
     if (!isVirtual(register) || !this.#dominators.isReachable(block)) return true;
-    const home = this.#plainHome(register);
+    const home = this.#onlyDefiningBlock(register);
     if (home && this.#dominators.dominates(home, block)) return true;
     const sources = this.#sources(register);
     const visited = new Set([block]);
@@ -133,7 +133,7 @@ export class ValueFlow {
   #reachesUses(register: Register): boolean {
     const starts = this.#neededAtStart.get(register) ?? [];
     const ends = this.#neededAtEnd.get(register) ?? [];
-    const home = this.#plainHome(register);
+    const home = this.#onlyDefiningBlock(register);
     if (home) {
       const isAfterHome = (block: Block): boolean => this.#dominators.dominates(home, block);
       const startsAfterHome = (block: Block): boolean =>
@@ -148,7 +148,7 @@ export class ValueFlow {
       for (const before of block.predecessors) if (!sources.has(before)) lacking.add(before);
       if (!this.isKilledIn(register, block)) continue;
       const detail = `Virtual register %${virtualIndex(register)} is used after the block.`;
-      this.#findings.inBlock(block, "Virtual register killed in block, but needed live out.", detail);
+      this.#errors.inBlock(block, "Virtual register killed in block, but needed live out.", detail);
     }
     return !lacking.has(this.#fn.blocks[0]);
   }

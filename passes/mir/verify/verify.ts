@@ -1,4 +1,4 @@
-// The machine verifier. Findings come in LLVM's order: the function, each block in turn, then what spans blocks.
+// The machine verifier. Errors come in LLVM's order: the function, each block in turn, then what spans blocks.
 import type { Block } from "../block.ts";
 import { Flag } from "../flags.ts";
 import type { MachineFunction } from "../function.ts";
@@ -6,66 +6,66 @@ import type { Instruction } from "../instruction.ts";
 import { dumpInstruction } from "../print/dump.ts";
 import { verifyEdgesAreUnique, verifyExit, verifyLandingPads, verifyLiveIns } from "./blocks.ts";
 import { verifyCallFrames } from "./call-frames.ts";
-import { Findings, type Problem } from "./findings.ts";
+import { InstructionChecker } from "./checker.ts";
+import { ErrorReporter, type Problem } from "./errors.ts";
 import { hasInBundle, verifyInstruction } from "./instructions.ts";
 import { Liveness } from "./liveness.ts";
 import { factsOf } from "./opcodes.ts";
 import { OperandVerifier } from "./operands.ts";
 import { ReservedRegisters } from "./reserved.ts";
 import { verifyStackProtector } from "./stack-protector.ts";
-import { Subject } from "./subject.ts";
 import { ValueFlow } from "./value-flow.ts";
 
 /** How many errors the function has, and LLVM's report of them. `banner` says when: `After Legalizer`. */
 export function verify(fn: MachineFunction, banner?: string): { count: number; report: string } {
-  const findings = new Findings(fn);
-  if (fn.blocks.length > 0 && !fn.properties.has("failedISel")) verifyFunction(fn, findings);
-  return { count: findings.count, report: findings.report(banner) };
+  const errors = new ErrorReporter(fn);
+  if (fn.blocks.length > 0 && !fn.properties.has("failedISel")) verifyFunction(fn, errors);
+  return { count: errors.count, report: errors.report(banner) };
 }
 
 /** Of those that lie within one instruction. Control flow and liveness are not looked at. */
 export function firstProblem(instructions: readonly Instruction[]): Problem | undefined {
-  const findings = new Findings(instructions[0].fn);
-  const subject = new Subject(findings);
-  const operands = new OperandVerifier(subject, new ReservedRegisters(findings.fn), undefined);
+  const errors = new ErrorReporter(instructions[0].fn);
+  const checker = new InstructionChecker(errors);
+  const operands = new OperandVerifier(checker, new ReservedRegisters(errors.fn), undefined);
   for (const instruction of instructions) {
     const facts = factsOf(instruction.descriptor);
-    subject.moveTo(instruction);
-    verifyInstruction(subject, facts, false);
+    checker.moveTo(instruction);
+    verifyInstruction(checker, facts, false);
     operands.verify(facts);
   }
-  return findings.first;
+  return errors.first;
 }
 
-function verifyFunction(fn: MachineFunction, findings: Findings): void {
+function verifyFunction(fn: MachineFunction, errors: ErrorReporter): void {
   const { blocks, properties } = fn;
-  const subject = new Subject(findings);
+  const checker = new InstructionChecker(errors);
   const reserved = new ReservedRegisters(fn);
-  const liveness = properties.has("tracksRegLiveness") ? new Liveness(findings, reserved) : undefined;
-  const operands = new OperandVerifier(subject, reserved, liveness);
+  const liveness = properties.has("tracksRegLiveness") ? new Liveness(errors, reserved) : undefined;
+  const operands = new OperandVerifier(checker, reserved, liveness);
   if (properties.has("noVRegs") && fn.registers.count > 0) {
-    findings.inFunction("Function has NoVRegs property but there are VReg operands");
+    errors.inFunction("Function has NoVRegs property but there are VReg operands");
   }
-  for (let index = 0; index < blocks.length; index++) verifyEdgesAreUnique(blocks[index], findings);
-  verifyCallFrames(findings);
-  if (fn.frame.stackProtector !== undefined) verifyStackProtector(findings);
+  for (let index = 0; index < blocks.length; index++) verifyEdgesAreUnique(blocks[index], errors);
+  verifyCallFrames(errors);
+  if (fn.frame.stackProtector !== undefined) verifyStackProtector(errors);
   let hasPhis = false;
   for (let index = 0; index < blocks.length; index++) {
     const block = blocks[index];
-    if (index > 0) verifyLiveIns(block, reserved, findings);
-    if (block.edges.length > 1) verifyLandingPads(block, findings);
-    verifyExit(block, blocks.at(index + 1), findings);
-    verifyContents(block, subject, operands, liveness);
+    if (index > 0) verifyLiveIns(block, reserved, errors);
+    if (block.edges.length > 1) verifyLandingPads(block, errors);
+    verifyExit(block, blocks.at(index + 1), errors);
+    verifyContents(block, checker, operands, liveness);
     hasPhis ||= block.first?.isPhi === true;
   }
-  (liveness?.flow ?? (hasPhis ? new ValueFlow(findings) : undefined))?.verify();
+  (liveness?.flow ?? (hasPhis ? new ValueFlow(errors) : undefined))?.verify();
   liveness?.verifyLiveIns();
-  if (fn.ir.subprogram) verifyTrackingNumbers(findings);
+  if (fn.ir.subprogram) verifyTrackingNumbers(errors);
 }
 
 function verifyContents(
   block: Block,
-  subject: Subject,
+  checker: InstructionChecker,
   operands: OperandVerifier,
   liveness: Liveness | undefined,
 ): void {
@@ -76,28 +76,28 @@ function verifyContents(
     const { flags } = instruction;
     const facts = factsOf(instruction.descriptor);
     if (!(flags & Flag.BundledWithPrevious)) {
-      if (facts.isTerminator || (flags & Flag.BundledWithNext && hasInBundle(instruction, "isTerminator"))) {
+      if (instruction.isTerminator || (flags & Flag.BundledWithNext && hasInBundle(instruction, "isTerminator"))) {
         terminator ??= instruction;
       } else if (terminator && terminator.opcode !== "G_INVOKE_REGION_START") {
         const detail = `First terminator was:\t${dumpInstruction(terminator)}`;
-        subject.findings.at(instruction, "Non-terminator instruction after the first terminator", detail);
+        checker.errors.at(instruction, "Non-terminator instruction after the first terminator", detail);
       }
     }
-    subject.moveTo(instruction);
-    verifyInstruction(subject, facts, followsNonPhi);
-    followsNonPhi ||= !facts.isPhi;
+    checker.moveTo(instruction);
+    verifyInstruction(checker, facts, followsNonPhi);
+    followsNonPhi ||= !instruction.isPhi;
     operands.verify(facts);
     if (liveness && !(flags & Flag.BundledWithNext)) liveness.endBundle();
   }
   liveness?.leave();
 }
 
-function verifyTrackingNumbers(findings: Findings): void {
+function verifyTrackingNumbers(errors: ErrorReporter): void {
   const seen = new Set<number>();
-  for (const instruction of findings.fn.blocks.flatMap((block) => block.instructions())) {
+  for (const instruction of errors.fn.blocks.flatMap((block) => block.instructions())) {
     const number = instruction.annotations?.debugNumber;
     if (!number) continue;
-    if (seen.has(number)) findings.at(instruction, "Instruction has a duplicated value tracking number");
+    if (seen.has(number)) errors.at(instruction, "Instruction has a duplicated value tracking number");
     seen.add(number);
   }
 }

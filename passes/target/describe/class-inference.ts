@@ -1,5 +1,5 @@
-// Adds register classes until every question about two of them has a class for an answer.
-// A class is named after the first question that needs it, so the order of the questions is LLVM's.
+// Infers the register classes that common subclasses, sub-register indices and matching super-register classes need.
+// An inferred class is named after the first of these that needs it, so the order of the steps is LLVM's.
 import { InputError } from "../../../support/diagnostics.ts";
 import { memoized } from "../../../support/memoized.ts";
 import type { TdRecord } from "../../tablegen/index.ts";
@@ -90,17 +90,8 @@ export function inferClasses(
     const isArtificial = seed.members.every((register) => register.isArtificial);
     // Spreading the seed would give each node a shape of its own, which slows every loop over the classes.
     const { name, record, members, sizes, origin } = seed;
-    const node = {
-      name,
-      record,
-      members,
-      sizes,
-      origin,
-      set,
-      isArtificial,
-      withSubRegister: new Map(),
-      images: new Map(),
-    };
+    const [withSubRegister, images] = [new Map(), new Map()];
+    const node = { name, record, members, sizes, origin, set, isArtificial, withSubRegister, images };
     classes.push(node);
     const key = keyOf(set, seed.sizes);
     if (!byKey.has(key) && !(isArtificial && seed.record)) byKey.set(key, node);
@@ -149,7 +140,7 @@ export function inferClasses(
     }
   }
 
-  /** Most cuts of a class repeat an earlier one, by which of its members they keep. */
+  /** The subsets of each class that have been tried. Most come up many times. */
   const cutsOf = memoized((_wide: ClassNode) => new Set<string>());
 
   function isNewCut(wide: ClassNode, { ids }: Image, narrow: BitSet): boolean {
@@ -164,7 +155,7 @@ export function inferClasses(
   }
 
   function splitByNarrowClass(wide: ClassNode, firstCandidate: number): void {
-    // Once all of `wide` maps into a class, splitting that class answers for the indices further in.
+    // If all of `wide` maps into one class, the subclasses of that class cover the indices composed from this one.
     const answered = new Set<IndexNode>();
     for (const index of outermostFirst) {
       const image = wide.images.get(index);
@@ -189,7 +180,7 @@ export function inferClasses(
   }
 
   for (const seed of declared) add(seed, setOf(seed.members));
-  // After each generation, the classes so far meet those that it brought.
+  // After each round, the older classes are matched against those that it inferred.
   for (let position = 0, generationEnd = classes.length; position < classes.length; position++) {
     const current = classes[position];
     if (current.isArtificial) continue;

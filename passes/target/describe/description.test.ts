@@ -41,7 +41,6 @@ const toy = describe(`
 test("sub-registers decide what overlaps", () => {
   const [d0, w1, w2] = ["d0", "W1", "w2"].map(toy.register);
   assert.equal(toy.subRegister(d0, toy.subRegisterIndex("high")), w1);
-  assert.equal(toy.superRegister(w2, toy.subRegisterIndex("low"), toy.registerClass("Wide")).name, "D1");
   assert.deepEqual([toy.overlap(d0, w1), toy.overlap(d0, w2)], [true, false]);
 });
 

@@ -1,29 +1,30 @@
 // Every sub-register of every register, each under one index.
+
 import { MAX_NESTING } from "./limits.ts";
 import type { RegisterNode, RegisterSets } from "./register-sets.ts";
 import { type IndexNode, inIndexOrder, type SubRegisterIndices } from "./sub-register-indices.ts";
 
 /** The sub-registers of one register, both ways. */
-interface Family {
+interface SubRegisterMap {
   readonly at: Map<IndexNode, RegisterNode>;
   readonly indexOf: Map<RegisterNode, IndexNode>;
 }
 
 export class SubRegisters {
-  readonly #families = new Map<RegisterNode, Family>();
+  readonly #maps = new Map<RegisterNode, SubRegisterMap>();
   readonly #indices: SubRegisterIndices;
   readonly #sets: RegisterSets;
 
   constructor(sets: RegisterSets, indices: SubRegisterIndices) {
     this.#sets = sets;
     this.#indices = indices;
-    for (const register of sets.registers) this.#family(register, 0);
+    for (const register of sets.registers) this.#mapOf(register, 0);
     indices.settlePieces();
 
     const startingWith = new Map<RegisterNode, RegisterNode[]>(sets.registers.map((register) => [register, []]));
     const covered = sets.registers.filter((register) => register.isCovered);
     for (const register of covered) if (register.parts.length > 1) startingWith.get(register.parts[0])?.push(register);
-    for (const register of covered) this.#adoptSpans(register, startingWith);
+    for (const register of covered) this.#addSecondarySubRegisters(register, startingWith);
 
     for (const register of sets.registers) {
       for (const [index, part] of this.of(register)) {
@@ -33,14 +34,14 @@ export class SubRegisters {
   }
 
   of(register: RegisterNode): ReadonlyMap<IndexNode, RegisterNode> {
-    return this.#family(register, 0).at;
+    return this.#mapOf(register, 0).at;
   }
 
   /** Relates every two indices that follow each other in some register. Class inference must come first. */
   completeCompositions(): void {
     const shapes = new Set<string>();
     for (const register of this.#sets.registers) {
-      const { at, indexOf } = this.#family(register, 0);
+      const { at, indexOf } = this.#mapOf(register, 0);
       const members = inIndexOrder(at);
       const shape = members.map(([index, part]) => `${index.id}:${this.of(part).size}`).join();
       if (register.isTuple && shapes.has(shape)) continue;
@@ -70,8 +71,8 @@ export class SubRegisters {
     return new Map(registers.map((register) => [register, [...new Set(unitsOf(register))].sort((a, b) => a - b)]));
   }
 
-  #family(register: RegisterNode, depth: number): Family {
-    const known = this.#families.get(register);
+  #mapOf(register: RegisterNode, depth: number): SubRegisterMap {
+    const known = this.#maps.get(register);
     if (known) return known;
     if (depth > MAX_NESTING) throw register.record.error(`Register ${register.name} has itself as a sub-register`);
 
@@ -82,25 +83,25 @@ export class SubRegisters {
     // A part's own sub-registers keep their indices, unless an earlier part has taken them.
     const unnamed = new Set<RegisterNode>();
     for (const part of register.parts) {
-      for (const [index, piece] of this.#family(part, depth + 1).at) {
+      for (const [index, piece] of this.#mapOf(part, depth + 1).at) {
         if (at.has(index)) unnamed.add(piece);
         else at.set(index, piece);
       }
     }
     if (unnamed.size > 0) this.#nameByComposition(at, direct, unnamed);
 
-    const family = { at, indexOf: new Map(Array.from(at, ([index, part]) => [part, index])) };
-    this.#families.set(register, family);
+    const map = { at, indexOf: new Map(Array.from(at, ([index, part]) => [part, index])) };
+    this.#maps.set(register, map);
     for (const [position, part] of register.parts.entries()) {
       if (!part.isCovered || part.isArtificial || direct[position].pieces.length > 0) continue;
       if (part.parts.some((piece) => piece.isArtificial)) continue;
-      direct[position].pieces = part.parts.map((piece) => family.indexOf.get(piece) as IndexNode);
+      direct[position].pieces = part.parts.map((piece) => map.indexOf.get(piece) as IndexNode);
     }
-    return family;
+    return map;
   }
 
   /** Compositions that exist are used first; the rest are made up, from the last part backwards. */
-  #nameByComposition(at: Family["at"], direct: readonly IndexNode[], unnamed: Set<RegisterNode>): void {
+  #nameByComposition(at: SubRegisterMap["at"], direct: readonly IndexNode[], unnamed: Set<RegisterNode>): void {
     const inside = (outer: IndexNode): ReadonlyMap<IndexNode, RegisterNode> => this.of(at.get(outer) as RegisterNode);
     const reached = [...direct];
     for (const outer of reached) {
@@ -119,8 +120,11 @@ export class SubRegisters {
   }
 
   /** A register whose parts all lie in this one is a sub-register too, as a pair is of a quadruple. */
-  #adoptSpans(register: RegisterNode, startingWith: ReadonlyMap<RegisterNode, readonly RegisterNode[]>): void {
-    const { at, indexOf } = this.#family(register, 0);
+  #addSecondarySubRegisters(
+    register: RegisterNode,
+    startingWith: ReadonlyMap<RegisterNode, readonly RegisterNode[]>,
+  ): void {
+    const { at, indexOf } = this.#mapOf(register, 0);
     const starts = inIndexOrder(at).map(([, part]) => part);
     const inherited = starts.length;
     for (const start of starts) {

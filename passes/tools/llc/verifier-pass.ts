@@ -16,7 +16,7 @@ export default {
   options: {},
   needs: [],
   gives: [],
-  preserves: ["cse", "knownBits"],
+  preserves: ["cse"],
   prepare: async () => (fn) => {
     if (!fn.properties.has("failsVerification")) verifyOrCrash(fn);
   },

@@ -1,4 +1,4 @@
-// One attempt to combine an artifact with what feeds it.
+// One attempt to combine an artifact with its inputs, and the registers that it has redefined.
 import { isCopyOrHint } from "../../mir/analysis/definitions.ts";
 import type { MachineFunction } from "../../mir/function.ts";
 import type { Instruction } from "../../mir/instruction.ts";
@@ -9,7 +9,7 @@ import { MAX_REVISITED_USERS } from "../limits.ts";
 
 const COMBINING_USERS = opcodeSet("G_ANYEXT G_ZEXT G_SEXT G_TRUNC G_UNMERGE_VALUES G_EXTRACT G_BUILD_VECTOR");
 
-export class Combination {
+export class ArtifactCombiner {
   readonly cx: Legalization;
   readonly #redefined: Register[] = [];
 
@@ -19,14 +19,14 @@ export class Combination {
 
   /** These have new definitions, which their users may now combine with. */
   redefined(...registers: readonly Register[]): "replaced" {
-    for (let index = 0; index < registers.length; index++) this.#redefined.push(registers[index]);
+    for (const register of registers) this.#redefined.push(register);
     return "replaced";
   }
 
-  /** Has the users of `result` read `value`, directly if its class and bank allow. Says whether they do. */
-  forward(result: Register, value: Register): boolean {
+  /** Replaces the uses of `result` with `value` and returns true, or builds a copy if their classes or banks differ. */
+  replaceOrCopy(result: Register, value: Register): boolean {
     const { fn, build } = this.cx;
-    if (!canStandIn(fn, value, result)) {
+    if (!canReplaceRegister(fn, value, result)) {
       this.redefined(build.copy(result, value));
       return false;
     }
@@ -40,7 +40,7 @@ export class Combination {
   /** Puts the artifacts that read a redefined register back on their list. */
   revisitUsers(): void {
     const { registers } = this.cx.fn;
-    // Each leads to every register at most once, unless copies form a ring.
+    // The bound ends a cycle of copies. Without one, each start reaches a register at most once.
     for (let steps = this.#redefined.length * registers.count; steps > 0 && this.#redefined.length > 0; steps--) {
       for (let site = registers.firstUse(this.#redefined.pop()!); site; site = site.next) {
         if (COMBINING_USERS.has(site.instruction.opcode)) revisit(site.instruction);
@@ -54,13 +54,13 @@ export class Combination {
   }
 }
 
-/** Observers hear of it as of a change. */
+/** Reports the instruction as changed, which puts it back on its work list. */
 export function revisit(instruction: Instruction): void {
   instruction.beginChange("instruction");
   instruction.endChange("instruction");
 }
 
-function canStandIn({ registers, description }: MachineFunction, value: Register, result: Register): boolean {
+function canReplaceRegister({ registers, description }: MachineFunction, value: Register, result: Register): boolean {
   if (!isVirtual(value) || !isVirtual(result) || registers.typeOf(value) !== registers.typeOf(result)) return false;
   const valueClass = registers.classOf(value);
   const bank = registers.bankOf(result);

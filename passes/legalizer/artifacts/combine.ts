@@ -2,12 +2,12 @@
 import type { Instruction } from "../../mir/instruction.ts";
 import { byOpcode, type OpcodeRecord } from "../../target/opcode-names.ts";
 import type { Legalization, LegalizeResult } from "../hooks.ts";
+import { ArtifactCombiner } from "./artifact-combiner.ts";
 import { combineExtension, combineTruncation } from "./casts.ts";
-import { Combination } from "./combination.ts";
 import { combineExtract, combineMerge } from "./merges.ts";
 import { combineUnmerge } from "./unmerges.ts";
 
-const COMBINERS: OpcodeRecord<(combination: Combination, artifact: Instruction) => LegalizeResult> = byOpcode({
+const COMBINERS: OpcodeRecord<(combiner: ArtifactCombiner, artifact: Instruction) => LegalizeResult> = byOpcode({
   "G_ANYEXT G_SEXT G_ZEXT": combineExtension,
   G_TRUNC: combineTruncation,
   G_UNMERGE_VALUES: combineUnmerge,
@@ -16,9 +16,9 @@ const COMBINERS: OpcodeRecord<(combination: Combination, artifact: Instruction) 
 });
 
 export function combineArtifact(cx: Legalization, artifact: Instruction): LegalizeResult {
-  const combination = new Combination(cx);
+  const combiner = new ArtifactCombiner(cx);
   cx.build.before(artifact);
-  const outcome = COMBINERS[artifact.opcode]?.(combination, artifact) ?? "unable";
-  combination.revisitUsers();
+  const outcome = COMBINERS[artifact.opcode]?.(combiner, artifact) ?? "unable";
+  combiner.revisitUsers();
   return outcome;
 }

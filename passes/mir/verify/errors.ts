@@ -20,7 +20,7 @@ export interface Problem {
 }
 
 /** A `detail` is a line that follows the place. */
-export class Findings {
+export class ErrorReporter {
   readonly fn: MachineFunction;
   count: number = 0;
   /** The first that is at an instruction. */

@@ -7,15 +7,15 @@ import type { Instruction } from "../instruction.ts";
 import type { Operand, OperandOf } from "../operands.ts";
 import type { RegisterAttributes } from "../register-table.ts";
 import { FIRST_VIRTUAL, NO_REGISTER } from "../registers.ts";
-import type { Findings } from "./findings.ts";
+import type { ErrorReporter } from "./errors.ts";
 
 /** A type, or the lack of one. */
-export interface Shape extends Pick<Type, "name" | "bits" | "count" | "scalable" | "addressSpace"> {
+export interface MaybeType extends Pick<Type, "name" | "bits" | "count" | "scalable" | "addressSpace"> {
   readonly kind: Type["kind"] | "none";
-  readonly element: Shape;
+  readonly element: MaybeType;
 }
 
-export const UNTYPED: Shape = {
+export const UNTYPED: MaybeType = {
   kind: "none",
   name: "LLT_invalid",
   bits: 0,
@@ -27,24 +27,24 @@ export const UNTYPED: Shape = {
   },
 };
 
-export const isScalar = (shape: Shape): boolean => shape.kind === "scalar";
-export const isPointer = (shape: Shape): boolean => shape.kind === "pointer";
-export const isVector = (shape: Shape): boolean => shape.kind === "vector";
+export const isScalar = (type: MaybeType): boolean => type.kind === "scalar";
+export const isPointer = (type: MaybeType): boolean => type.kind === "pointer";
+export const isVector = (type: MaybeType): boolean => type.kind === "vector";
 
-export function sameLanes(a: Shape, b: Shape): boolean {
+export function sameLanes(a: MaybeType, b: MaybeType): boolean {
   return (a.kind === "vector") === (b.kind === "vector") && a.count === b.count && a.scalable === b.scalable;
 }
 
-/** What a rule returns is ignored, so that it may chain its demands. */
-export type OpcodeRules = OpcodeRecord<(subject: Subject) => unknown>;
+/** What a rule returns is ignored, so that it may chain its checks. */
+export type OpcodeRules = OpcodeRecord<(checker: InstructionChecker) => unknown>;
 
 /**
- * Stands on one instruction at a time. Each `demand` reports unless its condition holds, and returns the condition:
+ * Checks one instruction at a time. Each `check` reports unless its condition holds, and returns the condition:
  * `&&` stops at the first that fails.
  */
-export class Subject {
+export class InstructionChecker {
   readonly fn: MachineFunction;
-  readonly findings: Findings;
+  readonly errors: ErrorReporter;
   readonly isSelected: boolean;
   instruction!: Instruction;
   operandCount: number = 0;
@@ -54,10 +54,10 @@ export class Subject {
   /** One that an operand states, as opposed to the descriptor. */
   hasTie: boolean = false;
 
-  constructor(findings: Findings) {
-    this.fn = findings.fn;
-    this.findings = findings;
-    this.isSelected = findings.fn.properties.has("selected");
+  constructor(errors: ErrorReporter) {
+    this.fn = errors.fn;
+    this.errors = errors;
+    this.isSelected = errors.fn.properties.has("selected");
   }
 
   moveTo(instruction: Instruction): void {
@@ -103,7 +103,7 @@ export class Subject {
     return Number(this.operand(index, "immediate")?.value);
   }
 
-  type(index: number): Shape {
+  type(index: number): MaybeType {
     return (index < this.operandCount ? this.attributes[index]?.type : undefined) ?? UNTYPED;
   }
 
@@ -113,27 +113,27 @@ export class Subject {
     return true;
   }
 
-  demand(holds: boolean, message: string, detail?: string): boolean {
-    if (!holds) this.findings.at(this.instruction, message, detail);
+  check(holds: boolean, message: string, detail?: string): boolean {
+    if (!holds) this.errors.at(this.instruction, message, detail);
     return holds;
   }
 
-  demandOf(index: number, holds: boolean, message: string): boolean {
-    if (!holds) this.findings.atOperand(this.instruction, index, message);
+  checkOperand(index: number, holds: boolean, message: string): boolean {
+    if (!holds) this.errors.atOperand(this.instruction, index, message);
     return holds;
   }
 
-  demandSameLanes(a: Shape, b: Shape): boolean {
+  checkSameLanes(a: MaybeType, b: MaybeType): boolean {
     if (sameLanes(a, b)) return true;
     return (
-      this.demand(isVector(a) === isVector(b), "operand types must be all-vector or all-scalar") &&
-      this.demand(false, "operand types must preserve number of vector elements")
+      this.check(isVector(a) === isVector(b), "operand types must be all-vector or all-scalar") &&
+      this.check(false, "operand types must preserve number of vector elements")
     );
   }
 
   /** Reports once for each source that differs from the first. */
-  demandUniformSources(message: string): void {
+  checkUniformSources(message: string): void {
     const first = this.type(1);
-    for (let index = 2; index < this.operandCount; index++) if (this.type(index) !== first) this.demand(false, message);
+    for (let index = 2; index < this.operandCount; index++) if (this.type(index) !== first) this.check(false, message);
   }
 }
