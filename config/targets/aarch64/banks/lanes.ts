@@ -1,6 +1,7 @@
 // Scalars that go into vectors, or come out of them.
 import {
   type Assignment,
+  byOpcode,
   constantOf,
   floatsAt,
   type Instruction,
@@ -57,11 +58,11 @@ function buildsFromFloats(assignment: Assignment, build: Instruction): boolean {
   );
 }
 
-export const LANE_MAPPERS: OpcodeRecord<Mapper> = {
+export const LANE_MAPPERS: OpcodeRecord<Mapper> = byOpcode({
   G_DUP: splat,
   G_INSERT_VECTOR_ELT: insertion,
   G_EXTRACT_VECTOR_ELT: floatsAt("FPR", [0]),
   G_BUILD_VECTOR: floatsAt("FPR", "all", buildsFromFloats),
   [opcodesWith("reduction")]: floatsAt("FPR", "all"),
   "G_VECREDUCE_SEQ_FADD G_VECREDUCE_SEQ_FMUL": floatsAt("FPR", "all"),
-};
+});

@@ -4,6 +4,7 @@ import {
   immediate,
   type Legalization,
   type MachineFunction,
+  type OpcodeRecord,
   type Operand,
   type Placement,
   type Rewrite,
@@ -49,7 +50,7 @@ function hasExp10({ os, osVersion }: Triple): boolean {
   return os === "ios" ? major >= 7 : os !== "darwin";
 }
 
-const ATOMIC_ROUTINES: Readonly<Record<string, string>> = {
+const ATOMIC_ROUTINES: OpcodeRecord<string> = {
   G_ATOMIC_CMPXCHG: "cas",
   G_ATOMICRMW_XCHG: "swp",
   G_ATOMICRMW_ADD: "ldadd",
