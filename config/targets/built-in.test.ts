@@ -47,7 +47,7 @@ for (const [triple, cpu, on, off] of [
   ["aarch64", "ampere1b", ["cssc", "mte"], ["sve"]],
   ["riscv32", "sifive-e76", ["32bit", "m", "f"], ["d"]],
   ["riscv64", "sifive-p670", ["v", "zbb", "lui-addi-fusion"], ["zfh"]],
-  ["riscv64", "rocket", ["64bit"], ["m"]],
+  ["aarch64", "cortex-a72", ["fuse-literals"], ["avoid-ldapur"]],
   ["amdgcn", "gfx942", ["gfx90a-insts", "architected-flat-scratch"], ["mad-mac-f32-insts"]],
   ["amdgcn", "gfx1030", ["gfx10-3-insts", "wavefrontsize32"], ["gfx11-insts"]],
 ] as const) {

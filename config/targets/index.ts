@@ -1,4 +1,5 @@
 import type { TargetPlugin } from "mirlit/target";
+import { AARCH64_REFUSALS, RISCV_REFUSALS } from "./refusals.ts";
 
 const usualCodeModels = () => ["small", "medium", "large"] as const;
 
@@ -8,7 +9,8 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
     architectures: /^(aarch64(_be|_32)?|arm64(e|ec|_32)?)$/,
     builtInTd: "config/targets/aarch64/td/AArch64.td",
     builtInLacks:
-      /^(call-saved-x\d+|reserve-x[1-7]|d128|f(32|64)mm|fprcvt|(sme2?|ssve|sve2)(-.+|p[12])?|sve-f16f32mm|v8r|v9\.[56]a|oryon-1|thunderx3t110)$/,
+      /^(call-saved-x\d+|reserve-x[1-7]|cpa|d128|f(32|64)mm|fprcvt|lsfe|(sme2?|ssve|sve2)(-.+|p[12])?|sve-(aes|sha3|f16f32mm)|v8r|v9\.[56]a|a\d+(ae|c)?|(ampere|apple-|cortex-|exynos|neoverse).+|falkor|kryo|olympus|oryon-1|saphira|thunderx3t110)$/,
+    ...AARCH64_REFUSALS,
     codeModels: ({ objectFormat }) => (objectFormat === "elf" ? ["tiny", "small", "large"] : ["small", "large"]),
     parts: {
       subtargets: () => import("./aarch64/subtargets.ts"),
@@ -26,7 +28,8 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
     architectures: /^riscv(32|64)$/,
     builtInTd: "config/targets/riscv/td/RISCV.td",
     builtInLacks:
-      /^(q|z[fdh]inx(min)?|zc(d|f|lsd)|zilsd|zk[ns]?|zvfbfwma|rv[abi]2\d[su]\d+|(experimental-(rvm|xqci)|x(andes|cv|mips|sf|thead|wch)).+)$/,
+      /^(q|z[fdh]inx(min)?|zc(d|f|lsd)|zilsd|zk[ns]?|zvfbfwma|rv[abi]2\d[su]\d+|(experimental-(rvm|xqc|zala|zv)|x(andes|cv|mips|sf|thead|wch)).+)$/,
+    ...RISCV_REFUSALS,
     codeModels: usualCodeModels,
     parts: {
       subtargets: () => import("./riscv/subtargets.ts"),

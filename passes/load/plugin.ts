@@ -3,7 +3,9 @@
 import type { TargetSelection } from "../instruction-select/hooks.ts";
 import type { TargetExamples } from "../instruction-select-testgen/hooks.ts";
 import type { TargetLegality } from "../legalizer/hooks.ts";
+import type { MachineFunction } from "../mir/function.ts";
 import type { TargetConventions } from "../mir/hooks.ts";
+import type { Instruction } from "../mir/instruction.ts";
 import type { CodeModel } from "../mir/pass.ts";
 import type { TargetBanks } from "../regbankselect/hooks.ts";
 import type { TargetConditions } from "../rules/cxx/hooks.ts";
@@ -32,6 +34,10 @@ export interface TargetPlugin {
   readonly builtInTd?: string;
   /** Matches the features that `builtInTd` lacks and that change what LLVM's passes make, so cannot be ignored. */
   readonly builtInLacks?: RegExp;
+  /** The feature or attribute under which LLVM may select this instruction by a pattern that `builtInTd` lacks. */
+  readonly builtInLacksRules?: (instruction: Instruction) => string | undefined;
+  /** LLVM's message, if it can make no subtarget for this function and `-target-abi`. */
+  readonly problemWith?: (fn: MachineFunction, abi?: string) => string | undefined;
   /** Without it, any code model is accepted. */
   readonly codeModels?: (triple: Triple) => readonly CodeModel[];
   readonly parts: {

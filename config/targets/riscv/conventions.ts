@@ -39,12 +39,23 @@ function operandComment({ operands, descriptor }: Instruction, index: number): s
 /** The name of an operand's type states its range: `OPERAND_SIMM12`, `OPERAND_UIMM8_LSB00`, `OPERAND_UIMMLOG2XLEN`. */
 const IMMEDIATE_TYPE = /^OPERAND_([SU])IMM(\d+|LOG2XLEN)(?:_LSB(0+))?(_NONZERO)?$/;
 
+const ROUNDING_MODES = [0, 1, 2, 3, 4, 7];
+const CHOICES: Readonly<Record<string, readonly number[]>> = {
+  OPERAND_COND_CODE: [0, 1, 2, 3, 4, 5],
+  OPERAND_FRMARG: ROUNDING_MODES,
+  OPERAND_VEC_RM: ROUNDING_MODES,
+  OPERAND_VEC_POLICY: [0, 1, 2, 3],
+  OPERAND_SEW: [3, 4, 5, 6],
+  OPERAND_SEW_MASK: [0],
+};
+
 function problemWith({ descriptor, operands, fn, isGeneric }: Instruction): string | undefined {
   if (isGeneric) return undefined;
   const isOutOfRange = descriptor.operands.some(({ operandType }, index) => {
     const operand = operands[index];
-    const match = operand.kind === "immediate" && IMMEDIATE_TYPE.exec(operandType);
-    if (!match) return false;
+    if (operand.kind !== "immediate") return false;
+    const match = IMMEDIATE_TYPE.exec(operandType);
+    if (!match) return CHOICES[operandType]?.includes(Number(operand.value)) === false;
     const [, sign, width, lowZeros = "", nonZero] = match;
     const { value } = operand;
     const bits = Number(width) || Math.log2(pointerBits(fn));

@@ -8,11 +8,9 @@ export default {
     const [width, other] = triple.architecture.endsWith("64") ? [64, 32] : [32, 64];
     if (features.has("32bit") && features.has("64bit")) throw new InputError("RV32 and RV64 can't be combined");
     if (features.has(`${width}bit`)) return "";
-    if (features.has(`${other}bit`)) {
-      const advice = `use -mtriple=riscv${other}, or another processor than '${cpu}'`;
-      throw new InputError(`RV${width} target requires an RV${width} CPU; ${advice}`);
-    }
-    // The processor is unknown, or meant only for tuning.
-    return `+${width}bit`;
+    const advice = features.has(`${other}bit`) ? `-mtriple=riscv${other}` : `-mattr=+${width}bit`;
+    throw new InputError(
+      `RV${width} target requires an RV${width} CPU; use ${advice}, or another processor than '${cpu}'`,
+    );
   },
 } satisfies TargetSubtargets;

@@ -1,7 +1,9 @@
 import { FLOAT_LAYOUTS } from "../floats.ts";
 import { MAX_INTEGER_BITS } from "../limits.ts";
 import { isFloatFormat, readFloat } from "./float-text.ts";
-import { inside, render, skip, splitAtCommas, type Tokens } from "./tokens.ts";
+import type { IrModule } from "./module.ts";
+import { readName } from "./names.ts";
+import { type Fail, inside, render, skip, splitAtCommas, type Tokens } from "./tokens.ts";
 
 /** With its type: `i32 -1`, `i1 true`. */
 export function spellInteger(bits: number, value: bigint): string {
@@ -18,6 +20,37 @@ function spellVector(elements: readonly string[]): string {
     if (!type.startsWith("ptr")) return `${prefix} splat (${elements[0]})`;
   }
   return `${prefix} <${elements.join(", ")}>`;
+}
+
+/** Constants of any type, and expressions, whose operands are not checked. */
+const UNCHECKED =
+  /^(undef|poison|zeroinitializer|add|sub|xor|trunc|bitcast|inttoptr|ptrtoint|addrspacecast|getelementptr|(extract|insert)element|shufflevector|blockaddress|dso_local_equivalent|no_cfi|ptrauth|c".*)$/;
+
+/** Refuses a value that does not suit the type before it. */
+export function checkConstant(ir: IrModule, tokens: Tokens, fail: Fail): void {
+  const { type, end } = ir.types.read(tokens) ?? fail("expected type", tokens);
+  const value = tokens.slice(end);
+  const word = value[0]?.text ?? fail("expected value token", tokens);
+  if (UNCHECKED.test(word)) return;
+  const demand = (holds: boolean): boolean =>
+    holds || fail(`invalid constant of type '${render(tokens.slice(0, end))}'`, value);
+  const format = tokens[0].text;
+  const isSplat = word === "splat" && type.kind === "vector";
+  demand(skip(value, Number(isSplat)) === value.length);
+  if (type.kind === "integer")
+    demand(/^(-?\d+|[us]0x\w+)$/.test(word) || (type.bits === 1 && /^(true|false)$/.test(word)));
+  else if (type.kind === "pointer")
+    demand(word === "null" || (word[0] === "@" && ir.globals.has(readName(word.slice(1)))));
+  else if (isFloatFormat(format)) demand(typeof readFloat(format, word) === "bigint");
+  else if ("element" in type) {
+    const elements = splitAtCommas(inside(value, Number(isSplat)));
+    demand(isSplat || (word === format && elements.length === type.count) || format[0] === "%");
+    const expected = JSON.stringify(type.element);
+    for (const element of elements) {
+      demand(JSON.stringify(ir.types.typeOf(element)) === expected);
+      checkConstant(ir, element, fail);
+    }
+  } else demand(word === "{" || word === "<");
 }
 
 /** A constant with its type, as LLVM prints it. */

@@ -1,5 +1,5 @@
 import { scalar, sizeInBytes, type Type } from "../../target/types.ts";
-import { respellConstant } from "../ir/constants.ts";
+import { checkConstant, respellConstant } from "../ir/constants.ts";
 import { powerOfTwoCeiling } from "../ir/data-layout.ts";
 import { tokenize } from "../ir/tokens.ts";
 import { ATOMIC_ORDERINGS, type AtomicOrdering, type MemoryOperand, type PointerBase } from "../memory.ts";
@@ -97,8 +97,11 @@ function parseBase(lexer: Lexer, scope: Scope): PointerBase | undefined {
     return past(lexer, { kind: "value", value });
   }
   if (lexer.is("irConstant")) {
-    const text = respellConstant(tokenize(scope.file, name, lexer.offset + lexer.start + 1));
-    return past(lexer, { kind: "constant", text });
+    const { ir } = scope.fn.module;
+    const tokens = tokenize(scope.file, name, lexer.offset + lexer.start + 1);
+    checkConstant(ir, tokens, (message) => lexer.fail(message));
+    if (ir.types.typeOf(tokens).kind !== "pointer") lexer.fail("expected a pointer IR value");
+    return past(lexer, { kind: "constant", text: respellConstant(tokens) });
   }
   if (lexer.is("word") && (name === "stack" || name === "got" || name === "jump-table" || name === "constant-pool")) {
     return past(lexer, { kind: name });

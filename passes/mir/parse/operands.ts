@@ -146,18 +146,14 @@ function parsePredicate<Name extends string>(lexer: Lexer, names: readonly Name[
   return name;
 }
 
-/** A built-in description knows few intrinsics, so any that the IR module declares is accepted too. */
-function parseIntrinsic(lexer: Lexer, scope: Scope): Operand {
-  const { fn } = scope;
+function parseIntrinsic(lexer: Lexer, { fn }: Scope): Operand {
   const syntax = "expected syntax intrinsic(@llvm.whatever)";
   lexer.expect("(", syntax);
   const name = lexer.expect("global", syntax);
   lexer.expect(")", "expected ')' to terminate intrinsic name");
   const known = fn.description.intrinsic(name);
-  if (!known && !(fn.module.target.isBuiltIn && scope.declaresIntrinsic(name))) {
-    lexer.fail("unknown intrinsic name", lexer.start, subsetNotes(scope.fn.module));
-  }
-  return { kind: "intrinsic", name: known?.name ?? name };
+  if (!known) lexer.fail("unknown intrinsic name", lexer.start, subsetNotes(fn.module));
+  return { kind: "intrinsic", name: known.name };
 }
 
 function parseShuffleMask(lexer: Lexer): Operand {

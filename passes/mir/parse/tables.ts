@@ -2,7 +2,7 @@
 import { InputError } from "../../../support/diagnostics.ts";
 import type { MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
-import { respellConstant } from "../ir/constants.ts";
+import { checkConstant, respellConstant } from "../ir/constants.ts";
 import { tokenize } from "../ir/tokens.ts";
 import type { Fields } from "../yaml/fields.ts";
 import type { Scope } from "./scope.ts";
@@ -31,10 +31,9 @@ export function readConstants(document: Fields, scope: Scope): void {
     const value = row.text("value");
     if (row.flag("isTargetSpecific")) row.fail("Can't parse target-specific constant pool entries yet", value);
     const tokens = tokenize(file, value.text, value.start + Number(value.style === "quoted"));
-    const { type, end } = fn.module.ir.types.read(tokens) ?? row.fail("expected type", tokens[0] ?? value);
-    if (end >= tokens.length) row.fail("expected value token", value);
+    checkConstant(fn.module.ir, tokens, (message, [at]) => row.fail(message, at ?? value));
     if (scope.constants.has(id)) row.fail(`redefinition of constant pool item '%const.${id}'`, row.node("id"));
-    const align = row.alignment("alignment") ?? fn.dataLayout.alignOf(type, "preferred");
+    const align = row.alignment("alignment") ?? fn.dataLayout.alignOf(fn.module.ir.types.typeOf(tokens), "preferred");
     scope.constants.set(id, fn.constants.add(respellConstant(tokens), align));
   }
 }

@@ -3,6 +3,7 @@ import { InputError } from "../../../support/diagnostics.ts";
 import { CRASHED, type ToolContext } from "../../../support/tool.ts";
 import { placeInHooks } from "../../load/hooks-module.ts";
 import type { LoadedTarget } from "../../load/load.ts";
+import type { TargetPlugin } from "../../load/plugin.ts";
 import { FatalError } from "../../mir/fatal.ts";
 import type { MachineFunction } from "../../mir/function.ts";
 import { type Instruction, OperandKindError } from "../../mir/instruction.ts";
@@ -19,6 +20,7 @@ import { dumpFunction, sourcePlace } from "../../mir/print/dump.ts";
 import { showInstruction } from "../../mir/print/instruction.ts";
 import { canDebugify, debugify, stripDebug } from "./debugify.ts";
 import type { LlcOptions } from "./options.ts";
+import { checkRules } from "./refusals.ts";
 import type { SemanticsCheck } from "./semantics-check.ts";
 import { verifyOrCrash } from "./verifier-pass.ts";
 
@@ -37,6 +39,7 @@ export class Pipeline {
   readonly #cx: ToolContext;
   readonly #options: LlcOptions;
   readonly #target: LoadedTarget;
+  readonly #plugin: TargetPlugin | undefined;
   readonly #module: MachineModule;
   readonly #codeModel: CodeModel;
   readonly #failureIsFatal: boolean;
@@ -44,7 +47,14 @@ export class Pipeline {
   #showsRemarksOf: ((pass: string) => boolean) | undefined;
   #semantics: SemanticsCheck | undefined;
 
-  constructor(cx: ToolContext, options: LlcOptions, target: LoadedTarget, module: MachineModule) {
+  constructor(
+    cx: ToolContext,
+    options: LlcOptions,
+    target: LoadedTarget,
+    module: MachineModule,
+    plugin?: TargetPlugin,
+  ) {
+    this.#plugin = plugin;
     this.#target = target;
     this.#cx = cx;
     this.#options = options;
@@ -57,8 +67,12 @@ export class Pipeline {
 
   /** As in LLVM, each function goes through a whole run of function passes before the next one starts. */
   async run(passes: readonly NamedPass[]): Promise<void> {
-    const remarks = this.#options["pass-remarks-missed"];
-    if (remarks) this.#showsRemarksOf = (await import("../../../support/regex/matcher.ts")).regexMatcher(remarks);
+    const { "pass-remarks": passed, "pass-remarks-missed": missed } = this.#options;
+    if (passed || missed) {
+      const { regexMatcher } = await import("../../../support/regex/matcher.ts");
+      if (passed) regexMatcher(passed); // Only to refuse a bad one.
+      if (missed) this.#showsRemarksOf = regexMatcher(missed);
+    }
     if (this.#options["verify-semantics"]) {
       const { SemanticsCheck } = await import("./semantics-check.ts");
       this.#semantics = new SemanticsCheck(this.#cx, this.#options, await this.#target.part("semantics"));
@@ -105,6 +119,7 @@ export class Pipeline {
         const wanted = missing.map((property) => `'${property}: true'`).join(" and ");
         throw new InputError(`${name} needs function '${fn.name}' to have ${wanted}`, fn.range);
       }
+      if (pass.gives.includes("selected")) checkRules(fn, this.#plugin);
       try {
         if (this.#semantics) this.#semantics.check(step, fn, () => step.run(fn));
         else step.run(fn);

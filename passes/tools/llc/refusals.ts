@@ -27,9 +27,19 @@ export function checkCodeModel(target: LoadedTarget, plugin: TargetPlugin | unde
 
 export function checkFeatures(fn: MachineFunction, plugin: TargetPlugin | undefined): void {
   if (!fn.module.target.isBuiltIn) return;
-  const lacking = fn.subtarget.unknownFeatures.find((name) => plugin?.builtInLacks?.test(name));
-  if (lacking === undefined) return;
-  const notes = subsetNotes(fn.module).map((note) => ({ severity: "note" as const, message: note }));
-  const message = `function '${fn.name}' needs the feature '${lacking}', which is not built in`;
-  throw new UnsupportedError(message, fn.range, notes);
+  for (const name of fn.subtarget.unknownFeatures)
+    if (plugin?.builtInLacks?.test(name)) refuse(fn, `the feature '${name}'`);
+}
+
+export function checkRules(fn: MachineFunction, plugin: TargetPlugin | undefined): void {
+  if (!fn.module.target.isBuiltIn) return;
+  for (const instruction of fn.blocks.flatMap((block) => block.instructions())) {
+    const feature = plugin?.builtInLacksRules?.(instruction);
+    if (feature) refuse(fn, `the selection of ${instruction.opcode} with '${feature}'`);
+  }
+}
+
+function refuse(fn: MachineFunction, what: string): never {
+  const notes = subsetNotes(fn.module).map((message) => ({ severity: "note" as const, message }));
+  throw new UnsupportedError(`function '${fn.name}' needs ${what}, which is not built in`, fn.range, notes);
 }

@@ -72,6 +72,8 @@ async function compile(
   const warned = new Set<string>();
   const onFunction = (fn: MachineFunction): void => {
     if (passes.length > 0) checkFeatures(fn, plugin);
+    const problem = plugin?.problemWith?.(fn, options["target-abi"]);
+    if (problem) throw new FatalError(problem, 1);
     for (const warning of fn.subtarget.warnings)
       if (!warned.has(warning) && warned.add(warning)) cx.stderr.write(`${warning}\n`);
     verifyOrCrash(fn);
@@ -83,7 +85,7 @@ async function compile(
     keepsCallSites: options["emit-call-site-info"],
     onFunction,
   });
-  await new Pipeline(cx, options, target, module).run(passes);
+  await new Pipeline(cx, options, target, module, plugin).run(passes);
   if (options.o === "/dev/null" || options.o === "NUL") return;
   const text = printModule(module, {
     simplify: options["simplify-mir"],

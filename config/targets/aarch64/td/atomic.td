@@ -45,7 +45,7 @@ foreach size = [8, 16, 32, 64] in {
   foreach kind = !if(!lt(size, 32), ["aext", "zext"], ["nonext"]) in {
     defvar read = !cast<SDPatternOperator>("atomic_load_"#kind#"_"#size);
     defm : Loads<OrderedLoad<read, false>, shape.Type, access, size>;
-    let Predicates = [HasRCPC_IMMO], AddedComplexity = near.Rank in
+    let Predicates = [HasRCPC_IMMO, UseLDAPUR], AddedComplexity = near.Rank in
     def : Pat<(shape.Type (AcquireOnly<read> near.Match)), !setdagop(near.Operands, Named<"LDAPUR"#wordless#"i">.Op)>;
     let Predicates = [HasRCPC], AddedComplexity = 1 in
     def : Pat<(shape.Type (AcquireOnly<read> GPR64sp:$base)), (Named<"LDAPR"#letter>.Op GPR64sp:$base)>;

@@ -166,6 +166,23 @@ foreach mode = Addressings<size>.All in {
             (Named<"UCVTFv1i"#float.Bits>.Op InLowPart<float.Type, (!cast<ValueType>("i"#size) loaded), LowPart<size>.Index>.Tree)>;
 }
 
+// Some processors extend a loaded integer in a vector register on its way to a float, by at most two doublings.
+class Doubled<int size, dag value, ValueType result, SubRegIndex part> {
+  dag Tree = (result (EXTRACT_SUBREG (Named<"SSHLLv"#!div(64, size)#"i"#size#"_shift">.Op value, 0), part));
+}
+foreach float = [Scalar_f32, Scalar_f64] in
+foreach size = [!div(float.Bits, 4), !div(float.Bits, 2)] in
+foreach mode = Addressings<size>.All in {
+  defvar half = !div(float.Bits, 2);
+  defvar read = !cast<SDPatternOperator>(!if(!eq(size, 32), "load", "sextloadi"#size));
+  defvar loaded = !setdagop(mode.Operands, Named<"LD"#mode.Infix#!toupper(SizeLetter<size>.Letter)#mode.Suffix>.Op);
+  defvar low = InLowPart<f64, (!cast<ValueType>("i"#size) loaded), LowPart<size>.Index>.Tree;
+  defvar halfway = !if(!eq(size, half), low, Doubled<size, low, f64, dsub>.Tree);
+  let AddedComplexity = mode.Rank, Predicates = [HasNEON, LoadsToConvert] in
+  def : Pat<(float.Type (sint_to_fp (i32 (read mode.Match)))),
+            (Named<"SCVTFv1i"#float.Bits>.Op Doubled<half, halfway, float.Type, LowPart<float.Bits>.Index>.Tree)>;
+}
+
 let hasSideEffects = true in {
   foreach mode = Addressings<64>.All in
     let Pattern = [(A64prefetch timm:$kind, mode.Match)], AddedComplexity = mode.Rank in

@@ -8,7 +8,8 @@ multiclass Extension<string spelling, list<SubtargetFeature> implied = []> {
 }
 
 defm FPARMv8 : Extension<"fp-armv8">;
-defm NEON : Extension<"neon", [FeatureFPARMv8]>;
+def FeatureNEON : SubtargetFeature<"neon", "HasNEON", "true", "neon", [FeatureFPARMv8]>;
+def HasNEON : Asks<"isNeonAvailable">;
 defm FullFP16 : Extension<"fullfp16", [FeatureFPARMv8]>;
 defm FP16FML : Extension<"fp16fml", [FeatureFullFP16, FeatureNEON]>;
 defm BF16 : Extension<"bf16", [FeatureNEON]>;
@@ -22,6 +23,7 @@ defm Crypto : Extension<"crypto", [FeatureSHA2, FeatureAES]>;
 defm SVE : Extension<"sve", [FeatureFullFP16]>;
 defm SVE2 : Extension<"sve2", [FeatureSVE]>;
 defm SME : Extension<"sme", [FeatureBF16, FeatureFullFP16]>;
+defm FAMINMAX : Extension<"faminmax">;
 defm CRC : Extension<"crc">;
 defm CSSC : Extension<"cssc">;
 defm LSE : Extension<"lse">;
@@ -44,11 +46,20 @@ def : Policy<"outline-atomics", "OutlineAtomics">;
 def FeatureStrictAlign : Policy<"strict-align", "RequiresStrictAlign">;
 def : Policy<"tagged-globals", "AllowTaggedGlobals">;
 def FeatureSlowSTRQro : Policy<"slow-strqro-store", "IsSTRQroSlow">;
+def FeatureFuseLiterals : Policy<"fuse-literals", "HasFuseLiterals">;
+def FeatureAvoidLDAPUR : Policy<"avoid-ldapur", "AvoidLDAPUR">;
+def FeatureLoadsToConvert : Policy<"alternate-sextload-cvt-f32-pattern", "UseAlternateSExtLoadCVTF32Pattern">;
+def : Policy<"harden-sls-blr", "HardenSlsBlr">;
+// Stands for all of LLVM's features that name a family of processors.
+def FeatureFamily : SubtargetFeature<"family", "ARMProcFamily", "Other", "family">;
 
 foreach name = ["CSSC", "LSE"] in def HasNo#name : Asks<"has"#name, false>;
 foreach big = [0, 1] in def !if(big, "IsBE", "IsLE") : Asks<"isLittleEndian", !not(big)>;
 let RecomputePerFunction = true in
 def UseSTRQro : Predicate<Asks<"isSTRQroSlow", false>.CondString # " || shouldOptForSize(MF)">;
+let RecomputePerFunction = true in
+def LoadsToConvert : Predicate<Asks<"useAlternateSExtLoadCVTF32Pattern">.CondString # " && !shouldOptForSize(MF)">;
+def UseLDAPUR : Asks<"avoidLDAPUR", false>;
 
 // Each version of the architecture includes the one before it.
 class Version<int major, int minor, list<SubtargetFeature> adds>
@@ -68,9 +79,19 @@ def HasV9_0aOps : Version<9, 0, [HasV8_5aOps]>;
 foreach minor = 1...4 in
   def HasV9_#minor#aOps : Version<9, minor, [!cast<SubtargetFeature>("HasV8_"#!add(5, minor)#"aOps")]>;
 
+// Tuning that cuts across the families below.
+class TuningOf<string name> {
+  list<SubtargetFeature> All = !listconcat(
+      !if(!eq(name, "generic"), [], [FeatureFamily]),
+      !if(!match(name, "^(ampere|exynos|cortex-a(57|65|72$)|apple-(a1[4-9]|m|s9|s10|latest))"), [FeatureFuseLiterals], []),
+      !if(!match(name, "^(cortex-x[349]|gb10|grace|neoverse-v[23])"), [FeatureAvoidLDAPUR], []),
+      !if(!match(name, "^(apple|cyclone)"), [FeatureLoadsToConvert], []));
+}
+class Model<string name, list<SubtargetFeature> features, list<SubtargetFeature> tuning = []>
+    : ProcessorModel<name, NoSchedModel, features, !listconcat(TuningOf<name>.All, tuning)>;
 multiclass Processors<list<string> names, list<SubtargetFeature> features, list<SubtargetFeature> tuning = []> {
   foreach name = names in
-    def : ProcessorModel<name, NoSchedModel, !listconcat([FeatureNEON], features), !listconcat([FeatureFuseAES], tuning)>;
+    def : Model<name, !listconcat([FeatureNEON], features), !listconcat([FeatureFuseAES], tuning)>;
 }
 
 defvar Ciphers = [FeatureAES, FeatureSHA2];
@@ -97,7 +118,8 @@ defm : Processors<["grace"], !listconcat(CortexV9, NewCiphers), [FeatureALULSLFa
 defm : Processors<["cortex-a320", "cortex-a520", "cortex-a520ae"], CortexV92>;
 defm : Processors<["cortex-a720", "cortex-a720ae", "cortex-a725", "cortex-x4", "cortex-x925", "neoverse-n3", "neoverse-v3",
                    "neoverse-v3ae"], CortexV92, [FeatureALULSLFast]>;
-defm : Processors<["gb10", "olympus"], !listconcat(CortexV92, NewCiphers), [FeatureALULSLFast]>;
+defm : Processors<["gb10"], !listconcat(CortexV92, NewCiphers), [FeatureALULSLFast]>;
+defm : Processors<["olympus"], !listconcat(CortexV92, NewCiphers, [FeatureFAMINMAX]), [FeatureALULSLFast]>;
 defvar NeoverseV1 = !listconcat(NewCiphers, [HasV8_4aOps, FeatureFP16FML, FeatureBF16, FeatureMatMulInt8, FeatureSVE]);
 defm : Processors<["neoverse-v1"], NeoverseV1, BigCore>;
 defm : Processors<["neoverse-512tvb"], NeoverseV1, [FeatureALULSLFast]>;
@@ -124,15 +146,14 @@ defm : Processors<["oryon-1"], Oryon, Oryon>;
 // These do not fuse the steps of AES.
 defvar Baseline = !listconcat(Ciphers, [HasV8_0aOps, FeatureCRC]);
 foreach name = ["cortex-a34", "cortex-a35", "thunderx", "thunderxt81", "thunderxt83", "thunderxt88"] in
-  def : ProcessorModel<name, NoSchedModel, Baseline>;
-def : ProcessorModel<"kryo", NoSchedModel, Baseline, [FeatureALULSLFast]>;
-def : ProcessorModel<"falkor", NoSchedModel, !listconcat(Baseline, [FeatureRDM]), [FeatureALULSLFast, FeatureSlowSTRQro]>;
-def : ProcessorModel<"thunderx2t99", NoSchedModel, !listconcat(Baseline, [HasV8_1aOps])>;
-def : ProcessorModel<"thunderx3t110", NoSchedModel, !listconcat(Baseline, [HasV8_3aOps]), [FeatureStrictAlign]>;
-def : ProcessorModel<"carmel", NoSchedModel, !listconcat(Baseline, [HasV8_2aOps, FeatureFullFP16])>;
-def : ProcessorModel<"saphira", NoSchedModel, !listconcat(Baseline, [HasV8_4aOps]), [FeatureALULSLFast]>;
-def : ProcessorModel<"fujitsu-monaka", NoSchedModel, !listconcat(NewCiphers, [HasV9_3aOps, FeatureFP16FML, FeatureSVE2])>;
+  def : Model<name, Baseline>;
+def : Model<"kryo", Baseline, [FeatureALULSLFast]>;
+def : Model<"falkor", !listconcat(Baseline, [FeatureRDM]), [FeatureALULSLFast, FeatureSlowSTRQro]>;
+def : Model<"thunderx2t99", !listconcat(Baseline, [HasV8_1aOps])>;
+def : Model<"thunderx3t110", !listconcat(Baseline, [HasV8_3aOps]), [FeatureStrictAlign]>;
+def : Model<"carmel", !listconcat(Baseline, [HasV8_2aOps, FeatureFullFP16])>;
+def : Model<"saphira", !listconcat(Baseline, [HasV8_4aOps]), [FeatureALULSLFast]>;
+def : Model<"fujitsu-monaka", !listconcat(NewCiphers, [HasV9_3aOps, FeatureFP16FML, FeatureSVE2, FeatureFAMINMAX])>;
 foreach name = ["cortex-r82", "cortex-r82ae"] in
-  def : ProcessorModel<name, NoSchedModel,
-                       [FeatureCRC, FeatureLSE, FeatureRDM, FeaturePAuth, FeatureDotProd, FeatureFP16FML, FeatureRCPC_IMMO]>;
-def : ProcessorModel<"a64fx", NoSchedModel, !listconcat(Baseline, [HasV8_2aOps, FeatureSVE])>;
+  def : Model<name, [FeatureCRC, FeatureLSE, FeatureRDM, FeaturePAuth, FeatureDotProd, FeatureFP16FML, FeatureRCPC_IMMO]>;
+def : Model<"a64fx", !listconcat(Baseline, [HasV8_2aOps, FeatureSVE])>;

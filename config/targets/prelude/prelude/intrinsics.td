@@ -66,6 +66,7 @@ defvar FirstIsImmediate = ImmArg<ArgIndex<0>>;
 defm "int" : Intrinsics<["returnaddress"], [llvm_ptr_ty], [llvm_i32_ty], [IntrNoMem, FirstIsImmediate]>;
 defm "int" : Intrinsics<["frameaddress"], [llvm_anyptr_ty], [llvm_i32_ty], [IntrNoMem, FirstIsImmediate]>;
 defm "int" : Intrinsics<["addressofreturnaddress", "sponentry", "thread_pointer"], [llvm_anyptr_ty], []>;
+defm "int" : Intrinsics<["threadlocal_address"], [llvm_anyptr_ty], [SameType]>;
 defm "int" : Intrinsics<["swift_async_context_addr"], [llvm_ptr_ty], [], []>;
 defm "int" : Intrinsics<["get_dynamic_area_offset"], [llvm_anyint_ty], [], []>;
 defm "int" : Intrinsics<["trap"], [], [], [IntrWriteMem, IntrInaccessibleMemOnly]>;

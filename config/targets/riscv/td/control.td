@@ -26,15 +26,15 @@ let mayLoad = true in def PseudoLGA : Inst<(outs GPR:$d), (ins ixlenimm:$at)>;
 
 foreach registers = [GPR, FPR16, FPR32, FPR64] in
   def Select_#registers#_Using_CC_GPR
-      : Inst<(outs registers:$d), (ins GPR:$a, GPR:$b, ixlenimm:$condition, registers:$then, registers:$else)>;
+      : Inst<(outs registers:$d), (ins GPR:$a, GPR:$b, cond_code:$condition, registers:$then, registers:$else)>;
 
 let Uses = [X2], Defs = [X2] in
 foreach way = ["DOWN", "UP"] in def ADJCALLSTACK#way : Inst<(outs), (ins i32imm:$size, i32imm:$more)>;
 
 let hasSideEffects = true in {
   foreach name = ["UNIMP", "EBREAK", "ECALL", "FENCE_TSO"] in def ""#name : Inst<(outs), (ins)>;
-  def FENCE : Inst<(outs), (ins ixlenimm:$before, ixlenimm:$after)>;
-  def CSRRS : Inst<(outs GPR:$d), (ins ixlenimm:$register, GPR:$a)>;
+  def FENCE : Inst<(outs), (ins uimm4:$before, uimm4:$after)>;
+  def CSRRS : Inst<(outs GPR:$d), (ins uimm12:$register, GPR:$a)>;
 }
 
 def : Pat<(trap), (UNIMP)>;

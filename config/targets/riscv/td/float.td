@@ -32,7 +32,7 @@ class Operation<string name, SDPatternOperator op, int rounding = Dynamic> {
 }
 class Raises<bit may = true> { bit mayRaiseFPException = may; }
 class Rounds<RegisterClass result, dag operands, bit isInexact = true>
-    : Inst<(outs result:$d), !con(operands, (ins ixlenimm:$rounding))>, Raises<isInexact>;
+    : Inst<(outs result:$d), !con(operands, (ins frmarg:$rounding))>, Raises<isInexact>;
 
 // An instruction whose one result is `tree`.
 class Gives<RegisterClass registers, ValueType type, dag operands, dag tree> : Inst<(outs registers:$d), operands> {

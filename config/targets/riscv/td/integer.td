@@ -5,7 +5,7 @@ foreach op = [add, and, or, xor] in {
   def !toupper(!cast<string>(op))#I : WithImmediate<op>;
 }
 def SUB : Binary<sub>;
-foreach name = ["LUI", "AUIPC"] in def ""#name : Computes<(ins ixlenimm:$n)>;
+foreach name = ["LUI", "AUIPC"] in def ""#name : Computes<(ins uimm20:$n)>;
 
 foreach entry = [["SLL", "shl"], ["SRL", "srl"], ["SRA", "sra"]] in {
   defvar op = !cast<SDNode>(entry[1]);

@@ -30,6 +30,11 @@ defm Zve64f : Extension<["Zve32f", "Zve64x"]>;
 defm Zve64d : Extension<["Zve64f", "D"]>;
 defm V : Extension<["Zve64d", "Zvl128b"]>;
 foreach name = ["Zvfhmin", "Zvfbfmin"] in defm ""#name : Extension<["Zve32f"]>;
+// These count only for what they imply.
+foreach name = ["Zcb", "Zcmop", "Zcmp", "Zcmt"] in defm ""#name : Extension<["Zca"]>;
+defm Zce : Extension<["Zcb", "Zcmp", "Zcmt"]>;
+foreach name = ["bb", "kb", "kg", "kned", "knha", "ks", "ksed", "ksg", "ksh"] in defm Zv#name : Extension<["Zve32x"]>;
+foreach name = ["bc", "kn", "knc", "kng", "knhb", "ksc"] in defm Zv#name : Extension<["Zve64x"]>;
 defm Zvfh : Extension<["Zvfhmin", "Zfhmin"]>;
 
 class Policy<string spelling, string member> : SubtargetFeature<spelling, member, "true", spelling>;
@@ -40,6 +45,8 @@ def : Policy<"tagged-globals", "AllowTaggedGlobals">;
 def : Policy<"forced-atomics", "HasForcedAtomics">;
 def FeatureUnalignedScalars : Policy<"unaligned-scalar-mem", "EnableUnalignedScalarMem">;
 def FeatureUnalignedVectors : Policy<"unaligned-vector-mem", "EnableUnalignedVectorMem">;
+def FeatureAndes : Policy<"xandesperf", "HasVendorXAndesPerf">;
+def FeatureMipsMoves : Policy<"xmipscmov", "HasVendorXMIPSCMov">;
 def FeatureFusesConstants : Policy<"lui-addi-fusion", "HasLUIADDIFusion">;
 
 def IsRV32 : Predicate<"!Subtarget->is64Bit()">;
@@ -75,16 +82,17 @@ defm : Processors<32, ["syntacore-scr4-rv32"], ["M", "C", "D"]>;
 defm : Processors<32, ["sifive-e21", "sifive-e31"], MAC>;
 defm : Processors<32, ["sifive-e24", "sifive-e34", "sifive-e76"], !listconcat(MAC, ["F"])>;
 defm : Processors<32, ["rp2350-hazard3"], !listconcat(MAC, ["Zba", "Zbb", "Zbs", "Zbkb"])>;
-defm : Processors<32, ["andes-a25", "andes-a45", "andes-n45", "syntacore-scr5-rv32"], GC>;
+defm : Processors<32, ["andes-a25", "andes-a45", "andes-n45"], GC, [FeatureAndes]>;
+defm : Processors<32, ["syntacore-scr5-rv32"], GC>;
 
 defvar Addressing = !listconcat(GC, ["Zba", "Zbb"]);
 defvar Unaligned = [FeatureUnalignedScalars, FeatureUnalignedVectors];
 defvar Fusing = [FeatureFusesConstants];
 defm : Processors<64, ["rocket-rv64"], []>;
 defm : Processors<64, ["sifive-s21", "sifive-s51", "syntacore-scr3-rv64"], MAC>;
-defm : Processors<64, ["andes-ax25", "andes-ax45", "andes-nx45", "sifive-s54", "sifive-s76", "sifive-u54", "sifive-u74",
-                       "syntacore-scr4-rv64", "syntacore-scr5-rv64"], GC>;
-defm : Processors<64, ["mips-p8700"], Addressing>;
+defm : Processors<64, ["andes-ax25", "andes-ax45", "andes-nx45"], GC, [FeatureAndes]>;
+defm : Processors<64, ["sifive-s54", "sifive-s76", "sifive-u54", "sifive-u74", "syntacore-scr4-rv64", "syntacore-scr5-rv64"], GC>;
+defm : Processors<64, ["mips-p8700"], Addressing, [FeatureMipsMoves]>;
 defm : Processors<64, ["sifive-p550"], Addressing, [], Fusing>;
 defm : Processors<64, ["veyron-v1"], !listconcat(Addressing, ["Zbs"]), [], Fusing>;
 defm : Processors<64, ["xiangshan-nanhu"], !listconcat(Addressing, ["Zbs", "Zbkb"])>;
@@ -93,7 +101,7 @@ defm : Processors<64, ["sifive-p450"], !listconcat(GC, ["B", "Zfhmin"]), Unalign
 // With vectors.
 defvar Halves = !listconcat(GC, ["B", "V", "Zfh", "Zvfh", "Zicond"]);
 defvar AllFloats = !listconcat(Halves, ["Zfa", "Zfbfmin", "Zvfbfmin"]);
-defm : Processors<64, ["andes-ax45mpv"], !listconcat(GC, ["V"])>;
+defm : Processors<64, ["andes-ax45mpv"], !listconcat(GC, ["V"]), [FeatureAndes]>;
 defm : Processors<64, ["syntacore-scr7"], !listconcat(Addressing, ["V", "Zbs", "Zbkb"])>;
 defm : Processors<64, ["sifive-x280"], !listconcat(Addressing, ["V", "Zfh", "Zvfh", "Zvl512b"])>;
 defm : Processors<64, ["sifive-p470", "sifive-p670"], !listconcat(GC, ["B", "V", "Zfhmin"]), Unaligned, Fusing>;

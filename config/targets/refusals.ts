@@ -1,0 +1,54 @@
+// What llc refuses on a target: what LLVM refuses too, and what the built-in patterns would get wrong.
+import { definitionOf, type Instruction, type MachineFunction } from "mirlit/target";
+
+/** The first feature in force whose regex matches the instruction as `G_ADD(G_SHL,COPY)`, with what defines its inputs. */
+function featureFor(shapes: Readonly<Record<string, RegExp>>, instruction: Instruction): string | undefined {
+  const { fn, opcode, operands, defCount } = instruction;
+  const inputs = () =>
+    operands.slice(defCount).map((each) => each.kind === "register" && definitionOf(fn, each.register)?.opcode);
+  return Object.keys(shapes).find(
+    (name) => fn.subtarget.has(name) && shapes[name].test(`${opcode}(${inputs().join()})`),
+  );
+}
+
+const STREAMING = ["enabled", "body", "compatible"].map((mode) => `aarch64_pstate_sm_${mode}`);
+const AARCH64_SHAPES = {
+  faminmax: /^G_FM(AX|IN).*\(G_FABS,G_FABS/,
+  rcpc3: /^(G_INSERT_VECTOR_ELT\(\w+,G_LOAD|G_STORE\(G_EXTRACT_VECTOR_ELT)/,
+};
+
+const RISCV_SHAPES = { xandesperf: /^G_((PTR_)?ADD\(.*G_(SHL|AND|ZEXT)|AND|PTRMASK|SEXT)/, xmipscmov: /^G_SELECT/ };
+
+export const AARCH64_REFUSALS = {
+  builtInLacksRules: (instruction: Instruction): string | undefined =>
+    (instruction.opcode === "G_CONCAT_VECTORS" && STREAMING.find((name) => instruction.fn.attributes.has(name))) ||
+    featureFor(AARCH64_SHAPES, instruction),
+  problemWith({ attributes, subtarget }: MachineFunction): string | undefined {
+    const isStreaming = STREAMING.some((name) => attributes.has(name) && !name.endsWith("compatible"));
+    const hasSme = [...subtarget.features, ...subtarget.unknownFeatures].some((name) => name.startsWith("sme"));
+    return isStreaming && !hasSme ? "streaming SVE functions require SME" : undefined;
+  },
+};
+
+export const RISCV_REFUSALS = {
+  builtInLacksRules: (instruction: Instruction): string | undefined => featureFor(RISCV_SHAPES, instruction),
+  problemWith({ attributes, subtarget, module }: MachineFunction, option = ""): string | undefined {
+    const has = (name: string) => subtarget.has(name) || subtarget.unknownFeatures.includes(name);
+    const abi = module.ir.flags.get("target-abi")?.slice(2, -1) ?? option;
+    if (/^(ilp32|lp64)[fde]?$/.test(option) && abi !== option) return "-target-abi option != target-abi module flag";
+    const is64Bit = has("64bit");
+    if (!is64Bit && has("d") && (abi === "ilp32e" || has("e"))) return "ILP32E cannot be used with the D ISA extension";
+    const leastBits = 64 * Number.parseInt(attributes.get("vscale_range") ?? "", 10);
+    if (has("zve32x") && has(`zvl${2 * leastBits}b`))
+      return "riscv-v-vector-bits-min specified is lower than the Zvl*b limitation";
+    // LLVM checks the extensions against each other only to choose an ABI, so not if a usable one is named.
+    if (new RegExp(`^${is64Bit ? "lp64" : "ilp32"}${has("e") ? "e" : "[fde]?"}$`).test(abi)) return undefined;
+    if (has("f") && has("zfinx")) return "'f' and 'zfinx' extensions are incompatible";
+    if (has("zvl32b") && !has("zve32x")) return "'zvl*b' requires 'v' or 'zve*' extension to also be specified";
+    const stacking = ["zcmt", "zcmp"].find(has);
+    if (stacking && has("d") && has("c"))
+      return `'${stacking}' extension is incompatible with 'c' extension when 'd' extension is enabled`;
+    const narrow = is64Bit && ["zcf", "zclsd", "zilsd"].find(has);
+    return narrow ? `'${narrow}' is only supported for 'rv32'` : undefined;
+  },
+};
