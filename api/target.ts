@@ -10,11 +10,11 @@ export {
   type CustomRenderer,
   type Hook,
   hook,
+  type InstructionPredicate,
   intrinsicHook,
-  type Predicate,
   type TargetSelection,
 } from "../passes/instruction-select/hooks.ts";
-export type { Input, Result, Selection } from "../passes/instruction-select/selection.ts";
+export type { EmitInput, EmitResult, Selection } from "../passes/instruction-select/selection.ts";
 export type { Example, Examples, TargetExamples } from "../passes/instruction-select-testgen/hooks.ts";
 export { converting, convertResult, convertSource } from "../passes/legalizer/convert.ts";
 export { loadFromPool } from "../passes/legalizer/float/constants.ts";
@@ -105,22 +105,22 @@ export type { YamlMapping, YamlValue } from "../passes/mir/yaml/value.ts";
 export type { Assignment } from "../passes/regbankselect/assignment.ts";
 export { type FloatTests, floatsAt, isFloatOperation, selectsFloats } from "../passes/regbankselect/floats.ts";
 export type { Mapper, Mapping, TargetBanks } from "../passes/regbankselect/hooks.ts";
-export type { ApFloat, NativeFunction, TargetConditions } from "../passes/rules/cxx/hooks.ts";
-export { native, undefinedFor } from "../passes/rules/cxx/library.ts";
+export type { ApFloat, CxxFunction, TargetConditions } from "../passes/rules/cxx/hooks.ts";
+export { cxxFunction, undefinedInCxx } from "../passes/rules/cxx/library.ts";
 export { accessBytes, intrinsicAt } from "../passes/rules/matcher/checks.ts";
-export { nearConstant } from "../passes/rules/matcher/values.ts";
+export { findNearbyConstant } from "../passes/rules/matcher/values.ts";
 export {
-  type Lanes,
-  type Meaning,
-  NoMeaning,
-  type Operation,
-  type Routine,
+  type LaneBuilder,
+  type MeaningBuilder,
+  NoMeaningError,
+  type OpcodeMeaning,
+  type RuntimeRoutine,
   type TargetSemantics,
 } from "../passes/semantics/hooks.ts";
-export { rangeOf } from "../passes/semantics/machine/bits.ts";
+export { integerRange } from "../passes/semantics/machine/bits.ts";
 export type { Cell } from "../passes/semantics/machine/cell.ts";
-export { classOf, floatRule } from "../passes/semantics/opcodes/floats.ts";
-export { isNan, order, type Rounding, toInteger } from "../passes/semantics/opcodes/soft-float.ts";
+export { floatClassBit, floatRule } from "../passes/semantics/opcodes/floats.ts";
+export { compareFloats, floatToInteger, isNan, type RoundingMode } from "../passes/semantics/opcodes/soft-float.ts";
 export {
   byOpcode,
   type Opcode,

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { RANDOM_MACHINES } from "../../config/targets/random-machines.ts";
 import { Dice } from "../../passes/generate/dice.ts";
 import { randomFunction } from "../../passes/generate/function.ts";
-import { THOROUGH } from "../../passes/semantics/check.ts";
+import { DEFAULT_EFFORT } from "../../passes/semantics/check.ts";
 import { defineCheck, SEED_OPTIONS, seedsOf } from "../check.ts";
 import { scratchFolder } from "../inputs.ts";
 import { gaveUp, splitMir } from "../llc.ts";
@@ -72,7 +72,7 @@ export const mutants = defineCheck({
     for (const batch of legalized(seedsOf(options, 60))) {
       const seedOf = (name: string): number => Number(name.replace("random_", ""));
       const spoilt = Array.from(batch.after, ([name, text]) => [name, mutate(text, new Dice(~seedOf(name)))] as const);
-      const usual = decided({ ...batch, after: new Map(spoilt) }, THOROUGH.inputs);
+      const usual = decided({ ...batch, after: new Map(spoilt) }, DEFAULT_EFFORT.inputs);
       const survivors = spoilt.filter(([name]) => usual.has(name) && !differs(usual.get(name)));
       const deep = decided({ ...batch, after: new Map(survivors) }, DEEP);
       const changing = [...usual.keys()].filter((name) => differs(usual.get(name)) || differs(deep.get(name)));

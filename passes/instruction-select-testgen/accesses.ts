@@ -27,11 +27,9 @@ export function needsAccess({ checks }: InstructionMatcher, { name, flags }: Ins
 /** The orderings that the checks and the verifier allow, the weakest first. */
 export function orderingsFor({ opcodes: [opcode], checks }: InstructionMatcher): AtomicOrdering[] {
   const forbidden = opcode === "G_STORE" ? ["acquire", "acq_rel"] : LOADS.has(opcode) ? ["release", "acq_rel"] : [];
-  const allowed = ORDERINGS.filter(
-    (ordering) =>
-      !forbidden.includes(ordering) &&
-      checksOf(checks, "ordering").every((check) => satisfiesOrdering(check, { ordering })),
-  );
+  const tests = checksOf(checks, "ordering");
+  const passes = (ordering: AtomicOrdering): boolean => tests.every((check) => satisfiesOrdering(check, { ordering }));
+  const allowed = ORDERINGS.filter((ordering) => !forbidden.includes(ordering) && passes(ordering));
   const isAtomicOnly = hasTrait(opcode, "atomic");
   return isAtomicOnly ? allowed.sort((a, b) => Number(a === "not_atomic") - Number(b === "not_atomic")) : allowed;
 }
@@ -56,13 +54,4 @@ export function accessTypesFor({ opcodes: [opcode], checks }: InstructionMatcher
 export function alignmentsFor({ checks }: InstructionMatcher, type: Type): number[] {
   const least = Math.max(1, ...checksOf(checks, "alignment").map(({ atLeast }) => atLeast));
   return [...new Set([Math.max(least, 2 ** Math.ceil(Math.log2(sizeInBytes(type)))), least])];
-}
-
-/** An intrinsic may be marked as both loading and storing. It counts as a store if it has a value operand. */
-export function directionOf(
-  { name, flags }: InstructionInfo,
-  takesValue: boolean,
-): Record<"isLoad" | "isStore", boolean> {
-  if (hasTrait(name, "intrinsic")) return { isLoad: !takesValue, isStore: takesValue };
-  return { isLoad: flags.mayLoad === true || !flags.mayStore, isStore: flags.mayStore === true };
 }

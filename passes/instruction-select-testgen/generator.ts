@@ -141,11 +141,8 @@ export class Generator {
     if (!isPreISelOpcode || !assumptions.hasSingleResults) return undefined;
     const contradiction = contradictionIn(assumptions, description);
     if (contradiction) return { group: "contradictory checks", reason: contradiction };
-    const invalidity = invalidityOf(
-      assumptions,
-      description,
-      obstacle?.kind === "invalid" ? obstacle.matched : undefined,
-    );
+    const sample = obstacle?.kind === "invalid" ? obstacle.matched : undefined;
+    const invalidity = invalidityOf(assumptions, description, sample);
     return invalidity === undefined ? undefined : { group: "matches only invalid MIR", reason: invalidity };
   }
 

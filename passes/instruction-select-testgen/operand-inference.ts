@@ -1,7 +1,7 @@
 // The type and the bank of a register: what the rule asks for, or else what suits its instruction.
 
 import { bankForClass } from "../rules/matcher/values.ts";
-import { checkOf } from "../rules/queries.ts";
+import { buildsOf, checkOf } from "../rules/queries.ts";
 import type { Renderer, Rule } from "../rules/rule.ts";
 import type { InstructionInfo } from "../target/data.ts";
 import type { Opcode } from "../target/opcode-names.ts";
@@ -69,8 +69,7 @@ export class OperandInference {
   classOf(binding: Binding): string | undefined {
     const checked = checkOf(binding.checks, "bank");
     if (checked) return checked.registerClass;
-    for (const action of this.#rule.actions) {
-      if (action.kind !== "build") continue;
+    for (const action of buildsOf(this.#rule)) {
       // A complex pattern may give any number of operands, so the places after it are unknown.
       const index = action.operands.findIndex((each) => each.kind === "complex" || this.#copies(each, binding));
       if (index >= 0 && action.operands[index].kind === "copy")
@@ -81,12 +80,9 @@ export class OperandInference {
 
   /** Whether the rule passes the value to a target-independent opcode such as COPY, which constrains nothing. */
   goesToCopy(binding: Binding): boolean {
-    return this.#rule.actions.some(
-      (action) =>
-        action.kind === "build" &&
-        this.#cx.description.instruction(action.opcode)?.namespace === "TargetOpcode" &&
-        action.operands.some((each) => this.#copies(each, binding)),
-    );
+    return buildsOf(this.#rule)
+      .filter(({ opcode }) => this.#cx.description.instruction(opcode)?.namespace === "TargetOpcode")
+      .some(({ operands }) => operands.some((each) => this.#copies(each, binding)));
   }
 
   #copies(renderer: Renderer, binding: Binding): boolean {

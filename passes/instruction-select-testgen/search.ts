@@ -11,7 +11,7 @@ import type { Obstacle, TestSpec, Trial, TrialRunner } from "./trial.ts";
 
 export interface SearchNode {
   readonly trial: Trial;
-  /** How it differs from the step that it came from. */
+  /** How it differs from the node that it came from. */
   readonly change?: string;
   readonly from?: SearchNode;
   /** The conditions of earlier rules that its features were chosen to falsify. */

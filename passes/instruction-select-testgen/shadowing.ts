@@ -74,10 +74,8 @@ export class ShadowingProver {
 
   /** Whether the rule's predicates on some immediate exclude all values. */
   hasNoValues(assumptions: Assumptions): boolean {
-    return (
-      this.#features.solveAnywhere(this.#factsOf(new SymbolicMatch(assumptions, this.#description))).kind ===
-      "contradictory"
-    );
+    const facts = this.#factsOf(new SymbolicMatch(assumptions, this.#description));
+    return this.#features.solveAnywhere(facts).kind === "contradictory";
   }
 
   #factsOf(match: SymbolicMatch): Formula {

@@ -11,7 +11,7 @@ import { checkOf, checksOf, intrinsicOf } from "../rules/queries.ts";
 import type { ImmediatePredicate, Rule } from "../rules/rule.ts";
 import { hasTrait } from "../target/opcodes.ts";
 import type { Type } from "../target/types.ts";
-import { accessTypesFor, alignmentsFor, directionOf, needsAccess, orderingsFor } from "./accesses.ts";
+import { accessTypesFor, alignmentsFor, needsAccess, orderingsFor } from "./accesses.ts";
 import type { Binding, Bindings } from "./bindings.ts";
 import { type Chooser, NoOption } from "./choices.ts";
 import type { Example } from "./hooks.ts";
@@ -87,12 +87,8 @@ export class TestBuilder {
   }
 
   #pickBank(binding: Binding, type: Type): BankOrClass {
-    return this.#chooser.pick(
-      "bank",
-      this.#ofBinding("bank", binding),
-      this.#inference.banksFor(binding, type),
-      showBank,
-    );
+    const banks = this.#inference.banksFor(binding, type);
+    return this.#chooser.pick("bank", this.#ofBinding("bank", binding), banks, showBank);
   }
 
   #operation(at: number): TestInstruction {
@@ -133,10 +129,11 @@ export class TestBuilder {
     const type = chooser.pick("memory", this.#ofInstruction("accessed type", at), types, ({ name }) => name);
     const ordering = chooser.pick("memory", this.#ofInstruction("ordering", at), orderingsFor(matcher));
     const isAtomic = ordering !== "not_atomic";
-    const takesValue = read.some(({ kind }) => kind !== "pointer");
-    const { isLoad, isStore } = directionOf(descriptor, takesValue);
+    // An intrinsic may be marked as both loading and storing. It counts as a store if it has a value operand.
+    const isIntrinsic = hasTrait(descriptor.name, "intrinsic");
+    const isStore = isIntrinsic ? read.some(({ kind }) => kind !== "pointer") : descriptor.flags.mayStore === true;
     return {
-      isLoad,
+      isLoad: !isStore || (!isIntrinsic && descriptor.flags.mayLoad === true),
       isStore,
       type,
       baseAlign: chooser.pick("memory", this.#ofInstruction("alignment", at), alignmentsFor(matcher, type)),

@@ -52,7 +52,7 @@ export type ComplexPattern = (
 export type CustomRenderer = (selection: Selection, source: Operand, instruction: Instruction) => bigint | Operand;
 
 /** Stands for a GISelPredicateCode, and must not change the function. `values` are the call's numbers. */
-export type Predicate = (selection: Selection, instruction: Instruction, ...values: number[]) => boolean;
+export type InstructionPredicate = (selection: Selection, instruction: Instruction, ...values: number[]) => boolean;
 
 /** Every part is optional: a target with none selects with its pure patterns. */
 export interface TargetSelection {
@@ -61,7 +61,7 @@ export interface TargetSelection {
   /** By the function that a GICustomOperandRenderer names. */
   readonly renderers?: Readonly<Record<string, CustomRenderer>>;
   /** By the C++ function that a GISelPredicateCode calls with `MI`, or by the name of the fragment that holds the code. */
-  readonly predicates?: Readonly<Record<string, Predicate>>;
+  readonly predicates?: Readonly<Record<string, InstructionPredicate>>;
   /** Tried in order before the rules. Those for COPY, PHI, G_PHI, G_IMPLICIT_DEF and debug values replace the defaults. */
   readonly before?: readonly Hook[];
   /** Tried in order when no rule matches. */

@@ -1,4 +1,5 @@
 // The part of LLVM's MachineInstr API that a GISelPredicateCode may use.
+
 import { highBits } from "../mir/analysis/bits.ts";
 import { knownBitsOf } from "../mir/analysis/value-tracker.ts";
 import { Flag } from "../mir/flags.ts";
@@ -6,10 +7,11 @@ import type { Instruction } from "../mir/instruction.ts";
 import { alignmentOf, type MemoryOperand } from "../mir/memory.ts";
 import type { Operand, OperandOf } from "../mir/operands.ts";
 import type { Register } from "../mir/registers.ts";
+import type { Constant } from "../rules/cxx/evaluator.ts";
 import type { ApInt } from "../rules/cxx/hooks.ts";
-import { native, undefinedFor } from "../rules/cxx/library.ts";
-import type { NativeFunctions } from "../rules/cxx/names.ts";
-import { nearConstant } from "../rules/matcher/values.ts";
+import { cxxFunction, undefinedInCxx } from "../rules/cxx/library.ts";
+import type { CxxFunctions } from "../rules/cxx/names.ts";
+import { findNearbyConstant } from "../rules/matcher/values.ts";
 import { sizeInBytes, type Type } from "../target/types.ts";
 import type { Selection } from "./selection.ts";
 
@@ -28,19 +30,26 @@ const FLAGS = {
   FmReassoc: Flag.Reassociate,
 };
 
-const kindTest = (kind: Operand["kind"]) => native("bool(opaque)", (operand: Operand) => operand.kind === kind);
+const kindTest = (kind: Operand["kind"]) => cxxFunction("bool(opaque)", (operand: Operand) => operand.kind === kind);
 
 function ofKind<Kind extends Operand["kind"]>(operand: Operand, kind: Kind): OperandOf<Kind> {
-  if (operand.kind !== kind) undefinedFor(`the ${kind} of a ${operand.kind} operand`);
+  if (operand.kind !== kind) undefinedInCxx(`the ${kind} of a ${operand.kind} operand`);
   return operand as OperandOf<Kind>;
 }
 
 function accessOf({ memory }: Instruction): MemoryOperand {
-  return memory.at(0) ?? undefinedFor("the access of an instruction with no memory operand");
+  return memory.at(0) ?? undefinedInCxx("the access of an instruction with no memory operand");
 }
 
 function accessType(instruction: Instruction): Type {
-  return accessOf(instruction).type ?? undefinedFor("the size of an access of unknown size");
+  return accessOf(instruction).type ?? undefinedInCxx("the size of an access of unknown size");
+}
+
+/** The value of an immediate operand of any kind, for the C++ evaluator. */
+export function constantIn(operand: Operand): Constant | undefined {
+  if (operand.kind === "float") return { format: operand.format, bits: operand.pattern };
+  if (operand.kind !== "integer" && operand.kind !== "immediate") return undefined;
+  return apInt({ bits: operand.kind === "integer" ? operand.bits : 64, value: operand.value });
 }
 
 function apInt({ bits, value }: { bits: number; value: bigint }): ApInt {
@@ -49,66 +58,61 @@ function apInt({ bits, value }: { bits: number; value: bigint }): ApInt {
 
 function typedRegister(selection: Selection, register: unknown): Register {
   const isTyped = typeof register === "number" && selection.typeOf(register as Register);
-  return isTyped ? (register as Register) : undefinedFor("the value of a register with no type");
+  return isTyped ? (register as Register) : undefinedInCxx("the value of a register with no type");
 }
 
 /** `MRI` and `VT` are both the `Selection`, and a register is an opaque value. */
-export const INSTRUCTION_API: NativeFunctions = {
+export const INSTRUCTION_API: CxxFunctions = {
   ...Object.fromEntries(
-    Object.entries(FLAGS).map(([name, bit]) => [`MachineInstr::${name}`, native("unsigned()", () => bit)]),
+    Object.entries(FLAGS).map(([name, bit]) => [`MachineInstr::${name}`, cxxFunction("unsigned()", () => bit)]),
   ),
-  ".getFlag": native("bool(opaque, unsigned)", ({ flags }: Instruction, bit: bigint) => (flags & Number(bit)) !== 0),
-  ".operator[]": native(
+  ".getFlag": cxxFunction("bool(opaque, unsigned)", (mi: Instruction, bit: bigint) => (mi.flags & Number(bit)) !== 0),
+  ".operator[]": cxxFunction(
     "opaque(opaque, unsigned)",
-    (list: readonly Operand[], at: bigint) => list[Number(at)] ?? undefinedFor(`Operands[${at}]`),
+    (list: readonly Operand[], at: bigint) => list[Number(at)] ?? undefinedInCxx(`Operands[${at}]`),
   ),
-  ".getNumOperands": native("unsigned(opaque)", ({ operands }: Instruction) => operands.length),
-  ".getOperand": native(
+  ".getNumOperands": cxxFunction("unsigned(opaque)", ({ operands }: Instruction) => operands.length),
+  ".getOperand": cxxFunction(
     "opaque(opaque, unsigned)",
-    ({ operands }: Instruction, index: bigint) => operands.at(Number(index)) ?? undefinedFor(`operand ${index}`),
+    (mi: Instruction, at: bigint) => mi.operands.at(Number(at)) ?? undefinedInCxx(`operand ${at}`),
   ),
 
   ".isReg": kindTest("register"),
   ".isImm": kindTest("immediate"),
   ".isCImm": kindTest("integer"),
   ".isFPImm": kindTest("float"),
-  ".getReg": native("opaque(opaque)", (operand: Operand) => ofKind(operand, "register").register || undefined),
-  ".getImm": native("int64_t(opaque)", (operand: Operand) => ofKind(operand, "immediate").value),
-  ".getCImm": native("APInt(opaque)", (operand: Operand) => apInt(ofKind(operand, "integer"))),
-  ".getFPImm": native("APFloat(opaque)", (operand: Operand) => {
-    const { format, pattern } = ofKind(operand, "float");
-    return { format, bits: pattern };
-  }),
+  ".getReg": cxxFunction("opaque(opaque)", (operand: Operand) => ofKind(operand, "register").register || undefined),
+  ".getImm": cxxFunction("int64_t(opaque)", (operand: Operand) => ofKind(operand, "immediate").value),
+  ".getCImm": cxxFunction("APInt(opaque)", (operand: Operand) => constantIn(ofKind(operand, "integer"))),
+  ".getFPImm": cxxFunction("APFloat(opaque)", (operand: Operand) => constantIn(ofKind(operand, "float"))),
 
-  cast: native("opaque(opaque)", (instruction: Instruction) => instruction),
-  ".getMemSize": native("opaque(opaque)", (instruction: Instruction) => sizeInBytes(accessType(instruction))),
-  ".getValue": native("uint64_t(opaque)", (size: number) => size),
-  ".getDstReg": native("opaque(opaque)", (load: Instruction) => load.register(0)),
-  ".getAlign": native("uint64_t(opaque)", (instruction: Instruction) => alignmentOf(accessOf(instruction))),
-  ".getMemSizeInBits": native("uint64_t(opaque)", (instruction: Instruction) => accessType(instruction).bits),
-  ".isSimple": native(
-    "bool(opaque)",
-    (instruction: Instruction) => !accessOf(instruction).isVolatile && !accessOf(instruction).ordering,
-  ),
+  cast: cxxFunction("opaque(opaque)", (instruction: Instruction) => instruction),
+  ".getMemSize": cxxFunction("opaque(opaque)", (instruction: Instruction) => sizeInBytes(accessType(instruction))),
+  ".getValue": cxxFunction("uint64_t(opaque)", (size: number) => size),
+  ".getDstReg": cxxFunction("opaque(opaque)", (load: Instruction) => load.register(0)),
+  ".getAlign": cxxFunction("uint64_t(opaque)", (instruction: Instruction) => alignmentOf(accessOf(instruction))),
+  ".getMemSizeInBits": cxxFunction("uint64_t(opaque)", (instruction: Instruction) => accessType(instruction).bits),
+  ".isSimple": cxxFunction("bool(opaque)", (mi: Instruction) => !accessOf(mi).isVolatile && !accessOf(mi).ordering),
 
-  ".getType": native("opaque(opaque, opaque)", (selection: Selection, register: Register) =>
+  ".getType": cxxFunction("opaque(opaque, opaque)", (selection: Selection, register: Register) =>
     selection.typeOf(typedRegister(selection, register)),
   ),
-  ".getSizeInBits": native("uint64_t(opaque)", ({ bits }: Type) => bits),
-  ".hasOneNonDBGUse": native("bool(opaque, opaque)", (selection: Selection, register: Register) =>
+  ".getSizeInBits": cxxFunction("uint64_t(opaque)", ({ bits }: Type) => bits),
+  ".hasOneNonDBGUse": cxxFunction("bool(opaque, opaque)", (selection: Selection, register: Register) =>
     selection.hasOneUse(typedRegister(selection, register)),
   ),
-  getIConstantVRegValWithLookThrough: native("opaque(opaque, opaque)", (register: Register, selection: Selection) =>
-    nearConstant(selection.fn, typedRegister(selection, register)),
+  getIConstantVRegValWithLookThrough: cxxFunction(
+    "opaque(opaque, opaque)",
+    (register: Register, selection: Selection) => findNearbyConstant(selection.fn, typedRegister(selection, register)),
   ),
-  ".Value": native("APInt(opaque)", apInt),
+  ".Value": cxxFunction("APInt(opaque)", apInt),
 
-  "APInt::getHighBitsSet": native("APInt(unsigned, unsigned)", (width: bigint, count: bigint) =>
+  "APInt::getHighBitsSet": cxxFunction("APInt(unsigned, unsigned)", (width: bigint, count: bigint) =>
     count <= width && width <= 128n
       ? { width: Number(width), bits: highBits(Number(width), Number(count)) }
-      : undefinedFor(`a mask of ${count} of ${width} bits`),
+      : undefinedInCxx(`a mask of ${count} of ${width} bits`),
   ),
-  ".maskedValueIsZero": native(
+  ".maskedValueIsZero": cxxFunction(
     "bool(opaque, opaque, APInt)",
     (selection: Selection, register: Register, mask: ApInt) => {
       const { zeros } = knownBitsOf(selection.fn, typedRegister(selection, register), selection.settings);

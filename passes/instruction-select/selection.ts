@@ -6,7 +6,7 @@ import { def, immediate, type Operand, use } from "../mir/operands.ts";
 import type { PassContext } from "../mir/pass.ts";
 import { isPhysical, isVirtual, type Register } from "../mir/registers.ts";
 import { MAX_FOLDED_USES } from "../rules/matcher/limits.ts";
-import { bankOf, nearConstant, skipNearbyCopies } from "../rules/matcher/values.ts";
+import { bankOf, findNearbyConstant, skipNearbyCopies } from "../rules/matcher/values.ts";
 import type { RegisterClass } from "../target/data.ts";
 import type { Opcode, Spelled } from "../target/opcode-names.ts";
 import type { Type } from "../target/types.ts";
@@ -14,14 +14,16 @@ import { constrainOperands, constrainRegister } from "./constrain.ts";
 import type { TargetSelection } from "./hooks.ts";
 
 /** A result of an emitted instruction: a register, or the class name or type of a new one. */
-export type Result = Register | string | Type;
+export type EmitResult = Register | string | Type;
 
 /** An input of an emitted instruction: a register to read, an immediate, or any operand. */
-export type Input = Register | bigint | Operand;
+export type EmitInput = Register | bigint | Operand;
+
+type Operands = [results: readonly EmitResult[], inputs: readonly EmitInput[], details?: InstructionDetails];
 
 export type SelectionSettings = Pick<PassContext, "optLevel" | "codeModel" | "relocationModel" | "abi">;
 
-function operandOf(input: Input): Operand {
+function operandOf(input: EmitInput): Operand {
   if (typeof input === "number") return use(input);
   return typeof input === "bigint" ? immediate(input) : input;
 }
@@ -106,7 +108,7 @@ export class Selection {
 
   /** Its signed value, looking through copies, truncations and extensions. */
   constant(register: Register): bigint | undefined {
-    return nearConstant(this.fn, register)?.value;
+    return findNearbyConstant(this.fn, register)?.value;
   }
 
   registerClass(name: string): RegisterClass {
@@ -142,7 +144,7 @@ export class Selection {
   }
 
   /** The register itself, or a new one. */
-  register(result: Result): Register {
+  register(result: EmitResult): Register {
     if (typeof result === "number") return result;
     return this.fn.registers.create(
       typeof result === "string" ? { registerClass: this.registerClass(result) } : { type: result },
@@ -173,12 +175,7 @@ export class Selection {
   }
 
   /** Adds an instruction with its opcode's implicit operands, and leaves the classes of its registers alone. */
-  insert<Name extends string>(
-    opcode: Spelled<Name>,
-    results: readonly Result[],
-    inputs: readonly Input[],
-    details?: InstructionDetails,
-  ): Instruction {
+  insert<Name extends string>(opcode: Spelled<Name>, ...[results, inputs, details]: Operands): Instruction {
     const { fn } = this;
     const place = this.#place;
     if (!place?.block) throw new Error(`there is no place for ${opcode}`);
@@ -189,20 +186,15 @@ export class Selection {
   }
 
   /** `insert`, then `constrainOperands`. */
-  emit<Name extends string>(
-    opcode: Spelled<Name>,
-    results: readonly Result[],
-    inputs: readonly Input[],
-    details?: InstructionDetails,
-  ): Instruction {
-    return this.constrainOperands(this.insert<string>(opcode, results, inputs, details));
+  emit<Name extends string>(opcode: Spelled<Name>, ...operands: Operands): Instruction {
+    return this.constrainOperands(this.insert<string>(opcode, ...operands));
   }
 
   /** `emit`, for the one result. */
   value<Name extends string>(
     opcode: Spelled<Name>,
-    result: Result,
-    inputs: readonly Input[],
+    result: EmitResult,
+    inputs: readonly EmitInput[],
     details?: InstructionDetails,
   ): Register {
     return this.emit<string>(opcode, [result], inputs, details).register(0);
@@ -212,7 +204,7 @@ export class Selection {
    * Selects an instruction in place: a new opcode, constrained, and if given new operands after the definitions.
    * It keeps its flags and memory operands, and gains no implicit operands. Returns true, for a hook to return.
    */
-  become<Name extends string>(instruction: Instruction, opcode: Spelled<Name>, inputs?: readonly Input[]): true {
+  become<Name extends string>(instruction: Instruction, opcode: Spelled<Name>, inputs?: readonly EmitInput[]): true {
     if (inputs) instruction.spliceOperands(instruction.defCount, Infinity, inputs.map(operandOf));
     instruction.setOpcode(opcode as Opcode);
     this.constrainOperands(instruction);

@@ -3,14 +3,14 @@
 import { getOrAdd } from "../../support/maps.ts";
 import { memoized } from "../../support/memoized.ts";
 import { immediate, type Operand } from "../mir/operands.ts";
-import { type Constant, CxxEvaluator, type Evaluation } from "../rules/cxx/evaluator.ts";
+import { CxxEvaluator, type Evaluation } from "../rules/cxx/evaluator.ts";
 import type { EvalContext } from "../rules/cxx/formula.ts";
 import type { Answer, CodeChecks, MatchResult, Unknown } from "../rules/matcher/match.ts";
 import { allChecks } from "../rules/queries.ts";
 import type { CustomRenderer, Rule, Snippet } from "../rules/rule.ts";
 import type { Rendered } from "./actions.ts";
-import type { ComplexPattern, Predicate, TargetSelection } from "./hooks.ts";
-import { INSTRUCTION_API } from "./instruction-api.ts";
+import type { ComplexPattern, InstructionPredicate, TargetSelection } from "./hooks.ts";
+import { constantIn, INSTRUCTION_API } from "./instruction-api.ts";
 import type { Selection } from "./selection.ts";
 import type { SelectorTarget } from "./target.ts";
 
@@ -32,13 +32,6 @@ export function hookNamed<T>(table: Readonly<Record<string, T>> | undefined, nam
 
 export function numbersIn(list: string = ""): number[] {
   return (list.match(/-?\d+|true|false/g) ?? []).map((word) => Number(JSON.parse(word)));
-}
-
-function constantIn(operand: Operand): Constant | undefined {
-  if (operand.kind === "float") return { format: operand.format, bits: operand.pattern };
-  if (operand.kind !== "integer" && operand.kind !== "immediate") return undefined;
-  const width = operand.kind === "integer" ? operand.bits : 64;
-  return { width, bits: BigInt.asUintN(width, operand.value) };
 }
 
 function answerOf(outcome: Evaluation<boolean>, { name }: Snippet): Answer {
@@ -149,7 +142,7 @@ export class TargetCode {
     return pattern && ((selection, root) => pattern(selection, root, ...values));
   });
 
-  #predicate({ name, code }: Snippet): Predicate | undefined {
+  #predicate({ name, code }: Snippet): InstructionPredicate | undefined {
     const [, callee, list] = /^\s*return\s+(\w+)\(MI((?:,\s*-?\d+)*)\);\s*$/.exec(code) ?? [];
     const predicate = hookNamed(this.hooks.predicates, name) ?? hookNamed(this.hooks.predicates, callee);
     return predicate && ((selection, instruction) => predicate(selection, instruction, ...numbersIn(list)));

@@ -1,5 +1,5 @@
 // A rule in brief: the opcodes that it matches and emits.
-import { intrinsicOf } from "./queries.ts";
+import { buildsOf, intrinsicOf } from "./queries.ts";
 import type { Rule } from "./rule.ts";
 
 export interface RuleOutline {
@@ -14,8 +14,8 @@ export function matchedNames({ instructions }: Rule): string {
 }
 
 /** The opcodes of the new instructions, in order. */
-export function emittedOpcodes({ actions }: Rule): string[] {
-  return actions.flatMap((action) => (action.kind === "build" ? action.opcode : []));
+export function emittedOpcodes(rule: Rule): string[] {
+  return buildsOf(rule).map(({ opcode }) => opcode);
 }
 
 export function outlineOf(rule: Rule): RuleOutline {

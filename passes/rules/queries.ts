@@ -1,5 +1,5 @@
 // Small questions about a rule.
-import type { InstructionCheck, InstructionMatcher, OperandCheck, Rule } from "./rule.ts";
+import type { BuildAction, InstructionCheck, InstructionMatcher, OperandCheck, Rule } from "./rule.ts";
 
 export type Check = InstructionCheck | OperandCheck;
 export type CheckOf<Kind extends Check["kind"]> = Extract<Check, { kind: Kind }>;
@@ -22,6 +22,11 @@ export function allChecks({ instructions }: Rule): Check[] {
 
 export function intrinsicOf({ operands }: InstructionMatcher): string | undefined {
   return checkOf(operands.find((checks) => checkOf(checks, "intrinsic")) ?? [], "intrinsic")?.name;
+}
+
+/** The actions that build an instruction. */
+export function buildsOf({ actions }: Rule): BuildAction[] {
+  return actions.filter((action) => action.kind === "build");
 }
 
 export function ruleName({ index, id }: Pick<Rule, "index" | "id">): string {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { THOROUGH } from "./check.ts";
+import { DEFAULT_EFFORT } from "./check.ts";
 import { verdictOn } from "./equiv.testkit.ts";
 
 /** From %a and %b, which are `$w0` and `$w1`, to %r. */
@@ -76,7 +76,7 @@ test("the one input that a comparison singles out is found", () => {
 test("few inputs are all tried", () => {
   const bytes = "%x:s8 = G_TRUNC %a; %y:s4 = G_TRUNC %b; %z:s8 = G_ZEXT %y";
   const version = (operands) => onWords(`${bytes}; %m:s8 = G_MUL ${operands}; %r:s32 = G_ZEXT %m`);
-  return expect(version("%x, %z"), version("%z, %x"), /^SAME: all 4096 inputs tried$/, { effort: THOROUGH });
+  return expect(version("%x, %z"), version("%z, %x"), /^SAME: all 4096 inputs tried$/, { effort: DEFAULT_EFFORT });
 });
 
 test("what cannot be told is unknown", async () => {

@@ -3,7 +3,7 @@ import { parseOptions } from "../../support/options.ts";
 import { SourceFile } from "../../support/source.ts";
 import { compareFiles } from "../tools/equiv/files.ts";
 import { LLC_OPTIONS } from "../tools/llc/options.ts";
-import { BRISK } from "./check.ts";
+import { SUITE_EFFORT } from "./check.ts";
 
 /** A function `f`. In `body`, `;` ends a line, and `%a:s32` is short for `%a:_(s32)`. */
 export function functionOf(body, keys = "") {
@@ -12,7 +12,11 @@ export function functionOf(body, keys = "") {
 }
 
 /** The kind of verdict and its detail, as one string. */
-export async function verdictOn(before, after, { triple = "aarch64", keys = "", module = "", effort = BRISK } = {}) {
+export async function verdictOn(
+  before,
+  after,
+  { triple = "aarch64", keys = "", module = "", effort = SUITE_EFFORT } = {},
+) {
   const [{ kind, detail, error }] = await compareFiles({
     before: new SourceFile("before", module + functionOf(before, keys)),
     after: new SourceFile("after", module + functionOf(after, keys)),

@@ -1,11 +1,11 @@
-// Words a difference: the input, both results, and the instruction at which the versions part.
+// Describes a difference: the input, both results, and the instruction at which the versions diverge.
 import { showInstruction } from "../mir/print/instruction.ts";
 import { showRegister } from "../mir/print/registers.ts";
 import { isVirtual, type Register, virtualIndex } from "../mir/registers.ts";
 import type { Type } from "../target/types.ts";
 import type { Input } from "./inputs/input.ts";
 import { ones } from "./machine/bits.ts";
-import { firm, mapPacked, type Packed, pack, wrongBits } from "./machine/cell.ts";
+import { defined, mapPacked, type Packed, pack, wrongBits } from "./machine/cell.ts";
 import type { Definition, Program, Site } from "./machine/program.ts";
 import type { Difference } from "./observe.ts";
 
@@ -14,25 +14,25 @@ const SHOWN_DRAWS = 6;
 
 const hex = (bits: bigint): string => (bits < 10n ? `${bits}` : `0x${bits.toString(16)}`);
 
-/** `looseness` is what loose bits are on that side. */
-function showValue(value: Packed, { count, element }: Type, looseness: "undefined" | "poison"): string {
+/** `undefName` is what `undefBits` means on that side. */
+function showValue(value: Packed, { count, element }: Type, undefName: "undefined" | "poison"): string {
   const all = ones(element.bits);
   const lanes = Array.from({ length: count }, (_, lane) => {
-    const { bits, loose, poison } = mapPacked(value, (mask) => (mask >> BigInt(lane * element.bits)) & all);
-    if (loose === all) return poison === all ? "poison" : looseness;
-    return loose === 0n ? hex(bits) : `${hex(bits & ~loose)} (bits ${hex(loose)} ${looseness})`;
+    const { bits, undefBits, poison } = mapPacked(value, (mask) => (mask >> BigInt(lane * element.bits)) & all);
+    if (undefBits === all) return poison === all ? "poison" : undefName;
+    return undefBits === 0n ? hex(bits) : `${hex(bits & ~undefBits)} (bits ${hex(undefBits)} ${undefName})`;
   });
   return count > 1 ? `<${lanes.join(", ")}>` : lanes[0];
 }
 
-function showInput({ draws, filling }: Input, { machine }: Program): string {
+function showInput({ draws, undefFill }: Input, { machine }: Program): string {
   const shown = draws.length > SHOWN_DRAWS ? draws.filter(({ value }) => value !== 0n) : draws;
   const parts = shown.map(({ from, shape, value }) => {
     const name = typeof from === "string" ? from : `[${machine.layout.describe(from)}]`;
-    return `${name} = ${showValue(firm(value), shape.type, "undefined")}`;
+    return `${name} = ${showValue(defined(value), shape.type, "undefined")}`;
   });
   if (shown !== draws) parts.push(shown.length > 0 ? "all else 0" : "every input 0");
-  if (filling !== "zeros") parts.push(filling === "ones" ? "ones in undefined bits" : "junk in undefined bits");
+  if (undefFill !== "zeros") parts.push(undefFill === "ones" ? "ones in undefined bits" : "junk in undefined bits");
   return parts.length > 0 ? `with ${parts.join(", ")}` : "with no input";
 }
 
@@ -49,7 +49,7 @@ function sourcesOf({ definitions }: Program, { operands }: Site): [Register, Def
 }
 
 /** The values that have run and that `site` depends on, earliest first. */
-function ancestry(program: Program, site: Site, input: Input): [Register, Definition][] {
+function dependenciesOf(program: Program, site: Site, input: Input): [Register, Definition][] {
   const found = new Map(sourcesOf(program, site));
   for (const { site: each } of found.values())
     for (const [register, source] of sourcesOf(program, each)) found.set(register, source);
@@ -59,8 +59,8 @@ function ancestry(program: Program, site: Site, input: Input): [Register, Defini
 }
 
 /**
- * Finds BEFORE's value for a register of AFTER. An edited file keeps the names, but llc numbers the registers in the
- * order in which it met them. The reading under which more of them keep their type and opcode wins.
+ * Finds BEFORE's value for a register of AFTER. An edited file keeps register names, but llc renumbers them in order of
+ * appearance. Both mappings are tried, and the one that preserves more types and opcodes is used.
  */
 function counterparts(before: Program, after: Program): (register: Register) => Definition | undefined {
   const spell = (register: Register): string => showRegister(before.fn, register);
@@ -81,17 +81,17 @@ function counterparts(before: Program, after: Program): (register: Register) => 
   return byOrder.score > byName.score ? byOrder.find : byName.find;
 }
 
-function parting(before: Program, after: Program, input: Input, difference: Difference): string {
+function describeDivergence(before: Program, after: Program, input: Input, difference: Difference): string {
   if (!difference.site) return "";
-  const values = ancestry(after, difference.site, input);
-  const isPoison = difference.kind === "value" && (difference.after.loose & ~difference.before.poison) !== 0n;
+  const values = dependenciesOf(after, difference.site, input);
+  const isPoison = difference.kind === "value" && (difference.after.undefBits & ~difference.before.poison) !== 0n;
   const counterpart = counterparts(before, after);
   const isWrong = ([register, { cells }]: [Register, Definition]): boolean => {
     const own = counterpart(register);
     return own?.site.code.reachedBy === input && wrongBits(pack(own.cells), pack(cells)) !== 0n;
   };
-  const spoilt = isPoison ? values.find(([, { cells }]) => cells.some(({ isFirm }) => !isFirm)) : undefined;
-  if (spoilt) return `; the poison comes from ${showSite(after, spoilt[1].site)}`;
+  const poisoned = isPoison ? values.find(([, { cells }]) => cells.some(({ isDefined }) => !isDefined)) : undefined;
+  if (poisoned) return `; the poison comes from ${showSite(after, poisoned[1].site)}`;
   const wrong = values.find(isWrong);
   if (!wrong) {
     const writer = (difference.site.opcode === "COPY" ? values.at(-1)?.[1].site : undefined) ?? difference.site;
@@ -112,5 +112,5 @@ function showResults(after: Program, difference: Difference): string {
 }
 
 export function explain(before: Program, after: Program, input: Input, difference: Difference): string {
-  return `${showInput(input, before)}, ${showResults(after, difference)}${parting(before, after, input, difference)}`;
+  return `${showInput(input, before)}, ${showResults(after, difference)}${describeDivergence(before, after, input, difference)}`;
 }

@@ -8,7 +8,7 @@ import type { Cell } from "./machine/cell.ts";
 /** What a target says about the meaning of its MIR. */
 export interface TargetSemantics {
   /** By opcode, or by an intrinsic's name without its type suffix. */
-  readonly opcodes?: OpcodeRecord<Meaning>;
+  readonly opcodes?: OpcodeRecord<OpcodeMeaning>;
   /** By default a true scalar is 1, and a true element is all ones. */
   readonly booleans?: BooleanContents;
   readonly stackPointer?: string;
@@ -17,14 +17,14 @@ export interface TargetSemantics {
   /** Where a routine that is jumped to leaves its result. */
   readonly resultRegisters?: (bits: number, isFloat: boolean) => readonly string[];
   /** A runtime routine that is the target's own. */
-  readonly routine?: (name: string) => Routine | undefined;
+  readonly routine?: (name: string) => RuntimeRoutine | undefined;
 }
 
 /** Defines each result of an instruction in terms of its sources. */
-export type Meaning = (op: Operation) => void;
+export type OpcodeMeaning = (op: MeaningBuilder) => void;
 
-/** Makes cells. Each is computed whenever the instruction runs. */
-export interface Lanes {
+/** Builds the computation of cells. Each cell is computed whenever the instruction runs. */
+export interface LaneBuilder {
   constant(width: number, value: bigint | number): Cell;
   /** A generic opcode that works lane by lane, such as `G_ADD`. */
   apply(opcode: Opcode, width: number, ...sources: readonly Cell[]): Cell;
@@ -35,8 +35,8 @@ export interface Lanes {
   exchange(address: Cell, width: number, change: (old: Cell) => Cell): Cell;
 }
 
-/** An instruction that is being translated. Indices count all its operands. */
-export interface Operation extends Lanes {
+/** Builds the meaning of one instruction from its operands. An index counts results and sources alike. */
+export interface MeaningBuilder extends LaneBuilder {
   readonly instruction: Instruction;
   type(index: number): Type;
   /** One cell for each lane; a scalar has one. */
@@ -46,36 +46,37 @@ export interface Operation extends Lanes {
   define(index: number, cells: readonly Cell[]): void;
 }
 
-/** A result of which only some bits are fixed. */
-export interface Partly {
+/** A result in which some bits are undefined. */
+export interface PartlyUndef {
   readonly bits: bigint;
-  /** These may be anything. */
-  readonly free: bigint;
-  /** LLVM's documents allow these to vary too, but no machine is assumed to vary them. */
+  /** The bits that may have any value. */
+  readonly undef: bigint;
+  /** Bits that the LangRef also leaves open. BEFORE allows any value in them, but AFTER is not made to vary them. */
   readonly tolerated?: bigint;
 }
 
-/** A number is cut to the result's width. */
-export type Outcome = bigint | Partly | "poison";
+/** A bigint is truncated to the result's width. */
+export type LaneResult = bigint | PartlyUndef | "poison";
 
 /** How one lane follows from up to three others. */
 export interface LaneRule {
   /** Takes unsigned values. */
-  readonly value: (a: bigint, b: bigint, c: bigint) => Outcome;
-  /** The bits of the result that the sources' loose bits can affect. By default all. */
-  readonly reach?: (a: Cell, b: Cell, c: Cell) => bigint | "poison";
-  /** Whether some choice of the sources' loose bits is undefined behaviour. It is asked even if none is loose. */
+  readonly value: (a: bigint, b: bigint, c: bigint) => LaneResult;
+  /** The bits of the result that the sources' undefined bits can affect. By default all. */
+  readonly propagate?: (a: Cell, b: Cell, c: Cell) => bigint | "poison";
+  /** Whether the operation may have undefined behaviour, for some value of the sources' undefined bits. */
   readonly traps?: (a: Cell, b: Cell, c: Cell) => boolean;
   /** Its result may be rounded in other ways, too many to list. */
   readonly isInexact?: boolean;
 }
 
-export interface Routine {
+/** A library function, such as `__divsi3`, that the interpreter runs in place of a call. */
+export interface RuntimeRoutine {
   /** In bits. One that is wider than a register takes several. */
   readonly parameters: readonly number[];
   readonly returnsFloat?: boolean;
-  readonly call: (lanes: Lanes, args: readonly Cell[]) => Cell | undefined;
+  readonly call: (lanes: LaneBuilder, args: readonly Cell[]) => Cell | undefined;
 }
 
-/** The function uses something that the interpreter does not know. The message completes "UNKNOWN: f: ". */
-export class NoMeaning extends Error {}
+/** Thrown when a function uses something that the interpreter does not know. Its message is the reason for UNKNOWN. */
+export class NoMeaningError extends Error {}

@@ -1,8 +1,8 @@
-// What the interpreter gives up on.
+// Limits on the interpreter's work.
 
 /** Lanes of all the values of one function. */
 export const MAX_LANES = 2_000_000;
-/** Of one value. */
+/** The width of one value. */
 export const MAX_VALUE_BITS = 65_536;
 /** Steps that one run of BEFORE may take beyond running each of its instructions once. */
 export const LOOP_STEPS = 10_000;
@@ -10,9 +10,9 @@ export const LOOP_STEPS = 10_000;
 export const AFTER_SLACK = 64;
 /** Steps for each input that was asked for. A function that needs more gets fewer inputs. */
 export const STEPS_PER_INPUT = 2_000;
-/** However long the function. */
+/** Inputs that are tried even if the function exceeds that budget. */
 export const MIN_INPUTS = 16;
-/** Of one `memcpy`, `memmove` or `memset`. */
+/** The length of one `memcpy`, `memmove` or `memset`. */
 export const MAX_BLOCK_BYTES = 65_536;
 /** Runs spent on shrinking one input. */
 export const MAX_SHRINKS = 2_000;

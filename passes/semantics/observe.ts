@@ -1,29 +1,24 @@
 // Compares what two runs did: their events, the memory that they left, and the registers that they wrote.
+import { getOrAdd } from "../../support/maps.ts";
 import { scalar, type Type } from "../target/types.ts";
 import { plainShape } from "./inputs/shapes.ts";
 import { bitLength, ones, trailingZeros } from "./machine/bits.ts";
 import { EMPTY, LINE_BYTES, type Span } from "./machine/bytes.ts";
-import { firm, joinPacked, mapPacked, type Packed, wrongBits } from "./machine/cell.ts";
-import type { Event, Machine, RegisterWrite } from "./machine/machine.ts";
+import { defined, joinPacked, mapPacked, type Packed, wrongBits } from "./machine/cell.ts";
+import type { Event, Machine, RegisterWrite, Side } from "./machine/machine.ts";
 import type { Site } from "./machine/program.ts";
 
 export type Difference = { readonly site: Site | undefined } & (
-  | {
-      readonly kind: "value";
-      readonly where: string;
-      readonly type: Type;
-      readonly before: Packed;
-      readonly after: Packed;
-    }
-  | { readonly kind: "event"; readonly before: string | undefined; readonly after: string | undefined }
+  | ({ readonly kind: "value"; readonly where: string; readonly type: Type } & Record<Side, Packed>)
+  | ({ readonly kind: "event" } & Record<Side, string | undefined>)
   | { readonly kind: "undefined"; readonly reason: string }
 );
 
 const LINE_SHAPE = plainShape(scalar(8 * LINE_BYTES));
 
 export class Observation {
-  /** Whether BEFORE fixed anything that was compared. */
-  isTelling = false;
+  /** Whether anything that was compared had a defined value in BEFORE. */
+  sawDefinedResult = false;
   readonly #before: Machine;
   readonly #after: Machine;
   #memories: readonly [Map<bigint, Span>, Map<bigint, Span>] | undefined;
@@ -44,24 +39,20 @@ export class Observation {
   }
 
   #agree(before: Packed, after: Packed, width: number): boolean {
-    this.isTelling ||= before.loose !== ones(width);
+    this.sawDefinedResult ||= before.undefBits !== ones(width);
     return wrongBits(before, after) === 0n;
   }
 
   #inEvent(before: Event | undefined, after: Event | undefined): Difference | undefined {
-    const signature = (event?: Event): string | undefined =>
-      event &&
-      `${event.name}${event.operands.length > 0 ? " with " : ""}${event.operands.map(({ label, type }) => `${label} (${type.bits} bits)`).join(", ")}`;
-    const isAlike =
-      before?.name === after?.name &&
-      before?.operands.length === after?.operands.length &&
-      before?.operands.every(
-        ({ label, type }, at) => label === after?.operands[at].label && type.bits === after.operands[at].type.bits,
-      );
-    if (!before || !after || !isAlike)
-      return { kind: "event", before: signature(before), after: signature(after), site: undefined };
-    // That a no-op has run tells nothing, but a call or a trap does.
-    this.isTelling ||= before.isEffect;
+    if (!before || !after || !haveSameSignature(before, after))
+      return {
+        kind: "event",
+        before: before && signatureOf(before),
+        after: after && signatureOf(after),
+        site: undefined,
+      };
+    // A matching no-op is no evidence of equivalence, but a matching call or trap is.
+    this.sawDefinedResult ||= before.isEffect;
     for (const [at, { label, type }] of before.operands.entries()) {
       const values = { before: before.values[at], after: after.values[at] };
       if (this.#agree(values.before, values.after, type.bits)) continue;
@@ -78,7 +69,7 @@ export class Observation {
     for (const address of new Set([...ofBefore.keys(), ...ofAfter.keys()])) {
       if (this.#before.layout.isBeyondFrame(address)) continue;
       const lines = [first.get(address) ?? EMPTY, second.get(address) ?? EMPTY];
-      this.isTelling ||= lines[0].present !== lines[0].loose;
+      this.sawDefinedResult ||= lines[0].present !== lines[0].undefBits;
       const [before, after] = lines[0].present === lines[1].present ? lines : this.#completed(address, lines);
       const wrong = wrongBits(before, after);
       if (wrong !== 0n) return this.#wrongBytes(address, wrong, before, after, when);
@@ -86,13 +77,13 @@ export class Observation {
     return undefined;
   }
 
-  /** With what was there at the start, where only the other has stored. */
+  /** Fills the bytes that only one version stored with memory's initial contents. */
   #completed(address: bigint, lines: readonly Span[]): Packed[] {
     const initial = this.#before.input.memory(address, LINE_BYTES, LINE_SHAPE);
-    return lines.map((line) => joinPacked(line, firm(initial & ~line.present)));
+    return lines.map((line) => joinPacked(line, defined(initial & ~line.present)));
   }
 
-  /** Shows as much as BEFORE stored at once. */
+  /** Reports the whole of the store that wrote the first wrong byte. */
   #wrongBytes(line: bigint, wrong: bigint, before: Packed, after: Packed, when: string): Difference {
     const first = line + BigInt(trailingZeros(wrong, 0) >> 3);
     const [own, other] = [this.#before, this.#after].map(({ stores }) =>
@@ -110,11 +101,10 @@ export class Observation {
   #inRegisters(): Difference | undefined {
     const [ofBefore, ofAfter] = [this.#before.writes, this.#after.writes];
     if (areParallel(ofBefore, ofAfter)) return this.#inWrites(ofBefore, ofAfter);
-    const byName = new Map<string, [RegisterWrite[], RegisterWrite[]]>();
+    const byName = new Map<string, RegisterWrite[][]>();
     for (const [side, writes] of [ofBefore, ofAfter].entries()) {
       for (const write of writes) {
-        if (!byName.has(write.place.name)) byName.set(write.place.name, [[], []]);
-        byName.get(write.place.name)![side].push(write);
+        getOrAdd(byName, write.place.name, (): RegisterWrite[][] => [[], []])[side].push(write);
       }
     }
     for (const [before, after] of byName.values()) {
@@ -143,10 +133,20 @@ export class Observation {
   }
 }
 
+function haveSameSignature({ name, operands }: Event, other: Event): boolean {
+  if (name !== other.name || operands.length !== other.operands.length) return false;
+  return other.operands.every(
+    ({ label, type }, at) => label === operands[at].label && type.bits === operands[at].type.bits,
+  );
+}
+
+function signatureOf({ name, operands }: Event): string {
+  const list = operands.map(({ label, type }) => `${label} (${type.bits} bits)`).join(", ");
+  return list ? `${name} with ${list}` : name;
+}
+
 /** The same places are written in the same order. */
 function areParallel(a: readonly RegisterWrite[], b: readonly RegisterWrite[]): boolean {
-  return (
-    a.length === b.length &&
-    a.every(({ place }, at) => place.name === b[at].place.name && place.width === b[at].place.width)
-  );
+  if (a.length !== b.length) return false;
+  return a.every(({ place }, at) => place.name === b[at].place.name && place.width === b[at].place.width);
 }

@@ -1,6 +1,6 @@
-// Looks for an input on which two programs differ, and makes it small.
+// Looks for an input on which two programs differ, and reduces it.
 import type { Hints } from "./inputs/hints.ts";
-import { type Filling, Input } from "./inputs/input.ts";
+import { Input, type UndefFill } from "./inputs/input.ts";
 import { Sampler } from "./inputs/sampler.ts";
 import { AFTER_SLACK, LOOP_STEPS, MAX_SHRINKS, MIN_INPUTS, STEPS_PER_INPUT } from "./limits.ts";
 import { bitLength, ones } from "./machine/bits.ts";
@@ -8,18 +8,27 @@ import { type Program, run } from "./machine/program.ts";
 import { type Difference, Observation } from "./observe.ts";
 
 export interface Effort {
-  /** How many are drawn. */
+  /** How many random inputs to try. */
   readonly inputs: number;
   readonly seed: number;
 }
 
-/**
- * `silent`: they agree, but BEFORE fixed nothing. `undefined` and `tooLong` are about BEFORE, and `endless` about AFTER.
- * `excused`: they differ only in what may be rounded in other ways.
- */
-type Agreement = "same" | "silent" | "undefined" | "tooLong" | "endless" | "excused";
+/** The ways in which a run can end without showing a difference. */
+const NO_RUNS = {
+  same: 0,
+  /** They agree, but all of BEFORE's results are undefined. */
+  allUndef: 0,
+  /** BEFORE has undefined behaviour. */
+  undefined: 0,
+  /** BEFORE, or else AFTER, runs past the step limit. */
+  tooLong: 0,
+  afterTooLong: 0,
+  /** They differ only in results that may be rounded in other ways. */
+  inexact: 0,
+};
+type Agreement = keyof typeof NO_RUNS;
 
-export interface Findings {
+export interface SearchResult {
   readonly counts: Readonly<Record<Agreement, number>>;
   /** How many inputs there are, if all have been tried. */
   readonly exhausted?: number;
@@ -37,14 +46,7 @@ const EXHAUSTIVE_FACTOR = 33;
 export class Search {
   readonly #before: Program;
   readonly #after: Program;
-  readonly #counts: Record<Agreement, number> = {
-    same: 0,
-    silent: 0,
-    undefined: 0,
-    tooLong: 0,
-    endless: 0,
-    excused: 0,
-  };
+  readonly #counts = { ...NO_RUNS };
   #undefinedReason: string | undefined;
   #steps = 0;
 
@@ -53,23 +55,26 @@ export class Search {
     this.#after = after;
   }
 
-  run({ inputs, seed }: Effort, hints: Hints): Findings {
+  /** Tries random inputs, and then every input if there are few enough. */
+  run({ inputs, seed }: Effort, hints: Hints): SearchResult {
     const sampler = new Sampler(seed, hints);
     const comparisons = [...this.#before.comparisons, ...this.#after.comparisons];
     const budget = inputs * STEPS_PER_INPUT;
     let [bits, last] = [0, Input.of([], "zeros")];
     for (let tried = 0; tried < inputs && (tried < MIN_INPUTS || this.#steps < budget); tried++) {
-      if (tried % NUDGE_PERIOD === NUDGE_PERIOD - 1 && comparisons.length > 0 && last.draws.length > 0) {
-        const [left, right] = sampler.pick(comparisons);
-        last = sampler.nudged(last.draws, left.bits, right.bits);
-      } else if (tried > 0) last = sampler.fresh();
+      const nudges = tried % NUDGE_PERIOD === NUDGE_PERIOD - 1 && comparisons.length > 0 && last.draws.length > 0;
+      if (nudges) last = sampler.nudged(last.draws, comparisons);
+      else if (tried > 0) last = sampler.fresh();
       if (this.#differs(last)) return this.#findings(last);
       bits = Math.max(bits, usedBits(last));
       if (tried >= 4 * MIN_INPUTS && 2 ** bits < inputs) break;
     }
     const tried = Object.values(this.#counts).reduce((sum, count) => sum + count);
     const isAffordable = (this.#steps / tried) * 2 ** bits < 2 * budget;
-    if (2 ** bits > EXHAUSTIVE_FACTOR * inputs || !isAffordable) return this.#findings();
+    return 2 ** bits <= EXHAUSTIVE_FACTOR * inputs && isAffordable ? this.#tryAll(sampler, bits) : this.#findings();
+  }
+
+  #tryAll(sampler: Sampler, bits: number): SearchResult {
     let isComplete = true;
     for (let number = 0; number < 2 ** bits; number++) {
       const input = sampler.numbered(number);
@@ -79,7 +84,7 @@ export class Search {
     return { ...this.#findings(), exhausted: isComplete ? 2 ** bits : undefined };
   }
 
-  #findings(differing?: Input): Findings {
+  #findings(differing?: Input): SearchResult {
     const input = differing && this.#shrink(differing);
     const witness = input && { input, difference: this.#trial(input) as Difference };
     return { counts: this.#counts, undefinedReason: this.#undefinedReason, witness };
@@ -99,7 +104,7 @@ export class Search {
     machine.isRelaxed = true;
     const relaxed = this.#runBoth(input);
     machine.isRelaxed = false;
-    return typeof relaxed === "string" ? "excused" : relaxed;
+    return typeof relaxed === "string" ? "inexact" : relaxed;
   }
 
   #runBoth(input: Input): Agreement | Difference {
@@ -113,39 +118,39 @@ export class Search {
     }
     const { stop, site } = run(after, input, Infinity, AFTER_SLACK * (first.blocksRun + after.blocks.size));
     this.#steps += after.machine.steps;
-    if (stop?.kind === "limit") return "endless";
+    if (stop?.kind === "limit") return "afterTooLong";
     if (stop?.kind === "undefined") return { kind: "undefined", reason: stop.reason, site };
     const observation = new Observation(before.machine, after.machine);
     const difference = observation.difference(first.stop !== undefined);
-    // AFTER may do the work of a long block in other steps, and neither has run what follows it.
+    // A memcpy or memset too long to run ends both versions early, so only its operands can be compared.
     if (first.stop?.kind === "longBlock") return difference?.kind === "value" ? difference : "tooLong";
-    return difference ?? (observation.isTelling ? "same" : "silent");
+    return difference ?? (observation.sawDefinedResult ? "same" : "allUndef");
   }
 
   /** Clears ever shorter runs of bits, for as long as the programs still differ. */
   #shrink(input: Input): Input {
-    let best = { values: input.draws.map(({ value }) => value), filling: input.filling };
+    let best = { values: input.draws.map(({ value }) => value), undefFill: input.undefFill };
     const deadline = this.#steps + MAX_SHRINKS * STEPS_PER_INPUT;
     let attempts = 0;
-    const tryOut = (values: bigint[], filling: Filling): void => {
+    const tryOut = (values: bigint[], undefFill: UndefFill): void => {
       if (attempts++ > MAX_SHRINKS || this.#steps > deadline) return;
-      const candidate = Input.of(values, filling);
+      const candidate = Input.of(values, undefFill);
       if (typeof this.#trial(candidate) !== "string")
-        best = { values: candidate.draws.map(({ value }) => value), filling };
+        best = { values: candidate.draws.map(({ value }) => value), undefFill };
     };
     tryOut(best.values, "zeros");
-    if (best.filling !== "zeros") tryOut(best.values, "ones");
+    if (best.undefFill !== "zeros") tryOut(best.values, "ones");
     const widest = best.values.reduce((most, value) => Math.max(most, bitLength(value)), 1);
     for (let length = 2 ** Math.ceil(Math.log2(widest)); length >= 1; length /= 2) {
       for (let index = 0; index < best.values.length; index++) {
         for (let start = Math.floor(bitLength(best.values[index]) / length) * length; start >= 0; start -= length) {
           const value = best.values[index] ?? 0n;
           const cleared = value & ~(ones(length) << BigInt(start));
-          if (cleared !== value && attempts <= MAX_SHRINKS) tryOut(best.values.with(index, cleared), best.filling);
+          if (cleared !== value && attempts <= MAX_SHRINKS) tryOut(best.values.with(index, cleared), best.undefFill);
         }
       }
     }
-    return Input.of(best.values, best.filling);
+    return Input.of(best.values, best.undefFill);
   }
 }
 

@@ -1,4 +1,5 @@
-// Turns a function into a program. Lanes that are only moved about cost nothing when it runs: they share a cell.
+// Translates a function into closures. Lanes that are only copied share a cell, so they cost nothing to run.
+import { addTo } from "../../support/maps.ts";
 import { booleanContentOf, USUAL_BOOLEANS } from "../mir/analysis/booleans.ts";
 import type { Block } from "../mir/block.ts";
 import { postOrder } from "../mir/control-flow.ts";
@@ -11,23 +12,22 @@ import { isVirtual, NO_REGISTER, type Register } from "../mir/registers.ts";
 import { inMode } from "../target/data.ts";
 import type { Opcode } from "../target/opcode-names.ts";
 import { scalar, type Type } from "../target/types.ts";
-import { type LaneRule, NoMeaning, type Operation, type TargetSemantics } from "./hooks.ts";
+import { type LaneRule, type MeaningBuilder, NoMeaningError, type TargetSemantics } from "./hooks.ts";
 import { plainShape, shapeOf } from "./inputs/shapes.ts";
 import { MAX_LANES, MAX_VALUE_BITS } from "./limits.ts";
-import { Cell, firm, pack, unpack, widthOf } from "./machine/cell.ts";
+import { Cell, defined, pack, unpack, widthOf } from "./machine/cell.ts";
 import { laneStep } from "./machine/lane-step.ts";
 import { Layout, type Symbols } from "./machine/layout.ts";
 import { Machine, type Side } from "./machine/machine.ts";
 import { placeOf, registerWidth } from "./machine/places.ts";
-import type { Code, Definition, Program, Site } from "./machine/program.ts";
+import { type CodeBlock, type Definition, emptyBlock, type Program, type Site } from "./machine/program.ts";
 import { findRoutineCalls, type RoutineCalls } from "./opcodes/calls.ts";
 import { LANE_RULES, translateInstruction } from "./opcodes/index.ts";
 import type { Lane } from "./opcodes/lane.ts";
 import { exchange } from "./opcodes/memory.ts";
-import { connectPhis } from "./opcodes/phis.ts";
 
 /** Flags that make some values poison. */
-const FRAGILE =
+const POISON_FLAGS =
   Flag.NoUnsignedWrap |
   Flag.NoSignedWrap |
   Flag.NoUnsignedSignedWrap |
@@ -38,12 +38,12 @@ const FRAGILE =
   Flag.NoNaNs |
   Flag.NoInfs;
 
-/** Throws `NoMeaning`. */
+/** Throws `NoMeaningError`. */
 export function translate(fn: MachineFunction, side: Side, target: TargetSemantics, symbols: Symbols): Program {
   return new Translator(fn, side, target, symbols).program();
 }
 
-export class Translator implements Operation {
+export class Translator implements MeaningBuilder {
   readonly fn: MachineFunction;
   readonly target: TargetSemantics;
   readonly machine: Machine;
@@ -54,7 +54,7 @@ export class Translator implements Operation {
   site!: Site;
   /** Of the current block. */
   routineCalls!: RoutineCalls;
-  readonly #blocks = new Map<Block, Code>();
+  readonly #blocks = new Map<Block, CodeBlock>();
   readonly #definitions = new Map<Register, Definition>();
   readonly #phis: Instruction[] = [];
   #lanes = 0;
@@ -67,20 +67,9 @@ export class Translator implements Operation {
 
   program(): Program {
     const { fn, machine, comparisons, opaque, inexact } = this;
-    if (fn.blocks.length === 0) throw new NoMeaning("it has no body");
+    if (fn.blocks.length === 0) throw new NoMeaningError("it has no body");
     const blocks = this.#blocks;
-    for (const block of postOrder(fn.blocks[0]).reverse()) {
-      const code = {
-        steps: [],
-        sites: [],
-        branches: [],
-        cost: 1,
-        fallsTo: undefined,
-        entries: new Map(),
-        reachedBy: undefined,
-      };
-      blocks.set(block, code);
-    }
+    for (const block of postOrder(fn.blocks[0]).reverse()) blocks.set(block, emptyBlock());
     for (const [index, block] of fn.blocks.entries()) {
       const [code, next] = [blocks.get(block), fn.blocks.at(index + 1)];
       if (code && next && block.leadsTo(next)) code.fallsTo = blocks.get(next);
@@ -97,7 +86,7 @@ export class Translator implements Operation {
       }
       size += code.cost;
     }
-    connectPhis(this, this.#phis, blocks);
+    for (const phi of this.#phis) this.#connectPhi(phi);
     const entry = blocks.get(fn.blocks[0])!;
     return { fn, machine, entry, blocks, definitions: this.#definitions, size, comparisons, opaque, inexact };
   }
@@ -135,9 +124,9 @@ export class Translator implements Operation {
     const registerClass = fn.registers.classOf(register);
     const type =
       fn.registers.typeOf(register) ?? (registerClass && scalar(fn.description.classSize(registerClass, mode)));
-    if (!type || type.bits === 0) throw new NoMeaning(`${showRegister(fn, register)} has no size`);
-    if (type.scalable) throw new NoMeaning("scalable vectors have no meaning yet");
-    if (type.bits > MAX_VALUE_BITS) throw new NoMeaning(`it has a value of more than ${MAX_VALUE_BITS} bits`);
+    if (!type || type.bits === 0) throw new NoMeaningError(`${showRegister(fn, register)} has no size`);
+    if (type.scalable) throw new NoMeaningError("scalable vectors have no meaning yet");
+    if (type.bits > MAX_VALUE_BITS) throw new NoMeaningError(`it has a value of more than ${MAX_VALUE_BITS} bits`);
     return type;
   }
 
@@ -151,17 +140,15 @@ export class Translator implements Operation {
     if (flags & RegisterFlag.Undef) return this.undefined(this.type(index));
     if (!isVirtual(register)) return this.readPhysical(register, this.type(index));
     if (subRegister === 0) return this.valueOf(register);
-    const offset = inMode(
-      this.fn.description.subRegisterIndexById(subRegister)!.offset,
-      this.fn.subtarget.hardwareMode,
-    );
-    if (offset < 0) throw new NoMeaning("a sub-register of unknown place has no meaning yet");
+    const { description, subtarget } = this.fn;
+    const offset = inMode(description.subRegisterIndexById(subRegister)!.offset, subtarget.hardwareMode);
+    if (offset < 0) throw new NoMeaningError("a sub-register of unknown place has no meaning yet");
     return this.slice(this.valueOf(register), offset, this.type(index));
   }
 
   valueOf(register: Register): readonly Cell[] {
     const definition = this.#definitions.get(register);
-    if (!definition) throw new NoMeaning(`${showRegister(this.fn, register)} is read before it is defined`);
+    if (!definition) throw new NoMeaningError(`${showRegister(this.fn, register)} is read before it is defined`);
     return definition.cells;
   }
 
@@ -169,8 +156,8 @@ export class Translator implements Operation {
     const { register, subRegister } = registerOperand(this.instruction, index);
     const type = this.type(index);
     if (!isVirtual(register)) return this.writePhysical(register, type, cells);
-    if (subRegister !== 0 || this.#definitions.has(register)) throw new NoMeaning("it is not in SSA form");
-    if (widthOf(cells) !== type.bits) throw new NoMeaning(`${this.site.opcode} has no meaning for these types`);
+    if (subRegister !== 0 || this.#definitions.has(register)) throw new NoMeaningError("it is not in SSA form");
+    if (widthOf(cells) !== type.bits) throw new NoMeaningError(`${this.site.opcode} has no meaning for these types`);
     this.#count(cells.length);
     this.site.code.cost += Math.floor(type.bits / 256) ** 2;
     this.#definitions.set(register, { site: this.site, type, cells: this.regroup(cells, type.element.bits) });
@@ -191,7 +178,7 @@ export class Translator implements Operation {
     return cells;
   }
 
-  /** A write that is not `isResult` only shows if the register is read. */
+  /** A write with `isResult` is compared. Any other matters only if the register is read later. */
   writePhysical(register: Register, type: Type, cells: readonly Cell[], isResult: boolean = true): void {
     const { fn, machine, site } = this;
     if (this.target.zeroRegisters?.includes(fn.describe(register).name)) return;
@@ -222,7 +209,7 @@ export class Translator implements Operation {
     return Array.from({ length: count }, () => this.apply("G_IMPLICIT_DEF", element.bits));
   }
 
-  /** What a rule is made for, where no instruction says more. */
+  /** The parameters of a lane rule, with defaults for what `details` leaves out. */
   lane(width: number, sourceWidths: readonly number[], details?: Partial<Lane>): Lane {
     return { width, sourceWidths, flags: 0, truth: 1n, immediate: 0, isBefore: this.machine.isBefore, ...details };
   }
@@ -233,7 +220,7 @@ export class Translator implements Operation {
 
   applyWith(opcode: Opcode, width: number, sources: readonly Cell[], details?: Partial<Lane>): Cell {
     const make = LANE_RULES.get(opcode)?.[0];
-    if (!make) throw new NoMeaning(`${opcode} has no meaning yet`);
+    if (!make) throw new NoMeaningError(`${opcode} has no meaning yet`);
     const widths = sources.map((source) => source.width);
     return this.computeWith(make(this.lane(width, widths, details)), width, sources, details?.flags ?? 0);
   }
@@ -245,7 +232,7 @@ export class Translator implements Operation {
   computeWith(rule: LaneRule, width: number, sources: readonly Cell[], flags: number): Cell {
     const result = this.cell(width);
     if (rule.isInexact) this.inexact.add(this.site.opcode);
-    this.step(laneStep(this.machine, rule, (flags & FRAGILE) !== 0, result, sources));
+    this.step(laneStep(this.machine, rule, (flags & POISON_FLAGS) !== 0, result, sources));
     return result;
   }
 
@@ -276,22 +263,36 @@ export class Translator implements Operation {
     const { machine } = this;
     const name = showRegister(this.fn, register);
     const shape = plainShape(type);
-    this.step(() => unpack(firm(machine.input.result(`${name} from call ${machine.events.length}`, shape)), cells));
+    this.step(() => unpack(defined(machine.input.result(`${name} from call ${machine.events.length}`, shape)), cells));
   }
 
   #count(lanes: number): void {
     this.#lanes += lanes;
-    if (this.#lanes > MAX_LANES) throw new NoMeaning(`it has more than ${MAX_LANES} lanes`);
+    if (this.#lanes > MAX_LANES) throw new NoMeaningError(`it has more than ${MAX_LANES} lanes`);
   }
 
   #declarePhi(): void {
     this.#phis.push(this.instruction);
     this.define(0, this.cells(this.type(0)));
   }
+
+  /** Runs last, since a phi may read a value that is defined after it. */
+  #connectPhi(phi: Instruction): void {
+    const cells = this.valueOf(phi.register(0));
+    const { entries } = this.#blocks.get(phi.block!)!;
+    for (let index = 1; index < phi.operands.length; index += 2) {
+      const predecessor = this.#blocks.get(phi.operand(index + 1, "block").block);
+      if (!predecessor) continue;
+      const sources = this.valueOf(phi.register(index));
+      if (sources.length !== cells.length) throw new NoMeaningError("a phi of unlike types has no meaning yet");
+      for (const [lane, to] of cells.entries())
+        addTo(entries, predecessor, { from: sources[lane], through: this.cell(to.width), to });
+    }
+  }
 }
 
 function registerOperand({ opcode, operands }: Instruction, index: number): RegisterOperand {
   const operand = operands.at(index);
   if (operand?.kind === "register" && operand.register !== NO_REGISTER) return operand;
-  throw new NoMeaning(`${opcode} has no meaning unless its operand ${index} is a register`);
+  throw new NoMeaningError(`${opcode} has no meaning unless its operand ${index} is a register`);
 }

@@ -1,6 +1,6 @@
 // `--verify-semantics`, in the worker.
 import type { TargetPlugin } from "../../passes/load/plugin.ts";
-import { BRISK, showVerdict } from "../../passes/semantics/check.ts";
+import { SUITE_EFFORT, showVerdict } from "../../passes/semantics/check.ts";
 import { compareLlcCall } from "../../passes/tools/equiv/llc-call.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { decodeSource } from "../../support/files.ts";
@@ -49,7 +49,14 @@ export class SemanticsCheck {
     if (status !== 0) return unchecked("failed");
     try {
       const streams = { stdin: decodeSource("<stdin>", stdin), stdout: new TextDecoder().decode(stdout) };
-      const verdicts = await compareLlcCall({ args, cwd, env, ...streams, plugins: this.#plugins, effort: BRISK });
+      const verdicts = await compareLlcCall({
+        args,
+        cwd,
+        env,
+        ...streams,
+        plugins: this.#plugins,
+        effort: SUITE_EFFORT,
+      });
       if (verdicts.length === 0) return unchecked("did not turn generic MIR into generic MIR");
       for (const verdict of verdicts) if (verdict.kind === "DIFFERENT") this.#differences.push(showVerdict(verdict));
       const plain = verdicts.map(({ kind, name, detail }) => ({ kind, name, detail }));

@@ -1,7 +1,7 @@
 // `mirlit update --verify`
 
 import { printedFunctions } from "../../passes/llc/printed-functions.ts";
-import { showVerdict, THOROUGH, type Verdict } from "../../passes/semantics/check.ts";
+import { DEFAULT_EFFORT, showVerdict, type Verdict } from "../../passes/semantics/check.ts";
 import { compareLlcCall } from "../../passes/tools/equiv/llc-call.ts";
 import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
 import type { Notes } from "../proposal.ts";
@@ -15,7 +15,7 @@ export async function requireSameMeaning(
 ): Promise<void> {
   const verdicts = await compareLlcCall({
     ...call,
-    effort: THOROUGH,
+    effort: DEFAULT_EFFORT,
     functions: functions.length > 0 ? functions : undefined,
   });
   const compared = new Set(verdicts.map(({ name }) => name));

@@ -1,12 +1,12 @@
-import { type ApFloat, type NativeFunction, native, type TargetConditions, undefinedFor } from "mirlit/target";
+import { type ApFloat, type CxxFunction, cxxFunction, type TargetConditions, undefinedInCxx } from "mirlit/target";
 import { encodeByteMask, encodeFloat, encodeLogical } from "./selection/immediates.ts";
 
 /** `getFP16Imm` and its like, which ARM shares: FMOV's eight bits, or -1. */
-export function floatImmediates(namespace: string): Record<string, NativeFunction> {
+export function floatImmediates(namespace: string): Record<string, CxxFunction> {
   return Object.fromEntries(
     [16, 32, 64].map((size) => [
       `${namespace}::getFP${size}Imm`,
-      native("int(APFloat)", ({ bits }: ApFloat) => encodeFloat(BigInt.asUintN(size, bits), size) ?? -1),
+      cxxFunction("int(APFloat)", ({ bits }: ApFloat) => encodeFloat(BigInt.asUintN(size, bits), size) ?? -1),
     ]),
   );
 }
@@ -37,27 +37,27 @@ export default {
   },
   functions: {
     ...floatImmediates("AArch64_AM"),
-    "AArch64_AM::isLogicalImmediate": native(
+    "AArch64_AM::isLogicalImmediate": cxxFunction(
       "bool(uint64_t, unsigned)",
       (value: bigint, size: bigint) => value >> size === 0n && encodeLogical(value, Number(size)) !== undefined,
     ),
-    "AArch64_AM::encodeLogicalImmediate": native(
+    "AArch64_AM::encodeLogicalImmediate": cxxFunction(
       "uint64_t(uint64_t, unsigned)",
       (value: bigint, size: bigint) =>
-        encodeLogical(value, Number(size)) ?? undefinedFor(`the logical immediate ${value}`),
+        encodeLogical(value, Number(size)) ?? undefinedInCxx(`the logical immediate ${value}`),
     ),
-    "AArch64_AM::isAdvSIMDModImmType4": native("bool(uint64_t)", isRepeatedTopByte),
-    "AArch64_AM::encodeAdvSIMDModImmType4": native("uint8_t(uint64_t)", (value: bigint) => value >> 24n),
-    "AArch64_AM::isAdvSIMDModImmType10": native(
+    "AArch64_AM::isAdvSIMDModImmType4": cxxFunction("bool(uint64_t)", isRepeatedTopByte),
+    "AArch64_AM::encodeAdvSIMDModImmType4": cxxFunction("uint8_t(uint64_t)", (value: bigint) => value >> 24n),
+    "AArch64_AM::isAdvSIMDModImmType10": cxxFunction(
       "bool(uint64_t)",
       (value: bigint) => encodeByteMask(value) !== undefined,
     ),
-    "AArch64_AM::encodeAdvSIMDModImmType10": native(
+    "AArch64_AM::encodeAdvSIMDModImmType10": cxxFunction(
       "uint8_t(uint64_t)",
-      (value: bigint) => encodeByteMask(value) ?? undefinedFor(`the byte mask ${value}`),
+      (value: bigint) => encodeByteMask(value) ?? undefinedInCxx(`the byte mask ${value}`),
     ),
     // The fields of SVCR are SM, ZA, and both.
-    "AArch64SVCR::lookupSVCRByEncoding": native(
+    "AArch64SVCR::lookupSVCRByEncoding": cxxFunction(
       "bool(uint8_t)",
       (encoding: bigint) => encoding >= 1n && encoding <= 3n,
     ),

@@ -2,25 +2,26 @@
 import {
   byOpcode,
   type Cell,
+  compareFloats,
   floatRule,
-  type Lanes,
-  type Meaning,
-  NoMeaning,
+  type LaneBuilder,
+  type MeaningBuilder,
+  NoMeaningError,
   type Opcode,
+  type OpcodeMeaning,
   type OpcodeRecord,
-  type Operation,
-  order,
-  type Routine,
+  type RuntimeRoutine,
   type TargetSemantics,
 } from "mirlit/target";
 
+type Cells = readonly Cell[];
 type Extension = "G_SEXT" | "G_ZEXT";
 /** Gives the lanes of the result. An intrinsic's name is not among the sources. */
-type Compute = (op: Operation, sources: readonly (readonly Cell[])[], width: number) => readonly Cell[];
+type Compute = (op: MeaningBuilder, sources: readonly Cells[], width: number) => Cells;
 
 const PAGE_MASK = 0xfffn;
 
-function computedBy(compute: Compute): Meaning {
+function computedBy(compute: Compute): OpcodeMeaning {
   return (op) => {
     const { operands } = op.instruction;
     const sources = operands.flatMap(({ kind }, index) => (index > 0 && kind === "register" ? [op.source(index)] : []));
@@ -28,29 +29,29 @@ function computedBy(compute: Compute): Meaning {
   };
 }
 
-const lanewise = (opcode: Opcode): Meaning =>
+const lanewise = (opcode: Opcode): OpcodeMeaning =>
   computedBy((op, sources, width) =>
     sources[0].map((_, lane) => op.apply(opcode, width, ...sources.map((each) => each[lane]))),
   );
 
-const fold = (op: Lanes, opcode: Opcode, cells: readonly Cell[]): Cell =>
+const fold = (op: LaneBuilder, opcode: Opcode, cells: readonly Cell[]): Cell =>
   cells.reduce((total, cell) => op.apply(opcode, cell.width, total, cell));
 
 function groups(cells: readonly Cell[], size: number): Cell[][] {
   return Array.from({ length: cells.length / size }, (_, index) => cells.slice(index * size, (index + 1) * size));
 }
 
-function products(op: Lanes, extension: Extension, width: number, a: readonly Cell[], b: readonly Cell[]): Cell[] {
+function products(op: LaneBuilder, extension: Extension, width: number, a: Cells, b: Cells): Cell[] {
   return a.map((cell, lane) =>
     op.apply("G_MUL", width, op.apply(extension, width, cell), op.apply(extension, width, b[lane])),
   );
 }
 
 /** The opcodes and intrinsics that come in a signed and an unsigned form. */
-function signedOrUnsigned(letter: "s" | "u"): OpcodeRecord<Meaning> {
+function signedOrUnsigned(letter: "s" | "u"): OpcodeRecord<OpcodeMeaning> {
   const either = (signed: Opcode, unsigned: Opcode): Opcode => (letter === "s" ? signed : unsigned);
   const extension = letter === "s" ? "G_SEXT" : "G_ZEXT";
-  const sum = (op: Lanes, width: number, cells: readonly Cell[]): Cell =>
+  const sum = (op: LaneBuilder, width: number, cells: readonly Cell[]): Cell =>
     fold(
       op,
       "G_ADD",
@@ -60,7 +61,7 @@ function signedOrUnsigned(letter: "s" | "u"): OpcodeRecord<Meaning> {
   const multiplyLong = computedBy((op, [a, b], width) => products(op, extension, width, a, b));
   // The sum is in lane 0, and the rest of the register is cleared.
   const sumLong = computedBy((op, [lanes], width) => [op.apply("G_ZEXT", op.type(0).bits, sum(op, width, lanes))]);
-  const across = (opcode: Opcode): Meaning =>
+  const across = (opcode: Opcode): OpcodeMeaning =>
     computedBy((op, [lanes], width) => [op.apply(extension, width, fold(op, opcode, lanes))]);
   const dot = computedBy((op, [totals, a, b], width) =>
     groups(products(op, extension, width, a, b), 4).map((four, lane) => fold(op, "G_ADD", [totals[lane], ...four])),
@@ -86,26 +87,26 @@ function signedOrUnsigned(letter: "s" | "u"): OpcodeRecord<Meaning> {
 }
 
 /** `pick` gives the place of a result's lane among those of all the sources. */
-const permutation = (pick: (lane: number, count: number) => number): Meaning =>
+const permutation = (pick: (lane: number, count: number) => number): OpcodeMeaning =>
   computedBy((_, sources) => {
     const lanes = sources.flat();
     return sources[0].map((_cell, lane) => lanes[pick(lane, sources[0].length)]);
   });
 
-const reverseWithin = (bits: number): Meaning =>
+const reverseWithin = (bits: number): OpcodeMeaning =>
   computedBy((_, [lanes], width) => groups(lanes, bits / width).flatMap((group) => group.toReversed()));
 
 /** The lowering passes give such an operand as a G_CONSTANT. */
-function constantAt({ instruction }: Operation, index: number): number {
+function constantAt({ instruction }: MeaningBuilder, index: number): number {
   const operand = instruction.operands[index];
   const literal = operand.kind === "register" ? instruction.fn.registers.def(operand.register)?.operands[1] : operand;
   if (literal?.kind === "integer" || literal?.kind === "immediate") return Number(literal.value);
-  throw new NoMeaning(`${instruction.opcode} has no meaning unless its operand ${index} is constant`);
+  throw new NoMeaningError(`${instruction.opcode} has no meaning unless its operand ${index} is constant`);
 }
 
-const splat = (op: Operation, cell: Cell): Cell[] => new Array<Cell>(op.type(0).count).fill(cell);
+const splat = (op: MeaningBuilder, cell: Cell): Cell[] => new Array<Cell>(op.type(0).count).fill(cell);
 
-const shiftByConstant = (opcode: Opcode, extension: Extension): Meaning =>
+const shiftByConstant = (opcode: Opcode, extension: Extension): OpcodeMeaning =>
   computedBy((op, [lanes], width) => {
     // The amount may be the whole width.
     const amount = op.constant(2 * width, constantAt(op, 2));
@@ -116,9 +117,11 @@ const shiftByConstant = (opcode: Opcode, extension: Extension): Meaning =>
 
 const duplicateLane = computedBy((op, [lanes]) => splat(op, lanes[constantAt(op, 2) % lanes.length]));
 
-const compareFloats = (...accepted: readonly string[]): Meaning =>
+const floatComparison = (...accepted: readonly string[]): OpcodeMeaning =>
   computedBy((op, [left, right], width) => {
-    const rule = floatRule([left[0].width, right[0].width], (x, y) => (accepted.includes(order(x, y)) ? -1n : 0n));
+    const rule = floatRule([left[0].width, right[0].width], (x, y) =>
+      accepted.includes(compareFloats(x, y)) ? -1n : 0n,
+    );
     return left.map((cell, lane) => op.compute(width, rule, cell, right[lane]));
   });
 
@@ -132,7 +135,7 @@ const ATOMIC_CHANGES: Readonly<Record<string, (old: bigint, operand: bigint, nex
 };
 
 /** The outline atomics take the address last. */
-function outlineAtomic(name: string): Routine | undefined {
+function outlineAtomic(name: string): RuntimeRoutine | undefined {
   const [, stem, bytes] = /^__aarch64_(cas|swp|ld(?:add|clr|set|eor))(1|2|4|8|16)_/.exec(name) ?? [];
   if (!stem) return undefined;
   const width = 8 * Number(bytes);
@@ -184,9 +187,9 @@ export default {
         .slice(constantAt(op, 3))
         .slice(0, op.type(0).bits / 8),
     ),
-    G_FCMEQ: compareFloats("equal"),
-    G_FCMGE: compareFloats("equal", "greater"),
-    G_FCMGT: compareFloats("greater"),
+    G_FCMEQ: floatComparison("equal"),
+    G_FCMGE: floatComparison("equal", "greater"),
+    G_FCMGT: floatComparison("greater"),
     G_VLSHR: shiftByConstant("G_LSHR", "G_ZEXT"),
     G_VASHR: shiftByConstant("G_ASHR", "G_SEXT"),
   }),

@@ -1,9 +1,9 @@
-import { type NativeFunction, native, type TargetConditions } from "mirlit/target";
+import { type CxxFunction, cxxFunction, type TargetConditions } from "mirlit/target";
 import { floatImmediates } from "../aarch64/conditions.ts";
 import { encodeModified, encodeThumb2Modified, isTwoNegatedPieces, isTwoPieces } from "./immediates.ts";
 
-function ofWord(returns: string, run: (word: number) => number | boolean): NativeFunction {
-  return native(`${returns}(uint32_t)`, (word: bigint) => run(Number(word)));
+function ofWord(returns: string, run: (word: number) => number | boolean): CxxFunction {
+  return cxxFunction(`${returns}(uint32_t)`, (word: bigint) => run(Number(word)));
 }
 
 export default {

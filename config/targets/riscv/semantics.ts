@@ -1,38 +1,38 @@
 // What RISC-V's own generic opcodes compute, from the instructions that they stand for.
 import {
   type Cell,
-  classOf,
+  floatClassBit,
   floatRule,
+  floatToInteger,
+  integerRange,
   isNan,
-  type Meaning,
-  NoMeaning,
+  type MeaningBuilder,
+  NoMeaningError,
   type Opcode,
-  type Operation,
-  type Rounding,
-  rangeOf,
+  type OpcodeMeaning,
+  type RoundingMode,
   type TargetSemantics,
-  toInteger,
 } from "mirlit/target";
 
 /** Works on the low halves of its sources, and sign-extends the result. */
-function onWords(compute: (op: Operation, ...words: Cell[]) => Cell): Meaning {
+function onWords(compute: (op: MeaningBuilder, ...words: Cell[]) => Cell): OpcodeMeaning {
   return (op) => {
     const words = op.instruction.operands.slice(1).map((_, index) => op.apply("G_TRUNC", 32, op.source(index + 1)[0]));
     op.define(0, [op.apply("G_SEXT", 64, compute(op, ...words))]);
   };
 }
 
-const shift = (opcode: Opcode): Meaning =>
+const shift = (opcode: Opcode): OpcodeMeaning =>
   onWords((op, value, amount) => op.apply(opcode, 32, value, op.apply("G_TRUNC", 5, amount)));
 
-const count = (opcode: Opcode): Meaning => onWords((op, value) => op.apply(opcode, 32, value));
+const count = (opcode: Opcode): OpcodeMeaning => onWords((op, value) => op.apply(opcode, 32, value));
 
 /** Division by zero and overflow have defined results. */
-const division = (value: (a: bigint, b: bigint) => bigint): Meaning =>
+const division = (value: (a: bigint, b: bigint) => bigint): OpcodeMeaning =>
   onWords((op, a, b) => op.compute(32, { value }, a, b));
 
 /** By the `rm` field. The dynamic mode, 7, is taken to be the default one. */
-const ROUNDINGS: Readonly<Record<number, Rounding>> = {
+const ROUNDINGS: Readonly<Record<number, RoundingMode>> = {
   0: "even",
   1: "zero",
   2: "down",
@@ -42,14 +42,14 @@ const ROUNDINGS: Readonly<Record<number, Rounding>> = {
 };
 
 /** It saturates, and a NaN counts as the largest number. */
-function convertToWord(isSigned: boolean): Meaning {
+function convertToWord(isSigned: boolean): OpcodeMeaning {
   return (op) => {
     const [value] = op.source(1);
     const rounding = ROUNDINGS[Number(op.instruction.operand(2, "immediate").value)];
-    if (!rounding) throw new NoMeaning("a reserved rounding mode has no meaning");
-    const [least, most] = rangeOf(32, isSigned);
+    if (!rounding) throw new NoMeaningError("a reserved rounding mode has no meaning");
+    const [least, most] = integerRange(32, isSigned);
     const rule = floatRule([value.width], (x) => {
-      const exact = toInteger(x, rounding);
+      const exact = floatToInteger(x, rounding);
       if (exact !== undefined && exact >= least && exact <= most) return exact;
       return x.isNegative && !isNan(x) ? least : most;
     });
@@ -58,9 +58,9 @@ function convertToWord(isSigned: boolean): Meaning {
 }
 
 /** The numbers from -inf to +inf come first, and then the signaling and the quiet NaN. */
-const classify: Meaning = (op) => {
+const classify: OpcodeMeaning = (op) => {
   const [value] = op.source(1);
-  const rule = floatRule([value.width], (x) => 1n << BigInt((classOf(value.width, x) + 8) % 10));
+  const rule = floatRule([value.width], (x) => 1n << BigInt((floatClassBit(value.width, x) + 8) % 10));
   op.define(0, [op.compute(op.type(0).bits, rule, value)]);
 };
 

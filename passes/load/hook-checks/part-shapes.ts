@@ -6,8 +6,8 @@ import { isType } from "../../legalizer/rules/query.ts";
 import type { BooleanContents } from "../../mir/analysis/booleans.ts";
 import type { InfoField } from "../../mir/hooks.ts";
 import type { Mapping } from "../../regbankselect/hooks.ts";
-import type { NativeFunction } from "../../rules/cxx/hooks.ts";
-import type { Routine } from "../../semantics/hooks.ts";
+import type { CxxFunction } from "../../rules/cxx/hooks.ts";
+import type { RuntimeRoutine } from "../../semantics/hooks.ts";
 import type { SubtargetRequest } from "../../target/subtarget.ts";
 import type { TargetParts } from "../plugin.ts";
 import { operand } from "./operands.ts";
@@ -114,9 +114,7 @@ export const PART_SHAPES: Readonly<Record<keyof TargetParts, Shape>> = {
   }),
   conditions: allOptional<TargetParts["conditions"]>({
     definitions: named(code),
-    functions: named(
-      record<NativeFunction>({ returns: text, takes: (value, cx) => texts(value ?? [], cx), run: action }),
-    ),
+    functions: named(record<CxxFunction>({ returns: text, takes: (value, cx) => texts(value ?? [], cx), run: action })),
     enumerations: named(texts),
   }),
   legality: allOptional<TargetParts["legality"]>({
@@ -164,6 +162,8 @@ export const PART_SHAPES: Readonly<Record<keyof TargetParts, Shape>> = {
     stackPointer: text,
     zeroRegisters: names,
     resultRegisters: returning(optional(texts)),
-    routine: returning(optional(record<Routine>({ parameters: list(number), returnsFloat: anything, call: action }))),
+    routine: returning(
+      optional(record<RuntimeRoutine>({ parameters: list(number), returnsFloat: anything, call: action })),
+    ),
   }),
 };

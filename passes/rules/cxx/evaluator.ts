@@ -5,7 +5,7 @@ import type { ImmediatePredicate } from "../rule.ts";
 import { atomHolds, type EvalContext, type Formula, formulaOf, leavesOf } from "./formula.ts";
 import type { ApFloat, ApInt, TargetConditions } from "./hooks.ts";
 import { Interpreter } from "./interpreter.ts";
-import { NameTable, type NativeFunctions, unknownName } from "./names.ts";
+import { type CxxFunctions, NameTable, unknownName } from "./names.ts";
 import { nodesOf, type Statement } from "./syntax.ts";
 import { apInt, asInteger, CannotEvaluate, integer, isTrue, type Value } from "./values.ts";
 
@@ -16,11 +16,11 @@ export type Evaluation<T> =
 export type Constant = ApInt | ApFloat;
 
 /** What a caller supplies to a snippet that looks at instructions. */
-export interface Bindings {
+export interface SnippetScope {
   /** Opaque values, such as `MI` and `MRI`. */
   readonly variables?: Readonly<Record<string, unknown>>;
   /** By C++ name. A method of an opaque value is `.getFlag`, and a constant is a function that takes nothing. */
-  readonly functions?: NativeFunctions;
+  readonly functions?: CxxFunctions;
 }
 
 const RECEIVERS = ["context", "opaque", "APInt", "APFloat"];
@@ -64,7 +64,7 @@ export class CxxEvaluator {
   }
 
   /** A GISelPredicateCode or GISelLeafPredicateCode. */
-  predicate(code: string, { variables = {}, functions }: Bindings, situation: EvalContext): Evaluation<boolean> {
+  predicate(code: string, { variables = {}, functions }: SnippetScope, situation: EvalContext): Evaluation<boolean> {
     const values = Object.entries(variables).map(([name, value]) => [name, { kind: "opaque", value }] as const);
     return attempt(() => isTrue(this.#run(code, Object.fromEntries(values), situation, functions)));
   }
@@ -78,7 +78,10 @@ export class CxxEvaluator {
    * The same for the other kinds of snippet, judged by their syntax and the names in them. With no bindings they see
    * `Imm` and `N`. Only the names of `variables` matter.
    */
-  whyUnsupported(code: string, { variables = { Imm: 0, N: 0 }, functions = {} }: Bindings = {}): string | undefined {
+  whyUnsupported(
+    code: string,
+    { variables = { Imm: 0, N: 0 }, functions = {} }: SnippetScope = {},
+  ): string | undefined {
     const outcome = attempt(() => {
       const nodes = [...nodesOf(this.#names.parse(code))];
       const declared = nodes.flatMap((node) => (node.kind === "declare" ? node.name : []));
@@ -103,7 +106,7 @@ export class CxxEvaluator {
     return [...new Set(literals.flatMap(({ value }) => (value.kind === "integer" ? value.value : [])))];
   }
 
-  #run(code: string, variables: Record<string, Value>, situation: EvalContext, functions: NativeFunctions = {}): Value {
+  #run(code: string, variables: Record<string, Value>, situation: EvalContext, functions: CxxFunctions = {}): Value {
     const interpreter = new Interpreter(this.#names, functions, (atom) => atomHolds(atom, situation));
     return interpreter.run(code, Object.entries(variables));
   }

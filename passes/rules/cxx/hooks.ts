@@ -18,7 +18,7 @@ export interface ApFloat {
  * returned as a boolean, number or bigint. `APInt` is an ApInt, `APFloat` an ApFloat, `double` a number and `string`
  * a string. An `opaque` value passes through the snippet untouched.
  */
-export interface NativeFunction {
+export interface CxxFunction {
   readonly returns: string;
   /** Template arguments come first. For a method, the object comes before those. */
   readonly takes: readonly string[];
@@ -35,7 +35,7 @@ export interface TargetConditions {
    */
   readonly definitions?: Readonly<Record<string, string>>;
   /** By their qualified C++ name, without `llvm::`. */
-  readonly functions?: Readonly<Record<string, NativeFunction>>;
+  readonly functions?: Readonly<Record<string, CxxFunction>>;
   /** For a field that features set to an enumerator or a number: its default, then any enumerators in rising order. */
   readonly enumerations?: Readonly<Record<string, readonly string[]>>;
 }

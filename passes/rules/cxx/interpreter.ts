@@ -1,9 +1,9 @@
 // Runs a snippet's syntax tree.
 import { unreachable } from "../../../support/unreachable.ts";
 import { type Atom, TRIPLE_PARTS } from "./formula.ts";
-import type { ApFloat, ApInt, NativeFunction } from "./hooks.ts";
+import type { ApFloat, ApInt, CxxFunction } from "./hooks.ts";
 import { MAX_DEPTH, MAX_STEPS } from "./limits.ts";
-import { type NameTable, type NativeFunctions, unknownName } from "./names.ts";
+import { type CxxFunctions, type NameTable, unknownName } from "./names.ts";
 import type { Expression, Reference, Statement } from "./syntax.ts";
 import {
   apInt,
@@ -28,12 +28,12 @@ const CONTEXT: Value = { kind: "context" };
 /** Make one for each run: it counts steps. */
 export class Interpreter {
   readonly #names: NameTable;
-  readonly #functions: NativeFunctions;
+  readonly #functions: CxxFunctions;
   readonly #ask: (atom: Atom) => boolean;
   #steps = 0;
   #depth = 0;
 
-  constructor(names: NameTable, functions: NativeFunctions, ask: (atom: Atom) => boolean) {
+  constructor(names: NameTable, functions: CxxFunctions, ask: (atom: Atom) => boolean) {
     this.#names = names;
     this.#functions = functions;
     this.#ask = ask;
@@ -158,11 +158,7 @@ export class Interpreter {
       case "generic":
         return callGeneric(reference, args);
       case "definition":
-        checkArity(name, args, resolved.parameters.length);
-        return this.run(
-          resolved.code,
-          resolved.parameters.map((parameter, index) => [parameter, args[index]]),
-        );
+        return this.run(resolved.code, bindArguments(name, resolved.parameters, args));
       case "native":
         return callNative(name, resolved.function, receiver.kind === "context" ? args : [receiver, ...args]);
       default:
@@ -173,6 +169,11 @@ export class Interpreter {
 
 function checkArity(name: string, args: readonly Value[], count: number): void {
   if (args.length !== count) throw new CannotEvaluate(`'${name}' with these arguments exists only in C++`);
+}
+
+function bindArguments(name: string, parameters: readonly string[], args: readonly Value[]): [string, Value][] {
+  checkArity(name, args, parameters.length);
+  return parameters.map((parameter, index) => [parameter, args[index]]);
 }
 
 function atomOf(kind: string, args: readonly Value[]): Atom {
@@ -202,7 +203,7 @@ function callGeneric(reference: Reference, args: readonly Value[]): Value {
   return integer(isMax ? ~lowest : lowest, type);
 }
 
-function callNative(name: string, { returns, takes, run }: NativeFunction, args: readonly Value[]): Value {
+function callNative(name: string, { returns, takes, run }: CxxFunction, args: readonly Value[]): Value {
   checkArity(name, args, takes.length);
   const values = args.map((arg, index) => toNative(arg, takes[index], name));
   const result = (run as (...args: unknown[]) => unknown)(...values);

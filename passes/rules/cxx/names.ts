@@ -2,7 +2,7 @@
 import { addTo, getOrAdd } from "../../../support/maps.ts";
 import type { Feature } from "../../target/data.ts";
 import { COMMON_DEFINITIONS, CONTEXT_NAMES } from "./common-definitions.ts";
-import type { NativeFunction, TargetConditions } from "./hooks.ts";
+import type { CxxFunction, TargetConditions } from "./hooks.ts";
 import { LIBRARY } from "./library.ts";
 import { parseSnippet, type Reference, type Statement } from "./syntax.ts";
 import { CannotEvaluate } from "./values.ts";
@@ -14,9 +14,9 @@ export type Resolved =
   /** `std::numeric_limits`, `std::min` and `std::max`, which depend on types. */
   | { readonly kind: "generic" }
   | { readonly kind: "definition"; readonly parameters: readonly string[]; readonly code: string }
-  | { readonly kind: "native"; readonly function: NativeFunction };
+  | { readonly kind: "native"; readonly function: CxxFunction };
 
-export type NativeFunctions = Readonly<Record<string, NativeFunction>>;
+export type CxxFunctions = Readonly<Record<string, CxxFunction>>;
 
 const FACTS = ["feature", "attribute", "triple", "setting", "moduleFlag", "property", "unknown"];
 const GENERICS = ["std::numeric_limits::min", "std::numeric_limits::max", "std::min", "std::max"];
@@ -45,13 +45,13 @@ export class NameTable {
     for (const name of GENERICS) meanings.set(name, { kind: "generic" });
     // A field of the target's own outranks a common method of the same name.
     for (const [key, code] of Object.entries(COMMON_DEFINITIONS)) if (!meanings.has(key)) define(key, code);
-    for (const [name, native] of Object.entries({ ...LIBRARY, ...functions }))
-      meanings.set(name, { kind: "native", function: native });
+    for (const [name, cxxFunction] of Object.entries({ ...LIBRARY, ...functions }))
+      meanings.set(name, { kind: "native", function: cxxFunction });
     for (const [key, code] of Object.entries(definitions)) define(key, code);
   }
 
   /** `receiver` is the kind of value that a method is called on. A method of an opaque value is named `.method`. */
-  lookUp({ name, isTemplate }: Reference, receiver: string, extra: NativeFunctions): Resolved | undefined {
+  lookUp({ name, isTemplate }: Reference, receiver: string, extra: CxxFunctions): Resolved | undefined {
     const key = receiver === "context" ? name : receiver === "opaque" ? `.${name}` : `${receiver}::${name}`;
     if (Object.hasOwn(extra, key)) return { kind: "native", function: extra[key] };
     return (isTemplate ? this.#meanings.get(`${key}<>`) : undefined) ?? this.#meanings.get(key);

@@ -22,12 +22,6 @@ export interface NodeEquivalent {
   readonly isAtomic: boolean | undefined;
 }
 
-/** For each of a generic opcode's results and then its inputs, what its operand type says. */
-export interface GenericOperands {
-  readonly results: readonly OperandKind[];
-  readonly inputs: readonly OperandKind[];
-}
-
 export type OperandKind = "pointer" | "immediate" | "value";
 
 export interface ImportContext {
@@ -41,7 +35,8 @@ export interface ImportContext {
   readonly renderers: ReadonlyMap<string, TdRecord>;
   /** The most common reason to skip a pattern. It is cached so that thousands of patterns share one string. */
   readonly lacksOpcode: (node: string) => string;
-  readonly genericOperands: (opcode: Opcode) => GenericOperands;
+  /** What the operand types of a generic opcode say of its results and inputs. */
+  readonly genericOperands: (opcode: Opcode) => Record<"results" | "inputs", readonly OperandKind[]>;
   /** The trees of an OperandWithDefaultOps. */
   readonly defaultsOf: (operand: TdRecord) => readonly PatternNode[];
 }

@@ -11,7 +11,7 @@ import { isVirtual } from "../../mir/registers.ts";
 import { sizeInBytes, type Type } from "../../target/types.ts";
 import type { CheckOf } from "../queries.ts";
 import type { AtomicOrdering, InstructionCheck, OperandCheck } from "../rule.ts";
-import { bankForClass, bankOf, nearConstant, skipNearbyCopies } from "./values.ts";
+import { bankForClass, bankOf, findNearbyConstant, skipNearbyCopies } from "./values.ts";
 
 type NeedsMatcher = "definedBy" | "same" | "immediatePredicate" | "leafCode" | "complex";
 type PlainOperandCheck = Exclude<OperandCheck, { kind: NeedsMatcher }>;
@@ -33,7 +33,7 @@ export function constantAt(instruction: Instruction, index: number): bigint | un
   const type = typeAt(instruction, index);
   if (!type || type.element.bits > 64) return undefined;
   const register = instruction.register(index);
-  return (type.kind === "vector" ? findSplat : nearConstant)(instruction.fn, register)?.value;
+  return (type.kind === "vector" ? findSplat : findNearbyConstant)(instruction.fn, register)?.value;
 }
 
 export function isSameOperand(fn: MachineFunction, a: Operand, b: Operand, throughCopies: boolean): boolean {

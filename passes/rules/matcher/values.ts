@@ -12,7 +12,7 @@ export function skipNearbyCopies(fn: MachineFunction, register: Register): Regis
 }
 
 /** `findConstant` for the selector: it looks through a bounded number of copies, truncations and extensions. */
-export function nearConstant(
+export function findNearbyConstant(
   fn: MachineFunction,
   register: Register,
   search?: ConstantSearch,

@@ -92,7 +92,7 @@ export class Fragments {
     if (use.children.length !== parameters.length) {
       throw patternError(owner, `'${use.head.name}' fragment requires ${parameters.length} operands!`);
     }
-    const scope = predicate?.argumentCount === undefined ? 0 : ++this.#scopeCount;
+    const scope = predicate?.usesOperands ? ++this.#scopeCount : 0;
     const args = scope === 0 ? use.children : use.children.map((child, index) => asArgument(child, scope, index));
     const added = predicate ? [{ predicate, scope }, ...use.predicates] : use.predicates;
 
@@ -120,13 +120,8 @@ export class Fragments {
 
     const bodies = written.flatMap((body) => this.expand(record, body));
     new Inference(dagInfo, record, { allowsContradiction: true }).inferTypes(bodies, namedNodes(bodies));
-    return {
-      parameters,
-      bodies,
-      predicate: readPredicate(record, parameters.length),
-      setsFlags: record.isA("GISelFlags"),
-      ignoresCopies: record.findBit("GIIgnoreCopies"),
-    };
+    const [setsFlags, ignoresCopies] = [record.isA("GISelFlags"), record.findBit("GIIgnoreCopies")];
+    return { parameters, bodies, predicate: readPredicate(record), setsFlags, ignoresCopies };
   }
 }
 

@@ -1,8 +1,8 @@
 // What a fragment requires of its node, beyond its shape.
-import type { TdRecord } from "../../tablegen/index.ts";
-import type { AtomicOrdering, ImmediatePredicate, InstructionCheck, Snippet } from "../matchers.ts";
 
-type OrderingCheck = Extract<InstructionCheck, { kind: "ordering" }>;
+import type { TdRecord } from "../../tablegen/index.ts";
+import type { AtomicOrdering, ImmediatePredicate, Snippet } from "../matchers.ts";
+import type { CheckOf } from "../queries.ts";
 
 export interface FragmentPredicate {
   /** The name of the fragment. */
@@ -11,8 +11,8 @@ export interface FragmentPredicate {
   /** GISelPredicateCode and GISelLeafPredicateCode. */
   readonly code: Snippet | undefined;
   readonly leafCode: Snippet | undefined;
-  /** How many operands `code` reads through PredicateCodeUsesOperands, if it does. */
-  readonly argumentCount: number | undefined;
+  /** PredicateCodeUsesOperands. */
+  readonly usesOperands: boolean;
   readonly useCounts: readonly (0 | 1)[];
   readonly access: "load" | "store" | "atomic" | undefined;
   readonly isUnindexed: boolean;
@@ -21,7 +21,7 @@ export interface FragmentPredicate {
   readonly memoryType: TdRecord | undefined;
   readonly addressSpaces: readonly number[];
   readonly minAlignment: number;
-  readonly ordering: OrderingCheck | undefined;
+  readonly ordering: CheckOf<"ordering"> | undefined;
 }
 
 const ACCESSES = { IsLoad: "load", IsStore: "store", IsAtomic: "atomic" } as const;
@@ -43,7 +43,7 @@ function flagged<T>(fragment: TdRecord, meanings: Readonly<Record<string, T>>): 
     .map((field) => meanings[field]);
 }
 
-function orderingOf(fragment: TdRecord): OrderingCheck | undefined {
+function orderingOf(fragment: TdRecord): CheckOf<"ordering"> | undefined {
   const [exact] = flagged(fragment, ORDERINGS);
   if (exact) return { kind: "ordering", relation: "is", ordering: exact };
   for (const [field, ordering] of Object.entries(BOUNDS)) {
@@ -54,7 +54,7 @@ function orderingOf(fragment: TdRecord): OrderingCheck | undefined {
 }
 
 /** `undefined` for a fragment with no predicate. As in LLVM, GISelPredicateCode alone does not count as one. */
-export function readPredicate(fragment: TdRecord, operandCount: number): FragmentPredicate | undefined {
+export function readPredicate(fragment: TdRecord): FragmentPredicate | undefined {
   const { name } = fragment;
   const snippet = (field: string): Snippet | undefined => {
     const code = fragment.findString(field);
@@ -72,7 +72,7 @@ export function readPredicate(fragment: TdRecord, operandCount: number): Fragmen
     immediate: immediate && { ...immediate, input },
     code: snippet("GISelPredicateCode"),
     leafCode: snippet("GISelLeafPredicateCode"),
-    argumentCount: fragment.findBit("PredicateCodeUsesOperands") ? operandCount : undefined,
+    usesOperands: fragment.findBit("PredicateCodeUsesOperands") ?? false,
     useCounts,
     access: accesses[0],
     isUnindexed: fragment.findBit("IsUnindexed") ?? false,

@@ -10,12 +10,6 @@ export interface PredicateUse {
   readonly scope: number;
 }
 
-/** Marks a node as an operand that the predicate with this scope reads. */
-export interface PredicateArgument {
-  readonly scope: number;
-  readonly index: number;
-}
-
 const NONE: readonly never[] = [];
 
 /** Alternatives and variants share the nodes that they have in common. */
@@ -27,7 +21,8 @@ export class PatternNode {
   /** Without the `$`, or empty. */
   name: string;
   predicates: readonly PredicateUse[] = NONE;
-  argumentOf: PredicateArgument | undefined = undefined;
+  /** Set if the predicate with this scope reads the node as `Operands[index]`. */
+  argumentOf: { readonly scope: number; readonly index: number } | undefined = undefined;
   /** The SDNodeXForm of the fragment that it came from. */
   transform: TdRecord | undefined = undefined;
   /** That fragment's GIIgnoreCopies. */

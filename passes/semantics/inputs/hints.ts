@@ -1,11 +1,11 @@
-// What the text of a function suggests as inputs.
+// The constants and widths in a function, which guide the choice of inputs.
 import type { MachineFunction } from "../../mir/function.ts";
 import { isVirtual } from "../../mir/registers.ts";
 import { readsFloats } from "./shapes.ts";
 
 export interface Hints {
   readonly constants: readonly bigint[];
-  /** Of its scalars and lanes. */
+  /** The widths of its scalars and vector elements. */
   readonly widths: readonly number[];
   readonly usesFloats: boolean;
 }
@@ -32,7 +32,7 @@ export function hintsOf(fn: MachineFunction): Hints {
   return { constants: [...constants], widths: [...widths], usesFloats };
 }
 
-/** The widths are BEFORE's alone, since the edges that matter are those of what was asked for. */
+/** Keeps only BEFORE's widths: the edge cases that matter are those of the original types. */
 export function joinHints(before: Hints, after: Hints): Hints {
   return { ...before, constants: [...new Set([...before.constants, ...after.constants])] };
 }

@@ -1,8 +1,9 @@
 // One input of a function: all that it finds in registers and memory, and that calls return to it.
-// A value is drawn when either version first reads it, so an input is just the list of its draws.
+// A value is drawn when either version first reads it, so an input is the list of the values drawn.
+import { getOrAdd } from "../../../support/maps.ts";
 import { ones } from "../machine/bits.ts";
 import { Bytes } from "../machine/bytes.ts";
-import { firm } from "../machine/cell.ts";
+import { defined } from "../machine/cell.ts";
 import type { Place } from "../machine/places.ts";
 import type { Shape } from "./shapes.ts";
 
@@ -14,38 +15,38 @@ export interface Draw {
 }
 
 /** What AFTER finds in undefined bits. A number is the seed of random bits. */
-export type Filling = "zeros" | "ones" | number;
+export type UndefFill = "zeros" | "ones" | number;
 
 type Supply = (shape: Shape, earlier: readonly Draw[]) => bigint;
 
 export class Input {
   readonly draws: Draw[] = [];
-  readonly filling: Filling;
+  readonly undefFill: UndefFill;
   readonly #supply: Supply;
-  readonly #homes = new Map<string, { readonly width: number; readonly bits: bigint }>();
+  readonly #units = new Map<string, { readonly width: number; readonly bits: bigint }>();
   #memory: Bytes | undefined;
   #results: Map<string, bigint> | undefined;
 
-  constructor(supply: Supply, filling: Filling) {
+  constructor(supply: Supply, undefFill: UndefFill) {
     this.#supply = supply;
-    this.filling = filling;
+    this.undefFill = undefFill;
   }
 
   /** Gives these values in order, and then zeros. */
-  static of(values: readonly bigint[], filling: Filling): Input {
-    return new Input(({ type }, { length }) => (values[length] ?? 0n) & ones(type.bits), filling);
+  static of(values: readonly bigint[], undefFill: UndefFill): Input {
+    return new Input(({ type }, { length }) => (values[length] ?? 0n) & ones(type.bits), undefFill);
   }
 
   register({ name, pieces }: Place, shape: Shape): bigint {
     let draw: Draw | undefined;
     let value = 0n;
-    for (const { home, offset, width } of pieces) {
-      let known = this.#homes.get(home);
+    for (const { unit, offset, width } of pieces) {
+      let known = this.#units.get(unit);
       if (!known || known.width < width) {
         draw ??= this.#draw(name, shape);
         const fresh = pieces.length === 1 ? draw.value : (draw.value >> offset) & ones(width);
         known = { width, bits: known ? (fresh & ~ones(known.width)) | known.bits : fresh };
-        this.#homes.set(home, known);
+        this.#units.set(unit, known);
       }
       const part = known.width > width ? known.bits & ones(width) : known.bits;
       value = offset === 0n ? part : value | (part << offset);
@@ -61,15 +62,14 @@ export class Input {
     const draw = this.#draw(address, shape);
     const bits = ((toMemory?.(draw.value) ?? draw.value) & ~known.present) | known.bits;
     if (!toMemory) draw.value = bits;
-    this.#memory.write(address, size, firm(bits));
+    this.#memory.write(address, size, defined(bits));
     return bits;
   }
 
   /** What a call returns in one register. */
   result(name: string, shape: Shape): bigint {
     this.#results ??= new Map();
-    if (!this.#results.has(name)) this.#results.set(name, this.#draw(name, shape).value);
-    return this.#results.get(name)! & ones(shape.type.bits);
+    return getOrAdd(this.#results, name, () => this.#draw(name, shape).value) & ones(shape.type.bits);
   }
 
   #draw(from: Draw["from"], shape: Shape): Draw {

@@ -1,4 +1,4 @@
-// What a function does with a value that it reads, which says what is worth trying there.
+// How a function uses an input, which decides what values are worth trying for it.
 import type { MachineFunction } from "../../mir/function.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { isVirtual, type Register } from "../../mir/registers.ts";
@@ -19,7 +19,7 @@ export interface Shape {
 }
 
 /** How many instructions are looked at for one value. */
-const HORIZON = 40;
+const MAX_USES_VISITED = 40;
 
 const PASSES_ON = opcodeSet(`COPY G_TRUNC G_SEXT G_ZEXT G_ANYEXT G_ASSERT_SEXT G_ASSERT_ZEXT G_ASSERT_ALIGN G_BITCAST
   G_INTTOPTR G_PTR_ADD G_PHI G_FREEZE G_MERGE_VALUES G_UNMERGE_VALUES G_BUILD_VECTOR G_CONCAT_VECTORS`);
@@ -49,7 +49,7 @@ export function shapeOf(fn: MachineFunction, register: Register, type: Type): Sh
 
 function roleOf(fn: MachineFunction, start: Register): Role | undefined {
   const queue = [{ register: start, isTop: false }];
-  let budget = HORIZON;
+  let budget = MAX_USES_VISITED;
   for (const { register, isTop } of queue) {
     for (const { instruction, index } of fn.registers.uses(register)) {
       if (budget-- === 0) return undefined;

@@ -1,4 +1,4 @@
-// Arithmetic on unsigned patterns. It is the interpreter's own, so that a slip in a pass's arithmetic cannot hide.
+// Arithmetic on unsigned bit patterns. It shares no code with the passes, so that their bugs cannot cancel out.
 
 const MASKS: bigint[] = [];
 const CACHED_WIDTHS = 1024;
@@ -39,8 +39,8 @@ export function clamp(value: bigint, least: bigint, most: bigint): bigint {
   return value < least ? least : value > most ? most : value;
 }
 
-/** The least and the greatest integer of a width. */
-export function rangeOf(width: number, isSigned: boolean): [bigint, bigint] {
+/** The least and the greatest signed or unsigned integer of this many bits. */
+export function integerRange(width: number, isSigned: boolean): [bigint, bigint] {
   return isSigned ? [-topBit(width), topBit(width) - 1n] : [0n, ones(width)];
 }
 

@@ -10,15 +10,15 @@ export interface Span extends Packed {
   readonly present: bigint;
 }
 
-export const EMPTY: Span = { bits: 0n, loose: 0n, poison: 0n, present: 0n };
+export const EMPTY: Span = { bits: 0n, undefBits: 0n, poison: 0n, present: 0n };
 
 function moved(span: Span, left: bigint, mask: bigint): Span {
   const move = (bits: bigint): bigint => (bits << left) & mask;
-  const isFirm = span.loose === 0n;
+  const isDefined = span.undefBits === 0n;
   return {
     bits: move(span.bits),
-    loose: isFirm ? 0n : move(span.loose),
-    poison: isFirm ? 0n : move(span.poison),
+    undefBits: isDefined ? 0n : move(span.undefBits),
+    poison: isDefined ? 0n : move(span.poison),
     present: move(span.present),
   };
 }
@@ -26,11 +26,11 @@ function moved(span: Span, left: bigint, mask: bigint): Span {
 function overlaid(below: Span | undefined, above: Span): Span {
   if (!below) return above;
   const kept = ~above.present;
-  const isFirm = below.loose === 0n;
+  const isDefined = below.undefBits === 0n;
   return {
     bits: (below.bits & kept) | above.bits,
-    loose: isFirm ? above.loose : (below.loose & kept) | above.loose,
-    poison: isFirm ? above.poison : (below.poison & kept) | above.poison,
+    undefBits: isDefined ? above.undefBits : (below.undefBits & kept) | above.undefBits,
+    poison: isDefined ? above.poison : (below.poison & kept) | above.poison,
     present: below.present | above.present,
   };
 }
@@ -51,8 +51,8 @@ export class Bytes {
   }
 
   /** The lines that change are noted in `changed` too. */
-  write(address: bigint, size: number, { bits, loose, poison }: Packed, changed?: Map<bigint, Span>): void {
-    const span = { bits, loose, poison, present: ones(8 * size) };
+  write(address: bigint, size: number, { bits, undefBits, poison }: Packed, changed?: Map<bigint, Span>): void {
+    const span = { bits, undefBits, poison, present: ones(8 * size) };
     const skipped = Number(address & LINE_MASK);
     for (let at = -skipped; at < size; at += LINE_BYTES) {
       const start = address + BigInt(at);

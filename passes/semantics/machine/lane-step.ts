@@ -1,36 +1,37 @@
-import type { LaneRule, Outcome } from "../hooks.ts";
+import type { LaneResult, LaneRule } from "../hooks.ts";
 import { Cell } from "./cell.ts";
 import type { Machine } from "./machine.ts";
 import { Stop } from "./stop.ts";
 
 const UNUSED = new Cell(1);
 
-/** What computes `result` by a rule. `isFragile` says that a flag makes some values of the sources poison. */
+/** The step that computes `result` by a rule. With `hasPoisonFlags`, undefined source bits make it poison. */
 export function laneStep(
   machine: Machine,
-  { value, reach, traps, isInexact }: LaneRule,
-  isFragile: boolean,
+  { value, propagate, traps, isInexact }: LaneRule,
+  hasPoisonFlags: boolean,
   result: Cell,
   [a = UNUSED, b = UNUSED, c = UNUSED]: readonly Cell[],
 ): () => void {
   const { mask } = result;
 
-  function settle(outcome: Outcome): void {
+  function settle(outcome: LaneResult): void {
     if (typeof outcome === "bigint") result.set(outcome & mask);
     else if (outcome === "poison") machine.setPoison(result);
-    else machine.setPartly(result, outcome);
+    else machine.setPartlyUndef(result, outcome);
   }
 
-  function fromLooseSources(): void {
-    const reached = isFragile || a.isPoison || b.isPoison || c.isPoison ? "poison" : (reach?.(a, b, c) ?? mask);
+  function fromUndefSources(): void {
+    const reached =
+      hasPoisonFlags || a.isPoison || b.isPoison || c.isPoison ? "poison" : (propagate?.(a, b, c) ?? mask);
     if (reached === "poison") return machine.setPoison(result);
     settle(value(a.bits, b.bits, c.bits));
-    result.setLoose(result.bits, (result.loose | reached) & mask, result.isPoison);
+    result.setUndef(result.bits, (result.undefBits | reached) & mask, result.isPoison);
   }
 
   function step(): void {
-    if (a.isFirm && b.isFirm && c.isFirm) settle(value(a.bits, b.bits, c.bits));
-    else fromLooseSources();
+    if (a.isDefined && b.isDefined && c.isDefined) settle(value(a.bits, b.bits, c.bits));
+    else fromUndefSources();
   }
 
   if (!traps && !isInexact) return step;

@@ -3,10 +3,10 @@ import type { Block } from "../../mir/block.ts";
 import type { MachineFunction } from "../../mir/function.ts";
 import { constantElements } from "../../mir/ir/constants.ts";
 import type { Operand } from "../../mir/operands.ts";
-import { NoMeaning } from "../hooks.ts";
+import { NoMeaningError } from "../hooks.ts";
 import { ones, reversed } from "./bits.ts";
 import { Bytes } from "./bytes.ts";
-import { firm } from "./cell.ts";
+import { defined } from "./cell.ts";
 
 const SYMBOLS = 0x5100_0000;
 const CODE = 0x6100_0000;
@@ -45,7 +45,7 @@ export class Layout {
       const start = roundUp(this.#stackEnd + OBJECT_ALIGN, Math.max(align, OBJECT_ALIGN));
       this.#objects.push({ start, end: start + (size || OBJECT_ALIGN) });
     }
-    if (this.#stackEnd > STACK_END) throw new NoMeaning("its stack frame is too large");
+    if (this.#stackEnd > STACK_END) throw new NoMeaningError("its stack frame is too large");
     for (const block of fn.blocks) {
       this.#blocks.set(BigInt(codeAddress(block)), block);
       const label = block.attributes.irAddressTaken;
@@ -127,7 +127,7 @@ export class Layout {
       case "jumpTable":
         return this.#table(`jumps ${operand.index}`, (start) => jumpEntries(fn, operand.index, start));
       default:
-        throw new NoMeaning(`an operand of kind '${operand.kind}' has no address`);
+        throw new NoMeaningError(`an operand of kind '${operand.kind}' has no address`);
     }
   }
 
@@ -146,7 +146,7 @@ export class Layout {
       const size = Math.ceil(width / 8);
       const bits = value & ones(width);
       const stored = this.#fn.dataLayout.isBigEndian ? reversed(bits, 8 * size, 8) : bits;
-      this.constants.write(BigInt(this.#tablesEnd), size, firm(stored));
+      this.constants.write(BigInt(this.#tablesEnd), size, defined(stored));
       this.#tablesEnd += size;
     }
     return start;
@@ -165,7 +165,7 @@ const codeAddress = (block: Block): number => CODE + 4 * block.number;
 function pooledElements(text: string): Element[] {
   const elements = constantElements(text);
   if (elements?.every((element): element is Element => element.value !== undefined)) return elements;
-  throw new NoMeaning(`the constant '${text}' has no meaning yet`);
+  throw new NoMeaningError(`the constant '${text}' has no meaning yet`);
 }
 
 function jumpEntries(fn: MachineFunction, index: number, start: number): Element[] {

@@ -1,12 +1,12 @@
 // The state of one version of a function while it runs, and the record of what it has done.
 import type { Type } from "../../target/types.ts";
-import type { Partly } from "../hooks.ts";
+import type { PartlyUndef } from "../hooks.ts";
 import type { Input } from "../inputs/input.ts";
-import { Noise } from "../inputs/noise.ts";
+import { Random } from "../inputs/random.ts";
 import type { Shape } from "../inputs/shapes.ts";
 import { ones } from "./bits.ts";
 import { Bytes, type Span } from "./bytes.ts";
-import { type Cell, firm, joinPacked, mapPacked, type Packed } from "./cell.ts";
+import { type Cell, defined, joinPacked, mapPacked, type Packed } from "./cell.ts";
 import type { Layout } from "./layout.ts";
 import type { Place } from "./places.ts";
 import type { Site } from "./program.ts";
@@ -26,7 +26,7 @@ export interface Event {
   readonly site: Site;
   /** As in "a call of @f". */
   readonly name: string;
-  /** It matters that it happens, whatever its operands. */
+  /** Whether the event is observable by itself, whatever its operands are. */
   readonly isEffect: boolean;
   readonly operands: readonly { readonly label: string; readonly type: Type }[];
   readonly values: readonly Packed[];
@@ -44,7 +44,7 @@ export class Machine {
   readonly isBefore: boolean;
   readonly layout: Layout;
   input!: Input;
-  /** Inexact operations give undefined results. */
+  /** If set, operations that may be rounded in other ways give poison, and so allow any result. */
   isRelaxed = false;
   steps = 0;
   writes: RegisterWrite[] = [];
@@ -53,8 +53,8 @@ export class Machine {
   /** Since the last event. */
   stored = new Map<bigint, Span>();
   #memory = new Bytes();
-  #homes = new Map<string, { readonly width: number; readonly value: Packed }>();
-  #junk: Noise | undefined;
+  #units = new Map<string, { readonly width: number; readonly value: Packed }>();
+  #fillUndef: Random | undefined;
 
   constructor(side: Side, layout: Layout) {
     this.isBefore = side === "before";
@@ -64,9 +64,9 @@ export class Machine {
   start(input: Input): void {
     this.input = input;
     this.steps = 0;
-    this.#junk = undefined;
+    this.#fillUndef = undefined;
     this.writes = [];
-    if (this.#homes.size > 0) this.#homes = new Map();
+    if (this.#units.size > 0) this.#units = new Map();
     if (this.events.length > 0) this.events = [];
     if (this.stores.length === 0) return;
     this.stores = [];
@@ -75,37 +75,38 @@ export class Machine {
   }
 
   /** What AFTER finds in undefined bits. */
-  junk(width: number): bigint {
-    const { filling } = this.input;
-    if (typeof filling === "number") return (this.#junk ??= new Noise(filling)).bits(width);
-    return filling === "ones" ? ones(width) : 0n;
+  fillUndef(width: number): bigint {
+    const { undefFill } = this.input;
+    if (typeof undefFill === "number") return (this.#fillUndef ??= new Random(undefFill)).bits(width);
+    return undefFill === "ones" ? ones(width) : 0n;
   }
 
-  setPartly(cell: Cell, { bits, free, tolerated = 0n }: Partly): void {
-    if (this.isBefore) cell.setLoose(bits & cell.mask, (free | tolerated) & cell.mask);
-    else cell.set(((bits & ~free) | (this.junk(cell.width) & free)) & cell.mask);
+  setPartlyUndef(cell: Cell, { bits, undef, tolerated = 0n }: PartlyUndef): void {
+    if (this.isBefore) cell.setUndef(bits & cell.mask, (undef | tolerated) & cell.mask);
+    else cell.set(((bits & ~undef) | (this.fillUndef(cell.width) & undef)) & cell.mask);
   }
 
   setPoison(cell: Cell): void {
-    cell.setLoose(0n, cell.mask, this.isBefore);
+    cell.setUndef(0n, cell.mask, this.isBefore);
   }
 
-  /** The bits from `from` up to `to` are undefined. */
+  /** Extends a value of `from` bits to `to` bits with undefined ones. */
   padded(value: Packed, from: number, to: number): Packed {
     if (from >= to) return value;
     const padding = ones(to) ^ ones(from);
-    return joinPacked(value, this.isBefore ? { bits: 0n, loose: padding, poison: 0n } : firm(this.junk(to) & padding));
+    if (this.isBefore) return joinPacked(value, { bits: 0n, undefBits: padding, poison: 0n });
+    return joinPacked(value, defined(this.fillUndef(to) & padding));
   }
 
   readRegister(place: Place, shape: Shape): Packed {
-    const homes = this.#homes;
-    if (homes.size === 0) return firm(this.input.register(place, shape));
-    let result = firm(0n);
-    for (const { home, offset, width } of place.pieces) {
-      const held = homes.get(home);
+    const units = this.#units;
+    if (units.size === 0) return defined(this.input.register(place, shape));
+    let result = defined(0n);
+    for (const { unit, offset, width } of place.pieces) {
+      const held = units.get(unit);
       const value = held
         ? this.padded(held.value, held.width, width)
-        : firm(this.input.register(place, shape) >> offset);
+        : defined(this.input.register(place, shape) >> offset);
       const part = mapPacked(value, (bits) => (bits & ones(width)) << offset);
       result = joinPacked(result, part);
     }
@@ -113,9 +114,9 @@ export class Machine {
   }
 
   writeRegister({ pieces }: Place, value: Packed): void {
-    for (const { home, offset, width } of pieces) {
+    for (const { unit, offset, width } of pieces) {
       const part = pieces.length === 1 ? value : mapPacked(value, (bits) => (bits >> offset) & ones(width));
-      this.#homes.set(home, { width, value: part });
+      this.#units.set(unit, { width, value: part });
     }
   }
 
@@ -127,7 +128,7 @@ export class Machine {
   /** The address in the cell, if `size` bytes there may be accessed. */
   checkedAddress(pointer: Cell, size: number, align: bigint, isStore: boolean): bigint {
     const address = pointer.bits;
-    if (!pointer.isFirm) throw new Stop("undefined", "an access through an undefined address");
+    if (!pointer.isDefined) throw new Stop("undefined", "an access through an undefined address");
     if ((address & (align - 1n)) !== 0n) throw new Stop("undefined", "an access with less than its stated alignment");
     // No object holds the last address, but a widened load may reach it.
     const end = address + BigInt(this.isBefore ? size : size - 1);
@@ -142,7 +143,7 @@ export class Machine {
     const own = (this.layout.isConstant(address) ? this.layout.constants : this.#memory).read(address, size);
     if (own.present === ones(8 * size)) return own;
     const initial = this.input.memory(address, size, shape, toMemory);
-    return own.present === 0n ? firm(initial) : joinPacked(own, firm(initial & ~own.present));
+    return own.present === 0n ? defined(initial) : joinPacked(own, defined(initial & ~own.present));
   }
 
   store(site: Site, address: bigint, size: number, value: Packed): void {

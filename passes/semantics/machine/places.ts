@@ -2,11 +2,11 @@
 import type { MachineFunction } from "../../mir/function.ts";
 import type { Register } from "../../mir/registers.ts";
 import { inMode, type Register as RegisterInfo } from "../../target/data.ts";
-import { NoMeaning } from "../hooks.ts";
+import { NoMeaningError } from "../hooks.ts";
 
-/** Some bits of a register. They are the lowest of their home, which `$w0` and `$x0` share. */
+/** Some bits of a register. They are the lowest bits of a register unit, which `$w0` and `$x0` share. */
 interface Piece {
-  readonly home: string;
+  readonly unit: string;
   readonly offset: bigint;
   readonly width: number;
 }
@@ -22,7 +22,7 @@ export function registerWidth(fn: MachineFunction, register: Register): number {
   const { description, subtarget } = fn;
   const info = fn.describe(register);
   const smallest = description.minimalClass(info);
-  if (!smallest) throw new NoMeaning(`$${info.name.toLowerCase()} has no size`);
+  if (!smallest) throw new NoMeaningError(`$${info.name.toLowerCase()} has no size`);
   return description.classSize(smallest, subtarget.hardwareMode);
 }
 
@@ -34,25 +34,26 @@ export function placeOf(fn: MachineFunction, register: Register, width: number):
 
 function piecesOf(fn: MachineFunction, register: RegisterInfo, start: number, width: number): Piece[] {
   const { description, subtarget } = fn;
+  const mode = subtarget.hardwareMode;
   const parts = Object.entries(register.subRegisters)
     .map(([index, name]) => {
       const { size, offset } = description.subRegisterIndex(index)!;
-      const mode = subtarget.hardwareMode;
+
       return { register: description.register(name)!, size: inMode(size, mode), offset: inMode(offset, mode) };
     })
     .filter(({ size }) => size > 0)
     .sort((a, b) => b.size - a.size);
   const innermost = parts.at(-1)?.register ?? register;
   if (parts.every((part) => part.offset === 0 && description.overlap(part.register, innermost))) {
-    return [{ home: innermost.name, offset: BigInt(start), width }];
+    return [{ unit: innermost.name, offset: BigInt(start), width }];
   }
   if (!parts.some(({ offset }) => offset > 0) || parts.some(({ offset }) => offset < 0)) {
-    throw new NoMeaning(`the layout of $${register.name.toLowerCase()} is not described`);
+    throw new NoMeaningError(`the layout of $${register.name.toLowerCase()} is not described`);
   }
   const pieces: Piece[] = [];
   for (let at = 0; at < width; ) {
     const part = parts.find(({ offset }) => offset === at);
-    if (!part) return [...pieces, { home: register.name, offset: BigInt(start + at), width: width - at }];
+    if (!part) return [...pieces, { unit: register.name, offset: BigInt(start + at), width: width - at }];
     pieces.push(...piecesOf(fn, part.register, start + at, Math.min(part.size, width - at)));
     at += part.size;
   }

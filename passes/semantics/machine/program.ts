@@ -11,25 +11,32 @@ import { Stop } from "./stop.ts";
 
 /** An instruction as it was when it was translated. */
 export interface Site extends Pick<Instruction, "opcode" | "operands" | "flags" | "memory"> {
-  readonly code: Code;
+  readonly code: CodeBlock;
   /** Rises in an order in which definitions come before their uses, but for those of phis. */
   readonly order: number;
 }
 
-/** A block. */
-export interface Code {
+/** A basic block, translated. */
+export interface CodeBlock {
   readonly steps: (() => void)[];
   /** Parallel to the steps. */
   readonly sites: Site[];
   /** The first that gives a block is taken. */
   readonly branches: { readonly site: Site; readonly target: () => Block | undefined }[];
-  /** What running it counts for: its steps, and more for values that are slow to compute with. */
+  /** What it counts towards the step limit: its steps, plus extra for very wide values. */
   cost: number;
-  fallsTo: Code | undefined;
-  /** What sets the phis, by the block that control comes from. */
-  readonly entries: Map<Code, () => void>;
+  fallsTo: CodeBlock | undefined;
+  /** The copies that set its phis, for each predecessor. */
+  readonly entries: Map<CodeBlock, PhiMove[]>;
   /** The last input that reached it. */
   reachedBy: Input | undefined;
+}
+
+/** The phis of a block read all their sources before any is set, so each value passes through a temporary. */
+export interface PhiMove {
+  readonly from: Cell;
+  readonly through: Cell;
+  readonly to: Cell;
 }
 
 export interface Definition {
@@ -41,8 +48,8 @@ export interface Definition {
 export interface Program {
   readonly fn: MachineFunction;
   readonly machine: Machine;
-  readonly entry: Code;
-  readonly blocks: ReadonlyMap<Block, Code>;
+  readonly entry: CodeBlock;
+  readonly blocks: ReadonlyMap<Block, CodeBlock>;
   readonly definitions: ReadonlyMap<Register, Definition>;
   /** The cost of all its blocks. */
   readonly size: number;
@@ -63,6 +70,10 @@ interface Ending {
 
 const TOO_LONG = new Stop("limit");
 
+export function emptyBlock(): CodeBlock {
+  return { steps: [], sites: [], branches: [], cost: 1, fallsTo: undefined, entries: new Map(), reachedBy: undefined };
+}
+
 export function run(program: Program, input: Input, maxSteps: number, maxBlocks: number): Ending {
   const { machine, blocks } = program;
   machine.start(input);
@@ -80,7 +91,11 @@ export function run(program: Program, input: Input, maxSteps: number, maxBlocks:
         target = branches[index - steps.length].target();
       const next = target ? blocks.get(target) : code.fallsTo;
       if (!next) return { blocksRun };
-      next.entries.get(code)?.();
+      const moves = next.entries.get(code);
+      if (moves) {
+        for (const { from, through } of moves) through.copy(from);
+        for (const { through, to } of moves) to.copy(through);
+      }
       code = next;
     }
   } catch (stop) {

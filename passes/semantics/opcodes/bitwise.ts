@@ -1,36 +1,37 @@
 // Logic, shifts, casts and counts.
 import { Flag } from "../../mir/flags.ts";
 import type { LaneRule } from "../hooks.ts";
-import { bitLength, clamp, countOnes, ones, rangeOf, readerOf, reversed, trailingZeros } from "../machine/bits.ts";
+import { bitLength, clamp, countOnes, integerRange, ones, readerOf, reversed, trailingZeros } from "../machine/bits.ts";
 import type { Cell } from "../machine/cell.ts";
 import type { Lane, RuleMaker, RuleTable } from "./lane.ts";
 
-/** An operation that only moves and copies the bits of one source moves its loose bits the same way. */
+/** An operation that only moves or copies the bits of one source moves its undefined bits in the same way. */
 function moving(move: (bits: bigint) => bigint, isPoison?: (bits: bigint) => boolean): LaneRule {
-  return { value: isPoison ? (a) => (isPoison(a) ? "poison" : move(a)) : move, reach: (a) => move(a.loose) };
+  return { value: isPoison ? (a) => (isPoison(a) ? "poison" : move(a)) : move, propagate: (a) => move(a.undefBits) };
 }
 
 const unchanged = (bits: bigint): bigint => bits;
 
 /**
- * A fixed bit hides a loose one. In AFTER it hides poison too, since lowerings pack and blend lanes with masks.
- * Logic on single bits does no such thing.
+ * For G_AND and G_OR, where a defined bit can mask an undefined one. In AFTER it masks poison too, since lowerings pack
+ * and blend lanes with masks. That does not apply to s1.
  */
-function masking({ width, isBefore }: Lane, mayShow: (cell: Cell) => bigint): LaneRule["reach"] {
+function masking({ width, isBefore }: Lane, unmasked: (cell: Cell) => bigint): LaneRule["propagate"] {
   if (width === 1 && !isBefore) return undefined;
-  return (a, b) => (a.loose & (b.loose | mayShow(b))) | (b.loose & mayShow(a));
+  return (a, b) => (a.undefBits & (b.undefBits | unmasked(b))) | (b.undefBits & unmasked(a));
 }
 
-/** `isSpoilt` says whether the flags make the result poison. */
+/** `violatesFlags` says whether the flags make the result poison. */
 function shift(
   { width }: Lane,
   move: (bits: bigint, amount: bigint) => bigint,
-  isSpoilt?: (bits: bigint, amount: bigint) => boolean,
+  violatesFlags?: (bits: bigint, amount: bigint) => boolean,
 ): LaneRule {
   const limit = BigInt(width);
   return {
-    value: (a, amount) => (amount >= limit || isSpoilt?.(a, amount) ? "poison" : move(a, amount)),
-    reach: (a, { bits, loose, isFirm }) => ((bits | loose) >= limit ? "poison" : isFirm ? move(a.loose, bits) : -1n),
+    value: (a, amount) => (amount >= limit || violatesFlags?.(a, amount) ? "poison" : move(a, amount)),
+    propagate: (a, amount) =>
+      amount.max >= limit ? "poison" : amount.isDefined ? move(a.undefBits, amount.bits) : -1n,
   };
 }
 
@@ -40,10 +41,10 @@ const shiftLeft: RuleMaker = (lane) => {
     const exact = (isSigned ? BigInt.asIntN(width, a) : a) << amount;
     return exact !== (isSigned ? BigInt.asIntN(width, exact) : BigInt.asUintN(width, exact));
   };
-  const promises = [Flag.NoUnsignedWrap, Flag.NoSignedWrap].filter((flag) => flags & flag);
-  const isSpoilt = (a: bigint, amount: bigint): boolean =>
-    promises.some((flag) => losesBits(flag === Flag.NoSignedWrap, a, amount));
-  return shift(lane, (a, amount) => a << amount, promises.length > 0 ? isSpoilt : undefined);
+  const wrapFlags = [Flag.NoUnsignedWrap, Flag.NoSignedWrap].filter((flag) => flags & flag);
+  const violatesFlags = (a: bigint, amount: bigint): boolean =>
+    wrapFlags.some((flag) => losesBits(flag === Flag.NoSignedWrap, a, amount));
+  return shift(lane, (a, amount) => a << amount, wrapFlags.length > 0 ? violatesFlags : undefined);
 };
 
 function shiftRight(isSigned: boolean): RuleMaker {
@@ -57,9 +58,9 @@ function shiftRight(isSigned: boolean): RuleMaker {
 function saturatingShift(isSigned: boolean): RuleMaker {
   return (lane) => {
     const read = readerOf(lane.width, isSigned);
-    const [least, most] = rangeOf(lane.width, isSigned);
+    const [least, most] = integerRange(lane.width, isSigned);
     const { value } = shift(lane, (a, amount) => clamp(read(a) << amount, least, most));
-    return { value, reach: (_, { bits, loose }) => ((bits | loose) >= lane.width ? "poison" : -1n) };
+    return { value, propagate: (_, amount) => (amount.max >= lane.width ? "poison" : -1n) };
   };
 }
 
@@ -68,14 +69,17 @@ function funnel(direction: "left" | "right"): RuleMaker {
     const size = BigInt(width);
     const move = (high: bigint, low: bigint, amount: bigint): bigint =>
       ((high << size) | low) >> (direction === "left" ? size - (amount % size) : amount % size);
-    return { value: move, reach: (a, b, amount) => (amount.isFirm ? move(a.loose, b.loose, amount.bits) : -1n) };
+    return {
+      value: move,
+      propagate: (a, b, amount) => (amount.isDefined ? move(a.undefBits, b.undefBits, amount.bits) : -1n),
+    };
   };
 }
 
 function rotate(direction: "left" | "right"): RuleMaker {
   return (lane) => {
-    const { value, reach } = funnel(direction)(lane);
-    return { value: (a, amount) => value(a, a, amount), reach: (a, amount) => reach!(a, a, amount) };
+    const { value, propagate } = funnel(direction)(lane);
+    return { value: (a, amount) => value(a, a, amount), propagate: (a, amount) => propagate!(a, a, amount) };
   };
 }
 
@@ -83,22 +87,23 @@ function bitField(isSigned: boolean): RuleMaker {
   return ({ width }) => {
     const cut = (a: bigint, start: bigint, size: bigint): bigint =>
       isSigned ? BigInt.asIntN(Number(size), a >> start) : BigInt.asUintN(Number(size), a >> start);
-    const fits = (start: bigint, size: bigint): boolean => size > 0n && start + size <= width;
+    const cutOrPoison = (a: bigint, start: bigint, size: bigint): bigint | "poison" =>
+      size > 0n && start + size <= width ? cut(a, start, size) : "poison";
     return {
-      value: (a, start, size) => (fits(start, size) ? cut(a, start, size) : "poison"),
-      reach: (a, start, size) =>
-        start.isFirm && size.isFirm && fits(start.bits, size.bits) ? cut(a.loose, start.bits, size.bits) : "poison",
+      value: cutOrPoison,
+      propagate: (a, from, size) =>
+        from.isDefined && size.isDefined ? cutOrPoison(a.undefBits, from.bits, size.bits) : "poison",
     };
   };
 }
 
 function counting(count: (bits: bigint, width: number) => number, zeroIsUndefined = false): RuleMaker {
   return ({ sourceWidths: [width] }) => ({
-    value: (a) => (zeroIsUndefined && a === 0n ? { bits: 0n, free: -1n } : BigInt(count(a, width))),
+    value: (a) => (zeroIsUndefined && a === 0n ? { bits: 0n, undef: -1n } : BigInt(count(a, width))),
     // Each count only rises, or only falls, as bits are set.
-    reach({ bits, loose }) {
-      if (zeroIsUndefined && (bits & ~loose) === 0n) return -1n;
-      return count(bits & ~loose, width) === count(bits | loose, width) ? 0n : ones(bitLength(BigInt(width)));
+    propagate({ min, max }) {
+      if (zeroIsUndefined && min === 0n) return -1n;
+      return count(min, width) === count(max, width) ? 0n : ones(bitLength(BigInt(width)));
     },
   });
 }
@@ -116,28 +121,28 @@ const zeroExtend: RuleMaker = ({ sourceWidths: [from], flags }) =>
   moving(unchanged, flags & Flag.NonNegative ? (a) => a > ones(from - 1) : undefined);
 
 const anyExtend: RuleMaker = ({ width, sourceWidths: [from] }) => {
-  const free = ones(width) & ~ones(from);
-  return { value: (bits) => ({ bits, free }), reach: (a) => a.loose };
+  const undef = ones(width) & ~ones(from);
+  return { value: (bits) => ({ bits, undef }), propagate: (a) => a.undefBits };
 };
 
-/** A promise about a value, which is poison if it is broken. */
+/** A G_ASSERT_*: the result is poison if the assertion is false. */
 function asserting(holds: (bits: bigint, lane: Lane) => boolean): RuleMaker {
   return (lane) => ({
     value: (a) => (holds(a, lane) ? a : "poison"),
-    reach: ({ bits, loose }) => (holds(bits | loose, lane) && holds(bits & ~loose, lane) ? loose : "poison"),
+    propagate: ({ min, max, undefBits }) => (holds(max, lane) && holds(min, lane) ? undefBits : "poison"),
   });
 }
 
 export const BITWISE_RULES: RuleTable = {
-  G_AND: (lane) => ({ value: (a, b) => a & b, reach: masking(lane, ({ bits }) => bits) }),
+  G_AND: (lane) => ({ value: (a, b) => a & b, propagate: masking(lane, ({ bits }) => bits) }),
   G_OR: (lane) => ({
     value: lane.flags & Flag.Disjoint ? (a, b) => (a & b ? "poison" : a | b) : (a, b) => a | b,
-    reach: masking(lane, ({ bits }) => ~bits),
+    propagate: masking(lane, ({ bits }) => ~bits),
   }),
-  G_XOR: () => ({ value: (a, b) => a ^ b, reach: (a, b) => a.loose | b.loose }),
+  G_XOR: () => ({ value: (a, b) => a ^ b, propagate: (a, b) => a.undefBits | b.undefBits }),
   G_PTRMASK: ({ sourceWidths }) => {
     const kept = ~ones(sourceWidths[1]);
-    return { value: (a, b) => a & (b | kept), reach: (a, b) => a.loose | b.loose };
+    return { value: (a, b) => a & (b | kept), propagate: (a, b) => a.undefBits | b.undefBits };
   },
 
   G_SHL: shiftLeft,
@@ -167,7 +172,7 @@ export const BITWISE_RULES: RuleTable = {
   G_SEXT_INREG: ({ immediate }) => moving((a) => BigInt.asIntN(immediate, a)),
   G_PTRTOINT: () => moving(unchanged),
   G_INTTOPTR: () => moving(unchanged),
-  G_IMPLICIT_DEF: () => ({ value: () => ({ bits: 0n, free: -1n }) }),
+  G_IMPLICIT_DEF: () => ({ value: () => ({ bits: 0n, undef: -1n }) }),
   G_POISON: () => ({ value: () => "poison" }),
 
   G_ASSERT_ZEXT: asserting((a, { immediate }) => a <= ones(immediate)),

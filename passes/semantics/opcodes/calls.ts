@@ -6,7 +6,7 @@ import { showOperand } from "../../mir/print/operands.ts";
 import { showRegister } from "../../mir/print/registers.ts";
 import { isPhysical, isVirtual, NO_REGISTER, type Register } from "../../mir/registers.ts";
 import { scalar } from "../../target/types.ts";
-import { NoMeaning, type TargetSemantics } from "../hooks.ts";
+import { NoMeaningError, type TargetSemantics } from "../hooks.ts";
 import { type Cell, pack, widthOf } from "../machine/cell.ts";
 import { registerWidth } from "../machine/places.ts";
 import type { Translator } from "../translate.ts";
@@ -20,12 +20,12 @@ interface RoutineCall {
 }
 
 /**
- * The calls of known routines in a block. With the copies around it, each stands for one generic instruction, and so
- * leaves the physical registers alone: tests often keep values in those without regard to calls.
+ * The calls of known routines in a block. Each, with the copies around it, is run as one generic instruction that
+ * leaves physical registers alone: tests often keep values in those across calls.
  */
 export interface RoutineCalls {
   readonly calls: Map<Instruction, RoutineCall>;
-  readonly passings: Set<Instruction>;
+  readonly argumentCopies: Set<Instruction>;
   /** By the copy that takes each. Filled as the calls are translated. */
   readonly results: Map<Instruction, readonly Cell[]>;
 }
@@ -49,7 +49,7 @@ function passedRegisters({ fn, operands, descriptor }: Instruction, isDef: boole
 }
 
 export function findRoutineCalls(block: Block, target: TargetSemantics): RoutineCalls {
-  const found: RoutineCalls = { calls: new Map(), passings: new Set(), results: new Map() };
+  const found: RoutineCalls = { calls: new Map(), argumentCopies: new Set(), results: new Map() };
   const lastCopies = new Map<Register, Instruction>();
   for (let instruction = block.first; instruction; instruction = instruction.next) {
     if (instruction.opcode === "COPY" && isPhysical(instruction.register(0)))
@@ -60,7 +60,7 @@ export function findRoutineCalls(block: Block, target: TargetSemantics): Routine
     const copies = passedRegisters(instruction, false).map((register) => lastCopies.get(register));
     lastCopies.clear();
     if (!routine || copies.length < routine.parameters.length || !copies.every((copy) => copy !== undefined)) continue;
-    for (const copy of copies) found.passings.add(copy);
+    for (const copy of copies) found.argumentCopies.add(copy);
     found.calls.set(instruction, { name, routine, args: copies });
   }
   return found;
@@ -90,7 +90,7 @@ function runRoutine(op: Translator, { name, routine, args }: RoutineCall): void 
   const values = routine.parameters.map((width) => {
     const parts = [];
     for (let filled = 0; filled < width; filled += widthOf(parts[parts.length - 1].cells)) {
-      if (waiting.length === 0) throw new NoMeaning(`&${name} has no meaning with these arguments`);
+      if (waiting.length === 0) throw new NoMeaningError(`&${name} has no meaning with these arguments`);
       parts.push(waiting.shift()!);
     }
     const cells = parts.sort((a, b) => lowestFirst(a.register, b.register)).flatMap((part) => part.cells);
@@ -106,13 +106,13 @@ function runRoutine(op: Translator, { name, routine, args }: RoutineCall): void 
   const total = type.bits * registers.length;
   const parts = op.regroup([op.apply(total > result.width ? "G_ANYEXT" : "G_TRUNC", total, result)], type.bits);
   for (const [index, register] of registers.sort(lowestFirst).entries()) {
-    const taker = takerOf(instruction, register);
+    const taker = resultCopyOf(instruction, register);
     if (taker) op.routineCalls.results.set(taker, [parts[index]]);
     else op.writePhysical(register, type, [parts[index]], false);
   }
 }
 
-function takerOf(call: Instruction, register: Register): Instruction | undefined {
+function resultCopyOf(call: Instruction, register: Register): Instruction | undefined {
   for (let at = call.next; at && !at.descriptor.flags.isCall; at = at.next) {
     if (at.opcode !== "COPY") continue;
     if (at.register(1) === register) return isVirtual(at.register(0)) ? at : undefined;
@@ -152,5 +152,5 @@ export function translateOpaque(op: Translator): void {
   } else if (onlyReads && !isGeneric && !isBranch && !mayLoad && !mayStore) {
     op.opaque.add(opcode);
     addEvent(op);
-  } else throw new NoMeaning(`${opcode} has no meaning yet`);
+  } else throw new NoMeaningError(`${opcode} has no meaning yet`);
 }

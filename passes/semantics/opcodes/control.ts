@@ -1,7 +1,7 @@
 // Branches, traps, and instructions that do nothing.
 import type { Block } from "../../mir/block.ts";
 import { byOpcode } from "../../target/opcode-names.ts";
-import { NoMeaning } from "../hooks.ts";
+import { NoMeaningError } from "../hooks.ts";
 import type { Cell } from "../machine/cell.ts";
 import { Stop } from "../machine/stop.ts";
 import type { Translator } from "../translate.ts";
@@ -10,15 +10,15 @@ import type { MeaningTable } from "./lane.ts";
 
 function targetAt(op: Translator, index: number): Block {
   const { block } = op.instruction.operand(index, "block");
-  if (!op.isReachable(block)) throw new NoMeaning(`bb.${block.number} is branched to, but is no successor`);
+  if (!op.isReachable(block)) throw new NoMeaningError(`bb.${block.number} is branched to, but is no successor`);
   return block;
 }
 
 function branchIf(op: Translator): void {
   const [[condition], target] = [op.source(0), targetAt(op, 1)];
   op.branch(() => {
-    if (condition.isFirm) return condition.bits === 0n ? undefined : target;
-    if ((condition.bits & ~condition.loose) !== 0n) return target;
+    if (condition.isDefined) return condition.bits === 0n ? undefined : target;
+    if (condition.min !== 0n) return target;
     throw new Stop("undefined", "a branch on an undefined condition");
   });
 }
@@ -26,7 +26,7 @@ function branchIf(op: Translator): void {
 function branchBy(op: Translator, key: Cell, lookUp: (bits: bigint) => Block | undefined): void {
   const successors = new Set(op.instruction.block?.successors);
   op.branch(() => {
-    const target = key.isFirm ? lookUp(key.bits) : undefined;
+    const target = key.isDefined ? lookUp(key.bits) : undefined;
     if (target && successors.has(target)) return target;
     throw new Stop("undefined", "a jump to no successor");
   });

@@ -1,75 +1,75 @@
 // Floating-point opcodes, in the default environment: rounding to nearest, and no flushing of subnormals.
 import { Flag } from "../../mir/flags.ts";
-import { type LaneRule, NoMeaning, type Outcome } from "../hooks.ts";
-import { bitLength, clamp, rangeOf, readerOf, topBit } from "../machine/bits.ts";
+import { type LaneResult, type LaneRule, NoMeaningError } from "../hooks.ts";
+import { bitLength, clamp, integerRange, readerOf, topBit } from "../machine/bits.ts";
 import type { Cell } from "../machine/cell.ts";
 import type { Lane, RuleMaker, RuleTable } from "./lane.ts";
 import * as soft from "./soft-float.ts";
-import { decode, encode, type Format, isNan, isZero, NAN, type Real, type Rounding } from "./soft-float.ts";
+import { type ExactFloat, type Format, isNan, isZero, type RoundingMode } from "./soft-float.ts";
 
 /** Flags that allow another result, and not just another sign of zero. */
 const INEXACT_FLAGS = Flag.AllowReciprocal | Flag.Contract | Flag.ApproximateFunctions | Flag.Reassociate;
 
 function formatOf(width: number): Format {
   const format = soft.formatOfWidth(width);
-  if (!format) throw new NoMeaning(`a floating-point s${width} has no meaning yet`);
+  if (!format) throw new NoMeaningError(`a floating-point s${width} has no meaning yet`);
   return format;
 }
 
-function breaksPromise(flags: number, x: Real): boolean {
+function violatesFlags(flags: number, x: ExactFloat): boolean {
   return isNan(x) ? (flags & Flag.NoNaNs) !== 0 : x.kind === "infinite" && (flags & Flag.NoInfs) !== 0;
 }
 
-/** The first `count` sources are floats. Their loose bits do no harm if they are only the sign and payload of a NaN. */
-function reading(lane: Lane, count: number, compute: (sources: Real[], last: bigint) => Outcome): LaneRule {
+/** Decodes the first `count` sources. Undefined bits are harmless if they are only a NaN's sign and payload. */
+function onFloats(lane: Lane, count: number, compute: (sources: ExactFloat[], last: bigint) => LaneResult): LaneRule {
   const formats = lane.sourceWidths.slice(0, count).map(formatOf);
-  const isHarmless = ({ bits, loose, isFirm }: Cell, index: number): boolean => {
-    if (isFirm || index >= count) return isFirm;
+  const isHarmless = (cell: Cell, index: number): boolean => {
+    if (cell.isDefined || index >= count) return cell.isDefined;
     const quietNan = formats[index].infinity | formats[index].quietBit;
-    return (bits & ~loose & quietNan) === quietNan;
+    return (cell.min & quietNan) === quietNan;
   };
   return {
     value(a, b, c) {
-      const sources = formats.map((format, index) => decode(format, index === 0 ? a : index === 1 ? b : c));
-      if (lane.flags && sources.some((x) => breaksPromise(lane.flags, x))) return "poison";
+      const sources = formats.map((format, index) => soft.decode(format, index === 0 ? a : index === 1 ? b : c));
+      if (lane.flags && sources.some((x) => violatesFlags(lane.flags, x))) return "poison";
       return compute(sources, count === 0 ? a : b);
     },
-    reach: (...cells) => (cells.every(isHarmless) ? 0n : -1n),
+    propagate: (...cells) => (cells.every(isHarmless) ? 0n : -1n),
     isInexact: (lane.flags & INEXACT_FLAGS) !== 0,
   };
 }
 
 /** A NaN's sign and payload are anything. A signaling NaN may come through unquieted. */
-function rounded(lane: Lane, exact: Real, sources: readonly Real[]): Outcome {
+function rounded(lane: Lane, exact: ExactFloat, sources: readonly ExactFloat[]): LaneResult {
   const format = formatOf(lane.width);
   const { signBit, quietBit } = format;
-  const bits = encode(format, exact);
-  if (lane.flags && breaksPromise(lane.flags, decode(format, bits))) return "poison";
+  const bits = soft.encode(format, exact);
+  if (lane.flags && violatesFlags(lane.flags, soft.decode(format, bits))) return "poison";
   if (isNan(exact)) {
     const tolerated = sources.some(({ kind }) => kind === "signaling") ? quietBit : 0n;
-    return { bits, free: signBit | (quietBit - 1n), tolerated };
+    return { bits, undef: signBit | (quietBit - 1n), tolerated };
   }
   if (!(lane.flags & Flag.NoSignedZeros)) return bits;
-  if ((bits & ~signBit) === 0n) return { bits, free: signBit };
-  return exact.kind === "infinite" && sources.some(isZero) ? { bits, free: 0n, tolerated: signBit } : bits;
+  if ((bits & ~signBit) === 0n) return { bits, undef: signBit };
+  return exact.kind === "infinite" && sources.some(isZero) ? { bits, undef: 0n, tolerated: signBit } : bits;
 }
 
-function arithmetic(count: number, compute: (...sources: Real[]) => Real): RuleMaker {
+function arithmetic(count: number, compute: (...sources: ExactFloat[]) => ExactFloat): RuleMaker {
   return (lane) => {
     formatOf(lane.width);
-    return reading(lane, count, (sources) => rounded(lane, compute(...sources), sources));
+    return onFloats(lane, count, (sources) => rounded(lane, compute(...sources), sources));
   };
 }
 
-const whole = (rounding: Rounding): RuleMaker => arithmetic(1, (x) => soft.roundToWhole(x, rounding));
+const roundToIntegral = (rounding: RoundingMode): RuleMaker => arithmetic(1, (x) => soft.roundToWhole(x, rounding));
 
-const roundedTo = (format: Format, x: Real): Real => decode(format, encode(format, x));
+const roundedTo = (format: Format, x: ExactFloat): ExactFloat => soft.decode(format, soft.encode(format, x));
 
 const unfusedMultiplyAdd: RuleMaker = (lane) =>
   arithmetic(3, (x, y, z) => soft.add(roundedTo(formatOf(lane.width), soft.multiply(x, y)), z))(lane);
 
-/** No library rounds these correctly, so one stand-in serves both versions. A half goes by way of a float, as in any library. */
-function approximately(width: number, value: number): Real {
+/** No libm rounds these correctly, so both versions use JavaScript's. A half is computed as a float first. */
+function approximately(width: number, value: number): ExactFloat {
   return width === 16 ? roundedTo(soft.SINGLE, soft.fromNumber(value)) : soft.fromNumber(value);
 }
 
@@ -82,10 +82,10 @@ function transcendental(count: number, compute: (...sources: number[]) => number
 const power = (x: number, y: number): number => (x === 1 || (x === -1 && Math.abs(y) === Infinity) ? 1 : x ** y);
 
 /** The second source is a signed integer. */
-function withInteger(compute: (x: Real, n: bigint, lane: Lane) => Real, isInexact = false): RuleMaker {
+function withInteger(compute: (x: ExactFloat, n: bigint, lane: Lane) => ExactFloat, isInexact = false): RuleMaker {
   return (lane) => {
     const read = readerOf(lane.sourceWidths[1], true);
-    const rule = reading(lane, 1, ([x], n) => rounded(lane, compute(x, read(n), lane), [x]));
+    const rule = onFloats(lane, 1, ([x], n) => rounded(lane, compute(x, read(n), lane), [x]));
     return { ...rule, isInexact: rule.isInexact || isInexact };
   };
 }
@@ -94,22 +94,25 @@ function withInteger(compute: (x: Real, n: bigint, lane: Lane) => Real, isInexac
 const HUGE_SCALE = 40_000n;
 
 /** For a fraction from a half up to one. */
-const exponentOf = (x: Real): number => (x.digits === 0n ? 0 : x.scale + bitLength(x.digits));
+const exponentOf = (x: ExactFloat): number => (x.digits === 0n ? 0 : x.scale + bitLength(x.digits));
 
-/** What a NaN does: it `wins` or `loses`, or it loses unless it signals. LLVM's documents give `minnum` both of the last two. */
-function extreme(wanted: "less" | "greater", nan: "wins" | "loses" | "losesIfQuiet" | "disputed"): RuleMaker {
+/**
+ * Minimum or maximum. `nan` says whether a NaN is returned (`wins`), ignored (`loses`), or ignored only if quiet. For
+ * `minnum` the LangRef allows both of the last two (`disputed`).
+ */
+function minOrMax(wanted: "less" | "greater", nan: "wins" | "loses" | "losesIfQuiet" | "disputed"): RuleMaker {
   return (lane) =>
-    reading(lane, 2, (sources) => {
+    onFloats(lane, 2, (sources) => {
       const [x, y] = sources;
       const signals = sources.some(({ kind }) => kind === "signaling");
-      const order = soft.order(x, y);
+      const order = soft.compareFloats(x, y);
       if (order === "unordered" && (nan === "wins" || (nan === "losesIfQuiet" && signals)))
-        return rounded(lane, NAN, sources);
+        return rounded(lane, soft.NAN, sources);
       const takesX = order === "equal" ? x.isNegative === (wanted === "less") : order === wanted || isNan(y);
       const outcome = rounded(lane, takesX ? x : y, sources);
       if (nan !== "disputed" || typeof outcome !== "bigint") return outcome;
       const areUnlikeZeros = order === "equal" && x.isNegative !== y.isNegative;
-      return { bits: outcome, free: 0n, tolerated: signals ? -1n : areUnlikeZeros ? topBit(lane.width) : 0n };
+      return { bits: outcome, undef: 0n, tolerated: signals ? -1n : areUnlikeZeros ? topBit(lane.width) : 0n };
     });
 }
 
@@ -118,36 +121,34 @@ function onSign(signOf: (a: bigint, b: bigint, lane: Lane) => boolean): RuleMake
   return (lane) => {
     const top = topBit(lane.width);
     const exactly = (a: bigint, b: bigint): bigint => (signOf(a, b, lane) ? a | top : a & ~top);
-    const reach = (a: Cell, b: Cell): bigint => {
-      const signs = [exactly(a.bits | a.loose, b.bits | b.loose), exactly(a.bits & ~a.loose, b.bits & ~b.loose)];
-      return (a.loose & ~top) | ((signs[0] ^ signs[1]) & top);
-    };
-    if (!lane.flags) return { value: exactly, reach };
-    const promises = reading(lane, lane.sourceWidths.length, (sources) =>
+    const propagate = (a: Cell, b: Cell): bigint =>
+      (a.undefBits & ~top) | ((exactly(a.max, b.max) ^ exactly(a.min, b.min)) & top);
+    if (!lane.flags) return { value: exactly, propagate };
+    const flagChecks = onFloats(lane, lane.sourceWidths.length, (sources) =>
       lane.flags & Flag.NoSignedZeros && sources.some(isZero) ? top : 0n,
     );
     return {
       value(a, b) {
-        const tolerated = promises.value(a, b, 0n);
-        return typeof tolerated === "bigint" ? { bits: exactly(a, b), free: 0n, tolerated } : tolerated;
+        const tolerated = flagChecks.value(a, b, 0n);
+        return typeof tolerated === "bigint" ? { bits: exactly(a, b), undef: 0n, tolerated } : tolerated;
       },
-      reach,
+      propagate,
     };
   };
 }
 
 /** A value that does not fit is poison, or undefined, or the nearest that does. */
-function toInteger(isSigned: boolean, rounding: Rounding, misfit: "poison" | "undefined" | "nearest"): RuleMaker {
+function toInteger(isSigned: boolean, mode: RoundingMode, onOverflow: "poison" | "undefined" | "nearest"): RuleMaker {
   return (lane) => {
-    const [least, most] = rangeOf(lane.width, isSigned);
+    const [least, most] = integerRange(lane.width, isSigned);
     return {
-      ...reading(lane, 1, ([x]) => {
-        const exact = soft.toInteger(x, rounding);
+      ...onFloats(lane, 1, ([x]) => {
+        const exact = soft.floatToInteger(x, mode);
         if (exact !== undefined && exact >= least && exact <= most) return exact;
-        if (misfit === "nearest") return isNan(x) ? 0n : x.isNegative ? least : most;
-        return misfit === "poison" ? misfit : { bits: 0n, free: -1n };
+        if (onOverflow === "nearest") return isNan(x) ? 0n : x.isNegative ? least : most;
+        return onOverflow === "poison" ? onOverflow : { bits: 0n, undef: -1n };
       }),
-      ...(misfit === "poison" && { reach: () => misfit }),
+      ...(onOverflow === "poison" && { propagate: () => onOverflow }),
     };
   };
 }
@@ -157,7 +158,7 @@ function fromInteger(isSigned: boolean): RuleMaker {
     const read = readerOf(lane.sourceWidths[0], isSigned);
     const top = topBit(lane.sourceWidths[0]);
     formatOf(lane.width);
-    return reading(lane, 0, (_, a) =>
+    return onFloats(lane, 0, (_, a) =>
       lane.flags & Flag.NonNegative && a >= top ? "poison" : rounded(lane, soft.fromInteger(read(a)), []),
     );
   };
@@ -177,23 +178,24 @@ const ACCEPTED_ORDERS: Readonly<Record<string, readonly string[]>> = {
 
 const compare: RuleMaker = (lane) => {
   const { predicate = "false", truth } = lane;
-  if (predicate === "true" || predicate === "false") return reading(lane, 2, () => (predicate === "true" ? truth : 0n));
+  if (predicate === "true" || predicate === "false")
+    return onFloats(lane, 2, () => (predicate === "true" ? truth : 0n));
   const accepted = [...ACCEPTED_ORDERS[predicate.slice(1)], ...(predicate.startsWith("u") ? ["unordered"] : [])];
-  return reading(lane, 2, ([x, y]) => (accepted.includes(soft.order(x, y)) ? truth : 0n));
+  return onFloats(lane, 2, ([x, y]) => (accepted.includes(soft.compareFloats(x, y)) ? truth : 0n));
 };
 
-/** Its bit in the mask of G_IS_FPCLASS: the two NaNs, and then the numbers from -inf up to +inf. */
-export function classOf(width: number, x: Real): number {
+/** A float's bit number in the mask of G_IS_FPCLASS: the two NaNs, and then the numbers from -inf up to +inf. */
+export function floatClassBit(width: number, x: ExactFloat): number {
   if (isNan(x)) return x.kind === "signaling" ? 0 : 1;
   const isNormal = bitLength(x.digits) > formatOf(width).fractionBits;
   const rank = x.kind === "infinite" ? 3 : isNormal ? 2 : isZero(x) ? 0 : 1;
   return x.isNegative ? 5 - rank : 6 + rank;
 }
 
-/** A rule on decoded sources, for a target's opcodes and for routines. */
-export function floatRule(widths: readonly number[], compute: (...sources: Real[]) => Outcome): LaneRule {
+/** A lane rule whose sources are floats of these widths, and arrive decoded. */
+export function floatRule(widths: readonly number[], compute: (...sources: ExactFloat[]) => LaneResult): LaneRule {
   const lane = { width: widths[0], sourceWidths: widths, flags: 0, truth: 1n, immediate: 0, isBefore: false };
-  return reading(lane, widths.length, (sources) => compute(...sources));
+  return onFloats(lane, widths.length, (sources) => compute(...sources));
 }
 
 export const FLOAT_RULES: RuleTable = {
@@ -207,33 +209,33 @@ export const FLOAT_RULES: RuleTable = {
   G_FSQRT: arithmetic(1, soft.squareRoot),
   G_FPEXT: arithmetic(1, (x) => x),
   G_FPTRUNC: arithmetic(1, (x) => x),
-  G_FCANONICALIZE: (lane) => reading(lane, 1, ([x]) => rounded(lane, x, [])),
+  G_FCANONICALIZE: (lane) => onFloats(lane, 1, ([x]) => rounded(lane, x, [])),
   G_FLDEXP: withInteger((x, n) => ({ ...x, scale: x.scale + Number(clamp(n, -HUGE_SCALE, HUGE_SCALE)) })),
   G_FFREXP: [
     arithmetic(1, (x) => ({ ...x, scale: x.scale - exponentOf(x) })),
-    (lane) => reading(lane, 1, ([x]) => (x.kind === "finite" ? BigInt(exponentOf(x)) : { bits: 0n, free: -1n })),
+    (lane) => onFloats(lane, 1, ([x]) => (x.kind === "finite" ? BigInt(exponentOf(x)) : { bits: 0n, undef: -1n })),
   ],
 
   G_FNEG: onSign((a, _, { width }) => a < topBit(width)),
   G_FABS: onSign(() => false),
   G_FCOPYSIGN: onSign((_, b, { sourceWidths }) => b >= topBit(sourceWidths[1])),
 
-  G_FMINNUM: extreme("less", "disputed"),
-  G_FMAXNUM: extreme("greater", "disputed"),
-  G_FMINNUM_IEEE: extreme("less", "losesIfQuiet"),
-  G_FMAXNUM_IEEE: extreme("greater", "losesIfQuiet"),
-  G_FMINIMUM: extreme("less", "wins"),
-  G_FMAXIMUM: extreme("greater", "wins"),
-  G_FMINIMUMNUM: extreme("less", "loses"),
-  G_FMAXIMUMNUM: extreme("greater", "loses"),
+  G_FMINNUM: minOrMax("less", "disputed"),
+  G_FMAXNUM: minOrMax("greater", "disputed"),
+  G_FMINNUM_IEEE: minOrMax("less", "losesIfQuiet"),
+  G_FMAXNUM_IEEE: minOrMax("greater", "losesIfQuiet"),
+  G_FMINIMUM: minOrMax("less", "wins"),
+  G_FMAXIMUM: minOrMax("greater", "wins"),
+  G_FMINIMUMNUM: minOrMax("less", "loses"),
+  G_FMAXIMUMNUM: minOrMax("greater", "loses"),
 
-  G_FCEIL: whole("up"),
-  G_FFLOOR: whole("down"),
-  G_FRINT: whole("even"),
-  G_FNEARBYINT: whole("even"),
-  G_INTRINSIC_ROUNDEVEN: whole("even"),
-  G_INTRINSIC_ROUND: whole("away"),
-  G_INTRINSIC_TRUNC: whole("zero"),
+  G_FCEIL: roundToIntegral("up"),
+  G_FFLOOR: roundToIntegral("down"),
+  G_FRINT: roundToIntegral("even"),
+  G_FNEARBYINT: roundToIntegral("even"),
+  G_INTRINSIC_ROUNDEVEN: roundToIntegral("even"),
+  G_INTRINSIC_ROUND: roundToIntegral("away"),
+  G_INTRINSIC_TRUNC: roundToIntegral("zero"),
 
   G_FPTOSI: toInteger(true, "zero", "poison"),
   G_FPTOUI: toInteger(false, "zero", "poison"),
@@ -248,7 +250,7 @@ export const FLOAT_RULES: RuleTable = {
 
   G_FCMP: compare,
   G_IS_FPCLASS: (lane) =>
-    reading(lane, 1, ([x]) => ((lane.immediate >> classOf(lane.sourceWidths[0], x)) & 1 ? lane.truth : 0n)),
+    onFloats(lane, 1, ([x]) => ((lane.immediate >> floatClassBit(lane.sourceWidths[0], x)) & 1 ? lane.truth : 0n)),
 
   G_FSIN: transcendental(1, Math.sin),
   G_FCOS: transcendental(1, Math.cos),

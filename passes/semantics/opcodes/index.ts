@@ -1,7 +1,7 @@
 // Finds the meaning of an instruction.
 import { Flag } from "../../mir/flags.ts";
 import type { Opcode } from "../../target/opcode-names.ts";
-import { NoMeaning } from "../hooks.ts";
+import { NoMeaningError } from "../hooks.ts";
 import type { Translator } from "../translate.ts";
 import { BITWISE_RULES } from "./bitwise.ts";
 import { translateCall, translateOpaque } from "./calls.ts";
@@ -13,12 +13,8 @@ import { MEMORY } from "./memory.ts";
 import { VALUES } from "./values.ts";
 import { VECTORS } from "./vectors.ts";
 
-export const LANE_RULES: ReadonlyMap<string, readonly RuleMaker[]> = new Map(
-  Object.entries({ ...INTEGER_RULES, ...BITWISE_RULES, ...FLOAT_RULES }).map(([opcode, rules]) => [
-    opcode,
-    [rules!].flat(),
-  ]),
-);
+const RULE_ENTRIES = Object.entries({ ...INTEGER_RULES, ...BITWISE_RULES, ...FLOAT_RULES });
+export const LANE_RULES = new Map(RULE_ENTRIES.map(([opcode, rules]) => [opcode, [rules!].flat()]));
 
 const MEANINGS: MeaningTable = { ...VALUES, ...VECTORS, ...MEMORY, ...CONTROL };
 
@@ -41,7 +37,7 @@ export function translateInstruction(op: Translator): void {
   const intrinsic = instruction.operands.find((operand) => operand.kind === "intrinsic")?.name;
   if (intrinsic !== undefined) {
     const own = target.opcodes?.[(op.fn.description.intrinsic(intrinsic)?.name ?? intrinsic) as Opcode];
-    if (!own) throw new NoMeaning(`@${intrinsic} has no meaning yet`);
+    if (!own) throw new NoMeaningError(`@${intrinsic} has no meaning yet`);
     return own(op);
   }
   if (descriptor.flags.isCall) return translateCall(op);
@@ -72,7 +68,7 @@ function laneByLane(op: Translator, rules: readonly RuleMaker[]): void {
     const type = op.type(index);
     const width = type.element.bits;
     if (sources.some(({ length }) => length !== type.count && length !== 1)) {
-      throw new NoMeaning(`${opcode} has no meaning for these types`);
+      throw new NoMeaningError(`${opcode} has no meaning for these types`);
     }
     const rule = make(op.lane(width, sourceWidths, { flags, immediate, predicate, truth: op.truth(type) }));
     const results = [];

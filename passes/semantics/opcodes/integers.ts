@@ -1,8 +1,8 @@
-// Integer arithmetic and comparison. Each computes on the numbers that its sources stand for, and then asks what fits.
+// Integer arithmetic and comparison. Each computes the exact result, and then checks or truncates it.
 import { Flag } from "../../mir/flags.ts";
 import type { Opcode } from "../../target/opcode-names.ts";
 import type { LaneRule } from "../hooks.ts";
-import { clamp, rangeOf, readerOf, topBit } from "../machine/bits.ts";
+import { clamp, integerRange, readerOf, topBit } from "../machine/bits.ts";
 import type { Cell } from "../machine/cell.ts";
 import type { Lane, RuleMaker, RuleTable } from "./lane.ts";
 
@@ -12,15 +12,15 @@ const sum: Exact = (a, b, carry) => (carry === 0n ? a + b : a + b + 1n);
 const difference: Exact = (a, b, borrow) => (borrow === 0n ? a - b : a - b - 1n);
 const product: Exact = (a, b) => a * b;
 
-/** A carry moves only upwards. */
-function upwards(a: Cell, b: Cell, carry: Cell): bigint {
-  const loose = a.loose | b.loose;
-  return carry.isFirm ? -(loose & -loose) : -1n;
+/** Through carries, an undefined bit affects all the bits above it. */
+function bitsAbove(a: Cell, b: Cell, carry: Cell): bigint {
+  const undefBits = a.undefBits | b.undefBits;
+  return carry.isDefined ? -(undefBits & -undefBits) : -1n;
 }
 
 function overflowTest(width: number, isSigned: boolean, exact: Exact): (a: bigint, b: bigint, c: bigint) => boolean {
   const read = readerOf(width, isSigned);
-  const [least, most] = rangeOf(width, isSigned);
+  const [least, most] = integerRange(width, isSigned);
   return (a, b, carry) => {
     const result = exact(read(a), read(b), carry);
     return result < least || result > most;
@@ -32,7 +32,7 @@ function wrapping(exact: Exact): RuleMaker {
     const tests = [Flag.NoUnsignedWrap, Flag.NoSignedWrap]
       .filter((flag) => flags & flag)
       .map((flag) => overflowTest(width, flag === Flag.NoSignedWrap, exact));
-    if (tests.length === 0) return { value: exact, reach: upwards };
+    if (tests.length === 0) return { value: exact, propagate: bitsAbove };
     return { value: (a, b) => (tests.some((overflows) => overflows(a, b, 0n)) ? "poison" : exact(a, b, 0n)) };
   };
 }
@@ -40,9 +40,9 @@ function wrapping(exact: Exact): RuleMaker {
 function withOverflow(isSigned: boolean, exact: Exact): [RuleMaker, RuleMaker] {
   const flag: RuleMaker = ({ sourceWidths, truth }) => {
     const overflows = overflowTest(sourceWidths[0], isSigned, exact);
-    return { value: (a, b, carry) => (overflows(a, b, carry) ? truth : 0n), reach: () => truth };
+    return { value: (a, b, carry) => (overflows(a, b, carry) ? truth : 0n), propagate: () => truth };
   };
-  return [() => ({ value: exact, reach: upwards }), flag];
+  return [() => ({ value: exact, propagate: bitsAbove }), flag];
 }
 
 /** `compute` takes the numbers that the first two sources stand for. */
@@ -55,12 +55,12 @@ function onNumbers(isSigned: boolean, compute: (a: bigint, b: bigint, lane: Lane
 
 function saturating(isSigned: boolean, exact: Exact, resultIsSigned = isSigned): RuleMaker {
   return (lane) => {
-    const [least, most] = rangeOf(lane.width, resultIsSigned);
+    const [least, most] = integerRange(lane.width, resultIsSigned);
     return onNumbers(isSigned, (a, b) => clamp(exact(a, b, 0n), least, most))(lane);
   };
 }
 
-const canBe = ({ bits, loose }: Cell, value: bigint): boolean => ((bits ^ value) & ~loose) === 0n;
+const canBe = ({ bits, undefBits }: Cell, value: bigint): boolean => ((bits ^ value) & ~undefBits) === 0n;
 
 function division(isSigned: boolean, part: "quotient" | "remainder"): RuleMaker {
   return ({ width, flags }) => {
@@ -80,7 +80,7 @@ function division(isSigned: boolean, part: "quotient" | "remainder"): RuleMaker 
 function fixedPoint(isSigned: boolean, operation: "multiply" | "divide", saturates: boolean): RuleMaker {
   return ({ width, immediate }) => {
     const read = readerOf(width, isSigned);
-    const [least, most] = rangeOf(width, isSigned);
+    const [least, most] = integerRange(width, isSigned);
     const scale = BigInt(immediate);
     const exact = (a: bigint, b: bigint): bigint => {
       if (operation === "multiply") return (a * b) >> scale;
@@ -113,33 +113,33 @@ function compare({ sourceWidths, predicate = "eq", truth, flags }: Lane): LaneRu
   const top = topBit(sourceWidths[0]);
   // With the sign bit flipped, signed order is unsigned order.
   const flip = predicate.startsWith("s") ? top : 0n;
-  const least = ({ bits, loose }: Cell): bigint => (bits ^ flip) & ~loose;
-  const most = ({ bits, loose }: Cell): bigint => (bits ^ flip) | loose;
+  const least = ({ bits, undefBits }: Cell): bigint => (bits ^ flip) & ~undefBits;
+  const most = ({ bits, undefBits }: Cell): bigint => (bits ^ flip) | undefBits;
   const isSettled = (a: Cell, b: Cell): boolean =>
     predicate.length === 2
-      ? ((a.bits ^ b.bits) & ~(a.loose | b.loose)) !== 0n
+      ? ((a.bits ^ b.bits) & ~(a.undefBits | b.undefBits)) !== 0n
       : holds(least(a), most(b)) === holds(most(a), least(b));
   return {
     value: (a, b) => (flags & Flag.SameSign && (a ^ b) >= top ? "poison" : holds(a ^ flip, b ^ flip) ? truth : 0n),
-    reach: (a, b) => (isSettled(a, b) ? 0n : truth),
+    propagate: (a, b) => (isSettled(a, b) ? 0n : truth),
   };
 }
 
 const offsetPointer: RuleMaker = ({ width, sourceWidths, flags }) => {
   const signed = readerOf(sourceWidths[1], true);
-  const [, most] = rangeOf(width, false);
+  const [, most] = integerRange(width, false);
   return {
     value(base, offset) {
       const moved = base + signed(offset);
       const wrapsSigned = flags & Flag.NoUnsignedSignedWrap && (moved < 0n || moved > most);
       return wrapsSigned || (flags & Flag.NoUnsignedWrap && base + offset > most) ? "poison" : moved;
     },
-    reach: upwards,
+    propagate: bitsAbove,
   };
 };
 
 /** The opcodes that come in a signed and an unsigned form. */
-function twins(isSigned: boolean): RuleTable {
+function signedOrUnsigned(isSigned: boolean): RuleTable {
   const either = (signed: Opcode, unsigned: Opcode): Opcode => (isSigned ? signed : unsigned);
   const [quotient, remainder] = [division(isSigned, "quotient"), division(isSigned, "remainder")];
   return {
@@ -175,6 +175,6 @@ export const INTEGER_RULES: RuleTable = {
   G_TRUNC_SSAT_S: saturating(true, (a) => a),
   G_TRUNC_SSAT_U: saturating(true, (a) => a, false),
   G_TRUNC_USAT_U: saturating(false, (a) => a),
-  ...twins(true),
-  ...twins(false),
+  ...signedOrUnsigned(true),
+  ...signedOrUnsigned(false),
 };

@@ -3,7 +3,7 @@ import type { OpcodeRecord } from "../../target/opcode-names.ts";
 import type { LaneRule } from "../hooks.ts";
 import type { Translator } from "../translate.ts";
 
-/** What a rule is made for. */
+/** The widths, flags and immediates of an instruction, from which the rule for one of its lanes is made. */
 export interface Lane {
   /** Of the result. */
   readonly width: number;

@@ -6,12 +6,14 @@ import type { Register } from "../../mir/registers.ts";
 import { byOpcode, type Opcode } from "../../target/opcode-names.ts";
 import { extensionOfLoad } from "../../target/opcodes.ts";
 import { s8, scalar, type Type, vector, withCount } from "../../target/types.ts";
-import { type LaneRule, NoMeaning } from "../hooks.ts";
+import { type LaneRule, NoMeaningError } from "../hooks.ts";
 import { plainShape, type Shape, shapeOf } from "../inputs/shapes.ts";
 import { MAX_BLOCK_BYTES } from "../limits.ts";
 import { ones, reversed } from "../machine/bits.ts";
 import { LINE_BYTES } from "../machine/bytes.ts";
 import { type Cell, mapPacked, type Packed, pack, unpack, widthOf } from "../machine/cell.ts";
+import type { Machine } from "../machine/machine.ts";
+import type { Site } from "../machine/program.ts";
 import { Stop } from "../machine/stop.ts";
 import type { Translator } from "../translate.ts";
 import type { MeaningTable } from "./lane.ts";
@@ -19,7 +21,7 @@ import { choose } from "./values.ts";
 
 function accessOf({ instruction: { opcode, memory } }: Translator): MemoryOperand & { readonly type: Type } {
   const [access] = memory;
-  if (!access?.type || access.type.scalable) throw new NoMeaning(`${opcode} of unknown size has no meaning yet`);
+  if (!access?.type || access.type.scalable) throw new NoMeaningError(`${opcode} of unknown size has no meaning yet`);
   return { ...access, type: access.type };
 }
 
@@ -38,7 +40,7 @@ function loadLanes(op: Translator, pointer: Cell, shape: Shape, align: number): 
   op.step(() => {
     const stored = machine.load(machine.checkedAddress(pointer, size, alignment, false), size, shape, toMemory);
     const value = isBigEndian ? mapPacked(stored, swap) : stored;
-    if (padding === 0n || !machine.isBefore || ((value.bits | value.loose) & padding) === 0n) unpack(value, lanes);
+    if (padding === 0n || !machine.isBefore || ((value.bits | value.undefBits) & padding) === 0n) unpack(value, lanes);
     else for (const cell of cells) machine.setPoison(cell);
   });
   return cells;
@@ -64,18 +66,18 @@ function rangeRule(width: number, content: string): LaneRule {
     BigInt.asUintN(width, value - bounds[index]) < BigInt.asUintN(width, (bounds[index + 1] ?? 0n) - bounds[index]);
   return {
     value: (value) => (bounds.some((_, index) => isInside(value, index)) ? value : "poison"),
-    reach: () => "poison",
+    propagate: () => "poison",
   };
 }
 
-/** A vector and its memory differ in the number of lanes if their lanes are alike, and else in the width of each lane. */
+/** The type in memory. A vector that is stored in fewer bits has either narrower lanes or fewer of them. */
 function storedType(op: Translator, type: Type): Type {
   const stored = accessOf(op).type;
   if (stored.bits === type.bits) return type;
   if (type.kind !== "vector") return scalar(stored.bits);
   if (stored.count === type.count) return stored;
   if (stored.bits % type.element.bits === 0) return withCount(type, stored.bits / type.element.bits);
-  throw new NoMeaning(`${op.site.opcode} of ${type.name} as ${stored.name} has no meaning yet`);
+  throw new NoMeaningError(`${op.site.opcode} of ${type.name} as ${stored.name} has no meaning yet`);
 }
 
 function load(op: Translator, pointer: Cell): void {
@@ -169,7 +171,7 @@ const ATOMIC_UPDATES: MeaningTable = {
 function atomic(op: Translator, change: Change): Cell[] {
   const { defCount, explicitCount, opcode } = op.instruction;
   const [width, type] = [accessOf(op).type.bits, op.type(0)];
-  if (type.kind === "vector") throw new NoMeaning(`${opcode} of a vector has no meaning yet`);
+  if (type.kind === "vector") throw new NoMeaningError(`${opcode} of a vector has no meaning yet`);
   const operands = Array.from({ length: explicitCount - defCount - 1 }, (_, index) =>
     op.apply("G_TRUNC", width, op.source(defCount + 1 + index)[0]),
   );
@@ -189,23 +191,17 @@ function compareAndSwap(op: Translator): void {
 
 const LONG_BLOCK = new Stop("longBlock");
 
-/** Gives the length, which comes last. A block that is too long to run becomes an event, so that its bounds are compared. */
-function blockSize(
-  { machine, site }: Pick<Translator, "machine" | "site">,
-  name: string,
-  cells: readonly Cell[],
-): number {
-  const { bits, isFirm } = cells[2];
-  if (!isFirm) throw new Stop("undefined", "an undefined length");
+/** The length of a memcpy or memset. One too long to run becomes an event, so that its operands are compared. */
+function blockSize(machine: Machine, site: Site, name: string, cells: readonly Cell[]): number {
+  const { bits, isDefined } = cells[2];
+  if (!isDefined) throw new Stop("undefined", "an undefined length");
   if (bits <= MAX_BLOCK_BYTES) {
     machine.steps += Number(bits) >> 4;
     return Number(bits);
   }
   if (cells[0].bits + bits > cells[0].mask) throw new Stop("undefined", "an access outside any object");
-  const operands = ["the target", "the source", "the length"].map((label, at) => ({
-    label,
-    type: scalar(cells[at].width),
-  }));
+  const labels = ["the target", "the source", "the length"];
+  const operands = cells.map(({ width }, at) => ({ label: labels[at], type: scalar(width) }));
   machine.addEvent({ site, name, isEffect: true, operands, values: cells.map((cell) => pack([cell])) });
   throw LONG_BLOCK;
 }
@@ -227,7 +223,7 @@ export function copyBlock(op: Translator, [to, from, length]: readonly Cell[], m
   const { machine, site } = op;
   const [toAlign, fromAlign] = [statedAlignment(op, true), statedAlignment(op, false)];
   op.step(() => {
-    const size = blockSize({ machine, site }, "a long copy", [to, from, length]);
+    const size = blockSize(machine, site, "a long copy", [to, from, length]);
     if (size === 0) return;
     const target = machine.checkedAddress(to, size, toAlign, true);
     const source = machine.checkedAddress(from, size, fromAlign, false);
@@ -246,7 +242,7 @@ export function fillBlock(op: Translator, [to, filler, length]: readonly Cell[])
   const align = statedAlignment(op, true);
   const line = new Array<Cell>(LINE_BYTES).fill(op.apply("G_TRUNC", 8, filler));
   op.step(() => {
-    const size = blockSize({ machine, site }, "a long fill", [to, line[0], length]);
+    const size = blockSize(machine, site, "a long fill", [to, line[0], length]);
     if (size === 0) return;
     const target = machine.checkedAddress(to, size, align, true);
     const full = pack(line);
@@ -259,7 +255,7 @@ const firstLanes = (op: Translator, ...indices: number[]): Cell[] => indices.map
 
 function stackPointer({ fn, target, site }: Translator): Register {
   if (!target.stackPointer)
-    throw new NoMeaning(`${site.opcode} has no meaning on a target that names no stack pointer`);
+    throw new NoMeaningError(`${site.opcode} has no meaning on a target that names no stack pointer`);
   return fn.physical(target.stackPointer);
 }
 

@@ -1,14 +1,14 @@
 // The routines of libm and compiler-rt, by what their own manuals say that each computes.
 import { memoized } from "../../../support/memoized.ts";
 import type { Opcode } from "../../target/opcode-names.ts";
-import type { Routine } from "../hooks.ts";
+import type { RuntimeRoutine } from "../hooks.ts";
 import type { Cell } from "../machine/cell.ts";
 import type { Translator } from "../translate.ts";
 import { floatRule } from "./floats.ts";
 import { copyBlock, fillBlock } from "./memory.ts";
-import { order } from "./soft-float.ts";
+import { compareFloats } from "./soft-float.ts";
 
-export interface GenericRoutine extends Omit<Routine, "call"> {
+export interface GenericRoutine extends Omit<RuntimeRoutine, "call"> {
   readonly call: (op: Translator, args: readonly Cell[]) => Cell | undefined;
 }
 
@@ -24,7 +24,6 @@ const COUNTS = { clz: "G_CTLZ_ZERO_UNDEF", ctz: "G_CTTZ_ZERO_UNDEF", popcount: "
 const FLOAT_OPERATIONS = { add: "G_FADD", sub: "G_FSUB", mul: "G_FMUL", div: "G_FDIV" } as const;
 /** What each comparison returns if there is a NaN. */
 const UNORDERED_RESULTS = { eq: 1n, ne: 1n, lt: 1n, le: 1n, gt: -1n, ge: -1n };
-const ORDER_RESULTS = { less: -1n, equal: 0n, greater: 1n };
 
 /** By how many arguments they take, from one on. */
 // biome-ignore format: one row per family
@@ -40,51 +39,43 @@ const LIBM: readonly Readonly<Record<string, Opcode>>[] = [
   { fma: "G_FMA" },
 ];
 
-function doing(opcode: Opcode, result: number, parameters: readonly number[], returnsFloat = false): GenericRoutine {
-  return { parameters, returnsFloat, call: (op, args) => op.apply(opcode, result, ...args) };
+function likeOpcode(opcode: Opcode, width: number, parameters: number[], returnsFloat = false): GenericRoutine {
+  return { parameters, returnsFloat, call: (op, args) => op.apply(opcode, width, ...args) };
 }
 
 function* integerRoutines(): Generator<[string, GenericRoutine]> {
   for (const [mode, width] of Object.entries(INTEGER_MODES)) {
     for (const [stem, opcode] of Object.entries(INTEGER_OPERATIONS))
-      yield [`__${stem}${mode}3`, doing(opcode, width, [width, width])];
+      yield [`__${stem}${mode}3`, likeOpcode(opcode, width, [width, width])];
     for (const [stem, opcode] of Object.entries(SHIFTS))
-      yield [`__${stem}${mode}3`, doing(opcode, width, [width, INT])];
-    for (const [stem, opcode] of Object.entries(COUNTS)) yield [`__${stem}${mode}2`, doing(opcode, INT, [width])];
+      yield [`__${stem}${mode}3`, likeOpcode(opcode, width, [width, INT])];
+    for (const [stem, opcode] of Object.entries(COUNTS)) yield [`__${stem}${mode}2`, likeOpcode(opcode, INT, [width])];
   }
 }
 
-function comparing(width: number, resultOf: (found: ReturnType<typeof order>) => bigint): GenericRoutine {
+function comparing(width: number, results: Record<ReturnType<typeof compareFloats>, bigint>): GenericRoutine {
   const parameters = [width, width];
-  const call: GenericRoutine["call"] = (op, args) =>
-    op.compute(
-      INT,
-      floatRule(parameters, (x, y) => resultOf(order(x, y))),
-      ...args,
-    );
-  return { parameters, call };
+  const rule = floatRule(parameters, (x, y) => results[compareFloats(x, y)]);
+  return { parameters, call: (op, args) => op.compute(INT, rule, ...args) };
 }
 
 function* softFloatRoutines(): Generator<[string, GenericRoutine]> {
   for (const [mode, width] of Object.entries(FLOAT_MODES)) {
     for (const [stem, opcode] of Object.entries(FLOAT_OPERATIONS))
-      yield [`__${stem}${mode}3`, doing(opcode, width, [width, width], true)];
+      yield [`__${stem}${mode}3`, likeOpcode(opcode, width, [width, width], true)];
     for (const [stem, unordered] of Object.entries(UNORDERED_RESULTS))
-      yield [
-        `__${stem}${mode}2`,
-        comparing(width, (found) => (found === "unordered" ? unordered : ORDER_RESULTS[found])),
-      ];
-    yield [`__unord${mode}2`, comparing(width, (found) => BigInt(found === "unordered"))];
-    yield [`__powi${mode}2`, doing("G_FPOWI", width, [width, INT], true)];
+      yield [`__${stem}${mode}2`, comparing(width, { less: -1n, equal: 0n, greater: 1n, unordered })];
+    yield [`__unord${mode}2`, comparing(width, { less: 0n, equal: 0n, greater: 0n, unordered: 1n })];
+    yield [`__powi${mode}2`, likeOpcode("G_FPOWI", width, [width, INT], true)];
     for (const [to, wider] of Object.entries(FLOAT_MODES).filter(([, other]) => other > width)) {
-      yield [`__extend${mode}${to}2`, doing("G_FPEXT", wider, [width], true)];
-      yield [`__trunc${to}${mode}2`, doing("G_FPTRUNC", width, [wider], true)];
+      yield [`__extend${mode}${to}2`, likeOpcode("G_FPEXT", wider, [width], true)];
+      yield [`__trunc${to}${mode}2`, likeOpcode("G_FPTRUNC", width, [wider], true)];
     }
     for (const [integer, bits] of Object.entries(INTEGER_MODES)) {
-      yield [`__fix${mode}${integer}`, doing("G_FPTOSI", bits, [width])];
-      yield [`__fixuns${mode}${integer}`, doing("G_FPTOUI", bits, [width])];
-      yield [`__float${integer}${mode}`, doing("G_SITOFP", width, [bits], true)];
-      yield [`__floatun${integer}${mode}`, doing("G_UITOFP", width, [bits], true)];
+      yield [`__fix${mode}${integer}`, likeOpcode("G_FPTOSI", bits, [width])];
+      yield [`__fixuns${mode}${integer}`, likeOpcode("G_FPTOUI", bits, [width])];
+      yield [`__float${integer}${mode}`, likeOpcode("G_SITOFP", width, [bits], true)];
+      yield [`__floatun${integer}${mode}`, likeOpcode("G_UITOFP", width, [bits], true)];
     }
   }
 }
@@ -93,12 +84,12 @@ function* libcRoutines(word: number): Generator<[string, GenericRoutine]> {
   for (const [suffix, width] of Object.entries(LIBM_SUFFIXES)) {
     for (const [at, functions] of LIBM.entries())
       for (const [stem, opcode] of Object.entries(functions))
-        yield [stem + suffix, doing(opcode, width, new Array(at + 1).fill(width), true)];
-    yield [`ldexp${suffix}`, doing("G_FLDEXP", width, [width, INT], true)];
-    yield [`lround${suffix}`, doing("G_LROUND", word, [width])];
-    yield [`llround${suffix}`, doing("G_LROUND", 64, [width])];
-    yield [`lrint${suffix}`, doing("G_INTRINSIC_LRINT", word, [width])];
-    yield [`llrint${suffix}`, doing("G_INTRINSIC_LRINT", 64, [width])];
+        yield [stem + suffix, likeOpcode(opcode, width, new Array(at + 1).fill(width), true)];
+    yield [`ldexp${suffix}`, likeOpcode("G_FLDEXP", width, [width, INT], true)];
+    yield [`lround${suffix}`, likeOpcode("G_LROUND", word, [width])];
+    yield [`llround${suffix}`, likeOpcode("G_LROUND", 64, [width])];
+    yield [`lrint${suffix}`, likeOpcode("G_INTRINSIC_LRINT", word, [width])];
+    yield [`llrint${suffix}`, likeOpcode("G_INTRINSIC_LRINT", 64, [width])];
     const call: GenericRoutine["call"] = (op, [angle, sine, cosine]) => {
       op.exchange(sine, width, () => op.apply("G_FSIN", width, angle));
       return void op.exchange(cosine, width, () => op.apply("G_FCOS", width, angle));
@@ -108,10 +99,8 @@ function* libcRoutines(word: number): Generator<[string, GenericRoutine]> {
   yield ["memcpy", { parameters: [word, word, word], call: (op, args) => (copyBlock(op, args, false), args[0]) }];
   yield ["memmove", { parameters: [word, word, word], call: (op, args) => (copyBlock(op, args, true), args[0]) }];
   yield ["memset", { parameters: [word, 8, word], call: (op, args) => (fillBlock(op, args), args[0]) }];
-  yield [
-    "bzero",
-    { parameters: [word, word], call: (op, [to, size]) => (fillBlock(op, [to, op.constant(8, 0), size]), undefined) },
-  ];
+  const clear: GenericRoutine["call"] = (op, [to, size]) => (fillBlock(op, [to, op.constant(8, 0), size]), undefined);
+  yield ["bzero", { parameters: [word, word], call: clear }];
 }
 
 const routinesFor = memoized(

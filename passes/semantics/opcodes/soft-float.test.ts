@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { sampleFloat } from "../inputs/floats.ts";
-import { Noise } from "../inputs/noise.ts";
+import { Random } from "../inputs/random.ts";
 import * as soft from "./soft-float.ts";
 
 const asDouble = (bits) => new Float64Array(new BigUint64Array([bits]).buffer)[0];
 
 test("doubles compute as the processor's do", () => {
-  const noise = new Noise(1);
+  const random = new Random(1);
   const operations = [
     [soft.add, (x, y) => x + y],
     [soft.multiply, (x, y) => x * y],
@@ -20,12 +20,12 @@ test("doubles compute as the processor's do", () => {
     [(x) => soft.decode(soft.SINGLE, soft.encode(soft.SINGLE, x)), Math.fround],
   ];
   for (let round = 0; round < 3000; round++) {
-    const patterns = [sampleFloat(noise, soft.DOUBLE), sampleFloat(noise, soft.DOUBLE)];
+    const patterns = [sampleFloat(random, soft.DOUBLE), sampleFloat(random, soft.DOUBLE)];
     const [x, y] = patterns.map(asDouble);
     const reals = patterns.map((bits) => soft.decode(soft.DOUBLE, bits));
     for (const [ours, native] of operations) {
       assert.equal(asDouble(soft.encode(soft.DOUBLE, ours(...reals))), native(x, y), `${String(native)} of ${x}, ${y}`);
     }
-    assert.equal(soft.order(...reals), x < y ? "less" : x > y ? "greater" : x === y ? "equal" : "unordered");
+    assert.equal(soft.compareFloats(...reals), x < y ? "less" : x > y ? "greater" : x === y ? "equal" : "unordered");
   }
 });

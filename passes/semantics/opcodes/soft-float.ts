@@ -32,33 +32,33 @@ export function formatOfWidth(width: number): Format | undefined {
   return FORMATS.get(width);
 }
 
-/** A finite one is `digits * 2 ** scale`, with its sign apart. */
-export interface Real {
+/** A float of unlimited precision. A finite one has the magnitude `digits * 2 ** scale`. */
+export interface ExactFloat {
   readonly kind: "finite" | "infinite" | "quiet" | "signaling";
   readonly isNegative: boolean;
   readonly digits: bigint;
   readonly scale: number;
 }
 
-export type Rounding = "even" | "away" | "zero" | "up" | "down";
+/** To nearest with ties to `even` or `away` from zero, or towards `zero`, +inf (`up`) or -inf (`down`). */
+export type RoundingMode = "even" | "away" | "zero" | "up" | "down";
 
-export const NAN: Real = { kind: "quiet", isNegative: false, digits: 0n, scale: 0 };
+export const NAN: ExactFloat = { kind: "quiet", isNegative: false, digits: 0n, scale: 0 };
 
-const finite = (isNegative: boolean, digits: bigint, scale: number): Real => ({
-  kind: "finite",
-  isNegative,
-  digits,
-  scale,
-});
-const infinite = (isNegative: boolean): Real => ({ kind: "infinite", isNegative, digits: 0n, scale: 0 });
+function finite(isNegative: boolean, digits: bigint, scale: number): ExactFloat {
+  return { kind: "finite", isNegative, digits, scale };
+}
 
-export const isNan = ({ kind }: Real): boolean => kind === "quiet" || kind === "signaling";
-export const isZero = ({ kind, digits }: Real): boolean => kind === "finite" && digits === 0n;
-export const negated = (x: Real): Real => ({ ...x, isNegative: !x.isNegative });
-export const fromInteger = (value: bigint): Real => finite(value < 0n, value < 0n ? -value : value, 0);
-const signedDigits = ({ isNegative, digits }: Real): bigint => (isNegative ? -digits : digits);
+const infinite = (isNegative: boolean): ExactFloat => ({ kind: "infinite", isNegative, digits: 0n, scale: 0 });
 
-export function decode({ fractionBits, bias, signBit, infinity, quietBit }: Format, bits: bigint): Real {
+/** Whether a decoded float is a quiet or a signaling NaN. */
+export const isNan = ({ kind }: ExactFloat): boolean => kind === "quiet" || kind === "signaling";
+export const isZero = ({ kind, digits }: ExactFloat): boolean => kind === "finite" && digits === 0n;
+export const negated = (x: ExactFloat): ExactFloat => ({ ...x, isNegative: !x.isNegative });
+export const fromInteger = (value: bigint): ExactFloat => finite(value < 0n, value < 0n ? -value : value, 0);
+const signedDigits = ({ isNegative, digits }: ExactFloat): bigint => (isNegative ? -digits : digits);
+
+export function decode({ fractionBits, bias, signBit, infinity, quietBit }: Format, bits: bigint): ExactFloat {
   const isNegative = bits >= signBit;
   const magnitude = isNegative ? bits - signBit : bits;
   if (magnitude === infinity) return infinite(isNegative);
@@ -70,7 +70,7 @@ export function decode({ fractionBits, bias, signBit, infinity, quietBit }: Form
 }
 
 /** Rounds to the nearest, and ties to even. */
-export function encode({ fractionBits, bias, signBit, infinity, quietBit }: Format, x: Real): bigint {
+export function encode({ fractionBits, bias, signBit, infinity, quietBit }: Format, x: ExactFloat): bigint {
   if (isNan(x)) return infinity | quietBit;
   const sign = x.isNegative ? signBit : 0n;
   if (x.kind === "infinite") return sign | infinity;
@@ -83,7 +83,7 @@ export function encode({ fractionBits, bias, signBit, infinity, quietBit }: Form
 }
 
 /** The magnitude in units of `2 ** scale`. */
-function digitsAt({ digits, scale: own, isNegative }: Real, scale: number, rounding: Rounding): bigint {
+function digitsAt({ digits, scale: own, isNegative }: ExactFloat, scale: number, rounding: RoundingMode): bigint {
   if (own >= scale) return digits << BigInt(own - scale);
   const dropped = BigInt(Math.min(scale - own, bitLength(digits) + 1));
   const kept = digits >> dropped;
@@ -94,16 +94,16 @@ function digitsAt({ digits, scale: own, isNegative }: Real, scale: number, round
   return rest > half || (rest === half && (rounding === "away" || (kept & 1n) === 1n)) ? kept + 1n : kept;
 }
 
-export function roundToWhole(x: Real, rounding: Rounding): Real {
+export function roundToWhole(x: ExactFloat, rounding: RoundingMode): ExactFloat {
   return x.kind === "finite" && x.scale < 0 ? finite(x.isNegative, digitsAt(x, 0, rounding), 0) : x;
 }
 
-/** Absent for an infinity or a NaN. */
-export function toInteger(x: Real, rounding: Rounding): bigint | undefined {
+/** Rounds a decoded float to an integer. An infinity or a NaN gives `undefined`. */
+export function floatToInteger(x: ExactFloat, rounding: RoundingMode): bigint | undefined {
   return x.kind === "finite" ? signedDigits(finite(x.isNegative, digitsAt(x, 0, rounding), 0)) : undefined;
 }
 
-export function add(x: Real, y: Real): Real {
+export function add(x: ExactFloat, y: ExactFloat): ExactFloat {
   if (isNan(x) || isNan(y)) return NAN;
   if (x.kind === "infinite") return y.kind === "infinite" && x.isNegative !== y.isNegative ? NAN : x;
   if (y.kind === "infinite") return y;
@@ -112,17 +112,17 @@ export function add(x: Real, y: Real): Real {
   return sum === 0n ? finite(x.isNegative && y.isNegative, 0n, 0) : { ...fromInteger(sum), scale };
 }
 
-export function multiply(x: Real, y: Real): Real {
+export function multiply(x: ExactFloat, y: ExactFloat): ExactFloat {
   if (isNan(x) || isNan(y)) return NAN;
   const isNegative = x.isNegative !== y.isNegative;
   if (x.kind === "infinite" || y.kind === "infinite") return isZero(x) || isZero(y) ? NAN : infinite(isNegative);
   return finite(isNegative, x.digits * y.digits, x.scale + y.scale);
 }
 
-/** More digits than any format has. A last digit of one then stands for all that did not come out even. */
+/** More bits than any format has, so that the lowest can serve as a sticky bit. */
 const GUARD_DIGITS = 240;
 
-export function divide(x: Real, y: Real): Real {
+export function divide(x: ExactFloat, y: ExactFloat): ExactFloat {
   if (isNan(x) || isNan(y) || (isZero(x) && isZero(y))) return NAN;
   const isNegative = x.isNegative !== y.isNegative;
   if (y.kind === "infinite") return x.kind === "infinite" ? NAN : finite(isNegative, 0n, 0);
@@ -133,14 +133,14 @@ export function divide(x: Real, y: Real): Real {
 }
 
 /** As C's `fmod`. */
-export function remainder(x: Real, y: Real): Real {
+export function remainder(x: ExactFloat, y: ExactFloat): ExactFloat {
   if (x.kind !== "finite" || isNan(y) || isZero(y)) return NAN;
   if (y.kind === "infinite") return x;
   const scale = Math.min(x.scale, y.scale);
   return finite(x.isNegative, digitsAt(x, scale, "zero") % digitsAt(y, scale, "zero"), scale);
 }
 
-export function squareRoot(x: Real): Real {
+export function squareRoot(x: ExactFloat): ExactFloat {
   if (isZero(x)) return x;
   if (isNan(x) || x.isNegative) return NAN;
   if (x.kind === "infinite") return x;
@@ -151,7 +151,8 @@ export function squareRoot(x: Real): Real {
   return finite(false, root * root === square ? root : root | 1n, (x.scale - shift) / 2);
 }
 
-export function order(x: Real, y: Real): "less" | "equal" | "greater" | "unordered" {
+/** Compares two decoded floats as IEEE 754 does. */
+export function compareFloats(x: ExactFloat, y: ExactFloat): "less" | "equal" | "greater" | "unordered" {
   if (isNan(x) || isNan(y)) return "unordered";
   const difference = add(x, negated(y));
   return isNan(difference) || isZero(difference) ? "equal" : difference.isNegative ? "less" : "greater";
@@ -159,12 +160,12 @@ export function order(x: Real, y: Real): "less" | "equal" | "greater" | "unorder
 
 const scratch = new DataView(new ArrayBuffer(8));
 
-export function toNumber(x: Real): number {
+export function toNumber(x: ExactFloat): number {
   scratch.setBigUint64(0, encode(DOUBLE, x));
   return scratch.getFloat64(0);
 }
 
-export function fromNumber(value: number): Real {
+export function fromNumber(value: number): ExactFloat {
   scratch.setFloat64(0, value);
   return decode(DOUBLE, scratch.getBigUint64(0));
 }

@@ -2,7 +2,7 @@
 import { isVirtual } from "../../mir/registers.ts";
 import { byOpcode } from "../../target/opcode-names.ts";
 import { scalar } from "../../target/types.ts";
-import { NoMeaning } from "../hooks.ts";
+import { NoMeaningError } from "../hooks.ts";
 import { type Cell, widthOf } from "../machine/cell.ts";
 import type { Translator } from "../translate.ts";
 import type { MeaningTable } from "./lane.ts";
@@ -16,17 +16,15 @@ export function allSources(op: Translator): Cell[] {
 /** A physical register takes the type of the other side. */
 function copy(op: Translator): void {
   const { instruction, routineCalls } = op;
-  if (routineCalls.passings.has(instruction)) return;
+  if (routineCalls.argumentCopies.has(instruction)) return;
   const [to, from] = [instruction.register(0), instruction.register(1)];
   if (!isVirtual(to)) return op.writePhysical(to, op.type(1), op.source(1));
   const type = op.type(0);
   const value =
     routineCalls.results.get(instruction) ?? (isVirtual(from) ? op.source(1) : op.readPhysical(from, type, to));
   const excess = widthOf(value) - type.bits;
-  op.define(
-    0,
-    excess > 0 ? op.slice(value, 0, type) : excess < 0 ? [...value, ...op.undefined(scalar(-excess))] : value,
-  );
+  if (excess > 0) op.define(0, op.slice(value, 0, type));
+  else op.define(0, excess < 0 ? [...value, ...op.undefined(scalar(-excess))] : value);
 }
 
 /** As if through memory, where lane 0 comes first in either byte order. */
@@ -47,7 +45,7 @@ function insert(op: Translator): void {
   const [whole, part, start] = [op.source(1), op.source(2), op.immediate(3)];
   const [{ width }] = whole;
   const end = start + widthOf(part);
-  // Only the lanes that it touches are cut open, so that poison stays out of the others.
+  // Only the lanes that it overlaps are split, so that poison does not spread to the others.
   const [first, last] = [Math.floor(start / width), Math.ceil(end / width)];
   const below = start % width > 0 ? op.slice([whole[first]], 0, scalar(start % width)) : [];
   const above = end % width > 0 ? op.slice([whole[last - 1]], end % width, scalar(width - (end % width))) : [];
@@ -60,13 +58,13 @@ export function choose(op: Translator, condition: Cell, ifTrue: Cell, ifFalse: C
   const result = op.cell(ifTrue.width);
   const onlyTruth = machine.isBefore && truth !== undefined ? truth & condition.mask : undefined;
   op.step(() => {
-    const { bits, loose } = condition;
-    if (onlyTruth !== undefined && condition.width > 1 && (loose !== 0n || (bits !== 0n && bits !== onlyTruth))) {
+    const { bits, undefBits } = condition;
+    if (onlyTruth !== undefined && condition.width > 1 && (undefBits !== 0n || (bits !== 0n && bits !== onlyTruth))) {
       machine.setPoison(result);
-    } else if (condition.isFirm) result.copy(bits === 0n ? ifFalse : ifTrue);
-    else if ((bits & ~loose) !== 0n) result.copy(ifTrue);
+    } else if (condition.isDefined) result.copy(bits === 0n ? ifFalse : ifTrue);
+    else if (condition.min !== 0n) result.copy(ifTrue);
     else if (!machine.isBefore || condition.isPoison || ifTrue.isPoison || ifFalse.isPoison) machine.setPoison(result);
-    else result.setLoose(ifTrue.bits, ifTrue.loose | ifFalse.loose | (ifTrue.bits ^ ifFalse.bits));
+    else result.setUndef(ifTrue.bits, ifTrue.undefBits | ifFalse.undefBits | (ifTrue.bits ^ ifFalse.bits));
   });
   return result;
 }
@@ -81,9 +79,10 @@ function select(op: Translator): void {
 function freeze(op: Translator): void {
   const lanes = op.source(1).map((source) => {
     const [result, { machine }] = [op.cell(source.width), op];
-    op.step(() =>
-      source.isFirm ? result.set(source.bits) : machine.setPartly(result, { bits: source.bits, free: source.loose }),
-    );
+    op.step(() => {
+      if (source.isDefined) result.set(source.bits);
+      else machine.setPartlyUndef(result, { bits: source.bits, undef: source.undefBits });
+    });
     return result;
   });
   op.define(0, lanes);
@@ -92,7 +91,8 @@ function freeze(op: Translator): void {
 function literal(op: Translator): void {
   const operand = op.instruction.operands[1];
   const type = op.type(0);
-  if (operand.kind !== "float" && operand.kind !== "integer") throw new NoMeaning("this constant has no meaning yet");
+  if (operand.kind !== "float" && operand.kind !== "integer")
+    throw new NoMeaningError("this constant has no meaning yet");
   op.define(0, [op.constant(type.bits, operand.kind === "float" ? operand.pattern : operand.value)]);
 }
 

@@ -15,8 +15,8 @@ function fitted(op: Translator, cell: Cell, width: number): Cell {
 const laneWidth = (op: Translator): number => op.type(0).element.bits;
 
 /** The lane that an index names, or -1 if it may name none. */
-function laneAt({ bits, isFirm }: Cell, count: number): number {
-  return isFirm && bits < count ? Number(bits) : -1;
+function laneAt({ bits, isDefined }: Cell, count: number): number {
+  return isDefined && bits < count ? Number(bits) : -1;
 }
 
 function extractLane(op: Translator): void {
@@ -58,7 +58,7 @@ function compress(op: Translator): void {
   op.step(() => {
     const chosen = lanes.filter((_, lane) => mask[lane].bits !== 0n);
     // Nothing says what a wider mask means, unless it is 0 or 1.
-    const isKnown = mask.every(({ bits, isFirm }) => isFirm && (bits <= 1n || !machine.isBefore));
+    const isKnown = mask.every(({ bits, isDefined }) => isDefined && (bits <= 1n || !machine.isBefore));
     for (const [lane, result] of results.entries()) {
       if (isKnown) result.copy(chosen[lane] ?? rest[lane]);
       else machine.setPoison(result);
@@ -73,7 +73,7 @@ function reduce(op: Translator): void {
   const step = REDUCTION_STEPS[opcode]!;
   const isUnordered = opcode === "G_VECREDUCE_FADD" || opcode === "G_VECREDUCE_FMUL";
   const total = allSources(op).reduce((sum, lane) => op.applyWith(step, lane.width, [sum, lane], { flags }));
-  const same = { value: (bits: bigint) => bits, reach: ({ loose }: Cell) => loose, isInexact: true };
+  const same = { value: (bits: bigint) => bits, propagate: ({ undefBits }: Cell) => undefBits, isInexact: true };
   op.define(0, [fitted(op, isUnordered ? op.compute(total.width, same, total) : total, laneWidth(op))]);
 }
 

@@ -10,7 +10,7 @@ import type { TargetPlugin } from "../../load/plugin.ts";
 import type { MachineFunction } from "../../mir/function.ts";
 import { MirFile } from "../../mir/parse/module.ts";
 import { firstProblem, verify } from "../../mir/verify/verify.ts";
-import { ABANDONED, remember, type Verdict } from "../../semantics/check.ts";
+import { ABANDONED, snapshot, type Verdict } from "../../semantics/check.ts";
 import type { Effort } from "../../semantics/search.ts";
 import { functionAttributes, type LlcOptions } from "../llc/options.ts";
 
@@ -83,7 +83,7 @@ export async function compareFiles(request: FileRequest): Promise<Iterable<FileV
     const error = invalidity(first) ?? invalidity(second);
     if (error) return { ...unknown("it fails the machine verifier"), error };
     try {
-      return { ...remember(first, semantics)(second, effort), range: first.range };
+      return { ...snapshot(first, semantics)(second, effort), range: first.range };
     } catch (thrown) {
       const place = placeInHooks(thrown);
       throw place ? new InputError(`${(thrown as Error).message} (in function: ${name})`, place) : thrown;

@@ -6,7 +6,7 @@ import type { SourceFile } from "../../../support/source.ts";
 import { TARGET_SOURCE_OPTIONS } from "../../../support/target-settings.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../../../support/tool.ts";
 import type { TargetPlugin } from "../../load/plugin.ts";
-import { showVerdict, THOROUGH } from "../../semantics/check.ts";
+import { DEFAULT_EFFORT, showVerdict } from "../../semantics/check.ts";
 import { LLC_OPTIONS, type LlcOptions, UNLISTED_OPTIONS } from "../llc/options.ts";
 import { compareFiles, type FileVerdict } from "./files.ts";
 
@@ -16,6 +16,7 @@ Runs both versions of each function on many inputs, and says whether they comput
 Exits with 1 if a function differs, with 2 for bad input, and with 3 if no function could be decided.`;
 
 const { mtriple, march, mcpu, mattr, help } = LLC_OPTIONS;
+const { inputs: INPUTS, seed: SEED } = DEFAULT_EFFORT;
 const OPTIONS = {
   mtriple,
   march,
@@ -24,8 +25,8 @@ const OPTIONS = {
   "target-abi": LLC_OPTIONS["target-abi"],
   ...TARGET_SOURCE_OPTIONS,
   function: { kind: "list", commas: true, valueName: "NAME,…", help: "Compare only these functions" },
-  inputs: { kind: "integer", valueName: "N", help: `Draw this many inputs for each function (${THOROUGH.inputs})` },
-  seed: { kind: "integer", valueName: "N", help: `Draw other inputs (${THOROUGH.seed})` },
+  inputs: { kind: "integer", valueName: "N", help: `Draw this many inputs for each function (${INPUTS})` },
+  seed: { kind: "integer", valueName: "N", help: `Draw other inputs (${SEED})` },
   help,
 } as const satisfies OptionTable;
 
@@ -50,7 +51,7 @@ export function equiv(cx: ToolContext, plugins: readonly TargetPlugin[]): Promis
       cwd: cx.cwd,
       env: cx.env,
       warn: cx.warn,
-      effort: { ...THOROUGH, inputs: values.inputs ?? THOROUGH.inputs, seed: values.seed ?? THOROUGH.seed },
+      effort: { inputs: values.inputs ?? INPUTS, seed: values.seed ?? SEED },
       functions: values.function.length > 0 ? values.function : undefined,
     });
 

@@ -3,7 +3,7 @@ import type { ToolContext } from "../../../support/tool.ts";
 import { FatalError } from "../../mir/fatal.ts";
 import type { MachineFunction } from "../../mir/function.ts";
 import type { FunctionPass } from "../../mir/pass.ts";
-import { ABANDONED, BRISK, remember, SELECTED, showVerdict, type Verdict } from "../../semantics/check.ts";
+import { ABANDONED, SELECTED, SUITE_EFFORT, showVerdict, snapshot, type Verdict } from "../../semantics/check.ts";
 import type { TargetSemantics } from "../../semantics/hooks.ts";
 import type { LlcOptions } from "./options.ts";
 
@@ -25,14 +25,15 @@ export class SemanticsCheck {
   /** `run` runs the pass on `fn`. */
   check({ name, pass }: { name: string; pass: FunctionPass }, fn: MachineFunction, run: () => void): void {
     const unknown = (detail: string): Verdict => ({ kind: "UNKNOWN", name: fn.name, detail });
-    const compare = pass.gives.includes("selected") ? () => unknown(SELECTED) : remember(fn, this.#target);
+    const compare = pass.gives.includes("selected") ? () => unknown(SELECTED) : snapshot(fn, this.#target);
     try {
       run();
     } catch (error) {
       this.#record(name, unknown(ABANDONED));
       throw error;
     }
-    this.#record(name, compare(fn, { ...BRISK, inputs: this.#options["verify-semantics-inputs"] || BRISK.inputs }));
+    const inputs = this.#options["verify-semantics-inputs"] || SUITE_EFFORT.inputs;
+    this.#record(name, compare(fn, { ...SUITE_EFFORT, inputs }));
   }
 
   #record(pass: string, verdict: Verdict): void {

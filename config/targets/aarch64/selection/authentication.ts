@@ -1,7 +1,15 @@
 // Pointer authentication. The pseudo-instructions keep raw pointers in X16 and X17, so that they are never spilled.
 import { type IrFunction, intrinsicAt, NO_REGISTER } from "mirlit/target";
 import { referenceFlags } from "../linkage.ts";
-import { type Hook, hook, type Input, type Instruction, intrinsicHook, type Register, type Selection } from "./api.ts";
+import {
+  type EmitInput,
+  type Hook,
+  hook,
+  type Instruction,
+  intrinsicHook,
+  type Register,
+  type Selection,
+} from "./api.ts";
 import { fatal } from "./fatal.ts";
 import { sipHash } from "./siphash.ts";
 
@@ -15,7 +23,7 @@ function isSmall(value: bigint | undefined): value is bigint {
 }
 
 /** The key at `index`, and the discriminator after it split into a 16-bit constant and an address. */
-function schemaAt(selection: Selection, call: Instruction, index: number): Input[] {
+function schemaAt(selection: Selection, call: Instruction, index: number): EmitInput[] {
   const key = call.operands[index];
   const discriminator = call.register(index + 1);
   const whole = selection.exactConstant(discriminator);
@@ -31,7 +39,7 @@ function emitInScratch(
   opcode: string,
   result: Register,
   pointer: Register | undefined,
-  inputs: Input[],
+  inputs: EmitInput[],
 ): boolean {
   const [x16, x17] = [selection.fn.physical("X16"), selection.fn.physical("X17")];
   selection.emit(pointer ? "COPY" : "IMPLICIT_DEF", [x16], pointer ? [pointer] : []);

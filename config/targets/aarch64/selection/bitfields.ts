@@ -2,11 +2,11 @@
 
 import type { OpcodeRecord } from "mirlit/target";
 import {
+  findNearbyConstant,
   findSplat,
   type Hook,
   hook,
   type Instruction,
-  nearConstant,
   type Register,
   type Selection,
   s32,
@@ -48,7 +48,7 @@ function selectJoinedFields(selection: Selection, union: Instruction): boolean {
 
 function splatAmount(selection: Selection, amounts: Register): bigint | undefined {
   const duplicate = selection.def(amounts, "G_DUP");
-  if (duplicate) return nearConstant(selection.fn, duplicate.register(1), { floats: true })?.value;
+  if (duplicate) return findNearbyConstant(selection.fn, duplicate.register(1), { floats: true })?.value;
   return selection.def(amounts, "G_BUILD_VECTOR", "G_BUILD_VECTOR_TRUNC") && findSplat(selection.fn, amounts)?.value;
 }
 

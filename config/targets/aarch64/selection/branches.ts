@@ -1,9 +1,9 @@
 // Conditional and indirect branches.
 import {
+  findNearbyConstant,
   type Hook,
   hook,
   type Instruction,
-  nearConstant,
   type Operand,
   type Register,
   type Selection,
@@ -89,7 +89,7 @@ function emitFlaglessBranch(selection: Selection, compare: Instruction, target: 
   const [value, other] = selection.constant(right) === undefined ? [right, left] : [left, right];
   if (selection.constant(other) !== 0n) return false;
   const masking = selection.sourceDef(value, "G_AND");
-  const mask = masking && nearConstant(selection.fn, masking.register(2));
+  const mask = masking && findNearbyConstant(selection.fn, masking.register(2));
   const digits = mask ? BigInt.asUintN(mask.bits, mask.value).toString(2) : "";
   if (masking && /^10*$/.test(digits)) {
     return emitBitTest(

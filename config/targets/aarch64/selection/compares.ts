@@ -1,6 +1,6 @@
 // Instructions that set the flags, and turning flags into a value.
 import type { FloatPredicate } from "mirlit/target";
-import { Flag, type Hook, hook, type Instruction, type Register, type Result, type Selection, s32 } from "./api.ts";
+import { type EmitResult, Flag, type Hook, hook, type Instruction, type Register, type Selection, s32 } from "./api.ts";
 import { type Condition, encoded, FLOAT_CONDITIONS, INTEGER_CONDITIONS, inverse } from "./condition-codes.ts";
 import { encodeLogical } from "./immediates.ts";
 import { arithmeticImmediate, extendedRegister, negatedImmediate, operandsOf, shiftedRegister } from "./operands.ts";
@@ -12,7 +12,7 @@ const OPPOSITES = { ADD: "SUB", ADDS: "SUBS", SUBS: "ADDS" } as const;
 export function emitSum(
   selection: Selection,
   name: keyof typeof OPPOSITES,
-  result: Result,
+  result: EmitResult,
   left: Register,
   right: Register,
 ): void {
@@ -84,7 +84,12 @@ export function isScalarCompare(selection: Selection, compare: Instruction | und
 }
 
 /** Emits CSINC for `condition ? base + 1 : base`. The default base is zero. */
-export function emitIncrementIf(selection: Selection, condition: Condition, result: Result, base?: Register): Register {
+export function emitIncrementIf(
+  selection: Selection,
+  condition: Condition,
+  result: EmitResult,
+  base?: Register,
+): Register {
   const register = selection.register(result);
   const width = widthOf(selection, register);
   const from = base ?? zeroRegister(selection, width);

@@ -1,5 +1,5 @@
 // AArch64's selection hooks. They serve both the built-in description and LLVM's.
-import { accessBytes, type Predicate, type TargetSelection } from "mirlit/target";
+import { accessBytes, type InstructionPredicate, type TargetSelection } from "mirlit/target";
 import { measureCallFrames } from "../../common-conventions.ts";
 import { ADDRESS_PATTERNS } from "./addressing.ts";
 import { Flag } from "./api.ts";
@@ -23,7 +23,7 @@ import { SYMBOLS_AFTER } from "./symbols.ts";
 import { VECTOR_CONSTANTS_AFTER, VECTOR_CONSTANTS_BEFORE } from "./vector-constants.ts";
 import { VECTOR_LOWERINGS, VECTORS_AFTER } from "./vectors.ts";
 
-const isAddLike: Predicate = (_, { opcode, flags }) =>
+const isAddLike: InstructionPredicate = (_, { opcode, flags }) =>
   opcode === "G_ADD" || (opcode === "G_OR" && (flags & Flag.Disjoint) !== 0);
 
 const selection: TargetSelection = {

@@ -1,9 +1,9 @@
 // Moving values into and out of the lanes of vector registers.
-import type { Register, Result, Selection } from "./api.ts";
+import type { EmitResult, Register, Selection } from "./api.ts";
 import { classOfSize, copyPart, FPR_LETTERS, lowPart } from "./registers.ts";
 
 /** A Q register with the value in its low bits, and the others undefined. */
-export function inLowLane(selection: Selection, value: Register, result: Result = "FPR128"): Register {
+export function inLowLane(selection: Selection, value: Register, result: EmitResult = "FPR128"): Register {
   const rest = selection.value("IMPLICIT_DEF", "FPR128", []);
   const part = selection.subRegisterIndex(lowPart("FPR", selection.bitsOf(value)));
   return selection.value("INSERT_SUBREG", result, [rest, value, part]);
@@ -27,7 +27,7 @@ export function extractLane(selection: Selection, result: Register, vector: Regi
 
 export function insertLane(
   selection: Selection,
-  result: Result,
+  result: EmitResult,
   vector: Register,
   lane: number,
   value: Register,

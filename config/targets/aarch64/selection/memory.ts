@@ -1,9 +1,9 @@
 // Loads, stores and fences that no pattern selects.
 import { scaledOffset } from "./addressing.ts";
 import {
+  type EmitInput,
   type Hook,
   hook,
-  type Input,
   type Instruction,
   type Register,
   type Selection,
@@ -77,7 +77,7 @@ function selectOrdered(selection: Selection, access: Instruction): boolean {
 }
 
 /** The opcode suffix and address operands of the unsigned-offset (`ui`) form. */
-function scaledForm(selection: Selection, access: Instruction): { ending: string; address: Input[] } | undefined {
+function scaledForm(selection: Selection, access: Instruction): { ending: string; address: EmitInput[] } | undefined {
   const bits = accessBits(access);
   const letters = lettersOf(selection, access.register(0), bits);
   if (!letters || isOrdered(access) || !hasPlainAddress(selection, access)) return undefined;

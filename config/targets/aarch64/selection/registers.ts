@@ -1,5 +1,5 @@
 // Register classes, sub-registers, and the letters that stand for register sizes in opcode names.
-import type { Instruction, Register, Result, Selection, Type } from "./api.ts";
+import type { EmitResult, Instruction, Register, Selection, Type } from "./api.ts";
 
 /** The letter for an FPR of each size. */
 export const FPR_LETTERS: Readonly<Record<number, string | undefined>> = {
@@ -47,7 +47,7 @@ export function shapeOf(type: Type | undefined): string | undefined {
 }
 
 /** Emits SUBREG_TO_REG, which asserts that the other bits of the wider register are zero. */
-export function widen(selection: Selection, result: Result, value: Register, part: string = "sub_32"): Register {
+export function widen(selection: Selection, result: EmitResult, value: Register, part: string = "sub_32"): Register {
   return selection.value("SUBREG_TO_REG", result, [0n, value, selection.subRegisterIndex(part)]);
 }
 

@@ -1,8 +1,8 @@
 // NEON intrinsics that work on tuples of registers: structure loads and stores, and table lookups.
 import { intrinsicAt } from "mirlit/target";
 import {
+  type EmitInput,
   type Hook,
-  type Input,
   type Instruction,
   intrinsicHook,
   type Register,
@@ -48,7 +48,7 @@ function selectStructureAccess(selection: Selection, access: Instruction): boole
   const lane = isLane ? selection.exactConstant(sources.at(-2)!) : 0n;
   if (lane === undefined || (type.bits !== 64 && type.bits !== 128)) return false;
 
-  const inputs: Input[] = [];
+  const inputs: EmitInput[] = [];
   if (isLane)
     inputs.push(
       tupleOf(

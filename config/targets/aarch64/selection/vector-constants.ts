@@ -1,10 +1,10 @@
 // Vectors of constants: one MOVI, MVNI or FMOV where the bits allow it, else the constant pool.
 import { integer, showOperand } from "mirlit/target";
 import {
+  findNearbyConstant,
   type Hook,
   hook,
   type Instruction,
-  nearConstant,
   type Operand,
   type Register,
   type Selection,
@@ -97,7 +97,7 @@ function emitConstantVector(selection: Selection, result: Register, elements: re
 function selectDuplicatedConstant(selection: Selection, duplicate: Instruction): boolean {
   const result = duplicate.register(0);
   const { count, element, scalable } = selection.typeOf(result)!;
-  const constant = nearConstant(selection.fn, duplicate.register(1), { floats: true });
+  const constant = findNearbyConstant(selection.fn, duplicate.register(1), { floats: true });
   if (!constant || scalable) return false;
   return emitConstantVector(selection, result, new Array<Operand>(count).fill(integer(element.bits, constant.value)));
 }

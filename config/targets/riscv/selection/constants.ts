@@ -2,23 +2,23 @@
 import { type Inst, sequenceFor } from "../constants.ts";
 import {
   type CustomRenderer,
+  type EmitInput,
+  type EmitResult,
   type Hook,
   hook,
-  type Input,
   type Instruction,
   type Register,
-  type Result,
   type Selection,
   trailingZeros,
 } from "./api.ts";
 import { xlen, zero } from "./registers.ts";
 
-function inputsOf(selection: Selection, [opcode, immediate]: Inst, sofar: Register): Input[] {
+function inputsOf(selection: Selection, [opcode, immediate]: Inst, sofar: Register): EmitInput[] {
   if (immediate !== undefined) return opcode === "LUI" ? [immediate] : [sofar, immediate];
   return [sofar, opcode === "ADD_UW" ? zero(selection) : sofar];
 }
 
-function emitInteger(selection: Selection, result: Result, value: bigint): Register {
+function emitInteger(selection: Selection, result: EmitResult, value: bigint): Register {
   if (value === 0n) return selection.value("COPY", result, [zero(selection)]);
   const sequence = sequenceFor(value, selection.fn.subtarget);
   return sequence.reduce(

@@ -1,6 +1,6 @@
 // RISC-V has only FEQ, FLT and FLE, which are all false on a NaN. The other predicates are built from them.
 import { FLOAT_PREDICATES, type FloatPredicate } from "mirlit/target";
-import { type Hook, hook, type Instruction, type Register, type Result, type Selection } from "./api.ts";
+import { type EmitResult, type Hook, hook, type Instruction, type Register, type Selection } from "./api.ts";
 
 const [LEFT, RIGHT] = [2, 3];
 
@@ -30,9 +30,9 @@ function selectCompare(selection: Selection, compare: Instruction): boolean {
   const suffix = SUFFIXES[selection.typeOf(compare.register(LEFT))!.name];
   if (!plan || !suffix) return false;
 
-  const emitTest = ([opcode, first, second]: Test, result: Result): Register =>
+  const emitTest = ([opcode, first, second]: Test, result: EmitResult): Register =>
     selection.value(`${opcode}_${suffix}`, result, [compare.register(first), compare.register(second)]);
-  const emitPlan = (result: Result): Register => {
+  const emitPlan = (result: EmitResult): Register => {
     if ("test" in plan) return emitTest(plan.test, result);
     const outcomes = plan.tests.map((test) => emitTest(test, "GPR"));
     return selection.value(plan.join, result, outcomes);

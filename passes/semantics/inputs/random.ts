@@ -1,7 +1,7 @@
 import { ones } from "../machine/bits.ts";
 
 /** Seeded random numbers. */
-export class Noise {
+export class Random {
   #state: number;
 
   constructor(seed: number) {
