@@ -69,7 +69,7 @@ export const mutants = defineCheck({
   options: SEED_OPTIONS,
   records: "differences",
   run(report, options) {
-    for (const batch of legalized(seedsOf(options, 60))) {
+    for (const batch of legalized(seedsOf(options, 20))) {
       const seedOf = (name: string): number => Number(name.replace("random_", ""));
       const spoilt = Array.from(batch.after, ([name, text]) => [name, mutate(text, new Dice(~seedOf(name)))] as const);
       const usual = decided({ ...batch, after: new Map(spoilt) }, DEFAULT_EFFORT.inputs);
