@@ -9,7 +9,7 @@ import { extensionOfLoad, hasTrait, seemsToHave } from "../target/opcodes.ts";
 import { s1, scalar, sizeInBytes, type Type } from "../target/types.ts";
 
 const MEMORY_CHECKS = new Set(["ordering", "memorySize", "memoryVersusType", "addressSpace", "alignment"]);
-/** In the order in which they are tried. */
+/** Tried first to last. */
 const ORDERINGS = ["not_atomic", "monotonic", "acquire", "release", "acq_rel", "seq_cst", "unordered"] as const;
 export const LOADS = opcodeSet("G_LOAD G_SEXTLOAD G_ZEXTLOAD");
 const ACCESS_TYPES = [...[8, 16, 32, 64, 128].map(scalar), s1];
