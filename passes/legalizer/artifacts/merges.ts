@@ -1,5 +1,6 @@
 // Merges of what was unmerged, and extracts from merges.
 import { definitionOf, definitionThroughCopies, registersOf, sourcesOf } from "../../mir/analysis/definitions.ts";
+import type { MachineFunction } from "../../mir/function.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import type { Register } from "../../mir/registers.ts";
 import type { LegalizeResult } from "../hooks.ts";
@@ -10,14 +11,16 @@ export function isMerge({ opcode }: Instruction): boolean {
   return opcode === "G_MERGE_VALUES" || opcode === "G_BUILD_VECTOR" || opcode === "G_CONCAT_VECTORS";
 }
 
+function hasCombiningUser({ registers }: MachineFunction, merged: Register): boolean {
+  for (const { instruction } of registers.uses(merged))
+    if (instruction.opcode === "G_UNMERGE_VALUES" || instruction.opcode === "G_TRUNC") return true;
+  return false;
+}
+
 export function combineMerge(combiner: ArtifactCombiner, merge: Instruction): LegalizeResult {
   const { fn, build, typeOf } = combiner.cx;
   const [result, ...parts] = registersOf(merge);
-  for (const { instruction: user } of fn.registers.uses(result)) {
-    if (user.opcode !== "G_UNMERGE_VALUES" && user.opcode !== "G_TRUNC") continue;
-    combiner.redefined(result);
-    break;
-  }
+  if (hasCombiningUser(fn, result)) combiner.redefined(result);
 
   const finder = new ValueFinder(combiner.cx);
   /** Whether the registers hold an unmerge's results in order, from `start` on. */

@@ -71,79 +71,41 @@ function computes(instruction: Instruction, { block, descriptor, flags, results,
   return true;
 }
 
-interface Member {
-  readonly instruction: Instruction;
-  readonly hash: number;
-  next: Member | undefined;
-}
-
 /** An instruction must leave it before it changes. */
 export class ComputationSet {
-  #buckets = new Array<Member | undefined>(32);
-  readonly #members = new SideTable<Member>();
-  #size = 0;
+  readonly #byHash = new Map<number, Instruction[]>();
+  readonly #hashes = new SideTable<number>();
 
   has(instruction: Instruction): boolean {
-    return this.#members.get(instruction) !== undefined;
+    return this.#hashes.get(instruction) !== undefined;
   }
 
   /** Whether it is filed under what it computes now. */
   isCurrent(instruction: Instruction): boolean {
-    const filed = this.#members.get(instruction)?.hash;
-    return instruction.block !== undefined && filed === hashOf(computationOf(instruction));
+    return instruction.block !== undefined && this.#hashes.get(instruction) === hashOf(computationOf(instruction));
   }
 
   find(computation: Computation, hash: number = hashOf(computation)): Instruction | undefined {
-    let member = this.#buckets[hash % this.#buckets.length];
-    while (member && !(member.hash === hash && computes(member.instruction, computation))) member = member.next;
-    return member?.instruction;
+    return this.#byHash.get(hash)?.find((instruction) => computes(instruction, computation));
   }
 
   /** Fails if an equal one is there. */
   add(instruction: Instruction, computation: Computation = computationOf(instruction)): boolean {
     const hash = hashOf(computation);
     if (this.find(computation, hash)) return false;
-    if (++this.#size > this.#buckets.length) this.#grow();
-    const member = { instruction, hash, next: undefined };
-    this.#members.set(instruction, member);
-    this.#link(member);
+    this.#hashes.set(instruction, hash);
+    if (!this.#byHash.get(hash)?.push(instruction)) this.#byHash.set(hash, [instruction]);
     return true;
   }
 
+  /** An empty bucket stays: a large Map is slow if one key keeps coming and going. */
   delete(instruction: Instruction): void {
-    const member = this.#members.get(instruction);
-    if (!member) return;
-    const bucket = member.hash % this.#buckets.length;
-    let before = this.#buckets[bucket]!;
-    if (before === member) {
-      this.#buckets[bucket] = member.next;
-    } else {
-      while (before.next !== member) before = before.next!;
-      before.next = member.next;
-    }
-    this.#members.set(instruction, undefined);
-    this.#size--;
+    const bucket = this.#byHash.get(this.#hashes.get(instruction) ?? -1);
+    bucket?.splice(bucket.indexOf(instruction), 1);
+    this.#hashes.set(instruction, undefined);
   }
 
   instructions(): Instruction[] {
-    return this.#all().map(({ instruction }) => instruction);
-  }
-
-  #all(): Member[] {
-    const all = [];
-    for (const first of this.#buckets) for (let member = first; member; member = member.next) all.push(member);
-    return all;
-  }
-
-  #link(member: Member): void {
-    const bucket = member.hash % this.#buckets.length;
-    member.next = this.#buckets[bucket];
-    this.#buckets[bucket] = member;
-  }
-
-  #grow(): void {
-    const members = this.#all();
-    this.#buckets = new Array<Member | undefined>(4 * this.#buckets.length);
-    for (const member of members) this.#link(member);
+    return [...this.#byHash.values()].flat();
   }
 }

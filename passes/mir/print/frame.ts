@@ -35,12 +35,6 @@ export function stackRows(fn: MachineFunction, build: MappingBuilder): Row[] {
   ];
 }
 
-/** All that `frameInfoRows` depends on. Absent if that names blocks or objects. */
-export function frameInfoInputs({ frame }: MachineFunction): unknown[] | undefined {
-  const named = frame.stackProtector ?? frame.functionContext ?? frame.savePoint ?? frame.restorePoint;
-  return named === undefined ? Object.values(frame.info) : undefined;
-}
-
 export function frameInfoRows(fn: MachineFunction): Row[] {
   const { frame } = fn;
   const implied: Readonly<Record<string, number | boolean>> = { ...FRAME_DEFAULTS, maxAlignment: 0 };

@@ -5,59 +5,37 @@ import type { MachineModule } from "../module.ts";
 import { isMapping, type YamlMapping, type YamlValue } from "../yaml/value.ts";
 import { writeInline, writeMapping } from "../yaml/write.ts";
 import { type PrintSettings, printBody } from "./blocks.ts";
-import { frameInfoInputs, frameInfoRows, stackRows } from "./frame.ts";
+import { frameInfoRows, stackRows } from "./frame.ts";
 import { MappingBuilder, NONE, type Row } from "./mapping.ts";
 import { showBlock } from "./operands.ts";
 import { printRegisterList } from "./register-list.ts";
 import { showRegister } from "./registers.ts";
-import { Section } from "./section.ts";
-
-const FLAGS = new Section(flagRows);
-const LIVE_INS = new Section(liveInRows);
-const FRAME_INFO = new Section((fn, build) => [["frameInfo", build.block(frameInfoRows(fn))]]);
-const TABLES = new Section(tableRows);
-const TARGET_INFO = new Section((fn, build) => [["machineFunctionInfo", targetInfo(fn, build)]]);
-const NOTHING: readonly unknown[] = [];
 
 export function printModule(module: MachineModule, settings: PrintSettings = {}): string {
   const ir = module.ir.print().slice(0, -1).replaceAll("\n", "\n  ");
   const build = new MappingBuilder(settings.simplify ?? false);
-  const functions = module.orderedFunctions();
-  // One kind of work at a time keeps its code in the processor's caches.
-  const bodies = functions.map((fn) => printBody(fn, settings));
-  const pieces = [`--- |\n  ${ir}\n...\n`];
-  for (let index = 0; index < functions.length; index++) {
-    const body = bodies[index];
-    pieces.push(
-      printFields(functions[index], build),
-      body || !build.simplify ? "body:             |\n" : "",
-      body,
-      "...\n",
-    );
-  }
-  return pieces.join("");
+  const documents = module.orderedFunctions().map((fn) => {
+    const body = printBody(fn, settings);
+    return `${printFields(fn, build)}${body || !build.simplify ? "body:             |\n" : ""}${body}...\n`;
+  });
+  return `--- |\n  ${ir}\n...\n${documents.join("")}`;
 }
 
 /** A YAML document, up to its body. */
 function printFields(fn: MachineFunction, build: MappingBuilder): string {
-  const { frame } = fn;
-  const hasLiveIns = fn.liveIns.length > 0 || fn.calleeSavedRegisters !== undefined;
-  const tableRowCount =
-    frame.fixedObjects.length +
-    frame.objects.length +
-    frame.entryValues.length +
-    fn.callSites.size +
-    fn.debugValueSubstitutions.length +
-    fn.constants.entries.length;
-  let text = `---\nname:            ${writeInline(typeof fn.ir.name === "string" ? fn.name : "", 0)}\n`;
-  if (fn.comments.length > 0) text += fn.comments.map((comment) => `# ${comment}\n`).join("");
-  text += FLAGS.write(fn, build, [...fn.properties, fn.alignment]);
-  text += printRegisterList(fn, build);
-  text += LIVE_INS.write(fn, build, hasLiveIns ? undefined : NOTHING);
-  text += FRAME_INFO.write(fn, build, frameInfoInputs(fn));
-  text += TABLES.write(fn, build, tableRowCount > 0 ? undefined : NOTHING);
-  text += TARGET_INFO.write(fn, build, targetInfoInputs(fn));
-  return text + printRareTables(fn, build);
+  const name = `---\nname:            ${writeInline(typeof fn.ir.name === "string" ? fn.name : "", 0)}\n`;
+  const comments = fn.comments.map((comment) => `# ${comment}\n`).join("");
+  const rest = build.block([
+    ...liveInRows(fn, build),
+    ["frameInfo", build.block(frameInfoRows(fn))],
+    ...stackRows(fn, build),
+    ["callSites", callSites(fn, build), NONE],
+    ["debugValueSubstitutions", fn.debugValueSubstitutions, NONE],
+    ["constants", constants(fn, build), NONE],
+    ["machineFunctionInfo", targetInfo(fn, build)],
+    ...rareRows(fn, build),
+  ]);
+  return name + comments + writeMapping(build.block(flagRows(fn))) + printRegisterList(fn, build) + writeMapping(rest);
 }
 
 function flagRows({ alignment, properties }: MachineFunction): Row[] {
@@ -67,29 +45,17 @@ function flagRows({ alignment, properties }: MachineFunction): Row[] {
   return [["alignment", alignment], ...flags];
 }
 
-function tableRows(fn: MachineFunction, build: MappingBuilder): Row[] {
-  return [
-    ...stackRows(fn, build),
-    ["callSites", callSites(fn, build), NONE],
-    ["debugValueSubstitutions", fn.debugValueSubstitutions, NONE],
-    ["constants", constants(fn, build), NONE],
-  ];
-}
-
 /** These are left out when they are empty. */
-function printRareTables(fn: MachineFunction, build: MappingBuilder): string {
+function rareRows(fn: MachineFunction, build: MappingBuilder): Row[] {
   const metadata = fn.metadata === fn.module.ir.metadata ? [] : fn.metadata.lines();
-  if (metadata.length + fn.jumpTables.length + fn.calledGlobals.size === 0) return "";
   const calledGlobals = callRows(fn, fn.calledGlobals).map(({ place, value }) =>
     build.block([...place, ["callee", String(value.callee.name)], ["flags", value.flags]]),
   );
-  return writeMapping(
-    build.block([
-      ["jumpTable", jumpTables(fn, build)],
-      ["machineMetadataNodes", metadata.length > 0 ? metadata : undefined],
-      ["calledGlobals", calledGlobals.length > 0 ? calledGlobals : undefined],
-    ]),
-  );
+  return [
+    ["jumpTable", jumpTables(fn, build)],
+    ["machineMetadataNodes", metadata.length > 0 ? metadata : undefined],
+    ["calledGlobals", calledGlobals.length > 0 ? calledGlobals : undefined],
+  ];
 }
 
 function liveInRows(fn: MachineFunction, build: MappingBuilder): Row[] {
@@ -162,14 +128,6 @@ function jumpTables(fn: MachineFunction, build: MappingBuilder): YamlMapping | u
         ["kind", fn.jumpTableKind ?? "custom32"],
         ["entries", entries],
       ]);
-}
-
-function targetInfoInputs(fn: MachineFunction): unknown[] | undefined {
-  if (fn.targetInfo.size > 0) return undefined;
-  const fields = fn.module.conventions.functionInfo?.(fn) ?? {};
-  const inputs: unknown[] = [];
-  for (const key in fields) inputs.push(key, fields[key].initial, fields[key].implied);
-  return inputs;
 }
 
 function targetInfo(fn: MachineFunction, build: MappingBuilder): YamlMapping {

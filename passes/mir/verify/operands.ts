@@ -6,7 +6,6 @@ import { showRegister } from "../print/registers.ts";
 import { isPhysical, NO_REGISTER } from "../registers.ts";
 import type { InstructionChecker } from "./checker.ts";
 import type { Liveness } from "./liveness.ts";
-import { ANY_DEF, ANY_USE, type OpcodeFacts } from "./opcodes.ts";
 import type { ReservedRegisters } from "./reserved.ts";
 
 const MAY_BE_EXTRA = new Set<Operand["kind"]>(["registerMask", "customRegisterMask", "metadata", "mcSymbol"]);
@@ -27,31 +26,11 @@ export class OperandVerifier {
   }
 
   /** Those of the instruction that is being checked. */
-  verify({ accepted, acceptedBeyond }: OpcodeFacts): void {
-    const { instruction, attributes, operandCount, hasTie, isSelected } = this.#checker;
-    const { operands } = instruction;
-    const liveness = instruction.isDebug ? undefined : this.#liveness;
-    const typeIsEnough = !isSelected && !this.#hasBanks;
-    const described = accepted.length;
-    for (let index = 0; index < operandCount; index++) {
-      const operand = operands[index];
-      // The usual operand is a register with no flags, class or bank, where the opcode accepts any.
-      // It needs only the liveness check.
-      if (operand.kind === "register" && operand.subRegister === 0 && !hasTie) {
-        const { flags } = operand;
-        const role = index < described ? accepted[index] : acceptedBeyond;
-        const suits =
-          flags === 0
-            ? role & (operand.isDef ? ANY_DEF : ANY_USE)
-            : flags === RegisterFlag.Implicit && index >= described;
-        const virtual = attributes[index];
-        if (suits && (!virtual || (typeIsEnough && virtual.type && !virtual.registerClass && !virtual.bank))) {
-          if (liveness && operand.register !== NO_REGISTER) liveness.visit(instruction, index, operand);
-          continue;
-        }
-      }
+  verify(): void {
+    const { operands, descriptor, isDebug } = this.#checker.instruction;
+    for (let index = 0; index < operands.length; index++) {
       this.#index = index;
-      this.#operand(operand, index < described ? instruction.descriptor.operands[index] : undefined, liveness);
+      this.#operand(operands[index], descriptor.operands.at(index), isDebug ? undefined : this.#liveness);
     }
   }
 

@@ -32,7 +32,7 @@ export function firstProblem(instructions: readonly Instruction[]): Problem | un
     const facts = factsOf(instruction.descriptor);
     checker.moveTo(instruction);
     verifyInstruction(checker, facts, false);
-    operands.verify(facts);
+    operands.verify();
   }
   return errors.first;
 }
@@ -46,7 +46,7 @@ function verifyFunction(fn: MachineFunction, errors: ErrorReporter): void {
   if (properties.has("noVRegs") && fn.registers.count > 0) {
     errors.inFunction("Function has NoVRegs property but there are VReg operands");
   }
-  for (let index = 0; index < blocks.length; index++) verifyEdgesAreUnique(blocks[index], errors);
+  for (const block of blocks) verifyEdgesAreUnique(block, errors);
   verifyCallFrames(errors);
   if (fn.frame.stackProtector !== undefined) verifyStackProtector(errors);
   let hasPhis = false;
@@ -86,7 +86,7 @@ function verifyContents(
     checker.moveTo(instruction);
     verifyInstruction(checker, facts, followsNonPhi);
     followsNonPhi ||= !instruction.isPhi;
-    operands.verify(facts);
+    operands.verify();
     if (liveness && !(flags & Flag.BundledWithNext)) liveness.endBundle();
   }
   liveness?.leave();

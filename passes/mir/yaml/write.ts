@@ -7,7 +7,6 @@ const VALUE_COLUMN = 17;
 /** Each line ends with a newline. */
 export function writeMapping({ entries }: YamlMapping, indent: number = 0): string {
   const margin = " ".repeat(indent);
-  // Joined, since it may be kept and copied many times.
   const parts: string[] = [];
   entries.forEach((value, key) => {
     if (isList(value) && value.length > 0) {
