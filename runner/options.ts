@@ -28,13 +28,6 @@ export const UPDATE_OPTIONS = {
   },
 } as const satisfies OptionTable;
 
-export function updatePermissions(values: OptionValues<typeof UPDATE_OPTIONS>): {
-  dropHandWritten?: boolean;
-  acceptRegressions?: boolean;
-} {
-  return { dropHandWritten: values["drop-hand-written"], acceptRegressions: values["accept-regressions"] };
-}
-
 const flag = (help?: string, ...aliases: string[]) => ({ kind: "flag", help, aliases }) as const;
 const count = (help: string) => ({ kind: "integer", valueName: "N", help }) as const;
 const text = (valueName: string, help: string) => ({ kind: "string", valueName, help }) as const;

@@ -1,4 +1,5 @@
 // Which of the discovered tests run, and in what order.
+import { memoized } from "../support/memoized.ts";
 import { byName, type Suite, type Test } from "./model.ts";
 import { pythonRegex } from "./script/python-regex.ts";
 import { readTimes } from "./times.ts";
@@ -22,10 +23,9 @@ export function shardOf(tests: readonly Test[], shard: number, shards: number): 
 
 /** The smart order is last time's failures, then the slowest first. Ties keep their order. */
 export function orderTests(tests: readonly Test[], order: string, warn: (warning: Warning) => void): Test[] {
-  const times = new Map<Suite, Map<string, number>>();
+  const timesOf = memoized((suite: Suite) => readTimes(suite, warn));
   const ranked = tests.map((test) => {
-    if (!times.has(test.suite)) times.set(test.suite, readTimes(test.suite, warn));
-    const recorded = times.get(test.suite)?.get(test.path) ?? 0;
+    const recorded = timesOf(test.suite).get(test.path) ?? 0;
     return { test, time: order === "smart" ? recorded : order === "random" ? Math.random() : 0 };
   });
   ranked.sort((a, b) => Number(b.time < 0) - Number(a.time < 0) || Math.abs(b.time) - Math.abs(a.time));

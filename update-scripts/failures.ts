@@ -1,7 +1,7 @@
 // `mirlit --update`: regenerates the generated tests that failed.
 
 import { type Outcome, type Test, VERDICTS } from "../runner/model.ts";
-import { type Options, updatePermissions } from "../runner/options.ts";
+import type { Options } from "../runner/options.ts";
 import type { ToolContext } from "../support/tool.ts";
 import { nameFrom } from "./candidates.ts";
 import { isGeneratedFile } from "./generated.ts";
@@ -18,7 +18,12 @@ export async function regenerateFailures(
   const candidates = outcomes
     .filter(({ test, result }) => result.verdict.name === VERDICTS.FAIL.name && isGeneratedFile(test.sourcePath))
     .map(({ test }) => ({ name: nameFrom(cx.cwd, test.sourcePath), test, config: test.config, isNamed: true }));
-  const request = { workers: options.workers, strict: options.strict, ...updatePermissions(options) };
-  const changed = new Set((await updateFiles(candidates, request, cx, signal)).changed);
+  const { workers, strict, "drop-hand-written": drops, "accept-regressions": accepts } = options;
+  const request = {
+    options: { workers, strict, "drop-hand-written": drops, "accept-regressions": accepts },
+    targets: [],
+  };
+  const { files } = await updateFiles(candidates, request, cx, signal);
+  const changed = new Set(files.flatMap(({ path, status }) => (status === "changed" ? path : [])));
   return tests.filter((test) => changed.has(test.sourcePath));
 }

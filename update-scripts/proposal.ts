@@ -1,26 +1,26 @@
 // What an update would do to one file. Nothing is written until it is accepted.
 
-import type { Llc, LlcOptions } from "../passes/llc/llc.ts";
+import type { Llc } from "../passes/llc/llc.ts";
+import type { TargetPlugin } from "../passes/load/plugin.ts";
 import type { Verdict } from "../passes/semantics/check.ts";
 import { type Diagnostic, render } from "../support/diagnostics.ts";
 import type { ToolContext } from "../support/tool.ts";
+import type { Candidate } from "./candidates.ts";
 import type { Edit } from "./checks/rewrite.ts";
+import type { UpdateOptions } from "./options.ts";
 import type { StoredFile } from "./stored-file.ts";
 
 export interface Proposal {
   readonly file: StoredFile;
   readonly edits: readonly Edit[];
   /** Why the test fails with the edits that were chosen, if it does. Throws if they must not be written. */
-  readonly judge?: (chosen: Proposal) => Promise<Diagnostic | undefined>;
+  readonly recheck?: (chosen: Proposal) => Promise<Diagnostic | undefined>;
 }
 
 /** What an update may lose only when it is told to. */
-export interface Permissions {
-  readonly dropHandWritten?: boolean;
-  readonly acceptRegressions?: boolean;
-}
+export type Permissions = Pick<UpdateOptions, "drop-hand-written" | "accept-regressions">;
 
-/** Where the work on one test leaves what the user should hear, whether or not it ends well. */
+/** What there is to report about one test. It is printed even if the update fails. */
 export interface Notes {
   readonly warnings: Diagnostic[];
   /** For stdout. */
@@ -31,7 +31,7 @@ export interface Notes {
 
 export const emptyNotes = (): Notes => ({ warnings: [], lines: [], verdicts: [] });
 
-/** What it returns says each warning once, since those about a target come with every test. */
+/** The printer shows each warning once, since those about a target come with every test. */
 export function notePrinter(cx: ToolContext): (notes: Notes) => void {
   const said = new Set<string>();
   return ({ warnings, lines }) => {
@@ -44,9 +44,15 @@ export function notePrinter(cx: ToolContext): (notes: Notes) => void {
   };
 }
 
-export interface ProposalServices {
-  /** The first use of each program is announced. */
-  readonly llc: (options: LlcOptions) => Llc;
+/** What the update of one test works with. */
+export interface TestUpdate extends Candidate {
+  readonly file: StoredFile;
+  readonly options: UpdateOptions;
+  /** For `--verify`, they say what their opcodes mean. */
+  readonly targets: readonly TargetPlugin[];
+  readonly notes: Notes;
+  /** It runs in the test's folder, under its config, and its warnings go to `notes`. */
+  readonly llc: (program: string, inputName: string) => Llc;
   readonly trace: (line: string) => void;
 }
 
@@ -56,14 +62,18 @@ export const isChange = (edit: Edit): boolean => edit.after !== edit.before;
 
 export const newText = ({ edits }: Proposal): string => edits.map((edit) => edit.after).join("");
 
-export const warningsOf = ({ edits }: Proposal): Diagnostic[] => edits.flatMap((edit) => edit.warnings);
+export function leftAlone(file: StoredFile, reason: string, range = file.source.range(0)): Proposal {
+  const { text } = file.source;
+  const warning: Diagnostic = { severity: "warning", message: `not updated: ${reason}`, range };
+  return { file, edits: [{ before: text, after: text, warnings: [warning] }] };
+}
 
 /** Keeps the changes to some functions only. The text between functions stays too, so no header claims the rest. */
 export function onlyFunctions(proposal: Proposal, isWanted: (edit: Edit) => boolean): Proposal {
   const edits = proposal.edits.map((edit): Edit => {
     const { functionName, before } = edit;
     if (functionName !== undefined && isWanted(edit)) return edit;
-    return { functionName, before, after: before, warnings: [], isPassedOver: functionName !== undefined };
+    return { functionName, before, after: before, warnings: [], isSkipped: functionName !== undefined };
   });
   return { ...proposal, edits };
 }

@@ -1,79 +1,63 @@
-// Updates many files: llc runs in parallel, and each file is then reported and written in its turn.
-
+// Updates many files: llc runs in parallel, and the files are then reported and written in order.
 import { availableParallelism } from "node:os";
+import { dirname } from "node:path";
 import { Llc } from "../passes/llc/llc.ts";
 import { LlcProcesses } from "../passes/llc/processes.ts";
 import type { Verdict } from "../passes/semantics/check.ts";
 import { unsupportedResult } from "../runner/script/applicability.ts";
 import { parseScript } from "../runner/script/parse.ts";
 import { limiter } from "../support/concurrency.ts";
-import { InputError, render } from "../support/diagnostics.ts";
+import { type Diagnostic, InputError, render } from "../support/diagnostics.ts";
 import { memoized } from "../support/memoized.ts";
 import type { ToolContext } from "../support/tool.ts";
+import { apply, type FileResult } from "./apply.ts";
 import type { Candidate } from "./candidates.ts";
-import { authorshipOf } from "./checks/header.ts";
-import { leftAlone, type ProposalOptions, proposeChecks } from "./checks/propose.ts";
+import { proposeChecks } from "./checks/propose.ts";
 import { isGenerated } from "./generated.ts";
-import { emptyNotes, llcBanner, type Notes, notePrinter, type Proposal, type ProposalServices } from "./proposal.ts";
-import { type Fate, type SettleOptions, settle } from "./settle.ts";
+import { emptyNotes, llcBanner, type Notes, notePrinter, type Proposal, type TestUpdate } from "./proposal.ts";
+import type { Review } from "./review.ts";
 import { StoredFile } from "./stored-file.ts";
+import { proposePair } from "./testgen/propose.ts";
 import { isTestgenFile } from "./testgen/record.ts";
 
-export interface UpdateRequest extends ProposalOptions, SettleOptions {
-  readonly workers?: number;
-  readonly updateOnly?: boolean;
-  readonly forceUpdate?: boolean;
-  /** In a folder, pass over the tests that the runner would not run. */
-  readonly skipUnsupported?: boolean;
-  readonly verbose?: boolean;
+export interface UpdateRequest extends Pick<TestUpdate, "options" | "targets"> {
+  readonly review?: Review;
 }
 
-/** The paths that met each fate. */
-export interface Tally extends Readonly<Record<Fate | "unsupported", string[]>> {
-  readonly functionsSeen: Set<string>;
-  /** The number of functions whose checks could not be made. */
-  undecided: number;
+export interface UpdateResult {
+  readonly files: FileResult[];
+  readonly functionsSeen: Set<string | undefined>;
   readonly verdicts: Record<Verdict["kind"], number>;
 }
 
-function refusal(file: StoredFile, { updateOnly, forceUpdate }: UpdateRequest): string | undefined {
-  const authorship = authorshipOf(file.source.text);
-  if (authorship === "forbidden") return "its first line says that it must not be generated";
-  if (authorship === "other-script" && !forceUpdate)
-    return "another script generated it (--force-update overrides this)";
-  return authorship === "by-hand" && updateOnly ? "it is not generated, and --update-only is given" : undefined;
+type Propose = (candidate: Candidate, notes: Notes) => Promise<Proposal[] | "unsupported">;
+
+/** With `--llc-binary` no config is read, so no test is known to be unsupported. */
+function isUnsupported({ config, file, options }: TestUpdate): boolean {
+  if (options["llc-binary"] !== undefined) return false;
+  return config.unsupported || unsupportedResult(parseScript(file.source), config) !== undefined;
 }
 
-async function propose(
-  candidate: Candidate,
-  request: UpdateRequest,
-  cwd: string,
-  services: ProposalServices,
-  notes: Notes,
-): Promise<Proposal[] | "unsupported"> {
-  const file = new StoredFile(candidate.name, cwd);
-  if (!candidate.isNamed) {
-    if (!isGenerated(file.source.text)) return [];
-    const { config } = candidate;
-    if (request.skipUnsupported && (config.unsupported || unsupportedResult(parseScript(file.source), config))) {
-      services.trace(`${candidate.name} is unsupported here, and stays as it is`);
+function proposer({ options, targets }: UpdateRequest, processes: LlcProcesses, { cwd, stderr }: ToolContext): Propose {
+  const announce = memoized((program: string) => stderr.write(llcBanner(program)));
+  const trace = (line: string): void => void (options.verbose && stderr.write(`${line}\n`));
+  const pairsSeen = new Set<string>();
+  return async (candidate, notes) => {
+    const { name, test, config, isNamed } = candidate;
+    function llc(program: string, inputName: string): Llc {
+      announce(program);
+      const warn = (warning: Diagnostic): void => void notes.warnings.push(warning);
+      const { environment: env, timeout } = config;
+      return new Llc(processes, { program, cwd: dirname(test.sourcePath), env, timeout, inputName, warn });
+    }
+    const file = new StoredFile(name, cwd);
+    const update = { ...candidate, file, options, targets, notes, llc, trace };
+    if (!isNamed && !isGenerated(file.source.text)) return [];
+    if (!isNamed && isUnsupported(update)) {
+      trace(`${name} is unsupported here, and stays as it is`);
       return "unsupported";
     }
-  }
-  if (isTestgenFile(file.source.text)) {
-    return (await import("./testgen/propose.ts")).proposePair(file, candidate, request, cwd, services, notes);
-  }
-  const reason = refusal(file, request);
-  if (reason) return [leftAlone(file, reason)];
-  file.requireUtf8();
-  return [await proposeChecks(file, candidate, request, services, notes)];
-}
-
-function servicesFor(processes: LlcProcesses, { verbose }: UpdateRequest, { stderr }: ToolContext): ProposalServices {
-  const announce = memoized((program: string) => stderr.write(llcBanner(program)));
-  return {
-    llc: (options) => (announce(options.program), new Llc(processes, options)),
-    trace: (line) => verbose && stderr.write(`${line}\n`),
+    return isTestgenFile(file.source.text) ? proposePair(update, cwd, pairsSeen) : [await proposeChecks(update)];
   };
 }
 
@@ -82,59 +66,44 @@ export async function updateFiles(
   request: UpdateRequest,
   cx: ToolContext,
   interrupt: AbortSignal,
-): Promise<Tally> {
+): Promise<UpdateResult> {
   const processes = new LlcProcesses(cx, interrupt);
-  const services = servicesFor(processes, request, cx);
-  const inTurn = limiter(request.workers ?? availableParallelism());
-  const notes = candidates.map(emptyNotes);
+  const propose = proposer(request, processes, cx);
+  const inTurn = limiter(request.options.workers ?? availableParallelism());
   let isOver = false;
-  const pending = candidates.map((candidate, index) =>
-    inTurn(async () => (isOver ? [] : propose(candidate, request, cx.cwd, services, notes[index]))),
-  );
-  // An error is reported in its file's turn.
-  for (const task of pending) task.catch(() => {});
+  const pending = candidates.map((candidate) => {
+    const notes = emptyNotes();
+    const proposing = inTurn(async () => (isOver ? [] : propose(candidate, notes)));
+    // An error is reported when its file is.
+    proposing.catch(() => {});
+    return { candidate, notes, proposing };
+  });
 
-  const tally: Tally = {
-    changed: [],
-    unchanged: [],
-    skipped: [],
-    failed: [],
-    unsupported: [],
-    functionsSeen: new Set(),
-    undecided: 0,
-    verdicts: { SAME: 0, DIFFERENT: 0, UNKNOWN: 0 },
-  };
+  const result: UpdateResult = { files: [], functionsSeen: new Set(), verdicts: { SAME: 0, DIFFERENT: 0, UNKNOWN: 0 } };
   const print = notePrinter(cx);
-  async function takeTurn(index: number): Promise<void> {
-    // It leaves the list, so that llc's output is freed.
-    const proposals = await pending.shift()!.finally(() => {
-      if (!interrupt.aborted) print(notes[index]);
-      for (const { kind } of notes[index].verdicts) tally.verdicts[kind]++;
-    });
-    if (proposals === "unsupported") return void tally.unsupported.push(candidates[index].test.sourcePath);
-    if (proposals.length === 0 || interrupt.aborted) return;
-    for (const { functionName } of proposals.flatMap(({ edits }) => edits)) {
-      if (functionName !== undefined) tally.functionsSeen.add(functionName);
-    }
-    for (const { path, fate, undecided } of await settle(proposals, notes[index], request, cx)) {
-      tally[fate].push(path);
-      tally.undecided += undecided;
+  async function finish({ candidate, notes, proposing }: (typeof pending)[number]): Promise<FileResult[]> {
+    const path = candidate.test.sourcePath;
+    await Promise.allSettled([proposing]);
+    if (interrupt.aborted) return [];
+    print(notes);
+    for (const { kind } of notes.verdicts) result.verdicts[kind]++;
+    try {
+      const proposals = await proposing;
+      if (proposals === "unsupported") return [{ path, status: "unsupported" }];
+      for (const { functionName } of proposals.flatMap(({ edits }) => edits)) result.functionsSeen.add(functionName);
+      return proposals.length > 0 ? await apply(proposals, notes, request, cx) : [];
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      cx.stderr.write(`${render(error.diagnostic, "mirlit")}not updated: ${candidate.name}\n`);
+      return [{ path, status: "failed" }];
     }
   }
 
   try {
-    for (const index of candidates.keys()) {
-      try {
-        await takeTurn(index);
-      } catch (error) {
-        if (interrupt.aborted) break;
-        if (!(error instanceof InputError)) throw error;
-        tally.failed.push(candidates[index].test.sourcePath);
-        cx.stderr.write(`${render(error.diagnostic, "mirlit")}not updated: ${candidates[index].name}\n`);
-      }
-      if (interrupt.aborted || request.review?.hasQuit) break;
-    }
-    return tally;
+    // Each leaves the list, so that llc's output is freed.
+    while (pending.length > 0 && !interrupt.aborted && !request.review?.hasQuit)
+      result.files.push(...(await finish(pending.shift()!)));
+    return result;
   } finally {
     isOver = true;
     await processes.close();

@@ -7,7 +7,7 @@ import { chooseSource } from "../passes/load/locate.ts";
 import { parseTriple } from "../passes/target/triple.ts";
 import { defaultConfig } from "../runner/config/defaults.ts";
 import { applyNativeConfig, findNativeConfig, readNativeConfig } from "../runner/config/native.ts";
-import { UPDATE_OPTIONS, updatePermissions } from "../runner/options.ts";
+import { UPDATE_OPTIONS } from "../runner/options.ts";
 import { type Diagnostic, InputError } from "../support/diagnostics.ts";
 import { pathFrom } from "../support/files.ts";
 import { formatHelp, type OptionTable, parseOptions } from "../support/options.ts";
@@ -40,7 +40,7 @@ const OPTIONS = {
   ...TARGET_SOURCE_OPTIONS,
 } as const satisfies OptionTable;
 
-/** Our own options come before TRIPLE, and llc's after it. No llc has those that accept a loss, so they may be last. */
+/** Our own options come before TRIPLE, and llc's after it. Only the flags that accept a loss may be anywhere. */
 function splitAfterTriple(args: readonly string[]): [readonly string[], readonly string[]] {
   const isPermission = (arg: string): boolean => Object.hasOwn(UPDATE_OPTIONS, /^--?([^=]+)/.exec(arg)?.[1] ?? "");
   const rest = args.filter((arg) => !isPermission(arg));
@@ -74,22 +74,17 @@ export function updateTestgen(cx: ToolContext): Promise<ExitStatus> {
     if (!names) throw new InputError(`the name '${file}' must end with '-testgend.mir'`);
     const old = readPair(names, cx.cwd);
 
-    const configured = await targetsConfiguredFor(dirname(pathFrom(cx.cwd, file)), cx);
-    const settings = { ...targetSettingsOf(cx.env), ...configured };
-    const env = {
-      ...cx.env,
-      ...targetEnvironment(chooseSource(parseTriple(triple), settings, targetSourceOf(options, cx.cwd))),
-    };
+    const folder = dirname(pathFrom(cx.cwd, file));
+    const settings = { ...targetSettingsOf(cx.env), ...(await targetsConfiguredFor(folder, cx)) };
+    const target = chooseSource(parseTriple(triple), settings, targetSourceOf(options, cx.cwd));
+    const env = { ...cx.env, ...targetEnvironment(target) };
     const notes = emptyNotes();
     const warn = (warning: Diagnostic): void => void notes.warnings.push(warning);
-    const pair = await withLlc(
-      cx,
-      { program, env, timeout: options.timeout, inputName: GENERATED_TESTS, warn },
-      (llc) => {
-        cx.stderr.write(llcBanner(llc.options.program));
-        return regeneratePair(old, { triple, args: recorded }, llc, updatePermissions(options), notes);
-      },
-    ).finally(() => notePrinter(cx)(notes));
+    const llcOptions = { program, env, timeout: options.timeout, inputName: GENERATED_TESTS, warn };
+    const pair = await withLlc(cx, llcOptions, (llc) => {
+      cx.stderr.write(llcBanner(llc.options.program));
+      return regeneratePair(old, { triple, args: recorded }, llc, options, notes);
+    }).finally(() => notePrinter(cx)(notes));
     if (typeof pair === "number") {
       cx.stderr.write("interrupted: nothing was written\n");
       return pair;

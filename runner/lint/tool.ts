@@ -1,8 +1,10 @@
 // `mirlit lint PATH…`
+
 import { statSync } from "node:fs";
 import { basename, dirname, isAbsolute } from "node:path";
 import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
 import { readBytes } from "../../support/files.ts";
+import { addTo } from "../../support/maps.ts";
 import { formatHelp, parseOptions } from "../../support/options.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../../support/tool.ts";
 import { choiceFor } from "../config/programs.ts";
@@ -37,7 +39,7 @@ function lintCheckFiles(calls: readonly Call[], test: Test): Diagnostic[] {
   for (const [program = "", ...args] of calls.map((call) => call.args)) {
     const file = basename(program) === "FileCheck" ? checkFileOf(args) : undefined;
     if (!file || !isAbsolute(file) || file.startsWith(dirname(temporaryBase(test)))) continue;
-    commandsByFile.set(file, [...(commandsByFile.get(file) ?? []), args]);
+    addTo(commandsByFile, file, args);
   }
   return [...commandsByFile].flatMap(([file, commands]) =>
     statSync(file, { throwIfNoEntry: false })?.isFile() ? lintCheckFile(file, readBytes(file), commands) : [],
@@ -64,10 +66,7 @@ function lintTest(test: Test): Diagnostic[] {
 
 async function lintPaths(cx: ToolContext): Promise<ExitStatus> {
   const { values, positionals } = parseOptions(OPTIONS, cx.args);
-  if (values.help) {
-    cx.stdout.write(formatHelp(USAGE, OPTIONS));
-    return 0;
-  }
+  if (values.help) return (cx.stdout.write(formatHelp(USAGE, OPTIONS)), 0);
   if (positionals.length === 0) throw new InputError("name a test or a folder of tests");
   const discovery = await discover(positionals, cx, suiteSettings(values, cx));
   await discovery.close();

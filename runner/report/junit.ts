@@ -1,4 +1,5 @@
 // JUnit XML in lit's layout, plus Maven Surefire's elements for attempts that failed, which JUnit builders lack.
+import { addTo } from "../../support/maps.ts";
 import { byName, type Outcome, type Result, type Suite } from "../model.ts";
 
 /** XML has no way to write these, not even as references. */
@@ -56,10 +57,7 @@ function testSuite([suite, outcomes]: [Suite, Outcome[]]): string {
 
 export function junitReport(outcomes: readonly Outcome[], elapsed: number): string {
   const bySuite = new Map<Suite, Outcome[]>();
-  for (const outcome of outcomes.toSorted((a, b) => byName(a.test, b.test))) {
-    if (!bySuite.has(outcome.test.suite)) bySuite.set(outcome.test.suite, []);
-    bySuite.get(outcome.test.suite)?.push(outcome);
-  }
+  for (const each of outcomes.toSorted((a, b) => byName(a.test, b.test))) addTo(bySuite, each.test.suite, each);
   const suites = [...bySuite].map(testSuite).join("");
   return `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites time="${elapsed.toFixed(2)}">\n${suites}</testsuites>\n`;
 }

@@ -1,4 +1,5 @@
 // What lit prints after a run.
+import { getOrAdd } from "../../support/maps.ts";
 import { makeTest } from "../discovery.ts";
 import { type Outcome, VERDICTS, type Verdict } from "../model.ts";
 import type { Options } from "../options.ts";
@@ -17,11 +18,8 @@ export function withPartsSpread(outcomes: readonly Outcome[]): Outcome[] {
 
 function namesByVerdict(outcomes: readonly Outcome[]): { verdict: Verdict; names: string[] }[] {
   const groups = new Map(Object.values(VERDICTS).map((verdict) => [verdict.name, { verdict, names: [] as string[] }]));
-  for (const { test, result } of outcomes) {
-    const { verdict } = result;
-    if (!groups.has(verdict.name)) groups.set(verdict.name, { verdict, names: [] });
-    groups.get(verdict.name)?.names.push(test.name);
-  }
+  for (const { test, result } of outcomes)
+    getOrAdd(groups, result.verdict.name, () => ({ verdict: result.verdict, names: [] })).names.push(test.name);
   return [...groups.values()].filter(({ names }) => names.length > 0);
 }
 

@@ -10,7 +10,7 @@ function shapeOf(pattern: string): string[] {
   return [[instruction.opcode, ...types].join(" ")];
 }
 
-/** Whatever llc fails on is among the generic instructions that it leaves. If the old checks have them all, it is no news. */
+/** llc leaves the instruction that it fails on generic. If the old checks have all that it leaves, it failed then too. */
 export function failedBefore(oldPatterns: readonly string[], newPatterns: readonly string[]): boolean {
   const known = new Set(oldPatterns.flatMap(shapeOf));
   const left = newPatterns.flatMap(shapeOf);

@@ -1,4 +1,4 @@
-// A new check that expects a line takes it out of the reach of whatever forbids it.
+// A -NOT applies only between matches, so a new check that matches a forbidden line would hide it.
 import { fileCheck } from "../../runner/filecheck/tool.ts";
 import { capture } from "../../support/capture.ts";
 import { InputError } from "../../support/diagnostics.ts";

@@ -1,4 +1,4 @@
-// Tells the checks that an updater wrote, however long ago, from those that a person wrote.
+// Tells the checks that any version of an updater wrote from those that a person wrote.
 // A generated block is a label and then whole lines of the function's body, with no code between them.
 
 import type { SourceFile } from "../../support/source.ts";
@@ -22,7 +22,7 @@ export function instructionIn(pattern: string): { opcode: string; results: strin
   return opcode === undefined ? undefined : { opcode, results };
 }
 
-/** A check that starts with one of these has been cut short. */
+/** Opcodes that always have a result here. A check that starts with one was shortened by hand. */
 function opcodesWithResults(code: readonly string[]): Set<string> {
   const instructions = code.flatMap((line) => instructionIn(line) ?? []);
   const opcodes = new Set(instructions.map(({ opcode }) => opcode));
@@ -73,7 +73,7 @@ function generatedAfterLabel(
     .slice(stack.length)
     .filter(({ directive, pattern }) => (directive === "" || directive === "NEXT") && isBodyLine(pattern, withResults))
     .filter(({ pattern }) => !evidence.givenVariables?.some((name) => pattern.includes(`[[${name}]]`)));
-  // Scripts of long ago wrote no -NEXT. Since then, all lines but the first have it.
+  // Old versions of the script wrote no -NEXT. In newer ones, all lines but the first have it.
   const rest = body.slice(1);
   const usual = 2 * rest.filter(({ directive }) => directive === "NEXT").length >= rest.length ? "NEXT" : "";
   const pin = checks.filter(

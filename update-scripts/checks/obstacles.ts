@@ -70,8 +70,8 @@ function regression({ section: { name }, old, checks, blocks }: FunctionChange, 
 
 export function obstacles(change: FunctionChange, guard: Guard): Diagnostic[] {
   if (!guard.wasGenerated) return [];
-  const found = guard.dropHandWritten ? [] : losses(change, guard);
-  const reason = guard.acceptRegressions ? undefined : regression(change, guard);
+  const found = guard["drop-hand-written"] ? [] : losses(change, guard);
+  const reason = guard["accept-regressions"] ? undefined : regression(change, guard);
   if (reason === undefined) return found;
   const message = `${reason}, so its checks stay as they are (--accept-regressions replaces them)`;
   return [...found, { severity: "warning", message, range: change.section.nameLine.range }];

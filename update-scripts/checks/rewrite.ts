@@ -2,24 +2,18 @@
 import type { Diagnostic } from "../../support/diagnostics.ts";
 import type { SourceFile } from "../../support/source.ts";
 import { unreachable } from "../../support/unreachable.ts";
-import type { Permissions } from "../proposal.ts";
+import type { UpdateOptions } from "../options.ts";
 import { checkBlock, choosePrefixes, type Expectation, type RunOutput } from "./blocks.ts";
-import { type HeaderRequest, headerFor, saysItIsGenerated } from "./header.ts";
+import { headerFor, saysItIsGenerated } from "./header.ts";
 import { indentedToFit } from "./indentation.ts";
 import { checksAtRisk, type Guard, obstacles } from "./obstacles.ts";
 import { checksAmong, END_OF_FUNCTION, isReplaceable, isSeparator, type OldCheck } from "./old-checks.ts";
 import { type FunctionSection, functionNameOn, outline, type Section, type TestLine } from "./outline.ts";
 import type { FileCheckCall } from "./run-lines.ts";
 
-export interface RewriteOptions extends HeaderRequest, Permissions, Pick<Guard, "givenVariables"> {
-  readonly resetVariableNames?: boolean;
-  /** Undefined keeps what the file has. */
-  readonly pinEnd?: boolean;
-  /** On the RUN lines that no checks are generated from. */
-  readonly otherCalls?: readonly FileCheckCall[];
-}
+export type RewriteOptions = UpdateOptions & Partial<Pick<Guard, "otherCalls" | "givenVariables">>;
 
-/** A stretch of the file. All `before` texts make up the old file, and all `after` texts the new one. */
+/** A part of the file. All `before` texts make up the old file, and all `after` texts the new one. */
 export interface Edit {
   /** Absent for text outside functions. */
   readonly functionName?: string;
@@ -31,85 +25,81 @@ export interface Edit {
   /** The number of functions in it whose checks, or some of them, could not be made. */
   readonly undecided?: number;
   /** The user has not asked for this function. */
-  readonly isPassedOver?: boolean;
+  readonly isSkipped?: boolean;
 }
 
-/** `lost` are the checks that it drops and that a person wrote. */
+/** `lost` are the hand-written checks that it drops. */
 type Rewrite = Omit<Edit, "before"> & { readonly lost?: readonly OldCheck[] };
 
-interface Job extends Guard {
+interface Context extends Guard, UpdateOptions {
   readonly prefixes: ReadonlySet<string>;
   readonly header: string;
   readonly lineEnding: string;
   readonly pinEnd: boolean;
-  readonly resetVariableNames: boolean;
 }
 
 export function rewriteChecks(test: SourceFile, runs: readonly RunOutput[], options: RewriteOptions): Edit[] {
   const { line: header, printFixedStack } = headerFor(test, options);
-  const job: Job = {
+  const cx: Context = {
+    ...options,
     runs,
     prefixes: new Set(runs.flatMap((run) => run.prefixes)),
     otherCalls: options.otherCalls ?? [],
-    givenVariables: options.givenVariables,
     header,
     lineEnding: /\r?\n/.exec(test.text)?.[0] ?? "\n",
     wasGenerated: saysItIsGenerated(test.text),
-    dropHandWritten: options.dropHandWritten,
-    acceptRegressions: options.acceptRegressions,
     printFixedStack,
-    pinEnd: options.pinEnd ?? test.text.includes(`-NEXT: ${END_OF_FUNCTION}`),
-    resetVariableNames: options.resetVariableNames ?? false,
+    pinEnd: options["pin-end"] ?? test.text.includes(`-NEXT: ${END_OF_FUNCTION}`),
   };
   const sections = outline(test);
-  const rewrites = sections.map((section) => rewriteSection(section, job));
+  const rewrites = sections.map((section) => rewriteSection(section, cx));
   // With no generated check, a header would only put the hand-written ones at risk.
-  const isIdle = !rewrites.some(({ isRegenerated }) => isRegenerated);
+  const generatesNothing = !rewrites.some(({ isRegenerated }) => isRegenerated);
   return rewrites.map(({ lost = [], ...edit }, index) => {
     const before = sections[index].lines.map((line) => line.raw).join("");
-    if (isIdle) return { ...edit, before, after: before };
-    const after = index === 0 ? header + job.lineEnding + edit.after : edit.after;
+    if (generatesNothing) return { ...edit, before, after: before };
+    const after = index === 0 ? header + cx.lineEnding + edit.after : edit.after;
     return { ...edit, before, after, warnings: [...edit.warnings, ...lost.map(lossWarning)] };
   });
 }
 
-function rewriteSection(section: Section, job: Job): Rewrite {
+function rewriteSection(section: Section, cx: Context): Rewrite {
   const { lines } = section;
   switch (section.kind) {
     case "function":
-      return { functionName: section.name, ...rewriteFunction(section, job) };
+      return { functionName: section.name, ...rewriteFunction(section, cx) };
     case "between": {
-      const warnings = unreachedWarnings(lines, job);
-      return { after: print(lines, job), warnings, undecided: warnings.length };
+      const warnings = unreachedWarnings(lines, cx);
+      return { after: print(lines, cx), warnings, undecided: warnings.length };
     }
     case "module": {
-      if (job.wasGenerated && !job.dropHandWritten) return { after: print(lines, job), warnings: [] };
-      const lost = checksAmong(lines, job.prefixes).filter((check) => isRemoved(check, job));
-      return { after: print(lines.filter(keeper(lines, lost, job)), job), warnings: [], lost };
+      if (cx.wasGenerated && !cx["drop-hand-written"]) return { after: print(lines, cx), warnings: [] };
+      const lost = checksAmong(lines, cx.prefixes).filter((check) => isRemoved(check, cx));
+      return { after: print(lines.filter(keepsLine(lines, lost, cx)), cx), warnings: [], lost };
     }
     default:
       return unreachable(section);
   }
 }
 
-function print(lines: readonly TestLine[], job: Job): string {
+function print(lines: readonly TestLine[], cx: Context): string {
   return lines
-    .filter((line) => line.text !== job.header)
-    .map(({ text, raw }) => text + (/\r?\n/.exec(raw)?.[0] ?? job.lineEnding))
+    .filter((line) => line.text !== cx.header)
+    .map(({ text, raw }) => text + (/\r?\n/.exec(raw)?.[0] ?? cx.lineEnding))
     .join("");
 }
 
-function isRemoved(check: OldCheck, { dropHandWritten }: Job): boolean {
-  return dropHandWritten ? check.isWholeLine : isReplaceable(check);
+function isRemoved(check: OldCheck, cx: Context): boolean {
+  return cx["drop-hand-written"] ? check.isWholeLine : isReplaceable(check);
 }
 
-/** Says which lines stay. In a generated file, a bare `;` does if it parts two paragraphs of a comment. */
-function keeper(lines: readonly TestLine[], removed: readonly OldCheck[], job: Job): (line: TestLine) => boolean {
+/** A filter for the lines that stay. In a generated file, a bare `;` between two paragraphs of a comment stays. */
+function keepsLine(lines: readonly TestLine[], removed: readonly OldCheck[], cx: Context): (line: TestLine) => boolean {
   const gone = new Set(removed.map((check) => check.line));
   const isProse = (line?: TestLine): boolean =>
     line !== undefined && !gone.has(line) && /^\s*;\s*(?![\w-]+-LABEL:)\S/.test(line.text);
   for (const [index, line] of lines.entries()) {
-    if (isSeparator(line) && !(job.wasGenerated && isProse(lines[index - 1]) && isProse(lines[index + 1])))
+    if (isSeparator(line) && !(cx.wasGenerated && isProse(lines[index - 1]) && isProse(lines[index + 1])))
       gone.add(line);
   }
   return (line) => !gone.has(line);
@@ -119,14 +109,14 @@ function newChecks(
   section: FunctionSection,
   blocks: ReadonlyMap<string, Expectation>,
   old: readonly OldCheck[],
-  job: Job,
+  cx: Context,
 ): Map<string, string[]> {
   return new Map(
     Array.from(blocks, ([prefix, expected]) => {
       const namesFrom = old.flatMap((check) =>
-        check.prefix === prefix && !job.resetVariableNames ? check.pattern : [],
+        check.prefix === prefix && !cx["reset-variable-names"] ? check.pattern : [],
       );
-      const { printFixedStack, pinEnd } = job;
+      const { printFixedStack, pinEnd } = cx;
       return [
         prefix,
         checkBlock(prefix, expected, { omitBlockLabel: section.isSingleBlock, printFixedStack, pinEnd, namesFrom }),
@@ -145,15 +135,15 @@ function withSeparators(blocks: Iterable<readonly string[]>): string[] {
   return lines;
 }
 
-function rewriteFunction(section: FunctionSection, job: Job): Rewrite {
+function rewriteFunction(section: FunctionSection, cx: Context): Rewrite {
   const { name, lines, checksAt } = section;
-  const warnings = unreachedWarnings(lines.slice(1), job);
+  const warnings = unreachedWarnings(lines.slice(1), cx);
   const unreached = warnings.length;
   const warn = (message: string): void =>
     void warnings.push({ severity: "warning", message, range: section.nameLine.range });
-  const asItIs = (): Rewrite => ({ after: print(lines, job), warnings, undecided: unreached + 1 });
+  const asItIs = (): Rewrite => ({ after: print(lines, cx), warnings, undecided: unreached + 1 });
 
-  const { blocks, conflicting } = choosePrefixes(name, job.runs);
+  const { blocks, conflicting } = choosePrefixes(name, cx.runs);
   if (conflicting.size > 0) {
     const names = [...conflicting].join(", ");
     warn(
@@ -165,21 +155,21 @@ function rewriteFunction(section: FunctionSection, job: Job): Rewrite {
   if (blocks.size === 0) return asItIs();
 
   // The checks of a RUN line that does not print this function are about something else, or about its absence.
-  const printing = job.runs.flatMap(({ functions, prefixes }) => (functions.has(name) ? prefixes : []));
-  const prefixes = job.wasGenerated && !job.dropHandWritten ? new Set(printing) : job.prefixes;
+  const printing = cx.runs.flatMap(({ functions, prefixes }) => (functions.has(name) ? prefixes : []));
+  const prefixes = cx.wasGenerated && !cx["drop-hand-written"] ? new Set(printing) : cx.prefixes;
   const old = checksAmong(lines, prefixes).filter((check) => !conflicting.has(check.prefix));
-  const replaced = old.filter((check) => isRemoved(check, job));
-  const checks = newChecks(section, blocks, replaced, job);
+  const replaced = old.filter((check) => isRemoved(check, cx));
+  const checks = newChecks(section, blocks, replaced, cx);
   const written = withSeparators(checks.values());
 
-  const isKept = keeper(lines, replaced, job);
+  const isKept = keepsLine(lines, replaced, cx);
   const [above, below] = [lines.slice(0, checksAt).filter(isKept), lines.slice(checksAt).filter(isKept)];
-  const placed = indentedToFit(written, above, below).map((line) => line + job.lineEnding);
-  const after = print(above, job) + placed.join("") + print(below, job);
-  const changes = after !== print(lines, job);
+  const placed = indentedToFit(written, above, below).map((line) => line + cx.lineEnding);
+  const after = print(above, cx) + placed.join("") + print(below, cx);
+  const changes = after !== print(lines, cx);
 
   const change = { section, old, blocks, checks };
-  const found = changes ? obstacles(change, job) : [];
+  const found = changes ? obstacles(change, cx) : [];
   warnings.push(...found);
   if (found.length > 0) return asItIs();
   if ([...checks.values()].some((block) => block.length === 0)) warn(`'${name}' has no instructions to check`);
@@ -187,12 +177,12 @@ function rewriteFunction(section: FunctionSection, job: Job): Rewrite {
     warn(`llc gives up on '${name}' (failedISel), so its checks show code that is not finished`);
   }
   const repeated = new Set(written.map((line) => line.trim()));
-  const atRisk = !changes ? [] : job.wasGenerated ? checksAtRisk(change, job) : replaced;
+  const atRisk = !changes ? [] : cx.wasGenerated ? checksAtRisk(change, cx) : replaced;
   return {
     after,
     warnings,
-    lost: atRisk.filter((check) => isRemoved(check, job) && !repeated.has(check.line.text.trim())),
-    isRegenerated: written.length > 0 || (job.wasGenerated && changes),
+    lost: atRisk.filter((check) => isRemoved(check, cx) && !repeated.has(check.line.text.trim())),
+    isRegenerated: written.length > 0 || (cx.wasGenerated && changes),
     undecided: unreached + Number(conflicting.size > 0),
   };
 }
@@ -206,7 +196,7 @@ function lossWarning({ line }: OldCheck): Diagnostic {
 }
 
 /** For functions that have code, and start where no function is looked for. */
-function unreachedWarnings(lines: readonly TestLine[], { runs }: Job): Diagnostic[] {
+function unreachedWarnings(lines: readonly TestLine[], { runs }: Context): Diagnostic[] {
   return lines.flatMap((line): Diagnostic[] => {
     const name = functionNameOn(line);
     if (name === undefined || !runs.some(({ functions }) => functions.get(name)?.body.length)) return [];

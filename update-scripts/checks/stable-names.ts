@@ -1,5 +1,7 @@
 // Gives new check lines the variable names of the old lines that they stand for, to keep diffs small.
+
 import { diffArrays } from "diff";
+import { Pairing } from "../pairing.ts";
 import { VARIABLE } from "./variables.ts";
 
 /** Past this many edits the order of lines says little, and the diff would take quadratic time. */
@@ -33,70 +35,46 @@ function fingerprints(lines: readonly Line[]): string[] {
   );
 }
 
-class Pairing {
-  /** From a new line's names to the old line's. */
-  readonly kept = new Map<string, string>();
-  readonly taken = new Set<string>();
-  readonly #paired = new Set<Line>();
-  readonly #before: readonly Line[];
-  readonly #after: readonly Line[];
-
-  constructor(before: readonly Line[], after: readonly Line[]) {
-    this.#before = before;
-    this.#after = after;
-  }
-
-  #pair(old: Line, line: Line): void {
-    this.#paired.add(old).add(line);
-    line.defines.forEach((name, index) => {
-      const oldName = old.defines.at(index);
-      if (oldName === undefined || this.kept.has(name) || this.taken.has(oldName)) return;
-      this.kept.set(name, oldName);
-      this.taken.add(oldName);
-    });
-  }
-
-  pairInOrder(): void {
-    let oldAt = 0;
-    let newAt = 0;
-    const changes = diffArrays(fingerprints(this.#before), fingerprints(this.#after), { maxEditLength: MOST_EDITS });
-    for (const { added, removed, count } of changes ?? []) {
-      if (!added && !removed)
-        for (let i = 0; i < count; i++) this.#pair(this.#before[oldAt + i], this.#after[newAt + i]);
-      if (!added) oldAt += count;
-      if (!removed) newAt += count;
-    }
-  }
-
-  pairTheRest(oldKey: (line: Line) => string, newKey: (line: Line) => string = oldKey): void {
-    const waiting = new Map<string, Line[]>();
-    for (const line of this.#before.toReversed()) {
-      if (this.#paired.has(line)) continue;
-      const key = oldKey(line);
-      if (!waiting.get(key)?.push(line)) waiting.set(key, [line]);
-    }
-    for (const line of this.#after) {
-      const old = this.#paired.has(line) ? undefined : waiting.get(newKey(line))?.pop();
-      if (old) this.#pair(old, line);
-    }
+function pairInOrder(before: readonly Line[], after: readonly Line[], pairing: Pairing<Line>): void {
+  let oldAt = 0;
+  let newAt = 0;
+  const changes = diffArrays(fingerprints(before), fingerprints(after), { maxEditLength: MOST_EDITS });
+  for (const { added, removed, count } of changes ?? []) {
+    if (!added && !removed) for (let i = 0; i < count; i++) pairing.pair(before[oldAt + i], after[newAt + i]);
+    if (!added) oldAt += count;
+    if (!removed) newAt += count;
   }
 }
 
 const stemOf = (name: string): string => name.replace(/\d+$/, "");
 
-export function keepNames(oldPatterns: readonly string[], newPatterns: readonly string[]): string[] {
-  const after = newPatterns.map(describe);
-  const pairing = new Pairing(oldPatterns.map(describe), after);
-  const { kept, taken } = pairing;
-  pairing.pairInOrder();
-  pairing.pairTheRest(
+/** From the names of the new lines to those of the old. */
+function oldNames(before: readonly Line[], after: readonly Line[]): Map<string, string> {
+  const kept = new Map<string, string>();
+  const taken = new Set<string>();
+  const pairing = new Pairing(before, after, (old, line) => {
+    for (const [index, name] of line.defines.entries()) {
+      const oldName = old.defines.at(index);
+      if (oldName === undefined || kept.has(name) || taken.has(oldName)) continue;
+      kept.set(name, oldName);
+      taken.add(oldName);
+    }
+  });
+  pairInOrder(before, after, pairing);
+  pairing.pairBy(
     (old) => `${old.shape} ${old.uses.join()}`,
     (line) => `${line.shape} ${line.uses.map((name) => kept.get(name)).join()}`,
   );
-  pairing.pairTheRest((line) => line.shape);
+  pairing.pairBy((line) => line.shape);
   // A changed instruction keeps its name if its opcode stays, so that the lines of its users stay too.
-  pairing.pairTheRest((line) => stemOf(line.defines.at(0) ?? ""));
+  pairing.pairBy((line) => stemOf(line.defines.at(0) ?? ""));
+  return kept;
+}
 
+export function keepNames(oldPatterns: readonly string[], newPatterns: readonly string[]): string[] {
+  const after = newPatterns.map(describe);
+  const kept = oldNames(oldPatterns.map(describe), after);
+  const taken = new Set(kept.values());
   const nextNumber = new Map<string, number>();
   for (const name of after.flatMap((line) => line.defines)) {
     if (kept.has(name)) continue;

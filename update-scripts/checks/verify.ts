@@ -2,26 +2,21 @@
 
 import { printedFunctions } from "../../passes/llc/printed-functions.ts";
 import { DEFAULT_EFFORT, showVerdict, type Verdict } from "../../passes/semantics/check.ts";
-import { compareLlcCall } from "../../passes/tools/equiv/llc-call.ts";
+import { compareLlcCall, type LlcCall } from "../../passes/tools/equiv/llc-call.ts";
 import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
-import type { Notes } from "../proposal.ts";
+import type { TestUpdate } from "../proposal.ts";
 
-/** Throws if llc's output is not what the test computes. `functions` is empty for all. */
+/** Throws if llc's output is not what the test computes. */
 export async function requireSameMeaning(
-  call: Omit<Parameters<typeof compareLlcCall>[0], "effort">,
-  functions: readonly string[],
-  notes: Notes,
-  trace: (line: string) => void,
+  call: Pick<LlcCall, "args" | "cwd" | "env" | "stdout">,
+  { file, options, targets: plugins, notes, trace }: TestUpdate,
 ): Promise<void> {
-  const verdicts = await compareLlcCall({
-    ...call,
-    effort: DEFAULT_EFFORT,
-    functions: functions.length > 0 ? functions : undefined,
-  });
+  const functions = options.function?.length ? options.function : undefined;
+  const verdicts = await compareLlcCall({ ...call, stdin: file.source, plugins, effort: DEFAULT_EFFORT, functions });
   const compared = new Set(verdicts.map(({ name }) => name));
   const detail = "only generic MIR is compared, with generic MIR";
   const others = [...printedFunctions(call.stdout)].flatMap(([name, { body }]): Verdict[] => {
-    const isWanted = body.length > 0 && (functions.length === 0 || functions.includes(name));
+    const isWanted = body.length > 0 && (functions?.includes(name) ?? true);
     return isWanted && !compared.has(name) ? [{ kind: "UNKNOWN", name, detail }] : [];
   });
   for (const verdict of [...verdicts, ...others]) {

@@ -1,5 +1,7 @@
 // What a rerun changes, rule by rule. Numbered names shift whenever a pattern is added, so tests are paired by content.
+
 import { type GeneratedTest, isIncidental, opcodesIn, testsIn } from "../../passes/llc/generated-tests.ts";
+import { Pairing } from "../pairing.ts";
 
 export const inputOf = ({ attributes, body }: GeneratedTest): string =>
   [attributes, ...body.filter(Boolean)].join("\n");
@@ -11,25 +13,14 @@ function selectionOf({ checks }: GeneratedTest): string {
   return opcodes.join(" ") || "COPY";
 }
 
-function pairUp(before: readonly GeneratedTest[], after: readonly GeneratedTest[]): Map<GeneratedTest, GeneratedTest> {
-  const pairs = new Map<GeneratedTest, GeneratedTest>();
-  const unpaired = new Set(before);
-  for (const keyOf of [(test: GeneratedTest): string => patternOf(test) + inputOf(test), inputOf, patternOf]) {
-    const byKey = new Map<string, GeneratedTest[]>();
-    for (const test of unpaired) if (!byKey.get(keyOf(test))?.push(test)) byKey.set(keyOf(test), [test]);
-    for (const test of after) {
-      const old = pairs.has(test) ? undefined : byKey.get(keyOf(test))?.shift();
-      if (old && unpaired.delete(old)) pairs.set(test, old);
-    }
-  }
-  return pairs;
-}
-
-/** One line for each, from the texts of the old selected file and the new one. */
+/** One line for each change, from the texts of the old selected file and the new one. */
 export function changesBetween(oldText: string, newText: string): string[] {
   const [before, after] = [testsIn(oldText), testsIn(newText)];
-  const pairs = pairUp(before, after);
-  const kept = new Set(pairs.values());
+  const pairs = new Map<GeneratedTest, GeneratedTest>();
+  const pairing = new Pairing(before, after, (old, test) => pairs.set(test, old));
+  pairing.pairBy((test) => patternOf(test) + inputOf(test));
+  pairing.pairBy(inputOf);
+  pairing.pairBy(patternOf);
   const line = (what: string, test: GeneratedTest): string =>
     `${what}: ${test.name}: ${patternOf(test)} => ${selectionOf(test)}`;
   const changed = after.flatMap((test) => {
@@ -40,5 +31,5 @@ export function changesBetween(oldText: string, newText: string): string[] {
     if (outputOf(old) === outputOf(test)) return [];
     return `${line("selects differently", test)}, ${was ? `was ${was}` : "with other operands"}`;
   });
-  return [...before.filter((test) => !kept.has(test)).map((test) => line("removed", test)), ...changed];
+  return [...Array.from(pairing.unpairedOld, (test) => line("removed", test)), ...changed];
 }

@@ -56,7 +56,7 @@ function guardHandWritten(
     ...(testgend ? handWrittenInTestgend(testgend, headerLines(testgend, recorded)) : []),
     ...(selected ? handWrittenInSelected(selected, headerLines(selected, recorded), known) : []),
   ];
-  if (allowed.dropHandWritten) {
+  if (allowed["drop-hand-written"]) {
     for (const { text, range } of lines) {
       const message = `the update drops a hand-written line: ${text.trim()}`;
       notes.warnings.push({ severity: "warning", message, range });
@@ -100,7 +100,7 @@ export async function regeneratePair(
   const before = sourceOf(old.selected)?.text;
   if (pair && before) for (const line of changesBetween(before, pair.selected)) notes.lines.push(line);
   for (const { name, reason } of regressions) notes.lines.push(`no longer selects: ${name}: ${reason}`);
-  if (regressions.length > 0 && !allowed.acceptRegressions) {
+  if (regressions.length > 0 && !allowed["accept-regressions"]) {
     const count = `${regressions.length} function(s) that it used to`;
     throw new InputError(`llc does not select ${count}, so the pair stays as it is; --accept-regressions drops them`);
   }

@@ -51,13 +51,13 @@ async function failuresOf({ file }: Proposal, text: string, run: FinishedRun): P
   });
 }
 
-/** The functions that were not asked for may well fail. */
-function concerning(failures: readonly Failure[], edits: readonly Edit[], side: "before" | "after"): Failure[] {
+/** Leaves out the failures in functions that `--function` or the review skipped. */
+function inWantedFunctions(failures: readonly Failure[], edits: readonly Edit[], side: "before" | "after"): Failure[] {
   let rest = [...failures];
   let first = 1;
   for (const edit of edits) {
     const end = first + edit[side].split("\n").length - 1;
-    if (edit.isPassedOver) rest = rest.filter(({ line }) => line !== undefined && (line < first || line >= end));
+    if (edit.isSkipped) rest = rest.filter(({ line }) => line !== undefined && (line < first || line >= end));
     first = end;
   }
   return rest;
@@ -67,7 +67,7 @@ function concerning(failures: readonly Failure[], edits: readonly Edit[], side: 
  * Gives the reason why the test fails with its new text, if it does. Throws if that text must not be written.
  * `handWritten` has the numbers of the old lines whose failure no update may cure.
  */
-export async function judge(
+export async function recheck(
   proposal: Proposal,
   runs: readonly FinishedRun[],
   handWritten: () => ReadonlySet<number>,
@@ -76,14 +76,14 @@ export async function judge(
     (await Promise.all(runs.map((run) => failuresOf(proposal, text, run)))).flat();
   const { edits, file } = proposal;
   const all = await failuresWith(newText(proposal));
-  const failure = concerning(all, edits, "after").at(0)?.error;
+  const failure = inWantedFunctions(all, edits, "after").at(0)?.error;
   if (!edits.some(isChange)) return failure;
   const guarded = handWritten();
   if (all.length === 0 && guarded.size === 0) return undefined;
 
   const old = await failuresWith(file.source.text);
-  // New checks can match the very line that a -NOT forbids, and so take it out of its reach.
-  const own = concerning(old, edits, "before").find(({ line }) => guarded.has(line ?? 0))?.error;
+  // New checks can match the very line that a -NOT forbids, and so hide it.
+  const own = inWantedFunctions(old, edits, "before").find(({ line }) => guarded.has(line ?? 0))?.error;
   if (own) throw new InputError(`a hand-written check fails, which no update cures: ${own.message}`, own.range);
   if (old.length === 0 && all.length > 0) {
     const notes = [{ ...all[0].error, severity: "note" as const }];

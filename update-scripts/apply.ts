@@ -1,0 +1,82 @@
+// Decides what becomes of one test once llc has run, says so, and writes it.
+import { type Diagnostic, InputError, render } from "../support/diagnostics.ts";
+import type { ToolContext } from "../support/tool.ts";
+import { hunks } from "./checks/show-diff.ts";
+import type { UpdateOptions } from "./options.ts";
+import { isChange, type Notes, newText, onlyFunctions, type Proposal } from "./proposal.ts";
+import type { Review } from "./review.ts";
+
+export interface FileResult {
+  readonly path: string;
+  /** In a dry run, `changed` is what would have been. */
+  readonly status: "changed" | "unchanged" | "skipped" | "unsupported" | "failed";
+  /** The number of functions whose checks could not be made. */
+  readonly undecided?: number;
+}
+
+const changes = ({ edits }: Proposal): boolean => edits.some(isChange);
+
+const SHOWN_VERDICTS = 5;
+
+function unverified({ verdicts }: Notes, { file }: Proposal): Diagnostic[] {
+  const unknown = verdicts.filter(({ kind }) => kind === "UNKNOWN");
+  const message = `${file.source.name}: --verify could not decide ${unknown.length} of ${verdicts.length} function(s)`;
+  const notes = unknown.map(({ name, detail }): Diagnostic => ({ severity: "note", message: `${name}: ${detail}` }));
+  return notes.length > 0 ? [{ severity: "warning", message, notes: notes.slice(0, SHOWN_VERDICTS) }] : [];
+}
+
+/** Prints the warnings, and throws if `--strict` or `--verify` forbids the update. */
+function vet(proposals: readonly Proposal[], notes: Notes, options: UpdateOptions, cx: ToolContext): void {
+  const edits = proposals.flatMap((proposal) => proposal.edits);
+  const warnings = [...edits.flatMap((edit) => edit.warnings), ...unverified(notes, proposals[0])];
+  for (const warning of warnings) cx.warn(warning);
+  if (options.strict && warnings.length + notes.warnings.length > 0)
+    throw new InputError("--strict makes these warnings errors");
+  if (options.verify && edits.some(isChange) && !notes.verdicts.some(({ kind }) => kind === "SAME"))
+    throw new InputError("--verify decided none of the functions, so nothing vouches for the new checks");
+}
+
+function write(proposal: Proposal, label: string, { check, diff }: UpdateOptions, cx: ToolContext): void {
+  const { name, text } = proposal.file.source;
+  if (diff) return cx.stdout.write(`--- ${name}\n+++ ${name}\n${hunks(text, newText(proposal), cx)}`);
+  if (!check) proposal.file.replace(newText(proposal));
+  cx.stdout.write(`${check ? "stale" : label}: ${name}\n`);
+}
+
+async function applyOne(proposal: Proposal, options: UpdateOptions, cx: ToolContext): Promise<FileResult["status"]> {
+  const { file, edits, recheck } = proposal;
+  const { function: names = [] } = options;
+  const isAskedFor = names.length === 0 || edits.some(({ functionName = "" }) => names.includes(functionName));
+  const failure = isAskedFor ? await recheck?.(proposal) : undefined;
+  if (failure) cx.stderr.write(render(failure, "mirlit"));
+  if (changes(proposal)) write(proposal, failure ? "written, but fails" : "updated", options, cx);
+  else if (failure) cx.stderr.write(`not updated, and fails: ${file.source.name}\n`);
+  if (failure) return "failed";
+  if (changes(proposal)) return "changed";
+  return edits.some(({ isRegenerated }) => isRegenerated) ? "unchanged" : "skipped";
+}
+
+/** `proposals` has one file, or the two of a pair. Throws if an error leaves them as they are. */
+export async function apply(
+  proposals: readonly Proposal[],
+  notes: Notes,
+  { options, review }: { readonly options: UpdateOptions; readonly review?: Review },
+  cx: ToolContext,
+): Promise<FileResult[]> {
+  const { function: names = [] } = options;
+  const wanted = proposals.map((proposal) =>
+    names.length > 0 && proposal.edits.some(({ functionName }) => functionName !== undefined)
+      ? onlyFunctions(proposal, ({ functionName = "" }) => names.includes(functionName))
+      : proposal,
+  );
+  vet(wanted, notes, options, cx);
+  const chosen = review && wanted.some(changes) ? await review.choose(wanted) : wanted;
+  const results: FileResult[] = [];
+  for (const [index, proposal] of chosen.entries()) {
+    const isDeclined = changes(wanted[index]) && !changes(proposal);
+    const status = isDeclined ? "skipped" : await applyOne(proposal, options, cx);
+    const undecided = proposal.edits.reduce((sum, edit) => sum + (edit.undecided ?? 0), 0);
+    results.push({ path: proposal.file.path, status, undecided });
+  }
+  return results;
+}
