@@ -40,7 +40,7 @@ function isUnsupported({ config, file, options }: TestUpdate): boolean {
 
 function proposer({ options, targets }: UpdateRequest, processes: LlcProcesses, { cwd, stderr }: ToolContext): Propose {
   const announce = memoized((program: string) => stderr.write(llcBanner(program)));
-  const trace = (line: string): void => void (options.verbose && stderr.write(`${line}\n`));
+  const trace = (line: string): void => (options.verbose ? stderr.write(`${line}\n`) : undefined);
   const pairsSeen = new Set<string>();
   return async (candidate, notes) => {
     const { name, test, config, isNamed } = candidate;

@@ -5,7 +5,7 @@ import type { ToolContext } from "../tool.ts";
 import { killTrees } from "./process-tree.ts";
 import { type Program, signalOf, startProgram } from "./spawn.ts";
 import { NODE } from "./system.ts";
-import { endWithUs } from "./watchdog.ts";
+import { endWithUs, startWatchdog } from "./watchdog.ts";
 
 const KEPT_STDERR_CHARACTERS = 4000;
 
@@ -88,6 +88,7 @@ export class WorkerPool<Message> {
 
   /** Resolves to the worker's death, if that came before its last message. */
   async run({ request, onMessage, signal, endsWithUs }: Task<Message>): Promise<Death | undefined> {
+    if (endsWithUs) startWatchdog();
     const worker = this.#take();
     const { program } = worker;
     const onAbort = (): void => kill(worker);

@@ -7,7 +7,7 @@ import { MAX_FILE_BYTES } from "../limits.ts";
 import { killTrees } from "./process-tree.ts";
 import { startProgram } from "./spawn.ts";
 import { sendSignal } from "./system.ts";
-import { endWithUs } from "./watchdog.ts";
+import { endWithUs, startWatchdog } from "./watchdog.ts";
 
 async function textOf(stream: Readable): Promise<string> {
   const chunks: Buffer[] = [];
@@ -25,6 +25,7 @@ export async function runProgram(
   { args, cwd, env, stdin }: ToolCall,
   signal: AbortSignal,
 ): Promise<Omit<ToolResult, "warnings">> {
+  startWatchdog();
   // In a group of its own, since it may be a script that starts the real program.
   const program = startProgram(path, args, { cwd, env, detached: true });
   const { pid } = program;

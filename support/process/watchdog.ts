@@ -8,16 +8,18 @@ const SCRIPT = 'while read -r line; do groups=$line; done; for group in $groups;
 const groups = new Set<number>();
 let input: Socket | undefined;
 
-function startWatchdog(): Socket | undefined {
+/** Call before starting a program, or we may be killed while the program runs and the watchdog does not yet. */
+export function startWatchdog(): void {
+  if (input) return;
   // In a group of its own, to outlast a signal that is sent to ours.
   const shell = startProgram("/bin/sh", ["-c", SCRIPT], { stdio: ["pipe", "ignore", "ignore"], detached: true });
   shell.exited.catch(() => {});
   shell.unref();
-  return (shell.stdin as Socket | null)?.unref().on("error", () => {});
+  input = (shell.stdin as Socket | null)?.unref().on("error", () => {});
 }
 
 function tellWatchdog(): void {
-  (input ??= startWatchdog())?.write(`${[...groups].join(" ")}\n`);
+  input?.write(`${[...groups].join(" ")}\n`);
 }
 
 /** Holds until `ending` settles. */

@@ -9,7 +9,6 @@ import { indentedToFit } from "./indentation.ts";
 import { checksAtRisk, type Guard, obstacles } from "./obstacles.ts";
 import { checksAmong, END_OF_FUNCTION, isReplaceable, isSeparator, type OldCheck } from "./old-checks.ts";
 import { type FunctionSection, functionNameOn, outline, type Section, type TestLine } from "./outline.ts";
-import type { FileCheckCall } from "./run-lines.ts";
 
 export type RewriteOptions = UpdateOptions & Partial<Pick<Guard, "otherCalls" | "givenVariables">>;
 
