@@ -17,11 +17,22 @@ const AARCH64_SHAPES = {
   rcpc3: /^(G_INSERT_VECTOR_ELT\(\w+,G_LOAD|G_STORE\(G_EXTRACT_VECTOR_ELT)/,
 };
 
+const SCALAR_NEON = { neon: /^G_(FABS\(G_FSUB|FCM(EQ|G)|[SU]ITOFP\(G_([SZ]EXT)?LOAD)/ };
+
+/** In streaming mode LLVM turns most NEON patterns off, but not all. The built-in ones do not say which. */
+function mayUseNeon(instruction: Instruction): boolean {
+  const { fn, operands } = instruction;
+  const hasVector = operands.some(
+    (each) => each.kind === "register" && fn.registers.typeOf(each.register)?.kind === "vector",
+  );
+  return (hasVector && instruction.opcode !== "COPY") || featureFor(SCALAR_NEON, instruction) !== undefined;
+}
+
 const RISCV_SHAPES = { xandesperf: /^G_((PTR_)?ADD\(.*G_(SHL|AND|ZEXT)|AND|PTRMASK|SEXT)/, xmipscmov: /^G_SELECT/ };
 
 export const AARCH64_REFUSALS = {
   builtInLacksRules: (instruction: Instruction): string | undefined =>
-    (instruction.opcode === "G_CONCAT_VECTORS" && STREAMING.find((name) => instruction.fn.attributes.has(name))) ||
+    (mayUseNeon(instruction) && STREAMING.find((name) => instruction.fn.attributes.has(name))) ||
     featureFor(AARCH64_SHAPES, instruction),
   problemWith({ attributes, subtarget }: MachineFunction): string | undefined {
     const isStreaming = STREAMING.some((name) => attributes.has(name) && !name.endsWith("compatible"));

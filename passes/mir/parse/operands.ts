@@ -146,14 +146,18 @@ function parsePredicate<Name extends string>(lexer: Lexer, names: readonly Name[
   return name;
 }
 
-function parseIntrinsic(lexer: Lexer, { fn }: Scope): Operand {
+/** A built-in description knows few intrinsics, so any that the IR module declares is accepted too. */
+function parseIntrinsic(lexer: Lexer, scope: Scope): Operand {
+  const { fn } = scope;
   const syntax = "expected syntax intrinsic(@llvm.whatever)";
   lexer.expect("(", syntax);
   const name = lexer.expect("global", syntax);
   lexer.expect(")", "expected ')' to terminate intrinsic name");
   const known = fn.description.intrinsic(name);
-  if (!known) lexer.fail("unknown intrinsic name", lexer.start, subsetNotes(fn.module));
-  return { kind: "intrinsic", name: known.name };
+  if (!known && !(fn.module.target.isBuiltIn && scope.declaresIntrinsic(name))) {
+    lexer.fail("unknown intrinsic name", lexer.start, subsetNotes(scope.fn.module));
+  }
+  return { kind: "intrinsic", name: known?.name ?? name };
 }
 
 function parseShuffleMask(lexer: Lexer): Operand {

@@ -2,13 +2,23 @@
 import type { SourceFile } from "../../../support/source.ts";
 import type { Block } from "../block.ts";
 import type { MachineFunction } from "../function.ts";
-import type { IrFunction, IrGlobal, IrLocal } from "../ir/module.ts";
+import type { IrFunction, IrGlobal, IrLocal, IrModule } from "../ir/module.ts";
 import { subsetNotes } from "../module.ts";
 import { NO_REGISTER, physicalRegister, type Register } from "../registers.ts";
 import type { ScalarNode } from "../yaml/read.ts";
 import { Lexer } from "./lexer.ts";
 
+const TYPE_SUFFIX = /\.((nx)?v\d+)?([ifp]\d+|bf16)$/;
 const CAPITAL = /[A-Z]/;
+const MAX_TYPE_SUFFIXES = 8;
+
+/** The name, and each shorter one that it may be an overload of. Some names end like a type themselves. */
+function withoutTypes(name: string): string[] {
+  let rest = name;
+  return [name, ...Array.from({ length: MAX_TYPE_SUFFIXES }, () => (rest = rest.replace(TYPE_SUFFIX, "")))];
+}
+
+const declaredIntrinsics = new WeakMap<IrModule, ReadonlySet<string>>();
 
 export interface VirtualName {
   readonly register: Register;
@@ -36,6 +46,18 @@ export class Scope {
   constructor(fn: MachineFunction, file: SourceFile) {
     this.fn = fn;
     this.file = file;
+  }
+
+  /** With or without a suffix of types. */
+  declaresIntrinsic(name: string): boolean {
+    const { ir } = this.fn.module;
+    let names = declaredIntrinsics.get(ir);
+    if (!names) {
+      const declared = Array.from(ir.globals.keys(), String).filter((each) => each.startsWith("llvm."));
+      names = new Set(declared.flatMap(withoutTypes));
+      declaredIntrinsics.set(ir, names);
+    }
+    return names.has(name);
   }
 
   /** Parses a YAML string, which must end where `read` stops. `what` names its content in the error. */

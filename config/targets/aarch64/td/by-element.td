@@ -35,7 +35,7 @@ foreach shape = !listconcat(Floats, FloatVectors) in {
   def FMUL#name#_indexed : ByLane<shape, one, shape>, Inexact<shape>;
   foreach op = ["FMLA", "FMLS"] in def ""#op#name#_indexed : ByLane<shape, two, shape>, Accumulates, Inexact<shape>;
 
-  let Predicates = !listconcat(!listremove(shape.Needs, [HasNEON]), [HasNEON]) in {
+  let Predicates = shape.Needs in {
     foreach factor = !if(shape.Type.isVector, Splats<shape>.All, [picked]) in
       def : TakesLane<(any_fmul shape.A, factor), "FMUL"#name, one, shape>;
     def : TakesLane<(any_fma shape.A, picked, shape.C), "FMLA"#name, two, shape>;

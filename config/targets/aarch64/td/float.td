@@ -26,7 +26,9 @@ defvar FloatToInteger = [Operation<"S", AnyOfUnary<fp_to_sint, fp_to_sint_sat_gi
                          Operation<"U", AnyOfUnary<fp_to_uint, fp_to_uint_sat_gi>>];
 defvar IntegerToFloat = [Operation<"S", sint_to_fp>, Operation<"U", uint_to_fp>];
 
-def fpimm0 : FPImmLeaf<fAny, [{ return Imm.isPosZero(); }]>;
+// Stable test names hash this code, so rewording it renames stored tests.
+defvar IsPositiveZero = [{ return Imm.isExactlyValue(+0.0); }];
+def fpimm0 : FPImmLeaf<fAny, IsPositiveZero>;
 
 foreach shape = Floats in {
   defvar size = shape.Suffix;
@@ -40,7 +42,6 @@ foreach shape = Floats in {
   def FMSUB#size#rrr : Computes<shape, three, (any_fma shape.A, (fneg shape.B), shape.C)>, Inexact<shape>;
   def FNMADD#size#rrr : Computes<shape, three, (fneg (any_fma shape.A, shape.B, shape.C))>, Inexact<shape>;
   def FNMSUB#size#rrr : Computes<shape, three, (any_fma shape.A, shape.B, (fneg shape.C))>, Inexact<shape>;
-  let Predicates = !listconcat(shape.Needs, [HasNEON]) in
   def FABD#shape.Bits : Computes<shape, two, (fabs (fsub shape.A, shape.B))>, Inexact<shape>;
 
   defm fpimm#shape.Bits#XForm : Renderer<fpimm, "renderFPImm"#shape.Bits>;
@@ -101,7 +102,6 @@ foreach shape = Floats in {
   def UCVTFv1i#shape.Bits : Unary<shape, shape, A64uitof>, Inexact<shape>;
   defvar truth = Shape<!cast<ValueType>("i"#shape.Bits), shape.Regs, "">;
   foreach relation = !if(!eq(shape.Bits, 16), []<string>, ["eq", "ge", "gt"]) in
-    let Predicates = [HasNEON] in
     def FCM#!toupper(relation)#shape.Bits : Computes<truth, two, (!cast<SDNode>("A64fcm"#relation) shape.A, shape.B)>, Inexact<shape>;
   foreach sign = ["s", "u"] in {
     defvar toInteger = "FCVTZ" # !toupper(sign) # !if(!eq(shape.Bits, 16), "v1f", "v1i") # shape.Bits;

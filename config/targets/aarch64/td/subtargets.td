@@ -8,8 +8,7 @@ multiclass Extension<string spelling, list<SubtargetFeature> implied = []> {
 }
 
 defm FPARMv8 : Extension<"fp-armv8">;
-def FeatureNEON : SubtargetFeature<"neon", "HasNEON", "true", "neon", [FeatureFPARMv8]>;
-def HasNEON : Asks<"isNeonAvailable">;
+defm NEON : Extension<"neon", [FeatureFPARMv8]>;
 defm FullFP16 : Extension<"fullfp16", [FeatureFPARMv8]>;
 defm FP16FML : Extension<"fp16fml", [FeatureFullFP16, FeatureNEON]>;
 defm BF16 : Extension<"bf16", [FeatureNEON]>;
