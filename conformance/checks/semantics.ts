@@ -67,7 +67,6 @@ export const mutants = defineCheck({
   summary: "mirlit equiv catches small miscompiles that are planted in the legalizer's output",
   usage: `\n  A mutant counts if ${DEEP} inputs tell it apart. --count is for each of ${SUBTARGETS.length} subtargets.`,
   options: SEED_OPTIONS,
-  records: "differences",
   run(report, options) {
     for (const batch of legalized(seedsOf(options, 20))) {
       const seedOf = (name: string): number => Number(name.replace("random_", ""));
