@@ -8,6 +8,7 @@ import type { Selection } from "./selection.ts";
 
 export type { ComplexMatch, ComplexParts };
 
+/** Code that selects some opcodes by hand, as the cases of LLVM's `InstructionSelector::select` do. */
 export interface Hook {
   /** Shown by `-debug-only=instruction-select`. */
   readonly name: string;
