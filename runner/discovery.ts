@@ -14,7 +14,7 @@ import { plainWarning, type Warning } from "./warnings.ts";
 export interface Discovery {
   readonly tests: readonly Test[];
   readonly warnings: readonly Warning[];
-  /** Some path gave no test, which a warning says. */
+  /** Some path gave no test. There is a warning about it. */
   readonly hasEmptyInput: boolean;
   /** How many warnings Python configs have printed by themselves. */
   readonly configWarnings: number;
@@ -48,7 +48,7 @@ function isTestName(name: string, { suffixes, excludes }: Config): boolean {
   return !name.startsWith(".") && !excludes.includes(name) && suffixes.includes(extname(name));
 }
 
-/** A Python config may list its tests by any rule. */
+/** Empty for a Python config, which may list its tests by any rule. */
 function suffixesWanted({ root: { handle, config } }: LoadedSuite): string {
   return handle === undefined ? `: the suite's 'suffixes' are ${config.suffixes.join(", ") || "none"}` : "";
 }
@@ -79,7 +79,12 @@ class Search {
     this.#suites = suites;
   }
 
-  async #askPython(loaded: LoadedSuite, folder: FolderConfig, path: string, isWholeFolder: boolean): Promise<void> {
+  async #listWithPython(
+    loaded: LoadedSuite,
+    folder: FolderConfig,
+    path: string,
+    isWholeFolder: boolean,
+  ): Promise<void> {
     const python = this.#suites.python as PythonWorker;
     const listed = await python.call(
       "list_tests",
@@ -89,7 +94,7 @@ class Search {
       isWholeFolder,
     );
     for (const { config, ...test } of listed) {
-      const adopted = this.#suites.adopt(config, loaded.native).config;
+      const adopted = this.#suites.withSettings(config, loaded.native).config;
       this.tests.push({
         ...makeTest(loaded.suite, test.path, keepingToolsUnderTest(loaded.suite, parentPath(test.path), adopted)),
         ...test,
@@ -99,7 +104,7 @@ class Search {
 
   async #addFile(loaded: LoadedSuite, path: string): Promise<void> {
     const folder = await this.#suites.configOf(loaded, parentPath(path));
-    if (folder.listing === "python") return this.#askPython(loaded, folder, path, false);
+    if (folder.listing === "python") return this.#listWithPython(loaded, folder, path, false);
     const takesAnyName = folder.listing === "none" || folder.standalone || folder.config.files.length === 0;
     if (takesAnyName || isTestName(basename(path), folder.config))
       this.tests.push(makeTest(loaded.suite, path, folder.config));
@@ -114,7 +119,7 @@ class Search {
       this.warnings.push(plainWarning("standalone_tests set in LIT config but suffixes or excludes are also set"));
       return;
     }
-    if (folder.listing === "python") await this.#askPython(loaded, folder, path, true);
+    if (folder.listing === "python") await this.#listWithPython(loaded, folder, path, true);
     for (const entry of entriesOf(source)) {
       const { name } = entry;
       const inner = path ? `${path}/${name}` : name;

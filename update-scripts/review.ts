@@ -15,7 +15,7 @@ export class Review {
   readonly #cx: ToolContext;
   readonly #stdin: Host["stdin"];
   readonly #interrupt: AbortController;
-  #standing: "A" | "q" | undefined;
+  #answerForRest: "A" | "q" | undefined;
 
   constructor(cx: ToolContext, interrupt: AbortController) {
     if (!cx.host?.stdin.isTTY || !cx.stdout.isTerminal) {
@@ -27,7 +27,7 @@ export class Review {
   }
 
   get hasQuit(): boolean {
-    return this.#standing === "q";
+    return this.#answerForRest === "q";
   }
 
   #nextKey(): Promise<Key> {
@@ -52,16 +52,16 @@ export class Review {
   }
 
   async #accepts(title: string, diff: () => string): Promise<boolean> {
-    if (this.#standing) return this.#standing === "A";
+    if (this.#answerForRest) return this.#answerForRest === "A";
     const answer = this.#nextKey();
     this.#cx.stdout.write(`\n${title}\n${diff()}${PROMPT}`);
     const key = await answer;
     this.#cx.stdout.write(`${ANSWERS[key]}\n`);
-    if (key === "A" || key === "q") this.#standing = key;
+    if (key === "A" || key === "q") this.#answerForRest = key;
     return key === "a" || key === "A";
   }
 
-  /** What is left of the proposals. The files of a pair are accepted or skipped together. */
+  /** The proposals, less what was skipped. The files of a pair are accepted or skipped together. */
   async choose(proposals: readonly Proposal[]): Promise<readonly Proposal[]> {
     if (proposals.length === 1) return [await this.#chooseFunctions(proposals[0])];
     const diffOf = (each: Proposal): string =>

@@ -25,7 +25,7 @@ function replaceableLines(file: SourceFile, prefixes: ReadonlySet<string>): Set<
     if (section.kind !== "function") return [];
     const all = checksAmong(section.lines, prefixes);
     if (handWritten(section.lines, all, header).length > 0) return [];
-    // A label that is right fails only if llc does not print the function.
+    // A correct label fails only if llc does not print the function, which no update fixes.
     return all.filter(
       ({ directive, pattern }) =>
         directive !== "LABEL" || unquoteName(pattern.replace(/^name: +/, "")) !== section.name,

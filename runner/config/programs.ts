@@ -1,7 +1,9 @@
 // Whose program runs: a built-in tool, or the user's. Someone who tests their own must never get ours in its place.
+
 import { lstatSync } from "node:fs";
 import { basename, delimiter } from "node:path";
 import { isFolder, pathFrom } from "../../support/files.ts";
+import { getOrAdd } from "../../support/maps.ts";
 import { findProgram } from "../../support/process/executables.ts";
 import type { Config, Substitution, ToolChoice } from "../model.ts";
 import { splitWords } from "../script/pipelines.ts";
@@ -11,7 +13,7 @@ import { pythonRegex } from "../script/python-regex.ts";
 export const HELPERS: readonly string[] = ["FileCheck", "not", "count", "split-file"];
 export const TOOL_NAMES: readonly string[] = ["mirlit", "llc", ...HELPERS];
 
-/** For the bare name. */
+/** What the config says that a bare name runs. */
 export function choiceFor(name: string, config: Config): ToolChoice {
   if (name === "llc") return config.llc;
   if (config.keptTools.includes(name)) return "external";
@@ -32,12 +34,11 @@ const ownPrograms = new WeakMap<Config, Map<string, string | undefined>>();
 
 /** What a bare name would run under lit. */
 function suitesOwn(name: string, config: Config): string | undefined {
-  let known = ownPrograms.get(config);
-  if (!known) ownPrograms.set(config, (known = new Map()));
-  if (!known.has(name)) {
-    known.set(name, findProgram(substitutedWord(name, config.substitutions), "/", config.environment.PATH));
-  }
-  return known.get(name);
+  const known = ownPrograms.get(config) ?? new Map<string, string | undefined>();
+  ownPrograms.set(config, known);
+  return getOrAdd(known, name, () =>
+    findProgram(substitutedWord(name, config.substitutions), "/", config.environment.PATH),
+  );
 }
 
 /** Leaves these helpers to the suite's own programs, if it has them and the user has chosen no other. */
@@ -105,7 +106,7 @@ export function llcFor(word: string, cwd: string, config: Config): string | unde
   return programFor(word, cwd, config.environment.PATH, config);
 }
 
-/** What a tool's bare name in a RUN line comes to. Run it in `config.environment`. */
+/** What a tool's bare name in a RUN line runs, after substitution. Run it in `config.environment`. */
 export function programOf(name: "llc" | "FileCheck", config: Config): string | undefined {
   return programFor(substitutedWord(name, config.substitutions), "/", config.environment.PATH, config);
 }

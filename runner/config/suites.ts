@@ -74,11 +74,11 @@ export class Suites {
     const loaded = await this.python.call("load_suite", file);
     const { name, sourceRoot, execRoot } = loaded;
     const native = (await this.#readNative(folder)) ?? (await this.#readNative(sourceRoot));
-    const root = this.adopt(loaded, native);
+    const root = this.withSettings(loaded, native);
     return { suite: { name, sourceRoot, execRoot, config: root.config }, root, native, folders: new Map() };
   }
 
-  adopt(loaded: PythonConfig, native: NativeConfig | undefined): FolderConfig {
+  withSettings(loaded: PythonConfig, native: NativeConfig | undefined): FolderConfig {
     return { ...loaded, config: this.#finish(loaded.config, native) };
   }
 
@@ -94,12 +94,12 @@ export class Suites {
     return this.#byFolder.get(real);
   }
 
-  /** From here on its source folder is found to hold this suite, and not the config there that needs a site config. */
+  /** Maps the source folder to this built suite, since the config in that folder cannot load without a site config. */
   claimSources(loaded: LoadedSuite): void {
     this.#byFolder.set(loaded.suite.sourceRoot, loaded);
   }
 
-  /** The nearest suite at or above a folder, and the way from it to the folder. With none, the folder is a suite. */
+  /** The nearest suite at or above a folder, and the path from it to the folder. With none, the folder is a suite. */
   async containing(folder: string): Promise<{ loaded: LoadedSuite; path: string[] }> {
     const path: string[] = [];
     for (let current = folder; ; current = dirname(current)) {
@@ -120,7 +120,7 @@ export class Suites {
     config = path === "" ? loaded.root : await this.configOf(loaded, parentPath(path));
     if (this.python && config.handle !== undefined) {
       const file = this.#findPythonConfig(join(loaded.suite.sourceRoot, path), [".local"]);
-      if (file) config = this.adopt(await this.python.call("load_local", config.handle, file), loaded.native);
+      if (file) config = this.withSettings(await this.python.call("load_local", config.handle, file), loaded.native);
     }
     config = { ...config, config: keepingToolsUnderTest(loaded.suite, path, config.config) };
     loaded.folders.set(path, config);

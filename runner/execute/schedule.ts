@@ -46,8 +46,8 @@ function withOwnTmp(settings: ExecutionSettings, scratch: string, { env }: Runne
   return { ...settings, environment: { TMP: tmp, TMPDIR: tmp, TEMP: tmp, TEMPDIR: tmp, ...settings.environment } };
 }
 
-/** One of `lanes` such loops. It may end while tests are held back, since the lanes that hold them up come for them. */
-async function runLane(queue: TestQueue, lanes: number, { python }: Discovery, cx: BatchContext): Promise<void> {
+/** Keeps one worker busy. It may end while a full group has tests waiting: the loops that run that group take them. */
+async function workerLoop(queue: TestQueue, workers: number, { python }: Discovery, cx: BatchContext): Promise<void> {
   for (let size = 1, batch; !cx.signal.aborted && (batch = queue.take(size)).length > 0; ) {
     const start = now();
     let rest: Test[] = [];
@@ -55,7 +55,7 @@ async function runLane(queue: TestQueue, lanes: number, { python }: Discovery, c
     else rest = await runBatch(batch, cx);
     queue.finish(batch, rest);
     const finished = batch.length - rest.length;
-    const fairShare = Math.ceil(queue.length / lanes / 2);
+    const fairShare = Math.ceil(queue.length / workers / 2);
     const isQuick = now() - start < QUICK_MILLISECONDS;
     size = Math.max(1, isQuick ? Math.min(2 * finished, fairShare, LARGEST_BATCH) : finished >> 1);
   }
@@ -67,7 +67,7 @@ export async function execute(
   cx: RunnerContext,
   plan: RunPlan,
 ): Promise<Run> {
-  const { settings = {}, workers = availableParallelism(), maxFailures, maxTime, expectsFailure } = plan;
+  const { settings = {}, maxFailures, maxTime, expectsFailure } = plan;
   // It aborts with the reason for `stoppedBy`, or with an error.
   const stopper = new AbortController();
   const { signal } = stopper;
@@ -106,9 +106,11 @@ export async function execute(
   if (plan.signal?.aborted) onAbort();
 
   const queue = new TestQueue(tests, discovery.parallelismGroups);
-  const lanes = Math.min(workers, tests.length);
-  setMaxListeners(lanes, signal);
-  await Promise.all(Array.from({ length: lanes }, () => runLane(queue, lanes, discovery, context).catch(onError)));
+  const workers = Math.min(plan.workers ?? availableParallelism(), tests.length);
+  setMaxListeners(workers, signal);
+  await Promise.all(
+    Array.from({ length: workers }, () => workerLoop(queue, workers, discovery, context).catch(onError)),
+  );
 
   clearTimeout(timer);
   plan.signal?.removeEventListener("abort", onAbort);

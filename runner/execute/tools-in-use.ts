@@ -1,4 +1,4 @@
-// Where one test's tools are not those that the header of the run names.
+// Finds the tools of a test that differ from those named in the header of the run.
 import { basename, dirname } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
 import { parseOptions, UnknownOptionError } from "../../support/options.ts";
@@ -14,7 +14,7 @@ function readArguments(name: string, args: readonly string[], { env }: Call): vo
   if (name === "split-file") parseOptions(SPLIT_FILE_OPTIONS, args);
 }
 
-/** The helper of which this call asks an option that ours lacks, if it does. */
+/** The helper's name, if this call gives it an option that ours lacks. */
 function lackingHelper(call: Call): string[] {
   const [word = "", ...args] = call.args;
   // Only `not` leaves an option where a program should be.
@@ -33,7 +33,7 @@ export function keepingToolsForOptions(calls: readonly Call[], config: Config): 
   return keepingTools(calls.filter(({ isOurs }) => !isOurs).flatMap(lackingHelper), config);
 }
 
-/** Each as the header would show it. */
+/** In the header's form: `llc: PATH`. */
 export function otherTools(calls: readonly Call[], test: TestPaths, config: Config, folderConfig: Config): string[] {
   return calls.flatMap(({ args: [word = ""], env, isOurs }) => {
     const name = basename(word);

@@ -9,7 +9,7 @@ export function describeTool(name: "llc" | "FileCheck", config: Config): string 
   return `${name}: ${program === "builtin" ? "built in" : program}`;
 }
 
-/** The programs that the test's RUN lines name in place of those of its config, described alike. */
+/** The programs that the test's RUN lines name in place of those of its config, in the same form. */
 export function otherToolsOf({ attachments = [] }: Result): string[] {
   return attachments.filter(({ kind }) => kind === "tool").map(({ data }) => data as string);
 }

@@ -1,4 +1,4 @@
-// What a script's REQUIRES, UNSUPPORTED and XFAIL lines come to under a config.
+// Evaluates a script's REQUIRES, UNSUPPORTED and XFAIL lines under a config.
 import { type Config, type Result, VERDICTS } from "../model.ts";
 import { holds } from "./features.ts";
 import type { Script } from "./parse.ts";
@@ -7,7 +7,7 @@ function expressions(script: Script, keyword: keyof Script["conditions"]): strin
   return script.conditions[keyword].map(({ expression }) => expression);
 }
 
-/** The result of a test that is not to run here. */
+/** The result of a test that must not run here. */
 export function unsupportedResult(script: Script, { features, limitToFeatures }: Config): Result | undefined {
   const verdict = VERDICTS.UNSUPPORTED;
   const required = expressions(script, "REQUIRES:");

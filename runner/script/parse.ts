@@ -74,6 +74,17 @@ function addConditions(conditions: Condition[], text: string, range: SourceRange
   }
 }
 
+function refuseOpenContinuations(directives: readonly Directive[], conditions: Script["conditions"]): void {
+  const open = directives.find((directive) => directive.text.endsWith("\\"));
+  if (open)
+    throw new InputError(`Test has unterminated '${open.keyword}' directive (with '\\') ${placeOf(open)}`, open.range);
+  for (const [keyword, list] of Object.entries(conditions)) {
+    const last = list.at(-1);
+    if (last?.expression.endsWith("\\"))
+      throw new InputError(`Test has unterminated '${keyword}' lines (with '\\')`, last.range);
+  }
+}
+
 export function parseScript(file: SourceFile): Script {
   if (!file.text.includes("\n") && /\r./.test(file.text)) {
     throw new InputError("Test has lines that end in a bare carriage return; save it with LF or CRLF", file.range(0));
@@ -109,16 +120,7 @@ export function parseScript(file: SourceFile): Script {
     }
   }
 
-  const open = directives.find((directive) => directive.text.endsWith("\\"));
-  if (open) {
-    throw new InputError(`Test has unterminated '${open.keyword}' directive (with '\\') ${placeOf(open)}`, open.range);
-  }
-  for (const [keyword, list] of Object.entries(conditions)) {
-    const last = list.at(-1);
-    if (last?.expression.endsWith("\\")) {
-      throw new InputError(`Test has unterminated '${keyword}' lines (with '\\')`, last.range);
-    }
-  }
+  refuseOpenContinuations(directives, conditions);
   if (retries.length > 1) throw new InputError("Test has more than one ALLOW_RETRIES lines", retries[1].range);
   return { file, directives, conditions, retries: retries.at(0)?.count, end };
 }

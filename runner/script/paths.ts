@@ -1,4 +1,4 @@
-// The substitutions that every test has: %s, %t and their kin.
+// The substitutions that every test has: %s, %t and the like.
 import { existsSync, realpathSync } from "node:fs";
 import { basename, delimiter, dirname, join, sep } from "node:path";
 import { makeFolder, orInputError } from "../../support/files.ts";

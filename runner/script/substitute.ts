@@ -17,7 +17,7 @@ export interface RunLine {
   readonly command: string;
 }
 
-/** Splits the name in `mirlit llc`, which a config's substitution for `llc` must not turn into a path. */
+/** Inserted into the `llc` of `mirlit llc`, so that a config's substitution for `llc` does not match it. */
 const GUARD = "\uFDD1";
 
 const compiled = new WeakMap<Substitution, RegExp>();

@@ -18,7 +18,7 @@ import type { Shell } from "./state.ts";
 const WORD = /(?:[^\s|&;()<>`'"\\$]+|\$(?!\()|\\[^]|'[^']*'|"(?:[^"\\]|\\[^])*")+/.source;
 const TOKEN = new RegExp(`([$<>]?\\(|[|;]|&(?!>))|((?:\\d*[<>]+[&|]?|&>>?)\\s*(?:${WORD})?)|[)\`]|(${WORD})`, "g");
 
-/** Words that a command's name may follow. */
+/** Words after which a command's name may come. */
 const BEFORE_NAME = /^(?:[!{]|if|then|elif|else|do|while|until|time|exec|command|env|not|--crash|-u|\w+=[^]*)$/;
 
 /** Replaces the name of each command. Arguments, quoted text and the targets of redirects stay as they are. */

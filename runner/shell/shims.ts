@@ -7,7 +7,7 @@ import { choiceFor, TOOL_NAMES } from "../config/programs.ts";
 import type { Config } from "../model.ts";
 import { quote } from "../script/quote.ts";
 
-/** macOS takes these variables from a shell as it starts, so a script must set them again. */
+/** macOS clears these variables when a shell starts, so a script must set them again. */
 export function loaderExports({ environment }: Config): string {
   const variables = Object.entries(environment).filter(([name]) => /^DYLD_\w*$/.test(name));
   return variables.map(([name, value]) => `export ${name}=${quote(value)}\n`).join("");

@@ -20,7 +20,7 @@ export function presentEntries(folder: string): Dirent[] {
 export class Changes {
   readonly #matters: (path: string) => boolean;
   readonly #watchers = new Map<string, FSWatcher>();
-  /** Wanted but not there, as while git changes branches. The nearest folder above tells of their return. */
+  /** Folders that are gone, as while git changes branches. The folder above is watched for their return. */
   readonly #missing = new Set<string>();
   readonly #paths = new Set<string>();
   #events = 0;

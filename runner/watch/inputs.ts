@@ -20,14 +20,14 @@ function wordsOf(test: Test): string[] {
   }
 }
 
-/** What tests write must not start them again. */
+/** Left out of the inputs, or a test would trigger itself. */
 function outputsAmong(words: readonly string[]): Set<string> {
   return new Set(
     words.filter((word, index) => /\/Output(?:\/|$)/.test(word) || /^--?o$|^[\d&]*>/.test(words[index - 1] ?? "")),
   );
 }
 
-/** One under `Inputs` may have yet to be written. */
+/** A missing file under `Inputs` counts, since it may be created later. */
 function isInput(word: string): boolean {
   return isAbsolute(word) && (existsSync(word) ? statSync(word).isFile() : word.includes("/Inputs/"));
 }

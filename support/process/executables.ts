@@ -40,7 +40,7 @@ export function toolChoice(setting: string, text: string, folder: string, search
 
 const HEAD = Buffer.alloc(80);
 
-/** Text with no `#!` line. Node and bash hand it to a shell, where lit and LLVM's `not` refuse it. */
+/** Whether it is a script with no `#!` line. Node and bash hand that to a shell, but lit and LLVM's `not` refuse it. */
 export function lacksInterpreter(path: string): boolean {
   if (!isExecutable(path)) return false;
   let descriptor: number | undefined;

@@ -1,4 +1,4 @@
-// A MIR body is a YAML block, which its first line indents. Checks at llc's own indentation could cut it short.
+// A MIR body is a YAML block, whose first line sets its indentation. A check that is indented less would end it.
 import type { TestLine } from "./outline.ts";
 
 const widthOf = (text: string): number => text.length - text.trimStart().length;

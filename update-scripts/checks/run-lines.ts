@@ -27,11 +27,11 @@ export interface LlcRun extends FileCheckCall {
   readonly mergesStderr: boolean;
 }
 
-/** Of the line as written. LLVM's script takes no other, and so leaves the prefixes of any other alone. */
+/** The only form that LLVM's script takes, before substitution. It leaves the prefixes of other RUN lines alone. */
 const PLAIN_LLC = /^\s*(?:mirlit +)?llc [^|]*\|\s*(?:mirlit +)?FileCheck /;
-/** It may name its llc by a path or a substitution. */
+/** A line that may name its llc by a path or a substitution. */
 const NAMED_LLC = /^\s*(?:%(?!if\b)|\S*llc)/;
-/** Of the line after substitution. */
+/** Matched after substitution. */
 const PIPED = /^[^|]*\|\s*(?:mirlit +|\S*\/|["'][^|]*\/)?FileCheck["']? /;
 const LLC_NAME = /^(?:[\w.-]+-)?llc(?:-[\w.]+)?$/;
 

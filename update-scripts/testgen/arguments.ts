@@ -9,7 +9,7 @@ const KNOWN: OptionTable = { ...UNLISTED_OPTIONS, ...LLC_OPTIONS, ...TESTGEN_OPT
 const OURS_TO_SET = new Set(["run-pass", "o", "x", "mtriple", "march", "global-isel-abort", "testgen-explain"]);
 
 export interface SortedArguments {
-  /** They hold local paths. */
+  /** They name the target's files by local paths, so are not recorded. */
   readonly source: readonly string[];
   /** All the others. */
   readonly recorded: readonly string[];

@@ -51,13 +51,13 @@ export function handWrittenInTestgend(file: SourceFile, header: ReadonlySet<stri
   return notInHeader(readTestgend(file).rest, header);
 }
 
-/** What is known of the functions that testgen gave: those that it gives now, and those that the testgend file lists. */
+/** The functions known to be testgen's: those that it generates now, and those that the testgend file lists. */
 export interface KnownTests {
   readonly now: readonly GeneratedTest[];
   readonly listed?: TestgendFile["bodies"];
 }
 
-/** The tests without what a person has added to them, and without those that a person has added. */
+/** The generated tests, each without its hand-written lines. */
 function asGenerated(tests: readonly GeneratedTest[], { now, listed }: KnownTests): GeneratedTest[] {
   const current = new Map(now.map((test) => [test.name, test]));
   const sources = new Set(now.flatMap(({ comments }) => comments));

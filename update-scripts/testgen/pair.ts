@@ -67,7 +67,7 @@ async function generate(args: readonly string[], llc: Llc): Promise<string> {
   throw new InputError(result.stderr.trimEnd().replace(/^(llc: )?error: /, "") || `testgen ${result.failure}`);
 }
 
-/** Every function is named twice, so one that is added or lost is noticed in the IR, and one that changes in its body. */
+/** Checks on the IR declarations catch a function that is added or lost. Checks on the bodies catch a change. */
 function testgendChecks(mir: string, tests: readonly GeneratedTest[]): string[] {
   const declarations = mir.slice(0, mir.indexOf("\n...\n")).match(/(?<=^ {2})(define|attributes) .*/gm) ?? [];
   const line = (text: string): string =>
@@ -88,7 +88,7 @@ async function selectedBody(
   tests: readonly GeneratedTest[],
   { llc, args, results, secondsForAll }: Selection,
 ): Promise<string> {
-  // The checks come from the very run that the file will make.
+  // The checks come from one run on all the tests, as the file's RUN line will do.
   const file = new SourceFile("selected.mir", mirOf(tests));
   const result = await llc.run([...args, ...SELECT_OPTIONS, ...MIR_ON_STDIN], file.text, secondsForAll);
   const functions = printedFunctions(result.stdout);

@@ -32,7 +32,7 @@ function sourceOf({ source }: StoredFile): SourceFile | undefined {
   return source.text.trim() ? source : undefined;
 }
 
-/** For the arguments that the file records, and for the new ones. */
+/** The header lines that count as generated: those for the recorded arguments, and those for the new ones. */
 function headerLines(file: SourceFile, recorded: PairArguments): Set<string> {
   const linesFor = (each: PairArguments): string[] => Object.values(headersOf(each, [])).flat();
   try {
