@@ -1,23 +1,36 @@
 // What llc refuses on a target: what LLVM refuses too, and what the built-in patterns would get wrong.
-import { definitionOf, type Instruction, type MachineFunction } from "mirlit/target";
+import { definitionOf, hasTrait, type Instruction, type MachineFunction, type Opcode, opcodeSet } from "mirlit/target";
 
-/** The first feature in force whose regex matches the instruction as `G_ADD(G_SHL,COPY)`, with what defines its inputs. */
-function featureFor(shapes: Readonly<Record<string, RegExp>>, instruction: Instruction): string | undefined {
+/** Takes an instruction's opcode, and those that define its inputs. */
+type Shape = (opcode: Opcode, inputs: readonly (Opcode | undefined)[]) => boolean;
+
+/** The first feature in force whose shape the instruction has. */
+function featureFor(shapes: Readonly<Record<string, Shape>>, instruction: Instruction): string | undefined {
   const { fn, opcode, operands, defCount } = instruction;
   const inputs = () =>
-    operands.slice(defCount).map((each) => each.kind === "register" && definitionOf(fn, each.register)?.opcode);
-  return Object.keys(shapes).find(
-    (name) => fn.subtarget.has(name) && shapes[name].test(`${opcode}(${inputs().join()})`),
-  );
+    operands
+      .slice(defCount)
+      .map((each) => (each.kind === "register" ? definitionOf(fn, each.register)?.opcode : undefined));
+  return Object.keys(shapes).find((name) => fn.subtarget.has(name) && shapes[name](opcode, inputs()));
 }
 
 const STREAMING = ["enabled", "body", "compatible"].map((mode) => `aarch64_pstate_sm_${mode}`);
-const AARCH64_SHAPES = {
-  faminmax: /^G_FM(AX|IN).*\(G_FABS,G_FABS/,
-  rcpc3: /^(G_INSERT_VECTOR_ELT\(\w+,G_LOAD|G_STORE\(G_EXTRACT_VECTOR_ELT)/,
+const FLOAT_EXTREMES = opcodeSet(`G_FMINNUM G_FMAXNUM G_FMINNUM_IEEE G_FMAXNUM_IEEE G_FMINIMUM G_FMAXIMUM
+  G_FMINIMUMNUM G_FMAXIMUMNUM`);
+const AARCH64_SHAPES: Readonly<Record<string, Shape>> = {
+  faminmax: (opcode, [a, b]) => FLOAT_EXTREMES.has(opcode) && a === "G_FABS" && b === "G_FABS",
+  rcpc3: (opcode, [a, b]) =>
+    (opcode === "G_INSERT_VECTOR_ELT" && b === "G_LOAD") || (opcode === "G_STORE" && a === "G_EXTRACT_VECTOR_ELT"),
 };
 
-const SCALAR_NEON = { neon: /^G_(FABS\(G_FSUB|FCM(EQ|G)|[SU]ITOFP\(G_([SZ]EXT)?LOAD)/ };
+const COMPARES = opcodeSet("G_FCMEQ G_FCMGE G_FCMGT");
+const LOADS = opcodeSet("G_LOAD G_SEXTLOAD G_ZEXTLOAD");
+const SCALAR_NEON: Readonly<Record<string, Shape>> = {
+  neon: (opcode, [a]) =>
+    COMPARES.has(opcode) ||
+    (opcode === "G_FABS" && a === "G_FSUB") ||
+    (hasTrait(opcode, "toFloat") && a !== undefined && LOADS.has(a)),
+};
 
 /** In streaming mode LLVM turns most NEON patterns off, but not all. The built-in ones do not say which. */
 function mayUseNeon(instruction: Instruction): boolean {
@@ -28,7 +41,14 @@ function mayUseNeon(instruction: Instruction): boolean {
   return (hasVector && instruction.opcode !== "COPY") || featureFor(SCALAR_NEON, instruction) !== undefined;
 }
 
-const RISCV_SHAPES = { xandesperf: /^G_((PTR_)?ADD\(.*G_(SHL|AND|ZEXT)|AND|PTRMASK|SEXT)/, xmipscmov: /^G_SELECT/ };
+const BIT_FIELDS = opcodeSet("G_AND G_PTRMASK G_SEXT G_SEXT_INREG G_SEXTLOAD");
+const INDICES = opcodeSet("G_SHL G_AND G_ZEXT G_ZEXTLOAD");
+const RISCV_SHAPES: Readonly<Record<string, Shape>> = {
+  xandesperf: (opcode, inputs) =>
+    BIT_FIELDS.has(opcode) ||
+    ((opcode === "G_ADD" || opcode === "G_PTR_ADD") && inputs.some((each) => each && INDICES.has(each))),
+  xmipscmov: (opcode) => opcode === "G_SELECT",
+};
 
 export const AARCH64_REFUSALS = {
   builtInLacksRules: (instruction: Instruction): string | undefined =>

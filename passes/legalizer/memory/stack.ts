@@ -98,11 +98,9 @@ const lowerVariadicArgument: Rewrite = ({ fn: { dataLayout }, build, typeOf, tar
 export const STACK: Family = family({
   lower: {
     G_DYN_STACKALLOC: lowerAllocation,
-    G_STACKSAVE: withStackPointer(({ build }, instruction, stackPointer) =>
-      build.copy(instruction.register(0), stackPointer),
-    ),
-    G_STACKRESTORE: withStackPointer(({ build }, instruction, stackPointer) =>
-      build.copy(stackPointer, instruction.register(0)),
+    G_STACKSAVE: withStackPointer(({ build }, save, stackPointer) => build.copy(save.register(0), stackPointer)),
+    G_STACKRESTORE: withStackPointer(({ build }, restore, stackPointer) =>
+      build.copy(stackPointer, restore.register(0)),
     ),
     "G_READ_REGISTER G_WRITE_REGISTER": lowerNamedRegister,
     G_VAARG: lowerVariadicArgument,

@@ -8,7 +8,7 @@ import { powerOfTwoCeiling } from "../../mir/ir/data-layout.ts";
 import { commonAlignment, type MemoryOperand } from "../../mir/memory.ts";
 import type { Register } from "../../mir/registers.ts";
 import { type Type, vector, withCount, withElement } from "../../target/types.ts";
-import { convertResult, convertSource } from "../convert.ts";
+import { converting, convertResult, convertSource } from "../convert.ts";
 import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
 import type { Legalization, LegalizeResult } from "../hooks.ts";
 import { stackTemporary } from "../memory/stack.ts";
@@ -169,11 +169,6 @@ const widenLaneNumber: Handler = (cx, instruction, { type }) => {
   return "kept";
 };
 
-const narrowLaneNumber: Handler = (cx, instruction, { type }) => {
-  convertSource(cx, instruction, instruction.explicitCount - 1, type, "G_TRUNC");
-  return "kept";
-};
-
 const BOTH = "G_EXTRACT_VECTOR_ELT G_INSERT_VECTOR_ELT";
 
 export const ELEMENTS: Family = family({
@@ -181,7 +176,10 @@ export const ELEMENTS: Family = family({
     G_EXTRACT_VECTOR_ELT: byTypeIndex(widenElements, null, widenLaneNumber),
     G_INSERT_VECTOR_ELT: byTypeIndex(widenElements, widenElements, widenLaneNumber),
   },
-  narrowScalar: { [BOTH]: byTypeIndex(null, null, narrowLaneNumber) },
+  narrowScalar: {
+    G_EXTRACT_VECTOR_ELT: byTypeIndex(null, null, converting(null, null, "G_TRUNC")),
+    G_INSERT_VECTOR_ELT: byTypeIndex(null, null, converting(null, null, null, "G_TRUNC")),
+  },
   fewerElements: { [BOTH]: withinOnePart },
   moreElements: {
     "G_EXTRACT_VECTOR_ELT G_EXTRACT": byTypeIndex(null, padding({ source: 1 })),

@@ -94,11 +94,9 @@ function successorsLine(block: Block, next: Block | undefined, { simplify }: Pri
 }
 
 export function liveInsLine({ fn, liveIns }: Block): string {
-  let line = "";
-  for (let index = 0; index < liveIns.length; index++) {
-    const { register, laneMask } = liveIns[index];
-    line += (index === 0 ? "  liveins: " : ", ") + showRegister(fn, register);
-    if (laneMask !== undefined) line += `:0x${laneMask.toString(16).toUpperCase().padStart(16, "0")}`;
-  }
-  return line;
+  const shown = liveIns.map(({ register, laneMask }) => {
+    const lanes = laneMask === undefined ? "" : `:0x${laneMask.toString(16).toUpperCase().padStart(16, "0")}`;
+    return showRegister(fn, register) + lanes;
+  });
+  return shown.length > 0 ? `  liveins: ${shown.join(", ")}` : "";
 }

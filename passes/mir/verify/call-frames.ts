@@ -53,9 +53,9 @@ export function verifyCallFrames(errors: ErrorReporter): void {
 }
 
 function hasFrames({ blocks }: MachineFunction, opcodes: NonNullable<TargetConventions["callFrame"]>): boolean {
-  for (let index = 0; index < blocks.length; index++) {
-    if (blocks[index].attributes.callFrameSize) return true;
-    for (let at = blocks[index].first; at; at = at.next) {
+  for (const block of blocks) {
+    if (block.attributes.callFrameSize) return true;
+    for (let at = block.first; at; at = at.next) {
       if (at.descriptor.namespace === "TargetOpcode") continue;
       if (opcodes.setup.includes(at.opcode) || opcodes.destroy.includes(at.opcode)) return true;
     }
