@@ -1,6 +1,6 @@
 // Floating-point arithmetic and comparisons: in a wider format, or from simpler operations.
 import { signBit } from "../../mir/analysis/bits.ts";
-import { definitionOf, registersOf, sourcesOf } from "../../mir/analysis/definitions.ts";
+import { definitionOf, sourcesOf } from "../../mir/analysis/definitions.ts";
 import { Flag } from "../../mir/flags.ts";
 import { decodeFloat } from "../../mir/floats.ts";
 import type { MachineFunction } from "../../mir/function.ts";
@@ -9,7 +9,6 @@ import type { Opcode } from "../../target/opcode-names.ts";
 import { hasTrait, opcodesWith } from "../../target/opcodes.ts";
 import { converting } from "../convert.ts";
 import { byTypeIndex, type Family, family, type Handler, replacing } from "../family.ts";
-import type { Rewrite } from "../hooks.ts";
 
 const SEARCH_DEPTH = 6;
 
@@ -29,18 +28,15 @@ function isNeverSignalling(fn: MachineFunction, value: Register, depth: number =
 }
 
 /** The forms of minimum and maximum differ only on signalling NaNs. */
-function onQuietValues(opcode: Opcode): Rewrite {
-  return ({ fn, build, typeOf }, instruction) => {
-    const { flags } = instruction;
-    const [result, ...sources] = registersOf(instruction);
+function onQuietValues(opcode: Opcode): Handler {
+  return replacing(({ fn, build, typeOf }, [result, ...sources], { instruction: { flags } }) => {
     const quiet = sources.map((source) =>
       flags & Flag.NoNaNs || isNeverSignalling(fn, source)
         ? source
         : build.value("G_FCANONICALIZE", typeOf(source), [source], flags),
     );
     build.value(opcode, result, quiet, flags);
-    return "replaced";
-  };
+  });
 }
 
 const inWiderFormat: Handler = (cx, instruction, step) =>

@@ -1,9 +1,7 @@
 // Rounding to a whole number, in terms of other ways to round.
-import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Opcode } from "../../target/opcode-names.ts";
 import { withElementBits } from "../../target/types.ts";
-import { becoming, type Family, family, replacing } from "../family.ts";
-import type { Rewrite } from "../hooks.ts";
+import { becoming, type Family, family, type Handler, replacing } from "../family.ts";
 
 /** Halves round away from zero. */
 const lowerRound = replacing(({ build, typeOf }, [result, value], { instruction }) => {
@@ -25,12 +23,10 @@ const lowerFloor = replacing(({ build, typeOf }, [result, value], { instruction 
   build.select(result, wasRaised, build.value("G_FADD", type, [whole, build.floatConstant(type, -1)], flags), whole);
 });
 
-function convertingAfter(rounding: Opcode): Rewrite {
-  return ({ build, typeOf }, instruction) => {
-    const [result, value] = registersOf(instruction);
+function convertingAfter(rounding: Opcode): Handler {
+  return replacing(({ build, typeOf }, [result, value]) => {
     build.value("G_FPTOSI", result, [build.value(rounding, typeOf(value), [value])]);
-    return "replaced";
-  };
+  });
 }
 
 export const ROUNDING: Family = family({

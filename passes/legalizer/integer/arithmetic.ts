@@ -1,5 +1,5 @@
 // Plain arithmetic and logic. Sums are narrowed in overflow.ts, as they need carries.
-import { registersOf, sourcesOf } from "../../mir/analysis/definitions.ts";
+import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import type { Register } from "../../mir/registers.ts";
 import type { Opcode } from "../../target/opcode-names.ts";
@@ -85,21 +85,17 @@ const lowerHighProduct = replacing(({ build, typeOf }, [result, ...sources], { i
   build.trunc(result, build.value(shift, wide, [product, build.constant(wide, bits)]));
 });
 
-const remainderBy =
-  (division: Opcode): Rewrite =>
-  ({ build, typeOf }, instruction) => {
-    const [result, dividend, divisor] = registersOf(instruction);
+const remainderBy = (division: Opcode): Handler =>
+  replacing(({ build, typeOf }, [result, dividend, divisor]) => {
     const quotient = build.value(division, typeOf(result), [dividend, divisor]);
     build.sub(result, dividend, build.mul(typeOf(result), quotient, divisor));
-    return "replaced";
-  };
+  });
 
-const separately =
-  (...opcodes: Opcode[]): Rewrite =>
-  ({ build }, instruction) => {
-    for (const [at, opcode] of opcodes.entries()) build.value(opcode, instruction.register(at), sourcesOf(instruction));
-    return "replaced";
-  };
+const separately = (division: Opcode, remainder: Opcode): Handler =>
+  replacing(({ build }, [quotient, rest, ...sources]) => {
+    build.value(division, quotient, sources);
+    build.value(remainder, rest, sources);
+  });
 
 const lowerAbsolute = replacing(({ build, typeOf }, [result, value]) => {
   const type = typeOf(result);

@@ -1,7 +1,6 @@
 // Integer comparisons, and the minimum, maximum and three-way comparison that come down to them.
 import { greatestCommonDivisor } from "../../mir/analysis/bits.ts";
 import { booleanContentOf } from "../../mir/analysis/booleans.ts";
-import { registersOf } from "../../mir/analysis/definitions.ts";
 import type { Builder } from "../../mir/build/builder.ts";
 import type { IntPredicate } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
@@ -10,7 +9,7 @@ import { hasTrait } from "../../target/opcodes.ts";
 import { scalar, type Type, withElementBits } from "../../target/types.ts";
 import { converting } from "../convert.ts";
 import { byTypeIndex, type Family, family, type Handler, replacing } from "../family.ts";
-import type { Legalization, Rewrite } from "../hooks.ts";
+import type { Legalization } from "../hooks.ts";
 import { padInto, piecesOf, split } from "../parts.ts";
 
 /** Either extension keeps the unsigned order. */
@@ -63,13 +62,10 @@ const narrowCompared = replacing(({ build, typeOf }, [result, ...sources], { typ
   }
 });
 
-const choosingBy =
-  (wins: IntPredicate): Rewrite =>
-  ({ build, typeOf }, instruction) => {
-    const [result, left, right] = registersOf(instruction);
+const choosingBy = (wins: IntPredicate): Handler =>
+  replacing(({ build, typeOf }, [result, left, right]) => {
     build.select(result, build.icmp(wins, withElementBits(typeOf(result), 1), left, right), left, right);
-    return "replaced";
-  };
+  });
 
 const lowerThreeWay = replacing(({ build, typeOf, target, machine }, [result, left, right], { instruction }) => {
   const type = typeOf(result);
