@@ -27,7 +27,7 @@ export interface Request {
   readonly vectors: boolean;
 }
 
-const DEFINITION = /^define [^@]*@"?([^"(]+)[^]*?^\}\n/gm;
+const DEFINITION = /^ *define [^@]*@"?([^"(]+)[^]*?^ *\}\n/gm;
 /** Modules are small, so that little is run again after a crash. */
 const FUNCTIONS_PER_MODULE = 100;
 
@@ -37,13 +37,14 @@ function machineOf(triple: string): RandomMachine {
   return machine;
 }
 
+const onlyDefining = (ir: string, names: readonly string[]): string =>
+  ir.replace(DEFINITION, (definition, name: string) => (names.includes(name) ? definition : ""));
+
 /** Functions that crash llc on the way are left out. IR that it cannot read is an error. */
 function lowered(ir: string, { target, firstPass }: Request): MirModule[] {
   const llc = [llvmTool("llc"), ...target, "-global-isel", "-global-isel-abort=0", `-stop-before=${firstPass}`];
-  const only = (names: readonly string[]): string =>
-    ir.replace(DEFINITION, (definition, name: string) => (names.includes(name) ? definition : ""));
   const names = Array.from(ir.matchAll(DEFINITION), ([, name]) => name);
-  return [...isolateFailures(llc, names, only, 10)].flatMap(({ status, stdout, stderr }) => {
+  return [...isolateFailures(llc, names, onlyDefining.bind(null, ir), 10)].flatMap(({ status, stdout, stderr }) => {
     if (/<stdin>:\d+:\d+: error|cannot be verified/.test(stderr))
       throw new InputError(`llc refuses the IR:\n${stderr}`);
     return status === 0 ? [splitMir(stdout)] : [];
@@ -67,7 +68,9 @@ export function modulesOf(input: string, request: Request): MirModule[] {
       return fromIr(IR_OPERATIONS.filter(({ type }) => vectors || !type.startsWith("<")).map(operationFunction));
     case "testgen": {
       const flags = [`-llvm-src=${llvmSource()}`, "-run-pass=instruction-select-testgen", "-testgen-set-all-features"];
-      return [splitMir(mustRun([...MIRLIT, "llc", ...target, ...flags, "-x=mir"]).stdout)];
+      const { ir, functions } = splitMir(mustRun([...MIRLIT, "llc", ...target, ...flags, "-x=mir"]).stdout);
+      const parts = chunks([...functions], FUNCTIONS_PER_MODULE).map((part) => new Map(part));
+      return parts.map((part) => ({ ir: onlyDefining(ir, [...part.keys()]), functions: part }));
     }
     default: {
       const text = readFileSync(existing(input, "the input"), "utf8");

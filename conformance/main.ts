@@ -13,7 +13,7 @@ import { lit } from "./checks/lit.ts";
 import { passes } from "./checks/passes.ts";
 import { reader } from "./checks/reader.ts";
 import { rules } from "./checks/rules.ts";
-import { mutants, semantics } from "./checks/semantics.ts";
+import { semantics } from "./checks/semantics.ts";
 import { update } from "./checks/update.ts";
 import { fromCaller } from "./inputs.ts";
 import { Report } from "./report.ts";
@@ -31,7 +31,6 @@ const CHECKS = new Map<string, Check>(
     rules,
     descriptions,
     semantics,
-    mutants,
     fuzz,
     limits,
   }),

@@ -55,12 +55,14 @@ function outputsOf(
       const { functions } = splitMir(stdout);
       for (const name of names) {
         const document = status === 0 ? functions.get(name) : undefined;
-        outputs.set(name, document ? canonical(document) : new Error(stderr.slice(-1500) || "no answer"));
+        outputs.set(name, document ? canonical(document) : new Error(stderr || "no answer"));
       }
     }
   }
   return outputs;
 }
+
+const isInvalid = (output: string | Error): boolean => /Found \d+ machine code errors/.test(String(output));
 
 interface Comparison extends Result {
   readonly llvm: "compiles" | "gives up" | "fails";
@@ -76,7 +78,9 @@ function compare(module: MirModule, flags: readonly string[], options: Options):
   return names.map((name) => {
     const [expected = "", actual = ""] = [theirs.get(name), ours.get(name)];
     const llvm = expected instanceof Error ? "fails" : expected === GIVES_UP ? "gives up" : "compiles";
-    if (actual instanceof Error) return { name, llvm, problem: `mirlit fails: ${actual.message}` };
+    // A faulty pattern makes both tools write invalid code.
+    if (isInvalid(expected) && isInvalid(actual)) return { name, llvm };
+    if (actual instanceof Error) return { name, llvm, problem: `mirlit fails: ${actual.message.slice(-1500)}` };
     return { llvm, ...compared(name, expected instanceof Error ? actual : expected, actual) };
   });
 }
