@@ -1,6 +1,6 @@
 // Cutting values into parts, and putting parts together.
 import { greatestCommonDivisor, leastCommonMultiple } from "../mir/analysis/bits.ts";
-import type { Builder, Extension, Target } from "../mir/build/builder.ts";
+import type { Builder, Destination, Extension } from "../mir/build/builder.ts";
 import type { Register } from "../mir/registers.ts";
 import { s64, scalar, type Type, withCount } from "../target/types.ts";
 
@@ -31,7 +31,7 @@ export function split(build: Builder, source: Register, part: Type): Register[] 
 }
 
 /** Merges equal pieces, in order, into values of the given types. */
-export function regroup(build: Builder, pieces: readonly Register[], targets: readonly Target[]): Register[] {
+export function regroup(build: Builder, pieces: readonly Register[], targets: readonly Destination[]): Register[] {
   const pieceBits = build.typeOf(pieces[0]).bits;
   let taken = 0;
   return targets.map((target) => {

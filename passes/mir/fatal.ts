@@ -1,4 +1,4 @@
-import type { ExitStatus } from "../../support/tool.ts";
+import { CRASHED, type ExitStatus } from "../../support/tool.ts";
 
 /** Ends llc with `LLVM ERROR: …`. */
 export class FatalError extends Error {
@@ -13,4 +13,9 @@ export class FatalError extends Error {
     this.notes = notes;
     this.report = report;
   }
+}
+
+/** Ends llc as LLVM's `report_fatal_error` does, which tests expect with `not --crash`. */
+export function reportFatalError(message: string): never {
+  throw new FatalError(message, CRASHED);
 }

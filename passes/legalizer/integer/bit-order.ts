@@ -1,6 +1,6 @@
 // Reversing bytes and bits.
 import { repeatedByte } from "../../mir/analysis/bits.ts";
-import type { Builder, Target } from "../../mir/build/builder.ts";
+import type { Builder, Destination } from "../../mir/build/builder.ts";
 import type { Register } from "../../mir/registers.ts";
 import { s8, vector } from "../../target/types.ts";
 import { convertSource } from "../convert.ts";
@@ -34,7 +34,7 @@ const lowerByteSwap = replacing(({ build, typeOf }, [result, value]) => {
   const bytes = Math.ceil(type.element.bits / 8);
   const pairs = Math.ceil(bytes / 2);
   const distance = (pair: number): Register => build.constant(type, 8 * (bytes - 1 - 2 * pair));
-  const sumAfter = (pair: number): Target => (pair === pairs - 1 ? result : type);
+  const sumAfter = (pair: number): Destination => (pair === pairs - 1 ? result : type);
 
   const outermost = distance(0);
   const lowest = build.shl(type, value, outermost);
@@ -48,7 +48,7 @@ const lowerByteSwap = replacing(({ build, typeOf }, [result, value]) => {
 });
 
 /** Exchanges each group of `size` bits with its neighbour. `upper` marks the higher ones in a byte. */
-function exchangeGroups(build: Builder, result: Target, value: Register, size: number, upper: number): Register {
+function exchangeGroups(build: Builder, result: Destination, value: Register, size: number, upper: number): Register {
   const type = build.typeOf(value);
   const count = build.constant(type, size);
   const mask = build.constant(type, repeatedByte(type.element.bits, upper));

@@ -1,6 +1,6 @@
 // Operations that treat each lane by itself, so that lanes can be added or set apart freely.
 import { registersOf, resultsOf } from "../../mir/analysis/definitions.ts";
-import type { Source } from "../../mir/build/emitter.ts";
+import type { SrcOp } from "../../mir/build/emitter.ts";
 import { opcodesWith } from "../../target/opcodes.ts";
 import { converting } from "../convert.ts";
 import { byTypeIndex, type Family, family, type Handler } from "../family.ts";
@@ -13,7 +13,7 @@ const splitOperation = ifFixed(({ build, typeOf }, instruction, { type: { count 
   const { opcode, flags, operands, defCount, explicitCount } = instruction;
   const results = resultsOf(instruction);
   if (typeOf(results[0]).count <= count) return "unable";
-  const sources = operands.slice(defCount, explicitCount).map((operand): ((run: number) => Source) => {
+  const sources = operands.slice(defCount, explicitCount).map((operand): ((run: number) => SrcOp) => {
     if (operand.kind !== "register") return () => operand;
     if (typeOf(operand.register).kind !== "vector") return () => operand.register;
     const runs = splitIntoRuns(build, operand.register, count);

@@ -1,5 +1,5 @@
 // What vectors of unknown length are made with: vscale, splats and subvectors.
-import type { Builder, Target } from "../../mir/build/builder.ts";
+import type { Builder, Destination } from "../../mir/build/builder.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { immediate, integer } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
@@ -16,7 +16,7 @@ export function firstLaneOf(instruction: Instruction): number {
   return Number(instruction.operand(instruction.explicitCount - 1, "immediate").value);
 }
 
-export function lanesThatAreNotZero(build: Builder, result: Target, value: Register): Register {
+export function lanesThatAreNotZero(build: Builder, result: Destination, value: Register): Register {
   return build.icmp("ne", result, value, build.constant(build.typeOf(value), 0));
 }
 

@@ -10,10 +10,10 @@ import type { Instruction } from "../instruction.ts";
 import type { MemoryOperand } from "../memory.ts";
 import { type FloatOperand, type FloatPredicate, float, type IntPredicate, immediate, integer } from "../operands.ts";
 import type { Register } from "../registers.ts";
-import { Emitter, type Source } from "./emitter.ts";
+import { Emitter, type SrcOp } from "./emitter.ts";
 
 /** A register to define, or the type of a new one. */
-export type Target = Register | Type;
+export type Destination = Register | Type;
 export type Extension = "G_ANYEXT" | "G_SEXT" | "G_ZEXT";
 
 const BOOLEAN_EXTENSIONS = { one: "G_ZEXT", allOnes: "G_SEXT", undefined: "G_ANYEXT" } as const;
@@ -36,61 +36,61 @@ export class Builder extends Emitter {
   readonly bitcast = this.#unary("G_BITCAST");
   readonly copy = this.#unary("COPY");
 
-  #unary(opcode: Opcode): (result: Target, source: Register) => Register {
+  #unary(opcode: Opcode): (result: Destination, source: Register) => Register {
     return (result, source) => this.value(opcode, result, [source]);
   }
 
-  #binary(opcode: Opcode): (result: Target, left: Register, right: Register) => Register {
+  #binary(opcode: Opcode): (result: Destination, left: Register, right: Register) => Register {
     return (result, left, right) => this.value(opcode, result, [left, right]);
   }
 
   /** Any instruction with one result. */
-  value(opcode: Opcode, result: Target, sources: readonly Source[], flags: number = 0): Register {
+  value(opcode: Opcode, result: Destination, sources: readonly SrcOp[], flags: number = 0): Register {
     return this.build(opcode, [result], sources, flags === 0 ? undefined : { flags }).register(0);
   }
 
   /** Wraps the value to the type. A vector gets it in every element. */
-  constant(result: Target, value: bigint | number): Register {
+  constant(result: Destination, value: bigint | number): Register {
     return this.buildLiteral(result, integer(this.typeOf(result).element.bits, value)).register(0);
   }
 
-  floatConstant(result: Target, value: FloatOperand | number): Register {
+  floatConstant(result: Destination, value: FloatOperand | number): Register {
     const { bits } = this.typeOf(result).element;
     const literal = typeof value === "number" ? float(floatFormatOfWidth(bits) ?? "double", value) : value;
     return this.buildLiteral(result, literal).register(0);
   }
 
-  undef(result: Target): Register {
+  undef(result: Destination): Register {
     return this.value("G_IMPLICIT_DEF", result, []);
   }
 
-  not(result: Target, source: Register): Register {
+  not(result: Destination, source: Register): Register {
     return this.xor(result, source, this.constant(this.typeOf(result), -1));
   }
 
-  negate(result: Target, source: Register): Register {
+  negate(result: Destination, source: Register): Register {
     return this.sub(result, this.constant(this.typeOf(result), 0), source);
   }
 
   /** Extends, truncates or copies, as the sizes require. */
-  resize(extension: Extension, result: Target, source: Register): Register {
+  resize(extension: Extension, result: Destination, source: Register): Register {
     const growth = this.typeOf(result).bits - this.typeOf(source).bits;
     return this.value(growth > 0 ? extension : growth < 0 ? "G_TRUNC" : "COPY", result, [source]);
   }
 
   /** Between two types of one size. */
-  cast(result: Target, source: Register): Register {
+  cast(result: Destination, source: Register): Register {
     const [to, from] = [this.typeOf(result), this.typeOf(source)];
     if (to === from) return this.copy(result, source);
     if (from.element.kind === "pointer") return this.value("G_PTRTOINT", result, [source]);
     return this.value(to.element.kind === "pointer" ? "G_INTTOPTR" : "G_BITCAST", result, [source]);
   }
 
-  sextInReg(result: Target, source: Register, bits: number): Register {
+  sextInReg(result: Destination, source: Register, bits: number): Register {
     return this.value("G_SEXT_INREG", result, [source, immediate(bits)]);
   }
 
-  zextInReg(result: Target, source: Register, bits: number): Register {
+  zextInReg(result: Destination, source: Register, bits: number): Register {
     return this.and(result, source, this.constant(this.typeOf(result), lowBits(bits)));
   }
 
@@ -99,20 +99,20 @@ export class Builder extends Emitter {
     return BOOLEAN_EXTENSIONS[booleanContentOf(this.booleans, type)];
   }
 
-  icmp(predicate: IntPredicate, result: Target, left: Register, right: Register): Register {
+  icmp(predicate: IntPredicate, result: Destination, left: Register, right: Register): Register {
     return this.value("G_ICMP", result, [{ kind: "intPredicate", predicate }, left, right]);
   }
 
-  fcmp(predicate: FloatPredicate, result: Target, left: Register, right: Register, flags: number = 0): Register {
+  fcmp(predicate: FloatPredicate, result: Destination, left: Register, right: Register, flags: number = 0): Register {
     return this.value("G_FCMP", result, [{ kind: "floatPredicate", predicate }, left, right], flags);
   }
 
-  select(result: Target, condition: Register, ifTrue: Register, ifFalse: Register, flags: number = 0): Register {
+  select(result: Destination, condition: Register, ifTrue: Register, ifFalse: Register, flags: number = 0): Register {
     return this.value("G_SELECT", result, [condition, ifTrue, ifFalse], flags);
   }
 
   /** G_MERGE_VALUES, G_BUILD_VECTOR or G_CONCAT_VECTORS, as the types require. */
-  merge(result: Target, parts: readonly Register[]): Register {
+  merge(result: Destination, parts: readonly Register[]): Register {
     if (this.typeOf(result).kind !== "vector") return this.value("G_MERGE_VALUES", result, parts);
     return this.value(this.typeOf(parts[0]).kind === "vector" ? "G_CONCAT_VECTORS" : "G_BUILD_VECTOR", result, parts);
   }
@@ -124,17 +124,17 @@ export class Builder extends Emitter {
     return resultsOf(this.build("G_UNMERGE_VALUES", results, [source]));
   }
 
-  extract(result: Target, source: Register, offset: number): Register {
+  extract(result: Destination, source: Register, offset: number): Register {
     if (this.typeOf(result).bits === this.typeOf(source).bits) return this.cast(result, source);
     return this.emit("G_EXTRACT", [result], [source, immediate(offset)]).register(0);
   }
 
-  insert(result: Target, into: Register, part: Register, offset: number): Register {
+  insert(result: Destination, into: Register, part: Register, offset: number): Register {
     if (this.typeOf(result).bits === this.typeOf(part).bits) return this.cast(result, part);
     return this.value("G_INSERT", result, [into, part, immediate(offset)]);
   }
 
-  shuffle(result: Target, left: Register, right: Register, mask: readonly number[]): Register {
+  shuffle(result: Destination, left: Register, right: Register, mask: readonly number[]): Register {
     return this.value("G_SHUFFLE_VECTOR", result, [left, right, { kind: "shuffleMask", mask }]);
   }
 
@@ -145,7 +145,7 @@ export class Builder extends Emitter {
     return this.shuffle(type, first, nothing, new Array<number>(type.count).fill(0));
   }
 
-  load(result: Target, address: Register, access: MemoryOperand, opcode: Opcode = "G_LOAD"): Register {
+  load(result: Destination, address: Register, access: MemoryOperand, opcode: Opcode = "G_LOAD"): Register {
     return this.emit(opcode, [result], [address], { memory: [access] }).register(0);
   }
 

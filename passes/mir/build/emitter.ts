@@ -16,9 +16,9 @@ import type { CseTable } from "./cse.ts";
 import { type Folded, fold } from "./fold.ts";
 
 /** A register to define, or the type or class of a new one. */
-export type Result = Register | Type | RegisterClass;
+export type DstOp = Register | Type | RegisterClass;
 /** A number is a register. For a bare number, pass `immediate(n)`. */
-export type Source = Register | Operand;
+export type SrcOp = Register | Operand;
 
 export interface BuilderOptions {
   /** With a table, constants are folded and equal instructions reused. */
@@ -89,8 +89,8 @@ export class Emitter {
   /** Adds exactly this instruction, and the implicit operands of its opcode. */
   emit(
     opcode: Opcode,
-    results: readonly Result[],
-    sources: readonly Source[],
+    results: readonly DstOp[],
+    sources: readonly SrcOp[],
     details: InstructionDetails = NO_DETAILS,
   ): Instruction {
     return this.#add(this.fn.descriptorOf(opcode), results, sources, details);
@@ -98,8 +98,8 @@ export class Emitter {
 
   #add(
     descriptor: InstructionInfo,
-    results: readonly Result[],
-    sources: readonly Source[],
+    results: readonly DstOp[],
+    sources: readonly SrcOp[],
     details: InstructionDetails,
   ): Instruction {
     const { fn } = this;
@@ -120,8 +120,8 @@ export class Emitter {
   /** Gives an instruction whose results hold these values: a new one, an equal one, a constant, or a copy of either. */
   build(
     opcode: Opcode,
-    results: readonly Result[],
-    sources: readonly Source[],
+    results: readonly DstOp[],
+    sources: readonly SrcOp[],
     details: InstructionDetails = NO_DETAILS,
   ): Instruction {
     const cse = this.#cse;
@@ -175,7 +175,7 @@ export class Emitter {
     return this.build("G_BUILD_VECTOR", [result], elements);
   }
 
-  #reuse(equal: Instruction, result: Result, cse: CseTable): Instruction {
+  #reuse(equal: Instruction, result: DstOp, cse: CseTable): Instruction {
     const before = this.#before;
     if (equal === before) {
       this.#before = equal.next;
@@ -192,13 +192,13 @@ export class Emitter {
     return equal;
   }
 
-  #attributes(result: Result): RegisterAttributes {
+  #attributes(result: DstOp): RegisterAttributes {
     if (typeof result === "number") return this.fn.registers.attributesOf(result);
     if ("kind" in result) return { type: result, registerClass: undefined, bank: undefined };
     return { type: undefined, registerClass: result, bank: undefined };
   }
 }
 
-function asOperand(source: Source): Operand {
+function asOperand(source: SrcOp): Operand {
   return typeof source === "number" ? use(source) : source;
 }

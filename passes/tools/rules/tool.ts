@@ -7,6 +7,7 @@ import { type ExitStatus, type Output, reportingErrors, type ToolContext } from 
 import { VERDICTS } from "../../instruction-select-testgen/findings.ts";
 import type { NameStyle } from "../../instruction-select-testgen/names.ts";
 import { TESTGEN_OPTIONS } from "../../instruction-select-testgen/options.ts";
+import { withAbsoluteCache } from "../../load/cache.ts";
 import { type LoadedTarget, loadTarget } from "../../load/load.ts";
 import type { TargetPlugin } from "../../load/plugin.ts";
 import { emittedOpcodes, outlineOf, type RuleOutline } from "../../rules/outline.ts";
@@ -139,7 +140,7 @@ export function rules(cx: ToolContext, plugins: readonly TargetPlugin[]): Promis
       triple,
       march,
       source,
-      env: cx.env,
+      env: withAbsoluteCache(cx.env, cx.cwd),
       progress: cx.stderr,
       warn: cx.warn,
     });

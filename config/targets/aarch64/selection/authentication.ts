@@ -1,5 +1,5 @@
 // Pointer authentication. The pseudo-instructions keep raw pointers in X16 and X17, so that they are never spilled.
-import { type IrFunction, intrinsicAt, NO_REGISTER } from "mirlit/target";
+import { type IrFunction, intrinsicAt, NO_REGISTER, reportFatalError } from "mirlit/target";
 import { referenceFlags } from "../linkage.ts";
 import {
   type EmitInput,
@@ -10,7 +10,6 @@ import {
   type Register,
   type Selection,
 } from "./api.ts";
-import { fatal } from "./fatal.ts";
 import { sipHash } from "./siphash.ts";
 
 const INSTRUCTION_KEY_A = 0n;
@@ -58,10 +57,10 @@ function selectAuthentication(selection: Selection, call: Instruction): boolean 
 function selectSignedGlobal(selection: Selection, signing: Instruction): boolean {
   const result = signing.register(0);
   const [key, constant] = [2, 4].map((index) => signing.operand(index, "immediate").value);
-  if (key < 0n || key > LAST_KEY) fatal(`key in ptrauth global out of range [0, ${LAST_KEY}]`);
-  if (!isSmall(constant)) fatal("constant discriminator in ptrauth global out of range [0, 0xffff]");
+  if (key < 0n || key > LAST_KEY) reportFatalError(`key in ptrauth global out of range [0, ${LAST_KEY}]`);
+  if (!isSmall(constant)) reportFatalError("constant discriminator in ptrauth global out of range [0, 0xffff]");
   if (selection.fn.subtarget.triple.objectFormat === "coff")
-    fatal("ptrauth global lowering only supported on MachO/ELF");
+    reportFatalError("ptrauth global lowering only supported on MachO/ELF");
   const sum = selection.def(signing.register(1), "G_PTR_ADD");
   const added = sum ? selection.exactConstant(sum.register(2)) : 0n;
   const base = selection.def((sum ?? signing).register(1), "G_GLOBAL_VALUE", "G_ADD_LOW")?.operands.at(-1);
@@ -71,8 +70,8 @@ function selectSignedGlobal(selection: Selection, signing: Instruction): boolean
   const address = selection.exactConstant(signing.register(3)) === 0n ? undefined : signing.register(3);
   // A weak symbol may be null, and null must stay unsigned, so the dynamic loader signs the pointer.
   if (base.global.linkage === "extern_weak") {
-    if (symbol.offset !== 0n) fatal("unsupported non-zero offset in weak ptrauth global reference");
-    if (address) fatal("unsupported weak addr-div ptrauth global");
+    if (symbol.offset !== 0n) reportFatalError("unsupported non-zero offset in weak ptrauth global reference");
+    if (address) reportFatalError("unsupported weak addr-div ptrauth global");
     return selection.constrain(
       selection.insert("LOADauthptrstatic", [result], [symbol, key, constant]).register(0),
       "GPR64",

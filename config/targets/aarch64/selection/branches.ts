@@ -1,4 +1,6 @@
 // Conditional and indirect branches.
+
+import { reportFatalError } from "mirlit/target";
 import {
   findNearbyConstant,
   type Hook,
@@ -12,7 +14,6 @@ import {
 import { emitFloatCompare, emitIntegerCompare, isScalarCompare } from "./compares.ts";
 import { type Condition, encoded, FLOAT_CONDITIONS } from "./condition-codes.ts";
 import { inGeneralRegister } from "./copies.ts";
-import { fatal } from "./fatal.ts";
 import { bothOrders, widthOf } from "./registers.ts";
 
 interface BitTest {
@@ -128,7 +129,7 @@ function selectTableBranch(selection: Selection, branch: Instruction): boolean {
   if (fn.attributes.has("aarch64-jump-table-hardening")) {
     const { codeModel } = selection.settings;
     if (codeModel !== "small" && (codeModel !== "large" || fn.subtarget.triple.objectFormat !== "macho"))
-      fatal("Unsupported code-model for hardened jump-table");
+      reportFatalError("Unsupported code-model for hardened jump-table");
     selection.emit("COPY", [fn.physical("X16")], [branch.register(2)]);
     selection.emit("BR_JumpTable", [], [table]);
     return true;

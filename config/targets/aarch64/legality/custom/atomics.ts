@@ -2,8 +2,8 @@
 import {
   constantOf,
   constrainOperands,
+  type DstOp,
   definitionOf,
-  type GenericResult,
   type Instruction,
   immediate,
   type Legalization,
@@ -13,7 +13,7 @@ import {
   type Rewrite,
   registersOf,
   resultsOf,
-  type Source,
+  type SrcOp,
   s64,
   s128,
 } from "mirlit/target";
@@ -22,8 +22,8 @@ function select(
   { build }: Legalization,
   original: Instruction,
   opcode: Opcode,
-  results: readonly GenericResult[],
-  sources: readonly Source[],
+  results: readonly DstOp[],
+  sources: readonly SrcOp[],
 ): Register[] {
   const selected = build.emit(opcode, results, sources, { memory: original.memory });
   const registers = resultsOf(selected);
@@ -32,7 +32,7 @@ function select(
 }
 
 /** A base, and a signed 7-bit offset that counts doublewords. */
-function pairAddress({ fn }: Legalization, address: Register): Source[] {
+function pairAddress({ fn }: Legalization, address: Register): SrcOp[] {
   const sum = definitionOf(fn, address);
   const offset = sum?.opcode === "G_PTR_ADD" ? constantOf(fn, sum.register(2))?.value : undefined;
   const fits = offset !== undefined && offset === BigInt.asIntN(7, offset >> 3n) << 3n;

@@ -1,6 +1,7 @@
 // Counting bits without the scalar instructions of `cssc`.
 import {
   type Builder,
+  type Destination,
   type Register,
   type Rewrite,
   registersOf,
@@ -9,7 +10,6 @@ import {
   s64,
   s128,
   scalar,
-  type Target,
   type Type,
   vector,
 } from "mirlit/target";
@@ -24,7 +24,7 @@ function lanesOf(whole: Type, bits: number): Type {
   return vector(whole.bits / bits, scalar(bits));
 }
 
-function neon(build: Builder, name: string, result: Target, source: Register): Register {
+function neon(build: Builder, name: string, result: Destination, source: Register): Register {
   return build.value("G_INTRINSIC", result, [{ kind: "intrinsic", name: `llvm.aarch64.neon.${name}` }, source]);
 }
 
