@@ -60,6 +60,12 @@ test("damaged code is not used, and is replaced", (t) => {
   }
 });
 
+test("a command with V8 flags of its own uses its stored code too", (t) => {
+  const { run } = installed(t);
+  const firstLine = () => run('process.argv.splice(2, 1, "llc", "--version")')[0];
+  assert.deepEqual([firstLine(), firstLine()], ["compiled", "cached"]);
+});
+
 test("a cache that cannot be written is done without", (t) => {
   const { run } = installed(t);
   assert.deepEqual(run("", "/dev/null/cache"), COMPILED);

@@ -16,6 +16,16 @@ const BUNDLE = packagePath("dist/bundle.cjs");
 /** V8 stores only the functions that have run. These commands run different ones, so each has its own file. */
 const COMMANDS = ["FileCheck", "llc", "rules", "equiv", "update"];
 
+/**
+ * Node 20 spends up to half of a short run in V8's optimizing compiler, so it is told to optimize later or inline less.
+ * Later versions have a cheaper compiler for such code, and keep their defaults.
+ */
+const NODE_20_FLAGS: Readonly<Record<string, string>> = {
+  "test.worker": "--interrupt-budget=1500000",
+  llc: "--no-turbo-inlining",
+  rules: "--no-turbo-inlining",
+};
+
 /** V8 accepts code from another release or build of Node and then crashes, so the executable's file counts too. */
 function nodeIdentity(): string {
   const executable = statSync(process.execPath, { throwIfNoEntry: false });
@@ -25,6 +35,9 @@ function nodeIdentity(): string {
 function compile(entry: string): Script {
   const source = readFileSync(BUNDLE);
   const user = entry === "mirlit" && COMMANDS.includes(process.argv[2]) ? process.argv[2] : entry;
+  // Stored code is bound to the flags, so they come first. node:v8 is slow to load, so only those who need it do.
+  const flag = process.version.startsWith("v20.") && NODE_20_FLAGS[user];
+  if (flag) process.getBuiltinModule("node:v8").setFlagsFromString(flag);
   const key = [nodeIdentity(), BUNDLE].join("\n");
   const path = cachePath(process.env, `code-${user}-${process.version}`, key);
   // V8 itself checks only the source's length, and does not notice damage.

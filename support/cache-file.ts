@@ -4,13 +4,11 @@ import { devNull, homedir, platform } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { crc32 } from "node:zlib";
 import { makeFolder } from "./files.ts";
+import { MAX_CACHE_BYTES } from "./limits.ts";
 import { replaceFile } from "./replace-file.ts";
 import type { Environment } from "./tool.ts";
 
 export const CACHE_SUFFIX = ".mirlit-cache";
-
-/** Past this, the oldest files of the cache folder are deleted. */
-export const MAX_CACHE_BYTES = 2 ** 28;
 
 const CHECKSUM_SIZE = 4;
 
