@@ -27,6 +27,7 @@ const PHRASES = [
   "{llcSeconds} s in an update, {batchSeconds} s for a batch of {testsInBatch} generated",
   "{MAX_LANES} lanes, {MAX_VALUE_BITS} bits in a value",
   "cache | {MAX_CACHE_BYTES} MiB",
+  "import | {MAX_IMPORT_WAIT_SECONDS} s",
   "{NEIGHBOURS_CONSULTED} neighbours of a phi, {MAX_LOOK_THROUGH} copies",
   "{MAX_FOLDED_USES,MAX_REVISITED_USERS} users",
   "over {LOOP_STEPS} steps",
