@@ -162,7 +162,7 @@ class Driver {
   #decide(instruction: Instruction): Decision {
     const { descriptor, opcode, operands } = instruction;
     const callee = descriptor.flags.isVariadic && hasTrait(opcode, "intrinsic") && operands[instruction.defCount];
-    if (!callee || callee.kind !== "intrinsic") return this.#cx.rules.decideOn(instruction);
+    if (!callee || callee.kind !== "intrinsic") return this.#cx.rules.decide(queryOf(instruction));
     return this.#decideOnIntrinsic(callee.name);
   }
 

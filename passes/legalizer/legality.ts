@@ -6,6 +6,7 @@ import type { Instruction } from "../mir/instruction.ts";
 import type { TargetDescription } from "../target/description.ts";
 import type { Subtarget } from "../target/subtarget.ts";
 import type { Machine, TargetLegality } from "./hooks.ts";
+import { queryOf } from "./rules/query.ts";
 import { RuleBook } from "./rules/rule-book.ts";
 
 /** A pass's context has these. */
@@ -53,7 +54,7 @@ export function firstIllegalInstruction(
   const rules = rulesFor(target, machineOf(fn, settings), fn.description);
   for (const block of fn.blocks) {
     for (let instruction = block.first; instruction; instruction = instruction.next) {
-      const action = needsLegalizing(instruction) ? rules.decideOn(instruction).action : "legal";
+      const action = needsLegalizing(instruction) ? rules.decide(queryOf(instruction)).action : "legal";
       if (action !== "legal" && action !== "custom") return instruction;
     }
   }

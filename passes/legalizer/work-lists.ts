@@ -12,8 +12,6 @@ import { needsLegalizing } from "./legality.ts";
 class WorkList {
   readonly #stack: (Instruction | undefined)[] = [];
   readonly #places = new SideTable<number>();
-  /** Popping the array itself would shrink it, only for it to grow again. */
-  #height = 0;
   #size = 0;
 
   get isEmpty(): boolean {
@@ -22,8 +20,7 @@ class WorkList {
 
   push(instruction: Instruction): void {
     if (this.#places.get(instruction) !== undefined) return;
-    this.#places.set(instruction, this.#height);
-    this.#stack[this.#height++] = instruction;
+    this.#places.set(instruction, this.#stack.push(instruction) - 1);
     this.#size++;
   }
 
@@ -38,7 +35,7 @@ class WorkList {
   pop(): Instruction | undefined {
     if (this.#size === 0) return undefined;
     let top;
-    while (!top) top = this.#stack[--this.#height];
+    while (!top) top = this.#stack.pop();
     this.#places.set(top, undefined);
     this.#size--;
     return top;
@@ -57,9 +54,8 @@ export class WorkLists implements Observer {
   constructor(fn: MachineFunction, insertsAreArtifacts: boolean, onCreated: (made: Instruction) => void) {
     this.#onCreated = onCreated;
     this.#insertsAreArtifacts = insertsAreArtifacts;
-    const blocks = postOrder(fn.blocks[0]);
-    for (let at = blocks.length - 1; at >= 0; at--) {
-      for (let instruction = blocks[at].first; instruction; instruction = instruction.next) this.#add(instruction);
+    for (const block of postOrder(fn.blocks[0]).reverse()) {
+      for (let instruction = block.first; instruction; instruction = instruction.next) this.#add(instruction);
     }
   }
 

@@ -2,7 +2,7 @@
 import { type Block, CERTAIN } from "./block.ts";
 import { Flag } from "./flags.ts";
 
-/** The blocks that its instructions name, then `next` unless a barrier ends it. `namesBlocks` saves the search when false. */
+/** The blocks that its instructions name, then `next` unless a barrier ends it. */
 export function guessSuccessors(block: Block, next: Block | undefined): Block[] {
   const found = new Set<Block>();
   for (let instruction = block.first; instruction; instruction = instruction.next) {

@@ -6,7 +6,7 @@ import type { MachineFunction } from "./function.ts";
 import type { Metadata } from "./ir/module.ts";
 import type { MemoryOperand } from "./memory.ts";
 import type { ChangeCause } from "./observer.ts";
-import { isImplicit, type Operand, type OperandOf, withRegister } from "./operands.ts";
+import { isImplicit, type Operand, type OperandOf } from "./operands.ts";
 import type { LinkedSite } from "./register-table.ts";
 import type { Register } from "./registers.ts";
 
@@ -71,10 +71,7 @@ export class Instruction {
     this.fn = fn;
     this.id = id;
     this.#describe(descriptor);
-    // No generic opcode implies a flag.
-    if (!descriptor.flags.isPreISelOpcode)
-      for (let index = 0; index < operands.length; index++) operands[index] = this.#conforming(operands[index], index);
-    this.operands = operands;
+    this.operands = operands.map((operand, index) => this.#conforming(operand, index));
     this.flags = more.flags ?? 0;
     this.memory = more.memory ?? NO_MEMORY;
     this.debugLocation = more.debugLocation;
@@ -156,10 +153,7 @@ export class Instruction {
   setOperand(index: number, operand: Operand): void {
     const old = this.operands[index];
     this.beginChange("instruction");
-    // `with` takes V8's slow path on these arrays.
-    const operands = this.operands.slice();
-    operands[index] = operand;
-    (this as Editable).operands = operands;
+    (this as Editable).operands = this.operands.with(index, operand);
     if (this.#sites && !sameSite(old, operand)) {
       this.fn.registers.unlink(this.#sites[index]);
       this.#sites[index] = this.#link(index);
@@ -171,7 +165,7 @@ export class Instruction {
   setRegister(index: number, register: Register): void {
     const operand = this.operand(index, "register");
     if (operand.register === register) return;
-    this.setOperand(index, withRegister(operand, register, operand.flags & ~RegisterFlag.Renamable));
+    this.setOperand(index, { ...operand, register, flags: operand.flags & ~RegisterFlag.Renamable });
   }
 
   /** An explicit operand goes before the implicit ones. */
@@ -215,8 +209,7 @@ export class Instruction {
     if (before && before.block !== block) throw new Error(`the place for ${this.opcode} is not in its block`);
     if (!this.block) {
       this.#attach(block, before);
-      const sites = (this.#sites = new Array<LinkedSite | undefined>(this.operands.length));
-      for (let index = 0; index < sites.length; index++) sites[index] = this.#link(index);
+      this.#sites = this.operands.map((_, index) => this.#link(index));
       this.fn.observers.created(this);
     } else if (before !== this) {
       this.beginChange("position");
@@ -230,8 +223,7 @@ export class Instruction {
   erase(): void {
     if (!this.block) throw new Error(`${this.opcode} is erased twice`);
     this.fn.observers.erasing(this);
-    const sites = this.#sites!;
-    for (let index = 0; index < sites.length; index++) this.fn.registers.unlink(sites[index]);
+    for (const site of this.#sites!) this.fn.registers.unlink(site);
     this.#sites = undefined;
     this.#detach(this.block);
   }
@@ -293,7 +285,7 @@ export class Instruction {
     let { flags } = operand;
     if (this.descriptor.operands[index]?.isEarlyClobber && !isImplicit(operand)) flags |= RegisterFlag.EarlyClobber;
     if (!operand.isDef && this.isDebug) flags |= RegisterFlag.Debug;
-    return flags === operand.flags ? operand : withRegister(operand, operand.register, flags);
+    return flags === operand.flags ? operand : { ...operand, flags };
   }
 }
 

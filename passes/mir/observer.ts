@@ -32,18 +32,18 @@ export class Observers implements Observer {
   }
 
   created(instruction: Instruction): void {
-    for (let at = 0, all = this.#all; at < all.length; at++) all[at].created(instruction);
+    for (const observer of this.#all) observer.created(instruction);
   }
 
   erasing(instruction: Instruction): void {
-    for (let at = 0, all = this.#all; at < all.length; at++) all[at].erasing(instruction);
+    for (const observer of this.#all) observer.erasing(instruction);
   }
 
   changing(instruction: Instruction, cause: ChangeCause): void {
-    for (let at = 0, all = this.#all; at < all.length; at++) all[at].changing(instruction, cause);
+    for (const observer of this.#all) observer.changing(instruction, cause);
   }
 
   changed(instruction: Instruction, cause: ChangeCause): void {
-    for (let at = 0, all = this.#all; at < all.length; at++) all[at].changed(instruction, cause);
+    for (const observer of this.#all) observer.changed(instruction, cause);
   }
 }

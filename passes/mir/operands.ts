@@ -89,12 +89,6 @@ export function use(register: Register, flags: number = 0, subRegister: number =
   return { kind: "register", register, isDef: false, flags, subRegister };
 }
 
-/** A copy by spread would have another hidden class, and slow down everything that reads operands. */
-export function withRegister(operand: RegisterOperand, register: Register, flags: number): RegisterOperand {
-  const copy = { kind: "register", register, isDef: operand.isDef, flags, subRegister: operand.subRegister } as const;
-  return operand.tiedDef === undefined ? copy : { ...copy, tiedDef: operand.tiedDef };
-}
-
 export function implicitDef(register: Register, flags: number = 0): RegisterOperand {
   return def(register, flags | RegisterFlag.Implicit);
 }

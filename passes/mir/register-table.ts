@@ -141,11 +141,6 @@ export class RegisterTable {
     return walk(this.#entry(register).uses, false);
   }
 
-  /** Its `next` leads to the others, debug uses too. Quicker than `uses`, for a loop that edits no operand. */
-  firstUse(register: Register): LinkedSite | undefined {
-    return this.#entry(register).uses.first;
-  }
-
   usesWithDebug(register: Register): Generator<Site> {
     return walk(this.#entry(register).uses, true);
   }
@@ -157,7 +152,7 @@ export class RegisterTable {
 
   /** Debug uses too. Each user is one change. */
   replaceUses(from: Register, to: Register): void {
-    if (from !== to) rename(addSites(this.#entry(from).uses, []), to);
+    if (from !== to) rename([...this.usesWithDebug(from)], to);
   }
 
   /** Definitions too, like LLVM's `replaceRegWith`. */
@@ -223,17 +218,12 @@ function* walk(list: SiteList, withDebug: boolean): Generator<Site> {
   for (let site = list.first; site; site = site.next) if (site.isLinked && (withDebug || !site.isDebug)) yield site;
 }
 
-function addSites(list: SiteList, sites: Site[]): Site[] {
-  for (let site = list.first; site; site = site.next) sites.push(site);
-  return sites;
-}
-
 function sitesOf({ defs, uses }: Entry): Site[] {
-  return addSites(uses, addSites(defs, []));
+  return [...walk(defs, true), ...walk(uses, true)];
 }
 
 function rename(sites: readonly Site[], to: Register): void {
-  for (let at = 0; at < sites.length; at++) sites[at].instruction.beginChange("instruction");
-  for (let at = 0; at < sites.length; at++) sites[at].instruction.setRegister(sites[at].index, to);
-  for (let at = 0; at < sites.length; at++) sites[at].instruction.endChange("instruction");
+  for (const { instruction } of sites) instruction.beginChange("instruction");
+  for (const site of sites) site.instruction.setRegister(site.index, to);
+  for (const { instruction } of sites) instruction.endChange("instruction");
 }

@@ -23,27 +23,10 @@ export interface Operator {
 
 const LIST = listType(ANY);
 
-/** `quick` is the fast path on numbers. When its result is not a safe integer, `exact` is used instead. */
-function arithmetic(
-  quick: (a: number, b: number) => number,
-  exact: (a: bigint, b: bigint) => bigint,
-  repeats = false,
-): Operator {
-  const apply = (values: readonly Value[], range: SourceRange): Int => {
-    let result = asInt(values[0], range);
-    for (let index = 1; index < values.length; index++) {
-      const operand = asInt(values[index], range);
-      const guess = typeof result === "number" && typeof operand === "number" ? quick(result, operand) : Number.NaN;
-      // Adding zero turns -0 into 0.
-      result = Number.isSafeInteger(guess) ? guess + 0 : toInt(exact(BigInt(result), BigInt(operand)));
-    }
-    return result;
-  };
+function arithmetic(combine: (a: bigint, b: bigint) => bigint, repeats = false): Operator {
+  const apply = (values: readonly Value[], range: SourceRange): Int =>
+    toInt(values.map((value) => BigInt(asInt(value, range))).reduce(combine));
   return { operands: [INT, INT], repeats, type: INT, apply };
-}
-
-function bitwise(quick: (a: number, b: number) => number, exact: (a: bigint, b: bigint) => bigint): Operator {
-  return arithmetic((a, b) => ((a | 0) === a && (b | 0) === b ? quick(a, b) : Number.NaN), exact, true);
 }
 
 function divide(values: readonly Value[], range: SourceRange): Value {
@@ -211,49 +194,19 @@ export function commonTypeOf(types: readonly Type[]): Type | undefined {
 }
 
 const shiftOf = (amount: bigint): bigint => amount & 63n;
-const powerOfTwo = (amount: number): number => (amount >= 0 && amount < 64 ? 2 ** amount : Number.NaN);
 
 export const OPERATORS = new Map<string, Operator>(
   Object.entries({
-    add: arithmetic(
-      (a, b) => a + b,
-      (a, b) => a + b,
-      true,
-    ),
-    sub: arithmetic(
-      (a, b) => a - b,
-      (a, b) => a - b,
-    ),
-    mul: arithmetic(
-      (a, b) => a * b,
-      (a, b) => a * b,
-      true,
-    ),
+    add: arithmetic((a, b) => a + b, true),
+    sub: arithmetic((a, b) => a - b),
+    mul: arithmetic((a, b) => a * b, true),
     div: { operands: [INT, INT], type: INT, apply: divide },
-    and: bitwise(
-      (a, b) => a & b,
-      (a, b) => a & b,
-    ),
-    or: bitwise(
-      (a, b) => a | b,
-      (a, b) => a | b,
-    ),
-    xor: bitwise(
-      (a, b) => a ^ b,
-      (a, b) => a ^ b,
-    ),
-    shl: arithmetic(
-      (a, b) => a * powerOfTwo(b),
-      (a, b) => a << shiftOf(b),
-    ),
-    sra: arithmetic(
-      (a, b) => Math.floor(a / powerOfTwo(b)),
-      (a, b) => a >> shiftOf(b),
-    ),
-    srl: arithmetic(
-      (a, b) => (a < 0 ? Number.NaN : Math.floor(a / powerOfTwo(b))),
-      (a, b) => BigInt.asUintN(64, a) >> shiftOf(b),
-    ),
+    and: arithmetic((a, b) => a & b, true),
+    or: arithmetic((a, b) => a | b, true),
+    xor: arithmetic((a, b) => a ^ b, true),
+    shl: arithmetic((a, b) => a << shiftOf(b)),
+    sra: arithmetic((a, b) => a >> shiftOf(b)),
+    srl: arithmetic((a, b) => BigInt.asUintN(64, a) >> shiftOf(b)),
     not: { operands: [INT], type: INT, apply: ([value], range) => Number(asInt(value, range) === 0) },
     logtwo: { operands: [INT], type: INT, apply: logTwo },
 

@@ -42,9 +42,9 @@ export class ArtifactCombiner {
     const { registers } = this.cx.fn;
     // The bound ends a cycle of copies. Without one, each start reaches a register at most once.
     for (let steps = this.#redefined.length * registers.count; steps > 0 && this.#redefined.length > 0; steps--) {
-      for (let site = registers.firstUse(this.#redefined.pop()!); site; site = site.next) {
-        if (COMBINING_USERS.has(site.instruction.opcode)) revisit(site.instruction);
-        else this.#followCopy(site.instruction);
+      for (const { instruction } of registers.usesWithDebug(this.#redefined.pop()!)) {
+        if (COMBINING_USERS.has(instruction.opcode)) revisit(instruction);
+        else this.#followCopy(instruction);
       }
     }
   }

@@ -1,5 +1,6 @@
 // What a rule sees of an instruction, and the usual questions about it.
 import { InputError } from "../../../support/diagnostics.ts";
+import { memoized } from "../../../support/memoized.ts";
 import { isPowerOfTwo } from "../../mir/analysis/bits.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { type AtomicOrdering, alignmentOf } from "../../mir/memory.ts";
@@ -31,23 +32,13 @@ export const NO_TYPE: Type = scalar(0);
 
 export const NO_ACCESSES: readonly MemoryQuery[] = [];
 
-const typedOperands = new WeakMap<InstructionInfo, readonly number[]>();
-
 /** For each type index, the first operand that has it. */
-export function typedOperandsOf(descriptor: InstructionInfo): readonly number[] {
-  let indices = typedOperands.get(descriptor);
-  if (!indices) {
-    const all = descriptor.operands.map((operand) => operand.typeIndex);
-    indices = all.flatMap((typeIndex, index) =>
-      typeIndex !== undefined && all.indexOf(typeIndex) === index ? [index] : [],
-    );
-    typedOperands.set(descriptor, indices);
-  }
-  return indices;
-}
+const typedOperandsOf = memoized(({ operands }: InstructionInfo): readonly number[] => {
+  const all = operands.map((operand) => operand.typeIndex);
+  return [...all.keys()].filter((index) => all[index] !== undefined && all.indexOf(all[index]) === index);
+});
 
-/** `index` is one of `typedOperandsOf`. */
-export function typeAt({ opcode, operands, fn }: Instruction, index: number): Type {
+function typeAt({ opcode, operands, fn }: Instruction, index: number): Type {
   // An unmerge has any number of results ahead of its source.
   const operand = operands[index > 0 && opcode === "G_UNMERGE_VALUES" ? operands.length - 1 : index];
   return (operand?.kind === "register" && fn.registers.typeOf(operand.register)) || NO_TYPE;
@@ -56,7 +47,6 @@ export function typeAt({ opcode, operands, fn }: Instruction, index: number): Ty
 export function queryOf(instruction: Instruction): Query {
   const { opcode, descriptor, memory } = instruction;
   const types = typedOperandsOf(descriptor).map((index) => typeAt(instruction, index));
-  if (memory.length === 0) return { opcode, types, memory: NO_ACCESSES };
   const accesses = memory.map((access) => ({
     type: access.type ?? NO_TYPE,
     align: alignmentOf(access),

@@ -1,23 +1,13 @@
 // A machine's rules for all opcodes, and what they decide.
 import { InputError } from "../../../support/diagnostics.ts";
+import { getOrAdd } from "../../../support/maps.ts";
 import { closest } from "../../../support/suggest.ts";
-import type { Instruction } from "../../mir/instruction.ts";
 import type { TargetDescription } from "../../target/description.ts";
 import { type Opcode, opcodesIn, type Spelled, type SpelledKeys } from "../../target/opcode-names.ts";
 import type { Type } from "../../target/types.ts";
 import type { LegalizeStep } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
-import {
-  isType,
-  type MemoryQuery,
-  NO_ACCESSES,
-  NO_TYPE,
-  type Query,
-  queryOf,
-  showQuery,
-  typeAt,
-  typedOperandsOf,
-} from "./query.ts";
+import { isType, type MemoryQuery, NO_ACCESSES, NO_TYPE, type Query, showQuery } from "./query.ts";
 import { type Action, type Rule, RuleList } from "./rule-list.ts";
 import { type Entry, rulesOf, type Strategy } from "./table.ts";
 
@@ -32,23 +22,9 @@ export interface Decision extends LegalizeStep {
   readonly place: number;
 }
 
-/** A cache of decisions: a trie keyed by the opcode, then each type, then the accesses. */
-class Decisions {
-  decision: Decision | undefined;
-  /** Set only in the node of an opcode. */
-  typedOperands: readonly number[] | undefined;
-  #further: Map<string | number, Decisions> | undefined;
-
-  at(part: string | number): Decisions {
-    let found = this.#further?.get(part);
-    if (!found) (this.#further ??= new Map()).set(part, (found = new Decisions()));
-    return found;
-  }
-}
-
 export class RuleBook {
   readonly #lists = new Map<string, () => readonly Rule[]>();
-  readonly #decisions = new Decisions();
+  readonly #decisions = new Map<string, Decision>();
   readonly #description: TargetDescription;
 
   constructor(description: TargetDescription) {
@@ -94,19 +70,8 @@ export class RuleBook {
 
   decide(query: Query): Decision {
     const { opcode, types, memory } = query;
-    let known = this.#decisions.at(opcode);
-    for (let index = 0; index < types.length; index++) known = known.at(types[index].id);
-    if (memory.length > 0) known = known.at(memory.map(keyOfAccess).join());
-    return (known.decision ??= this.#firstMatch(query));
-  }
-
-  /** Like `decide`, but builds no query if the decision is cached. */
-  decideOn(instruction: Instruction): Decision {
-    if (instruction.memory.length > 0) return this.decide(queryOf(instruction));
-    let known = this.#decisions.at(instruction.opcode);
-    const indices = (known.typedOperands ??= typedOperandsOf(instruction.descriptor));
-    for (let at = 0; at < indices.length; at++) known = known.at(typeAt(instruction, indices[at]).id);
-    return (known.decision ??= this.#firstMatch(queryOf(instruction)));
+    const key = `${opcode} ${types.map((type) => type.id).join()} ${memory.map(keyOfAccess).join()}`;
+    return getOrAdd(this.#decisions, key, () => this.#firstMatch(query));
   }
 
   #set(opcodes: string, rules: () => readonly Rule[]): void {

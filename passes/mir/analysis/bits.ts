@@ -1,11 +1,8 @@
 // Arithmetic on integers of any width.
 
-/** Making a bigint from a number is a call into the runtime. */
-const USUAL_MASKS = Array.from({ length: 129 }, (_, count) => (1n << BigInt(count)) - 1n);
-
 /** The lowest `count` bits set. */
 export function lowBits(count: number): bigint {
-  return USUAL_MASKS[count] ?? (1n << BigInt(count)) - 1n;
+  return (1n << BigInt(count)) - 1n;
 }
 
 /** The highest `count` of `width` bits set. */

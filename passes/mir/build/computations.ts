@@ -1,4 +1,5 @@
 // What an instruction computes, whichever registers receive it, and a set of instructions that is searched by that.
+import { addTo } from "../../../support/maps.ts";
 import type { InstructionInfo } from "../../target/data.ts";
 import type { Block } from "../block.ts";
 import type { Instruction } from "../instruction.ts";
@@ -16,9 +17,7 @@ export interface Computation {
 
 function computationOf(instruction: Instruction): Computation {
   const { fn, block, descriptor, flags, operands, defCount } = instruction;
-  const results = new Array<RegisterAttributes>(defCount);
-  for (let index = 0; index < defCount; index++)
-    results[index] = fn.registers.attributesOf(instruction.register(index));
+  const results = operands.slice(0, defCount).map((_, index) => fn.registers.attributesOf(instruction.register(index)));
   return { block: block!, descriptor, flags, results, sources: operands.slice(defCount) };
 }
 
@@ -38,12 +37,11 @@ function hashOfOperand(operand: Operand): number {
 
 function hashOf({ block, descriptor, flags, results, sources }: Computation): number {
   let hash = mix(mix(mix(1, descriptor.id), block.number), flags);
-  for (let index = 0; index < results.length; index++) {
-    const { type, registerClass, bank } = results[index];
+  for (const { type, registerClass, bank } of results) {
     hash = mix(hash, type ? type.id : -1);
     if (registerClass || bank) hash = mix(mix(hash, registerClass?.id ?? -1), bank?.id ?? -1);
   }
-  for (let index = 0; index < sources.length; index++) hash = mix(hash, hashOfOperand(sources[index]));
+  for (const source of sources) hash = mix(hash, hashOfOperand(source));
   // Small enough to need no box.
   return hash >>> 2;
 }
@@ -60,15 +58,11 @@ function computes(instruction: Instruction, { block, descriptor, flags, results,
   const { operands, fn } = instruction;
   if (instruction.block !== block || instruction.descriptor !== descriptor || instruction.flags !== flags) return false;
   if (operands.length !== results.length + sources.length) return false;
-  for (let index = 0; index < sources.length; index++) {
-    if (!areEqualOperands(sources[index], operands[results.length + index])) return false;
-  }
-  for (let index = 0; index < results.length; index++) {
+  if (!sources.every((source, index) => areEqualOperands(source, operands[results.length + index]))) return false;
+  return results.every((wanted, index) => {
     const { type, registerClass, bank } = fn.registers.attributesOf(instruction.register(index));
-    const wanted = results[index];
-    if (type !== wanted.type || registerClass !== wanted.registerClass || bank !== wanted.bank) return false;
-  }
-  return true;
+    return type === wanted.type && registerClass === wanted.registerClass && bank === wanted.bank;
+  });
 }
 
 /** An instruction must leave it before it changes. */
@@ -94,7 +88,7 @@ export class ComputationSet {
     const hash = hashOf(computation);
     if (this.find(computation, hash)) return false;
     this.#hashes.set(instruction, hash);
-    if (!this.#byHash.get(hash)?.push(instruction)) this.#byHash.set(hash, [instruction]);
+    addTo(this.#byHash, hash, instruction);
     return true;
   }
 

@@ -1,6 +1,6 @@
 // Where instructions go, and whether one is needed at all: the insertion point, constant folding and CSE.
 import { InputError } from "../../../support/diagnostics.ts";
-import type { InstructionInfo, RegisterClass } from "../../target/data.ts";
+import type { RegisterClass } from "../../target/data.ts";
 import type { Opcode } from "../../target/opcode-names.ts";
 import type { Type } from "../../target/types.ts";
 import { type BooleanContents, USUAL_BOOLEANS } from "../analysis/booleans.ts";
@@ -26,7 +26,6 @@ export interface BuilderOptions {
   readonly booleans?: BooleanContents;
 }
 
-const NO_DETAILS: InstructionDetails = {};
 const NO_LOCATION: InstructionDetails = { debugLocation: undefined };
 
 export class Emitter {
@@ -91,24 +90,12 @@ export class Emitter {
     opcode: Opcode,
     results: readonly DstOp[],
     sources: readonly SrcOp[],
-    details: InstructionDetails = NO_DETAILS,
-  ): Instruction {
-    return this.#add(this.fn.descriptorOf(opcode), results, sources, details);
-  }
-
-  #add(
-    descriptor: InstructionInfo,
-    results: readonly DstOp[],
-    sources: readonly SrcOp[],
-    details: InstructionDetails,
+    details: InstructionDetails = {},
   ): Instruction {
     const { fn } = this;
-    const operands = new Array<Operand>(results.length + sources.length);
-    for (let index = 0; index < results.length; index++) {
-      const result = results[index];
-      operands[index] = def(typeof result === "number" ? result : fn.registers.create(this.#attributes(result)));
-    }
-    for (let index = 0; index < sources.length; index++) operands[results.length + index] = asOperand(sources[index]);
+    const descriptor = fn.descriptorOf(opcode);
+    const defined = results.map((dst) => (typeof dst === "number" ? dst : fn.registers.create(this.#attributes(dst))));
+    const operands = [...defined.map((register) => def(register)), ...sources.map(asOperand)];
     if (descriptor.implicitDefs.length + descriptor.implicitUses.length > 0)
       operands.push(...fn.implicitOperands(descriptor.name));
     const { debugLocation } = this;
@@ -122,37 +109,29 @@ export class Emitter {
     opcode: Opcode,
     results: readonly DstOp[],
     sources: readonly SrcOp[],
-    details: InstructionDetails = NO_DETAILS,
+    details: InstructionDetails = {},
   ): Instruction {
     const cse = this.#cse;
     if (!cse) return this.emit(opcode, results, sources, details);
-    const descriptor = this.fn.descriptorOf(opcode);
-    const operands = new Array<Operand>(sources.length);
-    for (let index = 0; index < sources.length; index++) operands[index] = asOperand(sources[index]);
-    const attributes = new Array<RegisterAttributes>(results.length);
-    for (let index = 0; index < results.length; index++) attributes[index] = this.#attributes(results[index]);
+    const operands = sources.map(asOperand);
+    const attributes = results.map((result) => this.#attributes(result));
     const type = results.length === 1 ? attributes[0].type : undefined;
     const folded = type && fold(this.fn, opcode, type, operands, this.booleans);
     if (folded) return this.#buildFolded(results[0] as Register | Type, folded);
-    if (!cse.covers(opcode)) return this.#add(descriptor, results, operands, details);
+    if (!cse.covers(opcode)) return this.emit(opcode, results, operands, details);
 
     // Reusing an equal one would need a COPY into each of the given registers.
     if (results.length > 1 && results.some((result) => typeof result === "number")) {
-      const instruction = this.#add(descriptor, results, operands, details);
+      const instruction = this.emit(opcode, results, operands, details);
       cse.withhold(instruction);
       return instruction;
     }
-    const computation = {
-      block: this.#block,
-      descriptor,
-      flags: details.flags ?? 0,
-      results: attributes,
-      sources: operands,
-    };
-    const equal = cse.find(computation);
+    const [descriptor, flags] = [this.fn.descriptorOf(opcode), details.flags ?? 0];
+    const computed = { block: this.#block, descriptor, flags, results: attributes, sources: operands };
+    const equal = cse.find(computed);
     if (equal) return this.#reuse(equal, results[0], cse);
-    const instruction = this.#add(descriptor, results, operands, details);
-    cse.enterNew(instruction, computation);
+    const instruction = this.emit(opcode, results, operands, details);
+    cse.enterNew(instruction, computed);
     return instruction;
   }
 

@@ -3,13 +3,11 @@ import { RELEASE } from "../../target/releases.ts";
 import { FLAG_KEYWORDS, RegisterFlag } from "../flags.ts";
 import { asmEffects, asmGroups, describeAsmGroup, isInlineAsm } from "../inline-asm.ts";
 import type { Instruction } from "../instruction.ts";
+import type { Operand } from "../operands.ts";
 import { FIRST_VIRTUAL } from "../registers.ts";
 import { showMemoryOperand } from "./memory.ts";
 import { type Style, showOperand, showSymbol } from "./operands.ts";
 import { showRegisterOperand } from "./registers.ts";
-
-/** By `Type.id`: the name in brackets. */
-const typeSuffixes: string[] = [];
 
 /** One instruction as LLVM shows it in messages and traces, without a newline. */
 export function showInstruction(instruction: Instruction): string {
@@ -44,7 +42,7 @@ export function formatInstruction(instruction: Instruction, style: Style, withLo
       const type =
         operand.register >= FIRST_VIRTUAL && !(shownTypes & bit) ? registers.typeOf(operand.register) : undefined;
       if (type) {
-        text += typeSuffixes[type.id] ??= `(${type.name})`;
+        text += `(${type.name})`;
         shownTypes |= bit;
       }
     } else {
@@ -63,26 +61,22 @@ export function formatInstruction(instruction: Instruction, style: Style, withLo
     const separator = isDump ? "," : ", ";
     if (trailers.length > 0) line += (isBeforeOpcode ? "" : separator) + trailers.join(separator);
   }
-  const { memory } = instruction;
-  for (let index = 0; index < memory.length; index++) {
-    line += (index === 0 ? " :: " : ", ") + showMemoryOperand(fn, memory[index]);
-  }
-  return line;
+  const accesses = instruction.memory.map((access) => showMemoryOperand(fn, access));
+  return accesses.length > 0 ? `${line} :: ${accesses.join(", ")}` : line;
 }
 
 function flagWords(flags: number): string {
   let text = "";
-  for (const { 0: keyword, 1: flag } of FLAG_KEYWORDS) if (flags & flag) text += `${keyword} `;
+  for (const [keyword, flag] of FLAG_KEYWORDS) if (flags & flag) text += `${keyword} `;
   return text;
 }
 
 function hasUnstatedTies({ opcode, operands, descriptor }: Instruction): boolean {
-  for (let index = 0; index < operands.length; index++) {
-    const operand = operands[index];
-    if (operand.kind !== "register" || operand.tiedDef === undefined) continue;
-    if (operand.tiedDef !== descriptor.operands[index]?.tiedTo) return true;
-  }
-  return opcode === "STATEPOINT";
+  const isUnstated = (operand: Operand, index: number): boolean =>
+    operand.kind === "register" &&
+    operand.tiedDef !== undefined &&
+    operand.tiedDef !== descriptor.operands[index]?.tiedTo;
+  return opcode === "STATEPOINT" || operands.some(isUnstated);
 }
 
 function showOtherOperand(instruction: Instruction, index: number, style: Style): string {

@@ -9,7 +9,6 @@ import { Inference } from "../patterns/infer.ts";
 import { parseTree } from "../patterns/parse.ts";
 import type { PatternNode } from "../patterns/tree.ts";
 import { type ClassQueries, classQueries } from "./register-classes.ts";
-import { SharedParts } from "./shared-parts.ts";
 
 /** A GINodeEquiv: the generic opcode that stands for an SDNode, and the ones that replace it in special cases. */
 export interface NodeEquivalent {
@@ -28,13 +27,10 @@ export interface ImportContext {
   readonly dagInfo: DagInfo;
   readonly description: TargetDescription;
   readonly classes: ClassQueries;
-  readonly shared: SharedParts;
   /** These three are keyed by the name of the SelectionDAG record. */
   readonly nodes: ReadonlyMap<string, NodeEquivalent>;
   readonly complexMatchers: ReadonlyMap<string, TdRecord>;
   readonly renderers: ReadonlyMap<string, TdRecord>;
-  /** The most common reason to skip a pattern. It is cached so that thousands of patterns share one string. */
-  readonly lacksOpcode: (node: string) => string;
   /** What the operand types of a generic opcode say of its results and inputs. */
   readonly genericOperands: (opcode: Opcode) => Record<"results" | "inputs", readonly OperandKind[]>;
   /** The trees of an OperandWithDefaultOps. */
@@ -61,13 +57,11 @@ export function importContext(dagInfo: DagInfo): ImportContext {
     dagInfo,
     description,
     classes: classQueries(dagInfo),
-    shared: new SharedParts(),
     nodes: new Map(
       records.derivedFrom("GINodeEquiv").map((record) => [record.getRecord("Node").name, readEquivalent(record)]),
     ),
     complexMatchers: byEquivalent("GIComplexPatternEquiv"),
     renderers: byEquivalent("GISDNodeXFormEquiv"),
-    lacksOpcode: memoized((node: string) => `${node} has no generic opcode (no GINodeEquiv)`),
     genericOperands: memoized((opcode: Opcode) => {
       const { operands, defCount } = dagInfo.operator(records.get(opcode)) as InstructionHead;
       const kinds = operands.map(({ record }): OperandKind => {

@@ -65,5 +65,5 @@ function importPattern(cx: ImportContext, pattern: Pattern): Pick<Rule, "instruc
   const match = new SourceMatch(cx, source, mode, record.findBit("GIIgnoreCopies") ?? false);
   const actions = importResult(cx, match, pattern);
   if (pattern.setsPhysicalRegister) skip("it sets a physical register");
-  return { instructions: match.instructions.map((matcher) => cx.shared.compact(matcher)), actions };
+  return { instructions: match.instructions, actions };
 }

@@ -36,7 +36,7 @@ class ResultBuilder {
   /** The result is just `RC:$x`. */
   buildCopy(node: PatternNode): void {
     const registerClass = leafClass(node) ?? skip(`its result is only the leaf ${node.head.name}, which has no class`);
-    this.#match.instructions[0].operands[0].push(this.#cx.shared.bank(registerClass));
+    this.#match.instructions[0].operands[0].push({ kind: "bank", registerClass });
     const copy = this.#build("COPY", [
       { kind: "copy", from: { instruction: 0, operand: 0 } },
       { kind: "copy", from: this.#placeOf(node.name) },
@@ -55,10 +55,9 @@ class ResultBuilder {
     const kept = Math.min(head.defCount, sourceResults);
     for (let operand = 0; operand < kept; operand++) {
       const registerClass = classOfResult(this.#cx.classes, node, this.#mode, operand);
-      root.operands[operand].push(
-        this.#cx.shared.bank(registerClass ?? skip(`no register class is known for result ${operand} of ${head.name}`)),
-      );
-      build.operands.push(this.#cx.shared.copy({ instruction: 0, operand }));
+      if (!registerClass) skip(`no register class is known for result ${operand} of ${head.name}`);
+      root.operands[operand].push({ kind: "bank", registerClass });
+      build.operands.push({ kind: "copy", from: { instruction: 0, operand } });
     }
 
     this.actions.push(build);
@@ -190,7 +189,7 @@ class ResultBuilder {
     if (head.name === "imm" || head.name === "fpimm") {
       return { kind: "constantValue", instruction: this.#instructionOf(name), float: head.name === "fpimm" };
     }
-    if (head.kind === "placeholder" || COPIED_NODES.has(head.name)) return this.#cx.shared.copy(this.#placeOf(name));
+    if (head.kind === "placeholder" || COPIED_NODES.has(head.name)) return { kind: "copy", from: this.#placeOf(name) };
     if (head.kind === "leaf" && head.role === "complex") {
       if (!this.#cx.complexMatchers.has(head.name))
         skip(`the ComplexPattern ${head.name} has no GIComplexPatternEquiv`);
@@ -201,7 +200,7 @@ class ResultBuilder {
     }
     const register = head.role === "registerClass" ? head.record.findRecord("GIZeroRegister")?.name : undefined;
     const from = this.#placeOf(name);
-    return register ? { kind: "copyOrZero", from, register } : this.#cx.shared.copy(from);
+    return register ? { kind: "copyOrZero", from, register } : { kind: "copy", from };
   }
 
   #transformed(transform: TdRecord, input: string): Renderer {

@@ -59,10 +59,10 @@ export class SourceMatch {
   #matchInstruction(node: PatternNode, inherited: boolean): void {
     const { head } = node;
     const equivalent = equivalentOf(this.#cx, node);
-    if (!equivalent && head.kind !== "integer") skip(this.#cx.lacksOpcode(head.name));
+    if (!equivalent && head.kind !== "integer") skip(`${head.name} has no generic opcode (no GINodeEquiv)`);
     const opcode = equivalent ? opcodeFor(node, equivalent, this.#mode) : "G_CONSTANT";
     const id = this.instructions.length;
-    const { checks, operands } = this.#begin(node, this.#cx.shared.opcodes(opcode), false);
+    const { checks, operands } = this.#begin(node, [opcode], false);
     const { results } = this.#cx.genericOperands(opcode);
 
     if (equivalent?.isAtomic !== undefined) checks.push(equivalent.isAtomic ? ATOMIC : NOT_ATOMIC);
@@ -177,11 +177,10 @@ export class SourceMatch {
   }
 
   #leafCheck(node: PatternNode, head: LeafHead): OperandCheck | undefined {
-    const { shared, classes } = this.#cx;
-    if (head.registerClass) return shared.bank(head.registerClass);
+    if (head.registerClass) return { kind: "bank", registerClass: head.registerClass };
     if (head.role === "register") {
-      const registerClass = classes.ofRegister(head.name, this.#typeOf(node));
-      return shared.bank(registerClass ?? skip(`${head.name} is in no fitting class`));
+      const registerClass = this.#cx.classes.ofRegister(head.name, this.#typeOf(node));
+      return { kind: "bank", registerClass: registerClass ?? skip(`${head.name} is in no fitting class`) };
     }
     if (head.role === "complex") return this.#complexCheck(head.record);
     if (head.role === "valueType" || head.name === "srcvalue") return undefined;
@@ -207,7 +206,7 @@ export class SourceMatch {
     if (isPointer) return { kind: "pointer", bits: type.size };
     const { addressSpace } = node.types[result];
     return addressSpace === undefined
-      ? this.#cx.shared.type(lowLevel)
+      ? { kind: "type", type: lowLevel }
       : { kind: "pointer", bits: type.size, addressSpace };
   }
 }

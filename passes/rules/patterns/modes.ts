@@ -24,14 +24,13 @@ export function modeSplitter(table: TypeTable): (pattern: Pattern, take: (part: 
     return { name: conditions[0].name, code: others.map(({ code }) => `!(${code})`).join(" && ") };
   });
   const gather = (node: PatternNode, use: ModeUse): void => {
-    for (let index = 0; index < node.types.length; index++) {
-      const types = node.types[index];
+    for (const types of node.types) {
       for (let mode = 0; mode < conditions.length; mode++) {
         if (types.byMode[mode]) use.mentioned |= 1 << mode;
         if (types.inMode(mode).length === 0) use.impossible |= 1 << mode;
       }
     }
-    for (let index = 0; index < node.children.length; index++) gather(node.children[index], use);
+    for (const child of node.children) gather(child, use);
   };
 
   return (pattern, take) => {

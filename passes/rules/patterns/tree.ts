@@ -50,9 +50,7 @@ export class PatternNode {
 
   /** Tries this node and all below it. */
   some(test: (node: PatternNode) => boolean): boolean {
-    if (test(this)) return true;
-    for (let index = 0; index < this.children.length; index++) if (this.children[index].some(test)) return true;
-    return false;
+    return test(this) || this.children.some((child) => child.some(test));
   }
 }
 
@@ -66,30 +64,15 @@ export function namedNodes(trees: readonly PatternNode[], found = new Map<string
 }
 
 /** Like `(add:i32 GPR:i32:$a, (imm:i32)<<small>>:$b)`, with the types that it has in one hardware mode. */
-export function printTree(node: PatternNode, mode: number): string {
-  // Joining gives one flat string, where `+` would give a rope. Tens of thousands of these are kept.
-  const words: string[] = [];
-  addWords(node, mode, words);
-  return words.join("");
-}
-
-function addWords(node: PatternNode, mode: number, words: string[]): void {
-  const { head, name, children, types, predicates } = node;
+export function printTree({ head, name, children, types, predicates }: PatternNode, mode: number): string {
   const isCall = isOperator(head);
-  if (isCall) words.push("(");
-  words.push(head.name);
   // A bare leaf, such as a number or a sub-register index, reads better without its type.
-  for (let index = 0; index < types.length && (isCall || name !== ""); index++) {
-    const candidates = types[index].inMode(mode);
-    if (candidates.length === 1 && candidates[0].name !== head.name) words.push(":", candidates[0].name);
-  }
-  for (let index = 0; index < children.length; index++) {
-    words.push(index > 0 ? ", " : " ");
-    addWords(children[index], mode, words);
-  }
-  if (isCall) words.push(")");
-  for (let index = 0; index < predicates.length; index++) words.push("<<", predicates[index].predicate.name, ">>");
-  if (name !== "") words.push(":$", name);
+  const candidates = isCall || name !== "" ? types.map((set) => set.inMode(mode)) : [];
+  const known = candidates.filter((each) => each.length === 1 && each[0].name !== head.name);
+  const typed = [head.name, ...known.map(([type]) => type.name)].join(":");
+  const text = children.length > 0 ? `${typed} ${children.map((child) => printTree(child, mode)).join(", ")}` : typed;
+  const tests = predicates.map(({ predicate }) => `<<${predicate.name}>>`);
+  return [isCall ? `(${text})` : text, ...tests, name && `:$${name}`].join("");
 }
 
 /** Every way to pick one entry from each list, the last list changing fastest. */

@@ -29,17 +29,12 @@ function isIsomorphic(a: PatternNode, b: PatternNode, repeated: ReadonlySet<stri
   if (a.head !== b.head || a.transform !== b.transform) return false;
   if (a.children.length !== b.children.length || a.predicates.length !== b.predicates.length) return false;
   if (a.name !== b.name && a.head.kind === "leaf" && repeated.has(a.name)) return false;
-  for (let index = 0; index < a.children.length; index++) {
-    if (!isIsomorphic(a.children[index], b.children[index], repeated)) return false;
-  }
-  for (let index = 0; index < a.predicates.length; index++) {
-    const ours = a.predicates[index];
-    const theirs = b.predicates[index];
-    if (ours.predicate !== theirs.predicate || ours.scope !== theirs.scope) return false;
-  }
-  for (let index = 0; index < a.types.length; index++)
-    if (a.types[index].canonical !== b.types[index].canonical) return false;
-  return true;
+  const [ours, theirs] = [a.predicates, b.predicates];
+  return (
+    a.children.every((child, index) => isIsomorphic(child, b.children[index], repeated)) &&
+    ours.every(({ predicate, scope }, at) => predicate === theirs[at].predicate && scope === theirs[at].scope) &&
+    a.types.every((types, index) => types.canonical === b.types[index].canonical)
+  );
 }
 
 /** Equal for trees that are alike. Comparing only those with equal hashes keeps the search for repeats linear. */
@@ -47,9 +42,7 @@ function hashOf({ head, types, children, predicates }: PatternNode): number {
   let hash = isOperator(head) || head.kind === "leaf" ? head.record.id : 0;
   if (types.length > 0) hash += types[0].canonical.id << 18;
   if (predicates.length > 0) hash += predicates[predicates.length - 1].predicate.name.length << 12;
-  for (let index = 0; index < children.length; index++) {
-    hash = (Math.imul(hash ^ (hash >>> 15), 1_000_003) + hashOf(children[index])) | 0;
-  }
+  for (const child of children) hash = (Math.imul(hash ^ (hash >>> 15), 1_000_003) + hashOf(child)) | 0;
   return hash & 0x3fff_ffff;
 }
 

@@ -88,10 +88,7 @@ export function inferClasses(
       );
     }
     const isArtificial = seed.members.every((register) => register.isArtificial);
-    // Spreading the seed would give each node a shape of its own, which slows every loop over the classes.
-    const { name, record, members, sizes, origin } = seed;
-    const [withSubRegister, images] = [new Map(), new Map()];
-    const node = { name, record, members, sizes, origin, set, isArtificial, withSubRegister, images };
+    const node = { ...seed, set, isArtificial, withSubRegister: new Map(), images: new Map() };
     classes.push(node);
     const key = keyOf(set, seed.sizes);
     if (!byKey.has(key) && !(isArtificial && seed.record)) byKey.set(key, node);
