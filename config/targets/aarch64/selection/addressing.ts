@@ -1,6 +1,4 @@
 // The addressing modes of loads and stores.
-import { knownBitsOf } from "mirlit/target";
-import { alignmentOfGlobal, flagged, referenceFlags } from "../linkage.ts";
 import {
   type ComplexMatch,
   type ComplexParts,
@@ -8,10 +6,12 @@ import {
   Flag,
   type Instruction,
   immediate,
+  knownBitsOf,
   type Register,
   type Selection,
   use,
-} from "./api.ts";
+} from "mirlit/target";
+import { alignmentOfGlobal, flagged, referenceFlags } from "../linkage.ts";
 import { inGeneralRegister } from "./copies.ts";
 import { extensionOf, isWorthFolding, onRegister } from "./operands.ts";
 import { bothOrders } from "./registers.ts";

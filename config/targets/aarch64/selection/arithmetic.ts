@@ -1,6 +1,14 @@
 // Pointer arithmetic, sums with a carry, and conversions between integers and floating point.
-import { hasTrait, opcodeSet, withElementBits } from "mirlit/target";
-import { Flag, type Hook, hook, type Instruction, type Selection } from "./api.ts";
+import {
+  Flag,
+  type Hook,
+  hasTrait,
+  hook,
+  type Instruction,
+  opcodeSet,
+  type Selection,
+  withElementBits,
+} from "mirlit/target";
 import { emitIncrementIf, emitSum } from "./compares.ts";
 import { encodeLogical } from "./immediates.ts";
 import { FPR_LETTERS, isScalar, negatedValue, widthOf, zeroRegister } from "./registers.ts";

@@ -1,15 +1,18 @@
 // Pointer authentication. The pseudo-instructions keep raw pointers in X16 and X17, so that they are never spilled.
-import { type IrFunction, intrinsicAt, NO_REGISTER, reportFatalError } from "mirlit/target";
-import { referenceFlags } from "../linkage.ts";
 import {
   type EmitInput,
   type Hook,
   hook,
   type Instruction,
+  type IrFunction,
+  intrinsicAt,
   intrinsicHook,
+  NO_REGISTER,
   type Register,
+  reportFatalError,
   type Selection,
-} from "./api.ts";
+} from "mirlit/target";
+import { referenceFlags } from "../linkage.ts";
 import { sipHash } from "./siphash.ts";
 
 const INSTRUCTION_KEY_A = 0n;

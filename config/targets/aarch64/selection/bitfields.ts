@@ -11,7 +11,7 @@ import {
   type Selection,
   s32,
   s64,
-} from "./api.ts";
+} from "mirlit/target";
 import { extractLane } from "./lanes.ts";
 import { bothOrders, copyPart, isScalar, shapeOf, widen, widthOf } from "./registers.ts";
 

@@ -1,6 +1,5 @@
 // Conditional and indirect branches.
 
-import { reportFatalError } from "mirlit/target";
 import {
   findNearbyConstant,
   type Hook,
@@ -8,9 +7,10 @@ import {
   type Instruction,
   type Operand,
   type Register,
+  reportFatalError,
   type Selection,
   s32,
-} from "./api.ts";
+} from "mirlit/target";
 import { emitFloatCompare, emitIntegerCompare, isScalarCompare } from "./compares.ts";
 import { type Condition, encoded, FLOAT_CONDITIONS } from "./condition-codes.ts";
 import { inGeneralRegister } from "./copies.ts";

@@ -1,6 +1,6 @@
 // Selects a tree of ANDs and ORs of comparisons as a chain of CCMPs. A chain can only compute a conjunction,
 // so `a || b` is emitted as `!(!a && !b)`.
-import type { Instruction, Register, Selection } from "./api.ts";
+import type { Instruction, Register, Selection } from "mirlit/target";
 import { emitFloatCompare, emitPlainCompare, isScalarCompare } from "./compares.ts";
 import {
   type Condition,

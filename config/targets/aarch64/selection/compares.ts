@@ -1,6 +1,15 @@
 // Instructions that set the flags, and turning flags into a value.
 import type { FloatPredicate } from "mirlit/target";
-import { type EmitResult, Flag, type Hook, hook, type Instruction, type Register, type Selection, s32 } from "./api.ts";
+import {
+  type EmitResult,
+  Flag,
+  type Hook,
+  hook,
+  type Instruction,
+  type Register,
+  type Selection,
+  s32,
+} from "mirlit/target";
 import { type Condition, encoded, FLOAT_CONDITIONS, INTEGER_CONDITIONS, inverse } from "./condition-codes.ts";
 import { encodeLogical } from "./immediates.ts";
 import { arithmeticImmediate, extendedRegister, negatedImmediate, operandsOf, shiftedRegister } from "./operands.ts";

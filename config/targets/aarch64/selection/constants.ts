@@ -1,7 +1,17 @@
 // Scalar constants, and the constant pool.
-import { type CustomRenderer, memoryAccess, showOperand } from "mirlit/target";
+import {
+  type CustomRenderer,
+  type Hook,
+  hook,
+  type Instruction,
+  memoryAccess,
+  type Operand,
+  type Register,
+  type Selection,
+  scalar,
+  showOperand,
+} from "mirlit/target";
 import { flagged } from "../linkage.ts";
-import { type Hook, hook, type Instruction, type Operand, type Register, type Selection, scalar } from "./api.ts";
 import { encodeFloat, encodeLogical, fitsInMoves } from "./immediates.ts";
 import { FPR_LETTERS, widthOf, zeroRegister } from "./registers.ts";
 

@@ -1,6 +1,5 @@
 // Copies, and casts that select to COPY.
-import { isPhysical } from "mirlit/target";
-import { type Hook, hook, type Instruction, type Register, type Selection } from "./api.ts";
+import { type Hook, hook, type Instruction, isPhysical, type Register, type Selection } from "mirlit/target";
 import { extractLane } from "./lanes.ts";
 import { classOfSize, isScalar, lowPart, widen } from "./registers.ts";
 

@@ -1,6 +1,5 @@
 // Scalar extensions.
-import { accessBytes } from "mirlit/target";
-import { type Hook, hook, type Instruction, type Selection } from "./api.ts";
+import { accessBytes, type Hook, hook, type Instruction, type Selection } from "mirlit/target";
 import { selectCast, selectCopy } from "./copies.ts";
 import { inFullRegister } from "./lanes.ts";
 import { isScalar, widen, zeroRegister } from "./registers.ts";

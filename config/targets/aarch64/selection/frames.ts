@@ -1,6 +1,15 @@
 // Frame and return addresses, and variable arguments.
-import { memoryAccess, PassFailure } from "mirlit/target";
-import { type Hook, hook, type Instruction, intrinsicHook, type Register, type Selection, scalar } from "./api.ts";
+import {
+  type Hook,
+  hook,
+  type Instruction,
+  intrinsicHook,
+  memoryAccess,
+  PassFailure,
+  type Register,
+  type Selection,
+  scalar,
+} from "mirlit/target";
 import { MAX_FRAME_DEPTH } from "./limits.ts";
 
 /** Follows the chain of frame records. */

@@ -1,8 +1,7 @@
 // AArch64's selection hooks. They serve both the built-in description and LLVM's.
-import { accessBytes, type InstructionPredicate, type TargetSelection } from "mirlit/target";
+import { accessBytes, Flag, type InstructionPredicate, type TargetSelection } from "mirlit/target";
 import { measureCallFrames } from "../../common-conventions.ts";
 import { ADDRESS_PATTERNS } from "./addressing.ts";
-import { Flag } from "./api.ts";
 import { ARITHMETIC_AFTER, ARITHMETIC_LOWERINGS } from "./arithmetic.ts";
 import { AUTHENTICATION_AFTER } from "./authentication.ts";
 import { BITFIELDS_AFTER, BITFIELDS_BEFORE } from "./bitfields.ts";

@@ -1,5 +1,5 @@
 // Miscellaneous intrinsics that no pattern selects.
-import { type Hook, type Instruction, intrinsicHook, resultsOf, type Selection, s64, sourcesOf } from "./api.ts";
+import { type Hook, type Instruction, intrinsicHook, resultsOf, type Selection, s64, sourcesOf } from "mirlit/target";
 
 function exclusivePairLoad(opcode: string): Hook["select"] {
   return (selection, call) =>

@@ -1,5 +1,5 @@
 // Moving values into and out of the lanes of vector registers.
-import type { EmitResult, Register, Selection } from "./api.ts";
+import type { EmitResult, Register, Selection } from "mirlit/target";
 import { classOfSize, copyPart, FPR_LETTERS, lowPart } from "./registers.ts";
 
 /** A Q register with the value in its low bits, and the others undefined. */

@@ -1,5 +1,5 @@
 // Loads, stores and fences that no pattern selects.
-import { scaledOffset } from "./addressing.ts";
+
 import {
   type EmitInput,
   type Hook,
@@ -11,7 +11,8 @@ import {
   s64,
   scalar,
   sourcesOf,
-} from "./api.ts";
+} from "mirlit/target";
+import { scaledOffset } from "./addressing.ts";
 import { selectCopy } from "./copies.ts";
 import { operandsOf } from "./operands.ts";
 import { classOfSize, FPR_LETTERS, lowPart, widen, widthOf, zeroRegister } from "./registers.ts";

@@ -1,15 +1,17 @@
 // The second operand of arithmetic and logical instructions: an immediate, a shifted or an extended register.
-import { hasTrait, type OpcodeRecord, opcodeSet } from "mirlit/target";
 import {
   type ComplexMatch,
   type ComplexPattern,
+  hasTrait,
   type Instruction,
   immediate,
+  type OpcodeRecord,
   type Operand,
+  opcodeSet,
   type Register,
   type Selection,
   use,
-} from "./api.ts";
+} from "mirlit/target";
 import { inGeneralRegister } from "./copies.ts";
 import { encodeArithmetic } from "./immediates.ts";
 

@@ -1,5 +1,4 @@
-import { def, use } from "mirlit/target";
-import { type Instruction, type Selection, sourcesOf } from "./api.ts";
+import { def, type Instruction, type Selection, sourcesOf, use } from "mirlit/target";
 
 function copyInputsToBank({ fn }: Selection, phi: Instruction): void {
   const { registers } = fn;

@@ -1,5 +1,5 @@
 // Register classes, sub-registers, and the letters that stand for register sizes in opcode names.
-import type { EmitResult, Instruction, Register, Selection, Type } from "./api.ts";
+import type { EmitResult, Instruction, Register, Selection, Type } from "mirlit/target";
 
 /** The letter for an FPR of each size. */
 export const FPR_LETTERS: Readonly<Record<number, string | undefined>> = {

@@ -1,5 +1,5 @@
 // G_SELECT.
-import { type Hook, hook, type Instruction, type Register, type Selection } from "./api.ts";
+import { type Hook, hook, type Instruction, type Register, type Selection } from "mirlit/target";
 import { compareTreeOf, emitCompareChain } from "./compare-chains.ts";
 import { emitFloatCompare, emitIntegerCompare, isScalarCompare } from "./compares.ts";
 import { type Condition, encoded, FLOAT_CONDITIONS, inverse } from "./condition-codes.ts";

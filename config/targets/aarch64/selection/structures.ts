@@ -1,9 +1,9 @@
 // NEON intrinsics that work on tuples of registers: structure loads and stores, and table lookups.
-import { intrinsicAt } from "mirlit/target";
 import {
   type EmitInput,
   type Hook,
   type Instruction,
+  intrinsicAt,
   intrinsicHook,
   type Register,
   resultsOf,
@@ -11,7 +11,7 @@ import {
   scalar,
   sourcesOf,
   type Type,
-} from "./api.ts";
+} from "mirlit/target";
 import { selectCopy } from "./copies.ts";
 import { inFullRegister, tupleOf } from "./lanes.ts";
 import { copyPart, FPR_LETTERS } from "./registers.ts";

@@ -1,7 +1,15 @@
 // The addresses of globals, blocks, jump tables and stack objects.
-import { implicitDef, implicitUse } from "mirlit/target";
+import {
+  type Hook,
+  hook,
+  type Instruction,
+  implicitDef,
+  implicitUse,
+  type Operand,
+  type Register,
+  type Selection,
+} from "mirlit/target";
 import { flagged, referenceFlags, type SymbolFlag } from "../linkage.ts";
-import { type Hook, hook, type Instruction, type Operand, type Register, type Selection } from "./api.ts";
 
 function isAbsolute({ settings }: Selection): boolean {
   return settings.codeModel === "large" && settings.relocationModel !== "pic";

@@ -1,15 +1,16 @@
 // Vectors of constants: one MOVI, MVNI or FMOV where the bits allow it, else the constant pool.
-import { integer, showOperand } from "mirlit/target";
 import {
   findNearbyConstant,
   type Hook,
   hook,
   type Instruction,
+  integer,
   type Operand,
   type Register,
   type Selection,
+  showOperand,
   sourcesOf,
-} from "./api.ts";
+} from "mirlit/target";
 import { loadFromPool, unsignedBits } from "./constants.ts";
 import { encodeByteMask, encodeFloat, repeat } from "./immediates.ts";
 import { copyPart } from "./registers.ts";

@@ -1,6 +1,16 @@
 // Putting vectors and wide scalars together, and taking them apart.
-import { integer, withElementBits } from "mirlit/target";
-import { type Hook, hook, type Instruction, type Register, resultsOf, type Selection, s64, sourcesOf } from "./api.ts";
+import {
+  type Hook,
+  hook,
+  type Instruction,
+  integer,
+  type Register,
+  resultsOf,
+  type Selection,
+  s64,
+  sourcesOf,
+  withElementBits,
+} from "mirlit/target";
 import { concatenate, extractLane, inFullRegister, inLowLane, insertLane, tupleOf } from "./lanes.ts";
 import { copyPart, FPR_LETTERS, isScalar, lowPart, shapeOf, widen } from "./registers.ts";
 import { loadVector } from "./vector-constants.ts";

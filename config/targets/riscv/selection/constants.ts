@@ -1,5 +1,5 @@
 // Constants in registers, and the immediates that rules derive from constants.
-import { type Inst, sequenceFor } from "../constants.ts";
+
 import {
   type CustomRenderer,
   type EmitInput,
@@ -10,7 +10,8 @@ import {
   type Register,
   type Selection,
   trailingZeros,
-} from "./api.ts";
+} from "mirlit/target";
+import { type Inst, sequenceFor } from "../constants.ts";
 import { xlen, zero } from "./registers.ts";
 
 function inputsOf(selection: Selection, [opcode, immediate]: Inst, sofar: Register): EmitInput[] {

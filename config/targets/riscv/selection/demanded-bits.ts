@@ -1,5 +1,5 @@
 // Whether any user reads the high bits of a result. Selection is bottom-up, so the users are already selected.
-import { bitLength, type Instruction, type Selection } from "./api.ts";
+import { bitLength, type Instruction, type Selection } from "mirlit/target";
 import { xlen } from "./registers.ts";
 
 /** How many instructions deep the search goes, as in LLVM. */

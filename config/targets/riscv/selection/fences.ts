@@ -1,4 +1,4 @@
-import { type Hook, hook, type Instruction, type Selection } from "./api.ts";
+import { type Hook, hook, type Instruction, type Selection } from "mirlit/target";
 
 /** The values of G_FENCE's ordering and scope operands. */
 const [ACQUIRE, RELEASE, ACQUIRE_RELEASE, SEQUENTIAL] = [4, 5, 6, 7];

@@ -1,6 +1,14 @@
 // RISC-V has only FEQ, FLT and FLE, which are all false on a NaN. The other predicates are built from them.
-import { FLOAT_PREDICATES, type FloatPredicate } from "mirlit/target";
-import { type EmitResult, type Hook, hook, type Instruction, type Register, type Selection } from "./api.ts";
+import {
+  type EmitResult,
+  FLOAT_PREDICATES,
+  type FloatPredicate,
+  type Hook,
+  hook,
+  type Instruction,
+  type Register,
+  type Selection,
+} from "mirlit/target";
 
 const [LEFT, RIGHT] = [2, 3];
 

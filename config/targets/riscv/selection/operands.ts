@@ -1,14 +1,15 @@
 // Complex patterns for addresses, shift amounts, extended values and vector lengths.
-import { knownBitsOf, signBitCount } from "mirlit/target";
 import {
   type ComplexMatch,
   type ComplexPattern,
   immediate,
+  knownBitsOf,
   lowBits,
   type Register,
   type Selection,
+  signBitCount,
   use,
-} from "./api.ts";
+} from "mirlit/target";
 import { xlen, zero } from "./registers.ts";
 import { withConstant } from "./shapes.ts";
 

@@ -1,4 +1,4 @@
-import type { Register, Selection, Type } from "./api.ts";
+import type { Register, Selection, Type } from "mirlit/target";
 
 const FLOAT_CLASSES: Readonly<Record<number, string>> = { 16: "FPR16", 32: "FPR32", 64: "FPR64" };
 const VECTOR_GROUPS: Readonly<Record<number, string>> = { 128: "VRM2", 256: "VRM4", 512: "VRM8" };

@@ -1,6 +1,13 @@
 // Matching helpers for the complex patterns.
-import { type Opcode, opcodeSet } from "mirlit/target";
-import { bitLength, lowBits, type Register, type Selection, trailingZeros } from "./api.ts";
+import {
+  bitLength,
+  lowBits,
+  type Opcode,
+  opcodeSet,
+  type Register,
+  type Selection,
+  trailingZeros,
+} from "mirlit/target";
 
 const COMMUTATIVE = opcodeSet("G_ADD G_AND");
 

@@ -1,6 +1,5 @@
 // The addresses of globals, jump tables and pooled constants.
-import { memoryAccess } from "mirlit/target";
-import { type Hook, hook, type Instruction, type Selection } from "./api.ts";
+import { type Hook, hook, type Instruction, memoryAccess, type Selection } from "mirlit/target";
 
 type Reach = "absolute" | "relative" | "throughTable";
 

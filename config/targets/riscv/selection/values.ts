@@ -1,6 +1,5 @@
 // Copies, casts and pointer arithmetic.
-import { type Opcode, selectAs } from "mirlit/target";
-import { type Hook, hook, type Instruction, type Selection, scalar } from "./api.ts";
+import { type Hook, hook, type Instruction, type Opcode, type Selection, scalar, selectAs } from "mirlit/target";
 import { xlen } from "./registers.ts";
 
 /** Rewrites a pointer operation as the integer `opcode`, which the patterns then select. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { test } from "node:test";
 import { loadTarget } from "../../passes/load/load.ts";
-import { BUILT_IN_TARGETS } from "./index.ts";
+import { BUILT_IN_TARGETS } from "../targets/index.ts";
 
 const load = (triple) => loadTarget({ plugins: BUILT_IN_TARGETS, triple, env: { ...process.env, MIRLIT_TARGETS: "" } });
 

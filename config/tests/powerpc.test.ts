@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { CxxEvaluator } from "../../../passes/rules/cxx/evaluator.ts";
-import { parseTriple } from "../../../passes/target/triple.ts";
-import conditions from "./conditions.ts";
-import conventions from "./conventions.ts";
-import subtargets from "./subtargets.ts";
+import { CxxEvaluator } from "../../passes/rules/cxx/evaluator.ts";
+import { parseTriple } from "../../passes/target/triple.ts";
+import conditions from "../targets/powerpc/conditions.ts";
+import conventions from "../targets/powerpc/conventions.ts";
+import subtargets from "../targets/powerpc/subtargets.ts";
 
 for (const [name, cpu, holding] of [
   ["powerpc64le-linux", "ppc64le", ["isLittleEndian", "isPPC64"]],

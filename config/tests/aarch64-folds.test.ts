@@ -2,9 +2,9 @@
 // must compute the same once they are selected.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Dice } from "../../../../passes/generate/dice.ts";
-import { runLlc } from "../../../../passes/tools/llc/llc.testkit.ts";
-import { asIntN, asUintN, loaded, runSelected } from "./machine.testkit.ts";
+import { Dice } from "../../passes/generate/dice.ts";
+import { runLlc } from "../../passes/tools/llc/llc.testkit.ts";
+import { asIntN, asUintN, loaded, runSelected } from "./aarch64-machine.testkit.ts";
 
 const FUNCTIONS = 400;
 const INPUTS = 12;
