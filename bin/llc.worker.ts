@@ -14,4 +14,5 @@ async function runLlc(call: ToolCall): Promise<LlcExit> {
   }
 }
 
-process.on("message", async (call: ToolCall) => process.send?.(await runLlc(call)));
+process.on("message", async (call: ToolCall) => process.send?.({ mirlit: await runLlc(call) }));
+process.on("disconnect", () => process.exit());

@@ -2,10 +2,18 @@ import type { ExitStatus } from "../support/tool.ts";
 import { processContext } from "./process-context.ts";
 import { mirlit } from "./tools.ts";
 
+/** A config or a preloaded module may have left a timer or a server, for which Node would wait for ever. */
+const LINGER_MILLISECONDS = 1000;
+
 function end(status: ExitStatus): void {
-  // A crash must look like one to the parent, which may be LLVM's `not --crash`.
-  if (status < 0) process.once("beforeExit", () => process.removeAllListeners("SIGINT").kill(process.pid, -status));
-  else process.exitCode = status;
+  process.exitCode = Math.abs(status);
+  const leave = (): unknown => {
+    // A crash must look like one to the parent, which may be LLVM's `not --crash`.
+    for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.removeAllListeners(name);
+    return status < 0 ? process.kill(process.pid, -status) : process.exit();
+  };
+  if (status < 0) process.once("beforeExit", leave);
+  setTimeout(() => process.stdout.write("", () => process.stderr.write("", leave)), LINGER_MILLISECONDS).unref();
 }
 
 /** A frame in a hooks module or a config. Those may also throw later, from a timer or a promise that nobody awaits. */
@@ -24,13 +32,16 @@ function endOnException(error: unknown): void {
   process.stderr.write(`${message}\n`, () => process.exit(frame || stack === undefined ? 1 : 70));
 }
 
-/** Node has nothing left to wait for, and would exit as if all had gone well. 13 is its status for a stalled module. */
-function endOnStall(): void {
-  process.stderr.write("mirlit: error: a promise never settled, perhaps in a config or a hooks module\n");
+/** The command is not done, yet Node would exit as if all had gone well. 13 is its status for a stalled module. */
+function endEarly(status: number): void {
+  if (status !== 0) return;
+  process.stderr.write("mirlit: error: a config or a hooks module called process.exit, or a promise never settled\n");
   process.exitCode = 13;
 }
 
-process.once("beforeExit", endOnStall).once("uncaughtException", endOnException);
+// An error is placed by the innermost frame in the user's module, which may lie deep.
+Error.stackTraceLimit = 50;
+process.once("exit", endEarly).once("uncaughtException", endOnException);
 mirlit(processContext(process.argv.slice(2)))
-  .finally(() => process.off("beforeExit", endOnStall))
+  .finally(() => process.off("exit", endEarly))
   .then(end, endOnException);

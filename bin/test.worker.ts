@@ -6,6 +6,7 @@ import type { Batch, WorkerMessage } from "../runner/execute/protocol.ts";
 import { runTest } from "../runner/execute/run-test.ts";
 import type { Config, Result } from "../runner/model.ts";
 import { Processes } from "../runner/shell/processes.ts";
+import type { Envelope } from "../support/process/pool.ts";
 import { now } from "../support/process/system.ts";
 import { TOOLS } from "./tools.ts";
 
@@ -15,14 +16,16 @@ const BATCH_MILLISECONDS = 400;
 /** A message costs as much as a quick test, so results wait for the batch's end, or for something else to send. */
 let held: Result[] = [];
 
+const post = (mirlit: WorkerMessage): unknown => process.send?.({ mirlit } satisfies Envelope<WorkerMessage>);
+
 function sendResults(isLast: boolean): void {
-  process.send?.({ kind: "results", results: held, isLast } satisfies WorkerMessage);
+  post({ kind: "results", results: held, isLast });
   held = [];
 }
 
 function send(message: WorkerMessage): void {
   if (held.length > 0) sendResults(false);
-  process.send?.(message);
+  post(message);
 }
 
 /** By id. The first copy is kept, since what is worked out from a config is cached by its identity. */

@@ -20,6 +20,25 @@ test("a config that never settles is an error", () => {
   assert.match(stderr, /a promise never settled/);
 });
 
+test("a config that exits with 0 is an error", () => {
+  const { status, stderr } = runCommand({ "mirlit.config.mjs": "process.exit(0);" });
+  assert.equal(status, 13);
+  assert.match(stderr, /called process.exit/);
+});
+
+test("a config that leaves a timer does not keep the run from ending", () => {
+  const { status, stdout } = runCommand({ "mirlit.config.mjs": "setInterval(() => {}, 1000); export default {};" });
+  assert.deepEqual([status, verdictsIn(stdout)], [0, { "a.test": "PASS" }]);
+});
+
+test("what a preloaded module sends on a worker's channel is ignored", () => {
+  const { status, stdout } = runCommand({
+    "mirlit.config.mjs": 'process.env.NODE_OPTIONS = "-r ./chat.cjs"; export default {};',
+    "chat.cjs": 'for (const message of [{ kind: "results" }, null, "text"]) process.send(message);',
+  });
+  assert.deepEqual([status, verdictsIn(stdout)], [0, { "a.test": "PASS" }]);
+});
+
 test("workers see the variables that a config sets", () => {
   const { cwd, status } = runCommand({
     "mirlit.config.mjs": 'process.env.NODE_OPTIONS = "-r ./mark.cjs"; export default {};',

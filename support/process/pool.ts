@@ -21,6 +21,11 @@ interface Worker {
   readonly died: Promise<Death>;
 }
 
+/** What a worker sends. `node --watch` and preloaded modules send messages of their own on the same channel. */
+export interface Envelope<Message> {
+  readonly mirlit: Message;
+}
+
 export interface Task<Message> {
   readonly request: object;
   /** Returns true for the worker's last message about this request. */
@@ -41,8 +46,6 @@ function startWorker(script: string, { cwd, env }: Place): Worker {
       PATH: `${env.PATH}:/usr/bin:/bin`,
       // Loading extra certificates would triple the start-up, and a worker uses no network.
       NODE_EXTRA_CA_CERTS: undefined,
-      // `node --watch` sets this, and Node then sends messages of its own on the worker's channel.
-      WATCH_REPORT_DEPENDENCIES: undefined,
     },
     stdio: ["ignore", "ignore", "pipe", "ipc"],
     detached: true,
@@ -94,7 +97,9 @@ export class WorkerPool<Message> {
     const onAbort = (): void => kill(worker);
     signal.addEventListener("abort", onAbort);
     const answered = new Promise<undefined>((resolve) =>
-      program.on("message", (message) => !signal.aborted && onMessage(message as Message) && resolve(undefined)),
+      program.on("message", (sent: Partial<Envelope<Message>> | null) => {
+        if (sent?.mirlit && !signal.aborted && onMessage(sent.mirlit)) resolve(undefined);
+      }),
     );
     // A request is lost only if the worker dies, which is reported.
     if (program.connected) program.send(request, () => {});

@@ -9,7 +9,8 @@ export interface Program extends ChildProcess {
 }
 
 function statusOf(code: number | null, signal: NodeJS.Signals | null): ExitStatus {
-  return code ?? -constants.signals[signal ?? "SIGKILL"];
+  // Node has no name for a real-time signal.
+  return code ?? -constants.signals[signal || "SIGKILL"];
 }
 
 /** Such as `SIGSEGV`. Undefined if the program exited by itself. */

@@ -78,7 +78,10 @@ export function isType(value: unknown): value is Type {
 }
 
 export function checkRows(rows: unknown): void {
-  if (!Array.isArray(rows) || !rows.every((row) => (Array.isArray(row) ? row.every(isType) : isType(row))))
+  if (
+    !Array.isArray(rows) ||
+    !rows.every((row) => (Array.isArray(row) ? row.length > 0 && row.every(isType) : isType(row)))
+  )
     throw new InputError("expected a list of types, or of lists of types");
 }
 
@@ -88,12 +91,19 @@ export function matchesAny(rows: readonly TypeRow[]): Condition {
     rows.some((row) => ("kind" in row ? row === types[0] : row.every((type, index) => type === types[index])));
 }
 
+/** A function would count as true, so `isVector` in place of `isVector(0)` would match everything. */
+export function holds(condition: Condition, query: Query): boolean {
+  const answer: unknown = condition(query);
+  if (typeof answer !== "function") return Boolean(answer);
+  throw new InputError(`in the rules of ${query.opcode}, '${condition.name}' must be called, as in isVector(0)`);
+}
+
 export function all(...conditions: readonly Condition[]): Condition {
-  return (query) => conditions.every((condition) => condition(query));
+  return (query) => conditions.every((condition) => holds(condition, query));
 }
 
 export function any(...conditions: readonly Condition[]): Condition {
-  return (query) => conditions.some((condition) => condition(query));
+  return (query) => conditions.some((condition) => holds(condition, query));
 }
 
 export function typeIs(index: number, ...choices: readonly Type[]): Condition {

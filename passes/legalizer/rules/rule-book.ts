@@ -7,7 +7,7 @@ import { type Opcode, opcodesIn, type Spelled, type SpelledKeys } from "../../ta
 import type { Type } from "../../target/types.ts";
 import type { LegalizeStep } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
-import { isType, type MemoryQuery, NO_ACCESSES, NO_TYPE, type Query, showQuery } from "./query.ts";
+import { holds, isType, type MemoryQuery, NO_ACCESSES, NO_TYPE, type Query, showQuery } from "./query.ts";
 import { type Action, type Rule, RuleList } from "./rule-list.ts";
 import { type Entry, rulesOf, type Strategy } from "./table.ts";
 
@@ -23,7 +23,7 @@ export interface Decision extends LegalizeStep {
 }
 
 export class RuleBook {
-  readonly #lists = new Map<string, () => readonly Rule[]>();
+  readonly #lists = new Map<string, readonly Rule[]>();
   readonly #decisions = new Map<string, Decision>();
   readonly #description: TargetDescription;
 
@@ -34,21 +34,24 @@ export class RuleBook {
   /** One list for all of the opcodes. An argument may name several, with spaces between them. */
   define<const Lists extends readonly string[]>(...opcodes: { [At in keyof Lists]: Spelled<Lists[At]> }): RuleList {
     const rules: Rule[] = [];
-    this.#set(opcodes.join(" "), () => rules);
+    this.#set(opcodes.join(" "), rules);
     return new RuleList((rule) => rules.push(rule));
   }
 
   /** A key names one opcode, or several with spaces between them. */
   table<Entries>(entries: Readonly<Record<string, Entry | Strategy>> & SpelledKeys<Entries>): void {
-    for (const [key, entry] of Object.entries<Entry | Strategy>(entries)) this.#set(key, rulesOf(key, entry));
+    for (const [key, entry] of Object.entries<Entry | Strategy>(entries)) {
+      try {
+        this.#set(key, rulesOf(entry));
+      } catch (error) {
+        throw error instanceof InputError ? new InputError(`in the entry for ${key}: ${error.message}`) : error;
+      }
+    }
   }
 
   /** Has the other book's rules tried ahead of these. */
   putFirst(other: RuleBook): void {
-    other.#lists.forEach((rules, opcode) => {
-      const own = this.#lists.get(opcode);
-      this.#lists.set(opcode, own ? () => [...rules(), ...own()] : rules);
-    });
+    other.#lists.forEach((rules, opcode) => this.#lists.set(opcode, [...rules, ...(this.#lists.get(opcode) ?? [])]));
   }
 
   actionFor(opcode: Opcode, ...types: readonly Type[]): Action {
@@ -74,7 +77,7 @@ export class RuleBook {
     return getOrAdd(this.#decisions, key, () => this.#firstMatch(query));
   }
 
-  #set(opcodes: string, rules: () => readonly Rule[]): void {
+  #set(opcodes: string, rules: readonly Rule[]): void {
     for (const opcode of opcodesIn(opcodes)) {
       this.#checkExists(opcode);
       if (this.#lists.has(opcode)) throw new InputError(`the legality rules of ${opcode} are defined twice`);
@@ -89,8 +92,8 @@ export class RuleBook {
   }
 
   #firstMatch(query: Query): Decision {
-    const rules = this.#lists.get(query.opcode)?.();
-    const place = (rules ?? []).findIndex((rule) => rule.applies(query)) + 1;
+    const rules = this.#lists.get(query.opcode);
+    const place = (rules ?? []).findIndex((rule) => holds(rule.applies, query)) + 1;
     const rule = rules?.[place - 1];
     const { typeIndex, to } = rule?.change ?? { typeIndex: 0, to: query.types[0] ?? NO_TYPE };
     const type = typeof to === "function" ? to(query.types[typeIndex], query) : to;

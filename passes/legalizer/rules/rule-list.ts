@@ -5,7 +5,7 @@ import { alignTo, powerOfTwoCeiling } from "../../mir/ir/data-layout.ts";
 import { type Type, vector, withElement, withElementBits } from "../../target/types.ts";
 import type { SharedAction } from "../family.ts";
 import type { Rewrite } from "../hooks.ts";
-import { all, type Condition, matchesAny, type Query, type TypeRow } from "./query.ts";
+import { all, type Condition, holds, isType, matchesAny, type Query, type TypeRow } from "./query.ts";
 
 export type Action = SharedAction | "legal" | "custom" | "unsupported";
 
@@ -137,12 +137,12 @@ export class RuleList {
   }
 
   minScalar(index: number, least: Type, condition: Condition = always): this {
-    const test: TypeTest = (type, query) => type.kind === "scalar" && type.bits < least.bits && condition(query);
+    const test: TypeTest = (type, query) => type.kind === "scalar" && type.bits < least.bits && holds(condition, query);
     return this.#change("widenScalar", test, least, ["minScalar", index, least]);
   }
 
   maxScalar(index: number, most: Type, condition: Condition = always): this {
-    const test: TypeTest = (type, query) => type.kind === "scalar" && type.bits > most.bits && condition(query);
+    const test: TypeTest = (type, query) => type.kind === "scalar" && type.bits > most.bits && holds(condition, query);
     return this.#change("narrowScalar", test, most, ["maxScalar", index, most]);
   }
 
@@ -151,12 +151,12 @@ export class RuleList {
   }
 
   minScalarOrElement(index: number, least: Type, condition: Condition = always): this {
-    const test: TypeTest = (type, query) => type.element.bits < least.bits && condition(query);
+    const test: TypeTest = (type, query) => type.element.bits < least.bits && holds(condition, query);
     return this.#change("widenScalar", test, (type) => withElement(type, least), ["minScalarOrElement", index, least]);
   }
 
   maxScalarOrElement(index: number, most: Type, condition: Condition = always): this {
-    const test: TypeTest = (type, query) => type.element.bits > most.bits && condition(query);
+    const test: TypeTest = (type, query) => type.element.bits > most.bits && holds(condition, query);
     return this.#change("narrowScalar", test, (type) => withElement(type, most), ["maxScalarOrElement", index, most]);
   }
 
@@ -204,17 +204,19 @@ export class RuleList {
   }
 
   minScalarOrElementSameAs(index: number, other: number, condition: Condition = always): this {
-    const test: TypeTest = (type, query) => type.element.bits < query.types[other].element.bits && condition(query);
+    const test: TypeTest = (type, query) =>
+      type.element.bits < query.types[other].element.bits && holds(condition, query);
     return this.#change("widenScalar", test, elementSizeOf(other), ["minScalarOrElementSameAs", index, other]);
   }
 
   maxScalarOrElementSameAs(index: number, other: number, condition: Condition = always): this {
-    const test: TypeTest = (type, query) => type.element.bits > query.types[other].element.bits && condition(query);
+    const test: TypeTest = (type, query) =>
+      type.element.bits > query.types[other].element.bits && holds(condition, query);
     return this.#change("narrowScalar", test, elementSizeOf(other), ["maxScalarOrElementSameAs", index, other]);
   }
 
   scalarize(index: number, condition: Condition = always): this {
-    const test: TypeTest = (type, query) => type.kind === "vector" && condition(query);
+    const test: TypeTest = (type, query) => type.kind === "vector" && holds(condition, query);
     return this.#change("fewerElements", test, (type) => type.element, ["scalarize", index]);
   }
 
@@ -278,7 +280,7 @@ export class RuleList {
 
   #change(action: SharedAction, test: TypeTest, to: NewType, call: IndexedCall): this {
     const typeIndex = call[1];
-    if (typeof typeIndex !== "number" || call.includes(undefined))
+    if (typeof typeIndex !== "number" || call.includes(undefined) || !(isType(to) || typeof to === "function"))
       throw new InputError(`${call[0]} expects a type index, then its bound`);
     const applies: Condition = (query) => typeIndex < query.types.length && test(query.types[typeIndex], query);
     this.#push({ action, applies, change: { typeIndex, to }, call });

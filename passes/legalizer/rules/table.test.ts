@@ -66,6 +66,11 @@ test("mistakes in an entry are errors", () => {
   assert.throws(() => decide({ legl: [s32] }, s32), /no key 'legl'; did you mean 'legal'\?/);
   assert.throws(() => decide({ legal: s32 }, s32), /'legal' expects a list/);
   assert.throws(() => decide({ custom: [[s32]] }, s32), /expects a function that rewrites/);
+  assert.throws(() => decide({ custom: () => "kept" }, s32), /'custom' expects a list of two/);
+  assert.throws(() => decide({ legal: [isVector] }, s8), /'isVector' must be called/);
+  assert.throws(() => decide(fit.where(isVector as never, "legal"), s8), /'isVector' must be called/);
+  assert.throws(() => decide({ legal: [[]] }, s8), /expected a list of types/);
+  assert.throws(() => decide(fit.atLeast(32 as never), s8), /minScalar expects a type index, then its bound/);
   assert.throws(() => decide("lowr", s32), /a strategy is/);
   assert.throws(() => decide(null, s32), /a strategy is/);
   assert.throws(() => decide([s32], s32), /a strategy is/);

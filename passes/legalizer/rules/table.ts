@@ -54,24 +54,15 @@ export function addStrategy(list: RuleList, strategy: Strategy, index: number, l
 const isEntry = (value: Entry | Strategy): value is Entry => value?.constructor === Object;
 const rowsOf = (cases: Cases): TypeRow[] => cases.filter((each) => typeof each !== "function");
 
-/** A lone strategy stands for `rest`. The rules are made on first use, as a run meets few opcodes. */
-export function rulesOf(opcodes: string, value: Entry | Strategy): () => readonly Rule[] {
+/** A lone strategy stands for `rest`. */
+export function rulesOf(value: Entry | Strategy): Rule[] {
   const entry: Entry = isEntry(value) ? value : { rest: value };
   checkKeys(entry);
-  let rules: readonly Rule[] | undefined;
-  return () => {
-    try {
-      return (rules ??= expand(entry));
-    } catch (error) {
-      throw error instanceof InputError ? new InputError(`in the entry for ${opcodes}: ${error.message}`) : error;
-    }
-  };
-}
-
-function expand(entry: Entry): Rule[] {
   const rules: Rule[] = [];
   const list = new RuleList((rule) => rules.push(rule));
-  const { except = false, legal = [], accesses, custom: [customCases, rewrite] = [], rest = false } = entry;
+  const { except = false, legal = [], accesses, custom, rest = false } = entry;
+  if (custom && !Array.isArray(custom)) throw new InputError("'custom' expects a list of two: cases and an action");
+  const [customCases, rewrite] = custom ?? [];
   const addCases = (action: "legal" | "custom" | "libcall" | "lower", cases: Cases = []): void => {
     if (!Array.isArray(cases)) throw new InputError(`'${action}' expects a list of types, rows and conditions`);
     if (rowsOf(cases).length > 0) list[`${action}For`](rowsOf(cases), rewrite!);
