@@ -1,4 +1,5 @@
 // How a description and its rules are divided in the cache, so that a run parses only what it touches.
+import { addTo } from "../../support/maps.ts";
 import { memoized } from "../../support/memoized.ts";
 import { outlineOf, type RuleOutline } from "../rules/outline.ts";
 import type { LoadedRules, Rule, RuleSet, SkippedPattern } from "../rules/rule.ts";
@@ -34,10 +35,7 @@ function firstTypeOf({ instructions: [root] }: Rule): string {
 
 function grouped(rules: readonly Rule[], keyOf: (rule: Rule) => string): Map<string, Rule[]> {
   const groups = new Map<string, Rule[]>();
-  for (const rule of rules) {
-    const key = keyOf(rule);
-    if (!groups.get(key)?.push(rule)) groups.set(key, [rule]);
-  }
+  for (const rule of rules) addTo(groups, keyOf(rule), rule);
   return groups;
 }
 

@@ -135,9 +135,6 @@ export class Body {
 
   isA(className: string): boolean {
     if (this.className !== undefined) return this.ancestors.has(className);
-    for (let index = 0; index < this.parents.length; index++) {
-      if (this.parents[index].target.ancestors.has(className)) return true;
-    }
-    return false;
+    return this.parents.some(({ target }) => target.ancestors.has(className));
   }
 }

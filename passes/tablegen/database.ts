@@ -2,7 +2,6 @@
 
 import { InputError } from "../../support/diagnostics.ts";
 import { addTo, getOrAdd } from "../../support/maps.ts";
-import { memoized } from "../../support/memoized.ts";
 import type { SourceRange } from "../../support/source.ts";
 import { Body } from "./body.ts";
 import { Definition, type Expansion, expansionNotes } from "./definition.ts";
@@ -56,24 +55,6 @@ export class Database implements Records {
       const lists = [...this.#byDirectClass].filter(([body]) => body.isA(className)).map(([, records]) => records);
       return [...new Set(lists.flat())].sort((a, b) => compareNames(a.name, b.name));
     });
-  }
-
-  flagReader<Name extends string>(fields: readonly Name[]): (record: TdRecord) => Name[] {
-    const places = new Map<string, number>(fields.map((name, place) => [name, place]));
-    /** The flags to which a body or any of its classes gives a value other than 0 or `?`. */
-    const flagsSetBy = memoized((body: Body): readonly number[] => {
-      let set = union(body.parents.map(({ target }) => flagsSetBy(target)));
-      for (const name of body.ownFieldNames()) {
-        const place = places.get(name);
-        const value = place === undefined ? 0 : body.field(name)?.constant;
-        if (value !== 0 && value !== null) set = union([set, [place as number]]);
-      }
-      return set;
-    });
-    return (record) =>
-      union((record as Definition).bodies.map(flagsSetBy))
-        .map((place) => fields[place])
-        .filter((name) => record.findBit(name));
   }
 
   /** Records that lazy fields create later go unlisted, so that no list depends on which fields were read. */
@@ -152,12 +133,6 @@ export class Database implements Records {
     }
     record.check();
   }
-}
-
-/** Takes and returns sorted lists. */
-function union(lists: readonly (readonly number[])[]): readonly number[] {
-  const filled = lists.filter((list) => list.length > 0);
-  return filled.length > 1 ? [...new Set(filled.flat())].sort((a, b) => a - b) : (filled[0] ?? filled);
 }
 
 function keyOf(value: Value | undefined | readonly (Value | undefined)[]): string {

@@ -139,8 +139,6 @@ export interface Records {
   get(name: string): TdRecord;
   /** In the order of LLVM's getAllDerivedDefinitions, which is `compareNames`. Empty if there is no such class. */
   derivedFrom(className: string): readonly TdRecord[];
-  /** Makes a function that lists which of these bit fields a record sets, far faster than `findBit` on each. */
-  flagReader<Name extends string>(fields: readonly Name[]): (record: TdRecord) => Name[];
   /** In the order of definition. */
   all(): readonly TdRecord[];
 }

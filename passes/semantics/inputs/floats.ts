@@ -1,6 +1,6 @@
+import type { Random } from "../../../support/random.ts";
 import { ones } from "../machine/bits.ts";
 import type { Format } from "../opcodes/soft-float.ts";
-import type { Random } from "./random.ts";
 
 /** Exponents at the limits of integer types and of narrower formats. */
 const EDGE_EXPONENTS = [

@@ -1,12 +1,12 @@
 // Draws values that are likely to tell two functions apart.
 
+import { Random } from "../../../support/random.ts";
 import { ones, topBit } from "../machine/bits.ts";
 import type { Cell } from "../machine/cell.ts";
 import { formatOfWidth } from "../opcodes/soft-float.ts";
 import { sampleFloat } from "./floats.ts";
 import type { Hints } from "./hints.ts";
 import { type Draw, Input, type UndefFill } from "./input.ts";
-import { Random } from "./random.ts";
 import type { Shape } from "./shapes.ts";
 
 const KINDS = ["edge", "edge", "random", "random", "small", "magnitude", "run", "constant", "echo", "echo"] as const;
@@ -65,7 +65,7 @@ export class Sampler {
 
   #undefFill(): UndefFill {
     const random = this.#random;
-    return random.chance(70) ? random.word() : random.chance(70) ? "ones" : "zeros";
+    return random.chance(70) ? random.next() : random.chance(70) ? "ones" : "zeros";
   }
 
   #jitter(): bigint {

@@ -1,8 +1,9 @@
 // The state of one version of a function while it runs, and the record of what it has done.
+
+import { Random } from "../../../support/random.ts";
 import type { Type } from "../../target/types.ts";
 import type { PartlyUndef } from "../hooks.ts";
 import type { Input } from "../inputs/input.ts";
-import { Random } from "../inputs/random.ts";
 import type { Shape } from "../inputs/shapes.ts";
 import { ones } from "./bits.ts";
 import { Bytes, type Span } from "./bytes.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Random } from "../../../support/random.ts";
 import { sampleFloat } from "../inputs/floats.ts";
-import { Random } from "../inputs/random.ts";
 import * as soft from "./soft-float.ts";
 
 const asDouble = (bits) => new Float64Array(new BigUint64Array([bits]).buffer)[0];

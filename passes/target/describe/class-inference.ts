@@ -1,6 +1,7 @@
 // Infers the register classes that common subclasses, sub-register indices and matching super-register classes need.
 // An inferred class is named after the first of these that needs it, so the order of the steps is LLVM's.
 import { InputError } from "../../../support/diagnostics.ts";
+import { addTo, getOrAdd } from "../../../support/maps.ts";
 import { memoized } from "../../../support/memoized.ts";
 import type { TdRecord } from "../../tablegen/index.ts";
 import { BitSet } from "./bit-set.ts";
@@ -65,10 +66,7 @@ export function inferClasses(
 
   function imageOf(ids: readonly number[]): Image {
     const fresh = BitSet.of(ids);
-    const key = fresh.key();
-    const set = imageSets.get(key) ?? fresh;
-    imageSets.set(key, set);
-    return { ids, set };
+    return { ids, set: getOrAdd(imageSets, fresh.key(), () => fresh) };
   }
 
   function overlapping(set: BitSet): readonly number[] {
@@ -108,9 +106,8 @@ export function inferClasses(
   function splitByIndex(whole: ClassNode): void {
     const holders = new Map<IndexNode, RegisterNode[]>();
     for (const register of whole.members) {
-      for (const index of register.isArtificial ? [] : subRegisters.of(register).keys()) {
-        if (!holders.get(index)?.push(register)) holders.set(index, [register]);
-      }
+      for (const index of register.isArtificial ? [] : subRegisters.of(register).keys())
+        addTo(holders, index, register);
     }
     for (const [index, members] of inIndexOrder(holders)) {
       if (members.length === whole.members.length) {

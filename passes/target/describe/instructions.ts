@@ -6,12 +6,11 @@ import { LOADS, patternEffects, SIDE_EFFECTS, STORES } from "./pattern-effects.t
 export function describeInstructions(records: Records, target: TdRecord): InstructionInfo[] {
   const guesses = target.findRecord("InstructionSet")?.findBit("guessInstructionProperties") ?? true;
   const effectsOf = patternEffects(records);
-  const flagsOf = records.flagReader(INSTRUCTION_FLAGS);
   const shapes = operandShapes();
 
   return inOpcodeOrder(records.derivedFrom("Instruction")).map((record, id) => {
     const flags: Partial<Record<InstructionFlag, true>> = {};
-    for (const flag of flagsOf(record)) flags[flag] = true;
+    for (const flag of INSTRUCTION_FLAGS) if (record.findBit(flag)) flags[flag] = true;
     if (record.isUnset("mayLoad") || record.isUnset("mayStore") || record.isUnset("hasSideEffects")) {
       const effects = effectsOf(record) ?? (guesses && record.isUnset("hasSideEffects") ? SIDE_EFFECTS : 0);
       if (effects & LOADS) flags.mayLoad = true;

@@ -1,6 +1,4 @@
-import { ones } from "../machine/bits.ts";
-
-/** Seeded random numbers. */
+/** Seeded random numbers. The sequence is a function of the seed alone, on every platform. */
 export class Random {
   #state: number;
 
@@ -9,7 +7,7 @@ export class Random {
   }
 
   /** 32 bits: a counter, scrambled by multiplying and folding. */
-  word(): number {
+  next(): number {
     this.#state = (this.#state + 0x6d2b79f5) | 0;
     let mixed = Math.imul(this.#state ^ (this.#state >>> 16), 0x85ebca6b);
     mixed = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
@@ -17,7 +15,7 @@ export class Random {
   }
 
   below(limit: number): number {
-    return this.word() % limit;
+    return this.next() % limit;
   }
 
   chance(percent: number): boolean {
@@ -29,9 +27,9 @@ export class Random {
   }
 
   bits(width: number): bigint {
-    if (width <= 32) return width === 0 ? 0n : BigInt(this.word() >>> (32 - width));
-    let value = BigInt(this.word());
-    for (let filled = 32; filled < width; filled += 32) value = (value << 32n) | BigInt(this.word());
-    return width % 32 === 0 ? value : value & ones(width);
+    if (width <= 32) return width === 0 ? 0n : BigInt(this.next() >>> (32 - width));
+    let value = BigInt(this.next());
+    for (let filled = 32; filled < width; filled += 32) value = (value << 32n) | BigInt(this.next());
+    return BigInt.asUintN(width, value);
   }
 }
