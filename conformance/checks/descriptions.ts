@@ -35,7 +35,9 @@ function* questions(ours: LoadedTarget, theirs: LoadedTarget): Generator<Questio
           .sort(),
     ];
 
-  const features = own.data.features.map(({ name }) => name);
+  // Ours may have a feature that stands for several of LLVM's.
+  const llvmFeatures = new Set(theirs.description.data.features.map(({ name }) => name));
+  const features = own.data.features.map(({ name }) => name).filter((name) => llvmFeatures.has(name));
   const processors = new Set([...own.data.processors, ...theirs.description.data.processors].map(({ name }) => name));
   const requests = [
     ...[...processors].flatMap((name) => [{ cpu: name }, { tuneCpu: name }]),

@@ -20,6 +20,7 @@ export const filecheck = defineCheck({
   summary: "FileCheck gives LLVM's exit status and messages on generated checks and input",
   usage: "\n  With --count=1 the pair is printed.",
   options: SEED_OPTIONS,
+  records: "differences",
   async run(report, options) {
     const [program, cwd, seeds] = [llvmTool("FileCheck"), scratchFolder(), seedsOf(options, 2000)];
     const statuses: Result[] = [];

@@ -74,9 +74,6 @@ class RegisterBank<string spelling, list<RegisterClass> covered> {
   list<RegisterClass> RegisterClasses = covered;
 }
 
-// `defm GPR : BankOf<…>` defines `GPRRegBank`, which MIR calls `gpr`.
-multiclass BankOf<list<RegisterClass> covered> { def RegBank : RegisterBank<NAME, covered>; }
-
 class CalleeSavedRegs<dag saved> {
   dag SaveList = saved;
   dag OtherPreserved;

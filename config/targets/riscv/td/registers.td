@@ -1,5 +1,5 @@
 def XLenVT : ValueTypeByHwMode<[DefaultMode, RV64], [i32, i64]>;
-def PtrVT : PtrValueTypeByHwMode<XLenVT, space = 0>;
+def PtrVT : PtrValueTypeByHwMode<XLenVT, /*address space*/ 0>;
 
 let Namespace = "RISCV" in {
   foreach size = [16, 32] in def sub_#size : SubRegIndex<size>;

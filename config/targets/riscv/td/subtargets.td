@@ -31,10 +31,16 @@ defm Zve64d : Extension<["Zve64f", "D"]>;
 defm V : Extension<["Zve64d", "Zvl128b"]>;
 foreach name = ["Zvfhmin", "Zvfbfmin"] in defm ""#name : Extension<["Zve32f"]>;
 // These count only for what they imply.
-foreach name = ["Zcb", "Zcmop", "Zcmp", "Zcmt"] in defm ""#name : Extension<["Zca"]>;
+foreach name = ["Zcb", "Zcmop", "Zcmp"] in defm ""#name : Extension<["Zca"]>;
+defm Zcmt : Extension<["Zca", "Zicsr"]>;
 defm Zce : Extension<["Zcb", "Zcmp", "Zcmt"]>;
-foreach name = ["bb", "kb", "kg", "kned", "knha", "ks", "ksed", "ksg", "ksh"] in defm Zv#name : Extension<["Zve32x"]>;
-foreach name = ["bc", "kn", "knc", "kng", "knhb", "ksc"] in defm Zv#name : Extension<["Zve64x"]>;
+foreach name = ["kb", "kg", "kned", "knha", "ksed", "ksh"] in defm Zv#name : Extension<["Zve32x"]>;
+foreach name = ["bc", "knhb"] in defm Zv#name : Extension<["Zve64x"]>;
+defm Zvbb : Extension<["Zvkb"]>;
+defm Zvkn : Extension<["Zvkb", "Zvkned", "Zvknhb"]>;
+defm Zvks : Extension<["Zvkb", "Zvksed", "Zvksh"]>;
+foreach suite = ["Zvkn", "Zvks"] in
+  foreach more = [["c", "Zvbc"], ["g", "Zvkg"]] in defm ""#suite#more[0] : Extension<[suite, more[1]]>;
 defm Zvfh : Extension<["Zvfhmin", "Zfhmin"]>;
 
 class Policy<string spelling, string member> : SubtargetFeature<spelling, member, "true", spelling>;
@@ -81,7 +87,7 @@ defm : Processors<32, ["sifive-e20", "syntacore-scr1-max", "syntacore-scr3-rv32"
 defm : Processors<32, ["syntacore-scr4-rv32"], ["M", "C", "D"]>;
 defm : Processors<32, ["sifive-e21", "sifive-e31"], MAC>;
 defm : Processors<32, ["sifive-e24", "sifive-e34", "sifive-e76"], !listconcat(MAC, ["F"])>;
-defm : Processors<32, ["rp2350-hazard3"], !listconcat(MAC, ["Zba", "Zbb", "Zbs", "Zbkb"])>;
+defm : Processors<32, ["rp2350-hazard3"], !listconcat(MAC, ["Zba", "Zbb", "Zbs", "Zbkb", "Zcb", "Zcmp"])>;
 defm : Processors<32, ["andes-a25", "andes-a45", "andes-n45"], GC, [FeatureAndes]>;
 defm : Processors<32, ["syntacore-scr5-rv32"], GC>;
 
@@ -100,13 +106,15 @@ defm : Processors<64, ["sifive-p450"], !listconcat(GC, ["B", "Zfhmin"]), Unalign
 
 // With vectors.
 defvar Halves = !listconcat(GC, ["B", "V", "Zfh", "Zvfh", "Zicond"]);
-defvar AllFloats = !listconcat(Halves, ["Zfa", "Zfbfmin", "Zvfbfmin"]);
+defvar RVA23 = !listconcat(Halves, ["Zfa", "Zcb", "Zcmop", "Zvbb"]);
+defvar AllFloats = !listconcat(RVA23, ["Zfbfmin", "Zvfbfmin"]);
+defvar Ciphers = ["Zvbb", "Zvknc", "Zvkng", "Zvksc", "Zvksg"];
 defm : Processors<64, ["andes-ax45mpv"], !listconcat(GC, ["V"]), [FeatureAndes]>;
 defm : Processors<64, ["syntacore-scr7"], !listconcat(Addressing, ["V", "Zbs", "Zbkb"])>;
 defm : Processors<64, ["sifive-x280"], !listconcat(Addressing, ["V", "Zfh", "Zvfh", "Zvl512b"])>;
-defm : Processors<64, ["sifive-p470", "sifive-p670"], !listconcat(GC, ["B", "V", "Zfhmin"]), Unaligned, Fusing>;
+defm : Processors<64, ["sifive-p470", "sifive-p670"], !listconcat(GC, ["B", "V", "Zfhmin"], Ciphers), Unaligned, Fusing>;
 defm : Processors<64, ["spacemit-x60"], !listconcat(Halves, ["Zvl256b"]), [FeatureUnalignedScalars]>;
-defm : Processors<64, ["xiangshan-kunminghu"], !listconcat(Halves, ["Zfa", "Zbkb"])>;
-defm : Processors<64, ["sifive-p870"], AllFloats, Unaligned, Fusing>;
+defm : Processors<64, ["xiangshan-kunminghu"], !listconcat(RVA23, ["Zbkb"])>;
+defm : Processors<64, ["sifive-p870"], !listconcat(AllFloats, Ciphers), Unaligned, Fusing>;
 defm : Processors<64, ["sifive-x390"], !listconcat(AllFloats, ["Zvl1024b"])>;
-defm : Processors<64, ["tt-ascalon-d8"], !listconcat(AllFloats, ["Zvl256b"]), Unaligned>;
+defm : Processors<64, ["tt-ascalon-d8"], !listconcat(AllFloats, ["Zvl256b", "Zvbc", "Zvkng"]), Unaligned>;
