@@ -1,7 +1,6 @@
 // AArch64 for ordinary scalar and vector code, under LLVM's names for registers and opcodes.
 
 include "llvm/Target/Target.td"
-include "../../banks.td"
 
 include "registers.td"
 include "subtargets.td"

@@ -1,7 +1,6 @@
 // Enough of AMDGPU for the legalizer: registers, banks and processors, and no patterns.
 
 include "llvm/Target/Target.td"
-include "../../banks.td"
 
 include "registers.td"
 include "subtargets.td"

@@ -1,7 +1,6 @@
 // RISC-V for ordinary scalar and vector code, under LLVM's names for registers and opcodes.
 
 include "llvm/Target/Target.td"
-include "../../banks.td"
 
 include "subtargets.td"
 include "registers.td"
