@@ -2,6 +2,7 @@
 import type { LlcExit } from "../passes/llc/result.ts";
 import { capture, type ToolCall } from "../support/capture.ts";
 import { render } from "../support/diagnostics.ts";
+import { sendToPool } from "../support/process/system.ts";
 import { CRASHED } from "../support/tool.ts";
 import { TOOLS } from "./tools.ts";
 
@@ -14,5 +15,5 @@ async function runLlc(call: ToolCall): Promise<LlcExit> {
   }
 }
 
-process.on("message", async (call: ToolCall) => process.send?.({ mirlit: await runLlc(call) }));
+process.on("message", async (call: ToolCall) => sendToPool(await runLlc(call)));
 process.on("disconnect", () => process.exit());

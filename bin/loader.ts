@@ -35,8 +35,9 @@ function nodeIdentity(): string {
 function compile(entry: string): Script {
   const source = readFileSync(BUNDLE);
   const user = entry === "mirlit" && COMMANDS.includes(process.argv[2]) ? process.argv[2] : entry;
-  // Stored code is bound to the flags, so they come first. node:v8 is slow to load, so only those who need it do.
+  // V8 rejects code that was stored under other flags, so they are set first.
   const flag = process.version.startsWith("v20.") && NODE_20_FLAGS[user];
+  // Importing node:v8 would slow the start of every command.
   if (flag) process.getBuiltinModule("node:v8").setFlagsFromString(flag);
   const key = [nodeIdentity(), BUNDLE].join("\n");
   const path = cachePath(process.env, `code-${user}-${process.version}`, key);

@@ -1,19 +1,22 @@
 import type { ExitStatus } from "../support/tool.ts";
-import { processContext } from "./process-context.ts";
+import { INTERRUPTS, processContext } from "./process-context.ts";
 import { mirlit } from "./tools.ts";
 
-/** A config or a preloaded module may have left a timer or a server, for which Node would wait for ever. */
+/** How long Node may go on once the command is done. A timer or a server that a config left would keep it for ever. */
 const LINGER_MILLISECONDS = 1000;
+
+function leave(status: ExitStatus): void {
+  if (status >= 0) process.exit();
+  // A crash must look like one to the parent, which may be LLVM's `not --crash`.
+  for (const name of INTERRUPTS) process.removeAllListeners(name);
+  process.kill(process.pid, -status);
+}
 
 function end(status: ExitStatus): void {
   process.exitCode = Math.abs(status);
-  const leave = (): unknown => {
-    // A crash must look like one to the parent, which may be LLVM's `not --crash`.
-    for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.removeAllListeners(name);
-    return status < 0 ? process.kill(process.pid, -status) : process.exit();
-  };
-  if (status < 0) process.once("beforeExit", leave);
-  setTimeout(() => process.stdout.write("", () => process.stderr.write("", leave)), LINGER_MILLISECONDS).unref();
+  if (status < 0) process.once("beforeExit", () => leave(status));
+  const flushAndLeave = (): unknown => process.stdout.write("", () => process.stderr.write("", () => leave(status)));
+  setTimeout(flushAndLeave, LINGER_MILLISECONDS).unref();
 }
 
 /** A frame in a hooks module or a config. Those may also throw later, from a timer or a promise that nobody awaits. */

@@ -6,8 +6,7 @@ import type { Batch, WorkerMessage } from "../runner/execute/protocol.ts";
 import { runTest } from "../runner/execute/run-test.ts";
 import type { Config, Result } from "../runner/model.ts";
 import { Processes } from "../runner/shell/processes.ts";
-import type { Envelope } from "../support/process/pool.ts";
-import { now } from "../support/process/system.ts";
+import { now, sendToPool } from "../support/process/system.ts";
 import { TOOLS } from "./tools.ts";
 
 /** Once a batch has taken this long, its other tests are better given to whichever worker is free. */
@@ -16,16 +15,14 @@ const BATCH_MILLISECONDS = 400;
 /** A message costs as much as a quick test, so results wait for the batch's end, or for something else to send. */
 let held: Result[] = [];
 
-const post = (mirlit: WorkerMessage): unknown => process.send?.({ mirlit } satisfies Envelope<WorkerMessage>);
-
 function sendResults(isLast: boolean): void {
-  post({ kind: "results", results: held, isLast });
+  sendToPool<WorkerMessage>({ kind: "results", results: held, isLast });
   held = [];
 }
 
 function send(message: WorkerMessage): void {
   if (held.length > 0) sendResults(false);
-  post(message);
+  sendToPool(message);
 }
 
 /** By id. The first copy is kept, since what is worked out from a config is cached by its identity. */

@@ -35,9 +35,8 @@ function* questions(ours: LoadedTarget, theirs: LoadedTarget): Generator<Questio
           .sort(),
     ];
 
-  // Ours may have a feature that stands for several of LLVM's.
-  const llvmFeatures = new Set(theirs.description.data.features.map(({ name }) => name));
-  const features = own.data.features.map(({ name }) => name).filter((name) => llvmFeatures.has(name));
+  // AArch64's `family` is our own, and stands for all of LLVM's features that name a family of processors.
+  const features = own.data.features.map(({ name }) => name).filter((name) => name !== "family");
   const processors = new Set([...own.data.processors, ...theirs.description.data.processors].map(({ name }) => name));
   const requests = [
     ...[...processors].flatMap((name) => [{ cpu: name }, { tuneCpu: name }]),

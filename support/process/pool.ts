@@ -4,7 +4,7 @@ import { packagePath } from "../package.ts";
 import type { ToolContext } from "../tool.ts";
 import { killTrees } from "./process-tree.ts";
 import { type Program, signalOf, startProgram } from "./spawn.ts";
-import { NODE } from "./system.ts";
+import { type Envelope, NODE } from "./system.ts";
 import { endWithUs, startWatchdog } from "./watchdog.ts";
 
 const KEPT_STDERR_CHARACTERS = 4000;
@@ -19,11 +19,6 @@ export interface Death {
 interface Worker {
   readonly program: Program;
   readonly died: Promise<Death>;
-}
-
-/** What a worker sends. `node --watch` and preloaded modules send messages of their own on the same channel. */
-export interface Envelope<Message> {
-  readonly mirlit: Message;
 }
 
 export interface Task<Message> {

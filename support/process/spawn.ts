@@ -9,7 +9,7 @@ export interface Program extends ChildProcess {
 }
 
 function statusOf(code: number | null, signal: NodeJS.Signals | null): ExitStatus {
-  // Node has no name for a real-time signal.
+  // spawnSync gives an empty name for a real-time signal.
   return code ?? -constants.signals[signal || "SIGKILL"];
 }
 

@@ -10,6 +10,15 @@ export function ambientContext(): { cwd: string; env: Environment } {
   return { cwd: process.cwd(), env: process.env };
 }
 
+/** Marks a worker's messages as ours: `node --watch` and preloaded modules send others on the same channel. */
+export interface Envelope<Message> {
+  readonly mirlit: Message;
+}
+
+export function sendToPool<Message>(message: Message): void {
+  process.send?.({ mirlit: message } satisfies Envelope<Message>);
+}
+
 /** Says whether the process exists. A negative id names a process group, and signal 0 only asks. */
 export function sendSignal(id: number, signal: NodeJS.Signals | 0): boolean {
   try {

@@ -77,11 +77,10 @@ export function isType(value: unknown): value is Type {
   return typeof value === "object" && value !== null && "element" in value;
 }
 
+const isRow = (row: unknown): boolean => (Array.isArray(row) ? row.length > 0 && row.every(isType) : isType(row));
+
 export function checkRows(rows: unknown): void {
-  if (
-    !Array.isArray(rows) ||
-    !rows.every((row) => (Array.isArray(row) ? row.length > 0 && row.every(isType) : isType(row)))
-  )
+  if (!Array.isArray(rows) || !rows.every(isRow))
     throw new InputError("expected a list of types, or of lists of types");
 }
 
@@ -91,7 +90,7 @@ export function matchesAny(rows: readonly TypeRow[]): Condition {
     rows.some((row) => ("kind" in row ? row === types[0] : row.every((type, index) => type === types[index])));
 }
 
-/** A function would count as true, so `isVector` in place of `isVector(0)` would match everything. */
+/** Tests a condition. It catches `isVector` written for `isVector(0)`, whose result, a function, would count as true. */
 export function holds(condition: Condition, query: Query): boolean {
   const answer: unknown = condition(query);
   if (typeof answer !== "function") return Boolean(answer);

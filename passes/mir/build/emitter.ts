@@ -94,8 +94,9 @@ export class Emitter {
   ): Instruction {
     const { fn } = this;
     const descriptor = fn.descriptorOf(opcode);
-    const defined = results.map((dst) => (typeof dst === "number" ? dst : fn.registers.create(this.#attributes(dst))));
-    const operands = [...defined.map((register) => def(register)), ...sources.map(asOperand)];
+    const define = (result: DstOp): Operand =>
+      def(typeof result === "number" ? result : fn.registers.create(this.#attributes(result)));
+    const operands = [...results.map(define), ...sources.map(asOperand)];
     if (descriptor.implicitDefs.length + descriptor.implicitUses.length > 0)
       operands.push(...fn.implicitOperands(descriptor.name));
     const { debugLocation } = this;
@@ -126,12 +127,17 @@ export class Emitter {
       cse.withhold(instruction);
       return instruction;
     }
-    const [descriptor, flags] = [this.fn.descriptorOf(opcode), details.flags ?? 0];
-    const computed = { block: this.#block, descriptor, flags, results: attributes, sources: operands };
-    const equal = cse.find(computed);
+    const computation = {
+      block: this.#block,
+      descriptor: this.fn.descriptorOf(opcode),
+      flags: details.flags ?? 0,
+      results: attributes,
+      sources: operands,
+    };
+    const equal = cse.find(computation);
     if (equal) return this.#reuse(equal, results[0], cse);
     const instruction = this.emit(opcode, results, operands, details);
-    cse.enterNew(instruction, computed);
+    cse.enterNew(instruction, computation);
     return instruction;
   }
 

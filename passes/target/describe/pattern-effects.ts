@@ -1,4 +1,5 @@
 // What an instruction does to memory, judging by the first pattern that selects it alone.
+import { addTo } from "../../../support/maps.ts";
 import { Dag, type Records, TdRecord, type Value } from "../../tablegen/index.ts";
 import { describeIntrinsic } from "./intrinsics.ts";
 import { MAX_NESTING } from "./limits.ts";
@@ -66,7 +67,7 @@ function patternsByOnlyResult(records: Records): Map<TdRecord, TdRecord[]> {
   const patterns = new Map<TdRecord, TdRecord[]>();
   for (const pattern of records.derivedFrom("Pattern")) {
     const results = pattern.getList("ResultInstrs").flatMap((result) => instructionsIn(result, 0));
-    if (results.length === 1 && !patterns.get(results[0])?.push(pattern)) patterns.set(results[0], [pattern]);
+    if (results.length === 1) addTo(patterns, results[0], pattern);
   }
   return patterns;
 }

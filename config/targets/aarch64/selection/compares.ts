@@ -1,8 +1,8 @@
 // Instructions that set the flags, and turning flags into a value.
-import type { FloatPredicate } from "mirlit/target";
 import {
   type EmitResult,
   Flag,
+  type FloatPredicate,
   type Hook,
   hook,
   type Instruction,

@@ -106,6 +106,7 @@ class PairClass<RegisterClass part, SubRegIndex even, SubRegIndex odd>
 def WSeqPairsClass : PairClass<GPR32, sube32, subo32>;
 def XSeqPairsClass : PairClass<GPR64, sube64, subo64>;
 
+// `defm GPR` defines `GPRRegBank`. This is not in the prelude, as the folder must also read with LLVM's Target.td.
 multiclass BankOf<list<RegisterClass> covered> { def RegBank : RegisterBank<NAME, covered>; }
 defm GPR : BankOf<[XSeqPairsClass]>;
 defm FPR : BankOf<[QQQQ, ZPR]>;

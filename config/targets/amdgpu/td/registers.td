@@ -45,6 +45,7 @@ class Bank<string spelling, string prefix, list<RegisterClass> short>
     : RegisterBank<spelling, !listconcat(short, !foreach(words, LongRuns, !cast<RegisterClass>(prefix#!mul(32, words))))>;
 def SGPRRegBank : Bank<"SGPR", "SGPR_", [SReg_32, SReg_64]>;
 def VGPRRegBank : Bank<"VGPR", "VReg_", [VGPR_32, VReg_64]>;
+// `defm VCC` defines `VCCRegBank`. This is not in the prelude, as the folder must also read with LLVM's Target.td.
 multiclass BankOf<list<RegisterClass> covered> { def RegBank : RegisterBank<NAME, covered>; }
 defm AGPR : BankOf<[AGPR_32]>;
 defm VCC : BankOf<[SReg_1]>;

@@ -1,6 +1,5 @@
 // Branches and selects. Both fold the G_ICMP that defines their condition.
-import type { IntPredicate } from "mirlit/target";
-import { type Hook, hook, type Instruction, type Register, type Selection } from "mirlit/target";
+import { type Hook, hook, type Instruction, type IntPredicate, type Register, type Selection } from "mirlit/target";
 import { zero } from "./registers.ts";
 
 /** The index in this list is the condition code operand of the Select pseudo-instructions. */

@@ -1,7 +1,14 @@
 // Operands of Zba's SH1ADD, SH2ADD and SH3ADD: a shift and a mask that together end in a shift left by 1, 2 or 3.
 
-import type { Opcode } from "mirlit/target";
-import { type ComplexMatch, type ComplexPattern, lowBits, type Register, type Selection, use } from "mirlit/target";
+import {
+  type ComplexMatch,
+  type ComplexPattern,
+  lowBits,
+  type Opcode,
+  type Register,
+  type Selection,
+  use,
+} from "mirlit/target";
 import { xlen } from "./registers.ts";
 import { runOfOnes, withConstant } from "./shapes.ts";
 

@@ -79,6 +79,7 @@ foreach group = [2, 4, 8] in {
   def VRM#group#NoV0 : VectorClass<group, types, (sequence "V%uM"#group, group, 31, group)>;
 }
 
+// `defm GPRB` defines `GPRBRegBank`. This is not in the prelude, as the folder must also read with LLVM's Target.td.
 multiclass BankOf<list<RegisterClass> covered> { def RegBank : RegisterBank<NAME, covered>; }
 defm GPRB : BankOf<[GPR]>;
 defm FPRB : BankOf<[FPR64]>;
