@@ -12,6 +12,8 @@ export interface TargetSource {
   readonly includeDirs?: readonly string[];
   /** A module of the user's that exports parts of a target. */
   readonly hooks?: string;
+  /** A major version, which overrides that of the tree, the llc or the lit package. */
+  readonly llvmVersion?: number;
 }
 
 export interface TargetSettings extends TargetSource {
@@ -24,6 +26,7 @@ export const TARGET_SOURCE_OPTIONS = {
   "target-td": { kind: "string", valueName: "FILE", help: "Take the target from this .td file" },
   I: { kind: "list", joined: true, valueName: "DIR", help: "Search this folder for included .td files" },
   "target-hooks": { kind: "string", valueName: "FILE", help: "Load legality rules and hooks from this module" },
+  "llvm-version": { kind: "integer", valueName: "N", help: "Behave as this major release of LLVM does" },
 } as const satisfies OptionTable;
 
 /** Holds only the keys that were given, so that it can be spread over defaults. */
@@ -33,6 +36,7 @@ export function targetSourceOf(values: OptionValues<typeof TARGET_SOURCE_OPTIONS
     ...(values["target-td"] !== undefined && { td: pathFrom(cwd, values["target-td"]) }),
     ...(values.I.length > 0 && { includeDirs: values.I.map((folder) => pathFrom(cwd, folder)) }),
     ...(values["target-hooks"] !== undefined && { hooks: pathFrom(cwd, values["target-hooks"]) }),
+    ...(values["llvm-version"] !== undefined && { llvmVersion: values["llvm-version"] }),
   };
 }
 

@@ -64,6 +64,14 @@ export class Llc {
     return result;
   }
 
+  /** The major version that the user's llc states, if it does. The built-in llc has that of its target. */
+  async version(): Promise<number | undefined> {
+    if (this.options.program === "builtin") return undefined;
+    const { stdout } = await this.run(["--version"], "");
+    const major = /\bLLVM version (\d+)\./.exec(stdout)?.[1];
+    return major === undefined ? undefined : Number(major);
+  }
+
   /** An error that quotes what llc said. */
   error(message: string, { stderr }: LlcResult, range?: SourceRange): InputError {
     const said = this.#named(stderr).trimEnd().split("\n", SHOWN_LINES).join("\n");

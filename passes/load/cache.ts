@@ -50,10 +50,10 @@ export class CacheSlot {
 
   constructor(
     env: Environment,
-    { td, includeDirs, intrinsicsTd }: TdLocation,
+    { td, includeDirs, intrinsicsTd, release }: TdLocation,
     part: "description" | "rules" | "intrinsics",
   ) {
-    this.#key = [VERSION, IMPORTER_HASH, td, intrinsicsTd, ...includeDirs].join("\n");
+    this.#key = [VERSION, IMPORTER_HASH, release, td, intrinsicsTd, ...includeDirs].join("\n");
     const name = `${basename(td, ".td")}-${part}`;
     this.#path = cachePath(env, name, this.#key);
     this.#shipped = packagePath(`${SHIPPED}/${name}${CACHE_SUFFIX}`);

@@ -40,7 +40,7 @@ function read(location: TdLocation, step: (what: string) => void): ParsedTd {
     return { records: result.records, inputs: inputsOf(result, readAt) };
   } catch (error) {
     // It may have needed a file that was left out.
-    if (skips && error instanceof InputError) return read({ td, includeDirs }, step);
+    if (skips && error instanceof InputError) return read({ ...location, intrinsicsTd: undefined }, step);
     throw error;
   }
 }

@@ -85,13 +85,14 @@ export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> 
     name: plugin?.name ?? description.name,
     triple,
     isBuiltIn,
+    release: source.llvmVersion ?? location.release,
     source,
     description,
     rules: () => currentRules(location, loaded, request),
     async loadIntrinsics(names) {
-      const { intrinsicsTd: td, includeDirs } = location;
+      const { intrinsicsTd: td, includeDirs, release } = location;
       if (td === undefined || [...names].every((name) => description.intrinsic(name))) return;
-      description.allIntrinsics = await loadAllIntrinsics({ td, includeDirs }, request);
+      description.allIntrinsics = await loadAllIntrinsics({ td, includeDirs, release }, request);
     },
     subtarget(wanted = {}) {
       const key = [triple.text, wanted.cpu || "", wanted.tuneCpu || "", wanted.features || ""];

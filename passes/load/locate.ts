@@ -5,14 +5,18 @@ import { InputError } from "../../support/diagnostics.ts";
 import { packagePath } from "../../support/package.ts";
 import { closest } from "../../support/suggest.ts";
 import type { TargetSettings, TargetSource } from "../../support/target-settings.ts";
+import { BUILT_IN_RELEASE, type Release } from "../target/releases.ts";
 import { parseTriple, type Triple } from "../target/triple.ts";
 import type { TargetPlugin } from "./plugin.ts";
+import { releaseOfHeaders } from "./tree-release.ts";
 
 export interface TdLocation {
   readonly td: string;
   readonly includeDirs: readonly string[];
   /** For a target in LLVM's tree, the file that defines the intrinsics of all targets. */
   readonly intrinsicsTd?: string;
+  /** Whose TableGen the files are written for. */
+  readonly release: Release;
 }
 
 const PRELUDE = "config/targets/prelude";
@@ -52,26 +56,30 @@ export function chooseSource(triple: Triple, settings: TargetSettings, given: Ta
 
 export function locate(
   triple: Triple,
-  { td, llvmSrc, includeDirs = [] }: TargetSource,
+  { td, llvmSrc, llvmVersion, includeDirs = [] }: TargetSource,
   plugin: TargetPlugin | undefined,
   plugins: readonly TargetPlugin[],
 ): TdLocation {
+  const searching = (...folders: string[]): Pick<TdLocation, "includeDirs" | "release"> => {
+    const all = [...includeDirs, ...folders];
+    return { includeDirs: all, release: llvmVersion ?? releaseOfHeaders(all) ?? BUILT_IN_RELEASE };
+  };
   if (td) {
     const shared = llvmSrc ? join(llvmSrc, "include") : packagePath(PRELUDE);
-    return { td, includeDirs: [...includeDirs, dirname(td), shared] };
+    return { td, ...searching(dirname(td), shared) };
   }
   if (triple.text === "unknown") throw new InputError("no target is given: pass -mtriple, or give the module a triple");
   if (llvmSrc) {
     const file = fileInTree(llvmSrc, triple, plugin);
     return {
       td: file,
-      includeDirs: [...includeDirs, dirname(file), join(llvmSrc, "include"), dirname(dirname(file))],
+      ...searching(dirname(file), join(llvmSrc, "include"), dirname(dirname(file))),
       intrinsicsTd: join(llvmSrc, "include/llvm/IR/Intrinsics.td"),
     };
   }
   if (plugin?.builtInTd) {
     const file = packagePath(plugin.builtInTd);
-    return { td: file, includeDirs: [dirname(file), packagePath(PRELUDE)] };
+    return { td: file, includeDirs: [dirname(file), packagePath(PRELUDE)], release: BUILT_IN_RELEASE };
   }
   const names = plugins.filter((each) => each.builtInTd).map((each) => each.name);
   throw unknownTarget(triple, `The built-in targets are ${names.join(", ")}; -llvm-src or -target-td loads any other.`);

@@ -3,7 +3,6 @@ import type { SourceRange } from "../../support/source.ts";
 import type { InstructionInfo, Register as RegisterInfo } from "../target/data.ts";
 import type { TargetDescription } from "../target/description.ts";
 import type { Opcode } from "../target/opcode-names.ts";
-import { RELEASE } from "../target/releases.ts";
 import type { Subtarget } from "../target/subtarget.ts";
 import { Block } from "./block.ts";
 import { ConstantPool } from "./constant-pool.ts";
@@ -34,7 +33,7 @@ export const PROPERTIES = [
   "hasFakeUses",
   "callsEHReturn",
   "callsUnwindInit",
-  RELEASE.ehContinuationKey,
+  "hasEHContTarget",
   "hasEHScopes",
   "hasEHFunclets",
   "isOutlined",

@@ -1,6 +1,7 @@
 // What MIR and the passes know of a target.
 import type { TargetSource } from "../../support/target-settings.ts";
 import type { TargetDescription } from "./description.ts";
+import type { Release } from "./releases.ts";
 import type { Subtarget, SubtargetRequest } from "./subtarget.ts";
 import type { Triple } from "./triple.ts";
 
@@ -9,6 +10,8 @@ export interface Target {
   readonly name: string;
   readonly triple: Triple;
   readonly isBuiltIn: boolean;
+  /** Whose MIR is printed, where the input does not show it. */
+  readonly release: Release;
   /** Where it came from. Asking again with this and the triple gives the same target. */
   readonly source: TargetSource;
   readonly description: TargetDescription;

@@ -1,5 +1,4 @@
 import type { Opcode } from "../../target/opcode-names.ts";
-import { RELEASE } from "../../target/releases.ts";
 import { FLAG_KEYWORDS, RegisterFlag } from "../flags.ts";
 import { asmEffects, asmGroups, describeAsmGroup, isInlineAsm } from "../inline-asm.ts";
 import type { Instruction } from "../instruction.ts";
@@ -95,7 +94,7 @@ function showOtherOperand(instruction: Instruction, index: number, style: Style)
 function holdsSubRegisterIndex(opcode: Opcode, index: number): boolean {
   if (opcode === "REG_SEQUENCE") return index > 1 && index % 2 === 0;
   if (opcode === "EXTRACT_SUBREG") return index === 2;
-  if (opcode === "SUBREG_TO_REG") return index === RELEASE.subregToRegIndex;
+  if (opcode === "SUBREG_TO_REG") return index === 3;
   return opcode === "INSERT_SUBREG" && index === 3;
 }
 

@@ -1,5 +1,4 @@
 // The register classes that the operands of a new instruction are held to.
-import { RELEASE } from "../../target/releases.ts";
 import type { Action } from "../actions.ts";
 import type { PatternNode } from "../patterns/tree.ts";
 import { type ClassPair, type ClassQueries, classOfResult, leafClass, subRegisterIndexAt } from "./register-classes.ts";
@@ -31,7 +30,7 @@ function statedClasses(classes: ClassQueries, node: PatternNode, mode: number): 
     }
     case "INSERT_SUBREG":
     case "SUBREG_TO_REG": {
-      const inserted = head.name === "INSERT_SUBREG" ? 2 : RELEASE.subregToRegIndex - 1;
+      const inserted = head.name === "INSERT_SUBREG" ? 2 : 3 - 1;
       const [part, whole] = [classOf(children[inserted - 1], "the inserted value"), classOf(node, "the result")];
       return head.name === "INSERT_SUBREG" ? { 0: whole, 1: whole, 2: part } : { 0: whole, [inserted]: part };
     }

@@ -2,7 +2,6 @@
 
 import { memoized } from "../../../support/memoized.ts";
 import type { RegisterClass } from "../../target/data.ts";
-import { RELEASE } from "../../target/releases.ts";
 import { type DagInfo, registerClassOf } from "../patterns/dag-info.ts";
 import type { PatternNode } from "../patterns/tree.ts";
 import type { ValueType } from "../patterns/value-types.ts";
@@ -99,7 +98,7 @@ export function classOfResult(classes: ClassQueries, node: PatternNode, mode: nu
     case "INSERT_SUBREG":
       return classOfResult(classes, children[0], mode) ?? byIndex(3);
     case "SUBREG_TO_REG":
-      return byIndex(RELEASE.subregToRegIndex);
+      return byIndex(3);
     case "EXTRACT_SUBREG": {
       const [whole, index] = [classOfResult(classes, children[0], mode), subRegisterIndexAt(children[1])];
       return whole && index && classes.split(whole, index)?.part;

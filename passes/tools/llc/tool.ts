@@ -15,7 +15,7 @@ import type { MachineFunction } from "../../mir/function.ts";
 import { MirFile } from "../../mir/parse/module.ts";
 import type { CodeModel } from "../../mir/pass.ts";
 import { printModule } from "../../mir/print/module.ts";
-import { RELEASE } from "../../target/releases.ts";
+import { BUILT_IN_VERSION } from "../../target/releases.ts";
 import { functionAttributes, LLC_OPTIONS, type LlcOptions, UNLISTED_OPTIONS } from "./options.ts";
 import { PASSES, type PassTable } from "./passes.ts";
 import { type NamedPass, Pipeline } from "./pipeline.ts";
@@ -154,7 +154,7 @@ function versionText(plugins: readonly TargetPlugin[]): string {
   const rows = plugins.map(
     ({ name, builtInTd }) => `    ${name.padEnd(8)} - ${builtInTd ? "built in" : "with -llvm-src"}\n`,
   );
-  return `mirlit llc ${VERSION}, after LLVM version ${RELEASE.version}\n\n  Registered Targets:\n${rows.join("")}`;
+  return `mirlit llc ${VERSION}, after LLVM version ${BUILT_IN_VERSION}\n\n  Registered Targets:\n${rows.join("")}`;
 }
 
 /** llc puts the severity before the place. */
