@@ -5,6 +5,7 @@ import { outlineOf, type RuleOutline } from "../rules/outline.ts";
 import type { LoadedRules, Rule, RuleSet, SkippedPattern } from "../rules/rule.ts";
 import type { DescriptionData, Table } from "../target/data.ts";
 import type { Opcode } from "../target/opcode-names.ts";
+import { untypedName } from "../target/types.ts";
 import { type Archive, pack } from "./archive.ts";
 
 const TABLES = ["registers", "registerClasses", "registerMasks", "instructions", "intrinsics"] as const;
@@ -30,7 +31,7 @@ export function descriptionIn(contents: Archive): DescriptionData {
 const ANY_TYPE = "";
 
 function firstTypeOf({ instructions: [root] }: Rule): string {
-  return root.operands[0]?.find((check) => check.kind === "type")?.type ?? ANY_TYPE;
+  return untypedName(root.operands[0]?.find((check) => check.kind === "type")?.type ?? ANY_TYPE);
 }
 
 function grouped(rules: readonly Rule[], keyOf: (rule: Rule) => string): Map<string, Rule[]> {
@@ -39,7 +40,7 @@ function grouped(rules: readonly Rule[], keyOf: (rule: Rule) => string): Map<str
   return groups;
 }
 
-/** By opcode and then by type: most of an opcode's rules are for vectors, which most files never name. */
+/** By opcode and then by untyped type: most of an opcode's rules are for vectors, which most files never name. */
 export function packRules({ rules, skipped }: RuleSet): Buffer {
   const byRoot = grouped(rules, (rule) => rule.instructions[0].opcodes[0]);
   const packed = pack(Array.from(byRoot, ([opcode, group]) => [opcode, pack(grouped(group, firstTypeOf))]));
@@ -61,7 +62,7 @@ export function rulesIn(contents: Archive): LoadedRules {
   return {
     rootOpcodes,
     rulesFor,
-    rulesForType: (opcode, type) => merged(opcode, type === undefined ? [ANY_TYPE] : [type, ANY_TYPE]),
+    rulesForType: (opcode, type) => merged(opcode, type === undefined ? [ANY_TYPE] : [untypedName(type), ANY_TYPE]),
     all: () => (all ??= inOrder(rootOpcodes.flatMap((opcode) => rulesFor(opcode)))),
     outlines: () => contents.get("outlines") as readonly RuleOutline[],
     skipped: () => contents.get("skipped") as readonly SkippedPattern[],

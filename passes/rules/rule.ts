@@ -61,7 +61,7 @@ export interface LoadedRules {
   readonly rootOpcodes: readonly Opcode[];
   /** Highest priority first. */
   rulesFor(rootOpcode: Opcode): readonly Rule[];
-  /** Those of `rulesFor` that allow this type, or this lack of one, in the root's first operand. */
+  /** Those of `rulesFor` that allow this type in some kind, or this lack of one, in the root's first operand. */
   rulesForType(rootOpcode: Opcode, type: string | undefined): readonly Rule[];
   /** Highest priority first, so that `all()[rule.index]` is `rule`. */
   all(): readonly Rule[];

@@ -1,13 +1,15 @@
 // Low-level types. They are interned, so `===` compares them and they serve as map keys.
 import { memoized } from "../../support/memoized.ts";
 
-/** What a scalar's bits stand for. Before LLVM 23 no type says, so all are `any`. */
-export type NumberKind = "any" | "integer" | "float" | "bfloat";
+/** What a scalar's bits stand for. `sN` does not say, and is `any`. `doubleDouble` is PowerPC's pair of doubles. */
+export type NumberKind = "any" | "integer" | "float" | "bfloat" | "doubleDouble";
 
 export interface Type {
   readonly kind: "scalar" | "pointer" | "vector";
   /** Of a scalar or a vector's elements. For pointers, `any`. */
   readonly numberKind: NumberKind;
+  /** The same shape with no kind: `<4 x s32>` for `<4 x f32>`. For an untyped type, the type itself. */
+  readonly untyped: Type;
   /** As MIR spells it: `s32`, `f32`, `p0`, `<4 x s32>`, `<vscale x 2 x s64>`. */
   readonly name: string;
   /** Small and unique within a run. */
@@ -23,16 +25,28 @@ export interface Type {
   readonly addressSpace: number;
 }
 
-const PREFIXES = { any: "s", integer: "i", float: "f", bfloat: "bf" };
-const FLOAT_WIDTHS = [16, 32, 64, 80, 128];
+const PREFIXES = { any: "s", integer: "i", float: "f", bfloat: "bf", doubleDouble: "ppcf" };
+const KINDS = new Map(Object.entries(PREFIXES).map(([kind, prefix]) => [prefix, kind as NumberKind]));
+const WIDTHS: Partial<Record<NumberKind, readonly number[]>> = {
+  float: [16, 32, 64, 80, 128],
+  bfloat: [16],
+  doubleDouble: [128],
+};
+
+/** Whether a number of this kind can be so wide. */
+export function hasWidth(numberKind: NumberKind, bits: number): boolean {
+  return WIDTHS[numberKind]?.includes(bits) ?? true;
+}
 
 let nextId = 0;
 
 /** Every type gets the same fields in the same order, which keeps reading them fast. */
 function create(kind: Type["kind"], name: string, bits: number, details: Partial<Type>): Type {
   const { numberKind = "any", element, count = 1, scalable = false, addressSpace = 0 } = details;
-  const type = { kind, numberKind, name, id: nextId++, bits, element, count, scalable, addressSpace };
+  const untyped = numberKind === "any" ? undefined : vector(count, scalar(bits / count), scalable);
+  const type = { kind, numberKind, untyped, name, id: nextId++, bits, element, count, scalable, addressSpace };
   type.element ??= type as Type;
+  type.untyped ??= type as Type;
   return type as Type;
 }
 
@@ -82,21 +96,36 @@ export function withElement(type: Type, element: Type): Type {
 export function withElementBits(type: Type, bits: number): Type {
   const { numberKind, element } = type;
   const keepsKind = numberKind === "any" || numberKind === "integer" || bits === element.bits;
-  return withElement(
-    type,
-    typedScalar(keepsKind ? numberKind : FLOAT_WIDTHS.includes(bits) ? "float" : "integer", bits),
-  );
+  return withElement(type, typedScalar(keepsKind ? numberKind : hasWidth("float", bits) ? "float" : "integer", bits));
 }
 
 export function withCount(type: Type, count: number): Type {
   return vector(count, type.element, type.scalable);
 }
 
-/** A scalar or a vector of scalars, by its name in MIR: `s32`, `<2 x s64>`. */
+/** The kind and the width that a scalar's name gives, whether or not there is such a type. */
+export function splitScalarName(name: string): [NumberKind, number] | undefined {
+  const [, prefix, bits] = /^([a-z]+)(\d+)$/.exec(name) ?? [];
+  const numberKind = KINDS.get(prefix);
+  return numberKind && [numberKind, Number(bits)];
+}
+
+/** A scalar or a vector of scalars, by its name in MIR: `s32`, `bf16`, `<2 x i64>`. */
 export const typeNamed: (name: string) => Type | undefined = memoized((name) => {
-  const [, scalable, count = "1", bits] = /^(?:<(vscale x )?(\d+) x )?s(\d+)>?$/.exec(name) ?? [];
-  return bits === undefined ? undefined : vector(Number(count), scalar(Number(bits)), scalable !== undefined);
+  const [, scalable, count = "1", element = name] = /^<(vscale x )?(\d+) x (\w+)>$/.exec(name) ?? [];
+  const parts = splitScalarName(element);
+  return parts && hasWidth(...parts) ? vector(Number(count), typedScalar(...parts), scalable !== undefined) : undefined;
 });
+
+/** LLVM's `==` on types: `s32` agrees with `i32` and with `f32`, but those two differ. It is not transitive. */
+export function typesAgree(a: Type | undefined, b: Type | undefined): boolean {
+  return a === b || (a !== undefined && b !== undefined && (a.untyped === b || a === b.untyped));
+}
+
+/** `s32` for `i32`. A name that `typeNamed` does not know, such as a pointer's, stays as it is. */
+export function untypedName(name: string): string {
+  return typeNamed(name)?.untyped.name ?? name;
+}
 
 export function sizeInBytes(type: Type): number {
   return Math.ceil(type.bits / 8);

@@ -1,5 +1,6 @@
 // Register operands, and the YAML that declares registers.
 import { type Diagnostic, InputError } from "../../../support/diagnostics.ts";
+import { typesAgree } from "../../target/types.ts";
 import { RegisterFlag } from "../flags.ts";
 import type { RegisterOperand } from "../operands.ts";
 import { isVirtual, type Register, virtualIndex } from "../registers.ts";
@@ -106,8 +107,8 @@ function parseRegisterType(lexer: Lexer, { fn }: Scope, register: Register, isDe
   }
   lexer.expect(")");
   const earlier = fn.registers.typeOf(register);
-  if (!earlier) fn.registers.setType(register, type);
-  else if (earlier !== type) lexer.fail("inconsistent type for generic virtual register");
+  if (earlier && !typesAgree(earlier, type)) lexer.fail("inconsistent type for generic virtual register");
+  if (!earlier || type !== earlier.untyped) fn.registers.setType(register, type);
 }
 
 const REGISTER_KEYS = new Set(["id", "class", "preferred-register", "flags"]);

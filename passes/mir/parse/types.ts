@@ -1,4 +1,4 @@
-import { scalar, type Type, vector } from "../../target/types.ts";
+import { hasWidth, scalar, splitScalarName, type Type, typedScalar, vector } from "../../target/types.ts";
 import type { DataLayout } from "../ir/data-layout.ts";
 import { MAX_ADDRESS_SPACE, MAX_TYPE_SIZE } from "../limits.ts";
 import type { Lexer } from "./lexer.ts";
@@ -21,18 +21,20 @@ export function parseType(lexer: Lexer, layout: DataLayout): Type {
 }
 
 function atElement(lexer: Lexer): boolean {
-  return lexer.is("word") && (lexer.name[0] === "s" || lexer.name[0] === "p");
+  return lexer.is("word") && /^(?:[sp]|(?:i|b?f)\d)/.test(lexer.name);
 }
 
 function parseElement(lexer: Lexer, layout: DataLayout, inVector: boolean): Type {
-  if (!/^.\d+$/.test(lexer.name)) lexer.fail("expected integers after 's'/'p' type character");
-  const number = Number(lexer.name.slice(1));
-  if (lexer.name[0] === "p") {
-    if (number > MAX_ADDRESS_SPACE) lexer.fail("invalid address space number");
-    return past(lexer, layout.pointerType(number));
+  if (/^p\d+$/.test(lexer.name)) {
+    const addressSpace = Number(lexer.name.slice(1));
+    if (addressSpace > MAX_ADDRESS_SPACE) lexer.fail("invalid address space number");
+    return past(lexer, layout.pointerType(addressSpace));
   }
-  if (number > MAX_TYPE_SIZE || (inVector && number === 0)) {
-    lexer.fail(`invalid size for scalar ${inVector ? "element in vector" : "type"}`);
+  const prefixes = /^[sp]/.test(lexer.name) ? "'s'/'p' type character" : "'s'/'i'/'f'/'bf'/'p' type identifier";
+  const [kind, bits] = splitScalarName(lexer.name) ?? lexer.fail(`expected integers after ${prefixes}`);
+  if (bits > MAX_TYPE_SIZE || (inVector && bits === 0) || !hasWidth(kind, bits)) {
+    const what = kind === "bfloat" || kind === "float" ? kind : "scalar";
+    lexer.fail(`invalid size for ${what}${inVector ? " element in vector" : kind === "bfloat" ? "" : " type"}`);
   }
-  return past(lexer, scalar(number));
+  return past(lexer, bits === 0 ? scalar(0) : typedScalar(kind, bits));
 }

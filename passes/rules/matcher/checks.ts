@@ -8,7 +8,7 @@ import type { Instruction } from "../../mir/instruction.ts";
 import { alignmentOf } from "../../mir/memory.ts";
 import type { Operand } from "../../mir/operands.ts";
 import { isVirtual } from "../../mir/registers.ts";
-import { sizeInBytes, type Type } from "../../target/types.ts";
+import { sizeInBytes, type Type, typeNamed, typesAgree } from "../../target/types.ts";
 import type { CheckOf } from "../queries.ts";
 import type { AtomicOrdering, InstructionCheck, OperandCheck } from "../rule.ts";
 import { bankForClass, bankOf, findNearbyConstant, skipNearbyCopies } from "./values.ts";
@@ -46,8 +46,10 @@ export function operandPasses(check: PlainOperandCheck, instruction: Instruction
   const { fn } = instruction;
   const operand = instruction.operands[index];
   switch (check.kind) {
-    case "type":
-      return typeAt(instruction, index)?.name === check.type;
+    case "type": {
+      const type = typeAt(instruction, index);
+      return type !== undefined && (type.name === check.type || typesAgree(type, typeNamed(check.type)));
+    }
     case "pointer": {
       const type = typeAt(instruction, index);
       if (type?.kind !== "pointer" || (check.addressSpace ?? type.addressSpace) !== type.addressSpace) return false;

@@ -4,6 +4,7 @@ import { addTo } from "../../../support/maps.ts";
 import { memoized } from "../../../support/memoized.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import type { Opcode } from "../../target/opcode-names.ts";
+import { typeNamed, untypedName } from "../../target/types.ts";
 import type { LoadedRules, OperandMatcher, Rule } from "../rule.ts";
 import { accessBytes, comparisonAt, comparisonName, constantAt, definitionOf, intrinsicAt, typeAt } from "./checks.ts";
 
@@ -23,7 +24,9 @@ interface Entry {
 
 type Read = (instruction: Instruction, index: number) => Value;
 
-const typeName: Read = (instruction, index) => typeAt(instruction, index)?.name;
+/** An untyped value matches rules for every kind, so the tree tells types apart by their shape alone. */
+const shapeAt = (instruction: Instruction, index: number): string | undefined =>
+  typeAt(instruction, index)?.untyped.name;
 
 const immediateAt: Read = ({ operands }, index) => {
   const operand = operands.at(index);
@@ -32,14 +35,14 @@ const immediateAt: Read = ({ operands }, index) => {
 
 function* operandRequirements(checks: OperandMatcher, opcode: Opcode): Generator<[string, Read, Value]> {
   for (const check of checks) {
-    if (check.kind === "type") yield ["type", typeName, check.type];
+    if (check.kind === "type") yield ["type", shapeAt, untypedName(check.type)];
     else if (check.kind === "intrinsic") yield ["intrinsic", intrinsicAt, check.name];
     else if (check.kind === "comparison") {
       yield ["comparison", comparisonAt, comparisonName(check.float, check.predicate)];
     } else if (check.kind === "literal" && opcode !== "G_CONSTANT") yield ["literal", immediateAt, BigInt(check.value)];
     else if (check.kind === "constant") {
-      const width = checks.map((other) => other.kind === "type" && /s(\d+)>?$/.exec(other.type)?.[1]).find(Boolean);
-      if (width) yield ["constant", constantAt, BigInt.asIntN(Number(width), BigInt(check.value))];
+      const width = checks.map((other) => other.kind === "type" && typeNamed(other.type)?.element.bits).find(Boolean);
+      if (width) yield ["constant", constantAt, BigInt.asIntN(width, BigInt(check.value))];
     }
   }
 }
@@ -122,7 +125,7 @@ function branchOf(node: Switch, root: Instruction): Node {
 const ASKED_FIRST = new Set(["/0 type"]);
 
 export class MatcherTree {
-  /** By opcode, and then by the type of the first operand. */
+  /** By opcode, and then by the shape of the first operand. */
   readonly #top: (opcode: Opcode) => (type: string | undefined) => Node;
 
   constructor(rules: Pick<LoadedRules, "rulesForType">) {
@@ -134,7 +137,7 @@ export class MatcherTree {
 
   /** In priority order. No other rule matches; these have still to be checked. */
   candidates(root: Instruction): readonly Rule[] {
-    let node = this.#top(root.opcode)(typeAt(root, 0)?.name);
+    let node = this.#top(root.opcode)(shapeAt(root, 0));
     while ("ask" in node) node = branchOf(node, root);
     return node.rules;
   }
