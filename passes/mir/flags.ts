@@ -22,6 +22,8 @@ export const Flag = {
   Disjoint: 1 << 19,
   NoUnsignedSignedWrap: 1 << 20,
   SameSign: 1 << 21,
+  InBounds: 1 << 22,
+  LiveRangeSplit: 1 << 23,
 } as const;
 
 /** By MIR keyword, in the order that they print. */
@@ -46,6 +48,8 @@ export const FLAG_KEYWORDS: ReadonlyMap<string, number> = new Map([
   ["disjoint", Flag.Disjoint],
   ["nusw", Flag.NoUnsignedSignedWrap],
   ["samesign", Flag.SameSign],
+  ["inbounds", Flag.InBounds],
+  ["lr-split", Flag.LiveRangeSplit],
 ]);
 
 /** Bits of `RegisterOperand.flags`. */

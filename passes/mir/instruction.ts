@@ -1,5 +1,5 @@
 import type { InstructionInfo } from "../target/data.ts";
-import type { Opcode } from "../target/opcode-names.ts";
+import { canonicalOpcode, type Opcode } from "../target/opcode-names.ts";
 import type { Block } from "./block.ts";
 import { RegisterFlag } from "./flags.ts";
 import type { MachineFunction } from "./function.ts";
@@ -42,6 +42,7 @@ export class Instruction {
   /** Unique in the function, rising in order of creation: the index for side tables. */
   readonly id: number;
   readonly descriptor!: InstructionInfo;
+  /** For a renamed opcode, its first name. `descriptor.name` is how it prints. */
   readonly opcode!: Opcode;
   readonly isDebug!: boolean;
   /** An edit replaces the array, so one taken earlier stays as it was. */
@@ -240,7 +241,7 @@ export class Instruction {
   #describe(descriptor: InstructionInfo): void {
     const { name } = descriptor;
     (this as Editable).descriptor = descriptor;
-    (this as Editable).opcode = name;
+    (this as Editable).opcode = canonicalOpcode(name);
     (this as Editable).isDebug = DEBUG_OPCODES.has(name);
   }
 

@@ -13,6 +13,7 @@ import type {
   ValueType,
 } from "./data.ts";
 import { inMode } from "./data.ts";
+import { LATER_NAMES } from "./opcode-names.ts";
 
 /** Finds a row by its name, or by the lower-case form that MIR uses. */
 function finder<Row>(table: () => Table<Row>): (name: string) => Row | undefined {
@@ -74,7 +75,11 @@ export class TargetDescription {
     this.name = data.name;
   }
 
-  readonly instruction = memoized((opcode: string): InstructionInfo | undefined => this.data.instructions.get(opcode));
+  /** A renamed opcode is also found by its first name. */
+  readonly instruction = memoized(
+    (opcode: string): InstructionInfo | undefined =>
+      this.data.instructions.get(opcode) ?? this.data.instructions.get(LATER_NAMES.get(opcode) ?? opcode),
+  );
 
   /** By its IR name, with a type suffix if it is overloaded: `llvm.ctpop` or `llvm.ctpop.i32`. */
   intrinsic(name: string): Intrinsic | undefined {

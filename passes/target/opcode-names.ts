@@ -31,8 +31,24 @@ export type SpelledKeys<Rows> = Rows & { [Key in keyof Rows as Misspelled<Key>]:
 
 export type OpcodeRecord<Value> = { readonly [Name in Opcode]?: Value };
 
+/** Opcodes that LLVM has renamed. Passes, rules and hooks see only the first name, and MIR prints as it was read. */
+const RENAMED = [
+  ["G_CTLZ_ZERO_UNDEF", "G_CTLZ_ZERO_POISON"],
+  ["G_CTTZ_ZERO_UNDEF", "G_CTTZ_ZERO_POISON"],
+] as const;
+
+export type LaterName = (typeof RENAMED)[number][1];
+
+export const LATER_NAMES: ReadonlyMap<string, LaterName> = new Map(RENAMED);
+const FIRST_NAMES: ReadonlyMap<string, Opcode> = new Map(RENAMED.map(([first, later]) => [later, first]));
+
+/** What `Instruction.opcode` is for an instruction of this name. */
+export function canonicalOpcode(name: string): Opcode {
+  return FIRST_NAMES.get(name) ?? (name as Opcode);
+}
+
 export function opcodesIn<List extends string>(list: Spelled<List>): Opcode[] {
-  return (list.match(/\S+/g) ?? []) as Opcode[];
+  return (list.match(/\S+/g) ?? []).map(canonicalOpcode);
 }
 
 export function opcodeSet<List extends string>(list: Spelled<List>): ReadonlySet<Opcode> {

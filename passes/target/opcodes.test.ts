@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { packagePath } from "../../support/package.ts";
 import { describeTarget } from "./describe/describe.ts";
+import { LATER_NAMES } from "./opcode-names.ts";
 import { GENERIC_OPCODES, hasTrait, seemsToHave } from "./opcodes.ts";
 import { readTarget } from "./prelude.ts";
 
@@ -66,7 +67,11 @@ test("the built-in targets list exactly the generic opcodes that their .td files
     const { records } = readTarget(packagePath(`config/targets/${file}`), [packagePath("config/targets/prelude")]);
     return [...describeTarget(records).instructions.keys()].filter((name) => name.startsWith("G_"));
   });
-  const listed = [...Object.keys(GENERIC_OPCODES), ...readFileSync(DECLARED, "utf8").match(/\bG_\w+/g)];
+  const listed = [
+    ...Object.keys(GENERIC_OPCODES),
+    ...LATER_NAMES.values(),
+    ...readFileSync(DECLARED, "utf8").match(/\bG_\w+/g),
+  ];
   assert.deepEqual(new Set(listed), new Set(defined));
 });
 

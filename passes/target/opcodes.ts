@@ -1,6 +1,13 @@
-// The generic opcodes that all targets share. A user's tree may have others: they have no traits, and are carried through.
+// The generic opcodes of LLVM 17 to 23. A user's tree may have others: they have no traits, and are carried through.
 import type { InstructionFlag } from "./data.ts";
-import { byOpcode, type Opcode, type OpcodeRecord, type Words } from "./opcode-names.ts";
+import {
+  byOpcode,
+  canonicalOpcode,
+  type LaterName,
+  type Opcode,
+  type OpcodeRecord,
+  type Words,
+} from "./opcode-names.ts";
 
 /** Beside these, a row holds the flags of its Instruction record, by their names there. */
 export type Trait =
@@ -101,6 +108,9 @@ const TABLE = {
   G_USUBSAT: [BINARY, ...PADS, "subtracts"],
   G_ABDS: [BINARY, "isCommutable", "signed"],
   G_ABDU: [BINARY, "isCommutable"],
+  "G_SAVGFLOOR G_SAVGCEIL": [BINARY, "lanewise", "signed"],
+  "G_UAVGFLOOR G_UAVGCEIL": [BINARY, "lanewise"],
+  G_CLMUL: [BINARY, "lanewise", "isCommutable"],
   "G_SADDO G_SMULO": [...OVERFLOW, "isCommutable", "signed"],
   "G_UADDO G_UMULO": [...OVERFLOW, "isCommutable"],
   G_SSUBO: [...OVERFLOW, "subtracts", "signed"],
@@ -122,6 +132,7 @@ const TABLE = {
   G_UBFX: ["type0 = type0 type1 type1", "takesCount"],
   "G_CTLZ G_CTPOP": [CONVERSION, ...PADS_RESULT],
   "G_CTLZ_ZERO_UNDEF G_CTTZ G_CTTZ_ZERO_UNDEF G_INTTOPTR G_PTRTOINT G_ADDRSPACE_CAST": [CONVERSION, "lanewise"],
+  G_CTLS: [CONVERSION, "lanewise", "signed"],
   "G_ANYEXT G_ZEXT G_TRUNC": RESIZE,
   G_SEXT: [...RESIZE, "signed"],
   G_SEXT_INREG: [WITH_IMMEDIATE, ...PADS_RESULT, "cse", "signed"],
@@ -158,6 +169,7 @@ const TABLE = {
   G_FCOPYSIGN: [MIXED, ...PADS, "readsFloats", "floatBank"],
   "G_FLDEXP G_FPOWI": [MIXED, "lanewise", "readsFloats", "takesCount"],
   G_FSINCOS: ["type0 type0 = type0", "readsFloats"],
+  G_FMODF: ["type0 type0 = type0", "lanewise", "readsFloats"],
   G_FFREXP: ["type0 type1 = type0", "lanewise", "readsFloats"],
   "G_FPEXT G_FPTRUNC": [CONVERSION, ...PADS, "readsFloats", "floatBank", "quiets"],
   G_INTRINSIC_FPTRUNC_ROUND: ["type0 = type1 i32imm", "lanewise"],
@@ -172,6 +184,7 @@ const TABLE = {
   "G_STRICT_FDIV G_STRICT_FREM": [BINARY, ...STRICT],
   G_STRICT_FMA: [TERNARY, ...STRICT, ...PADS],
   G_STRICT_FLDEXP: [MIXED, ...STRICT, "lanewise"],
+  "G_STRICT_FCMP G_STRICT_FCMPS": ["type0 = unknown type1 type1", ...STRICT, "fromFloat"],
 
   // Parts and vectors.
   "G_MERGE_VALUES G_CONCAT_VECTORS": [PARTS, "artifact"],
@@ -197,14 +210,17 @@ const TABLE = {
   G_LOAD: ["type0 = ptype1", "access", "mayLoad"],
   G_SEXTLOAD: ["type0 = ptype1", "access", "mayLoad", "signExtends"],
   G_ZEXTLOAD: ["type0 = ptype1", "access", "mayLoad", "zeroExtends"],
+  G_FPEXTLOAD: ["type0 = ptype1", "access", "mayLoad", "toFloat"],
   G_INDEXED_LOAD: [INDEXED_LOAD, "access", "mayLoad"],
   G_INDEXED_SEXTLOAD: [INDEXED_LOAD, "access", "mayLoad", "signExtends"],
   G_INDEXED_ZEXTLOAD: [INDEXED_LOAD, "access", "mayLoad", "zeroExtends"],
   G_STORE: ["= type0 ptype1", "access", "mayStore"],
+  G_FPTRUNCSTORE: ["= type0 ptype1", "access", "mayStore", "readsFloats"],
   G_INDEXED_STORE: ["ptype0 = type1 ptype0 ptype2 unknown", "access", "mayStore"],
   "G_MEMCPY G_MEMMOVE": ["= ptype0 ptype1 type2 untyped_imm_0", "block", "mayLoad", "mayStore"],
   G_MEMCPY_INLINE: ["= ptype0 ptype1 type2", "block", "mayLoad", "mayStore"],
   G_MEMSET: ["= ptype0 type1 type2 untyped_imm_0", "block", "mayStore"],
+  G_MEMSET_INLINE: ["= ptype0 type1 type2", "block", "mayStore"],
   G_BZERO: ["= ptype0 type1 untyped_imm_0", "block", "mayStore"],
   G_VASTART: ["= type0", "mayStore"],
   G_VAARG: ["type0 = type1 unknown", "mayLoad", "mayStore"],
@@ -213,13 +229,13 @@ const TABLE = {
     G_ATOMICRMW_MIN G_ATOMICRMW_MAX G_ATOMICRMW_UMIN G_ATOMICRMW_UMAX G_ATOMICRMW_UINC_WRAP G_ATOMICRMW_UDEC_WRAP
     G_ATOMICRMW_USUB_COND G_ATOMICRMW_USUB_SAT`]: ["type0 = ptype1 type0", ...ATOMIC],
   [`G_ATOMICRMW_FADD G_ATOMICRMW_FSUB G_ATOMICRMW_FMIN G_ATOMICRMW_FMAX G_ATOMICRMW_FMINIMUM
-    G_ATOMICRMW_FMAXIMUM`]: ["type0 = ptype1 type0", ...ATOMIC, "readsFloats"],
+    G_ATOMICRMW_FMAXIMUM G_ATOMICRMW_FMINIMUMNUM G_ATOMICRMW_FMAXIMUMNUM`]: ["type0 = ptype1 type0", ...ATOMIC, "readsFloats"],
   G_ATOMIC_CMPXCHG: ["type0 = ptype1 type0 type0", ...ATOMIC],
   G_ATOMIC_CMPXCHG_WITH_SUCCESS: ["type0 type1 = type2 type0 type0", ...ATOMIC],
 
   // The state of the machine.
   "G_GET_FPENV G_GET_FPMODE G_GET_ROUNDING G_READCYCLECOUNTER G_READSTEADYCOUNTER": ["type0 =", "hasSideEffects"],
-  "G_SET_FPENV G_SET_FPMODE": ["= type0", "hasSideEffects"],
+  "G_SET_FPENV G_SET_FPMODE G_SET_ROUNDING": ["= type0", "hasSideEffects"],
   "G_RESET_FPENV G_RESET_FPMODE G_DEBUGTRAP": ["=", "hasSideEffects"],
   G_TRAP: ["=", "mayStore", "hasSideEffects"],
   G_UBSANTRAP: ["= i8imm", "hasSideEffects"],
@@ -242,8 +258,8 @@ const TABLE = {
   G_BRJT: ["= ptype0 unknown type1", ...JUMP, "isIndirectBranch", "takesCount"],
 } satisfies Record<string, Row>;
 
-/** LLVM 21 has no G_POISON, but `equiv` knows what it means in a tree that does. */
-export type GenericOpcode = Words<keyof typeof TABLE> | "G_POISON";
+/** No release has G_POISON, but `equiv` knows what it means in a tree that does. */
+export type GenericOpcode = Words<keyof typeof TABLE> | LaterName | "G_POISON";
 
 export const GENERIC_OPCODES: OpcodeRecord<Row> = byOpcode(TABLE);
 
@@ -258,12 +274,12 @@ export const REDUCTION_STEPS: OpcodeRecord<GenericOpcode> = {
 };
 
 export function hasTrait(opcode: Opcode, trait: Trait): boolean {
-  return GENERIC_OPCODES[opcode]?.includes(trait, 1) === true;
+  return GENERIC_OPCODES[canonicalOpcode(opcode)]?.includes(trait, 1) === true;
 }
 
 /** For a guess. An opcode that the table lacks, such as a target's own, can be judged only by its name. */
 export function seemsToHave(opcode: Opcode, trait: Trait, name: RegExp): boolean {
-  return opcode in GENERIC_OPCODES ? hasTrait(opcode, trait) : name.test(opcode);
+  return canonicalOpcode(opcode) in GENERIC_OPCODES ? hasTrait(opcode, trait) : name.test(opcode);
 }
 
 /** What a load does to a value that is narrower than its register. */

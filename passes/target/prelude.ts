@@ -2,13 +2,14 @@
 import { SourceFile } from "../../support/source.ts";
 import { readTableGen } from "../tablegen/index.ts";
 import { INSTRUCTION_FLAGS } from "./data.ts";
+import { canonicalOpcode, LATER_NAMES } from "./opcode-names.ts";
 import { GENERIC_OPCODES } from "./opcodes.ts";
 
 const INCLUDED_AS = "mirlit/generic-opcodes.td";
 
 function genericOpcodesFile(): SourceFile {
-  const records = Object.entries(GENERIC_OPCODES).map(([name, row]) => {
-    const [operands, ...traits] = row!;
+  const records = [...Object.keys(GENERIC_OPCODES), ...LATER_NAMES.values()].map((name) => {
+    const [operands, ...traits] = GENERIC_OPCODES[canonicalOpcode(name)]!;
     let count = 0;
     const named = (record: string): string => (record === "variable_ops" ? record : `${record}:$op${count++}`);
     const [outs, ins] = operands.split("=").map((side) => side.match(/\w+/g)?.map(named).join(", ") ?? "");

@@ -86,7 +86,7 @@ export class RuleBook {
   }
 
   #checkExists(opcode: Opcode): void {
-    if (this.#description.data.instructions.has(opcode)) return;
+    if (this.#description.instruction(opcode)) return;
     const meant = closest(opcode, this.#description.data.instructions.keys());
     throw new InputError(`there is no opcode '${opcode}'${meant ? `; did you mean '${meant}'?` : ""}`);
   }

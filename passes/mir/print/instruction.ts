@@ -19,7 +19,7 @@ export function formatInstruction(instruction: Instruction, style: Style, withLo
   const isDump = style === "dump";
   const infos = descriptor.operands;
   const count = operands.length;
-  const head = flags === 0 ? opcode : flagWords(flags) + opcode;
+  const head = flags === 0 ? descriptor.name : flagWords(flags) + descriptor.name;
   const explain = isInlineAsm(opcode) ? asmExplainer(instruction, style) : undefined;
   const showsTies = isDump || hasUnstatedTies(instruction);
   // Operands that must share a type show it once.

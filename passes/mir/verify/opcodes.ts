@@ -1,6 +1,6 @@
 // What the verifier wants to know of an opcode, worked out once.
 import type { InstructionInfo } from "../../target/data.ts";
-import type { Opcode } from "../../target/opcode-names.ts";
+import { canonicalOpcode, type Opcode } from "../../target/opcode-names.ts";
 import type { OpcodeRules } from "./checker.ts";
 import { MEMORY_RULES } from "./memory-rules.ts";
 import { PSEUDO_RULES } from "./pseudo-rules.ts";
@@ -28,7 +28,7 @@ export function factsOf(descriptor: InstructionInfo): OpcodeFacts {
 
 function computeFacts({ name, namespace, flags, operands }: InstructionInfo): OpcodeFacts {
   return {
-    rule: RULES[name],
+    rule: RULES[canonicalOpcode(name)],
     isCommonGeneric: flags.isPreISelOpcode === true && namespace === "TargetOpcode",
     isDirectBranch: flags.isBranch === true && !flags.isIndirectBranch,
     typeIndices: operands.map((operand) => operand.typeIndex),

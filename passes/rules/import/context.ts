@@ -2,7 +2,7 @@
 import { memoized } from "../../../support/memoized.ts";
 import type { TdRecord } from "../../tablegen/index.ts";
 import type { TargetDescription } from "../../target/description.ts";
-import type { Opcode } from "../../target/opcode-names.ts";
+import { canonicalOpcode, type Opcode } from "../../target/opcode-names.ts";
 import type { DagInfo } from "../patterns/dag-info.ts";
 import type { InstructionHead } from "../patterns/heads.ts";
 import { Inference } from "../patterns/infer.ts";
@@ -40,7 +40,7 @@ export interface ImportContext {
 function readEquivalent(record: TdRecord): NodeEquivalent {
   const variant = (field: string) => record.findRecord(field)?.name as Opcode | undefined;
   return {
-    opcode: record.getRecord("I").name as Opcode,
+    opcode: canonicalOpcode(record.getRecord("I").name),
     ifFloat: variant("IfFloatingPoint"),
     ifConvergent: variant("IfConvergent"),
     ifSignExtend: variant("IfSignExtend"),

@@ -17,6 +17,7 @@ defm "" : SharedOpcodes<["LOAD_STACK_GUARD"], (outs ptr_rc:$dst), (ins)>;
 // Copies and sub-registers.
 let isAsCheapAsAMove = true in {
   defm "" : SharedOpcodes<["COPY"], OneResult, (ins unknown:$src)>;
+  defm "" : SharedOpcodes<["COPY_LANEMASK"], OneResult, (ins unknown:$src, unknown:$lanes)>;
   defm "" : SharedOpcodes<["COPY_TO_REGCLASS"], OneResult, (ins unknown:$src, i32imm:$class)>;
   defm "" : SharedOpcodes<["REG_SEQUENCE"], OneResult, (ins unknown:$class, variable_ops)>;
   let isMeta = true, isReMaterializable = true in defm "" : SharedOpcodes<["IMPLICIT_DEF"], OneResult, (ins)>;
@@ -48,8 +49,10 @@ let isMeta = true in {
   }
 }
 
-let hasSideEffects = true in
-defm "" : SharedOpcodes<["INLINEASM_BR", "ICALL_BRANCH_FUNNEL"], (outs), (ins variable_ops)>;
+let hasSideEffects = true in {
+  defm "" : SharedOpcodes<["INLINEASM_BR", "ICALL_BRANCH_FUNNEL"], (outs), (ins variable_ops)>;
+  defm "" : SharedOpcodes<["RELOC_NONE"], (outs), (ins unknown:$symbol)>;
+}
 
 // Instrumentation, and hooks for run-time systems.
 let hasSideEffects = true, usesCustomInserter = true in {
