@@ -73,7 +73,8 @@ export class OperandInference {
       // A complex pattern may give any number of operands, so the places after it are unknown.
       const index = action.operands.findIndex((each) => each.kind === "complex" || this.#copies(each, binding));
       if (index >= 0 && action.operands[index].kind === "copy")
-        return this.#cx.description.instruction(action.opcode)?.operands[index]?.registerClass;
+        // A class that depends on the hardware mode has one bank in all of them.
+        return this.#cx.description.instruction(action.opcode)?.operands[index]?.registerClass?.find(Boolean);
     }
     return undefined;
   }

@@ -3,7 +3,7 @@ import type { MachineFunction } from "../mir/function.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import { def, use } from "../mir/operands.ts";
 import { isVirtual, type Register } from "../mir/registers.ts";
-import type { RegisterClass } from "../target/data.ts";
+import { operandClassName, type RegisterClass } from "../target/data.ts";
 
 /** Fails, and changes nothing, if the register's class or bank has no registers in common with `wanted`. */
 export function constrainRegister(fn: MachineFunction, register: Register, wanted: RegisterClass): boolean {
@@ -29,10 +29,11 @@ export function constrainOperand(instruction: Instruction, index: number, wanted
 
 /** Constrains each register operand to the class that its opcode declares. `pointerClass` resolves ptr_rc kinds. */
 export function constrainOperands(instruction: Instruction, pointerClass: (kind: number) => string | undefined): void {
-  const { description } = instruction.fn;
-  for (const [index, { registerClass, pointerClassKind }] of instruction.descriptor.operands.entries()) {
+  const { description, subtarget } = instruction.fn;
+  for (const [index, info] of instruction.descriptor.operands.entries()) {
     if (instruction.operands[index]?.kind !== "register") continue;
-    const name = pointerClassKind === undefined ? registerClass : pointerClass(pointerClassKind);
+    const kind = info.pointerClassKind;
+    const name = kind === undefined ? operandClassName(info, subtarget.hardwareMode) : pointerClass(kind);
     const declared = name === undefined ? undefined : description.registerClass(name);
     const wanted = declared && description.allocatableClass(declared);
     if (wanted) constrainOperand(instruction, index, wanted);

@@ -50,10 +50,10 @@ export class CacheSlot {
 
   constructor(
     env: Environment,
-    { td, includeDirs, intrinsicsTd, release }: TdLocation,
+    { td, includeDirs, intrinsicsTd, release, typesHaveKinds }: TdLocation,
     part: "description" | "rules" | "intrinsics",
   ) {
-    this.#key = [VERSION, IMPORTER_HASH, release, td, intrinsicsTd, ...includeDirs].join("\n");
+    this.#key = [VERSION, IMPORTER_HASH, release, typesHaveKinds, td, intrinsicsTd, ...includeDirs].join("\n");
     const name = `${basename(td, ".td")}-${part}`;
     this.#path = cachePath(env, name, this.#key);
     this.#shipped = packagePath(`${SHIPPED}/${name}${CACHE_SUFFIX}`);

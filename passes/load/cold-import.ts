@@ -9,6 +9,7 @@ import { describeTarget } from "../target/describe/describe.ts";
 import { describeIntrinsics } from "../target/describe/intrinsics.ts";
 import { byName, TargetDescription } from "../target/description.ts";
 import { readTarget } from "../target/prelude.ts";
+import { releaseHas } from "../target/releases.ts";
 import type { Import } from "./cache.ts";
 import { haveSameContent, type Inputs, inputsOf } from "./inputs.ts";
 import { packDescription, packRules, packTable } from "./layout.ts";
@@ -36,7 +37,8 @@ function read(location: TdLocation, step: (what: string) => void): ParsedTd {
   const skips = otherIntrinsicsTest(location);
   try {
     const onFile = (path: string): void => step(`reading ${basename(path)}`);
-    const result = readTarget(td, includeDirs, { onFile, skips, unreadClasses: UNREAD_CLASSES });
+    const looseMulticlasses = !releaseHas(location.release, "checksMulticlassArguments");
+    const result = readTarget(td, includeDirs, { onFile, skips, looseMulticlasses, unreadClasses: UNREAD_CLASSES });
     return { records: result.records, inputs: inputsOf(result, readAt) };
   } catch (error) {
     // It may have needed a file that was left out.
@@ -77,6 +79,6 @@ export async function importRulesOf(
     }
     step("patterns");
     const description = data ? new TargetDescription(data) : described.description;
-    return { inputs, contents: packRules(importRules(records, description)) };
+    return { inputs, contents: packRules(importRules(records, description, location)) };
   });
 }

@@ -3,10 +3,11 @@ import { InputError } from "../../support/diagnostics.ts";
 import { type TargetSource, targetSettingsOf } from "../../support/target-settings.ts";
 import type { Environment, Output, ToolContext } from "../../support/tool.ts";
 import type { SelectorTarget } from "../instruction-select/target.ts";
+import type { TargetConditions } from "../rules/cxx/hooks.ts";
 import type { LoadedRules } from "../rules/rule.ts";
 import type { Intrinsic, Table } from "../target/data.ts";
 import { TargetDescription } from "../target/description.ts";
-import { createSubtarget, type Subtarget } from "../target/subtarget.ts";
+import { type ConditionTest, createSubtarget, type Subtarget } from "../target/subtarget.ts";
 import { CacheSlot } from "./cache.ts";
 import { importHooks } from "./hooks-module.ts";
 import { areCurrent, haveSameContent, type Inputs } from "./inputs.ts";
@@ -81,6 +82,8 @@ export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> 
       TargetParts[Part] | undefined
     >;
   const subtargets = await part("subtargets");
+  const needsConditions = description.data.hardwareModes.slice(1).some(({ features }) => features === "");
+  const evaluate = needsConditions ? await conditionTest(description, await part("conditions")) : undefined;
   return {
     name: plugin?.name ?? description.name,
     triple,
@@ -96,9 +99,22 @@ export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> 
     },
     subtarget(wanted = {}) {
       const key = [triple.text, wanted.cpu || "", wanted.tuneCpu || "", wanted.features || ""];
-      return remembered(memory.subtargets, key, () => createSubtarget(description.data, triple, wanted, subtargets));
+      return remembered(memory.subtargets, key, () =>
+        createSubtarget(description.data, triple, wanted, subtargets, evaluate),
+      );
     },
     part,
+  };
+}
+
+async function conditionTest(description: TargetDescription, conditions?: TargetConditions): Promise<ConditionTest> {
+  const { CxxEvaluator } = await import("../rules/cxx/evaluator.ts");
+  let evaluator: InstanceType<typeof CxxEvaluator> | undefined;
+  return (code, subtarget) => {
+    const outcome = (evaluator ??= new CxxEvaluator(description.data.features, conditions)).condition(code, {
+      subtarget,
+    });
+    return outcome.known ? outcome.value : outcome.reason;
   };
 }
 

@@ -5,18 +5,17 @@ import { InputError } from "../../support/diagnostics.ts";
 import { packagePath } from "../../support/package.ts";
 import { closest } from "../../support/suggest.ts";
 import type { TargetSettings, TargetSource } from "../../support/target-settings.ts";
-import { BUILT_IN_RELEASE, type Release } from "../target/releases.ts";
+import type { Emitter } from "../rules/rule.ts";
+import { BUILT_IN_RELEASE } from "../target/releases.ts";
 import { parseTriple, type Triple } from "../target/triple.ts";
 import type { TargetPlugin } from "./plugin.ts";
-import { releaseOfHeaders } from "./tree-release.ts";
+import { buildsWithTypeKinds, releaseOfHeaders } from "./tree.ts";
 
-export interface TdLocation {
+export interface TdLocation extends Emitter {
   readonly td: string;
   readonly includeDirs: readonly string[];
   /** For a target in LLVM's tree, the file that defines the intrinsics of all targets. */
   readonly intrinsicsTd?: string;
-  /** Whose TableGen the files are written for. */
-  readonly release: Release;
 }
 
 const PRELUDE = "config/targets/prelude";
@@ -60,20 +59,17 @@ export function locate(
   plugin: TargetPlugin | undefined,
   plugins: readonly TargetPlugin[],
 ): TdLocation {
-  const searching = (...folders: string[]): Pick<TdLocation, "includeDirs" | "release"> => {
-    const all = [...includeDirs, ...folders];
-    return { includeDirs: all, release: llvmVersion ?? releaseOfHeaders(all) ?? BUILT_IN_RELEASE };
+  const located = (file: string, ...more: string[]): TdLocation => {
+    const all = [...includeDirs, dirname(file), ...more];
+    const release = llvmVersion ?? releaseOfHeaders(all) ?? BUILT_IN_RELEASE;
+    return { td: file, includeDirs: all, release, typesHaveKinds: buildsWithTypeKinds(dirname(file)) };
   };
-  if (td) {
-    const shared = llvmSrc ? join(llvmSrc, "include") : packagePath(PRELUDE);
-    return { td, ...searching(dirname(td), shared) };
-  }
+  if (td) return located(td, llvmSrc ? join(llvmSrc, "include") : packagePath(PRELUDE));
   if (triple.text === "unknown") throw new InputError("no target is given: pass -mtriple, or give the module a triple");
   if (llvmSrc) {
     const file = fileInTree(llvmSrc, triple, plugin);
     return {
-      td: file,
-      ...searching(dirname(file), join(llvmSrc, "include"), dirname(dirname(file))),
+      ...located(file, join(llvmSrc, "include"), dirname(dirname(file))),
       intrinsicsTd: join(llvmSrc, "include/llvm/IR/Intrinsics.td"),
     };
   }

@@ -1,12 +1,20 @@
 // The one form of a selection rule: plain data that refers to the target's description by name.
 
 import type { Opcode } from "../target/opcode-names.ts";
+import type { Release } from "../target/releases.ts";
 import type { Action } from "./actions.ts";
 import type { InstructionMatcher, Snippet } from "./matchers.ts";
 import type { RuleOutline } from "./outline.ts";
 
 export type * from "./actions.ts";
 export type * from "./matchers.ts";
+
+/** Which `llvm-tblgen -gen-global-isel` the importer stands for. */
+export interface Emitter {
+  readonly release: Release;
+  /** `-gisel-extended-llt`: rules tell `i32` from `f32`. */
+  readonly typesHaveKinds?: boolean;
+}
 
 /** Where a pattern comes from, and how it reads once fragments are expanded and types inferred. */
 export interface PatternOrigin {

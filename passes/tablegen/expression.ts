@@ -73,6 +73,12 @@ export function describe(value: Value): string {
   return text.length > 200 ? `${text.slice(0, 200)}...` : text;
 }
 
+/** Like `coerce`, but a value that does not convert stays as it is. */
+export function coerceIfFits({ value, run }: Expression, type: Type): Expression {
+  const fitted = (given: Value): Value => convert(given, type) ?? given;
+  return value === undefined ? computed(type, (frame) => fitted(run(frame))) : constant(fitted(value), type);
+}
+
 /** Converts what is given for a field or template argument to its type. */
 export function coerce(expression: Expression, type: Type, range: SourceRange, role: string, name: string): Expression {
   const { value, run } = expression;

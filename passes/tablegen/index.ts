@@ -23,6 +23,8 @@ export interface ReadOptions {
   readonly generated?: (name: string) => SourceFile | undefined;
   /** An anonymous `def : Class<…>;` of these classes may be skipped, since no record can refer to it. */
   readonly unreadClasses?: readonly string[];
+  /** A multiclass takes an argument of any type, which is an error only where it is used. */
+  readonly looseMulticlasses?: boolean;
   /** Receives what `dump` statements print. */
   readonly onDump?: (note: Diagnostic) => void;
 }
@@ -39,7 +41,7 @@ export interface TableGenResult {
 export function readTableGen(
   file: string | SourceFile,
   includeDirs: readonly string[] = [],
-  { cwd = ".", onFile, skips, generated, unreadClasses = [], onDump }: ReadOptions = {},
+  { cwd = ".", onFile, skips, generated, unreadClasses = [], looseMulticlasses = false, onDump }: ReadOptions = {},
 ): TableGenResult {
   const main = typeof file === "string" ? readSource(pathFrom(cwd, file), cwd) : file;
   const folders = [".", ...includeDirs].map((folder) => pathFrom(cwd, folder));
@@ -54,6 +56,7 @@ export function readTableGen(
     fieldNames: new Set(),
     lets: [],
     onDump,
+    looseMulticlasses,
     unreadClasses: new Set(unreadClasses),
     scope: new Scope(undefined, { level: 0, slotCount: 0 }),
     block: undefined,

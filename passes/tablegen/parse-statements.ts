@@ -162,7 +162,7 @@ function parseMulticlassUse(parser: Parser, name: Expression): Statement & { rea
   // A multiclass that uses itself expands only the statements parsed so far, so it cannot recurse.
   const statements = multiclass === parser.multiclass ? [...multiclass.statements] : multiclass.statements;
   const minRecords = minRecordsOf(statements);
-  const args = parseArguments(parser, multiclass.parameters, range, [name]);
+  const args = parseArguments(parser, multiclass.parameters, range, [name], parser.looseMulticlasses);
   const run: Statement["run"] = (frame, expansion) => {
     database.chargeSteps(1, range);
     database.checkRoom(minRecords, range);

@@ -6,6 +6,7 @@ import type { Body, Parameter } from "./body.ts";
 import type { Definition } from "./definition.ts";
 import {
   coerce,
+  coerceIfFits,
   computed,
   constant,
   describe,
@@ -157,6 +158,7 @@ export function parseArguments(
   parameters: readonly Parameter[],
   owner: SourceRange,
   given: readonly Expression[] = [],
+  isLoose = false,
 ): (Expression | undefined)[] {
   const { lexer } = parser;
   const args = new Array<Expression | undefined>(parameters.length).fill(undefined);
@@ -185,7 +187,8 @@ export function parseArguments(
             ? parseValue(parser)
             : parseSuffixes(parser, identifierValue(parser, word, range, false), false);
       }
-      args[index] = coerce(value, parameters[index].type, range, "Template argument", parameters[index].name);
+      const { type, name } = parameters[index];
+      args[index] = isLoose ? coerceIfFits(value, type) : coerce(value, type, range, "Template argument", name);
     } while (lexer.accept(","));
     lexer.expect(">", "or ',' after a template argument");
   }

@@ -43,6 +43,7 @@ export interface Parser {
   /** The enclosing `let … in`s, outermost first. */
   readonly lets: Let[];
   readonly unreadClasses: ReadonlySet<string>;
+  readonly looseMulticlasses: boolean;
   readonly onDump: ((note: Diagnostic) => void) | undefined;
   scope: Scope;
   /** Collects the statements of a multiclass, loop or `if`. At the top level they run at once instead. */

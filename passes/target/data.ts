@@ -10,8 +10,10 @@ export function inMode<T>(values: ByMode<T>, mode: number): T {
 
 export interface HardwareMode {
   readonly name: string;
-  /** A feature string that must hold, such as "+64bit". Empty for the default mode. */
+  /** A feature string that must hold, such as "+64bit". Where it is empty, `condition` decides. */
   readonly features: string;
+  /** Its Predicates, as one C++ expression. */
+  readonly condition: string;
 }
 
 /** A ValueType record. Sizes are in bits, and the least ones if it is scalable. */
@@ -105,8 +107,8 @@ export interface OperandInfo {
   readonly record: string;
   /** `OPERAND_REGISTER`, `OPERAND_IMMEDIATE`, `OPERAND_UNKNOWN`, `OPERAND_GENERIC_0`, or one of the target's. */
   readonly operandType: string;
-  /** The name of its register class. */
-  readonly registerClass?: string;
+  /** The name of its register class. A RegClassByHwMode has none, "", in a mode that it leaves out. */
+  readonly registerClass?: ByMode<string>;
   /** For a PointerLikeRegClass, its kind: the target chooses the class. */
   readonly pointerClassKind?: number;
   /** N for `typeN` and `ptypeN`. */
@@ -119,6 +121,10 @@ export interface OperandInfo {
   readonly isEarlyClobber?: true;
   readonly isPredicate?: true;
   readonly isOptionalDef?: true;
+}
+
+export function operandClassName(operand: OperandInfo | undefined, mode: number): string | undefined {
+  return (operand?.registerClass && inMode(operand.registerClass, mode)) || undefined;
 }
 
 /** The bits of an Instruction record that are kept, by their names there. */

@@ -20,6 +20,38 @@ export interface Span {
 }
 
 const TRAITS = {
+  // TableGen.
+  /** The arguments of a multiclass must have the types of its parameters. */
+  checksMulticlassArguments: { since: 20 },
+  /** An instruction's pattern may list the registers that it sets in `(implicit …)`. */
+  implicitInPatterns: { until: 19 },
+
+  // The GlobalISel emitter.
+  /** `atomic_store` has the address before the value. */
+  atomicStoreAddressFirst: { until: 17 },
+  /** A rule whose types depend on the hardware mode checks that mode. */
+  checksHardwareMode: { since: 18 },
+  /** An instruction inside a result may have several results. */
+  nestsSeveralResults: { since: 19 },
+  /** `tframeindex` may be an operand of a result. */
+  rendersFrameIndex: { since: 19 },
+  /** A pattern with a bf16 type is dropped, unless types have kinds. */
+  ignoresBrainFloats: { since: 20 },
+  /** A bare value type, as in `(sext_inreg $x, i8)`, matches its width. */
+  matchesTypeOperands: { since: 20 },
+  /** Whether an access is atomic is checked before its other properties, which changes the order of rules. */
+  checksAtomicityFirst: { since: 20 },
+  /** A result may have optional defs, and its implicit defs may stand for results of the source. */
+  countsHiddenDefs: { since: 20 },
+  /** Operands of a result need no low-level type, and may be `zero_reg`, `undef_tied_input` or any `?:$name`. */
+  rendersAnyLeaf: { since: 20 },
+  /** The sub-register instructions and COPY_TO_REGCLASS give the same classes inside a result as at its root. */
+  nestsLikeRoot: { since: 20 },
+  /** A store fragment that sets only MemoryVT may be a pattern's root. */
+  rootsSizedStores: { since: 21 },
+  /** `blockaddress` has the address as an operand. */
+  matchesBlockAddress: { since: 23 },
+
   ...MIR_TRAITS,
   ...LIT_TRAITS,
   ...UPDATE_TRAITS,

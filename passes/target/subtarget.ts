@@ -1,4 +1,4 @@
-import type { DescriptionData, Feature } from "./data.ts";
+import type { DescriptionData, Feature, HardwareMode } from "./data.ts";
 import type { Triple } from "./triple.ts";
 
 /** What `-mcpu` and `-mattr`, or a function's `target-cpu`, `tune-cpu` and `target-features`, ask for. */
@@ -35,20 +35,29 @@ export interface Subtarget {
   has(feature: string): boolean;
 }
 
+/** Whether a C++ condition holds, or else why that is not known. */
+export type ConditionTest = (code: string, subtarget: Pick<Subtarget, "triple" | "has">) => boolean | string;
+
 export function createSubtarget(
   data: DescriptionData,
   triple: Triple,
   request: SubtargetRequest,
   { complete, adjust }: TargetSubtargets = {},
+  evaluate?: ConditionTest,
 ): Subtarget {
   const given = { cpu: request.cpu ?? "", tuneCpu: request.tuneCpu ?? "", features: request.features ?? "" };
   const completed = { ...given, ...complete?.(triple, given) };
-  const first = resolve(data, triple, completed);
+  const first = resolve(data, triple, completed, evaluate);
   const more = adjust?.(first);
-  return more ? resolve(data, triple, { ...completed, features: `${completed.features},${more}` }) : first;
+  return more ? resolve(data, triple, { ...completed, features: `${completed.features},${more}` }, evaluate) : first;
 }
 
-function resolve(data: DescriptionData, triple: Triple, request: Required<SubtargetRequest>): Subtarget {
+function resolve(
+  data: DescriptionData,
+  triple: Triple,
+  request: Required<SubtargetRequest>,
+  evaluate?: ConditionTest,
+): Subtarget {
   const table = new Map(data.features.map((feature) => [feature.name, feature]));
   const features = new Set<string>();
   const warnings = new Set<string>();
@@ -86,9 +95,14 @@ function resolve(data: DescriptionData, triple: Triple, request: Required<Subtar
     else disable(name);
   }
 
-  const holds = (text: string): boolean =>
-    parseFeatures(text).every(({ name, enabled }) => features.has(name) === enabled);
-  const mode = data.hardwareModes.findIndex((candidate, index) => index > 0 && holds(candidate.features));
+  const has = (feature: string): boolean => features.has(feature);
+  const holds = (mode: HardwareMode): boolean => {
+    if (mode.features) return parseFeatures(mode.features).every(({ name, enabled }) => has(name) === enabled);
+    const answer = evaluate?.(mode.condition || "true", { triple, has }) ?? false;
+    if (typeof answer === "string") warnings.add(`warning: hardware mode '${mode.name}' is taken to be off: ${answer}`);
+    return answer === true;
+  };
+  const mode = data.hardwareModes.findIndex((candidate, index) => index > 0 && holds(candidate));
   return {
     triple,
     cpu,
@@ -97,7 +111,7 @@ function resolve(data: DescriptionData, triple: Triple, request: Required<Subtar
     hardwareMode: Math.max(mode, 0),
     warnings: [...warnings],
     unknownFeatures: [...unknown],
-    has: (feature) => features.has(feature),
+    has,
   };
 }
 

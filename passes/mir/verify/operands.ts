@@ -1,5 +1,5 @@
 // What must hold of each operand: its role in the instruction, and its register's class, bank and type.
-import { inMode, type OperandInfo, type RegisterClass } from "../../target/data.ts";
+import { inMode, type OperandInfo, operandClassName, type RegisterClass } from "../../target/data.ts";
 import { RegisterFlag } from "../flags.ts";
 import { isImplicit, type Operand, type RegisterOperand } from "../operands.ts";
 import { showRegister } from "../print/registers.ts";
@@ -116,7 +116,7 @@ export class OperandVerifier {
     if (register === NO_REGISTER) return;
     liveness?.visit(this.#checker.instruction, this.#index, operand);
     if (isDef && info && this.#checker.hasTie) this.#tiedResult();
-    const wanted = info?.registerClass === undefined ? undefined : fn.description.registerClass(info.registerClass);
+    const wanted = fn.description.registerClass(operandClassName(info, fn.subtarget.hardwareMode) ?? "");
     const virtual = this.#checker.attributes[this.#index];
     if (!virtual) return this.#physical(operand, wanted);
     if (isDef && flags & RegisterFlag.Undef && !operand.subRegister) {

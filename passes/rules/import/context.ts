@@ -3,11 +3,13 @@ import { memoized } from "../../../support/memoized.ts";
 import type { TdRecord } from "../../tablegen/index.ts";
 import type { TargetDescription } from "../../target/description.ts";
 import { canonicalOpcode, type Opcode } from "../../target/opcode-names.ts";
+import { type ReleaseTrait, releaseHas } from "../../target/releases.ts";
 import type { DagInfo } from "../patterns/dag-info.ts";
 import type { InstructionHead } from "../patterns/heads.ts";
 import { Inference } from "../patterns/infer.ts";
 import { parseTree } from "../patterns/parse.ts";
 import type { PatternNode } from "../patterns/tree.ts";
+import type { Emitter } from "../rule.ts";
 import { type ClassQueries, classQueries } from "./register-classes.ts";
 
 /** A GINodeEquiv: the generic opcode that stands for an SDNode, and the ones that replace it in special cases. */
@@ -17,6 +19,8 @@ export interface NodeEquivalent {
   readonly ifConvergent: Opcode | undefined;
   readonly ifSignExtend: Opcode | undefined;
   readonly ifZeroExtend: Opcode | undefined;
+  readonly ifFloatExtend: Opcode | undefined;
+  readonly ifFloatTruncate: Opcode | undefined;
   /** From CheckMMOIsAtomic and CheckMMOIsNonAtomic. `undefined` if neither is set. */
   readonly isAtomic: boolean | undefined;
 }
@@ -27,6 +31,8 @@ export interface ImportContext {
   readonly dagInfo: DagInfo;
   readonly description: TargetDescription;
   readonly classes: ClassQueries;
+  readonly has: (trait: ReleaseTrait) => boolean;
+  readonly typesHaveKinds: boolean;
   /** These three are keyed by the name of the SelectionDAG record. */
   readonly nodes: ReadonlyMap<string, NodeEquivalent>;
   readonly complexMatchers: ReadonlyMap<string, TdRecord>;
@@ -45,11 +51,13 @@ function readEquivalent(record: TdRecord): NodeEquivalent {
     ifConvergent: variant("IfConvergent"),
     ifSignExtend: variant("IfSignExtend"),
     ifZeroExtend: variant("IfZeroExtend"),
+    ifFloatExtend: variant("IfFPExtend"),
+    ifFloatTruncate: variant("IfFPTrunc"),
     isAtomic: record.findBit("CheckMMOIsNonAtomic") ? false : record.findBit("CheckMMOIsAtomic") || undefined,
   };
 }
 
-export function importContext(dagInfo: DagInfo): ImportContext {
+export function importContext(dagInfo: DagInfo, { release, typesHaveKinds = false }: Emitter): ImportContext {
   const { records, description } = dagInfo;
   const byEquivalent = (className: string): Map<string, TdRecord> =>
     new Map(records.derivedFrom(className).map((record) => [record.getRecord("SelDAGEquivalent").name, record]));
@@ -57,6 +65,8 @@ export function importContext(dagInfo: DagInfo): ImportContext {
     dagInfo,
     description,
     classes: classQueries(dagInfo),
+    has: (trait) => releaseHas(release, trait),
+    typesHaveKinds,
     nodes: new Map(
       records.derivedFrom("GINodeEquiv").map((record) => [record.getRecord("Node").name, readEquivalent(record)]),
     ),

@@ -1,11 +1,12 @@
 // A target's patterns as selection rules: the same ones, in the same order, as `llvm-tblgen -gen-global-isel` finds.
 import type { Records } from "../../tablegen/index.ts";
 import type { TargetDescription } from "../../target/description.ts";
+import { BUILT_IN_RELEASE } from "../../target/releases.ts";
 import { forEachPattern } from "../patterns/collect.ts";
 import { DagInfo } from "../patterns/dag-info.ts";
 import type { Pattern } from "../patterns/pattern.ts";
 import { scalarOf } from "../patterns/value-types.ts";
-import type { Rule, RuleSet, SkippedPattern } from "../rule.ts";
+import type { Emitter, Rule, RuleSet, SkippedPattern } from "../rule.ts";
 import { complexityOf } from "./complexity.ts";
 import { type ImportContext, importContext } from "./context.ts";
 import { knownOpcodes } from "./opcodes.ts";
@@ -16,17 +17,21 @@ import { importResult } from "./result.ts";
 import { Skip, skip } from "./skip.ts";
 import { SourceMatch } from "./source.ts";
 
-export function importRules(records: Records, description: TargetDescription): RuleSet {
-  const dagInfo = new DagInfo(records, description);
-  const cx = importContext(dagInfo);
-  const originOf = originReader();
+export function importRules(
+  records: Records,
+  description: TargetDescription,
+  emitter: Emitter = { release: BUILT_IN_RELEASE },
+): RuleSet {
+  const dagInfo = new DagInfo(records, description, emitter.release);
+  const cx = importContext(dagInfo, emitter);
+  const originOf = originReader(cx.has("checksHardwareMode"));
   const rules: (Omit<Rule, "index"> & { index: number })[] = [];
   const skipped: SkippedPattern[] = [];
 
   let nextId = 0;
   forEachPattern(dagInfo, (pattern) => {
     const origin = originOf(pattern);
-    const reason = reasonToIgnore(pattern);
+    const reason = reasonToIgnore(cx, pattern);
     if (reason) {
       skipped.push(Object.assign(origin, { reason, opcodes: knownOpcodes(cx, pattern) }));
       return;
@@ -47,8 +52,9 @@ export function importRules(records: Records, description: TargetDescription): R
 }
 
 /** LLVM drops these patterns before it assigns rule IDs. */
-function reasonToIgnore({ record, source, mode }: Pattern): string | undefined {
+function reasonToIgnore(cx: ImportContext, { record, source, mode }: Pattern): string | undefined {
   if (record.isA("Pattern") && record.findBit("GISelShouldIgnore")) return "it sets GISelShouldIgnore";
+  if (cx.typesHaveKinds || !cx.has("ignoresBrainFloats")) return undefined;
   const hasBrainFloat = source.some((node) =>
     node.types.some((types) => scalarOf(types.inMode(mode)[0]).name === "bf16"),
   );
@@ -59,7 +65,7 @@ function importPattern(cx: ImportContext, pattern: Pattern): Pick<Rule, "instruc
   const { record, source, result, mode } = pattern;
   for (const root of [result, source]) {
     for (const { predicate } of root.predicates) {
-      if (!suitsRoot(predicate)) skip(`the predicate of ${predicate.name} has no GISelPredicateCode`);
+      if (!suitsRoot(cx, predicate)) skip(`the predicate of ${predicate.name} has no GISelPredicateCode`);
     }
   }
   const match = new SourceMatch(cx, source, mode, record.findBit("GIIgnoreCopies") ?? false);

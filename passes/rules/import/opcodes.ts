@@ -11,10 +11,13 @@ export function equivalentOf(cx: ImportContext, { head }: PatternNode): NodeEqui
 
 export function opcodeFor(node: PatternNode, equivalent: NodeEquivalent, mode: number): Opcode {
   const { head, children, predicates } = node;
-  const { ifFloat, ifConvergent, ifSignExtend, ifZeroExtend } = equivalent;
+  const { ifFloat, ifConvergent, ifSignExtend, ifZeroExtend, ifFloatExtend, ifFloatTruncate } = equivalent;
   if (ifFloat && children.at(0)?.types[0].inMode(mode)[0].isFloat) return ifFloat;
   if (ifConvergent && head.kind === "intrinsic" && head.info.isConvergent) return ifConvergent;
+  const hasFloatMemory = predicates.some(({ predicate }) => predicate.memoryType?.findBit("isFP"));
   for (const { predicate } of predicates) {
+    if (ifFloatExtend && hasFloatMemory && predicate.extension === "any") return ifFloatExtend;
+    if (ifFloatTruncate && hasFloatMemory && predicate.truncates) return ifFloatTruncate;
     if (predicate.access !== "load" && predicate.access !== "atomic") continue;
     if (ifSignExtend && predicate.extension === "sign") return ifSignExtend;
     if (ifZeroExtend && predicate.extension === "zero") return ifZeroExtend;

@@ -9,7 +9,7 @@ import type { PatternOrigin } from "../rule.ts";
 
 const lineOf = ({ file, start }: SourceRange): number => file.lineNumberAt(start);
 
-export function originReader(): (pattern: Pattern) => Omit<PatternOrigin, "id"> {
+export function originReader(checksMode: boolean): (pattern: Pattern) => Omit<PatternOrigin, "id"> {
   const feature = memoized((record: TdRecord): Snippet => {
     if (!record.isA("Predicate")) throw record.error(`'${record.name}' is used as a Predicate, but is not one`);
     return { name: record.name, code: record.getString("CondString") };
@@ -37,7 +37,7 @@ export function originReader(): (pattern: Pattern) => Omit<PatternOrigin, "id"> 
       instantiatedAt: locations.slice(1).map(place),
       source: printTree(source, mode),
       result: last.text,
-      features: modeCondition?.code ? [...features, modeCondition] : features,
+      features: checksMode && modeCondition?.code ? [...features, modeCondition] : features,
       hardwareMode: modeCondition?.name,
     };
   };

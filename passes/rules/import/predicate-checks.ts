@@ -3,16 +3,17 @@ import type { InstructionCheck } from "../matchers.ts";
 import type { FragmentPredicate } from "../patterns/predicates.ts";
 import type { TypeTable } from "../patterns/type-sets.ts";
 import { lowLevelType } from "../patterns/value-types.ts";
-import type { NodeEquivalent } from "./context.ts";
+import type { ImportContext, NodeEquivalent } from "./context.ts";
 import { skip } from "./skip.ts";
 
 /** Whether GlobalISel has a counterpart for the predicate, when it is on the root of a pattern. */
-export function suitsRoot(predicate: FragmentPredicate): boolean {
+export function suitsRoot(cx: ImportContext, predicate: FragmentPredicate): boolean {
   const { access } = predicate;
   if (predicate.immediate || predicate.code || predicate.useCounts.length > 0) return true;
   if (predicate.extension || predicate.truncates !== undefined) return true;
   if (!access) return false;
-  if (predicate.memoryType || predicate.addressSpaces.length > 0 || predicate.minAlignment > 0) return true;
+  if (predicate.memoryType && (access !== "store" || cx.has("rootsSizedStores"))) return true;
+  if (predicate.addressSpaces.length > 0 || predicate.minAlignment > 0) return true;
   return access === "atomic" ? predicate.ordering !== undefined : predicate.isUnindexed;
 }
 

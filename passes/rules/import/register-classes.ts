@@ -2,9 +2,11 @@
 
 import { memoized } from "../../../support/memoized.ts";
 import type { RegisterClass } from "../../target/data.ts";
-import { type DagInfo, registerClassOf } from "../patterns/dag-info.ts";
+import { classForBank, type DagInfo } from "../patterns/dag-info.ts";
 import type { PatternNode } from "../patterns/tree.ts";
 import type { ValueType } from "../patterns/value-types.ts";
+
+import type { ImportContext } from "./context.ts";
 
 /** Classes for a register and for its part at some sub-register index. */
 export interface ClassPair {
@@ -81,29 +83,44 @@ export function subRegisterIndexAt({ head }: PatternNode): string | undefined {
   return head.kind === "leaf" && head.role === "subRegisterIndex" ? head.name : undefined;
 }
 
-/** The class of one result of a result tree, in a hardware mode. */
-export function classOfResult(classes: ClassQueries, node: PatternNode, mode: number, result = 0): string | undefined {
+/** The class of one result of a result tree's root, in a hardware mode. */
+export function classOfResult(cx: ImportContext, node: PatternNode, mode: number, result = 0): string | undefined {
   const { head, children } = node;
   if (head.kind !== "instruction") return leafClass(node);
   if (node.types.length === 0) return undefined;
-  const byIndex = (operand: number): string | undefined => {
-    const index = subRegisterIndexAt(children[operand - 1]);
-    return index && classes.withSubRegister(node.types[0].inMode(mode)[0], index);
-  };
   switch (head.name) {
     case "REG_SEQUENCE":
       return leafClass(children[0]);
     case "COPY_TO_REGCLASS":
       return leafClass(children[1]);
     case "INSERT_SUBREG":
-      return classOfResult(classes, children[0], mode) ?? byIndex(3);
+      return classOfOperand(cx, children[0], mode) ?? classWithIndex(cx, node, mode);
     case "SUBREG_TO_REG":
-      return byIndex(3);
+      return classWithIndex(cx, node, mode);
     case "EXTRACT_SUBREG": {
-      const [whole, index] = [classOfResult(classes, children[0], mode), subRegisterIndexAt(children[1])];
-      return whole && index && classes.split(whole, index)?.part;
+      const [whole, index] = [classOfOperand(cx, children[0], mode), subRegisterIndexAt(children[1])];
+      return cx.has("nestsLikeRoot") ? whole && index && cx.classes.split(whole, index)?.part : whole;
     }
     default:
-      return result < head.operands.length ? registerClassOf(head.operands[result].record)?.name : undefined;
+      return result < head.operands.length ? classForBank(head.operands[result].record) : undefined;
   }
+}
+
+/** The same for a node below the root. */
+export function classOfOperand(cx: ImportContext, node: PatternNode, mode: number): string | undefined {
+  if (!cx.has("nestsLikeRoot")) {
+    if (node.head.name === "SUBREG_TO_REG") return undefined;
+    if (node.head.name === "EXTRACT_SUBREG") return classWithIndex(cx, node, mode);
+  }
+  return classOfResult(cx, node, mode);
+}
+
+/** A class for the node's type that has the sub-register index in its last operand. */
+function classWithIndex(
+  { classes }: ImportContext,
+  { children, types }: PatternNode,
+  mode: number,
+): string | undefined {
+  const index = subRegisterIndexAt(children[children.length - 1]);
+  return index && classes.withSubRegister(types[0].inMode(mode)[0], index);
 }

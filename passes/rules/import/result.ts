@@ -5,7 +5,7 @@ import type { Action, BuildAction, Renderer } from "../actions.ts";
 import type { OperandPlace } from "../matchers.ts";
 import { type InstructionHead, isOperator, roleOf, takesDefault } from "../patterns/heads.ts";
 import type { Pattern } from "../patterns/pattern.ts";
-import type { PatternNode } from "../patterns/tree.ts";
+import { type PatternNode, printTree } from "../patterns/tree.ts";
 import { lowLevelType } from "../patterns/value-types.ts";
 import { constraintsOf } from "./constraints.ts";
 import type { ImportContext } from "./context.ts";
@@ -23,11 +23,13 @@ class ResultBuilder {
   readonly actions: Action[] = [];
   readonly #cx: ImportContext;
   readonly #match: SourceMatch;
+  readonly #source: PatternNode;
   readonly #mode: number;
   #buildCount = 0;
   #temporaryCount = 0;
 
-  constructor(cx: ImportContext, match: SourceMatch, mode: number) {
+  constructor(cx: ImportContext, match: SourceMatch, { source, mode }: Pattern) {
+    this.#source = source;
     this.#cx = cx;
     this.#match = match;
     this.#mode = mode;
@@ -44,9 +46,10 @@ class ResultBuilder {
     this.actions.push(copy, { kind: "constrain", built: copy.id, operand: 0, registerClass });
   }
 
-  buildRoot(node: PatternNode, head: InstructionHead, sourceResults: number): void {
+  buildRoot(node: PatternNode, head: InstructionHead): void {
+    const sourceResults = this.#source.types.length;
     const [root] = this.#match.instructions;
-    const defCount = head.defCount + head.implicitDefCount;
+    const defCount = head.defCount + (this.#cx.has("countsHiddenDefs") ? head.implicitDefCount : 0);
     const isUnused = root.checks.some((check) => check.kind === "uses" && check.count === 0);
     if (defCount < sourceResults && (defCount > 0 || !isUnused)) {
       skip(`its source has ${sourceResults} results, but ${head.name} defines ${defCount}`);
@@ -54,7 +57,7 @@ class ResultBuilder {
     const build = this.#build(opcodeOf(head), []);
     const kept = Math.min(head.defCount, sourceResults);
     for (let operand = 0; operand < kept; operand++) {
-      const registerClass = classOfResult(this.#cx.classes, node, this.#mode, operand);
+      const registerClass = classOfResult(this.#cx, node, this.#mode, operand);
       if (!registerClass) skip(`no register class is known for result ${operand} of ${head.name}`);
       root.operands[operand].push({ kind: "bank", registerClass });
       build.operands.push({ kind: "copy", from: { instruction: 0, operand } });
@@ -74,7 +77,7 @@ class ResultBuilder {
 
     build.reusesRoot = build.operands.length === root.operands.length && build.operands.every(copiesRootOperand);
     build.takesMemory &&= !build.reusesRoot;
-    this.actions.push(...constraintsOf(this.#cx.classes, node, build.id, this.#mode));
+    this.actions.push(...constraintsOf(this.#cx, node, build.id, this.#mode));
   }
 
   #build(opcode: Opcode, operands: Renderer[]): Build {
@@ -92,7 +95,8 @@ class ResultBuilder {
     const valueType = node.types[result]?.inMode(this.#mode)[0];
     if (!valueType) skip(`${node.head.name} has no result ${result} to hold in a register`);
     const type =
-      lowLevelType(valueType) ?? skip(`${node.head.name} has the type ${valueType.name}, which GlobalISel lacks`);
+      lowLevelType(valueType, this.#cx.typesHaveKinds) ??
+      skip(`${node.head.name} has the type ${valueType.name}, which GlobalISel lacks`);
     return this.#insert({ kind: "temporary", id: this.#temporaryCount++, type }, before);
   }
 
@@ -100,6 +104,8 @@ class ResultBuilder {
   #addNested(user: Build, node: PatternNode, before: Action, subRegister?: string): Action {
     const { head } = node;
     if (head.kind !== "instruction" || head.defCount === 0) skip(`${head.name} defines no register for its user`);
+    if (node.types.length > 1 && !this.#cx.has("nestsSeveralResults"))
+      skip(`the inner ${head.name} has several results`);
     const temporary = this.#temporary(node, 0, before);
     const { id } = temporary;
     user.operands.push(
@@ -107,7 +113,7 @@ class ResultBuilder {
     );
     const build = this.#insert(this.#build(opcodeOf(head), [{ kind: "temporary", id, role: "def" }]), before);
     const front = this.#addUses(build, node, head, this.#addDeadDefs(build, node, head, temporary));
-    for (const action of constraintsOf(this.#cx.classes, node, build.id, this.#mode)) this.#insert(action, before);
+    for (const action of constraintsOf(this.#cx, node, build.id, this.#mode)) this.#insert(action, before);
     return front;
   }
 
@@ -116,7 +122,7 @@ class ResultBuilder {
     let front = before;
     for (let index = build.operands.length; index < head.defCount; index++) {
       const { record } = head.operands[index];
-      if (record.isA("OptionalDefOperand")) {
+      if (record.isA("OptionalDefOperand") && this.#cx.has("countsHiddenDefs")) {
         for (const value of this.#cx.defaultsOf(record))
           build.operands.push(
             fixedRegister(value, "deadDef") ?? skip(`the optional def ${record.name} is no register`),
@@ -147,7 +153,7 @@ class ResultBuilder {
     for (let index = head.defCount; index < head.operands.length; index++) {
       if (takesDefault(head, index, used < children.length)) {
         for (const value of this.#cx.defaultsOf(head.operands[index].record))
-          front = this.#addOperand(build, value, front);
+          front = this.#addDefault(build, value, front);
       } else if (used < children.length) front = this.#addOperand(build, children[used++], front);
       else skip(`${head.name} is given no value for $${head.operands[index].name}`);
     }
@@ -168,7 +174,24 @@ class ResultBuilder {
     );
   }
 
+  #addDefault(build: Build, node: PatternNode, before: Action): Action {
+    if (isOperator(node.head) && !this.#cx.has("rendersAnyLeaf")) skip(`the default ${node.head.name} is not a leaf`);
+    return this.#render(build, node, before);
+  }
+
   #addOperand(build: Build, node: PatternNode, before: Action): Action {
+    const { head, name } = node;
+    if (!this.#cx.has("rendersAnyLeaf") && !this.#match.complexParts.has(name)) {
+      const isRendered =
+        head.kind === "placeholder"
+          ? this.#source.children.some((child) => child.name === name)
+          : head.kind !== "leaf" || (head.role !== "other" && lowLevelType(node.types[0].inMode(this.#mode)[0]));
+      if (!isRendered) skip(`${printTree(node, this.#mode)} cannot be rendered as an operand`);
+    }
+    return this.#render(build, node, before);
+  }
+
+  #render(build: Build, node: PatternNode, before: Action): Action {
     const { head } = node;
     if (node.name !== "") build.operands.push(this.#matchedValue(node));
     else if (head.kind === "instruction") return this.#addNested(build, node, before);
@@ -189,6 +212,7 @@ class ResultBuilder {
     if (head.name === "imm" || head.name === "fpimm") {
       return { kind: "constantValue", instruction: this.#instructionOf(name), float: head.name === "fpimm" };
     }
+    if (head.name === "tframeindex" && !this.#cx.has("rendersFrameIndex")) skip("tframeindex cannot be rendered");
     if (head.kind === "placeholder" || COPIED_NODES.has(head.name)) return { kind: "copy", from: this.#placeOf(name) };
     if (head.kind === "leaf" && head.role === "complex") {
       if (!this.#cx.complexMatchers.has(head.name))
@@ -241,10 +265,11 @@ function fixedRegister({ head }: PatternNode, role: "use" | "deadDef"): Renderer
 }
 
 /** Also adds to `match` the banks that the root's results must be on. */
-export function importResult(cx: ImportContext, match: SourceMatch, { source, result, mode }: Pattern): Action[] {
-  const builder = new ResultBuilder(cx, match, mode);
+export function importResult(cx: ImportContext, match: SourceMatch, pattern: Pattern): Action[] {
+  const builder = new ResultBuilder(cx, match, pattern);
+  const { result } = pattern;
   const { head } = result;
-  if (head.kind === "instruction") builder.buildRoot(result, head, source.types.length);
+  if (head.kind === "instruction") builder.buildRoot(result, head);
   else if (isOperator(head)) skip(`its result, ${head.name}, is not an instruction`);
   else builder.buildCopy(result);
   return builder.actions.map((action) =>

@@ -3,6 +3,7 @@
 import type { TdRecord } from "../../tablegen/index.ts";
 import { type Opcode, opcodeSet } from "../../target/opcode-names.ts";
 import type { InstructionCheck, OperandCheck, OperandPlace } from "../matchers.ts";
+import { classForBank } from "../patterns/dag-info.ts";
 import { type IntrinsicHead, isOperator, isSplat, type LeafHead } from "../patterns/heads.ts";
 import type { PatternNode, PredicateUse } from "../patterns/tree.ts";
 import { isPointerSized, lowLevelType, scalarOf, type ValueType } from "../patterns/value-types.ts";
@@ -26,6 +27,8 @@ export interface ComplexPart {
 
 /** The last operand of these opcodes is the node's own value, not one of its children. */
 const VALUE_OPCODES = opcodeSet("G_CONSTANT G_FCONSTANT G_FRAME_INDEX");
+/** Their node may name the width to saturate at. In MIR that is the result's. */
+const SATURATING_OPCODES = opcodeSet("G_FPTOSI_SAT G_FPTOUI_SAT");
 const SPLAT_OPCODES: readonly Opcode[] = ["G_BUILD_VECTOR", "G_BUILD_VECTOR_TRUNC"];
 const NOT_ATOMIC: InstructionCheck = { kind: "ordering", relation: "is", ordering: "not_atomic" };
 const ATOMIC: InstructionCheck = { kind: "ordering", relation: "atLeast", ordering: "unordered" };
@@ -65,29 +68,56 @@ export class SourceMatch {
     const { checks, operands } = this.#begin(node, [opcode], false);
     const { results } = this.#cx.genericOperands(opcode);
 
-    if (equivalent?.isAtomic !== undefined) checks.push(equivalent.isAtomic ? ATOMIC : NOT_ATOMIC);
     for (let result = 0; result < node.types.length; result++) {
-      operands.push([this.#typeCheck(node, result, results[result] === "pointer")]);
+      operands.push([this.#typeCheck(node, result, results[result] === "pointer", opcode)]);
     }
     for (const use of node.predicates) this.#addPredicate(checks, use, equivalent);
+    if (equivalent?.isAtomic !== undefined) {
+      checks.splice(
+        this.#cx.has("checksAtomicityFirst") ? 0 : checks.length,
+        0,
+        equivalent.isAtomic ? ATOMIC : NOT_ATOMIC,
+      );
+    }
 
     if (head.kind === "integer") operands.push([{ kind: "literal", value: head.name }]);
     else if (VALUE_OPCODES.has(opcode)) operands.push([]);
-    else this.#matchInputs(node, id, node.ignoresCopies ?? inherited);
+    else if (opcode === "G_BLOCK_ADDR" && this.#cx.has("matchesBlockAddress")) {
+      this.operands.set(node.name, { instruction: id, operand: operands.push([]) - 1 });
+    } else this.#matchInputs(node, id, node.ignoresCopies ?? inherited);
   }
 
   #matchInputs(node: PatternNode, id: number, throughCopies: boolean): void {
-    const { head, children } = node;
+    const { head } = node;
     const { opcodes, operands } = this.instructions[id];
     const { inputs } = this.#cx.genericOperands(opcodes[0]);
     const comparison = comparisonOf(node, opcodes[0]);
     if (comparison) operands.push([comparison]);
     if (head.kind === "intrinsic") operands.push([{ kind: "intrinsic", record: head.name, name: head.info.name }]);
-    for (let index = 0; index < children.length - (comparison ? 1 : 0); index++) {
+    for (const [index, child] of (comparison
+      ? node.children.slice(0, -1)
+      : this.#inputsOf(node, opcodes[0])
+    ).entries()) {
       const kind = head.kind === "intrinsic" ? parameterKind(head, index) : (inputs[index] ?? "value");
       const place = { instruction: id, operand: operands.push([]) - 1 };
-      this.#matchOperand(children[index], place, kind, throughCopies);
+      this.#matchOperand(child, place, kind, throughCopies);
     }
+  }
+
+  /** The node's children as the generic instruction has them. */
+  #inputsOf(node: PatternNode, opcode: Opcode): readonly PatternNode[] {
+    const { head, children } = node;
+    if (head.name === "atomic_store" && this.#cx.has("atomicStoreAddressFirst")) return children.toReversed();
+    if (!SATURATING_OPCODES.has(opcode) || children.length < 2) return children;
+    const [value, { head: bound }] = children;
+    const width = bound.kind === "leaf" && bound.role === "valueType" && this.#widthOf(bound);
+    return width === scalarOf(this.#typeOf(node)).size
+      ? [value]
+      : skip(`${head.name} saturates at another width than its result's`);
+  }
+
+  #widthOf({ record }: LeafHead): number {
+    return scalarOf(this.#cx.dagInfo.types.valueType(record)).size;
   }
 
   #addPredicate(checks: InstructionCheck[], { predicate, scope }: PredicateUse, equivalent?: NodeEquivalent): void {
@@ -106,14 +136,15 @@ export class SourceMatch {
 
   #matchOperand(node: PatternNode, place: OperandPlace, kind: OperandKind, throughCopies: boolean): void {
     const { head } = node;
-    const checks = this.instructions[place.instruction].operands[place.operand];
+    const { opcodes, operands } = this.instructions[place.instruction];
+    const checks = operands[place.operand];
     const earlier = this.#define(node, place);
     if (earlier) return void checks.push({ kind: "same", as: earlier, throughCopies });
     if (node.types.length !== 1) skip(`the operand ${head.name} has ${node.types.length} results, not one`);
     const bare = this.#nonRegisterChecks(node);
     if (bare) return void checks.push(...bare);
 
-    if (kind !== "immediate") checks.push(this.#typeCheck(node, 0, kind === "pointer"));
+    if (kind !== "immediate") checks.push(this.#typeCheck(node, 0, kind === "pointer", opcodes[0]));
     const readers = node.argumentOf && this.#arguments.get(node.argumentOf.scope);
     if (readers && node.argumentOf) readers[node.argumentOf.index] = place;
 
@@ -172,12 +203,16 @@ export class SourceMatch {
       return [{ kind: "immediate" }, ...tests.map((predicate) => ({ kind: "immediatePredicate", predicate }) as const)];
     }
     if (head.kind !== "leaf" || head.role !== "valueType" || name !== "") return undefined;
-    // As in `(sext_inreg $x, i8)`, where MIR has the width.
-    return [{ kind: "literal", value: String(scalarOf(this.#cx.dagInfo.types.valueType(head.record)).size) }];
+    return this.#cx.has("matchesTypeOperands") ? [{ kind: "literal", value: String(this.#widthOf(head)) }] : undefined;
   }
 
   #leafCheck(node: PatternNode, head: LeafHead): OperandCheck | undefined {
-    if (head.registerClass) return { kind: "bank", registerClass: head.registerClass };
+    if (head.role === "registerClass") {
+      return {
+        kind: "bank",
+        registerClass: classForBank(head.record) ?? skip(`${head.name} has no class in any mode`),
+      };
+    }
     if (head.role === "register") {
       const registerClass = this.#cx.classes.ofRegister(head.name, this.#typeOf(node));
       return { kind: "bank", registerClass: registerClass ?? skip(`${head.name} is in no fitting class`) };
@@ -199,10 +234,13 @@ export class SourceMatch {
   }
 
   /** SelectionDAG writes pointers as integers, so the opcode has to say where one is meant. */
-  #typeCheck(node: PatternNode, result: number, isPointer: boolean): OperandCheck {
+  #typeCheck(node: PatternNode, result: number, isPointer: boolean, user?: Opcode): OperandCheck {
     const type = this.#typeOf(node, result);
     if (isPointer && isPointerSized(type)) return { kind: "pointer" };
-    const lowLevel = lowLevelType(type) ?? skip(`${node.head.name} has the type ${type.name}, which GlobalISel lacks`);
+    const { typesHaveKinds, dagInfo } = this.#cx;
+    const withKind = typesHaveKinds && !(user && dagInfo.records.get(user).findBit("GISelMatchGenericTypes"));
+    const lowLevel =
+      lowLevelType(type, withKind) ?? skip(`${node.head.name} has the type ${type.name}, which GlobalISel lacks`);
     if (isPointer) return { kind: "pointer", bits: type.size };
     const { addressSpace } = node.types[result];
     return addressSpace === undefined

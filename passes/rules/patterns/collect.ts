@@ -15,7 +15,7 @@ import { mayHaveVariants, newVariants } from "./variants.ts";
 export function forEachPattern(dagInfo: DagInfo, use: (pattern: Pattern) => void): void {
   const { records } = dagInfo;
   const fragments = new Fragments(dagInfo);
-  const split = modeSplitter(dagInfo.types);
+  const split = modeSplitter(dagInfo.description.data.hardwareModes);
   const varying: Pattern[] = [];
   const add = (record: TdRecord, written: WrittenPattern): void => {
     for (const pattern of resolvePattern(dagInfo, fragments, record, written)) {

@@ -2,6 +2,7 @@
 import { memoized } from "../../../support/memoized.ts";
 import { Dag, type Int, type Records, TdRecord } from "../../tablegen/index.ts";
 import type { TargetDescription } from "../../target/description.ts";
+import { type Release, releaseHas } from "../../target/releases.ts";
 import type { Constraint, IntegerHead, IntrinsicHead, LeafHead, LeafRole, NodeHead, Operator } from "./heads.ts";
 import { describeOperand, readInstruction } from "./instruction-heads.ts";
 import { MAX_PATTERN_DEPTH, MAX_RESULTS } from "./limits.ts";
@@ -10,10 +11,16 @@ import { type TypeSet, TypeTable } from "./type-sets.ts";
 
 const UNTYPED_LEAVES = new Set(["node", "srcvalue", "zero_reg", "immAllOnesV", "immAllZerosV", "undef_tied_input"]);
 
-/** The RegisterClass record behind a RegisterClass or a RegisterOperand. */
+/** The RegisterClass or RegClassByHwMode that a record is, or that a RegisterOperand wraps. */
 export function registerClassOf(record: TdRecord): TdRecord | undefined {
   if (record.isA("RegisterOperand")) return record.getRecord("RegClass");
-  return record.isA("RegisterClass") ? record : undefined;
+  return record.isA("RegisterClass") || record.isA("RegClassByHwMode") ? record : undefined;
+}
+
+/** A class to take a bank from. As in LLVM, that of a RegClassByHwMode is its first. */
+export function classForBank(record: TdRecord): string | undefined {
+  const own = registerClassOf(record);
+  return (own?.isA("RegClassByHwMode") ? own.getRecords("Objects").at(0) : own)?.name;
 }
 
 export class DagInfo {
@@ -21,9 +28,11 @@ export class DagInfo {
   readonly description: TargetDescription;
   readonly types: TypeTable;
   readonly relations: TypeRelations;
+  readonly release: Release;
   #fragmentDepth = 0;
 
-  constructor(records: Records, description: TargetDescription) {
+  constructor(records: Records, description: TargetDescription, release: Release) {
+    this.release = release;
     this.records = records;
     this.description = description;
     this.types = new TypeTable(records);
@@ -41,7 +50,8 @@ export class DagInfo {
     if (record.isA("Intrinsic")) return this.#intrinsic(record);
     if (record.isA("SDNodeXForm")) return { kind: "transform", name, record, resultCount: 1 };
     if (record.isA("ComplexPattern")) return { kind: "complex", name, record, resultCount: 1 };
-    return name === "set" ? { kind: "set", name, record, resultCount: 0 } : undefined;
+    const isStatement = name === "set" || (name === "implicit" && releaseHas(this.release, "implicitInPatterns"));
+    return isStatement ? { kind: name, name, record, resultCount: 0 } : undefined;
   });
 
   /** What a record means outside parentheses: `imm` is short for `(imm)`. */
@@ -58,14 +68,14 @@ export class DagInfo {
       name: record.name,
       record,
       role,
-      registerClass: registerClass?.name,
+      registerClass: registerClass?.isA("RegisterClass") ? registerClass.name : undefined,
       namedTypes,
       bareTypes,
       operandCount,
     });
     if (registerClass) {
       const held = this.classTypes(registerClass);
-      return leaf("registerClass", held, registerClass === record ? types.named("i32") : held);
+      return leaf("registerClass", held, record.isA("RegisterClass") ? types.named("i32") : held);
     }
     if (record.isA("Register")) return leaf("register", types.anyOf(this.registerTypes(record)));
     if (record.isA("SubRegIndex")) return leaf("subRegisterIndex", types.named("i32"));
@@ -83,7 +93,12 @@ export class DagInfo {
 
   readonly operand = memoized((record: TdRecord) => describeOperand(record, this));
 
-  readonly classTypes = memoized((registerClass: TdRecord) => this.types.anyOf(registerClass.getRecords("RegTypes")));
+  readonly classTypes = memoized(
+    (record: TdRecord): TypeSet =>
+      record.isA("RegClassByHwMode")
+        ? this.types.byMode(record, this.classTypes)
+        : this.types.anyOf(record.getRecords("RegTypes")),
+  );
 
   /** The ValueType records of all classes that hold the register, those that depend on the mode first. */
   readonly registerTypes = memoized((record: TdRecord): readonly TdRecord[] => {

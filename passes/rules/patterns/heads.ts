@@ -26,7 +26,7 @@ export interface LeafHead {
   readonly name: string;
   readonly record: TdRecord;
   readonly role: LeafRole;
-  /** For a RegisterClass or a RegisterOperand. */
+  /** For a RegisterClass or a RegisterOperand, unless the class depends on the hardware mode. */
   readonly registerClass: string | undefined;
   /** The types of `GPR:$x` or `i32:$x`, which are values, and of a bare `GPR` or `i32`, which are not. */
   readonly namedTypes: TypeSet;
@@ -95,7 +95,7 @@ export interface InstructionHead extends OperatorBase {
 }
 
 export interface PlainOperator extends OperatorBase {
-  readonly kind: "fragment" | "transform" | "complex" | "set";
+  readonly kind: "fragment" | "transform" | "complex" | "set" | "implicit";
 }
 
 export function isOperator(head: Head): head is Operator {

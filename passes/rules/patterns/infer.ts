@@ -94,7 +94,8 @@ export class Inference {
         if (node.children.length !== 1) this.#fail(`Node transform '${head.name}' requires one operand!`);
         return this.#visitChildren(node);
       case "set":
-        return this.#fail("'set' belongs only at the top of an instruction's pattern");
+      case "implicit":
+        return this.#fail(`'${head.name}' belongs only at the top of an instruction's pattern`);
       case "placeholder":
       case "fragment":
         return;

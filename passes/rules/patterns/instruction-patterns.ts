@@ -32,6 +32,11 @@ function namedValues(owner: TdRecord, trees: PatternNode[], resolve: (node: Patt
       for (const destination of children.slice(0, -1)) addOutput(owner, values, resolve(destination));
       return visit(children[children.length - 1]);
     }
+    if (head.kind === "implicit") {
+      if (children.some((child) => roleOf(child.head) !== "register"))
+        throw patternError(owner, "implicitly defined value should be a register!");
+      return void (values.setsPhysicalRegister ||= children.length > 0);
+    }
     for (const child of children) visit(child);
     if (name === "" || head.name === "srcvalue") return;
     if (getOrAdd(values.inputs, name, () => node).head !== head)

@@ -1,9 +1,9 @@
 // A pattern whose types depend on the hardware mode becomes one pattern for each mode.
 import { memoized } from "../../../support/memoized.ts";
+import type { HardwareMode } from "../../target/data.ts";
 import type { Snippet } from "../matchers.ts";
 import type { Pattern } from "./pattern.ts";
 import type { PatternNode } from "./tree.ts";
-import type { TypeTable } from "./type-sets.ts";
 
 /** Sets of modes, a bit for each. */
 interface ModeUse {
@@ -11,13 +11,11 @@ interface ModeUse {
   impossible: number;
 }
 
-export function modeSplitter(table: TypeTable): (pattern: Pattern, take: (part: Pattern) => void) => void {
-  if (table.modes.length === 1) return (pattern, take) => take(pattern);
-  const conditions = table.modes.map((mode): Snippet => {
-    const parts = (mode?.getRecords("Predicates") ?? []).map((predicate) => predicate.getString("CondString"));
-    const code = parts.filter(Boolean).map((part) => `(${part})`);
-    return { name: mode?.name ?? "DefaultMode", code: code.join(" && ") };
-  });
+export function modeSplitter(
+  modes: readonly HardwareMode[],
+): (pattern: Pattern, take: (part: Pattern) => void) => void {
+  if (modes.length === 1) return (pattern, take) => take(pattern);
+  const conditions = modes.map(({ name, condition }): Snippet => ({ name, code: condition }));
   // The default mode is whatever the pattern's other modes leave.
   const otherwise = memoized((mentioned: number): Snippet => {
     const others = conditions.filter((_, mode) => mode > 0 && mentioned & (1 << mode));

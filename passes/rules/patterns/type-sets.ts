@@ -56,7 +56,7 @@ export class TypeTable {
   readonly modes: readonly (TdRecord | undefined)[];
   readonly unknown: TypeSet;
   readonly #records: Records;
-  readonly #valueTypes = new Map<number, ValueType>();
+  readonly #valueTypes = new Map<number | string, ValueType>();
   readonly #sets = new Map<string, TypeSet>();
   #legal: TypeSet | undefined;
 
@@ -64,14 +64,15 @@ export class TypeTable {
     this.#records = records;
     this.modes = [undefined, ...records.derivedFrom("HwMode").filter((mode) => mode.name !== "DefaultMode")];
     this.unknown = this.intern([]);
-    // A PtrValueType has the same `Value` as a plain type. Reading those first makes them name that value.
+    // A PtrValueType stands for the same type as a plain one. Reading those first makes them name it.
     for (const record of records.derivedFrom("ValueType")) {
       if (!record.isA("PtrValueType") && !record.isA("HwModeSelect")) this.valueType(record);
     }
   }
 
   valueType(record: TdRecord): ValueType {
-    return getOrAdd(this.#valueTypes, record.getInt("Value"), () =>
+    // Newer headers give types no number, and order them as they are defined.
+    return getOrAdd(this.#valueTypes, record.findInt("Value") ?? record.getString("LLVMName"), () =>
       readValueType(record, (each) => this.valueType(each)),
     );
   }
@@ -122,6 +123,17 @@ export class TypeTable {
     return this.intern(byMode.map(inOrder), addressSpace);
   }
 
+  /** For a RegClassByHwMode: in each of its modes, the types of that mode's class. */
+  byMode(choices: TdRecord, typesOf: (choice: TdRecord) => TypeSet): TypeSet {
+    const objects = choices.getRecords("Objects");
+    const byMode: Candidates[] = [];
+    for (const [index, record] of choices.getRecords("Modes").entries()) {
+      const mode = Math.max(0, this.modes.indexOf(record));
+      byMode[mode] = typesOf(objects[index]).inMode(mode);
+    }
+    return this.intern(byMode);
+  }
+
   /** Applies `change` to each mode that the set spells out. */
   map(set: TypeSet, change: (types: Candidates) => Candidates): TypeSet {
     const byMode = set.byMode.map((types) => types && change(types));
@@ -157,7 +169,7 @@ export class TypeTable {
   }
 
   #expand(type: ValueType): Candidates {
-    if (type.name === "pAny") return this.named("iPTR").inMode(0);
+    if (type.name === "pAny" || type.name === "iPTRAny") return this.named("iPTR").inMode(0);
     const accepts = OVERLOADS.get(type.name);
     return accepts ? this.legal.inMode(0).filter(accepts) : [type];
   }

@@ -20,7 +20,7 @@ export interface ValueType {
 export function readValueType(record: TdRecord, element: (record: TdRecord) => ValueType): ValueType {
   const isVector = record.findBit("isVector") ?? false;
   return {
-    order: record.getInt("Value"),
+    order: record.findInt("Value") ?? record.id,
     name: record.name,
     size: record.getInt("Size"),
     isScalable: Boolean(record.findBit("isScalable") || record.findBit("isRISCVVecTuple")),
@@ -40,9 +40,11 @@ export const isScalar = (type: ValueType): boolean => type.element === undefined
 export const scalarOf = (type: ValueType): ValueType => type.element ?? type;
 
 /** As MIR spells it. A vector of one element is a scalar there. */
-export function lowLevelType(type: ValueType): string | undefined {
+export function lowLevelType(type: ValueType, withKind = false): string | undefined {
+  const { name, size, isInteger, isFloat } = scalarOf(type);
+  const kind = !withKind ? "s" : isInteger ? "i" : (/^(bf|ppcf)\d/.exec(name)?.[1] ?? (isFloat ? "f" : "s"));
   if (type.element && (type.count > 1 || type.isScalable)) {
-    return `<${type.isScalable ? "vscale x " : ""}${type.count} x s${type.element.size}>`;
+    return `<${type.isScalable ? "vscale x " : ""}${type.count} x ${kind}${size}>`;
   }
-  return type.isInteger || type.isFloat ? `s${type.size}` : undefined;
+  return isInteger || isFloat ? kind + size : undefined;
 }

@@ -35,7 +35,7 @@ export function describeTarget(records: Records): DescriptionData {
     registers: byName(describeRegisters(sets, subRegisters, classes)),
     registerClasses: byName(classes),
     registerMasks: byName(masks),
-    instructions: byName(describeInstructions(records, target)),
+    instructions: byName(describeInstructions(records, target, modes)),
     intrinsics: byName(describeIntrinsics(records)),
   };
 }

@@ -1,14 +1,20 @@
 import { Dag, formatValue, type Records, TdRecord, type Value } from "../../tablegen/index.ts";
 import { INSTRUCTION_FLAGS, type InstructionFlag, type InstructionInfo, type OperandInfo } from "../data.ts";
 import type { Opcode } from "../opcode-names.ts";
+import { collapse, type HardwareModes } from "./modes.ts";
 import { LOADS, patternEffects, SIDE_EFFECTS, STORES } from "./pattern-effects.ts";
 
-export function describeInstructions(records: Records, target: TdRecord): InstructionInfo[] {
+export function describeInstructions(records: Records, target: TdRecord, modes: HardwareModes): InstructionInfo[] {
   const guesses = target.findRecord("InstructionSet")?.findBit("guessInstructionProperties") ?? true;
   const effectsOf = patternEffects(records);
-  const shapes = operandShapes();
+  const shapes = operandShapes(modes);
+  // A target may restate a target-independent pseudo, with its own classes for the pointers.
+  const restatements = records.derivedFrom("TargetSpecializedStandardPseudoInstruction");
+  const restated = new Map(restatements.map((record) => [record.getRecord("Instruction"), record]));
+  const opcodes = records.derivedFrom("Instruction").filter((record) => !restatements.includes(record));
 
-  return inOpcodeOrder(records.derivedFrom("Instruction")).map((record, id) => {
+  return inOpcodeOrder(opcodes).map((opcode, id) => {
+    const record = restated.get(opcode) ?? opcode;
     const flags: Partial<Record<InstructionFlag, true>> = {};
     for (const flag of INSTRUCTION_FLAGS) if (record.findBit(flag)) flags[flag] = true;
     if (record.isUnset("mayLoad") || record.isUnset("mayStore") || record.isUnset("hasSideEffects")) {
@@ -24,9 +30,9 @@ export function describeInstructions(records: Records, target: TdRecord): Instru
     if (record.findBit("isUnpredicable")) delete flags.isPredicable;
     const targetFlags = record.find("TSFlags") ? BigInt.asUintN(64, record.getBigInt("TSFlags")) : 0n;
     return {
-      name: record.name as Opcode,
+      name: opcode.name as Opcode,
       id,
-      namespace: record.getString("Namespace"),
+      namespace: opcode.getString("Namespace"),
       defCount,
       operands,
       implicitDefs: record.getRecords("Defs").map((register) => register.name),
@@ -59,13 +65,13 @@ interface OperandList {
 /** The machine operands for one entry of an operand list. Instructions share them. */
 type Shapes = (record: TdRecord, name: string, instruction: TdRecord) => readonly OperandInfo[];
 
-function operandShapes(): Shapes {
+function operandShapes(modes: HardwareModes): Shapes {
   const known = new Map<TdRecord, Map<string, readonly OperandInfo[]>>();
   return (record, name, instruction) => {
     let byName = known.get(record);
     if (!byName) known.set(record, (byName = new Map()));
     let operands = byName.get(name);
-    if (!operands) byName.set(name, (operands = shapeOf(record, name, instruction)));
+    if (!operands) byName.set(name, (operands = shapeOf(record, name, instruction, modes)));
     return operands;
   };
 }
@@ -132,14 +138,22 @@ function partsOf(operand: TdRecord): Dag | undefined {
   return operand.isA("Operand") ? operand.getDag("MIOperandInfo") : undefined;
 }
 
-function shapeOf(record: TdRecord, name: string, instruction: TdRecord): OperandInfo[] {
-  const isKnown = ["Operand", "RegisterOperand", "RegisterClass", "PointerLikeRegClass", "unknown_class"];
+function shapeOf(record: TdRecord, name: string, instruction: TdRecord, modes: HardwareModes): OperandInfo[] {
+  const isKnown = [
+    "Operand",
+    "RegisterOperand",
+    "RegisterClass",
+    "RegClassByHwMode",
+    "PointerLikeRegClass",
+    "unknown_class",
+  ];
   if (!isKnown.some((kind) => record.isA(kind))) {
     throw instruction.error(`Unknown operand class '${record.name}' in '${instruction.name}' instruction!`);
   }
-  const operandType = record.isA("RegisterClass")
-    ? "OPERAND_REGISTER"
-    : (record.findString("OperandType") ?? "OPERAND_UNKNOWN");
+  const operandType =
+    record.isA("RegisterClass") || record.isA("RegClassByHwMode")
+      ? "OPERAND_REGISTER"
+      : (record.findString("OperandType") ?? "OPERAND_UNKNOWN");
   const generic = /^OPERAND_GENERIC_(IMM_)?(\d+)$/.exec(operandType);
   const shared = {
     operandType,
@@ -149,14 +163,20 @@ function shapeOf(record: TdRecord, name: string, instruction: TdRecord): Operand
     ...(record.isA("OptionalDefOperand") && { isOptionalDef: true as const }),
   };
   const parts = partsOf(record)?.args ?? [];
-  return (parts.length > 0 ? parts : [record]).map((part) => ({ name, ...classOf(part), ...shared }));
+  return (parts.length > 0 ? parts : [record]).map((part) => ({ name, ...classOf(part, modes), ...shared }));
 }
 
-function classOf(value: Value): Pick<OperandInfo, "record" | "registerClass" | "pointerClassKind"> {
+function classOf(
+  value: Value,
+  modes: HardwareModes,
+): Pick<OperandInfo, "record" | "registerClass" | "pointerClassKind"> {
   const record = formatValue(value);
   if (!(value instanceof TdRecord)) return { record };
   const registers = value.isA("RegisterOperand") ? value.getRecord("RegClass") : value;
-  if (registers.isA("RegisterClass")) return { record, registerClass: registers.name };
+  if (registers.isA("RegisterClass")) return { record, registerClass: [registers.name] };
+  if (registers.isA("RegClassByHwMode")) {
+    return { record, registerClass: collapse(modes.map((mode) => modes.select(registers, mode)?.name ?? "")) };
+  }
   return registers.isA("PointerLikeRegClass")
     ? { record, pointerClassKind: registers.getInt("RegClassKind") }
     : { record };

@@ -8,14 +8,26 @@ export function collapse<T>(values: readonly T[]): ByMode<T> {
   return values.every((value) => JSON.stringify(value) === first) ? values.slice(0, 1) : values;
 }
 
+function conditionOf(mode: TdRecord): string {
+  const parts = mode.getRecords("Predicates").map((predicate) => predicate.getString("CondString"));
+  return parts
+    .filter(Boolean)
+    .map((part) => `(${part})`)
+    .join(" && ");
+}
+
 export class HardwareModes {
   readonly list: readonly HardwareMode[];
 
   constructor(records: Records) {
     const named = records.derivedFrom("HwMode").filter((mode) => mode.name !== "DefaultMode");
     this.list = [
-      { name: "DefaultMode", features: "" },
-      ...named.map((mode) => ({ name: mode.name, features: mode.getString("Features") })),
+      { name: "DefaultMode", features: "", condition: "" },
+      ...named.map((mode) => ({
+        name: mode.name,
+        features: mode.findString("Features") ?? "",
+        condition: conditionOf(mode),
+      })),
     ];
   }
 

@@ -1,4 +1,4 @@
-// Which LLVM release a folder of headers belongs to.
+// What a source tree says outside its .td files.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathFrom, readSource } from "../../support/files.ts";
@@ -19,4 +19,11 @@ export function releaseOfHeaders(includeDirs: readonly string[]): Release | unde
   }
   const { text } = readSource(OPCODES_FILE, folder);
   return FIRST_OPCODES.find(([, opcode]) => text.includes(`def ${opcode} `))?.[0] ?? OLDEST_RELEASE - 1;
+}
+
+/** Whether the target's build gives its GlobalISel emitter `-gisel-extended-llt`. */
+export function buildsWithTypeKinds(targetFolder: string): boolean {
+  if (!existsSync(join(targetFolder, "CMakeLists.txt"))) return false;
+  const commands = readSource("CMakeLists.txt", targetFolder).text.replaceAll(/#.*/g, "").split(")");
+  return commands.some((each) => /-gen-global-isel(?!-)/.test(each) && /-gisel-extended-llt(?![\w=-])/.test(each));
 }
