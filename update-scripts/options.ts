@@ -2,6 +2,7 @@
 import { LIMITS } from "../passes/llc/limits.ts";
 import { SUITE_OPTIONS, UPDATE_OPTIONS } from "../runner/options.ts";
 import type { OptionTable, OptionValues } from "../support/options.ts";
+import type { Filter } from "./checks/filters.ts";
 
 export const OPTIONS = {
   help: { kind: "flag", aliases: ["h"], help: "Show this" },
@@ -13,6 +14,9 @@ export const OPTIONS = {
   "pin-end": { kind: "flag", help: "Also check that each function ends there; =false takes that out" },
   "reset-variable-names": { kind: "flag", help: "Number variables afresh, as LLVM's script does" },
   "print-fixed-stack": { kind: "flag", help: "Also check each function's fixedStack" },
+  filter: { kind: "list", valueName: "REGEX", help: "Check only the lines that match (LLVM 23 and later)" },
+  "filter-out": { kind: "list", valueName: "REGEX", help: "Do not check the lines that match" },
+  "filter-out-after": { kind: "list", valueName: "REGEX", help: "Check no line after the first that matches" },
   "update-only": { kind: "flag", aliases: ["u"], help: "Pass over files that are not generated" },
   "force-update": { kind: "flag", help: "Also update files that another script generated" },
   version: { kind: "integer", valueName: "N", help: "The format version to put in a new header" },
@@ -30,4 +34,7 @@ export const OPTIONS = {
   filecheck: { kind: "string" },
 } as const satisfies OptionTable;
 
-export type UpdateOptions = Partial<OptionValues<typeof OPTIONS>>;
+export interface UpdateOptions extends Partial<OptionValues<typeof OPTIONS>> {
+  /** All three kinds, in the order given. */
+  readonly filters?: readonly Filter[];
+}

@@ -2,6 +2,7 @@
 
 import { unquoteName } from "../passes/llc/printed-functions.ts";
 import { skippedRuleIn } from "../passes/llc/skipped-rule.ts";
+import { BUILT_IN_RELEASE } from "../passes/target/releases.ts";
 import type { Outcome } from "../runner/model.ts";
 import { readScript } from "../runner/script/parse.ts";
 import { InputError } from "../support/diagnostics.ts";
@@ -20,7 +21,8 @@ const LLC_FAILED =
 
 /** The lines that an update would write afresh. */
 function replaceableLines(file: SourceFile, prefixes: ReadonlySet<string>): Set<number> {
-  const header = isTestgenFile(file.text) ? { printFixedStack: false } : headerFor(file, {});
+  // What tells generated checks from hand-written ones is the same in every release.
+  const header = isTestgenFile(file.text) ? { printFixedStack: false } : headerFor(file, {}, BUILT_IN_RELEASE);
   const checks = outline(file).flatMap((section) => {
     if (section.kind !== "function") return [];
     const all = checksAmong(section.lines, prefixes);

@@ -9,6 +9,7 @@ import { toolChoice } from "../support/process/executables.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../support/tool.ts";
 import type { FileResult } from "./apply.ts";
 import { findCandidates } from "./candidates.ts";
+import { filtersOn } from "./checks/filters.ts";
 import { OPTIONS, type UpdateOptions } from "./options.ts";
 import { Review } from "./review.ts";
 import { type UpdateResult, updateFiles } from "./update-files.ts";
@@ -49,7 +50,8 @@ function exitStatus(result: UpdateResult, { check, verify }: UpdateOptions): Exi
 
 export function update(cx: ToolContext, targets: readonly TargetPlugin[]): Promise<ExitStatus> {
   return reportingErrors(cx, "mirlit", 1, async () => {
-    const { values: options, positionals: paths } = parseOptions(OPTIONS, cx.args);
+    const { values, positionals: paths } = parseOptions(OPTIONS, cx.args);
+    const options = { ...values, filters: filtersOn(cx.args, values) };
     if (options.help) return (cx.stdout.write(formatHelp(USAGE, OPTIONS)), 0);
     if (paths.length === 0) throw new InputError("name a test or a folder to update, or see 'mirlit update --help'");
     if (options.workers === 0) throw new InputError("--workers requires a positive integer, but found '0'");

@@ -1,5 +1,7 @@
 // Picks the prefixes that a function's checks go under, and writes the block of each.
 import type { PrintedFunction } from "../../passes/llc/printed-functions.ts";
+import type { Release } from "../../passes/target/releases.ts";
+import { type Filter, keptLines, withDefinitions } from "./filters.ts";
 import { END_OF_FUNCTION } from "./old-checks.ts";
 import { keepNames } from "./stable-names.ts";
 import { asLiteral, withVariables } from "./variables.ts";
@@ -12,7 +14,22 @@ export interface RunOutput {
 
 export interface Expectation extends PrintedFunction {
   readonly patterns: readonly string[];
+  /** For each pattern, the index of its line in the body. Filters leave gaps. */
+  readonly positions: readonly number[];
 }
+
+function expectationOf(printed: PrintedFunction, release: Release, filters: readonly Filter[]): Expectation {
+  const all = withVariables(printed.body, release);
+  const positions = keptLines(all, filters);
+  return {
+    ...printed,
+    patterns: filters.length > 0 ? withDefinitions(positions.map((at) => all[at])) : all,
+    positions,
+  };
+}
+
+const followsGap = ({ positions }: Expectation, index: number): boolean =>
+  index > 0 && positions[index] !== positions[index - 1] + 1;
 
 export interface PrefixChoice {
   readonly blocks: ReadonlyMap<string, Expectation>;
@@ -21,16 +38,18 @@ export interface PrefixChoice {
 }
 
 /** Each RUN line takes the most widely shared of its prefixes under which all output agrees. */
-export function choosePrefixes(name: string, runs: readonly RunOutput[]): PrefixChoice {
+export function choosePrefixes(
+  name: string,
+  runs: readonly RunOutput[],
+  release: Release,
+  filters: readonly Filter[],
+): PrefixChoice {
   const results = runs.flatMap(({ prefixes, functions }) => {
     const printed = functions.get(name);
     if (!printed) return [];
-    const patterns = withVariables(printed.body);
-    return {
-      prefixes,
-      expectation: { ...printed, patterns },
-      text: [...(printed.fixedStack ?? []), ...patterns].join("\n"),
-    };
+    const expectation = expectationOf(printed, release, filters);
+    const lines = expectation.patterns.map((line, index) => (followsGap(expectation, index) ? `\n${line}` : line));
+    return { prefixes, expectation, text: [...(printed.fixedStack ?? []), ...lines].join("\n") };
   });
   const sharers = (prefix: string): number => runs.filter((run) => run.prefixes.includes(prefix)).length;
   const blocks = new Map<string, Expectation>();
@@ -55,7 +74,8 @@ export interface BlockStyle {
 
 /** Empty for a function with no instructions. */
 export function checkBlock(prefix: string, expected: Expectation, style: BlockStyle): string[] {
-  const body = expected.patterns.slice(style.omitBlockLabel ? 1 : 0);
+  const omitted = style.omitBlockLabel && expected.positions[0] === 0 ? 1 : 0;
+  const body = expected.patterns.slice(omitted);
   if (body.length === 0) return [];
   const indent = /^ */.exec(body[0])?.[0] ?? "";
   const check = (directive: string, pattern: string): string =>
@@ -70,9 +90,12 @@ export function checkBlock(prefix: string, expected: Expectation, style: BlockSt
   for (const [index, line] of (style.namesFrom.length > 0 ? keepNames(style.namesFrom, body) : body).entries()) {
     // llc indents its blank lines, so -EMPTY would not match them.
     if (line.trim() === "") lines.push(check("-NEXT", `{{${line}$}}`));
-    else lines.push(check(index === first ? "" : "-NEXT", line.slice(indent.length)));
+    else {
+      const directive = index === first || followsGap(expected, index + omitted) ? "" : "-NEXT";
+      lines.push(check(directive, line.startsWith(indent) ? line.slice(indent.length) : line.trimStart()));
+    }
   }
-  if (style.pinEnd) {
+  if (style.pinEnd && expected.positions.at(-1) === expected.body.length - 1) {
     if (expected.endsWithEmptyLine) lines.push(check("-EMPTY", ""));
     lines.push(check("-NEXT", END_OF_FUNCTION));
   }

@@ -31,13 +31,19 @@ function opcodesWithResults(code: readonly string[]): Set<string> {
 }
 
 const OPERAND_FLAG = /\b(?:implicit(?:-def)?|def|dead|killed|undef|internal|early-clobber|debug-use|renamable) /g;
+/** Some releases print the flags of inline assembly as words. */
+const ASM_FLAG = / (?:sideeffect|mayload|maystore|isconvergent|alignstack|unwind|attdialect|inteldialect)\b/g;
 const QUOTED_OR_BRACKETED = /"[^"]*"|\((?:[^()]|\([^()]*\))*\)|<[^<>]*>|(?<= -?\d+) \/\*.*?\*\//g;
 /** A comment's mark, words in a row, or a word after a register with no comma between them. */
 const PROSE = /[;#]|\/[/*]|<-| -- | [a-z]+ [a-z]+(?![^ ,.])|[%$][^ ,]*(?<!:) +[a-z]/i;
 
 /** Whether a person's words stand among the operands, where llc prints none. */
 function hasProse(text: string): boolean {
-  const bare = text.replace(QUOTED_OR_BRACKETED, "").replace(QUOTED_OR_BRACKETED, "").replace(OPERAND_FLAG, "");
+  const bare = text
+    .replace(QUOTED_OR_BRACKETED, "")
+    .replace(QUOTED_OR_BRACKETED, "")
+    .replace(OPERAND_FLAG, "")
+    .replace(ASM_FLAG, "");
   return PROSE.test(bare.replace(RESULTS, "").replace(/^(?:[a-z-]+ )+(?=[a-z\d_]*[A-Z])/, ""));
 }
 
@@ -54,6 +60,8 @@ export function isBodyLine(pattern: string, withResults: () => ReadonlySet<strin
 
 export interface Evidence {
   readonly printFixedStack: boolean;
+  /** The header has filters, so any line may lack -NEXT. */
+  readonly namesFilters?: boolean;
   /** The function's body as llc prints it now, if that is known. */
   readonly printed?: readonly string[];
   /** The variables that RUN lines define with `-D`. */
@@ -79,7 +87,12 @@ function generatedAfterLabel(
   const pin = checks.filter(
     ({ directive }, index) => directive === "EMPTY" && checks.at(index + 1)?.pattern === END_OF_FUNCTION,
   );
-  return [...stack, ...pin, ...body.slice(0, 1), ...rest.filter(({ directive }) => directive === usual)];
+  return [
+    ...stack,
+    ...pin,
+    ...body.slice(0, 1),
+    ...rest.filter(({ directive }) => evidence.namesFilters || directive === usual),
+  ];
 }
 
 /** Of the checks among a function's lines. */

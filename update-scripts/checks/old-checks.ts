@@ -40,3 +40,10 @@ export function isReplaceable({ isWholeLine, directive }: OldCheck): boolean {
 
 /** The updater puts a bare `;` between the blocks of two prefixes. */
 export const isSeparator = (line: TestLine): boolean => line.text.trim() === ";";
+
+const LIT_KEYWORD = /\b(?:RUN|XFAIL|REQUIRES|UNSUPPORTED|ALLOW_RETRIES|(?:RE)?DEFINE):|\bEND\./;
+
+/** A whole line of comment that neither lit nor FileCheck reads. */
+export function isComment(line: TestLine, prefixes: ReadonlySet<string>): boolean {
+  return /^\s*;./.test(line.text) && !LIT_KEYWORD.test(line.text) && checkOn(line, prefixes).length === 0;
+}

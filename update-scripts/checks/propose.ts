@@ -2,12 +2,14 @@
 import { dirname } from "node:path";
 import { printedFunctions } from "../../passes/llc/printed-functions.ts";
 import { skippedRuleIn } from "../../passes/llc/skipped-rule.ts";
+import type { Release } from "../../passes/target/releases.ts";
 import { prefixClash } from "../../runner/lint/prefixes.ts";
 import { parseScript } from "../../runner/script/parse.ts";
 import { makeTemporaryFolder, temporaryBase } from "../../runner/script/paths.ts";
 import { quote } from "../../runner/script/quote.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { leftAlone, type Proposal, type TestUpdate } from "../proposal.ts";
+import { scriptRelease } from "../release.ts";
 import type { RunOutput } from "./blocks.ts";
 import { refuseForbiddenLines, valuesOf } from "./forbidden.ts";
 import { handWrittenIn } from "./hand-written.ts";
@@ -69,12 +71,14 @@ export async function proposeChecks(update: TestUpdate): Promise<Proposal> {
 
   const outputs: (RunOutput & FinishedRun)[] = [];
   for (const run of runs) outputs.push(await runLlc(run, update));
-  return proposalFrom(outputs, others, update);
+  const release = await scriptRelease(update.llc(runs[0].program, source.name), runs[0].args, source.text);
+  return proposalFrom(outputs, others, release, update);
 }
 
 function proposalFrom(
   runs: readonly (RunOutput & FinishedRun)[],
   others: readonly FileCheckCall[],
+  release: Release,
   { file, options }: TestUpdate,
 ): Proposal {
   const { source } = file;
@@ -82,10 +86,10 @@ function proposalFrom(
   const prefixes = new Set(runs.flatMap((run) => run.prefixes));
   const givenVariables = runs.flatMap((run) => valuesOf(/^--?D=?/, run)).map((text) => text.split("=")[0]);
   const guarded = (): Set<number> =>
-    isGuarded ? handWrittenIn(source, prefixes, { ...headerFor(source, options), givenVariables }) : new Set();
+    isGuarded ? handWrittenIn(source, prefixes, { ...headerFor(source, options, release), givenVariables }) : new Set();
   const hasCode = runs.some(({ functions }) => [...functions.values()].some(({ body }) => body.length > 0));
   const edits = hasCode
-    ? rewriteChecks(source, runs, { ...options, otherCalls: others, givenVariables })
+    ? rewriteChecks(source, runs, { ...options, release, otherCalls: others, givenVariables })
     : leftAlone(file, "llc printed no MIR function that has code", runs[0].range).edits;
   return {
     file,

@@ -1,16 +1,21 @@
 // From a test and what its RUN lines printed to the test's new text. It reads and writes no file.
+import { BUILT_IN_RELEASE, type Release, releaseHas } from "../../passes/target/releases.ts";
 import type { Diagnostic } from "../../support/diagnostics.ts";
 import type { SourceFile } from "../../support/source.ts";
 import { unreachable } from "../../support/unreachable.ts";
 import type { UpdateOptions } from "../options.ts";
 import { checkBlock, choosePrefixes, type Expectation, type RunOutput } from "./blocks.ts";
+import type { Filter } from "./filters.ts";
 import { headerFor, saysItIsGenerated } from "./header.ts";
 import { indentedToFit } from "./indentation.ts";
 import { checksAtRisk, type Guard, obstacles } from "./obstacles.ts";
-import { checksAmong, END_OF_FUNCTION, isReplaceable, isSeparator, type OldCheck } from "./old-checks.ts";
+import { checksAmong, END_OF_FUNCTION, isComment, isReplaceable, isSeparator, type OldCheck } from "./old-checks.ts";
 import { type FunctionSection, functionNameOn, outline, type Section, type TestLine } from "./outline.ts";
 
-export type RewriteOptions = UpdateOptions & Partial<Pick<Guard, "otherCalls" | "givenVariables">>;
+export interface RewriteOptions extends UpdateOptions, Partial<Pick<Guard, "otherCalls" | "givenVariables">> {
+  /** Whose script to follow. */
+  readonly release?: Release;
+}
 
 /** A part of the file. All `before` texts make up the old file, and all `after` texts the new one. */
 export interface Edit {
@@ -27,27 +32,31 @@ export interface Edit {
   readonly isSkipped?: boolean;
 }
 
-/** `lost` are the hand-written checks that it drops. */
-type Rewrite = Omit<Edit, "before"> & { readonly lost?: readonly OldCheck[] };
+/** `lost` has a warning for each hand-written line that it drops. */
+type Rewrite = Omit<Edit, "before"> & { readonly lost?: readonly Diagnostic[] };
 
 interface Context extends Guard, UpdateOptions {
   readonly prefixes: ReadonlySet<string>;
+  readonly release: Release;
+  readonly filters: readonly Filter[];
   readonly header: string;
   readonly lineEnding: string;
   readonly pinEnd: boolean;
 }
 
 export function rewriteChecks(test: SourceFile, runs: readonly RunOutput[], options: RewriteOptions): Edit[] {
-  const { line: header, printFixedStack } = headerFor(test, options);
+  const { release = BUILT_IN_RELEASE } = options;
+  const { line: header, ...style } = headerFor(test, options, release);
   const cx: Context = {
     ...options,
+    ...style,
+    release,
     runs,
     prefixes: new Set(runs.flatMap((run) => run.prefixes)),
     otherCalls: options.otherCalls ?? [],
     header,
     lineEnding: /\r?\n/.exec(test.text)?.[0] ?? "\n",
     wasGenerated: saysItIsGenerated(test.text),
-    printFixedStack,
     pinEnd: options["pin-end"] ?? test.text.includes(`-NEXT: ${END_OF_FUNCTION}`),
   };
   const sections = outline(test);
@@ -58,7 +67,7 @@ export function rewriteChecks(test: SourceFile, runs: readonly RunOutput[], opti
     const before = sections[index].lines.map((line) => line.raw).join("");
     if (generatesNothing) return { ...edit, before, after: before };
     const after = index === 0 ? header + cx.lineEnding + edit.after : edit.after;
-    return { ...edit, before, after, warnings: [...edit.warnings, ...lost.map(lossWarning)] };
+    return { ...edit, before, after, warnings: [...edit.warnings, ...lost] };
   });
 }
 
@@ -73,8 +82,9 @@ function rewriteSection(section: Section, cx: Context): Rewrite {
     }
     case "module": {
       if (cx.wasGenerated && !cx["drop-hand-written"]) return { after: print(lines, cx), warnings: [] };
-      const lost = checksAmong(lines, cx.prefixes).filter((check) => isRemoved(check, cx));
-      return { after: print(lines.filter(keepsLine(lines, lost, cx)), cx), warnings: [], lost };
+      const checks = checksAmong(lines, cx.prefixes).filter((check) => isRemoved(check, cx));
+      const after = print(lines.filter(keepsLine(lines, checks, cx)), cx);
+      return { after, warnings: [], lost: lossWarnings(checks, lines, cx) };
     }
     default:
       return unreachable(section);
@@ -92,9 +102,16 @@ function isRemoved(check: OldCheck, cx: Context): boolean {
   return cx["drop-hand-written"] ? check.isWholeLine : isReplaceable(check);
 }
 
+/** Older scripts delete comments, which takes a flag here. Even then, what lit or FileCheck reads stays. */
+function droppedComments(lines: readonly TestLine[], cx: Context): TestLine[] {
+  if (!cx["drop-hand-written"] || !releaseHas(cx.release, "scriptDropsComments")) return [];
+  const prefixes = new Set([...cx.prefixes, ...cx.otherCalls.flatMap((call) => call.prefixes)]);
+  return lines.filter((line) => isComment(line, prefixes));
+}
+
 /** A filter for the lines that stay. In a generated file, a bare `;` between two paragraphs of a comment stays. */
 function keepsLine(lines: readonly TestLine[], removed: readonly OldCheck[], cx: Context): (line: TestLine) => boolean {
-  const gone = new Set(removed.map((check) => check.line));
+  const gone = new Set([...removed.map((check) => check.line), ...droppedComments(lines, cx)]);
   const isProse = (line?: TestLine): boolean =>
     line !== undefined && !gone.has(line) && /^\s*;\s*(?![\w-]+-LABEL:)\S/.test(line.text);
   for (const [index, line] of lines.entries()) {
@@ -142,7 +159,7 @@ function rewriteFunction(section: FunctionSection, cx: Context): Rewrite {
     void warnings.push({ severity: "warning", message, range: section.nameLine.range });
   const asItIs = (): Rewrite => ({ after: print(lines, cx), warnings, undecided: unreached + 1 });
 
-  const { blocks, conflicting } = choosePrefixes(name, cx.runs);
+  const { blocks, conflicting } = choosePrefixes(name, cx.runs, cx.release, cx.filters);
   if (conflicting.size > 0) {
     const names = [...conflicting].join(", ");
     warn(
@@ -177,21 +194,26 @@ function rewriteFunction(section: FunctionSection, cx: Context): Rewrite {
   }
   const repeated = new Set(written.map((line) => line.trim()));
   const atRisk = !changes ? [] : cx.wasGenerated ? checksAtRisk(change, cx) : replaced;
+  const lost = atRisk.filter((check) => isRemoved(check, cx) && !repeated.has(check.line.text.trim()));
   return {
     after,
     warnings,
-    lost: atRisk.filter((check) => isRemoved(check, cx) && !repeated.has(check.line.text.trim())),
+    lost: lossWarnings(lost, lines, cx),
     isRegenerated: written.length > 0 || (cx.wasGenerated && changes),
     undecided: unreached + Number(conflicting.size > 0),
   };
 }
 
-function lossWarning({ line }: OldCheck): Diagnostic {
-  return {
+function lossWarnings(checks: readonly OldCheck[], lines: readonly TestLine[], cx: Context): Diagnostic[] {
+  const warning = (what: string, { text, range }: TestLine): Diagnostic => ({
     severity: "warning",
-    message: `the update drops a hand-written check: ${line.text.trim()}`,
-    range: line.range,
-  };
+    message: `the update drops a ${what}: ${text.trim()}`,
+    range,
+  });
+  return [
+    ...checks.map(({ line }) => warning("hand-written check", line)),
+    ...droppedComments(lines, cx).map((line) => warning(`comment, as LLVM ${cx.release}'s script does`, line)),
+  ];
 }
 
 /** For functions that have code, and start where no function is looked for. */

@@ -1,14 +1,23 @@
 // Turns virtual registers into FileCheck variables, under the names that LLVM's script gives them.
+import { type Release, releaseHas } from "../../passes/target/releases.ts";
 
 const DEFINED_REGISTER = String.raw`(?:dead |undef )*%\d+(?:\.[a-z0-9_]+)?(?::[a-z0-9_]+)?(?:\([<>a-z0-9 ]+\))?`;
-
-// LLVM's script knows only these flags. After any other (nneg, samesign) it leaves the register's number, and so must we.
-const KNOWN_FLAG =
-  "frame-setup|frame-destroy|nnan|ninf|nsz|arcp|contract|afn|reassoc|nuw|nsw|exact|nofpexcept|nomerge|disjoint";
-
 const DEFINITION = new RegExp(
-  `^( *${DEFINED_REGISTER}(?:, ${DEFINED_REGISTER})*) = (?:(?:${KNOWN_FLAG}) )*([A-Zt]\\w+)`,
+  String.raw`^( *${DEFINED_REGISTER}(?:, ${DEFINED_REGISTER})*) = ((?:[a-z-]+ )*)([A-Zt]\w+)(?![\w-])`,
 );
+
+/** Older scripts leave a result's number after these. A flag that no release has is none of them. */
+const LATER_FLAG = /\b(?:unpredictable|noconvergent|nneg|nusw|samesign|inbounds|lr-split) /;
+
+/** The results and the opcode of a line whose results the release's script names. */
+function definitionOn(line: string, release: Release): { results: string; opcode: string } {
+  const [, results = "", flags = "", opcode = ""] = DEFINITION.exec(line) ?? [];
+  const isMissed =
+    (!releaseHas(release, "scriptKnowsAllFlags") && LATER_FLAG.test(flags)) ||
+    (!releaseHas(release, "scriptKnowsDisjoint") && flags.includes("disjoint ")) ||
+    (!releaseHas(release, "scriptNamesPartialDefs") && /undef |\./.test(results));
+  return { results: isMissed ? "" : results, opcode };
+}
 
 const SHORT_NAMES = new Map([
   ["CONSTANT", "C"],
@@ -42,22 +51,46 @@ export function asLiteral(text: string): string {
 /** Matches what llc prints for metadata that the IR lacks: its address, which is another on each run. */
 export const ANY_ADDRESS = "<{{0x[0-9a-f]+}}>";
 
-export function withVariables(body: readonly string[]): string[] {
-  const names = new Map<string, string>();
+const REGISTER = /%\d+\b/g;
+
+export function withVariables(body: readonly string[], release: Release): string[] {
+  const lines = body.map((line) => asLiteral(line).replace(/<0x[\da-f]+>/g, ANY_ADDRESS));
+  const renames = releaseHas(release, "scriptRenamesRedefinitions");
+  const variables = new Map<string, { stem: string; name: string }>();
+  /** By stem, how many registers have such a name now. The next name ends in that number. */
   const counts = new Map<string, number>();
-  const freshName = (stem: string): string => {
+  const holders = new Map<string, string>();
+
+  /** Whether the variable is read again before its register gets another. */
+  function isLive(name: string, from: number): boolean {
+    const holder = holders.get(name);
+    if (holder === undefined || variables.get(holder)?.name !== name) return false;
+    const mentions = (text: string): boolean => text.match(REGISTER)?.includes(holder) ?? false;
+    const next = lines.findIndex((line, index) => index >= from && mentions(line));
+    return next === from || (next > from && !mentions(definitionOn(lines[next], release).results));
+  }
+
+  function define(register: string, stem: string, lineIndex: number): void {
     const count = counts.get(stem) ?? 0;
+    const old = variables.get(register);
+    variables.delete(register);
     counts.set(stem, count + 1);
-    return count === 0 ? stem : `${stem}${count}`;
-  };
-  return body
-    .map((line) => asLiteral(line).replace(/<0x[\da-f]+>/g, ANY_ADDRESS))
-    .map((line) => {
-      const [, results = "", opcode = ""] = DEFINITION.exec(line) ?? [];
-      return line.replace(/%\d+\b/g, (register, at: number) => {
-        if (at >= results.length) return names.has(register) ? `[[${names.get(register)}]]` : register;
-        if (!names.has(register)) names.set(register, freshName(stemOf(opcode)));
-        return `[[${names.get(register)}:%[0-9]+]]`;
-      });
+    if (old) counts.set(old.stem, counts.get(old.stem)! - 1);
+    // Renaming lowers a count, so the script may take a name that is in use, and its checks then fail.
+    let number = count;
+    while (isLive(`${stem}${number || ""}`, lineIndex)) number++;
+    const name = `${stem}${number || ""}`;
+    variables.set(register, { stem, name });
+    holders.set(name, register);
+  }
+
+  return lines.map((line, index) => {
+    const { results, opcode } = definitionOn(line, release);
+    return line.replace(REGISTER, (register, at: number) => {
+      const isResult = at < results.length;
+      if (isResult && (renames || !variables.has(register))) define(register, stemOf(opcode), index);
+      const name = variables.get(register)?.name;
+      return name === undefined ? register : `[[${name}${isResult ? ":%[0-9]+" : ""}]]`;
     });
+  });
 }
