@@ -8,6 +8,7 @@ import type { ToolContext } from "../support/tool.ts";
 import type { Candidate } from "./candidates.ts";
 import type { Edit } from "./checks/rewrite.ts";
 import type { UpdateOptions } from "./options.ts";
+import type { ReleaseFinder } from "./release.ts";
 import type { StoredFile } from "./stored-file.ts";
 
 export interface Proposal {
@@ -53,6 +54,8 @@ export interface TestUpdate extends Candidate {
   readonly notes: Notes;
   /** It runs in the test's folder, under its config, and its warnings go to `notes`. */
   readonly llc: (program: string, inputName: string) => Llc;
+  /** Its warning is about the llc and no file, so `--strict` does not count it. */
+  readonly releaseOf: ReleaseFinder;
   readonly trace: (line: string) => void;
 }
 

@@ -15,6 +15,7 @@ import type { Candidate } from "./candidates.ts";
 import { proposeChecks } from "./checks/propose.ts";
 import { isGenerated } from "./generated.ts";
 import { emptyNotes, llcBanner, type Notes, notePrinter, type Proposal, type TestUpdate } from "./proposal.ts";
+import { releaseFinder } from "./release.ts";
 import type { Review } from "./review.ts";
 import { StoredFile } from "./stored-file.ts";
 import { proposePair } from "./testgen/propose.ts";
@@ -38,7 +39,9 @@ function isUnsupported({ config, file, options }: TestUpdate): boolean {
   return config.unsupported || unsupportedResult(parseScript(file.source), config) !== undefined;
 }
 
-function proposer({ options, targets }: UpdateRequest, processes: LlcProcesses, { cwd, stderr }: ToolContext): Propose {
+function proposer({ options, targets }: UpdateRequest, processes: LlcProcesses, cx: ToolContext): Propose {
+  const { cwd, stderr } = cx;
+  const releaseOf = releaseFinder((warning) => cx.warn(warning));
   const announce = memoized((program: string) => stderr.write(llcBanner(program)));
   const trace = (line: string): void => (options.verbose ? stderr.write(`${line}\n`) : undefined);
   const pairsSeen = new Set<string>();
@@ -51,7 +54,7 @@ function proposer({ options, targets }: UpdateRequest, processes: LlcProcesses, 
       return new Llc(processes, { program, cwd: dirname(test.sourcePath), env, timeout, inputName, warn });
     }
     const file = new StoredFile(name, cwd);
-    const update = { ...candidate, file, options, targets, notes, llc, trace };
+    const update = { ...candidate, file, options, targets, notes, llc, releaseOf, trace };
     if (!isNamed && !isGenerated(file.source.text)) return [];
     if (!isNamed && isUnsupported(update)) {
       trace(`${name} is unsupported here, and stays as it is`);

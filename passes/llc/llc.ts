@@ -15,9 +15,6 @@ import { failed, type LlcResult, tooSlow } from "./result.ts";
 /** How much of a failed llc's stderr is shown. Its first lines hold the cause. */
 const SHOWN_LINES = 20;
 
-/** A command asks each program once. */
-const VERSIONS = new WeakMap<LlcProcesses, Map<string, Promise<LlcResult>>>();
-
 export interface LlcOptions {
   /** `builtin`, or a program's path. */
   readonly program: string;
@@ -69,12 +66,9 @@ export class Llc {
 
   /** The major version that the user's llc states, if it does. The built-in llc has that of its target. */
   async version(): Promise<number | undefined> {
-    const { program } = this.options;
-    if (program === "builtin") return undefined;
-    const answers = VERSIONS.get(this.#processes) ?? new Map<string, Promise<LlcResult>>();
-    const answer = answers.get(program) ?? this.run(["--version"], "");
-    VERSIONS.set(this.#processes, answers.set(program, answer));
-    const major = /\bLLVM version (\d+)\./.exec((await answer).stdout)?.[1];
+    if (this.options.program === "builtin") return undefined;
+    const { stdout } = await this.run(["--version"], "");
+    const major = /\bLLVM version (\d+)\./.exec(stdout)?.[1];
     return major === undefined ? undefined : Number(major);
   }
 

@@ -65,13 +65,12 @@ export function headerFor(test: SourceFile, request: UpdateOptions, release: Rel
   const appliesFilters = releaseHas(release, "scriptFilters");
   if (requested.length > 0 && !appliesFilters)
     throw new InputError(`--${requested[0].option} does nothing to MIR checks in LLVM ${release}'s script`);
-  const storedFilters = stored.filter(({ name }) => FILTER_OPTION.test(name));
-  const filters = [...requested, ...storedFilters.map(filterOf)];
+  const filters = [...requested, ...stored.filter(({ name }) => FILTER_OPTION.test(name)).map(filterOf)];
 
   const spelled = ({ name, value }: StoredOption): string => `${name} ${value}`.trim();
   const words = [
     ...(printFixedStack ? ["--print-fixed-stack"] : []),
-    ...new Set([...requested.map(spelledFilter), ...storedFilters.map(spelled)]),
+    ...new Set(filters.map(spelledFilter)),
     ...CARRIED_OPTIONS.flatMap((spelling) => stored.filter(({ name }) => spelling.test(name)).map(spelled)),
     ...(version === 1 ? [] : [`--version ${version}`]),
   ];

@@ -58,12 +58,16 @@ function losses(change: FunctionChange, guard: Guard): Diagnostic[] {
 }
 
 function regression({ section: { name }, old, checks, blocks }: FunctionChange, { runs }: Guard): string | undefined {
-  for (const [prefix, { failedISel, patterns }] of blocks) {
+  for (const [prefix, { failedISel, body, patterns }] of blocks) {
     const related = new Set(runs.flatMap(({ prefixes }) => (prefixes.includes(prefix) ? prefixes : [])));
     const before = old.flatMap((check) => (related.has(check.prefix) && isReplaceable(check) ? check.pattern : []));
     if (before.length === 0) continue;
     if (failedISel && !failedBefore(before, patterns)) return `llc now gives up on '${name}' (failedISel)`;
-    if (checks.get(prefix)?.length === 0) return `llc now prints no instruction for '${name}'`;
+    if (checks.get(prefix)?.length !== 0) continue;
+    const isFiltered = patterns.length < body.length;
+    return isFiltered
+      ? `no instruction of '${name}' passes the filters`
+      : `llc now prints no instruction for '${name}'`;
   }
   return undefined;
 }

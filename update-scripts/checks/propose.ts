@@ -9,7 +9,6 @@ import { makeTemporaryFolder, temporaryBase } from "../../runner/script/paths.ts
 import { quote } from "../../runner/script/quote.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { leftAlone, type Proposal, type TestUpdate } from "../proposal.ts";
-import { scriptRelease } from "../release.ts";
 import type { RunOutput } from "./blocks.ts";
 import { refuseForbiddenLines, valuesOf } from "./forbidden.ts";
 import { handWrittenIn } from "./hand-written.ts";
@@ -71,7 +70,7 @@ export async function proposeChecks(update: TestUpdate): Promise<Proposal> {
 
   const outputs: (RunOutput & FinishedRun)[] = [];
   for (const run of runs) outputs.push(await runLlc(run, update));
-  const release = await scriptRelease(update.llc(runs[0].program, source.name), runs[0].args, source.text);
+  const release = await update.releaseOf(update.llc(runs[0].program, source.name), runs[0].args, source.text);
   return proposalFrom(outputs, others, release, update);
 }
 
