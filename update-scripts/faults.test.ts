@@ -87,7 +87,10 @@ test("when the output is closed, llc is ended", async (t) => {
 });
 
 test("a file that is saved meanwhile keeps what was saved", async (t) => {
-  const folder = folderOf(t, { "a.mir": STALE, llc: `#!/bin/sh\n${PRINT}echo '# saved' >> a.mir\n` });
+  const folder = folderOf(t, {
+    "a.mir": STALE,
+    llc: `#!/bin/sh\n${PRINT}[ "$1" = --version ] || echo '# saved' >> a.mir\n`,
+  });
   const { status, stderr } = await folder.mirlit("update", "--llc-binary=./llc", "a.mir");
   assert.match(stderr, /'a.mir' was changed while it was being updated/);
   assert.deepEqual([status, folder.read("a.mir")], [1, `${STALE}# saved\n`]);

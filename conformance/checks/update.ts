@@ -8,11 +8,31 @@ import { verdictsOf } from "../verdicts.ts";
 
 const USAGE = `DIR
   DIR/regenerable.txt lists tests that update_mir_test_checks.py restores byte for byte once their checks are deleted.
-  mirlit must do the same, on copies, with the llc in LLVM_BIN.`;
+  mirlit must do the same, on copies, with the llc in LLVM_BIN.
+  With --script, it must write what that script writes, for each of those tests that the llc can compile.`;
 
 function withoutChecks(test: string): string {
   const prefixes = Array.from(test.matchAll(/check-prefix(?:es)?[= ]([\w,-]+)/g), ([, list]) => list.split(","));
   return test.replace(new RegExp(`^[ \\t]*; (${["CHECK", ...prefixes.flat()].join("|")})(-[A-Z]+)?:.*\\n`, "gm"), "");
+}
+
+const versionOf = (llc: string): string | undefined => /LLVM version \d+/.exec(mustRun([llc, "--version"]).stdout)?.[0];
+
+function besideScript(
+  tests: readonly Record<"name" | "path" | "text", string>[],
+  script: string,
+  llc: string,
+): Result[] {
+  const written = tests.flatMap(({ name, path, text }) => {
+    writeFileSync(path, withoutChecks(text));
+    if (run(["python3", "-B", script, "--llc-binary", llc, path], { cpuSeconds: 30 }).status !== 0) return [];
+    const expected = readFileSync(path, "utf8");
+    writeFileSync(path, withoutChecks(text));
+    return [{ name, path, expected }];
+  });
+  // Up to LLVM 20 the script deletes comments, which mirlit does only when it is told to.
+  run([...MIRLIT, "update", "--drop-hand-written", "--llc-binary", llc, ...written.map(({ path }) => path)]);
+  return written.map(({ name, path, expected }) => compared(name, expected, readFileSync(path, "utf8")));
 }
 
 export const update = defineCheck({
@@ -20,6 +40,7 @@ export const update = defineCheck({
   usage: USAGE,
   options: {
     "other-release": { kind: "flag", help: "The llc is not the tests' own: expect only that the new checks pass" },
+    script: { kind: "string", valueName: "FILE", help: "The update_mir_test_checks.py of the llc's release" },
   },
   records: "differences",
   run(report, options, [path]) {
@@ -31,6 +52,11 @@ export const update = defineCheck({
       const copy = name.replaceAll("/", "-");
       return { name, copy, path: join(scratch, copy), text: readFileSync(join(corpus, name), "utf8") };
     });
+    if (options.script !== undefined) {
+      const script = existing(options.script, "the script");
+      report.add(`the script of ${versionOf(llc)}`, besideScript(tests, script, llc));
+      return;
+    }
     const updated = (prepare: (text: string) => string): Result[] => {
       for (const test of tests) writeFileSync(test.path, prepare(test.text));
       const { status, stderr } = run([...MIRLIT, "update", "--llc-binary", llc, ...tests.map((test) => test.path)]);
@@ -46,6 +72,6 @@ export const update = defineCheck({
     updated(withoutChecks);
     const verdicts = verdictsOf([...MIRLIT, `--llc=${llc}`, "--timeout=120", scratch]);
     const results = tests.map(({ name, copy }) => compared(name, "PASS", verdicts.get(copy) ?? "not run"));
-    report.add(`updated and run on ${/LLVM version \d+/.exec(mustRun([llc, "--version"]).stdout)?.[0]}`, results);
+    report.add(`updated and run on ${versionOf(llc)}`, results);
   },
 });
