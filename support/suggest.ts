@@ -15,6 +15,12 @@ export function editDistance(a: string, b: string): number {
   return last[b.length];
 }
 
+/** The candidate that differs from `word` by one edit at most, apart from case. */
+export function oneSlipFrom(word: string, candidates: Iterable<string>): string | undefined {
+  const distance = (candidate: string): number => editDistance(word.toLowerCase(), candidate.toLowerCase());
+  return [...candidates].find((candidate) => distance(candidate) <= 1);
+}
+
 /** The candidate that `word` is likely a misspelling of. */
 export function closest(word: string, candidates: Iterable<string>): string | undefined {
   let best: string | undefined;

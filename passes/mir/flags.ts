@@ -52,6 +52,24 @@ export const FLAG_KEYWORDS: ReadonlyMap<string, number> = new Map([
   ["lr-split", Flag.LiveRangeSplit],
 ]);
 
+const SPARE_BITS = [24, 25, 26, 27, 28, 29, 30].map((shift) => 1 << shift);
+
+/** Those of one module. A flag that no release has gets a spare bit, so passes copy and compare it like any other. */
+export class FlagKeywords {
+  /** In the order that they print. */
+  bits: ReadonlyMap<string, number> = FLAG_KEYWORDS;
+
+  /** It will print before the keyword `next`, or last. Returns false if no bit is left. */
+  add(keyword: string, next: string | undefined): boolean {
+    const bit = SPARE_BITS.at(this.bits.size - FLAG_KEYWORDS.size);
+    if (!bit) return false;
+    const entries = [...this.bits];
+    const index = entries.findIndex(([each]) => each === next);
+    this.bits = new Map(entries.toSpliced(index < 0 ? entries.length : index, 0, [keyword, bit]));
+    return true;
+  }
+}
+
 /** Bits of `RegisterOperand.flags`. */
 export const RegisterFlag = {
   Implicit: 1 << 0,

@@ -25,6 +25,11 @@ export interface StackObject {
   debugInfo?: DebugVariable;
 }
 
+export interface SavePoint {
+  readonly block: Block;
+  readonly registers: readonly Register[];
+}
+
 /** The keys of `frameInfo` that hold a flag or a number, with their defaults. */
 export const FRAME_DEFAULTS = {
   isFrameAddressTaken: false,
@@ -57,8 +62,9 @@ export class Frame {
   readonly stackAlign: number;
   stackProtector: number | undefined;
   functionContext: number | undefined;
-  savePoint: Block | undefined;
-  restorePoint: Block | undefined;
+  /** Where callee-saved registers are saved and restored, if not on entry and exit. */
+  readonly savePoint: SavePoint[] = [];
+  readonly restorePoint: SavePoint[] = [];
 
   constructor(stackAlign: number) {
     this.stackAlign = stackAlign;
@@ -71,10 +77,14 @@ export class Frame {
   /** Returns its frame index. */
   createObject(size: number, align: number, details?: Partial<StackObject>): number {
     const object: StackObject = { type: "default", size, align, offset: 0, stackId: "default", ...details };
-    if (object.stackId === "default" || object.stackId === "scalable-vector") {
-      this.info.maxAlignment = Math.max(this.info.maxAlignment, align);
-    }
+    this.alignFor(object);
     return this.objects.push(object) - 1;
+  }
+
+  /** Raises `maxAlignment`, if the object lies on the real stack. */
+  alignFor({ stackId, align }: Pick<StackObject, "stackId" | "align">): void {
+    if (stackId !== "default" && !stackId.startsWith("scalable-")) return;
+    this.info.maxAlignment = Math.max(this.info.maxAlignment, align);
   }
 
   /** An object at a known offset from the incoming stack pointer. Returns its frame index. */

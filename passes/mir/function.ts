@@ -5,6 +5,7 @@ import type { TargetDescription } from "../target/description.ts";
 import type { Opcode } from "../target/opcode-names.ts";
 import type { Subtarget } from "../target/subtarget.ts";
 import { Block } from "./block.ts";
+import { CarriedKeys } from "./carried.ts";
 import { ConstantPool } from "./constant-pool.ts";
 import { Frame } from "./frame.ts";
 import { Instruction, type InstructionDetails } from "./instruction.ts";
@@ -41,6 +42,9 @@ export const PROPERTIES = [
   "failsVerification",
   "tracksDebugUserValues",
 ] as const;
+
+/** Keys that older releases have in their place. */
+export const FORMER_KEYS: Readonly<Partial<Record<Property, string>>> = { hasEHContTarget: "hasEHCatchret" };
 
 /** Those that the parser works out when they are not stated. */
 export const DERIVED_PROPERTIES: ReadonlySet<Property> = new Set(["noPhis", "isSSA", "noVRegs", "hasFakeUses"]);
@@ -91,7 +95,8 @@ export class MachineFunction {
   readonly calledGlobals = new Map<Instruction, { readonly callee: IrGlobal; readonly flags: number }>();
   /** The keys of `machineFunctionInfo` that the input gave or a pass has set. The target supplies the rest. */
   readonly targetInfo = new Map<string, YamlValue>();
-  readonly debugValueSubstitutions: YamlValue[] = [];
+  readonly debugValueSubstitutions: ReadonlyMap<string, number>[] = [];
+  readonly carried = new CarriedKeys();
   /** The module's table, or one inside it if the function has `machineMetadataNodes`. */
   metadata: MetadataTable;
   readonly analyses = new Map<AnalysisName, Analysis>();

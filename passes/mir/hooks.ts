@@ -37,7 +37,7 @@ export interface TargetConventions {
   readonly constantAddressSpace?: number;
   /** The register that a CFI directive names in place of one that shares its DWARF number. */
   readonly dwarfRegister?: (fn: MachineFunction, register: Register) => Register;
-  /** The keys of `machineFunctionInfo`, in the order that they print. Other keys are carried through after them. */
+  /** The keys of `machineFunctionInfo`, in the order that they print. Other keys are carried through. */
   readonly functionInfo?: (fn: MachineFunction) => Readonly<Record<string, InfoField>>;
   /** What prints in a comment after an operand. */
   readonly operandComment?: (instruction: Instruction, index: number) => string | undefined;

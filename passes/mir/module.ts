@@ -1,5 +1,8 @@
+import type { SourceRange } from "../../support/source.ts";
 import type { Subtarget } from "../target/subtarget.ts";
 import type { Target } from "../target/target.ts";
+import { Dialect } from "./dialect.ts";
+import { FlagKeywords } from "./flags.ts";
 import { MachineFunction } from "./function.ts";
 import type { TargetConventions } from "./hooks.ts";
 import type { IrFunction, IrModule } from "./ir/module.ts";
@@ -8,6 +11,10 @@ export class MachineModule {
   readonly target: Target;
   readonly conventions: TargetConventions;
   readonly ir: IrModule;
+  readonly dialect: Dialect;
+  readonly flagKeywords = new FlagKeywords();
+  /** What the input has that no release does, such as `key 'x'`, and where each first stands. */
+  readonly unknownNames = new Map<string, SourceRange>();
   /** By name. */
   readonly functions = new Map<string, MachineFunction>();
 
@@ -15,6 +22,7 @@ export class MachineModule {
     this.target = target;
     this.conventions = conventions;
     this.ir = ir;
+    this.dialect = new Dialect(target);
   }
 
   subtargetOf({ attributes }: IrFunction): Subtarget {

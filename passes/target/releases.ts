@@ -1,6 +1,6 @@
 // What differs between LLVM releases. Other code asks `releaseHas`, and never compares version numbers.
 import { LIT_TRAITS } from "./releases-lit.ts";
-import { MIR_TRAITS } from "./releases-mir.ts";
+import { MIR_KEYS, MIR_TRAITS } from "./releases-mir.ts";
 import { UPDATE_TRAITS } from "./releases-update.ts";
 
 /** A major version. One that mirlit does not know is treated as the nearest that it does. */
@@ -59,9 +59,24 @@ const TRAITS = {
 
 export type ReleaseTrait = keyof typeof TRAITS;
 
-export function releaseHas(release: Release, trait: ReleaseTrait): boolean {
-  const { since, until }: Span = TRAITS[trait];
+const KEYS: ReadonlyMap<string, Span> = new Map(Object.entries(MIR_KEYS));
+
+function isWithin(release: Release, { since, until }: Span): boolean {
   return (since ?? release) <= release && release <= (until ?? release);
+}
+
+export function releaseHas(release: Release, trait: ReleaseTrait): boolean {
+  return isWithin(release, TRAITS[trait]);
+}
+
+/** Whether its MIR has a YAML key that some release has. */
+export function releaseHasKey(release: Release, key: string): boolean {
+  const span = KEYS.get(key);
+  return !span || isWithin(release, span);
+}
+
+export function keyVaries(key: string): boolean {
+  return KEYS.has(key);
 }
 
 export function isKnownRelease(release: Release): boolean {

@@ -80,7 +80,7 @@ export default {
   },
   memoryFlags: prefixed("aarch64-", "suppress-pair strided-access"),
   targetIndices: [],
-  stackIds: ["scalable-vector"],
+  stackIds: ["scalable-vector", "scalable-predicate-vector"],
   dwarfRegister(fn, register) {
     const { name } = fn.describe(register);
     const narrow = { FP: "W29", LR: "W30", SP: "WSP" }[name] ?? name.replace(/^X(?=\d)/, "W");
@@ -89,6 +89,10 @@ export default {
   functionInfo: ({ attributes }) => ({
     hasRedZone: { initial: attributes.has("noredzone") ? false : undefined },
     stackSizeSVE: {},
+    stackSizeZPR: {},
+    stackSizePPR: {},
+    hasStackFrame: {},
+    hasStreamingModeChanges: {},
   }),
   callFrame: CALL_FRAME,
   afterReading(fn) {

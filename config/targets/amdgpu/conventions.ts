@@ -63,6 +63,8 @@ function functionInfo(fn: MachineFunction): Record<string, InfoField> {
     waveLimiter: implied(false),
     hasSpilledSGPRs: implied(false),
     hasSpilledVGPRs: implied(false),
+    numWaveDispatchSGPRs: implied(0),
+    numWaveDispatchVGPRs: implied(0),
     scratchRSrcReg: implied("$private_rsrc_reg"),
     frameOffsetReg: implied("$fp_reg"),
     stackPtrOffsetReg: implied("$sp_reg"),
@@ -84,6 +86,8 @@ function functionInfo(fn: MachineFunction): Record<string, InfoField> {
     hasInitWholeWave: implied(false),
     dynamicVGPRBlockSize: implied(0),
     scratchReservedForDynamicVGPRs: implied(0),
+    numKernargPreloadSGPRs: implied(0),
+    isWholeWaveFunction: implied(false),
   };
 }
 

@@ -75,8 +75,9 @@ export class EmbeddedModule implements IrModule {
     return this.#stub(name, this.#stubAttributes(given).byName);
   }
 
-  print(): string {
-    return printIr(this.#syntax, this.#stubs, this.#fileName, this);
+  print(keepsLayout: boolean): string {
+    const layout = (keepsLayout && this.#syntax.header.get("datalayout")) || this.dataLayout.text;
+    return printIr(this.#syntax, this.#stubs, this.#fileName, this, layout);
   }
 
   #stubAttributes(given: StubAttributes | undefined): Attributes {

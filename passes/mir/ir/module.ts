@@ -100,5 +100,6 @@ export interface IrModule {
   defineStub(name: string, attributes?: StubAttributes): IrFunction;
   /** The same function, without adding it. */
   describeStub(name: string, attributes?: StubAttributes): IrFunction;
-  print(): string;
+  /** `keepsLayout`: with the data layout that was read, if there was one, and not the target's. */
+  print(keepsLayout: boolean): string;
 }

@@ -17,11 +17,17 @@ export interface Stub {
   readonly hasInlineAttributes: boolean | undefined;
 }
 
-export function printIr(syntax: ModuleSyntax, stubs: readonly Stub[], fileName: string, module: IrModule): string {
+export function printIr(
+  syntax: ModuleSyntax,
+  stubs: readonly Stub[],
+  fileName: string,
+  module: IrModule,
+  layout: string,
+): string {
   const printer = new Printer(syntax, stubs, module);
   let text = `; ModuleID = '${fileName}'\n`;
   text += `source_filename = "${escapeString(syntax.header.get("source_filename") ?? fileName)}"\n`;
-  if (module.dataLayout.text) text += `target datalayout = "${module.dataLayout.text}"\n`;
+  if (layout) text += `target datalayout = "${layout}"\n`;
   if (module.triple) text += `target triple = "${module.triple}"\n`;
   if (!syntax.isEmpty) text += printSymbols(syntax, printer);
   for (let index = 0; index < stubs.length; index++) text += printer.stub(stubs[index]);

@@ -1,4 +1,6 @@
 // `frameInfo`, `fixedStack`, `stack` and `entry_values`.
+import { memoized } from "../../../support/memoized.ts";
+import { type Release, releaseHas, releaseHasKey } from "../../target/releases.ts";
 import { type DebugVariable, FRAME_DEFAULTS, type StackObject } from "../frame.ts";
 import type { Metadata } from "../ir/module.ts";
 import type { Fields } from "../yaml/fields.ts";
@@ -12,8 +14,17 @@ const FIXED_KEYS = new Set([...OBJECT_KEYS, ...SAVED_KEYS, "isImmutable", "isAli
 const STACK_KEYS = new Set([...OBJECT_KEYS, ...SAVED_KEYS, "name", "local-offset"]);
 const ENTRY_VALUE_KEYS = new Set(["entry-value-register", ...DEBUG_KEYS]);
 const VALUE_KEYS = Object.keys(FRAME_DEFAULTS) as (keyof typeof FRAME_DEFAULTS)[];
-const INFO_KEYS = new Set([...VALUE_KEYS, "stackProtector", "functionContext", "savePoint", "restorePoint"]);
-const STACK_IDS = ["default", "sgpr-spill", "scalable-vector", "wasm-local", "noalloc"];
+const POINTS = ["savePoint", "restorePoint"] as const;
+const POINT_KEYS = new Set(["point", "registers"]);
+const PRINTED_KEYS = [...VALUE_KEYS, "framePointerPolicy", "stackProtector", "functionContext"];
+const INFO_KEYS = new Set([...PRINTED_KEYS, ...POINTS]);
+const STACK_IDS = ["default", "sgpr-spill", "scalable-vector", "scalable-predicate-vector", "wasm-local", "noalloc"];
+
+/** Those of `frameInfo` that a release prints whatever their values are. */
+export const printedFrameKeys = memoized((release: Release) => [
+  ...PRINTED_KEYS.filter((key) => releaseHasKey(release, key)),
+  ...(releaseHas(release, "savePointLists") ? [] : POINTS),
+]);
 
 export function readFrame(document: Fields, scope: Scope): void {
   const { frame } = scope.fn;
@@ -23,7 +34,7 @@ export function readFrame(document: Fields, scope: Scope): void {
   for (const row of document.rows("entry_values", ENTRY_VALUE_KEYS)) {
     const register = scope.physicalIn(row.require(...ENTRY_VALUE_KEYS).text("entry-value-register"));
     const debugInfo = readDebugVariable(row, scope);
-    if (debugInfo) frame.entryValues.push({ register, debugInfo });
+    if (debugInfo) scope.noteKeys(row, "entry_values", frame.entryValues.push({ register, debugInfo }) - 1);
   }
   for (const row of document.rows("stack", STACK_KEYS)) readStackObject(row, scope);
   if (!info) return;
@@ -40,9 +51,24 @@ function readValues(info: Fields, scope: Scope): void {
     if (value !== undefined) Object.assign(frame.info, { [key]: value });
   }
   frame.info.maxAlignment ||= 1;
-  for (const key of ["savePoint", "restorePoint"] as const) {
+  scope.noteKeys(info, "frameInfo");
+  for (const key of POINTS) readPoints(info, key, scope);
+}
+
+function readPoints(info: Fields, key: (typeof POINTS)[number], scope: Scope): void {
+  const { frame, module } = scope.fn;
+  const { kind } = info.node(key) ?? { kind: "empty" };
+  if (kind === "empty") return;
+  module.dialect.saw("savePointLists", kind === "sequence");
+  if (kind !== "sequence") {
     const node = info.scalar(key);
-    frame[key] = node && scope.blockIn(node);
+    if (node) frame[key].push({ block: scope.blockIn(node), registers: [] });
+    return;
+  }
+  for (const row of info.rows(key, POINT_KEYS)) {
+    const block = scope.blockIn(row.text("point"));
+    frame[key].push({ block, registers: row.scalars("registers").map((node) => scope.physicalIn(node)) });
+    scope.noteKeys(row, key, block.number);
   }
 }
 
@@ -58,10 +84,10 @@ function readFixedObject(row: Fields, scope: Scope): void {
     isAliased: row.flag("isAliased"),
   };
   if (scope.fixedObjects.has(id)) row.fail(`redefinition of fixed stack object '%fixed-stack.${id}'`, row.node("id"));
-  scope.fixedObjects.set(id, frame.createFixedObject(details.size, details.offset, details));
-  if (details.stackId === "default" || details.stackId === "scalable-vector") {
-    frame.info.maxAlignment = Math.max(frame.info.maxAlignment, details.align);
-  }
+  const index = frame.createFixedObject(details.size, details.offset, details);
+  scope.fixedObjects.set(id, index);
+  scope.noteKeys(row, "fixedStack", index);
+  frame.alignFor(details);
 }
 
 function readStackObject(row: Fields, scope: Scope): void {
@@ -78,7 +104,9 @@ function readStackObject(row: Fields, scope: Scope): void {
   const details = { ...readObject(row, scope), alloca, localOffset: row.signed("local-offset") };
   const type = stated === "default" && details.size === 0 ? "variable-sized" : stated;
   if (scope.stackObjects.has(id)) row.fail(`redefinition of stack object '%stack.${id}'`, row.node("id"));
-  scope.stackObjects.set(id, fn.frame.createObject(details.size, details.align, { ...details, type }));
+  const index = fn.frame.createObject(details.size, details.align, { ...details, type });
+  scope.stackObjects.set(id, index);
+  scope.noteKeys(row, "stack", index);
 }
 
 function readObject(row: Fields, scope: Scope): Omit<StackObject, "type"> {

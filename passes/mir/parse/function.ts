@@ -1,23 +1,29 @@
 // One YAML document: a machine function.
+import { memoized } from "../../../support/memoized.ts";
 import type { SourceFile } from "../../../support/source.ts";
-import { type MachineFunction, PROPERTIES, type Property } from "../function.ts";
+import { type Release, releaseHasKey } from "../../target/releases.ts";
+import { FORMER_KEYS, type MachineFunction, PROPERTIES, type Property } from "../function.ts";
 import type { MachineModule } from "../module.ts";
 import { Fields } from "../yaml/fields.ts";
 import type { YamlNode } from "../yaml/read.ts";
 import { declareBlocks } from "./body.ts";
-import { readFrame } from "./frame.ts";
+import { printedFrameKeys, readFrame } from "./frame.ts";
 import { readMachineMetadata } from "./metadata.ts";
 import { deriveProperties } from "./properties.ts";
 import { checkVirtualRegisters, readRegisterDeclarations } from "./registers.ts";
 import { Scope } from "./scope.ts";
 import { readCalls, readConstants, readJumpTables, readSubstitutions } from "./tables.ts";
 
+const PROPERTY_KEYS = [...PROPERTIES, ...Object.values(FORMER_KEYS)];
+
 // biome-ignore format: a list of names
 const KEYS = new Set([
-  ...PROPERTIES, "name", "alignment", "body", "registers", "liveins", "calleeSavedRegisters", "frameInfo", "fixedStack",
-  "stack", "entry_values", "callSites", "debugValueSubstitutions", "constants", "machineFunctionInfo", "jumpTable",
-  "machineMetadataNodes", "calledGlobals",
+  ...PROPERTY_KEYS, "name", "alignment", "body", "registers", "liveins", "calleeSavedRegisters", "frameInfo",
+  "fixedStack", "stack", "entry_values", "callSites", "debugValueSubstitutions", "constants", "machineFunctionInfo",
+  "jumpTable", "machineMetadataNodes", "calledGlobals", "prefetch-targets",
 ]);
+
+const printedProperties = memoized((release: Release) => PROPERTY_KEYS.filter((key) => releaseHasKey(release, key)));
 
 export interface FunctionSettings {
   /** `-emit-call-site-info`. */
@@ -37,6 +43,8 @@ export function parseFunction(
   const document = new Fields(file, node, KEYS);
   const fn = createFunction(document, module, hasIr);
   const scope = new Scope(fn, file);
+  scope.noteKeys(document, "function");
+  module.dialect.sawFunction((release) => isPrintedInFull(document, release));
   fn.alignment = document.alignment("alignment") ?? 1;
   const denied = readProperties(document, fn);
   readRegisterDeclarations(document, scope);
@@ -49,7 +57,7 @@ export function parseFunction(
   readJumpTables(document, scope);
   fillBlocks?.();
   checkVirtualRegisters(scope);
-  for (const [key, value] of document.fields("machineFunctionInfo").values()) fn.targetInfo.set(key, value);
+  if (document.node("machineFunctionInfo")) readTargetInfo(document, scope);
   deriveProperties(fn, denied);
   readCalls(document, scope, settings.keepsCallSites ?? false);
   readSubstitutions(document, scope);
@@ -58,11 +66,32 @@ export function parseFunction(
   return fn;
 }
 
+/** It states every flag and frame key that the release prints without `-simplify-mir`. */
+function isPrintedInFull(document: Fields, release: Release): boolean {
+  if (!printedProperties(release).every((key) => document.node(key))) return false;
+  const frame = document.node("frameInfo");
+  return frame?.kind === "mapping" && printedFrameKeys(release).every((key) => frame.entries.has(key));
+}
+
 /** Returns those that the document says are false. */
 function readProperties(document: Fields, { properties }: MachineFunction): Property[] {
+  const denied: Property[] = [];
   properties.clear();
-  for (const property of PROPERTIES) if (document.flag(property)) properties.add(property);
-  return PROPERTIES.filter((property) => document.flag(property) === false);
+  for (const property of PROPERTIES) {
+    const former = FORMER_KEYS[property];
+    const holds = document.flag(property) ?? (former ? document.flag(former) : undefined);
+    if (holds) properties.add(property);
+    else if (holds === false) denied.push(property);
+  }
+  return denied;
+}
+
+function readTargetInfo(document: Fields, scope: Scope): void {
+  const { fn } = scope;
+  const known = new Set(Object.keys(fn.module.conventions.functionInfo?.(fn) ?? {}));
+  const info = document.fields("machineFunctionInfo", known);
+  scope.noteKeys(info, "machineFunctionInfo");
+  for (const key of info.keys()) fn.targetInfo.set(key, info.value(key));
 }
 
 function nameBySpellings({ fn: { registers }, virtuals }: Scope): void {

@@ -1,4 +1,4 @@
-import { closest } from "../../../support/suggest.ts";
+import { closest, oneSlipFrom } from "../../../support/suggest.ts";
 import type { InstructionInfo } from "../../target/data.ts";
 import { FLAG_KEYWORDS } from "../flags.ts";
 import { isInlineAsm } from "../inline-asm.ts";
@@ -16,6 +16,7 @@ import { atRegisterOperand, MISSING_TYPE, parseRegisterOperand } from "./registe
 import type { Scope } from "./scope.ts";
 
 const NO_NODE = "expected a metadata node";
+const FLAG_SHAPE = /^[a-z][-a-z\d_]*$/;
 
 /** What may follow the operands, and how each is read. */
 const ANNOTATIONS = new Map<string, (lexer: Lexer, scope: Scope) => Annotations>([
@@ -42,7 +43,7 @@ export function parseInstruction(lexer: Lexer, scope: Scope, bundleFlags: number
   const list: OperandList = { operands: [], starts: [], end: 0 };
   const { operands } = list;
   const untyped = parseResults(lexer, scope, list);
-  const flags = bundleFlags | parseFlags(lexer);
+  const flags = bundleFlags | parseFlags(lexer, scope);
   const descriptor = parseOpcode(lexer, scope);
   if (untyped) typeSecondResult(lexer, scope, descriptor, operands[0], untyped);
   const { debugLocation, annotations } = parseOperands(lexer, scope, list);
@@ -74,10 +75,34 @@ function parseResults(lexer: Lexer, scope: Scope, { operands, starts }: OperandL
   return untyped;
 }
 
-function parseFlags(lexer: Lexer): number {
+function parseFlags(lexer: Lexer, scope: Scope): number {
+  const { module, description } = scope.fn;
   let flags = 0;
-  for (let flag; lexer.kind === "word" && (flag = FLAG_KEYWORDS.get(lexer.name)); lexer.next()) flags |= flag;
+  for (; lexer.kind === "word"; lexer.next()) {
+    const { name } = lexer;
+    if (!module.flagKeywords.bits.has(name) && (description.instruction(name) || !learnFlag(lexer, scope))) break;
+    flags |= module.flagKeywords.bits.get(name)!;
+  }
   return flags;
+}
+
+/** An unknown word is a flag of a later release or a fork if it looks like one, and only flags part it from an opcode. */
+function learnFlag(lexer: Lexer, scope: Scope): boolean {
+  const { module, description } = scope.fn;
+  const { name, start } = lexer;
+  const following: string[] = [];
+  while (lexer.is("word") && FLAG_SHAPE.test(lexer.name) && !description.instruction(lexer.name)) {
+    following.push(lexer.expect("word"));
+  }
+  const isFlag = lexer.is("word") && description.instruction(lexer.name) !== undefined;
+  lexer.seek(start);
+  if (!isFlag) return false;
+  const meant = oneSlipFrom(name, FLAG_KEYWORDS.keys());
+  if (meant) lexer.fail(`unknown machine instruction name '${name}'`, start, [`did you mean '${meant}'?`]);
+  const next = following.find((word) => module.flagKeywords.bits.has(word));
+  if (!module.flagKeywords.add(name, next)) lexer.fail(`too many unknown instruction flags to carry '${name}' too`);
+  scope.noteUnknown(`instruction flag '${name}'`, scope.file.range(lexer.offset + start));
+  return true;
 }
 
 /** Adds the operands after the opcode to `list`, and returns the other items among them. */

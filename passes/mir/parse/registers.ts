@@ -122,6 +122,7 @@ export function readRegisterDeclarations(document: Fields, scope: Scope): void {
     const read = (lexer: Lexer): Register =>
       lexer.is("virtual") ? scope.register(lexer, "") : lexer.fail("expected a virtual register");
     scope.fn.liveIns.push({ physical, virtual: node && scope.parseString(node, "register reference", read) });
+    scope.noteKeys(row, "liveins", physical);
   }
   if (document.node("calleeSavedRegisters")) {
     scope.fn.calleeSavedRegisters = document.scalars("calleeSavedRegisters").map((node) => scope.physicalIn(node));
@@ -150,7 +151,9 @@ function declareRegister(row: Fields, scope: Scope): void {
   const read = (lexer: Lexer): Register => scope.register(lexer, "expected either a named or virtual register");
   const hint = preferred && scope.parseString(preferred, "register reference", read);
   const flags = row.scalars("flags").map((flag) => flag.text);
-  if (hint || flags.length > 0) registers.notes.set(register, { hint, flags });
+  scope.noteKeys(row, "registers", register);
+  if (hint || flags.length > 0 || scope.fn.carried.get("registers", register))
+    registers.notes.set(register, { hint, flags });
 }
 
 /** Once the body has been read, each virtual register must have a usable class, a bank or `_`. */

@@ -1,10 +1,12 @@
 // What the names and numbers in one function's text stand for.
-import type { SourceFile } from "../../../support/source.ts";
+import type { SourceFile, SourceRange } from "../../../support/source.ts";
 import type { Block } from "../block.ts";
+import type { CarriedKey, Place } from "../carried.ts";
 import type { MachineFunction } from "../function.ts";
 import type { IrFunction, IrGlobal, IrLocal, IrModule } from "../ir/module.ts";
 import { subsetNotes } from "../module.ts";
 import { NO_REGISTER, physicalRegister, type Register } from "../registers.ts";
+import type { Fields } from "../yaml/fields.ts";
 import type { ScalarNode } from "../yaml/read.ts";
 import { Lexer } from "./lexer.ts";
 
@@ -17,6 +19,9 @@ function withoutTypes(name: string): string[] {
   let rest = name;
   return [name, ...Array.from({ length: MAX_TYPE_SUFFIXES }, () => (rest = rest.replace(TYPE_SUFFIX, "")))];
 }
+
+/** Keys that a release has, but that mean nothing to the passes here. */
+const UNINTERPRETED_KEYS = new Set(["framePointerPolicy", "calleeTypeIds", "prefetch-targets"]);
 
 const declaredIntrinsics = new WeakMap<IrModule, ReadonlySet<string>>();
 
@@ -46,6 +51,26 @@ export class Scope {
   constructor(fn: MachineFunction, file: SourceFile) {
     this.fn = fn;
     this.file = file;
+  }
+
+  /** For every mapping that is read: its keys may show the release, and those that the parser skips are kept. */
+  noteKeys(fields: Fields, place: Place, row: number | string = 0): void {
+    const { module, carried } = this.fn;
+    let skipped: CarriedKey[] | undefined;
+    let after: string | undefined;
+    for (const key of fields.keys()) {
+      const isKnown = fields.known.has(key);
+      if (isKnown) module.dialect.sawKey(key);
+      else if (place !== "machineFunctionInfo") this.noteUnknown(`key '${key}'`, fields.rangeOf(key));
+      if (!isKnown || UNINTERPRETED_KEYS.has(key)) (skipped ??= []).push({ key, value: fields.verbatim(key), after });
+      after = key;
+    }
+    if (skipped) carried.set(place, row, skipped);
+  }
+
+  noteUnknown(name: string, range: SourceRange): void {
+    const { unknownNames } = this.fn.module;
+    if (!unknownNames.has(name)) unknownNames.set(name, range);
   }
 
   /** With or without a suffix of types. */

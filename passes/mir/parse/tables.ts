@@ -10,7 +10,7 @@ import type { Scope } from "./scope.ts";
 const CONSTANT_KEYS = new Set(["id", "value", "alignment", "isTargetSpecific"]);
 const JUMP_TABLE_KEYS = new Set(["kind", "entries"]);
 const JUMP_ENTRY_KEYS = new Set(["id", "blocks"]);
-const CALL_SITE_KEYS = new Set(["bb", "offset", "fwdArgRegs"]);
+const CALL_SITE_KEYS = new Set(["bb", "offset", "fwdArgRegs", "calleeTypeIds"]);
 const ARGUMENT_KEYS = new Set(["arg", "reg"]);
 const CALLED_GLOBAL_KEYS = new Set(["bb", "offset", "callee", "flags"]);
 const SUBSTITUTION_KEYS = new Set(["srcinst", "srcop", "dstinst", "dstop", "subreg"]);
@@ -34,7 +34,9 @@ export function readConstants(document: Fields, scope: Scope): void {
     checkConstant(fn.module.ir, tokens, (message, [at]) => row.fail(message, at ?? value));
     if (scope.constants.has(id)) row.fail(`redefinition of constant pool item '%const.${id}'`, row.node("id"));
     const align = row.alignment("alignment") ?? fn.dataLayout.alignOf(fn.module.ir.types.typeOf(tokens), "preferred");
-    scope.constants.set(id, fn.constants.add(respellConstant(tokens), align));
+    const index = fn.constants.add(respellConstant(tokens), align);
+    scope.constants.set(id, index);
+    scope.noteKeys(row, "constants", index);
   }
 }
 
@@ -42,11 +44,14 @@ export function readJumpTables(document: Fields, scope: Scope): void {
   if (!document.node("jumpTable")) return;
   const table = document.fields("jumpTable", JUMP_TABLE_KEYS).require("kind");
   scope.fn.jumpTableKind = table.choice("kind", JUMP_TABLE_KINDS);
+  scope.noteKeys(table, "jumpTable");
   for (const row of table.rows("entries", JUMP_ENTRY_KEYS)) {
     const id = row.id();
     const blocks = row.scalars("blocks").map((node) => scope.blockIn(node));
     if (scope.jumpTables.has(id)) row.fail(`redefinition of jump table entry '%jump-table.${id}'`, row.node("id"));
-    scope.jumpTables.set(id, scope.fn.jumpTables.push(blocks) - 1);
+    const index = scope.fn.jumpTables.push(blocks) - 1;
+    scope.jumpTables.set(id, index);
+    scope.noteKeys(row, "entries", index);
   }
 }
 
@@ -55,10 +60,14 @@ export function readCalls(document: Fields, scope: Scope, keepsCallSites: boolea
   const callAt = callFinder(fn);
   for (const row of document.rows("callSites", CALL_SITE_KEYS)) {
     const call = callAt(row, "call site info");
-    const forwardedArguments = row.rows("fwdArgRegs", ARGUMENT_KEYS).map((argument) => ({
-      argument: argument.require("arg").unsigned("arg") ?? 0,
-      register: scope.physicalIn(argument.text("reg")),
-    }));
+    scope.noteKeys(row, "callSites", call.id);
+    const forwardedArguments = row.rows("fwdArgRegs", ARGUMENT_KEYS).map((argument, index) => {
+      scope.noteKeys(argument, "fwdArgRegs", `${call.id} ${index}`);
+      return {
+        argument: argument.require("arg").unsigned("arg") ?? 0,
+        register: scope.physicalIn(argument.text("reg")),
+      };
+    });
     fn.callSites.set(call, { forwardedArguments });
   }
   if (fn.callSites.size > 0 && !keepsCallSites) {
@@ -71,6 +80,7 @@ export function readCalls(document: Fields, scope: Scope, keepsCallSites: boolea
     const name = row.text("callee");
     const callee = fn.module.ir.globals.get(name.text) ?? row.fail(`use of undefined global '${name.text}'`, name);
     fn.calledGlobals.set(call, { callee, flags: row.unsigned("flags") ?? 0 });
+    scope.noteKeys(row, "calledGlobals", call.id);
   }
 }
 
@@ -91,9 +101,9 @@ function callFinder({ name, blocks }: MachineFunction): (row: Fields, subject: s
   };
 }
 
-export function readSubstitutions(document: Fields, { fn }: Scope): void {
+export function readSubstitutions(document: Fields, scope: Scope): void {
   for (const row of document.rows("debugValueSubstitutions", SUBSTITUTION_KEYS)) {
     const entries = new Map(Array.from(SUBSTITUTION_KEYS, (key) => [key, row.require(key).unsigned(key) ?? 0]));
-    fn.debugValueSubstitutions.push({ entries, flow: true });
+    scope.noteKeys(row, "debugValueSubstitutions", scope.fn.debugValueSubstitutions.push(entries) - 1);
   }
 }

@@ -1,5 +1,5 @@
 import type { Opcode } from "../../target/opcode-names.ts";
-import { FLAG_KEYWORDS, RegisterFlag } from "../flags.ts";
+import { RegisterFlag } from "../flags.ts";
 import { asmEffects, asmGroups, describeAsmGroup, isInlineAsm } from "../inline-asm.ts";
 import type { Instruction } from "../instruction.ts";
 import type { Operand } from "../operands.ts";
@@ -19,7 +19,7 @@ export function formatInstruction(instruction: Instruction, style: Style, withLo
   const isDump = style === "dump";
   const infos = descriptor.operands;
   const count = operands.length;
-  const head = flags === 0 ? descriptor.name : flagWords(flags) + descriptor.name;
+  const head = flags === 0 ? descriptor.name : flagWords(instruction) + descriptor.name;
   const explain = isInlineAsm(opcode) ? asmExplainer(instruction, style) : undefined;
   const showsTies = isDump || hasUnstatedTies(instruction);
   // Operands that must share a type show it once.
@@ -55,18 +55,17 @@ export function formatInstruction(instruction: Instruction, style: Style, withLo
   }
   if (isBeforeOpcode) line = count === 0 ? head : `${line} = ${head}`;
   if (instruction.annotations || instruction.debugLocation) {
-    // In MIR, LLVM writes two spaces before each of these.
     const trailers = annotationTexts(instruction, withLocation).map((text) => ` ${text}`);
-    const separator = isDump ? "," : ", ";
+    const separator = !isDump && fn.module.dialect.has("doubleSpacedAnnotations") ? ", " : ",";
     if (trailers.length > 0) line += (isBeforeOpcode ? "" : separator) + trailers.join(separator);
   }
   const accesses = instruction.memory.map((access) => showMemoryOperand(fn, access));
   return accesses.length > 0 ? `${line} :: ${accesses.join(", ")}` : line;
 }
 
-function flagWords(flags: number): string {
+function flagWords({ fn, flags }: Instruction): string {
   let text = "";
-  for (const [keyword, flag] of FLAG_KEYWORDS) if (flags & flag) text += `${keyword} `;
+  for (const [keyword, flag] of fn.module.flagKeywords.bits) if (flags & flag) text += `${keyword} `;
   return text;
 }
 

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import type { CarriedKey } from "../carried.ts";
 import { isList, type YamlMapping, type YamlValue } from "../yaml/value.ts";
 
 /** A key, its value, and the value for which `-simplify-mir` leaves the key out. Without a value it is always left out. */
@@ -13,12 +14,12 @@ export class MappingBuilder {
     this.simplify = simplify;
   }
 
-  block(rows: readonly Row[]): YamlMapping {
-    return { entries: this.#entries(rows), flow: false };
+  block(rows: readonly Row[], carried?: readonly CarriedKey[]): YamlMapping {
+    return { entries: this.#entries(carried ? withCarried(rows, carried) : rows), flow: false };
   }
 
-  flow(rows: readonly Row[]): YamlMapping {
-    return { entries: this.#entries(rows), flow: true };
+  flow(rows: readonly Row[], carried?: readonly CarriedKey[]): YamlMapping {
+    return { entries: this.#entries(carried ? withCarried(rows, carried) : rows), flow: true };
   }
 
   #entries(rows: readonly Row[]): Map<string, YamlValue> {
@@ -29,6 +30,17 @@ export class MappingBuilder {
     }
     return entries;
   }
+}
+
+/** Each takes the row of its key, or else goes after the key that it followed. */
+function withCarried(rows: readonly Row[], carried: readonly CarriedKey[]): Row[] {
+  const all = [...rows];
+  const indexOf = (wanted: string): number => all.findIndex(([key]) => key === wanted);
+  for (const { key, value, after } of carried) {
+    if (indexOf(key) >= 0) all[indexOf(key)] = [key, value];
+    else all.splice(after === undefined ? 0 : indexOf(after) + 1 || all.length, 0, [key, value]);
+  }
+  return all;
 }
 
 function same(a: YamlValue, b: YamlValue): boolean {

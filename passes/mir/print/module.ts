@@ -1,9 +1,9 @@
 // Prints MIR as llc does.
-import { DERIVED_PROPERTIES, type MachineFunction, PROPERTIES } from "../function.ts";
+import { DERIVED_PROPERTIES, FORMER_KEYS, type MachineFunction, PROPERTIES } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
 import type { MachineModule } from "../module.ts";
 import { isMapping, type YamlMapping, type YamlValue } from "../yaml/value.ts";
-import { writeInline, writeMapping } from "../yaml/write.ts";
+import { writeEntry, writeInline } from "../yaml/write.ts";
 import { type PrintSettings, printBody } from "./blocks.ts";
 import { frameInfoRows, stackRows } from "./frame.ts";
 import { MappingBuilder, NONE, type Row } from "./mapping.ts";
@@ -12,58 +12,80 @@ import { printRegisterList } from "./register-list.ts";
 import { showRegister } from "./registers.ts";
 
 export function printModule(module: MachineModule, settings: PrintSettings = {}): string {
-  const ir = module.ir.print().slice(0, -1).replaceAll("\n", "\n  ");
+  const { dialect } = module;
+  const ir = module.ir.print(!dialect.has("builtInDataLayouts")).slice(0, -1).replaceAll("\n", "\n  ");
   const build = new MappingBuilder(settings.simplify ?? false);
+  const end = dialect.has("blankLineEndsDocument") ? "\n...\n" : "...\n";
   const documents = module.orderedFunctions().map((fn) => {
     const body = printBody(fn, settings);
-    return `${printFields(fn, build)}${body || !build.simplify ? "body:             |\n" : ""}${body}...\n`;
+    return printFields(fn, build) + (body || !build.simplify ? `body:             |\n${body}${end}` : "...\n");
   });
-  return `--- |\n  ${ir}\n...\n${documents.join("")}`;
+  return `--- |\n  ${ir}\n${end}${documents.join("")}`;
 }
 
 /** A YAML document, up to its body. */
 function printFields(fn: MachineFunction, build: MappingBuilder): string {
+  const { carried } = fn;
   const name = `---\nname:            ${writeInline(typeof fn.ir.name === "string" ? fn.name : "", 0)}\n`;
   const comments = fn.comments.map((comment) => `# ${comment}\n`).join("");
-  const rest = build.block([
+  const substitutions = fn.debugValueSubstitutions.map((rows, index) =>
+    build.flow([...rows], carried.get("debugValueSubstitutions", index)),
+  );
+  const rows: Row[] = [
+    ["name", undefined],
+    ...flagRows(fn),
+    ["registers", NONE],
     ...liveInRows(fn, build),
-    ["frameInfo", build.block(frameInfoRows(fn))],
+    ["frameInfo", build.block(frameInfoRows(fn, build), carried.get("frameInfo"))],
     ...stackRows(fn, build),
     ["callSites", callSites(fn, build), NONE],
-    ["debugValueSubstitutions", fn.debugValueSubstitutions, NONE],
+    ["debugValueSubstitutions", substitutions, NONE],
     ["constants", constants(fn, build), NONE],
     ["machineFunctionInfo", targetInfo(fn, build)],
     ...rareRows(fn, build),
-  ]);
-  return name + comments + writeMapping(build.block(flagRows(fn))) + printRegisterList(fn, build) + writeMapping(rest);
+  ];
+  let text = name + comments;
+  for (const [key, value] of build.block(rows, carried.get("function")).entries) {
+    text += key === "registers" ? printRegisterList(fn, build) : writeEntry(key, value);
+  }
+  return text;
 }
 
-function flagRows({ alignment, properties }: MachineFunction): Row[] {
-  const flags = PROPERTIES.map(
-    (key): Row => [key, properties.has(key), DERIVED_PROPERTIES.has(key) ? undefined : false],
-  );
-  return [["alignment", alignment], ...flags];
+function flagRows({ alignment, properties, module: { dialect } }: MachineFunction): Row[] {
+  const rows: Row[] = [["alignment", alignment]];
+  for (const property of PROPERTIES) {
+    const key = dialect.hasKey(property) ? property : FORMER_KEYS[property];
+    if (key) rows.push([key, properties.has(property), DERIVED_PROPERTIES.has(property) ? undefined : false]);
+  }
+  return rows;
 }
 
 /** These are left out when they are empty. */
 function rareRows(fn: MachineFunction, build: MappingBuilder): Row[] {
   const metadata = fn.metadata === fn.module.ir.metadata ? [] : fn.metadata.lines();
-  const calledGlobals = callRows(fn, fn.calledGlobals).map(({ place, value }) =>
-    build.block([...place, ["callee", String(value.callee.name)], ["flags", value.flags]]),
+  const calledGlobals = callRows(fn, fn.calledGlobals).map(({ call, place, value }) =>
+    build.block(
+      [...place, ["callee", String(value.callee.name)], ["flags", value.flags]],
+      fn.carried.get("calledGlobals", call.id),
+    ),
   );
   return [
     ["jumpTable", jumpTables(fn, build)],
     ["machineMetadataNodes", metadata.length > 0 ? metadata : undefined],
     ["calledGlobals", calledGlobals.length > 0 ? calledGlobals : undefined],
+    ["prefetch-targets", undefined],
   ];
 }
 
 function liveInRows(fn: MachineFunction, build: MappingBuilder): Row[] {
   const liveIns = fn.liveIns.map(({ physical, virtual }) =>
-    build.flow([
-      ["reg", showRegister(fn, physical)],
-      ["virtual-reg", virtual ? showRegister(fn, virtual) : "", ""],
-    ]),
+    build.flow(
+      [
+        ["reg", showRegister(fn, physical)],
+        ["virtual-reg", virtual ? showRegister(fn, virtual) : "", ""],
+      ],
+      fn.carried.get("liveins", physical),
+    ),
   );
   const saved = fn.calleeSavedRegisters?.map((register) => showRegister(fn, register));
   return [
@@ -76,7 +98,7 @@ function liveInRows(fn: MachineFunction, build: MappingBuilder): Row[] {
 function callRows<Value>(
   fn: MachineFunction,
   records: ReadonlyMap<Instruction, Value>,
-): { place: Row[]; value: Value }[] {
+): { call: Instruction; place: Row[]; value: Value }[] {
   if (records.size === 0) return [];
   return fn.blocks
     .toSorted((a, b) => a.number - b.number)
@@ -87,53 +109,60 @@ function callRows<Value>(
           ["bb", block.number],
           ["offset", offset],
         ];
-        return value ? [{ place, value }] : [];
+        return value ? [{ call, place, value }] : [];
       }),
     );
 }
 
 function callSites(fn: MachineFunction, build: MappingBuilder): YamlValue[] {
-  return callRows(fn, fn.callSites).map(({ place, value }) => {
-    const forwarded = value.forwardedArguments.map(({ argument, register }) =>
-      build.flow([
-        ["arg", argument],
-        ["reg", showRegister(fn, register)],
-      ]),
-    );
-    return build.flow([...place, ["fwdArgRegs", forwarded, NONE]]);
+  return callRows(fn, fn.callSites).map(({ call, place, value }) => {
+    const forwarded = value.forwardedArguments.map(({ argument, register }, index) => {
+      const rows = Object.entries({ arg: argument, reg: showRegister(fn, register) });
+      return build.flow(rows, fn.carried.get("fwdArgRegs", `${call.id} ${index}`));
+    });
+    return build.flow([...place, ["fwdArgRegs", forwarded, NONE]], fn.carried.get("callSites", call.id));
   });
 }
 
 function constants(fn: MachineFunction, build: MappingBuilder): YamlValue[] {
   return fn.constants.entries.map(({ value, align }, id) =>
-    build.block([
-      ["id", id],
-      ["value", value],
-      ["alignment", align],
-      ["isTargetSpecific", false, false],
-    ]),
+    build.block(
+      [
+        ["id", id],
+        ["value", value],
+        ["alignment", align],
+        ["isTargetSpecific", false, false],
+      ],
+      fn.carried.get("constants", id),
+    ),
   );
 }
 
 function jumpTables(fn: MachineFunction, build: MappingBuilder): YamlMapping | undefined {
   const entries = fn.jumpTables.map((blocks, id) =>
-    build.block([
-      ["id", id],
-      ["blocks", { items: blocks.map(showBlock) }, NONE],
-    ]),
+    build.block(
+      [
+        ["id", id],
+        ["blocks", { items: blocks.map(showBlock) }, NONE],
+      ],
+      fn.carried.get("entries", id),
+    ),
   );
   return entries.length === 0
     ? undefined
-    : build.block([
-        ["kind", fn.jumpTableKind ?? "custom32"],
-        ["entries", entries],
-      ]);
+    : build.block(
+        [
+          ["kind", fn.jumpTableKind ?? "custom32"],
+          ["entries", entries],
+        ],
+        fn.carried.get("jumpTable"),
+      );
 }
 
 function targetInfo(fn: MachineFunction, build: MappingBuilder): YamlMapping {
   const fields = fn.module.conventions.functionInfo?.(fn) ?? {};
   const known = Object.entries(fields).map(([key, { initial, implied }]): Row => {
-    const value = fn.targetInfo.get(key) ?? initial;
+    const value = fn.targetInfo.get(key) ?? (fn.module.dialect.hasKey(key) ? initial : undefined);
     if (!isMapping(value) || !isMapping(initial)) return [key, value, implied];
     const merged = [...new Map([...initial.entries, ...value.entries])];
     const inner = build.block(
@@ -141,5 +170,8 @@ function targetInfo(fn: MachineFunction, build: MappingBuilder): YamlMapping {
     );
     return [key, inner.entries.size > 0 ? inner : undefined];
   });
-  return build.block([...known, ...[...fn.targetInfo].filter(([key]) => !Object.hasOwn(fields, key))]);
+  const carried = fn.carried.get("machineFunctionInfo");
+  const isNew = (key: string): boolean => !Object.hasOwn(fields, key) && !carried?.some((each) => each.key === key);
+  const current = carried?.map((each) => ({ ...each, value: fn.targetInfo.get(each.key) ?? each.value }));
+  return build.block([...known, ...[...fn.targetInfo].filter(([key]) => isNew(key))], current);
 }

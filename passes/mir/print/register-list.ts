@@ -9,15 +9,16 @@ import { showClassOrBank, showRegister } from "./registers.ts";
 const DASH = "  - ";
 const ROW_START = `${DASH}{ id: `;
 
-/** What follows the id in a row with no notes: by class or bank, and by the length of the id, which decides where it wraps. */
-const fullEndings = memoized((_owner: string): string[] => []);
-const simplifiedEndings = memoized((_owner: string): string[] => []);
+/** What follows the id in a row with no notes: by style, by class or bank, and by the length of the id, which decides where it wraps. */
+const endingsByStyle = memoized((_style: string) => memoized((_owner: string): string[] => []));
 
 export function printRegisterList(fn: MachineFunction, build: MappingBuilder): string {
   const { registers } = fn;
   const { notes, count } = registers;
   const hasNotes = notes.size > 0;
-  const endings = build.simplify ? simplifiedEndings : fullEndings;
+  const endings = endingsByStyle(
+    build.simplify ? "simplified" : fn.module.dialect.hasKey("flags") ? "full" : "no flags",
+  );
   let text = "";
   let lastOwner: object | undefined;
   let ending = "";
@@ -47,11 +48,15 @@ export function printRegisterList(fn: MachineFunction, build: MappingBuilder): s
 function rowOf(fn: MachineFunction, id: number, build: MappingBuilder): string {
   const register = virtualRegister(id);
   const notes = fn.registers.notes.get(register);
-  const row = build.flow([
-    ["id", id],
-    ["class", showClassOrBank(fn.registers.attributesOf(register))],
-    ["preferred-register", notes?.hint ? showRegister(fn, notes.hint) : "", ""],
-    ["flags", { items: notes?.flags ?? [] }, NONE],
-  ]);
+  const flags = notes?.flags ?? [];
+  const row = build.flow(
+    [
+      ["id", id],
+      ["class", showClassOrBank(fn.registers.attributesOf(register))],
+      ["preferred-register", notes?.hint ? showRegister(fn, notes.hint) : "", ""],
+      ["flags", flags.length > 0 || fn.module.dialect.hasKey("flags") ? { items: flags } : undefined, NONE],
+    ],
+    fn.carried.get("registers", register),
+  );
   return `${DASH}${writeInline(row, DASH.length)}\n`;
 }

@@ -1,6 +1,7 @@
 // Typed access to a YAML mapping, with the complaints of LLVM's reader.
 import { InputError } from "../../../support/diagnostics.ts";
-import type { SourceFile } from "../../../support/source.ts";
+import type { SourceFile, SourceRange } from "../../../support/source.ts";
+import { oneSlipFrom } from "../../../support/suggest.ts";
 import type { MappingNode, ScalarNode, YamlNode } from "./read.ts";
 import type { YamlValue } from "./value.ts";
 
@@ -8,21 +9,36 @@ const TRUE = /^(y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON)$/;
 const FALSE = /^(n|N|no|No|NO|false|False|FALSE|off|Off|OFF)$/;
 
 const SMALL_NUMBER = /^(?:0|[1-9]\d{0,8})$/;
+/** What a release might name a key. Anything else is likely a line of the body that lost its indentation. */
+const KEY = /^[A-Za-z][\w-]*$/;
 const NONE: readonly never[] = [];
 const NO_ENTRIES: MappingNode["entries"] = new Map();
 
 export class Fields {
   readonly file: SourceFile;
+  readonly known: ReadonlySet<string>;
   readonly #start: number;
   readonly #entries: MappingNode["entries"];
 
-  /** Without `known`, any key is allowed. */
-  constructor(file: SourceFile, node: YamlNode, known?: ReadonlySet<string>) {
+  /** Other keys are allowed too, unless they look like slips. */
+  constructor(file: SourceFile, node: YamlNode, known: ReadonlySet<string>) {
     this.file = file;
+    this.known = known;
     this.#start = node.start;
     if (node.kind !== "mapping" && node.kind !== "empty") this.fail("not a mapping", node);
     this.#entries = node.kind === "mapping" ? node.entries : NO_ENTRIES;
-    if (known) for (const key of this.#entries.keys()) if (!known.has(key)) this.forbid(key);
+    for (const key of this.#entries.keys()) if (!known.has(key)) this.#refuseSlip(key);
+  }
+
+  #refuseSlip(key: string): void {
+    const meant = oneSlipFrom(key, this.known);
+    if (!meant && KEY.test(key)) return;
+    const notes = meant ? [{ severity: "note", message: `did you mean '${meant}'?` } as const] : [];
+    throw new InputError(`unknown key '${key}'`, this.rangeOf(key), notes);
+  }
+
+  rangeOf(key: string): SourceRange {
+    return this.file.range(this.#entries.get(key)?.keyStart ?? this.#start);
   }
 
   fail(message: string, at?: { readonly start: number }): never {
@@ -105,7 +121,7 @@ export class Fields {
     return node?.text as Choice | undefined;
   }
 
-  fields(key: string, known?: ReadonlySet<string>): Fields {
+  fields(key: string, known: ReadonlySet<string>): Fields {
     return new Fields(this.file, this.node(key) ?? { kind: "empty", start: this.#start }, known);
   }
 
@@ -120,9 +136,14 @@ export class Fields {
     return this.#items(key).map((item) => this.#asScalar(item));
   }
 
-  /** Every entry, to be carried through. */
-  values(): Map<string, YamlValue> {
-    return valuesOf(this.#entries);
+  /** As LLVM would print it after reading it. */
+  value(key: string): YamlValue {
+    return valueOf(this.#entries.get(key)!.value);
+  }
+
+  /** As it is written, where its type is not known. */
+  verbatim(key: string): YamlValue {
+    return verbatimOf(this.#entries.get(key)!.value);
   }
 
   #items(key: string): readonly YamlNode[] {
@@ -136,8 +157,32 @@ export class Fields {
   }
 }
 
-function valuesOf(entries: MappingNode["entries"]): Map<string, YamlValue> {
-  return new Map(Array.from(entries, ([key, { value }]) => [key, valueOf(value)]));
+function mappingOf({ entries, flow }: MappingNode, convert: (node: YamlNode) => YamlValue): YamlValue {
+  return { entries: new Map(Array.from(entries, ([key, { value }]) => [key, convert(value)])), flow };
+}
+
+function verbatimOf(node: YamlNode): YamlValue {
+  switch (node.kind) {
+    case "empty":
+      return { verbatim: "" };
+    case "sequence":
+      return node.flow && node.items.length > 0 ? { items: node.items.map(verbatimOf) } : node.items.map(verbatimOf);
+    case "mapping":
+      return mappingOf(node, verbatimOf);
+    case "scalar":
+      if (node.style === "plain") return { verbatim: node.text };
+      if (node.style === "literal") return literalText(node.text);
+      return /^[ -~]*$/.test(node.text) ? { verbatim: `'${node.text.replaceAll("'", "''")}'` } : node.text;
+  }
+}
+
+/** Without its indentation, which may not suit the place where it prints. */
+function literalText(block: string): string {
+  const indent = /^ *(?=\S)/m.exec(block)?.[0].length ?? 0;
+  return `${block
+    .replace(new RegExp(`^ {0,${indent}}`, "gm"), "")
+    .replaceAll("\r", "")
+    .trimEnd()}\n`;
 }
 
 function valueOf(node: YamlNode): YamlValue {
@@ -147,7 +192,7 @@ function valueOf(node: YamlNode): YamlValue {
     case "sequence":
       return node.items.map(valueOf);
     case "mapping":
-      return { entries: valuesOf(node.entries), flow: node.flow };
+      return mappingOf(node, valueOf);
     case "scalar":
       if (node.style !== "plain") return node.text;
       if (/^(true|false)$/.test(node.text)) return node.text === "true";

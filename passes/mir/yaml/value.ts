@@ -1,5 +1,12 @@
 /** YAML that is carried through, or is about to be printed. A string is quoted if it needs to be. */
-export type YamlValue = string | number | bigint | boolean | readonly YamlValue[] | YamlFlowSequence | YamlMapping;
+export type YamlValue = YamlScalar | YamlVerbatim | readonly YamlValue[] | YamlFlowSequence | YamlMapping;
+
+type YamlScalar = string | number | bigint | boolean;
+
+/** A scalar of unknown type, which quotes would turn into a string. */
+export interface YamlVerbatim {
+  readonly verbatim: string;
+}
 
 /** Printed as `[ a, b ]`. An array is printed one item to a line. */
 export interface YamlFlowSequence {

@@ -4,21 +4,21 @@ import { isList, isMapping, type YamlMapping, type YamlValue } from "./value.ts"
 const WRAP_COLUMN = 70;
 const VALUE_COLUMN = 17;
 
-/** Each line ends with a newline. */
-export function writeMapping({ entries }: YamlMapping, indent: number = 0): string {
+/** A key of a block mapping, and its value. Each line ends with a newline. */
+export function writeEntry(key: string, value: YamlValue, indent: number = 0): string {
   const margin = " ".repeat(indent);
-  const parts: string[] = [];
-  entries.forEach((value, key) => {
-    if (isList(value) && value.length > 0) {
-      parts.push(`${margin}${key}:\n`, value.map((item) => writeItem(item, indent + 2)).join(""));
-    } else if (isBlockMapping(value)) {
-      parts.push(`${margin}${key}:\n`, writeMapping(value, indent + 2));
-    } else {
-      const start = margin + `${key}: `.padEnd(VALUE_COLUMN);
-      parts.push(start, writeInline(value, start.length), "\n");
-    }
-  });
-  return parts.join("");
+  if (isList(value) && value.length > 0) {
+    return `${margin}${key}:\n${value.map((item) => writeItem(item, indent + 2)).join("")}`;
+  }
+  if (isBlockMapping(value)) return `${margin}${key}:\n${writeMapping(value, indent + 2)}`;
+  const start = margin + `${key}: `.padEnd(VALUE_COLUMN);
+  return `${start}${writeInline(value, start.length)}\n`;
+}
+
+function writeMapping({ entries }: YamlMapping, indent: number): string {
+  let text = "";
+  for (const [key, value] of entries) text += writeEntry(key, value, indent);
+  return text;
 }
 
 function isBlockMapping(value: YamlValue): value is YamlMapping & { flow: false } {
@@ -35,6 +35,7 @@ function writeItem(item: YamlValue, indent: number): string {
 export function writeInline(value: YamlValue, start: number): string {
   if (typeof value === "string") return quote(value);
   if (typeof value !== "object") return String(value);
+  if ("verbatim" in value) return value.verbatim;
   if (isMapping(value) && value.entries.size === 0) return "{}";
   if (isList(value) && value.length === 0) return "[]";
   let text = "";

@@ -85,6 +85,9 @@ async function compile(
     keepsCallSites: options["emit-call-site-info"],
     onFunction,
   });
+  for (const [name, range] of module.unknownNames) {
+    cx.warn({ severity: "warning", message: `unknown ${name} is carried through`, range });
+  }
   await new Pipeline(cx, options, target, module, plugin).run(passes);
   if (options.o === "/dev/null" || options.o === "NUL") return;
   const text = printModule(module, {
