@@ -18,6 +18,7 @@ export { hasTrait, opcodesWith } from "../passes/target/opcodes.ts";
 export type { Subtarget, TargetSubtargets } from "../passes/target/subtarget.ts";
 export type { Triple } from "../passes/target/triple.ts";
 export {
+  bf16,
   pointer,
   s1,
   s8,

@@ -5,6 +5,8 @@ import type { Hook } from "./hooks.ts";
 import type { Selection } from "./selection.ts";
 
 function isFor({ intrinsic }: Hook, instruction: Instruction): boolean {
+  // A hook would take `bf16` for a half.
+  if (instruction.fn.hiddenKinds?.otherFormatOf(instruction)) return false;
   if (intrinsic === undefined) return true;
   const called = intrinsicAt(instruction, instruction.defCount) ?? "";
   return typeof intrinsic === "string" ? called === intrinsic : intrinsic.test(called);

@@ -84,10 +84,11 @@ export class Selection {
     return true;
   }
 
-  /** The defining instruction; with opcodes, only if it has one of them. */
+  /** The defining instruction; with opcodes, only if it has one of them. Arithmetic on `bf16` is never given. */
   def(register: Register, ...opcodes: Opcode[]): Instruction | undefined {
     const found = isVirtual(register) ? this.fn.registers.def(register) : undefined;
-    return found && (opcodes.length === 0 || opcodes.includes(found.opcode)) ? found : undefined;
+    if (!found || this.fn.hiddenKinds?.otherFormatOf(found)) return undefined;
+    return opcodes.length === 0 || opcodes.includes(found.opcode) ? found : undefined;
   }
 
   /** Looks through generic copies and hints such as G_ASSERT_ZEXT. */

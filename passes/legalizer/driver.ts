@@ -1,10 +1,12 @@
 // Legalizes a function: instructions and artifacts in turn, until neither list has any left.
+
 import { InputError } from "../../support/diagnostics.ts";
 import { memoized } from "../../support/memoized.ts";
 import { eraseWithDeadInputs, isTriviallyDead } from "../mir/analysis/dead.ts";
 import { salvageDebugValues } from "../mir/analysis/debug-info.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import type { Instruction } from "../mir/instruction.ts";
+import { isOtherFormat } from "../mir/kinds/roles.ts";
 import { showInstruction } from "../mir/print/instruction.ts";
 import type { Opcode } from "../target/opcode-names.ts";
 import { hasTrait } from "../target/opcodes.ts";
@@ -12,6 +14,7 @@ import { handlerOf } from "./actions.ts";
 import { combineArtifact } from "./artifacts/combine.ts";
 import { History, unableToLegalize } from "./history.ts";
 import type { Legalization, LegalizeResult } from "./hooks.ts";
+import { decisionFor } from "./legality.ts";
 import { MAX_COMBINED_OPERANDS, MAX_GROWTH, MAX_NEW_REGISTERS } from "./limits.ts";
 import { NO_TYPE, queryOf } from "./rules/query.ts";
 import { type Decision, showDecision } from "./rules/rule-book.ts";
@@ -162,15 +165,19 @@ class Driver {
   #decide(instruction: Instruction): Decision {
     const { descriptor, opcode, operands } = instruction;
     const callee = descriptor.flags.isVariadic && hasTrait(opcode, "intrinsic") && operands[instruction.defCount];
-    if (!callee || callee.kind !== "intrinsic") return this.#cx.rules.decide(queryOf(instruction));
-    return this.#decideOnIntrinsic(callee.name);
+    if (!callee || callee.kind !== "intrinsic") return decisionFor(this.#cx.rules, instruction);
+    const decision = this.#decideOnIntrinsic(callee.name);
+    // What the target rewrites it to would compute in IEEE formats.
+    const isMisread =
+      decision.rewrite && this.#cx.fn.hiddenKinds?.originals.get(instruction)?.types.some(isOtherFormat);
+    return isMisread ? { ...decision, action: "unsupported" } : decision;
   }
 
   #apply(instruction: Instruction, decision: Decision): LegalizeResult {
     const { action, rewrite } = decision;
     if (action === "legal") return "kept";
     if (action === "unsupported" || hasToken(instruction)) return "unable";
-    const handler = action === "custom" ? rewrite : handlerOf(action, instruction.opcode);
+    const handler = action === "custom" || rewrite ? rewrite : handlerOf(action, instruction.opcode);
     const outcome = handler ? handler(this.#cx, instruction, decision) : "unable";
     if (RESULTS.has(outcome)) return outcome;
     throw new InputError(`the custom action for ${decision.query.opcode} must return "replaced", "kept" or "unable"`);

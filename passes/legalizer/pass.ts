@@ -2,10 +2,13 @@ import { UnsupportedError } from "../../support/diagnostics.ts";
 import type { OptionTable } from "../../support/options.ts";
 import { Builder } from "../mir/build/builder.ts";
 import { cseTableOf } from "../mir/build/cse.ts";
+import type { MachineFunction } from "../mir/function.ts";
+import { withoutKinds } from "../mir/kinds/index.ts";
 import type { FunctionPass } from "../mir/pass.ts";
 import { legalize } from "./driver.ts";
 import type { Legalization, LegalizerTarget } from "./hooks.ts";
 import { machineOf, rulesFor } from "./legality.ts";
+import { inOneSpelling } from "./spelling.ts";
 
 const OPTIONS = {
   "enable-cse-in-legalizer": {
@@ -32,7 +35,7 @@ export default {
     const usesCse = cx.options["enable-cse-in-legalizer"] ?? true;
     const insertsAreArtifacts = cx.options["allow-ginsert-as-artifact"] ?? true;
     let last: Pick<Legalization, "machine" | "rules"> | undefined;
-    return (fn) => {
+    const run = (fn: MachineFunction): void => {
       if (last?.machine.subtarget !== fn.subtarget) {
         const machine = machineOf(fn, cx);
         last = { machine, rules: rulesFor(target, machine, fn.description) };
@@ -44,5 +47,6 @@ export default {
       });
       legalize({ fn, build, target, machine, rules }, { insertsAreArtifacts, debug: cx.debug });
     };
+    return (fn) => withoutKinds(fn, () => inOneSpelling(fn, run));
   },
 } satisfies FunctionPass<typeof OPTIONS, LegalizerTarget>;

@@ -1,6 +1,8 @@
 // The order of blocks, and the successors and probabilities that MIR may leave unsaid.
+
 import { type Block, CERTAIN } from "./block.ts";
 import { Flag } from "./flags.ts";
+import type { Instruction } from "./instruction.ts";
 
 /** The blocks that its instructions name, then `next` unless a barrier ends it. */
 export function guessSuccessors(block: Block, next: Block | undefined): Block[] {
@@ -57,4 +59,16 @@ export function postOrder(entry: Block): Block[] {
     }
   }
   return order;
+}
+
+/** For a copy into or out of an operand: its block, and what it goes ahead of. There is no place after a terminator. */
+export function placeForOperand(instruction: Instruction, index: number): [Block, Instruction | undefined] | undefined {
+  const block = instruction.block!;
+  if (instruction.operand(index, "register").isDef) {
+    if (instruction.isTerminator) return undefined;
+    return [block, instruction.isPhi ? block.firstNonPhi() : instruction.next];
+  }
+  if (!instruction.isPhi) return [block, instruction.isTerminator ? block.firstTerminator() : instruction];
+  const predecessor = instruction.operand(index + 1, "block").block;
+  return [predecessor, predecessor.firstTerminator()];
 }

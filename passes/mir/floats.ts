@@ -1,4 +1,5 @@
 // Floating-point constants, exact in every format: a constant is its bit pattern.
+import type { Type } from "../target/types.ts";
 
 export type FloatFormat = "half" | "bfloat" | "float" | "double" | "x86_fp80" | "fp128" | "ppc_fp128";
 
@@ -31,6 +32,12 @@ const FORMAT_OF_WIDTH: Readonly<Record<number, FloatFormat>> = {
 /** The format that GlobalISel assumes for a scalar of this width. */
 export function floatFormatOfWidth(bits: number): FloatFormat | undefined {
   return FORMAT_OF_WIDTH[bits];
+}
+
+/** The format of a scalar or of a vector's elements. */
+export function floatFormatOf({ numberKind, element }: Type): FloatFormat | undefined {
+  if (numberKind === "bfloat") return "bfloat";
+  return numberKind === "doubleDouble" ? "ppc_fp128" : floatFormatOfWidth(element.bits);
 }
 
 /** A finite value is `significand * 2 ** exponent`. A NaN's payload is its fraction field, quiet bit included. */

@@ -12,6 +12,7 @@ import { Instruction, type InstructionDetails } from "./instruction.ts";
 import type { DataLayout } from "./ir/data-layout.ts";
 import type { MetadataTable } from "./ir/metadata.ts";
 import type { IrFunction, IrGlobal } from "./ir/module.ts";
+import type { HiddenKinds } from "./kinds/hidden.ts";
 import type { MachineModule } from "./module.ts";
 import { Observers } from "./observer.ts";
 import { implicitDef, implicitUse, type Operand } from "./operands.ts";
@@ -100,6 +101,8 @@ export class MachineFunction {
   /** The module's table, or one inside it if the function has `machineMetadataNodes`. */
   metadata: MetadataTable;
   readonly analyses = new Map<AnalysisName, Analysis>();
+  /** Set while a pass runs on a typed function: see `withoutKinds`. */
+  hiddenKinds: HiddenKinds | undefined;
   #instructionCount = 0;
   #blockCount = 0;
 

@@ -1,4 +1,4 @@
-// Types do not tell floats from integers, so targets go by what computes a value and what reads it.
+// Hooks see no kinds in types, so targets go by what computes a value and what reads it.
 import type { Instruction } from "../mir/instruction.ts";
 import { hasTrait } from "../target/opcodes.ts";
 import type { Assignment } from "./assignment.ts";

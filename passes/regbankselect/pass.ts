@@ -2,6 +2,7 @@ import { InputError, UnsupportedError } from "../../support/diagnostics.ts";
 import type { OptionTable } from "../../support/options.ts";
 import type { TargetLegality } from "../legalizer/hooks.ts";
 import { legalityCheck } from "../legalizer/legality-check.ts";
+import { withoutKinds } from "../mir/kinds/index.ts";
 import type { FunctionPass } from "../mir/pass.ts";
 import type { Target, TargetWith } from "../target/target.ts";
 import { BankSelector } from "./driver.ts";
@@ -35,9 +36,10 @@ export default {
     if (banks && typeof banks.usualBank !== "function")
       throw new InputError("the target's 'banks' has no function 'usualBank'");
     const selector = new BankSelector(banks ?? onlyBank(target), cx.debug);
-    return (fn) => {
-      checkLegality?.(fn);
-      selector.run(fn);
-    };
+    return (fn) =>
+      withoutKinds(fn, () => {
+        checkLegality?.(fn);
+        selector.run(fn);
+      });
   },
 } satisfies FunctionPass<typeof OPTIONS, TargetWith<{ banks: TargetBanks; legality: TargetLegality }>>;

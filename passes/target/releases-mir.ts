@@ -1,6 +1,8 @@
 export const MIR_TRAITS = {
   /** SUBREG_TO_REG starts with an immediate, which states the other bits. */
   subregToRegImmediate: { until: 22 },
+  /** G_CTLZ_ZERO_UNDEF and G_CTTZ_ZERO_UNDEF end in _POISON. */
+  zeroPoison: { since: 23 },
   /** `savePoint` and `restorePoint` are lists. */
   savePointLists: { since: 22 },
   /** A blank line stands before the `...` that ends a document. */

@@ -99,6 +99,12 @@ export function withElementBits(type: Type, bits: number): Type {
   return withElement(type, typedScalar(keepsKind ? numberKind : hasWidth("float", bits) ? "float" : "integer", bits));
 }
 
+/** The same shape, of another kind of number. Pointers have none, and stay. */
+export function withKind(type: Type, numberKind: NumberKind): Type {
+  const { kind, bits } = type.element;
+  return kind === "pointer" ? type : withElement(type, typedScalar(numberKind, bits));
+}
+
 export function withCount(type: Type, count: number): Type {
   return vector(count, type.element, type.scalable);
 }
@@ -118,7 +124,7 @@ export const typeNamed: (name: string) => Type | undefined = memoized((name) => 
 });
 
 /** LLVM's `==` on types: `s32` agrees with `i32` and with `f32`, but those two differ. It is not transitive. */
-export function typesAgree(a: Type | undefined, b: Type | undefined): boolean {
+export function typesAgree<T extends { readonly untyped: T }>(a: T | undefined, b: T | undefined): boolean {
   return a === b || (a !== undefined && b !== undefined && (a.untyped === b || a === b.untyped));
 }
 
@@ -137,3 +143,4 @@ export const s16: Type = scalar(16);
 export const s32: Type = scalar(32);
 export const s64: Type = scalar(64);
 export const s128: Type = scalar(128);
+export const bf16: Type = typedScalar("bfloat", 16);

@@ -44,9 +44,13 @@ function typeAt({ opcode, operands, fn }: Instruction, index: number): Type {
   return (operand?.kind === "register" && fn.registers.typeOf(operand.register)) || NO_TYPE;
 }
 
-export function queryOf(instruction: Instruction): Query {
-  const { opcode, descriptor, memory } = instruction;
-  const types = typedOperandsOf(descriptor).map((index) => typeAt(instruction, index));
+/** Its types have no kinds, except those whose element is `shown`. */
+export function queryOf(instruction: Instruction, shown?: Type): Query {
+  const { opcode, descriptor, memory, fn } = instruction;
+  const types = typedOperandsOf(descriptor).map((index) => {
+    const stated = shown && fn.hiddenKinds?.typeAt(instruction, index);
+    return stated && stated.element === shown ? stated : typeAt(instruction, index);
+  });
   const accesses = memory.map((access) => ({
     type: access.type ?? NO_TYPE,
     align: alignmentOf(access),

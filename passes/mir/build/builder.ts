@@ -5,7 +5,7 @@ import { s64, scalar, type Type } from "../../target/types.ts";
 import { lowBits } from "../analysis/bits.ts";
 import { booleanContentOf } from "../analysis/booleans.ts";
 import { resultsOf } from "../analysis/definitions.ts";
-import { floatFormatOfWidth } from "../floats.ts";
+import { floatFormatOf } from "../floats.ts";
 import type { Instruction } from "../instruction.ts";
 import type { MemoryOperand } from "../memory.ts";
 import { type FloatOperand, type FloatPredicate, float, type IntPredicate, immediate, integer } from "../operands.ts";
@@ -55,8 +55,8 @@ export class Builder extends Emitter {
   }
 
   floatConstant(result: Destination, value: FloatOperand | number): Register {
-    const { bits } = this.typeOf(result).element;
-    const literal = typeof value === "number" ? float(floatFormatOfWidth(bits) ?? "double", value) : value;
+    const format = floatFormatOf(this.typeOf(result)) ?? "double";
+    const literal = typeof value === "number" ? float(format, value) : value;
     return this.buildLiteral(result, literal).register(0);
   }
 

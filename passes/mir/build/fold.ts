@@ -6,7 +6,7 @@ import { leadingZeros, trailingZeros } from "../analysis/bits.ts";
 import { type BooleanContents, booleanContentOf } from "../analysis/booleans.ts";
 import { constantBitsOf, constantOf, floatConstantOf, unsignedValue } from "../analysis/constants.ts";
 import { definedBy, definitionOf, sourcesOf } from "../analysis/definitions.ts";
-import { encodeFloat, floatFormatOfWidth } from "../floats.ts";
+import { encodeFloat, floatFormatOf, floatFormatOfWidth } from "../floats.ts";
 import type { MachineFunction } from "../function.ts";
 import type { FloatOperand, IntegerOperand, IntPredicate, Operand } from "../operands.ts";
 import type { Register } from "../registers.ts";
@@ -79,6 +79,8 @@ export function fold(
   }
   if (isFoldableFloatOpcode(opcode)) {
     const [left, right] = registers.map((register) => floatConstantOf(fn, register));
+    // With the kinds hidden, a `bfloat` constant may be what a bitcast has made a half of.
+    if (fn.hiddenKinds && (left?.format === "bfloat" || right?.format === "bfloat")) return undefined;
     return left && right && foldFloat(opcode, left, right);
   }
   const [first, second] = sources;
@@ -109,7 +111,7 @@ export function fold(
 }
 
 function toFloat(type: Type, value: bigint): FloatOperand | undefined {
-  const format = floatFormatOfWidth(type.bits);
+  const format = type.kind === "vector" ? floatFormatOfWidth(type.bits) : floatFormatOf(type);
   const negative = value < 0n;
   const exact = { kind: "finite", negative, significand: negative ? -value : value, exponent: 0 } as const;
   return format && { kind: "float", format, pattern: encodeFloat(format, exact) };

@@ -1,7 +1,7 @@
 // An instruction as the rules of its opcode see it. Nothing about its operands may be taken for granted.
 
 import type { Opcode, OpcodeRecord } from "../../target/opcode-names.ts";
-import type { Type } from "../../target/types.ts";
+import { type Type, typesAgree } from "../../target/types.ts";
 import type { MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
 import type { Operand, OperandOf } from "../operands.ts";
@@ -13,6 +13,7 @@ import type { ErrorReporter } from "./errors.ts";
 export interface MaybeType extends Pick<Type, "name" | "bits" | "count" | "scalable" | "addressSpace"> {
   readonly kind: Type["kind"] | "none";
   readonly element: MaybeType;
+  readonly untyped: MaybeType;
 }
 
 export const UNTYPED: MaybeType = {
@@ -23,6 +24,9 @@ export const UNTYPED: MaybeType = {
   scalable: false,
   addressSpace: 0,
   get element() {
+    return UNTYPED;
+  },
+  get untyped() {
     return UNTYPED;
   },
 };
@@ -134,6 +138,7 @@ export class InstructionChecker {
   /** Reports once for each source that differs from the first. */
   checkUniformSources(message: string): void {
     const first = this.type(1);
-    for (let index = 2; index < this.operandCount; index++) if (this.type(index) !== first) this.check(false, message);
+    for (let index = 2; index < this.operandCount; index++)
+      if (!typesAgree(this.type(index), first)) this.check(false, message);
   }
 }

@@ -1,6 +1,6 @@
 // What must hold of an instruction as a whole.
 
-import type { Type } from "../../target/types.ts";
+import { type Type, typesAgree } from "../../target/types.ts";
 import { Flag } from "../flags.ts";
 import { asmEffects, isInlineAsm } from "../inline-asm.ts";
 import type { Instruction } from "../instruction.ts";
@@ -70,7 +70,7 @@ function verifyGeneric(it: InstructionChecker, { isDirectBranch, typeIndices }: 
     if (typeIndex === undefined) continue;
     const type = attributes[index]?.type;
     if (type) {
-      if ((types[typeIndex] ??= type) === type) continue;
+      if (typesAgree((types[typeIndex] ??= type), type)) continue;
       errors.atOperand(instruction, index, "Type mismatch in generic instruction", { type });
     } else if (operands[index].kind === "register") {
       errors.atOperand(instruction, index, "Generic instruction is missing a virtual register type");

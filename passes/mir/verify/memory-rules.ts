@@ -20,13 +20,20 @@ function loadOrStore(it: InstructionChecker, checkSize: (access: MemoryOperand, 
   checkSize(memory[0], it.type(0));
   const { ordering } = memory[0];
   if (!ordering) return;
-  const [verb, forbidden] = it.opcode === "G_STORE" ? ["store", "acquire"] : ["load", "release"];
+  const [verb, forbidden] = it.instruction.descriptor.flags.mayStore ? ["store", "acquire"] : ["load", "release"];
   it.check(ordering !== forbidden && ordering !== "acq_rel", `atomic ${verb} cannot use ${forbidden} ordering`);
+}
+
+function narrowAccess(it: InstructionChecker, name: string): void {
+  loadOrStore(it, ({ type }, value) => {
+    const mayBeNarrower = !type || type.bits < value.bits || (value.scalable && !type.scalable);
+    it.check(mayBeNarrower, `Generic ${name} must have a narrower memory type`);
+  });
 }
 
 function suitsRange({ range, type }: MemoryOperand, value: MaybeType): boolean {
   if (!range) return true;
-  if (!type || type.element.name !== `s${/^\s*i(\d+)/.exec(range.content)?.[1]}`) return false;
+  if (!type || type.element.untyped.name !== `s${/^\s*i(\d+)/.exec(range.content)?.[1]}`) return false;
   return isScalar(value) === isScalar(type) && (!isVector(value) || value.count === type.count);
 }
 
@@ -56,6 +63,7 @@ function fillMemory(it: InstructionChecker, name: string): void {
     it.check(isPointer(it.type(0)), `${name} operand must be a pointer`);
   if (!isWellFormed) return;
   it.check(it.type(0).addressSpace === memory[0].addressSpace, `inconsistent ${name} address space`);
+  if (it.opcode === "G_MEMSET_INLINE") return;
   it.check(isBelow(it, it.operandCount - 1, 2), "'tail' flag (last operand) must be an immediate 0 or 1");
 }
 
@@ -65,15 +73,13 @@ export const MEMORY_RULES: OpcodeRules = byOpcode({
       it.check(fits(access, value), "load memory size cannot exceed result size");
       it.check(suitsRange(access, value), "range is incompatible with the result type");
     }),
-  "G_SEXTLOAD G_ZEXTLOAD": (it) =>
-    loadOrStore(it, ({ type }, value) => {
-      const mayWiden = !type || type.bits < value.bits || (value.scalable && !type.scalable);
-      it.check(mayWiden, "Generic extload must have a narrower memory type");
-    }),
+  "G_SEXTLOAD G_ZEXTLOAD G_FPEXTLOAD": (it) => narrowAccess(it, "extload"),
+  G_FPTRUNCSTORE: (it) => narrowAccess(it, "truncstore"),
   G_STORE: (it) =>
     loadOrStore(it, (access, value) => it.check(fits(access, value), "store memory size cannot exceed value size")),
   "G_MEMCPY G_MEMCPY_INLINE G_MEMMOVE": copyMemory,
   G_MEMSET: (it) => fillMemory(it, "memset"),
+  G_MEMSET_INLINE: (it) => fillMemory(it, "memset_inline"),
   G_BZERO: (it) => fillMemory(it, "bzero"),
   G_PREFETCH: (it) =>
     it.checkOperand(0, isPointer(it.type(0)), "addr operand must be a pointer") &&

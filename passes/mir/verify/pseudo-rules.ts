@@ -1,7 +1,9 @@
 // Rules of the opcodes that all targets share and that are not generic.
+
 import { inMode, type Register as RegisterInfo, type ValueType } from "../../target/data.ts";
 import type { TargetDescription } from "../../target/description.ts";
 import { byOpcode } from "../../target/opcode-names.ts";
+import { typesAgree } from "../../target/types.ts";
 import type { MachineFunction } from "../function.ts";
 import { asmGroups } from "../inline-asm.ts";
 import { isImplicit, type RegisterOperand } from "../operands.ts";
@@ -57,7 +59,7 @@ function physicalSize(description: TargetDescription, info: RegisterInfo, mode: 
 function copy(it: InstructionChecker): void {
   const to = it.type(0);
   const from = it.type(1);
-  if (to === from) return;
+  if (typesAgree(to, from)) return;
   if (to !== UNTYPED && from !== UNTYPED) {
     it.check(false, "Copy Instruction is illegal with mismatching types", `Def = ${to.name}, Src = ${from.name}`);
     return;

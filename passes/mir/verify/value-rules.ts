@@ -2,6 +2,7 @@
 
 import { byOpcode } from "../../target/opcode-names.ts";
 import { hasTrait, opcodesWith } from "../../target/opcodes.ts";
+import { typesAgree } from "../../target/types.ts";
 import { FLOAT_LAYOUTS } from "../floats.ts";
 import { isVirtual } from "../registers.ts";
 import {
@@ -88,7 +89,9 @@ export const VALUE_RULES: OpcodeRules = byOpcode({
   },
   G_PHI(it) {
     const type = it.type(0);
-    const agree = it.instruction.operands.every(({ kind }, index) => kind !== "register" || it.type(index) === type);
+    const agree = it.instruction.operands.every(
+      ({ kind }, index) => kind !== "register" || typesAgree(it.type(index), type),
+    );
     it.check(type !== UNTYPED && agree, "Generic Instruction G_PHI has operands with incompatible/missing types");
   },
   [opcodesWith("intrinsic")]: intrinsicCall,

@@ -2,6 +2,7 @@
 
 import { byOpcode } from "../../target/opcode-names.ts";
 import { opcodesWith } from "../../target/opcodes.ts";
+import { typesAgree } from "../../target/types.ts";
 import { type InstructionChecker, isPointer, isScalar, isVector, type MaybeType, type OpcodeRules } from "./checker.ts";
 
 const SCALAR_RESULT = "Vector reduction requires a scalar destination type";
@@ -14,11 +15,11 @@ function unmerge(it: InstructionChecker): void {
   const count = it.operandCount - 1;
   const piece = it.type(0);
   const whole = it.type(count);
-  const areUniform = it.instruction.operands.every((_, index) => index === count || it.type(index) === piece);
+  const areUniform = it.instruction.operands.every((_, index) => index === count || typesAgree(it.type(index), piece));
   it.check(areUniform, "G_UNMERGE_VALUES destination types do not match");
   const addsUp = whole.bits === count * piece.bits && whole.scalable === piece.scalable;
   if (isVector(piece)) {
-    const keepsElement = isVector(whole) && (whole.element === piece.element || isPointer(whole.element));
+    const keepsElement = isVector(whole) && (typesAgree(whole.element, piece.element) || isPointer(whole.element));
     it.check(addsUp && keepsElement, "G_UNMERGE_VALUES source operand does not match vector destination operands");
   } else if (!addsUp) {
     const kind = isVector(whole) ? "vector" : "scalar";
@@ -40,7 +41,7 @@ function subvector(
   messages: readonly string[],
 ): boolean {
   return (
-    it.check(whole.element === part.element, "Element type of vectors must be the same") &&
+    it.check(typesAgree(whole.element, part.element), "Element type of vectors must be the same") &&
     it.check(whole.scalable === part.scalable, "Vector types must both be fixed or both be scalable") &&
     it.check(part.count <= whole.count, messages[0]) &&
     it.check(start % part.count === 0, messages[1]) &&
@@ -53,8 +54,8 @@ function shuffle(it: InstructionChecker): void {
   it.check(mask !== undefined, "Incorrect mask operand type for G_SHUFFLE_VECTOR");
   if (!mask) return;
   const source = it.type(1);
-  it.check(source === it.type(2), "Source operands must be the same type");
-  it.check(source.element === it.type(0).element, "G_SHUFFLE_VECTOR cannot change element type");
+  it.check(typesAgree(source, it.type(2)), "Source operands must be the same type");
+  it.check(typesAgree(source.element, it.type(0).element), "G_SHUFFLE_VECTOR cannot change element type");
   it.check(mask.length === it.type(0).count, "Wrong result type for shufflemask");
   for (const lane of mask) it.check(lane < 2 * source.count, "Out of bounds shuffle index");
 }
@@ -72,7 +73,7 @@ export const VECTOR_RULES: OpcodeRules = byOpcode({
     const whole = it.type(0);
     const isFromScalars = isVector(whole) && !isVector(it.type(1));
     if (!it.check(isFromScalars, "G_BUILD_VECTOR must produce a vector from scalar operands")) return;
-    it.check(whole.element === it.type(1), "G_BUILD_VECTOR result element type must match source type");
+    it.check(typesAgree(whole.element, it.type(1)), "G_BUILD_VECTOR result element type must match source type");
     // The misspelling is LLVM's, and its tests check for it.
     it.check(whole.count === it.operandCount - 1, "G_BUILD_VECTOR must have an operand for each elemement");
     it.checkUniformSources("G_BUILD_VECTOR source operand types are not homogeneous");
@@ -103,7 +104,7 @@ export const VECTOR_RULES: OpcodeRules = byOpcode({
     hasIndexWidth(it, 2),
   G_INSERT_VECTOR_ELT: (it) =>
     it.check(isVector(it.type(0)), VECTOR_RESULT) &&
-    it.check(it.type(0) === it.type(1), "Destination type and vector type must match") &&
+    it.check(typesAgree(it.type(0), it.type(1)), "Destination type and vector type must match") &&
     it.check(isElement(it.type(2)), "Inserted element must be a scalar or pointer") &&
     hasIndexWidth(it, 3),
   G_EXTRACT_SUBVECTOR: (it) =>

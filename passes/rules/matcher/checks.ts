@@ -5,6 +5,7 @@ import { unreachable } from "../../../support/unreachable.ts";
 import { findSplat } from "../../mir/analysis/constants.ts";
 import type { MachineFunction } from "../../mir/function.ts";
 import type { Instruction } from "../../mir/instruction.ts";
+import { isOtherFormat, otherFormatIn } from "../../mir/kinds/roles.ts";
 import { alignmentOf } from "../../mir/memory.ts";
 import type { Operand } from "../../mir/operands.ts";
 import { isVirtual } from "../../mir/registers.ts";
@@ -20,6 +21,11 @@ type PlainInstructionCheck = Exclude<InstructionCheck, { kind: "constantPredicat
 export function typeAt(instruction: Instruction, index: number): Type | undefined {
   const operand: Operand | undefined = instruction.operands[index];
   return operand?.kind === "register" ? instruction.fn.registers.typeOf(operand.register) : undefined;
+}
+
+/** With its kind, even while a pass has that hidden. */
+export function statedTypeAt(instruction: Instruction, index: number): Type | undefined {
+  return instruction.fn.hiddenKinds?.typeAt(instruction, index) ?? typeAt(instruction, index);
 }
 
 export function definitionOf(user: Instruction, index: number, throughCopies: boolean): Instruction | undefined {
@@ -47,8 +53,12 @@ export function operandPasses(check: PlainOperandCheck, instruction: Instruction
   const operand = instruction.operands[index];
   switch (check.kind) {
     case "type": {
-      const type = typeAt(instruction, index);
-      return type !== undefined && (type.name === check.type || typesAgree(type, typeNamed(check.type)));
+      const type = statedTypeAt(instruction, index);
+      if (!type || type.name === check.type) return type !== undefined;
+      // A rule for `s16` may move a `bf16`, but would compute with it as a half.
+      if (isOtherFormat(type) && (fn.hiddenKinds?.otherFormatOf(instruction) ?? otherFormatIn(instruction)))
+        return false;
+      return typesAgree(type, typeNamed(check.type));
     }
     case "pointer": {
       const type = typeAt(instruction, index);
