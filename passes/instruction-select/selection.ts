@@ -181,7 +181,14 @@ export class Selection {
     const place = this.#place;
     if (!place?.block) throw new Error(`there is no place for ${opcode}`);
     const definitions = results.map((result) => def(this.register(result)));
-    const operands = [...definitions, ...inputs.map(operandOf), ...fn.implicitOperands(opcode as Opcode)];
+    // Hooks give SUBREG_TO_REG the immediate that it starts with up to LLVM 22.
+    const skipped =
+      opcode === "SUBREG_TO_REG" ? inputs.length + 1 - fn.description.instruction(opcode)!.operands.length : 0;
+    const operands = [
+      ...definitions,
+      ...inputs.slice(Math.max(skipped, 0)).map(operandOf),
+      ...fn.implicitOperands(opcode as Opcode),
+    ];
     const created = fn.create(opcode as Opcode, operands, { debugLocation: place.debugLocation, ...details });
     return place.block.insert(created, place);
   }

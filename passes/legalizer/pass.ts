@@ -8,7 +8,7 @@ import type { FunctionPass } from "../mir/pass.ts";
 import { legalize } from "./driver.ts";
 import type { Legalization, LegalizerTarget } from "./hooks.ts";
 import { machineOf, rulesFor } from "./legality.ts";
-import { inOneSpelling } from "./spelling.ts";
+import { renameForDialect } from "./spelling.ts";
 
 const OPTIONS = {
   "enable-cse-in-legalizer": {
@@ -46,7 +46,8 @@ export default {
         booleans: target.booleans,
       });
       legalize({ fn, build, target, machine, rules }, { insertsAreArtifacts, debug: cx.debug });
+      renameForDialect(fn);
     };
-    return (fn) => withoutKinds(fn, () => inOneSpelling(fn, run));
+    return (fn) => withoutKinds(fn, () => run(fn));
   },
 } satisfies FunctionPass<typeof OPTIONS, LegalizerTarget>;

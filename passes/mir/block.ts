@@ -25,6 +25,7 @@ export interface BlockAttributes {
   isLandingPad?: boolean;
   isInlineAsmBrTarget?: boolean;
   isFuncletEntry?: boolean;
+  isScopeEntry?: boolean;
   align?: number;
   section?: string;
   id?: string;

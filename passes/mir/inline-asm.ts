@@ -4,11 +4,21 @@ import type { Opcode } from "../target/opcode-names.ts";
 import type { Instruction } from "./instruction.ts";
 import { isVirtual } from "./registers.ts";
 
-const KINDS = ["", "reguse", "regdef", "regdef-ec", "clobber", "imm", "mem", "mem"];
+export const KINDS = ["", "reguse", "regdef", "regdef-ec", "clobber", "imm", "mem", "mem"];
 const MEMORY = 6;
-const MEMORY_CONSTRAINTS = "? es i k m o v A Q R S T Um Un Uq Us Ut Uv Uy X Z ZB ZC Zy p ZQ ZR ZS ZT".split(" ");
-const EFFECTS = { sideeffect: 1, mayload: 8, maystore: 16, isconvergent: 32, alignstack: 2 };
-const INTEL_DIALECT = 4;
+export const MEMORY_CONSTRAINTS = "? es i k m o v A Q R S T Um Un Uq Us Ut Uv Uy X Z ZB ZC Zy p ZQ ZR ZS ZT".split(" ");
+/** The bits of operand 1, in the order that they print. */
+export const EFFECTS = new Map(
+  Object.entries({
+    sideeffect: 1,
+    mayload: 8,
+    maystore: 16,
+    isconvergent: 32,
+    alignstack: 2,
+    unwind: 64,
+    inteldialect: 4,
+  }),
+);
 
 export function isInlineAsm(opcode: Opcode): boolean {
   return opcode === "INLINEASM" || opcode === "INLINEASM_BR";
@@ -19,8 +29,8 @@ export function asmEffects(instruction: Instruction): string[] {
   const operand = instruction.operands.at(1);
   if (operand?.kind !== "immediate") return [];
   const bits = Number(BigInt.asUintN(32, operand.value));
-  const effects = Object.entries(EFFECTS).flatMap(([name, bit]) => (bits & bit ? [name] : []));
-  return [...effects, bits & INTEL_DIALECT ? "inteldialect" : "attdialect"];
+  const effects = [...EFFECTS].flatMap(([name, bit]) => (bits & bit ? [name] : []));
+  return effects.includes("inteldialect") ? effects : [...effects, "attdialect"];
 }
 
 /** The descriptor of each group by its index, and the index where the groups end. */

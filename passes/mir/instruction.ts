@@ -3,7 +3,7 @@ import { canonicalOpcode, type Opcode } from "../target/opcode-names.ts";
 import type { Block } from "./block.ts";
 import { RegisterFlag } from "./flags.ts";
 import type { MachineFunction } from "./function.ts";
-import type { Metadata } from "./ir/module.ts";
+import type { IrGlobal, Metadata } from "./ir/module.ts";
 import type { MemoryOperand } from "./memory.ts";
 import type { ChangeCause } from "./observer.ts";
 import { isImplicit, type Operand, type OperandOf } from "./operands.ts";
@@ -18,6 +18,7 @@ export interface Annotations {
   readonly pcSections?: Metadata;
   readonly mmra?: Metadata;
   readonly cfiType?: number;
+  readonly deactivationSymbol?: IrGlobal;
   readonly debugNumber?: number;
 }
 

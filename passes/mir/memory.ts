@@ -39,6 +39,7 @@ export interface MemoryOperand {
   readonly tbaa?: Metadata;
   readonly aliasScope?: Metadata;
   readonly noAlias?: Metadata;
+  readonly noAliasAddressSpace?: Metadata;
   readonly range?: Metadata;
 }
 

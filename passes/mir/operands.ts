@@ -46,8 +46,8 @@ type OperandValue =
   | RegisterOperand
   | IntegerOperand
   | FloatOperand
-  /** A bare signed 64-bit number. `%subreg.x` is one too, holding the index's id. */
-  | { readonly kind: "immediate"; readonly value: bigint }
+  /** A bare signed 64-bit number. `%subreg.x` is one too, holding the index's id. Inline assembly may spell one in words. */
+  | { readonly kind: "immediate"; readonly value: bigint; readonly words?: string }
   | { readonly kind: "block"; readonly block: Block }
   /** Fixed objects have negative indices. */
   | { readonly kind: "frameIndex"; readonly index: number }
@@ -63,6 +63,7 @@ type OperandValue =
   | { readonly kind: "registerMask"; readonly name: string }
   | { readonly kind: "customRegisterMask"; readonly preserved: readonly Register[] }
   | { readonly kind: "liveOut"; readonly registers: readonly Register[] }
+  | { readonly kind: "laneMask"; readonly mask: bigint }
   | { readonly kind: "metadata"; readonly node: Metadata }
   /** As it prints. */
   | { readonly kind: "cfi"; readonly text: string }

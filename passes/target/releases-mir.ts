@@ -3,6 +3,10 @@ export const MIR_TRAITS = {
   subregToRegImmediate: { until: 22 },
   /** G_CTLZ_ZERO_UNDEF and G_CTTZ_ZERO_UNDEF end in _POISON. */
   zeroPoison: { since: 23 },
+  /** A low-level type may say what kind of number it holds: `i32`, `f32`, `bf16`. */
+  typedTypes: { since: 23 },
+  /** A decimal literal is rounded to its format, and floats print as decimals, `+inf`, `+qnan` or `f0x…`. */
+  roundedFloatLiterals: { since: 23 },
   /** `savePoint` and `restorePoint` are lists. */
   savePointLists: { since: 22 },
   /** A blank line stands before the `...` that ends a document. */

@@ -24,7 +24,15 @@ export function withAccess(
 
 /** The same place, accessed as another type. What was said of the old value no longer applies. */
 export function retyped(access: MemoryOperand, type: Type): MemoryOperand {
-  return { ...access, type, tbaa: undefined, aliasScope: undefined, noAlias: undefined, range: undefined };
+  return {
+    ...access,
+    type,
+    tbaa: undefined,
+    aliasScope: undefined,
+    noAlias: undefined,
+    noAliasAddressSpace: undefined,
+    range: undefined,
+  };
 }
 
 /** The integer, or vector of integers, that the data layout is asked about. */

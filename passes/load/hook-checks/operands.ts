@@ -23,6 +23,7 @@ const FIELDS: { readonly [Kind in Operand["kind"]]: Partial<Record<keyof Operand
   registerMask: { name: "string" },
   customRegisterMask: { preserved: "object" },
   liveOut: { registers: "object" },
+  laneMask: { mask: "bigint" },
   metadata: { node: "object" },
   cfi: { text: "string" },
   intrinsic: { name: "string" },

@@ -1,8 +1,9 @@
-import { FLOAT_LAYOUTS } from "../floats.ts";
+import { FLOAT_LAYOUTS, type FloatFormat } from "../floats.ts";
 import { MAX_INTEGER_BITS } from "../limits.ts";
 import { isFloatFormat, readFloat } from "./float-text.ts";
 import type { IrModule } from "./module.ts";
 import { readName } from "./names.ts";
+import { readRoundedFloat } from "./rounded-float-text.ts";
 import { type Fail, inside, render, skip, splitAtCommas, type Tokens } from "./tokens.ts";
 
 /** With its type: `i32 -1`, `i1 true`. */
@@ -26,6 +27,11 @@ function spellVector(elements: readonly string[]): string {
 const UNCHECKED =
   /^(undef|poison|zeroinitializer|add|sub|xor|trunc|bitcast|inttoptr|ptrtoint|addrspacecast|getelementptr|(extract|insert)element|shufflevector|blockaddress|dso_local_equivalent|no_cfi|ptrauth|c".*)$/;
 
+function patternOf(format: FloatFormat, literal: string): bigint | undefined {
+  const pattern = readFloat(format, literal);
+  return typeof pattern === "bigint" ? pattern : readRoundedFloat(format, literal);
+}
+
 /** Refuses a value that does not suit the type before it. */
 export function checkConstant(ir: IrModule, tokens: Tokens, fail: Fail): void {
   const { type, end } = ir.types.read(tokens) ?? fail("expected type", tokens);
@@ -36,12 +42,13 @@ export function checkConstant(ir: IrModule, tokens: Tokens, fail: Fail): void {
     holds || fail(`invalid constant of type '${render(tokens.slice(0, end))}'`, value);
   const format = tokens[0].text;
   const isSplat = word === "splat" && type.kind === "vector";
+  // A sign or a NaN's payload makes several tokens of a float.
+  if (isFloatFormat(format)) return void demand(patternOf(format, render(value)) !== undefined);
   demand(skip(value, Number(isSplat)) === value.length);
   if (type.kind === "integer")
     demand(/^(-?\d+|[us]0x\w+)$/.test(word) || (type.bits === 1 && /^(true|false)$/.test(word)));
   else if (type.kind === "pointer")
     demand(word === "null" || (word[0] === "@" && ir.globals.has(readName(word.slice(1)))));
-  else if (isFloatFormat(format)) demand(typeof readFloat(format, word) === "bigint");
   else if ("element" in type) {
     const elements = splitAtCommas(inside(value, Number(isSplat)));
     demand(isSplat || (word === format && elements.length === type.count) || format[0] === "%");
@@ -79,8 +86,8 @@ function elementOf(spelling: string): ConstantElement | undefined {
   if (literal === "zeroinitializer") return { width, value: 0n };
   if (!isFloatFormat(type))
     return /^-?\d+$/.test(literal) ? { width, value: BigInt.asUintN(width, BigInt(literal)) } : undefined;
-  const value = readFloat(type, literal);
-  return typeof value === "bigint" ? { width, value } : undefined;
+  const value = patternOf(type, literal);
+  return value === undefined ? undefined : { width, value };
 }
 
 /** The lanes of a constant as LLVM prints it, if they are numbers of whole bytes. A scalar has one. */

@@ -1,4 +1,4 @@
-// Floating-point literals as LLVM IR writes them.
+// Floating-point literals as LLVM IR writes them up to release 22. Later ones still read these.
 import {
   convertFloat,
   decodeFloat,
@@ -55,12 +55,12 @@ export function spellFloat(format: FloatFormat, pattern: bigint): string {
   return `${format} 0x${hexadecimal(convertFloat(format, "double", pattern))}`;
 }
 
-function hexadecimal(value: bigint): string {
+export function hexadecimal(value: bigint): string {
   return value.toString(16).toUpperCase();
 }
 
 /** LLVM cuts the exact digits short before it rounds them, so 1e-6 comes out as 9.99999e-7 and is written in hexadecimal. */
-function shortDecimal(format: FloatFormat, pattern: bigint): string | undefined {
+export function shortDecimal(format: FloatFormat, pattern: bigint): string | undefined {
   const value = decodeFloat(format, pattern);
   if (value.kind !== "finite") return undefined;
   const sign = value.negative ? "-" : "";

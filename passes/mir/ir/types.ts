@@ -34,7 +34,7 @@ export class TypeReader {
 
   #base(tokens: Tokens, index: number): IrType | undefined {
     const word = tokens[index]?.text ?? "";
-    if (/^i\d+$/.test(word)) return { kind: "integer", bits: Number(word.slice(1)) };
+    if (/^[ib]\d+$/.test(word)) return { kind: "integer", bits: Number(word.slice(1)) };
     if (isFloatFormat(word)) return { kind: "float", bits: FLOAT_LAYOUTS[word].bits };
     if (word === "ptr") return { kind: "pointer", addressSpace: 0 };
     if (/^(void|label|metadata|token|opaque|target|x86_amx)$/.test(word)) return UNSIZED;

@@ -55,6 +55,6 @@ export function otherFormatIn(instruction: Instruction): Type | undefined {
   const computes =
     opcode in GENERIC_OPCODES
       ? roleAt(instruction, 0) === "float" || hasTrait(opcode, "readsFloats")
-      : /^G_F/.test(opcode);
+      : opcode.startsWith("G_F");
   return computes ? found.element : undefined;
 }

@@ -66,6 +66,7 @@ function parseAttribute(lexer: Lexer, scope: Scope): BlockAttributes {
   if (lexer.takeWord("landing-pad")) return { isLandingPad: true };
   if (lexer.takeWord("inlineasm-br-indirect-target")) return { isInlineAsmBrTarget: true };
   if (lexer.takeWord("ehfunclet-entry")) return { isFuncletEntry: true };
+  if (lexer.takeWord("ehscope-entry")) return { isScopeEntry: true };
   if (lexer.takeWord("align")) return { align: parseAlignment(lexer) };
   if (lexer.takeWord("call-frame-size")) return { callFrameSize: lexer.unsigned32("Unknown call frame size") };
   if (lexer.takeWord("ir-block-address-taken")) {

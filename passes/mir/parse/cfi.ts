@@ -4,7 +4,7 @@ import type { Register } from "../registers.ts";
 import type { Lexer } from "./lexer.ts";
 import { past, type Scope } from "./scope.ts";
 
-type Argument = "register" | "offset" | "addressSpace" | "bytes";
+type Argument = "register" | "offset" | "addressSpace" | "size" | "lanes" | "bytes";
 
 export const CFI_DIRECTIVES: ReadonlyMap<string, readonly Argument[]> = new Map([
   ["same_value", ["register"]],
@@ -23,16 +23,24 @@ export const CFI_DIRECTIVES: ReadonlyMap<string, readonly Argument[]> = new Map(
   ["window_save", []],
   ["negate_ra_sign_state", []],
   ["negate_ra_sign_state_with_pc", []],
+  ["llvm_register_pair", ["register", "register", "size", "register", "size"]],
+  ["llvm_vector_registers", ["register", "lanes"]],
+  ["llvm_vector_offset", ["register", "size", "register", "size", "offset"]],
+  ["llvm_vector_register_mask", ["register", "register", "size", "register", "size"]],
   ["escape", ["bytes"]],
 ]);
 
 export function parseCfi(lexer: Lexer, scope: Scope): string {
   const directive = lexer.expect("word");
-  const values = CFI_DIRECTIVES.get(directive)!.map((argument, index) => {
+  return `${directive} ${parseArguments(lexer, scope, CFI_DIRECTIVES.get(directive)!)}`;
+}
+
+function parseArguments(lexer: Lexer, scope: Scope, list: readonly Argument[]): string {
+  const values = list.map((argument, index) => {
     if (index > 0) lexer.expect(",");
     return parseArgument(lexer, scope, argument);
   });
-  return `${directive} ${values.join(", ")}`;
+  return values.join(", ");
 }
 
 function parseArgument(lexer: Lexer, scope: Scope, argument: Argument): string {
@@ -47,6 +55,10 @@ function parseArgument(lexer: Lexer, scope: Scope, argument: Argument): string {
     case "addressSpace":
       if (!lexer.is("integer")) lexer.fail("expected a cfi address space literal");
       return String(lexer.unsigned32("expected an unsigned integer (cfi address space)"));
+    case "size":
+      return String(lexer.unsigned32("expected unsigned integer"));
+    case "lanes":
+      return lexer.list(() => parseArguments(lexer, scope, ["register", "size", "size"])).join(", ");
     case "bytes":
       return lexer.list(() => parseByte(lexer)).join(", ");
   }

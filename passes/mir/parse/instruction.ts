@@ -1,13 +1,15 @@
 import { closest, oneSlipFrom } from "../../../support/suggest.ts";
 import type { InstructionInfo } from "../../target/data.ts";
+import { LATER_NAMES, type Opcode } from "../../target/opcode-names.ts";
 import { FLAG_KEYWORDS } from "../flags.ts";
 import { isInlineAsm } from "../inline-asm.ts";
 import type { Annotations, Instruction, InstructionDetails } from "../instruction.ts";
 import type { Metadata } from "../ir/module.ts";
 import type { MemoryOperand } from "../memory.ts";
 import { subsetNotes } from "../module.ts";
-import { isImplicit, type Operand } from "../operands.ts";
+import { immediate, isImplicit, type Operand } from "../operands.ts";
 import type { Register } from "../registers.ts";
+import { parseAsmWords } from "./inline-asm.ts";
 import type { Lexer } from "./lexer.ts";
 import { parseMemoryOperand } from "./memory.ts";
 import { parseMetadata } from "./metadata.ts";
@@ -16,6 +18,7 @@ import { atRegisterOperand, MISSING_TYPE, parseRegisterOperand } from "./registe
 import type { Scope } from "./scope.ts";
 
 const NO_NODE = "expected a metadata node";
+const RENAMED: ReadonlySet<string> = new Set([...LATER_NAMES].flat());
 const FLAG_SHAPE = /^[a-z][-a-z\d_]*$/;
 
 /** What may follow the operands, and how each is read. */
@@ -32,6 +35,7 @@ const ANNOTATIONS = new Map<string, (lexer: Lexer, scope: Scope) => Annotations>
   ["pcsections", (lexer, scope) => ({ pcSections: parseMetadata(lexer, scope, NO_NODE) })],
   ["mmra", (lexer, scope) => ({ mmra: parseMetadata(lexer, scope, NO_NODE) })],
   ["cfi-type", (lexer) => ({ cfiType: lexer.unsigned32("expected an integer literal after 'cfi-type'") })],
+  ["deactivation-symbol", (lexer, scope) => ({ deactivationSymbol: scope.global(lexer) })],
   [
     "debug-instr-number",
     (lexer) => ({ debugNumber: lexer.unsigned32("expected an integer literal after 'debug-instr-number'") }),
@@ -46,7 +50,8 @@ export function parseInstruction(lexer: Lexer, scope: Scope, bundleFlags: number
   const flags = bundleFlags | parseFlags(lexer, scope);
   const descriptor = parseOpcode(lexer, scope);
   if (untyped) typeSecondResult(lexer, scope, descriptor, operands[0], untyped);
-  const { debugLocation, annotations } = parseOperands(lexer, scope, list);
+  const { debugLocation, annotations } = parseOperands(lexer, scope, list, isInlineAsm(descriptor.name));
+  if (descriptor.name === "SUBREG_TO_REG") supplyImmediate(scope, descriptor, list);
   const memory = lexer.take("::") ? parseMemoryOperands(lexer, scope) : undefined;
   const missing = missingImplicitOperand(scope, descriptor, operands);
   if (missing) lexer.fail(`missing implicit register operand '${missing}'`, list.end);
@@ -106,7 +111,7 @@ function learnFlag(lexer: Lexer, scope: Scope): boolean {
 }
 
 /** Adds the operands after the opcode to `list`, and returns the other items among them. */
-function parseOperands(lexer: Lexer, scope: Scope, list: OperandList): InstructionDetails {
+function parseOperands(lexer: Lexer, scope: Scope, list: OperandList, isAsm: boolean): InstructionDetails {
   let annotations: Annotations | undefined;
   let debugLocation: Metadata | undefined;
   list.end = lexer.start;
@@ -120,12 +125,23 @@ function parseOperands(lexer: Lexer, scope: Scope, list: OperandList): Instructi
       if (debugLocation.kind !== "DILocation") lexer.fail("referenced metadata is not a DILocation");
     } else {
       list.starts.push(lexer.start);
-      list.operands.push(parseOperand(lexer, scope));
+      list.operands.push((isAsm && parseAsmWords(lexer, scope, list.operands.length)) || parseOperand(lexer, scope));
       list.end = lexer.start;
     }
     if (!atOperandsEnd(lexer)) lexer.expect(",", "expected ',' before the next machine operand");
   }
   return { debugLocation, annotations };
+}
+
+/** The operands of SUBREG_TO_REG follow the description. The printer leaves the immediate out again. */
+function supplyImmediate({ fn }: Scope, descriptor: InstructionInfo, { operands, starts }: OperandList): void {
+  const count = operands.filter((operand) => !isImplicit(operand)).length;
+  if (count === 4) fn.module.dialect.saw("subregToRegImmediate");
+  if (count !== 3 || operands[1].kind !== "register") return;
+  fn.module.dialect.saw("subregToRegImmediate", false);
+  if (descriptor.operands.length === count) return;
+  operands.splice(1, 0, immediate(0));
+  starts.splice(1, 0, starts[1]);
 }
 
 interface UntypedResult {
@@ -165,6 +181,7 @@ function parseOpcode(lexer: Lexer, { fn }: Scope): InstructionInfo {
     const notes = [...(meant ? [`did you mean '${meant}'?`] : []), ...subsetNotes(fn.module)];
     lexer.fail(`unknown machine instruction name '${lexer.name}'`, lexer.start, notes);
   }
+  if (RENAMED.has(lexer.name)) fn.module.dialect.saw("zeroPoison", !LATER_NAMES.has(lexer.name as Opcode));
   lexer.next();
   return descriptor;
 }

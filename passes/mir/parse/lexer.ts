@@ -46,7 +46,7 @@ const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
 });
 const PUNCTUATION_BY_CODE = Array.from(CLASSES, (_, code) => PUNCTUATION.find((mark) => mark.charCodeAt(0) === code));
 const NUMBER_WITH_LETTERS = /0[xX][HKLMR]?[\da-fA-F]+|-?\d+\.\d*(?:[eE][-+]?\d+)?/y;
-const METADATA_WORD = /^!(tbaa|alias\.scope|noalias|range|DIExpression|DILocation)$/;
+const METADATA_WORD = /^!(tbaa|alias\.scope|noalias(\.addrspace)?|range|DIExpression|DILocation)$/;
 
 /** The start of the next text after a line feed, past lines that are blank or comments. */
 function afterEmptyLines(text: string, lineFeed: number): number {

@@ -18,10 +18,11 @@ const FLAG_WORDS = new Map([
   ["invariant", "isInvariant"],
 ] as const) as ReadonlyMap<string, "isVolatile" | "isNonTemporal" | "isDereferenceable" | "isInvariant">;
 
-const METADATA_KEYS: Readonly<Record<string, "tbaa" | "aliasScope" | "noAlias" | "range">> = {
+const METADATA_KEYS: Readonly<Record<string, "tbaa" | "aliasScope" | "noAlias" | "noAliasAddressSpace" | "range">> = {
   tbaa: "tbaa",
   "alias.scope": "aliasScope",
   noalias: "noAlias",
+  "noalias.addrspace": "noAliasAddressSpace",
   range: "range",
 };
 
@@ -82,7 +83,7 @@ function parseSize(lexer: Lexer, { fn }: Scope): Type | undefined {
   if (!lexer.take("(")) return scalar(8 * Number(BigInt.asUintN(29, lexer.unsigned(64, message))));
   // A size in bytes prints as a scalar, which may be wider than any register's.
   const bits = lexer.is("word") && /^s\d{5,10}$/.test(lexer.name) ? Number(lexer.name.slice(1)) : undefined;
-  const type = bits === undefined ? parseType(lexer, fn.dataLayout) : past(lexer, scalar(bits));
+  const type = bits === undefined ? parseType(lexer, fn) : past(lexer, scalar(bits));
   lexer.expect(")");
   return type;
 }

@@ -1,4 +1,6 @@
+import type { FloatFormat } from "../floats.ts";
 import { isFloatFormat, readFloat } from "../ir/float-text.ts";
+import { readRoundedFloat, spellRoundedFloat } from "../ir/rounded-float-text.ts";
 import { MAX_INTEGER_BITS } from "../limits.ts";
 import { subsetNotes } from "../module.ts";
 import { FLOAT_PREDICATES, INT_PREDICATES, immediate, integer, type Operand } from "../operands.ts";
@@ -10,6 +12,7 @@ import { atRegisterOperand, parseRegisterOperand } from "./registers.ts";
 import { lookUp, past, type Scope } from "./scope.ts";
 
 const NO_OPERAND = "expected a machine operand";
+const ROUNDED_LITERAL = /[-+\w.]+(?:\(\w+\))?/y;
 
 const fits64Bits = (value: bigint): boolean => value >= -0x8000000000000000n && value <= 0xffffffffffffffffn;
 
@@ -96,12 +99,8 @@ function parseWordOperand(lexer: Lexer, scope: Scope): Operand {
   const parseCall = CALL_FORMS.get(name);
   if (parseCall) return parseCall(past(lexer, lexer), scope);
   if (CFI_DIRECTIVES.has(name)) return { kind: "cfi", text: parseCfi(lexer, scope) };
-  if (isFloatFormat(name)) {
-    lexer.next();
-    const isLiteral = lexer.is("float") || lexer.is("hexadecimal");
-    const pattern = readFloat(name, isLiteral ? lexer.name : "");
-    return typeof pattern === "string" ? lexer.fail(pattern) : past(lexer, { kind: "float", format: name, pattern });
-  }
+  if (isFloatFormat(name))
+    return { kind: "float", format: name, pattern: parseFloatLiteral(past(lexer, lexer), scope, name) };
   if (lookUp(name, scope.fn.description.registerMask)) return past(lexer, { kind: "registerMask", name });
   if (!/^[isp]/.test(name)) {
     const notes = name.startsWith("csr_")
@@ -110,6 +109,22 @@ function parseWordOperand(lexer: Lexer, scope: Scope): Operand {
     lexer.fail("a typed immediate operand should start with one of 'i', 's', or 'p'", lexer.start, notes);
   }
   return lexer.fail(/^.\d+$/.test(name) ? "expected type" : "expected integers after 'i'/'s'/'p' type character");
+}
+
+/** An inexact decimal that a later release would print otherwise is a slip, unless the input is known to be of one. */
+function parseFloatLiteral(lexer: Lexer, { fn }: Scope, format: FloatFormat): bigint {
+  const isLiteral = lexer.is("float") || lexer.is("hexadecimal");
+  const exact = readFloat(format, isLiteral ? lexer.name : "");
+  if (typeof exact === "bigint") return past(lexer, exact);
+  const { dialect } = fn.module;
+  ROUNDED_LITERAL.lastIndex = lexer.start;
+  const literal = ROUNDED_LITERAL.exec(lexer.text)?.[0] ?? "";
+  const pattern = readRoundedFloat(format, literal) ?? lexer.fail(exact);
+  if (isLiteral && !dialect.has("roundedFloatLiterals") && spellRoundedFloat(format, pattern) !== literal)
+    lexer.fail(exact);
+  dialect.saw("roundedFloatLiterals");
+  lexer.seek(lexer.start + literal.length);
+  return pattern;
 }
 
 function parseInteger(lexer: Lexer): Operand {
@@ -134,6 +149,7 @@ const CALL_FORMS = new Map<string, (lexer: Lexer, scope: Scope) => Operand>([
   ["blockaddress", parseBlockAddress],
   ["target-index", parseTargetIndex],
   ["dbg-instr-ref", parseInstructionReference],
+  ["lanemask", parseLaneMask],
   ["liveout", (lexer, scope) => ({ kind: "liveOut", registers: parseRegisterSet(lexer, scope) })],
   ["CustomRegMask", (lexer, scope) => ({ kind: "customRegisterMask", preserved: parseRegisterSet(lexer, scope) })],
 ]);
@@ -198,6 +214,13 @@ function parseInstructionReference(lexer: Lexer): Operand {
   const operand = lexer.unsigned32("expected unsigned integer for operand index");
   lexer.expect(")", syntax);
   return { kind: "debugInstrRef", instruction, operand };
+}
+
+function parseLaneMask(lexer: Lexer): Operand {
+  lexer.expect("(");
+  const mask = lexer.unsigned(64, "expected a valid lane mask value");
+  lexer.expect(")");
+  return { kind: "laneMask", mask };
 }
 
 function parseRegisterSet(lexer: Lexer, scope: Scope): Register[] {

@@ -100,7 +100,7 @@ function parseRegisterType(lexer: Lexer, { fn }: Scope, register: Register, isDe
   if (!isVirtual(register)) lexer.fail("unexpected type on physical register");
   let type;
   try {
-    type = parseType(lexer, fn.dataLayout);
+    type = parseType(lexer, fn);
   } catch (error) {
     if (isDef || !(error instanceof InputError)) throw error;
     lexer.fail("expected tied-def or low-level type after '('");

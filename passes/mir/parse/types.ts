@@ -1,12 +1,12 @@
 import { hasWidth, scalar, splitScalarName, type Type, typedScalar, vector } from "../../target/types.ts";
-import type { DataLayout } from "../ir/data-layout.ts";
+import type { MachineFunction } from "../function.ts";
 import { MAX_ADDRESS_SPACE, MAX_TYPE_SIZE } from "../limits.ts";
 import type { Lexer } from "./lexer.ts";
 import { past } from "./scope.ts";
 
-export function parseType(lexer: Lexer, layout: DataLayout): Type {
+export function parseType(lexer: Lexer, fn: MachineFunction): Type {
   const { start } = lexer;
-  if (atElement(lexer)) return parseElement(lexer, layout, false);
+  if (atElement(lexer)) return parseElement(lexer, fn, false);
   const anyType = "expected sN, pA, <M x sN>, <M x pA>, <vscale x M x sN>, or <vscale x M x pA> for GlobalISel type";
   lexer.expect("<", anyType);
   const scalable = lexer.takeWord("vscale");
@@ -16,7 +16,7 @@ export function parseType(lexer: Lexer, layout: DataLayout): Type {
   const count = lexer.is("integer") ? Number(lexer.name) : malformed();
   if (count < 1 || count > MAX_TYPE_SIZE) lexer.fail("invalid number of vector elements");
   lexer.next();
-  const element = lexer.takeWord("x") && atElement(lexer) ? parseElement(lexer, layout, true) : malformed();
+  const element = lexer.takeWord("x") && atElement(lexer) ? parseElement(lexer, fn, true) : malformed();
   return lexer.take(">") ? vector(count, element, scalable) : malformed();
 }
 
@@ -24,11 +24,11 @@ function atElement(lexer: Lexer): boolean {
   return lexer.is("word") && /^(?:[sp]|(?:i|b?f)\d)/.test(lexer.name);
 }
 
-function parseElement(lexer: Lexer, layout: DataLayout, inVector: boolean): Type {
+function parseElement(lexer: Lexer, fn: MachineFunction, inVector: boolean): Type {
   if (/^p\d+$/.test(lexer.name)) {
     const addressSpace = Number(lexer.name.slice(1));
     if (addressSpace > MAX_ADDRESS_SPACE) lexer.fail("invalid address space number");
-    return past(lexer, layout.pointerType(addressSpace));
+    return past(lexer, fn.dataLayout.pointerType(addressSpace));
   }
   const prefixes = /^[sp]/.test(lexer.name) ? "'s'/'p' type character" : "'s'/'i'/'f'/'bf'/'p' type identifier";
   const [kind, bits] = splitScalarName(lexer.name) ?? lexer.fail(`expected integers after ${prefixes}`);
@@ -36,5 +36,6 @@ function parseElement(lexer: Lexer, layout: DataLayout, inVector: boolean): Type
     const what = kind === "bfloat" || kind === "float" ? kind : "scalar";
     lexer.fail(`invalid size for ${what}${inVector ? " element in vector" : kind === "bfloat" ? "" : " type"}`);
   }
+  if (kind !== "any") fn.module.dialect.saw("typedTypes");
   return past(lexer, bits === 0 ? scalar(0) : typedScalar(kind, bits));
 }

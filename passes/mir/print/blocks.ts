@@ -68,6 +68,7 @@ export function blockHeader({ number, attributes }: Block): string {
     attributes.isLandingPad && "landing-pad",
     attributes.isInlineAsmBrTarget && "inlineasm-br-indirect-target",
     attributes.isFuncletEntry && "ehfunclet-entry",
+    attributes.isScopeEntry && "ehscope-entry",
     align > 1 && `align ${BigInt(align)}`,
     section !== "0" && `bbsections ${section}`,
     id && `bb_id ${id}`,

@@ -1,11 +1,10 @@
-import type { Opcode } from "../../target/opcode-names.ts";
 import { RegisterFlag } from "../flags.ts";
 import { asmEffects, asmGroups, describeAsmGroup, isInlineAsm } from "../inline-asm.ts";
 import type { Instruction } from "../instruction.ts";
 import type { Operand } from "../operands.ts";
 import { FIRST_VIRTUAL } from "../registers.ts";
 import { showMemoryOperand } from "./memory.ts";
-import { type Style, showOperand, showSymbol } from "./operands.ts";
+import { type Style, showGlobal, showOperand, showSymbol } from "./operands.ts";
 import { showRegisterOperand } from "./registers.ts";
 
 /** One instruction as LLVM shows it in messages and traces, without a newline. */
@@ -48,6 +47,7 @@ export function formatInstruction(instruction: Instruction, style: Style, withLo
       const remark = isDump ? undefined : fn.module.conventions.operandComment?.(instruction, index);
       text = showOtherOperand(instruction, index, style) + (remark ? ` /* ${remark} */` : "");
     }
+    if (index === 1 && opcode === "SUBREG_TO_REG" && hidesImmediate(instruction)) continue;
     if (explain && (text = explain(text, index)) === undefined) continue;
     if (isResult || !isBeforeOpcode) line = index === 0 ? text : `${line}, ${text}`;
     else line = index === 0 ? `${head} ${text}` : `${line} = ${head} ${text}`;
@@ -61,6 +61,10 @@ export function formatInstruction(instruction: Instruction, style: Style, withLo
   }
   const accesses = instruction.memory.map((access) => showMemoryOperand(fn, access));
   return accesses.length > 0 ? `${line} :: ${accesses.join(", ")}` : line;
+}
+
+function hidesImmediate({ fn, operands: [, first] }: Instruction): boolean {
+  return first.kind === "immediate" && first.value === 0n && !fn.module.dialect.has("subregToRegImmediate");
 }
 
 function flagWords({ fn, flags }: Instruction): string {
@@ -80,7 +84,7 @@ function hasUnstatedTies({ opcode, operands, descriptor }: Instruction): boolean
 function showOtherOperand(instruction: Instruction, index: number, style: Style): string {
   const { fn, opcode } = instruction;
   const operand = instruction.operands[index];
-  if (operand.kind === "immediate" && holdsSubRegisterIndex(opcode, index)) {
+  if (operand.kind === "immediate" && holdsSubRegisterIndex(instruction, index)) {
     return `%subreg.${fn.description.subRegisterIndexById(Number(operand.value))?.name ?? operand.value}`;
   }
   if (operand.kind === "metadata" && style === "dump" && instruction.isDebug) {
@@ -90,10 +94,10 @@ function showOtherOperand(instruction: Instruction, index: number, style: Style)
   return showOperand(fn, operand, style);
 }
 
-function holdsSubRegisterIndex(opcode: Opcode, index: number): boolean {
+function holdsSubRegisterIndex({ opcode, descriptor }: Instruction, index: number): boolean {
   if (opcode === "REG_SEQUENCE") return index > 1 && index % 2 === 0;
   if (opcode === "EXTRACT_SUBREG") return index === 2;
-  if (opcode === "SUBREG_TO_REG") return index === 3;
+  if (opcode === "SUBREG_TO_REG") return index === descriptor.operands.length - 1;
   return opcode === "INSERT_SUBREG" && index === 3;
 }
 
@@ -107,6 +111,8 @@ function asmExplainer(
   const { descriptors } = asmGroups(instruction);
   let group = 0;
   return (text, index) => {
+    const operand = instruction.operands[index];
+    if (style === "mir" && operand.kind === "immediate" && operand.words) return operand.words;
     if (index === 0) return style === "mir" ? text : `${text} [${effects.join("] [")}]`;
     if (index === 1) return style === "mir" ? `${text} /* ${effects.join(" ")} */` : undefined;
     const descriptor = descriptors.get(index);
@@ -124,6 +130,7 @@ function annotationTexts({ annotations = {}, debugLocation }: Instruction, withL
     pcsections: annotations.pcSections?.reference,
     mmra: annotations.mmra?.reference,
     "cfi-type": annotations.cfiType,
+    "deactivation-symbol": annotations.deactivationSymbol && showGlobal(annotations.deactivationSymbol),
     "debug-instr-number": annotations.debugNumber,
     "debug-location": withLocation && debugLocation?.reference,
   };

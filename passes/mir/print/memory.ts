@@ -29,6 +29,7 @@ export function showMemoryOperand(fn: MachineFunction, access: MemoryOperand): s
   if (access.tbaa) text += `, !tbaa ${access.tbaa.reference}`;
   if (access.aliasScope) text += `, !alias.scope ${access.aliasScope.reference}`;
   if (access.noAlias) text += `, !noalias ${access.noAlias.reference}`;
+  if (access.noAliasAddressSpace) text += `, !noalias.addrspace ${access.noAliasAddressSpace.reference}`;
   if (access.range) text += `, !range ${access.range.reference}`;
   if (access.addressSpace) text += `, addrspace ${access.addressSpace}`;
   return `${text})`;

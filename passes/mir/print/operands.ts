@@ -2,9 +2,10 @@ import { unreachable } from "../../../support/unreachable.ts";
 import type { Block } from "../block.ts";
 import type { MachineFunction } from "../function.ts";
 import { spellInteger } from "../ir/constants.ts";
-import { spellFloat } from "../ir/float-text.ts";
+import { hexadecimal, spellFloat } from "../ir/float-text.ts";
 import type { IrGlobal } from "../ir/module.ts";
 import { spellName } from "../ir/names.ts";
+import { spellRoundedFloat } from "../ir/rounded-float-text.ts";
 import type { Operand } from "../operands.ts";
 import type { Register } from "../registers.ts";
 import { showRegister, showRegisterOperand } from "./registers.ts";
@@ -56,7 +57,9 @@ function showBareOperand(fn: MachineFunction, operand: Operand, style: Style): s
     case "integer":
       return spellInteger(operand.bits, operand.value);
     case "float":
-      return spellFloat(operand.format, operand.pattern);
+      return fn.module.dialect.has("roundedFloatLiterals")
+        ? `${operand.format} ${spellRoundedFloat(operand.format, operand.pattern)}`
+        : spellFloat(operand.format, operand.pattern);
     case "block":
       return showBlock(operand.block);
     case "frameIndex":
@@ -86,6 +89,8 @@ function showBareOperand(fn: MachineFunction, operand: Operand, style: Style): s
         : dumpMask(fn, operand.preserved);
     case "liveOut":
       return `liveout(${showAll(fn, operand.registers, ", ")})`;
+    case "laneMask":
+      return `lanemask(0x${hexadecimal(operand.mask).padStart(16, "0")})`;
     case "metadata":
       return operand.node.reference;
     case "cfi":
