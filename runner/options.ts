@@ -1,6 +1,6 @@
 // The runner's command line, which is lit's with a few additions.
 import { InputError } from "../support/diagnostics.ts";
-import { isFolder, pathFrom, readSource } from "../support/files.ts";
+import { pathFrom, readSource } from "../support/files.ts";
 import { formatHelp, type OptionTable, type OptionValues, parseOptions } from "../support/options.ts";
 import { toolChoice } from "../support/process/executables.ts";
 import { TARGET_SOURCE_OPTIONS, targetSourceOf } from "../support/target-settings.ts";
@@ -10,13 +10,17 @@ import type { DiscoverySettings, RunnerContext } from "./settings.ts";
 
 /** Every command that reads suites takes these. */
 export const SUITE_OPTIONS = {
-  "build-dir": { kind: "string", valueName: "DIR", help: "Use the configs and lit package of this LLVM build" },
   param: { kind: "list", aliases: ["D"], joined: true, valueName: "NAME=VALUE", help: "Pass a parameter to configs" },
   path: { kind: "list", valueName: "DIR", help: "Put this folder first on the tests' PATH" },
   "config-prefix": { kind: "string", valueName: "NAME", help: "Read NAME.cfg.py in place of lit.cfg.py" },
   llc: { kind: "string", valueName: "builtin|PATH", help: "The llc that RUN lines get" },
   filecheck: { kind: "string", valueName: "builtin|external|PATH", help: "The FileCheck that RUN lines get" },
   ...TARGET_SOURCE_OPTIONS,
+  "build-dir": {
+    kind: "string",
+    valueName: "DIR",
+    help: "Use the configs, lit package and llvm-tblgen of this LLVM build",
+  },
 } as const satisfies OptionTable;
 
 /** Every way of regenerating a test takes these. */
@@ -149,16 +153,13 @@ export function suiteSettings(
   { cwd, env }: RunnerContext,
 ): DiscoverySettings {
   const params = values.param.map((each) => [each.split("=", 1)[0], each.split("=").slice(1).join("=")] as const);
-  const buildDir = values["build-dir"] && pathFrom(cwd, values["build-dir"]);
-  if (buildDir && !isFolder(buildDir)) throw new InputError(`--build-dir: there is no folder '${buildDir}'`);
   return {
     params: Object.fromEntries(params),
     searchPath: values.path.map((folder) => pathFrom(cwd, folder)),
-    buildDir,
     configPrefix: values["config-prefix"],
     llc: values.llc && toolChoice("--llc", values.llc, cwd, env.PATH),
     filecheck: values.filecheck && toolChoice("--filecheck", values.filecheck, cwd, env.PATH),
-    targets: targetSourceOf(values, cwd),
+    targets: targetSourceOf(values, { cwd, env }),
   };
 }
 

@@ -11,7 +11,6 @@ export type RunnerContext = Pick<ToolContext, "cwd" | "env" | "stdout" | "stderr
 export interface DiscoverySettings {
   readonly params?: Readonly<Record<string, string>>;
   readonly searchPath?: readonly string[];
-  readonly buildDir?: string;
   readonly configPrefix?: string;
   readonly llc?: ToolChoice;
   readonly filecheck?: ToolChoice;

@@ -16,6 +16,12 @@ export class InputError extends Error {
     super(message);
     this.diagnostic = { severity: "error", message, range, notes };
   }
+
+  /** A copy, since a cached error may be thrown again. */
+  withNote(message: string): InputError {
+    const { range, notes = [] } = this.diagnostic;
+    return new (this.constructor as typeof InputError)(this.message, range, [...notes, { severity: "note", message }]);
+  }
 }
 
 /** The input is fine for LLVM, but needs something that mirlit lacks. */

@@ -1,8 +1,9 @@
 // Which target description the built-in tools load. A suite's choice reaches them through the environment,
 // so tests hold no local path, and it works alike in process, in a worker and under bash.
 import { InputError } from "./diagnostics.ts";
-import { pathFrom } from "./files.ts";
+import { isFolder, pathFrom } from "./files.ts";
 import type { OptionTable, OptionValues } from "./options.ts";
+import { toolChoice } from "./process/executables.ts";
 import type { Environment, ToolContext } from "./tool.ts";
 
 /** All paths are absolute. */
@@ -14,6 +15,9 @@ export interface TargetSource {
   readonly hooks?: string;
   /** A major version, which overrides that of the tree, the llc or the lit package. */
   readonly llvmVersion?: number;
+  /** The llvm-tblgen to hold imported rules against. It wins over that of the build. */
+  readonly tblgen?: string;
+  readonly buildDir?: string;
 }
 
 export interface TargetSettings extends TargetSource {
@@ -27,11 +31,20 @@ export const TARGET_SOURCE_OPTIONS = {
   I: { kind: "list", joined: true, valueName: "DIR", help: "Search this folder for included .td files" },
   "target-hooks": { kind: "string", valueName: "FILE", help: "Load legality rules and hooks from this module" },
   "llvm-version": { kind: "integer", valueName: "N", help: "Behave as this major release of LLVM does" },
+  tblgen: { kind: "string", valueName: "PATH", help: "Hold the imported rules against this llvm-tblgen's" },
+  "build-dir": { kind: "string", valueName: "DIR", help: "Likewise with the llvm-tblgen of this build, if it has one" },
 } as const satisfies OptionTable;
 
 /** Holds only the keys that were given, so that it can be spread over defaults. */
-export function targetSourceOf(values: OptionValues<typeof TARGET_SOURCE_OPTIONS>, cwd: string): TargetSource {
+export function targetSourceOf(
+  values: OptionValues<typeof TARGET_SOURCE_OPTIONS>,
+  { cwd, env }: Pick<ToolContext, "cwd" | "env">,
+): TargetSource {
+  const buildDir = values["build-dir"] ? pathFrom(cwd, values["build-dir"]) : undefined;
+  if (buildDir && !isFolder(buildDir)) throw new InputError(`--build-dir: there is no folder '${buildDir}'`);
   return {
+    ...(buildDir && { buildDir }),
+    ...(values.tblgen !== undefined && { tblgen: toolChoice("--tblgen", values.tblgen, cwd, env.PATH) }),
     ...(values["llvm-src"] !== undefined && { llvmSrc: pathFrom(cwd, values["llvm-src"]) }),
     ...(values["target-td"] !== undefined && { td: pathFrom(cwd, values["target-td"]) }),
     ...(values.I.length > 0 && { includeDirs: values.I.map((folder) => pathFrom(cwd, folder)) }),

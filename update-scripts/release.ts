@@ -27,7 +27,7 @@ function sourceOf({ options: { cwd, env } }: Llc, args: readonly string[], input
   const own = args.filter((arg, index) => OWN_OPTION.test(arg.startsWith("-") ? arg : (args[index - 1] ?? "")));
   const { values } = parseOptions(OPTIONS, own);
   const triple = chooseTriple(values.mtriple ?? MODULE_TRIPLE.exec(input)?.[1], values.march);
-  return chooseSource(triple, targetSettingsOf(env), targetSourceOf(values, cwd));
+  return chooseSource(triple, targetSettingsOf(env), targetSourceOf(values, { cwd, env }));
 }
 
 function releaseOfTree({ td, llvmSrc, includeDirs = [] }: TargetSource): Release {

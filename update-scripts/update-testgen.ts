@@ -76,7 +76,7 @@ export function updateTestgen(cx: ToolContext): Promise<ExitStatus> {
 
     const folder = dirname(pathFrom(cx.cwd, file));
     const settings = { ...targetSettingsOf(cx.env), ...(await targetsConfiguredFor(folder, cx)) };
-    const target = chooseSource(parseTriple(triple), settings, targetSourceOf(options, cx.cwd));
+    const target = chooseSource(parseTriple(triple), settings, targetSourceOf(options, cx));
     const env = { ...cx.env, ...targetEnvironment(target) };
     const notes = emptyNotes();
     const warn = (warning: Diagnostic): void => void notes.warnings.push(warning);

@@ -33,7 +33,7 @@ export const reader = defineCheck({
   options: {
     "printed-for": {
       kind: "list",
-      separator: ",",
+      commas: true,
       valueName: "TRIPLES",
       help: "Also what llc prints as it compiles a program",
     },

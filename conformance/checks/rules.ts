@@ -2,12 +2,12 @@ import { dirname } from "node:path";
 import { BUILT_IN_TARGETS } from "../../config/targets/index.ts";
 import { loadTarget } from "../../passes/load/load.ts";
 import type { Rule } from "../../passes/rules/rule.ts";
+import { readMatchTable, type TableRule } from "../../passes/rules/table/read.ts";
+import { stepsOf } from "../../passes/rules/table/steps.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { defineCheck } from "../check.ts";
 import { llvmSource, llvmTool } from "../inputs.ts";
-import { readMatchTable, type TableRule } from "../match-table.ts";
 import { compared, type Result } from "../report.ts";
-import { stepsOf } from "../rule-steps.ts";
 import { mustRun } from "../run.ts";
 
 /** mirlit numbers anonymous records in its own way. */
@@ -52,7 +52,7 @@ export const rules = defineCheck({
         ...ours.skipped().map((each) => each.record),
       ];
       const problems = isBuiltIn ? skipped.map((name) => ({ name, problem: "the pattern is skipped" })) : [];
-      report.add(triple, [...compareRules(readMatchTable(stdout), ours.all()), ...problems]);
+      report.add(triple, [...compareRules(readMatchTable(stdout) ?? [], ours.all()), ...problems]);
     }
   },
 });

@@ -3,19 +3,22 @@ import { basename } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
 import type { Output } from "../../support/tool.ts";
 import { importRules } from "../rules/import/import.ts";
+import type { RuleSet } from "../rules/rule.ts";
+import { reconcile } from "../rules/table/reconcile.ts";
 import type { Records } from "../tablegen/index.ts";
 import type { DescriptionData } from "../target/data.ts";
 import { describeTarget } from "../target/describe/describe.ts";
 import { describeIntrinsics } from "../target/describe/intrinsics.ts";
 import { byName, TargetDescription } from "../target/description.ts";
 import { readTarget } from "../target/prelude.ts";
-import { releaseHas } from "../target/releases.ts";
+import { isKnownRelease, type Release, releaseHas } from "../target/releases.ts";
 import type { Import } from "./cache.ts";
 import { haveSameContent, type Inputs, inputsOf } from "./inputs.ts";
 import { packDescription, packRules, packTable } from "./layout.ts";
 import type { TdLocation } from "./locate.ts";
 import { otherIntrinsicsTest } from "./other-intrinsics.ts";
 import { withProgress } from "./progress.ts";
+import { matchTableOf } from "./tblgen.ts";
 
 /** Scheduling models and assembler aliases have no bearing on selection, and make many of a target's records. */
 const UNREAD_CLASSES = ["InstRW", "ItinRW", "SchedAlias", "ReadAdvance", "WriteRes", "InstAlias", "MnemonicAlias"];
@@ -71,6 +74,8 @@ export async function importRulesOf(
   described: { readonly description: TargetDescription; readonly inputs: Inputs },
   progress?: Output,
 ): Promise<Import> {
+  const { tblgen, release } = location;
+  const table = tblgen === undefined ? undefined : await matchTableOf(tblgen, location);
   return withProgress(progress, `Importing ${basename(location.td)}`, (step) => {
     const { records, inputs, data } = lastParsed?.inputs === described.inputs ? lastParsed : read(location, step);
     lastParsed = undefined;
@@ -79,6 +84,18 @@ export async function importRulesOf(
     }
     step("patterns");
     const description = data ? new TargetDescription(data) : described.description;
-    return { inputs, contents: packRules(importRules(records, description, location)) };
+    const rules = importRules(records, description, location);
+    if (!table) return { inputs, contents: packRules(rules) };
+    const importAs = (other: Release): RuleSet => {
+      try {
+        return importRules(records, description, { ...location, release: other });
+      } catch (error) {
+        // That release would refuse these files.
+        if (error instanceof InputError) return { rules: [], skipped: [] };
+        throw error;
+      }
+    };
+    const neighbours = [release - 1, release + 1].filter(isKnownRelease).map((other) => () => importAs(other));
+    return { inputs, contents: packRules(reconcile(rules, table, neighbours)) };
   });
 }

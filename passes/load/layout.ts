@@ -41,10 +41,12 @@ function grouped(rules: readonly Rule[], keyOf: (rule: Rule) => string): Map<str
 }
 
 /** By opcode and then by untyped type: most of an opcode's rules are for vectors, which most files never name. */
-export function packRules({ rules, skipped }: RuleSet): Buffer {
+export function packRules({ rules, skipped, discrepancies }: RuleSet): Buffer {
   const byRoot = grouped(rules, (rule) => rule.instructions[0].opcodes[0]);
   const packed = pack(Array.from(byRoot, ([opcode, group]) => [opcode, pack(grouped(group, firstTypeOf))]));
-  return pack(Object.entries({ rules: packed, outlines: rules.map(outlineOf), skipped }));
+  return pack(
+    Object.entries({ rules: packed, outlines: rules.map(outlineOf), skipped, ...(discrepancies && { discrepancies }) }),
+  );
 }
 
 const inOrder = (rules: Rule[]): Rule[] => rules.sort((a, b) => a.index - b.index);
@@ -66,5 +68,7 @@ export function rulesIn(contents: Archive): LoadedRules {
     all: () => (all ??= inOrder(rootOpcodes.flatMap((opcode) => rulesFor(opcode)))),
     outlines: () => contents.get("outlines") as readonly RuleOutline[],
     skipped: () => contents.get("skipped") as readonly SkippedPattern[],
+    discrepancies: () =>
+      (contents.has("discrepancies") ? contents.get("discrepancies") : undefined) as RuleSet["discrepancies"],
   };
 }

@@ -1,5 +1,5 @@
 // A triple and the user's settings to a target that passes can use.
-import { InputError } from "../../support/diagnostics.ts";
+import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
 import { type TargetSource, targetSettingsOf } from "../../support/target-settings.ts";
 import type { Environment, Output, ToolContext } from "../../support/tool.ts";
 import type { SelectorTarget } from "../instruction-select/target.ts";
@@ -7,7 +7,9 @@ import type { TargetConditions } from "../rules/cxx/hooks.ts";
 import type { LoadedRules } from "../rules/rule.ts";
 import type { Intrinsic, Table } from "../target/data.ts";
 import { TargetDescription } from "../target/description.ts";
+import { isKnownRelease, type Release } from "../target/releases.ts";
 import { type ConditionTest, createSubtarget, type Subtarget } from "../target/subtarget.ts";
+import { describeUnknown, withNoteOnRelease } from "../target/unknown-release.ts";
 import { CacheSlot } from "./cache.ts";
 import { importHooks } from "./hooks-module.ts";
 import { areCurrent, haveSameContent, type Inputs } from "./inputs.ts";
@@ -29,7 +31,7 @@ export interface TargetRequest {
   readonly progress?: Output;
   /** Called with the files that the target is read from, or with the one at fault. */
   readonly onInputs?: (paths: readonly string[]) => void;
-  /** Called for the names in the hooks module that have no effect. */
+  /** Called for what may make a result wrong, such as an unknown release, or a hook that has no effect. */
   readonly warn?: ToolContext["warn"];
 }
 
@@ -68,7 +70,12 @@ export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> 
   const location = locate(triple, source, plugin, plugins);
   request.onInputs?.([location.td, ...(source.hooks ? [source.hooks] : [])]);
   const isBuiltIn = !source.td && !source.llvmSrc;
-  const loaded = await reportingInputs(currentDescription(location, isBuiltIn, request), request);
+  const release = source.llvmVersion ?? location.release;
+  const noteRelease = (error: unknown): never => {
+    throw withNoteOnRelease(error, release);
+  };
+  const loaded = await reportingInputs(currentDescription(location, isBuiltIn, request), request).catch(noteRelease);
+  if (!isKnownRelease(release) && !location.tblgen) request.warn?.(unknownReleaseWarning(release));
   const { description } = loaded;
   const hooks = source.hooks ? await importHooks(source.hooks) : undefined;
   const memory: Memory = hooks ? { subtargets: new Map(), parts: new Map() } : loaded;
@@ -84,14 +91,21 @@ export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> 
   const subtargets = await part("subtargets");
   const needsConditions = description.data.hardwareModes.slice(1).some(({ features }) => features === "");
   const evaluate = needsConditions ? await conditionTest(description, await part("conditions")) : undefined;
+  let hasWarned = false;
   return {
     name: plugin?.name ?? description.name,
     triple,
     isBuiltIn,
-    release: source.llvmVersion ?? location.release,
+    release,
     source,
     description,
-    rules: () => currentRules(location, loaded, request),
+    async rules() {
+      const rules = await currentRules(location, loaded, request).catch(noteRelease);
+      const count = rules.discrepancies()?.length;
+      if (count && !hasWarned) request.warn?.(discrepancyWarning(count));
+      hasWarned = true;
+      return rules;
+    },
     async loadIntrinsics(names) {
       const { intrinsicsTd: td, includeDirs, release } = location;
       if (td === undefined || [...names].every((name) => description.intrinsic(name))) return;
@@ -105,6 +119,16 @@ export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> 
     },
     part,
   };
+}
+
+function unknownReleaseWarning(release: Release): Diagnostic {
+  const advice = "--tblgen=PATH holds its rules against your llvm-tblgen's";
+  return { severity: "warning", message: `${describeUnknown(release)}, and reads it as the nearest; ${advice}` };
+}
+
+function discrepancyWarning(count: number): Diagnostic {
+  const message = `mirlit lacks ${count} of llvm-tblgen's rules, or has them otherwise; 'mirlit rules --show=tblgen' lists them`;
+  return { severity: "warning", message };
 }
 
 async function conditionTest(description: TargetDescription, conditions?: TargetConditions): Promise<ConditionTest> {

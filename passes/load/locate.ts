@@ -3,6 +3,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
 import { packagePath } from "../../support/package.ts";
+import { isExecutable } from "../../support/process/executables.ts";
 import { closest } from "../../support/suggest.ts";
 import type { TargetSettings, TargetSource } from "../../support/target-settings.ts";
 import type { Emitter } from "../rules/rule.ts";
@@ -16,6 +17,8 @@ export interface TdLocation extends Emitter {
   readonly includeDirs: readonly string[];
   /** For a target in LLVM's tree, the file that defines the intrinsics of all targets. */
   readonly intrinsicsTd?: string;
+  /** The llvm-tblgen that the rules are held against. */
+  readonly tblgen?: string;
 }
 
 const PRELUDE = "config/targets/prelude";
@@ -53,16 +56,33 @@ export function chooseSource(triple: Triple, settings: TargetSettings, given: Ta
   return layers.reduce((under, over) => ({ ...under, ...(over.llvmSrc && { td: undefined }), ...over }));
 }
 
+/** It can read only a description that is written against LLVM's own headers. */
+function tblgenFor({ tblgen, buildDir }: TargetSource, td: string, hasLlvmHeaders: boolean): string | undefined {
+  if (tblgen === undefined) {
+    const built = buildDir && join(buildDir, "bin", "llvm-tblgen");
+    return built && hasLlvmHeaders && isExecutable(built) ? built : undefined;
+  }
+  if (hasLlvmHeaders) return tblgen;
+  throw new InputError(`--tblgen needs LLVM's own headers to read '${td}': name them with -llvm-src or -I`);
+}
+
 export function locate(
   triple: Triple,
-  { td, llvmSrc, llvmVersion, includeDirs = [] }: TargetSource,
+  source: TargetSource,
   plugin: TargetPlugin | undefined,
   plugins: readonly TargetPlugin[],
 ): TdLocation {
+  const { td, llvmSrc, llvmVersion, includeDirs = [] } = source;
   const located = (file: string, ...more: string[]): TdLocation => {
     const all = [...includeDirs, dirname(file), ...more];
-    const release = llvmVersion ?? releaseOfHeaders(all) ?? BUILT_IN_RELEASE;
-    return { td: file, includeDirs: all, release, typesHaveKinds: buildsWithTypeKinds(dirname(file)) };
+    const ofHeaders = releaseOfHeaders(all);
+    return {
+      td: file,
+      includeDirs: all,
+      release: llvmVersion ?? ofHeaders ?? BUILT_IN_RELEASE,
+      typesHaveKinds: buildsWithTypeKinds(dirname(file)),
+      tblgen: tblgenFor(source, file, ofHeaders !== undefined),
+    };
   };
   if (td) return located(td, llvmSrc ? join(llvmSrc, "include") : packagePath(PRELUDE));
   if (triple.text === "unknown") throw new InputError("no target is given: pass -mtriple, or give the module a triple");

@@ -58,10 +58,23 @@ export interface SkippedPattern extends Omit<PatternOrigin, "id"> {
   readonly opcodes: readonly Opcode[];
 }
 
+/** A rule of llvm-tblgen's that mirlit has no rule for, or one with other checks or actions. */
+export interface Discrepancy {
+  readonly kind: "lacking" | "different";
+  readonly id: number;
+  /** As llvm-tblgen prints it. */
+  readonly pattern: string;
+  readonly reason: string;
+  readonly file?: string;
+  readonly line?: number;
+}
+
 export interface RuleSet {
   /** Highest priority first. */
   readonly rules: readonly Rule[];
   readonly skipped: readonly SkippedPattern[];
+  /** Absent unless the rules were held against an llvm-tblgen. */
+  readonly discrepancies?: readonly Discrepancy[];
 }
 
 /** A target's rules. Every method returns the same object for the same rule. */
@@ -76,4 +89,5 @@ export interface LoadedRules {
   /** Of `all()`, without the cost of parsing every rule. */
   outlines(): readonly RuleOutline[];
   skipped(): readonly SkippedPattern[];
+  discrepancies(): RuleSet["discrepancies"];
 }

@@ -29,6 +29,8 @@ const TRAITS = {
   // The GlobalISel emitter.
   /** `atomic_store` has the address before the value. */
   atomicStoreAddressFirst: { until: 17 },
+  /** A result must be the operand of the source that has its name, which it never is. */
+  resultsShareNames: { until: 17 },
   /** A rule whose types depend on the hardware mode checks that mode. */
   checksHardwareMode: { since: 18 },
   /** An instruction inside a result may have several results. */

@@ -58,7 +58,7 @@ export class Suites {
   }
 
   #nativeSuite(folder: string, native?: NativeConfig): LoadedSuite {
-    const { searchPath = [], buildDir } = this.#settings;
+    const { searchPath = [], targets: { buildDir } = {} } = this.#settings;
     // A site config would name the build's programs. Here there is none.
     const base = defaultConfig(this.#cx, {
       searchPath: buildDir ? [...searchPath, join(buildDir, "bin")] : searchPath,

@@ -1,6 +1,8 @@
 // A MIR file. It is read in two steps, since its IR module may name the target that the rest needs.
+import { InputError } from "../../../support/diagnostics.ts";
 import type { SourceFile } from "../../../support/source.ts";
 import type { Target } from "../../target/target.ts";
+import { withNoteOnRelease } from "../../target/unknown-release.ts";
 import type { MachineFunction } from "../function.ts";
 import type { TargetConventions } from "../hooks.ts";
 import { DataLayout } from "../ir/data-layout.ts";
@@ -56,9 +58,15 @@ export class MirFile {
       attributes,
     });
     const module = new MachineModule(target, conventions, ir);
-    for (const node of this.#documents) {
-      const fn = parseFunction(this.#file, node, module, this.#hasIr, settings);
-      onFunction?.(fn);
+    try {
+      for (const node of this.#documents) {
+        const fn = parseFunction(this.#file, node, module, this.#hasIr, settings);
+        onFunction?.(fn);
+      }
+    } catch (error) {
+      const [unknown] = module.unknownNames.keys();
+      if (!unknown || !(error instanceof InputError)) throw withNoteOnRelease(error, target.release);
+      throw error.withNote(`no release that mirlit knows has the ${unknown}, so this MIR may be of a later one`);
     }
     return module;
   }

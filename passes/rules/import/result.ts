@@ -59,8 +59,13 @@ class ResultBuilder {
     for (let operand = 0; operand < kept; operand++) {
       const registerClass = classOfResult(this.#cx, node, this.#mode, operand);
       if (!registerClass) skip(`no register class is known for result ${operand} of ${head.name}`);
-      root.operands[operand].push({ kind: "bank", registerClass });
-      build.operands.push({ kind: "copy", from: { instruction: 0, operand } });
+      const namesake = this.#cx.has("resultsShareNames")
+        ? this.#match.operands.get(head.operands[operand].name)
+        : undefined;
+      root.operands[operand].push(
+        namesake ? { kind: "same", as: namesake, throughCopies: false } : { kind: "bank", registerClass },
+      );
+      build.operands.push({ kind: "copy", from: namesake ?? { instruction: 0, operand } });
     }
 
     this.actions.push(build);
@@ -112,8 +117,11 @@ class ResultBuilder {
       subRegister ? { kind: "temporary", id, role: "use", subRegister } : { kind: "temporary", id, role: "use" },
     );
     const build = this.#insert(this.#build(opcodeOf(head), [{ kind: "temporary", id, role: "def" }]), before);
-    const front = this.#addUses(build, node, head, this.#addDeadDefs(build, node, head, temporary));
-    for (const action of constraintsOf(this.#cx, node, build.id, this.#mode)) this.#insert(action, before);
+    const afterDefs = this.#cx.has("nestsSeveralResults") ? this.#addDeadDefs(build, node, head, temporary) : temporary;
+    const front = this.#addUses(build, node, head, afterDefs);
+    if (head.name === "COPY_TO_REGCLASS" && !this.#cx.has("nestsLikeRoot"))
+      this.#insert({ kind: "constrainAll", built: build.id }, before);
+    else for (const action of constraintsOf(this.#cx, node, build.id, this.#mode)) this.#insert(action, before);
     return front;
   }
 

@@ -107,7 +107,8 @@ export class SourceMatch {
   /** The node's children as the generic instruction has them. */
   #inputsOf(node: PatternNode, opcode: Opcode): readonly PatternNode[] {
     const { head, children } = node;
-    if (head.name === "atomic_store" && this.#cx.has("atomicStoreAddressFirst")) return children.toReversed();
+    const isAtomicStore = opcode === "G_STORE" && equivalentOf(this.#cx, node)?.isAtomic;
+    if (isAtomicStore && this.#cx.has("atomicStoreAddressFirst")) return children.toReversed();
     if (!SATURATING_OPCODES.has(opcode) || children.length < 2) return children;
     const [value, { head: bound }] = children;
     const width = bound.kind === "leaf" && bound.role === "valueType" && this.#widthOf(bound);

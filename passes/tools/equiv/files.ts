@@ -58,7 +58,7 @@ async function readBoth(request: FileRequest) {
   const { options, plugins, cwd, warn } = request;
   const files = [request.before, request.after].map((file) => new MirFile(withoutUnreadableLocations(file)));
   const triple = options.mtriple || files[0].triple || files[1].triple;
-  const [source, env] = [targetSourceOf(options, cwd), withAbsoluteCache(request.env, cwd)];
+  const [source, env] = [targetSourceOf(options, request), withAbsoluteCache(request.env, cwd)];
   const target = await loadTarget({ plugins, triple, march: options.march, source, env, warn });
   const [conventions, semantics] = await Promise.all([target.part("conventions"), target.part("semantics")]);
   const attributes = functionAttributes(options);

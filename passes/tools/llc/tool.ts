@@ -60,7 +60,7 @@ async function compile(
     plugins,
     triple: options.mtriple || file.triple,
     march: options.march,
-    source: targetSourceOf(options, cx.cwd),
+    source: targetSourceOf(options, cx),
     env: withAbsoluteCache(cx.env, cx.cwd),
     progress: cx.stderr,
     warn: cx.warn,

@@ -12,9 +12,9 @@ export function* formatTsv(rules: readonly RuleOutline[]): Generator<string> {
 }
 
 /** One object, with a line for each entry of its lists. */
-export function* formatJson({ rules, skipped, ...rest }: Listing): Generator<string> {
+export function* formatJson({ rules, skipped, discrepancies, ...rest }: Listing): Generator<string> {
   yield JSON.stringify(rest).slice(0, -1);
-  for (const [name, entries] of Object.entries({ rules, skipped })) {
+  for (const [name, entries] of Object.entries({ rules, skipped, ...(discrepancies && { discrepancies }) })) {
     yield `,\n"${name}":[`;
     for (const [index, entry] of entries.entries()) yield `${index > 0 ? "," : ""}\n${JSON.stringify(entry)}`;
     yield "\n]";
@@ -44,7 +44,10 @@ function* verdictLines({ verdicts, groups, llc }: Summary): Generator<string> {
   for (const [outcome, count] of Object.entries(llc ?? {})) yield `  Tests where llc ${outcome}: ${count}\n`;
 }
 
-export function* formatText({ target, triple, rules, skipped, summary }: Listing, cwd: string): Generator<string> {
+export function* formatText(
+  { target, triple, rules, skipped, discrepancies = [], summary }: Listing,
+  cwd: string,
+): Generator<string> {
   for (const rule of rules) {
     yield describeOrigin(ruleName(rule), rule, cwd);
     yield field("selects", `${matchedNames(rule)} => ${emittedOpcodes(rule).join(" ")}`);
@@ -60,6 +63,10 @@ export function* formatText({ target, triple, rules, skipped, summary }: Listing
     yield describeOrigin(pattern.id === undefined ? "skipped" : `skipped (id ${pattern.id})`, pattern, cwd);
     yield `${field("reason", pattern.reason)}\n`;
   }
+  for (const { kind, id, pattern, reason, file, line } of discrepancies) {
+    yield `${file ? `${shortPath(file, cwd)}:${line}: ` : ""}${kind} (id ${id})\n`;
+    yield `${field("llvm-tblgen", pattern)}${field("reason", reason)}\n`;
+  }
   const share = summary.rules === 0 ? "" : ` (${percent(summary.withKnownFeatures, summary.rules)}%)`;
   yield `${target} (${triple})\n`;
   yield `  Rules: ${summary.rules}\n`;
@@ -67,4 +74,7 @@ export function* formatText({ target, triple, rules, skipped, summary }: Listing
   yield `  Rules whose feature conditions can be evaluated: ${summary.withKnownFeatures}${share}\n`;
   yield `  Rules that are unavailable: ${summary.unavailable}\n`;
   yield `  Skipped patterns: ${summary.skipped}\n`;
+  if (!summary.tblgen) return;
+  yield `  Rules of llvm-tblgen's that mirlit lacks: ${summary.tblgen.lacking}\n`;
+  yield `  Rules of llvm-tblgen's that mirlit has otherwise: ${summary.tblgen.different}\n`;
 }

@@ -1,7 +1,7 @@
 // One page that needs no other file. All that comes from a target reaches it as JSON, and is shown as text.
 
 import { emittedOpcodes, matchedNames } from "../../rules/outline.ts";
-import type { PatternOrigin, SkippedPattern } from "../../rules/rule.ts";
+import type { Discrepancy, PatternOrigin, SkippedPattern } from "../../rules/rule.ts";
 import { SCRIPT, STYLE } from "./html-assets.ts";
 import { type ListedRule, type Listing, matchedOpcodes, shortPath } from "./listing.ts";
 
@@ -54,11 +54,24 @@ function skippedRow(pattern: SkippedPattern, cwd: string): object {
   return { id, verdict: "skipped", group: "not imported", reason, matches, emits: [], ...originFields(pattern, cwd) };
 }
 
-export function* formatHtml({ target, triple, rules, skipped }: Listing, cwd: string): Generator<string> {
+function discrepancyRow({ kind, id, pattern, reason, file, line }: Discrepancy, cwd: string): object {
+  const [source, result = ""] = pattern.split(" => ");
+  const origin = { source, result, features: "", places: file ? [`${shortPath(file, cwd)}:${line}`] : [] };
+  return { id, verdict: "skipped", group: `${kind}, says llvm-tblgen`, reason, matches: [], emits: [], ...origin };
+}
+
+export function* formatHtml(
+  { target, triple, rules, skipped, discrepancies = [] }: Listing,
+  cwd: string,
+): Generator<string> {
   yield `<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<meta name="viewport" content="width=device-width">\n`;
   yield `<title>Selection rules</title>\n<style>${STYLE}</style>\n${BODY}\n`;
   yield `<script id="data" type="application/json">{"title":${embedded(`${target} selection rules for ${triple}`)},"rows":[`;
-  const rows = [...rules.map((rule) => ruleRow(rule, cwd)), ...skipped.map((pattern) => skippedRow(pattern, cwd))];
+  const rows = [
+    ...rules.map((rule) => ruleRow(rule, cwd)),
+    ...skipped.map((pattern) => skippedRow(pattern, cwd)),
+    ...discrepancies.map((each) => discrepancyRow(each, cwd)),
+  ];
   for (const [index, row] of rows.entries()) yield `${index > 0 ? "," : ""}\n${embedded(row)}`;
   yield `\n]}</script>\n<script>${SCRIPT}</script>\n</html>\n`;
 }

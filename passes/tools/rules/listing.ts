@@ -2,7 +2,7 @@
 import { relative, sep } from "node:path";
 import type { MissingCode } from "../../instruction-select/target-code.ts";
 import { GROUPS, type Group, VERDICTS, type Verdict } from "../../instruction-select-testgen/findings.ts";
-import type { Rule, SkippedPattern } from "../../rules/rule.ts";
+import type { Discrepancy, Rule, SkippedPattern } from "../../rules/rule.ts";
 import { LLC_OUTCOMES, type LlcFinding } from "./llc-check.ts";
 
 export interface ListedRule extends Rule {
@@ -28,6 +28,7 @@ export interface Listing {
   readonly summary: Summary;
   readonly rules: readonly ListedRule[];
   readonly skipped: readonly SkippedPattern[];
+  readonly discrepancies?: readonly Discrepancy[];
 }
 
 export interface Summary {
@@ -39,6 +40,8 @@ export interface Summary {
   readonly verdicts: Readonly<Record<Verdict, number>>;
   readonly groups: Readonly<Record<Group, number>>;
   readonly llc?: Readonly<Record<LlcFinding["outcome"], number>>;
+  /** Of all llvm-tblgen's rules, whatever the filters. */
+  readonly tblgen?: Readonly<Record<Discrepancy["kind"], number>>;
 }
 
 /** The opcodes of the matched instructions, root first. */
@@ -55,7 +58,12 @@ export function percent(part: number, whole: number): number {
   return Math.floor((1000 * part) / Math.max(whole, 1)) / 10;
 }
 
-export function summarize(rules: readonly ListedRule[], skipped: readonly SkippedPattern[]): Summary {
+export function summarize(
+  rules: readonly ListedRule[],
+  skipped: readonly SkippedPattern[],
+  discrepancies?: readonly Discrepancy[],
+): Summary {
+  const unlike = (kind: Discrepancy["kind"]): number => discrepancies!.filter((each) => each.kind === kind).length;
   const count = (holds: (rule: ListedRule) => boolean): number => rules.filter(holds).length;
   const counts = <Key extends string>(keys: readonly Key[], of: (rule: ListedRule) => unknown): Record<Key, number> =>
     Object.fromEntries(keys.map((key) => [key, count((rule) => of(rule) === key)])) as Record<Key, number>;
@@ -67,5 +75,6 @@ export function summarize(rules: readonly ListedRule[], skipped: readonly Skippe
     verdicts: counts(VERDICTS, ({ verdict }) => verdict),
     groups: counts(Object.keys(GROUPS) as Group[], ({ group }) => group),
     llc: rules.some(({ llc }) => llc) ? counts(LLC_OUTCOMES, ({ llc }) => llc?.outcome) : undefined,
+    tblgen: discrepancies && { lacking: unlike("lacking"), different: unlike("different") },
   };
 }

@@ -11,7 +11,7 @@ import { withAbsoluteCache } from "../../load/cache.ts";
 import { type LoadedTarget, loadTarget } from "../../load/load.ts";
 import type { TargetPlugin } from "../../load/plugin.ts";
 import { emittedOpcodes, outlineOf, type RuleOutline } from "../../rules/outline.ts";
-import type { LoadedRules, Rule } from "../../rules/rule.ts";
+import type { LoadedRules, Rule, RuleSet } from "../../rules/rule.ts";
 import { filterRules } from "./filters.ts";
 import { formatJson, formatText, formatTsv } from "./formats.ts";
 import { type ListedRule, type Listing, summarize } from "./listing.ts";
@@ -28,13 +28,13 @@ const OPTIONS = {
   instruction: { ...NAMES, help: "Only patterns that emit this instruction" },
   feature: { ...NAMES, help: "Only patterns with a condition on this Predicate or subtarget feature" },
   verdict: { ...NAMES, help: `Only rules with this verdict: ${VERDICTS.join(", ")}` },
-  "fail-on": { ...NAMES, help: "Exit with 1 if a rule has this verdict, or for `llc` if llc does not agree on a test" },
+  "fail-on": { ...NAMES, help: "Exit with 1 if a rule has this verdict, or if `llc` or `tblgen` disagrees" },
   llc: { kind: "string", valueName: "PATH", help: "Also run the tests through this llc, with the arguments after --" },
   timeout: { kind: "integer", valueName: "N", help: "Take llc to hang after this many seconds on a batch of tests" },
   "testgen-names": TESTGEN_OPTIONS["testgen-names"],
   show: {
     kind: "string",
-    choices: ["all", "rules", "unavailable", "skipped", "summary"],
+    choices: ["all", "rules", "unavailable", "skipped", "tblgen", "summary"],
     help: "What to list before the summary; the default is all",
   },
   help: { kind: "flag", aliases: ["h"], help: "Show this text" },
@@ -60,7 +60,7 @@ type Options = OptionValues<typeof OPTIONS>;
 
 function checkOptions(options: Options, llcArgs: readonly string[]): void {
   for (const option of ["verdict", "fail-on"] as const) {
-    const known: readonly string[] = option === "verdict" ? VERDICTS : [...VERDICTS, "llc"];
+    const known: readonly string[] = option === "verdict" ? VERDICTS : [...VERDICTS, "llc", "tblgen"];
     const unknown = options[option].find((name) => !known.includes(name));
     const problem = `there is no verdict '${unknown}'. The choices are ${known.join(", ")}.`;
     if (unknown !== undefined) throw new InputError(`for the --${option} option: ${problem}`);
@@ -76,8 +76,9 @@ function checkOptions(options: Options, llcArgs: readonly string[]): void {
   }
 }
 
-function failuresOf(rules: readonly ListedRule[], names: readonly string[]): string[] {
+function failuresOf(rules: readonly ListedRule[], loaded: LoadedRules, names: readonly string[]): string[] {
   return names.flatMap((name) => {
+    if (name === "tblgen") return loaded.discrepancies()?.length ? "mirlit's rules are not llvm-tblgen's" : [];
     const failing = rules.filter(({ verdict, llc }) =>
       name === "llc" ? llc && llc.outcome !== "agrees" : verdict === name,
     );
@@ -101,7 +102,7 @@ async function judge(cx: ToolContext, target: LoadedTarget, chosen: readonly Rul
   const judged = await judgeRules(target, chosen, { names, buildsTests: format === "html" || program !== undefined });
   if (program === undefined) return judged.rules;
   const { selectWithLlc } = await import("./with-llc.ts");
-  const request = { program, args, timeout, triple: target.triple, source: targetSourceOf(options, cx.cwd) };
+  const request = { program, args, timeout, triple: target.triple, source: targetSourceOf(options, cx) };
   const outputs = await selectWithLlc(judged.printTests(), request, cx);
   if (typeof outputs === "number") return outputs;
   return judged.rules.map((rule) =>
@@ -109,7 +110,12 @@ async function judge(cx: ToolContext, target: LoadedTarget, chosen: readonly Rul
   );
 }
 
-function listingOf(target: LoadedTarget, all: readonly ListedRule[], patterns: Listing["skipped"], options: Options) {
+function listingOf(
+  target: LoadedTarget,
+  all: readonly ListedRule[],
+  { skipped: patterns, discrepancies }: Omit<RuleSet, "rules">,
+  options: Options,
+) {
   const { verdict: verdicts, show = "all" } = options;
   const wanted = all.filter(({ verdict }) => verdicts.length === 0 || verdicts.includes(verdict));
   const skipped = verdicts.length === 0 ? patterns : [];
@@ -118,7 +124,8 @@ function listingOf(target: LoadedTarget, all: readonly ListedRule[], patterns: L
   return {
     target: target.name,
     triple: target.triple.text,
-    summary: summarize(wanted, skipped),
+    summary: summarize(wanted, skipped, discrepancies),
+    discrepancies: discrepancies && (show === "all" || show === "tblgen" ? discrepancies : []),
     rules: wanted.filter(isShown),
     skipped: show === "all" || show === "skipped" ? skipped : [],
   };
@@ -134,7 +141,7 @@ export function rules(cx: ToolContext, plugins: readonly TargetPlugin[]): Promis
       throw new InputError(`unexpected argument '${positionals[0]}'; name a file with -target-td`);
     checkOptions(values, llcArgs);
     const { mtriple: triple, march, format = "text" } = values;
-    const source = targetSourceOf(values, cx.cwd);
+    const source = targetSourceOf(values, cx);
     const target = await loadTarget({
       plugins,
       triple,
@@ -145,6 +152,11 @@ export function rules(cx: ToolContext, plugins: readonly TargetPlugin[]): Promis
       warn: cx.warn,
     });
     const loaded = await target.rules();
+    const discrepancies = loaded.discrepancies();
+    const needsTblgen = values.tblgen !== undefined || [values.show, ...values["fail-on"]].includes("tblgen");
+    if (needsTblgen && !discrepancies) {
+      throw new InputError("comparing with llvm-tblgen needs --tblgen=PATH, and a target from -llvm-src or -target-td");
+    }
     if (format === "tsv") return (writeAll(cx.stdout, formatTsv(outlinesFor(target, loaded, values))), 0);
 
     const chosen = filterRules({ rules: loaded.all(), skipped: loaded.skipped() }, values, target.description);
@@ -152,8 +164,8 @@ export function rules(cx: ToolContext, plugins: readonly TargetPlugin[]): Promis
     if (typeof judged === "number") return judged;
     const write =
       format === "html" ? (await import("./html.ts")).formatHtml : format === "json" ? formatJson : formatText;
-    writeAll(cx.stdout, write(listingOf(target, judged, chosen.skipped, values), cx.cwd));
-    const failures = failuresOf(judged, values["fail-on"]);
+    writeAll(cx.stdout, write(listingOf(target, judged, { skipped: chosen.skipped, discrepancies }, values), cx.cwd));
+    const failures = failuresOf(judged, loaded, values["fail-on"]);
     for (const failure of failures) cx.stderr.write(`mirlit rules: error: ${failure}\n`);
     return failures.length > 0 ? 1 : 0;
   });

@@ -65,7 +65,8 @@ HOW_TO_GET_LIT = "Pass --build-dir, or add llvm/utils/lit to PYTHONPATH."
 
 def start():
     global lit, lit_config, IS_STAND_IN
-    params = read_build_folder(setup["buildDir"]) if "buildDir" in setup else {}
+    build_folder = setup.get("targets", {}).get("buildDir")
+    params = read_build_folder(build_folder) if build_folder else {}
     try:
         import lit.LitConfig
     except ImportError:

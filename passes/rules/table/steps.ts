@@ -1,5 +1,5 @@
 // Spells one of mirlit's rules as the steps of LLVM's match table. `#name` stands for a sub-register index's number.
-import type { Action, InstructionCheck, OperandCheck, OperandPlace, Renderer, Rule } from "../passes/rules/rule.ts";
+import type { Action, InstructionCheck, OperandCheck, OperandPlace, Renderer, Rule } from "../rule.ts";
 
 // biome-ignore format: a table
 const ORDERINGS = { not_atomic: "NotAtomic", unordered: "Unordered", monotonic: "Monotonic", acquire: "Acquire", release: "Release", acq_rel: "AcquireRelease", seq_cst: "SequentiallyConsistent" };
@@ -56,7 +56,7 @@ function rendererStep(each: Renderer, id: number, complex: readonly string[]): s
     case "register": return `AddRegister ${id} ${each.name ?? "NoRegister"} ${ROLES[each.role]}`;
     case "temporary":
       if (each.subRegister) return `AddTempSubRegister ${id} ${each.id} 0 ${each.subRegister}`;
-      return each.role === "use" ? `AddSimpleTempRegister ${id} ${each.id}` : `AddTempRegister ${id} ${each.id} ${ROLES[each.role]}`;
+      return `AddTempRegister ${id} ${each.id} ${ROLES[each.role]}`;
     case "complex": {
       const source = `${id} ${complex.indexOf(place(each.from))}`;
       if (each.subRegister) return `ComplexSubOperandSubRegRenderer ${source} ${each.part} #${each.subRegister}`;
@@ -94,7 +94,7 @@ function actionSteps(action: Action, { instructions }: Rule, complex: readonly s
     return [`ConstrainOperandRC ${action.built} ${action.operand} ${action.registerClass}RegClassID`];
   const { id, opcode, operands } = action;
   if (action.reusesRoot) return [`MutateOpcode ${id} 0 ${opcode}`];
-  const memory = `MergeMemOperands ${id} ${instructions.length} ${[...instructions.keys()].join(" ")}`;
+  const memory = `MergeMemOperands ${id} ${[...instructions.keys()].join(" ")}`;
   const renderers = operands.map((each) => rendererStep(each, id, complex));
   return [`BuildMI ${id} ${opcode}`, ...renderers, ...(action.takesMemory ? [memory] : [])];
 }
