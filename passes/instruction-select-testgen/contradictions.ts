@@ -54,6 +54,11 @@ function mayBeSameInstruction(a: InstructionMatcher, b: InstructionMatcher): boo
 
 export function contradictionIn({ rule, bindings }: Assumptions, description: TargetDescription): string | undefined {
   const { instructions } = rule;
+  const namesake = checkOf(instructions[0].operands.flat(), "namesake")?.as;
+  if (namesake) {
+    const name = operandName(rule, namesake.instruction, namesake.operand);
+    return `${name} has the name of the instruction's result, so this release of LLVM wants the two to be one operand`;
+  }
   const constant = bindings.flat().find(isScalableConstant);
   if (constant) {
     const name = operandName(rule, constant.instruction, constant.operand);

@@ -123,6 +123,8 @@ export class SymbolicMatch {
         if (isDeepStrictEqual(this.#description.banks, [this.#bankOf(check)]) && checkOf(known, "definedBy"))
           return TRUE_FORMULA;
         return truth(checksOf(known, "bank").some((own) => this.#bankOf(own) === this.#bankOf(check)));
+      case "namesake":
+        return FALSE_FORMULA;
       case "complex":
         return truth(checkOf(here, "complex")?.matcher === check.matcher);
       case "leafCode":

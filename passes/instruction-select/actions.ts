@@ -6,6 +6,7 @@ import { def, immediate, type Operand, type RegisterOperand, use } from "../mir/
 import { isPhysical, NO_REGISTER, type Register } from "../mir/registers.ts";
 import type { ComplexParts, MatchResult } from "../rules/matcher/match.ts";
 import type { BuildAction, CustomRenderer, OperandPlace, RegisterRole, Renderer } from "../rules/rule.ts";
+import { releaseHas } from "../target/releases.ts";
 import { typeNamed } from "../target/types.ts";
 import { constrainOperand } from "./constrain.ts";
 import type { Selection } from "./selection.ts";
@@ -100,7 +101,8 @@ function build(action: BuildAction, application: Application): Instruction {
 
 /** Leaves the root in its block, unless the rule reuses it, for the caller to erase. */
 export function applyRule(attempt: MatchResult, selection: Selection, rendered: Rendered): void {
-  const { flags, descriptor } = attempt.instructions[0];
+  const { flags: all, descriptor, fn } = attempt.instructions[0];
+  const flags = releaseHas(fn.module.target.release, "dropsLateFlags") ? all & (Flag.NoMerge * 2 - 1) : all;
   const complex: ComplexParts[][] = [];
   for (const { match, instruction, operand } of attempt.complex)
     (complex[instruction] ??= [])[operand] = typeof match === "function" ? match() : match;

@@ -3,7 +3,7 @@
 import { highBits } from "../mir/analysis/bits.ts";
 import { knownBitsOf } from "../mir/analysis/value-tracker.ts";
 import { Flag } from "../mir/flags.ts";
-import type { Instruction } from "../mir/instruction.ts";
+import { Instruction } from "../mir/instruction.ts";
 import { alignmentOf, type MemoryOperand } from "../mir/memory.ts";
 import type { Operand, OperandOf } from "../mir/operands.ts";
 import type { Register } from "../mir/registers.ts";
@@ -12,6 +12,8 @@ import type { ApInt } from "../rules/cxx/hooks.ts";
 import { cxxFunction, undefinedInCxx } from "../rules/cxx/library.ts";
 import type { CxxFunctions } from "../rules/cxx/names.ts";
 import { findNearbyConstant } from "../rules/matcher/values.ts";
+import { LATER_NAMES } from "../target/opcode-names.ts";
+import { GENERIC_OPCODES } from "../target/opcodes.ts";
 import { sizeInBytes, type Type } from "../target/types.ts";
 import type { Selection } from "./selection.ts";
 
@@ -29,6 +31,24 @@ const FLAGS = {
   FmAfn: Flag.ApproximateFunctions,
   FmReassoc: Flag.Reassociate,
 };
+
+/** Their places stand for their numbers, which code only compares. */
+const OPCODES: readonly string[] = [...Object.keys(GENERIC_OPCODES), ...LATER_NAMES.values(), "COPY"];
+
+const WRAPPERS = {
+  GLoad: "G_LOAD",
+  GSExtLoad: "G_SEXTLOAD",
+  GZExtLoad: "G_ZEXTLOAD",
+  GExtLoad: "G_SEXTLOAD G_ZEXTLOAD",
+  GAnyLoad: "G_LOAD G_SEXTLOAD G_ZEXTLOAD",
+  GStore: "G_STORE",
+};
+
+const ANY_REGISTER = {};
+
+function isAddLike({ opcode, flags }: Instruction): boolean {
+  return opcode === "G_ADD" || (opcode === "G_OR" && (flags & Flag.Disjoint) !== 0);
+}
 
 const kindTest = (kind: Operand["kind"]) => cxxFunction("bool(opaque)", (operand: Operand) => operand.kind === kind);
 
@@ -62,9 +82,29 @@ function typedRegister(selection: Selection, register: unknown): Register {
 }
 
 /** `MRI` and `VT` are both the `Selection`, and a register is an opaque value. */
-export const INSTRUCTION_API: CxxFunctions = {
+const INSTRUCTION_API: CxxFunctions = {
   ...Object.fromEntries(
     Object.entries(FLAGS).map(([name, bit]) => [`MachineInstr::${name}`, cxxFunction("unsigned()", () => bit)]),
+  ),
+  ...Object.fromEntries(
+    OPCODES.map((name, number) => [`TargetOpcode::${name}`, cxxFunction("unsigned()", () => number)]),
+  ),
+  ".getOpcode": cxxFunction("unsigned(opaque)", ({ descriptor: { name } }: Instruction) =>
+    OPCODES.includes(name) ? OPCODES.indexOf(name) : OPCODES.length,
+  ),
+  ...Object.fromEntries(
+    Object.entries(WRAPPERS).map(([name, opcodes]) => [
+      `isa<${name}>`,
+      cxxFunction("bool(opaque)", ({ opcode }: Instruction) => opcodes.split(" ").includes(opcode)),
+    ]),
+  ),
+  // Only patterns that bind nothing: a pattern is a test of an instruction, and `m_Reg()` stands for any operand.
+  m_Reg: cxxFunction("opaque()", () => ANY_REGISTER),
+  m_GAddLike: cxxFunction("opaque(opaque, opaque)", (left: unknown, right: unknown) =>
+    left === ANY_REGISTER && right === ANY_REGISTER ? isAddLike : undefinedInCxx("a nested pattern of mi_match"),
+  ),
+  mi_match: cxxFunction("bool(opaque, opaque, opaque)", (mi: unknown, _: Selection, pattern: unknown) =>
+    mi instanceof Instruction && pattern === isAddLike ? isAddLike(mi) : undefinedInCxx("this use of mi_match"),
   ),
   ".getFlag": cxxFunction("bool(opaque, unsigned)", (mi: Instruction, bit: bigint) => (mi.flags & Number(bit)) !== 0),
   ".operator[]": cxxFunction(
@@ -120,3 +160,8 @@ export const INSTRUCTION_API: CxxFunctions = {
     },
   ),
 };
+
+/** Without a selection, only the names are of use. */
+export function instructionApi(selection?: Selection): CxxFunctions {
+  return { ...INSTRUCTION_API, getRegInfo: cxxFunction("opaque()", () => selection) };
+}

@@ -5,12 +5,13 @@ import { memoized } from "../../support/memoized.ts";
 import { immediate, type Operand } from "../mir/operands.ts";
 import { CxxEvaluator, type Evaluation } from "../rules/cxx/evaluator.ts";
 import type { EvalContext } from "../rules/cxx/formula.ts";
+import type { CxxFunctions } from "../rules/cxx/names.ts";
 import type { Answer, CodeChecks, MatchResult, Unknown } from "../rules/matcher/match.ts";
 import { allChecks } from "../rules/queries.ts";
 import type { CustomRenderer, Rule, Snippet } from "../rules/rule.ts";
 import type { Rendered } from "./actions.ts";
 import type { ComplexPattern, InstructionPredicate, TargetSelection } from "./hooks.ts";
-import { constantIn, INSTRUCTION_API } from "./instruction-api.ts";
+import { constantIn, instructionApi } from "./instruction-api.ts";
 import type { Selection } from "./selection.ts";
 import type { SelectorTarget } from "./target.ts";
 
@@ -25,6 +26,8 @@ const PREDICATE_NAMES = {
   code: { MI: 0, MRI: 0, VT: 0, Operands: 0 },
   leafCode: { MO: 0, Reg: 0, MRI: 0, VT: 0 },
 };
+
+const API_NAMES = instructionApi();
 
 export function hookNamed<T>(table: Readonly<Record<string, T>> | undefined, name: string | undefined): T | undefined {
   return table && name !== undefined && Object.hasOwn(table, name) ? table[name] : undefined;
@@ -66,8 +69,10 @@ export class TargetCode {
   checksFor(selection: Selection, situation: EvalContext): CodeChecks {
     const { evaluator } = this;
     const features = new Map<string, Answer>();
+    let functions: CxxFunctions | undefined;
     const evaluate = (predicate: Snippet, variables: Record<string, unknown>): Answer => {
-      const bindings = { variables: { ...variables, MRI: selection, VT: selection }, functions: INSTRUCTION_API };
+      functions ??= instructionApi(selection);
+      const bindings = { variables: { ...variables, MRI: selection, VT: selection }, functions };
       return answerOf(evaluator.predicate(predicate.code, bindings, situation), predicate);
     };
     return {
@@ -123,7 +128,7 @@ export class TargetCode {
       } else if (check.kind === "constantPredicate" || check.kind === "immediatePredicate") {
         note("predicate", check.predicate.name, evaluator.whyUnsupported(check.predicate.code));
       } else if (check.kind === "leafCode" || (check.kind === "code" && !this.#predicate(check.predicate))) {
-        const bindings = { variables: PREDICATE_NAMES[check.kind], functions: INSTRUCTION_API };
+        const bindings = { variables: PREDICATE_NAMES[check.kind], functions: API_NAMES };
         note("predicate", check.predicate.name, evaluator.whyUnsupported(check.predicate.code, bindings));
       }
     }

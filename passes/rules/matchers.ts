@@ -74,6 +74,8 @@ export type OperandCheck =
   | { readonly kind: "definedBy"; readonly instruction: number; readonly throughCopies: boolean }
   /** Identical to an earlier operand. */
   | { readonly kind: "same"; readonly as: OperandPlace; readonly throughCopies: boolean }
+  /** Never passes: LLVM 17 asks a result to be identical to the input that has its name. */
+  | { readonly kind: "namesake"; readonly as: OperandPlace }
   /** A register that holds this constant, sign-extended from the register's width. */
   | { readonly kind: "constant"; readonly value: Decimal }
   /** An immediate operand, or the value operand of a G_CONSTANT, equal to this. */

@@ -54,6 +54,10 @@ const TRAITS = {
   /** `blockaddress` has the address as an operand. */
   matchesBlockAddress: { since: 23 },
 
+  // The selector.
+  /** New instructions get only those flags of the root that fit in 16 bits, so not `nneg` or `disjoint`. */
+  dropsLateFlags: { until: 20 },
+
   ...MIR_TRAITS,
   ...LIT_TRAITS,
   ...UPDATE_TRAITS,

@@ -25,11 +25,13 @@ export default {
     isStreaming: 'attribute("aarch64_pstate_sm_enabled") || attribute("aarch64_pstate_sm_body")',
     isStreamingCompatible: 'attribute("aarch64_pstate_sm_compatible")',
     // In streaming mode only FEAT_SME_FA64 keeps the whole instruction set.
-    hasAllInstructions: "!(isStreaming() || isStreamingCompatible()) || hasSMEFA64()",
+    hasAllInstructions: '!(isStreaming() || isStreamingCompatible()) || feature("sme-fa64")',
     isNeonAvailable: "hasNEON() && hasAllInstructions()",
     isSVEAvailable: "hasSVE() && hasAllInstructions()",
     isStreamingSVEAvailable: "isStreaming() && hasSME()",
     isSVEorStreamingSVEAvailable: "isStreamingSVEAvailable() || hasSVE()",
+    hasSVEorSME: "hasSVE() || hasSME()",
+    hasSVE2orSME: "hasSVE2() || hasSME()",
     useScalarIncVL: "hasSME() || hasSVE2()",
 
     branchTargetEnforcement: 'attribute("branch-target-enforcement")',

@@ -14,6 +14,8 @@ export default {
     hasVInstructions: "HasStdExtZve32x",
     hasVInstructionsI64: "HasStdExtZve64x",
     hasVInstructionsF16Minimal: "HasStdExtZvfhmin",
+    // Up to LLVM 19 it is the extension that was then experimental.
+    hasVInstructionsBF16: 'feature("experimental-zvfbfmin") || feature("experimental-zvfbfa") || feature("zvfbfa")',
     hasVInstructionsBF16Minimal: "HasStdExtZvfbfmin",
     hasVInstructionsF16: "HasStdExtZvfh",
     hasVInstructionsF32: "HasStdExtZve32f",

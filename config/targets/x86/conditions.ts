@@ -7,6 +7,8 @@ export default {
   definitions: {
     ...Object.fromEntries(SSE_LEVELS.map((level) => [`has${level}`, `X86SSELevel >= ${level}`])),
     isLittleEndian: "true",
+    hasMMX: 'feature("mmx")',
+    hasThreeDNow: 'feature("3dnow")',
     canUseCMOV: "Is64Bit || HasCMOV || hasSSE1()",
     canUseCMPXCHG8B: "HasCX8",
     canUseCMPXCHG16B: "Is64Bit && HasCX16",

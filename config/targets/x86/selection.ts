@@ -74,7 +74,6 @@ function pointerClass(selection: Selection, kind: number): string {
 
 export default {
   complexPatterns: { selectAddr },
-  predicates: { loadi8: (_, { opcode }) => opcode === "G_LOAD" },
   before: [hook("copy", "COPY", selectCopy)],
   classFor: (selection, type, bank) => classOfSize(selection, bank, type.bits),
   pointerClass,

@@ -15,6 +15,9 @@ export const CONTEXT_NAMES: ReadonlySet<string> = new Set([
   "getDataLayout",
   "getProperties",
   "getParent",
+  // Of an instruction.
+  ".getParent",
+  ".getMF",
   "getTargetTriple",
   "getFrameLowering",
   "getMachineFunction",
@@ -52,6 +55,9 @@ export const COMMON_DEFINITIONS: Readonly<Record<string, string>> = {
   "getModuleFlag(name)": "moduleFlag(name)",
   hasFailedISel: 'property("failedISel")',
   hasLegalized: 'property("legalized")',
+  "hasProperty(name)": "property(name)",
+  "MachineFunctionProperties::Property::FailedISel": '"failedISel"',
+  "MachineFunctionProperties::Property::Legalized": '"legalized"',
 
   ...enumOption("getCodeModel", "code-model", "CodeModel", {
     Tiny: "tiny",

@@ -51,9 +51,10 @@ export class NameTable {
   }
 
   /** `receiver` is the kind of value that a method is called on. A method of an opaque value is named `.method`. */
-  lookUp({ name, isTemplate }: Reference, receiver: string, extra: CxxFunctions): Resolved | undefined {
+  lookUp({ name, isTemplate, types }: Reference, receiver: string, extra: CxxFunctions): Resolved | undefined {
     const key = receiver === "context" ? name : receiver === "opaque" ? `.${name}` : `${receiver}::${name}`;
-    if (Object.hasOwn(extra, key)) return { kind: "native", function: extra[key] };
+    const own = [`${key}<${types.join()}>`, key].find((each) => Object.hasOwn(extra, each));
+    if (own) return { kind: "native", function: extra[own] };
     return (isTemplate ? this.#meanings.get(`${key}<>`) : undefined) ?? this.#meanings.get(key);
   }
 

@@ -28,6 +28,7 @@ const OPERAND_RANKS: Readonly<Record<OperandCheck["kind"], number>> = {
   immediate: 1,
   leafCode: 2,
   same: 3,
+  namesake: 3,
   complex: 4,
   intrinsic: 5,
   comparison: 6,

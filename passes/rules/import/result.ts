@@ -62,9 +62,7 @@ class ResultBuilder {
       const namesake = this.#cx.has("resultsShareNames")
         ? this.#match.operands.get(head.operands[operand].name)
         : undefined;
-      root.operands[operand].push(
-        namesake ? { kind: "same", as: namesake, throughCopies: false } : { kind: "bank", registerClass },
-      );
+      root.operands[operand].push(namesake ? { kind: "namesake", as: namesake } : { kind: "bank", registerClass });
       build.operands.push({ kind: "copy", from: namesake ?? { instruction: 0, operand } });
     }
 

@@ -60,6 +60,8 @@ export function operandPasses(check: PlainOperandCheck, instruction: Instruction
         return false;
       return typesAgree(type, typeNamed(check.type));
     }
+    case "namesake":
+      return false;
     case "pointer": {
       const type = typeAt(instruction, index);
       if (type?.kind !== "pointer" || (check.addressSpace ?? type.addressSpace) !== type.addressSpace) return false;

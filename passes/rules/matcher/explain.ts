@@ -33,6 +33,7 @@ function operandProblem(check: OperandCheck, instruction: Instruction, index: nu
     case "definedBy":
       return `is not defined by ${rule.instructions[check.instruction].opcodes.join(" or ")}`;
     case "same":
+    case "namesake":
       return `differs from ${operandName(rule, check.as.instruction, check.as.operand)}`;
     case "constant":
     case "literal":

@@ -33,6 +33,7 @@ function operandStep(check: OperandCheck, at: string, complex: string[]): string
     case "bank": return `CheckRegBankForClass ${at} ${check.registerClass}RegClassID`;
     case "definedBy": return `RecordInsn${check.throughCopies ? "IgnoreCopies" : ""} ${check.instruction} ${at}`;
     case "same": return `CheckIsSameOperand${check.throughCopies ? "IgnoreCopies" : ""} ${at} ${place(check.as)}`;
+    case "namesake": return `CheckIsSameOperand ${at} ${place(check.as)}`;
     case "constant": return `CheckConstantInt ${at} ${check.value}`;
     case "literal": return `CheckLiteralInt ${at} ${check.value}`;
     case "immediate": return `CheckIsImm ${at}`;

@@ -1,5 +1,5 @@
 // AArch64's selection hooks. They serve both the built-in description and LLVM's.
-import { accessBytes, Flag, type InstructionPredicate, type TargetSelection } from "mirlit/target";
+import { accessBytes, type TargetSelection } from "mirlit/target";
 import { measureCallFrames } from "../../common-conventions.ts";
 import { ADDRESS_PATTERNS } from "./addressing.ts";
 import { ARITHMETIC_AFTER, ARITHMETIC_LOWERINGS } from "./arithmetic.ts";
@@ -22,15 +22,11 @@ import { SYMBOLS_AFTER } from "./symbols.ts";
 import { VECTOR_CONSTANTS_AFTER, VECTOR_CONSTANTS_BEFORE } from "./vector-constants.ts";
 import { VECTOR_LOWERINGS, VECTORS_AFTER } from "./vectors.ts";
 
-const isAddLike: InstructionPredicate = (_, { opcode, flags }) =>
-  opcode === "G_ADD" || (opcode === "G_OR" && (flags & Flag.Disjoint) !== 0);
-
 const selection: TargetSelection = {
   complexPatterns: { ...OPERAND_PATTERNS, ...ADDRESS_PATTERNS },
   renderers: CONSTANT_RENDERERS,
   predicates: {
     isLoadStoreOfNumBytes: (_, access, bytes) => accessBytes(access) === bytes,
-    add_and_or_is_add: isAddLike,
   },
   before: [
     ...COPIES_BEFORE,
