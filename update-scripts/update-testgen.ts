@@ -20,6 +20,7 @@ import {
 } from "../support/target-settings.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../support/tool.ts";
 import { emptyNotes, llcBanner, notePrinter } from "./proposal.ts";
+import { releaseFinder } from "./release.ts";
 import { sortArguments } from "./testgen/arguments.ts";
 import { pathsOfPair } from "./testgen/record.ts";
 import { readPair, regeneratePair } from "./testgen/regenerate.ts";
@@ -83,7 +84,7 @@ export function updateTestgen(cx: ToolContext): Promise<ExitStatus> {
     const llcOptions = { program, env, timeout: options.timeout, inputName: GENERATED_TESTS, warn };
     const pair = await withLlc(cx, llcOptions, (llc) => {
       cx.stderr.write(llcBanner(llc.options.program));
-      return regeneratePair(old, { triple, args: recorded }, llc, options, notes);
+      return regeneratePair(old, { triple, args: recorded }, llc, releaseFinder(warn), options, notes);
     }).finally(() => notePrinter(cx)(notes));
     if (typeof pair === "number") {
       cx.stderr.write("interrupted: nothing was written\n");

@@ -10,7 +10,7 @@ import { type Finished, run } from "../run.ts";
 
 /** The functions, or the verifier's report without the addresses of blocks. Any other failure need only be one. */
 function outcomeOf({ status, stdout, stderr }: Finished): string {
-  if (status === 0) return stdout.replace(/^--- \|\n[^]*?^\.\.\.\n/m, "");
+  if (status === 0) return stdout.replace(/^--- \|\n[^]*?^\.\.\.\n/m, "").replaceAll("\n\n...\n", "\n...\n");
   const report = /# Machine code for[^]*Found \d+ machine code errors/.exec(stderr)?.[0];
   return report?.replaceAll(/ \(0x\w+\)$/gm, "") ?? (stderr.includes("internal error") ? stderr : "(fails)");
 }

@@ -21,19 +21,19 @@ export class Dialect {
   #readers: readonly Release[];
   /** Those that could have printed every function so far. */
   #writers: readonly Release[];
-  /** What the input may be. The first is how it prints. */
-  #candidates: readonly Release[];
+  #release: Release;
+  #hasFunctions = false;
 
   constructor(target: Target) {
     const { release } = target;
     this.#target = target;
     this.#readers = [...new Set([release, ...KNOWN])].sort((a, b) => Math.abs(a - release) - Math.abs(b - release));
     this.#writers = this.#readers;
-    this.#candidates = [release];
+    this.#release = release;
   }
 
   get release(): Release {
-    return this.#candidates[0];
+    return this.#release;
   }
 
   has(trait: ReleaseTrait): boolean {
@@ -44,11 +44,9 @@ export class Dialect {
     return releaseHasKey(this.release, key);
   }
 
-  /** For a check that not every release makes. It applies only if it is sure to, and `-llvm-version` has the last word. */
-  enforces(trait: ReleaseTrait): boolean {
-    const { llvmVersion } = this.#target.source;
-    if (llvmVersion !== undefined) return releaseHas(llvmVersion, trait);
-    return this.#candidates.every((release) => releaseHas(release, trait));
+  /** Whether the input is, in full, what the release's llc printed. */
+  get isLlcOutput(): boolean {
+    return this.#hasFunctions && this.#writers.includes(this.release);
   }
 
   /** The input has a spelling that needs the trait, or with `false` one that needs its absence. */
@@ -62,6 +60,7 @@ export class Dialect {
 
   /** Only the releases that pass could have printed a function just as it stands. A missing key says no more than that. */
   sawFunction(couldHavePrinted: Test): void {
+    this.#hasFunctions = true;
     if (this.#writers.every(couldHavePrinted)) return;
     this.#writers = this.#writers.filter(couldHavePrinted);
     this.#choose();
@@ -79,6 +78,6 @@ export class Dialect {
     const isStated = !isBuiltIn || source.llvmVersion !== undefined;
     const writers = this.#writers.filter((each) => this.#readers.includes(each));
     const fitting = writers.length > 0 ? writers : this.#readers;
-    this.#candidates = (isStated ? this.#readers : fitting).includes(release) ? [release] : fitting;
+    this.#release = (isStated ? this.#readers : fitting).includes(release) ? release : fitting[0];
   }
 }

@@ -10,6 +10,7 @@ import {
   type SelectResults,
   selectEach,
 } from "../../passes/llc/select.ts";
+import type { Release } from "../../passes/target/releases.ts";
 import { quote } from "../../runner/script/quote.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { SourceFile } from "../../support/source.ts";
@@ -87,6 +88,7 @@ function testgendChecks(mir: string, tests: readonly GeneratedTest[]): string[] 
 async function selectedBody(
   tests: readonly GeneratedTest[],
   { llc, args, results, secondsForAll }: Selection,
+  release: Release,
 ): Promise<string> {
   // The checks come from one run on all the tests, as the file's RUN line will do.
   const file = new SourceFile("selected.mir", mirOf(tests));
@@ -99,7 +101,7 @@ async function selectedBody(
   } else if (result.failure || tests.some(({ name }) => functions.get(name)?.failedISel ?? true)) {
     throw llc.error(`llc ${result.failure ?? "fails"} on the tests together, though it selects them apart`, result);
   }
-  const text = rewriteChecks(file, [{ prefixes: ["CHECK"], functions }], {})
+  const text = rewriteChecks(file, [{ prefixes: ["CHECK"], functions }], { release })
     .map(({ after }) => after)
     .join("");
   return text.slice(text.indexOf("--- |\n"));
@@ -158,7 +160,7 @@ export async function selectTests(recorded: PairArguments, llc: Llc): Promise<Se
   return { ...found, llc, args, mir, all, leftOut: unselected(all, ({ name }) => found.results.get(name)) };
 }
 
-export async function pairOf(recorded: PairArguments, selection: Selection): Promise<NewPair> {
+export async function pairOf(recorded: PairArguments, selection: Selection, release: Release): Promise<NewPair> {
   const { leftOut, llc } = selection;
   const mir =
     leftOut.length > 0 ? await generate([...testgenArguments(recorded), ...exclusionsOf(leftOut)], llc) : selection.mir;
@@ -166,7 +168,7 @@ export async function pairOf(recorded: PairArguments, selection: Selection): Pro
   const headers = headersOf(recorded, leftOut);
   return {
     testgend: [...headers.testgend, ...testgendChecks(mir, tests), ""].join("\n"),
-    selected: [...headers.selected, await selectedBody(tests, selection)].join("\n"),
+    selected: [...headers.selected, await selectedBody(tests, selection, release)].join("\n"),
     leftOut,
   };
 }

@@ -23,7 +23,7 @@ export async function proposePair(update: TestUpdate, cwd: string, seen: Set<str
     throw new InputError("this suite's config gives no llc: pass --llc-binary=PATH or --llc=builtin");
   const llc = update.llc(program, GENERATED_TESTS);
   const old = readPair(names, cwd);
-  const pair = await regeneratePair(old, recordedIn(source), llc, options, notes);
+  const pair = await regeneratePair(old, recordedIn(source), llc, update.releaseOf, options, notes);
   for (const { name } of options.verify ? testsIn(pair.selected) : [])
     notes.verdicts.push({ kind: "UNKNOWN", name, detail: "its instructions are selected, and so not generic" });
   return ROLES.filter((role) => old[role].exists).map((role) => ({

@@ -6,6 +6,7 @@ import { selectEach } from "../../passes/llc/select.ts";
 import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
 import type { SourceFile } from "../../support/source.ts";
 import type { Notes, Permissions } from "../proposal.ts";
+import type { ReleaseFinder } from "../release.ts";
 import { StoredFile } from "../stored-file.ts";
 import { changesBetween, inputOf } from "./changes.ts";
 import { handWrittenInSelected, handWrittenInTestgend, readTestgend } from "./hand-written.ts";
@@ -88,6 +89,7 @@ export async function regeneratePair(
   old: OldPair,
   recorded: PairArguments,
   llc: Llc,
+  releaseOf: ReleaseFinder,
   allowed: Permissions,
   notes: Notes,
 ): Promise<NewPair> {
@@ -95,7 +97,10 @@ export async function regeneratePair(
   const selection = await selectTests(recorded, llc);
   guardHandWritten(old, recorded, selection, allowed, notes);
   const regressions = await regressionsOf(old, selection);
-  const pair = selection.leftOut.length < selection.all.length ? await pairOf(recorded, selection) : undefined;
+  const pair =
+    selection.leftOut.length < selection.all.length
+      ? await pairOf(recorded, selection, await releaseOf(llc, selection.args, ""))
+      : undefined;
 
   const before = sourceOf(old.selected)?.text;
   if (pair && before) for (const line of changesBetween(before, pair.selected)) notes.lines.push(line);

@@ -15,7 +15,8 @@ export function printModule(module: MachineModule, settings: PrintSettings = {})
   const { dialect } = module;
   const ir = module.ir.print(!dialect.has("builtInDataLayouts")).slice(0, -1).replaceAll("\n", "\n  ");
   const build = new MappingBuilder(settings.simplify ?? false);
-  const end = dialect.has("blankLineEndsDocument") ? "\n...\n" : "...\n";
+  // Checks that pin the end of a function would otherwise depend on the tree.
+  const end = dialect.isLlcOutput && dialect.has("blankLineEndsDocument") ? "\n...\n" : "...\n";
   const documents = module.orderedFunctions().map((fn) => {
     const body = printBody(fn, settings);
     return printFields(fn, build) + (body || !build.simplify ? `body:             |\n${body}${end}` : "...\n");
