@@ -7,6 +7,7 @@ import { closest } from "../support/suggest.ts";
 import type { PythonWorker } from "./config/python.ts";
 import { type FolderConfig, keepingToolsUnderTest, type LoadedSuite, parentPath, Suites } from "./config/suites.ts";
 import type { Config, Suite, Test } from "./model.ts";
+import { suiteHas, suiteMayHave } from "./release.ts";
 import type { DiscoverySettings, RunnerContext } from "./settings.ts";
 import { plainWarning, type Warning } from "./warnings.ts";
 
@@ -44,13 +45,20 @@ export function makeTest(suite: Suite, path: string, config: Config): Test {
   };
 }
 
-function isTestName(name: string, { suffixes, excludes }: Config): boolean {
-  return !name.startsWith(".") && !excludes.includes(name) && suffixes.includes(extname(name));
+function isTestName(name: string, { suffixes, excludes, release }: Config): boolean {
+  if (name.startsWith(".") || excludes.includes(name)) return false;
+  if (suffixes.includes(extname(name))) return true;
+  // Every name ends in the empty suffix, which older releases take to mean that it has no extension.
+  return suffixes.some(
+    (suffix) => name.endsWith(suffix) && (suffix ? suiteMayHave : suiteHas)(release, "suffixIsAnyEnding"),
+  );
 }
 
 /** Empty for a Python config, which may list its tests by any rule. */
-function suffixesWanted({ root: { handle, config } }: LoadedSuite): string {
-  return handle === undefined ? `: the suite's 'suffixes' are ${config.suffixes.join(", ") || "none"}` : "";
+function suffixesWanted({ root: { config } }: LoadedSuite): string {
+  return config.pythonHandle === undefined
+    ? `: the suite's 'suffixes' are ${config.suffixes.join(", ") || "none"}`
+    : "";
 }
 
 function doesNotExist(input: string, commands: readonly string[]): string {
@@ -88,13 +96,13 @@ class Search {
     const python = this.#suites.python as PythonWorker;
     const listed = await python.call(
       "list_tests",
-      loaded.root.handle as number,
-      folder.handle as number,
+      loaded.root.config.pythonHandle as number,
+      folder.config.pythonHandle as number,
       path,
       isWholeFolder,
     );
     for (const { config, ...test } of listed) {
-      const adopted = this.#suites.withSettings(config, loaded.native).config;
+      const adopted = this.#suites.withSettings(config, loaded).config;
       this.tests.push({
         ...makeTest(loaded.suite, test.path, keepingToolsUnderTest(loaded.suite, parentPath(test.path), adopted)),
         ...test,

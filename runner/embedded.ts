@@ -43,6 +43,7 @@ export async function openSuites(paths: SuitePaths, options: SuiteOptions): Prom
       llc: options.llc,
       filecheck: options.filecheck,
       "llvm-src": options.llvmSrc,
+      "llvm-version": options.llvmVersion,
     },
     cx,
   );

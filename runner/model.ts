@@ -1,4 +1,5 @@
 // What passes between discovery, execution and the reporters. All of it is plain data, since tests run in workers.
+import type { Release } from "../passes/target/releases.ts";
 import type { Warning } from "./warnings.ts";
 
 /**
@@ -19,6 +20,10 @@ export interface Substitution {
 export interface Config {
   /** The files that it was read from. */
   readonly files: readonly string[];
+  /** Of the suite's lit and FileCheck, if anything tells it. */
+  readonly release?: Release;
+  /** The number by which the Python worker knows this config. */
+  readonly pythonHandle?: number;
   readonly suffixes: readonly string[];
   readonly excludes: readonly string[];
   readonly features: readonly string[];

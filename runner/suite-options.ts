@@ -12,6 +12,7 @@ export interface SuiteOptions {
   readonly llc?: string;
   readonly filecheck?: string;
   readonly llvmSrc?: string;
+  readonly llvmVersion?: number;
   readonly filter?: string;
   readonly filterOut?: string;
   readonly workers?: number;

@@ -8,6 +8,7 @@ import { findProgram } from "../../support/process/executables.ts";
 import { targetEnvironment, targetSettingsOf } from "../../support/target-settings.ts";
 import type { Environment } from "../../support/tool.ts";
 import type { Config, ToolChoice } from "../model.ts";
+import { RELEASE_VARIABLE } from "../release.ts";
 import type { DiscoverySettings, RunnerContext } from "../settings.ts";
 import { foldersAdded, mayHoldLlc, withBareLlc } from "./programs.ts";
 
@@ -81,11 +82,13 @@ function defaultLlc(config: Config, { cwd, env }: RunnerContext, { searchPath = 
 
 export function withOverrides(config: Config, cx: RunnerContext, settings: DiscoverySettings): Config {
   const targets = { ...targetSettingsOf(cx.env), ...targetSettingsOf(config.environment), ...settings.targets };
+  const release = targets.llvmVersion ?? config.release;
   const llc = settings.llc ?? config.llc;
   const isOurs = llc === "builtin" || llc === "default";
   const hasOwnTargets = config.features.some((feature) => feature.endsWith("-registered-target"));
   return {
     ...config,
+    release,
     features: [...config.features, "mirlit", ...(isOurs && !hasOwnTargets ? targetFeatures(targets.llvmSrc) : [])],
     environment: {
       // These two reach the built-in tools under any config.
@@ -93,6 +96,7 @@ export function withOverrides(config: Config, cx: RunnerContext, settings: Disco
       ...(cx.env.MIRLIT_CACHE && { MIRLIT_CACHE: pathFrom(cx.cwd, cx.env.MIRLIT_CACHE) }),
       ...config.environment,
       ...(Object.keys(targets).length > 0 && (targetEnvironment(targets) as Record<string, string>)),
+      ...(release !== undefined && { [RELEASE_VARIABLE]: String(release) }),
     },
     substitutions: llc === "default" || llc === "external" ? config.substitutions : withBareLlc(config.substitutions),
     llc: llc === "default" ? defaultLlc(config, cx, settings) : llc,

@@ -29,6 +29,7 @@ export interface MirlitConfig {
   readonly maxParallel?: number;
   readonly execRoot?: string;
   readonly llvmSrc?: string;
+  readonly llvmVersion?: number;
   readonly targets?: Readonly<Record<string, MirlitTarget>>;
 }
 
@@ -96,6 +97,7 @@ const CONFIG = fields({
   maxParallel: atLeast(1),
   execRoot: text,
   llvmSrc: text,
+  llvmVersion: atLeast(1),
   targets: object(() => fields({ td: text, includeDirs: list(text), hooks: text, llvmSrc: text })),
 } satisfies Record<keyof MirlitConfig, Check>);
 

@@ -83,17 +83,17 @@ function targetSource({ td, includeDirs, hooks, llvmSrc }: MirlitTarget, folder:
 
 /** Lists are added to the base's, and single values replace its own. */
 export function applyNativeConfig(base: Config, native: NativeConfig): Config {
-  const { file, llvmSrc, targets, path = [] } = native;
+  const { file, llvmSrc, llvmVersion, targets, path = [] } = native;
   const folder = dirname(file);
   const environment = { ...base.environment, ...native.environment };
   environment.PATH = [...path.map((each) => pathFrom(folder, each)), environment.PATH].join(delimiter);
-  if (llvmSrc || targets) {
+  if (llvmSrc || llvmVersion || targets) {
     const byTriple = Object.entries(targets ?? {}).map(
       ([triple, each]) => [triple, targetSource(each, folder)] as const,
     );
     Object.assign(
       environment,
-      targetEnvironment({ ...targetSource({ llvmSrc }, folder), byTriple: Object.fromEntries(byTriple) }),
+      targetEnvironment({ ...targetSource({ llvmSrc }, folder), llvmVersion, byTriple: Object.fromEntries(byTriple) }),
     );
   }
   const tool = (key: "llc" | "filecheck"): string =>

@@ -3,6 +3,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { createInterface } from "node:readline";
 import type { Duplex } from "node:stream";
+import type { Release } from "../../passes/target/releases.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { packagePath } from "../../support/package.ts";
 import { killTrees } from "../../support/process/process-tree.ts";
@@ -13,7 +14,6 @@ import type { DiscoverySettings, ExecutionSettings, RunnerContext } from "../set
 import { baseEnvironment } from "./defaults.ts";
 
 export interface PythonConfig {
-  readonly handle: number;
   readonly config: Config;
   /** Who lists a folder's tests: nobody, the runner by suffix, or the format's own code. */
   readonly listing: "none" | "suffixes" | "python";
@@ -24,6 +24,8 @@ export interface PythonSuite extends PythonConfig {
   readonly name: string;
   readonly sourceRoot: string;
   readonly execRoot: string;
+  /** Absent where Python has no lit to import. */
+  readonly packageRelease?: Release;
 }
 
 export interface PythonTest {
@@ -43,7 +45,8 @@ export interface PythonTotals {
 }
 
 interface Calls {
-  load_suite: (file: string) => PythonSuite;
+  /** The release is the one that the stand-in for lit's package claims to be. */
+  load_suite: (file: string, release: Release | null) => PythonSuite;
   load_local: (parent: number, file: string) => PythonConfig;
   list_tests: (suite: number, config: number, path: string, isFolder: boolean) => PythonTest[];
   totals: () => PythonTotals;

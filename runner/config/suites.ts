@@ -1,21 +1,25 @@
 // Finds the suite that a folder belongs to, and the config that holds in each of its folders.
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import type { Release } from "../../passes/target/releases.ts";
 import { pathFrom } from "../../support/files.ts";
 import type { Config, Suite } from "../model.ts";
+import { suiteHas } from "../release.ts";
 import type { DiscoverySettings, RunnerContext } from "../settings.ts";
 import { defaultConfig, withOverrides } from "./defaults.ts";
 import { applyNativeConfig, findNativeConfig, type NativeConfig, readNativeConfig } from "./native.ts";
-import { keepingTools } from "./programs.ts";
+import { foldersAdded, keepingTools } from "./programs.ts";
 import type { PythonConfig, PythonWorker } from "./python.ts";
 
-/** A folder's config, and how its tests are found. Only Python configs have a handle. */
-export type FolderConfig = Omit<PythonConfig, "handle"> & { readonly handle?: number };
+/** A folder's config, and how its tests are found. */
+export type FolderConfig = PythonConfig;
 
 export interface LoadedSuite {
   readonly suite: Suite;
   readonly root: FolderConfig;
   readonly native?: NativeConfig;
+  /** Of a Python config's lit. */
+  readonly release?: Release;
   /** By path from the root. */
   readonly folders: Map<string, FolderConfig>;
 }
@@ -71,15 +75,30 @@ export class Suites {
 
   async #pythonSuite(folder: string, file: string): Promise<LoadedSuite> {
     this.python ??= new (await import("./python.ts")).PythonWorker(this.#cx, this.#settings);
-    const loaded = await this.python.call("load_suite", file);
+    const { releaseOfProgram, releaseOfTree } = await import("./lit-release.ts");
+    const { llvmVersion, llvmSrc } = this.#settings.targets ?? {};
+    const beside = await this.#readNative(folder);
+    const ofTree = releaseOfTree(folder) ?? (llvmSrc ? releaseOfTree(llvmSrc) : undefined);
+    const loaded = await this.python.call("load_suite", file, llvmVersion ?? beside?.llvmVersion ?? ofTree ?? null);
     const { name, sourceRoot, execRoot } = loaded;
-    const native = (await this.#readNative(folder)) ?? (await this.#readNative(sourceRoot));
-    const root = this.withSettings(loaded, native);
-    return { suite: { name, sourceRoot, execRoot, config: root.config }, root, native, folders: new Map() };
+    const native = beside ?? (await this.#readNative(sourceRoot));
+    const release =
+      llvmVersion ??
+      native?.llvmVersion ??
+      loaded.packageRelease ??
+      releaseOfTree(sourceRoot) ??
+      ofTree ??
+      releaseOfProgram(foldersAdded(loaded.config.environment.PATH, this.#cx.env.PATH));
+    const root = this.withSettings(loaded, { native, release });
+    return { suite: { name, sourceRoot, execRoot, config: root.config }, root, native, release, folders: new Map() };
   }
 
-  withSettings(loaded: PythonConfig, native: NativeConfig | undefined): FolderConfig {
-    return { ...loaded, config: this.#finish(loaded.config, native) };
+  withSettings(loaded: PythonConfig, { native, release }: Pick<LoadedSuite, "native" | "release">): FolderConfig {
+    const { config } = loaded;
+    const substitutions = suiteHas(release, "substitutionTemplates")
+      ? config.substitutions.map((each) => ({ ...each, captures: true }))
+      : config.substitutions;
+    return { ...loaded, config: this.#finish({ ...config, release, substitutions }, native) };
   }
 
   /** The suite whose config is in this very folder. */
@@ -118,9 +137,10 @@ export class Suites {
     let config = loaded.folders.get(path);
     if (config) return config;
     config = path === "" ? loaded.root : await this.configOf(loaded, parentPath(path));
-    if (this.python && config.handle !== undefined) {
+    const { pythonHandle } = config.config;
+    if (this.python && pythonHandle !== undefined) {
       const file = this.#findPythonConfig(join(loaded.suite.sourceRoot, path), [".local"]);
-      if (file) config = this.withSettings(await this.python.call("load_local", config.handle, file), loaded.native);
+      if (file) config = this.withSettings(await this.python.call("load_local", pythonHandle, file), loaded);
     }
     config = { ...config, config: keepingToolsUnderTest(loaded.suite, path, config.config) };
     loaded.folders.set(path, config);

@@ -5,7 +5,6 @@ import { dirname } from "node:path";
 import type { TargetPlugin } from "../../passes/load/plugin.ts";
 import type { Tool } from "../../support/tool.ts";
 import type { Attachment, Config, Failure } from "../model.ts";
-import type { TestPaths } from "../script/paths.ts";
 import type { RunLine } from "../script/substitute.ts";
 import type { ExecutionSettings } from "../settings.ts";
 import { runInBash } from "../shell/bash.ts";
@@ -14,6 +13,7 @@ import type { Processes } from "../shell/processes.ts";
 import { scriptMeansTheSame } from "../shell/same-in-bash.ts";
 import type { Shell, ToolCallRecord } from "../shell/state.ts";
 import { toWarning, type Warning } from "../warnings.ts";
+import type { Job } from "./protocol.ts";
 import { TimeLimit } from "./time-limit.ts";
 
 /** What a test has of the worker that runs it. */
@@ -41,14 +41,20 @@ function section(name: string, text: string): string {
   return text && `Command Output (${name}):\n--\n${text}\n--\n`;
 }
 
-function newShell(test: TestPaths, config: Config, worker: WorkerServices, findings: Findings): Shell {
+function newShell(test: Job, config: Config, worker: WorkerServices, findings: Findings): Shell {
   const cwd = dirname(test.execPath);
   return {
     config,
     processes: worker.processes,
     tools: worker.tools,
     cwd,
-    env: { ...config.environment, ...worker.settings.environment, PWD: realpathSync.native(cwd) },
+    env: {
+      ...config.environment,
+      ...worker.settings.environment,
+      PWD: realpathSync.native(cwd),
+      LIT_CURRENT_TESTCASE: test.name,
+    },
+    restrictions: {},
     folderStack: [],
     warn: (warning, folder) => findings.warnings.push(toWarning(warning, folder)),
     attach: (kind, data) => findings.attachments.push({ kind, data }),
@@ -57,7 +63,7 @@ function newShell(test: TestPaths, config: Config, worker: WorkerServices, findi
 
 export async function attempt(
   lines: readonly RunLine[],
-  test: TestPaths,
+  test: Job,
   config: Config,
   worker: WorkerServices,
   findings: Findings,

@@ -1,7 +1,9 @@
+import type { Release } from "../../passes/target/releases.ts";
 import { byteString } from "../../support/bytes.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { formatHelp, type OptionTable, parseOptions } from "../../support/options.ts";
 import type { Environment } from "../../support/tool.ts";
+import { RELEASE_VARIABLE, suiteMayHave } from "../release.ts";
 import { CheckError, checkError } from "./problem.ts";
 
 // Where one of these options repeats, the earliest value in its list wins.
@@ -25,9 +27,11 @@ const TABLE = {
   "dump-input": { kind: "list", valueName: DUMP_MODES.join("|"), help: "When to print the annotated input" },
   "dump-input-filter": { kind: "list", valueName: "KIND", help: `Lines to dump: ${DUMP_FILTERS.join(", ")}` },
   "dump-input-context": { kind: "list", valueName: "N", help: "Dump N lines around those (default 5)" },
+  "dump-input-label-width": { kind: "integer", valueName: "N", help: "Make the dump's labels at least this wide" },
   v: { kind: "flag", help: "Report good matches too" },
   vv: { kind: "flag", help: "Report discarded and implicit matches as well" },
   color: { kind: "flag", help: "Use colours (default: on a terminal)" },
+  "llvm-version": { kind: "integer", valueName: "N", help: "Behave as this major release of LLVM does" },
   strict: { kind: "flag", help: "Make warnings errors" },
   help: { kind: "flag", aliases: ["h", "help-hidden", "help-list"], help: "Show this text" },
   version: { kind: "flag", help: "Show the version" },
@@ -54,10 +58,13 @@ export interface Options {
   readonly dump: (typeof DUMP_MODES)[number];
   readonly dumpFilter: (typeof DUMP_FILTERS)[number];
   readonly dumpContext: number;
+  readonly dumpLabelWidth: number;
+  readonly release: Release | undefined;
   readonly color: boolean | undefined;
   readonly strict: boolean;
 }
 
+const WIDEST_LABEL = 1000;
 const DEFAULT_CHECK_PREFIXES = ["CHECK"];
 const DEFAULT_COMMENT_PREFIXES = ["COM", "RUN"];
 
@@ -71,7 +78,12 @@ export function readOptions(args: readonly string[], env: Environment): Options 
   const all = env.FILECHECK_OPTS ? [...splitWords(env.FILECHECK_OPTS), ...args] : args;
   const { values, positionals } = parseOptions(TABLE, all.map(spellDefine));
   if (positionals.length > 1) throw new InputError("Too many positional arguments specified!");
-  const prefixes = values["check-prefix"].concat(values["check-prefixes"]).map(byteString);
+  const release = values["llvm-version"] ?? (Number(env[RELEASE_VARIABLE]) || undefined);
+  const takesList = suiteMayHave(release, "checkPrefixList");
+  const prefixes = values["check-prefix"]
+    .flatMap((each) => (takesList ? each.split(",") : each))
+    .concat(values["check-prefixes"])
+    .map(byteString);
   const comments = values["comment-prefixes"].map(byteString);
   const dump = strongest("dump-input", DUMP_MODES, values["dump-input"]) ?? "fail";
   const filter = strongest("dump-input-filter", DUMP_FILTERS, values["dump-input-filter"]);
@@ -96,6 +108,8 @@ export function readOptions(args: readonly string[], env: Environment): Options 
     dump,
     dumpFilter: filter ?? (dump === "always" ? "all" : "error"),
     dumpContext: contexts.length > 0 ? Math.max(...contexts) : 5,
+    dumpLabelWidth: Math.min(values["dump-input-label-width"] ?? 0, WIDEST_LABEL),
+    release,
     color: values.color,
     strict: values.strict ?? false,
   };

@@ -1,9 +1,11 @@
 // The text after a directive's colon: plain text, `{{regexes}}` and `[[variables]]`.
+import { BUILT_IN_RELEASE } from "../../passes/target/releases.ts";
 import { LimitError } from "../../support/diagnostics.ts";
 import { parseRegex } from "../../support/regex/parse.ts";
 import { stepsOf } from "../../support/regex/steps.ts";
 import { RegexError } from "../../support/regex/tree.ts";
 import type { SourceFile, SourceRange } from "../../support/source.ts";
+import { suiteHas } from "../release.ts";
 import { trimmedEnd } from "./bytes.ts";
 import {
   type Definition,
@@ -22,7 +24,7 @@ import { requiredNameEnd, type Variables } from "./variables.ts";
 const NONE: readonly never[] = [];
 /** What ends plain text. In `[[[`, the first bracket is text. */
 const OPENER = /\[\[(?!\[)|\{\{/g;
-const LAST_LLVM_BACKREFERENCE = 9;
+const LAST_ONE_DIGIT_GROUP = 9;
 const PERL_MEANINGS: Readonly<Record<string, string>> = {
   d: "[0-9]",
   D: "[^0-9]",
@@ -85,7 +87,10 @@ export class PatternParser {
 
   #reportHighBackreference(range: SourceRange): void {
     if (hasOwnBackreference(this.#parts)) throw checkError("Can't back-reference more than 9 variables", range);
-    const message = "LLVM 21's FileCheck would refuse this line: it can't back-reference more than 9 variables";
+    const { release = BUILT_IN_RELEASE } = this.#options;
+    const most = suiteHas(release, "twentyBackreferences") ? 20 : LAST_ONE_DIGIT_GROUP;
+    if (!this.#parts.some((part) => part.kind === "backreference" && part.group > most)) return;
+    const message = `LLVM ${release}'s FileCheck would refuse this line: it can't back-reference more than ${most} variables`;
     this.warnings.push({ message, range });
   }
 
@@ -167,7 +172,7 @@ export class PatternParser {
 
   #addStringUse(name: string, start: number): void {
     const group = this.#definitions.find((each) => each.name === name)?.group;
-    if (group && group > LAST_LLVM_BACKREFERENCE) this.#highBackreference ??= this.#file.range(start);
+    if (group && group > LAST_ONE_DIGIT_GROUP) this.#highBackreference ??= this.#file.range(start);
     const end = start + name.length;
     this.#parts.push(group ? { kind: "backreference", group } : { kind: "string", file: this.#file, start, end, name });
   }

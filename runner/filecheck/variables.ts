@@ -25,13 +25,13 @@ export class Variables {
     };
   }
 
-  /** For `--enable-var-scope`. As in LLVM, a number is forgotten only the first time. */
-  forgetLocals(): void {
+  /** For `--enable-var-scope`. Older releases forget a number only the first time. */
+  forgetLocals(forgetsAgain: boolean): void {
     for (const name of this.strings.keys()) if (!name.startsWith("$")) this.strings.delete(name);
     for (const [name, variable] of this.numbers) {
       if (name.startsWith("$")) continue;
       variable.value = undefined;
-      this.numbers.delete(name);
+      if (!forgetsAgain) this.numbers.delete(name);
     }
   }
 }

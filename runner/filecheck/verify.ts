@@ -1,4 +1,5 @@
 // Runs the checks over the input. It prints nothing: what it finds is data for report/.
+import { suiteHas } from "../release.ts";
 import type { Span } from "./bytes.ts";
 import { type Check, isSubstitution } from "./check.ts";
 import type { CheckFile } from "./check-file.ts";
@@ -199,7 +200,8 @@ export function verify(
     const label = checks.nextLabel();
     const blockEnd = label ? findAll(label, blockStart, text.length)?.end : text.length;
     if (blockEnd === undefined) break;
-    if (!isFirst && options.scopesVariables) matcher.variables.forgetLocals();
+    if (!isFirst && options.scopesVariables)
+      matcher.variables.forgetLocals(suiteHas(options.release, "numbersAlwaysScoped"));
     runBlock(label, blockStart, blockEnd);
     if (!label) break;
     blockStart = blockEnd;

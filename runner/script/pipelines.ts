@@ -35,7 +35,7 @@ function matchAt(regex: RegExp, text: string, at: number): RegExpExecArray | nul
   return regex.exec(text);
 }
 
-function readWord(line: string, start: number): { word: Word; end: number } {
+function readWord(line: string, start: number, escapesDollar: boolean): { word: Word; end: number } {
   // A backslash that starts a word is kept, as in lit.
   let text = line[start] === "\\" ? "\\" : "";
   let end = start + text.length;
@@ -43,7 +43,7 @@ function readWord(line: string, start: number): { word: Word; end: number } {
   let isGlob = false;
   for (let piece; (piece = matchAt(PIECE, line, end)); end += piece[0].length) {
     const [, bare, single, double, escaped] = piece;
-    const part = bare ?? single ?? double?.replace(/\\(["\\])/g, "$1") ?? escaped;
+    const part = bare ?? single ?? double?.replace(escapesDollar ? /\\(["\\$])/g : /\\(["\\])/g, "$1") ?? escaped;
     text += part;
     glob += bare ?? part.replace(/[*?[\\]/g, "\\$&");
     isGlob ||= bare !== undefined && /[*?]/.test(bare);
@@ -54,7 +54,7 @@ function readWord(line: string, start: number): { word: Word; end: number } {
 }
 
 /** Operators are strings. */
-export function tokenize(line: string): (Word | string)[] {
+export function tokenize(line: string, escapesDollar: boolean = false): (Word | string)[] {
   const tokens: (Word | string)[] = [];
   for (let at = 0; at < line.length; ) {
     const match = matchAt(TOKEN, line, at) as RegExpExecArray;
@@ -62,7 +62,7 @@ export function tokenize(line: string): (Word | string)[] {
     if (match[2]) tokens.push({ text: match[2] });
     else if (match[1]) tokens.push(match[1]);
     else if (at < line.length) {
-      const { word, end } = readWord(line, at);
+      const { word, end } = readWord(line, at, escapesDollar);
       tokens.push(word);
       at = end;
     }
@@ -80,8 +80,8 @@ export function splitWords(line: string): string[] {
   );
 }
 
-export function parseCommandLine(line: string): ListItem[] {
-  const tokens = tokenize(line);
+export function parseCommandLine(line: string, escapesDollar: boolean = false): ListItem[] {
+  const tokens = tokenize(line, escapesDollar);
   const list: ListItem[] = [];
   let at = 0;
 
@@ -118,9 +118,9 @@ export function parseCommandLine(line: string): ListItem[] {
   return list;
 }
 
-export function parseRunLine({ label, command, range }: RunLine): ListItem[] {
+export function parseRunLine({ label, command, range, escapesDollar }: RunLine): ListItem[] {
   try {
-    return parseCommandLine(command);
+    return parseCommandLine(command, escapesDollar);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new InputError(`shell parser error on ${label}: ${command}\n${error.message}`, range);

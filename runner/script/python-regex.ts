@@ -42,13 +42,24 @@ export function withoutBacktracking(regex: RegExp): { test(text: string): boolea
   }
 }
 
+const TEMPLATE_ESCAPES: Readonly<Record<string, string>> = {
+  a: "\x07",
+  b: "\b",
+  f: "\f",
+  n: "\n",
+  r: "\r",
+  t: "\t",
+  v: "\v",
+  "\\": "\\",
+};
+
 /** Turns a replacement for `re.sub`, with `\1` and `\g<name>`, into one for `String.replace`. */
 export function pythonReplacement(template: string): string {
   return template.replace(/\$|\\(?:g<(\w+)>|(\d\d?)|(.))/g, (whole, name?: string, digits?: string, other?: string) => {
     const group = name ?? digits;
     if (group === "0") return "$&";
     if (group !== undefined) return /^\d+$/.test(group) ? `$${group.padStart(2, "0")}` : `$<${group}>`;
-    return other === undefined ? "$$" : ({ n: "\n", t: "\t", "\\": "\\" }[other] ?? whole);
+    return other === undefined ? "$$" : (TEMPLATE_ESCAPES[other] ?? whole.replace("$", "$$$$"));
   });
 }
 

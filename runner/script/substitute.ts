@@ -3,9 +3,10 @@ import { InputError } from "../../support/diagnostics.ts";
 import type { SourceRange } from "../../support/source.ts";
 import { LIMITS } from "../limits.ts";
 import type { Config, Substitution } from "../model.ts";
+import { suiteHas } from "../release.ts";
 import { expandConditionals } from "./conditionals.ts";
 import { type Directive, definitionOf, placeOf, type Script } from "./parse.ts";
-import { expandPaths, isStandardSubstitution, PERCENT, type TestPaths } from "./paths.ts";
+import { expandPaths, isLateSubstitution, isStandardSubstitution, PERCENT, type TestPaths } from "./paths.ts";
 import { pythonRegex, pythonReplacement } from "./python-regex.ts";
 
 export interface RunLine {
@@ -15,6 +16,8 @@ export interface RunLine {
   readonly range: SourceRange;
   /** After substitution. */
   readonly command: string;
+  /** In double quotes, `\$` is a dollar sign alone. */
+  readonly escapesDollar: boolean;
 }
 
 /** Inserted into the `llc` of `mirlit llc`, so that a config's substitution for `llc` does not match it. */
@@ -42,7 +45,8 @@ function define(substitutions: Substitution[], directive: Directive): void {
   const { name, value } = definitionOf(directive);
   const definition = { pattern: name, replacement: value };
   const holders = substitutions.filter(({ pattern }) => pattern.includes(name));
-  const patterns = [...holders.map(({ pattern }) => pattern), ...(isStandardSubstitution(name) ? [name] : [])];
+  const isStandard = isStandardSubstitution(name) && !(directive.keyword === "DEFINE:" && isLateSubstitution(name));
+  const patterns = [...holders.map(({ pattern }) => pattern), ...(isStandard ? [name] : [])];
   const where = `'${directive.keyword}' directive ${placeOf(directive)}`;
   const refusal = (message: string): InputError =>
     new InputError([message, ...patterns.map((pattern) => `Existing pattern: ${pattern}`)].join("\n"));
@@ -68,12 +72,13 @@ function define(substitutions: Substitution[], directive: Directive): void {
 
 export function expandScript(script: Script, test: TestPaths, config: Config): RunLine[] {
   const substitutions = [...config.substitutions];
+  const escapesDollar = suiteHas(config.release, "escapedDollar");
   let totalLength = 0;
 
   function expandOnce(text: string): string {
     const chosen = expandConditionals(text.replaceAll("%%", PERCENT), config.features);
     const guarded = chosen.replace(/\bmirlit +(?=llc |FileCheck )./g, `$&${GUARD}`);
-    return expandPaths(substitutions.reduce(apply, guarded).replaceAll(GUARD, ""), test, config.shell).trimEnd();
+    return expandPaths(substitutions.reduce(apply, guarded).replaceAll(GUARD, ""), test, config).trimEnd();
   }
 
   function expand(original: string): string {
@@ -98,11 +103,13 @@ export function expandScript(script: Script, test: TestPaths, config: Config): R
     line: 1,
     range: script.file.range(0),
     command: expand(text),
+    escapesDollar,
   }));
   for (const directive of script.directives) {
     const { keyword, line, range, text } = directive;
     try {
-      if (keyword === "RUN:") lines.push({ label: `RUN: at line ${line}`, line, range, command: expand(text) });
+      if (keyword === "RUN:")
+        lines.push({ label: `RUN: at line ${line}`, line, range, command: expand(text), escapesDollar });
       else define(substitutions, directive);
     } catch (error) {
       throw error instanceof InputError ? new InputError(error.message, range) : error;

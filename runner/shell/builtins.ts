@@ -1,8 +1,9 @@
 // The commands that lit runs inside its shell. They stand alone: not in a pipeline, and not under `env`.
-import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync, statSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync } from "node:fs";
 import { type ParseArgsConfig, parseArgs } from "node:util";
 import { makeFolder, pathFrom, systemReason } from "../../support/files.ts";
 import type { ExitStatus, ToolContext } from "../../support/tool.ts";
+import { ulimit, umask } from "./resources.ts";
 import { type Shell, ShellError } from "./state.ts";
 
 type Builtin = (cx: ToolContext, shell: Shell) => ExitStatus;
@@ -23,11 +24,12 @@ export function posixOptions<const Options extends Flags>(
   }
 }
 
-/** Applies the `-u NAME` and `NAME=VALUE` arguments of `env` or `export`, and counts them. */
+/** Applies the `-i`, `-u NAME` and `NAME=VALUE` arguments of `env` or `export`, and counts them. */
 export function assignVariables(env: Record<string, string>, args: readonly string[]): number {
   for (let index = 0; index < args.length; index++) {
     const equals = args[index].indexOf("=");
     if (args[index] === "-u") delete env[args[++index]];
+    else if (args[index] === "-i") for (const name of Object.keys(env)) delete env[name];
     else if (equals >= 0) env[args[index].slice(0, equals)] = args[index].slice(equals + 1);
     else return index;
   }
@@ -93,6 +95,8 @@ export const BUILTINS: Readonly<Record<string, Builtin>> = {
   ":": () => 0,
   echo,
   "@echo": echo,
+  ulimit,
+  umask,
   cd({ args }, shell) {
     enter(onlyArgument("cd", args), shell);
     return 0;
@@ -135,7 +139,7 @@ export const BUILTINS: Readonly<Record<string, Builtin>> = {
     const recursive = values.recursive || values.R;
     return forEachPath("rm", positionals, cx, (path, written) => {
       if (!values.f) lstatSync(path);
-      if (!recursive && existsSync(path) && statSync(path).isDirectory()) throw new Error("Is a directory");
+      if (!recursive && existsSync(path) && lstatSync(path).isDirectory()) throw new Error("Is a directory");
       if (/\/\.?$/.test(written) && existsSync(path) && lstatSync(path).isSymbolicLink())
         throw new Error("Not a directory");
       rmSync(path, { recursive: true, force: true });

@@ -35,6 +35,8 @@ export interface Stage extends Pick<Invocation, "env" | "negations" | "args"> {
   readonly program: InProcess | string;
   /** There is no such program, and the function only says so. */
   readonly isMissing?: boolean;
+  /** It is the shell's own command, such as `mkdir`, and stands for no program. */
+  readonly isShellsOwn?: boolean;
   /** The path is a shim, which runs the built-in tool in a process of its own. */
   readonly isShim?: boolean;
 }
@@ -60,7 +62,7 @@ export function unwrap(command: Command, shell: Pick<Shell, "config" | "cwd" | "
     const isBuiltIn =
       name === "mirlit"
         ? args[1] === "not"
-        : basename(name) === "not" && programFor(name, cwd, env.PATH, config) === "builtin";
+        : basename(name) === "not" && programFor(name, cwd, env.PATH ?? shell.env.PATH, config) === "builtin";
     if (!isShellsOwn && !isBuiltIn) break;
     args = rest.slice(Number(expectsCrash));
     if (args.length === 0) throw new ShellError(`Error: '${name}' requires a subcommand`);
@@ -109,7 +111,15 @@ function shellBuiltin(invocation: Invocation, command: Command, isAlone: boolean
     throw new ShellError(`stdin and stderr redirects not supported for ${name}`);
   }
   const program: InProcess = (cx) => BUILTINS[name](cx, shell);
-  return { env, negations, args, command: isEcho ? command : { ...command, redirects: [] }, name, program };
+  return {
+    env,
+    negations,
+    args,
+    command: isEcho ? command : { ...command, redirects: [] },
+    name,
+    program,
+    isShellsOwn: true,
+  };
 }
 
 function missingProgram({ args: [word], negations }: Invocation, shell: Shell): InProcess {
@@ -134,6 +144,10 @@ function builtinVersion({ args, negations, hasOwnEnvironment }: Invocation, shel
   return readsFiles ? FILE_TOOLS[word] : undefined;
 }
 
+function ownVariables({ env }: Shell): Record<string, string> {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => name.startsWith("MIRLIT_")));
+}
+
 function builtInTool(name: string, invocation: Invocation, { processes, config, tools }: Shell): Program {
   // In the worker, these paths would name its own streams.
   const namesStream = invocation.args.some((arg) => /\/(?:dev\/std(?:in|out|err)|fd\/\d+)$/.test(arg));
@@ -155,7 +169,7 @@ export function planStage(invocation: Invocation, command: Command, isAlone: boo
   if (!existsSync(cwd)) throw new ShellError(`Could not create process (${word}) due to: there is no folder '${cwd}'`);
 
   const stage = { env, negations, args, command, name: basename(word) };
-  const program = builtinVersion(invocation, shell) ?? programFor(word, cwd, env.PATH, config);
+  const program = builtinVersion(invocation, shell) ?? programFor(word, cwd, env.PATH ?? shell.env.PATH, config);
   if (program === undefined) return { ...stage, program: missingProgram(invocation, shell), isMissing: true };
   if (typeof program === "string" && program !== "builtin" && config.shell === "bash") {
     // Bash sets these two for each program that it starts.
@@ -164,6 +178,8 @@ export function planStage(invocation: Invocation, command: Command, isAlone: boo
   if (program !== "builtin") return { ...stage, program };
   const words = word === "mirlit" ? args.slice(1) : [stage.name, ...args.slice(1)];
   const name = words.at(0) ?? word;
-  const tool = builtInTool(name, invocation, shell);
-  return { ...stage, ...tool, name, args: tool.isShim ? ["mirlit", ...words] : words };
+  // The suite's targets and release reach a built-in tool through variables, which `env -i` must not take from it.
+  const toolEnv = invocation.hasOwnEnvironment ? { ...ownVariables(shell), ...env } : env;
+  const tool = builtInTool(name, { ...invocation, env: toolEnv }, shell);
+  return { ...stage, ...tool, name, env: toolEnv, args: tool.isShim ? ["mirlit", ...words] : words };
 }

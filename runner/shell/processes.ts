@@ -7,18 +7,19 @@ import { lacksInterpreter } from "../../support/process/executables.ts";
 import { type Drain, drain, feed, isPipe, type Pipe, PipePool, wakeOpeners } from "../../support/process/pipes.ts";
 import { killTrees, processesUnder } from "../../support/process/process-tree.ts";
 import { type Program, startProgram } from "../../support/process/spawn.ts";
-import { sendSignal } from "../../support/process/system.ts";
+import { sendSignal, setUmask } from "../../support/process/system.ts";
 import { type Environment, type ExitStatus, FINDINGS_VARIABLE, type Output } from "../../support/tool.ts";
 import { LIMITS } from "../limits.ts";
 import type { Config } from "../model.ts";
 import type { Finding } from "../warnings.ts";
 import { ReportBuffer } from "./buffers.ts";
 import { OpenFile } from "./redirects.ts";
+import { limitedCommand } from "./resources.ts";
 import { withShims } from "./shims.ts";
-import { ShellError } from "./state.ts";
+import { type Restrictions, ShellError } from "./state.ts";
 
 /** The ends of pipes that the program gets are closed here once it has them. */
-export interface Launch {
+export interface Launch extends Restrictions {
   readonly path: string;
   /** With the program's name first. */
   readonly args: readonly string[];
@@ -83,6 +84,8 @@ export class Processes {
   }
 
   #environmentOf({ path, env }: Launch, config: Config): Environment {
+    // With no PATH, as after `env -i`, a program finds no shim, and its environment is left as the test made it.
+    if (env.PATH === undefined && !path.startsWith(this.scratch)) return env;
     // A shim leads to the chosen tool, so a script that stands in for that tool would call itself.
     const isChosen = path === config.llc || path === config.filecheck;
     const PATH = isChosen || !env.PATH ? env.PATH : withShims(env.PATH, this.scratch, config);
@@ -91,7 +94,7 @@ export class Processes {
 
   /** Adds to `drains` what reads the program's output. */
   #start(launch: Launch, source: number | Pipe | undefined, config: Config, drains: Drain[]): Program {
-    const { path, args, cwd, stdout, stderr } = launch;
+    const { cwd, stdout, stderr, limits } = launch;
     const handedOver = isPipe(source) ? [source.reader] : [];
     const descriptorOf = (sink: Output | Pipe): number => {
       if (sink instanceof OpenFile) return sink.descriptor;
@@ -100,14 +103,20 @@ export class Processes {
       if (!isPipe(sink)) drains.push(drain(pipe.reader, sink));
       return pipe.writer;
     };
+    let restoreUmask: (() => void) | undefined;
     try {
       const input = isPipe(source) ? source.reader : (source ?? "ignore");
       const output = descriptorOf(stdout);
-      const program = startProgram(path, args.slice(1), {
-        argv0: args[0],
+      const stdio: ("ignore" | number)[] = [input, output, stderr === stdout ? output : descriptorOf(stderr)];
+      const env = this.#environmentOf(launch, config);
+      const command = [launch.path, ...launch.args.slice(1)];
+      const [path, ...args] = limits ? limitedCommand(limits, command) : command;
+      restoreUmask = setUmask(launch.umask);
+      const program = startProgram(path, args, {
+        argv0: limits ? path : launch.args[0],
         cwd,
-        env: this.#environmentOf(launch, config),
-        stdio: [input, output, stderr === stdout ? output : descriptorOf(stderr)],
+        env,
+        stdio,
         detached: true,
       });
       if (program.pid !== undefined) {
@@ -116,6 +125,7 @@ export class Processes {
       }
       return program;
     } finally {
+      restoreUmask?.();
       for (const descriptor of handedOver) closeSync(descriptor);
     }
   }

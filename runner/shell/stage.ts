@@ -2,12 +2,13 @@
 import { InputError } from "../../support/diagnostics.ts";
 import { orInputError, readBytes } from "../../support/files.ts";
 import { isPipe, type Pipe } from "../../support/process/pipes.ts";
+import { setUmask } from "../../support/process/system.ts";
 import type { ExitStatus, Output } from "../../support/tool.ts";
 import { invertStatus } from "../not.ts";
 import { NO_BYTES, PipeBuffer, ReportBuffer } from "./buffers.ts";
 import type { InProcess, Stage } from "./plan.ts";
 import { type Destination, OpenFile, type Streams } from "./redirects.ts";
-import { type CommandResult, type Observer, type Shell, ShellError } from "./state.ts";
+import { type CommandResult, type Observer, type Restrictions, type Shell, ShellError } from "./state.ts";
 
 /** What Linux and macOS let a writer put into a pipe that nobody reads. */
 const PIPE_CAPACITY = 64 * 1024;
@@ -20,8 +21,14 @@ export interface Connections {
   readonly onBrokenPipe?: () => void;
 }
 
+/** A shim stands for a built-in tool, which no limit binds: Node would not even start under most. */
+function restrictionsOn({ isShim }: Stage, { restrictions }: Shell): Restrictions {
+  return isShim ? { umask: restrictions.umask } : restrictions;
+}
+
 /** Shows a call to an observer, so a program's streams pass through memory. */
-export function observed({ args, program, isShim }: Stage, observe: Observer, shell: Shell): InProcess {
+export function observed(stage: Stage, observe: Observer, shell: Shell): InProcess {
+  const { args, program, isShim } = stage;
   return async (cx) => {
     const { cwd, env, stderr } = cx;
     const copy = new PipeBuffer();
@@ -29,15 +36,19 @@ export function observed({ args, program, isShim }: Stage, observe: Observer, sh
     let stdin: Uint8Array = NO_BYTES;
     const readStdin = async (): Promise<Uint8Array> => (stdin = await cx.readStdin());
     const status = await (typeof program === "string"
-      ? shell.processes.run({ path: program, args, cwd, env, stdin: await readStdin(), stdout, stderr }, shell.config)
+      ? shell.processes.run(
+          { ...restrictionsOn(stage, shell), path: program, args, cwd, env, stdin: await readStdin(), stdout, stderr },
+          shell.config,
+        )
       : program({ ...cx, stdout, readStdin }));
     await observe({ args: args.slice(isShim ? 2 : 1), cwd, env, stdin, stdout: copy.bytes(), status });
     return status;
   };
 }
 
-function negate(status: ExitStatus, { negations }: Stage, stderr: Output): ExitStatus {
-  if (status < 0 && negations.includes("lit's not")) return invertStatus(status, false, stderr);
+function negate(status: ExitStatus, { negations }: Stage, { restrictions }: Shell, stderr: Output): ExitStatus {
+  // Under `ulimit`, lit's `not` takes a signal for a failure, which is how a program often meets its limit.
+  if (status < 0 && negations.includes("lit's not") && !restrictions.limits) return invertStatus(status, false, stderr);
   return negations.reduceRight((inner, negation) => {
     if (negation === "!" || negation === "lit's not") return Number(inner === 0);
     return Number.isNaN(inner) ? 1 : invertStatus(inner, negation === "not --crash", stderr);
@@ -45,10 +56,10 @@ function negate(status: ExitStatus, { negations }: Stage, stderr: Output): ExitS
 }
 
 async function runBuiltin(
-  { name, args, env, program }: Stage,
+  { name, args, env, program, isShellsOwn }: Stage,
   { stdin, stdout, stderr }: { stdin?: OpenFile; stdout: Output; stderr: Output },
   { input = NO_BYTES, onBrokenPipe }: Connections,
-  { cwd, warn, attach }: Shell,
+  { cwd, warn, attach, restrictions }: Shell,
 ): Promise<ExitStatus> {
   let unread = input as Uint8Array;
   async function readStdin(): Promise<Uint8Array> {
@@ -57,6 +68,7 @@ async function runBuiltin(
       ? orInputError(`cannot read '${stdin.name}'`, () => readBytes(stdin.descriptor))
       : (input as Uint8Array);
   }
+  const restoreUmask = setUmask(isShellsOwn ? undefined : restrictions.umask);
   try {
     const cx = { args: args.slice(1), cwd, env, readStdin, stdout, stderr, attach };
     const status = await (program as InProcess)({ ...cx, warn: (warning) => warn(warning, cwd) });
@@ -66,6 +78,8 @@ async function runBuiltin(
     if (error instanceof ShellError) throw error;
     if (error instanceof InputError) throw new ShellError(`${name}: error: ${error.message}`);
     throw new ShellError(`internal error in the built-in ${name}, please report it: ${(error as Error).stack}`);
+  } finally {
+    restoreUmask();
   }
 }
 
@@ -84,12 +98,15 @@ export async function runStage(
   const stdin = streams.stdin?.descriptor ?? joins.input;
   const { onBrokenPipe } = joins;
   const status = await (typeof path === "string"
-    ? shell.processes.run({ path, args, cwd: shell.cwd, env, stdin, stdout, stderr, onBrokenPipe }, shell.config)
+    ? shell.processes.run(
+        { ...restrictionsOn(stage, shell), path, args, cwd: shell.cwd, env, stdin, stdout, stderr, onBrokenPipe },
+        shell.config,
+      )
     : runBuiltin(stage, { stdin: streams.stdin, stdout: stdout as Output, stderr: stderr as Output }, joins, shell));
   return {
     command,
     // A pipe is closed by now, so what `not` says goes to the report.
-    status: negate(status, stage, isPipe(stderr) ? reported.stderr : stderr),
+    status: negate(status, stage, shell, isPipe(stderr) ? reported.stderr : stderr),
     stdout: reported.stdout.bytes(),
     stderr: reported.stderr.bytes(),
     written: [...new Set([stdout, stderr])].filter((sink) => sink instanceof OpenFile),

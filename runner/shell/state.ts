@@ -13,6 +13,13 @@ export interface ToolCallRecord extends Pick<ToolContext, "args" | "cwd" | "env"
 
 export type Observer = (call: ToolCallRecord) => void | Promise<void>;
 
+/** What `ulimit` and `umask` have set. */
+export interface Restrictions {
+  readonly umask?: number;
+  /** By the option of `ulimit`, its argument. */
+  readonly limits?: Readonly<Record<string, string>>;
+}
+
 /** One attempt at a test. With `config.shell` set to bash, commands mean what they would in bash. */
 export interface Shell {
   readonly config: Config;
@@ -20,6 +27,7 @@ export interface Shell {
   readonly tools: Readonly<Record<string, Tool>>;
   cwd: string;
   env: Readonly<Record<string, string>>;
+  restrictions: Restrictions;
   readonly folderStack: string[];
   readonly warn: (warning: Diagnostic, cwd: string) => void;
   readonly attach: (kind: string, data: unknown) => void;

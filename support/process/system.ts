@@ -28,6 +28,13 @@ export function sendSignal(id: number, signal: NodeJS.Signals | 0): boolean {
   }
 }
 
+/** Returns a function that puts the old mask back. */
+export function setUmask(mask: number | undefined): () => void {
+  if (mask === undefined) return () => {};
+  const old = process.umask(mask);
+  return () => void process.umask(old);
+}
+
 /** In milliseconds from some fixed moment. The global `performance` takes milliseconds to load. */
 export function now(): number {
   return process.uptime() * 1000;

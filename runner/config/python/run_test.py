@@ -52,7 +52,8 @@ def run_test(test, lit_config, on_end, result_file, expects_failure, environment
             os._exit(0)
         os.setsid()
         os.write(writer, b"%d\n" % os.getpid())
-        lit_config.maxIndividualTestTime = 0
+        # The runner enforces the timeout. Newer releases refuse to have the one on lit_config set.
+        test.config.maxIndividualTestTime = lit_config._maxIndividualTestTime = 0
         test.config.environment.update(environment)
         test.xfails += ["*"] if expects_failure else []
         test.xfail_not = expects_failure is False

@@ -84,8 +84,8 @@ def start():
     offered = dict(
         progname="mirlit",
         path=setup.get("searchPath", []),
-        quiet=setup.get("quiet", False),
-        diagnostic_level="error" if setup.get("quiet") else "note",
+        quiet=setup.get("diagnosticLevel") == "error",
+        diagnostic_level=setup.get("diagnosticLevel", "note"),
         useValgrind=False,
         valgrindLeakCheck=False,
         valgrindArgs=[],
@@ -98,7 +98,12 @@ def start():
         maxRetriesPerTest=setup.get("retries"),
         per_test_coverage=setup.get("perTestCoverage", False),
         gtest_sharding=setup.get("gtestSharding", True),
+        update_tests=setup.get("updateTests", False),
     )
+    # Where each suite has its own timeout, any other value here would override it.
+    testing_config = lit.TestingConfig.TestingConfig.__init__
+    if "maxIndividualTestTime" in getattr(getattr(testing_config, "__code__", None), "co_names", ()):
+        offered["maxIndividualTestTime"] = None
     # The parameters differ between lit's versions.
     constructor = lit.LitConfig.LitConfig.__init__.__code__
     taken = constructor.co_varnames[: constructor.co_argcount + constructor.co_kwonlyargcount]
@@ -117,16 +122,23 @@ def inherits(test_format, *methods):
     return all(method is getattr(lit.formats.ShTest, name, None) for method, name in zip(own, methods))
 
 
+def timeout_of(config):
+    seconds = getattr(config, "maxIndividualTestTime", None)
+    if seconds is not None and (not isinstance(seconds, int) or seconds < 0):
+        raise Refusal(f"{config.mirlit_files[-1]}: maxIndividualTestTime must be a whole number of seconds, not {seconds!r}")
+    return seconds or None
+
+
 def describe(config):
     test_format, group = config.test_format, config.parallelism_group
     is_plain = inherits(test_format, "execute", "getTestsInDirectory", "getTestsForPath") and not callable(group)
     substitutions = [*getattr(test_format, "extra_substitutions", []), *config.substitutions]
     return dict(
-        handle=keep(config),
         listing="none" if test_format is None else "suffixes" if is_plain else "python",
         standalone=bool(getattr(config, "standalone_tests", False)),
         config=dict(
             files=config.mirlit_files,
+            pythonHandle=keep(config),
             suffixes=list(config.suffixes),
             excludes=list(config.excludes),
             features=[str(feature) for feature in config.available_features],
@@ -141,6 +153,7 @@ def describe(config):
             shell="bash" if getattr(test_format, "execute_external", False) else "internal",
             pipefail=bool(config.pipefail),
             preamble=list(getattr(test_format, "preamble_commands", [])),
+            timeout=timeout_of(config),
             retries=getattr(config, "test_retry_attempts", None),
             parallelismGroup=None if callable(group) else group,
             llc="external",
@@ -151,15 +164,18 @@ def describe(config):
     )
 
 
-def load_suite(path):
+def load_suite(path, release):
+    if IS_STAND_IN:
+        lit.claim_release(release)
     folder = os.path.dirname(path)
     config_map = lit_config.params.get("config_map") or {}
     config = lit.TestingConfig.TestingConfig.fromdefaults(lit_config)
     config.load_from_path(config_map.get(path) or config_map.get(os.path.realpath(path)) or path, lit_config)
     roots = [os.path.realpath(root or folder) for root in (config.test_source_root, config.test_exec_root)]
     described = describe(config)
-    suites[described["handle"]] = roots
-    return dict(described, name=config.name, sourceRoot=roots[0], execRoot=roots[1])
+    suites[described["config"]["pythonHandle"]] = roots
+    package_release = None if IS_STAND_IN else lit.__versioninfo__[0]
+    return dict(described, name=config.name, sourceRoot=roots[0], execRoot=roots[1], packageRelease=package_release)
 
 
 def load_local(parent, path):

@@ -24,7 +24,8 @@ export function formatDump(
   const lines = input.text.match(/[^\n]*\n|[^\n]+/g) ?? [];
   const rows = rowsByLine(annotations, input);
   const lineCount = Math.max(lines.length, rows.length);
-  const width = annotations.reduce((most, { label }) => Math.max(most, label.length), String(lines.length).length) + 3;
+  const widest = annotations.reduce((most, { label }) => Math.max(most, label.length), String(lines.length).length);
+  const width = Math.max(widest + 3, options.dumpLabelWidth);
   const shown = shownLines(rows, lineCount, options);
 
   const formatLine = (index: number): string => {

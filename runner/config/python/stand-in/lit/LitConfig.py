@@ -1,12 +1,18 @@
 import sys
 
+LEVELS = ["fatal", "error", "warning", "note"]
+
 
 class LitConfig:
-    def __init__(self, path, quiet, noExecute, debug, order, params, per_test_coverage):
+    def __init__(
+        self, progname, path, quiet, diagnostic_level, noExecute, debug, order, params, per_test_coverage, gtest_sharding, maxRetriesPerTest, update_tests
+    ):
         vars(self).update((name, value) for name, value in locals().items() if name != "self")
-        self.isWindows = self.useValgrind = self.valgrindLeakCheck = False
+        self.isWindows = self.useValgrind = self.valgrindLeakCheck = self.echo_all_commands = False
         self.numErrors = self.numWarnings = self.maxIndividualTestTime = 0
         self.parallelism_groups = {}
+        self.valgrindArgs = []
+        self.test_updaters = []
 
     def load_config(self, config, path):
         config.load_from_path(path, self)
@@ -20,10 +26,16 @@ class LitConfig:
     def substitute(self, text):
         return text % self.params
 
+    def diagnostic_level_enabled(self, severity):
+        return self.debug if severity == "debug" else LEVELS.index(severity) <= LEVELS.index(self.diagnostic_level)
+
     def _say(self, severity, message):
         caller = sys._getframe(2)
-        if not self.quiet or severity in ("error", "fatal"):
+        if self.diagnostic_level_enabled(severity):
             print(f"mirlit: {caller.f_code.co_filename}:{caller.f_lineno}: {severity}: {message}", file=sys.stderr)
+
+    def dbg(self, message):
+        self._say("debug", message)
 
     def note(self, message):
         self._say("note", message)

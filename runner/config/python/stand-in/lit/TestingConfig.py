@@ -8,6 +8,7 @@ class TestingConfig:
     parent = test_format = test_source_root = test_exec_root = parallelism_group = recursiveExpansionLimit = None
     unsupported = standalone_tests = False
     pipefail = True
+    maxIndividualTestTime = 0
     root = property(lambda self: self)
 
     @staticmethod

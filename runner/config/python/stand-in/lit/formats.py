@@ -16,7 +16,7 @@ class GoogleTest(TestFormat):
 
 
 class ShTest(FileBasedTest):
-    def __init__(self, execute_external=False, extra_substitutions=(), preamble_commands=()):
+    def __init__(self, execute_external=False, extra_substitutions=(), preamble_commands=(), force_execute_external=False):
         vars(self).update((name, value) for name, value in locals().items() if name != "self")
 
     def execute(self, test, lit_config):

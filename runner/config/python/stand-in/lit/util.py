@@ -18,6 +18,21 @@ def to_string(value):
     return value.decode(errors="replace") if isinstance(value, bytes) else value
 
 
+def to_bytes(value):
+    return value if isinstance(value, bytes) else value.encode()
+
+
+to_unicode = to_string
+
+
+def is_string(value):
+    return isinstance(value, str)
+
+
+def make_word_regex(word):
+    return rf"\b{word}\b"
+
+
 def pythonize_bool(value):
     if not isinstance(value, str):
         return bool(value)
