@@ -86,6 +86,7 @@ export const VERDICTS = {
   UNSUPPORTED: verdict("UNSUPPORTED", "Unsupported", false),
   PASS: verdict("PASS", "Passed", false),
   FLAKYPASS: verdict("FLAKYPASS", "Passed With Retry", false),
+  FIXED: verdict("FIXED", "Passed After Update", false),
   XFAIL: verdict("XFAIL", "Expectedly Failed", false),
   UNRESOLVED: verdict("UNRESOLVED", "Unresolved", true),
   TIMEOUT: verdict("TIMEOUT", "Timed Out", true),
@@ -104,6 +105,8 @@ export interface Failure {
   readonly file: string;
   readonly line: number;
   readonly diff?: readonly string[];
+  /** If it failed at a `diff` of two files, their paths. */
+  readonly differingFiles?: readonly string[];
 }
 
 export type Metrics = Readonly<Record<string, { readonly text: string; readonly data: unknown }>>;

@@ -5,6 +5,7 @@ import { formatHelp, type OptionTable, type OptionValues, parseOptions } from ".
 import { toolChoice } from "../support/process/executables.ts";
 import { TARGET_SOURCE_OPTIONS, targetSourceOf } from "../support/target-settings.ts";
 import type { ToolContext } from "../support/tool.ts";
+import { type DisplayOption, displayOptionsIn, LEVELS } from "./report/display.ts";
 import { splitWords } from "./script/pipelines.ts";
 import type { DiscoverySettings, RunnerContext } from "./settings.ts";
 
@@ -12,6 +13,7 @@ import type { DiscoverySettings, RunnerContext } from "./settings.ts";
 export const SUITE_OPTIONS = {
   param: { kind: "list", aliases: ["D"], joined: true, valueName: "NAME=VALUE", help: "Pass a parameter to configs" },
   path: { kind: "list", valueName: "DIR", help: "Put this folder first on the tests' PATH" },
+  "pass-env": { kind: "list", valueName: "NAME", help: "Let tests see this variable too" },
   "config-prefix": { kind: "string", valueName: "NAME", help: "Read NAME.cfg.py in place of lit.cfg.py" },
   llc: { kind: "string", valueName: "builtin|PATH", help: "The llc that RUN lines get" },
   filecheck: { kind: "string", valueName: "builtin|external|PATH", help: "The FileCheck that RUN lines get" },
@@ -45,9 +47,18 @@ const OPTIONS = {
   verbose: flag("Show the commands and output of failed tests", "v"),
   "echo-all-commands": flag(undefined, "vv"),
   "show-all": flag("Show the commands and output of all tests", "a"),
+  "test-output": { kind: "string", choices: LEVELS, help: "Whose commands and output to show" },
+  "print-result-after": { kind: "string", choices: LEVELS, help: "Which tests get a line as they end" },
+  "diagnostic-level": { kind: "string", choices: ["error", "warning", "note"], help: "What a config may say" },
+  "terse-summary": flag("Count only failures at the end"),
+  "no-terse-summary": flag(),
+  "relative-paths": flag("Name tests by their paths from here", "r"),
+  "progress-bar": flag(),
+  "min-output-interval": { kind: "string" },
   "no-progress-bar": flag("Print plain lines on a terminal too"),
   strict: flag("Exit with 1 if there is a warning"),
   update: flag("Regenerate the generated tests that fail, and run them again"),
+  "update-tests": flag("Likewise, and overwrite the expected file of a failed diff"),
   ...UPDATE_OPTIONS,
   watch: flag("Keep running the tests that each saved file affects"),
   "rule-coverage": flag("List the selection rules that the tests reach, and those they never do"),
@@ -55,6 +66,8 @@ const OPTIONS = {
   ...SUITE_OPTIONS,
   filter: text("REGEX", "Run only tests whose name matches"),
   "filter-out": text("REGEX", "Leave out tests whose name matches"),
+  "filter-failed": flag("Run only tests that failed last time"),
+  "exclude-xfail": flag("Leave out tests that are expected to fail"),
   xfail: text("A;B", "Expect these tests to fail"),
   "xfail-not": text("A;B", "Expect these tests to pass, whatever they say"),
   order: {
@@ -83,13 +96,14 @@ const OPTIONS = {
   "resultdb-output": text("FILE", "Write the results for LUCI's ResultDB"),
   "report-failures-only": flag("Keep only failures in those files"),
   "use-unique-output-file-name": flag("Add a random part to those files' names"),
-  "time-tests": flag("List the slowest tests"),
+  "time-tests": { ...text("N|all", "List the slowest tests; 20 by default"), implied: "20" },
   "skip-test-time-recording": flag("Leave .lit_test_times.txt alone"),
   "show-excluded": flag(),
   "show-skipped": flag(),
   "show-unsupported": flag("List such tests at the end; likewise -pass, -xfail, -flakypass, -skipped, -excluded"),
   "show-pass": flag(),
   "show-flakypass": flag(),
+  "show-fixed": flag(),
   "show-xfail": flag(),
   "show-suites": flag("List the suites and their settings, and exit"),
   "show-tests": flag("List the tests, and exit"),
@@ -97,7 +111,7 @@ const OPTIONS = {
   debug: flag(),
 } as const satisfies OptionTable;
 
-export type Options = OptionValues<typeof OPTIONS>;
+export type Options = OptionValues<typeof OPTIONS> & { readonly display: readonly DisplayOption[] };
 
 const USAGE = `Usage: mirlit [options] PATH...    Run lit tests
        mirlit COMMAND [arguments]  Run one of these; most take --help
@@ -128,7 +142,7 @@ const VARIABLES = {
 /** `@file` holds one argument a line, and `-svj4` is `-s -v -j4`. */
 function expandArgument(arg: string, cwd: string): string[] {
   if (arg.startsWith("@")) return readSource(arg.slice(1), cwd).text.split(/\r?\n/).filter(Boolean);
-  const [, flags, rest] = /^-([qsvai]+)(j\d*)?$/.exec(arg) ?? [];
+  const [, flags, rest] = /^-([qsvair]+)(j\d*)?$/.exec(arg) ?? [];
   return flags ? [...flags.split(""), ...(rest ? [rest] : [])].map((each) => `-${each}`) : [arg];
 }
 
@@ -145,7 +159,14 @@ export function readOptions({ args, cwd, env }: ToolContext): { options: Options
   if (!shards !== !shard) throw new InputError("--num-shards and --run-shard must be used together");
   if (shard && shards && shard > shards)
     throw new InputError("--run-shard must be between 1 and --num-shards (inclusive)");
-  return { options, paths };
+  if (!/^(?:[1-9]\d*|all)$/i.test(options["time-tests"] ?? "all"))
+    throw new InputError(`--time-tests requires a positive integer or 'all', but found '${options["time-tests"]}'`);
+  const implied = {
+    update: options.update || options["update-tests"],
+    "terse-summary": !options["no-terse-summary"] && (options["terse-summary"] ?? options.quiet),
+    "diagnostic-level": options["diagnostic-level"] ?? (options.quiet ? "error" : "note"),
+  };
+  return { options: { ...options, ...implied, display: displayOptionsIn(given) }, paths };
 }
 
 export function suiteSettings(
@@ -156,6 +177,7 @@ export function suiteSettings(
   return {
     params: Object.fromEntries(params),
     searchPath: values.path.map((folder) => pathFrom(cwd, folder)),
+    passedVariables: values["pass-env"],
     configPrefix: values["config-prefix"],
     llc: values.llc && toolChoice("--llc", values.llc, cwd, env.PATH),
     filecheck: values.filecheck && toolChoice("--filecheck", values.filecheck, cwd, env.PATH),
@@ -171,7 +193,8 @@ export function discoverySettings(options: Options, cx: RunnerContext): Discover
     timeout: options.timeout,
     retries: options["max-retries-per-test"],
     perTestCoverage: options["per-test-coverage"],
-    quiet: options.quiet,
+    diagnosticLevel: options["diagnostic-level"],
+    updateTests: options["update-tests"],
     debug: options.debug,
     noExecute: options["no-execute"],
     order: orderOf(options),

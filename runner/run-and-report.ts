@@ -10,6 +10,7 @@ import { type Outcome, type Test, VERDICTS } from "./model.ts";
 import { type Options, orderOf } from "./options.ts";
 import { ConsoleReporter } from "./report/console.ts";
 import { writeReports } from "./report/files.ts";
+import { namedByPath } from "./report/lines.ts";
 import { semanticsReport } from "./report/semantics.ts";
 import { slowestTests, summary, withPartsSpread } from "./report/summary.ts";
 import { withRuleCoverage } from "./rule-coverage.ts";
@@ -39,9 +40,14 @@ function excluded(all: readonly Test[], ran: readonly Outcome[]): Outcome[] {
     .map((test) => ({ test, result: { verdict: VERDICTS.EXCLUDED, output: "" } }));
 }
 
-function overlaid(first: Run, second: Run): Run {
-  const newer = new Map(second.outcomes.map((outcome) => [outcome.test, outcome]));
-  return { ...second, outcomes: first.outcomes.map((outcome) => newer.get(outcome.test) ?? outcome) };
+function overlaid(first: Run, second: Run, options: Options): Run {
+  const results = new Map(second.outcomes.map(({ test, result }) => [test, result]));
+  const outcomes = first.outcomes.map(({ test, result: old }) => {
+    const result = results.get(test) ?? old;
+    const isFixed = options["update-tests"] && result !== old && result.verdict.name === VERDICTS.PASS.name;
+    return { test, result: isFixed ? { ...result, verdict: VERDICTS.FIXED } : result };
+  });
+  return { ...second, outcomes };
 }
 
 function exitStatus(outcomes: readonly Outcome[], warnings: number, options: Options, cx: CommandContext): ExitStatus {
@@ -77,7 +83,8 @@ function runTests(
     settings: {
       environment: options.watch ? { ...environment, MIRLIT_REPORT_INPUTS: "1" } : environment,
       noExecute: options["no-execute"],
-      keepOutput: Boolean(options["show-all"] || options.output || options["resultdb-output"]),
+      excludesXfail: options["exclude-xfail"],
+      keepOutput: Boolean(reporter.display.output === "all" || options.output || options["resultdb-output"]),
       explainMismatches: reporter.explainsFailures,
       verifiesSemantics: options["verify-semantics"],
     },
@@ -98,7 +105,10 @@ function report({ outcomes, stoppedBy }: Run, elapsed: number, warnings: number,
     for (const note of recordTimes(outcomes)) cx.stderr.write(`mirlit: note: ${note}\n`);
   const ran = withPartsSpread(outcomes);
   const all = [...ran, ...excluded(discovery.tests, outcomes)];
-  cx.stdout.write((options["time-tests"] ? slowestTests(ran) : "") + summary(all, elapsed, options));
+  const named = options["relative-paths"] ? all.map((outcome) => namedByPath(outcome, cx.cwd)) : all;
+  cx.stdout.write(
+    (options["time-tests"] ? slowestTests(ran, options["time-tests"]) : "") + summary(named, elapsed, options),
+  );
   const semantics = options["verify-semantics"] && semanticsReport(outcomes);
   if (semantics) cx.stdout.write(semantics.text);
   writeReports(options["num-shards"] ? ran : all, elapsed, options, cx.cwd);
@@ -111,7 +121,7 @@ function report({ outcomes, stoppedBy }: Run, elapsed: number, warnings: number,
 export function runAndReport(chosen: readonly Test[], context: RunContext): Promise<ExitStatus> {
   const { discovery, options, cx, signal } = context;
   async function runWith(environment: Variables): Promise<ExitStatus> {
-    const reporter = new ConsoleReporter(options, cx);
+    const reporter = new ConsoleReporter(options, cx, chosen.at(0)?.config.release);
     const tests = orderTests(chosen, orderOf(options), (warning) => reporter.warn(warning)).slice(
       0,
       options["max-tests"],
@@ -119,7 +129,8 @@ export function runAndReport(chosen: readonly Test[], context: RunContext): Prom
     const start = now();
     let run = await runTests(tests, discovery.tests.length, reporter, environment, context);
     const again = options.update && !run.stoppedBy ? await cx.regenerate(run.outcomes, tests, options, cx, signal) : [];
-    if (again.length > 0) run = overlaid(run, await runTests(again, again.length, reporter, environment, context));
+    if (again.length > 0)
+      run = overlaid(run, await runTests(again, again.length, reporter, environment, context), options);
     return report(run, (now() - start) / 1000, reporter.warnings, context);
   }
   return options["rule-coverage"] ? withRuleCoverage(cx, signal, runWith) : runWith({});

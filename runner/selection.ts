@@ -10,6 +10,12 @@ export function filterTests(tests: readonly Test[], filter?: string, filterOut?:
   return tests.filter(({ name }) => wanted.test(name) && !unwanted.test(name)).sort(byName);
 }
 
+export function failedLastTime(tests: readonly Test[]): Test[] {
+  // Ordering the tests warns of a damaged file.
+  const timesOf = memoized((suite: Suite) => readTimes(suite, () => {}));
+  return tests.filter(({ suite, path }) => (timesOf(suite).get(path) ?? 0) < 0);
+}
+
 /** Takes tests in name order, so that shards fit together whatever times each machine has on record. */
 export function shardOf(tests: readonly Test[], shard: number, shards: number): { tests: Test[]; note: string } {
   const chosen = tests.filter((_, index) => index % shards === shard - 1);

@@ -11,6 +11,7 @@ export type RunnerContext = Pick<ToolContext, "cwd" | "env" | "stdout" | "stderr
 export interface DiscoverySettings {
   readonly params?: Readonly<Record<string, string>>;
   readonly searchPath?: readonly string[];
+  readonly passedVariables?: readonly string[];
   readonly configPrefix?: string;
   readonly llc?: ToolChoice;
   readonly filecheck?: ToolChoice;
@@ -21,7 +22,8 @@ export interface DiscoverySettings {
   readonly retries?: number;
   readonly perTestCoverage?: boolean;
   /** Only Python configs and formats read these. */
-  readonly quiet?: boolean;
+  readonly diagnosticLevel?: string;
+  readonly updateTests?: boolean;
   readonly debug?: boolean;
   readonly noExecute?: boolean;
   readonly order?: string;
@@ -31,6 +33,7 @@ export interface DiscoverySettings {
 /** What a worker needs to know of the run. */
 export interface ExecutionSettings {
   readonly noExecute?: boolean;
+  readonly excludesXfail?: boolean;
   /** Keep the output of passing tests too. */
   readonly keepOutput?: boolean;
   /** Work out a diff for each failure of the built-in FileCheck. */

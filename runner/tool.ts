@@ -9,13 +9,14 @@ import { type Discovery, discover } from "./discovery.ts";
 import type { Test } from "./model.ts";
 import { discoverySettings, helpText, type Options, readOptions } from "./options.ts";
 import { runAndReport } from "./run-and-report.ts";
-import { filterTests, shardOf } from "./selection.ts";
+import { failedLastTime, filterTests, shardOf } from "./selection.ts";
 
 const BAD_USAGE = 2;
 
 /** The tests to run, or the status to exit with when there are none. */
 function chooseTests({ tests }: Discovery, options: Options, cx: CommandContext): Test[] | ExitStatus {
-  const matching = filterTests(tests, options.filter, options["filter-out"]);
+  const named = filterTests(tests, options.filter, options["filter-out"]);
+  const matching = options["filter-failed"] ? failedLastTime(named) : named;
   if (matching.length === 0) {
     const advice = options["allow-empty-runs"]
       ? "Suppressing error because '--allow-empty-runs' was specified."
@@ -25,7 +26,7 @@ function chooseTests({ tests }: Discovery, options: Options, cx: CommandContext)
   }
   if (!options["run-shard"] || !options["num-shards"]) return matching;
   const shard = shardOf(matching, options["run-shard"], options["num-shards"]);
-  if (!options.quiet) cx.stderr.write(`mirlit: note: ${shard.note}\n`);
+  if (options["diagnostic-level"] === "note") cx.stderr.write(`mirlit: note: ${shard.note}\n`);
   if (shard.tests.length > 0) return shard.tests;
   cx.stderr.write("warning: shard does not contain any tests.  Consider decreasing the number of shards.\n");
   return 0;

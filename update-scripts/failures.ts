@@ -2,10 +2,24 @@
 
 import { type Outcome, type Test, VERDICTS } from "../runner/model.ts";
 import type { Options } from "../runner/options.ts";
+import { InputError, render } from "../support/diagnostics.ts";
 import type { ToolContext } from "../support/tool.ts";
 import { nameFrom } from "./candidates.ts";
+import { updateExpectedFile } from "./expected-files.ts";
 import { isGeneratedFile } from "./generated.ts";
 import { updateFiles } from "./update-files.ts";
+
+function copyOutput(outcome: Outcome, cx: ToolContext): boolean {
+  try {
+    const said = updateExpectedFile(outcome, cx.cwd);
+    if (said) cx.stdout.write(`${said}\n`);
+    return said !== undefined;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    cx.stderr.write(render(error.diagnostic, "mirlit"));
+    return false;
+  }
+}
 
 /** Gives the tests whose files changed, which are worth running again. */
 export async function regenerateFailures(
@@ -15,8 +29,10 @@ export async function regenerateFailures(
   cx: ToolContext,
   signal: AbortSignal,
 ): Promise<Test[]> {
-  const candidates = outcomes
-    .filter(({ test, result }) => result.verdict.name === VERDICTS.FAIL.name && isGeneratedFile(test.sourcePath))
+  const failed = outcomes.filter(({ result }) => result.verdict.name === VERDICTS.FAIL.name);
+  const copied = options["update-tests"] ? failed.filter((outcome) => copyOutput(outcome, cx)) : [];
+  const candidates = failed
+    .filter(({ test }) => isGeneratedFile(test.sourcePath))
     .map(({ test }) => ({ name: nameFrom(cx.cwd, test.sourcePath), test, config: test.config, isNamed: true }));
   const { workers, strict, "drop-hand-written": drops, "accept-regressions": accepts } = options;
   const request = {
@@ -25,5 +41,6 @@ export async function regenerateFailures(
   };
   const { files } = await updateFiles(candidates, request, cx, signal);
   const changed = new Set(files.flatMap(({ path, status }) => (status === "changed" ? path : [])));
+  for (const { test } of copied) changed.add(test.sourcePath);
   return tests.filter((test) => changed.has(test.sourcePath));
 }

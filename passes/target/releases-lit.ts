@@ -11,8 +11,6 @@ export const LIT_TRAITS = {
   escapedDollar: { since: 22 },
   /** `-q`, `-s`, `-v` and `-a` set levels of output, so the last one wins, and `-q` still names each failure. */
   outputLevels: { since: 22 },
-  /** A pass after `--update-tests` is FIXED, not FLAKYPASS. */
-  fixedVerdict: { since: 23 },
   /** FileCheck's `--enable-var-scope` forgets a numeric variable at every label, not only at the first. */
   numbersAlwaysScoped: { since: 22 },
   /** FileCheck's `--check-prefix` takes a list. */

@@ -6,7 +6,6 @@ import { DEFAULT_SUITE } from "../../config/default-suite.ts";
 import { pathFrom } from "../../support/files.ts";
 import { findProgram } from "../../support/process/executables.ts";
 import { targetEnvironment, targetSettingsOf } from "../../support/target-settings.ts";
-import type { Environment } from "../../support/tool.ts";
 import type { Config, ToolChoice } from "../model.ts";
 import { RELEASE_VARIABLE } from "../release.ts";
 import type { DiscoverySettings, RunnerContext } from "../settings.ts";
@@ -24,18 +23,15 @@ const PASSED_VARIABLES = new RegExp(
   ].join("|")})$`,
 );
 
-function pick(env: Environment, names: RegExp): Record<string, string> {
-  return Object.fromEntries(
-    Object.entries(env).flatMap(([name, value]) => (value && names.test(name) ? [[name, value]] : [])),
-  );
-}
-
 export function baseEnvironment(
   { env }: RunnerContext,
-  { searchPath = [] }: DiscoverySettings,
+  { searchPath = [], passedVariables = [] }: DiscoverySettings,
 ): Record<string, string> {
   const PATH = [...searchPath, env.PATH ?? ""].join(delimiter);
-  return { ...pick(env, PASSED_VARIABLES), PATH, LLVM_DISABLE_CRASH_REPORT: "1" };
+  const passed = Object.entries(env).filter(
+    ([name, value]) => value && (PASSED_VARIABLES.test(name) || passedVariables.includes(name)),
+  );
+  return { ...Object.fromEntries(passed), PATH, LLVM_DISABLE_CRASH_REPORT: "1" };
 }
 
 export function defaultConfig(cx: RunnerContext, settings: DiscoverySettings): Config {
@@ -92,7 +88,7 @@ export function withOverrides(config: Config, cx: RunnerContext, settings: Disco
     features: [...config.features, "mirlit", ...(isOurs && !hasOwnTargets ? targetFeatures(targets.llvmSrc) : [])],
     environment: {
       // These two reach the built-in tools under any config.
-      ...pick(cx.env, /^XDG_CACHE_HOME$/),
+      ...(cx.env.XDG_CACHE_HOME && { XDG_CACHE_HOME: cx.env.XDG_CACHE_HOME }),
       ...(cx.env.MIRLIT_CACHE && { MIRLIT_CACHE: pathFrom(cx.cwd, cx.env.MIRLIT_CACHE) }),
       ...config.environment,
       ...(Object.keys(targets).length > 0 && (targetEnvironment(targets) as Record<string, string>)),

@@ -51,7 +51,7 @@ interface Calls {
   list_tests: (suite: number, config: number, path: string, isFolder: boolean) => PythonTest[];
   totals: () => PythonTotals;
   /** Answers with the id of the process that runs the test, and a second time when that has ended. */
-  execute: (test: number, resultFile: string, expectsFailure: boolean | null, environment: object) => number;
+  execute: (test: number, resultFile: string, expectsFailure: boolean | null, settings: ExecutionSettings) => number;
 }
 
 interface Reply {
@@ -122,7 +122,7 @@ export class PythonWorker {
     const file = `${scratch}/python-result-${handle}`;
     const start = Date.now() / 1000;
     const ended = this.#reply(-(this.#lastId + 1));
-    const worker = await this.call("execute", handle, file, expectsFailure?.(test) ?? null, settings.environment ?? {});
+    const worker = await this.call("execute", handle, file, expectsFailure?.(test) ?? null, settings);
     const kill = (): void => killTrees([worker]);
     let isLate = false;
     const timer = timeout ? setTimeout(() => ((isLate = true), kill()), timerMilliseconds(timeout)) : undefined;

@@ -99,5 +99,6 @@ export async function attempt(
   }
   if (ending === "PASS") return { ending, output };
   const explained = mismatch && (await (await import("./mismatch.ts")).explainMismatch(mismatch));
-  return { ending, output, failure: explained ?? { file: test.sourcePath, line: run.lastLine?.line ?? 1 } };
+  const { lastLine, differingFiles } = run;
+  return { ending, output, failure: explained ?? { file: test.sourcePath, line: lastLine?.line ?? 1, differingFiles } };
 }

@@ -20,7 +20,8 @@ function requestFor(tests: readonly Test[], { scratch, settings, configIds, expe
   const jobs = tests.map((test) => {
     const configId = configIds.get(test.config) as number;
     configs[configId] = test.config;
-    return { sourcePath: test.sourcePath, execPath: test.execPath, configId, expectsFailure: expectsFailure?.(test) };
+    const { name, sourcePath, execPath } = test;
+    return { name, sourcePath, execPath, configId, expectsFailure: expectsFailure?.(test) };
   });
   return { scratch, settings, configs, jobs };
 }

@@ -3,6 +3,7 @@ import type { Config, Result } from "../model.ts";
 import type { ExecutionSettings } from "../settings.ts";
 
 export interface Job {
+  readonly name: string;
   readonly sourcePath: string;
   readonly execPath: string;
   readonly configId: number;

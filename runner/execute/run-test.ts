@@ -113,6 +113,8 @@ function resultOf(job: Job, config: Config, worker: WorkerServices, findings: Fi
   const script = readScript(job);
   for (const each of lintScript(script, config)) findings.warnings.push(toWarning(each, "/"));
   requireRunLine(script, config);
+  if (worker.settings.excludesXfail && (job.expectsFailure ?? isExpectedToFail(script, config)))
+    return { verdict: VERDICTS.EXCLUDED, output: "excluding XFAIL tests" };
   const unsupported = unsupportedResult(script, config);
   if (unsupported) return unsupported;
   return worker.settings.noExecute

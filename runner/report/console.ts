@@ -1,16 +1,20 @@
 // Prints results as they come.
+
+import type { Release } from "../../passes/target/releases.ts";
 import { paint } from "../../support/colour.ts";
 import type { CommandContext } from "../command-context.ts";
 import type { Outcome, Test } from "../model.ts";
 import type { Options } from "../options.ts";
 import type { Warning } from "../warnings.ts";
+import { type Display, displayOf, isShown } from "./display.ts";
 import { annotation, failureAnnotation, isOnGitHub } from "./github.ts";
-import { header, metricsBlock, otherToolsOf, outputBlock, resultLine } from "./lines.ts";
+import { header, metricsBlock, namedByPath, otherToolsOf, outputBlock, resultLine } from "./lines.ts";
 import { failureDetails, Progress, regenerationHint } from "./terminal.ts";
 
 export class ConsoleReporter {
   warnings = 0;
   readonly explainsFailures: boolean;
+  readonly display: Display;
   readonly #options: Options;
   readonly #cx: CommandContext;
   readonly #seenWarnings = new Set<string>();
@@ -20,7 +24,8 @@ export class ConsoleReporter {
   #finished = 0;
   #failed = 0;
 
-  constructor(options: Options, cx: CommandContext) {
+  constructor(options: Options, cx: CommandContext, release: Release | undefined) {
+    this.display = displayOf(options.display, release);
     this.#options = options;
     this.#cx = cx;
     this.explainsFailures = cx.stdout.isTerminal || isOnGitHub(cx);
@@ -35,7 +40,7 @@ export class ConsoleReporter {
     const { host, stdout } = this.#cx;
     this.#total = tests.length;
     this.#finished = this.#failed = 0;
-    if (this.#options.quiet) return;
+    if (this.display.results === "off") return;
     stdout.write(header(tests, discovered, workers));
     if (host && stdout.isTerminal && !this.#options["no-progress-bar"]) this.#progress = new Progress(host.stdout);
   }
@@ -52,11 +57,10 @@ export class ConsoleReporter {
   #describe(outcome: Outcome): string {
     const [options, cx] = [this.#options, this.#cx];
     const { isFailure } = outcome.result.verdict;
-    const showsOutput = Boolean(
-      options["show-all"] || (isFailure && (options.verbose || options["echo-all-commands"])),
-    );
-    const line = resultLine(outcome, this.#finished, this.#total);
-    const rest = (showsOutput ? outputBlock(outcome) : "") + metricsBlock(outcome);
+    const showsOutput = isShown(this.display.output, isFailure);
+    const named = options["relative-paths"] ? namedByPath(outcome, cx.cwd) : outcome;
+    const line = resultLine(named, this.#finished, this.#total);
+    const rest = (showsOutput ? outputBlock(named) : "") + metricsBlock(named);
     if (!isFailure) return line + rest;
     if (!cx.stdout.isTerminal) return line + rest + regenerationHint(outcome, options, cx);
     return `${paint("red", line.trimEnd(), cx)}\n${rest}${failureDetails(outcome, showsOutput, options, cx)}`;
@@ -65,12 +69,14 @@ export class ConsoleReporter {
   result(outcome: Outcome): void {
     const { test, result } = outcome;
     const { verdict } = result;
-    const { quiet, succinct, "show-all": showAll } = this.#options;
+    const { results, output } = this.display;
     this.#finished++;
     this.#failed += Number(verdict.isFailure);
-    if (!quiet && (verdict.isFailure || showAll || !(succinct || this.#progress))) this.#print(this.#describe(outcome));
+    // The progress line stands for the tests that pass.
+    const level = results === "all" && output !== "all" && this.#progress ? "failed" : results;
+    if (isShown(level, verdict.isFailure)) this.#print(this.#describe(outcome));
     if (verdict.isFailure && isOnGitHub(this.#cx)) this.#print(failureAnnotation(outcome, this.#cx));
-    for (const tool of quiet ? [] : otherToolsOf(result)) {
+    for (const tool of results === "off" ? [] : otherToolsOf(result)) {
       if (!this.#seenTools.has(tool)) this.#print(`-- ${tool}, first in ${test.name} --\n`);
       this.#seenTools.add(tool);
     }

@@ -43,6 +43,7 @@ const RESULTDB_STATUS: Readonly<Record<string, string>> = {
   PASS: "PASS",
   XPASS: "PASS",
   FLAKYPASS: "PASS",
+  FIXED: "PASS",
   FAIL: "FAIL",
   XFAIL: "FAIL",
   UNSUPPORTED: "SKIP",

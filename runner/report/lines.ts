@@ -1,4 +1,5 @@
 // What lit prints before and during a run.
+import { relative } from "node:path";
 import { programOf } from "../config/programs.ts";
 import type { Config, Metrics, Outcome, Result, Test } from "../model.ts";
 
@@ -20,6 +21,11 @@ export function header(tests: readonly Test[], discovered: number, workers: numb
   );
   const total = tests.length === discovered ? "" : ` of ${discovered}`;
   return `-- Testing: ${tests.length}${total} tests, ${workers} workers --\n${[...new Set(tools)].join("")}`;
+}
+
+/** For `--relative-paths`. */
+export function namedByPath({ test, result }: Outcome, cwd: string): Outcome {
+  return { test: { ...test, name: relative(cwd, test.sourcePath) }, result };
 }
 
 export function resultLine({ test, result }: Outcome, finished: number, total: number): string {

@@ -36,23 +36,21 @@ export function summary(outcomes: readonly Outcome[], elapsed: number, options: 
     .map(
       ({ verdict, names }) => `${STARS}\n${verdict.label} Tests (${names.length}):\n  ${names.sort().join("\n  ")}\n\n`,
     );
-  const counted = groups.filter(({ verdict }) => verdict.isFailure || !options.quiet);
+  const counted = groups.filter(({ verdict }) => verdict.isFailure || !options["terse-summary"]);
   const labelWidth = Math.max(...counted.map(({ verdict }) => verdict.label.length));
   const countWidth = Math.max(...counted.map(({ names }) => String(names.length).length));
   const counts = counted.map(
     ({ verdict: { label }, names: { length } }) =>
       `  ${label.padEnd(labelWidth)}: ${String(length).padStart(countWidth)} (${percent(length, outcomes.length)}%)\n`,
   );
-  const time = options.quiet ? "" : `\nTesting Time: ${elapsed.toFixed(2)}s\n`;
+  const time = options["terse-summary"] ? "" : `\nTesting Time: ${elapsed.toFixed(2)}s\n`;
   return `${lists.join("")}${time}\nTotal Discovered Tests: ${outcomes.length}\n${counts.join("")}`;
 }
 
-const SLOWEST_SHOWN = 20;
-
-export function slowestTests(outcomes: readonly Outcome[]): string {
+export function slowestTests(outcomes: readonly Outcome[], count: string): string {
   const timed = outcomes.flatMap(({ test, result }) =>
     result.elapsed ? { name: test.name, seconds: result.elapsed } : [],
   );
-  const slowest = timed.sort((a, b) => b.seconds - a.seconds).slice(0, SLOWEST_SHOWN);
+  const slowest = timed.sort((a, b) => b.seconds - a.seconds).slice(0, Number(count) || Infinity);
   return `Slowest Tests:\n${"-".repeat(74)}\n${slowest.map(({ name, seconds }) => `${seconds.toFixed(2)}s: ${name}\n`).join("")}\n`;
 }

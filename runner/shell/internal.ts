@@ -1,5 +1,7 @@
 // Runs a test's RUN lines in the internal shell.
 import { InputError } from "../../support/diagnostics.ts";
+import { pathFrom } from "../../support/files.ts";
+import { statusOfFile } from "../../support/process/executables.ts";
 import type { ExitStatus } from "../../support/tool.ts";
 import { type ListItem, parseRunLine } from "../script/pipelines.ts";
 import type { RunLine } from "../script/substitute.ts";
@@ -11,6 +13,8 @@ export interface ScriptRun {
   readonly status: ExitStatus;
   /** The last RUN line that began. */
   readonly lastLine?: RunLine;
+  /** If that ended with a `diff` that found two files to differ, their paths. */
+  readonly differingFiles?: readonly string[];
   /** Made on demand, since nobody reads the output of most tests. */
   readonly output: () => { stdout: string; stderr: string };
 }
@@ -33,6 +37,13 @@ async function runList(
     if (operator === ";" || (operator === "&&") === (status === 0)) status = await runPipeline(pipeline, shell, log);
   }
   return status;
+}
+
+function differingFilesOf(last: CommandResult | undefined, { cwd }: Shell): string[] | undefined {
+  if (last?.status !== 1 || last.command.words[0]?.text !== "diff") return undefined;
+  const names = last.command.words.slice(1).filter(({ text }) => !text.startsWith("-"));
+  const paths = names.map(({ text }) => pathFrom(cwd, text));
+  return paths.length === 2 && paths.every((path) => statusOfFile(path)?.isFile()) ? paths : undefined;
 }
 
 export async function runInternally(
@@ -58,5 +69,10 @@ export async function runInternally(
       results.push({ command, status, stderr: Buffer.from(error.message) });
     }
   }
-  return { status, lastLine: log.at(-1)?.line, output: () => ({ stdout: transcript(log), stderr: "" }) };
+  return {
+    status,
+    lastLine: log.at(-1)?.line,
+    differingFiles: differingFilesOf(log.at(-1)?.results.at(-1), shell),
+    output: () => ({ stdout: transcript(log), stderr: "" }),
+  };
 }

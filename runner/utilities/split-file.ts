@@ -53,13 +53,19 @@ export function splitFile(cx: ToolContext): Promise<ExitStatus> {
   });
 }
 
+const SEPARATOR = /^(?:\xef\xbb\xbf)?((?:\/\/|[^\n])--- )(.*?)(?:\r?\n)?$/s;
+
+export function partNameOn(line: string): string | undefined {
+  return SEPARATOR.exec(line)?.[2];
+}
+
 function findParts(text: string): { parts: Map<string, Part>; errors: { line: number; message: string }[] } {
   const parts = new Map<string, Part>();
   const errors: { line: number; message: string }[] = [];
   let current: Part | undefined;
   for (const [index, content] of text.split(/(?<=\n)/).entries()) {
     const line = index + 1;
-    const separator = /^(?:\xef\xbb\xbf)?((?:\/\/|[^\n])--- )(.*?)(?:\r?\n)?$/s.exec(content);
+    const separator = SEPARATOR.exec(content);
     if (!separator) {
       current?.lines.push(content);
       continue;

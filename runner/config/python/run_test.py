@@ -36,7 +36,7 @@ def result_of(test, lit_config):
     return described
 
 
-def run_test(test, lit_config, on_end, result_file, expects_failure, environment):
+def run_test(test, lit_config, on_end, result_file, expects_failure, settings):
     """Returns the id of the process that runs the test. Its parent, a fork too, calls on_end when it is gone."""
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     reader, writer = os.pipe()
@@ -54,7 +54,8 @@ def run_test(test, lit_config, on_end, result_file, expects_failure, environment
         os.write(writer, b"%d\n" % os.getpid())
         # The runner enforces the timeout. Newer releases refuse to have the one on lit_config set.
         test.config.maxIndividualTestTime = lit_config._maxIndividualTestTime = 0
-        test.config.environment.update(environment)
+        test.config.environment.update(settings.get("environment", {}))
+        test.exclude_xfail = settings.get("excludesXfail", False)
         test.xfails += ["*"] if expects_failure else []
         test.xfail_not = expects_failure is False
         with open(result_file, "w") as file:

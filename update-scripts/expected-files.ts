@@ -1,0 +1,39 @@
+// `--update-tests` for a test that fails at a `diff`: what it printed becomes what it expects.
+import type { Outcome } from "../runner/model.ts";
+import { partNameOn } from "../runner/utilities/split-file.ts";
+import { StoredFile } from "./stored-file.ts";
+
+/** Where the test has the part that split-file wrote to this file. */
+function partOf(test: string, { path, source }: StoredFile): [start: number, end: number] | undefined {
+  const separators = Array.from(test.matchAll(/.*\n?/g)).filter(([line]) => partNameOn(line) !== undefined);
+  for (const [index, { 0: line, index: at }] of separators.entries()) {
+    const [start, end] = [at + line.length, separators.at(index + 1)?.index ?? test.length];
+    if (path.endsWith(`/${partNameOn(line)}`) && test.slice(start, end) === source.text) return [start, end];
+  }
+  return undefined;
+}
+
+/** Gives what it did, or nothing if it cannot tell which of the two files is the expected one. */
+export function updateExpectedFile({ test, result }: Outcome, cwd: string): string | undefined {
+  const files = result.failure?.differingFiles?.map((path) => new StoredFile(path, cwd));
+  if (!files) return undefined;
+  const own = new StoredFile(test.sourcePath, cwd);
+  const isTemporary = ({ path }: StoredFile): boolean => /\/Output\/.*\.tmp/.test(path);
+  const signs = [
+    (file: StoredFile) => partOf(own.source.text, file) !== undefined,
+    (file: StoredFile) => file.path.endsWith(".expected") && !isTemporary(file),
+    (file: StoredFile) => !isTemporary(file),
+  ];
+  const [expected] = signs.map((holds) => files.filter(holds)).find(({ length }) => length === 1) ?? [];
+  // A test that compares its output with itself would lose its RUN lines.
+  if (!expected || expected.path === own.path) return undefined;
+  const actual = files.find((file) => file !== expected)!;
+  const [text, part] = [actual.source.text, partOf(own.source.text, expected)];
+  for (const file of [actual, part ? own : expected]) file.requireUtf8();
+  if (!part) return (expected.replace(text), `updated: ${expected.path}`);
+  const rest = own.source.text.slice(part[1]);
+  const wouldMerge = rest !== "" && text !== "" && !text.endsWith("\n");
+  if (wouldMerge || text.split(/(?<=\n)/).some((line) => partNameOn(line) !== undefined)) return undefined;
+  own.replace(own.source.text.slice(0, part[0]) + text + rest);
+  return `updated: ${own.path}`;
+}
