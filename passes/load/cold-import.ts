@@ -5,7 +5,7 @@ import type { Output } from "../../support/tool.ts";
 import { importRules } from "../rules/import/import.ts";
 import type { RuleSet } from "../rules/rule.ts";
 import { reconcile } from "../rules/table/reconcile.ts";
-import type { Records } from "../tablegen/index.ts";
+import type { ReadOptions, Records } from "../tablegen/index.ts";
 import type { DescriptionData } from "../target/data.ts";
 import { describeTarget } from "../target/describe/describe.ts";
 import { describeIntrinsics } from "../target/describe/intrinsics.ts";
@@ -33,6 +33,13 @@ interface ParsedTd {
 /** Rules are mostly imported right after their description, so the last records are kept for that. */
 let lastParsed: ParsedTd | undefined;
 
+function languageOf({ release }: TdLocation): ReadOptions {
+  return {
+    looseMulticlasses: !releaseHas(release, "checksMulticlassArguments"),
+    conKeepsName: releaseHas(release, "conKeepsName"),
+  };
+}
+
 function read(location: TdLocation, step: (what: string) => void): ParsedTd {
   lastParsed = undefined;
   const { td, includeDirs } = location;
@@ -40,8 +47,12 @@ function read(location: TdLocation, step: (what: string) => void): ParsedTd {
   const skips = otherIntrinsicsTest(location);
   try {
     const onFile = (path: string): void => step(`reading ${basename(path)}`);
-    const looseMulticlasses = !releaseHas(location.release, "checksMulticlassArguments");
-    const result = readTarget(td, includeDirs, { onFile, skips, looseMulticlasses, unreadClasses: UNREAD_CLASSES });
+    const result = readTarget(td, includeDirs, {
+      ...languageOf(location),
+      onFile,
+      skips,
+      unreadClasses: UNREAD_CLASSES,
+    });
     return { records: result.records, inputs: inputsOf(result, readAt) };
   } catch (error) {
     // It may have needed a file that was left out.
@@ -64,7 +75,7 @@ export async function importIntrinsics(location: TdLocation, progress?: Output):
   return withProgress(progress, `Importing ${basename(location.td)}`, (step) => {
     const readAt = Date.now();
     step("all targets");
-    const result = readTarget(location.td, location.includeDirs);
+    const result = readTarget(location.td, location.includeDirs, languageOf(location));
     return { inputs: inputsOf(result, readAt), contents: packTable(byName(describeIntrinsics(result.records))) };
   });
 }

@@ -10,6 +10,8 @@ export interface Parameter {
   readonly hasDefault: boolean;
 }
 
+export type LetMode = "append" | "prepend";
+
 /** How a body finally sets a field: by an assignment of its own, or by inheritance. */
 export interface Field {
   /** `any` for a `let` around a defm, since each of its records may declare another type. */
@@ -20,7 +22,9 @@ export interface Field {
   readonly assigned: Expression | undefined;
   /** For `let f{…} =`: the bits that are set, the value's lowest first. */
   readonly positions: readonly number[] | undefined;
-  /** The superclass's field, or the one that supplies the other bits. */
+  /** For `let append`: gives the field's value from the one that it had, and the one that is assigned. */
+  readonly join: ((old: Value, added: Value) => Value) | undefined;
+  /** The superclass's field, or the one that supplies the other bits or the old value. */
   readonly base: Field | undefined;
   /** The index of that superclass. */
   readonly parent: number;
@@ -111,7 +115,7 @@ export class Body {
     }
     if (!base || !type) return undefined;
     if (base.type === type && base.constant !== undefined) return base;
-    return { type, constant: undefined, assigned: undefined, positions: undefined, base, parent };
+    return { type, constant: undefined, assigned: undefined, positions: undefined, join: undefined, base, parent };
   }
 
   ownFieldNames(): Iterable<string> {

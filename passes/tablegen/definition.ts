@@ -208,9 +208,10 @@ function valueOf(start: Field, startBody: Body, startFrame: Frame, inner: () => 
   }
   if (field.constant !== undefined) return field.constant;
   const value = evaluate(field.assigned as Expression, frame);
-  const { positions, base } = field;
-  if (!positions) return value;
-  return withBits(fieldValue(base ? valueOf(base, body, frame, inner) : inner(), field.type), positions, value);
+  const { positions, join, base } = field;
+  if (!positions && !join) return value;
+  const old = base ? valueOf(base, body, frame, inner) : inner();
+  return join ? join(old, value) : withBits(fieldValue(old, field.type), positions!, value);
 }
 
 function withBits(whole: Value | undefined, positions: readonly number[], value: Value): Bits {

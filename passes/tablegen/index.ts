@@ -25,6 +25,8 @@ export interface ReadOptions {
   readonly unreadClasses?: readonly string[];
   /** A multiclass takes an argument of any type, which is an error only where it is used. */
   readonly looseMulticlasses?: boolean;
+  /** `!con` keeps the name of a dag's operator. */
+  readonly conKeepsName?: boolean;
   /** Receives what `dump` statements print. */
   readonly onDump?: (note: Diagnostic) => void;
 }
@@ -41,7 +43,16 @@ export interface TableGenResult {
 export function readTableGen(
   file: string | SourceFile,
   includeDirs: readonly string[] = [],
-  { cwd = ".", onFile, skips, generated, unreadClasses = [], looseMulticlasses = false, onDump }: ReadOptions = {},
+  {
+    cwd = ".",
+    onFile,
+    skips,
+    generated,
+    unreadClasses = [],
+    looseMulticlasses = false,
+    conKeepsName = false,
+    onDump,
+  }: ReadOptions = {},
 ): TableGenResult {
   const main = typeof file === "string" ? readSource(pathFrom(cwd, file), cwd) : file;
   const folders = [".", ...includeDirs].map((folder) => pathFrom(cwd, folder));
@@ -57,6 +68,7 @@ export function readTableGen(
     lets: [],
     onDump,
     looseMulticlasses,
+    conKeepsName,
     unreadClasses: new Set(unreadClasses),
     scope: new Scope(undefined, { level: 0, slotCount: 0 }),
     block: undefined,

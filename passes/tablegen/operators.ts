@@ -144,7 +144,7 @@ export function represent(value: Value): string {
   return `${name} {${superclasses.length > 0 ? `\t// ${superclasses.join(" ")}` : ""}\n${fields.join("")}}\n`;
 }
 
-function joinDags(values: readonly Value[], range: SourceRange): Value {
+function joinDags(values: readonly Value[], range: SourceRange, keepsName: boolean = true): Value {
   const dags = values.map((value) => asDag(value, range));
   const first = dags.find((dag) => dag.operator !== null) ?? dags[0];
   const other = dags.find((dag) => dag.operator !== null && dag.operator !== first.operator);
@@ -154,7 +154,7 @@ function joinDags(values: readonly Value[], range: SourceRange): Value {
   }
   const args = concatenate(dags, range, (dag) => dag.args);
   const names = concatenate(dags, range, (dag) => dag.names);
-  return new Dag(first.operator, undefined, args, names);
+  return new Dag(first.operator, dags.find((dag) => keepsName && dag.operatorName)?.operatorName, args, names);
 }
 
 function argumentName(value: Value, range: SourceRange): string | undefined {
@@ -192,6 +192,14 @@ export function commonTypeOf(types: readonly Type[]): Type | undefined {
   for (const type of types) common &&= commonType(common, type);
   return common;
 }
+
+/** `!con` up to LLVM 21. */
+export const CON_WITHOUT_NAME: Operator = {
+  operands: [DAG, DAG],
+  repeats: true,
+  type: DAG,
+  apply: (values, range) => joinDags(values, range, false),
+};
 
 const shiftOf = (amount: bigint): bigint => amount & 63n;
 
@@ -255,6 +263,12 @@ export const OPERATORS = new Map<string, Operator>(
     dag: { operands: [ANY, LIST, listType(STRING)], type: DAG, apply: makeDag },
     getdagname: onDag([INT], STRING, (dag, [key], range) => dag.names[argumentIndex(dag, key, range)] ?? null),
     setdagop: onDag([ANY], DAG, (dag, [operator]) => new Dag(operator, undefined, dag.args, dag.names)),
+    getdagopname: onDag([], STRING, (dag) => dag.operatorName ?? null),
+    setdagopname: onDag(
+      [STRING],
+      DAG,
+      (dag, [name], range) => new Dag(dag.operator, argumentName(name, range), dag.args, dag.names),
+    ),
     setdagarg: onDag([ANY, ANY], DAG, (dag, [key, value], range) => {
       return new Dag(dag.operator, dag.operatorName, dag.args.with(argumentIndex(dag, key, range), value), dag.names);
     }),

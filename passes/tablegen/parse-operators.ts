@@ -13,7 +13,7 @@ import {
   Unresolved,
 } from "./expression.ts";
 import { asDag, asInt, asList, asString, asText, operation } from "./operands.ts";
-import { argumentIndex, commonTypeOf, OPERATORS, type Operator } from "./operators.ts";
+import { argumentIndex, CON_WITHOUT_NAME, commonTypeOf, OPERATORS, type Operator } from "./operators.ts";
 import { parseType, parseValue } from "./parse-values.ts";
 import type { Parser } from "./parser.ts";
 import { TdRecord } from "./record.ts";
@@ -68,13 +68,17 @@ function parseOperands(parser: Parser, name: string, type: Type, range: SourceRa
       return parseIf(parser, range);
     case "cond":
       return parseCond(parser, range);
+    case "switch":
+      return parseSwitch(parser, range);
     case "foreach":
     case "filter":
+    case "sort":
       return parseLoop(parser, name, range);
     case "foldl":
       return parseFold(parser, range);
   }
-  const operator = OPERATORS.get(name) ?? dagGetter(name, type);
+  const operator =
+    name === "con" && !parser.conKeepsName ? CON_WITHOUT_NAME : (OPERATORS.get(name) ?? dagGetter(name, type));
   if (!operator) throw new InputError(`unknown operator '!${name}'`, range);
   return parseTableOperator(parser, name, operator, range);
 }
@@ -204,7 +208,35 @@ function parseCond(parser: Parser, range: SourceRange): Expression {
     lexer.expect(":", "after a condition in !cond");
     choices.push(parseValue(parser));
   } while (lexer.accept(",") && !lexer.at(")"));
-  const type = choiceType("cond", choices, range);
+  return firstChoice("cond", conditions, choices, range);
+}
+
+function parseSwitch(parser: Parser, range: SourceRange): Expression {
+  const [key, equality] = [parseValue(parser), OPERATORS.get("eq")!];
+  const conditions: Expression[] = [];
+  const choices: Expression[] = [];
+  let next = nextOperand(parser);
+  do {
+    parser.lexer.expect(":", "after a case in !switch");
+    const pair = [key, next];
+    conditions.push(
+      operation(resultType("switch", equality, pair, range), pair, (frame) =>
+        equality.apply(evaluateAll(pair, frame), range),
+      ),
+    );
+    choices.push(parseValue(parser));
+    next = nextOperand(parser);
+  } while (!parser.lexer.at(")"));
+  return firstChoice("switch", [...conditions, constant(1, INT)], [...choices, next], range);
+}
+
+function firstChoice(
+  name: string,
+  conditions: readonly Expression[],
+  choices: readonly Expression[],
+  range: SourceRange,
+): Expression {
+  const type = choiceType(name, choices, range);
   return operation(type, [...conditions, ...choices], (frame) => {
     const index = conditions.findIndex((condition) => asInt(evaluate(condition, frame), range) !== 0);
     if (index < 0) throw new InputError("!cond does not have any true condition", range);
@@ -249,7 +281,7 @@ function elementsOf({ database }: Parser, value: Value, range: SourceRange): rea
   return list;
 }
 
-function parseLoop(parser: Parser, name: "foreach" | "filter", range: SourceRange): Expression {
+function parseLoop(parser: Parser, name: "foreach" | "filter" | "sort", range: SourceRange): Expression {
   const variable = parser.lexer.expect("identifier", `as the first operand of !${name}`);
   const source = nextOperand(parser);
   const { type, call } = parseFunction(parser, [[variable, elementType(source.type)]]);
@@ -258,6 +290,17 @@ function parseLoop(parser: Parser, name: "foreach" | "filter", range: SourceRang
     return computed(source.type, (frame) =>
       elements(frame).filter((element) => asInt(call(frame, element), range) !== 0),
     );
+  }
+  if (name === "sort") {
+    if (!mayConvert(type, STRING) && !mayConvert(type, INT))
+      throw new InputError("the key of !sort must be a string or an int", range);
+    return computed(source.type, (frame) => {
+      const keyed = elements(frame).map((element) => {
+        const key = call(frame, element);
+        return { element, key: typeof key === "string" ? key : asInt(key, range) };
+      });
+      return keyed.sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key)).map(({ element }) => element);
+    });
   }
   if (source.type !== DAG) {
     const mapList = (frame: Frame): Value => elements(frame).map((element) => call(frame, element));

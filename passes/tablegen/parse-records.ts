@@ -1,16 +1,17 @@
 // The parts of a class or def: parameters, superclasses, fields, and the statements allowed among them.
 import { InputError } from "../../support/diagnostics.ts";
 import type { SourceRange } from "../../support/source.ts";
-import type { Body, Parameter } from "./body.ts";
+import type { Body, Field, Parameter } from "./body.ts";
 import { fieldValue } from "./definition.ts";
 import { coerce, constant, type Expression, evaluate, type Frame } from "./expression.ts";
 import { asInt, operation } from "./operands.ts";
-import { represent } from "./operators.ts";
+import { OPERATORS, represent } from "./operators.ts";
 import { parseBitPositions } from "./parse-suffixes.ts";
 import { parseArguments, parseClassName, parseType, parseValue, suggestion } from "./parse-values.ts";
 import type { Let, Parser } from "./parser.ts";
 import { Scope } from "./scope.ts";
 import { ANY, bitsType, type Type } from "./types.ts";
+import { Dag, isList } from "./values.ts";
 
 function parseDeclaredName({ lexer }: Parser): string {
   if (lexer.at("identifier") && lexer.text === "NAME") throw lexer.error("'NAME' is a reserved variable name");
@@ -89,14 +90,18 @@ function parseField(parser: Parser, body: Body): void {
 export function parseLet(parser: Parser): Let {
   const { lexer } = parser;
   const range = lexer.range();
-  const name = lexer.expect("identifier", "after 'let'");
+  const word = lexer.expect("identifier", "after 'let'");
+  // A field may be called `append` too.
+  const mode = (word === "append" || word === "prepend") && lexer.at("identifier") ? word : undefined;
+  const name = mode ? lexer.expect("identifier", "") : word;
   const close = lexer.accept("{") ? "}" : lexer.accept("<") ? ">" : undefined;
   const positions = close && parseBitPositions(parser, close);
   if (positions && new Set(positions).size < positions.length) {
     throw new InputError(`Cannot set a bit of value '${name}' more than once`, range);
   }
+  if (positions && mode) throw new InputError("Cannot use append/prepend with bit range", range);
   lexer.expect("=", "in let expression");
-  return { name, positions, value: parseValue(parser), range };
+  return { name, positions, mode, value: parseValue(parser), range };
 }
 
 function applyLet(body: Body, assignment: Let): void {
@@ -108,14 +113,30 @@ function applyLet(body: Body, assignment: Let): void {
   assign(body, assignment, field.type);
 }
 
+function joinerFor({ name, mode, range }: Let): Field["join"] {
+  return (old, added) => {
+    if (old === null) return added;
+    const operator = isList(old) ? "listconcat" : typeof old === "string" ? "strconcat" : old instanceof Dag && "con";
+    if (!operator)
+      throw new InputError(`Cannot ${mode} to field '${name}' (expected list, string, code, or dag)`, range);
+    return OPERATORS.get(operator)!.apply(mode === "append" ? [old, added] : [added, old], range);
+  };
+}
+
 /** The type is `any` for a `let` around a defm. */
-export function assign(body: Body, { name, positions, value, range }: Let, type: Type): void {
+export function assign(body: Body, assignment: Let, type: Type): void {
+  const { name, positions, mode, value, range } = assignment;
   if (positions && type !== ANY && (type.kind !== "bits" || positions.some((position) => position >= type.width))) {
     throw new InputError(`Value '${name}' is not a bits type with these bits`, range);
   }
   const assigned = coerce(value, positions ? bitsType(positions.length) : type, range, "Field", name);
-  const finished = positions || assigned.value === undefined ? undefined : (assigned.value ?? fieldValue(null, type));
-  body.assign(name, { type, constant: finished, assigned, positions, base: positions && body.field(name), parent: 0 });
+  const base = positions || mode ? body.field(name) : undefined;
+  const join = mode && joinerFor(assignment);
+  // Fields are evaluated only when they are read, so a wrong type is sought now.
+  if (join && base?.constant !== undefined) join(base.constant, assigned.value ?? base.constant);
+  const isFinished = !positions && !join && assigned.value !== undefined;
+  const finished = isFinished ? (assigned.value ?? fieldValue(null, type)) : undefined;
+  body.assign(name, { type, constant: finished, assigned, positions, join, base, parent: 0 });
 }
 
 export function parseDefvar(parser: Parser): void {

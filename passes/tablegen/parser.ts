@@ -1,7 +1,7 @@
 // The state that the parts of the parser share.
 import type { Diagnostic } from "../../support/diagnostics.ts";
 import type { SourceRange } from "../../support/source.ts";
-import type { Body, Parameter } from "./body.ts";
+import type { Body, LetMode, Parameter } from "./body.ts";
 import type { Database } from "./database.ts";
 import type { Expansion } from "./definition.ts";
 import type { Expression, Frame } from "./expression.ts";
@@ -27,6 +27,7 @@ export interface Multiclass {
 export interface Let {
   readonly name: string;
   readonly positions: readonly number[] | undefined;
+  readonly mode?: LetMode;
   readonly value: Expression;
   readonly range: SourceRange;
 }
@@ -44,6 +45,7 @@ export interface Parser {
   readonly lets: Let[];
   readonly unreadClasses: ReadonlySet<string>;
   readonly looseMulticlasses: boolean;
+  readonly conKeepsName: boolean;
   readonly onDump: ((note: Diagnostic) => void) | undefined;
   scope: Scope;
   /** Collects the statements of a multiclass, loop or `if`. At the top level they run at once instead. */

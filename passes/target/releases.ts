@@ -23,6 +23,8 @@ const TRAITS = {
   // TableGen.
   /** The arguments of a multiclass must have the types of its parameters. */
   checksMulticlassArguments: { since: 20 },
+  /** `!con` keeps the name of a dag's operator. */
+  conKeepsName: { since: 22 },
   /** An instruction's pattern may list the registers that it sets in `(implicit …)`. */
   implicitInPatterns: { until: 19 },
 

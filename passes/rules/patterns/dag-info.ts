@@ -172,9 +172,12 @@ export class DagInfo {
     if (!info) throw record.error(`Intrinsic '${name}' does not start with 'int_'!`);
     const results = record.getRecords("RetTypes");
     const written = [...results, ...record.getRecords("ParamTypes")];
-    const overloaded = written.filter((type) => type.getRecord("VT").findBit("isOverloaded"));
+    const overloaded = written.filter(
+      (type) => type.getRecord("VT").findBit("isOverloaded") || type.isA("LLVMPartiallyDependentType"),
+    );
     const signature = written.map((own) => {
-      const type = own.isA("LLVMMatchType") ? overloaded.at(own.getInt("Number")) : own;
+      const index = own.findInt("OverloadIndex") ?? (own.isA("LLVMMatchType") ? own.getInt("Number") : undefined);
+      const type = index === undefined ? own : overloaded.at(index);
       if (!type) throw record.error(`'${name}' refers to an overloaded type that it does not have`);
       const isPointer = type.isA("LLVMQualPointerType") || type.isA("LLVMAnyPointerType");
       return { types: this.types.of(type.getRecord("VT")), isPointer };
