@@ -59,6 +59,13 @@ export class FlagKeywords {
   /** In the order that they print. */
   bits: ReadonlyMap<string, number> = FLAG_KEYWORDS;
 
+  /** The first keyword among these bits that no release has. */
+  unknownIn(flags: number): string | undefined {
+    return flags < SPARE_BITS[0]
+      ? undefined
+      : [...this.bits].find(([, bit]) => bit >= SPARE_BITS[0] && flags & bit)?.[0];
+  }
+
   /** It will print before the keyword `next`, or last. Returns false if no bit is left. */
   add(keyword: string, next: string | undefined): boolean {
     const bit = SPARE_BITS.at(this.bits.size - FLAG_KEYWORDS.size);

@@ -7,7 +7,7 @@ import { SUITE_EFFORT } from "./check.ts";
 
 /** A function `f`. In `body`, `;` ends a line, and `%a:s32` is short for `%a:_(s32)`. */
 export function functionOf(body, keys = "") {
-  const lines = body.replaceAll(/(%\w+):([sp]\d+|<[^>]*>)/g, "$1:_($2)").split(/; */);
+  const lines = body.replaceAll(/(%\w+):((?:[spif]|bf)\d+|<[^>]*>)/g, "$1:_($2)").split(/; */);
   return `---\nname: f\n${keys}\nbody: |\n  bb.0:\n${lines.map((line) => `${line.startsWith("bb.") ? "  " : "    "}${line}\n`).join("")}...\n`;
 }
 

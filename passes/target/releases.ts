@@ -1,7 +1,4 @@
 // What differs between LLVM releases. Other code asks `releaseHas`, and never compares version numbers.
-import { LIT_TRAITS } from "./releases-lit.ts";
-import { MIR_KEYS, MIR_TRAITS } from "./releases-mir.ts";
-import { UPDATE_TRAITS } from "./releases-update.ts";
 
 /** A major version. One that mirlit does not know is treated as the nearest that it does. */
 export type Release = number;
@@ -60,14 +57,104 @@ const TRAITS = {
   /** New instructions get only those flags of the root that fit in 16 bits, so not `nneg` or `disjoint`. */
   dropsLateFlags: { until: 20 },
 
-  ...MIR_TRAITS,
-  ...LIT_TRAITS,
-  ...UPDATE_TRAITS,
+  // MIR.
+  /** SUBREG_TO_REG starts with an immediate, which states the other bits. */
+  subregToRegImmediate: { until: 22 },
+  /** G_CTLZ_ZERO_UNDEF and G_CTTZ_ZERO_UNDEF end in _POISON. */
+  zeroPoison: { since: 23 },
+  /** A low-level type may say what kind of number it holds: `i32`, `f32`, `bf16`. */
+  typedTypes: { since: 23 },
+  /** A decimal literal is rounded to its format, and floats print as decimals, `+inf`, `+qnan` or `f0x…`. */
+  roundedFloatLiterals: { since: 23 },
+  /** `savePoint` and `restorePoint` are lists. */
+  savePointLists: { since: 22 },
+  /** A blank line stands before the `...` that ends a document. */
+  blankLineEndsDocument: { until: 20 },
+  /** Two spaces stand before `debug-location` and the like. */
+  doubleSpacedAnnotations: { since: 21, until: 21 },
+  /** The built-in targets' data layouts are this release's. */
+  builtInDataLayouts: { since: 21, until: 21 },
+
+  // lit and FileCheck.
+  /** A config's replacements are templates of Python's `re.sub`, in which a backslash starts an escape. */
+  substitutionTemplates: { until: 19 },
+  /** `%T` and its variants name the folder of `%t`. */
+  temporaryFolderSubstitution: { until: 21 },
+  /** A `%T` that nothing replaces is an error. Later it is plain text. */
+  temporaryFolderError: { since: 22, until: 22 },
+  /** A suffix is any ending of a test's name, and not just its last extension. */
+  suffixIsAnyEnding: { since: 22 },
+  /** The internal shell reads `"\$"` as a dollar sign alone. */
+  escapedDollar: { since: 22 },
+  /** `-q`, `-s`, `-v` and `-a` set levels of output, so the last one wins, and `-q` still names each failure. */
+  outputLevels: { since: 22 },
+  /** FileCheck's `--enable-var-scope` forgets a numeric variable at every label, not only at the first. */
+  numbersAlwaysScoped: { since: 22 },
+  /** FileCheck's `--check-prefix` takes a list. */
+  checkPrefixList: { since: 23 },
+  /** A line of checks may refer back to 20 of its groups, not 9. */
+  twentyBackreferences: { since: 23 },
+
+  // "The script" is utils/update_mir_test_checks.py.
+  /** The script starts a new test at `--version 4`, not 2. */
+  scriptStartsAtVersion4: { since: 18 },
+  /** The script starts a new test at `--version 5`. */
+  scriptStartsAtVersion5: { since: 19 },
+  /** The script starts a new test at `--version 6`. */
+  scriptStartsAtVersion6: { since: 22 },
+  /** The script gives a variable to a result that is `undef` or a sub-register. */
+  scriptNamesPartialDefs: { since: 18 },
+  /** The script gives a register a new variable each time that it is defined. */
+  scriptRenamesRedefinitions: { until: 17 },
+  /** The script gives a variable to a result after `disjoint`. */
+  scriptKnowsDisjoint: { since: 20 },
+  /** The script gives a variable to a result after any flag that llc prints. */
+  scriptKnowsAllFlags: { since: 22 },
+  /** The script starts the header of a `.txt` test with `#`, not `;`. */
+  scriptMarksTxtAsMir: { since: 20 },
+  /** The script deletes every `;` comment in a function or the embedded module. */
+  scriptDropsComments: { until: 20 },
+  /** The script applies `--filter` and its kin to MIR, and does not just record them. */
+  scriptFilters: { since: 23 },
 } satisfies Record<string, Span>;
 
 export type ReleaseTrait = keyof typeof TRAITS;
 
-const KEYS: ReadonlyMap<string, Span> = new Map(Object.entries(MIR_KEYS));
+/** The YAML keys of MIR that not every release has. */
+const KEYS: ReadonlyMap<string, Span> = new Map(
+  Object.entries({
+    // Of a function and its tables.
+    hasEHCatchret: { until: 20 },
+    isCalleeSavedInfoValid: { since: 19 },
+    noPhis: { since: 20 },
+    isSSA: { since: 20 },
+    noVRegs: { since: 20 },
+    hasFakeUses: { since: 20 },
+    flags: { since: 20 },
+    calledGlobals: { since: 20 },
+    hasEHContTarget: { since: 21 },
+    calleeTypeIds: { since: 22 },
+    framePointerPolicy: { since: 23 },
+    "prefetch-targets": { since: 23 },
+    // Of the built-in targets' `machineFunctionInfo`.
+    isLRSpilled: { since: 18 },
+    isChainFunction: { since: 18 },
+    amxProgModel: { since: 19 },
+    maxMemoryClusterDWords: { since: 20 },
+    hasInitWholeWave: { since: 20 },
+    dynamicVGPRBlockSize: { since: 21 },
+    scratchReservedForDynamicVGPRs: { since: 21 },
+    stackSizeSVE: { since: 21, until: 21 },
+    stackSizeZPR: { since: 22 },
+    stackSizePPR: { since: 22 },
+    hasStackFrame: { since: 22 },
+    hasStreamingModeChanges: { since: 22 },
+    numWaveDispatchSGPRs: { since: 22 },
+    numWaveDispatchVGPRs: { since: 22 },
+    numKernargPreloadSGPRs: { since: 22 },
+    isWholeWaveFunction: { since: 22 },
+  }),
+);
 
 function isWithin(release: Release, { since, until }: Span): boolean {
   return (since ?? release) <= release && release <= (until ?? release);

@@ -8,12 +8,13 @@ export interface Hints {
   /** The widths of its scalars and vector elements. */
   readonly widths: readonly number[];
   readonly usesFloats: boolean;
+  readonly usesBfloats: boolean;
 }
 
 export function hintsOf(fn: MachineFunction): Hints {
   const constants = new Set<bigint>();
   const widths = new Set<number>();
-  let usesFloats = false;
+  let [usesFloats, usesBfloats] = [false, false];
   for (const block of fn.blocks) {
     for (let instruction = block.first; instruction; instruction = instruction.next) {
       usesFloats ||= readsFloats(instruction.opcode);
@@ -23,13 +24,15 @@ export function hintsOf(fn: MachineFunction): Hints {
         if (operand.kind === "integer") constants.add(operand.value);
         else if (operand.kind === "float") constants.add(operand.pattern);
         else if (operand.kind === "register" && operand.isDef && isVirtual(operand.register)) {
-          widths.add(fn.registers.typeOf(operand.register)?.element.bits ?? 0);
+          const type = fn.registers.typeOf(operand.register);
+          widths.add(type?.element.bits ?? 0);
+          usesBfloats ||= type?.numberKind === "bfloat";
         }
       }
     }
   }
   widths.delete(0);
-  return { constants: [...constants], widths: [...widths], usesFloats };
+  return { constants: [...constants], widths: [...widths], usesFloats, usesBfloats };
 }
 
 /** Keeps only BEFORE's widths: the edge cases that matter are those of the original types. */

@@ -129,7 +129,9 @@ export class Sampler {
   }
 
   #scalar(width: number, wantsFloat: boolean): bigint {
-    const format = wantsFloat && !this.#random.chance(this.#earlier.length > 0 ? 15 : 0) && formatOfWidth(width);
+    const isBfloat = this.#hints.usesBfloats && width === 16 && this.#random.chance(75);
+    const format =
+      wantsFloat && !this.#random.chance(this.#earlier.length > 0 ? 15 : 0) && formatOfWidth(width, isBfloat);
     const value = (format ? sampleFloat(this.#random, format) : this.#integer(width, wantsFloat)) & ones(width);
     if (this.#earlier.length < ECHO_REACH) this.#earlier.push(value);
     return value;

@@ -67,7 +67,7 @@ function roleIn(instruction: Instruction, index: number): Role | undefined {
   const { opcode, defCount, explicitCount } = instruction;
   if (hasTrait(opcode, "block")) {
     if (index === (opcode === "G_BZERO" ? 1 : 2)) return "count";
-    return opcode === "G_MEMSET" && index === 1 ? undefined : "address";
+    return opcode.startsWith("G_MEMSET") && index === 1 ? undefined : "address";
   }
   if (instruction.memory.length > 0) return index === (opcode === "G_STORE" ? 1 : defCount) ? "address" : undefined;
   if (hasTrait(opcode, "takesCount") && index === explicitCount - 1) return "count";

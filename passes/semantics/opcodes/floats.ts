@@ -10,11 +10,13 @@ import { type ExactFloat, type Format, isNan, isZero, type RoundingMode } from "
 /** Flags that allow another result, and not just another sign of zero. */
 const INEXACT_FLAGS = Flag.AllowReciprocal | Flag.Contract | Flag.ApproximateFunctions | Flag.Reassociate;
 
-function formatOf(width: number): Format {
-  const format = soft.formatOfWidth(width);
+function formatOf(width: number, isBfloat?: boolean): Format {
+  const format = soft.formatOfWidth(width, isBfloat);
   if (!format) throw new NoMeaningError(`a floating-point s${width} has no meaning yet`);
   return format;
 }
+
+const resultFormat = ({ width, bfloats }: Lane): Format => formatOf(width, bfloats?.[0]);
 
 function violatesFlags(flags: number, x: ExactFloat): boolean {
   return isNan(x) ? (flags & Flag.NoNaNs) !== 0 : x.kind === "infinite" && (flags & Flag.NoInfs) !== 0;
@@ -22,7 +24,7 @@ function violatesFlags(flags: number, x: ExactFloat): boolean {
 
 /** Decodes the first `count` sources. Undefined bits are harmless if they are only a NaN's sign and payload. */
 function onFloats(lane: Lane, count: number, compute: (sources: ExactFloat[], last: bigint) => LaneResult): LaneRule {
-  const formats = lane.sourceWidths.slice(0, count).map(formatOf);
+  const formats = lane.sourceWidths.slice(0, count).map((width, index) => formatOf(width, lane.bfloats?.[index + 1]));
   const isHarmless = (cell: Cell, index: number): boolean => {
     if (cell.isDefined || index >= count) return cell.isDefined;
     const quietNan = formats[index].infinity | formats[index].quietBit;
@@ -41,7 +43,7 @@ function onFloats(lane: Lane, count: number, compute: (sources: ExactFloat[], la
 
 /** A NaN's sign and payload are anything. A signaling NaN may come through unquieted. */
 function rounded(lane: Lane, exact: ExactFloat, sources: readonly ExactFloat[]): LaneResult {
-  const format = formatOf(lane.width);
+  const format = resultFormat(lane);
   const { signBit, quietBit } = format;
   const bits = soft.encode(format, exact);
   if (lane.flags && violatesFlags(lane.flags, soft.decode(format, bits))) return "poison";
@@ -56,17 +58,24 @@ function rounded(lane: Lane, exact: ExactFloat, sources: readonly ExactFloat[]):
 
 function arithmetic(count: number, compute: (...sources: ExactFloat[]) => ExactFloat): RuleMaker {
   return (lane) => {
-    formatOf(lane.width);
+    resultFormat(lane);
     return onFloats(lane, count, (sources) => rounded(lane, compute(...sources), sources));
   };
 }
 
 const roundToIntegral = (rounding: RoundingMode): RuleMaker => arithmetic(1, (x) => soft.roundToWhole(x, rounding));
 
+/** It has the sign of `x`, even if it is zero, as that of an infinity is. */
+function fractionOf(x: ExactFloat): ExactFloat {
+  if (isNan(x)) return x;
+  const rest = x.kind === "infinite" ? soft.fromInteger(0n) : soft.add(x, soft.negated(soft.roundToWhole(x, "zero")));
+  return { ...rest, isNegative: x.isNegative };
+}
+
 const roundedTo = (format: Format, x: ExactFloat): ExactFloat => soft.decode(format, soft.encode(format, x));
 
 const unfusedMultiplyAdd: RuleMaker = (lane) =>
-  arithmetic(3, (x, y, z) => soft.add(roundedTo(formatOf(lane.width), soft.multiply(x, y)), z))(lane);
+  arithmetic(3, (x, y, z) => soft.add(roundedTo(resultFormat(lane), soft.multiply(x, y)), z))(lane);
 
 /** No libm rounds these correctly, so both versions use JavaScript's. A half is computed as a float first. */
 function approximately(width: number, value: number): ExactFloat {
@@ -157,7 +166,7 @@ function fromInteger(isSigned: boolean): RuleMaker {
   return (lane) => {
     const read = readerOf(lane.sourceWidths[0], isSigned);
     const top = topBit(lane.sourceWidths[0]);
-    formatOf(lane.width);
+    resultFormat(lane);
     return onFloats(lane, 0, (_, a) =>
       lane.flags & Flag.NonNegative && a >= top ? "poison" : rounded(lane, soft.fromInteger(read(a)), []),
     );
@@ -185,9 +194,9 @@ const compare: RuleMaker = (lane) => {
 };
 
 /** A float's bit number in the mask of G_IS_FPCLASS: the two NaNs, and then the numbers from -inf up to +inf. */
-export function floatClassBit(width: number, x: ExactFloat): number {
+export function floatClassBit(width: number, x: ExactFloat, isBfloat?: boolean): number {
   if (isNan(x)) return x.kind === "signaling" ? 0 : 1;
-  const isNormal = bitLength(x.digits) > formatOf(width).fractionBits;
+  const isNormal = bitLength(x.digits) > formatOf(width, isBfloat).fractionBits;
   const rank = x.kind === "infinite" ? 3 : isNormal ? 2 : isZero(x) ? 0 : 1;
   return x.isNegative ? 5 - rank : 6 + rank;
 }
@@ -211,6 +220,7 @@ export const FLOAT_RULES: RuleTable = {
   G_FPTRUNC: arithmetic(1, (x) => x),
   G_FCANONICALIZE: (lane) => onFloats(lane, 1, ([x]) => rounded(lane, x, [])),
   G_FLDEXP: withInteger((x, n) => ({ ...x, scale: x.scale + Number(clamp(n, -HUGE_SCALE, HUGE_SCALE)) })),
+  G_FMODF: [arithmetic(1, fractionOf), roundToIntegral("zero")],
   G_FFREXP: [
     arithmetic(1, (x) => ({ ...x, scale: x.scale - exponentOf(x) })),
     (lane) => onFloats(lane, 1, ([x]) => (x.kind === "finite" ? BigInt(exponentOf(x)) : { bits: 0n, undef: -1n })),
@@ -250,7 +260,9 @@ export const FLOAT_RULES: RuleTable = {
 
   G_FCMP: compare,
   G_IS_FPCLASS: (lane) =>
-    onFloats(lane, 1, ([x]) => ((lane.immediate >> floatClassBit(lane.sourceWidths[0], x)) & 1 ? lane.truth : 0n)),
+    onFloats(lane, 1, ([x]) =>
+      (lane.immediate >> floatClassBit(lane.sourceWidths[0], x, lane.bfloats?.[1])) & 1 ? lane.truth : 0n,
+    ),
 
   G_FSIN: transcendental(1, Math.sin),
   G_FCOS: transcendental(1, Math.cos),

@@ -1,5 +1,7 @@
 // Finds the meaning of an instruction.
 import { Flag } from "../../mir/flags.ts";
+import type { Instruction } from "../../mir/instruction.ts";
+import { isOtherFormat, onlyMoves } from "../../mir/kinds/roles.ts";
 import type { Opcode } from "../../target/opcode-names.ts";
 import { NoMeaningError } from "../hooks.ts";
 import type { Translator } from "../translate.ts";
@@ -31,6 +33,7 @@ export function translateInstruction(op: Translator): void {
   const { instruction, target } = op;
   const { opcode, descriptor } = instruction;
   const rules = LANE_RULES.get(opcode);
+  refuseUnknowns(instruction, rules !== undefined);
   if (rules) return laneByLane(op, rules);
   const meaning = MEANINGS[opcode] ?? target.opcodes?.[opcode];
   if (meaning) return meaning(op);
@@ -46,6 +49,18 @@ export function translateInstruction(op: Translator): void {
   translateOpaque(op);
 }
 
+/** Only lane rules tell a `bf16` from a half, and an unknown flag may change what any instruction means. */
+function refuseUnknowns(instruction: Instruction, knowsBfloat: boolean): void {
+  const { opcode, flags, fn, operands } = instruction;
+  const flag = fn.module.flagKeywords.unknownIn(flags);
+  if (flag) throw new NoMeaningError(`the flag '${flag}' has no meaning yet`);
+  const types = operands.map((each) => (each.kind === "register" ? fn.registers.typeOf(each.register) : undefined));
+  const format = types.find(isOtherFormat)?.element;
+  if (!format || onlyMoves(opcode) || opcode === "G_FCONSTANT" || (knowsBfloat && format.numberKind === "bfloat"))
+    return;
+  throw new NoMeaningError(`${opcode} of ${format.name} has no meaning yet`);
+}
+
 function flagsOf({ instruction: { opcode, flags }, fn, machine }: Translator): number {
   if (!machine.isBefore || !Object.hasOwn(FLOAT_RULES, opcode)) return flags;
   return FLAG_ATTRIBUTES.reduce((all, [name, flag]) => (fn.attributes.get(name) === "true" ? all | flag : all), flags);
@@ -55,12 +70,16 @@ function laneByLane(op: Translator, rules: readonly RuleMaker[]): void {
   const { opcode, operands, explicitCount } = op.instruction;
   const flags = flagsOf(op);
   const sources = [];
+  const sourceBfloats = [];
   let [immediate, predicate]: [number, Lane["predicate"]] = [0, undefined];
   for (let index = rules.length; index < explicitCount; index++) {
     const operand = operands[index];
     if (operand.kind === "immediate") immediate = Number(operand.value);
     else if ("predicate" in operand) predicate = operand.predicate;
-    else sources.push(op.source(index));
+    else {
+      sources.push(op.source(index));
+      sourceBfloats.push(op.type(index).numberKind === "bfloat");
+    }
   }
   if (opcode === "G_ICMP") op.comparisons.push([sources[0][0], sources[1][0]]);
   const sourceWidths = sources.map(([cell]) => cell.width);
@@ -70,7 +89,8 @@ function laneByLane(op: Translator, rules: readonly RuleMaker[]): void {
     if (sources.some(({ length }) => length !== type.count && length !== 1)) {
       throw new NoMeaningError(`${opcode} has no meaning for these types`);
     }
-    const rule = make(op.lane(width, sourceWidths, { flags, immediate, predicate, truth: op.truth(type) }));
+    const bfloats = [type.numberKind === "bfloat", ...sourceBfloats];
+    const rule = make(op.lane(width, sourceWidths, { bfloats, flags, immediate, predicate, truth: op.truth(type) }));
     const results = [];
     for (let lane = 0; lane < type.count; lane++) {
       const cells = sources.map((source) => source[lane] ?? source[0]);

@@ -2,7 +2,7 @@
 import { Flag } from "../../mir/flags.ts";
 import type { Opcode } from "../../target/opcode-names.ts";
 import type { LaneRule } from "../hooks.ts";
-import { clamp, integerRange, readerOf, topBit } from "../machine/bits.ts";
+import { bitLength, clamp, integerRange, readerOf, topBit } from "../machine/bits.ts";
 import type { Cell } from "../machine/cell.ts";
 import type { Lane, RuleMaker, RuleTable } from "./lane.ts";
 
@@ -11,6 +11,12 @@ type Exact = (a: bigint, b: bigint, carry: bigint) => bigint;
 const sum: Exact = (a, b, carry) => (carry === 0n ? a + b : a + b + 1n);
 const difference: Exact = (a, b, borrow) => (borrow === 0n ? a - b : a - b - 1n);
 const product: Exact = (a, b) => a * b;
+
+function carrylessProduct(a: bigint, b: bigint): bigint {
+  let result = 0n;
+  for (let [shifted, rest] = [a, b]; rest > 0n; shifted <<= 1n, rest >>= 1n) if (rest & 1n) result ^= shifted;
+  return result;
+}
 
 /** Through carries, an undefined bit affects all the bits above it. */
 function bitsAbove(a: Cell, b: Cell, carry: Cell): bigint {
@@ -158,6 +164,8 @@ function signedOrUnsigned(isSigned: boolean): RuleTable {
     [either("G_SMAX", "G_UMAX")]: onNumbers(isSigned, (a, b) => (a > b ? a : b)),
     [either("G_SCMP", "G_UCMP")]: onNumbers(isSigned, (a, b) => clamp(a - b, -1n, 1n)),
     [either("G_ABDS", "G_ABDU")]: onNumbers(isSigned, (a, b) => (a > b ? a - b : b - a)),
+    [either("G_SAVGFLOOR", "G_UAVGFLOOR")]: onNumbers(isSigned, (a, b) => (a + b) >> 1n),
+    [either("G_SAVGCEIL", "G_UAVGCEIL")]: onNumbers(isSigned, (a, b) => (a + b + 1n) >> 1n),
     [either("G_SMULFIX", "G_UMULFIX")]: fixedPoint(isSigned, "multiply", false),
     [either("G_SMULFIXSAT", "G_UMULFIXSAT")]: fixedPoint(isSigned, "multiply", true),
     [either("G_SDIVFIX", "G_UDIVFIX")]: fixedPoint(isSigned, "divide", false),
@@ -170,6 +178,8 @@ export const INTEGER_RULES: RuleTable = {
   G_SUB: wrapping(difference),
   G_MUL: wrapping(product),
   G_ABS: onNumbers(true, (a) => (a < 0n ? -a : a)),
+  G_CLMUL: onNumbers(false, carrylessProduct),
+  G_CTLS: onNumbers(true, (a, _, { sourceWidths }) => BigInt(sourceWidths[0] - 1 - bitLength(a < 0n ? ~a : a))),
   G_ICMP: compare,
   G_PTR_ADD: offsetPointer,
   G_TRUNC_SSAT_S: saturating(true, (a) => a),

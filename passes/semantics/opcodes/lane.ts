@@ -8,6 +8,8 @@ export interface Lane {
   /** Of the result. */
   readonly width: number;
   readonly sourceWidths: readonly number[];
+  /** Which of the result and then the sources are `bf16`, and so no halves. */
+  readonly bfloats?: readonly boolean[];
   /** Bits of `Flag`. */
   readonly flags: number;
   /** What the result holds for "true". */

@@ -152,6 +152,8 @@ const ATOMIC_UPDATES: MeaningTable = {
   G_ATOMICRMW_FMAX: update(by("G_FMAXNUM")),
   G_ATOMICRMW_FMINIMUM: update(by("G_FMINIMUM")),
   G_ATOMICRMW_FMAXIMUM: update(by("G_FMAXIMUM")),
+  G_ATOMICRMW_FMINIMUMNUM: update(by("G_FMINIMUMNUM")),
+  G_ATOMICRMW_FMAXIMUMNUM: update(by("G_FMAXIMUMNUM")),
   G_ATOMICRMW_USUB_SAT: update(by("G_USUBSAT")),
   G_ATOMICRMW_NAND: update((op, old, operand) =>
     by("G_XOR")(op, by("G_AND")(op, old, operand), op.constant(old.width, -1)),
@@ -278,7 +280,7 @@ export const MEMORY: MeaningTable = byOpcode({
   ...ATOMIC_UPDATES,
   "G_MEMCPY G_MEMCPY_INLINE": (op) => copyBlock(op, firstLanes(op, 0, 1, 2), false),
   G_MEMMOVE: (op) => copyBlock(op, firstLanes(op, 0, 1, 2), true),
-  G_MEMSET: (op) => fillBlock(op, firstLanes(op, 0, 1, 2)),
+  "G_MEMSET G_MEMSET_INLINE": (op) => fillBlock(op, firstLanes(op, 0, 1, 2)),
   G_BZERO: (op) => fillBlock(op, [op.source(0)[0], op.constant(8, 0), op.source(1)[0]]),
   G_DYN_STACKALLOC: allocate,
   G_STACKSAVE: (op) => op.define(0, op.readPhysical(stackPointer(op), op.type(0))),

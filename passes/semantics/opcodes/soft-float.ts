@@ -28,8 +28,10 @@ const FORMATS = new Map([
   [128, describe(128, 112)],
 ]);
 
-export function formatOfWidth(width: number): Format | undefined {
-  return FORMATS.get(width);
+const BFLOAT = describe(16, 7);
+
+export function formatOfWidth(width: number, isBfloat: boolean = false): Format | undefined {
+  return isBfloat ? BFLOAT : FORMATS.get(width);
 }
 
 /** A float of unlimited precision. A finite one has the magnitude `digits * 2 ** scale`. */
