@@ -5,7 +5,6 @@ import { crc32 } from "node:zlib";
 import { CACHE_SUFFIX, cachePath, readCacheFile, writeCacheFile } from "../../support/cache-file.ts";
 import { makeFolder, pathFrom } from "../../support/files.ts";
 import { packagePath, VERSION } from "../../support/package.ts";
-import { statusOfFile } from "../../support/process/executables.ts";
 import { withLock } from "../../support/process/lock.ts";
 import type { Environment } from "../../support/tool.ts";
 import { Archive, pack } from "./archive.ts";
@@ -55,9 +54,10 @@ export class CacheSlot {
     part: "description" | "rules" | "intrinsics",
   ) {
     const judge = part === "rules" ? tblgen : undefined;
-    const place = [VERSION, IMPORTER_HASH, release, typesHaveKinds, judge, td, intrinsicsTd, ...includeDirs].join("\n");
-    const built = judge === undefined ? undefined : statusOfFile(judge);
-    this.#key = built ? `${place}\n${built.size} ${built.mtimeMs}` : place;
+    const place = [VERSION, IMPORTER_HASH, release, typesHaveKinds, judge?.path, td, intrinsicsTd, ...includeDirs].join(
+      "\n",
+    );
+    this.#key = judge ? `${place}\n${judge.stamp}` : place;
     const name = `${basename(td, ".td")}-${part}`;
     this.#path = cachePath(env, name, place);
     this.#shipped = packagePath(`${SHIPPED}/${name}${CACHE_SUFFIX}`);

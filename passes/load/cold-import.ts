@@ -86,7 +86,7 @@ export async function importRulesOf(
   progress?: Output,
 ): Promise<Import> {
   const { tblgen, release } = location;
-  const table = tblgen === undefined ? undefined : await matchTableOf(tblgen, location);
+  const table = tblgen && (await matchTableOf(tblgen.path, location));
   return withProgress(progress, `Importing ${basename(location.td)}`, (step) => {
     const { records, inputs, data } = lastParsed?.inputs === described.inputs ? lastParsed : read(location, step);
     lastParsed = undefined;

@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { InputError } from "../../support/diagnostics.ts";
 import { packagePath } from "../../support/package.ts";
-import { isExecutable } from "../../support/process/executables.ts";
+import { isExecutable, statusOfFile } from "../../support/process/executables.ts";
 import { closest } from "../../support/suggest.ts";
 import type { TargetSettings, TargetSource } from "../../support/target-settings.ts";
 import type { Emitter } from "../rules/rule.ts";
@@ -17,8 +17,8 @@ export interface TdLocation extends Emitter {
   readonly includeDirs: readonly string[];
   /** For a target in LLVM's tree, the file that defines the intrinsics of all targets. */
   readonly intrinsicsTd?: string;
-  /** The llvm-tblgen that the rules are held against. */
-  readonly tblgen?: string;
+  /** The llvm-tblgen that the rules are held against. Its stamp changes when it is built again. */
+  readonly tblgen?: { readonly path: string; readonly stamp: string };
 }
 
 const PRELUDE = "config/targets/prelude";
@@ -76,12 +76,14 @@ export function locate(
   const located = (file: string, ...more: string[]): TdLocation => {
     const all = [...includeDirs, dirname(file), ...more];
     const ofHeaders = releaseOfHeaders(all);
+    const tblgen = tblgenFor(source, file, ofHeaders !== undefined);
+    const built = tblgen === undefined ? undefined : statusOfFile(tblgen);
     return {
       td: file,
       includeDirs: all,
       release: llvmVersion ?? ofHeaders ?? BUILT_IN_RELEASE,
       typesHaveKinds: buildsWithTypeKinds(dirname(file)),
-      tblgen: tblgenFor(source, file, ofHeaders !== undefined),
+      tblgen: tblgen === undefined ? undefined : { path: tblgen, stamp: `${built?.size} ${built?.mtimeMs}` },
     };
   };
   if (td) return located(td, llvmSrc ? join(llvmSrc, "include") : packagePath(PRELUDE));

@@ -48,3 +48,34 @@ test("only plain anonymous defs of the unread classes are passed over", () => {
   assert.deepEqual(read('def : U<\n#ifdef X\n"a">;\n#else\n"directive">;\n#endif\n'), ["directive"]);
   assert.throws(() => read('def : U<"a">\ndef A : K<"b">;'), /expected '\{'/);
 });
+
+const LISTS = "class L<list<int> x = []> { list<int> v = x; }\n";
+
+// From the sources and documents of LLVM 22 and 23.
+// biome-ignore format: a table
+for (const [name, text, expected] of [
+  ["let append and prepend in a body", "class M : L<[1]> { let append v = [2]; } def A : M { let prepend v = [0]; let append v = [3]; }", "A=[0, 1, 2, 3]"],
+  ["the outermost let appends first", "let append v = [2] in let append v = [3] in def A : L<[1]>;", "A=[1, 2, 3]"],
+  ["let append around a defm", "multiclass M<int n> { def a : L<[n]>; } let v = [5] in let append v = [6] in defm X : M<1>; let prepend v = [0] in defm Y : M<2>;", "Xa=[5, 6] Ya=[0, 2]"],
+  ["let append on text, a dag and an unset field", 'def op; def A { string v = "a"; let append v = "b"; } def B { dag v = (op 1); let prepend v = (op 2); } def C { list<int> v; let append v = [1]; }', 'A="ab" B=(op 2, 1) C=[1]'],
+  ["a field may be called append", "def A { int append = 1; let append = 2; int v = append; }", "A=2"],
+  ["!sort is stable", 'def A { list<int> v = !sort(x, [21, 3, 12, 20], !div(x, 10)); } def B { list<string> v = !sort(x, ["b", "a"], x); }', 'A=[3, 12, 21, 20] B=["a", "b"]'],
+  ["!switch", 'class S<string s> { int v = !switch(s, "a": 1, "b": 2, 9); } def A : S<"b">; def B : S<"z">;', "A=2 B=9"],
+  ["the name of a dag's operator", 'def op; def A { string v = !getdagopname(!setdagopname((op 1), "n")); }', 'A="n"'],
+]) {
+  test(name, () => assert.equal(valuesIn(LISTS + text), expected));
+}
+
+test("let append needs a field that can be joined", () => {
+  assert.throws(() => readText("def A { int v = 1; let append v = 2; }"), /Cannot append to field 'v'/);
+  assert.throws(() => readText("def A { bits<2> v; let append v{0} = 1; }"), /bit range/);
+});
+
+test("releases differ on !con and on the arguments of a multiclass", () => {
+  const joined = "def op; def A { dag v = !con((op 1), (op:$n 2)); }";
+  const nameIn = (options) => readText(joined, options).get("A").getDag("v").operatorName;
+  assert.deepEqual([nameIn({}), nameIn({ conKeepsName: true })], [undefined, "n"]);
+  const loose = 'multiclass M<int unused> { def a; } defm X : M<"text">;';
+  assert.throws(() => readText(loose));
+  assert.equal(readText(loose, { looseMulticlasses: true }).get("Xa").name, "Xa");
+});

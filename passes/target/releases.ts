@@ -66,6 +66,8 @@ const TRAITS = {
   typedTypes: { since: 23 },
   /** A decimal literal is rounded to its format, and floats print as decimals, `+inf`, `+qnan` or `f0x…`. */
   roundedFloatLiterals: { since: 23 },
+  /** An instruction may have a `deactivation-symbol`. */
+  deactivationSymbols: { since: 22 },
   /** `savePoint` and `restorePoint` are lists. */
   savePointLists: { since: 22 },
   /** A blank line stands before the `...` that ends a document. */

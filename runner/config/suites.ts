@@ -65,6 +65,7 @@ export class Suites {
     const { searchPath = [], targets: { buildDir } = {} } = this.#settings;
     // A site config would name the build's programs. Here there is none.
     const base = defaultConfig(this.#cx, {
+      ...this.#settings,
       searchPath: buildDir ? [...searchPath, join(buildDir, "bin")] : searchPath,
     });
     const config = this.#finish(native?.suffixes ? { ...base, suffixes: [] } : base, native);

@@ -35,7 +35,10 @@ const ANNOTATIONS = new Map<string, (lexer: Lexer, scope: Scope) => Annotations>
   ["pcsections", (lexer, scope) => ({ pcSections: parseMetadata(lexer, scope, NO_NODE) })],
   ["mmra", (lexer, scope) => ({ mmra: parseMetadata(lexer, scope, NO_NODE) })],
   ["cfi-type", (lexer) => ({ cfiType: lexer.unsigned32("expected an integer literal after 'cfi-type'") })],
-  ["deactivation-symbol", (lexer, scope) => ({ deactivationSymbol: scope.global(lexer) })],
+  [
+    "deactivation-symbol",
+    (lexer, scope) => (scope.fn.module.dialect.saw("deactivationSymbols"), { deactivationSymbol: scope.global(lexer) }),
+  ],
   [
     "debug-instr-number",
     (lexer) => ({ debugNumber: lexer.unsigned32("expected an integer literal after 'debug-instr-number'") }),

@@ -33,10 +33,10 @@ export const TOY_TARGET = `include "llvm/Target/Target.td"
   def VUN : I<(outs VR:$d), (ins VR:$a)>;
   def STORE : I<(outs), (ins GPR:$value, GPR:$address)> { let mayStore = true; }`.replaceAll("\n", " ");
 
-export function importTd(text) {
+export function importTd(text, release = 21) {
   const file = new SourceFile("toy.td", `${TOY_TARGET}\n${text}`);
   const { records } = readTarget(file, [packagePath("config/targets/prelude")]);
-  return importRules(records, new TargetDescription(describeTarget(records)));
+  return importRules(records, new TargetDescription(describeTarget(records)), { release });
 }
 
 /** `{ kind: "copy", from: { instruction: 1, operand: 2 } }` is `copy(1.2)`. Snippets give their names. */

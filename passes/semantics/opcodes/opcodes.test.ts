@@ -148,3 +148,16 @@ rows(
   ],
   "riscv64",
 );
+
+rows("the opcodes of LLVM 22 and 23", [
+  ["G_UAVGFLOOR %a, %b", "s8 254", "s8 255", "s8 254"],
+  ["G_UAVGCEIL %a, %b", "s8 255", "s8 255", "s8 254"],
+  ["G_SAVGFLOOR %a, %b", "s8 -1", "s8 -128", "s8 127"],
+  ["G_SAVGCEIL %a, %b", "s8 0", "s8 -128", "s8 127"],
+  ["G_CLMUL %a, %b", "s8 5", "s8 3", "s8 3"],
+  ["G_CTLS %a", "s8 7", "s8 -1"],
+  ["G_CTLS %a", "s8 4", "s8 5"],
+  ["%r:s16, %w:s16 = G_FMODF %a", "s16 0xb800", "s16 0xc100"],
+  ["%r:s16, %w:s16 = G_FMODF %a", "s16 0x8000", "s16 0xfc00"],
+  ["%f:s16, %r:s16 = G_FMODF %a", "s16 0xc000", "s16 0xc100"],
+]);
