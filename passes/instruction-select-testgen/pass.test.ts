@@ -185,7 +185,7 @@ test("a user's examples give operands, and the user's hook confirms them", async
     export const examples = { complexPatterns: { selectShifted: (type, amount) => ${example} } };`;
   const toy = toyOf(t, `${SHIFTED}\n${SUB}`, {
     "good.mjs": hooks('[{ constant: 1 }, { opcode: "G_SHL", operands: [{}, { constant: amount }] }]'),
-    "bad.mjs": hooks('[{ type: "i32" }]'),
+    "bad.mjs": hooks('[{ type: "v4i32" }]'),
   });
   const tests = await toy.tests("-target-hooks=good.mjs");
   assert.match(tests[0].code, /G_CONSTANT i32 3\n.*G_SHL/);
@@ -194,7 +194,7 @@ test("a user's examples give operands, and the user's hook confirms them", async
     [1, 1],
   );
   assert.deepEqual(await toy.selectsByOwnRules("-target-hooks=good.mjs"), [true, true]);
-  assert.match((await toy.testgen(["-target-hooks=bad.mjs"])).stderr, /an example has the type 'i32'/);
+  assert.match((await toy.testgen(["-target-hooks=bad.mjs"])).stderr, /an example has the type 'v4i32'/);
 });
 
 test("-testgen-explain tells the way to a test, or why there is none", async (t) => {

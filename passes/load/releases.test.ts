@@ -100,7 +100,7 @@ test("a target that is built with typed types has typed rules and tests, and SUB
   const selected = tree.read("x-selected.mir");
   assert.match(selected, /main\(i32\) = G_ADD/);
   assert.match(selected, /fp\(f32\) = G_FNEG/);
-  assert.match(selected, /= SUBREG_TO_REG \[\[COPY\]\], %subreg.low/);
+  assert.match(selected, /= SUBREG_TO_REG \[\[DEF\]\], %subreg.low/);
   assert.equal((await tree.mirlit(...TARGET.slice(1), "x-testgend.mir", "x-selected.mir")).status, 0);
   assert.match((await tree.mirlit("llc", ...TARGET, "-run-pass=instruction-select", "a.mir")).stderr, /cannot select/);
 });

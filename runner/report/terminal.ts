@@ -57,7 +57,7 @@ function usesSiteConfig({ test }: Outcome, options: Options): boolean {
 function commandFor(word: string, outcome: Outcome, options: Options, cwd: string): string {
   const { execPath, sourcePath } = outcome.test;
   const kept = [...Object.keys(SUITE_OPTIONS), "timeout"].flatMap((name) =>
-    [options[name as keyof Options] ?? []].flat().map((value) => `--${name}=${value}`),
+    [options[name as keyof typeof SUITE_OPTIONS] ?? []].flat().map((value) => `--${name}=${value}`),
   );
   return ["mirlit", word, ...kept, shortPath(usesSiteConfig(outcome, options) ? execPath : sourcePath, cwd)]
     .map(quote)

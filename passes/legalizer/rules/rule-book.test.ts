@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { pointer, s8, s16, s32, s64, scalableVector, scalar, vector } from "../../target/types.ts";
 import { RuleBook, showDecision } from "./rule-book.ts";
 
-const newBook = () => new RuleBook({ data: { instructions: { has: () => true } } } as never);
+const newBook = () => new RuleBook({ instruction: () => ({}) } as never);
 
 /** `action type` for a query on one list. */
 function decide(add, types, memory = []) {

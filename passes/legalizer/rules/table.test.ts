@@ -7,7 +7,7 @@ import * as fit from "./strategies.ts";
 
 /** `action index type` for a query on one entry. */
 function decide(entry, ...types) {
-  const book = new RuleBook({ data: { instructions: { has: () => true } } } as never);
+  const book = new RuleBook({ instruction: () => ({}) } as never);
   book.table({ G_ADD: entry });
   const { action, typeIndex, type, rule } = book.decide({ opcode: "G_ADD", types, memory: [] });
   return rule?.change ? `${action} ${typeIndex} ${type.name}` : action;

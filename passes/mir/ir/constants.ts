@@ -3,7 +3,7 @@ import { MAX_INTEGER_BITS } from "../limits.ts";
 import { isFloatFormat, readFloat } from "./float-text.ts";
 import type { IrModule } from "./module.ts";
 import { readName } from "./names.ts";
-import { readRoundedFloat } from "./rounded-float-text.ts";
+import { readRoundedFloat, spellRoundedFloat } from "./rounded-float-text.ts";
 import { type Fail, inside, render, skip, splitAtCommas, type Tokens } from "./tokens.ts";
 
 /** With its type: `i32 -1`, `i1 true`. */
@@ -29,7 +29,11 @@ const UNCHECKED =
 
 function patternOf(format: FloatFormat, literal: string): bigint | undefined {
   const pattern = readFloat(format, literal);
-  return typeof pattern === "bigint" ? pattern : readRoundedFloat(format, literal);
+  if (typeof pattern === "bigint") return pattern;
+  const rounded = readRoundedFloat(format, literal);
+  // An inexact decimal is a slip, unless a later release prints the value so.
+  const isSlip = rounded !== undefined && /^-?\d/.test(literal) && spellRoundedFloat(format, rounded) !== literal;
+  return isSlip ? undefined : rounded;
 }
 
 /** Refuses a value that does not suit the type before it. */

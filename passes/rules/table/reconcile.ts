@@ -31,7 +31,7 @@ function outlineOf(steps: readonly string[]): string {
 /** The index of the first step that differs, or -1. */
 function firstDifference(ours: readonly string[], theirs: readonly string[]): number {
   for (let index = 0; index < Math.max(ours.length, theirs.length); index++) {
-    const [step = "", other = ""] = [ours[index], theirs[index]];
+    const [step = "", other = ""] = [ours.at(index), theirs.at(index)];
     const at = step.indexOf(" #");
     if (at < 0 ? step !== other : !other.startsWith(step.slice(0, at + 1))) return index;
   }
@@ -105,7 +105,9 @@ export function reconcile(ours: RuleSet, read: readonly TableRule[], alternative
   };
 }
 
-function asSkipped({ index: _, complexity: __, actions: ___, instructions, ...origin }: Rule): SkippedPattern {
+function asSkipped(rule: Rule): SkippedPattern {
+  const { id, record, file, line, instantiatedAt, source, result, features, hardwareMode, instructions } = rule;
+  const origin = { id, record, file, line, instantiatedAt, source, result, features, hardwareMode };
   return {
     ...origin,
     reason: "llvm-tblgen does not import it",

@@ -14,7 +14,7 @@ import { emittedOpcodes, outlineOf, type RuleOutline } from "../../rules/outline
 import type { LoadedRules, Rule, RuleSet } from "../../rules/rule.ts";
 import { filterRules } from "./filters.ts";
 import { formatJson, formatText, formatTsv } from "./formats.ts";
-import { type ListedRule, type Listing, summarize } from "./listing.ts";
+import { type ListedRule, summarize } from "./listing.ts";
 import { compareWithLlc } from "./llc-check.ts";
 
 const NAMES = { kind: "list", commas: true, valueName: "NAME,…" } as const;
