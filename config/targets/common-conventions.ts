@@ -47,13 +47,14 @@ export function needsBasePointer({ frame }: MachineFunction): boolean {
 }
 
 /** Records the largest frame that a call sets up. */
-export function measureCallFrames({ frame, blocks }: MachineFunction): void {
+export function measureCallFrames({ frame, blocks, module }: MachineFunction): void {
   frame.info.maxCallFrameSize = 0;
   for (const block of blocks) {
     for (let instruction = block.first; instruction; instruction = instruction.next) {
       const size = instruction.opcode.startsWith("ADJCALLSTACK") ? instruction.operands.at(0) : undefined;
       if (size?.kind !== "immediate") continue;
       frame.info.maxCallFrameSize = Math.max(frame.info.maxCallFrameSize, Number(size.value));
+      frame.info.adjustsStack ||= module.dialect.has("measuringAdjustsStack");
     }
   }
 }

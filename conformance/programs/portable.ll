@@ -33,7 +33,7 @@ c:
   %w = atomicrmw add ptr %p, i32 %n seq_cst
   ret i32 %w
 d:
-  %q = getelementptr inbounds i32, ptr %p, i32 5
+  %q = getelementptr i32, ptr %p, i32 5
   %x = load i32, ptr %q, !invariant.load !11
   ret i32 %x
 e:

@@ -28,6 +28,8 @@ for (const line of [
   "%1:_(s64) = G_FCONSTANT double +snan(0x1F)",
   "%1:gpr64 = SUBREG_TO_REG $w1, %subreg.sub_32",
   "%1:gpr64 = SUBREG_TO_REG 0, $w1, %subreg.sub_32",
+  "KILL debug-location !DILocation(line: 4, column: 3, scope: <0x55ad1fc4ae80>)",
+  "%1:_(s64) = G_BIT %9, %9, %9",
   "KILL lanemask(0x00000000000000C0)",
   "BLR $x0, deactivation-symbol @ds",
   "CFI_INSTRUCTION llvm_vector_registers $w1, $w2, 0, 32, $w3, 1, 32",
@@ -62,6 +64,21 @@ test("each release has its own keys, and its output prints as itself", async () 
       `LLVM ${release}`,
     );
   }
+});
+
+test("the verifier asks no more than the release did", async () => {
+  const input = functionOf(
+    "%0:_(<4 x s32>) = G_IMPLICIT_DEF; %1:_(s32) = COPY $w1; %2:_(s32) = G_EXTRACT_VECTOR_ELT %0(<4 x s32>), %1(s32)",
+  );
+  await printed(input, "-llvm-version=18");
+  const { stderr } = await runLlc(input, ["-run-pass=none", "-llvm-version=19"]);
+  assert.match(stderr, /Index type must match VectorIdxTy/);
+});
+
+test("equal elements print as a splat from LLVM 20 on", async () => {
+  const input = functionOf("KILL", "constants: [{ id: 0, value: '<2 x i32> <i32 7, i32 7>' }]");
+  assert.match(await printed(input, "-llvm-version=19"), /'<2 x i32> <i32 7, i32 7>'/);
+  assert.match(await printed(input, "-llvm-version=20"), /'<2 x i32> splat \(i32 7\)'/);
 });
 
 test("save points are a list from LLVM 22 on", async () => {

@@ -66,16 +66,38 @@ const TRAITS = {
   typedTypes: { since: 23 },
   /** A decimal literal is rounded to its format, and floats print as decimals, `+inf`, `+qnan` or `f0x…`. */
   roundedFloatLiterals: { since: 23 },
+  /** A vector constant whose elements are all the same prints as `splat (…)`. */
+  splatConstants: { since: 20 },
   /** An instruction may have a `deactivation-symbol`. */
   deactivationSymbols: { since: 22 },
   /** `savePoint` and `restorePoint` are lists. */
   savePointLists: { since: 22 },
   /** A blank line stands before the `...` that ends a document. */
   blankLineEndsDocument: { until: 20 },
+  /** A space follows `successors:` though none are listed. */
+  spacedEmptySuccessors: { until: 18 },
+  /** Measuring the call frames of a function also sets `adjustsStack`. */
+  measuringAdjustsStack: { until: 18 },
   /** Two spaces stand before `debug-location` and the like. */
   doubleSpacedAnnotations: { since: 21, until: 21 },
   /** The built-in targets' data layouts are this release's. */
   builtInDataLayouts: { since: 21, until: 21 },
+
+  // The verifier. What it did not check, that release's passes may write.
+  /** A convergent intrinsic needs a G_INTRINSIC_CONVERGENT opcode. */
+  verifiesConvergence: { since: 18 },
+  /** A block inside a call sequence states the size of the frame. */
+  verifiesCallFrameSize: { since: 18 },
+  /** G_BSWAP needs an even number of bytes. */
+  verifiesSwapWidth: { since: 18 },
+  /** The index of a vector or the offset of a pointer has the target's width. */
+  verifiesIndexWidths: { since: 19 },
+  /** A function with a call frame states `adjustsStack`. */
+  verifiesAdjustsStack: { since: 19 },
+  /** A load's `!range` has the type of its result. */
+  verifiesRanges: { since: 20 },
+  /** The stack protector lies above the variables. */
+  verifiesStackProtector: { since: 20 },
 
   // lit and FileCheck.
   /** A config's replacements are templates of Python's `re.sub`, in which a backslash starts an escape. */

@@ -12,13 +12,13 @@ export function spellInteger(bits: number, value: bigint): string {
 }
 
 /** A vector from its elements, each with its type. LLVM shortens one whose elements are all the same. */
-function spellVector(elements: readonly string[]): string {
+function spellVector(elements: readonly string[], hasSplats: boolean): string {
   const [type, value] = /^(ptr addrspace\(\d+\)|\S+) (.*)$/.exec(elements[0])?.slice(1) ?? [];
   const prefix = `<${elements.length} x ${type}>`;
   if (elements.every((element) => element === elements[0])) {
     if (/^(0|false|null|0\.0+e\+00|0x[HRKLM]0+)$/.test(value)) return `${prefix} zeroinitializer`;
     if (value === "undef" || value === "poison") return `${prefix} ${value}`;
-    if (!type.startsWith("ptr")) return `${prefix} splat (${elements[0]})`;
+    if (hasSplats && !type.startsWith("ptr")) return `${prefix} splat (${elements[0]})`;
   }
   return `${prefix} <${elements.join(", ")}>`;
 }
@@ -65,11 +65,11 @@ export function checkConstant(ir: IrModule, tokens: Tokens, fail: Fail): void {
 }
 
 /** A constant with its type, as LLVM prints it. */
-export function respellConstant(tokens: Tokens): string {
+export function respellConstant(tokens: Tokens, hasSplats: boolean): string {
   const value = skip(tokens, 0);
   if (tokens[0]?.text === "<" && tokens[2]?.text === "x" && tokens[value]?.text === "<") {
-    const elements = splitAtCommas(inside(tokens, value)).map(respellConstant);
-    if (elements.length > 0 && elements[0].includes(" ")) return spellVector(elements);
+    const elements = splitAtCommas(inside(tokens, value)).map((element) => respellConstant(element, hasSplats));
+    if (elements.length > 0 && elements[0].includes(" ")) return spellVector(elements, hasSplats);
   }
   const text = render(tokens);
   const [, bits, digits] = /^i([1-9]\d*) (-?\d+)$/.exec(text) ?? [];

@@ -102,7 +102,10 @@ function parseBase(lexer: Lexer, scope: Scope): PointerBase | undefined {
     const tokens = tokenize(scope.file, name, lexer.offset + lexer.start + 1);
     checkConstant(ir, tokens, (message) => lexer.fail(message));
     if (ir.types.typeOf(tokens).kind !== "pointer") lexer.fail("expected a pointer IR value");
-    return past(lexer, { kind: "constant", text: respellConstant(tokens) });
+    return past(lexer, {
+      kind: "constant",
+      text: respellConstant(tokens, scope.fn.module.dialect.has("splatConstants")),
+    });
   }
   if (lexer.is("word") && (name === "stack" || name === "got" || name === "jump-table" || name === "constant-pool")) {
     return past(lexer, { kind: name });

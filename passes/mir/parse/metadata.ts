@@ -53,10 +53,18 @@ function parseLocationField(lexer: Lexer, scope: Scope, depth: number): [string,
     return /^(true|false)$/.test(lexer.name) ? [name, past(lexer, lexer.name)] : lexer.fail("expected true/false");
   }
   if (name !== "scope" && name !== "inlinedAt") return [name, String(lexer.unsigned(64, "expected unsigned integer"))];
+  if (lexer.take("<")) return [name, parseAddress(lexer)];
   const node = parseMetadata(lexer, scope, "expected metadata node", depth + 1);
   if (name === "scope" && NOT_A_SCOPE.test(node.kind)) lexer.fail("expected DIScope node");
   if (name === "inlinedAt" && node.kind !== "DILocation") lexer.fail("expected DILocation node");
   return [name, node.reference];
+}
+
+/** llc prints a node that no IR refers to as its address in memory. It cannot read that back, but `equiv` must. */
+function parseAddress(lexer: Lexer): string {
+  const address = lexer.expect("hexadecimal", "expected metadata node");
+  lexer.expect(">", "expected '>' here");
+  return `<${address}>`;
 }
 
 export function readMachineMetadata(document: Fields, { fn, file }: Scope): void {

@@ -34,7 +34,7 @@ export function readConstants(document: Fields, scope: Scope): void {
     checkConstant(fn.module.ir, tokens, (message, [at]) => row.fail(message, at ?? value));
     if (scope.constants.has(id)) row.fail(`redefinition of constant pool item '%const.${id}'`, row.node("id"));
     const align = row.alignment("alignment") ?? fn.dataLayout.alignOf(fn.module.ir.types.typeOf(tokens), "preferred");
-    const index = fn.constants.add(respellConstant(tokens), align);
+    const index = fn.constants.add(respellConstant(tokens, fn.module.dialect.has("splatConstants")), align);
     scope.constants.set(id, index);
     scope.noteKeys(row, "constants", index);
   }

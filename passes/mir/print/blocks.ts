@@ -91,7 +91,8 @@ function successorsLine(block: Block, next: Block | undefined, { simplify }: Pri
   if (guessed.length + block.edges.length === 0) return "";
   const { successors } = block;
   if (guessed.length === successors.length && guessed.every((each, index) => each === successors[index])) return "";
-  return `  successors: ${successors.map(showBlock).join(", ")}`.trimEnd();
+  const line = `  successors: ${successors.map(showBlock).join(", ")}`;
+  return block.fn.module.dialect.has("spacedEmptySuccessors") ? line : line.trimEnd();
 }
 
 export function liveInsLine({ fn, liveIns }: Block): string {

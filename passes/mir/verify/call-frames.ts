@@ -24,7 +24,7 @@ export function verifyCallFrames(errors: ErrorReporter): void {
   for (const block of order.reachable) {
     const entry = states.get(order.discovererOf(block))?.exit ?? CLOSED;
     const stated = block.attributes.callFrameSize ?? 0;
-    if (stated !== -entry.offset) {
+    if (stated !== -entry.offset && fn.module.dialect.has("verifiesCallFrameSize")) {
       const detail = `Call frame size on entry ${stated} does not match value computed from predecessor ${-entry.offset}`;
       errors.inBlock(block, "Call frame size on entry does not match value computed from predecessor", detail);
     }
@@ -81,8 +81,8 @@ function close(instruction: Instruction, { offset, isOpen }: StackState, errors:
 }
 
 function verifyAdjustsStack(instruction: Instruction, errors: ErrorReporter): void {
-  const { properties, frame } = instruction.fn;
-  if (properties.has("isSSA") || frame.info.adjustsStack) return;
+  const { properties, frame, module } = instruction.fn;
+  if (properties.has("isSSA") || frame.info.adjustsStack || !module.dialect.has("verifiesAdjustsStack")) return;
   errors.at(instruction, "AdjustsStack not set in presence of a frame pseudo instruction.");
 }
 

@@ -1,6 +1,7 @@
 // An instruction as the rules of its opcode see it. Nothing about its operands may be taken for granted.
 
 import type { Opcode, OpcodeRecord } from "../../target/opcode-names.ts";
+import type { ReleaseTrait } from "../../target/releases.ts";
 import { type Type, typesAgree } from "../../target/types.ts";
 import type { MachineFunction } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
@@ -62,6 +63,11 @@ export class InstructionChecker {
     this.fn = errors.fn;
     this.errors = errors;
     this.isSelected = errors.fn.properties.has("selected");
+  }
+
+  /** Whether the release that the input is written in has the check. */
+  verifies(trait: ReleaseTrait): boolean {
+    return this.fn.module.dialect.has(trait);
   }
 
   moveTo(instruction: Instruction): void {

@@ -71,7 +71,8 @@ export const MEMORY_RULES: OpcodeRules = byOpcode({
   G_LOAD: (it) =>
     loadOrStore(it, (access, value) => {
       it.check(fits(access, value), "load memory size cannot exceed result size");
-      it.check(suitsRange(access, value), "range is incompatible with the result type");
+      if (it.verifies("verifiesRanges"))
+        it.check(suitsRange(access, value), "range is incompatible with the result type");
     }),
   "G_SEXTLOAD G_ZEXTLOAD G_FPEXTLOAD": (it) => narrowAccess(it, "extload"),
   G_FPTRUNCSTORE: (it) => narrowAccess(it, "truncstore"),
@@ -93,6 +94,7 @@ export const MEMORY_RULES: OpcodeRules = byOpcode({
     const offset = it.type(2).element;
     it.check(isPointer(base), "gep first operand must be a pointer");
     it.check(!isPointer(offset), "gep offset operand must not be a pointer");
+    if (!it.verifies("verifiesIndexWidths")) return;
     const hasIndexSize = !isPointer(base) || offset.bits === it.fn.dataLayout.indexBits(base.addressSpace);
     it.check(hasIndexSize, "gep offset operand must match index size for address space");
   },

@@ -2,7 +2,8 @@ import type { ErrorReporter } from "./errors.ts";
 
 /** Once the frame is laid out, the guard must lie above every variable, or an overflow would miss it. */
 export function verifyStackProtector(errors: ErrorReporter): void {
-  const { frame } = errors.fn;
+  const { frame, module } = errors.fn;
+  if (!module.dialect.has("verifiesStackProtector")) return;
   if (frame.stackProtector === undefined || frame.info.stackSize === 0) return;
   const guard = frame.object(frame.stackProtector);
   const variables = frame.objects.filter(

@@ -77,6 +77,7 @@ function intrinsicCall(it: InstructionChecker): void {
   const hasEffects = intrinsic.mayLoad || intrinsic.mayStore || intrinsic.hasSideEffects;
   const byEffects = hasEffects ? "intrinsic that accesses memory" : "readnone intrinsic";
   if (!it.check(hasEffects === hasTrait(opcode, "hasSideEffects"), `${opcode} used with ${byEffects}`)) return;
+  if (!it.verifies("verifiesConvergence")) return;
   const byConvergence = `a ${intrinsic.isConvergent ? "" : "non-"}convergent intrinsic`;
   it.check(intrinsic.isConvergent === hasTrait(opcode, "isConvergent"), `${opcode} used with ${byConvergence}`);
 }
@@ -164,7 +165,9 @@ export const VALUE_RULES: OpcodeRules = byOpcode({
       isVector(it.type(1)) === isVector(it.type(2)),
       "Shifts and rotates require operands to be either all scalars or all vectors",
     ),
-  G_BSWAP: (it) => it.check(it.type(0).element.bits % 16 === 0, "G_BSWAP size must be a multiple of 16 bits"),
+  G_BSWAP: (it) =>
+    it.verifies("verifiesSwapWidth") &&
+    it.check(it.type(0).element.bits % 16 === 0, "G_BSWAP size must be a multiple of 16 bits"),
   "G_SBFX G_UBFX": (it) => it.check(!isVector(it.type(0)), "Bitfield extraction is not supported on vectors"),
   G_EXTRACT(it) {
     if (!hasFieldOperands(it, "extract", 1)) return;

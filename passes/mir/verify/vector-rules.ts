@@ -28,6 +28,7 @@ function unmerge(it: InstructionChecker): void {
 }
 
 function hasIndexWidth(it: InstructionChecker, index: number): boolean {
+  if (!it.verifies("verifiesIndexWidths")) return true;
   const bits = it.fn.module.conventions.vectorIndexBits?.(it.fn);
   return it.check(bits === undefined || it.type(index).bits === bits, "Index type must match VectorIdxTy");
 }

@@ -26,6 +26,10 @@ defm bsp : Generic<Three, 3, !listconcat(Alike, [SDTCisSameAs<0, 3>])>;
 defm ext : Generic<(ins type0:$a, type0:$b, untyped_imm_0:$bytes), 3, !listconcat(Alike, [SDTCisVT<3, i32>])>;
 defm add_low : Generic<(ins type1:$page, type2:$symbol), 2, []>;
 
+// Older releases of llc make these, and their output has to be read.
+foreach name = ["fcmeqz", "fcmgez", "fcmgtz", "fcmlez", "fcmltz"] in defm ""#name : Generic<(ins type1:$a), 1, []>;
+defm ""#"bit" : Generic<Three, 3, !listconcat(Alike, [SDTCisSameAs<0, 3>])>;
+
 let Namespace = "AArch64", OutOperandList = (outs), InOperandList = (ins type0:$kind, ptype0:$address), hasSideEffects = true in
 def G_AARCH64_PREFETCH : GenericInstruction;
 def A64prefetch : SDNode<"AArch64ISD::PREFETCH", SDTypeProfile<0, 2, [SDTCisVT<0, i32>, SDTCisPtrTy<1>]>,
