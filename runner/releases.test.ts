@@ -13,13 +13,14 @@ test("env -i, ulimit, umask, and rm of a link to a folder", async () => {
   const files = {
     "env.test": script("env -i A=1 env > %t", "echo A=1 | diff - %t"),
     "ulimit.test": script("ulimit -n 50", "sh -c 'test $(ulimit -n) = 50'"),
+    "size.test": `${script("ulimit -f 5", "not split-file %s %t")}#--- part\nmore than five bytes\n`,
     "umask.test": script("umask 077", "rm -f %t && touch %t", "ls -l %t | grep '^-rw------'"),
     "rm.test": script("mkdir -p %t.d && ln -sfn %t.d %t.l", "rm %t.l", "test -d %t.d"),
     "name.test": script(`sh -c 'test "$LIT_CURRENT_TESTCASE" = "suite :: name.test"'`),
     "stem.test": script("test %{s:stem} = stem"),
   };
   const { verdicts, stdout } = await run(folderWith(files), ["-v", "."]);
-  assert.deepEqual(Object.values(verdicts), Array(6).fill("PASS"), stdout);
+  assert.deepEqual(Object.values(verdicts), Array(7).fill("PASS"), stdout);
   assert.deepEqual((await run(folderWith({ "a.test": script("ulimit -q 1") }), ["."])).verdicts, { "a.test": "FAIL" });
 });
 
@@ -69,6 +70,12 @@ const MIXED = {
   "x.test": `${script("false")}XFAIL: *\n`,
 };
 
+test("a run names a release that mirlit does not know", async () => {
+  const folder = folderWith({ "a.test": script("true") });
+  assert.match((await run(folder, ["-llvm-version=24", "."])).stdout, /^-- this is LLVM 24, but/m);
+  assert.doesNotMatch((await run(folder, ["-llvm-version=23", "."])).stdout, /this is LLVM/);
+});
+
 test("levels of output", async () => {
   const folder = folderWith(MIXED);
   async function shown(...args) {
@@ -103,13 +110,17 @@ test("--update-tests overwrites the expected side of the diff that failed, and n
     "self.test": script("echo new > %t", "diff %s %t"),
     "both.test": script("diff %S/later.expected %S/self.expected"),
     "self.expected": "other\n",
+    "crlf.test": `${script("split-file %s %t", "cp %t/got %t/out", "diff %t/out %t/want")}#--- want\r\nold\r\n#--- got\r\nnew\r\n`,
+    "merge.test": `${script("split-file %s %t", "printf new > %t/out", "diff %t/out %t/want")}#--- want\nold\n#--- other\n`,
   };
   const folder = folderWith(files);
   const changed = () => Object.keys(files).filter((name) => readFileSync(`${folder}/${name}`, "utf8") !== files[name]);
   await run(folder, ["--update", "."]);
   assert.deepEqual(changed(), []);
-  const { status, stdout } = await run(folder, ["--update-tests", "."]);
-  assert.deepEqual([status, changed()], [1, ["file.expected", "part.test"]]);
-  assert.match(stdout, /Passed After Update: 2/);
+  const { status, stdout, stderr } = await run(folder, ["--update-tests", "."]);
+  assert.deepEqual([status, changed()], [1, ["file.expected", "part.test", "crlf.test"]]);
+  assert.match(stdout, /Passed After Update: 3/);
+  assert.match(stderr, /merge.test is not updated: the output has no final newline/);
+  assert.match(stderr, /both.test is not updated: neither side/);
   assert.match(readFileSync(`${folder}/part.test`, "utf8"), /#--- want\nnew\n#--- other\nkept\n$/);
 });

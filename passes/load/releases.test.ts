@@ -59,6 +59,16 @@ test("an error on an unknown release says so, and -llvm-version names a known on
   );
 });
 
+test("a tree that states no version is dated by its newest generic opcode", async (t) => {
+  for (const [release, opcodes] of [
+    [18, "def G_PREFETCH : GenericInstruction;"],
+    [19, "def G_PREFETCH : GenericInstruction;\ndef G_SPLAT_VECTOR: GenericInstruction;"],
+  ]) {
+    const tree = folderOf(t, { "include/llvm/Target/GenericOpcodes.td": opcodes, "Toy.td": TOY_TARGET });
+    assert.equal(JSON.parse((await tree.mirlit("rules", ...TARGET, "--format=json")).stdout).release, release);
+  }
+});
+
 test("the tree's own predicate code decides, whatever its fragment is called", async (t) => {
   const fragment = (
     code,

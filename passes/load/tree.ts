@@ -18,7 +18,7 @@ export function releaseOfHeaders(includeDirs: readonly string[]): Release | unde
     if (stated) return Number(stated[1]);
   }
   const { text } = readSource(OPCODES_FILE, folder);
-  return FIRST_OPCODES.find(([, opcode]) => text.includes(`def ${opcode} `))?.[0] ?? OLDEST_RELEASE - 1;
+  return FIRST_OPCODES.find(([, opcode]) => new RegExp(`\\bdef\\s+${opcode}\\b`).test(text))?.[0] ?? OLDEST_RELEASE - 1;
 }
 
 /** Whether the target's build gives its GlobalISel emitter `-gisel-extended-llt`. */

@@ -76,9 +76,11 @@ export function helpText(): string {
 /** Throws an InputError. */
 export function readOptions(args: readonly string[], env: Environment): Options {
   const all = env.FILECHECK_OPTS ? [...splitWords(env.FILECHECK_OPTS), ...args] : args;
+  const stated = env[RELEASE_VARIABLE];
+  if (stated && !/^\d+$/.test(stated)) throw new InputError(`${RELEASE_VARIABLE} must be a number, not '${stated}'`);
   const { values, positionals } = parseOptions(TABLE, all.map(spellDefine));
   if (positionals.length > 1) throw new InputError("Too many positional arguments specified!");
-  const release = values["llvm-version"] ?? (Number(env[RELEASE_VARIABLE]) || undefined);
+  const release = values["llvm-version"] ?? (stated ? Number(stated) : undefined);
   const takesList = suiteMayHave(release, "checkPrefixList");
   const prefixes = values["check-prefix"]
     .flatMap((each) => (takesList ? each.split(",") : each))

@@ -1,5 +1,7 @@
 // What lit prints before and during a run.
 import { relative } from "node:path";
+import { isKnownRelease } from "../../passes/target/releases.ts";
+import { describeUnknown } from "../../passes/target/unknown-release.ts";
 import { programOf } from "../config/programs.ts";
 import type { Config, Metrics, Outcome, Result, Test } from "../model.ts";
 
@@ -16,9 +18,10 @@ export function otherToolsOf({ attachments = [] }: Result): string[] {
 }
 
 export function header(tests: readonly Test[], discovered: number, workers: number): string {
-  const tools = [...new Set(tests.map(({ config }) => config))].map(
-    (config) => `-- ${describeTool("llc", config)}; ${describeTool("FileCheck", config)} --\n`,
-  );
+  const tools = [...new Set(tests.map(({ config }) => config))].flatMap((config) => [
+    `-- ${describeTool("llc", config)}; ${describeTool("FileCheck", config)} --\n`,
+    config.release === undefined || isKnownRelease(config.release) ? "" : `-- ${describeUnknown(config.release)} --\n`,
+  ]);
   const total = tests.length === discovered ? "" : ` of ${discovered}`;
   return `-- Testing: ${tests.length}${total} tests, ${workers} workers --\n${[...new Set(tools)].join("")}`;
 }

@@ -148,11 +148,11 @@ function ownVariables({ env }: Shell): Record<string, string> {
   return Object.fromEntries(Object.entries(env).filter(([name]) => name.startsWith("MIRLIT_")));
 }
 
-function builtInTool(name: string, invocation: Invocation, { processes, config, tools }: Shell): Program {
+function builtInTool(name: string, invocation: Invocation, { processes, config, tools, restrictions }: Shell): Program {
   // In the worker, these paths would name its own streams.
   const namesStream = invocation.args.some((arg) => /\/(?:dev\/std(?:in|out|err)|fd\/\d+)$/.test(arg));
   const runsUsersCode = TARGET_TOOLS.includes(name) ? loadsHooks(invocation) : !HELPERS.includes(name);
-  if (!namesStream && !runsUsersCode) return { program: tools[name] };
+  if (!namesStream && !runsUsersCode && !restrictions.limits?.["-f"]) return { program: tools[name] };
   return { program: `${shimFolder(processes.scratch, config)}/mirlit`, isShim: true };
 }
 

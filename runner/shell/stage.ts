@@ -21,9 +21,10 @@ export interface Connections {
   readonly onBrokenPipe?: () => void;
 }
 
-/** A shim stands for a built-in tool, which no limit binds: Node would not even start under most. */
+/** A shim stands for a built-in tool, which only the limit on files binds: Node would not start under the others. */
 function restrictionsOn({ isShim }: Stage, { restrictions }: Shell): Restrictions {
-  return isShim ? { umask: restrictions.umask } : restrictions;
+  const fileSize = restrictions.limits?.["-f"];
+  return isShim ? { umask: restrictions.umask, limits: fileSize ? { "-f": fileSize } : undefined } : restrictions;
 }
 
 /** Shows a call to an observer, so a program's streams pass through memory. */

@@ -45,7 +45,7 @@ function* verdictLines({ verdicts, groups, llc }: Summary): Generator<string> {
 }
 
 export function* formatText(
-  { target, triple, rules, skipped, discrepancies = [], summary }: Listing,
+  { target, triple, release, rules, skipped, discrepancies = [], summary }: Listing,
   cwd: string,
 ): Generator<string> {
   for (const rule of rules) {
@@ -74,6 +74,7 @@ export function* formatText(
   yield `  Rules whose feature conditions can be evaluated: ${summary.withKnownFeatures}${share}\n`;
   yield `  Rules that are unavailable: ${summary.unavailable}\n`;
   yield `  Skipped patterns: ${summary.skipped}\n`;
+  yield `  LLVM release: ${release}\n`;
   if (!summary.tblgen) return;
   yield `  Rules of llvm-tblgen's that mirlit lacks: ${summary.tblgen.lacking}\n`;
   yield `  Rules of llvm-tblgen's that mirlit has otherwise: ${summary.tblgen.different}\n`;

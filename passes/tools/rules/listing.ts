@@ -3,6 +3,7 @@ import { relative, sep } from "node:path";
 import type { MissingCode } from "../../instruction-select/target-code.ts";
 import { GROUPS, type Group, VERDICTS, type Verdict } from "../../instruction-select-testgen/findings.ts";
 import type { Discrepancy, Rule, SkippedPattern } from "../../rules/rule.ts";
+import type { Release } from "../../target/releases.ts";
 import { LLC_OUTCOMES, type LlcFinding } from "./llc-check.ts";
 
 export interface ListedRule extends Rule {
@@ -24,6 +25,7 @@ export interface ListedRule extends Rule {
 export interface Listing {
   readonly target: string;
   readonly triple: string;
+  readonly release: Release;
   /** Counts what the filters leave. */
   readonly summary: Summary;
   readonly rules: readonly ListedRule[];

@@ -124,6 +124,7 @@ function listingOf(
   return {
     target: target.name,
     triple: target.triple.text,
+    release: target.release,
     summary: summarize(wanted, skipped, discrepancies),
     discrepancies: discrepancies && (show === "all" || show === "tblgen" ? discrepancies : []),
     rules: wanted.filter(isShown),
