@@ -171,10 +171,8 @@ export {
   type RuntimeRoutine,
   type TargetSemantics,
 } from "../passes/semantics/hooks.ts";
-export { integerRange } from "../passes/semantics/machine/bits.ts";
 export type { Cell } from "../passes/semantics/machine/cell.ts";
-export { floatClassBit, floatRule } from "../passes/semantics/opcodes/floats.ts";
-export { compareFloats, floatToInteger, isNan, type RoundingMode } from "../passes/semantics/opcodes/soft-float.ts";
+export type { Term } from "../passes/semantics/terms/term.ts";
 
 // Errors
 

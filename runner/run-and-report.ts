@@ -1,6 +1,7 @@
 // One run of chosen tests, as the command line reports it.
 
 import { availableParallelism } from "node:os";
+import { chooseSolver } from "../passes/semantics/proof/solver.ts";
 import { now } from "../support/process/system.ts";
 import type { ExitStatus } from "../support/tool.ts";
 import type { CommandContext } from "./command-context.ts";
@@ -86,7 +87,8 @@ function runTests(
       excludesXfail: options["exclude-xfail"],
       keepOutput: Boolean(reporter.display.output === "all" || options.output || options["resultdb-output"]),
       explainMismatches: reporter.explainsFailures,
-      verifiesSemantics: options["verify-semantics"],
+      verifiesSemantics: verifiesSemantics(options),
+      solver: chooseSolver(options, cx),
     },
     workers,
     signal,
@@ -96,6 +98,9 @@ function runTests(
     onResult: (outcome) => (reporter.result(outcome), onOutcome?.(outcome)),
   }).finally(() => reporter.finish());
 }
+
+const verifiesSemantics = (options: Options): boolean =>
+  Boolean(options["verify-semantics"] || options.prove) || options.solver !== undefined;
 
 function report({ outcomes, stoppedBy }: Run, elapsed: number, warnings: number, context: RunContext): ExitStatus {
   const { discovery, options, cx, signal } = context;
@@ -109,7 +114,7 @@ function report({ outcomes, stoppedBy }: Run, elapsed: number, warnings: number,
   cx.stdout.write(
     (options["time-tests"] ? slowestTests(ran, options["time-tests"]) : "") + summary(named, elapsed, options),
   );
-  const semantics = options["verify-semantics"] && semanticsReport(outcomes);
+  const semantics = verifiesSemantics(options) && semanticsReport(outcomes);
   if (semantics) cx.stdout.write(semantics.text);
   writeReports(options["num-shards"] ? ran : all, elapsed, options, cx.cwd);
   const status = exitStatus(all, warnings + discovery.warnings.length + discovery.configWarnings, options, cx);

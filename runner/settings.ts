@@ -1,3 +1,4 @@
+import type { SolverChoice } from "../passes/semantics/proof/solver.ts";
 import type { TargetSource } from "../support/target-settings.ts";
 import type { ToolContext } from "../support/tool.ts";
 import type { ToolChoice } from "./model.ts";
@@ -39,6 +40,8 @@ export interface ExecutionSettings {
   /** Work out a diff for each failure of the built-in FileCheck. */
   readonly explainMismatches?: boolean;
   readonly verifiesSemantics?: boolean;
+  /** Present to seek proofs. */
+  readonly solver?: SolverChoice;
   /** Added to each test's environment. */
   readonly environment?: Readonly<Record<string, string>>;
 }

@@ -3,6 +3,7 @@
 import type { Llc } from "../passes/llc/llc.ts";
 import type { TargetPlugin } from "../passes/load/plugin.ts";
 import type { Verdict } from "../passes/semantics/check.ts";
+import type { Solver } from "../passes/semantics/proof/solver.ts";
 import { type Diagnostic, render } from "../support/diagnostics.ts";
 import type { ToolContext } from "../support/tool.ts";
 import type { Candidate } from "./candidates.ts";
@@ -51,6 +52,8 @@ export interface TestUpdate extends Candidate {
   readonly options: UpdateOptions;
   /** For `--verify`, they say what their opcodes mean. */
   readonly targets: readonly TargetPlugin[];
+  /** For `--prove`. */
+  readonly solver: Solver | undefined;
   readonly notes: Notes;
   /** It runs in the test's folder, under its config, and its warnings go to `notes`. */
   readonly llc: (program: string, inputName: string) => Llc;

@@ -3,7 +3,8 @@ import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
 import { Llc } from "../passes/llc/llc.ts";
 import { LlcProcesses } from "../passes/llc/processes.ts";
-import type { Verdict } from "../passes/semantics/check.ts";
+import { PROVED, type Verdict } from "../passes/semantics/check.ts";
+import { chooseSolver, Solver } from "../passes/semantics/proof/solver.ts";
 import { unsupportedResult } from "../runner/script/applicability.ts";
 import { parseScript } from "../runner/script/parse.ts";
 import { limiter } from "../support/concurrency.ts";
@@ -28,7 +29,7 @@ export interface UpdateRequest extends Pick<TestUpdate, "options" | "targets"> {
 export interface UpdateResult {
   readonly files: FileResult[];
   readonly functionsSeen: Set<string | undefined>;
-  readonly verdicts: Record<Verdict["kind"], number>;
+  readonly verdicts: Record<Verdict["kind"] | "proved", number>;
 }
 
 type Propose = (candidate: Candidate, notes: Notes) => Promise<Proposal[] | "unsupported">;
@@ -39,7 +40,12 @@ function isUnsupported({ config, file, options }: TestUpdate): boolean {
   return config.unsupported || unsupportedResult(parseScript(file.source), config) !== undefined;
 }
 
-function proposer({ options, targets }: UpdateRequest, processes: LlcProcesses, cx: ToolContext): Propose {
+function proposer(
+  { options, targets }: UpdateRequest,
+  processes: LlcProcesses,
+  solver: Solver | undefined,
+  cx: ToolContext,
+): Propose {
   const { cwd, stderr } = cx;
   const releaseOf = releaseFinder((warning) => cx.warn(warning));
   const announce = memoized((program: string) => stderr.write(llcBanner(program)));
@@ -54,7 +60,7 @@ function proposer({ options, targets }: UpdateRequest, processes: LlcProcesses, 
       return new Llc(processes, { program, cwd: dirname(test.sourcePath), env, timeout, inputName, warn });
     }
     const file = new StoredFile(name, cwd);
-    const update = { ...candidate, file, options, targets, notes, llc, releaseOf, trace };
+    const update = { ...candidate, file, options, targets, notes, llc, releaseOf, solver, trace };
     if (!isNamed && !isGenerated(file.source.text)) return [];
     if (!isNamed && isUnsupported(update)) {
       trace(`${name} is unsupported here, and stays as it is`);
@@ -70,8 +76,9 @@ export async function updateFiles(
   cx: ToolContext,
   interrupt: AbortSignal,
 ): Promise<UpdateResult> {
-  const processes = new LlcProcesses(cx, interrupt);
-  const propose = proposer(request, processes, cx);
+  const choice = chooseSolver(request.options, cx);
+  const [processes, solver] = [new LlcProcesses(cx, interrupt), choice && new Solver(choice, cx)];
+  const propose = proposer(request, processes, solver, cx);
   const inTurn = limiter(request.options.workers ?? availableParallelism());
   let isOver = false;
   const pending = candidates.map((candidate) => {
@@ -82,7 +89,11 @@ export async function updateFiles(
     return { candidate, notes, proposing };
   });
 
-  const result: UpdateResult = { files: [], functionsSeen: new Set(), verdicts: { SAME: 0, DIFFERENT: 0, UNKNOWN: 0 } };
+  const result: UpdateResult = {
+    files: [],
+    functionsSeen: new Set(),
+    verdicts: { SAME: 0, DIFFERENT: 0, UNKNOWN: 0, proved: 0 },
+  };
   const print = notePrinter(cx);
   async function finish({ candidate, notes, proposing }: (typeof pending)[number]): Promise<FileResult[]> {
     const path = candidate.test.sourcePath;
@@ -90,6 +101,7 @@ export async function updateFiles(
     if (interrupt.aborted) return [];
     print(notes);
     for (const { kind } of notes.verdicts) result.verdicts[kind]++;
+    result.verdicts.proved += notes.verdicts.filter(({ detail }) => detail === PROVED).length;
     try {
       const proposals = await proposing;
       if (proposals === "unsupported") return [{ path, status: "unsupported" }];
@@ -109,6 +121,6 @@ export async function updateFiles(
     return result;
   } finally {
     isOver = true;
-    await processes.close();
+    await Promise.all([processes.close(), solver?.close()]);
   }
 }

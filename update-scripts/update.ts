@@ -35,6 +35,7 @@ function summary({ files, verdicts }: UpdateResult, { check, diff, verify }: Upd
     parts.join(", ") || "no generated test was found; name a file to generate its checks for the first time",
     undecided > 0 ? `; the checks of ${undecided} function(s) could not be made` : "",
     verify ? `\nSemantics: ${verdicts.SAME} same, ${verdicts.DIFFERENT} different, ${verdicts.UNKNOWN} unknown` : "",
+    verdicts.proved > 0 ? `; ${verdicts.proved} proved` : "",
   ].join("");
 }
 
@@ -51,7 +52,8 @@ function exitStatus(result: UpdateResult, { check, verify }: UpdateOptions): Exi
 export function update(cx: ToolContext, targets: readonly TargetPlugin[]): Promise<ExitStatus> {
   return reportingErrors(cx, "mirlit", 1, async () => {
     const { values, positionals: paths } = parseOptions(OPTIONS, cx.args);
-    const options = { ...values, filters: filtersOn(cx.args, values) };
+    const verify = values.verify || values.prove || values.solver !== undefined;
+    const options = { ...values, verify, filters: filtersOn(cx.args, values) };
     if (options.help) return (cx.stdout.write(formatHelp(USAGE, OPTIONS)), 0);
     if (paths.length === 0) throw new InputError("name a test or a folder to update, or see 'mirlit update --help'");
     if (options.workers === 0) throw new InputError("--workers requires a positive integer, but found '0'");

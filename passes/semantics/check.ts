@@ -2,9 +2,11 @@
 import type { MachineFunction } from "../mir/function.ts";
 import { explain } from "./explain.ts";
 import { NoMeaningError, type TargetSemantics } from "./hooks.ts";
-import { type Hints, hintsOf, joinHints } from "./inputs/hints.ts";
-import type { Symbols } from "./machine/layout.ts";
+import { hintsOf, joinHints } from "./inputs/hints.ts";
 import type { Program } from "./machine/program.ts";
+import { World } from "./machine/world.ts";
+import { prove } from "./proof/prove.ts";
+import type { Solver } from "./proof/solver.ts";
 import { type Effort, Search, type SearchResult } from "./search.ts";
 import { translate } from "./translate.ts";
 
@@ -15,7 +17,13 @@ export interface Verdict {
   readonly detail: string;
 }
 
-type Comparer = (after: MachineFunction, effort: Effort) => Verdict;
+/** What testing has found, and how to go on to a proof. */
+export interface Comparison {
+  readonly verdict: Verdict;
+  readonly prove: (solver: Solver) => Promise<Verdict>;
+}
+
+type Comparer = (after: MachineFunction, effort: Effort) => Comparison;
 
 export const DEFAULT_EFFORT: Effort = { inputs: 2000, seed: 1 };
 /** Fewer inputs, for checking every llc call of a suite. */
@@ -23,41 +31,50 @@ export const SUITE_EFFORT: Effort = { inputs: 300, seed: 1 };
 
 export const ABANDONED = "a pass gave up on it halfway";
 export const SELECTED = "its instructions are selected, and so not generic";
+export const PROVED = "proved";
 
 export function showVerdict({ kind, name, detail }: Verdict): string {
   return `${kind}: ${name}: ${detail}`;
 }
 
-/** Snapshots a function. The result compares the snapshot with a later version, which may be the same object. */
-export function snapshot(fn: MachineFunction, target: TargetSemantics = {}): Comparer {
-  const symbols: Symbols = new Map();
-  const hints = hintsOf(fn);
-  const accessKinds = orderedAccessKinds(fn);
-  const before = orReason(() => translate(fn, "before", target, symbols));
-  return (later, effort) => {
-    const unknown = (detail: string): Verdict => ({ kind: "UNKNOWN", name: fn.name, detail });
-    if (later.properties.has("selected")) return unknown(SELECTED);
-    if (typeof before === "string") return unknown(before);
-    const after = orReason(() => translate(later, "after", target, symbols));
-    if (typeof after === "string") return unknown(after);
-    const [kind, detail] = judge(before, after, joinHints(hints, hintsOf(later)), effort);
-    // llc throws such a function away, in whatever state the pass has left it.
-    if (kind === "DIFFERENT" && later.properties.has("failedISel")) return unknown(ABANDONED);
-    if (kind === "SAME" && orderedAccessKinds(later) !== accessKinds)
-      return unknown("its volatile or atomic accesses have changed, which is not compared");
-    return { kind, name: fn.name, detail };
-  };
-}
+const settled = (verdict: Verdict): Comparison => ({ verdict, prove: () => Promise.resolve(verdict) });
 
-/** The kinds of volatile and atomic access that a function has. The interpreter runs them as plain ones. */
-function orderedAccessKinds({ blocks }: MachineFunction): string {
-  const kinds = blocks
-    .flatMap((block) => block.instructions().flatMap(({ memory }) => memory))
-    .filter(({ isVolatile, ordering }) => isVolatile || ordering)
-    .map(({ isLoad, isStore, isVolatile, ordering, failureOrdering, syncScope }) =>
-      [isLoad, isStore, isVolatile === true, ordering, failureOrdering, syncScope].join(),
+/** Snapshots a function. The result compares the snapshot with one later version, which may be the same object. */
+export function snapshot(fn: MachineFunction, target: TargetSemantics = {}): Comparer {
+  const [world, hints, { name }] = [new World(), hintsOf(fn), fn];
+  const before = orReason(() => translate(fn, "before", target, world));
+  if (typeof before !== "string") world.shareEscaped(before);
+  return (later, effort) => {
+    const unknown = (detail: string): Verdict => ({ kind: "UNKNOWN", name, detail });
+    if (later.properties.has("selected")) return settled(unknown(SELECTED));
+    if (typeof before === "string") return settled(unknown(before));
+    const after = orReason(() => translate(later, "after", target, world));
+    if (typeof after === "string") return settled(unknown(after));
+    const opaque = [...before.opaque, ...after.opaque].find(
+      (each) => before.opaque.has(each) !== after.opaque.has(each),
     );
-  return [...new Set(kinds)].sort().join(" ");
+    if (opaque !== undefined) return settled(unknown(`${opaque} has no meaning yet`));
+    // llc throws such a function away, in whatever state the pass has left it.
+    const different = (detail: string): Verdict =>
+      later.properties.has("failedISel") ? unknown(ABANDONED) : { kind: "DIFFERENT", name, detail };
+
+    const search = new Search(before, after);
+    const findings = search.run(effort, joinHints(hints, hintsOf(later)));
+    if (findings.witness) return settled(different(explain(before, after, findings.witness)));
+    const blindSpot = before.blindSpot ?? after.blindSpot;
+    const undecided = blindSpot ?? reasonUndecided(findings);
+    const verdict: Verdict = undecided ? unknown(undecided) : { kind: "SAME", name, detail: describeInputs(findings) };
+
+    async function proveIt(solver: Solver): Promise<Verdict> {
+      const outcome = await prove(before as Program, after as Program, solver);
+      const witness = outcome.counterexample && search.confirm(outcome.counterexample);
+      if (witness) return different(explain(before as Program, after as Program, witness));
+      // A proof that rests on no defined result says nothing.
+      if (undecided) return verdict;
+      return { ...verdict, detail: outcome.obstacle ? `${verdict.detail}; not proved: ${outcome.obstacle}` : PROVED };
+    }
+    return { verdict, prove: proveIt };
+  };
 }
 
 function orReason(make: () => Program): Program | string {
@@ -69,32 +86,16 @@ function orReason(make: () => Program): Program | string {
   }
 }
 
-function judge(before: Program, after: Program, hints: Hints, effort: Effort): [Verdict["kind"], string] {
-  const isInOne = (name: string): boolean => before.opaque.has(name) !== after.opaque.has(name);
-  const opaque = [...before.opaque, ...after.opaque].find(isInOne);
-  if (opaque !== undefined) return ["UNKNOWN", `${opaque} has no meaning yet`];
-  const findings = new Search(before, after).run(effort, hints);
-  const { witness, counts, exhausted } = findings;
-  if (witness) return ["DIFFERENT", explain(before, after, witness.input, witness.difference)];
-  const undecided = reasonUndecided(findings, before);
-  if (undecided) return ["UNKNOWN", undecided];
+function describeInputs({ counts, exhausted }: SearchResult): string {
   if (exhausted !== undefined)
-    return ["SAME", exhausted === 1 ? "1 input tried, as it reads nothing" : `all ${exhausted} inputs tried`];
-  const skipped = counts.allUndef + counts.undefined + counts.tooLong;
-  const note = skipped > 0 ? `, of which ${skipped} give no defined result` : "";
-  return ["SAME", `${counts.same + skipped} inputs tried${note}`];
+    return exhausted === 1 ? "1 input tried, as it reads nothing" : `all ${exhausted} inputs tried`;
+  const skipped = counts.allUndef + counts.undefined;
+  return `${counts.same + skipped} inputs tried${skipped > 0 ? `, of which ${skipped} give no defined result` : ""}`;
 }
 
-function reasonUndecided({ counts, undefinedReason }: SearchResult, { inexact, machine }: Program): string | undefined {
-  if (counts.afterTooLong > 0) return "on some inputs only the second version runs past the step limit";
-  if (counts.inexact > 0) return `results differ, but ${[...inexact].join(", ")} may be computed in other ways`;
+function reasonUndecided({ counts, doubt, hasResults, undefinedReason }: SearchResult): string | undefined {
+  if (counts.doubtful > 0) return doubt;
   if (counts.same > 0) return undefined;
-  if (counts.allUndef > 0) {
-    const { writes, stores, events } = machine;
-    const hasResults = writes.length + stores.length > 0 || events.some(({ values }) => values.length > 0);
-    return hasResults ? "its results are undefined on every input" : "it has nothing to observe";
-  }
-  return undefinedReason
-    ? `every input gives undefined behaviour: ${undefinedReason}`
-    : "every input runs past the step limit";
+  if (counts.allUndef > 0) return hasResults ? "its results are undefined on every input" : "it has nothing to observe";
+  return `every input gives undefined behaviour: ${undefinedReason}`;
 }

@@ -15,17 +15,19 @@ export function functionOf(body, keys = "") {
 export async function verdictOn(
   before,
   after,
-  { triple = "aarch64", keys = "", module = "", effort = SUITE_EFFORT } = {},
+  { triple = "aarch64", keys = "", module = "", effort = SUITE_EFFORT, solver = undefined, args = [] } = {},
 ) {
-  const [{ kind, detail, error }] = await compareFiles({
+  const verdicts = await compareFiles({
     before: new SourceFile("before", module + functionOf(before, keys)),
     after: new SourceFile("after", module + functionOf(after, keys)),
-    options: parseOptions(LLC_OPTIONS, [`-mtriple=${triple}`]).values,
+    options: parseOptions(LLC_OPTIONS, [`-mtriple=${triple}`, ...args]).values,
     plugins: BUILT_IN_TARGETS,
     cwd: ".",
     env: process.env,
     effort,
+    solver,
   });
+  const { kind, detail, error } = (await verdicts[Symbol.asyncIterator]().next()).value;
   if (error) throw new Error(error.diagnostic.notes[0].message);
   return `${kind}: ${detail}`;
 }

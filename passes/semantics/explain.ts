@@ -3,34 +3,42 @@ import { showInstruction } from "../mir/print/instruction.ts";
 import { showRegister } from "../mir/print/registers.ts";
 import { isVirtual, type Register, virtualIndex } from "../mir/registers.ts";
 import type { Type } from "../target/types.ts";
-import type { Input } from "./inputs/input.ts";
+import type { Input, Source } from "./inputs/input.ts";
 import { ones } from "./machine/bits.ts";
-import { defined, mapPacked, type Packed, pack, wrongBits } from "./machine/cell.ts";
+import { type Cell, pack, termsOf } from "./machine/cell.ts";
+import type { EventKind } from "./machine/events.ts";
+import type { Layout } from "./machine/layout.ts";
+import { defined, mapPacked, type Packed, packedOf, wrongIn } from "./machine/packed.ts";
 import type { Definition, Program, Site } from "./machine/program.ts";
 import type { Difference } from "./observe.ts";
+import type { Witness } from "./search.ts";
+import { evaluate, partsOf } from "./terms/term.ts";
 
 /** Beyond this many, the zeros among an input's values go unlisted. */
 const SHOWN_DRAWS = 6;
 
 const hex = (bits: bigint): string => (bits < 10n ? `${bits}` : `0x${bits.toString(16)}`);
 
-/** `undefName` is what `undefBits` means on that side. */
-function showValue(value: Packed, { count, element }: Type, undefName: "undefined" | "poison"): string {
+function showValue(value: Packed, { count, element }: Type): string {
   const all = ones(element.bits);
   const lanes = Array.from({ length: count }, (_, lane) => {
-    const { bits, undefBits, poison } = mapPacked(value, (mask) => (mask >> BigInt(lane * element.bits)) & all);
-    if (undefBits === all) return poison === all ? "poison" : undefName;
-    return undefBits === 0n ? hex(bits) : `${hex(bits & ~undefBits)} (bits ${hex(undefBits)} ${undefName})`;
+    const { bits, undef, poison } = mapPacked(value, (mask) => (mask >> BigInt(lane * element.bits)) & all);
+    const [mask, name] = poison === 0n ? [undef, "undefined"] : [poison, "poison"];
+    return mask === all ? name : mask === 0n ? hex(bits) : `${hex(bits & ~mask)} (bits ${hex(mask)} ${name})`;
   });
   return count > 1 ? `<${lanes.join(", ")}>` : lanes[0];
 }
 
-function showInput({ draws, undefFill }: Input, { machine }: Program): string {
+function showSource(from: Source, layout: Layout): string {
+  if (from.kind !== "memory") return from.kind === "named" ? from.name : from.place.name;
+  return `[${layout.describe(from.address)}]${from.epoch > 0 ? ` after ${from.epoch} call(s) or acquire(s)` : ""}`;
+}
+
+function showInput({ draws, undefFill }: Input, layout: Layout): string {
   const shown = draws.length > SHOWN_DRAWS ? draws.filter(({ value }) => value !== 0n) : draws;
-  const parts = shown.map(({ from, shape, value }) => {
-    const name = typeof from === "string" ? from : `[${machine.layout.describe(from)}]`;
-    return `${name} = ${showValue(defined(value), shape.type, "undefined")}`;
-  });
+  const parts = shown.map(
+    ({ from, shape, value }) => `${showSource(from, layout)} = ${showValue(defined(value), shape.type)}`,
+  );
   if (shown !== draws) parts.push(shown.length > 0 ? "all else 0" : "every input 0");
   if (undefFill !== "zeros") parts.push(undefFill === "ones" ? "ones in undefined bits" : "junk in undefined bits");
   return parts.length > 0 ? `with ${parts.join(", ")}` : "with no input";
@@ -82,15 +90,21 @@ function counterparts(before: Program, after: Program): (register: Register) => 
 }
 
 function describeDivergence(before: Program, after: Program, input: Input, difference: Difference): string {
-  if (!difference.site) return "";
+  if (!difference.site || difference.kind === "access") return "";
   const values = dependenciesOf(after, difference.site, input);
-  const isPoison = difference.kind === "value" && (difference.after.undefBits & ~difference.before.poison) !== 0n;
+  const held = ({ cells }: Definition): Cell => pack(cells);
+  // The run has computed only the terms that it needed.
+  const all = [before, after].flatMap(({ definitions }) =>
+    [...definitions.values()].flatMap((each) => termsOf(held(each))),
+  );
+  for (const term of partsOf(all)) evaluate(term);
+  const isPoison = difference.kind === "value" && (difference.after.poison & ~difference.before.poison) !== 0n;
   const counterpart = counterparts(before, after);
-  const isWrong = ([register, { cells }]: [Register, Definition]): boolean => {
+  const isWrong = ([register, definition]: [Register, Definition]): boolean => {
     const own = counterpart(register);
-    return own?.site.code.reachedBy === input && wrongBits(pack(own.cells), pack(cells)) !== 0n;
+    return own?.site.code.reachedBy === input && wrongIn(packedOf(held(own)), packedOf(held(definition))) !== 0n;
   };
-  const poisoned = isPoison ? values.find(([, { cells }]) => cells.some(({ isDefined }) => !isDefined)) : undefined;
+  const poisoned = isPoison ? values.find(([, each]) => held(each).poison.value !== 0n) : undefined;
   if (poisoned) return `; the poison comes from ${showSite(after, poisoned[1].site)}`;
   const wrong = values.find(isWrong);
   if (!wrong) {
@@ -100,17 +114,27 @@ function describeDivergence(before: Program, after: Program, input: Input, diffe
   return `; they part at ${showSite(after, wrong[1].site)}, which was ${showSite(before, counterpart(wrong[0])!.site)}`;
 }
 
+function showEvent(event: EventKind | undefined): string {
+  const list = event?.operands.map(({ label, type }) => `${label} (${type.bits} bits)`).join(", ");
+  return !event ? "the end" : list && !event.guarantees ? `${event.name} with ${list}` : event.name;
+}
+
 function showResults(after: Program, difference: Difference): string {
   if (difference.kind === "undefined") {
     return `only the second has undefined behaviour, ${difference.reason}, at ${showSite(after, difference.site!)}`;
   }
-  if (difference.kind === "event") {
-    return `the next event is ${difference.before ?? "the end"} before and ${difference.after ?? "the end"} after`;
+  if (difference.kind === "event")
+    return `the next event is ${showEvent(difference.before)} before and ${showEvent(difference.after)} after`;
+  if (difference.kind === "access") {
+    const { isStore, access, site } = difference.touch;
+    const space = access.addressSpace === 0 ? "" : ` in address space ${access.addressSpace}`;
+    const harm = isStore ? "fault or race" : "fault";
+    return `only the second ${isStore ? "stores to" : "loads"} [${difference.where}]${space}, which may ${harm}, at ${showSite(after, site)}`;
   }
   const { where, type } = difference;
-  return `${where} is ${showValue(difference.before, type, "undefined")} before and ${showValue(difference.after, type, "poison")} after`;
+  return `${where} is ${showValue(difference.before, type)} before and ${showValue(difference.after, type)} after`;
 }
 
-export function explain(before: Program, after: Program, input: Input, difference: Difference): string {
-  return `${showInput(input, before)}, ${showResults(after, difference)}${describeDivergence(before, after, input, difference)}`;
+export function explain(before: Program, after: Program, { input, difference, layout }: Witness): string {
+  return `${showInput(input, layout)}, ${showResults(after, difference)}${describeDivergence(before, after, input, difference)}`;
 }

@@ -1,10 +1,17 @@
 // Looks for an input on which two programs differ, and reduces it.
+import { s1 } from "../target/types.ts";
+import { addedAccess } from "./footprint.ts";
 import type { Hints } from "./inputs/hints.ts";
 import { Input, type UndefFill } from "./inputs/input.ts";
 import { Sampler } from "./inputs/sampler.ts";
+import { plainShape } from "./inputs/shapes.ts";
 import { AFTER_SLACK, LOOP_STEPS, MAX_SHRINKS, MIN_INPUTS, STEPS_PER_INPUT } from "./limits.ts";
 import { bitLength, ones } from "./machine/bits.ts";
-import { type Program, run } from "./machine/program.ts";
+import { Evaluator } from "./machine/evaluator.ts";
+import { Layout } from "./machine/layout.ts";
+import { Machine } from "./machine/machine.ts";
+import type { Program } from "./machine/program.ts";
+import { FLUSH_INPUT } from "./machine/world.ts";
 import { type Difference, Observation } from "./observe.ts";
 
 export interface Effort {
@@ -20,13 +27,16 @@ const NO_RUNS = {
   allUndef: 0,
   /** BEFORE has undefined behaviour. */
   undefined: 0,
-  /** BEFORE, or else AFTER, runs past the step limit. */
-  tooLong: 0,
-  afterTooLong: 0,
-  /** They differ only in results that may be rounded in other ways. */
-  inexact: 0,
+  /** The run does not tell whether they agree. */
+  doubtful: 0,
 };
 type Agreement = keyof typeof NO_RUNS;
+
+export interface Witness {
+  readonly input: Input;
+  readonly difference: Difference;
+  readonly layout: Layout;
+}
 
 export interface SearchResult {
   readonly counts: Readonly<Record<Agreement, number>>;
@@ -34,8 +44,12 @@ export interface SearchResult {
   readonly exhausted?: number;
   /** The last undefined behaviour of BEFORE. */
   readonly undefinedReason?: string;
-  /** The programs' cells hold the values of this run. */
-  readonly witness?: { readonly input: Input; readonly difference: Difference };
+  /** Why the first doubtful run is so. */
+  readonly doubt?: string;
+  /** Whether BEFORE has results to compare, defined or not. */
+  readonly hasResults: boolean;
+  /** The programs' variables hold the values of this run. */
+  readonly witness?: Witness;
 }
 
 /** One input in this many is an earlier one, nudged towards a comparison's edge. */
@@ -44,21 +58,33 @@ const NUDGE_PERIOD = 4;
 const EXHAUSTIVE_FACTOR = 33;
 
 export class Search {
-  readonly #before: Program;
-  readonly #after: Program;
+  readonly #before: Evaluator;
+  readonly #after: Evaluator;
+  /** Why a difference may be none. */
+  readonly #leniencies: readonly string[];
   readonly #counts = { ...NO_RUNS };
   #undefinedReason: string | undefined;
+  #doubt: string | undefined;
+  #hasResults = false;
+  #layout!: Layout;
   #steps = 0;
 
   constructor(before: Program, after: Program) {
-    this.#before = before;
-    this.#after = after;
+    this.#before = new Evaluator(before);
+    this.#after = new Evaluator(after);
+    const invariant = before.hasInvariantLoad ? ["an invariant load may move"] : [];
+    this.#leniencies = [...before.leniencies, ...after.leniencies, ...invariant];
+  }
+
+  /** Tries one input that a solver has found. */
+  confirm(input: Input): Witness | undefined {
+    return this.#differs(input) ? this.#findings(input).witness : undefined;
   }
 
   /** Tries random inputs, and then every input if there are few enough. */
   run({ inputs, seed }: Effort, hints: Hints): SearchResult {
     const sampler = new Sampler(seed, hints);
-    const comparisons = [...this.#before.comparisons, ...this.#after.comparisons];
+    const comparisons = [...this.#before.program.comparisons, ...this.#after.program.comparisons];
     const budget = inputs * STEPS_PER_INPUT;
     let [bits, last] = [0, Input.of([], "zeros")];
     for (let tried = 0; tried < inputs && (tried < MIN_INPUTS || this.#steps < budget); tried++) {
@@ -86,8 +112,14 @@ export class Search {
 
   #findings(differing?: Input): SearchResult {
     const input = differing && this.#shrink(differing);
-    const witness = input && { input, difference: this.#trial(input) as Difference };
-    return { counts: this.#counts, undefinedReason: this.#undefinedReason, witness };
+    const witness = input && { input, difference: this.#trial(input) as Difference, layout: this.#layout };
+    const [counts, undefinedReason, doubt, hasResults] = [
+      this.#counts,
+      this.#undefinedReason,
+      this.#doubt,
+      this.#hasResults,
+    ];
+    return { counts, undefinedReason, doubt, hasResults, witness };
   }
 
   #differs(input: Input): boolean {
@@ -97,34 +129,56 @@ export class Search {
     return false;
   }
 
-  #trial(input: Input): Agreement | Difference {
-    const { machine, inexact } = this.#before;
-    const strict = this.#runBoth(input);
-    if (typeof strict === "string" || inexact.size === 0) return strict;
-    machine.isRelaxed = true;
-    const relaxed = this.#runBoth(input);
-    machine.isRelaxed = false;
-    return typeof relaxed === "string" ? "inexact" : relaxed;
+  #doubtful(reason: string): Agreement {
+    this.#doubt ??= reason;
+    return "doubtful";
   }
 
-  #runBoth(input: Input): Agreement | Difference {
-    const [before, after] = [this.#before, this.#after];
-    const first = run(before, input, before.size + LOOP_STEPS, Infinity);
-    this.#steps += before.machine.steps;
-    if (first.stop?.kind === "limit") return "tooLong";
+  #trial(input: Input): Agreement | Difference {
+    const strict = this.#runBoth(input, false);
+    if (typeof strict === "string" || this.#leniencies.length === 0) return strict;
+    const lenient = this.#runBoth(input, true);
+    if (typeof lenient === "string") return this.#doubtful(`results differ, but ${this.#leniencies[0]}`);
+    return this.#before.program.leniencies.size > 0 ? lenient : this.#runBoth(input, false);
+  }
+
+  #runBoth(input: Input, isLenient: boolean): Agreement | Difference {
+    const { world, hasInvariantLoad } = this.#before.program;
+    world.isLenient.value = isLenient ? 1n : 0n;
+    if (world.flushes) world.flushes.value = input.named(FLUSH_INPUT, plainShape(s1)).value;
+    const layout = (this.#layout = new Layout(world, input));
+    if (!layout.fits) return this.#doubtful("its objects do not fit in their address space");
+    const before = new Machine(input, layout, undefined, isLenient && hasInvariantLoad);
+    const first = this.#before.run(before, this.#before.size + LOOP_STEPS, Infinity);
+    this.#steps += before.steps;
+    if (first.stop?.kind === "limit") return this.#doubtful("on some inputs it runs past the step limit");
     if (first.stop?.kind === "undefined") {
       this.#undefinedReason = first.stop.reason;
       return "undefined";
     }
-    const { stop, site } = run(after, input, Infinity, AFTER_SLACK * (first.blocksRun + after.blocks.size));
-    this.#steps += after.machine.steps;
-    if (stop?.kind === "limit") return "afterTooLong";
+    this.#hasResults ||=
+      before.writes.length > 0 ||
+      before.memory.touches.some(({ isStore }) => isStore) ||
+      before.events.some(({ values }) => values.length > 0);
+    const after = new Machine(input, layout, before, isLenient && hasInvariantLoad);
+    const { stop, site } = this.#after.run(
+      after,
+      Infinity,
+      AFTER_SLACK * (first.blocksRun + this.#after.program.blocks.length),
+    );
+    this.#steps += after.steps;
+    if (stop?.kind === "limit")
+      return this.#doubtful("on some inputs only the second version runs past the step limit");
     if (stop?.kind === "undefined") return { kind: "undefined", reason: stop.reason, site };
-    const observation = new Observation(before.machine, after.machine);
-    const difference = observation.difference(first.stop !== undefined);
-    // A memcpy or memset too long to run ends both versions early, so only its operands can be compared.
-    if (first.stop?.kind === "longBlock") return difference?.kind === "value" ? difference : "tooLong";
-    return difference ?? (observation.sawDefinedResult ? "same" : "allUndef");
+    const observation = new Observation(before, after);
+    const difference = observation.difference(first.stop !== undefined) ?? addedAccess(before, after, isLenient);
+    const mayChange = difference?.kind === "event" && (difference.before?.mayChange ?? difference.after?.mayChange);
+    if (difference) return mayChange ? this.#doubtful(mayChange) : difference;
+    if (!observation.sawDefinedResult) return "allUndef";
+    const isUnsure = before.isOverstated && observation.reliedOnMasks;
+    return isUnsure
+      ? this.#doubtful("results differ in bits that come from undefined ones, and may not be so free")
+      : "same";
   }
 
   /** Clears ever shorter runs of bits, for as long as the programs still differ. */

@@ -1,82 +1,98 @@
-// Translates a function into closures. Lanes that are only copied share a cell, so they cost nothing to run.
+// Translates a function into terms, and the steps that give their variables a value.
 import { addTo } from "../../support/maps.ts";
 import { booleanContentOf, USUAL_BOOLEANS } from "../mir/analysis/booleans.ts";
 import type { Block } from "../mir/block.ts";
 import { postOrder } from "../mir/control-flow.ts";
-import { Flag, RegisterFlag } from "../mir/flags.ts";
+import { RegisterFlag } from "../mir/flags.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import type { RegisterOperand } from "../mir/operands.ts";
 import { showRegister } from "../mir/print/registers.ts";
 import { isVirtual, NO_REGISTER, type Register } from "../mir/registers.ts";
+import { Dominators } from "../mir/verify/dominators.ts";
 import { inMode } from "../target/data.ts";
 import type { Opcode } from "../target/opcode-names.ts";
 import { scalar, type Type } from "../target/types.ts";
-import { type LaneRule, type MeaningBuilder, NoMeaningError, type TargetSemantics } from "./hooks.ts";
+import { type Formula, type MeaningBuilder, NoMeaningError, type TargetSemantics } from "./hooks.ts";
 import { plainShape, shapeOf } from "./inputs/shapes.ts";
-import { MAX_LANES, MAX_VALUE_BITS } from "./limits.ts";
-import { Cell, defined, pack, unpack, widthOf } from "./machine/cell.ts";
-import { laneStep } from "./machine/lane-step.ts";
-import { Layout, type Symbols } from "./machine/layout.ts";
-import { Machine, type Side } from "./machine/machine.ts";
+import { MAX_VALUE_BITS } from "./limits.ts";
+import { type Cell, cellOf, isPoison, mapCell, pack, widthOf } from "./machine/cell.ts";
+import type { Ordering } from "./machine/events.ts";
 import { placeOf, registerWidth } from "./machine/places.ts";
-import { type CodeBlock, type Definition, emptyBlock, type Program, type Site } from "./machine/program.ts";
+import type { Action, CodeBlock, Definition, Program, Side, Site } from "./machine/program.ts";
+import type { World } from "./machine/world.ts";
+import { exchange } from "./opcodes/accesses.ts";
+import { addressOf } from "./opcodes/addresses.ts";
 import { findRoutineCalls, type RoutineCalls } from "./opcodes/calls.ts";
+import { keptAcross } from "./opcodes/clobbers.ts";
+import { denormalMode, withFloatFlags } from "./opcodes/float-environment.ts";
 import { LANE_RULES, translateInstruction } from "./opcodes/index.ts";
-import type { Lane } from "./opcodes/lane.ts";
-import { exchange } from "./opcodes/memory.ts";
-
-/** Flags that make some values poison. */
-const POISON_FLAGS =
-  Flag.NoUnsignedWrap |
-  Flag.NoSignedWrap |
-  Flag.NoUnsignedSignedWrap |
-  Flag.Exact |
-  Flag.Disjoint |
-  Flag.NonNegative |
-  Flag.SameSign |
-  Flag.NoNaNs |
-  Flag.NoInfs;
+import { applyRule, type Lane } from "./opcodes/lane.ts";
+import { choose } from "./opcodes/values.ts";
+import type { TermTable } from "./terms/table.ts";
+import type { Term } from "./terms/term.ts";
 
 /** Throws `NoMeaningError`. */
-export function translate(fn: MachineFunction, side: Side, target: TargetSemantics, symbols: Symbols): Program {
-  return new Translator(fn, side, target, symbols).program();
+export function translate(fn: MachineFunction, side: Side, target: TargetSemantics, world: World): Program {
+  if (fn.blocks.length === 0) throw new NoMeaningError("it has no body");
+  return new Translator(fn, side, target, world).program();
 }
+
+/** Tells the functions of a user's formulas apart, for a solver. */
+const FORMULA_NAMES = new WeakMap<object, string>();
+let formulas = 0;
 
 export class Translator implements MeaningBuilder {
   readonly fn: MachineFunction;
   readonly target: TargetSemantics;
-  readonly machine: Machine;
-  readonly comparisons: [Cell, Cell][] = [];
+  readonly world: World;
+  readonly terms: TermTable;
+  readonly isBefore: boolean;
+  readonly comparisons: [Term, Term][] = [];
   readonly opaque = new Set<string>();
-  readonly inexact = new Set<string>();
+  /** Of the blocks that a jump table names. */
+  readonly blockAddresses = new Map<Block, Term>();
+  blindSpot: string | undefined;
+  hasStored = false;
+  hasInvariantLoad = false;
   instruction!: Instruction;
   site!: Site;
   /** Of the current block. */
   routineCalls!: RoutineCalls;
+  readonly #side: Side;
   readonly #blocks = new Map<Block, CodeBlock>();
+  readonly #hasLoop: boolean = false;
   readonly #definitions = new Map<Register, Definition>();
-  readonly #phis: Instruction[] = [];
-  #lanes = 0;
+  readonly #phis = new Map<Instruction, readonly Cell[]>();
+  readonly #leniencies = new Set<string>();
+  readonly #writtenUnits = new Set<string>();
+  readonly #tables = new Set<string>();
+  /** Whether the current block has come this far without leaving. */
+  #isReached!: Term;
 
-  constructor(fn: MachineFunction, side: Side, target: TargetSemantics, symbols: Symbols) {
+  constructor(fn: MachineFunction, side: Side, target: TargetSemantics, world: World) {
     this.fn = fn;
     this.target = target;
-    this.machine = new Machine(side, new Layout(fn, symbols));
+    this.world = world;
+    this.terms = world.terms;
+    this.isBefore = side === "before";
+    this.#side = side;
+    const order = postOrder(fn.blocks[0]).reverse();
+    for (const block of order) {
+      this.#blocks.set(block, { steps: [], branches: [], entries: new Map() });
+      this.#hasLoop ||= block.successors.some((next) => this.#blocks.has(next));
+    }
   }
 
   program(): Program {
-    const { fn, machine, comparisons, opaque, inexact } = this;
-    if (fn.blocks.length === 0) throw new NoMeaningError("it has no body");
-    const blocks = this.#blocks;
-    for (const block of postOrder(fn.blocks[0]).reverse()) blocks.set(block, emptyBlock());
-    for (const [index, block] of fn.blocks.entries()) {
-      const [code, next] = [blocks.get(block), fn.blocks.at(index + 1)];
-      if (code && next && block.leadsTo(next)) code.fallsTo = blocks.get(next);
-    }
-    let [order, size] = [0, 0];
-    for (const [block, code] of blocks) {
+    const { fn, world, comparisons, opaque } = this;
+    const following = new Map(fn.blocks.map((block, index) => [block, fn.blocks.at(index + 1)]));
+    const routines = new Set<Instruction>();
+    let order = 0;
+    for (const [block, code] of this.#blocks) {
       this.routineCalls = findRoutineCalls(block, this.target);
+      for (const call of this.routineCalls.calls.keys()) routines.add(call);
+      this.#isReached = this.terms.true;
       for (let instruction = block.first; instruction; instruction = instruction.next) {
         const { opcode, operands, flags, memory } = instruction;
         this.instruction = instruction;
@@ -84,35 +100,88 @@ export class Translator implements MeaningBuilder {
         if (instruction.isPhi) this.#declarePhi();
         else translateInstruction(this);
       }
-      size += code.cost;
+      const next = following.get(block);
+      if (next && block.leadsTo(next) && !this.#isReached.is(0))
+        code.branches.push({ condition: this.terms.true, target: this.#blocks.get(next)! });
     }
-    for (const phi of this.#phis) this.#connectPhi(phi);
-    const entry = blocks.get(fn.blocks[0])!;
-    return { fn, machine, entry, blocks, definitions: this.#definitions, size, comparisons, opaque, inexact };
+    for (const [phi, cells] of this.#phis) this.#connectPhi(phi, cells);
+    const isFixed = (register: Register): boolean =>
+      [this.target.stackPointer, ...(this.target.zeroRegisters ?? [])].includes(fn.describe(register).name);
+    const dominators = new Dominators(fn.blocks[0]);
+    const blockOf = new Map(Array.from(this.#blocks, ([block, code]) => [code, block]));
+    return {
+      fn,
+      side: this.#side,
+      world,
+      blocks: [...this.#blocks.values()],
+      dominates: (above, below) => dominators.dominates(blockOf.get(above)!, blockOf.get(below)!),
+      hasLoop: this.#hasLoop,
+      hasInvariantLoad: this.hasInvariantLoad,
+      definitions: this.#definitions,
+      comparisons,
+      opaque,
+      leniencies: this.#leniencies,
+      blindSpot: this.blindSpot ?? (routines.size > 0 ? keptAcross(routines, isFixed) : undefined),
+    };
   }
 
-  step(run: () => void): void {
-    const { code } = this.site;
-    code.cost++;
-    code.steps.push(run);
-    code.sites.push(this.site);
+  step(action: Action): void {
+    this.site.code.steps.push({ ...action, site: this.site });
   }
 
-  /** `target` gives nothing where the branch is not taken. */
-  branch(target: () => Block | undefined): void {
-    this.site.code.branches.push({ site: this.site, target });
+  /** Once for each name. */
+  onEntry(name: string, action: Action): void {
+    const [entry] = this.#blocks.values();
+    if (!this.#tables.has(name)) entry.steps.unshift({ ...action, site: this.site });
+    this.#tables.add(name);
   }
 
-  isReachable(block: Block): boolean {
-    return this.#blocks.has(block);
+  require(condition: Term, reason: string): void {
+    const holds = condition.or(this.#isReached.not());
+    if (!holds.is(1)) this.step({ kind: "require", holds, reason });
+  }
+
+  overstate(holds: Term): void {
+    if (!holds.is(0)) this.step({ kind: "overstate", holds });
+  }
+
+  /** Gives the truth value under which the results may differ for that reason. */
+  allow(reason: string): Term {
+    this.#leniencies.add(reason);
+    return this.world.isLenient;
+  }
+
+  fill(width: number): Term {
+    const into = this.terms.variable(width);
+    this.step({ kind: "fill", into });
+    return into;
+  }
+
+  /** For a value that a step gives. It has masks if `mayBeUnknown`, or if a loop may bring some. */
+  variables(width: number, mayBeUnknown: boolean): Cell {
+    const mask = (isNeeded: boolean): Term | undefined =>
+      isNeeded && (mayBeUnknown || this.#hasLoop) ? this.terms.variable(width) : undefined;
+    return cellOf(this.terms.variable(width), mask(this.isBefore), mask(true));
+  }
+
+  branch(condition: Term, block: Block): void {
+    const target = this.#blocks.get(block);
+    if (!target) throw new NoMeaningError(`bb.${block.number} is branched to, but is no successor`);
+    if (!this.#isReached.is(0)) this.site.code.branches.push({ condition, target });
+    this.#isReached = this.#isReached.and(condition.not());
+  }
+
+  /** The function returns here. */
+  end(): void {
+    this.#isReached = this.terms.false;
   }
 
   immediate(index: number): number {
     return Number(this.instruction.operand(index, "immediate").value);
   }
 
-  addressOf(index: number): bigint {
-    return this.machine.layout.addressOf(this.instruction.operands[index]);
+  addressOf(index: number): Cell {
+    return cellOf(addressOf(this, this.instruction.operands[index], this.type(0).bits));
   }
 
   type(index: number): Type {
@@ -139,6 +208,9 @@ export class Translator implements MeaningBuilder {
     const { register, subRegister, flags } = registerOperand(this.instruction, index);
     if (flags & RegisterFlag.Undef) return this.undefined(this.type(index));
     if (!isVirtual(register)) return this.readPhysical(register, this.type(index));
+    // Each use of an undefined value may see another.
+    if (!this.isBefore && this.#definitions.get(register)?.site.opcode === "G_IMPLICIT_DEF")
+      return this.undefined(this.type(index));
     if (subRegister === 0) return this.valueOf(register);
     const { description, subtarget } = this.fn;
     const offset = inMode(description.subRegisterIndexById(subRegister)!.offset, subtarget.hardwareMode);
@@ -158,14 +230,12 @@ export class Translator implements MeaningBuilder {
     if (!isVirtual(register)) return this.writePhysical(register, type, cells);
     if (subRegister !== 0 || this.#definitions.has(register)) throw new NoMeaningError("it is not in SSA form");
     if (widthOf(cells) !== type.bits) throw new NoMeaningError(`${this.site.opcode} has no meaning for these types`);
-    this.#count(cells.length);
-    this.site.code.cost += Math.floor(type.bits / 256) ** 2;
     this.#definitions.set(register, { site: this.site, type, cells: this.regroup(cells, type.element.bits) });
   }
 
   /** `reader` is the virtual register that it is copied to. */
   readPhysical(register: Register, type: Type, reader?: Register): readonly Cell[] {
-    const { fn, machine } = this;
+    const { fn } = this;
     if (this.target.zeroRegisters?.includes(fn.describe(register).name)) {
       return this.regroup([this.constant(type.bits, 0)], type.element.bits);
     }
@@ -173,36 +243,25 @@ export class Translator implements MeaningBuilder {
     const isStackPointer = fn.describe(register).name === this.target.stackPointer;
     const usual = reader === undefined ? plainShape(type) : shapeOf(fn, reader, type);
     const shape = isStackPointer ? { ...usual, role: "address" as const } : usual;
-    const cells = this.cells(type);
-    this.step(() => unpack(machine.readRegister(place, shape), cells));
-    return cells;
+    const into = this.variables(
+      type.bits,
+      place.pieces.some(({ unit }) => this.#writtenUnits.has(unit)),
+    );
+    this.step({ kind: "read", place, shape, into });
+    return this.slice([into], 0, type);
   }
 
   /** A write with `isResult` is compared. Any other matters only if the register is read later. */
   writePhysical(register: Register, type: Type, cells: readonly Cell[], isResult: boolean = true): void {
-    const { fn, machine, site } = this;
+    const { fn } = this;
     if (this.target.zeroRegisters?.includes(fn.describe(register).name)) return;
     const place = placeOf(fn, register, type.bits);
-    this.step(() => {
-      const value = pack(cells);
-      machine.writeRegister(place, value);
-      if (isResult) machine.writes.push({ site, place, type, value });
-    });
-  }
-
-  cell(width: number): Cell {
-    this.#count(Math.ceil(width / 64));
-    return new Cell(width);
-  }
-
-  cells({ count, element }: Type): Cell[] {
-    return Array.from({ length: count }, () => this.cell(element.bits));
+    for (const { unit } of place.pieces) this.#writtenUnits.add(unit);
+    this.step({ kind: "write", place, type, value: pack(cells), isResult });
   }
 
   constant(width: number, value: bigint | number): Cell {
-    const cell = this.cell(width);
-    cell.set(BigInt(value) & cell.mask);
-    return cell;
+    return cellOf(this.terms.constant(width, value));
   }
 
   undefined({ count, element }: Type): Cell[] {
@@ -211,7 +270,9 @@ export class Translator implements MeaningBuilder {
 
   /** The parameters of a lane rule, with defaults for what `details` leaves out. */
   lane(width: number, sourceWidths: readonly number[], details?: Partial<Lane>): Lane {
-    return { width, sourceWidths, flags: 0, truth: 1n, immediate: 0, isBefore: this.machine.isBefore, ...details };
+    const denormals: Lane["denormals"] = (bits, side) => denormalMode(this, bits, side);
+    const choice = (): Term => (this.isBefore ? this.terms.false : this.fill(1));
+    return { terms: this.terms, width, sourceWidths, flags: 0, truth: 1n, immediate: 0, denormals, choice, ...details };
   }
 
   apply(opcode: Opcode, width: number, ...sources: readonly Cell[]): Cell {
@@ -222,71 +283,70 @@ export class Translator implements MeaningBuilder {
     const make = LANE_RULES.get(opcode)?.[0];
     if (!make) throw new NoMeaningError(`${opcode} has no meaning yet`);
     const widths = sources.map((source) => source.width);
-    return this.computeWith(make(this.lane(width, widths, details)), width, sources, details?.flags ?? 0);
+    return applyRule(this, make(this.lane(width, widths, details)), sources, details?.flags);
   }
 
-  compute(width: number, rule: LaneRule, ...sources: readonly Cell[]): Cell {
-    return this.computeWith(rule, width, sources, 0);
+  select(condition: Cell, ifTrue: Cell, ifFalse: Cell): Cell {
+    return choose(this, condition, ifTrue, ifFalse);
   }
 
-  computeWith(rule: LaneRule, width: number, sources: readonly Cell[], flags: number): Cell {
-    const result = this.cell(width);
-    if (rule.isInexact) this.inexact.add(this.site.opcode);
-    this.step(laneStep(this.machine, rule, (flags & POISON_FLAGS) !== 0, result, sources));
-    return result;
+  compute(width: number, formula: Formula, ...sources: readonly Cell[]): Cell {
+    if ("term" in formula) return applyRule(this, { value: (a, b, c) => formula.term(a, b, c).resize(width) }, sources);
+    const name = FORMULA_NAMES.get(formula.value) ?? `formula ${formulas++}`;
+    FORMULA_NAMES.set(formula.value, name);
+    return applyRule(
+      this,
+      { value: (...operands) => this.terms.opaque(name, width, operands, formula.value) },
+      sources,
+    );
   }
 
   regroup(cells: readonly Cell[], width: number): readonly Cell[] {
     if (cells.every((cell) => cell.width === width)) return cells;
-    const lanes = Array.from({ length: Math.ceil(widthOf(cells) / width) }, () => this.cell(width));
-    this.step(() => unpack(pack(cells), lanes));
-    return lanes;
+    return this.#lanesOf(pack(cells), 0, width, Math.ceil(widthOf(cells) / width));
   }
 
   /** The value of that type which starts at a bit of the lanes. */
   slice(cells: readonly Cell[], start: number, type: Type): readonly Cell[] {
-    const [{ width }] = cells;
-    if (width === type.element.bits && start % width === 0)
-      return cells.slice(start / width, start / width + type.count);
-    const lanes = this.cells(type);
-    const parts = start > 0 ? [this.cell(start), ...lanes] : lanes;
-    this.step(() => unpack(pack(cells), parts));
-    return lanes;
+    return this.#lanesOf(pack(cells), start, type.element.bits, type.count);
   }
 
-  exchange(address: Cell, width: number, change: (old: Cell) => Cell): Cell {
-    return exchange(this, address, width, change);
+  /** In BEFORE, poison in any bit takes the whole lane. */
+  #lanesOf(value: Cell, start: number, width: number, count: number): Cell[] {
+    const whole = mapCell(value, (bits) => bits.resize(Math.max(bits.width, start + width * count)));
+    return Array.from({ length: count }, (_, lane) => {
+      const cell = mapCell(whole, (bits) => bits.slice(start + lane * width, width));
+      return this.isBefore ? cellOf(cell.bits, cell.undef, isPoison(cell).resize(width, true)) : cell;
+    });
   }
 
-  /** Fills cells with what a call returns. */
-  receive(cells: readonly Cell[], register: Register, type: Type): void {
-    const { machine } = this;
-    const name = showRegister(this.fn, register);
-    const shape = plainShape(type);
-    this.step(() => unpack(defined(machine.input.result(`${name} from call ${machine.events.length}`, shape)), cells));
+  exchange(address: Cell, width: number, change: (old: Cell) => Cell, ordering?: Ordering): Cell {
+    return exchange(this, address, width, change, ordering);
   }
 
-  #count(lanes: number): void {
-    this.#lanes += lanes;
-    if (this.#lanes > MAX_LANES) throw new NoMeaningError(`it has more than ${MAX_LANES} lanes`);
+  /** What the last event gave back. */
+  receive(name: string, type: Type): Cell {
+    const into = this.terms.variable(type.bits);
+    this.step({ kind: "receive", name, shape: plainShape(type), into });
+    return cellOf(into);
   }
 
   #declarePhi(): void {
-    this.#phis.push(this.instruction);
-    this.define(0, this.cells(this.type(0)));
+    const { count, element } = this.type(0);
+    const cells = Array.from({ length: count }, () => this.variables(element.bits, true));
+    this.#phis.set(this.instruction, cells);
+    this.define(0, withFloatFlags(this, cells));
   }
 
   /** Runs last, since a phi may read a value that is defined after it. */
-  #connectPhi(phi: Instruction): void {
-    const cells = this.valueOf(phi.register(0));
+  #connectPhi(phi: Instruction, cells: readonly Cell[]): void {
     const { entries } = this.#blocks.get(phi.block!)!;
     for (let index = 1; index < phi.operands.length; index += 2) {
       const predecessor = this.#blocks.get(phi.operand(index + 1, "block").block);
       if (!predecessor) continue;
       const sources = this.valueOf(phi.register(index));
       if (sources.length !== cells.length) throw new NoMeaningError("a phi of unlike types has no meaning yet");
-      for (const [lane, to] of cells.entries())
-        addTo(entries, predecessor, { from: sources[lane], through: this.cell(to.width), to });
+      for (const [lane, to] of cells.entries()) addTo(entries, predecessor, { from: sources[lane], to });
     }
   }
 }

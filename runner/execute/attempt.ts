@@ -71,14 +71,14 @@ export async function attempt(
   const shell = newShell(test, config, worker, findings);
   const { verifiesSemantics, explainMismatches } = worker.settings;
   const semantics = verifiesSemantics
-    ? new (await import("./semantics-check.ts")).SemanticsCheck(shell, worker.targets)
+    ? new (await import("./semantics-check.ts")).SemanticsCheck(shell, worker.targets, worker.settings.solver)
     : undefined;
   let mismatch: ToolCallRecord | undefined;
   if (semantics) shell.onLlc = (call) => semantics.onLlc(call);
   if (explainMismatches) shell.onFileCheck = (call) => void (mismatch = call.status === 1 ? call : undefined);
 
   const needsBash = config.shell === "bash" && !scriptMeansTheSame(lines, shell.env);
-  if (needsBash && semantics) findings.warnings.push(...semantics.onBash(lines, test));
+  if (needsBash && semantics) for (const line of lines) semantics.onLine(line);
   const limit = new TimeLimit(config.timeout ?? 0, worker);
   function onLine(line: RunLine): void {
     mismatch = undefined;
@@ -88,8 +88,9 @@ export async function attempt(
   const running = needsBash
     ? runInBash(lines, shell)
     : runInternally(lines, shell, { onLine, isOutOfTime: limit.isOver });
-  const run = await running.finally(() => limit.cancel());
-  const differences = semantics?.finish() ?? [];
+  const { run, differences } = await running
+    .then(async (ended) => ({ run: ended, differences: (await semantics?.finish()) ?? [] }))
+    .finally(() => limit.cancel());
   const ending = limit.isOver() ? "TIMEOUT" : run.status === 0 && differences.length === 0 ? "PASS" : "FAIL";
 
   function output(): string {

@@ -1,13 +1,17 @@
 // `--verify-semantics`, in the worker.
 import type { TargetPlugin } from "../../passes/load/plugin.ts";
 import { SUITE_EFFORT, showVerdict } from "../../passes/semantics/check.ts";
+import { Solver, type SolverChoice } from "../../passes/semantics/proof/solver.ts";
 import { compareLlcCall } from "../../passes/tools/equiv/llc-call.ts";
+import { withoutOptions } from "../../passes/tools/equiv/pipeline.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { decodeSource } from "../../support/files.ts";
-import type { TestPaths } from "../script/paths.ts";
 import type { RunLine } from "../script/substitute.ts";
+import { replayCalls } from "../shell/recorder.ts";
 import type { Shell, ToolCallRecord } from "../shell/state.ts";
-import { plainWarning, type Warning } from "../warnings.ts";
+
+/** One for the worker, whose end ends it too. */
+let workersSolver: Solver | undefined;
 
 const NAMES_LLC = /(?:^|[\s'"/(`|;&-])llc(?:-[\w.]+)?['"]?(?:\s|$)/;
 
@@ -19,7 +23,10 @@ export class SemanticsCheck {
   /** For each RUN line so far, whether it names an llc of which no call was seen. */
   readonly #isUnseen: boolean[] = [];
 
-  constructor(shell: Shell, plugins: readonly TargetPlugin[]) {
+  readonly #solver: Solver | undefined;
+
+  constructor(shell: Shell, plugins: readonly TargetPlugin[], solver: SolverChoice | undefined) {
+    this.#solver = solver && (workersSolver ??= new Solver(solver, { cwd: "/", env: shell.env }));
     this.#shell = shell;
     this.#plugins = plugins;
   }
@@ -28,21 +35,21 @@ export class SemanticsCheck {
     this.#isUnseen.push(NAMES_LLC.test(command));
   }
 
-  onBash(lines: readonly RunLine[], test: TestPaths): Warning[] {
-    const first = lines.find(({ command }) => NAMES_LLC.test(command));
-    if (!first) return [];
-    this.#shell.attach("unchecked", "test(s) ran in bash");
-    return [plainWarning("this test runs in bash, so its calls of llc are not checked", test.sourcePath, first.line)];
-  }
-
-  /** Returns the differences found, which fail the test even if its RUN lines pass. */
-  finish(): string[] {
-    for (const isUnseen of this.#isUnseen)
-      if (isUnseen) this.#shell.attach("unchecked", "RUN line(s) ran llc through another program, or by another name");
+  /** Checks the calls that bash has made. Returns the differences found, which fail the test even if its RUN lines pass. */
+  async finish(): Promise<string[]> {
+    let unseen = this.#isUnseen.filter(Boolean).length;
+    await replayCalls(this.#shell, async (call) => {
+      unseen--;
+      const args = [...withoutOptions(call.args, /^o$/), "-o", "-"];
+      const { status, stdout } = await call.rerun(args, call.stdin);
+      await this.onLlc({ ...call, args, status, stdout: Buffer.from(stdout) });
+    });
+    for (; unseen > 0; unseen--)
+      this.#shell.attach("unchecked", "RUN line(s) ran llc through another program, or by another name");
     return this.#differences;
   }
 
-  async onLlc({ args, cwd, env, status, stdin, stdout }: ToolCallRecord): Promise<void> {
+  async onLlc({ args, cwd, env, status, stdin, stdout, rerun }: ToolCallRecord): Promise<void> {
     this.#isUnseen.fill(false, -1);
     const { attach, warn } = this.#shell;
     const unchecked = (reason: string): void => attach("unchecked", `call(s) of llc ${reason}`);
@@ -56,8 +63,10 @@ export class SemanticsCheck {
         ...streams,
         plugins: this.#plugins,
         effort: SUITE_EFFORT,
+        solver: this.#solver,
+        runAgain: rerun && ((others) => rerun(others, stdin)),
       });
-      if (verdicts.length === 0) return unchecked("did not turn generic MIR into generic MIR");
+      if (verdicts.length === 0) return unchecked("ran no pass from generic MIR to generic MIR");
       for (const verdict of verdicts) if (verdict.kind === "DIFFERENT") this.#differences.push(showVerdict(verdict));
       const plain = verdicts.map(({ kind, name, detail }) => ({ kind, name, detail }));
       attach("semantics", plain);

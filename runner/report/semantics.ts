@@ -1,5 +1,5 @@
 // What `--verify-semantics` adds to the summary.
-import type { Verdict } from "../../passes/semantics/check.ts";
+import { PROVED, type Verdict } from "../../passes/semantics/check.ts";
 import type { Outcome } from "../model.ts";
 
 const SHOWN_REASONS = 10;
@@ -13,6 +13,7 @@ export interface SemanticsReport {
 export function semanticsReport(outcomes: readonly Outcome[]): SemanticsReport {
   const counts = { SAME: 0, DIFFERENT: 0, UNKNOWN: 0 };
   const [unknown, unchecked]: string[][] = [[], []];
+  let proved = 0;
   const differences = new Set<string>();
   for (const { test, result } of outcomes) {
     for (const attachment of result.attachments ?? []) {
@@ -20,13 +21,14 @@ export function semanticsReport(outcomes: readonly Outcome[]): SemanticsReport {
       if (attachment.kind !== "semantics") continue;
       for (const { kind, name, detail } of attachment.data as Verdict[]) {
         counts[kind]++;
+        if (detail === PROVED) proved++;
         if (kind === "UNKNOWN") unknown.push(`unknown: ${detail}`);
         if (kind === "DIFFERENT") differences.add(`DIFFERENT: ${name} in ${test.name}: ${detail}\n`);
       }
     }
   }
   const lines = [
-    `\nSemantics: ${counts.SAME} same, ${counts.DIFFERENT} different, ${counts.UNKNOWN} unknown\n`,
+    `\nSemantics: ${counts.SAME} same, ${counts.DIFFERENT} different, ${counts.UNKNOWN} unknown${proved > 0 ? `; ${proved} proved` : ""}\n`,
     ...commonestFirst(unknown).slice(0, SHOWN_REASONS),
     ...commonestFirst(unchecked),
     ...differences,

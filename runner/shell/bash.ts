@@ -11,6 +11,7 @@ import { ReportBuffer } from "./buffers.ts";
 import type { ScriptRun } from "./internal.ts";
 import type { Stage } from "./plan.ts";
 import { READFILE } from "./readfile.ts";
+import { recorder } from "./recorder.ts";
 import { loaderExports, shimFolder } from "./shims.ts";
 import type { Shell } from "./state.ts";
 
@@ -43,8 +44,9 @@ function mapCommandNames(line: string, replace: (name: string) => string): strin
 }
 
 /** Bare names reach the shims through PATH. This redirects the paths that a config substitutes for those names. */
-function withShimPaths(line: string, { config, cwd, env, processes }: Shell): string {
-  return mapCommandNames(line, (word) => {
+function withShimPaths(line: string, shell: Shell): string {
+  const { config, cwd, env, processes, onLlc } = shell;
+  const redirected = mapCommandNames(line, (word) => {
     const [path] = splitWords(word);
     const name = basename(path);
     if (name === path || !TOOL_NAMES.includes(name)) return word;
@@ -56,6 +58,11 @@ function withShimPaths(line: string, { config, cwd, env, processes }: Shell): st
       ? quote(`${shimFolder(processes.scratch, config)}/${name}`)
       : word;
   });
+  if (!onLlc) return redirected;
+  const isLlc = (word: string): boolean => basename(splitWords(word)[0]) === "llc";
+  return mapCommandNames(redirected, (word) =>
+    isLlc(word) ? `${quote(recorder(shell, findBash(shell)))} ${word}` : word,
+  );
 }
 
 /** Bash ignores the status of a substitution, so one whose file is missing ends the script itself. */

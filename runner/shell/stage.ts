@@ -7,6 +7,7 @@ import type { ExitStatus, Output } from "../../support/tool.ts";
 import { invertStatus } from "../not.ts";
 import { NO_BYTES, PipeBuffer, ReportBuffer } from "./buffers.ts";
 import type { InProcess, Stage } from "./plan.ts";
+import { rerunning } from "./recorder.ts";
 import { type Destination, OpenFile, type Streams } from "./redirects.ts";
 import { type CommandResult, type Observer, type Restrictions, type Shell, ShellError } from "./state.ts";
 
@@ -42,7 +43,9 @@ export function observed(stage: Stage, observe: Observer, shell: Shell): InProce
           shell.config,
         )
       : program({ ...cx, stdout, readStdin }));
-    await observe({ args: args.slice(isShim ? 2 : 1), cwd, env, stdin, stdout: copy.bytes(), status });
+    const rerun =
+      typeof program === "string" && !isShim ? rerunning(program, { cwd, env: env as Shell["env"] }, shell) : undefined;
+    await observe({ args: args.slice(isShim ? 2 : 1), cwd, env, stdin, stdout: copy.bytes(), status, rerun });
     return status;
   };
 }

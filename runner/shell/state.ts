@@ -9,7 +9,14 @@ export interface ToolCallRecord extends Pick<ToolContext, "args" | "cwd" | "env"
   readonly stdin: Uint8Array;
   readonly stdout: Uint8Array;
   readonly status: ExitStatus;
+  /** Absent for a built-in tool. */
+  readonly rerun?: Rerun;
 }
+
+export type Rerun = (
+  args: readonly string[],
+  stdin: Uint8Array,
+) => Promise<{ status: ExitStatus; stdout: string; stderr: string }>;
 
 export type Observer = (call: ToolCallRecord) => void | Promise<void>;
 

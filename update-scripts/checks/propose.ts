@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { printedFunctions } from "../../passes/llc/printed-functions.ts";
 import { skippedRuleIn } from "../../passes/llc/skipped-rule.ts";
 import type { Release } from "../../passes/target/releases.ts";
+import type { RunAgain } from "../../passes/tools/equiv/pipeline.ts";
 import { prefixClash } from "../../runner/lint/prefixes.ts";
 import { parseScript } from "../../runner/script/parse.ts";
 import { makeTemporaryFolder, temporaryBase } from "../../runner/script/paths.ts";
@@ -41,7 +42,14 @@ async function runLlc(run: LlcRun, update: TestUpdate): Promise<RunOutput & Fini
     const advice = "give the rule a hook, or update with LLVM's llc";
     throw new InputError(`llc's output rests on a rule that mirlit cannot evaluate; ${advice}`, range);
   }
-  if (update.options.verify) await (await import("./verify.ts")).requireSameMeaning({ args, cwd, env, stdout }, update);
+  if (update.options.verify) {
+    const runAgain: RunAgain = async (others) => {
+      const again = await llc.run(others, source.text);
+      return { ...again, status: again.failure ? 1 : 0 };
+    };
+    const call = { args, cwd, env, stdout, runAgain: program === "builtin" ? undefined : runAgain };
+    await (await import("./verify.ts")).requireSameMeaning(call, update);
+  }
   const piped = run.mergesStderr ? stderr + stdout : stdout;
   const input = run.namesTest ? piped.replaceAll("<stdin>", () => path) : piped;
   return { ...run, input, cwd, env, functions: printedFunctions(stdout) };

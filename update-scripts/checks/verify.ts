@@ -8,11 +8,18 @@ import type { TestUpdate } from "../proposal.ts";
 
 /** Throws if llc's output is not what the test computes. */
 export async function requireSameMeaning(
-  call: Pick<LlcCall, "args" | "cwd" | "env" | "stdout">,
-  { file, options, targets: plugins, notes, trace }: TestUpdate,
+  call: Pick<LlcCall, "args" | "cwd" | "env" | "stdout" | "runAgain">,
+  { file, options, targets: plugins, notes, solver, trace }: TestUpdate,
 ): Promise<void> {
   const functions = options.function?.length ? options.function : undefined;
-  const verdicts = await compareLlcCall({ ...call, stdin: file.source, plugins, effort: DEFAULT_EFFORT, functions });
+  const verdicts = await compareLlcCall({
+    ...call,
+    stdin: file.source,
+    plugins,
+    effort: DEFAULT_EFFORT,
+    solver,
+    functions,
+  });
   const compared = new Set(verdicts.map(({ name }) => name));
   const detail = "only generic MIR is compared, with generic MIR";
   const others = [...printedFunctions(call.stdout)].flatMap(([name, { body }]): Verdict[] => {

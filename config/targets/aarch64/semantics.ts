@@ -2,8 +2,6 @@
 import {
   byOpcode,
   type Cell,
-  compareFloats,
-  floatRule,
   type LaneBuilder,
   type MeaningBuilder,
   NoMeaningError,
@@ -12,6 +10,7 @@ import {
   type OpcodeRecord,
   type RuntimeRoutine,
   type TargetSemantics,
+  type Term,
 } from "mirlit/target";
 
 type Cells = readonly Cell[];
@@ -59,8 +58,10 @@ function signedOrUnsigned(letter: "s" | "u"): OpcodeRecord<OpcodeMeaning> {
     );
   const pairwise = computedBy((op, [lanes], width) => groups(lanes, 2).map((pair) => sum(op, width, pair)));
   const multiplyLong = computedBy((op, [a, b], width) => products(op, extension, width, a, b));
-  // The sum is in lane 0, and the rest of the register is cleared.
-  const sumLong = computedBy((op, [lanes], width) => [op.apply("G_ZEXT", op.type(0).bits, sum(op, width, lanes))]);
+  // The sum is twice as wide as a source lane, and the rest of the register is cleared.
+  const sumLong = computedBy((op, [lanes]) => [
+    op.apply("G_ZEXT", op.type(0).bits, sum(op, 2 * lanes[0].width, lanes)),
+  ]);
   const across = (opcode: Opcode): OpcodeMeaning =>
     computedBy((op, [lanes], width) => [op.apply(extension, width, fold(op, opcode, lanes))]);
   const dot = computedBy((op, [totals, a, b], width) =>
@@ -73,7 +74,7 @@ function signedOrUnsigned(letter: "s" | "u"): OpcodeRecord<OpcodeMeaning> {
     [either("G_SMULL", "G_UMULL")]: multiplyLong,
     [either("G_SDOT", "G_UDOT")]: dot,
     [`${neon}addlp`]: pairwise,
-    [`${neon}addlv`]: sumLong,
+    [`${neon}addlv`]: computedBy((op, [lanes], width) => [sum(op, width, lanes)]),
     [`${neon}mull`]: multiplyLong,
     [`${neon}dot`]: dot,
     [`${neon}addv`]: across("G_ADD"),
@@ -93,8 +94,12 @@ const permutation = (pick: (lane: number, count: number) => number): OpcodeMeani
     return sources[0].map((_cell, lane) => lanes[pick(lane, sources[0].length)]);
   });
 
+/** The lanes that are reversed are narrower than the group, whatever the type says: G_REV16 always swaps bytes. */
 const reverseWithin = (bits: number): OpcodeMeaning =>
-  computedBy((_, [lanes], width) => groups(lanes, bits / width).flatMap((group) => group.toReversed()));
+  computedBy((op, [lanes], width) => {
+    const size = width < bits ? width : 8;
+    return groups(op.regroup(lanes, size), bits / size).flatMap((group) => group.toReversed());
+  });
 
 /** The lowering passes give such an operand as a G_CONSTANT. */
 function constantAt({ instruction }: MeaningBuilder, index: number): number {
@@ -117,33 +122,61 @@ const shiftByConstant = (opcode: Opcode, extension: Extension): OpcodeMeaning =>
 
 const duplicateLane = computedBy((op, [lanes]) => splat(op, lanes[constantAt(op, 2) % lanes.length]));
 
-const floatComparison = (...accepted: readonly string[]): OpcodeMeaning =>
-  computedBy((op, [left, right], width) => {
-    const rule = floatRule([left[0].width, right[0].width], (x, y) =>
-      accepted.includes(compareFloats(x, y)) ? -1n : 0n,
+/** With one source, it compares with zero. */
+const floatComparison = (predicate: "oeq" | "oge" | "ogt" | "ole" | "olt"): OpcodeMeaning =>
+  computedBy((op, [left, right], width) =>
+    left.map((cell, lane) => {
+      const other = right ? right[lane] : op.constant(cell.width, 0);
+      return op.apply("G_SEXT", width, op.applyWith("G_FCMP", 1, [cell, other], { predicate }));
+    }),
+  );
+
+/** `order` gives the places of the mask, and of the sources for its ones and its zeros. */
+const bitSelect = (...order: number[]): OpcodeMeaning =>
+  computedBy((op, sources, width) => {
+    const [masks, ones, zeros] = order.map((index) => sources[index]);
+    const inverse = (mask: Cell): Cell => op.apply("G_XOR", width, mask, op.constant(width, -1));
+    return masks.map((mask, lane) =>
+      op.apply(
+        "G_OR",
+        width,
+        op.apply("G_AND", width, mask, ones[lane]),
+        op.apply("G_AND", width, inverse(mask), zeros[lane]),
+      ),
     );
-    return left.map((cell, lane) => op.compute(width, rule, cell, right[lane]));
   });
 
-const ATOMIC_CHANGES: Readonly<Record<string, (old: bigint, operand: bigint, next: bigint) => bigint>> = {
-  cas: (old, expected, next) => (old === expected ? next : old),
+const ATOMIC_CHANGES: Readonly<Record<string, (old: Term, operand: Term, next: Term) => Term>> = {
+  cas: (old, expected, next) => old.eq(expected).choose(next, old),
   swp: (_, operand) => operand,
-  ldadd: (old, operand) => old + operand,
-  ldclr: (old, operand) => old & ~operand,
-  ldset: (old, operand) => old | operand,
-  ldeor: (old, operand) => old ^ operand,
+  ldadd: (old, operand) => old.add(operand),
+  ldclr: (old, operand) => old.and(operand.not()),
+  ldset: (old, operand) => old.or(operand),
+  ldeor: (old, operand) => old.xor(operand),
 };
+
+/** An instruction that both acquires and releases is sequentially consistent. */
+const ORDERINGS = {
+  relax: { ordering: "monotonic", failureOrdering: "monotonic" },
+  acq: { ordering: "acquire", failureOrdering: "acquire" },
+  rel: { ordering: "release", failureOrdering: "monotonic" },
+  acq_rel: { ordering: "seq_cst", failureOrdering: "seq_cst" },
+} as const;
 
 /** The outline atomics take the address last. */
 function outlineAtomic(name: string): RuntimeRoutine | undefined {
-  const [, stem, bytes] = /^__aarch64_(cas|swp|ld(?:add|clr|set|eor))(1|2|4|8|16)_/.exec(name) ?? [];
+  const [, stem, bytes, model] =
+    /^__aarch64_(cas|swp|ld(?:add|clr|set|eor))(1|2|4|8|16)_(relax|acq|rel|acq_rel)$/.exec(name) ?? [];
   if (!stem) return undefined;
   const width = 8 * Number(bytes);
   return {
     parameters: stem === "cas" ? [width, width, 64] : [width, 64],
     call: (op, args) =>
-      op.exchange(args.at(-1)!, width, (old) =>
-        op.compute(width, { value: ATOMIC_CHANGES[stem] }, old, ...args.slice(0, -1)),
+      op.exchange(
+        args.at(-1)!,
+        width,
+        (old) => op.compute(width, { term: ATOMIC_CHANGES[stem] }, old, ...args.slice(0, -1)),
+        { ...ORDERINGS[model as keyof typeof ORDERINGS], isVolatile: true },
       ),
   };
 }
@@ -157,9 +190,11 @@ export default {
     isFloat ? [FLOAT_RESULTS[bits]] : bits <= 32 ? ["W0"] : bits <= 64 ? ["X0"] : ["X0", "X1"],
   routine: outlineAtomic,
   opcodes: byOpcode({
-    ADRP: (op) => op.define(0, [op.constant(64, op.addressOf(1) & ~PAGE_MASK)]),
+    ADRP: (op) => op.define(0, [op.apply("G_AND", 64, op.addressOf(1), op.constant(64, ~PAGE_MASK))]),
     G_ADD_LOW: (op) =>
-      op.define(0, [op.apply("G_ADD", 64, op.source(1)[0], op.constant(64, op.addressOf(2) & PAGE_MASK))]),
+      op.define(0, [
+        op.apply("G_ADD", 64, op.source(1)[0], op.apply("G_AND", 64, op.addressOf(2), op.constant(64, PAGE_MASK))),
+      ]),
     G_AARCH64_PREFETCH() {},
     "llvm.aarch64.prefetch"() {},
     ...signedOrUnsigned("s"),
@@ -187,9 +222,15 @@ export default {
         .slice(constantAt(op, 3))
         .slice(0, op.type(0).bits / 8),
     ),
-    G_FCMEQ: floatComparison("equal"),
-    G_FCMGE: floatComparison("equal", "greater"),
-    G_FCMGT: floatComparison("greater"),
+    "G_FCMEQ G_FCMEQZ": floatComparison("oeq"),
+    "G_FCMGE G_FCMGEZ": floatComparison("oge"),
+    "G_FCMGT G_FCMGTZ": floatComparison("ogt"),
+    G_FCMLEZ: floatComparison("ole"),
+    G_FCMLTZ: floatComparison("olt"),
+    G_BSP: bitSelect(0, 1, 2),
+    G_BIT: bitSelect(2, 1, 0),
+    G_SITOF: lanewise("G_SITOFP"),
+    G_UITOF: lanewise("G_UITOFP"),
     G_VLSHR: shiftByConstant("G_LSHR", "G_ZEXT"),
     G_VASHR: shiftByConstant("G_ASHR", "G_SEXT"),
   }),

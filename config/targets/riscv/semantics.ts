@@ -1,17 +1,12 @@
 // What RISC-V's own generic opcodes compute, from the instructions that they stand for.
 import {
   type Cell,
-  floatClassBit,
-  floatRule,
-  floatToInteger,
-  integerRange,
-  isNan,
   type MeaningBuilder,
   NoMeaningError,
   type Opcode,
   type OpcodeMeaning,
-  type RoundingMode,
   type TargetSemantics,
+  type Term,
 } from "mirlit/target";
 
 /** Works on the low halves of its sources, and sign-extends the result. */
@@ -28,40 +23,37 @@ const shift = (opcode: Opcode): OpcodeMeaning =>
 const count = (opcode: Opcode): OpcodeMeaning => onWords((op, value) => op.apply(opcode, 32, value));
 
 /** Division by zero and overflow have defined results. */
-const division = (value: (a: bigint, b: bigint) => bigint): OpcodeMeaning =>
-  onWords((op, a, b) => op.compute(32, { value }, a, b));
+const division = (term: (a: Term, b: Term) => Term): OpcodeMeaning =>
+  onWords((op, a, b) => op.compute(32, { term }, a, b));
 
 /** By the `rm` field. The dynamic mode, 7, is taken to be the default one. */
-const ROUNDINGS: Readonly<Record<number, RoundingMode>> = {
-  0: "even",
-  1: "zero",
-  2: "down",
-  3: "up",
-  4: "away",
-  7: "even",
+const ROUNDINGS: Readonly<Record<number, Opcode>> = {
+  0: "G_INTRINSIC_ROUNDEVEN",
+  1: "G_INTRINSIC_TRUNC",
+  2: "G_FFLOOR",
+  3: "G_FCEIL",
+  4: "G_INTRINSIC_ROUND",
+  7: "G_INTRINSIC_ROUNDEVEN",
 };
 
 /** It saturates, and a NaN counts as the largest number. */
-function convertToWord(isSigned: boolean): OpcodeMeaning {
+function convertToWord(conversion: Opcode, largest: number): OpcodeMeaning {
   return (op) => {
     const [value] = op.source(1);
     const rounding = ROUNDINGS[Number(op.instruction.operand(2, "immediate").value)];
     if (!rounding) throw new NoMeaningError("a reserved rounding mode has no meaning");
-    const [least, most] = integerRange(32, isSigned);
-    const rule = floatRule([value.width], (x) => {
-      const exact = floatToInteger(x, rounding);
-      if (exact !== undefined && exact >= least && exact <= most) return exact;
-      return x.isNegative && !isNan(x) ? least : most;
-    });
-    op.define(0, [op.apply("G_SEXT", 64, op.compute(32, rule, value))]);
+    const whole = rounding === "G_INTRINSIC_TRUNC" ? value : op.apply(rounding, value.width, value);
+    const isNan = op.applyWith("G_FCMP", 1, [value, value], { predicate: "uno" });
+    op.define(0, [op.apply("G_SEXT", 64, op.select(isNan, op.constant(32, largest), op.apply(conversion, 32, whole)))]);
   };
 }
 
 /** The numbers from -inf to +inf come first, and then the signaling and the quiet NaN. */
 const classify: OpcodeMeaning = (op) => {
-  const [value] = op.source(1);
-  const rule = floatRule([value.width], (x) => 1n << BigInt((floatClassBit(value.width, x) + 8) % 10));
-  op.define(0, [op.compute(op.type(0).bits, rule, value)]);
+  const bits = [2, 3, 4, 5, 6, 7, 8, 9, 0, 1].map((bit) =>
+    op.applyWith("G_IS_FPCLASS", 1, op.source(1), { immediate: 1 << bit }),
+  );
+  op.define(0, [...bits, op.constant(op.type(0).bits - bits.length, 0)]);
 };
 
 export default {
@@ -75,11 +67,11 @@ export default {
     G_RORW: shift("G_ROTR"),
     G_CLZW: count("G_CTLZ"),
     G_CTZW: count("G_CTTZ"),
-    G_DIVW: division((a, b) => (b === 0n ? -1n : BigInt.asIntN(32, a) / BigInt.asIntN(32, b))),
-    G_DIVUW: division((a, b) => (b === 0n ? -1n : a / b)),
-    G_REMUW: division((a, b) => (b === 0n ? a : a % b)),
-    G_FCVT_W_RV64: convertToWord(true),
-    G_FCVT_WU_RV64: convertToWord(false),
+    G_DIVW: division((a, b) => b.eq(0).choose(a.like(-1), a.sdiv(b))),
+    G_DIVUW: division((a, b) => b.eq(0).choose(a.like(-1), a.udiv(b))),
+    G_REMUW: division((a, b) => b.eq(0).choose(a, a.urem(b))),
+    G_FCVT_W_RV64: convertToWord("G_FPTOSI_SAT", 2 ** 31 - 1),
+    G_FCVT_WU_RV64: convertToWord("G_FPTOUI_SAT", -1),
     G_FCLASS: classify,
   },
 } satisfies TargetSemantics;

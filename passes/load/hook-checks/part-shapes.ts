@@ -161,6 +161,7 @@ export const PART_SHAPES: Readonly<Record<keyof TargetParts, Shape>> = {
     booleans,
     stackPointer: text,
     zeroRegisters: names,
+    sameAddressSpaces: list(number),
     resultRegisters: returning(optional(texts)),
     routine: returning(
       optional(record<RuntimeRoutine>({ parameters: list(number), returnsFloat: anything, call: action })),

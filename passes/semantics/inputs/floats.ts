@@ -36,3 +36,14 @@ function sampleFraction(random: Random, width: number, power: number): bigint {
   const tie = ((random.bits(kept) << 1n) | 1n) << BigInt(width - kept - 1);
   return (tie + random.pick([0n, 0n, 1n, -1n])) & ones(width);
 }
+
+/** An integer at or beside a tie, when it is rounded to a float. Rounding it twice shows there. */
+export function sampleTie(random: Random, width: number): bigint {
+  const length = Math.max(width - (random.chance(50) ? random.below(4) : random.below(width)), 1);
+  const precisions = [8, ...NARROWER.map((bits) => bits + 1)].filter((bits) => bits < length);
+  if (precisions.length === 0) return random.bits(length);
+  const kept = random.pick(precisions);
+  const tie = ((((1n << BigInt(kept - 1)) | random.bits(kept)) << 1n) | 1n) << BigInt(length - kept - 1);
+  const value = tie + random.pick([0n, 1n, -1n, 1n, -1n]);
+  return random.chance(25) ? -value : value;
+}

@@ -1,31 +1,41 @@
-// One input of a function: all that it finds in registers and memory, and that calls return to it.
+// One input of a function: all that it finds in registers and memory, where its objects lie, and what calls return.
 // A value is drawn when either version first reads it, so an input is the list of the values drawn.
 import { getOrAdd } from "../../../support/maps.ts";
 import { ones } from "../machine/bits.ts";
 import { Bytes } from "../machine/bytes.ts";
-import { defined } from "../machine/cell.ts";
+import { defined } from "../machine/packed.ts";
 import type { Place } from "../machine/places.ts";
 import type { Shape } from "./shapes.ts";
 
+/** Memory has new contents in each epoch, which starts where another thread or a call may have written it. */
+export type Source =
+  | { readonly kind: "register"; readonly place: Place }
+  | {
+      readonly kind: "memory";
+      readonly epoch: number;
+      readonly address: bigint;
+      readonly toMemory?: (bits: bigint) => bigint;
+    }
+  | { readonly kind: "named"; readonly name: string };
+
 export interface Draw {
-  /** A name, or an address in memory. */
-  readonly from: string | bigint;
+  readonly from: Source;
   readonly shape: Shape;
   value: bigint;
 }
 
-/** What AFTER finds in undefined bits. A number is the seed of random bits. */
-export type UndefFill = "zeros" | "ones" | number;
+/** What AFTER finds in undefined bits. A number is the seed of random bits, and a map has a solver's choices, by term. */
+export type UndefFill = "zeros" | "ones" | number | ReadonlyMap<number, bigint>;
 
-type Supply = (shape: Shape, earlier: readonly Draw[]) => bigint;
+type Supply = (shape: Shape, earlier: readonly Draw[], from: Source) => bigint;
 
 export class Input {
   readonly draws: Draw[] = [];
   readonly undefFill: UndefFill;
   readonly #supply: Supply;
   readonly #units = new Map<string, { readonly width: number; readonly bits: bigint }>();
-  #memory: Bytes | undefined;
-  #results: Map<string, bigint> | undefined;
+  readonly #memories: Bytes[] = [];
+  #named: Map<string, Draw> | undefined;
 
   constructor(supply: Supply, undefFill: UndefFill) {
     this.#supply = supply;
@@ -37,13 +47,14 @@ export class Input {
     return new Input(({ type }, { length }) => (values[length] ?? 0n) & ones(type.bits), undefFill);
   }
 
-  register({ name, pieces }: Place, shape: Shape): bigint {
+  register(place: Place, shape: Shape): bigint {
+    const { pieces } = place;
     let draw: Draw | undefined;
     let value = 0n;
     for (const { unit, offset, width } of pieces) {
       let known = this.#units.get(unit);
       if (!known || known.width < width) {
-        draw ??= this.#draw(name, shape);
+        draw ??= this.#draw({ kind: "register", place }, shape);
         const fresh = pieces.length === 1 ? draw.value : (draw.value >> offset) & ones(width);
         known = { width, bits: known ? (fresh & ~ones(known.width)) | known.bits : fresh };
         this.#units.set(unit, known);
@@ -55,25 +66,23 @@ export class Input {
     return value;
   }
 
-  memory(address: bigint, size: number, shape: Shape, toMemory?: (bits: bigint) => bigint): bigint {
-    this.#memory ??= new Bytes();
-    const known = this.#memory.read(address, size);
+  memory(epoch: number, address: bigint, size: number, shape: Shape, toMemory?: (bits: bigint) => bigint): bigint {
+    const memory = (this.#memories[epoch] ??= new Bytes());
+    const known = memory.read(address, size);
     if (known.present === ones(8 * size)) return known.bits;
-    const draw = this.#draw(address, shape);
+    const draw = this.#draw({ kind: "memory", epoch, address, toMemory }, shape);
     const bits = ((toMemory?.(draw.value) ?? draw.value) & ~known.present) | known.bits;
     if (!toMemory) draw.value = bits;
-    this.#memory.write(address, size, defined(bits));
+    memory.write(address, size, defined(bits));
     return bits;
   }
 
-  /** What a call returns in one register. */
-  result(name: string, shape: Shape): bigint {
-    this.#results ??= new Map();
-    return getOrAdd(this.#results, name, () => this.#draw(name, shape).value) & ones(shape.type.bits);
+  named(name: string, shape: Shape): Draw {
+    return getOrAdd((this.#named ??= new Map<string, Draw>()), name, () => this.#draw({ kind: "named", name }, shape));
   }
 
-  #draw(from: Draw["from"], shape: Shape): Draw {
-    const draw = { from, shape, value: this.#supply(shape, this.draws) };
+  #draw(from: Source, shape: Shape): Draw {
+    const draw = { from, shape, value: this.#supply(shape, this.draws, from) };
     this.draws.push(draw);
     return draw;
   }

@@ -2,9 +2,9 @@
 
 import { Random } from "../../../support/random.ts";
 import { ones, topBit } from "../machine/bits.ts";
-import type { Cell } from "../machine/cell.ts";
 import { formatOfWidth } from "../opcodes/soft-float.ts";
-import { sampleFloat } from "./floats.ts";
+import type { Term } from "../terms/term.ts";
+import { sampleFloat, sampleTie } from "./floats.ts";
 import type { Hints } from "./hints.ts";
 import { type Draw, Input, type UndefFill } from "./input.ts";
 import type { Shape } from "./shapes.ts";
@@ -48,9 +48,9 @@ export class Sampler {
   }
 
   /** An earlier input, with one lane changed to try to make the two sides of a comparison equal. */
-  nudged(draws: readonly Draw[], comparisons: readonly (readonly [Cell, Cell])[]): Input {
+  nudged(draws: readonly Draw[], comparisons: readonly (readonly [Term, Term])[]): Input {
     const random = this.#random;
-    const [{ bits: left }, { bits: right }] = random.pick(comparisons);
+    const [{ value: left }, { value: right }] = random.pick(comparisons);
     const values = draws.map(({ value }) => value);
     const index = random.below(draws.length);
     const { element, count } = draws[index].shape.type;
@@ -98,6 +98,9 @@ export class Sampler {
   #lane({ used, role }: Shape): bigint {
     const random = this.#random;
     const { widths, usesFloats } = this.#hints;
+    if (role === "weak" && random.chance(25)) return 0n;
+    if (role === "weak" || role === "object") return random.chance(80) ? random.bits(used) : this.#integer(used);
+    if (role === "rounded" && random.chance(50)) return sampleTie(random, used);
     if (role === "address" && random.chance(95)) return this.#address(used);
     if (role === "count" && random.chance(85)) return this.#count();
     if (role === "countTop" && random.chance(90)) return 0n;

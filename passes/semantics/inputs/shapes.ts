@@ -6,8 +6,11 @@ import { type Opcode, opcodeSet } from "../../target/opcode-names.ts";
 import { hasTrait, seemsToHave } from "../../target/opcodes.ts";
 import type { Type } from "../../target/types.ts";
 
-/** A `count` is a shift amount, an index or a length. `countTop` is an upper part of one. */
-type Role = "address" | "count" | "countTop" | "float";
+/**
+ * A `count` is a shift amount, an index or a length. `countTop` is an upper part of one. A `rounded`
+ * integer becomes a float. `object` is the address of one, and `weak` of one that may be null.
+ */
+type Role = "address" | "count" | "countTop" | "float" | "rounded" | "object" | "weak";
 
 export interface Shape {
   readonly type: Type;
@@ -71,5 +74,6 @@ function roleIn(instruction: Instruction, index: number): Role | undefined {
   }
   if (instruction.memory.length > 0) return index === (opcode === "G_STORE" ? 1 : defCount) ? "address" : undefined;
   if (hasTrait(opcode, "takesCount") && index === explicitCount - 1) return "count";
+  if (opcode === "G_SITOFP" || opcode === "G_UITOFP") return "rounded";
   return readsFloats(opcode) ? "float" : undefined;
 }

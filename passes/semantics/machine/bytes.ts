@@ -1,6 +1,6 @@
 // Sparse memory. A value's lowest byte has the lowest address; byte order is the business of loads and stores.
 import { ones } from "./bits.ts";
-import type { Packed } from "./cell.ts";
+import type { Packed } from "./packed.ts";
 
 export const LINE_BYTES = 32;
 const LINE_MASK = BigInt(LINE_BYTES - 1);
@@ -10,27 +10,21 @@ export interface Span extends Packed {
   readonly present: bigint;
 }
 
-export const EMPTY: Span = { bits: 0n, undefBits: 0n, poison: 0n, present: 0n };
+export const EMPTY: Span = { bits: 0n, undef: 0n, poison: 0n, present: 0n };
 
-function moved(span: Span, left: bigint, mask: bigint): Span {
-  const move = (bits: bigint): bigint => (bits << left) & mask;
-  const isDefined = span.undefBits === 0n;
-  return {
-    bits: move(span.bits),
-    undefBits: isDefined ? 0n : move(span.undefBits),
-    poison: isDefined ? 0n : move(span.poison),
-    present: move(span.present),
-  };
+function moved({ bits, undef, poison, present }: Span, left: bigint, mask: bigint): Span {
+  const move = (each: bigint): bigint => each && (each << left) & mask;
+  return { bits: move(bits), undef: move(undef), poison: move(poison), present: move(present) };
 }
 
 function overlaid(below: Span | undefined, above: Span): Span {
   if (!below) return above;
   const kept = ~above.present;
-  const isDefined = below.undefBits === 0n;
+  const over = (old: bigint, mask: bigint): bigint => (old === 0n ? mask : (old & kept) | mask);
   return {
-    bits: (below.bits & kept) | above.bits,
-    undefBits: isDefined ? above.undefBits : (below.undefBits & kept) | above.undefBits,
-    poison: isDefined ? above.poison : (below.poison & kept) | above.poison,
+    bits: over(below.bits, above.bits),
+    undef: over(below.undef, above.undef),
+    poison: over(below.poison, above.poison),
     present: below.present | above.present,
   };
 }
@@ -50,15 +44,12 @@ export class Bytes {
     return result ?? EMPTY;
   }
 
-  /** The lines that change are noted in `changed` too. */
-  write(address: bigint, size: number, { bits, undefBits, poison }: Packed, changed?: Map<bigint, Span>): void {
-    const span = { bits, undefBits, poison, present: ones(8 * size) };
+  write(address: bigint, size: number, { bits, undef, poison }: Packed): void {
+    const span = { bits, undef, poison, present: ones(8 * size) };
     const skipped = Number(address & LINE_MASK);
     for (let at = -skipped; at < size; at += LINE_BYTES) {
       const start = address + BigInt(at);
-      const line = overlaid(this.lines.get(start), moved(span, BigInt(-8 * at), ones(8 * LINE_BYTES)));
-      this.lines.set(start, line);
-      changed?.set(start, line);
+      this.lines.set(start, overlaid(this.lines.get(start), moved(span, BigInt(-8 * at), ones(8 * LINE_BYTES))));
     }
   }
 }

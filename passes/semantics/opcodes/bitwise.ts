@@ -1,153 +1,201 @@
 // Logic, shifts, casts and counts.
 import { Flag } from "../../mir/flags.ts";
-import type { LaneRule } from "../hooks.ts";
-import { bitLength, clamp, countOnes, integerRange, ones, readerOf, reversed, trailingZeros } from "../machine/bits.ts";
-import type { Cell } from "../machine/cell.ts";
-import type { Lane, RuleMaker, RuleTable } from "./lane.ts";
+import { bitLength, ones } from "../machine/bits.ts";
+import { type Cell, least, most } from "../machine/cell.ts";
+import { join, reverse, type Term } from "../terms/term.ts";
+import { fits, saturate } from "./integers.ts";
+import type { Lane, LaneRule, RuleMaker, RuleTable, Spread } from "./lane.ts";
 
-/** An operation that only moves or copies the bits of one source moves its undefined bits in the same way. */
-function moving(move: (bits: bigint) => bigint, isPoison?: (bits: bigint) => boolean): LaneRule {
-  return { value: isPoison ? (a) => (isPoison(a) ? "poison" : move(a)) : move, propagate: (a) => move(a.undefBits) };
+/** An operation that only moves the bits of one source moves its undefined bits in the same way. */
+function moving(move: (bits: Term) => Term, isPoison?: (bits: Term) => Term): LaneRule {
+  return { value: (a) => ({ bits: move(a), isPoison: isPoison?.(a) }), spread: (a) => ({ undef: move(a.undef) }) };
 }
 
-const unchanged = (bits: bigint): bigint => bits;
+/** The copies of an undefined sign bit are all alike, which a mask cannot say. */
+function signExtending(from: number, width: number): LaneRule {
+  const move = (a: Term): Term => a.slice(0, from).resize(width, true);
+  return { value: move, spread: (a) => ({ undef: move(a.undef), isExact: a.undef.slice(from - 1, 1).not() }) };
+}
 
-/**
- * For G_AND and G_OR, where a defined bit can mask an undefined one. In AFTER it masks poison too, since lowerings pack
- * and blend lanes with masks. That does not apply to s1.
- */
-function masking({ width, isBefore }: Lane, unmasked: (cell: Cell) => bigint): LaneRule["propagate"] {
-  if (width === 1 && !isBefore) return undefined;
-  return (a, b) => (a.undefBits & (b.undefBits | unmasked(b))) | (b.undefBits & unmasked(a));
+/** For G_AND and G_OR, where a defined bit can mask an undefined one. */
+function masking(unmasked: (bits: Term) => Term): LaneRule["spread"] {
+  return (a, b) => ({ undef: a.undef.and(b.undef.or(unmasked(b.bits))).or(b.undef.and(unmasked(a.bits))) });
+}
+
+/** Undefined bits move with the others, if the amount is known. */
+function byAmount(amount: Cell, moved: Term, isExact: Term = moved.table.true): Spread {
+  const isKnown = amount.undef.eq(0);
+  return { undef: isKnown.choose(moved, -1), isExact: isKnown.and(isExact) };
 }
 
 /** `violatesFlags` says whether the flags make the result poison. */
-function shift(
-  { width }: Lane,
-  move: (bits: bigint, amount: bigint) => bigint,
-  violatesFlags?: (bits: bigint, amount: bigint) => boolean,
-): LaneRule {
-  const limit = BigInt(width);
-  return {
-    value: (a, amount) => (amount >= limit || violatesFlags?.(a, amount) ? "poison" : move(a, amount)),
-    propagate: (a, amount) =>
-      amount.max >= limit ? "poison" : amount.isDefined ? move(a.undefBits, amount.bits) : -1n,
-  };
-}
-
-const shiftLeft: RuleMaker = (lane) => {
-  const { width, flags } = lane;
-  const losesBits = (isSigned: boolean, a: bigint, amount: bigint): boolean => {
-    const exact = (isSigned ? BigInt.asIntN(width, a) : a) << amount;
-    return exact !== (isSigned ? BigInt.asIntN(width, exact) : BigInt.asUintN(width, exact));
-  };
-  const wrapFlags = [Flag.NoUnsignedWrap, Flag.NoSignedWrap].filter((flag) => flags & flag);
-  const violatesFlags = (a: bigint, amount: bigint): boolean =>
-    wrapFlags.some((flag) => losesBits(flag === Flag.NoSignedWrap, a, amount));
-  return shift(lane, (a, amount) => a << amount, wrapFlags.length > 0 ? violatesFlags : undefined);
-};
-
-function shiftRight(isSigned: boolean): RuleMaker {
+function shift(kind: "shl" | "lshr" | "ashr", violatesFlags: (lane: Lane, a: Term, by: Term) => Term[]): RuleMaker {
   return (lane) => {
-    const read = readerOf(lane.width, isSigned);
-    const dropsOnes = (a: bigint, amount: bigint): boolean => (a >> amount) << amount !== a;
-    return shift(lane, (a, amount) => read(a) >> amount, lane.flags & Flag.Exact ? dropsOnes : undefined);
+    const { width, terms } = lane;
+    return {
+      value(a, amount) {
+        const by = amount.resize(width);
+        return { bits: a[kind](by), isPoison: terms.any([amount.atLeast(width), ...violatesFlags(lane, a, by)]) };
+      },
+      spread(a, amount) {
+        const isPoison = most(amount).atLeast(width);
+        const moved = a.undef[kind](amount.bits.resize(width));
+        const { undef, isExact } = byAmount(amount, moved, kind === "ashr" ? a.undef.sign().not() : terms.true);
+        return { undef, isPoison, isExact: isExact!.or(isPoison) };
+      },
+    };
   };
 }
+
+const losesBits = (a: Term, by: Term, isSigned: boolean): Term => a.shl(by)[isSigned ? "ashr" : "lshr"](by).ne(a);
+
+const wrapFlags = ({ flags }: Lane): boolean[] => [
+  ...(flags & Flag.NoUnsignedWrap ? [false] : []),
+  ...(flags & Flag.NoSignedWrap ? [true] : []),
+];
+
+const dropsOnes = ({ flags }: Lane, a: Term, by: Term): Term[] =>
+  flags & Flag.Exact ? [a.lshr(by).shl(by).ne(a)] : [];
 
 function saturatingShift(isSigned: boolean): RuleMaker {
-  return (lane) => {
-    const read = readerOf(lane.width, isSigned);
-    const [least, most] = integerRange(lane.width, isSigned);
-    const { value } = shift(lane, (a, amount) => clamp(read(a) << amount, least, most));
-    return { value, propagate: (_, amount) => (amount.max >= lane.width ? "poison" : -1n) };
-  };
+  return ({ width, terms }) => ({
+    value(a, amount) {
+      const exact = a.resize(2 * width + 1, isSigned).shl(amount.resize(2 * width + 1));
+      return { bits: saturate(exact, width, isSigned), isPoison: amount.atLeast(width) };
+    },
+    spread: (a, amount) => ({ undef: a.bits.like(-1), isPoison: most(amount).atLeast(width), isExact: terms.false }),
+  });
 }
 
 function funnel(direction: "left" | "right"): RuleMaker {
   return ({ width }) => {
-    const size = BigInt(width);
-    const move = (high: bigint, low: bigint, amount: bigint): bigint =>
-      ((high << size) | low) >> (direction === "left" ? size - (amount % size) : amount % size);
-    return {
-      value: move,
-      propagate: (a, b, amount) => (amount.isDefined ? move(a.undefBits, b.undefBits, amount.bits) : -1n),
-    };
+    function move(high: Term, low: Term, amount: Term): Term {
+      const wide = amount.resize(Math.max(amount.width, bitLength(BigInt(width))));
+      const by = ((width & (width - 1)) === 0 ? wide.and(width - 1) : wide.urem(width)).resize(2 * width);
+      return direction === "left"
+        ? high.concat(low).shl(by).slice(width, width)
+        : high.concat(low).lshr(by).slice(0, width);
+    }
+    return { value: move, spread: (a, b, amount) => byAmount(amount, move(a.undef, b.undef, amount.bits)) };
   };
 }
 
 function rotate(direction: "left" | "right"): RuleMaker {
   return (lane) => {
-    const { value, propagate } = funnel(direction)(lane);
-    return { value: (a, amount) => value(a, a, amount), propagate: (a, amount) => propagate!(a, a, amount) };
+    const { value, spread } = funnel(direction)(lane);
+    return { value: (a, amount) => value(a, a, amount), spread: (a, amount) => spread!(a, a, amount) };
   };
 }
 
 function bitField(isSigned: boolean): RuleMaker {
-  return ({ width }) => {
-    const cut = (a: bigint, start: bigint, size: bigint): bigint =>
-      isSigned ? BigInt.asIntN(Number(size), a >> start) : BigInt.asUintN(Number(size), a >> start);
-    const cutOrPoison = (a: bigint, start: bigint, size: bigint): bigint | "poison" =>
-      size > 0n && start + size <= width ? cut(a, start, size) : "poison";
+  return ({ width, terms }) => {
+    function cut(a: Term, start: Term, size: Term): Term {
+      const spare = a.like(width).sub(size.resize(width));
+      return a.lshr(start.resize(width)).shl(spare)[isSigned ? "ashr" : "lshr"](spare);
+    }
+    const end = (start: Term, size: Term): Term => start.resize(start.width + 1).add(size.resize(start.width + 1));
     return {
-      value: cutOrPoison,
-      propagate: (a, from, size) =>
-        from.isDefined && size.isDefined ? cutOrPoison(a.undefBits, from.bits, size.bits) : "poison",
+      value: (a, start, size) => ({
+        bits: cut(a, start, size),
+        isPoison: size.eq(0).or(end(start, size).atLeast(width + 1)),
+      }),
+      spread(a, start, size) {
+        const [undef, isPoison] = [cut(a.undef, start.bits, size.bits), start.undef.ne(0).or(size.undef.ne(0))];
+        return { undef, isPoison, isExact: isPoison.not().and(isSigned ? undef.sign().not() : terms.true) };
+      },
     };
   };
 }
 
-function counting(count: (bits: bigint, width: number) => number, zeroIsUndefined = false): RuleMaker {
-  return ({ sourceWidths: [width] }) => ({
-    value: (a) => (zeroIsUndefined && a === 0n ? { bits: 0n, undef: -1n } : BigInt(count(a, width))),
+const powerOfTwoFrom = (width: number): number => 2 ** Math.ceil(Math.log2(width));
+
+function countOnes(a: Term): Term {
+  const size = powerOfTwoFrom(a.width);
+  let sums = a.resize(size);
+  for (let step = 1; step < size; step *= 2) {
+    const mask = ones(size) / (ones(step) + 2n);
+    sums = sums.and(mask).add(sums.lshr(step).and(mask));
+  }
+  return sums;
+}
+
+/** Each halving gives one bit of the count. A one past the far end stops it at the width. */
+function countZeros(a: Term, end: "leading" | "trailing"): Term {
+  const stop = a.table.constant(powerOfTwoFrom(a.width + 1) - a.width, -1);
+  const digits: Term[] = [];
+  for (let rest = end === "leading" ? a.concat(stop) : stop.concat(a); rest.width > 1; ) {
+    const halves = rest.split(rest.width / 2);
+    const [near, far] = end === "leading" ? halves.reverse() : halves;
+    digits.unshift(near.eq(0));
+    rest = digits[0].choose(far, near);
+  }
+  return join(digits);
+}
+
+function counting(count: (bits: Term) => Term, zeroIsUndefined = false): RuleMaker {
+  return ({ width, sourceWidths: [from], terms }) => ({
+    value: (a) => ({ bits: count(a).resize(width), undef: zeroIsUndefined ? a.eq(0).resize(width, true) : undefined }),
     // Each count only rises, or only falls, as bits are set.
-    propagate({ min, max }) {
-      if (zeroIsUndefined && min === 0n) return -1n;
-      return count(min, width) === count(max, width) ? 0n : ones(bitLength(BigInt(width)));
+    spread(a) {
+      const isUndefined = zeroIsUndefined ? least(a).eq(0) : terms.false;
+      const isSettled = count(least(a)).eq(count(most(a)));
+      const varying = isSettled.choose(terms.constant(width, 0), ones(bitLength(BigInt(from))));
+      return { undef: isUndefined.choose(varying.like(-1), varying), isExact: isUndefined.or(isSettled) };
     },
   });
 }
 
-const leadingZeros = (bits: bigint, width: number): number => width - bitLength(bits);
+const leadingZeros = (a: Term): Term => countZeros(a, "leading");
+const trailingZeros = (a: Term): Term => countZeros(a, "trailing");
 
-const truncate: RuleMaker = ({ width, sourceWidths: [from], flags }) => {
-  const changes = (a: bigint): boolean =>
-    ((flags & Flag.NoUnsignedWrap) !== 0 && a > ones(width)) ||
-    ((flags & Flag.NoSignedWrap) !== 0 && BigInt.asIntN(width, a) !== BigInt.asIntN(from, a));
-  return moving(unchanged, flags ? changes : undefined);
+const resizing: RuleMaker = ({ width }) => ({ ...moving((a) => a.resize(width)), isArtifact: true });
+
+const truncate: RuleMaker = (lane) => {
+  const changes = (a: Term): Term =>
+    lane.terms.any(wrapFlags(lane).map((isSigned) => fits(a, lane.width, isSigned).not()));
+  return { ...moving((a) => a.resize(lane.width), changes), isArtifact: true };
 };
 
-const zeroExtend: RuleMaker = ({ sourceWidths: [from], flags }) =>
-  moving(unchanged, flags & Flag.NonNegative ? (a) => a > ones(from - 1) : undefined);
-
-const anyExtend: RuleMaker = ({ width, sourceWidths: [from] }) => {
-  const undef = ones(width) & ~ones(from);
-  return { value: (bits) => ({ bits, undef }), propagate: (a) => a.undefBits };
+const anyExtend: RuleMaker = (lane) => {
+  const { width, sourceWidths, terms } = lane;
+  return {
+    ...resizing(lane),
+    value: (a) => ({ bits: a.resize(width), undef: terms.constant(width, ~ones(sourceWidths[0])) }),
+  };
 };
 
 /** A G_ASSERT_*: the result is poison if the assertion is false. */
-function asserting(holds: (bits: bigint, lane: Lane) => boolean): RuleMaker {
+function asserting(holds: (bits: Term, lane: Lane) => Term): RuleMaker {
   return (lane) => ({
-    value: (a) => (holds(a, lane) ? a : "poison"),
-    propagate: ({ min, max, undefBits }) => (holds(max, lane) && holds(min, lane) ? undefBits : "poison"),
+    value: (a) => ({ bits: a, isPoison: holds(a, lane).not() }),
+    spread: (a) => ({
+      undef: a.undef,
+      isPoison: holds(most(a), lane)
+        .and(holds(least(a), lane))
+        .not(),
+    }),
   });
 }
 
 export const BITWISE_RULES: RuleTable = {
-  G_AND: (lane) => ({ value: (a, b) => a & b, propagate: masking(lane, ({ bits }) => bits) }),
-  G_OR: (lane) => ({
-    value: lane.flags & Flag.Disjoint ? (a, b) => (a & b ? "poison" : a | b) : (a, b) => a | b,
-    propagate: masking(lane, ({ bits }) => ~bits),
+  G_AND: () => ({ value: (a, b) => a.and(b), spread: masking((bits) => bits) }),
+  G_OR: ({ flags }) => ({
+    value: (a, b) => ({ bits: a.or(b), isPoison: flags & Flag.Disjoint ? a.and(b).ne(0) : undefined }),
+    spread: masking((bits) => bits.not()),
   }),
-  G_XOR: () => ({ value: (a, b) => a ^ b, propagate: (a, b) => a.undefBits | b.undefBits }),
-  G_PTRMASK: ({ sourceWidths }) => {
-    const kept = ~ones(sourceWidths[1]);
-    return { value: (a, b) => a & (b | kept), propagate: (a, b) => a.undefBits | b.undefBits };
+  G_XOR: () => ({ value: (a, b) => a.xor(b), spread: (a, b) => ({ undef: a.undef.or(b.undef) }) }),
+  G_PTRMASK: ({ width }) => {
+    const widened = (mask: Term): Term => mask.not().resize(width).not();
+    const spread = masking((bits) => bits)!;
+    return {
+      value: (a, b) => a.and(widened(b)),
+      spread: (a, b, c) => spread(a, { ...b, bits: widened(b.bits), undef: b.undef.resize(width) }, c),
+    };
   },
 
-  G_SHL: shiftLeft,
-  G_LSHR: shiftRight(false),
-  G_ASHR: shiftRight(true),
+  G_SHL: shift("shl", (lane, a, by) => wrapFlags(lane).map((isSigned) => losesBits(a, by, isSigned))),
+  G_LSHR: shift("lshr", dropsOnes),
+  G_ASHR: shift("ashr", dropsOnes),
   G_USHLSAT: saturatingShift(false),
   G_SSHLSAT: saturatingShift(true),
   G_FSHL: funnel("left"),
@@ -156,26 +204,34 @@ export const BITWISE_RULES: RuleTable = {
   G_ROTR: rotate("right"),
   G_UBFX: bitField(false),
   G_SBFX: bitField(true),
-  G_BSWAP: ({ width }) => moving((a) => reversed(a, width, 8)),
-  G_BITREVERSE: ({ width }) => moving((a) => reversed(a, width, 1)),
+  G_BSWAP: () => moving((a) => reverse(a, 8)),
+  G_BITREVERSE: () => moving((a) => reverse(a, 1)),
 
   G_CTPOP: counting(countOnes),
   G_CTLZ: counting(leadingZeros),
   G_CTTZ: counting(trailingZeros),
   G_CTLZ_ZERO_UNDEF: counting(leadingZeros, true),
   G_CTTZ_ZERO_UNDEF: counting(trailingZeros, true),
+  G_CTLS: ({ width }) => ({
+    value: (a) =>
+      leadingZeros(a.xor(a.sign().resize(a.width, true)))
+        .sub(1)
+        .resize(width),
+  }),
 
   G_TRUNC: truncate,
-  G_ZEXT: zeroExtend,
-  G_SEXT: ({ sourceWidths: [from] }) => moving(readerOf(from, true)),
+  G_ZEXT: ({ width, flags }) => moving((a) => a.resize(width), flags & Flag.NonNegative ? (a) => a.sign() : undefined),
+  G_SEXT: ({ width, sourceWidths: [from] }) => signExtending(from, width),
   G_ANYEXT: anyExtend,
-  G_SEXT_INREG: ({ immediate }) => moving((a) => BigInt.asIntN(immediate, a)),
-  G_PTRTOINT: () => moving(unchanged),
-  G_INTTOPTR: () => moving(unchanged),
-  G_IMPLICIT_DEF: () => ({ value: () => ({ bits: 0n, undef: -1n }) }),
-  G_POISON: () => ({ value: () => "poison" }),
+  G_SEXT_INREG: ({ width, immediate }) => signExtending(immediate, width),
+  G_PTRTOINT: resizing,
+  G_INTTOPTR: resizing,
+  G_IMPLICIT_DEF: ({ width, terms }) => ({
+    value: () => ({ bits: terms.constant(width, 0), undef: terms.constant(width, -1) }),
+  }),
+  G_POISON: ({ width, terms }) => ({ value: () => ({ bits: terms.constant(width, 0), isPoison: terms.true }) }),
 
-  G_ASSERT_ZEXT: asserting((a, { immediate }) => a <= ones(immediate)),
-  G_ASSERT_SEXT: asserting((a, { width, immediate }) => BigInt.asIntN(immediate, a) === BigInt.asIntN(width, a)),
-  G_ASSERT_ALIGN: asserting((a, { immediate }) => a % BigInt(immediate) === 0n),
+  G_ASSERT_ZEXT: asserting((a, { immediate }) => fits(a, immediate, false)),
+  G_ASSERT_SEXT: asserting((a, { immediate }) => fits(a, immediate, true)),
+  G_ASSERT_ALIGN: asserting((a, { immediate }) => a.urem(immediate).eq(0)),
 };

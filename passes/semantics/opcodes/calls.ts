@@ -1,13 +1,14 @@
 // Calls, returns, and target instructions that only read. A known routine is run; anything else is an event to compare.
 import type { Block } from "../../mir/block.ts";
 import type { Instruction } from "../../mir/instruction.ts";
-import { isImplicit, type RegisterOperand } from "../../mir/operands.ts";
+import { isImplicit, type Operand, type RegisterOperand } from "../../mir/operands.ts";
 import { showOperand } from "../../mir/print/operands.ts";
 import { showRegister } from "../../mir/print/registers.ts";
 import { isPhysical, isVirtual, NO_REGISTER, type Register } from "../../mir/registers.ts";
 import { scalar } from "../../target/types.ts";
 import { NoMeaningError, type TargetSemantics } from "../hooks.ts";
 import { type Cell, pack, widthOf } from "../machine/cell.ts";
+import type { EventKind } from "../machine/events.ts";
 import { registerWidth } from "../machine/places.ts";
 import type { Translator } from "../translate.ts";
 import { type GenericRoutine, routineNamed } from "./routines.ts";
@@ -66,20 +67,41 @@ export function findRoutineCalls(block: Block, target: TargetSemantics): Routine
   return found;
 }
 
-export function translateCall(op: Translator): void {
+/** What the callee may do to memory, by its declaration. */
+function memoryEffects(callee: Operand | undefined): Pick<EventKind, "releases" | "acquires"> {
+  const attributes = callee?.kind === "global" ? callee.global.attributes : undefined;
+  const stated = attributes?.has("readnone")
+    ? "none"
+    : attributes?.has("readonly")
+      ? "read"
+      : attributes?.get("memory");
+  return { releases: stated !== "none", acquires: stated === undefined || stated.includes("write") };
+}
+
+function callUnknown(op: Translator): void {
   const { instruction, fn } = op;
-  const known = op.routineCalls.calls.get(instruction);
-  if (known) return runRoutine(op, known);
   const symbol = calleeOf(instruction);
   if (symbol !== undefined) op.opaque.add(`&${symbol}`);
   const callee = instruction.operands.find(({ kind }) => kind === "global" || kind === "externalSymbol");
-  addEvent(op, `a call${callee ? ` of ${showOperand(fn, { ...callee, targetFlags: undefined }, "mir")}` : ""}`);
+  const name = `a call${callee ? ` of ${showOperand(fn, { ...callee, targetFlags: undefined }, "mir")}` : ""}`;
+  addEvent(op, { name, key: name, ...memoryEffects(callee) });
   for (const register of passedRegisters(instruction, true)) {
     const type = scalar(registerWidth(fn, register));
-    const cells = op.cells(type);
-    op.receive(cells, register, type);
-    op.writePhysical(register, type, cells, false);
+    op.writePhysical(register, type, [op.receive(showRegister(fn, register), type)], false);
   }
+}
+
+export function translateCall(op: Translator): void {
+  const known = op.routineCalls.calls.get(op.instruction);
+  if (known) runRoutine(op, known);
+  else callUnknown(op);
+  if (!op.instruction.descriptor.flags.isReturn) return;
+  op.step({
+    kind: "event",
+    event: { name: "a return", key: undefined, operands: [], isEffect: false, isReturn: true },
+    values: [],
+  });
+  op.end();
 }
 
 function runRoutine(op: Translator, { name, routine, args }: RoutineCall): void {
@@ -122,8 +144,12 @@ function resultCopyOf(call: Instruction, register: Register): Instruction | unde
 }
 
 /** Records that the instruction ran, and the values of the registers that `isRead` takes. */
-export function addEvent(op: Translator, name?: string, isRead: (register: Register) => boolean = () => true): void {
-  const { instruction, fn, machine, site } = op;
+export function addEvent(
+  op: Translator,
+  details: Partial<EventKind> = {},
+  isRead: (register: Register) => boolean = () => true,
+): void {
+  const { instruction, fn, site } = op;
   const implied = instruction.descriptor.implicitUses.map((each) => fn.physical(each));
   const reads = [...instruction.operands.entries()].flatMap(([index, operand]) => {
     if (operand.kind !== "register" || operand.isDef || operand.register === NO_REGISTER) return [];
@@ -133,8 +159,19 @@ export function addEvent(op: Translator, name?: string, isRead: (register: Regis
   });
   const immediates = instruction.operands.flatMap((operand) => (operand.kind === "immediate" ? [operand.value] : []));
   const isEffect = instruction.isGeneric || instruction.descriptor.flags.isCall === true;
-  const event = { site, name: name ?? `${site.opcode} ${immediates.join(", ")}`.trim(), isEffect, operands: reads };
-  op.step(() => machine.addEvent({ ...event, values: reads.map(({ cells }) => pack(cells)) }));
+  const name = `${site.opcode} ${immediates.join(", ")}`.trim();
+  const event = { name, key: name, isEffect, operands: reads, ...details };
+  op.step({ kind: "event", event, values: reads.map(({ cells }) => pack(cells)) });
+}
+
+/** The values in physical registers are compared anyway, if they have been written. */
+function translateReturn(op: Translator): void {
+  const { instruction, fn } = op;
+  const immediates = instruction.operands.flatMap((operand) => (operand.kind === "immediate" ? [operand.value] : []));
+  const returned = passedRegisters(instruction, false).map((register) => showRegister(fn, register));
+  const name = `${instruction.opcode} ${[...immediates, ...returned.sort()].join(", ")}`.trim();
+  addEvent(op, { name, key: name, isReturn: true }, isVirtual);
+  op.end();
 }
 
 /** A target's instruction that computes nothing, such as a return or a no-op that keeps a value alive. */
@@ -144,12 +181,8 @@ export function translateOpaque(op: Translator): void {
   const onlyReads = operands.every(
     (operand) => operand.kind === "immediate" || (operand.kind === "register" && !operand.isDef),
   );
-  if (isReturn && !isBranch) {
-    // The physical registers are compared anyway, if they have been written.
-    if (operands.some((operand) => operand.kind === "register" && isVirtual(operand.register)))
-      addEvent(op, undefined, isVirtual);
-    op.site.code.fallsTo = undefined;
-  } else if (onlyReads && !isGeneric && !isBranch && !mayLoad && !mayStore) {
+  if (isReturn && !isBranch) translateReturn(op);
+  else if (onlyReads && !isGeneric && !isBranch && !mayLoad && !mayStore) {
     op.opaque.add(opcode);
     addEvent(op);
   } else throw new NoMeaningError(`${opcode} has no meaning yet`);

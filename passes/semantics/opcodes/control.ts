@@ -1,56 +1,62 @@
-// Branches, traps, and instructions that do nothing.
+// Branches, traps, fences, and instructions that do nothing.
 import type { Block } from "../../mir/block.ts";
 import { byOpcode } from "../../target/opcode-names.ts";
-import { NoMeaningError } from "../hooks.ts";
-import type { Cell } from "../machine/cell.ts";
-import { Stop } from "../machine/stop.ts";
+import { type Cell, isDefined } from "../machine/cell.ts";
+import type { Term } from "../terms/term.ts";
 import type { Translator } from "../translate.ts";
+import { blockAddress } from "./addresses.ts";
 import { addEvent } from "./calls.ts";
 import type { MeaningTable } from "./lane.ts";
+import { isSurelyTrue } from "./values.ts";
 
-function targetAt(op: Translator, index: number): Block {
-  const { block } = op.instruction.operand(index, "block");
-  if (!op.isReachable(block)) throw new NoMeaningError(`bb.${block.number} is branched to, but is no successor`);
-  return block;
-}
+const targetAt = ({ instruction }: Translator, index: number): Block => instruction.operand(index, "block").block;
 
 function branchIf(op: Translator): void {
-  const [[condition], target] = [op.source(0), targetAt(op, 1)];
-  op.branch(() => {
-    if (condition.isDefined) return condition.bits === 0n ? undefined : target;
-    if (condition.min !== 0n) return target;
-    throw new Stop("undefined", "a branch on an undefined condition");
-  });
+  const [condition] = op.source(0);
+  op.require(isDefined(condition).or(isSurelyTrue(condition)), "a branch on an undefined condition");
+  op.branch(condition.bits.ne(0), targetAt(op, 1));
 }
 
-function branchBy(op: Translator, key: Cell, lookUp: (bits: bigint) => Block | undefined): void {
-  const successors = new Set(op.instruction.block?.successors);
-  op.branch(() => {
-    const target = key.isDefined ? lookUp(key.bits) : undefined;
-    if (target && successors.has(target)) return target;
-    throw new Stop("undefined", "a jump to no successor");
-  });
+function branchBy(op: Translator, key: Cell, cases: readonly (readonly [Term, Block])[]): void {
+  const { block } = op.instruction;
+  const ways = cases
+    .filter(([, target]) => block!.leadsTo(target))
+    .map(([value, target]) => [key.bits.eq(value), target] as const);
+  op.require(isDefined(key).and(op.terms.any(ways.map(([condition]) => condition))), "a jump to no successor");
+  for (const way of ways) op.branch(...way);
 }
 
-const TRAPPED = new Stop("trap");
+/** Its first operand is the ordering, by LLVM's number. */
+function fence(op: Translator): void {
+  const [ACQUIRE, RELEASE] = [4, 5];
+  const ordering = op.immediate(0);
+  addEvent(op, { releases: ordering !== ACQUIRE, acquires: ordering !== RELEASE });
+}
 
 export const CONTROL: MeaningTable = byOpcode({
-  G_BR(op) {
-    const target = targetAt(op, 0);
-    op.branch(() => target);
-  },
+  G_BR: (op) => op.branch(op.terms.true, targetAt(op, 0)),
   G_BRCOND: branchIf,
-  G_BRINDIRECT: (op) => branchBy(op, op.source(0)[0], (address) => op.machine.layout.blockAt(address)),
+  G_BRINDIRECT(op) {
+    const [address] = op.source(0);
+    branchBy(
+      op,
+      address,
+      op.instruction.block!.successors.map((block) => [blockAddress(op, block, address.width), block]),
+    );
+  },
   G_BRJT(op) {
-    const table = [...op.fn.jumpTables[op.instruction.operand(1, "jumpTable").index]];
-    branchBy(op, op.source(2)[0], (index) => table[Number(index)]);
+    const [[index], table] = [op.source(2), op.fn.jumpTables[op.instruction.operand(1, "jumpTable").index]];
+    branchBy(
+      op,
+      index,
+      table.slice(0, 2 ** index.width).map((block, at) => [index.bits.like(at), block]),
+    );
   },
   "G_TRAP G_UBSANTRAP"(op) {
-    addEvent(op);
-    op.step(() => {
-      throw TRAPPED;
-    });
+    addEvent(op, { releases: true });
+    op.step({ kind: "trap" });
   },
-  "G_DEBUGTRAP G_FENCE": addEvent,
+  G_DEBUGTRAP: (op) => addEvent(op, { releases: true }),
+  G_FENCE: fence,
   "G_PREFETCH G_INVOKE_REGION_START LIFETIME_START LIFETIME_END EH_LABEL CFI_INSTRUCTION FAKE_USE": () => {},
 });

@@ -1,69 +1,53 @@
-// Floating-point opcodes, in the default environment: rounding to nearest, and no flushing of subnormals.
+// Floating-point opcodes, rounding to nearest. What needs rounding is an opaque function, and all else is a term.
 import { Flag } from "../../mir/flags.ts";
-import { type LaneResult, type LaneRule, NoMeaningError } from "../hooks.ts";
-import { bitLength, clamp, integerRange, readerOf, topBit } from "../machine/bits.ts";
-import type { Cell } from "../machine/cell.ts";
-import type { Lane, RuleMaker, RuleTable } from "./lane.ts";
+import { bitLength, clamp, integerRange, readerOf } from "../machine/bits.ts";
+import type { Term } from "../terms/term.ts";
+import { Float, floatResult, formatOf, onFloats, resultFormat, sourceFormat, violatesFlags } from "./float-lanes.ts";
+import { asTruth, fits, saturate } from "./integers.ts";
+import type { Lane, LaneRule, RuleMaker, RuleTable } from "./lane.ts";
 import * as soft from "./soft-float.ts";
-import { type ExactFloat, type Format, isNan, isZero, type RoundingMode } from "./soft-float.ts";
+import { type ExactFloat, type Format, isNan, type RoundingMode } from "./soft-float.ts";
 
-/** Flags that allow another result, and not just another sign of zero. */
-const INEXACT_FLAGS = Flag.AllowReciprocal | Flag.Contract | Flag.ApproximateFunctions | Flag.Reassociate;
-
-function formatOf(width: number, isBfloat?: boolean): Format {
-  const format = soft.formatOfWidth(width, isBfloat);
-  if (!format) throw new NoMeaningError(`a floating-point s${width} has no meaning yet`);
-  return format;
+/** A function of floats and perhaps one integer. Those of one name must compute the same. */
+function opaque(
+  name: string,
+  width: number,
+  sources: readonly Float[],
+  integer: Term | undefined,
+  compute: (sources: ExactFloat[], integer: bigint) => bigint,
+): Term {
+  const formats = sources.map(({ format }) => format);
+  const operands = [...sources.map((each) => each.canonical), ...(integer ? [integer] : [])];
+  const signature = `${name} ${formats.map((format) => format.fractionBits).join()}`;
+  return operands[0].table.opaque(signature, width, operands, (...values) =>
+    compute(
+      formats.map((format, index) => soft.decode(format, values[index])),
+      values[formats.length],
+    ),
+  );
 }
 
-const resultFormat = ({ width, bfloats }: Lane): Format => formatOf(width, bfloats?.[0]);
-
-function violatesFlags(flags: number, x: ExactFloat): boolean {
-  return isNan(x) ? (flags & Flag.NoNaNs) !== 0 : x.kind === "infinite" && (flags & Flag.NoInfs) !== 0;
-}
-
-/** Decodes the first `count` sources. Undefined bits are harmless if they are only a NaN's sign and payload. */
-function onFloats(lane: Lane, count: number, compute: (sources: ExactFloat[], last: bigint) => LaneResult): LaneRule {
-  const formats = lane.sourceWidths.slice(0, count).map((width, index) => formatOf(width, lane.bfloats?.[index + 1]));
-  const isHarmless = (cell: Cell, index: number): boolean => {
-    if (cell.isDefined || index >= count) return cell.isDefined;
-    const quietNan = formats[index].infinity | formats[index].quietBit;
-    return (cell.min & quietNan) === quietNan;
-  };
-  return {
-    value(a, b, c) {
-      const sources = formats.map((format, index) => soft.decode(format, index === 0 ? a : index === 1 ? b : c));
-      if (lane.flags && sources.some((x) => violatesFlags(lane.flags, x))) return "poison";
-      return compute(sources, count === 0 ? a : b);
-    },
-    propagate: (...cells) => (cells.every(isHarmless) ? 0n : -1n),
-    isInexact: (lane.flags & INEXACT_FLAGS) !== 0,
-  };
-}
-
-/** A NaN's sign and payload are anything. A signaling NaN may come through unquieted. */
-function rounded(lane: Lane, exact: ExactFloat, sources: readonly ExactFloat[]): LaneResult {
-  const format = resultFormat(lane);
-  const { signBit, quietBit } = format;
-  const bits = soft.encode(format, exact);
-  if (lane.flags && violatesFlags(lane.flags, soft.decode(format, bits))) return "poison";
-  if (isNan(exact)) {
-    const tolerated = sources.some(({ kind }) => kind === "signaling") ? quietBit : 0n;
-    return { bits, undef: signBit | (quietBit - 1n), tolerated };
-  }
-  if (!(lane.flags & Flag.NoSignedZeros)) return bits;
-  if ((bits & ~signBit) === 0n) return { bits, undef: signBit };
-  return exact.kind === "infinite" && sources.some(isZero) ? { bits, undef: 0n, tolerated: signBit } : bits;
-}
-
-function arithmetic(count: number, compute: (...sources: ExactFloat[]) => ExactFloat): RuleMaker {
+/** Rounds what `compute` gives. */
+function rounding(
+  name: string,
+  count: number,
+  compute: (sources: ExactFloat[], integer: bigint, lane: Lane) => ExactFloat,
+): RuleMaker {
   return (lane) => {
-    resultFormat(lane);
-    return onFloats(lane, count, (sources) => rounded(lane, compute(...sources), sources));
+    const format = resultFormat(lane);
+    const rounded = (sources: ExactFloat[], integer: bigint): bigint =>
+      soft.encode(format, compute(sources, integer, lane));
+    return onFloats(lane, count, (sources, integer) =>
+      floatResult(lane, opaque(`${name} ${format.fractionBits}`, lane.width, sources, integer, rounded), sources),
+    );
   };
 }
 
-const roundToIntegral = (rounding: RoundingMode): RuleMaker => arithmetic(1, (x) => soft.roundToWhole(x, rounding));
+const arithmetic = (name: string, count: number, compute: (...sources: ExactFloat[]) => ExactFloat): RuleMaker =>
+  rounding(name, count, (sources) => compute(...sources));
+
+const roundToIntegral = (mode: RoundingMode): RuleMaker =>
+  arithmetic(`round ${mode}`, 1, (x) => soft.roundToWhole(x, mode));
 
 /** It has the sign of `x`, even if it is zero, as that of an infinity is. */
 function fractionOf(x: ExactFloat): ExactFloat {
@@ -74,30 +58,52 @@ function fractionOf(x: ExactFloat): ExactFloat {
 
 const roundedTo = (format: Format, x: ExactFloat): ExactFloat => soft.decode(format, soft.encode(format, x));
 
-const unfusedMultiplyAdd: RuleMaker = (lane) =>
-  arithmetic(3, (x, y, z) => soft.add(roundedTo(resultFormat(lane), soft.multiply(x, y)), z))(lane);
+const add = arithmetic("add", 2, soft.add);
+const multiply = arithmetic("multiply", 2, soft.multiply);
+
+/** As a sum, so that a solver sees them to be the same. */
+const subtract: RuleMaker = (lane) => {
+  const rule = add(lane);
+  const { flushes, keepsSign } = lane.denormals(lane.width, "input");
+  const format = sourceFormat(lane, 1);
+  return {
+    ...rule,
+    value: (a, b, c) => rule.value(a, new Float(b, format).flushedIf(flushes, keepsSign).bits.xor(format.signBit), c),
+  };
+};
+
+const unfusedMultiplyAdd: RuleMaker = (lane) => {
+  const two = { ...lane, sourceWidths: lane.sourceWidths.slice(1) };
+  const [product, sum] = [multiply(two), add(two)];
+  return onFloats(lane, 3, (sources) => {
+    const [x, y, z] = sources.map(({ bits }) => bits);
+    const bitsOf = (result: ReturnType<LaneRule["value"]>): Term => ("bits" in result ? result.bits : result);
+    return floatResult(lane, bitsOf(sum.value(bitsOf(product.value(x, y, z)), z, z)), sources);
+  });
+};
 
 /** No libm rounds these correctly, so both versions use JavaScript's. A half is computed as a float first. */
 function approximately(width: number, value: number): ExactFloat {
   return width === 16 ? roundedTo(soft.SINGLE, soft.fromNumber(value)) : soft.fromNumber(value);
 }
 
-function transcendental(count: number, compute: (...sources: number[]) => number): RuleMaker {
-  return (lane) =>
-    arithmetic(count, (...sources) => approximately(lane.width, compute(...sources.map(soft.toNumber))))(lane);
+function transcendental(name: string, count: number, compute: (...sources: number[]) => number): RuleMaker {
+  return rounding(name, count, (sources, _, { width }) => approximately(width, compute(...sources.map(soft.toNumber))));
 }
+
+const ofMath = (
+  name: "sin" | "cos" | "tan" | "asin" | "acos" | "atan" | "sinh" | "cosh" | "tanh" | "exp" | "log" | "log2" | "log10",
+): RuleMaker => transcendental(name, 1, Math[name]);
 
 /** C's `pow`, which differs from JavaScript's where the base is 1 or -1. */
 const power = (x: number, y: number): number => (x === 1 || (x === -1 && Math.abs(y) === Infinity) ? 1 : x ** y);
 
 /** The second source is a signed integer. */
-function withInteger(compute: (x: ExactFloat, n: bigint, lane: Lane) => ExactFloat, isInexact = false): RuleMaker {
-  return (lane) => {
-    const read = readerOf(lane.sourceWidths[1], true);
-    const rule = onFloats(lane, 1, ([x], n) => rounded(lane, compute(x, read(n), lane), [x]));
-    return { ...rule, isInexact: rule.isInexact || isInexact };
-  };
+function withInteger(name: string, compute: (x: ExactFloat, n: bigint, lane: Lane) => ExactFloat): RuleMaker {
+  return rounding(name, 1, ([x], n, lane) => compute(x, BigInt.asIntN(lane.sourceWidths[1], n), lane));
 }
+
+const integerPower = withInteger("powi", (x, n, { width }) => approximately(width, power(soft.toNumber(x), Number(n))));
 
 /** Past the range of every format. */
 const HUGE_SCALE = 40_000n;
@@ -105,130 +111,185 @@ const HUGE_SCALE = 40_000n;
 /** For a fraction from a half up to one. */
 const exponentOf = (x: ExactFloat): number => (x.digits === 0n ? 0 : x.scale + bitLength(x.digits));
 
+const exponent: RuleMaker = (lane) =>
+  onFloats(lane, 1, ([x]) => ({
+    bits: opaque("exponent", lane.width, [x], undefined, ([exact]) => BigInt(exponentOf(exact))),
+    undef: x.isNan.or(x.isInfinite).resize(lane.width, true),
+  }));
+
+/** Unlike arithmetic, it must flush and must quiet. */
+const canonicalize: RuleMaker = (lane) =>
+  onFloats(lane, 1, ([x]) => {
+    const { flushes, keepsSign } = lane.denormals(lane.width, "output");
+    return floatResult(lane, x.flushedIf(flushes, keepsSign).bits, []);
+  });
+
 /**
  * Minimum or maximum. `nan` says whether a NaN is returned (`wins`), ignored (`loses`), or ignored only if quiet. For
  * `minnum` the LangRef allows both of the last two (`disputed`).
  */
 function minOrMax(wanted: "less" | "greater", nan: "wins" | "loses" | "losesIfQuiet" | "disputed"): RuleMaker {
   return (lane) =>
-    onFloats(lane, 2, (sources) => {
-      const [x, y] = sources;
-      const signals = sources.some(({ kind }) => kind === "signaling");
-      const order = soft.compareFloats(x, y);
-      if (order === "unordered" && (nan === "wins" || (nan === "losesIfQuiet" && signals)))
-        return rounded(lane, soft.NAN, sources);
-      const takesX = order === "equal" ? x.isNegative === (wanted === "less") : order === wanted || isNan(y);
-      const outcome = rounded(lane, takesX ? x : y, sources);
-      if (nan !== "disputed" || typeof outcome !== "bigint") return outcome;
-      const areUnlikeZeros = order === "equal" && x.isNegative !== y.isNegative;
-      return { bits: outcome, undef: 0n, tolerated: signals ? -1n : areUnlikeZeros ? topBit(lane.width) : 0n };
-    });
+    onFloats(
+      lane,
+      2,
+      (sources) => {
+        const [x, y] = sources;
+        const signals = x.isSignaling.or(y.isSignaling);
+        const givesNan = nan === "wins" ? x.isNan.or(y.isNan) : nan === "losesIfQuiet" ? signals : lane.terms.false;
+        const takesX = y.isNan.or(x.isNan.not().and(wanted === "less" ? x.rank.ult(y.rank) : x.rank.ugt(y.rank)));
+        const result = floatResult(lane, givesNan.choose(x.bits.like(-1), takesX.choose(x.bits, y.bits)), sources);
+        if (nan !== "disputed") return result;
+        const unlikeZeros = x.isZero.and(y.isZero).choose(x.bits.xor(y.bits), 0);
+        return { ...result, tolerated: signals.resize(lane.width, true).or(unlikeZeros).or(result.tolerated!) };
+      },
+      nan !== "losesIfQuiet",
+    );
 }
 
-/** These change nothing but the sign, even of a NaN. */
-function onSign(signOf: (a: bigint, b: bigint, lane: Lane) => boolean): RuleMaker {
+/** These change nothing but the sign, even of a NaN or a subnormal. `signOf` is linear in each source's sign. */
+function onSign(signOf: (a: Term, b: Term) => Term): RuleMaker {
   return (lane) => {
-    const top = topBit(lane.width);
-    const exactly = (a: bigint, b: bigint): bigint => (signOf(a, b, lane) ? a | top : a & ~top);
-    const propagate = (a: Cell, b: Cell): bigint =>
-      (a.undefBits & ~top) | ((exactly(a.max, b.max) ^ exactly(a.min, b.min)) & top);
-    if (!lane.flags) return { value: exactly, propagate };
-    const flagChecks = onFloats(lane, lane.sourceWidths.length, (sources) =>
-      lane.flags & Flag.NoSignedZeros && sources.some(isZero) ? top : 0n,
-    );
+    const { width, flags, terms } = lane;
+    const withSign = (sign: Term, a: Term): Term => sign.concat(a.slice(0, width - 1));
     return {
-      value(a, b) {
-        const tolerated = flagChecks.value(a, b, 0n);
-        return typeof tolerated === "bigint" ? { bits: exactly(a, b), undef: 0n, tolerated } : tolerated;
+      value(...operands) {
+        const [a, b] = operands;
+        const bits = withSign(signOf(a, b), a);
+        if (!(flags & (Flag.NoNaNs | Flag.NoInfs | Flag.NoSignedZeros))) return bits;
+        const sources = lane.sourceWidths.map((_, index) => new Float(operands[index], sourceFormat(lane, index)));
+        const isZero = flags & Flag.NoSignedZeros ? terms.any(sources.map((x) => x.isZero)) : terms.false;
+        return { bits, tolerated: withSign(isZero, a.like(0)), isPoison: violatesFlags(lane, sources) };
       },
-      propagate,
+      spread(a, b = a) {
+        const [clear, set] = [a.bits.like(0), b.bits.like(0)];
+        return { undef: withSign(signOf(a.undef, b.undef).xor(signOf(clear, set)), a.undef) };
+      },
     };
   };
 }
+
+/** What fast-math flags do to a value that a G_SELECT or a G_PHI passes on. */
+export const passingOn: RuleMaker = (lane) => onSign((a) => a.sign())(lane);
 
 /** A value that does not fit is poison, or undefined, or the nearest that does. */
 function toInteger(isSigned: boolean, mode: RoundingMode, onOverflow: "poison" | "undefined" | "nearest"): RuleMaker {
   return (lane) => {
-    const [least, most] = integerRange(lane.width, isSigned);
+    const { width, terms } = lane;
+    const [lowest, highest] = integerRange(width + 2, true);
+    const rule = onFloats(lane, 1, ([x]) => {
+      const exact = opaque(`integer ${mode}`, width + 2, [x], undefined, ([float]) =>
+        clamp(soft.floatToInteger(float, mode) ?? (float.isNegative ? lowest : highest), lowest, highest),
+      );
+      if (onOverflow === "nearest") return x.isNan.choose(terms.constant(width, 0), saturate(exact, width, isSigned));
+      const [bits, overflows] = [exact.slice(0, width), fits(exact, width, isSigned).not()];
+      return onOverflow === "poison" ? { bits, isPoison: overflows } : { bits, undef: overflows.resize(width, true) };
+    });
+    if (onOverflow !== "poison") return rule;
     return {
-      ...onFloats(lane, 1, ([x]) => {
-        const exact = soft.floatToInteger(x, mode);
-        if (exact !== undefined && exact >= least && exact <= most) return exact;
-        if (onOverflow === "nearest") return isNan(x) ? 0n : x.isNegative ? least : most;
-        return onOverflow === "poison" ? onOverflow : { bits: 0n, undef: -1n };
-      }),
-      ...(onOverflow === "poison" && { propagate: () => onOverflow }),
+      ...rule,
+      spread: () => ({ undef: terms.constant(width, -1), isPoison: terms.true, isExact: terms.false }),
     };
   };
 }
 
+/** Integers up to this width go through one function, so that a solver sees an extension to change nothing. */
+const WIDEST_USUAL = 128;
+
 function fromInteger(isSigned: boolean): RuleMaker {
   return (lane) => {
-    const read = readerOf(lane.sourceWidths[0], isSigned);
-    const top = topBit(lane.sourceWidths[0]);
-    resultFormat(lane);
-    return onFloats(lane, 0, (_, a) =>
-      lane.flags & Flag.NonNegative && a >= top ? "poison" : rounded(lane, soft.fromInteger(read(a)), []),
-    );
+    const width = Math.max(lane.sourceWidths[0], WIDEST_USUAL) + 1;
+    const [format, read] = [resultFormat(lane), readerOf(width, true)];
+    return onFloats(lane, 0, (_, a) => {
+      const bits = opaque(`float ${format.fractionBits}`, lane.width, [], a.resize(width, isSigned), (_none, n) =>
+        soft.encode(format, soft.fromInteger(read(n))),
+      );
+      // No integer gives a NaN or a subnormal.
+      const x = new Float(bits, format);
+      const isPoison = violatesFlags(lane, [x]).or(lane.flags & Flag.NonNegative ? a.sign() : 0);
+      return {
+        bits,
+        isPoison,
+        undef: lane.flags & Flag.NoSignedZeros ? x.isZero.choose(bits.like(format.signBit), 0) : undefined,
+      };
+    });
   };
 }
 
-/** By a predicate's name without its `o` or `u`. */
-const ACCEPTED_ORDERS: Readonly<Record<string, readonly string[]>> = {
-  eq: ["equal"],
-  gt: ["greater"],
-  ge: ["greater", "equal"],
-  lt: ["less"],
-  le: ["less", "equal"],
-  ne: ["less", "greater"],
-  rd: ["less", "equal", "greater"],
-  no: [],
+/** By a predicate's name without its `o` or `u`, for numbers. */
+const ORDERS: Readonly<Record<string, (less: Term, equal: Term) => Term>> = {
+  eq: (_, equal) => equal,
+  gt: (less, equal) => less.or(equal).not(),
+  ge: (less) => less.not(),
+  lt: (less) => less,
+  le: (less, equal) => less.or(equal),
+  ne: (_, equal) => equal.not(),
+  rd: (less) => less.like(1),
+  no: (less) => less.like(0),
 };
 
 const compare: RuleMaker = (lane) => {
-  const { predicate = "false", truth } = lane;
-  if (predicate === "true" || predicate === "false")
-    return onFloats(lane, 2, () => (predicate === "true" ? truth : 0n));
-  const accepted = [...ACCEPTED_ORDERS[predicate.slice(1)], ...(predicate.startsWith("u") ? ["unordered"] : [])];
-  return onFloats(lane, 2, ([x, y]) => (accepted.includes(soft.compareFloats(x, y)) ? truth : 0n));
+  const { predicate = "false", terms } = lane;
+  const rule = onFloats(lane, 2, ([x, y]) => {
+    if (predicate === "true" || predicate === "false")
+      return asTruth(predicate === "true" ? terms.true : terms.false, lane);
+    const equal = x.bits.eq(y.bits).or(x.isZero.and(y.isZero));
+    const holds = ORDERS[predicate.slice(1)](x.rank.ult(y.rank).and(equal.not()), equal);
+    return asTruth(x.isNan.or(y.isNan).choose(predicate.startsWith("u") ? terms.true : terms.false, holds), lane);
+  });
+  return { ...rule, spread: () => ({ undef: asTruth(terms.true, lane), isExact: terms.false }), isInexact: false };
 };
 
-/** A float's bit number in the mask of G_IS_FPCLASS: the two NaNs, and then the numbers from -inf up to +inf. */
-export function floatClassBit(width: number, x: ExactFloat, isBfloat?: boolean): number {
-  if (isNan(x)) return x.kind === "signaling" ? 0 : 1;
-  const isNormal = bitLength(x.digits) > formatOf(width, isBfloat).fractionBits;
-  const rank = x.kind === "infinite" ? 3 : isNormal ? 2 : isZero(x) ? 0 : 1;
-  return x.isNegative ? 5 - rank : 6 + rank;
-}
+/** The bits of its mask are the two NaNs, and then the numbers from -inf up to +inf. Subnormals are never flushed. */
+const classify: RuleMaker = (lane) => ({
+  value(a) {
+    const x = new Float(a, formatOf(a.width, lane.bfloats?.[1]));
+    const isNormal = x.isTiny.or(x.isInfinite).or(x.isNan).not();
+    const bySize = [x.isZero, x.isTiny.and(x.isZero.not()), isNormal, x.isInfinite];
+    const classes = [
+      x.isSignaling,
+      x.isNan.and(x.isSignaling.not()),
+      ...bySize.toReversed().map((each) => each.and(a.sign())),
+      ...bySize.map((each) => each.and(a.sign().not())),
+    ];
+    return asTruth(lane.terms.any(classes.filter((_, bit) => (lane.immediate >> bit) & 1)), lane);
+  },
+  spread: () => ({ undef: asTruth(lane.terms.true, lane), isExact: lane.terms.false }),
+});
 
-/** A lane rule whose sources are floats of these widths, and arrive decoded. */
-export function floatRule(widths: readonly number[], compute: (...sources: ExactFloat[]) => LaneResult): LaneRule {
-  const lane = { width: widths[0], sourceWidths: widths, flags: 0, truth: 1n, immediate: 0, isBefore: false };
-  return onFloats(lane, widths.length, (sources) => compute(...sources));
-}
+const convert = arithmetic("convert", 1, (x) => x);
+
+const PLAIN_RULES = {
+  G_FADD: add,
+  G_FSUB: subtract,
+  G_FMUL: multiply,
+  G_FDIV: arithmetic("divide", 2, soft.divide),
+  G_FREM: arithmetic("remainder", 2, soft.remainder),
+  G_FMA: arithmetic("fma", 3, (x, y, z) => soft.add(soft.multiply(x, y), z)),
+  G_FSQRT: arithmetic("sqrt", 1, soft.squareRoot),
+  G_FLDEXP: withInteger("ldexp", (x, n) => ({ ...x, scale: x.scale + Number(clamp(n, -HUGE_SCALE, HUGE_SCALE)) })),
+  G_FCMP: compare,
+} satisfies RuleTable;
+
+/** Each computes as its plain form does in the default environment. */
+export const STRICT_RULES: RuleTable = {
+  ...Object.fromEntries(Object.entries(PLAIN_RULES).map(([opcode, rule]) => [opcode.replace("G_", "G_STRICT_"), rule])),
+  G_STRICT_FCMPS: compare,
+};
 
 export const FLOAT_RULES: RuleTable = {
-  G_FADD: arithmetic(2, soft.add),
-  G_FSUB: arithmetic(2, (x, y) => soft.add(x, soft.negated(y))),
-  G_FMUL: arithmetic(2, soft.multiply),
-  G_FDIV: arithmetic(2, soft.divide),
-  G_FREM: arithmetic(2, soft.remainder),
-  G_FMA: arithmetic(3, (x, y, z) => soft.add(soft.multiply(x, y), z)),
+  ...PLAIN_RULES,
+  ...STRICT_RULES,
   G_FMAD: unfusedMultiplyAdd,
-  G_FSQRT: arithmetic(1, soft.squareRoot),
-  G_FPEXT: arithmetic(1, (x) => x),
-  G_FPTRUNC: arithmetic(1, (x) => x),
-  G_FCANONICALIZE: (lane) => onFloats(lane, 1, ([x]) => rounded(lane, x, [])),
-  G_FLDEXP: withInteger((x, n) => ({ ...x, scale: x.scale + Number(clamp(n, -HUGE_SCALE, HUGE_SCALE)) })),
-  G_FMODF: [arithmetic(1, fractionOf), roundToIntegral("zero")],
-  G_FFREXP: [
-    arithmetic(1, (x) => ({ ...x, scale: x.scale - exponentOf(x) })),
-    (lane) => onFloats(lane, 1, ([x]) => (x.kind === "finite" ? BigInt(exponentOf(x)) : { bits: 0n, undef: -1n })),
-  ],
+  G_FPEXT: convert,
+  G_FPTRUNC: convert,
+  G_FCANONICALIZE: canonicalize,
+  G_FMODF: [arithmetic("fraction", 1, fractionOf), roundToIntegral("zero")],
+  G_FFREXP: [arithmetic("significand", 1, (x) => ({ ...x, scale: x.scale - exponentOf(x) })), exponent],
 
-  G_FNEG: onSign((a, _, { width }) => a < topBit(width)),
-  G_FABS: onSign(() => false),
-  G_FCOPYSIGN: onSign((_, b, { sourceWidths }) => b >= topBit(sourceWidths[1])),
+  G_FNEG: onSign((a) => a.sign().not()),
+  G_FABS: onSign((a) => a.table.false),
+  G_FCOPYSIGN: onSign((_, b) => b.sign()),
 
   G_FMINNUM: minOrMax("less", "disputed"),
   G_FMAXNUM: minOrMax("greater", "disputed"),
@@ -258,29 +319,25 @@ export const FLOAT_RULES: RuleTable = {
   G_SITOFP: fromInteger(true),
   G_UITOFP: fromInteger(false),
 
-  G_FCMP: compare,
-  G_IS_FPCLASS: (lane) =>
-    onFloats(lane, 1, ([x]) =>
-      (lane.immediate >> floatClassBit(lane.sourceWidths[0], x, lane.bfloats?.[1])) & 1 ? lane.truth : 0n,
-    ),
+  G_IS_FPCLASS: classify,
 
-  G_FSIN: transcendental(1, Math.sin),
-  G_FCOS: transcendental(1, Math.cos),
-  G_FTAN: transcendental(1, Math.tan),
-  G_FASIN: transcendental(1, Math.asin),
-  G_FACOS: transcendental(1, Math.acos),
-  G_FATAN: transcendental(1, Math.atan),
-  G_FSINH: transcendental(1, Math.sinh),
-  G_FCOSH: transcendental(1, Math.cosh),
-  G_FTANH: transcendental(1, Math.tanh),
-  G_FEXP: transcendental(1, Math.exp),
-  G_FLOG: transcendental(1, Math.log),
-  G_FLOG2: transcendental(1, Math.log2),
-  G_FLOG10: transcendental(1, Math.log10),
-  G_FSINCOS: [transcendental(1, Math.sin), transcendental(1, Math.cos)],
-  G_FEXP2: transcendental(1, (x) => 2 ** x),
-  G_FEXP10: transcendental(1, (x) => 10 ** x),
-  G_FATAN2: transcendental(2, Math.atan2),
-  G_FPOW: transcendental(2, power),
-  G_FPOWI: withInteger((x, n, { width }) => approximately(width, power(soft.toNumber(x), Number(n))), true),
+  G_FSIN: ofMath("sin"),
+  G_FCOS: ofMath("cos"),
+  G_FTAN: ofMath("tan"),
+  G_FASIN: ofMath("asin"),
+  G_FACOS: ofMath("acos"),
+  G_FATAN: ofMath("atan"),
+  G_FSINH: ofMath("sinh"),
+  G_FCOSH: ofMath("cosh"),
+  G_FTANH: ofMath("tanh"),
+  G_FEXP: ofMath("exp"),
+  G_FLOG: ofMath("log"),
+  G_FLOG2: ofMath("log2"),
+  G_FLOG10: ofMath("log10"),
+  G_FSINCOS: [ofMath("sin"), ofMath("cos")],
+  G_FEXP2: transcendental("exp2", 1, (x) => 2 ** x),
+  G_FEXP10: transcendental("exp10", 1, (x) => 10 ** x),
+  G_FATAN2: transcendental("atan2", 2, Math.atan2),
+  G_FPOW: transcendental("pow", 2, power),
+  G_FPOWI: (lane) => ({ ...integerPower(lane), isInexact: true }),
 };

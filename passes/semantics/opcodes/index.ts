@@ -6,11 +6,13 @@ import type { Opcode } from "../../target/opcode-names.ts";
 import { NoMeaningError } from "../hooks.ts";
 import type { Translator } from "../translate.ts";
 import { BITWISE_RULES } from "./bitwise.ts";
+import { BLOCKS } from "./blocks.ts";
 import { translateCall, translateOpaque } from "./calls.ts";
 import { CONTROL } from "./control.ts";
-import { FLOAT_RULES } from "./floats.ts";
+import { floatFlagsOf } from "./float-environment.ts";
+import { FLOAT_RULES, STRICT_RULES } from "./floats.ts";
 import { INTEGER_RULES } from "./integers.ts";
-import type { Lane, MeaningTable, RuleMaker } from "./lane.ts";
+import { applyRule, type Lane, type MeaningTable, type RuleMaker } from "./lane.ts";
 import { MEMORY } from "./memory.ts";
 import { VALUES } from "./values.ts";
 import { VECTORS } from "./vectors.ts";
@@ -18,16 +20,7 @@ import { VECTORS } from "./vectors.ts";
 const RULE_ENTRIES = Object.entries({ ...INTEGER_RULES, ...BITWISE_RULES, ...FLOAT_RULES });
 export const LANE_RULES = new Map(RULE_ENTRIES.map(([opcode, rules]) => [opcode, [rules!].flat()]));
 
-const MEANINGS: MeaningTable = { ...VALUES, ...VECTORS, ...MEMORY, ...CONTROL };
-
-/** Attributes of a function that act as a flag on each of its floating-point instructions. */
-const FLAG_ATTRIBUTES = [
-  ["no-nans-fp-math", Flag.NoNaNs],
-  ["no-infs-fp-math", Flag.NoInfs],
-  ["no-signed-zeros-fp-math", Flag.NoSignedZeros],
-  ["approx-func-fp-math", Flag.ApproximateFunctions],
-  ["unsafe-fp-math", Flag.Reassociate | Flag.NoSignedZeros],
-] as const;
+const MEANINGS: MeaningTable = { ...VALUES, ...VECTORS, ...MEMORY, ...BLOCKS, ...CONTROL };
 
 export function translateInstruction(op: Translator): void {
   const { instruction, target } = op;
@@ -61,14 +54,10 @@ function refuseUnknowns(instruction: Instruction, knowsBfloat: boolean): void {
   throw new NoMeaningError(`${opcode} of ${format.name} has no meaning yet`);
 }
 
-function flagsOf({ instruction: { opcode, flags }, fn, machine }: Translator): number {
-  if (!machine.isBefore || !Object.hasOwn(FLOAT_RULES, opcode)) return flags;
-  return FLAG_ATTRIBUTES.reduce((all, [name, flag]) => (fn.attributes.get(name) === "true" ? all | flag : all), flags);
-}
-
 function laneByLane(op: Translator, rules: readonly RuleMaker[]): void {
   const { opcode, operands, explicitCount } = op.instruction;
-  const flags = flagsOf(op);
+  const flags = Object.hasOwn(FLOAT_RULES, opcode) ? floatFlagsOf(op) : op.instruction.flags;
+  if (Object.hasOwn(STRICT_RULES, opcode) && !(flags & Flag.NoFPExcept)) op.opaque.add(`the exception of ${opcode}`);
   const sources = [];
   const sourceBfloats = [];
   let [immediate, predicate]: [number, Lane["predicate"]] = [0, undefined];
@@ -81,7 +70,7 @@ function laneByLane(op: Translator, rules: readonly RuleMaker[]): void {
       sourceBfloats.push(op.type(index).numberKind === "bfloat");
     }
   }
-  if (opcode === "G_ICMP") op.comparisons.push([sources[0][0], sources[1][0]]);
+  if (opcode === "G_ICMP") op.comparisons.push([sources[0][0].bits, sources[1][0].bits]);
   const sourceWidths = sources.map(([cell]) => cell.width);
   for (const [index, make] of rules.entries()) {
     const type = op.type(index);
@@ -94,7 +83,7 @@ function laneByLane(op: Translator, rules: readonly RuleMaker[]): void {
     const results = [];
     for (let lane = 0; lane < type.count; lane++) {
       const cells = sources.map((source) => source[lane] ?? source[0]);
-      results.push(op.computeWith(rule, width, cells, flags));
+      results.push(applyRule(op, rule, cells, flags));
     }
     op.define(index, results);
   }

@@ -1,21 +1,15 @@
-// Loads, stores, atomics and blocks of memory, on one thread. All address spaces are one memory.
-
-import { alignmentOf, type MemoryOperand } from "../../mir/memory.ts";
+// Loads, stores, atomics, and the stack pointer.
+import type { MemoryOperand } from "../../mir/memory.ts";
 import type { IntPredicate } from "../../mir/operands.ts";
 import type { Register } from "../../mir/registers.ts";
 import { byOpcode, type Opcode } from "../../target/opcode-names.ts";
 import { extensionOfLoad } from "../../target/opcodes.ts";
-import { s8, scalar, type Type, vector, withCount } from "../../target/types.ts";
-import { type LaneRule, NoMeaningError } from "../hooks.ts";
-import { plainShape, type Shape, shapeOf } from "../inputs/shapes.ts";
-import { MAX_BLOCK_BYTES } from "../limits.ts";
-import { ones, reversed } from "../machine/bits.ts";
-import { LINE_BYTES } from "../machine/bytes.ts";
-import { type Cell, mapPacked, type Packed, pack, unpack, widthOf } from "../machine/cell.ts";
-import type { Machine } from "../machine/machine.ts";
-import type { Site } from "../machine/program.ts";
-import { Stop } from "../machine/stop.ts";
+import { scalar, type Type, withCount } from "../../target/types.ts";
+import { NoMeaningError } from "../hooks.ts";
+import { plainShape, shapeOf } from "../inputs/shapes.ts";
+import { type Cell, isDefined, poisonedIf } from "../machine/cell.ts";
 import type { Translator } from "../translate.ts";
+import { exchange, loadLanes, storeLanes } from "./accesses.ts";
 import type { MeaningTable } from "./lane.ts";
 import { choose } from "./values.ts";
 
@@ -25,49 +19,13 @@ function accessOf({ instruction: { opcode, memory } }: Translator): MemoryOperan
   return { ...access, type: access.type };
 }
 
-/** A value that does not fill its bytes is stored with zeros above it. Loading it from anything else gives poison. */
-function loadLanes(op: Translator, pointer: Cell, shape: Shape, align: number): Cell[] {
-  const { machine, fn } = op;
-  const { type } = shape;
-  const size = Math.ceil(type.bits / 8);
-  const cells = op.cells(type);
-  const { isBigEndian } = fn.dataLayout;
-  const lanes = isBigEndian ? cells.toReversed() : cells;
-  const swap = (bits: bigint): bigint => reversed(bits, 8 * size, 8);
-  const toMemory = isBigEndian ? (bits: bigint) => swap(reversed(bits, type.bits, type.element.bits)) : undefined;
-  const padding = ones(8 * size) ^ ones(type.bits);
-  const alignment = BigInt(align);
-  op.step(() => {
-    const stored = machine.load(machine.checkedAddress(pointer, size, alignment, false), size, shape, toMemory);
-    const value = isBigEndian ? mapPacked(stored, swap) : stored;
-    if (padding === 0n || !machine.isBefore || ((value.bits | value.undefBits) & padding) === 0n) unpack(value, lanes);
-    else for (const cell of cells) machine.setPoison(cell);
-  });
-  return cells;
-}
-
-function storeLanes(op: Translator, pointer: Cell, cells: readonly Cell[], align: number): void {
-  const { machine, site, fn } = op;
-  const size = Math.ceil(widthOf(cells) / 8);
-  const { isBigEndian } = fn.dataLayout;
-  const lanes = isBigEndian ? cells.toReversed() : cells;
-  const alignment = BigInt(align);
-  op.step(() => {
-    const value = isBigEndian ? mapPacked(pack(lanes), (bits) => reversed(bits, 8 * size, 8)) : pack(lanes);
-    machine.store(site, machine.checkedAddress(pointer, size, alignment, true), size, value);
-  });
-}
-
 /** `!range`: pairs of a first value and one past the last, which may wrap. */
-function rangeRule(width: number, content: string): LaneRule {
+function inRange(op: Translator, cell: Cell, content: string): Cell {
   const bounds = Array.from(content.matchAll(/i\d+ (-?\d+)/g), ([, digits]) => BigInt(digits));
-  const isInside = (value: bigint, index: number): boolean =>
-    index % 2 === 0 &&
-    BigInt.asUintN(width, value - bounds[index]) < BigInt.asUintN(width, (bounds[index + 1] ?? 0n) - bounds[index]);
-  return {
-    value: (value) => (bounds.some((_, index) => isInside(value, index)) ? value : "poison"),
-    propagate: () => "poison",
-  };
+  const ranges = bounds.flatMap((first, at) =>
+    at % 2 === 0 ? [cell.bits.sub(first).ult((bounds.at(at + 1) ?? 0n) - first)] : [],
+  );
+  return poisonedIf(op.terms.any(ranges).and(isDefined(cell)).not(), cell);
 }
 
 /** The type in memory. A vector that is stored in fewer bits has either narrower lanes or fewer of them. */
@@ -87,8 +45,8 @@ function load(op: Translator, pointer: Cell): void {
   const shape = stored === type ? shapeOf(op.fn, op.instruction.register(0), type) : plainShape(stored);
   const extension = extensionOfLoad(opcode);
   const width = type.element.bits;
-  const lanes = loadLanes(op, pointer, shape, alignmentOf(access))
-    .map((cell) => (access.range ? op.compute(cell.width, rangeRule(cell.width, access.range.content), cell) : cell))
+  const lanes = loadLanes(op, pointer, shape, access)
+    .map((cell) => (access.range ? inRange(op, cell, access.range.content) : cell))
     .map((cell) => (cell.width === width ? cell : op.apply(cell.width < width ? extension : "G_TRUNC", width, cell)));
   while (lanes.length < type.count) lanes.push(op.apply("G_IMPLICIT_DEF", width));
   op.define(0, lanes);
@@ -100,7 +58,7 @@ function store(op: Translator, index: number, pointer: Cell): void {
     .source(index)
     .slice(0, count)
     .map((cell) => (cell.width > element.bits ? op.apply("G_TRUNC", element.bits, cell) : cell));
-  storeLanes(op, pointer, lanes, alignmentOf(accessOf(op)));
+  storeLanes(op, pointer, lanes, accessOf(op));
 }
 
 /** Operands 2 to 4 are the base, the offset, and whether the sum is what is accessed. Defines the sum. */
@@ -109,12 +67,6 @@ function indexed(op: Translator, sumIndex: number): Cell {
   const sum = op.apply("G_PTR_ADD", base.width, base, offset);
   op.define(sumIndex, [sum]);
   return op.immediate(4) === 0 ? base : sum;
-}
-
-export function exchange(op: Translator, pointer: Cell, width: number, change: (old: Cell) => Cell): Cell {
-  const [old] = loadLanes(op, pointer, plainShape(scalar(width)), 1);
-  storeLanes(op, pointer, [change(old)], 1);
-  return old;
 }
 
 const test = (op: Translator, predicate: IntPredicate, a: Cell, b: Cell): Cell =>
@@ -186,74 +138,10 @@ function compareAndSwap(op: Translator): void {
   const [old, expected] = atomic(op, (_, value, wanted, next) =>
     choose(op, test(op, "eq", value, wanted), next, value),
   );
-  op.comparisons.push([old, expected]);
+  op.comparisons.push([old.bits, expected.bits]);
   if (op.instruction.defCount === 2)
     op.define(1, [op.applyWith("G_ICMP", op.type(1).bits, [old, expected], { predicate: "eq" })]);
 }
-
-const LONG_BLOCK = new Stop("longBlock");
-
-/** The length of a memcpy or memset. One too long to run becomes an event, so that its operands are compared. */
-function blockSize(machine: Machine, site: Site, name: string, cells: readonly Cell[]): number {
-  const { bits, isDefined } = cells[2];
-  if (!isDefined) throw new Stop("undefined", "an undefined length");
-  if (bits <= MAX_BLOCK_BYTES) {
-    machine.steps += Number(bits) >> 4;
-    return Number(bits);
-  }
-  if (cells[0].bits + bits > cells[0].mask) throw new Stop("undefined", "an access outside any object");
-  const labels = ["the target", "the source", "the length"];
-  const operands = cells.map(({ width }, at) => ({ label: labels[at], type: scalar(width) }));
-  machine.addEvent({ site, name, isEffect: true, operands, values: cells.map((cell) => pack([cell])) });
-  throw LONG_BLOCK;
-}
-
-/** The alignments are those of the instruction's memory operands, or 1 for a routine. */
-function statedAlignment({ instruction }: Translator, isStore: boolean): bigint {
-  const access = instruction.memory.find((each) => each.isStore === isStore);
-  return BigInt(access ? alignmentOf(access) : 1);
-}
-
-/** Calls `each` on pieces of at most a line. */
-function inPieces<Result>(size: number, each: (offset: bigint, size: number) => Result): Result[] {
-  return Array.from({ length: Math.ceil(size / LINE_BYTES) }, (_, index) =>
-    each(BigInt(index * LINE_BYTES), Math.min(LINE_BYTES, size - index * LINE_BYTES)),
-  );
-}
-
-export function copyBlock(op: Translator, [to, from, length]: readonly Cell[], mayOverlap: boolean): void {
-  const { machine, site } = op;
-  const [toAlign, fromAlign] = [statedAlignment(op, true), statedAlignment(op, false)];
-  op.step(() => {
-    const size = blockSize(machine, site, "a long copy", [to, from, length]);
-    if (size === 0) return;
-    const target = machine.checkedAddress(to, size, toAlign, true);
-    const source = machine.checkedAddress(from, size, fromAlign, false);
-    const distance = Math.abs(Number(target - source));
-    if (!mayOverlap && distance > 0 && distance < size) throw new Stop("undefined", "a memcpy that overlaps");
-    const pieces = inPieces(size, (offset, bytes) => {
-      const shape = plainShape(bytes % 8 === 0 ? vector(bytes / 8, scalar(64)) : vector(bytes, s8));
-      return { offset, bytes, value: machine.load(source + offset, bytes, shape) };
-    });
-    for (const { offset, bytes, value } of pieces) machine.store(site, target + offset, bytes, value);
-  });
-}
-
-export function fillBlock(op: Translator, [to, filler, length]: readonly Cell[]): void {
-  const { machine, site } = op;
-  const align = statedAlignment(op, true);
-  const line = new Array<Cell>(LINE_BYTES).fill(op.apply("G_TRUNC", 8, filler));
-  op.step(() => {
-    const size = blockSize(machine, site, "a long fill", [to, line[0], length]);
-    if (size === 0) return;
-    const target = machine.checkedAddress(to, size, align, true);
-    const full = pack(line);
-    const valueOf = (bytes: number): Packed => mapPacked(full, (bits) => bits & ones(8 * bytes));
-    inPieces(size, (offset, bytes) => machine.store(site, target + offset, bytes, valueOf(bytes)));
-  });
-}
-
-const firstLanes = (op: Translator, ...indices: number[]): Cell[] => indices.map((index) => op.source(index)[0]);
 
 function stackPointer({ fn, target, site }: Translator): Register {
   if (!target.stackPointer)
@@ -278,10 +166,6 @@ export const MEMORY: MeaningTable = byOpcode({
   G_INDEXED_STORE: (op) => store(op, 1, indexed(op, 0)),
   "G_ATOMIC_CMPXCHG G_ATOMIC_CMPXCHG_WITH_SUCCESS": compareAndSwap,
   ...ATOMIC_UPDATES,
-  "G_MEMCPY G_MEMCPY_INLINE": (op) => copyBlock(op, firstLanes(op, 0, 1, 2), false),
-  G_MEMMOVE: (op) => copyBlock(op, firstLanes(op, 0, 1, 2), true),
-  "G_MEMSET G_MEMSET_INLINE": (op) => fillBlock(op, firstLanes(op, 0, 1, 2)),
-  G_BZERO: (op) => fillBlock(op, [op.source(0)[0], op.constant(8, 0), op.source(1)[0]]),
   G_DYN_STACKALLOC: allocate,
   G_STACKSAVE: (op) => op.define(0, op.readPhysical(stackPointer(op), op.type(0))),
   G_STACKRESTORE: (op) => op.writePhysical(stackPointer(op), op.type(0), op.source(0)),

@@ -4,9 +4,7 @@ import type { Opcode } from "../../target/opcode-names.ts";
 import type { RuntimeRoutine } from "../hooks.ts";
 import type { Cell } from "../machine/cell.ts";
 import type { Translator } from "../translate.ts";
-import { floatRule } from "./floats.ts";
-import { copyBlock, fillBlock } from "./memory.ts";
-import { compareFloats } from "./soft-float.ts";
+import { copyBlock, fillBlock } from "./blocks.ts";
 
 export interface GenericRoutine extends Omit<RuntimeRoutine, "call"> {
   readonly call: (op: Translator, args: readonly Cell[]) => Cell | undefined;
@@ -53,10 +51,19 @@ function* integerRoutines(): Generator<[string, GenericRoutine]> {
   }
 }
 
-function comparing(width: number, results: Record<ReturnType<typeof compareFloats>, bigint>): GenericRoutine {
-  const parameters = [width, width];
-  const rule = floatRule(parameters, (x, y) => results[compareFloats(x, y)]);
-  return { parameters, call: (op, args) => op.compute(INT, rule, ...args) };
+function comparing(width: number, results: Record<"less" | "equal" | "greater" | "unordered", bigint>): GenericRoutine {
+  const cases = [
+    ["olt", results.less],
+    ["oeq", results.equal],
+    ["ogt", results.greater],
+  ] as const;
+  const call: GenericRoutine["call"] = (op, args) =>
+    cases.reduce(
+      (others, [predicate, result]) =>
+        op.select(op.applyWith("G_FCMP", 1, args, { predicate }), op.constant(INT, result), others),
+      op.constant(INT, results.unordered),
+    );
+  return { parameters: [width, width], call };
 }
 
 function* softFloatRoutines(): Generator<[string, GenericRoutine]> {

@@ -1,11 +1,22 @@
 // Constants, copies, choices, and opcodes that cut values up and put them together.
-import { isVirtual } from "../../mir/registers.ts";
+import { isVirtual, type Register } from "../../mir/registers.ts";
 import { byOpcode } from "../../target/opcode-names.ts";
 import { scalar } from "../../target/types.ts";
 import { NoMeaningError } from "../hooks.ts";
-import { type Cell, widthOf } from "../machine/cell.ts";
+import {
+  type Cell,
+  cellOf,
+  chooseCell,
+  isDefined,
+  isPoison,
+  poisonedIf,
+  unknownBits,
+  widthOf,
+} from "../machine/cell.ts";
+import type { Term } from "../terms/term.ts";
 import type { Translator } from "../translate.ts";
-import type { MeaningTable } from "./lane.ts";
+import { withFloatFlags } from "./float-environment.ts";
+import { filled, type MeaningTable } from "./lane.ts";
 
 /** The lanes of all the sources in a row. */
 export function allSources(op: Translator): Cell[] {
@@ -52,40 +63,61 @@ function insert(op: Translator): void {
   op.define(0, [...whole.slice(0, first), ...op.regroup([...below, ...part, ...above], width), ...whole.slice(last)]);
 }
 
+/** Whether a defined bit makes the condition true. */
+export const isSurelyTrue = (condition: Cell): Term => condition.bits.and(unknownBits(condition).not()).ne(0);
+
 /** A vector's condition must be a boolean, since it may be used as a mask. */
 export function choose(op: Translator, condition: Cell, ifTrue: Cell, ifFalse: Cell, truth?: bigint): Cell {
-  const { machine } = op;
-  const result = op.cell(ifTrue.width);
-  const onlyTruth = machine.isBefore && truth !== undefined ? truth & condition.mask : undefined;
-  op.step(() => {
-    const { bits, undefBits } = condition;
-    if (onlyTruth !== undefined && condition.width > 1 && (undefBits !== 0n || (bits !== 0n && bits !== onlyTruth))) {
-      machine.setPoison(result);
-    } else if (condition.isDefined) result.copy(bits === 0n ? ifFalse : ifTrue);
-    else if (condition.min !== 0n) result.copy(ifTrue);
-    else if (!machine.isBefore || condition.isPoison || ifTrue.isPoison || ifFalse.isPoison) machine.setPoison(result);
-    else result.setUndef(ifTrue.bits, ifTrue.undefBits | ifFalse.undefBits | (ifTrue.bits ^ ifFalse.bits));
-  });
-  return result;
+  const { bits } = condition;
+  const isOpen = isDefined(condition).not().and(isSurelyTrue(condition).not());
+  const chosen = chooseCell(bits.ne(0), ifTrue, ifFalse);
+  if (!op.isBefore) return poisonedIf(isOpen, chosen);
+  const isPoisoned = op.terms.any([condition, ifTrue, ifFalse].map(isPoison));
+  const unlike = ifTrue.bits.xor(ifFalse.bits);
+  const either = poisonedIf(isPoisoned, cellOf(chosen.bits, ifTrue.undef.or(ifFalse.undef).or(unlike)));
+  op.overstate(isOpen.and(isPoisoned.not()).and(unlike.and(unlike.sub(1)).ne(0)));
+  const isBoolean =
+    truth === undefined || condition.width === 1
+      ? op.terms.true
+      : isDefined(condition).and(bits.eq(0).or(bits.eq(truth)));
+  return poisonedIf(isBoolean.not(), chooseCell(isOpen, either, chosen));
 }
 
 function select(op: Translator): void {
   const [conditions, ifTrue, ifFalse] = [op.source(1), op.source(2), op.source(3)];
   const truth = conditions.length > 1 ? op.truth(op.type(1)) : undefined;
   const lanes = ifTrue.map((cell, lane) => choose(op, conditions[lane] ?? conditions[0], cell, ifFalse[lane], truth));
-  op.define(0, lanes);
+  op.define(0, withFloatFlags(op, lanes));
 }
 
+/** Whether the value, or one that follows from it, is used twice. */
+function isUsedTwice({ fn }: Translator, start: Register): boolean {
+  const reached = new Set([start]);
+  for (const register of reached) {
+    const uses = [...fn.registers.uses(register)].filter(({ instruction }) => !instruction.isDebug);
+    if (uses.length > 1) return true;
+    for (const { instruction } of uses) {
+      if (instruction.opcode === "G_SHUFFLE_VECTOR" || instruction.opcode === "G_SPLAT_VECTOR") return true;
+      for (let index = 0; index < instruction.defCount; index++)
+        if (isVirtual(instruction.register(index))) reached.add(instruction.register(index));
+    }
+  }
+  return false;
+}
+
+/** BEFORE's masks do not say that a frozen value is the same at each use. */
 function freeze(op: Translator): void {
-  const lanes = op.source(1).map((source) => {
-    const [result, { machine }] = [op.cell(source.width), op];
-    op.step(() => {
-      if (source.isDefined) result.set(source.bits);
-      else machine.setPartlyUndef(result, { bits: source.bits, undef: source.undefBits });
-    });
-    return result;
-  });
-  op.define(0, lanes);
+  const sources = op.source(1);
+  if (!op.isBefore)
+    return op.define(
+      0,
+      sources.map(({ bits, poison }) => cellOf(filled(op, bits, poison))),
+    );
+  if (isUsedTwice(op, op.instruction.register(0))) op.overstate(op.terms.all(sources.map(isDefined)).not());
+  op.define(
+    0,
+    sources.map((source) => cellOf(source.bits, unknownBits(source))),
+  );
 }
 
 function literal(op: Translator): void {
@@ -98,8 +130,7 @@ function literal(op: Translator): void {
 
 export const VALUES: MeaningTable = byOpcode({
   "G_CONSTANT G_FCONSTANT": literal,
-  "G_FRAME_INDEX G_GLOBAL_VALUE G_BLOCK_ADDR G_CONSTANT_POOL G_JUMP_TABLE": (op) =>
-    op.define(0, [op.constant(op.type(0).bits, op.addressOf(1))]),
+  "G_FRAME_INDEX G_GLOBAL_VALUE G_BLOCK_ADDR G_CONSTANT_POOL G_JUMP_TABLE": (op) => op.define(0, [op.addressOf(1)]),
   IMPLICIT_DEF: (op) => op.define(0, op.undefined(op.type(0))),
   COPY: copy,
   G_CONSTANT_FOLD_BARRIER: (op) => op.define(0, op.source(1)),

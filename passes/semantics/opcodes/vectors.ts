@@ -2,9 +2,10 @@
 
 import { byOpcode } from "../../target/opcode-names.ts";
 import { REDUCTION_STEPS } from "../../target/opcodes.ts";
-import type { Cell } from "../machine/cell.ts";
+import { type Cell, chooseCell, isDefined, poisonedIf } from "../machine/cell.ts";
+import type { Term } from "../terms/term.ts";
 import type { Translator } from "../translate.ts";
-import type { MeaningTable } from "./lane.ts";
+import { applyRule, type MeaningTable } from "./lane.ts";
 import { allSources } from "./values.ts";
 
 /** A source may be wider than a lane, and a result too. Its extra bits are then undefined. */
@@ -14,34 +15,23 @@ function fitted(op: Translator, cell: Cell, width: number): Cell {
 
 const laneWidth = (op: Translator): number => op.type(0).element.bits;
 
-/** The lane that an index names, or -1 if it may name none. */
-function laneAt({ bits, isDefined }: Cell, count: number): number {
-  return isDefined && bits < count ? Number(bits) : -1;
-}
+const namesNoLane = (index: Cell, count: number): Term => isDefined(index).not().or(index.bits.atLeast(count));
+const names = ({ bits }: Cell, lane: number): Term => (lane < 2 ** bits.width ? bits.eq(lane) : bits.table.false);
 
 function extractLane(op: Translator): void {
-  const [lanes, [index], { machine }] = [op.source(1), op.source(2), op];
-  const result = op.cell(lanes[0].width);
-  op.step(() => {
-    const lane = laneAt(index, lanes.length);
-    if (lane < 0) machine.setPoison(result);
-    else result.copy(lanes[lane]);
-  });
-  op.define(0, [fitted(op, result, laneWidth(op))]);
+  const [lanes, [index]] = [op.source(1), op.source(2)];
+  const result = lanes.reduce((others, cell, lane) => chooseCell(names(index, lane), cell, others));
+  op.define(0, [fitted(op, poisonedIf(namesNoLane(index, lanes.length), result), laneWidth(op))]);
 }
 
 function insertLane(op: Translator): void {
-  const [lanes, [index], { machine }] = [op.source(1), op.source(3), op];
+  const [lanes, [index]] = [op.source(1), op.source(3)];
   const value = fitted(op, op.source(2)[0], laneWidth(op));
-  const results = op.cells(op.type(0));
-  op.step(() => {
-    const chosen = laneAt(index, lanes.length);
-    for (let lane = 0; lane < lanes.length; lane++) {
-      if (chosen < 0) machine.setPoison(results[lane]);
-      else results[lane].copy(lane === chosen ? value : lanes[lane]);
-    }
-  });
-  op.define(0, results);
+  const isOutside = namesNoLane(index, lanes.length);
+  op.define(
+    0,
+    lanes.map((cell, lane) => poisonedIf(isOutside, chooseCell(names(index, lane), value, cell))),
+  );
 }
 
 function shuffle(op: Translator): void {
@@ -53,18 +43,19 @@ function shuffle(op: Translator): void {
 }
 
 function compress(op: Translator): void {
-  const [lanes, mask, rest, { machine }] = [op.source(1), op.source(2), op.source(3), op];
-  const results = op.cells(op.type(0));
-  op.step(() => {
-    const chosen = lanes.filter((_, lane) => mask[lane].bits !== 0n);
-    // Nothing says what a wider mask means, unless it is 0 or 1.
-    const isKnown = mask.every(({ bits, isDefined }) => isDefined && (bits <= 1n || !machine.isBefore));
-    for (const [lane, result] of results.entries()) {
-      if (isKnown) result.copy(chosen[lane] ?? rest[lane]);
-      else machine.setPoison(result);
-    }
-  });
-  op.define(0, results);
+  const [lanes, mask, rest] = [op.source(1), op.source(2), op.source(3)];
+  // Nothing says what a wider mask means, unless it is 0 or 1.
+  const isKnown = op.terms.all(mask.map((cell) => isDefined(cell).and(op.isBefore ? cell.bits.atLeast(2).not() : 1)));
+  let [results, count] = [rest, op.terms.constant(32, 0)];
+  for (const [lane, cell] of lanes.entries()) {
+    const [isChosen, place] = [mask[lane].bits.ne(0), count];
+    results = results.map((old, at) => (at > lane ? old : chooseCell(isChosen.and(place.eq(at)), cell, old)));
+    count = count.add(isChosen.resize(32));
+  }
+  op.define(
+    0,
+    results.map((cell) => poisonedIf(isKnown.not(), cell)),
+  );
 }
 
 /** A start value, if there is one, comes first among the sources. */
@@ -73,8 +64,8 @@ function reduce(op: Translator): void {
   const step = REDUCTION_STEPS[opcode]!;
   const isUnordered = opcode === "G_VECREDUCE_FADD" || opcode === "G_VECREDUCE_FMUL";
   const total = allSources(op).reduce((sum, lane) => op.applyWith(step, lane.width, [sum, lane], { flags }));
-  const same = { value: (bits: bigint) => bits, propagate: ({ undefBits }: Cell) => undefBits, isInexact: true };
-  op.define(0, [fitted(op, isUnordered ? op.compute(total.width, same, total) : total, laneWidth(op))]);
+  const same = { value: (bits: Term) => bits, spread: ({ undef }: Cell) => ({ undef }), isInexact: true };
+  op.define(0, [fitted(op, isUnordered ? applyRule(op, same, [total]) : total, laneWidth(op))]);
 }
 
 export const VECTORS: MeaningTable = byOpcode({

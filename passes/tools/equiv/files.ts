@@ -1,6 +1,6 @@
 // Compares two MIR files, function by function.
 import { InputError } from "../../../support/diagnostics.ts";
-import { SourceFile } from "../../../support/source.ts";
+import type { SourceFile } from "../../../support/source.ts";
 import { targetSourceOf } from "../../../support/target-settings.ts";
 import type { ToolContext } from "../../../support/tool.ts";
 import { withAbsoluteCache } from "../../load/cache.ts";
@@ -11,6 +11,8 @@ import type { MachineFunction } from "../../mir/function.ts";
 import { MirFile } from "../../mir/parse/module.ts";
 import { firstProblem, verify } from "../../mir/verify/verify.ts";
 import { ABANDONED, snapshot, type Verdict } from "../../semantics/check.ts";
+import { FUSES_ATTRIBUTE } from "../../semantics/opcodes/float-environment.ts";
+import type { Solver } from "../../semantics/proof/solver.ts";
 import type { Effort } from "../../semantics/search.ts";
 import { functionAttributes, type LlcOptions } from "../llc/options.ts";
 
@@ -22,6 +24,8 @@ export interface FileRequest extends Pick<ToolContext, "cwd" | "env"> {
   readonly options: LlcOptions;
   readonly plugins: readonly TargetPlugin[];
   readonly effort: Effort;
+  /** Present to seek proofs. */
+  readonly solver?: Solver;
   /** Absent for all. */
   readonly functions?: readonly string[];
 }
@@ -31,14 +35,6 @@ export interface FileVerdict extends Verdict {
   readonly range: MachineFunction["range"];
   /** One version is not valid MIR. */
   readonly error?: InputError;
-}
-
-/** llc prints some debug locations with a raw address, which cannot be parsed. Blanks them, to keep columns. */
-function withoutUnreadableLocations(file: SourceFile): SourceFile {
-  const unreadable = /,? {1,2}debug-location !DILocation\([^()\n]*<0x[^()\n]*\)/g;
-  if (!file.text.includes(": <0x")) return file;
-  const text = file.text.replaceAll(unreadable, (location) => " ".repeat(location.length));
-  return new SourceFile(file.name, text);
 }
 
 function invalidity(fn: MachineFunction): InputError | undefined {
@@ -56,26 +52,27 @@ function isLeftBroken({ properties, blocks }: MachineFunction): boolean {
 
 async function readBoth(request: FileRequest) {
   const { options, plugins, cwd, warn } = request;
-  const files = [request.before, request.after].map((file) => new MirFile(withoutUnreadableLocations(file)));
+  const files = [request.before, request.after].map((file) => new MirFile(file));
   const triple = options.mtriple || files[0].triple || files[1].triple;
   const [source, env] = [targetSourceOf(options, request), withAbsoluteCache(request.env, cwd)];
   const target = await loadTarget({ plugins, triple, march: options.march, source, env, warn });
   const [conventions, semantics] = await Promise.all([target.part("conventions"), target.part("semantics")]);
   const attributes = functionAttributes(options);
+  if (options["fp-contract"] === "fast") attributes.set(FUSES_ATTRIBUTE, "true");
   const settings = { triple, abi: options["target-abi"], attributes, keepsCallSites: true, keepsNumbers: true };
   const [before, after] = files.map((file) => file.read(target, conventions, settings).functions);
   return { before, after, semantics };
 }
 
 /** Both files are read before the first verdict. */
-export async function compareFiles(request: FileRequest): Promise<Iterable<FileVerdict>> {
-  const { effort, functions } = request;
+export async function compareFiles(request: FileRequest): Promise<AsyncIterable<FileVerdict>> {
+  const { effort, functions, solver } = request;
   const { before, after, semantics } = await readBoth(request);
   // An llc that has failed leaves an empty file.
   const empty = before.size === 0 ? request.before : after.size === 0 ? request.after : undefined;
   if (empty) throw new InputError(`'${empty.name}' has no machine function`);
 
-  function verdictOn(name: string): FileVerdict {
+  async function verdictOn(name: string): Promise<FileVerdict> {
     const [first, second] = [before.get(name), after.get(name)];
     const unknown = (detail: string): FileVerdict => ({ kind: "UNKNOWN", name, detail, range: first?.range });
     if (!first || !second) return unknown(`it is not in ${(first ? request.after : request.before).name}`);
@@ -83,7 +80,8 @@ export async function compareFiles(request: FileRequest): Promise<Iterable<FileV
     const error = invalidity(first) ?? invalidity(second);
     if (error) return { ...unknown("it fails the machine verifier"), error };
     try {
-      return { ...snapshot(first, semantics)(second, effort), range: first.range };
+      const { verdict, prove } = snapshot(first, semantics)(second, effort);
+      return { ...(solver ? await prove(solver) : verdict), range: first.range };
     } catch (thrown) {
       const place = placeInHooks(thrown);
       throw place ? new InputError(`${(thrown as Error).message} (in function: ${name})`, place) : thrown;
@@ -93,7 +91,7 @@ export async function compareFiles(request: FileRequest): Promise<Iterable<FileV
   // llc prints an empty function for each one that only the IR defines.
   const added = [...after.values()].filter(({ blocks }) => blocks.length > 0).map(({ name }) => name);
   const names = [...new Set([...before.keys(), ...added])];
-  return (function* () {
+  return (async function* () {
     for (const name of names) if (functions?.includes(name) ?? true) yield verdictOn(name);
   })();
 }

@@ -5,11 +5,14 @@ import { parseOptions } from "../../../support/options.ts";
 import { SourceFile } from "../../../support/source.ts";
 import { LLC_OPTIONS, type LlcOptions, UNLISTED_OPTIONS } from "../llc/options.ts";
 import { compareFiles, type FileRequest, type FileVerdict } from "./files.ts";
+import { comparePasses, type RunAgain } from "./pipeline.ts";
 
-export interface LlcCall extends Pick<FileRequest, "cwd" | "env" | "plugins" | "effort" | "functions"> {
+export interface LlcCall extends Pick<FileRequest, "cwd" | "env" | "plugins" | "effort" | "functions" | "solver"> {
   readonly args: readonly string[];
   readonly stdin: SourceFile;
   readonly stdout: string;
+  /** On the same input. Absent for the built-in llc, which compiles no IR. */
+  readonly runAgain?: RunAgain;
 }
 
 const OPTIONS = { ...UNLISTED_OPTIONS, ...LLC_OPTIONS };
@@ -20,18 +23,27 @@ function isKnown(arg: string): boolean {
   return Object.hasOwn(OPTIONS, arg.replace(/^--?|=.*/gs, ""));
 }
 
-/** No verdicts unless the call turned generic MIR into generic MIR. Throws `InputError` if either is unreadable. */
-export async function compareLlcCall({ args, stdin, stdout, ...request }: LlcCall): Promise<FileVerdict[]> {
+/**
+ * No verdicts unless the call turned generic MIR into generic MIR, or compiled IR with GlobalISel. Throws `InputError`
+ * if the MIR is unreadable.
+ */
+export async function compareLlcCall({ args, stdin, stdout, runAgain, ...request }: LlcCall): Promise<FileVerdict[]> {
   const { cwd } = request;
   const { values, positionals } = parseOptions(OPTIONS, args.filter(isKnown));
   const options = values as LlcOptions;
   const input = positionals.findLast((path) => path !== "-" && existsSync(pathFrom(cwd, path)));
-  if (options["run-pass"].length === 0 && options.x !== "mir" && !input?.endsWith(".mir")) return [];
   // The input is gone, and the output would be compared with itself.
   if (input !== undefined && pathFrom(cwd, input) === pathFrom(cwd, options.o ?? "-")) return [];
+  if (options["run-pass"].length === 0 && options.x !== "mir" && !input?.endsWith(".mir")) {
+    // Some targets use GlobalISel at -O0 unasked.
+    const mayUseIt = args.some((arg) => /^--?global-isel(=(1|true))?$/.test(arg)) || options.O === "0";
+    return runAgain && mayUseIt ? comparePasses(args, runAgain, { ...request, options }) : [];
+  }
   const after = (options.o ?? "-") === "-" ? new SourceFile("llc's output", stdout) : readSource(options.o!, cwd);
   const before = input === undefined ? stdin : readSource(input, cwd);
   const isAllSelected = /^selected: +true/m.test(after.text) && !/^selected: +false/m.test(after.text);
   if (!/^body:/m.test(after.text) || !/\bG_[A-Z]/.test(before.text) || isAllSelected) return [];
-  return [...(await compareFiles({ ...request, before, after, options }))];
+  const verdicts = [];
+  for await (const verdict of await compareFiles({ ...request, before, after, options })) verdicts.push(verdict);
+  return verdicts;
 }

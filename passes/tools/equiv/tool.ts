@@ -7,6 +7,7 @@ import { TARGET_SOURCE_OPTIONS } from "../../../support/target-settings.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../../../support/tool.ts";
 import type { TargetPlugin } from "../../load/plugin.ts";
 import { DEFAULT_EFFORT, showVerdict } from "../../semantics/check.ts";
+import { chooseSolver, PROOF_OPTIONS, withSolver } from "../../semantics/proof/solver.ts";
 import { LLC_OPTIONS, type LlcOptions, UNLISTED_OPTIONS } from "../llc/options.ts";
 import { compareFiles, type FileVerdict } from "./files.ts";
 
@@ -23,7 +24,9 @@ const OPTIONS = {
   mcpu,
   mattr,
   "target-abi": LLC_OPTIONS["target-abi"],
+  "fp-contract": { ...LLC_OPTIONS["fp-contract"], help: "With `fast`, products and sums may be fused" },
   ...TARGET_SOURCE_OPTIONS,
+  ...PROOF_OPTIONS,
   function: { kind: "list", commas: true, valueName: "NAME,…", help: "Compare only these functions" },
   inputs: { kind: "integer", valueName: "N", help: `Draw this many inputs for each function (${INPUTS})` },
   seed: { kind: "integer", valueName: "N", help: `Draw other inputs (${SEED})` },
@@ -43,7 +46,7 @@ export function equiv(cx: ToolContext, plugins: readonly TargetPlugin[]): Promis
     if (values.inputs === 0) throw new InputError("-inputs requires a positive integer, but found '0'");
     const read = async (path: string): Promise<SourceFile> =>
       path === "-" ? decodeSource("<stdin>", await cx.readStdin()) : readSource(path, cx.cwd);
-    const verdicts = await compareFiles({
+    const request = {
       before: await read(paths[0]),
       after: await read(paths[1]),
       options: values as unknown as LlcOptions,
@@ -53,17 +56,22 @@ export function equiv(cx: ToolContext, plugins: readonly TargetPlugin[]): Promis
       warn: cx.warn,
       effort: { inputs: values.inputs ?? INPUTS, seed: values.seed ?? SEED },
       functions: values.function.length > 0 ? values.function : undefined,
-    });
-
-    return report(cx, verdicts, values.function);
+    };
+    return withSolver(chooseSolver(values, cx), cx, async (solver) =>
+      report(cx, await compareFiles({ ...request, solver }), values.function),
+    );
   });
 }
 
 /** Prints each verdict as it arrives. */
-function report(cx: ToolContext, verdicts: Iterable<FileVerdict>, requested: readonly string[]): ExitStatus {
+async function report(
+  cx: ToolContext,
+  verdicts: AsyncIterable<FileVerdict>,
+  requested: readonly string[],
+): Promise<ExitStatus> {
   const seen = new Set<string>();
   let [status, unknown] = [0, 0];
-  for (const verdict of verdicts) {
+  for await (const verdict of verdicts) {
     seen.add(verdict.name);
     if (verdict.kind === "UNKNOWN") unknown++;
     cx.stdout.write(`${showVerdict(verdict)}\n`);

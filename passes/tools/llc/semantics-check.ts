@@ -25,7 +25,7 @@ export class SemanticsCheck {
   /** `run` runs the pass on `fn`. */
   check({ name, pass }: { name: string; pass: FunctionPass }, fn: MachineFunction, run: () => void): void {
     const unknown = (detail: string): Verdict => ({ kind: "UNKNOWN", name: fn.name, detail });
-    const compare = pass.gives.includes("selected") ? () => unknown(SELECTED) : snapshot(fn, this.#target);
+    const compare = pass.gives.includes("selected") ? undefined : snapshot(fn, this.#target);
     try {
       run();
     } catch (error) {
@@ -33,7 +33,7 @@ export class SemanticsCheck {
       throw error;
     }
     const inputs = this.#options["verify-semantics-inputs"] || SUITE_EFFORT.inputs;
-    this.#record(name, compare(fn, { ...SUITE_EFFORT, inputs }));
+    this.#record(name, compare?.(fn, { ...SUITE_EFFORT, inputs }).verdict ?? unknown(SELECTED));
   }
 
   #record(pass: string, verdict: Verdict): void {

@@ -1,0 +1,56 @@
+// Bash hides its calls of llc. A script in front of each notes its arguments and input, so that it can be made again.
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { NO_BYTES, PipeBuffer } from "./buffers.ts";
+import type { Rerun, Shell, ToolCallRecord } from "./state.ts";
+
+/** A later line may overwrite the input, so it is copied. */
+const SCRIPT = `call=$(mktemp -d "$0.calls/XXXXXX") || exit
+words=("$PWD" "$(command -v -- "$1")") previous= named=
+for word in "\${@:2}"; do
+  if [[ $previous != -o && -f $word ]]; then
+    named=$call/input-\${#words[@]}-\${word##*/} && cp -- "$word" "$named" && word=$named
+  fi
+  words+=("$word") previous=$word
+done
+printf '%s\\0' "\${words[@]}" >"$call/words"
+[[ $named ]] || { cat >"$call/stdin" && exec <"$call/stdin"; }
+exec "$@"
+`;
+
+const pathOf = ({ processes }: Shell): string => `${processes.scratch}/record-llc`;
+
+/** The path of a program that runs its arguments. */
+export function recorder(shell: Shell, bash: string): string {
+  const path = pathOf(shell);
+  mkdirSync(`${path}.calls`, { recursive: true });
+  if (!existsSync(path)) writeFileSync(path, `#!${bash}\n${SCRIPT}`, { mode: 0o555 });
+  return path;
+}
+
+export function rerunning(path: string, { cwd, env }: Pick<Shell, "cwd" | "env">, { processes, config }: Shell): Rerun {
+  return async (args, stdin) => {
+    const [stdout, stderr] = [new PipeBuffer(), new PipeBuffer()];
+    const status = await processes.run({ path, args: [path, ...args], cwd, env, stdin, stdout, stderr }, config);
+    const [output, errors] = [stdout, stderr].map((buffer) => new TextDecoder().decode(buffer.bytes()));
+    return { status, stdout: output, stderr: errors };
+  };
+}
+
+/** The calls that have been noted, which are then forgotten. */
+export async function replayCalls(
+  shell: Shell,
+  replay: (call: Pick<ToolCallRecord, "args" | "cwd" | "env" | "stdin"> & { rerun: Rerun }) => Promise<void>,
+): Promise<void> {
+  const folder = `${pathOf(shell)}.calls`;
+  try {
+    for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+      const read = (file: string): Uint8Array =>
+        existsSync(`${folder}/${name}/${file}`) ? readFileSync(`${folder}/${name}/${file}`) : NO_BYTES;
+      const [cwd, program, ...args] = new TextDecoder().decode(read("words")).split("\0").slice(0, -1);
+      const place = { cwd, env: shell.env };
+      if (program) await replay({ ...place, args, stdin: read("stdin"), rerun: rerunning(program, place, shell) });
+    }
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
