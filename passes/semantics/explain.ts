@@ -34,7 +34,11 @@ function showSource(from: Source, layout: Layout): string {
   return `[${layout.describe(from.address)}]${from.epoch > 0 ? ` after ${from.epoch} call(s) or acquire(s)` : ""}`;
 }
 
-function showInput({ draws, undefFill }: Input, layout: Layout): string {
+function showInput({ draws: all, undefFill }: Input, layout: Layout): string {
+  // Where a temporary or a constant lies is seldom the cause.
+  const draws = all.filter(
+    ({ shape, value }) => shape.role !== "object" || layout.objectAt(value)?.visibility !== "hidden",
+  );
   const shown = draws.length > SHOWN_DRAWS ? draws.filter(({ value }) => value !== 0n) : draws;
   const parts = shown.map(
     ({ from, shape, value }) => `${showSource(from, layout)} = ${showValue(defined(value), shape.type)}`,

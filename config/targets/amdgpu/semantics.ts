@@ -7,6 +7,7 @@ import {
   type Opcode,
   type OpcodeMeaning,
   type TargetSemantics,
+  type Term,
 } from "mirlit/target";
 
 type Compute = (op: MeaningBuilder, ...sources: Cell[]) => Cell;
@@ -23,6 +24,14 @@ function lanewise(compute: Compute): OpcodeMeaning {
       sources[0].map((_, lane) => compute(op, ...sources.map((each) => each[lane]))),
     );
   };
+}
+
+/** The text of a scalar in `machineFunctionInfo`. */
+function infoAt({ instruction }: MeaningBuilder, key: string, inner?: string): string | undefined {
+  const outer = instruction.fn.targetInfo.get(key);
+  const value = inner && typeof outer === "object" && "flow" in outer ? outer.entries.get(inner) : outer;
+  if (typeof value === "object") return "verbatim" in value ? value.verbatim : undefined;
+  return value?.toString();
 }
 
 const widthOf = (op: MeaningBuilder): number => op.type(0).element.bits;
@@ -59,9 +68,7 @@ const floatMedian = lanewise((op, a, b, c) => {
 /** A NaN becomes 0, unless the function turns that mode off. */
 const clamp = lanewise((op, a) => {
   const bounded = as("G_FMINIMUM")(op, as("G_FMAXIMUM")(op, a, floatOf(op, 0)), floatOf(op, 1));
-  const mode = op.instruction.fn.targetInfo.get("mode");
-  const stated = typeof mode === "object" && "flow" in mode ? mode.entries.get("dx10-clamp") : true;
-  const keepsNan = JSON.stringify(stated ?? true).includes("false");
+  const keepsNan = infoAt(op, "mode", "dx10-clamp") === "false";
   return keepsNan ? bounded : op.select(floatTest(op, "uno", a, a), floatOf(op, 0), bounded);
 });
 
@@ -90,6 +97,17 @@ const narrowProduct = (bits: number, extension: Opcode): OpcodeMeaning =>
     ),
   );
 
+/** The hardware takes the offset and the size modulo the width, and a field may run past the top. */
+const bitField = (shift: "lshr" | "ashr"): OpcodeMeaning =>
+  lanewise((op, ...sources) => {
+    const term = (a: Term, start: Term, size: Term): Term => {
+      const [offset, count] = [start, size].map((each) => each.resize(a.width).and(a.width - 1));
+      const spare = a.like(a.width).sub(count);
+      return count.eq(0).choose(a.like(0), a[shift](offset).shl(spare)[shift](spare));
+    };
+    return op.compute(widthOf(op), { term }, ...sources);
+  });
+
 /** The operand is a vector of the new value and the expected one. */
 const compareAndSwap: OpcodeMeaning = (op) => {
   const [[address], [next, expected]] = [op.source(1), op.source(2)];
@@ -105,7 +123,9 @@ const castAddress = lanewise((op, address) => {
   const [to, from] = [0, 1].map((index) => op.type(index).element.addressSpace);
   if (WHOLE_MEMORY.includes(to) && WHOLE_MEMORY.includes(from)) {
     if (address.width >= widthOf(op)) return op.apply("G_TRUNC", widthOf(op), address);
-    const high = Number(op.instruction.fn.attributes.get("amdgpu-32bit-address-high-bits") ?? 0);
+    const { attributes } = op.instruction.fn;
+    const high =
+      Number(infoAt(op, "highBitsOf32BitAddress") ?? 0) || Number(attributes.get("amdgpu-32bit-address-high-bits"));
     return op.regroup([address, op.constant(32, high || 0)], 64)[0];
   }
   if (from !== FLAT || (to !== LOCAL && to !== PRIVATE))
@@ -150,6 +170,8 @@ export default {
     G_AMDGPU_S_MUL_I64_I32: narrowProduct(32, "G_SEXT"),
     "llvm.amdgcn.mul.u24": narrowProduct(24, "G_ZEXT"),
     "llvm.amdgcn.mul.i24": narrowProduct(24, "G_SEXT"),
+    "llvm.amdgcn.ubfe": bitField("lshr"),
+    "llvm.amdgcn.sbfe": bitField("ashr"),
     G_AMDGPU_ATOMIC_CMPXCHG: compareAndSwap,
     // One lane is followed, so these only move a value between banks.
     "G_AMDGPU_COPY_SCC_VCC G_AMDGPU_COPY_VCC_SCC": lanewise((op, a) =>

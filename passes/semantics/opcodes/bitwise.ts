@@ -132,15 +132,16 @@ function countZeros(a: Term, end: "leading" | "trailing"): Term {
   return join(digits);
 }
 
-function counting(count: (bits: Term) => Term, zeroIsUndefined = false): RuleMaker {
+/** LangRef makes such a count of zero poison, and LLVM 23 names the opcodes so. */
+function counting(count: (bits: Term) => Term, zeroIsPoison = false): RuleMaker {
   return ({ width, sourceWidths: [from], terms }) => ({
-    value: (a) => ({ bits: count(a).resize(width), undef: zeroIsUndefined ? a.eq(0).resize(width, true) : undefined }),
+    value: (a) => ({ bits: count(a).resize(width), isPoison: zeroIsPoison ? a.eq(0) : undefined }),
     // Each count only rises, or only falls, as bits are set.
     spread(a) {
-      const isUndefined = zeroIsUndefined ? least(a).eq(0) : terms.false;
+      const isPoison = zeroIsPoison ? least(a).eq(0) : terms.false;
       const isSettled = count(least(a)).eq(count(most(a)));
-      const varying = isSettled.choose(terms.constant(width, 0), ones(bitLength(BigInt(from))));
-      return { undef: isUndefined.choose(varying.like(-1), varying), isExact: isUndefined.or(isSettled) };
+      const undef = isSettled.choose(terms.constant(width, 0), ones(bitLength(BigInt(from))));
+      return { undef, isPoison, isExact: isPoison.or(isSettled) };
     },
   });
 }
@@ -184,8 +185,8 @@ export const BITWISE_RULES: RuleTable = {
     spread: masking((bits) => bits.not()),
   }),
   G_XOR: () => ({ value: (a, b) => a.xor(b), spread: (a, b) => ({ undef: a.undef.or(b.undef) }) }),
-  G_PTRMASK: ({ width }) => {
-    const widened = (mask: Term): Term => mask.not().resize(width).not();
+  G_PTRMASK: ({ width, indexWidth = width }) => {
+    const widened = (mask: Term): Term => mask.resize(Math.max(mask.width, indexWidth)).not().resize(width).not();
     const spread = masking((bits) => bits)!;
     return {
       value: (a, b) => a.and(widened(b)),

@@ -176,12 +176,14 @@ function translateReturn(op: Translator): void {
 
 /** A target's instruction that computes nothing, such as a return or a no-op that keeps a value alive. */
 export function translateOpaque(op: Translator): void {
-  const { opcode, operands, descriptor, isGeneric } = op.instruction;
+  const { opcode, operands, descriptor, isGeneric, block } = op.instruction;
   const { isReturn, isBranch, mayLoad, mayStore } = descriptor.flags;
   const onlyReads = operands.every(
     (operand) => operand.kind === "immediate" || (operand.kind === "register" && !operand.isDef),
   );
-  if (isReturn && !isBranch) translateReturn(op);
+  // Some targets return by a jump through a register.
+  const leaves = descriptor.flags.isIndirectBranch ? block!.successors.length === 0 : isReturn && !isBranch;
+  if (leaves) translateReturn(op);
   else if (onlyReads && !isGeneric && !isBranch && !mayLoad && !mayStore) {
     op.opaque.add(opcode);
     addEvent(op);

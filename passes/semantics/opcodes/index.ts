@@ -79,7 +79,11 @@ function laneByLane(op: Translator, rules: readonly RuleMaker[]): void {
       throw new NoMeaningError(`${opcode} has no meaning for these types`);
     }
     const bfloats = [type.numberKind === "bfloat", ...sourceBfloats];
-    const rule = make(op.lane(width, sourceWidths, { bfloats, flags, immediate, predicate, truth: op.truth(type) }));
+    const indexWidth =
+      type.element.kind === "pointer" ? op.fn.dataLayout.indexBits(type.element.addressSpace) : undefined;
+    const rule = make(
+      op.lane(width, sourceWidths, { bfloats, indexWidth, flags, immediate, predicate, truth: op.truth(type) }),
+    );
     const results = [];
     for (let lane = 0; lane < type.count; lane++) {
       const cells = sources.map((source) => source[lane] ?? source[0]);

@@ -15,6 +15,8 @@ export interface Lane {
   readonly sourceWidths: readonly number[];
   /** Which of the result and then the sources are `bf16`, and so no halves. */
   readonly bfloats?: readonly boolean[];
+  /** Of a pointer result: how many of its bits an offset or a mask reaches. */
+  readonly indexWidth?: number;
   /** Bits of `Flag`. */
   readonly flags: number;
   /** What the result holds for "true". */

@@ -126,6 +126,7 @@ function atomic(op: Translator, change: Change): Cell[] {
   const { defCount, explicitCount, opcode } = op.instruction;
   const [width, type] = [accessOf(op).type.bits, op.type(0)];
   if (type.kind === "vector") throw new NoMeaningError(`${opcode} of a vector has no meaning yet`);
+  if (width > type.bits) throw new NoMeaningError(`${opcode} of more memory than its register holds has no meaning`);
   const operands = Array.from({ length: explicitCount - defCount - 1 }, (_, index) =>
     op.apply("G_TRUNC", width, op.source(defCount + 1 + index)[0]),
   );
