@@ -10,6 +10,7 @@ import { filecheck } from "./checks/filecheck.ts";
 import { fuzz } from "./checks/fuzz.ts";
 import { limits } from "./checks/limits.ts";
 import { lit } from "./checks/lit.ts";
+import { mutants } from "./checks/mutants.ts";
 import { passes } from "./checks/passes.ts";
 import { reader } from "./checks/reader.ts";
 import { rules } from "./checks/rules.ts";
@@ -31,6 +32,7 @@ const CHECKS = new Map<string, Check>(
     rules,
     descriptions,
     semantics,
+    mutants,
     fuzz,
     limits,
   }),

@@ -3,7 +3,7 @@ import { randomFunction } from "../../passes/generate/function.ts";
 import { defineCheck, SEED_OPTIONS, seedsOf } from "../check.ts";
 import { MIRLIT, run } from "../run.ts";
 
-const SUBTARGETS = [
+export const SUBTARGETS = [
   ["aarch64", ""],
   ["aarch64", "+cssc,+fullfp16,+dotprod"],
   ["riscv32", ""],

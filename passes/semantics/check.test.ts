@@ -88,7 +88,7 @@ test("what cannot be told is unknown", async () => {
     /^UNKNOWN: every input gives undefined behaviour/,
   );
   await unknown(onWords("%r:s32 = G_READCYCLECOUNTER"), /^UNKNOWN: G_READCYCLECOUNTER has no meaning/);
-  await unknown("G_BR %bb.1; bb.1:; G_BR %bb.1", /^UNKNOWN: every input runs past the step limit/);
+  await unknown("G_BR %bb.1; bb.1:; G_BR %bb.1", /^UNKNOWN: on some inputs it runs past the step limit/);
   await expect(
     "$w0 = COPY $w1",
     "$w0 = COPY $w1; G_BR %bb.1; bb.1:; G_BR %bb.1",

@@ -2,7 +2,7 @@ import { BUILT_IN_TARGETS } from "../../config/targets/index.ts";
 import { parseOptions } from "../../support/options.ts";
 import { SourceFile } from "../../support/source.ts";
 import { compareFiles } from "../tools/equiv/files.ts";
-import { LLC_OPTIONS } from "../tools/llc/options.ts";
+import { LLC_OPTIONS, UNLISTED_OPTIONS } from "../tools/llc/options.ts";
 import { SUITE_EFFORT } from "./check.ts";
 
 /** A function `f`. In `body`, `;` ends a line, and `%a:s32` is short for `%a:_(s32)`. */
@@ -15,12 +15,12 @@ export function functionOf(body, keys = "") {
 export async function verdictOn(
   before,
   after,
-  { triple = "aarch64", keys = "", module = "", effort = SUITE_EFFORT, solver = undefined, args = [] } = {},
+  { triple = "aarch64", keys = "", module = "", effort = SUITE_EFFORT, solver, args = [] } = {},
 ) {
   const verdicts = await compareFiles({
     before: new SourceFile("before", module + functionOf(before, keys)),
     after: new SourceFile("after", module + functionOf(after, keys)),
-    options: parseOptions(LLC_OPTIONS, [`-mtriple=${triple}`, ...args]).values,
+    options: parseOptions({ ...UNLISTED_OPTIONS, ...LLC_OPTIONS }, [`-mtriple=${triple}`, ...args]).values,
     plugins: BUILT_IN_TARGETS,
     cwd: ".",
     env: process.env,

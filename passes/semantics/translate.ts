@@ -25,6 +25,7 @@ import { exchange } from "./opcodes/accesses.ts";
 import { addressOf } from "./opcodes/addresses.ts";
 import { findRoutineCalls, type RoutineCalls } from "./opcodes/calls.ts";
 import { keptAcross } from "./opcodes/clobbers.ts";
+import { Fills } from "./opcodes/fills.ts";
 import { denormalMode, withFloatFlags } from "./opcodes/float-environment.ts";
 import { LANE_RULES, translateInstruction } from "./opcodes/index.ts";
 import { applyRule, type Lane } from "./opcodes/lane.ts";
@@ -52,6 +53,11 @@ export class Translator implements MeaningBuilder {
   readonly opaque = new Set<string>();
   /** Of the blocks that a jump table names. */
   readonly blockAddresses = new Map<Block, Term>();
+  readonly fills: Fills = new Fills((width) => {
+    const into = this.terms.variable(width);
+    this.step({ kind: "fill", into });
+    return into;
+  });
   blindSpot: string | undefined;
   hasStored = false;
   hasInvariantLoad = false;
@@ -151,12 +157,6 @@ export class Translator implements MeaningBuilder {
     return this.world.isLenient;
   }
 
-  fill(width: number): Term {
-    const into = this.terms.variable(width);
-    this.step({ kind: "fill", into });
-    return into;
-  }
-
   /** For a value that a step gives. It has masks if `mayBeUnknown`, or if a loop may bring some. */
   variables(width: number, mayBeUnknown: boolean): Cell {
     const mask = (isNeeded: boolean): Term | undefined =>
@@ -208,10 +208,7 @@ export class Translator implements MeaningBuilder {
     const { register, subRegister, flags } = registerOperand(this.instruction, index);
     if (flags & RegisterFlag.Undef) return this.undefined(this.type(index));
     if (!isVirtual(register)) return this.readPhysical(register, this.type(index));
-    // Each use of an undefined value may see another.
-    if (!this.isBefore && this.#definitions.get(register)?.site.opcode === "G_IMPLICIT_DEF")
-      return this.undefined(this.type(index));
-    if (subRegister === 0) return this.valueOf(register);
+    if (subRegister === 0) return this.valueOf(register).map((cell) => this.fills.redrawn(cell));
     const { description, subtarget } = this.fn;
     const offset = inMode(description.subRegisterIndexById(subRegister)!.offset, subtarget.hardwareMode);
     if (offset < 0) throw new NoMeaningError("a sub-register of unknown place has no meaning yet");
@@ -271,7 +268,7 @@ export class Translator implements MeaningBuilder {
   /** The parameters of a lane rule, with defaults for what `details` leaves out. */
   lane(width: number, sourceWidths: readonly number[], details?: Partial<Lane>): Lane {
     const denormals: Lane["denormals"] = (bits, side) => denormalMode(this, bits, side);
-    const choice = (): Term => (this.isBefore ? this.terms.false : this.fill(1));
+    const choice = (): Term => (this.isBefore ? this.terms.false : this.fills.make(1));
     return { terms: this.terms, width, sourceWidths, flags: 0, truth: 1n, immediate: 0, denormals, choice, ...details };
   }
 

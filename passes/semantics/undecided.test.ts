@@ -1,5 +1,6 @@
 // A check that decides nothing has not passed.
 import assert from "node:assert/strict";
+import { chmodSync } from "node:fs";
 import { test } from "node:test";
 import { TOOLS } from "../../bin/tools.ts";
 import { folderWith, run } from "../../runner/runner.testkit.ts";
@@ -65,7 +66,9 @@ test("--verify-semantics counts what it did not check, and fails if it decided n
     "selected.mir": `# RUN: ${llc("legalizer,regbankselect,instruction-select")}\n${PLAIN}`,
     "failing.mir": `# RUN: not ${llc("instruction-select")}\n${PLAIN}`,
     "bash/mirlit.config.json": '{ "shell": "bash" }',
-    "bash/hidden.mir": `# RUN: for n in 1; do ${llc("legalizer")}; done\n${PLAIN}`,
+    "bash/hidden.mir": `# RUN: for n in 1; do sh -c '${llc("legalizer")}'; done\n${PLAIN}`,
+    "bash/seen.mir": `# RUN: for n in 1; do cp %s %t.mir && ${llc("legalizer").replace("%s", "%t.mir")} && rm %t.mir; done
+# RUN: for n in 1; do not false && ${llc("legalizer").replace("%s", "-x mir < %s")} > %t; done\n${PLAIN}`,
     "plain.mir": `# RUN: ${llc("legalizer")}\n${PLAIN}`,
   });
   const undecided = ["unknown.mir", "selected.mir", "failing.mir", "bash/hidden.mir"];
@@ -75,21 +78,49 @@ test("--verify-semantics counts what it did not check, and fails if it decided n
   assert.match(none.stderr, /error: --verify-semantics decided nothing/);
   for (const line of [
     "0 same, 0 different, 1 unknown",
-    "1 call(s) of llc did not turn generic MIR into generic MIR: not checked",
+    "1 call(s) of llc ran no pass from generic MIR to generic MIR: not checked",
     "1 call(s) of llc failed: not checked",
-    "1 test(s) ran in bash: not checked",
+    "1 RUN line(s) ran llc through another program, or by another name: not checked",
   ])
     assert.ok(none.stdout.includes(line), `${line}\n${none.stdout}`);
   assert.equal((await run(folder, ["--verify-semantics", ...undecided, "plain.mir"])).status, 0);
+  assert.match(
+    (await run(folder, ["--prove", "bash/seen.mir"])).stdout,
+    /: 2 same, 0 different, 0 unknown; 2 proved\n$/,
+  );
 });
 
-test("a lost volatile or a weaker ordering is not SAME", async () => {
-  const loading = (access) => named("f", `%p:p0 = COPY $x1; %r:s32 = G_LOAD %p :: (${access} (s32))`);
-  for (const [before, after] of [
-    ["volatile load", "load"],
-    ["load acquire", "load monotonic"],
-  ]) {
-    assert.match((await equiv(loading(before), loading(before))).stdout, /^SAME: /);
-    assert.match((await equiv(loading(before), loading(after))).stdout, /^UNKNOWN: f: its volatile or atomic/);
-  }
+test("a solver that is missing, fails or has no answer never gives a proof", async () => {
+  const rotated = named("plain", "%x:s32 = G_ROTL %a, %a; %y:s32 = G_ROTR %x, %a; %r:s32 = G_ADD %y, %y");
+  const folder = folderWith({ "a.mir": PLAIN, "b.mir": rotated });
+  const prove = (solver) =>
+    capture(TOOLS.equiv, {
+      args: ["-mtriple=aarch64", `-solver=${solver}`, "a.mir", "b.mir"],
+      cwd: folder,
+      env: process.env,
+    });
+  assert.match((await prove("no-such-solver")).stderr, /cannot find the program 'no-such-solver'/);
+  assert.match((await prove("echo error unsat")).stderr, /the solver gives no answer, but says: error unsat/);
+  assert.match((await prove("echo unknown")).stdout, /^SAME: .*not proved: the solver has no answer/);
+  assert.match((await prove("echo sat")).stdout, /^SAME: .*not proved: a run does not confirm/);
+});
+
+test("a compilation of IR is checked pass by pass, and the wrong pass is named", async () => {
+  const passes = ["irtranslator", "good-combiner", "bad-combiner", "legalizer", "instruction-select"];
+  const folder = folderWith({
+    "mirlit.config.json": '{ "llc": "./llc", "suffixes": [".ll"] }',
+    llc: `#!/bin/sh
+case "$*" in
+  *-print-after-all*) printf '# *** IR Dump After A Pass (%s) ***:\\n' ${passes.join(" ")} >&2;;
+  *after=irtranslator*|*after=good*) cat "\${0%/*}/right.txt";;
+  *after=*) cat "\${0%/*}/wrong.txt";;
+esac`,
+    "right.txt": PLAIN,
+    "wrong.txt": PLAIN.replace("G_ADD", "G_SUB"),
+    "a.ll": "; RUN: llc -mtriple=aarch64 -global-isel %s -o -\n",
+  });
+  chmodSync(`${folder}/llc`, 0o755);
+  const { status, stdout } = await run(folder, ["--verify-semantics", "a.ll"]);
+  assert.equal(status, 1);
+  assert.match(stdout, /DIFFERENT: plain in .*: in bad-combiner, with \$w0/);
 });

@@ -123,23 +123,10 @@ function poisonAfter(op: Translator, rule: LaneRule, sources: readonly Cell[], w
     : op.allow("the second may mask poison, which LangRef does not allow").choose(bitwise, whole);
 }
 
-/** `bits`, with arbitrary ones in place of those in `undef`. */
-export function filled(op: Translator, bits: Term, undef: Term): Term {
-  if (undef.is(0)) return bits;
-  const fill = op.fill(bits.width);
-  const kept = undef.kind === "constant" ? undef.not().value : undefined;
-  // The usual case, an extension, keeps the lower bits where a slice can find them.
-  if (kept && (kept & (kept + 1n)) === 0n) {
-    const count = kept.toString(2).length;
-    return fill.slice(count, bits.width - count).concat(bits.slice(0, count));
-  }
-  return bits.and(undef.not()).or(fill.and(undef));
-}
-
 export function applyRule(op: Translator, rule: LaneRule, sources: readonly Cell[], flags: number = 0): Cell {
   if (rule.traps)
     op.require(rule.traps(...(sources as Three<Cell>)).not(), "a division by zero, or one that overflows");
   if (op.isBefore) return inBefore(op, rule, sources, flags);
   const { bits, undef = bits.like(0), isPoison: own = op.terms.false } = resultOf(rule, sources);
-  return poisonedIf(own, cellOf(filled(op, bits, undef), undefined, poisonAfter(op, rule, sources, bits.width)));
+  return poisonedIf(own, cellOf(op.fills.within(bits, undef), undefined, poisonAfter(op, rule, sources, bits.width)));
 }

@@ -86,6 +86,7 @@ rows("flags and shifts give poison", [
   ["nsw G_TRUNC %a", "s8 poison", "s16 128"],
   ["samesign G_ICMP intpred(ult), %a, %b", "s8 poison", "s8 1", "s8 -1"],
   ["G_SHL %a, %b", "s8 poison", "s8 0", "s8 8"],
+  ["G_CTLZ_ZERO_UNDEF %a", "s8 poison", "s8 0"],
   ["G_ASSERT_ZEXT %a, 3", "s8 poison", "s8 8"],
   ["ninf G_FADD %a, %b", "s16 poison", "s16 0x7bff", "s16 0x7bff"],
   ["G_FPTOUI %a", "s8 poison", "s16 0xbc00"],
@@ -135,6 +136,9 @@ rows("AArch64's opcodes", [
   ["G_TRN2 %a, %b", "<4 x s8> 2 6 4 8", "<4 x s8> 1 2 3 4", "<4 x s8> 5 6 7 8"],
   ["G_FCMGE %a, %b", "<2 x s16> -1 0", "<2 x s16> 0x8000 0x7e00", "<2 x s16> 0 0"],
   ["G_REV16 %a", "<4 x s8> 2 1 4 3", "<4 x s8> 1 2 3 4"],
+  ["G_REV16 %a", "<2 x s16> 0x0201 0x0403", "<2 x s16> 0x0102 0x0304"],
+  ["G_SADDLV %a", "<4 x s32> 0xfffe 0 0 0", "<8 x s8> -1 -1 0 0 0 0 0 0"],
+  ["G_BSP %a, %b, %c", "<2 x s8> 0x1d 0xff", "<2 x s8> 0xf0 0", "<2 x s8> 0x12 0", "<2 x s8> 0xcd 0xff"],
 ]);
 
 rows(
@@ -148,6 +152,22 @@ rows(
   ],
   "riscv64",
 );
+
+rows(
+  "AMDGPU's opcodes",
+  [
+    ["G_AMDGPU_FFBH_U32 %a", "s32 -1", "s32 0"],
+    ["G_AMDGPU_FFBL_B32 %a", "s32 3", "s32 40"],
+    ["G_AMDGPU_CVT_F32_UBYTE2 %a", "s32 0x40400000", "s32 0x01030507"],
+    ["G_AMDGPU_SMED3 %a, %b, %c", "s32 1", "s32 7", "s32 -2", "s32 1"],
+    ["G_AMDGPU_CLAMP %a", "s32 0", "s32 0x7fc00000"],
+    ["G_AMDGPU_FMIN_LEGACY %a, %b", "s32 0x7fc00001", "s32 0", "s32 0x7fc00001"],
+    ["%s:s64, %r:s1 = G_AMDGPU_MAD_U64_U32 %a, %b, %c", "s1 1", "s32 1", "s32 1", "s64 -1"],
+  ],
+  "amdgcn",
+);
+
+rows("strict opcodes", [["nofpexcept G_STRICT_FSUB %a, %b", "s16 0x4000", "s16 0x4200", "s16 0x3c00"]]);
 
 rows("the opcodes of LLVM 22 and 23", [
   ["G_UAVGFLOOR %a, %b", "s8 254", "s8 255", "s8 254"],

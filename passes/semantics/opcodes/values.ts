@@ -16,7 +16,7 @@ import {
 import type { Term } from "../terms/term.ts";
 import type { Translator } from "../translate.ts";
 import { withFloatFlags } from "./float-environment.ts";
-import { filled, type MeaningTable } from "./lane.ts";
+import type { MeaningTable } from "./lane.ts";
 
 /** The lanes of all the sources in a row. */
 export function allSources(op: Translator): Cell[] {
@@ -108,10 +108,11 @@ function isUsedTwice({ fn }: Translator, start: Register): boolean {
 /** BEFORE's masks do not say that a frozen value is the same at each use. */
 function freeze(op: Translator): void {
   const sources = op.source(1);
+  const frozen = ({ bits, poison }: Cell): Cell => cellOf(op.fills.within(bits, poison, true));
   if (!op.isBefore)
     return op.define(
       0,
-      sources.map(({ bits, poison }) => cellOf(filled(op, bits, poison))),
+      sources.map((source) => frozen(op.fills.redrawn(source, true))),
     );
   if (isUsedTwice(op, op.instruction.register(0))) op.overstate(op.terms.all(sources.map(isDefined)).not());
   op.define(
