@@ -27,7 +27,7 @@ function statement(dice: Dice, n: number): Statement {
   const bits = dice.pick([16, 32, 64]);
   const base = dice.word("%p %q %global %frame");
   const setUp = `%o${n}:_(s64) = G_CONSTANT i64 ${32 * n}\n%a${n}:_(p0) = G_PTR_ADD ${base}, %o${n}
-%far${n}:_(p0) = G_PTR_ADD %p, %page\n%v${n}:_(s64) = G_ADD %x, %o${n}\n`;
+%far${n}:_(p0) = G_PTR_ADD %beyond, %o${n}\n%v${n}:_(s64) = G_ADD %x, %o${n}\n`;
   const access = (size: number): string => `(s${size}), align ${Math.min(size / 8, 4)}`;
   const typed = (kind: string, order: string): string =>
     order === "volatile" ? `volatile ${kind}` : `${kind} ${order}`;
@@ -109,7 +109,7 @@ function statement(dice: Dice, n: number): Statement {
 }
 
 const ENTRY = `%p:_(p0) = COPY $x0\n%q:_(p0) = COPY $x1\n%x:_(s64) = COPY $x2\n%page:_(s64) = G_CONSTANT i64 4096
-%global:_(p0) = G_GLOBAL_VALUE @g\n%frame:_(p0) = G_FRAME_INDEX %stack.0\n$x8 = COPY %frame`;
+%beyond:_(p0) = G_PTR_ADD %p, %page\n%global:_(p0) = G_GLOBAL_VALUE @g\n%frame:_(p0) = G_FRAME_INDEX %stack.0\n$x8 = COPY %frame`;
 
 /** The function and its twin. */
 export function effectMutant(name: string, dice: Dice): [string, string] {

@@ -12,10 +12,12 @@ import { MIRLIT, mustRun, run } from "../run.ts";
 import { SUBTARGETS } from "./semantics.ts";
 
 const DEEP = 20_000;
+let scratch: string | undefined;
+const beforePath = (): string => join((scratch ??= scratchFolder()), "before.mir");
 
 /** The line that `mirlit equiv` prints for each function. */
 function verdicts(before: string, after: string, flags: readonly string[]): Map<string, string> {
-  const path = join(scratchFolder(), "before.mir");
+  const path = beforePath();
   writeFileSync(path, before);
   const { stdout } = run([...MIRLIT, "equiv", ...flags, path, "-"], { input: after });
   return new Map(Array.from(stdout.matchAll(/^[A-Z]+: (.*?): .*/gm), ([line, name]) => [name, line]));
