@@ -106,7 +106,14 @@ test("a solver that is missing, fails or has no answer never gives a proof", asy
 });
 
 test("a compilation of IR is checked pass by pass, and the wrong pass is named", async () => {
-  const passes = ["irtranslator", "good-combiner", "bad-combiner", "legalizer", "instruction-select"];
+  const passes = [
+    "irtranslator",
+    "good-combiner",
+    "machineverifier",
+    "bad-combiner",
+    "legalizer",
+    "instruction-select",
+  ];
   const folder = folderWith({
     "mirlit.config.json": '{ "llc": "./llc", "suffixes": [".ll"] }',
     llc: `#!/bin/sh

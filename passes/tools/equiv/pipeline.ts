@@ -24,9 +24,13 @@ async function genericPasses(args: readonly string[], runAgain: RunAgain, name: 
   const all = Array.from(stderr.matchAll(/^# \*\*\* IR Dump After .*\(([^()]+)\) \*\*\*/gm), ([, pass]) => pass);
   const end = all.includes("instruction-select") ? all.indexOf("instruction-select") : all.length;
   const counted = all.map((pass, at) => [pass, all.slice(0, at).filter((each) => each === pass).length] as const);
-  return counted
-    .slice(all.indexOf(FIRST_PASS) + 1, end)
-    .map(([pass, earlier]) => (earlier > 0 ? `${pass},${earlier}` : pass));
+  return (
+    counted
+      .slice(all.indexOf(FIRST_PASS) + 1, end)
+      // The verifier is dumped too, but llc cannot stop there.
+      .filter(([pass]) => pass !== "machineverifier")
+      .map(([pass, earlier]) => (earlier > 0 ? `${pass},${earlier}` : pass))
+  );
 }
 
 const bodiesOf = ({ text }: SourceFile): Map<string, string> =>
