@@ -185,7 +185,12 @@ test("other calls must keep their callee, their arguments and the memory that th
     module,
   });
   await expect(onWords(usual), onWords(call("@g", "%a", "%a")), /^DIFFERENT.*\$w1 of a call of @g/, { module });
-  await expect(onWords(`${store}; ${usual}`), onWords(`${usual}; ${store}`), /^DIFFERENT.* at a call of @g is/, {
-    module,
-  });
+  await expect(
+    onWords(`${store}; ${usual}`),
+    onWords(`${usual}; ${store}`),
+    /^DIFFERENT.*only the second stores to \[0x0\] at that point/,
+    {
+      module,
+    },
+  );
 });

@@ -58,11 +58,11 @@ export function snapshot(fn: MachineFunction, target: TargetSemantics = {}): Com
     const different = (detail: string): Verdict =>
       later.properties.has("failedISel") ? unknown(ABANDONED) : { kind: "DIFFERENT", name, detail };
 
+    world.hideUnstored(after);
     const search = new Search(before, after);
     const findings = search.run(effort, joinHints(hints, hintsOf(later)));
     if (findings.witness) return settled(different(explain(before, after, findings.witness)));
-    const blindSpot = before.blindSpot ?? after.blindSpot;
-    const undecided = blindSpot ?? reasonUndecided(findings);
+    const undecided = blindSpotIn(before, after) ?? reasonUndecided(findings);
     const verdict: Verdict = undecided ? unknown(undecided) : { kind: "SAME", name, detail: describeInputs(findings) };
 
     async function proveIt(solver: Solver): Promise<Verdict> {
@@ -84,6 +84,16 @@ function orReason(make: () => Program): Program | string {
     if (error instanceof NoMeaningError) return error.message;
     throw error;
   }
+}
+
+/** What no run would show. */
+function blindSpotIn(before: Program, after: Program): string | undefined {
+  const gained = [...after.licences].find((each) => !before.licences.has(each));
+  if (gained) return `only the second has ${gained}`;
+  const hasFills = after.blocks.some(({ steps }) => steps.some(({ kind }) => kind === "fill"));
+  if (before.freezes === "undefined bits" && !after.freezes && hasFills)
+    return "only the first freezes its undefined bits";
+  return before.blindSpot ?? after.blindSpot;
 }
 
 function describeInputs({ counts, exhausted }: SearchResult): string {

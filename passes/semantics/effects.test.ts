@@ -13,7 +13,7 @@ const module = `--- |
   @w = extern_weak global i8
   define void @f() { ret void }
   declare void @ext()
-  declare void @pure() memory(none)
+  declare void @pure() memory(none) willreturn nounwind
 ...
 `;
 const keys = "tracksRegLiveness: true\nstack: [{ id: 0, size: 32, alignment: 4 }]";
@@ -38,10 +38,10 @@ const ROWS = [
   ["an ordering is weakened", load("load acquire"), load("load monotonic"), /acquire load before and a 32-bit monotonic load/],
   ["an ordering is strengthened", `${load("load monotonic")}; ${store()}`, `${load("load acquire")}; ${store()}`],
   ["a plain store passes a volatile load", `${load("volatile load")}; ${store()}`, `${store()}; ${load("volatile load")}`],
-  ["a store sinks below a release", `${store()}; G_FENCE 5, 1`, `G_FENCE 5, 1; ${store()}`, /at G_FENCE/],
+  ["a store sinks below a release", `${store()}; G_FENCE 5, 1`, `G_FENCE 5, 1; ${store()}`, /only the second stores/],
   ["a store sinks below an acquire", `${store()}; G_FENCE 4, 1`, `G_FENCE 4, 1; ${store()}`],
-  ["a load rises above an acquire", `G_FENCE 4, 1; ${load()}; ${KEEP}`, `${load()}; G_FENCE 4, 1; ${KEEP}`, /\$w19 is/],
-  ["a load rises above a call", `${call()}; ${load()}; ${KEEP}`, `${load()}; ${call()}; ${KEEP}`, /\$w19 is/],
+  ["a load rises above an acquire", `G_FENCE 4, 1; ${load()}; ${KEEP}`, `${load()}; G_FENCE 4, 1; ${KEEP}`, /only the second loads/],
+  ["a load rises above a call", `${call()}; ${load()}; ${KEEP}`, `${load()}; ${call()}; ${KEEP}`, /only the second loads/],
   ["or above one that touches no memory", `${call("@pure")}; ${load()}; ${KEEP}`, `${load()}; ${call("@pure")}; ${KEEP}`],
   ["a call cannot see a private object", `${FRAME}; ${store("store", "%s")}; ${call()}; ${load("load", "%s")}; ${KEEP}`, `${FRAME}; ${call()}; ${store("store", "%s")}; $w19 = COPY %a`],
   ["but can see one that escapes", `${FRAME}; $x20 = COPY %s; ${store("store", "%s")}; ${call()}`, `${FRAME}; $x20 = COPY %s; ${call()}; ${store("store", "%s")}`, /%stack.0\] at a call/],
@@ -57,6 +57,15 @@ const ROWS = [
   ["a select gains a fast-math flag", "%c:s1 = G_TRUNC %a; %r:s32 = G_SELECT %c, %a, %b; $s0 = COPY %r", "%c:s1 = G_TRUNC %a; %r:s32 = nnan G_SELECT %c, %a, %b; $s0 = COPY %r", /poison after/],
   ["two uses of undefined bits need not agree", "%r:s32 = G_CONSTANT i32 0; $w0 = COPY %r", "%t:s8 = G_TRUNC %a; %u:s32 = G_ANYEXT %t; %c:s32 = COPY %u; %r:s32 = G_XOR %c, %c; $w0 = COPY %r", /junk in undefined bits/],
   ["unless they are frozen", "%r:s32 = G_CONSTANT i32 0; $w0 = COPY %r", "%u:s32 = G_IMPLICIT_DEF; %c:s32 = G_FREEZE %u; %r:s32 = G_XOR %c, %c; $w0 = COPY %r"],
+  ["a division rises above a call that may exit", `${call()}; %r:s32 = G_UDIV %a, %b; $w0 = COPY %r`, `%r:s32 = G_UDIV %a, %b; ${call()}; $w0 = COPY %r`, /only the second has undefined/],
+  ["a load sinks below a release", `${load()}; G_FENCE 5, 1; ${KEEP}`, `G_FENCE 5, 1; ${load()}; ${KEEP}`, /only the second loads/],
+  ["a dead load follows a call that may free it", `${load()}; ${call()}; ${KEEP}`, `${load()}; ${call()}; %d:s32 = G_LOAD %p :: (load (s32)); ${KEEP}`, /only the second loads/],
+  ["a fence is strengthened", "G_FENCE 4, 1", "G_FENCE 7, 1"],
+  ["a freeze of an argument is dropped", "%f:s32 = G_FREEZE %a; $w0 = COPY %f", "$w0 = COPY %a", /poison in \$w2 = 1/],
+  ["a dead store to the frame is dropped", `${FRAME}; ${store("store", "%s")}; $w0 = COPY %a`, "$w0 = COPY %a"],
+  ["a load passes the end of a lifetime", `${FRAME}; ${store("store", "%s")}; ${load("load", "%s")}; LIFETIME_END %stack.0; ${KEEP}`, `${FRAME}; ${store("store", "%s")}; LIFETIME_END %stack.0; ${load("load", "%s")}; ${KEEP}`, /\$w19 is/],
+  ["a pointer may be a global", `%g:p0 = G_GLOBAL_VALUE @g; ${store()}; G_STORE %b, %g :: (store (s32))`, `%g:p0 = G_GLOBAL_VALUE @g; G_STORE %b, %g :: (store (s32)); ${store()}`, /\[@g\] is/],
+  ["a strict operation changes its operands", "%r:s32 = G_STRICT_FDIV %a, %b; $w0 = COPY %a", "%r:s32 = G_STRICT_FDIV %a, %a; $w0 = COPY %a", /source 2 of G_STRICT_FDIV/],
   ["a short copy is a load and a store", "G_MEMMOVE %q, %p, %k, 0 :: (store (s32)), (load (s32))", `${load()}; G_STORE %v, %q :: (store (s32))`],
   ["a branch becomes a select", "%c:s1 = G_ICMP intpred(slt), %a, %b; G_BRCOND %c, %bb.2; bb.1:; bb.2:; %r:s32 = G_PHI %a, %bb.0, %b, %bb.1; $w0 = COPY %r", "%r:s32 = G_SMIN %a, %b; $w0 = COPY %r"],
 ];
@@ -108,7 +117,12 @@ const FROZEN = "%t:s8 = G_TRUNC %a; %u:s32 = G_ANYEXT %t";
 
 // biome-ignore format: a table
 for (const [name, first, second, reason, args] of [
-  ["a value that is kept in a register across a routine", "%r:s32 = G_FSIN %a; $s0 = COPY %r; $w0 = COPY $w9", `${SINE("%a")}; $s0 = COPY %r; $w0 = COPY $w9`, /\$w9 is read after a library call/],
+  ["a value that is kept in a register across a routine", "%r:s32 = G_FSIN %a; $s0 = COPY %r; $w0 = COPY $w9", `${SINE("%a")}; $s0 = COPY %r; $w0 = COPY $w9`, /\$w9 is read after a call/],
+  ["a register that is read after any call", `$w19 = COPY $w9; ${call("&ext")}`, `${call("&ext")}; $w19 = COPY $w9`, /\$w9 is read after a call/],
+  ["a call that becomes a tail call", `${call("&ext")}; RET_ReallyLR`, "TCRETURNdi &ext, 0, csr_aarch64_aapcs, implicit $sp", /tail call/],
+  ["a branch that loses its freeze", ...["%f", "%a"].map((on) => `%f:s32 = G_FREEZE %a; G_BRCOND ${on}, %bb.2; bb.1:; $w1 = COPY %b; bb.2:; $w0 = COPY %b`), /come from undefined ones/],
+  ["a new fast-math flag", ...["", "reassoc"].map((flag) => `%r:s32 = ${flag} G_FADD %a, %b; $s0 = COPY %r`), /only the second has the flag 'reassoc'/],
+  ["a dropped freeze of undefined bits", `${FROZEN}; %f:s32 = G_FREEZE %u; $w0 = COPY %f`.replace("%a", "%k"), `${FROZEN}; $w0 = COPY %u`.replace("%a", "%k"), /only the first freezes/],
   ["poison that a mask hides", `${SHIFTED}; $w0 = COPY %z`, `${SHIFTED}; %r:s32 = G_AND %s, %z; $w0 = COPY %r`, /may mask poison/],
   ["a frozen value that is used twice", `${FROZEN}; %f:s32 = G_FREEZE %u; %r:s32 = G_SUB %f, %f; $w0 = COPY %r`, `${FROZEN}; %f:s32 = G_FREEZE %u; %g:s32 = G_FREEZE %u; %r:s32 = G_SUB %f, %g; $w0 = COPY %r`, /bits that come from undefined ones/],
   ["a loop that may run past the step limit", ...Array(2).fill("bb.1:; G_BRCOND %a, %bb.1; bb.2:; $w0 = COPY %b"), /runs past the step limit/],

@@ -133,7 +133,7 @@ function showResults(after: Program, difference: Difference): string {
     const { isStore, access, site } = difference.touch;
     const space = access.addressSpace === 0 ? "" : ` in address space ${access.addressSpace}`;
     const harm = isStore ? "fault or race" : "fault";
-    return `only the second ${isStore ? "stores to" : "loads"} [${difference.where}]${space}, which may ${harm}, at ${showSite(after, site)}`;
+    return `only the second ${isStore ? "stores to" : "loads"} [${difference.where}]${space} at that point, which may ${harm}, at ${showSite(after, site)}`;
   }
   const { where, type } = difference;
   return `${where} is ${showValue(difference.before, type)} before and ${showValue(difference.after, type)} after`;

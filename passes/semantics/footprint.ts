@@ -1,6 +1,6 @@
-// An access that AFTER adds may fault, and a store that it adds may race, whatever the values are.
+// An access that AFTER adds, or moves past a call, may fault, and a store that it adds may race, whatever the values are.
 import type { Machine } from "./machine/machine.ts";
-import type { Touch } from "./machine/memory.ts";
+import { mayMove, type Touch } from "./machine/memory.ts";
 import type { Access } from "./machine/program.ts";
 import type { Difference } from "./observe.ts";
 
@@ -9,13 +9,14 @@ export const granuleOf = ({ align }: Access): number => Math.min(align, 4096);
 
 /** The first address of `touch` that none of `allowed` covers, if there is one. */
 function firstUncovered(
-  { address, size, isStore, access }: Touch,
+  { address, size, isStore, access, section }: Touch,
   allowed: readonly Touch[],
   hint: number,
 ): bigint | undefined {
   const end = address + BigInt(size);
   const reach = (other: Touch | undefined, at: bigint): bigint => {
     if (other?.access.addressSpace !== access.addressSpace || (isStore && !other.isStore)) return at;
+    if (!mayMove(other.section, section)) return at;
     const granule = BigInt(isStore ? 1 : granuleOf(other.access));
     const limit = (other.address + BigInt(other.size) + granule - 1n) & -granule;
     return (other.address & -granule) <= at && at < limit ? limit : at;

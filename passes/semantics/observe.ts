@@ -68,14 +68,14 @@ export class Observation {
     this.#after = after;
   }
 
-  /** After a trap, only the events count. */
-  difference(hasTrapped: boolean): Difference | undefined {
+  /** After a trap, only the events count. With `exit`, only so many of them do. */
+  difference(hasTrapped: boolean, exit?: number): Difference | undefined {
     const [before, after] = [this.#before, this.#after];
-    for (let index = 0; index < Math.max(before.events.length, after.events.length); index++) {
+    for (let index = 0; index < (exit ?? Math.max(before.events.length, after.events.length)); index++) {
       const found = this.#inEvent(before.events.at(index), after.events.at(index));
       if (found) return found;
     }
-    return hasTrapped ? undefined : (this.#inFinalMemory() ?? this.#inRegisters());
+    return hasTrapped || exit !== undefined ? undefined : (this.#inFinalMemory() ?? this.#inRegisters());
   }
 
   #wrongIn(before: Packed, after: Packed): bigint {

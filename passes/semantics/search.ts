@@ -11,7 +11,7 @@ import { Evaluator } from "./machine/evaluator.ts";
 import { Layout } from "./machine/layout.ts";
 import { Machine } from "./machine/machine.ts";
 import type { Program } from "./machine/program.ts";
-import { FLUSH_INPUT } from "./machine/world.ts";
+
 import { type Difference, Observation } from "./observe.ts";
 
 export interface Effort {
@@ -56,6 +56,8 @@ export interface SearchResult {
 const NUDGE_PERIOD = 4;
 /** All inputs are tried if there are at most this many for each that was asked for. */
 const EXHAUSTIVE_FACTOR = 33;
+
+const OVERSTATED = "it rests on bits that come from undefined ones, and may not be as free as those";
 
 export class Search {
   readonly #before: Evaluator;
@@ -145,17 +147,19 @@ export class Search {
   #runBoth(input: Input, isLenient: boolean): Agreement | Difference {
     const { world, hasInvariantLoad } = this.#before.program;
     world.isLenient.value = isLenient ? 1n : 0n;
-    if (world.flushes) world.flushes.value = input.named(FLUSH_INPUT, plainShape(s1)).value;
+    for (const [name, flag] of world.flags) flag.value = input.named(name, plainShape(s1)).value;
     const layout = (this.#layout = new Layout(world, input));
     if (!layout.fits) return this.#doubtful("its objects do not fit in their address space");
     const before = new Machine(input, layout, undefined, isLenient && hasInvariantLoad);
     const first = this.#before.run(before, this.#before.size + LOOP_STEPS, Infinity);
     this.#steps += before.steps;
     if (first.stop?.kind === "limit") return this.#doubtful("on some inputs it runs past the step limit");
-    if (first.stop?.kind === "undefined") {
-      this.#undefinedReason = first.stop.reason;
-      return "undefined";
-    }
+    // What comes before a call counts even if undefined behaviour follows, as the call may not return.
+    const exit =
+      first.stop?.kind === "undefined" ? before.events.findLastIndex(({ kind }) => kind.mayExit) + 1 : undefined;
+    if (exit !== undefined) this.#undefinedReason = first.stop!.reason;
+    if (exit !== undefined && before.isOverstated) return this.#doubtful(OVERSTATED);
+    if (exit === 0) return "undefined";
     this.#hasResults ||=
       before.writes.length > 0 ||
       before.memory.touches.some(({ isStore }) => isStore) ||
@@ -167,18 +171,20 @@ export class Search {
       AFTER_SLACK * (first.blocksRun + this.#after.program.blocks.length),
     );
     this.#steps += after.steps;
-    if (stop?.kind === "limit")
+    const hasExited = exit !== undefined && after.events.length >= exit;
+    if (stop?.kind === "limit" && !hasExited)
       return this.#doubtful("on some inputs only the second version runs past the step limit");
-    if (stop?.kind === "undefined") return { kind: "undefined", reason: stop.reason, site };
+    if (stop?.kind === "undefined" && !hasExited) return { kind: "undefined", reason: stop.reason, site };
     const observation = new Observation(before, after);
-    const difference = observation.difference(first.stop !== undefined) ?? addedAccess(before, after, isLenient);
+    const difference =
+      observation.difference(first.stop !== undefined, exit) ??
+      (hasExited ? undefined : addedAccess(before, after, isLenient));
     const mayChange = difference?.kind === "event" && (difference.before?.mayChange ?? difference.after?.mayChange);
     if (difference) return mayChange ? this.#doubtful(mayChange) : difference;
+    if (hasExited) return "undefined";
     if (!observation.sawDefinedResult) return "allUndef";
     const isUnsure = before.isOverstated && observation.reliedOnMasks;
-    return isUnsure
-      ? this.#doubtful("results differ in bits that come from undefined ones, and may not be so free")
-      : "same";
+    return isUnsure ? this.#doubtful(OVERSTATED) : "same";
   }
 
   /** Clears ever shorter runs of bits, for as long as the programs still differ. */

@@ -16,7 +16,7 @@ import { scalar, type Type } from "../target/types.ts";
 import { type Formula, type MeaningBuilder, NoMeaningError, type TargetSemantics } from "./hooks.ts";
 import { plainShape, shapeOf } from "./inputs/shapes.ts";
 import { MAX_VALUE_BITS } from "./limits.ts";
-import { type Cell, cellOf, isPoison, mapCell, pack, widthOf } from "./machine/cell.ts";
+import { type Cell, cellOf, isPoison, mapCell, pack, poisonedIf, widthOf } from "./machine/cell.ts";
 import type { Ordering } from "./machine/events.ts";
 import { placeOf, registerWidth } from "./machine/places.ts";
 import type { Action, CodeBlock, Definition, Program, Side, Site } from "./machine/program.ts";
@@ -51,6 +51,7 @@ export class Translator implements MeaningBuilder {
   readonly isBefore: boolean;
   readonly comparisons: [Term, Term][] = [];
   readonly opaque = new Set<string>();
+  readonly licences = new Set<string>();
   /** Of the blocks that a jump table names. */
   readonly blockAddresses = new Map<Block, Term>();
   readonly fills: Fills = new Fills((width) => {
@@ -59,6 +60,7 @@ export class Translator implements MeaningBuilder {
     return into;
   });
   blindSpot: string | undefined;
+  freezes: Program["freezes"];
   hasStored = false;
   hasInvariantLoad = false;
   instruction!: Instruction;
@@ -84,6 +86,8 @@ export class Translator implements MeaningBuilder {
     this.isBefore = side === "before";
     this.#side = side;
     const order = postOrder(fn.blocks[0]).reverse();
+    if (this.isBefore)
+      world.hasPoisonInputs = order.some((block) => block.instructions().some(({ opcode }) => opcode === "G_FREEZE"));
     for (const block of order) {
       this.#blocks.set(block, { steps: [], branches: [], entries: new Map() });
       this.#hasLoop ||= block.successors.some((next) => this.#blocks.has(next));
@@ -93,16 +97,17 @@ export class Translator implements MeaningBuilder {
   program(): Program {
     const { fn, world, comparisons, opaque } = this;
     const following = new Map(fn.blocks.map((block, index) => [block, fn.blocks.at(index + 1)]));
-    const routines = new Set<Instruction>();
+    const calls = new Set<Instruction>();
     let order = 0;
     for (const [block, code] of this.#blocks) {
       this.routineCalls = findRoutineCalls(block, this.target);
-      for (const call of this.routineCalls.calls.keys()) routines.add(call);
+
       this.#isReached = this.terms.true;
       for (let instruction = block.first; instruction; instruction = instruction.next) {
         const { opcode, operands, flags, memory } = instruction;
         this.instruction = instruction;
         this.site = { opcode, operands, flags, memory, code, order: order++ };
+        if (instruction.descriptor.flags.isCall) calls.add(instruction);
         if (instruction.isPhi) this.#declarePhi();
         else translateInstruction(this);
       }
@@ -127,7 +132,9 @@ export class Translator implements MeaningBuilder {
       comparisons,
       opaque,
       leniencies: this.#leniencies,
-      blindSpot: this.blindSpot ?? (routines.size > 0 ? keptAcross(routines, isFixed) : undefined),
+      licences: this.licences,
+      freezes: this.freezes,
+      blindSpot: this.blindSpot ?? (calls.size > 0 ? keptAcross(calls, isFixed) : undefined),
     };
   }
 
@@ -245,7 +252,8 @@ export class Translator implements MeaningBuilder {
       place.pieces.some(({ unit }) => this.#writtenUnits.has(unit)),
     );
     this.step({ kind: "read", place, shape, into });
-    return this.slice([into], 0, type);
+    const isInput = into.poison.is(0) && !isStackPointer;
+    return this.slice([isInput ? this.maybePoison(`$${place.pieces[0].unit.toLowerCase()}`, into) : into], 0, type);
   }
 
   /** A write with `isResult` is compared. Any other matters only if the register is read later. */
@@ -321,11 +329,16 @@ export class Translator implements MeaningBuilder {
     return exchange(this, address, width, change, ordering);
   }
 
+  /** An input is poison at times if BEFORE has a G_FREEZE, which would otherwise seem to do nothing. */
+  maybePoison(name: string, cell: Cell): Cell {
+    return this.world.hasPoisonInputs ? poisonedIf(this.world.flag(`poison in ${name}`), cell) : cell;
+  }
+
   /** What the last event gave back. */
   receive(name: string, type: Type): Cell {
     const into = this.terms.variable(type.bits);
     this.step({ kind: "receive", name, shape: plainShape(type), into });
-    return cellOf(into);
+    return this.maybePoison("what calls return", cellOf(into));
   }
 
   #declarePhi(): void {

@@ -49,7 +49,7 @@ export class SemanticsCheck {
     return this.#differences;
   }
 
-  async onLlc({ args, cwd, env, status, stdin, stdout, rerun }: ToolCallRecord): Promise<void> {
+  async onLlc({ args, cwd, env, status, stdin, stdout, overwritten, rerun }: ToolCallRecord): Promise<void> {
     this.#isUnseen.fill(false, -1);
     const { attach, warn } = this.#shell;
     const unchecked = (reason: string): void => attach("unchecked", `call(s) of llc ${reason}`);
@@ -64,6 +64,7 @@ export class SemanticsCheck {
         plugins: this.#plugins,
         effort: SUITE_EFFORT,
         solver: this.#solver,
+        overwritten: overwritten && decodeSource("llc's input", overwritten),
         runAgain: rerun && ((others) => rerun(others, stdin)),
       });
       if (verdicts.length === 0) return unchecked("ran no pass from generic MIR to generic MIR");

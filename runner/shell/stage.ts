@@ -1,6 +1,7 @@
 // Runs one command of a pipeline: a program, or a built-in in this process.
 import { InputError } from "../../support/diagnostics.ts";
-import { orInputError, readBytes } from "../../support/files.ts";
+import { orInputError, pathFrom, readBytes } from "../../support/files.ts";
+import { statusOfFile } from "../../support/process/executables.ts";
 import { isPipe, type Pipe } from "../../support/process/pipes.ts";
 import { setUmask } from "../../support/process/system.ts";
 import type { ExitStatus, Output } from "../../support/tool.ts";
@@ -33,6 +34,9 @@ export function observed(stage: Stage, observe: Observer, shell: Shell): InProce
   const { args, program, isShim } = stage;
   return async (cx) => {
     const { cwd, env, stderr } = cx;
+    const twice = args.find((arg, at) => args[at - 1] === "-o" && args.indexOf(arg) !== args.lastIndexOf(arg));
+    const overwritten =
+      twice && statusOfFile(pathFrom(cwd, twice))?.isFile() ? readBytes(pathFrom(cwd, twice)) : undefined;
     const copy = new PipeBuffer();
     const stdout: Output = { isTerminal: false, write: (data) => (cx.stdout.write(data), copy.write(data)) };
     let stdin: Uint8Array = NO_BYTES;
@@ -45,7 +49,16 @@ export function observed(stage: Stage, observe: Observer, shell: Shell): InProce
       : program({ ...cx, stdout, readStdin }));
     const rerun =
       typeof program === "string" && !isShim ? rerunning(program, { cwd, env: env as Shell["env"] }, shell) : undefined;
-    await observe({ args: args.slice(isShim ? 2 : 1), cwd, env, stdin, stdout: copy.bytes(), status, rerun });
+    await observe({
+      args: args.slice(isShim ? 2 : 1),
+      cwd,
+      env,
+      stdin,
+      stdout: copy.bytes(),
+      status,
+      overwritten,
+      rerun,
+    });
     return status;
   };
 }

@@ -9,6 +9,8 @@ export interface ToolCallRecord extends Pick<ToolContext, "args" | "cwd" | "env"
   readonly stdin: Uint8Array;
   readonly stdout: Uint8Array;
   readonly status: ExitStatus;
+  /** What a file that two arguments name, as input and output, held before the call. */
+  readonly overwritten?: Uint8Array;
   /** Absent for a built-in tool. */
   readonly rerun?: Rerun;
 }

@@ -181,6 +181,13 @@ function outlineAtomic(name: string): RuntimeRoutine | undefined {
   };
 }
 
+/** With other flags than these, it is the address of a slot in the GOT or the like. */
+function pageAddress(op: MeaningBuilder, index: number): Cell {
+  const other = op.instruction.operands[index].targetFlags?.find((flag) => !/^aarch64-(page|pageoff|nc)$/.test(flag));
+  if (other) throw new NoMeaningError(`an address with the flag ${other} has no meaning yet`);
+  return op.addressOf(index);
+}
+
 const FLOAT_RESULTS: Readonly<Record<number, string>> = { 16: "H0", 32: "S0", 64: "D0", 128: "Q0" };
 
 export default {
@@ -190,10 +197,10 @@ export default {
     isFloat ? [FLOAT_RESULTS[bits]] : bits <= 32 ? ["W0"] : bits <= 64 ? ["X0"] : ["X0", "X1"],
   routine: outlineAtomic,
   opcodes: byOpcode({
-    ADRP: (op) => op.define(0, [op.apply("G_AND", 64, op.addressOf(1), op.constant(64, ~PAGE_MASK))]),
+    ADRP: (op) => op.define(0, [op.apply("G_AND", 64, pageAddress(op, 1), op.constant(64, ~PAGE_MASK))]),
     G_ADD_LOW: (op) =>
       op.define(0, [
-        op.apply("G_ADD", 64, op.source(1)[0], op.apply("G_AND", 64, op.addressOf(2), op.constant(64, PAGE_MASK))),
+        op.apply("G_ADD", 64, op.source(1)[0], op.apply("G_AND", 64, pageAddress(op, 2), op.constant(64, PAGE_MASK))),
       ]),
     G_AARCH64_PREFETCH() {},
     "llvm.aarch64.prefetch"() {},

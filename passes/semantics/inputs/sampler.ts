@@ -22,6 +22,7 @@ export class Sampler {
   #kinds: readonly Kind[] = KINDS;
   #earlier: bigint[] = [];
   #lastAddress: bigint | undefined;
+  #draws: readonly Draw[] = [];
 
   constructor(seed: number, hints: Hints) {
     this.#random = new Random(seed);
@@ -33,7 +34,9 @@ export class Sampler {
     this.#kinds = random.chance(40) ? KINDS : [random.pick(KINDS), random.pick(KINDS)];
     this.#earlier = [];
     this.#lastAddress = undefined;
-    return new Input((shape) => this.#value(shape), this.#undefFill());
+    const input: Input = new Input((shape) => this.#value(shape), this.#undefFill());
+    this.#draws = input.draws;
+    return input;
   }
 
   /** The nth input of an exhaustive search: the used bits of all its values, concatenated, are `number`. */
@@ -115,9 +118,12 @@ export class Sampler {
     return value;
   }
 
-  /** Mostly well aligned and far from any other, but at times next to the last one. */
+  /** Mostly well aligned and far from any other, but at times next to the last one or to an object. */
   #address(width: number): bigint {
     const random = this.#random;
+    const objects = this.#draws.filter(({ shape }) => shape.role === "object");
+    if (objects.length > 0 && random.chance(12))
+      return random.pick(objects).value + random.pick([0n, 0n, ...this.#hints.constants.slice(0, 2)]);
     const last = this.#lastAddress;
     if (last !== undefined && random.chance(10)) return last + BigInt(random.pick([0, 0, 1, 4, 16, 32]));
     const align = BigInt(random.chance(85) ? 8 : random.below(8));

@@ -101,7 +101,7 @@ export class Evaluator {
 
 function touch(machine: Machine, site: Site, access: Access, isStore: boolean, size: number = access.size): bigint {
   const address = access.address.value;
-  machine.memory.touch({ site, access, address, size, isStore }, !machine.leader);
+  machine.memory.touch({ site, access, address, size, isStore, section: machine.section }, !machine.leader);
   return address;
 }
 

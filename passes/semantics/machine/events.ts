@@ -15,6 +15,10 @@ export interface EventKind {
   readonly guarantees?: readonly string[];
   /** Others may read memory here, so it is compared. */
   readonly releases?: boolean;
+  /** They only read it, so a load may move past. */
+  readonly onlyReads?: boolean;
+  /** The program may end here, so undefined behaviour later on excuses nothing before it. */
+  readonly mayExit?: boolean;
   /** Others may have written memory by now. */
   readonly acquires?: boolean;
   /** Why a pass may be right to put other events in its place. */
@@ -32,7 +36,7 @@ export function eventsAgree(before: EventKind, after: EventKind): boolean {
   );
 }
 
-const IMPLIED: Readonly<Record<AtomicOrdering, readonly string[]>> = {
+export const IMPLIED: Readonly<Record<AtomicOrdering, readonly string[]>> = {
   unordered: ["unordered"],
   monotonic: ["unordered", "monotonic"],
   acquire: ["unordered", "monotonic", "acquire"],
@@ -66,6 +70,7 @@ export function accessEvent(
       ...(isVolatile ? ["volatile"] : []),
       ...(ordering && !isOneThread ? ["all threads"] : []),
     ],
+    mayExit: isVolatile && what !== "load",
     releases: what !== "load" && implied.includes("release"),
     acquires: what !== "store" && implied.includes("acquire"),
     mayChange:

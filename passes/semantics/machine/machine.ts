@@ -7,7 +7,7 @@ import type { Term } from "../terms/term.ts";
 import { ones } from "./bits.ts";
 import type { EventKind } from "./events.ts";
 import type { Layout } from "./layout.ts";
-import { Memory, type Snapshot } from "./memory.ts";
+import { FIRST_SECTION, Memory, type Section, type Snapshot, sectionAfter } from "./memory.ts";
 import { defined, joinPacked, mapPacked, type Packed } from "./packed.ts";
 import type { Place } from "./places.ts";
 import type { Site } from "./program.ts";
@@ -37,6 +37,7 @@ export class Machine {
   readonly leader: Machine | undefined;
   readonly #ignoresWriters: boolean;
   steps = 0;
+  section: Section = FIRST_SECTION;
   /** Its masks may allow more than it can give. */
   isOverstated = false;
   readonly #units = new Map<string, { readonly width: number; readonly value: Packed }>();
@@ -91,7 +92,9 @@ export class Machine {
 
   addEvent(site: Site, kind: EventKind, values: readonly Packed[]): void {
     // A stronger ordering in AFTER promises more, and changes nothing that BEFORE relies on.
-    const { releases, acquires } = this.leader?.events[this.events.length]?.kind ?? kind;
+    const led = this.leader?.events[this.events.length]?.kind ?? kind;
+    const { releases, acquires } = led;
+    if (!this.#ignoresWriters) this.section = sectionAfter(this.section, led);
     this.events.push({ site, kind, values, memory: releases ? this.memory.release() : undefined });
     if (acquires && !this.#ignoresWriters) this.memory.acquire();
   }

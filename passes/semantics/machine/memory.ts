@@ -3,6 +3,7 @@ import type { Input } from "../inputs/input.ts";
 import type { Shape } from "../inputs/shapes.ts";
 import { ones } from "./bits.ts";
 import { Bytes, type Span } from "./bytes.ts";
+import type { EventKind } from "./events.ts";
 import type { Layout } from "./layout.ts";
 import { defined, joinPacked, type Packed } from "./packed.ts";
 import type { Access, Site } from "./program.ts";
@@ -14,8 +15,28 @@ export interface Snapshot {
   readonly epoch: number;
 }
 
+/** How many releases and acquires come before an access. */
+export interface Section {
+  readonly releases: number;
+  readonly acquires: number;
+}
+
+export const FIRST_SECTION: Section = { releases: 0, acquires: 0 };
+
+export function sectionAfter({ releases, acquires }: Section, event: EventKind): Section {
+  return {
+    releases: releases + Number(event.releases === true && !event.onlyReads),
+    acquires: acquires + Number(event.acquires === true),
+  };
+}
+
+/** An access may move down past an acquire, and up past a release, but never the other way. */
+export const mayMove = (from: Section, to: Section): boolean =>
+  to.releases <= from.releases && to.acquires >= from.acquires;
+
 /** An access, as one run made it. */
 export interface Touch {
+  readonly section: Section;
   readonly site: Site;
   readonly access: Access;
   readonly address: bigint;

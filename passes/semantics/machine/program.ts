@@ -110,6 +110,10 @@ export interface Program {
   readonly opaque: ReadonlySet<string>;
   /** Why results may differ and yet be right. `World.isLenient` allows for each. */
   readonly leniencies: ReadonlySet<string>;
+  /** What it lets later passes assume, such as `reassoc`. AFTER may have no more than BEFORE. */
+  readonly licences: ReadonlySet<string>;
+  /** The most that a G_FREEZE of it takes. */
+  readonly freezes: "undefined bits" | "poison" | undefined;
   /** What it does that cannot be compared, so that it is never SAME. */
   readonly blindSpot: string | undefined;
 }

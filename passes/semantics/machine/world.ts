@@ -13,6 +13,8 @@ export interface MemoryObject {
   readonly size: number;
   readonly align: number;
   readonly mayBeNull?: boolean;
+  /** Its initializer, which is not read, never changes. */
+  readonly isConstant?: boolean;
   /** An access past its size is undefined. */
   readonly isBounded?: boolean;
   /**
@@ -23,17 +25,29 @@ export interface MemoryObject {
   visibility: "shared" | "private" | "hidden";
 }
 
-/** The name of the input that `World.flushes` is. */
-export const FLUSH_INPUT = "flushing of subnormals";
-
 export class World {
   readonly terms: TermTable = new TermTable();
   readonly objects: Map<string, MemoryObject> = new Map();
   /** If set, both versions allow for what their `leniencies` name. */
   readonly isLenient: Term = this.terms.variable(1);
-  /** Whether subnormals are flushed where the mode is `dynamic`. */
-  flushes: Term | undefined;
+  /** Truth values that are part of the input, by name. */
+  readonly flags: Map<string, Term> = new Map();
+  hasPoisonInputs = false;
   readonly #byAddress = new Map<Term, MemoryObject>();
+
+  flag(name: string): Term {
+    return getOrAdd(this.flags, name, () => this.terms.variable(1));
+  }
+
+  /** Stores to a private object are dead, so AFTER may drop them all. If it keeps any, they are compared. */
+  hideUnstored({ blocks }: Program): void {
+    const stores = blocks.flatMap(({ steps }) =>
+      steps.flatMap((step) => (step.kind === "store" ? step.access : step.kind === "block" ? step.to : [])),
+    );
+    const stored = new Set(stores.map(({ address }) => this.rootOf(address)));
+    for (const object of this.objects.values())
+      if (object.visibility === "private" && !stored.has(object)) object.visibility = "hidden";
+  }
 
   /** The first mention decides its properties. */
   object(name: string, width: number, properties: Omit<MemoryObject, "name" | "address">): MemoryObject {

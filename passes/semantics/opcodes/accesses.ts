@@ -70,10 +70,13 @@ export function loadBytes(
 ): Cell {
   const access = checkedAccess(op, pointer, pointer.bits.like(size), stated, false);
   const into = op.variables(8 * size, op.hasStored);
-  if (stated?.isInvariant) op.hasInvariantLoad = true;
+  const object = op.world.rootOf(access.address);
+  if (object?.isConstant) op.opaque.add(`the initializer of ${object.name}`);
+  op.hasInvariantLoad ||= stated?.isInvariant === true || object?.isConstant === true;
+  if (stated?.isInvariant && !object?.isConstant && !object?.isBounded) op.licences.add("an invariant load");
   if (stated?.isDereferenceable && !op.isBefore) op.allow("the second may load what it says is dereferenceable");
   op.step({ kind: "load", access, shape, toMemory, into });
-  return into;
+  return object?.isBounded ? into : op.maybePoison("memory", into);
 }
 
 export function storeBytes(op: Translator, pointer: Cell, value: Cell, stated: Stated): void {

@@ -15,23 +15,31 @@ function symbol(
   op: Translator,
   name: string,
   width: number,
-  more?: { size?: number; align?: number; mayBeNull?: boolean },
+  more?: { size?: number; align?: number; mayBeNull?: boolean; isConstant?: boolean },
 ): Term {
-  const { size = 0, align = 1, mayBeNull } = more ?? {};
+  const { size = 0, align = 1, mayBeNull, isConstant } = more ?? {};
   return op.world.object(name, width, {
     size: Math.max(size, spacingOf(width)),
     align,
     mayBeNull,
+    isConstant,
     visibility: "shared",
   }).address;
 }
 
 /** A variable that states no alignment has that of its type. */
 function globalAddress(op: Translator, global: IrGlobal, width: number): Term {
+  if (global.kind === "alias" || global.kind === "ifunc")
+    throw new NoMeaningError(`the ${global.kind} @${global.name} has no meaning yet`);
   const { dataLayout } = op.fn;
   const type = global.kind === "variable" && global.valueType.kind !== "unsized" ? global.valueType : undefined;
   const [size, align] = [type && dataLayout.allocSizeOf(type), global.align ?? (type && dataLayout.alignOf(type))];
-  return symbol(op, `@${global.name}`, width, { size, align, mayBeNull: global.linkage === "extern_weak" });
+  return symbol(op, `@${global.name}`, width, {
+    size,
+    align,
+    mayBeNull: global.linkage === "extern_weak",
+    isConstant: global.kind === "variable" && global.isConstant,
+  });
 }
 
 export function blockAddress(op: Translator, block: Block, width: number): Term {

@@ -68,14 +68,17 @@ export function findRoutineCalls(block: Block, target: TargetSemantics): Routine
 }
 
 /** What the callee may do to memory, by its declaration. */
-function memoryEffects(callee: Operand | undefined): Pick<EventKind, "releases" | "acquires"> {
+function memoryEffects(callee: Operand | undefined): Partial<EventKind> {
   const attributes = callee?.kind === "global" ? callee.global.attributes : undefined;
   const stated = attributes?.has("readnone")
     ? "none"
     : attributes?.has("readonly")
       ? "read"
       : attributes?.get("memory");
-  return { releases: stated !== "none", acquires: stated === undefined || stated.includes("write") };
+  const acquires = stated === undefined || stated.includes("write");
+  const mayExit = !(attributes?.has("willreturn") && attributes.has("nounwind"));
+  const mayChange = acquires || mayExit ? undefined : "a call with no effect has changed, as it may";
+  return { releases: stated !== "none", acquires, onlyReads: !acquires, mayExit, mayChange };
 }
 
 function callUnknown(op: Translator): void {
@@ -83,8 +86,16 @@ function callUnknown(op: Translator): void {
   const symbol = calleeOf(instruction);
   if (symbol !== undefined) op.opaque.add(`&${symbol}`);
   const callee = instruction.operands.find(({ kind }) => kind === "global" || kind === "externalSymbol");
-  const name = `a call${callee ? ` of ${showOperand(fn, { ...callee, targetFlags: undefined }, "mir")}` : ""}`;
-  addEvent(op, { name, key: name, ...memoryEffects(callee) });
+  const isTail = instruction.descriptor.flags.isReturn;
+  // Whether a call may become one rests on the calling convention. Its immediates say how the stack moves.
+  if (isTail) op.opaque.add("making or unmaking a tail call");
+  const moves = isTail
+    ? instruction.operands.flatMap((each) => (each.kind === "immediate" ? ` (${each.value})` : [])).join("")
+    : "";
+  const name = `a ${isTail ? "tail " : ""}call${moves}${callee ? ` of ${showOperand(fn, { ...callee, targetFlags: undefined }, "mir")}` : ""}`;
+  const masks = instruction.operands.filter(({ kind }) => kind === "registerMask" || kind === "customRegisterMask");
+  const preserved = masks.map((mask) => showOperand(fn, mask, "mir"));
+  addEvent(op, { name, key: [name, ...preserved].join(), ...memoryEffects(callee) });
   for (const register of passedRegisters(instruction, true)) {
     const type = scalar(registerWidth(fn, register));
     op.writePhysical(register, type, [op.receive(showRegister(fn, register), type)], false);

@@ -1,4 +1,4 @@
-// A library routine is run as one instruction that leaves physical registers alone. A real call would not.
+// Calls are run as if they left other physical registers alone, since tests keep values alive in those. A real one may not.
 import type { Block } from "../../mir/block.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { showRegister } from "../../mir/print/registers.ts";
@@ -45,7 +45,7 @@ export function keptAcross(
       if (operand.kind !== "register" || operand.isDef || !isPhysical(operand.register)) continue;
       const { register } = operand;
       if (!implied.includes(register) && !isFixed(register) && isStale(instruction, register, calls))
-        return `${showRegister(fn, register)} is read after a library call that may change it`;
+        return `${showRegister(fn, register)} is read after a call that may change it`;
     }
   }
   return undefined;

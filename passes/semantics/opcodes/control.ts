@@ -1,10 +1,14 @@
 // Branches, traps, fences, and instructions that do nothing.
 import type { Block } from "../../mir/block.ts";
+import type { AtomicOrdering } from "../../mir/memory.ts";
 import { byOpcode } from "../../target/opcode-names.ts";
-import { type Cell, isDefined } from "../machine/cell.ts";
+import { MAX_BLOCK_BYTES } from "../limits.ts";
+import { type Cell, cellOf, isDefined } from "../machine/cell.ts";
+import { IMPLIED } from "../machine/events.ts";
 import type { Term } from "../terms/term.ts";
 import type { Translator } from "../translate.ts";
-import { blockAddress } from "./addresses.ts";
+import { storeBytes } from "./accesses.ts";
+import { addressOf, blockAddress } from "./addresses.ts";
 import { addEvent } from "./calls.ts";
 import type { MeaningTable } from "./lane.ts";
 import { isSurelyTrue } from "./values.ts";
@@ -26,11 +30,23 @@ function branchBy(op: Translator, key: Cell, cases: readonly (readonly [Term, Bl
   for (const way of ways) op.branch(...way);
 }
 
-/** Its first operand is the ordering, by LLVM's number. */
+/** By LLVM's numbers. */
+const FENCE_ORDERINGS: Readonly<Record<number, AtomicOrdering>> = { 4: "acquire", 5: "release", 6: "acq_rel" };
+
+/** Its operands are the ordering and the scope. */
 function fence(op: Translator): void {
-  const [ACQUIRE, RELEASE] = [4, 5];
-  const ordering = op.immediate(0);
-  addEvent(op, { releases: ordering !== ACQUIRE, acquires: ordering !== RELEASE });
+  const guarantees = IMPLIED[FENCE_ORDERINGS[op.immediate(0)] ?? "seq_cst"];
+  const [releases, acquires] = ["release", "acquire"].map((each) => guarantees.includes(each));
+  addEvent(op, { key: `fence ${op.immediate(1)}`, guarantees, releases, acquires });
+}
+
+/** The object holds undefined bits from here on. */
+function markLifetime(op: Translator): void {
+  const [operand] = op.instruction.operands;
+  const size = operand.kind === "frameIndex" ? op.fn.frame.object(operand.index).size : 0;
+  if (size === 0 || size > MAX_BLOCK_BYTES / 8) return;
+  const address = addressOf(op, operand, op.fn.dataLayout.pointerType(0).bits);
+  storeBytes(op, cellOf(address), op.apply("G_IMPLICIT_DEF", 8 * size), undefined);
 }
 
 export const CONTROL: MeaningTable = byOpcode({
@@ -58,5 +74,6 @@ export const CONTROL: MeaningTable = byOpcode({
   },
   G_DEBUGTRAP: (op) => addEvent(op, { releases: true }),
   G_FENCE: fence,
-  "G_PREFETCH G_INVOKE_REGION_START LIFETIME_START LIFETIME_END EH_LABEL CFI_INSTRUCTION FAKE_USE": () => {},
+  "LIFETIME_START LIFETIME_END": markLifetime,
+  "G_PREFETCH G_INVOKE_REGION_START EH_LABEL CFI_INSTRUCTION FAKE_USE": () => {},
 });

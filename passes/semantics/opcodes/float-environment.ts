@@ -15,14 +15,27 @@ const FLAG_ATTRIBUTES = [
   ["no-infs-fp-math", Flag.NoInfs],
   ["no-signed-zeros-fp-math", Flag.NoSignedZeros],
   ["approx-func-fp-math", Flag.ApproximateFunctions],
-  ["unsafe-fp-math", Flag.Reassociate | Flag.NoSignedZeros],
+  [
+    "unsafe-fp-math",
+    Flag.Reassociate | Flag.NoSignedZeros | Flag.AllowReciprocal | Flag.Contract | Flag.ApproximateFunctions,
+  ],
   [FUSES_ATTRIBUTE, Flag.Contract],
 ] as const;
 
+/** No run shows what these allow. */
+const LICENCES = Object.entries({
+  reassoc: Flag.Reassociate,
+  arcp: Flag.AllowReciprocal,
+  contract: Flag.Contract,
+  afn: Flag.ApproximateFunctions,
+});
+
 /** Of a floating-point instruction. AFTER keeps to its own, since a lowering may make a NaN on the way. */
-export function floatFlagsOf({ instruction: { flags }, fn, isBefore }: Translator): number {
-  if (!isBefore) return flags;
-  return FLAG_ATTRIBUTES.reduce((all, [name, flag]) => (fn.attributes.get(name) === "true" ? all | flag : all), flags);
+export function floatFlagsOf({ instruction, fn, isBefore, licences }: Translator): number {
+  const attributes = isBefore ? FLAG_ATTRIBUTES.filter(([name]) => fn.attributes.get(name) === "true") : [];
+  const flags = attributes.reduce((all, [, flag]) => all | flag, instruction.flags);
+  for (const [name, flag] of LICENCES) if (flags & flag) licences.add(`the flag '${name}'`);
+  return flags;
 }
 
 /** For the lanes that a G_SELECT or a G_PHI gives. Only its own flags say that they are floats. */
@@ -40,7 +53,7 @@ export function denormalMode({ fn, world, terms }: Translator, width: number, si
   const stated =
     (width === 32 ? fn.attributes.get("denormal-fp-math-f32") : undefined) ?? fn.attributes.get("denormal-fp-math");
   const mode = stated?.split(",").at(side === "output" ? 0 : -1);
-  if (mode === "dynamic") return { flushes: (world.flushes ??= terms.variable(1)), keepsSign: true };
+  if (mode === "dynamic") return { flushes: world.flag("flushing of subnormals"), keepsSign: true };
   const flushes = mode === "preserve-sign" || mode === "positive-zero";
   return { flushes: flushes ? terms.true : terms.false, keepsSign: mode !== "positive-zero" };
 }

@@ -3,7 +3,9 @@ import { Flag } from "../../mir/flags.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { isOtherFormat, onlyMoves } from "../../mir/kinds/roles.ts";
 import type { Opcode } from "../../target/opcode-names.ts";
+import { scalar } from "../../target/types.ts";
 import { NoMeaningError } from "../hooks.ts";
+import type { Cell } from "../machine/cell.ts";
 import type { Translator } from "../translate.ts";
 import { BITWISE_RULES } from "./bitwise.ts";
 import { BLOCKS } from "./blocks.ts";
@@ -54,10 +56,18 @@ function refuseUnknowns(instruction: Instruction, knowsBfloat: boolean): void {
   throw new NoMeaningError(`${opcode} of ${format.name} has no meaning yet`);
 }
 
+/** The same operation on the same values raises the same exceptions. */
+function noteExceptions(op: Translator, sources: readonly (readonly Cell[])[]): void {
+  const name = op.site.opcode;
+  const operands = sources.map(([{ width }], at) => ({ label: `source ${at + 1}`, type: scalar(width) }));
+  const event = { name, key: name, operands, isEffect: false, mayChange: `the exceptions of ${name} may have changed` };
+  for (const lane of sources[0].keys())
+    op.step({ kind: "event", event, values: sources.map((each) => each[lane] ?? each[0]) });
+}
+
 function laneByLane(op: Translator, rules: readonly RuleMaker[]): void {
   const { opcode, operands, explicitCount } = op.instruction;
   const flags = Object.hasOwn(FLOAT_RULES, opcode) ? floatFlagsOf(op) : op.instruction.flags;
-  if (Object.hasOwn(STRICT_RULES, opcode) && !(flags & Flag.NoFPExcept)) op.opaque.add(`the exception of ${opcode}`);
   const sources = [];
   const sourceBfloats = [];
   let [immediate, predicate]: [number, Lane["predicate"]] = [0, undefined];
@@ -70,6 +80,7 @@ function laneByLane(op: Translator, rules: readonly RuleMaker[]): void {
       sourceBfloats.push(op.type(index).numberKind === "bfloat");
     }
   }
+  if (Object.hasOwn(STRICT_RULES, opcode) && !(flags & Flag.NoFPExcept)) noteExceptions(op, sources);
   if (opcode === "G_ICMP") op.comparisons.push([sources[0][0].bits, sources[1][0].bits]);
   const sourceWidths = sources.map(([cell]) => cell.width);
   for (const [index, make] of rules.entries()) {

@@ -90,16 +90,20 @@ function select(op: Translator): void {
   op.define(0, withFloatFlags(op, lanes));
 }
 
-/** Whether the value, or one that follows from it, is used twice. */
-function isUsedTwice({ fn }: Translator, start: Register): boolean {
+/** These repeat a value, or have undefined behaviour unless it is defined. */
+const NEEDS_A_VALUE = /^G_(BR|[SU](DIV|REM)|SHUFFLE_VECTOR|SPLAT_VECTOR)/;
+
+/** Whether it matters that the value is fixed: it, or one that follows from it, is used twice or must be defined. */
+function mustBeFixed({ fn }: Translator, start: Register): boolean {
   const reached = new Set([start]);
   for (const register of reached) {
     const uses = [...fn.registers.uses(register)].filter(({ instruction }) => !instruction.isDebug);
     if (uses.length > 1) return true;
-    for (const { instruction } of uses) {
-      if (instruction.opcode === "G_SHUFFLE_VECTOR" || instruction.opcode === "G_SPLAT_VECTOR") return true;
-      for (let index = 0; index < instruction.defCount; index++)
-        if (isVirtual(instruction.register(index))) reached.add(instruction.register(index));
+    for (const { instruction, index } of uses) {
+      const isAddress = instruction.memory.length > 0 && !(instruction.opcode === "G_STORE" && index === 0);
+      if (isAddress || NEEDS_A_VALUE.test(instruction.opcode)) return true;
+      for (let at = 0; at < instruction.defCount; at++)
+        if (isVirtual(instruction.register(at))) reached.add(instruction.register(at));
     }
   }
   return false;
@@ -108,13 +112,15 @@ function isUsedTwice({ fn }: Translator, start: Register): boolean {
 /** BEFORE's masks do not say that a frozen value is the same at each use. */
 function freeze(op: Translator): void {
   const sources = op.source(1);
+  const isUsed = [...op.fn.registers.uses(op.instruction.register(0))].length > 0;
+  if (isUsed) op.freezes = sources.some(({ undef }) => !undef.is(0)) ? "undefined bits" : (op.freezes ?? "poison");
   const frozen = ({ bits, poison }: Cell): Cell => cellOf(op.fills.within(bits, poison, true));
   if (!op.isBefore)
     return op.define(
       0,
       sources.map((source) => frozen(op.fills.redrawn(source, true))),
     );
-  if (isUsedTwice(op, op.instruction.register(0))) op.overstate(op.terms.all(sources.map(isDefined)).not());
+  if (mustBeFixed(op, op.instruction.register(0))) op.overstate(op.terms.all(sources.map(isDefined)).not());
   op.define(
     0,
     sources.map((source) => cellOf(source.bits, unknownBits(source))),

@@ -2,7 +2,7 @@
 import { getOrAdd } from "../../../support/maps.ts";
 import { Input, type Source } from "../inputs/input.ts";
 import { ones } from "../machine/bits.ts";
-import { FLUSH_INPUT, type World } from "../machine/world.ts";
+import type { World } from "../machine/world.ts";
 import { join, type Term } from "../terms/term.ts";
 
 const CHUNK_BITS = 64;
@@ -41,7 +41,7 @@ export class SymbolicInput {
   }
 
   inputFrom(values: ReadonlyMap<number, bigint>): Input {
-    const { objects, flushes } = this.#world;
+    const { objects, flags } = this.#world;
     const valueOf = (term: Term | undefined): bigint =>
       term?.kind === "constant" ? term.value : ((term && values.get(term.id)) ?? 0n);
     const chunked = (name: string, width: number): bigint =>
@@ -49,17 +49,15 @@ export class SymbolicInput {
       ones(width);
     const known = [...this.#bytes].filter(([byte]) => values.has(byte.id));
     const memory = new Map(known.map(([byte, { epoch, address }]) => [`${epoch} ${valueOf(address)}`, valueOf(byte)]));
-    const own = new Map([...objects.values()].map(({ name, address }) => [`the address of ${name}`, address]));
+    const own = new Map([
+      ...flags,
+      ...Array.from(objects.values(), ({ name, address }) => [`the address of ${name}`, address] as const),
+    ]);
 
     function supply(width: number, from: Source): bigint {
       if (from.kind === "register")
         return from.place.pieces.reduce((sum, piece) => sum | (chunked(piece.unit, piece.width) << piece.offset), 0n);
-      if (from.kind === "named")
-        return from.name === FLUSH_INPUT
-          ? valueOf(flushes)
-          : own.has(from.name)
-            ? valueOf(own.get(from.name))
-            : chunked(from.name, width);
+      if (from.kind === "named") return own.has(from.name) ? valueOf(own.get(from.name)) : chunked(from.name, width);
       const bits = joined(
         Math.ceil(width / 8),
         8,

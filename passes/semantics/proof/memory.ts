@@ -1,6 +1,7 @@
 // Memory on one path, byte by byte, as terms. It mirrors machine/memory.ts.
 import { MAX_PROOF_BYTES } from "../limits.ts";
 import { type Cell, cellOf, chooseCell, mapCell, pack, type Value } from "../machine/cell.ts";
+import { FIRST_SECTION, type Section } from "../machine/memory.ts";
 import type { Access } from "../machine/program.ts";
 import type { MemoryObject, World } from "../machine/world.ts";
 import type { Term } from "../terms/term.ts";
@@ -19,7 +20,8 @@ export function isWithin(address: Term, start: Term, size: number): Term {
 }
 
 export class SymbolicMemory {
-  readonly touches: (Access & { readonly isStore: boolean })[] = [];
+  readonly touches: (Access & { readonly isStore: boolean; readonly section: Section })[] = [];
+  section: Section = FIRST_SECTION;
   readonly #world: World;
   readonly #input: SymbolicInput;
   #history: History = [];
@@ -47,7 +49,7 @@ export class SymbolicMemory {
     if (access.address.width > ADDRESS_BITS) throw new Obstacle(`it has an address of more than ${ADDRESS_BITS} bits`);
     if ((this.#bytes += access.size) > MAX_PROOF_BYTES)
       throw new Obstacle(`it accesses more than ${MAX_PROOF_BYTES} bytes`);
-    this.touches.push({ ...access, isStore });
+    this.touches.push({ ...access, isStore, section: this.section });
     return Array.from({ length: access.size }, (_, at) => access.address.add(at));
   }
 

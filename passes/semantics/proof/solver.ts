@@ -1,7 +1,7 @@
 // Where a solver runs: always in another process, so that a deadline can end it.
 import { createRequire } from "node:module";
 import { basename } from "node:path";
-import { InputError } from "../../../support/diagnostics.ts";
+import { InputError, LimitError } from "../../../support/diagnostics.ts";
 import type { OptionTable } from "../../../support/options.ts";
 import { packagePath } from "../../../support/package.ts";
 import { findProgram } from "../../../support/process/executables.ts";
@@ -80,6 +80,7 @@ export class Solver {
       return stdout + stderr;
     } catch (error) {
       if (signal.aborted) return "unknown";
+      if (error instanceof LimitError) throw new InputError(`the solver ${error.message}`);
       throw error;
     }
   }

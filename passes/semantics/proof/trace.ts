@@ -3,6 +3,7 @@ import { MAX_PATHS } from "../limits.ts";
 import { type Cell, cellOf, mapCell, pack, termsOf, type Value } from "../machine/cell.ts";
 import type { EventKind } from "../machine/events.ts";
 import type { RegisterWrite } from "../machine/machine.ts";
+import { sectionAfter } from "../machine/memory.ts";
 import type { Place } from "../machine/places.ts";
 import type { Access, CodeBlock, Program, Step } from "../machine/program.ts";
 import { inOrder, type Term } from "../terms/term.ts";
@@ -12,6 +13,8 @@ import { type History, Obstacle, SymbolicMemory } from "./memory.ts";
 interface SymbolicEvent {
   readonly kind: EventKind;
   readonly values: readonly Value[];
+  /** By the time that it comes. */
+  readonly isUndefined: Term;
   /** If it releases. */
   readonly memory: History | undefined;
 }
@@ -110,9 +113,12 @@ export class Trace {
   }
 
   #addEvent(kind: EventKind, values: readonly Value[]): void {
-    const { releases, acquires } = this.#leader?.events[this.events.length]?.kind ?? kind;
+    const led = this.#leader?.events[this.events.length]?.kind ?? kind;
+    const { releases, acquires } = led;
+    this.memory.section = sectionAfter(this.memory.section, led);
     this.events.push({
       kind,
+      isUndefined: this.isUndefined,
       values: values.map((value) => this.#value(value)),
       memory: releases ? this.memory.release() : undefined,
     });

@@ -11,6 +11,8 @@ export interface LlcCall extends Pick<FileRequest, "cwd" | "env" | "plugins" | "
   readonly args: readonly string[];
   readonly stdin: SourceFile;
   readonly stdout: string;
+  /** What the output file held before the call, if it is the input too. */
+  readonly overwritten?: SourceFile;
   /** On the same input. Absent for the built-in llc, which compiles no IR. */
   readonly runAgain?: RunAgain;
 }
@@ -27,22 +29,34 @@ function isKnown(arg: string): boolean {
  * No verdicts unless the call turned generic MIR into generic MIR, or compiled IR with GlobalISel. Throws `InputError`
  * if the MIR is unreadable.
  */
-export async function compareLlcCall({ args, stdin, stdout, runAgain, ...request }: LlcCall): Promise<FileVerdict[]> {
+export async function compareLlcCall({
+  args,
+  stdin,
+  stdout,
+  overwritten,
+  runAgain,
+  ...request
+}: LlcCall): Promise<FileVerdict[]> {
   const { cwd } = request;
   const { values, positionals } = parseOptions(OPTIONS, args.filter(isKnown));
   const options = values as LlcOptions;
   const input = positionals.findLast((path) => path !== "-" && existsSync(pathFrom(cwd, path)));
+  const isInPlace = input !== undefined && pathFrom(cwd, input) === pathFrom(cwd, options.o ?? "-");
   // The input is gone, and the output would be compared with itself.
-  if (input !== undefined && pathFrom(cwd, input) === pathFrom(cwd, options.o ?? "-")) return [];
+  if (isInPlace && !overwritten) return [];
   if (options["run-pass"].length === 0 && options.x !== "mir" && !input?.endsWith(".mir")) {
     // Some targets use GlobalISel at -O0 unasked.
     const mayUseIt = args.some((arg) => /^--?global-isel(=(1|true))?$/.test(arg)) || options.O === "0";
-    return runAgain && mayUseIt ? comparePasses(args, runAgain, { ...request, options }) : [];
+    return runAgain && mayUseIt && !isInPlace ? comparePasses(args, runAgain, { ...request, options }) : [];
   }
+  const before = input === undefined ? stdin : isInPlace ? overwritten! : readSource(input, cwd);
+  if (!/\bG_[A-Z]/.test(before.text)) return [];
   const after = (options.o ?? "-") === "-" ? new SourceFile("llc's output", stdout) : readSource(options.o!, cwd);
-  const before = input === undefined ? stdin : readSource(input, cwd);
   const isAllSelected = /^selected: +true/m.test(after.text) && !/^selected: +false/m.test(after.text);
-  if (!/^body:/m.test(after.text) || !/\bG_[A-Z]/.test(before.text) || isAllSelected) return [];
+  if (!/^body:/m.test(after.text) || isAllSelected) {
+    const canStop = runAgain && !isInPlace && options["run-pass"].length === 0;
+    return canStop ? comparePasses(args, runAgain, { ...request, options }, before) : [];
+  }
   const verdicts = [];
   for await (const verdict of await compareFiles({ ...request, before, after, options })) verdicts.push(verdict);
   return verdicts;

@@ -19,9 +19,16 @@ export function withoutOptions(args: readonly string[], names: RegExp): string[]
 }
 
 /** As `-stop-after` names them. llc's own dumps say which passes it runs, for one function. */
-async function genericPasses(args: readonly string[], runAgain: RunAgain, name: string): Promise<string[]> {
+async function genericPasses(
+  args: readonly string[],
+  runAgain: RunAgain,
+  name: string,
+  startsAtIr: boolean,
+): Promise<string[]> {
   const { stderr } = await runAgain([...args, "-print-after-all", `-filter-print-funcs=${name}`, "-o", "/dev/null"]);
   const all = Array.from(stderr.matchAll(/^# \*\*\* IR Dump After .*\(([^()]+)\) \*\*\*/gm), ([, pass]) => pass);
+  // A stop after a pass that never runs also prints MIR.
+  if (!all.includes(startsAtIr ? FIRST_PASS : "instruction-select")) return [];
   const end = all.includes("instruction-select") ? all.indexOf("instruction-select") : all.length;
   const counted = all.map((pass, at) => [pass, all.slice(0, at).filter((each) => each === pass).length] as const);
   return (
@@ -43,11 +50,12 @@ function worstOf(verdicts: readonly FileVerdict[]): FileVerdict {
   return first("DIFFERENT") ?? first("UNKNOWN") ?? first("SAME") ?? verdicts[0];
 }
 
-/** One verdict for each function. */
+/** One verdict for each function. `input` is the MIR that llc starts from, if it does not start from IR. */
 export async function comparePasses(
   given: readonly string[],
   runAgain: RunAgain,
   request: Omit<FileRequest, "before" | "after">,
+  input?: SourceFile,
 ): Promise<FileVerdict[]> {
   const args = withoutOptions(given, /^(o|filetype)$/);
   async function after(pass: string): Promise<SourceFile | undefined> {
@@ -59,10 +67,12 @@ export async function comparePasses(
     ]);
     return status === 0 && /^body:/m.test(stdout) ? new SourceFile(`the MIR after ${pass}`, stdout) : undefined;
   }
-  let before = await after(FIRST_PASS);
+  let before = input ?? (await after(FIRST_PASS));
   if (!before) return [];
-  const names = [...bodiesOf(before).keys()];
-  const passes = await genericPasses(args, runAgain, names[0]);
+  const names = Array.from(before.text.matchAll(/^name: +(\S.*?)\s*$/gm), ([, name]) =>
+    name.replace(/^(['"])(.*)\1$/, "$2"),
+  );
+  const passes = await genericPasses(args, runAgain, names[0], !input);
   const verdicts = new Map<string, FileVerdict[]>();
   for (const pass of passes) {
     const next = await after(pass);
@@ -70,7 +80,7 @@ export async function comparePasses(
     const [old, now] = [bodiesOf(before), bodiesOf(next)];
     // A function that no pass changes still gets a verdict.
     const isDue = (name: string): boolean =>
-      old.get(name) !== now.get(name) || (pass === passes.at(-1) && !verdicts.has(name));
+      (now.has(name) && old.get(name) !== now.get(name)) || (pass === passes.at(-1) && !verdicts.has(name));
     const functions = (request.functions ?? names).filter(isDue);
     for await (const verdict of functions.length > 0
       ? await compareFiles({ ...request, before, after: next, functions })
