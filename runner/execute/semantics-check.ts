@@ -1,7 +1,7 @@
 // `--verify-semantics`, in the worker.
 import type { TargetPlugin } from "../../passes/load/plugin.ts";
 import { SUITE_EFFORT, showVerdict } from "../../passes/semantics/check.ts";
-import { Solver, type SolverChoice } from "../../passes/semantics/proof/solver.ts";
+import { Solver, type SolverChoice, SolverError } from "../../passes/semantics/proof/solver.ts";
 import { compareLlcCall } from "../../passes/tools/equiv/llc-call.ts";
 import { withoutOptions } from "../../passes/tools/equiv/pipeline.ts";
 import { InputError } from "../../support/diagnostics.ts";
@@ -73,6 +73,8 @@ export class SemanticsCheck {
       attach("semantics", plain);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
+      // The test cannot pass on a check that the solver has cut short.
+      if (error instanceof SolverError) return void this.#differences.push(`error: ${error.message}`);
       unchecked("had input or output that could not be read");
       const message =
         "--verify-semantics could not check this call of llc; -llvm-src gives it your own target's description";

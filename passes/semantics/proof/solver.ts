@@ -50,6 +50,8 @@ export function chooseSolver(
   }
 }
 
+export class SolverError extends InputError {}
+
 export class Solver {
   readonly #choice: SolverChoice;
   readonly #place: Place;
@@ -66,7 +68,7 @@ export class Solver {
     const onMessage = (message: string): boolean => ((output = message), true);
     const death = await this.#workers.run({ request, onMessage, signal, endsWithUs: true });
     if (death && request.script === undefined)
-      throw new InputError(`cannot load z3-solver: it ${death.message}\n${death.stderr}`.trimEnd());
+      throw new SolverError(`cannot load z3-solver: it ${death.message}\n${death.stderr}`.trimEnd());
     return death ? "unknown" : output;
   }
 
@@ -80,7 +82,7 @@ export class Solver {
       return stdout + stderr;
     } catch (error) {
       if (signal.aborted) return "unknown";
-      if (error instanceof LimitError) throw new InputError(`the solver ${error.message}`);
+      if (error instanceof LimitError) throw new SolverError(`the solver ${error.message}`);
       throw error;
     }
   }
@@ -97,7 +99,7 @@ export class Solver {
     // An error ahead of the answer may have dropped an assertion, so only a first word counts.
     const answer = /^\s*(sat|unsat|unknown|timeout)\b/.exec(output)?.[1];
     if (!answer)
-      throw new InputError(`the solver gives no answer, but says: ${output.trim().split("\n")[0] || "nothing"}`);
+      throw new SolverError(`the solver gives no answer, but says: ${output.trim().split("\n")[0] || "nothing"}`);
     return { answer: answer === "sat" || answer === "unsat" ? answer : "unknown", output };
   }
 

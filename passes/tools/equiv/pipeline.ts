@@ -10,6 +10,8 @@ import { compareFiles, type FileRequest, type FileVerdict } from "./files.ts";
 export type RunAgain = (args: readonly string[]) => Promise<{ status: ExitStatus; stdout: string; stderr: string }>;
 
 const FIRST_PASS = "irtranslator";
+/** These change nothing, and llc runs and dumps them wherever it is told to stop. */
+const NO_STOPS = ["machineverifier", "stack-frame-layout"];
 
 /** Drops those options, with a value that stands apart. */
 export function withoutOptions(args: readonly string[], names: RegExp): string[] {
@@ -31,13 +33,11 @@ async function genericPasses(
   if (!all.includes(startsAtIr ? FIRST_PASS : "instruction-select")) return [];
   const end = all.includes("instruction-select") ? all.indexOf("instruction-select") : all.length;
   const counted = all.map((pass, at) => [pass, all.slice(0, at).filter((each) => each === pass).length] as const);
-  return (
-    counted
-      .slice(all.indexOf(FIRST_PASS) + 1, end)
-      // The verifier is dumped too, but llc cannot stop there.
-      .filter(([pass]) => pass !== "machineverifier")
-      .map(([pass, earlier]) => (earlier > 0 ? `${pass},${earlier}` : pass))
-  );
+  return counted
+    .slice(all.indexOf(FIRST_PASS) + 1, end)
+
+    .filter(([pass]) => !NO_STOPS.includes(pass))
+    .map(([pass, earlier]) => (earlier > 0 ? `${pass},${earlier}` : pass));
 }
 
 const bodiesOf = ({ text }: SourceFile): Map<string, string> =>
