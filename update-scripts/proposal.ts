@@ -2,8 +2,8 @@
 
 import type { Llc } from "../passes/llc/llc.ts";
 import type { TargetPlugin } from "../passes/load/plugin.ts";
-import type { Verdict } from "../passes/semantics/check.ts";
 import type { Solver } from "../passes/semantics/proof/solver.ts";
+import type { Verdict } from "../passes/semantics/verdict.ts";
 import { type Diagnostic, render } from "../support/diagnostics.ts";
 import type { ToolContext } from "../support/tool.ts";
 import type { Candidate } from "./candidates.ts";

@@ -9,13 +9,7 @@ import { prove } from "./proof/prove.ts";
 import type { Solver } from "./proof/solver.ts";
 import { type Effort, Search, type SearchResult } from "./search.ts";
 import { translate } from "./translate.ts";
-
-export interface Verdict {
-  readonly kind: "SAME" | "DIFFERENT" | "UNKNOWN";
-  /** The name of the function. */
-  readonly name: string;
-  readonly detail: string;
-}
+import { PROVED, type Verdict } from "./verdict.ts";
 
 /** What testing has found, and how to go on to a proof. */
 export interface Comparison {
@@ -31,11 +25,6 @@ export const SUITE_EFFORT: Effort = { inputs: 300, seed: 1 };
 
 export const ABANDONED = "a pass gave up on it halfway";
 export const SELECTED = "its instructions are selected, and so not generic";
-export const PROVED = "proved";
-
-export function showVerdict({ kind, name, detail }: Verdict): string {
-  return `${kind}: ${name}: ${detail}`;
-}
 
 const settled = (verdict: Verdict): Comparison => ({ verdict, prove: () => Promise.resolve(verdict) });
 

@@ -1,7 +1,8 @@
 // `--verify-semantics`, in the worker.
 import type { TargetPlugin } from "../../passes/load/plugin.ts";
-import { SUITE_EFFORT, showVerdict } from "../../passes/semantics/check.ts";
+import { SUITE_EFFORT } from "../../passes/semantics/check.ts";
 import { Solver, type SolverChoice, SolverError } from "../../passes/semantics/proof/solver.ts";
+import { showVerdict } from "../../passes/semantics/verdict.ts";
 import { compareLlcCall } from "../../passes/tools/equiv/llc-call.ts";
 import { withoutOptions } from "../../passes/tools/equiv/pipeline.ts";
 import { InputError } from "../../support/diagnostics.ts";

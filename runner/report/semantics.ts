@@ -1,5 +1,5 @@
 // What `--verify-semantics` adds to the summary.
-import { PROVED, type Verdict } from "../../passes/semantics/check.ts";
+import { PROVED, type Verdict } from "../../passes/semantics/verdict.ts";
 import type { Outcome } from "../model.ts";
 
 const SHOWN_REASONS = 10;

@@ -1,7 +1,8 @@
 // `mirlit update --verify`
 
 import { printedFunctions } from "../../passes/llc/printed-functions.ts";
-import { DEFAULT_EFFORT, showVerdict, type Verdict } from "../../passes/semantics/check.ts";
+import { DEFAULT_EFFORT } from "../../passes/semantics/check.ts";
+import { showVerdict, type Verdict } from "../../passes/semantics/verdict.ts";
 import { compareLlcCall, type LlcCall } from "../../passes/tools/equiv/llc-call.ts";
 import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
 import type { TestUpdate } from "../proposal.ts";

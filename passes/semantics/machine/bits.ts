@@ -22,10 +22,6 @@ export function trailingZeros(value: bigint, width: number): number {
   return value === 0n ? width : bitLength(value & -value) - 1;
 }
 
-export function countOnes(value: bigint): number {
-  return value.toString(2).replaceAll("0", "").length;
-}
-
 /** Reverses the order of the groups of `group` bits. */
 export function reversed(value: bigint, width: number, group: number): bigint {
   const [size, mask] = [BigInt(group), ones(group)];

@@ -114,6 +114,13 @@ rows("floating point", [
   ["G_FCOPYSIGN %a, %b", "s16 0xbc00", "s16 0x3c00", "s32 0x80000000"],
   ["G_FCMP floatpred(one), %a, %b", "s1 0", "s32 0x7fc00000", "s32 0"],
   ["G_FCMP floatpred(ueq), %a, %b", "s1 1", "s32 0x80000000", "s32 0"],
+  [
+    "G_FCMP floatpred(olt), %a, %b",
+    "<4 x s8> -1 0 0 -1",
+    "<4 x s16> 0xc000 0x8000 0xbc00 0xfc00",
+    "<4 x s16> 0xbc00 0 0xc000 1",
+  ],
+  ["G_FCMP floatpred(uge), %a, %b", "<3 x s8> -1 -1 0", "<3 x s16> 0x7e00 0x8000 1", "<3 x s16> 0x7c00 0 2"],
   ["G_IS_FPCLASS %a, 16", "s1 1", "s32 0x80000001"],
   ["%m:s32, %r:s32 = G_FFREXP %a", "s32 -148", "s32 1"],
 ]);

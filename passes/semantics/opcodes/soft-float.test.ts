@@ -26,6 +26,5 @@ test("doubles compute as the processor's do", () => {
     for (const [ours, native] of operations) {
       assert.equal(asDouble(soft.encode(soft.DOUBLE, ours(...reals))), native(x, y), `${String(native)} of ${x}, ${y}`);
     }
-    assert.equal(soft.compareFloats(...reals), x < y ? "less" : x > y ? "greater" : x === y ? "equal" : "unordered");
   }
 });

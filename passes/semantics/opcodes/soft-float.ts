@@ -153,13 +153,6 @@ export function squareRoot(x: ExactFloat): ExactFloat {
   return finite(false, root * root === square ? root : root | 1n, (x.scale - shift) / 2);
 }
 
-/** Compares two decoded floats as IEEE 754 does. */
-export function compareFloats(x: ExactFloat, y: ExactFloat): "less" | "equal" | "greater" | "unordered" {
-  if (isNan(x) || isNan(y)) return "unordered";
-  const difference = add(x, negated(y));
-  return isNan(difference) || isZero(difference) ? "equal" : difference.isNegative ? "less" : "greater";
-}
-
 const scratch = new DataView(new ArrayBuffer(8));
 
 export function toNumber(x: ExactFloat): number {

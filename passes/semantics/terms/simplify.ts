@@ -6,7 +6,7 @@ const isConstant = (term: Term): boolean => term.kind === "constant";
 const isZero = (term: Term): boolean => term.kind === "constant" && term.value === 0n;
 
 /** As `base + offset`. */
-export function splitOffset(term: Term): [base: Term, offset: bigint] {
+function splitOffset(term: Term): [base: Term, offset: bigint] {
   const [base, offset] = term.operands;
   return term.kind === "add" && isConstant(offset) ? [base, offset.value] : [term, 0n];
 }

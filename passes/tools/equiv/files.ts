@@ -10,10 +10,11 @@ import type { TargetPlugin } from "../../load/plugin.ts";
 import type { MachineFunction } from "../../mir/function.ts";
 import { MirFile } from "../../mir/parse/module.ts";
 import { firstProblem, verify } from "../../mir/verify/verify.ts";
-import { ABANDONED, snapshot, type Verdict } from "../../semantics/check.ts";
+import { ABANDONED, snapshot } from "../../semantics/check.ts";
 import { FUSES_ATTRIBUTE } from "../../semantics/opcodes/float-environment.ts";
 import type { Solver } from "../../semantics/proof/solver.ts";
 import type { Effort } from "../../semantics/search.ts";
+import type { Verdict } from "../../semantics/verdict.ts";
 import { functionAttributes, type LlcOptions } from "../llc/options.ts";
 
 export interface FileRequest extends Pick<ToolContext, "cwd" | "env"> {

@@ -4,7 +4,7 @@ import { addTo } from "../../../support/maps.ts";
 import { SourceFile } from "../../../support/source.ts";
 import type { ExitStatus } from "../../../support/tool.ts";
 import { printedFunctions } from "../../llc/printed-functions.ts";
-import { PROVED } from "../../semantics/check.ts";
+import { PROVED } from "../../semantics/verdict.ts";
 import { compareFiles, type FileRequest, type FileVerdict } from "./files.ts";
 
 export type RunAgain = (args: readonly string[]) => Promise<{ status: ExitStatus; stdout: string; stderr: string }>;

@@ -6,8 +6,9 @@ import type { SourceFile } from "../../../support/source.ts";
 import { TARGET_SOURCE_OPTIONS } from "../../../support/target-settings.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../../../support/tool.ts";
 import type { TargetPlugin } from "../../load/plugin.ts";
-import { DEFAULT_EFFORT, showVerdict } from "../../semantics/check.ts";
+import { DEFAULT_EFFORT } from "../../semantics/check.ts";
 import { chooseSolver, PROOF_OPTIONS, withSolver } from "../../semantics/proof/solver.ts";
+import { showVerdict } from "../../semantics/verdict.ts";
 import { LLC_OPTIONS, type LlcOptions, UNLISTED_OPTIONS } from "../llc/options.ts";
 import { compareFiles, type FileVerdict } from "./files.ts";
 
