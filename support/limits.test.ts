@@ -25,13 +25,15 @@ const PHRASES = [
   "{MAX_TOKENS} tokens",
   "{MAX_TRIALS} tries",
   "{llcSeconds} s in an update, {batchSeconds} s for a batch of {testsInBatch} generated",
-  "{MAX_LANES} lanes, {MAX_VALUE_BITS} bits in a value",
+  "{MAX_TERMS} terms, {MAX_VALUE_BITS} bits in a value",
+  "{PROOF_SECONDS} s, {MAX_PROOF_PATHS} paths through a version, {MAX_PROOF_BYTES} bytes",
   "cache | {MAX_CACHE_BYTES} MiB",
   "import | {MAX_IMPORT_WAIT_SECONDS} s",
   "{NEIGHBOURS_CONSULTED} neighbours of a phi, {MAX_LOOK_THROUGH} copies",
   "{MAX_FOLDED_USES,MAX_REVISITED_USERS} users",
   "over {LOOP_STEPS} steps",
   "over {MAX_BLOCK_BYTES} bytes",
+  "or is over {MAX_INLINE_BYTES}",
 ];
 
 const page = readFileSync(packagePath("docs/limits.md"), "utf8");

@@ -19,7 +19,7 @@ export const MAX_INLINE_BYTES = 256;
 /** For the proof of one function. */
 export const PROOF_SECONDS = 5;
 /** Ways through one version, and bytes that it accesses on one of them, in a proof. */
-export const MAX_PATHS = 32;
+export const MAX_PROOF_PATHS = 32;
 export const MAX_PROOF_BYTES = 2_048;
 /** Runs spent on shrinking one input. */
 export const MAX_SHRINKS = 2_000;

@@ -63,7 +63,7 @@ test("hooks that list none may name any opcode, and pass plain strings", (t) => 
 });
 
 test("the built-in targets list exactly the generic opcodes that their .td files define", () => {
-  const defined = ["aarch64/td/AArch64.td", "riscv/td/RISCV.td"].flatMap((file) => {
+  const defined = ["aarch64/td/AArch64.td", "amdgpu/td/AMDGPU.td", "riscv/td/RISCV.td"].flatMap((file) => {
     const { records } = readTarget(packagePath(`config/targets/${file}`), [packagePath("config/targets/prelude")]);
     return [...describeTarget(records).instructions.keys()].filter((name) => name.startsWith("G_"));
   });

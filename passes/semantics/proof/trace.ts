@@ -1,5 +1,5 @@
 // Runs a program on variables, once for each way through its blocks. It mirrors machine/evaluator.ts.
-import { MAX_PATHS } from "../limits.ts";
+import { MAX_PROOF_PATHS } from "../limits.ts";
 import { type Cell, cellOf, mapCell, pack, termsOf, type Value } from "../machine/cell.ts";
 import type { EventKind } from "../machine/events.ts";
 import type { RegisterWrite } from "../machine/machine.ts";
@@ -171,7 +171,7 @@ export function tracesOf(program: Program, input: SymbolicInput, leader?: Trace)
   const pending: (readonly number[])[] = [[]];
   const traces: Trace[] = [];
   for (const choices of pending) {
-    if (pending.length > MAX_PATHS) throw new Obstacle(`it has more than ${MAX_PATHS} paths`);
+    if (pending.length > MAX_PROOF_PATHS) throw new Obstacle(`it has more than ${MAX_PROOF_PATHS} paths`);
     const trace = new Trace(program, input, choices, leader);
     traces.push(trace);
     pending.push(...trace.forks);
