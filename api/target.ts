@@ -172,6 +172,15 @@ export {
   type TargetSemantics,
 } from "../passes/semantics/hooks.ts";
 export type { Cell } from "../passes/semantics/machine/cell.ts";
+// `running`
+export type {
+  Harness,
+  LoopParts,
+  MappedRegister,
+  Relocation,
+  RelocationSite,
+  TargetRunning,
+} from "../passes/semantics/run/hooks.ts";
 export type { Term } from "../passes/semantics/terms/term.ts";
 
 // Errors

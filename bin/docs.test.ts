@@ -5,8 +5,8 @@ import { spawnSync } from "node:child_process";
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { quote } from "../runner/script/quote.ts";
 import { packagePath } from "../support/package.ts";
+import { quote } from "../support/quote.ts";
 import { folderOf, MIRLIT } from "../update-scripts/update.testkit.ts";
 
 const BLOCK = /^```(.*)\n([^]*?)^```$/gm;

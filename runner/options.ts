@@ -1,5 +1,5 @@
 // The runner's command line, which is lit's with a few additions.
-import { PROOF_OPTIONS } from "../passes/semantics/proof/solver.ts";
+import { PROOF_OPTIONS, RUN_OPTIONS } from "../passes/semantics/options.ts";
 import { InputError } from "../support/diagnostics.ts";
 import { pathFrom, readSource } from "../support/files.ts";
 import { formatHelp, type OptionTable, type OptionValues, parseOptions } from "../support/options.ts";
@@ -65,6 +65,7 @@ const OPTIONS = {
   "rule-coverage": flag("List the selection rules that the tests reach, and those they never do"),
   "verify-semantics": flag("Fail a test if its llc changes what a function computes"),
   ...PROOF_OPTIONS,
+  ...RUN_OPTIONS,
   ...SUITE_OPTIONS,
   filter: text("REGEX", "Run only tests whose name matches"),
   "filter-out": text("REGEX", "Leave out tests whose name matches"),

@@ -1,6 +1,7 @@
 // One run of chosen tests, as the command line reports it.
 
 import { availableParallelism } from "node:os";
+import { asksForCheck, chooseRunTools } from "../passes/semantics/options.ts";
 import { chooseSolver } from "../passes/semantics/proof/solver.ts";
 import { now } from "../support/process/system.ts";
 import type { ExitStatus } from "../support/tool.ts";
@@ -89,6 +90,7 @@ function runTests(
       explainMismatches: reporter.explainsFailures,
       verifiesSemantics: verifiesSemantics(options),
       solver: chooseSolver(options, cx),
+      runTools: chooseRunTools(options, cx),
     },
     workers,
     signal,
@@ -99,8 +101,7 @@ function runTests(
   }).finally(() => reporter.finish());
 }
 
-const verifiesSemantics = (options: Options): boolean =>
-  Boolean(options["verify-semantics"] || options.prove) || options.solver !== undefined;
+const verifiesSemantics = (options: Options): boolean => Boolean(options["verify-semantics"]) || asksForCheck(options);
 
 function report({ outcomes, stoppedBy }: Run, elapsed: number, warnings: number, context: RunContext): ExitStatus {
   const { discovery, options, cx, signal } = context;

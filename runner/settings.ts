@@ -1,3 +1,4 @@
+import type { RunTools } from "../passes/semantics/options.ts";
 import type { SolverChoice } from "../passes/semantics/proof/solver.ts";
 import type { TargetSource } from "../support/target-settings.ts";
 import type { ToolContext } from "../support/tool.ts";
@@ -42,6 +43,7 @@ export interface ExecutionSettings {
   readonly verifiesSemantics?: boolean;
   /** Present to seek proofs. */
   readonly solver?: SolverChoice;
+  readonly runTools?: RunTools;
   /** Added to each test's environment. */
   readonly environment?: Readonly<Record<string, string>>;
 }

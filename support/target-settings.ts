@@ -53,6 +53,18 @@ export function targetSourceOf(
   };
 }
 
+/** The options that give this description and these hooks. */
+export function targetArguments({ llvmSrc, td, includeDirs = [], hooks, llvmVersion }: TargetSource): string[] {
+  const given = Object.entries({
+    "llvm-src": llvmSrc,
+    "target-td": td,
+    "target-hooks": hooks,
+    "llvm-version": llvmVersion,
+  });
+  const options = given.flatMap(([name, value]) => (value === undefined ? [] : `-${name}=${value}`));
+  return [...options, ...includeDirs.map((folder) => `-I${folder}`)];
+}
+
 /** Such a call needs a process of its own: in a worker, the module would keep its state and see the worker's variables. */
 export function loadsHooks({ args, env }: Pick<ToolContext, "args" | "env">): boolean {
   return Boolean(env.MIRLIT_TARGETS?.includes('"hooks"')) || args.some((arg) => /^--?target-hooks\b/.test(arg));

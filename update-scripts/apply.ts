@@ -1,10 +1,12 @@
 // Decides what becomes of one test once llc has run, says so, and writes it.
-import { type Diagnostic, InputError, render } from "../support/diagnostics.ts";
+
+import { InputError, render } from "../support/diagnostics.ts";
 import type { ToolContext } from "../support/tool.ts";
 import { hunks } from "./checks/show-diff.ts";
 import type { UpdateOptions } from "./options.ts";
 import { isChange, type Notes, newText, onlyFunctions, type Proposal } from "./proposal.ts";
 import type { Review } from "./review.ts";
+import { requireOneSame, unverified } from "./verification.ts";
 
 export interface FileResult {
   readonly path: string;
@@ -16,24 +18,14 @@ export interface FileResult {
 
 const changes = ({ edits }: Proposal): boolean => edits.some(isChange);
 
-const SHOWN_VERDICTS = 5;
-
-function unverified({ verdicts }: Notes, { file }: Proposal): Diagnostic[] {
-  const unknown = verdicts.filter(({ kind }) => kind === "UNKNOWN");
-  const message = `${file.source.name}: --verify could not decide ${unknown.length} of ${verdicts.length} function(s)`;
-  const notes = unknown.map(({ name, detail }): Diagnostic => ({ severity: "note", message: `${name}: ${detail}` }));
-  return notes.length > 0 ? [{ severity: "warning", message, notes: notes.slice(0, SHOWN_VERDICTS) }] : [];
-}
-
 /** Prints the warnings, and throws if `--strict` or `--verify` forbids the update. */
 function vet(proposals: readonly Proposal[], notes: Notes, options: UpdateOptions, cx: ToolContext): void {
   const edits = proposals.flatMap((proposal) => proposal.edits);
-  const warnings = [...edits.flatMap((edit) => edit.warnings), ...unverified(notes, proposals[0])];
+  const warnings = [...edits.flatMap((edit) => edit.warnings), ...unverified(notes, proposals[0].file.source.name)];
   for (const warning of warnings) cx.warn(warning);
   if (options.strict && warnings.length + notes.warnings.length > 0)
     throw new InputError("--strict makes these warnings errors");
-  if (options.verify && edits.some(isChange) && !notes.verdicts.some(({ kind }) => kind === "SAME"))
-    throw new InputError("--verify decided none of the functions, so nothing vouches for the new checks");
+  if (options.verify && edits.some(isChange)) requireOneSame(notes);
 }
 
 function write(proposal: Proposal, label: string, { check, diff }: UpdateOptions, cx: ToolContext): void {

@@ -1,7 +1,7 @@
 // The options of `mirlit update`.
 
 import { LIMITS } from "../passes/llc/limits.ts";
-import { PROOF_OPTIONS } from "../passes/semantics/proof/solver.ts";
+import { PROOF_OPTIONS, RUN_OPTIONS } from "../passes/semantics/options.ts";
 import { SUITE_OPTIONS, UPDATE_OPTIONS } from "../runner/options.ts";
 import type { OptionTable, OptionValues } from "../support/options.ts";
 import type { Filter } from "./checks/filters.ts";
@@ -13,6 +13,7 @@ export const OPTIONS = {
   review: { kind: "flag", help: "Show each changed function, to accept or skip" },
   verify: { kind: "flag", help: "Refuse to update a file if llc changes what one of its functions computes" },
   ...PROOF_OPTIONS,
+  ...RUN_OPTIONS,
   function: { kind: "list", valueName: "NAME", help: "Update only this function" },
   "pin-end": { kind: "flag", help: "Also check that each function ends there; =false takes that out" },
   "reset-variable-names": { kind: "flag", help: "Number variables afresh, as LLVM's script does" },

@@ -2,6 +2,7 @@
 
 import type { Llc } from "../passes/llc/llc.ts";
 import type { TargetPlugin } from "../passes/load/plugin.ts";
+import type { RunTools } from "../passes/semantics/options.ts";
 import type { Solver } from "../passes/semantics/proof/solver.ts";
 import type { Verdict } from "../passes/semantics/verdict.ts";
 import { type Diagnostic, render } from "../support/diagnostics.ts";
@@ -54,6 +55,8 @@ export interface TestUpdate extends Candidate {
   readonly targets: readonly TargetPlugin[];
   /** For `--prove`. */
   readonly solver: Solver | undefined;
+  readonly runTools: RunTools;
+  readonly signal: AbortSignal;
   readonly notes: Notes;
   /** It runs in the test's folder, under its config, and its warnings go to `notes`. */
   readonly llc: (program: string, inputName: string) => Llc;

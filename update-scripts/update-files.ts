@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
 import { Llc } from "../passes/llc/llc.ts";
 import { LlcProcesses } from "../passes/llc/processes.ts";
+import { chooseRunTools } from "../passes/semantics/options.ts";
 import { chooseSolver, Solver } from "../passes/semantics/proof/solver.ts";
 import { PROVED, type Verdict } from "../passes/semantics/verdict.ts";
 import { unsupportedResult } from "../runner/script/applicability.ts";
@@ -45,8 +46,10 @@ function proposer(
   processes: LlcProcesses,
   solver: Solver | undefined,
   cx: ToolContext,
+  signal: AbortSignal,
 ): Propose {
   const { cwd, stderr } = cx;
+  const runTools = chooseRunTools(options, cx);
   const releaseOf = releaseFinder((warning) => cx.warn(warning));
   const announce = memoized((program: string) => stderr.write(llcBanner(program)));
   const trace = (line: string): void => (options.verbose ? stderr.write(`${line}\n`) : undefined);
@@ -60,7 +63,7 @@ function proposer(
       return new Llc(processes, { program, cwd: dirname(test.sourcePath), env, timeout, inputName, warn });
     }
     const file = new StoredFile(name, cwd);
-    const update = { ...candidate, file, options, targets, notes, llc, releaseOf, solver, trace };
+    const update = { ...candidate, file, options, targets, notes, llc, releaseOf, solver, runTools, signal, trace };
     if (!isNamed && !isGenerated(file.source.text)) return [];
     if (!isNamed && isUnsupported(update)) {
       trace(`${name} is unsupported here, and stays as it is`);
@@ -78,7 +81,7 @@ export async function updateFiles(
 ): Promise<UpdateResult> {
   const choice = chooseSolver(request.options, cx);
   const [processes, solver] = [new LlcProcesses(cx, interrupt), choice && new Solver(choice, cx)];
-  const propose = proposer(request, processes, solver, cx);
+  const propose = proposer(request, processes, solver, cx, interrupt);
   const inTurn = limiter(request.options.workers ?? availableParallelism());
   let isOver = false;
   const pending = candidates.map((candidate) => {

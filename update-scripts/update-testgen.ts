@@ -1,9 +1,11 @@
 // `mirlit update-testgen`
+
 import { dirname } from "node:path";
 import { GENERATED_TESTS, testsIn } from "../passes/llc/generated-tests.ts";
 import { LIMITS } from "../passes/llc/limits.ts";
 import { withLlc } from "../passes/llc/llc.ts";
 import { chooseSource } from "../passes/load/locate.ts";
+import { asksForCheck, chooseRunTools, RUN_OPTIONS } from "../passes/semantics/options.ts";
 import { parseTriple } from "../passes/target/triple.ts";
 import { defaultConfig } from "../runner/config/defaults.ts";
 import { applyNativeConfig, findNativeConfig, readNativeConfig } from "../runner/config/native.ts";
@@ -24,6 +26,7 @@ import { releaseFinder } from "./release.ts";
 import { sortArguments } from "./testgen/arguments.ts";
 import { pathsOfPair } from "./testgen/record.ts";
 import { readPair, regeneratePair } from "./testgen/regenerate.ts";
+import { requireOneSame, unverified } from "./verification.ts";
 
 const USAGE = `Usage: mirlit update-testgen [options] X-testgend.mir LLC TRIPLE [llc args]
 
@@ -37,22 +40,25 @@ const OPTIONS = {
     valueName: "N",
     help: `Take llc to hang after this many seconds on a batch of tests (${LIMITS.batchSeconds}; 0 for never)`,
   },
+  verify: { kind: "flag", help: "Run the selected code, and write nothing if any computes a wrong value" },
+  ...RUN_OPTIONS,
   ...UPDATE_OPTIONS,
   ...TARGET_SOURCE_OPTIONS,
 } as const satisfies OptionTable;
 
-/** Our own options come before TRIPLE, and llc's after it. Only the flags that accept a loss may be anywhere. */
+/** Our own options come before TRIPLE, and llc's after it. Only `--verify` and the flags that accept a loss may be anywhere. */
 function splitAfterTriple(args: readonly string[]): [readonly string[], readonly string[]] {
-  const isPermission = (arg: string): boolean => Object.hasOwn(UPDATE_OPTIONS, /^--?([^=]+)/.exec(arg)?.[1] ?? "");
-  const rest = args.filter((arg) => !isPermission(arg));
+  const isOurs = (arg: string): boolean =>
+    /^--(verify$|assembler=|emulator=)/.test(arg) || Object.hasOwn(UPDATE_OPTIONS, /^--?([^=]+)/.exec(arg)?.[1] ?? "");
+  const rest = args.filter((arg) => !isOurs(arg));
   let positionals = 0;
   let index = 0;
   for (; index < rest.length && positionals < 3; index++) {
     const name = /^--?(.+)/.exec(rest[index])?.[1];
     if (name === undefined) positionals++;
-    else if (Object.hasOwn(OPTIONS, name) && name !== "help") index++;
+    else if (Object.hasOwn(OPTIONS, name) && name !== "help" && name !== "verify") index++;
   }
-  return [[...args.filter(isPermission), ...rest.slice(0, index)], rest.slice(index)];
+  return [[...args.filter(isOurs), ...rest.slice(0, index)], rest.slice(index)];
 }
 
 /** Those of the nearest native config, under which the testgend file will run. */
@@ -82,13 +88,28 @@ export function updateTestgen(cx: ToolContext): Promise<ExitStatus> {
     const notes = emptyNotes();
     const warn = (warning: Diagnostic): void => void notes.warnings.push(warning);
     const llcOptions = { program, env, timeout: options.timeout, inputName: GENERATED_TESTS, warn };
-    const pair = await withLlc(cx, llcOptions, (llc) => {
+    const runTools = options.verify || asksForCheck(options) ? chooseRunTools(options, cx) : undefined;
+    const pair = await withLlc(cx, llcOptions, (llc, signal) => {
       cx.stderr.write(llcBanner(llc.options.program));
-      return regeneratePair(old, { triple, args: recorded }, llc, releaseFinder(warn), options, notes);
+      return regeneratePair(
+        old,
+        { triple, args: recorded },
+        llc,
+        releaseFinder(warn),
+        options,
+        notes,
+        runTools && { runTools, signal },
+      );
     }).finally(() => notePrinter(cx)(notes));
     if (typeof pair === "number") {
       cx.stderr.write("interrupted: nothing was written\n");
       return pair;
+    }
+    if (runTools) {
+      for (const warning of unverified(notes, names.selected)) cx.warn(warning);
+      requireOneSame(notes);
+      const count = (wanted: string): number => notes.verdicts.filter(({ kind }) => kind === wanted).length;
+      cx.stderr.write(`Semantics: ${count("SAME")} same, 0 different, ${count("UNKNOWN")} unknown\n`);
     }
     const lines = pair.leftOut.map(({ name, reason }) => `left out: ${name}: ${reason}`);
     for (const role of ["selected", "testgend"] as const) {

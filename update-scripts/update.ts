@@ -1,6 +1,7 @@
 // `mirlit update`
 
 import type { TargetPlugin } from "../passes/load/plugin.ts";
+import { asksForCheck } from "../passes/semantics/options.ts";
 import { suiteSettings } from "../runner/options.ts";
 import { InputError } from "../support/diagnostics.ts";
 import { interruptibly } from "../support/interruption.ts";
@@ -52,7 +53,7 @@ function exitStatus(result: UpdateResult, { check, verify }: UpdateOptions): Exi
 export function update(cx: ToolContext, targets: readonly TargetPlugin[]): Promise<ExitStatus> {
   return reportingErrors(cx, "mirlit", 1, async () => {
     const { values, positionals: paths } = parseOptions(OPTIONS, cx.args);
-    const verify = values.verify || values.prove || values.solver !== undefined;
+    const verify = values.verify || asksForCheck(values);
     const options = { ...values, verify, filters: filtersOn(cx.args, values) };
     if (options.help) return (cx.stdout.write(formatHelp(USAGE, OPTIONS)), 0);
     if (paths.length === 0) throw new InputError("name a test or a folder to update, or see 'mirlit update --help'");

@@ -21,6 +21,7 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
       selection: () => import("./aarch64/selection/index.ts"),
       examples: () => import("./aarch64/examples.ts"),
       semantics: () => import("./aarch64/semantics.ts"),
+      running: () => import("./aarch64/running.ts"),
     },
   },
   {
@@ -40,6 +41,7 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
       selection: () => import("./riscv/selection/index.ts"),
       examples: () => import("./riscv/examples.ts"),
       semantics: () => import("./riscv/semantics.ts"),
+      running: () => import("./riscv/running.ts"),
     },
   },
   {
@@ -64,6 +66,7 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
       conditions: () => import("./arm/conditions.ts"),
       selection: () => import("./arm/selection.ts"),
       examples: () => import("./arm/examples.ts"),
+      running: () => import("./arm/running.ts"),
     },
   },
   {
@@ -76,6 +79,7 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
       conditions: () => import("./x86/conditions.ts"),
       selection: () => import("./x86/selection.ts"),
       examples: () => import("./x86/examples.ts"),
+      running: () => import("./x86/running.ts"),
     },
   },
   {

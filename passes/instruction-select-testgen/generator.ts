@@ -21,6 +21,8 @@ import { ShadowingProver } from "./shadowing.ts";
 import { emitTest } from "./test-body.ts";
 import { type Obstacle, type Trial, TrialRunner } from "./trial.ts";
 
+import { variantsOf } from "./variants.ts";
+
 export interface GeneratorOptions {
   readonly selection: SelectionSettings;
   /** llc's options, for the conditions of rules. */
@@ -114,10 +116,18 @@ export class Generator {
   }
 
   /** Adds the function of a finding that has a test to the module. */
-  addTest({ rule, group, reason, node }: Finding): MachineFunction {
+  addTest(finding: Finding): MachineFunction {
+    return this.#add(finding, this.nameOf(finding.rule), finding.node!.trial);
+  }
+
+  /** Adds more functions that reach its rule. */
+  addVariants(finding: Finding): MachineFunction[] {
+    const variants = variantsOf(finding.node!.trial, this.#runner);
+    return variants.map((trial, at) => this.#add(finding, `${this.nameOf(finding.rule)}_${at + 2}`, trial));
+  }
+
+  #add({ rule, group, reason }: Finding, name: string, { spec, body }: Trial): MachineFunction {
     const module = this.#module;
-    const name = this.nameOf(rule);
-    const { spec, body } = node!.trial;
     if (module.ir.globals.has(name)) {
       throw new InputError(`the input already has a function '${name}'`, module.functions.get(name)?.range);
     }

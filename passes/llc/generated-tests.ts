@@ -63,11 +63,15 @@ export function inert(text: string): string {
     );
 }
 
-/** A MIR file with no check lines. */
-export function mirOf(tests: readonly GeneratedTest[]): string {
+export function irModuleOf(tests: readonly GeneratedTest[]): string {
   const definitions = tests.map(
     ({ name, attributes }) => `  define void @${name}() ${attributes ? `${attributes} ` : ""}{ unreachable }\n`,
   );
+  return `--- |\n${definitions.join("")}...\n`;
+}
+
+/** A MIR file with no check lines. */
+export function mirOf(tests: readonly GeneratedTest[]): string {
   const documents = tests.map(({ keys: [nameKey, ...keys], comments, body }) =>
     [
       "---",
@@ -79,7 +83,7 @@ export function mirOf(tests: readonly GeneratedTest[]): string {
       "...\n",
     ].join("\n"),
   );
-  return `--- |\n${definitions.join("")}...\n${documents.join("")}`;
+  return irModuleOf(tests) + documents.join("");
 }
 
 /** The selector adds and removes these as it sees fit. */

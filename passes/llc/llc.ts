@@ -22,6 +22,8 @@ export interface LlcOptions {
   readonly env: Environment;
   /** In seconds, for a call or a batch. 0 is no limit. */
   readonly timeout: number | undefined;
+  /** Of its output, if that is not text. */
+  readonly encoding?: "latin1";
   /** What messages call the input, which llc reads from stdin. */
   readonly inputName: string;
   /** Gets each of llc's warnings once. */
@@ -54,8 +56,12 @@ export class Llc {
 
   /** A failure is a result, not an exception. */
   async run(args: readonly string[], stdin: string, seconds = this.options.timeout): Promise<LlcResult> {
-    const { program, cwd, env, warn } = this.options;
-    const result = await this.#processes.run(program, { args, stdin, cwd, env }, seconds ?? LIMITS.llcSeconds);
+    const { program, cwd, env, encoding, warn } = this.options;
+    const result = await this.#processes.run(
+      program,
+      { args, stdin, cwd, env, encoding },
+      seconds ?? LIMITS.llcSeconds,
+    );
     for (const line of result.warnings.filter((each) => !this.#warned.has(each))) {
       this.#warned.add(line);
       const text = this.#named(line).replace(/^\S*(?:llc|mirlit): /, "");
@@ -113,12 +119,12 @@ export class Llc {
 export function withLlc<Result extends object>(
   cx: ToolContext,
   options: Omit<LlcOptions, "cwd">,
-  work: (llc: Llc) => Promise<Result>,
+  work: (llc: Llc, signal: AbortSignal) => Promise<Result>,
 ): Promise<Result | ExitStatus> {
   const program = toolChoice("llc", options.program, cx.cwd, cx.env.PATH);
   if (program === "external") throw new InputError("llc: expected a path, or 'builtin'");
   return interruptibly(cx, (signal) => {
     const processes = new LlcProcesses(cx, signal);
-    return work(new Llc(processes, { ...options, program, cwd: cx.cwd })).finally(() => processes.close());
+    return work(new Llc(processes, { ...options, program, cwd: cx.cwd }), signal).finally(() => processes.close());
   });
 }

@@ -3,6 +3,8 @@
 export interface PrintedFunction {
   /** The name as printed, quotes and all. */
   readonly label: string;
+  /** All of it, from `---` to `...`. */
+  readonly document: string;
   /** Undefined if llc printed no such key, as under -simplify-mir. */
   readonly fixedStack: readonly string[] | undefined;
   readonly body: readonly string[];
@@ -28,7 +30,14 @@ export function printedFunctions(output: string): Map<string, PrintedFunction> {
     const endsWithEmptyLine = lines[end - 1] === "";
     const body = lines.slice(bodyAt + 1, endsWithEmptyLine ? end - 1 : end);
     const failedISel = /^failedISel: *true/m.test(document);
-    functions.set(unquoteName(label), { label, fixedStack: fixedStackOf(lines), body, endsWithEmptyLine, failedISel });
+    functions.set(unquoteName(label), {
+      label,
+      document: `---\n${document}`,
+      fixedStack: fixedStackOf(lines),
+      body,
+      endsWithEmptyLine,
+      failedISel,
+    });
   }
   return functions;
 }

@@ -3,11 +3,13 @@ import type { ToolCall } from "../../support/capture.ts";
 import { LimitError } from "../../support/diagnostics.ts";
 import { packagePath } from "../../support/package.ts";
 import { WorkerPool } from "../../support/process/pool.ts";
-import { runProgram } from "../../support/process/run.ts";
+import { type ProgramCall, runProgram } from "../../support/process/run.ts";
 import { NODE, timerMilliseconds } from "../../support/process/system.ts";
 import { loadsHooks } from "../../support/target-settings.ts";
 import { FINDINGS_VARIABLE, type ToolContext } from "../../support/tool.ts";
 import { failed, type LlcExit, type LlcResult, resultOf, tooSlow } from "./result.ts";
+
+type Call = Required<ToolCall> & Pick<ProgramCall, "encoding">;
 
 /** One for a command, which closes it. */
 export class LlcProcesses {
@@ -15,12 +17,12 @@ export class LlcProcesses {
   readonly #closing = new AbortController();
   readonly #interrupt: AbortSignal;
 
-  constructor(cx: ToolContext, interrupt: AbortSignal) {
+  constructor(cx: Pick<ToolContext, "cwd" | "env">, interrupt: AbortSignal) {
     this.#workers = new WorkerPool("dist/llc.worker.cjs", cx);
     this.#interrupt = interrupt;
   }
 
-  async #start(program: string, call: Required<ToolCall>, signal: AbortSignal): Promise<LlcResult> {
+  async #start(program: string, call: Call, signal: AbortSignal): Promise<LlcResult> {
     if (program !== "builtin") return resultOf(await runProgram(program, call, signal));
     if (loadsHooks(call)) {
       const args = [packagePath("dist/mirlit.cjs"), "llc", ...call.args];
@@ -35,7 +37,7 @@ export class LlcProcesses {
   }
 
   /** `program` is `builtin` or a path. A limit of 0 seconds is none. Rejects on an interrupt, and once closed. */
-  async run(program: string, call: Required<ToolCall>, seconds: number): Promise<LlcResult> {
+  async run(program: string, call: Call, seconds: number): Promise<LlcResult> {
     const timeout = new AbortController();
     const signal = AbortSignal.any([this.#interrupt, this.#closing.signal, timeout.signal]);
     signal.throwIfAborted();

@@ -47,8 +47,10 @@ export async function selectEach(
   llc: Llc,
   args: readonly string[],
   tests: readonly GeneratedTest[],
+  verifies: boolean = true,
 ): Promise<SelectResults> {
-  const all = [...args, ...SELECT_OPTIONS, ...KEEP_GOING, ...MIR_ON_STDIN];
+  const options = SELECT_OPTIONS.filter((option) => verifies || option !== "-verify-machineinstrs");
+  const all = [...args, ...options, ...KEEP_GOING, ...MIR_ON_STDIN];
   const { results, secondsForAll } = await llc.runEach(all, tests, moduleOf);
   const outputOf = memoized(readOutput);
   const selected = Array.from(results, ([name, result]): [string, SelectResult] => {

@@ -10,6 +10,7 @@ import type { CodeModel } from "../mir/pass.ts";
 import type { TargetBanks } from "../regbankselect/hooks.ts";
 import type { TargetConditions } from "../rules/cxx/hooks.ts";
 import type { TargetSemantics } from "../semantics/hooks.ts";
+import type { TargetRunning } from "../semantics/run/hooks.ts";
 import type { TargetSubtargets } from "../target/subtarget.ts";
 import type { Triple } from "../target/triple.ts";
 
@@ -23,6 +24,7 @@ export interface TargetParts {
   readonly selection: TargetSelection;
   readonly examples: TargetExamples;
   readonly semantics: TargetSemantics;
+  readonly running: TargetRunning;
 }
 
 export interface TargetPlugin {

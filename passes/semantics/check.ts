@@ -9,7 +9,7 @@ import { prove } from "./proof/prove.ts";
 import type { Solver } from "./proof/solver.ts";
 import { type Effort, Search, type SearchResult } from "./search.ts";
 import { translate } from "./translate.ts";
-import { PROVED, type Verdict } from "./verdict.ts";
+import { PROVED, SELECTED, type Verdict } from "./verdict.ts";
 
 /** What testing has found, and how to go on to a proof. */
 export interface Comparison {
@@ -24,7 +24,6 @@ export const DEFAULT_EFFORT: Effort = { inputs: 2000, seed: 1 };
 export const SUITE_EFFORT: Effort = { inputs: 300, seed: 1 };
 
 export const ABANDONED = "a pass gave up on it halfway";
-export const SELECTED = "its instructions are selected, and so not generic";
 
 const settled = (verdict: Verdict): Comparison => ({ verdict, prove: () => Promise.resolve(verdict) });
 
@@ -35,7 +34,8 @@ export function snapshot(fn: MachineFunction, target: TargetSemantics = {}): Com
   if (typeof before !== "string") world.shareEscaped(before);
   return (later, effort) => {
     const unknown = (detail: string): Verdict => ({ kind: "UNKNOWN", name, detail });
-    if (later.properties.has("selected")) return settled(unknown(SELECTED));
+    if (later.properties.has("selected"))
+      return settled(unknown(later.properties.has("failedISel") ? ABANDONED : SELECTED));
     if (typeof before === "string") return settled(unknown(before));
     const after = orReason(() => translate(later, "after", target, world));
     if (typeof after === "string") return settled(unknown(after));
@@ -64,6 +64,11 @@ export function snapshot(fn: MachineFunction, target: TargetSemantics = {}): Com
     }
     return { verdict, prove: proveIt };
   };
+}
+
+export function whyNoMeaning(fn: MachineFunction, target: TargetSemantics = {}): string | undefined {
+  const program = orReason(() => translate(fn, "before", target, new World()));
+  return typeof program === "string" ? program : undefined;
 }
 
 function orReason(make: () => Program): Program | string {

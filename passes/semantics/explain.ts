@@ -19,7 +19,7 @@ const SHOWN_DRAWS = 6;
 
 const hex = (bits: bigint): string => (bits < 10n ? `${bits}` : `0x${bits.toString(16)}`);
 
-function showValue(value: Packed, { count, element }: Type): string {
+export function showValue(value: Packed, { count, element }: Type): string {
   const all = ones(element.bits);
   const lanes = Array.from({ length: count }, (_, lane) => {
     const { bits, undef, poison } = mapPacked(value, (mask) => (mask >> BigInt(lane * element.bits)) & all);
@@ -34,7 +34,8 @@ function showSource(from: Source, layout: Layout): string {
   return `[${layout.describe(from.address)}]${from.epoch > 0 ? ` after ${from.epoch} call(s) or acquire(s)` : ""}`;
 }
 
-function showInput({ draws: all, undefFill }: Input, layout: Layout): string {
+/** `rest` is what the input fills with junk. */
+export function showInput({ draws: all, undefFill }: Input, layout: Layout, rest: string = "undefined bits"): string {
   // Where a temporary or a constant lies is seldom the cause.
   const draws = all.filter(
     ({ shape, value }) => shape.role !== "object" || layout.objectAt(value)?.visibility !== "hidden",
@@ -44,7 +45,7 @@ function showInput({ draws: all, undefFill }: Input, layout: Layout): string {
     ({ from, shape, value }) => `${showSource(from, layout)} = ${showValue(defined(value), shape.type)}`,
   );
   if (shown !== draws) parts.push(shown.length > 0 ? "all else 0" : "every input 0");
-  if (undefFill !== "zeros") parts.push(undefFill === "ones" ? "ones in undefined bits" : "junk in undefined bits");
+  if (undefFill !== "zeros") parts.push(`${undefFill === "ones" ? "ones" : "junk"} in ${rest}`);
   return parts.length > 0 ? `with ${parts.join(", ")}` : "with no input";
 }
 

@@ -52,12 +52,10 @@ export interface SearchResult {
   readonly witness?: Witness;
 }
 
-/** One input in this many is an earlier one, nudged towards a comparison's edge. */
-const NUDGE_PERIOD = 4;
 /** All inputs are tried if there are at most this many for each that was asked for. */
 const EXHAUSTIVE_FACTOR = 33;
 
-const OVERSTATED = "it rests on bits that come from undefined ones, and may not be as free as those";
+export const OVERSTATED = "it rests on bits that come from undefined ones, and may not be as free as those";
 
 export class Search {
   readonly #before: Evaluator;
@@ -90,9 +88,7 @@ export class Search {
     const budget = inputs * STEPS_PER_INPUT;
     let [bits, last] = [0, Input.of([], "zeros")];
     for (let tried = 0; tried < inputs && (tried < MIN_INPUTS || this.#steps < budget); tried++) {
-      const nudges = tried % NUDGE_PERIOD === NUDGE_PERIOD - 1 && comparisons.length > 0 && last.draws.length > 0;
-      if (nudges) last = sampler.nudged(last.draws, comparisons);
-      else if (tried > 0) last = sampler.fresh();
+      if (tried > 0) last = sampler.next(last, comparisons);
       if (this.#differs(last)) return this.#findings(last);
       bits = Math.max(bits, usedBits(last));
       if (tried >= 4 * MIN_INPUTS && 2 ** bits < inputs) break;
@@ -150,7 +146,8 @@ export class Search {
     for (const [name, flag] of world.flags) flag.value = input.named(name, plainShape(s1)).value;
     const layout = (this.#layout = new Layout(world, input));
     if (!layout.fits) return this.#doubtful("its objects do not fit in their address space");
-    const before = new Machine(input, layout, undefined, isLenient && hasInvariantLoad);
+    const othersRun = (): boolean => !(isLenient && hasInvariantLoad);
+    const before = new Machine(input, layout, undefined, othersRun);
     const first = this.#before.run(before, this.#before.size + LOOP_STEPS, Infinity);
     this.#steps += before.steps;
     if (first.stop?.kind === "limit") return this.#doubtful("on some inputs it runs past the step limit");
@@ -164,7 +161,7 @@ export class Search {
       before.writes.length > 0 ||
       before.memory.touches.some(({ isStore }) => isStore) ||
       before.events.some(({ values }) => values.length > 0);
-    const after = new Machine(input, layout, before, isLenient && hasInvariantLoad);
+    const after = new Machine(input, layout, before, othersRun);
     const { stop, site } = this.#after.run(
       after,
       Infinity,

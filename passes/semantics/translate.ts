@@ -14,7 +14,7 @@ import { inMode } from "../target/data.ts";
 import type { Opcode } from "../target/opcode-names.ts";
 import { scalar, type Type } from "../target/types.ts";
 import { type Formula, type MeaningBuilder, NoMeaningError, type TargetSemantics } from "./hooks.ts";
-import { plainShape, shapeOf } from "./inputs/shapes.ts";
+import { isCondition, plainShape, shapeOf } from "./inputs/shapes.ts";
 import { MAX_VALUE_BITS } from "./limits.ts";
 import { type Cell, cellOf, isPoison, mapCell, pack, poisonedIf, widthOf } from "./machine/cell.ts";
 import type { Ordering } from "./machine/events.ts";
@@ -67,7 +67,7 @@ export class Translator implements MeaningBuilder {
   site!: Site;
   /** Of the current block. */
   routineCalls!: RoutineCalls;
-  readonly #side: Side;
+
   readonly #blocks = new Map<Block, CodeBlock>();
   readonly #hasLoop: boolean = false;
   readonly #definitions = new Map<Register, Definition>();
@@ -84,12 +84,12 @@ export class Translator implements MeaningBuilder {
     this.world = world;
     this.terms = world.terms;
     this.isBefore = side === "before";
-    this.#side = side;
+
     const order = postOrder(fn.blocks[0]).reverse();
-    if (this.isBefore)
+    if (this.isBefore && !world.hardware)
       world.hasPoisonInputs = order.some((block) => block.instructions().some(({ opcode }) => opcode === "G_FREEZE"));
     for (const block of order) {
-      this.#blocks.set(block, { steps: [], branches: [], entries: new Map() });
+      this.#blocks.set(block, { number: block.number, steps: [], branches: [], entries: new Map() });
       this.#hasLoop ||= block.successors.some((next) => this.#blocks.has(next));
     }
   }
@@ -100,7 +100,7 @@ export class Translator implements MeaningBuilder {
     const calls = new Set<Instruction>();
     let order = 0;
     for (const [block, code] of this.#blocks) {
-      this.routineCalls = findRoutineCalls(block, this.target);
+      this.routineCalls = findRoutineCalls(world.hardware ? undefined : block, this.target);
 
       this.#isReached = this.terms.true;
       for (let instruction = block.first; instruction; instruction = instruction.next) {
@@ -122,7 +122,7 @@ export class Translator implements MeaningBuilder {
     const blockOf = new Map(Array.from(this.#blocks, ([block, code]) => [code, block]));
     return {
       fn,
-      side: this.#side,
+
       world,
       blocks: [...this.#blocks.values()],
       dominates: (above, below) => dominators.dominates(blockOf.get(above)!, blockOf.get(below)!),
@@ -211,7 +211,17 @@ export class Translator implements MeaningBuilder {
     return booleanContentOf(this.target.booleans ?? USUAL_BOOLEANS, type) === "allOnes" ? -1n : 1n;
   }
 
+  /** A selector may test any bit of a condition, so there one that is no boolean is poison. */
   source(index: number): readonly Cell[] {
+    const cells = this.#operand(index);
+    if (!this.world.hardware || cells.length > 1 || !isCondition(this.instruction, index)) return cells;
+    const [cell] = cells;
+    if ((this.target.booleans ?? USUAL_BOOLEANS).scalar === "undefined") return [this.apply("G_TRUNC", 1, cell)];
+    const isBoolean = cell.bits.eq(0).or(cell.bits.eq(this.truth(this.type(index))));
+    return [poisonedIf(isBoolean.not(), cell)];
+  }
+
+  #operand(index: number): readonly Cell[] {
     const { register, subRegister, flags } = registerOperand(this.instruction, index);
     if (flags & RegisterFlag.Undef) return this.undefined(this.type(index));
     if (!isVirtual(register)) return this.readPhysical(register, this.type(index));

@@ -32,7 +32,7 @@ export interface Subtarget {
   /** Those that are turned on, but that the description lacks. */
   readonly unknownFeatures: readonly string[];
   /** By its name in `-mattr`, without `+`. */
-  has(feature: string): boolean;
+  readonly has: (feature: string) => boolean;
 }
 
 /** Whether a C++ condition holds, or else why that is not known. */

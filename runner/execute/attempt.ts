@@ -71,7 +71,7 @@ export async function attempt(
   const shell = newShell(test, config, worker, findings);
   const { verifiesSemantics, explainMismatches } = worker.settings;
   const semantics = verifiesSemantics
-    ? new (await import("./semantics-check.ts")).SemanticsCheck(shell, worker.targets, worker.settings.solver)
+    ? new (await import("./semantics-check.ts")).SemanticsCheck(shell, worker.targets, worker.settings)
     : undefined;
   let mismatch: ToolCallRecord | undefined;
   if (semantics) shell.onLlc = (call) => semantics.onLlc(call);

@@ -1,13 +1,15 @@
 // `--verify-semantics`, in the worker.
 import type { TargetPlugin } from "../../passes/load/plugin.ts";
 import { SUITE_EFFORT } from "../../passes/semantics/check.ts";
-import { Solver, type SolverChoice, SolverError } from "../../passes/semantics/proof/solver.ts";
+import { type RunTools, toolsWith } from "../../passes/semantics/options.ts";
+import { Solver, SolverError } from "../../passes/semantics/proof/solver.ts";
 import { showVerdict } from "../../passes/semantics/verdict.ts";
 import { compareLlcCall } from "../../passes/tools/equiv/llc-call.ts";
 import { withoutOptions } from "../../passes/tools/equiv/pipeline.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { decodeSource } from "../../support/files.ts";
 import type { RunLine } from "../script/substitute.ts";
+import type { ExecutionSettings } from "../settings.ts";
 import { replayCalls } from "../shell/recorder.ts";
 import type { Shell, ToolCallRecord } from "../shell/state.ts";
 
@@ -25,8 +27,10 @@ export class SemanticsCheck {
   readonly #isUnseen: boolean[] = [];
 
   readonly #solver: Solver | undefined;
+  readonly #tools: RunTools | undefined;
 
-  constructor(shell: Shell, plugins: readonly TargetPlugin[], solver: SolverChoice | undefined) {
+  constructor(shell: Shell, plugins: readonly TargetPlugin[], { solver, runTools }: ExecutionSettings) {
+    this.#tools = runTools;
     this.#solver = solver && (workersSolver ??= new Solver(solver, { cwd: "/", env: shell.env }));
     this.#shell = shell;
     this.#plugins = plugins;
@@ -42,7 +46,7 @@ export class SemanticsCheck {
     await replayCalls(this.#shell, async (call) => {
       unseen--;
       const args = [...withoutOptions(call.args, /^o$/), "-o", "-"];
-      const { status, stdout } = await call.rerun(args, call.stdin);
+      const { status, stdout } = await call.rerun.run(args, call.stdin);
       await this.onLlc({ ...call, args, status, stdout: Buffer.from(stdout) });
     });
     for (; unseen > 0; unseen--)
@@ -65,10 +69,11 @@ export class SemanticsCheck {
         plugins: this.#plugins,
         effort: SUITE_EFFORT,
         solver: this.#solver,
+        tools: toolsWith(this.#tools, rerun?.program ?? "builtin"),
         overwritten: overwritten && decodeSource("llc's input", overwritten),
-        runAgain: rerun && ((others) => rerun(others, stdin)),
+        runAgain: rerun && ((others) => rerun.run(others, stdin)),
       });
-      if (verdicts.length === 0) return unchecked("ran no pass from generic MIR to generic MIR");
+      if (verdicts.length === 0) return unchecked("ran no pass on generic MIR");
       for (const verdict of verdicts) if (verdict.kind === "DIFFERENT") this.#differences.push(showVerdict(verdict));
       const plain = verdicts.map(({ kind, name, detail }) => ({ kind, name, detail }));
       attach("semantics", plain);

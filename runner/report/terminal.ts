@@ -3,10 +3,10 @@
 import { relative } from "node:path";
 import type { Ora } from "ora";
 import { paintDiffLine } from "../../support/colour.ts";
+import { quote } from "../../support/quote.ts";
 import type { CommandContext } from "../command-context.ts";
 import type { Outcome } from "../model.ts";
 import { type Options, SUITE_OPTIONS } from "../options.ts";
-import { quote } from "../script/quote.ts";
 
 /** A run that is over by then never loads the spinner. */
 const SPINNER_DELAY_MILLISECONDS = 300;

@@ -1,11 +1,5 @@
+import { quote } from "../../support/quote.ts";
 import type { Config } from "../model.ts";
-
-const PLAIN = /^[\w@%+=:,./\u0080-\uffff-]+$/;
-
-/** One word for either shell. */
-export function quote(word: string): string {
-  return PLAIN.test(word) && !/\s/.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`;
-}
 
 /** Follows the quotes of a command from left to right, so that text can be put into it and stay text. */
 export class QuoteTracker {

@@ -28,12 +28,13 @@ export function recorder(shell: Shell, bash: string): string {
 }
 
 export function rerunning(path: string, { cwd, env }: Pick<Shell, "cwd" | "env">, { processes, config }: Shell): Rerun {
-  return async (args, stdin) => {
+  const run: Rerun["run"] = async (args, stdin) => {
     const [stdout, stderr] = [new PipeBuffer(), new PipeBuffer()];
     const status = await processes.run({ path, args: [path, ...args], cwd, env, stdin, stdout, stderr }, config);
     const [output, errors] = [stdout, stderr].map((buffer) => new TextDecoder().decode(buffer.bytes()));
     return { status, stdout: output, stderr: errors };
   };
+  return { program: path, run };
 }
 
 /** The calls that have been noted, which are then forgotten. */

@@ -3,9 +3,9 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { delimiter } from "node:path";
 import { packagePath } from "../../support/package.ts";
 import { NODE } from "../../support/process/system.ts";
+import { quote } from "../../support/quote.ts";
 import { choiceFor, TOOL_NAMES } from "../config/programs.ts";
 import type { Config } from "../model.ts";
-import { quote } from "../script/quote.ts";
 
 /** macOS clears these variables when a shell starts, so a script must set them again. */
 export function loaderExports({ environment }: Config): string {

@@ -15,10 +15,13 @@ export interface ToolCallRecord extends Pick<ToolContext, "args" | "cwd" | "env"
   readonly rerun?: Rerun;
 }
 
-export type Rerun = (
-  args: readonly string[],
-  stdin: Uint8Array,
-) => Promise<{ status: ExitStatus; stdout: string; stderr: string }>;
+export interface Rerun {
+  readonly program: string;
+  readonly run: (
+    args: readonly string[],
+    stdin: Uint8Array,
+  ) => Promise<{ status: ExitStatus; stdout: string; stderr: string }>;
+}
 
 export type Observer = (call: ToolCallRecord) => void | Promise<void>;
 

@@ -1,6 +1,6 @@
 // A script's output, in the form that lit's internal shell gives it.
 import { closeSync, openSync, readSync, statSync } from "node:fs";
-import { quote } from "../script/quote.ts";
+import { quote } from "../../support/quote.ts";
 import type { RunLine } from "../script/substitute.ts";
 import type { CommandResult } from "./state.ts";
 

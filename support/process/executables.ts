@@ -30,6 +30,13 @@ export function findProgram(name: string, cwd: string, searchPath = "/bin:/usr/b
   return unusable;
 }
 
+/** A program, or one with arguments after it. */
+export function findCommand(text: string, cwd: string, searchPath?: string): string[] | undefined {
+  const [name, ...args] = findProgram(text, cwd, searchPath) ? [text] : text.trim().split(/\s+/);
+  const program = findProgram(name, cwd, searchPath);
+  return program === undefined ? undefined : [program, ...args];
+}
+
 /** `text` is `builtin`, `external`, a path from `folder`, or a name on the search path. */
 export function toolChoice(setting: string, text: string, folder: string, searchPath?: string): string {
   if (text === "builtin" || text === "external") return text;

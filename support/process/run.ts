@@ -9,22 +9,31 @@ import { startProgram } from "./spawn.ts";
 import { sendSignal } from "./system.ts";
 import { endWithUs, startWatchdog } from "./watchdog.ts";
 
-async function textOf(stream: Readable): Promise<string> {
+export interface ProgramCall extends ToolCall {
+  /** Of stdout. `latin1` keeps each byte of a binary file. */
+  readonly encoding?: BufferEncoding;
+  /** Takes stdout as it comes, in place of the result. */
+  readonly onOutput?: (chunk: Buffer) => void;
+}
+
+async function textOf(stream: Readable, { encoding, onOutput }: Partial<ProgramCall> = {}): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of stream as AsyncIterable<Buffer>) {
     if ((size += chunk.length) > MAX_FILE_BYTES) throw new LimitError(`printed more than ${MAX_FILE_BYTES} bytes`);
-    chunks.push(chunk);
+    if (onOutput) onOutput(chunk);
+    else chunks.push(chunk);
   }
-  return Buffer.concat(chunks).toString();
+  return Buffer.concat(chunks).toString(encoding);
 }
 
 /** Rejects if `signal` aborts, and with a LimitError if the program prints too much. */
 export async function runProgram(
   path: string,
-  { args, cwd, env, stdin }: ToolCall,
+  call: ProgramCall,
   signal: AbortSignal,
 ): Promise<Omit<ToolResult, "warnings">> {
+  const { args, cwd, env, stdin } = call;
   startWatchdog();
   // In a group of its own, since it may be a script that starts the real program.
   const program = startProgram(path, args, { cwd, env, detached: true });
@@ -35,7 +44,7 @@ export async function runProgram(
     killTrees([pid]);
     for (const stream of streams) stream.destroy();
   };
-  const ending = Promise.all([program.exited, textOf(streams[0]), textOf(streams[1])]);
+  const ending = Promise.all([program.exited, textOf(streams[0], call), textOf(streams[1])]);
   endWithUs(pid, ending);
   signal.addEventListener("abort", kill);
   // It need not read its input.

@@ -1,14 +1,16 @@
 // Runs a test's llc commands, and works out its new checks.
+
 import { dirname } from "node:path";
 import { printedFunctions } from "../../passes/llc/printed-functions.ts";
 import { skippedRuleIn } from "../../passes/llc/skipped-rule.ts";
+import { toolsWith } from "../../passes/semantics/options.ts";
 import type { Release } from "../../passes/target/releases.ts";
 import type { RunAgain } from "../../passes/tools/equiv/pipeline.ts";
 import { prefixClash } from "../../runner/lint/prefixes.ts";
 import { parseScript } from "../../runner/script/parse.ts";
 import { makeTemporaryFolder, temporaryBase } from "../../runner/script/paths.ts";
-import { quote } from "../../runner/script/quote.ts";
 import { InputError } from "../../support/diagnostics.ts";
+import { quote } from "../../support/quote.ts";
 import { leftAlone, type Proposal, type TestUpdate } from "../proposal.ts";
 import type { RunOutput } from "./blocks.ts";
 import { refuseForbiddenLines, valuesOf } from "./forbidden.ts";
@@ -47,7 +49,14 @@ async function runLlc(run: LlcRun, update: TestUpdate): Promise<RunOutput & Fini
       const again = await llc.run(others, source.text);
       return { ...again, status: again.failure ? 1 : 0 };
     };
-    const call = { args, cwd, env, stdout, runAgain: program === "builtin" ? undefined : runAgain };
+    const call = {
+      args,
+      cwd,
+      env,
+      stdout,
+      tools: toolsWith(update.runTools, program),
+      runAgain: program === "builtin" ? undefined : runAgain,
+    };
     await (await import("./verify.ts")).requireSameMeaning(call, update);
   }
   const piped = run.mergesStderr ? stderr + stdout : stdout;

@@ -11,8 +11,8 @@ import {
   selectEach,
 } from "../../passes/llc/select.ts";
 import type { Release } from "../../passes/target/releases.ts";
-import { quote } from "../../runner/script/quote.ts";
 import { InputError } from "../../support/diagnostics.ts";
+import { inRunLine } from "../../support/quote.ts";
 import { SourceFile } from "../../support/source.ts";
 import { rewriteChecks } from "../checks/rewrite.ts";
 import { asLiteral } from "../checks/variables.ts";
@@ -50,8 +50,6 @@ function runLines(...lines: readonly (readonly string[])[]): string[] {
   const texts = lines.filter((words) => words.length > 0).map((words) => words.join(" "));
   return texts.map((text, index) => `# RUN: ${index > 0 ? "  " : ""}${text}${index < texts.length - 1 ? " \\" : ""}`);
 }
-
-const inRunLine = (words: readonly string[]): string[] => words.map((word) => quote(word).replaceAll("%", "%%"));
 
 function leftOutLines(leftOut: readonly LeftOut[]): string[] {
   if (leftOut.length === 0) return [];

@@ -1,5 +1,5 @@
 // What `mirlit update` does with a testgend or selected file: it makes the pair again, from the arguments in the file.
-import { GENERATED_TESTS, testsIn } from "../../passes/llc/generated-tests.ts";
+import { GENERATED_TESTS } from "../../passes/llc/generated-tests.ts";
 import { programOf } from "../../runner/config/programs.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { pathFrom } from "../../support/files.ts";
@@ -23,9 +23,8 @@ export async function proposePair(update: TestUpdate, cwd: string, seen: Set<str
     throw new InputError("this suite's config gives no llc: pass --llc-binary=PATH or --llc=builtin");
   const llc = update.llc(program, GENERATED_TESTS);
   const old = readPair(names, cwd);
-  const pair = await regeneratePair(old, recordedIn(source), llc, update.releaseOf, options, notes);
-  for (const { name } of options.verify ? testsIn(pair.selected) : [])
-    notes.verdicts.push({ kind: "UNKNOWN", name, detail: "its instructions are selected, and so not generic" });
+  const check = options.verify ? update : undefined;
+  const pair = await regeneratePair(old, recordedIn(source), llc, update.releaseOf, options, notes, check);
   return ROLES.filter((role) => old[role].exists).map((role) => ({
     file: old[role],
     edits: [{ before: old[role].source.text, after: pair[role], warnings: [], isRegenerated: true }],

@@ -13,6 +13,8 @@ import { handWrittenInSelected, handWrittenInTestgend, readTestgend } from "./ha
 import { headersOf, type LeftOut, type NewPair, pairOf, type Selection, selectTests, unselected } from "./pair.ts";
 import { isTestgenFile, type Pair, type PairArguments, ROLES, recordedIn } from "./record.ts";
 
+import { type PairCheck, verifySelection } from "./verify.ts";
+
 export type OldPair = Pair<StoredFile>;
 
 function replaceable(name: string, cwd: string): StoredFile {
@@ -92,6 +94,7 @@ export async function regeneratePair(
   releaseOf: ReleaseFinder,
   allowed: Permissions,
   notes: Notes,
+  check?: PairCheck,
 ): Promise<NewPair> {
   for (const role of ROLES) old[role].requireUtf8();
   const selection = await selectTests(recorded, llc);
@@ -113,6 +116,7 @@ export async function regeneratePair(
     const [{ name, reason }] = selection.leftOut;
     throw new InputError(`llc selects none of the tests; on ${name}: ${reason}`);
   }
+  if (check) await verifySelection(selection, check, notes);
   const [testgend, selected] = ROLES.map((role) =>
     old[role].source.text.includes("\r\n") ? pair[role].replaceAll("\n", "\r\n") : pair[role],
   );

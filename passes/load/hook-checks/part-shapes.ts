@@ -8,6 +8,7 @@ import type { InfoField } from "../../mir/hooks.ts";
 import type { Mapping } from "../../regbankselect/hooks.ts";
 import type { CxxFunction } from "../../rules/cxx/hooks.ts";
 import type { RuntimeRoutine } from "../../semantics/hooks.ts";
+import type { Harness, MappedRegister, Processor, Relocation } from "../../semantics/run/hooks.ts";
 import type { SubtargetRequest } from "../../target/subtarget.ts";
 import type { TargetParts } from "../plugin.ts";
 import { operand } from "./operands.ts";
@@ -86,6 +87,29 @@ const example: Shape = allOptional<Example>({
   result: number,
 });
 const examples = named(returning(optional(list(example))));
+
+const mapped = record<MappedRegister>({
+  name: optional(text),
+  bytes: number,
+  isNanBoxed: anything,
+  load: returning(text),
+  store: returning(text),
+});
+const harness = record<Harness>({
+  triple: text,
+  features: optional(text),
+  architecture: text,
+  pushedBytes: optional(number),
+  registers: list(mapped),
+  loop: returning(text),
+  pause: returning(text),
+});
+const relocation = record<Relocation>({
+  value: returning(is("a bigint", (value) => typeof value === "bigint")),
+  bytes: optional(number),
+  fields: optional(list(list(number))),
+  isChecked: anything,
+});
 
 export const PART_SHAPES: Readonly<Record<keyof TargetParts, Shape>> = {
   subtargets: allOptional<TargetParts["subtargets"]>({
@@ -166,5 +190,13 @@ export const PART_SHAPES: Readonly<Record<keyof TargetParts, Shape>> = {
     routine: returning(
       optional(record<RuntimeRoutine>({ parameters: list(number), returnsFloat: anything, call: action })),
     ),
+  }),
+  running: allOptional<TargetParts["running"]>({
+    harness: returning(optional(harness)),
+    processor: returning(optional(allOptional<Processor>({ cpu: text, lacks: text }))),
+    distrust: givesText,
+    refuses: givesText,
+    flushesSubnormals: action,
+    relocations: named(relocation),
   }),
 };

@@ -2,7 +2,7 @@
 // A value is drawn when either version first reads it, so an input is the list of the values drawn.
 import { getOrAdd } from "../../../support/maps.ts";
 import { ones } from "../machine/bits.ts";
-import { Bytes } from "../machine/bytes.ts";
+import { Bytes, type Span } from "../machine/bytes.ts";
 import { defined } from "../machine/packed.ts";
 import type { Place } from "../machine/places.ts";
 import type { Shape } from "./shapes.ts";
@@ -75,6 +75,11 @@ export class Input {
     if (!toMemory) draw.value = bits;
     memory.write(address, size, defined(bits));
     return bits;
+  }
+
+  /** What has been drawn of the line at that address. */
+  knownLine(epoch: number, address: bigint): Span | undefined {
+    return this.#memories[epoch]?.lines.get(address);
   }
 
   named(name: string, shape: Shape): Draw {

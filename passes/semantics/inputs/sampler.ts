@@ -15,21 +15,41 @@ type Kind = (typeof KINDS)[number];
 /** An `echo` is a value at or near an earlier lane of the same input. This many lanes are remembered. */
 const ECHO_REACH = 64;
 
+/** One input in this many is an earlier one, nudged towards a comparison's edge. */
+const NUDGE_PERIOD = 4;
+
+/** For code that really runs. */
+export interface Demands {
+  /** Gives a value, or the shape of one to draw. */
+  readonly choose?: (shape: Shape) => bigint | Shape;
+  /** Undefined bits are never all alike. */
+  readonly hasJunk?: boolean;
+}
+
 export class Sampler {
   readonly #random: Random;
   readonly #hints: Hints;
+  readonly #demands: Demands;
+  #drawn = 0;
   /** The kinds of value in the current input. With few kinds, several edge cases are likely to coincide. */
   #kinds: readonly Kind[] = KINDS;
   #earlier: bigint[] = [];
   #lastAddress: bigint | undefined;
   #draws: readonly Draw[] = [];
 
-  constructor(seed: number, hints: Hints) {
+  constructor(seed: number, hints: Hints, demands: Demands = {}) {
+    this.#demands = demands;
     this.#random = new Random(seed);
     this.#hints = hints;
   }
 
-  fresh(): Input {
+  /** `comparisons` hold their values from the run on `last`. */
+  next(last: Input | undefined, comparisons: readonly (readonly [Term, Term])[]): Input {
+    const nudges = ++this.#drawn % NUDGE_PERIOD === NUDGE_PERIOD - 1 && comparisons.length > 0;
+    return nudges && last?.draws.length ? this.#nudged(last.draws, comparisons) : this.#fresh();
+  }
+
+  #fresh(): Input {
     const random = this.#random;
     this.#kinds = random.chance(40) ? KINDS : [random.pick(KINDS), random.pick(KINDS)];
     this.#earlier = [];
@@ -51,7 +71,7 @@ export class Sampler {
   }
 
   /** An earlier input, with one lane changed to try to make the two sides of a comparison equal. */
-  nudged(draws: readonly Draw[], comparisons: readonly (readonly [Term, Term])[]): Input {
+  #nudged(draws: readonly Draw[], comparisons: readonly (readonly [Term, Term])[]): Input {
     const random = this.#random;
     const [{ value: left }, { value: right }] = random.pick(comparisons);
     const values = draws.map(({ value }) => value);
@@ -68,15 +88,16 @@ export class Sampler {
 
   #undefFill(): UndefFill {
     const random = this.#random;
-    return random.chance(70) ? random.next() : random.chance(70) ? "ones" : "zeros";
+    return this.#demands.hasJunk || random.chance(70) ? random.next() : random.chance(70) ? "ones" : "zeros";
   }
 
   #jitter(): bigint {
     return this.#random.chance(60) ? 0n : this.#random.chance(50) ? 1n : -1n;
   }
 
-  #value(shape: Shape): bigint {
-    return this.#lanes(shape, () => this.#lane(shape));
+  #value(given: Shape): bigint {
+    const shape = this.#demands.choose?.(given) ?? given;
+    return typeof shape === "bigint" ? shape : this.#lanes(shape, () => this.#lane(shape));
   }
 
   /** `usedBits` gives the part of each lane that is read. */
@@ -105,6 +126,7 @@ export class Sampler {
     if (role === "weak" || role === "object") return random.chance(80) ? random.bits(used) : this.#integer(used);
     if (role === "rounded" && random.chance(50)) return sampleTie(random, used);
     if (role === "address" && random.chance(95)) return this.#address(used);
+    if (role === "boolean" && random.chance(75)) return random.bits(1);
     if (role === "count" && random.chance(85)) return this.#count();
     if (role === "countTop" && random.chance(90)) return 0n;
     const wantsFloat = usesFloats && random.chance(role === "float" ? 70 : 15);

@@ -10,7 +10,7 @@ import type { Type } from "../../target/types.ts";
  * A `count` is a shift amount, an index or a length. `countTop` is an upper part of one. A `rounded`
  * integer becomes a float. `object` is the address of one, and `weak` of one that may be null.
  */
-type Role = "address" | "count" | "countTop" | "float" | "rounded" | "object" | "weak";
+type Role = "address" | "boolean" | "count" | "countTop" | "float" | "rounded" | "object" | "weak";
 
 export interface Shape {
   readonly type: Type;
@@ -33,6 +33,11 @@ export function plainShape(type: Type): Shape {
 
 export function readsFloats(opcode: Opcode): boolean {
   return seemsToHave(opcode, "readsFloats", /^G_F/);
+}
+
+/** Whether that operand is a condition or a carry. */
+export function isCondition({ opcode }: Instruction, index: number): boolean {
+  return index === (opcode === "G_BRCOND" ? 0 : opcode === "G_SELECT" ? 1 : /^G_[SU](ADD|SUB)E$/.test(opcode) ? 4 : -1);
 }
 
 export function shapeOf(fn: MachineFunction, register: Register, type: Type): Shape {
@@ -68,6 +73,7 @@ function roleOf(fn: MachineFunction, start: Register): Role | undefined {
 
 function roleIn(instruction: Instruction, index: number): Role | undefined {
   const { opcode, defCount, explicitCount } = instruction;
+  if (isCondition(instruction, index)) return "boolean";
   if (hasTrait(opcode, "block")) {
     if (index === (opcode === "G_BZERO" ? 1 : 2)) return "count";
     return opcode.startsWith("G_MEMSET") && index === 1 ? undefined : "address";

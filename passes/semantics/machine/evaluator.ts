@@ -1,10 +1,12 @@
 // Runs a program on one input.
+
 import { s8, scalar, vector } from "../../target/types.ts";
 import { plainShape } from "../inputs/shapes.ts";
 import { MAX_BLOCK_BYTES } from "../limits.ts";
 import { evaluate, inOrder, partsOf, type Term } from "../terms/term.ts";
 import { ones } from "./bits.ts";
 import { LINE_BYTES } from "./bytes.ts";
+import { receivedInput } from "./events.ts";
 import type { Machine } from "./machine.ts";
 import { assign, mapPacked, type Packed, packedOf } from "./packed.ts";
 import {
@@ -26,7 +28,7 @@ interface Schedule {
   readonly cost: number;
 }
 
-interface Ending {
+export interface Ending {
   readonly blocksRun: number;
   /** Absent if it came to its end. */
   readonly stop?: Stop;
@@ -81,6 +83,7 @@ export class Evaluator {
         code.reachedBy = machine.input;
         machine.steps += cost;
         if (++blocksRun > maxBlocks || machine.steps > maxSteps) return { blocksRun, stop: TOO_LONG };
+        machine.watcher?.onBlock(code);
         for (let index = 0; index <= steps.length; index++) {
           for (const term of terms[index]) evaluate(term);
           if (index < steps.length) perform((step = steps[index]), machine);
@@ -113,7 +116,9 @@ function perform(step: Step, machine: Machine): void {
     case "write": {
       const { place, type } = step;
       const value = packedOf(step.value);
-      if (step.isResult) machine.writes.push({ site, place, type, value });
+      const write = { site, place, type, value };
+      if (step.isResult) machine.writes.push(write);
+      machine.watcher?.onWrite(write, step.isResult);
       return machine.writeRegister(place, value);
     }
     case "load": {
@@ -126,8 +131,7 @@ function perform(step: Step, machine: Machine): void {
       return performBlock(step, machine);
     case "receive":
       step.into.value =
-        machine.input.named(`${step.name} from event ${machine.events.length}`, step.shape).value &
-        ones(step.into.width);
+        machine.input.named(receivedInput(step.name, machine.events.length), step.shape).value & ones(step.into.width);
       return;
     case "fill":
       step.into.value = machine.fill(step.into.width, step.into);

@@ -25,6 +25,9 @@ export interface EventKind {
   readonly mayChange?: string;
 }
 
+/** The name of the input that an event gives back. */
+export const receivedInput = (name: string, event: number): string => `${name} from event ${event}`;
+
 export function eventsAgree(before: EventKind, after: EventKind): boolean {
   if (before.key === undefined || after.key === undefined) return before.isReturn === after.isReturn;
   const { operands, guarantees = [] } = before;

@@ -10,6 +10,9 @@ interface Extent {
   readonly end: bigint;
 }
 
+/** The name of the input that is an object's address. */
+export const addressInput = (object: string): string => `the address of ${object}`;
+
 export class Layout {
   /** In rising order. */
   readonly #extents: Extent[] = [];
@@ -21,7 +24,7 @@ export class Layout {
     for (const object of objects.values()) {
       const { name, address, mayBeNull } = object;
       const shape = { type: scalar(address.width), used: address.width, role: mayBeNull ? "weak" : "object" } as const;
-      const draw = input.named(`the address of ${name}`, shape);
+      const draw = input.named(addressInput(name), shape);
       const start = mayBeNull && draw.value === 0n ? 0n : (this.#place(object, draw.value) ?? this.#place(object, 0n));
       this.fits &&= start !== undefined;
       address.value = draw.value = start ?? 0n;

@@ -10,7 +10,7 @@ import type { Layout } from "./layout.ts";
 import { FIRST_SECTION, Memory, type Section, type Snapshot, sectionAfter } from "./memory.ts";
 import { defined, joinPacked, mapPacked, type Packed } from "./packed.ts";
 import type { Place } from "./places.ts";
-import type { Site } from "./program.ts";
+import type { CodeBlock, Site } from "./program.ts";
 
 export interface RegisterWrite<Bits = Packed> {
   readonly site: Site;
@@ -27,6 +27,13 @@ export interface Event {
   readonly memory: Snapshot | undefined;
 }
 
+/** Hears of each step that shows outside the function, in order. */
+export interface Watcher {
+  onBlock(code: CodeBlock): void;
+  onWrite(write: RegisterWrite, isResult: boolean): void;
+  onEvent(event: Event): void;
+}
+
 export class Machine {
   readonly input: Input;
   readonly layout: Layout;
@@ -35,7 +42,9 @@ export class Machine {
   readonly memory: Memory;
   /** The run of BEFORE, if this is AFTER. */
   readonly leader: Machine | undefined;
-  readonly #ignoresWriters: boolean;
+  /** Whether other code may change memory at an event. */
+  readonly #othersRun: (site: Site) => boolean;
+  watcher: Watcher | undefined;
   steps = 0;
   section: Section = FIRST_SECTION;
   /** Its masks may allow more than it can give. */
@@ -43,11 +52,11 @@ export class Machine {
   readonly #units = new Map<string, { readonly width: number; readonly value: Packed }>();
   #junk: Random | undefined;
 
-  constructor(input: Input, layout: Layout, leader: Machine | undefined, ignoresWriters: boolean) {
+  constructor(input: Input, layout: Layout, leader: Machine | undefined, othersRun: (site: Site) => boolean) {
     this.input = input;
     this.layout = layout;
     this.leader = leader;
-    this.#ignoresWriters = ignoresWriters;
+    this.#othersRun = othersRun;
     this.memory = new Memory(input, layout);
   }
 
@@ -94,8 +103,10 @@ export class Machine {
     // A stronger ordering in AFTER promises more, and changes nothing that BEFORE relies on.
     const led = this.leader?.events[this.events.length]?.kind ?? kind;
     const { releases, acquires } = led;
-    if (!this.#ignoresWriters) this.section = sectionAfter(this.section, led);
+    const othersRun = this.#othersRun(site);
+    if (othersRun) this.section = sectionAfter(this.section, led);
     this.events.push({ site, kind, values, memory: releases ? this.memory.release() : undefined });
-    if (acquires && !this.#ignoresWriters) this.memory.acquire();
+    this.watcher?.onEvent(this.events.at(-1)!);
+    if (acquires && othersRun) this.memory.acquire();
   }
 }

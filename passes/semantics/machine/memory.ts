@@ -49,7 +49,7 @@ export class Memory {
   readonly #input: Input;
   readonly #layout: Layout;
   /** How often others may have changed the shared memory. Each time it has new contents. */
-  #epoch = 0;
+  epoch = 0;
   readonly #stored: Partial<Record<"shared" | "private" | "hidden", Bytes>> = {};
   /** The shared stores that no release has followed. */
   #unreleased: [bigint, number, Packed][] = [];
@@ -70,7 +70,7 @@ export class Memory {
     const visibility = this.#layout.objectAt(address)?.visibility ?? "shared";
     const own = this.#stored[visibility]?.read(address, size);
     if (own?.present === ones(8 * size)) return own;
-    const initial = this.#input.memory(visibility === "shared" ? this.#epoch : 0, address, size, shape, toMemory);
+    const initial = this.#input.memory(visibility === "shared" ? this.epoch : 0, address, size, shape, toMemory);
     return own?.present ? joinPacked(own, defined(initial & ~own.present)) : defined(initial);
   }
 
@@ -82,12 +82,12 @@ export class Memory {
 
   release(): Snapshot {
     this.#unreleased = [];
-    return { lines: new Map(this.#stored.shared?.lines), epoch: this.#epoch };
+    return { lines: new Map(this.#stored.shared?.lines), epoch: this.epoch };
   }
 
   /** Nobody else may change what this thread has stored and not released. */
   acquire(): void {
-    this.#epoch++;
+    this.epoch++;
     const kept = (this.#stored.shared = new Bytes());
     for (const store of this.#unreleased) kept.write(...store);
   }
@@ -96,7 +96,7 @@ export class Memory {
   atEnd(): Snapshot[] {
     const linesOf = (bytes?: Bytes): Snapshot["lines"] => bytes?.lines ?? new Map();
     return [
-      { lines: linesOf(this.#stored.shared), epoch: this.#epoch },
+      { lines: linesOf(this.#stored.shared), epoch: this.epoch },
       { lines: linesOf(this.#stored.private), epoch: 0 },
     ];
   }

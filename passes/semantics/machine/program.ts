@@ -78,6 +78,8 @@ export type Step = Action & { readonly site: Site };
 
 /** A basic block, translated. */
 export interface CodeBlock {
+  /** The N of `bb.N`. */
+  readonly number: number;
   readonly steps: Step[];
   /** The first whose condition holds is taken. With none, the function ends. */
   readonly branches: { readonly condition: Term; readonly target: CodeBlock }[];
@@ -95,7 +97,7 @@ export interface Definition {
 
 export interface Program {
   readonly fn: MachineFunction;
-  readonly side: Side;
+
   readonly world: World;
   /** In reverse post-order, so the entry is first. */
   readonly blocks: readonly CodeBlock[];

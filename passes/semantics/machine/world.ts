@@ -25,7 +25,14 @@ export interface MemoryObject {
   visibility: "shared" | "private" | "hidden";
 }
 
+/** For a comparison with selected code, which really runs. */
+export interface Hardware {
+  /** It may flush subnormals, so results that rest on one are not compared. */
+  readonly avoidsSubnormals: boolean;
+}
+
 export class World {
+  readonly hardware: Hardware | undefined;
   readonly terms: TermTable = new TermTable();
   readonly objects: Map<string, MemoryObject> = new Map();
   /** If set, both versions allow for what their `leniencies` name. */
@@ -34,6 +41,10 @@ export class World {
   readonly flags: Map<string, Term> = new Map();
   hasPoisonInputs = false;
   readonly #byAddress = new Map<Term, MemoryObject>();
+
+  constructor(hardware?: Hardware) {
+    this.hardware = hardware;
+  }
 
   flag(name: string): Term {
     return getOrAdd(this.flags, name, () => this.terms.variable(1));

@@ -40,7 +40,7 @@ function calleeOf({ fn, operands }: Instruction): string | undefined {
 }
 
 /** The physical registers that a call names beyond those of its opcode. */
-function passedRegisters({ fn, operands, descriptor }: Instruction, isDef: boolean): Register[] {
+export function passedRegisters({ fn, operands, descriptor }: Instruction, isDef: boolean): Register[] {
   const own = isDef ? descriptor.implicitDefs : descriptor.implicitUses;
   return operands
     .filter((operand): operand is RegisterOperand => operand.kind === "register" && isImplicit(operand))
@@ -49,15 +49,16 @@ function passedRegisters({ fn, operands, descriptor }: Instruction, isDef: boole
     .filter((register) => !own.includes(fn.describe(register).name));
 }
 
-export function findRoutineCalls(block: Block, target: TargetSemantics): RoutineCalls {
+/** With no block there are none, and every call is an event. */
+export function findRoutineCalls(block: Block | undefined, target: TargetSemantics): RoutineCalls {
   const found: RoutineCalls = { calls: new Map(), argumentCopies: new Set(), results: new Map() };
   const lastCopies = new Map<Register, Instruction>();
-  for (let instruction = block.first; instruction; instruction = instruction.next) {
+  for (let instruction = block?.first; instruction; instruction = instruction.next) {
     if (instruction.opcode === "COPY" && isPhysical(instruction.register(0)))
       lastCopies.set(instruction.register(0), instruction);
     if (!instruction.descriptor.flags.isCall) continue;
     const name = calleeOf(instruction) ?? "";
-    const routine = target.routine?.(name) ?? routineNamed(name, block.fn.dataLayout.pointerType(0).bits);
+    const routine = target.routine?.(name) ?? routineNamed(name, instruction.fn.dataLayout.pointerType(0).bits);
     const copies = passedRegisters(instruction, false).map((register) => lastCopies.get(register));
     lastCopies.clear();
     if (!routine || copies.length < routine.parameters.length || !copies.every((copy) => copy !== undefined)) continue;
@@ -185,16 +186,19 @@ function translateReturn(op: Translator): void {
   op.end();
 }
 
+/** Some targets return by a jump through a register. */
+export function isLeaving({ descriptor: { flags }, block }: Instruction): boolean {
+  return flags.isIndirectBranch ? block!.successors.length === 0 : flags.isReturn === true && !flags.isBranch;
+}
+
 /** A target's instruction that computes nothing, such as a return or a no-op that keeps a value alive. */
 export function translateOpaque(op: Translator): void {
-  const { opcode, operands, descriptor, isGeneric, block } = op.instruction;
-  const { isReturn, isBranch, mayLoad, mayStore } = descriptor.flags;
+  const { opcode, operands, descriptor, isGeneric } = op.instruction;
+  const { isBranch, mayLoad, mayStore } = descriptor.flags;
   const onlyReads = operands.every(
     (operand) => operand.kind === "immediate" || (operand.kind === "register" && !operand.isDef),
   );
-  // Some targets return by a jump through a register.
-  const leaves = descriptor.flags.isIndirectBranch ? block!.successors.length === 0 : isReturn && !isBranch;
-  if (leaves) translateReturn(op);
+  if (isLeaving(op.instruction)) translateReturn(op);
   else if (onlyReads && !isGeneric && !isBranch && !mayLoad && !mayStore) {
     op.opaque.add(opcode);
     addEvent(op);

@@ -53,6 +53,13 @@ export function denormalMode({ fn, world, terms }: Translator, width: number, si
   const stated =
     (width === 32 ? fn.attributes.get("denormal-fp-math-f32") : undefined) ?? fn.attributes.get("denormal-fp-math");
   const mode = stated?.split(",").at(side === "output" ? 0 : -1);
+  // The hardware is not put in another mode.
+  if (world.hardware)
+    return {
+      flushes: terms.false,
+      keepsSign: true,
+      isAvoided: world.hardware.avoidsSubnormals || (mode ?? "ieee") !== "ieee",
+    };
   if (mode === "dynamic") return { flushes: world.flag("flushing of subnormals"), keepsSign: true };
   const flushes = mode === "preserve-sign" || mode === "positive-zero";
   return { flushes: flushes ? terms.true : terms.false, keepsSign: mode !== "positive-zero" };

@@ -37,6 +37,10 @@ export class Float {
   get isTiny(): Term {
     return this.bits.and(this.format.infinity).eq(0);
   }
+  get isSubnormal(): Term {
+    return this.isTiny.and(this.isZero.not());
+  }
+
   /** In the unsigned order of these, numbers rise, and -0 comes before 0. */
   get rank(): Term {
     return this.bits.sign().choose(this.bits.not(), this.bits.or(this.format.signBit));
@@ -49,7 +53,7 @@ export class Float {
   flushedIf(condition: Term, keepsSign: boolean): Float {
     if (condition.is(0)) return this;
     const zero = this.bits.and(keepsSign ? this.format.signBit : 0);
-    return new Float(condition.and(this.isTiny).and(this.isZero.not()).choose(zero, this.bits), this.format);
+    return new Float(condition.and(this.isSubnormal).choose(zero, this.bits), this.format);
   }
 }
 
@@ -105,7 +109,13 @@ export function onFloats(
       });
       const computed = compute(sources, operands[count]);
       const result = "bits" in computed ? computed : { bits: computed };
-      return { ...result, isPoison: violatesFlags(lane, sources).or(result.isPoison ?? 0) };
+      const avoided = sources
+        .filter(({ bits }) => lane.denormals(bits.width, "input").isAvoided)
+        .map((x) => x.isSubnormal);
+      return {
+        ...result,
+        isPoison: lane.terms.any([violatesFlags(lane, sources), ...avoided]).or(result.isPoison ?? 0),
+      };
     },
     settle: (cell, index) => (index < count ? settled(lane, cell, formats[index], signals) : cell),
     isInexact: (lane.flags & INEXACT_FLAGS) !== 0,
@@ -121,7 +131,9 @@ export function floatResult(lane: Lane, bits: Term, sources: readonly Float[]): 
   const format = resultFormat(lane);
   const { signBit, quietBit } = format;
   const x = new Float(bits, format);
-  const { flushes, keepsSign } = lane.denormals(lane.width, "output");
+  const { flushes, keepsSign, isAvoided } = lane.denormals(lane.width, "output");
+  // The least normal number may be a subnormal that was rounded up.
+  const mayBeFlushed = isAvoided ? x.isSubnormal.or(x.magnitude.eq(2n * quietBit)) : terms.false;
   const flushed = x.flushedIf(flushes, keepsSign).bits;
   const ignoresZeroSign = lane.flags & Flag.NoSignedZeros ? terms.true : terms.false;
   const when = (condition: Term, mask: bigint): Term => condition.choose(bits.like(mask), 0);
@@ -133,6 +145,6 @@ export function floatResult(lane: Lane, bits: Term, sources: readonly Float[]): 
     tolerated: when(signals, quietBit)
       .or(when(ignoresZeroSign.and(comesOfZero), signBit))
       .or(bits.xor(flushed)),
-    isPoison: violatesFlags(lane, [x]),
+    isPoison: violatesFlags(lane, [x]).or(mayBeFlushed),
   };
 }

@@ -32,6 +32,8 @@ export interface Lane {
 export interface DenormalMode {
   readonly flushes: Term;
   readonly keepsSign: boolean;
+  /** Whatever rests on a subnormal is poison. */
+  readonly isAvoided?: boolean;
 }
 
 /** A result from defined sources. */

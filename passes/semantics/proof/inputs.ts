@@ -1,7 +1,9 @@
 // The input of both versions as variables, and a solver's values for them as an input that can be run.
+
 import { getOrAdd } from "../../../support/maps.ts";
 import { Input, type Source } from "../inputs/input.ts";
 import { ones } from "../machine/bits.ts";
+import { addressInput } from "../machine/layout.ts";
 import type { World } from "../machine/world.ts";
 import { join, type Term } from "../terms/term.ts";
 
@@ -51,7 +53,7 @@ export class SymbolicInput {
     const memory = new Map(known.map(([byte, { epoch, address }]) => [`${epoch} ${valueOf(address)}`, valueOf(byte)]));
     const own = new Map([
       ...flags,
-      ...Array.from(objects.values(), ({ name, address }) => [`the address of ${name}`, address] as const),
+      ...Array.from(objects.values(), ({ name, address }) => [addressInput(name), address] as const),
     ]);
 
     function supply(width: number, from: Source): bigint {

@@ -2,18 +2,13 @@
 import { createRequire } from "node:module";
 import { basename } from "node:path";
 import { InputError, LimitError } from "../../../support/diagnostics.ts";
-import type { OptionTable } from "../../../support/options.ts";
+
 import { packagePath } from "../../../support/package.ts";
-import { findProgram } from "../../../support/process/executables.ts";
+import { findCommand } from "../../../support/process/executables.ts";
 import { WorkerPool } from "../../../support/process/pool.ts";
 import { runProgram } from "../../../support/process/run.ts";
 import { now } from "../../../support/process/system.ts";
 import type { ToolContext } from "../../../support/tool.ts";
-
-export const PROOF_OPTIONS = {
-  prove: { kind: "flag", help: "Also ask an SMT solver for a proof of each function" },
-  solver: { kind: "string", valueName: "COMMAND", help: "Prove with this solver, which reads SMT-LIB on stdin" },
-} as const satisfies OptionTable;
 
 /** A program with its arguments, or the path of the `z3-solver` package. */
 export type SolverChoice = { readonly command: readonly string[] } | { readonly module: string };
@@ -32,11 +27,11 @@ export function chooseSolver(
   { cwd, env }: Place,
 ): SolverChoice | undefined {
   if (solver !== undefined) {
-    const [name, ...args] = findProgram(solver, cwd, env.PATH) ? [solver] : solver.trim().split(/\s+/);
-    const program = findProgram(name, cwd, env.PATH);
-    if (program === undefined) throw new InputError(`-solver: cannot find the program '${name}'`);
+    const [program, ...args] = findCommand(solver, cwd, env.PATH) ?? [];
+    if (program === undefined)
+      throw new InputError(`-solver: cannot find the program '${solver.trim().split(/\s/)[0]}'`);
     // Of the usual solvers, only z3 needs to be told to read stdin.
-    return { command: [program, ...(args.length === 0 && basename(name) === "z3" ? ["-in"] : args)] };
+    return { command: [program, ...(args.length === 0 && basename(program) === "z3" ? ["-in"] : args)] };
   }
   if (!prove) return undefined;
   try {
@@ -106,13 +101,4 @@ export class Solver {
   close(): Promise<void> {
     return this.#workers.close();
   }
-}
-
-export async function withSolver<Result>(
-  choice: SolverChoice | undefined,
-  place: Place,
-  work: (solver: Solver | undefined) => Promise<Result>,
-): Promise<Result> {
-  const solver = choice && new Solver(choice, place);
-  return work(solver).finally(() => solver?.close());
 }

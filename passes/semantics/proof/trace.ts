@@ -1,7 +1,9 @@
 // Runs a program on variables, once for each way through its blocks. It mirrors machine/evaluator.ts.
+
 import { MAX_PROOF_PATHS } from "../limits.ts";
 import { type Cell, cellOf, mapCell, pack, termsOf, type Value } from "../machine/cell.ts";
 import type { EventKind } from "../machine/events.ts";
+import { receivedInput } from "../machine/events.ts";
 import type { RegisterWrite } from "../machine/machine.ts";
 import { sectionAfter } from "../machine/memory.ts";
 import type { Place } from "../machine/places.ts";
@@ -150,7 +152,7 @@ export class Trace {
       case "receive":
         return void this.#values.set(
           step.into,
-          this.#input.named(`${step.name} from event ${this.events.length}`, step.into.width),
+          this.#input.named(receivedInput(step.name, this.events.length), step.into.width),
         );
       case "fill":
         return;

@@ -7,7 +7,8 @@ import { LLC_OPTIONS, type LlcOptions, UNLISTED_OPTIONS } from "../llc/options.t
 import { compareFiles, type FileRequest, type FileVerdict } from "./files.ts";
 import { comparePasses, type RunAgain } from "./pipeline.ts";
 
-export interface LlcCall extends Pick<FileRequest, "cwd" | "env" | "plugins" | "effort" | "functions" | "solver"> {
+export interface LlcCall
+  extends Pick<FileRequest, "cwd" | "env" | "plugins" | "effort" | "functions" | "solver" | "tools" | "signal"> {
   readonly args: readonly string[];
   readonly stdin: SourceFile;
   readonly stdout: string;
@@ -25,10 +26,12 @@ function isKnown(arg: string): boolean {
   return Object.hasOwn(OPTIONS, arg.replace(/^--?|=.*/gs, ""));
 }
 
-/**
- * No verdicts unless the call turned generic MIR into generic MIR, or compiled IR with GlobalISel. Throws `InputError`
- * if the MIR is unreadable.
- */
+export function optionsOf(args: readonly string[]): { options: LlcOptions; positionals: readonly string[] } {
+  const { values, positionals } = parseOptions(OPTIONS, args.filter(isKnown));
+  return { options: values as LlcOptions, positionals };
+}
+
+/** No verdicts unless the call ran GlobalISel's passes. Throws `InputError` if the MIR is unreadable. */
 export async function compareLlcCall({
   args,
   stdin,
@@ -38,8 +41,7 @@ export async function compareLlcCall({
   ...request
 }: LlcCall): Promise<FileVerdict[]> {
   const { cwd } = request;
-  const { values, positionals } = parseOptions(OPTIONS, args.filter(isKnown));
-  const options = values as LlcOptions;
+  const { options, positionals } = optionsOf(args);
   const input = positionals.findLast((path) => path !== "-" && existsSync(pathFrom(cwd, path)));
   const isInPlace = input !== undefined && pathFrom(cwd, input) === pathFrom(cwd, options.o ?? "-");
   // The input is gone, and the output would be compared with itself.
@@ -52,11 +54,11 @@ export async function compareLlcCall({
   const before = input === undefined ? stdin : isInPlace ? overwritten! : readSource(input, cwd);
   if (!/\bG_[A-Z]/.test(before.text)) return [];
   const after = (options.o ?? "-") === "-" ? new SourceFile("llc's output", stdout) : readSource(options.o!, cwd);
-  const isAllSelected = /^selected: +true/m.test(after.text) && !/^selected: +false/m.test(after.text);
-  if (!/^body:/m.test(after.text) || isAllSelected) {
-    const canStop = runAgain && !isInPlace && options["run-pass"].length === 0;
-    return canStop ? comparePasses(args, runAgain, { ...request, options }, before) : [];
-  }
+  const isMir = /^body:/m.test(after.text);
+  const canStop = runAgain && !isInPlace && options["run-pass"].length === 0;
+  if (canStop && (!isMir || /^selected: +true/m.test(after.text)))
+    return comparePasses(args, runAgain, { ...request, options }, before);
+  if (!isMir) return [];
   const verdicts = [];
   for await (const verdict of await compareFiles({ ...request, before, after, options })) verdicts.push(verdict);
   return verdicts;

@@ -1,9 +1,9 @@
-// Checks a compilation of IR: llc is stopped after each of its generic passes, and each result is compared with the last.
+// Checks a compilation: llc is stopped after each pass up to the selector, and each result is compared with the last.
 import { InputError } from "../../../support/diagnostics.ts";
 import { addTo } from "../../../support/maps.ts";
 import { SourceFile } from "../../../support/source.ts";
 import type { ExitStatus } from "../../../support/tool.ts";
-import { printedFunctions } from "../../llc/printed-functions.ts";
+import { printedFunctions, unquoteName } from "../../llc/printed-functions.ts";
 import { PROVED } from "../../semantics/verdict.ts";
 import { compareFiles, type FileRequest, type FileVerdict } from "./files.ts";
 
@@ -21,7 +21,7 @@ export function withoutOptions(args: readonly string[], names: RegExp): string[]
 }
 
 /** As `-stop-after` names them. llc's own dumps say which passes it runs, for one function. */
-async function genericPasses(
+async function passesToCheck(
   args: readonly string[],
   runAgain: RunAgain,
   name: string,
@@ -31,7 +31,7 @@ async function genericPasses(
   const all = Array.from(stderr.matchAll(/^# \*\*\* IR Dump After .*\(([^()]+)\) \*\*\*/gm), ([, pass]) => pass);
   // A stop after a pass that never runs also prints MIR.
   if (!all.includes(startsAtIr ? FIRST_PASS : "instruction-select")) return [];
-  const end = all.includes("instruction-select") ? all.indexOf("instruction-select") : all.length;
+  const end = all.includes("instruction-select") ? all.indexOf("instruction-select") + 1 : all.length;
   const counted = all.map((pass, at) => [pass, all.slice(0, at).filter((each) => each === pass).length] as const);
   return counted
     .slice(all.indexOf(FIRST_PASS) + 1, end)
@@ -69,15 +69,14 @@ export async function comparePasses(
   }
   let before = input ?? (await after(FIRST_PASS));
   if (!before) return [];
-  const names = Array.from(before.text.matchAll(/^name: +(\S.*?)\s*$/gm), ([, name]) =>
-    name.replace(/^(['"])(.*)\1$/, "$2"),
-  );
-  const passes = await genericPasses(args, runAgain, names[0], !input);
+  let old = bodiesOf(before);
+  const names = Array.from(before.text.matchAll(/^name: +(\S.*?)\s*$/gm), ([, name]) => unquoteName(name));
+  const passes = await passesToCheck(args, runAgain, names[0], !input);
   const verdicts = new Map<string, FileVerdict[]>();
   for (const pass of passes) {
     const next = await after(pass);
     if (!next) throw new InputError(`llc prints no MIR with -stop-after=${pass}`);
-    const [old, now] = [bodiesOf(before), bodiesOf(next)];
+    const now = bodiesOf(next);
     // A function that no pass changes still gets a verdict.
     const isDue = (name: string): boolean =>
       (now.has(name) && old.get(name) !== now.get(name)) || (pass === passes.at(-1) && !verdicts.has(name));
@@ -88,7 +87,7 @@ export async function comparePasses(
       const detail = verdict.kind === "DIFFERENT" ? `in ${pass}, ${verdict.detail}` : verdict.detail;
       addTo(verdicts, verdict.name, { ...verdict, detail, range: undefined });
     }
-    before = next;
+    [before, old] = [next, now];
   }
   return Array.from(verdicts.values(), worstOf);
 }

@@ -1,13 +1,15 @@
 // `mirlit equiv`
 import { InputError, render } from "../../../support/diagnostics.ts";
 import { decodeSource, readSource } from "../../../support/files.ts";
+import { interruptibly } from "../../../support/interruption.ts";
 import { formatHelp, type OptionTable, parseOptions } from "../../../support/options.ts";
 import type { SourceFile } from "../../../support/source.ts";
 import { TARGET_SOURCE_OPTIONS } from "../../../support/target-settings.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../../../support/tool.ts";
 import type { TargetPlugin } from "../../load/plugin.ts";
 import { DEFAULT_EFFORT } from "../../semantics/check.ts";
-import { chooseSolver, PROOF_OPTIONS, withSolver } from "../../semantics/proof/solver.ts";
+import { chooseRunTools, PROOF_OPTIONS, RUN_OPTIONS } from "../../semantics/options.ts";
+import { chooseSolver, Solver } from "../../semantics/proof/solver.ts";
 import { showVerdict } from "../../semantics/verdict.ts";
 import { LLC_OPTIONS, type LlcOptions, UNLISTED_OPTIONS } from "../llc/options.ts";
 import { compareFiles, type FileVerdict } from "./files.ts";
@@ -28,6 +30,8 @@ const OPTIONS = {
   "fp-contract": { ...LLC_OPTIONS["fp-contract"], help: "With `fast`, products and sums may be fused" },
   ...TARGET_SOURCE_OPTIONS,
   ...PROOF_OPTIONS,
+  llc: { kind: "string", valueName: "PATH", help: "Run selected functions, assembled by this llc" },
+  emulator: RUN_OPTIONS.emulator,
   function: { kind: "list", commas: true, valueName: "NAME,…", help: "Compare only these functions" },
   inputs: { kind: "integer", valueName: "N", help: `Draw this many inputs for each function (${INPUTS})` },
   seed: { kind: "integer", valueName: "N", help: `Draw other inputs (${SEED})` },
@@ -57,10 +61,16 @@ export function equiv(cx: ToolContext, plugins: readonly TargetPlugin[]): Promis
       warn: cx.warn,
       effort: { inputs: values.inputs ?? INPUTS, seed: values.seed ?? SEED },
       functions: values.function.length > 0 ? values.function : undefined,
+      tools: chooseRunTools({ assembler: values.llc, emulator: values.emulator }, cx, "--llc"),
     };
-    return withSolver(chooseSolver(values, cx), cx, async (solver) =>
-      report(cx, await compareFiles({ ...request, solver }), values.function),
-    );
+    const choice = chooseSolver(values, cx);
+    const solver = choice && new Solver(choice, cx);
+    const compare = async (signal?: AbortSignal) => compareFiles({ ...request, solver, signal });
+    // Running code leaves files to clean up.
+    const verdicts = await (values.llc === undefined ? compare() : interruptibly(cx, compare));
+    return typeof verdicts === "number"
+      ? verdicts
+      : report(cx, verdicts, values.function).finally(() => solver?.close());
   });
 }
 
@@ -70,13 +80,14 @@ async function report(
   verdicts: AsyncIterable<FileVerdict>,
   requested: readonly string[],
 ): Promise<ExitStatus> {
-  const seen = new Set<string>();
+  const [seen, errors] = [new Set<string>(), new Set<InputError>()];
   let [status, unknown] = [0, 0];
   for await (const verdict of verdicts) {
     seen.add(verdict.name);
     if (verdict.kind === "UNKNOWN") unknown++;
     cx.stdout.write(`${showVerdict(verdict)}\n`);
-    if (verdict.error) cx.stderr.write(render(verdict.error.diagnostic, "mirlit"));
+    if (verdict.error && !errors.has(verdict.error)) cx.stderr.write(render(verdict.error.diagnostic, "mirlit"));
+    if (verdict.error) errors.add(verdict.error);
     status = Math.max(status, verdict.error ? BAD_INPUT : Number(verdict.kind === "DIFFERENT"));
   }
   const missing = requested.find((name) => !seen.has(name));

@@ -3,9 +3,9 @@ import type { ToolContext } from "../../../support/tool.ts";
 import { FatalError } from "../../mir/fatal.ts";
 import type { MachineFunction } from "../../mir/function.ts";
 import type { FunctionPass } from "../../mir/pass.ts";
-import { ABANDONED, SELECTED, SUITE_EFFORT, snapshot } from "../../semantics/check.ts";
+import { ABANDONED, SUITE_EFFORT, snapshot } from "../../semantics/check.ts";
 import type { TargetSemantics } from "../../semantics/hooks.ts";
-import { showVerdict, type Verdict } from "../../semantics/verdict.ts";
+import { SELECTED, showVerdict, type Verdict } from "../../semantics/verdict.ts";
 import type { LlcOptions } from "./options.ts";
 
 export class SemanticsCheck {

@@ -4,7 +4,7 @@ import { GROUPS, type Group, VERDICTS } from "../../instruction-select-testgen/f
 import { emittedOpcodes, matchedNames, type RuleOutline } from "../../rules/outline.ts";
 import { ruleName } from "../../rules/queries.ts";
 import type { PatternOrigin } from "../../rules/rule.ts";
-import { type Listing, percent, type Summary, shortPath } from "./listing.ts";
+import { type Listing, percent, type Summary, shortPath, wrongFields } from "./listing.ts";
 
 export function* formatTsv(rules: readonly RuleOutline[]): Generator<string> {
   yield "id\tmatches\temits\n";
@@ -22,7 +22,8 @@ export function* formatJson({ rules, skipped, discrepancies, ...rest }: Listing)
   yield "}\n";
 }
 
-const field = (label: string, text: string): string => `  ${label.padEnd(12)} ${text}\n`;
+const field = (label: string, text: string): string =>
+  `  ${label.padEnd(12)} ${text.replaceAll("\n", `\n${" ".repeat(15)}`)}\n`;
 
 function describeOrigin(heading: string, origin: Omit<PatternOrigin, "id">, cwd: string): string {
   const { record, file, line, instantiatedAt, source, result, features } = origin;
@@ -35,13 +36,14 @@ function describeOrigin(heading: string, origin: Omit<PatternOrigin, "id">, cwd:
   ].join("");
 }
 
-function* verdictLines({ verdicts, groups, llc }: Summary): Generator<string> {
+function* verdictLines({ verdicts, groups, llc, run }: Summary): Generator<string> {
   for (const verdict of VERDICTS) {
     yield `    ${verdict}: ${verdicts[verdict]}\n`;
     const parts = (Object.keys(GROUPS) as Group[]).filter((group) => GROUPS[group] === verdict);
     if (parts.length > 1) for (const group of parts) if (groups[group] > 0) yield `      ${group}: ${groups[group]}\n`;
   }
   for (const [outcome, count] of Object.entries(llc ?? {})) yield `  Tests where llc ${outcome}: ${count}\n`;
+  for (const [outcome, count] of Object.entries(run ?? {})) yield `  Rules that are ${outcome}: ${count}\n`;
 }
 
 export function* formatText(
@@ -56,6 +58,8 @@ export function* formatText(
       yield field("earlier", `${ruleName(by)} at ${shortPath(by.file, cwd)}:${by.line}`);
     if (rule.test) yield field("test", rule.group === "unconfirmed" ? `${rule.test} (unconfirmed)` : rule.test);
     if (rule.llc) yield field("llc", rule.llc.detail ? `${rule.llc.outcome}: ${rule.llc.detail}` : rule.llc.outcome);
+    if (rule.run) yield field("run", rule.runReason ? `${rule.run}: ${rule.runReason}` : rule.run);
+    for (const [label, text] of rule.wrong ? wrongFields(rule.wrong) : []) yield field(label, text);
     for (const { kind, name, reason } of rule.unavailable) yield field("unavailable", `${kind} ${name}: ${reason}`);
     yield "\n";
   }

@@ -24,6 +24,7 @@ summary:hover { background: #8881; }
 .verdict { background: var(--colour); color: white; border-radius: .25rem; font-size: .8rem; text-align: center; }
 code, dd { font: .85rem/1.45 ui-monospace, monospace; overflow-wrap: anywhere; }
 small { display: block; opacity: .8; }
+small.wrong { color: #cf222e; font-weight: bold; opacity: 1; overflow-wrap: anywhere; }
 dl { display: grid; grid-template-columns: 10.1rem 1fr; gap: .25rem .6rem; margin: .2rem 0 .8rem; }
 dt { text-align: right; font-size: .85rem; opacity: .7; }
 dd { margin: 0; white-space: pre-wrap; }
@@ -59,16 +60,17 @@ function detailsOf(row) {
   const fields = {
     id: row.id?.toString(), pattern: row.source, matches: row.selects, result: row.result, features: row.features, from: row.places,
     group: row.group, "earlier rules": links, unavailable: row.unavailable, test: row.test,
-    "target-features": row.testFeatures, MIR: row.testBody?.trimEnd(),
+    "target-features": row.testFeatures, MIR: row.testBody?.trimEnd(), run: row.run, ...row.wrong,
   };
   const given = Object.entries(fields).filter(([, value]) => value?.length);
   return make("dl", {}, ...given.flatMap(([label, value]) => [make("dt", {}, label), make("dd", {}, ...[value].flat())]));
 }
 
 function elementOf(row) {
-  const notes = [row.reason, row.llc?.detail && "llc " + row.llc.outcome + ": " + row.llc.detail].filter(Boolean);
+  const notes = [row.reason, row.llc?.detail && "llc " + row.llc.outcome + ": " + row.llc.detail, row.test && row.runReason && "not run: " + row.runReason].filter(Boolean);
   const text = make("span", {}, make("code", {}, row.source + (row.emits.length ? " \u2192 " + row.emits.join(" ") : "")));
   text.append(...notes.map((note) => make("small", {}, note)));
+  if (row.wrong) text.append(make("small", { className: "wrong" }, "wrong: with " + row.wrong.input + ", " + row.wrong.actual));
   const verdict = make("span", { className: "verdict" }, row.verdict);
   const element = make("details", {}, make("summary", {}, make("span", { className: "index" }, row.index ?? ""), verdict, text));
   element.addEventListener("toggle", () => element.append(detailsOf(row)), { once: true });
@@ -85,11 +87,11 @@ function hasWord(row, word) {
   const [, key, number] = /^(rule|id):(\d+)$/.exec(word) ?? [];
   if (key) return row[key === "rule" ? "index" : "id"] === Number(number);
   const { source, result, features, places, reason, test, matches, emits, selects, llc } = row;
-  row.text ??= [source, result, features, places, reason, test, selects, ...matches, ...emits, llc?.detail].join(" ").toLowerCase();
+  row.text ??= [source, result, features, places, reason, test, selects, ...matches, ...emits, llc?.detail, row.runReason].join(" ").toLowerCase();
   return row.text.includes(word);
 }
 
-const KEYS = { verdict: (row) => row.verdict, group: (row) => row.group, opcode: (row) => row.matches[0], llc: (row) => row.llc?.outcome };
+const KEYS = { verdict: (row) => row.verdict, group: (row) => row.group, opcode: (row) => row.matches[0], llc: (row) => row.llc?.outcome, run: (row) => row.run };
 
 function filter(query) {
   const words = (query.get("search") ?? "").toLowerCase().split(/\s+/).filter(Boolean);
@@ -117,7 +119,7 @@ for (const verdict of ["covered", "dead", "impossible", "no-bank", "undecided", 
   document.getElementById("verdicts").append(coloured(make("label", {}, box, verdict + " " + verdicts.get(verdict)), verdict));
   document.getElementById("bar").append(coloured(make("span", { style: "flex: " + verdicts.get(verdict) }), verdict));
 }
-for (const name of ["group", "opcode", "llc"]) {
+for (const name of ["group", "opcode", "llc", "run"]) {
   const counts = [...tally(KEYS[name])].sort();
   form.elements[name].append(...counts.map(([value, size]) => make("option", { value }, value + " (" + size + ")")));
   form.elements[name].hidden = counts.length === 0;

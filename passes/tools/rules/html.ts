@@ -3,7 +3,7 @@
 import { emittedOpcodes, matchedNames } from "../../rules/outline.ts";
 import type { Discrepancy, PatternOrigin, SkippedPattern } from "../../rules/rule.ts";
 import { SCRIPT, STYLE } from "./html-assets.ts";
-import { type ListedRule, type Listing, matchedOpcodes, shortPath } from "./listing.ts";
+import { type ListedRule, type Listing, matchedOpcodes, shortPath, wrongFields } from "./listing.ts";
 
 const BODY = `<header>
 <h1></h1>
@@ -14,7 +14,8 @@ const BODY = `<header>
 <select name="group" aria-label="Group"><option value="">All groups</option></select>
 <select name="opcode" aria-label="Root opcode"><option value="">All opcodes</option></select>
 <select name="llc" aria-label="Outcome with llc" hidden><option value="">Any outcome with llc</option></select>
-</form>
+  <select name="run" aria-label="Outcome when run" hidden><option value="">Any outcome when run</option></select>
+  </form>
 <p id="count" role="status"></p>
 </header>
 <main id="rules"></main>
@@ -31,7 +32,7 @@ function originFields(origin: Omit<PatternOrigin, "id">, cwd: string): object {
 }
 
 function ruleRow(rule: ListedRule, cwd: string): object {
-  const { index, id, verdict, group, reason, test, testFeatures, testBody, llc } = rule;
+  const { index, id, verdict, group, reason, test, testFeatures, testBody, llc, run, runReason, wrong } = rule;
   const outcome = { verdict, group, reason, hiddenBy: rule.hiddenBy?.map((by) => by.index) };
   const opcodes = { matches: matchedOpcodes(rule), emits: emittedOpcodes(rule), selects: matchedNames(rule) };
   const unavailable = rule.unavailable.map(({ kind, name, reason: why }) => `${kind} ${name}: ${why}`).join("\n");
@@ -44,6 +45,9 @@ function ruleRow(rule: ListedRule, cwd: string): object {
     testFeatures,
     testBody,
     llc,
+    run,
+    runReason,
+    wrong: wrong && Object.fromEntries(wrongFields(wrong)),
     unavailable,
     ...originFields(rule, cwd),
   };

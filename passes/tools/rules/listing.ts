@@ -3,10 +3,29 @@ import { relative, sep } from "node:path";
 import type { MissingCode } from "../../instruction-select/target-code.ts";
 import { GROUPS, type Group, VERDICTS, type Verdict } from "../../instruction-select-testgen/findings.ts";
 import type { Discrepancy, Rule, SkippedPattern } from "../../rules/rule.ts";
+import type { RunWitness } from "../../semantics/verdict.ts";
 import type { Release } from "../../target/releases.ts";
 import { LLC_OUTCOMES, type LlcFinding } from "./llc-check.ts";
 
-export interface ListedRule extends Rule {
+export const RUN_OUTCOMES = ["right", "wrong", "not run"] as const;
+
+export interface WrongResult extends RunWitness {
+  /** Whose selection was run. */
+  readonly selector: "llc" | "mirlit";
+  readonly test: string;
+  /** The text of a lit test that shows it, and that test's path. */
+  readonly source: string;
+  readonly reproducer?: string;
+}
+
+export interface RunFinding {
+  readonly run: (typeof RUN_OUTCOMES)[number];
+  /** Why it was not run. */
+  readonly runReason?: string;
+  readonly wrong?: WrongResult;
+}
+
+export interface ListedRule extends Rule, Partial<RunFinding> {
   readonly verdict: Verdict;
   readonly group: Group;
   /** Absent for a covered rule. */
@@ -42,6 +61,7 @@ export interface Summary {
   readonly verdicts: Readonly<Record<Verdict, number>>;
   readonly groups: Readonly<Record<Group, number>>;
   readonly llc?: Readonly<Record<LlcFinding["outcome"], number>>;
+  readonly run?: Readonly<Record<RunFinding["run"], number>>;
   /** Of all llvm-tblgen's rules, whatever the filters. */
   readonly tblgen?: Readonly<Record<Discrepancy["kind"], number>>;
 }
@@ -49,6 +69,27 @@ export interface Summary {
 /** The opcodes of the matched instructions, root first. */
 export function matchedOpcodes({ instructions }: Rule): string[] {
   return instructions.map(({ opcodes }) => opcodes[0]);
+}
+
+/** As label and text, in the order shown. */
+export function wrongFields({
+  selector,
+  test,
+  input,
+  what,
+  expected,
+  actual,
+  assembly,
+  reproducer,
+}: WrongResult): [string, string][] {
+  return [
+    ["selected by", `${selector}, for ${test}`],
+    ["input", input],
+    ["expected", `${what} is ${expected}`],
+    ["actual", `${what} is ${actual}`],
+    ["assembly", assembly],
+    ["reproducer", reproducer ?? ""],
+  ];
 }
 
 export function shortPath(path: string, cwd: string): string {
@@ -77,6 +118,7 @@ export function summarize(
     verdicts: counts(VERDICTS, ({ verdict }) => verdict),
     groups: counts(Object.keys(GROUPS) as Group[], ({ group }) => group),
     llc: rules.some(({ llc }) => llc) ? counts(LLC_OUTCOMES, ({ llc }) => llc?.outcome) : undefined,
+    run: rules.some(({ run }) => run) ? counts(RUN_OUTCOMES, ({ run }) => run) : undefined,
     tblgen: discrepancies && { lacking: unlike("lacking"), different: unlike("different") },
   };
 }

@@ -10,13 +10,16 @@ import { TESTGEN_OPTIONS } from "../../instruction-select-testgen/options.ts";
 import { withAbsoluteCache } from "../../load/cache.ts";
 import { type LoadedTarget, loadTarget } from "../../load/load.ts";
 import type { TargetPlugin } from "../../load/plugin.ts";
-import { emittedOpcodes, outlineOf, type RuleOutline } from "../../rules/outline.ts";
+import { outlineOf, type RuleOutline } from "../../rules/outline.ts";
 import type { LoadedRules, Rule, RuleSet } from "../../rules/rule.ts";
+import { chooseRunTools, RUN_OPTIONS } from "../../semantics/options.ts";
+import { GENERATED_EFFORT } from "../equiv/generated.ts";
 import { filterRules } from "./filters.ts";
 import { formatJson, formatText, formatTsv } from "./formats.ts";
 import { type ListedRule, summarize } from "./listing.ts";
-import { compareWithLlc } from "./llc-check.ts";
+import { withReproducers } from "./reproducers.ts";
 
+const { inputs: INPUTS, seed: SEED } = GENERATED_EFFORT;
 const NAMES = { kind: "list", commas: true, valueName: "NAME,…" } as const;
 
 const OPTIONS = {
@@ -28,13 +31,21 @@ const OPTIONS = {
   instruction: { ...NAMES, help: "Only patterns that emit this instruction" },
   feature: { ...NAMES, help: "Only patterns with a condition on this Predicate or subtarget feature" },
   verdict: { ...NAMES, help: `Only rules with this verdict: ${VERDICTS.join(", ")}` },
-  "fail-on": { ...NAMES, help: "Exit with 1 if a rule has this verdict, or if `llc` or `tblgen` disagrees" },
+  "fail-on": {
+    ...NAMES,
+    help: "Exit with 1 if a rule has this verdict or is `wrong`, or if `llc` or `tblgen` disagrees",
+  },
   llc: { kind: "string", valueName: "PATH", help: "Also run the tests through this llc, with the arguments after --" },
+  run: { kind: "flag", help: "Also run what is selected, and call each rule right, wrong or not run" },
+  emulator: RUN_OPTIONS.emulator,
+  inputs: { kind: "integer", valueName: "N", help: `Run each test on this many inputs (${INPUTS})` },
+  seed: { kind: "integer", valueName: "N", help: `Draw other inputs (${SEED})` },
+  o: { kind: "string", valueName: "DIR", help: "Write a test for each wrong rule here, and not in a temporary folder" },
   timeout: { kind: "integer", valueName: "N", help: "Take llc to hang after this many seconds on a batch of tests" },
   "testgen-names": TESTGEN_OPTIONS["testgen-names"],
   show: {
     kind: "string",
-    choices: ["all", "rules", "unavailable", "skipped", "tblgen", "summary"],
+    choices: ["all", "rules", "unavailable", "wrong", "skipped", "tblgen", "summary"],
     help: "What to list before the summary; the default is all",
   },
   help: { kind: "flag", aliases: ["h"], help: "Show this text" },
@@ -60,7 +71,7 @@ type Options = OptionValues<typeof OPTIONS>;
 
 function checkOptions(options: Options, llcArgs: readonly string[]): void {
   for (const option of ["verdict", "fail-on"] as const) {
-    const known: readonly string[] = option === "verdict" ? VERDICTS : [...VERDICTS, "llc", "tblgen"];
+    const known: readonly string[] = option === "verdict" ? VERDICTS : [...VERDICTS, "wrong", "llc", "tblgen"];
     const unknown = options[option].find((name) => !known.includes(name));
     const problem = `there is no verdict '${unknown}'. The choices are ${known.join(", ")}.`;
     if (unknown !== undefined) throw new InputError(`for the --${option} option: ${problem}`);
@@ -68,6 +79,20 @@ function checkOptions(options: Options, llcArgs: readonly string[]): void {
   if (options.llc === undefined && (llcArgs.length > 0 || options["fail-on"].includes("llc"))) {
     throw new InputError(`${llcArgs.length > 0 ? "arguments after --" : "--fail-on=llc"} would need --llc=PATH`);
   }
+  if (options.run && (options.llc ?? "builtin") === "builtin")
+    throw new InputError("--run would need --llc=PATH, with one of LLVM's own llcs");
+  const { emulator, inputs, seed, o, show } = options;
+  const forRun = Object.entries({
+    "--emulator": emulator,
+    "--inputs": inputs,
+    "--seed": seed,
+    "-o": o,
+    "--show=wrong": show === "wrong" || undefined,
+    "--fail-on=wrong": options["fail-on"].includes("wrong") || undefined,
+  });
+  const [needsRun] = forRun.find(([, value]) => value !== undefined) ?? [];
+  if (needsRun && !options.run) throw new InputError(`${needsRun} would need --run`);
+  if (inputs === 0) throw new InputError("--inputs requires a positive integer, but found '0'");
   const needsVerdicts = options.show ?? options.llc ?? options.verdict.at(0) ?? options["fail-on"].at(0);
   if (options.format === "tsv" && needsVerdicts !== undefined) {
     throw new InputError(
@@ -79,8 +104,8 @@ function checkOptions(options: Options, llcArgs: readonly string[]): void {
 function failuresOf(rules: readonly ListedRule[], loaded: LoadedRules, names: readonly string[]): string[] {
   return names.flatMap((name) => {
     if (name === "tblgen") return loaded.discrepancies()?.length ? "mirlit's rules are not llvm-tblgen's" : [];
-    const failing = rules.filter(({ verdict, llc }) =>
-      name === "llc" ? llc && llc.outcome !== "agrees" : verdict === name,
+    const failing = rules.filter(({ verdict, llc, run }) =>
+      name === "llc" ? llc && llc.outcome !== "agrees" : verdict === name || run === name,
     );
     const what = name === "llc" ? "a test on which llc does not agree" : `the verdict '${name}'`;
     return failing.length === 0 ? [] : `${failing.length} ${failing.length === 1 ? "rule has" : "rules have"} ${what}`;
@@ -96,18 +121,23 @@ function outlinesFor({ description }: LoadedTarget, loaded: LoadedRules, options
 
 /** Gives each rule testgen's verdict, and with `--llc` what that llc does with its test. */
 async function judge(cx: ToolContext, target: LoadedTarget, chosen: readonly Rule[], options: Options, args: string[]) {
-  const { llc: program, timeout, format } = options;
-  const { judgeRules } = await import("./verdicts.ts");
-  const names = (options["testgen-names"] ?? "numbered") as NameStyle;
-  const judged = await judgeRules(target, chosen, { names, buildsTests: format === "html" || program !== undefined });
+  const { llc: program, timeout, format, emulator, inputs = INPUTS, seed = SEED } = options;
+  const run = options.run
+    ? { tools: chooseRunTools({ assembler: program, emulator }, cx, "--llc"), effort: { inputs, seed } }
+    : undefined;
+  const [{ judgeRules }, check, semantics] = await Promise.all([
+    import("./verdicts.ts"),
+    run && import("../../semantics/check.ts"),
+    run && target.part("semantics"),
+  ]);
+  const judged = await judgeRules(target, chosen, {
+    names: (options["testgen-names"] ?? "numbered") as NameStyle,
+    buildsTests: format === "html" || program !== undefined,
+    whyNoMeaning: check && ((fn) => check.whyNoMeaning(fn, semantics)),
+  });
   if (program === undefined) return judged.rules;
-  const { selectWithLlc } = await import("./with-llc.ts");
-  const request = { program, args, timeout, triple: target.triple, source: targetSourceOf(options, cx) };
-  const outputs = await selectWithLlc(judged.printTests(), request, cx);
-  if (typeof outputs === "number") return outputs;
-  return judged.rules.map((rule) =>
-    rule.test ? { ...rule, llc: compareWithLlc(emittedOpcodes(rule), outputs.results.get(rule.test)!) } : rule,
-  );
+  const rules = await (await import("./with-llc.ts")).judgeWithLlc(judged, target, { program, args, timeout, run }, cx);
+  return typeof rules === "number" || !run ? rules : withReproducers(rules, options.o, cx.cwd);
 }
 
 function listingOf(
@@ -120,7 +150,7 @@ function listingOf(
   const wanted = all.filter(({ verdict }) => verdicts.length === 0 || verdicts.includes(verdict));
   const skipped = verdicts.length === 0 ? patterns : [];
   const isShown = (rule: ListedRule): boolean =>
-    show === "all" || show === "rules" || (show === "unavailable" && rule.unavailable.length > 0);
+    show === "all" || show === "rules" || (show === "unavailable" && rule.unavailable.length > 0) || show === rule.run;
   return {
     target: target.name,
     triple: target.triple.text,
@@ -167,6 +197,7 @@ export function rules(cx: ToolContext, plugins: readonly TargetPlugin[]): Promis
       format === "html" ? (await import("./html.ts")).formatHtml : format === "json" ? formatJson : formatText;
     writeAll(cx.stdout, write(listingOf(target, judged, { skipped: chosen.skipped, discrepancies }, values), cx.cwd));
     const failures = failuresOf(judged, loaded, values["fail-on"]);
+    if (values.run && judged.every(({ run }) => run === "not run")) failures.push("--run could run no rule");
     for (const failure of failures) cx.stderr.write(`mirlit rules: error: ${failure}\n`);
     return failures.length > 0 ? 1 : 0;
   });

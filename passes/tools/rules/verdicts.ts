@@ -6,14 +6,29 @@ import { GROUPS, hasTest } from "../../instruction-select-testgen/findings.ts";
 import { Generator } from "../../instruction-select-testgen/generator.ts";
 import type { NameStyle } from "../../instruction-select-testgen/names.ts";
 import type { LoadedTarget } from "../../load/load.ts";
+import type { MachineFunction } from "../../mir/function.ts";
 import { MirFile } from "../../mir/parse/module.ts";
 import { printBody } from "../../mir/print/blocks.ts";
 import { printModule } from "../../mir/print/module.ts";
 import type { Rule } from "../../rules/rule.ts";
 import type { ListedRule } from "./listing.ts";
 
+interface Runnable {
+  readonly names: readonly string[];
+  readonly reason?: string;
+}
+
+export interface JudgeOptions {
+  readonly names: NameStyle;
+  readonly buildsTests: boolean;
+  /** Present for `--run`. */
+  readonly whyNoMeaning?: (fn: MachineFunction) => string | undefined;
+}
+
 export interface Judged {
   readonly rules: readonly ListedRule[];
+  /** For `--run`: the functions that reach a rule, or why none can be run. */
+  runnable(rule: Rule): Runnable;
   /** The tests that were built, as a MIR file. */
   printTests(): string;
 }
@@ -21,7 +36,7 @@ export interface Judged {
 export async function judgeRules(
   target: LoadedTarget,
   rules: readonly Rule[],
-  { names, buildsTests }: { readonly names: NameStyle; readonly buildsTests: boolean },
+  { names, buildsTests, whyNoMeaning }: JudgeOptions,
 ): Promise<Judged> {
   const [conventions, { code }] = await Promise.all([target.part("conventions"), selectorFor(target)]);
   const module = new MirFile(new SourceFile("<tests>", "")).read(target, conventions);
@@ -33,10 +48,16 @@ export async function judgeRules(
     usesAbi: true,
     names,
   });
+  const runnables = new Map<number, Runnable>();
   const judged = rules.map((rule): ListedRule => {
     const finding = generator.examine(rule);
     const { group, reason, hiddenBy } = finding;
     const fn = buildsTests && hasTest(finding) ? generator.addTest(finding) : undefined;
+    if (fn && whyNoMeaning) {
+      const obstacle = whyNoMeaning(fn);
+      const functions = obstacle ? [] : [fn, ...generator.addVariants(finding)];
+      runnables.set(rule.index, { names: functions.map(({ name }) => name), reason: obstacle });
+    }
     return {
       ...rule,
       verdict: GROUPS[group],
@@ -49,5 +70,6 @@ export async function judgeRules(
       unavailable: code.missingCode(rule),
     };
   });
-  return { rules: judged, printTests: () => printModule(module, { simplify: true }) };
+  const runnable = ({ index }: Rule): Runnable => runnables.get(index) ?? { names: [], reason: "it has no test" };
+  return { rules: judged, runnable, printTests: () => printModule(module, { simplify: true }) };
 }

@@ -1,28 +1,45 @@
-// `mirlit rules --llc`: gives each rule's test to another llc.
-import { type TargetSource, targetEnvironment, targetSettingsOf } from "../../../support/target-settings.ts";
+// `mirlit rules --llc`: gives each rule's test to another llc, and with `--run` runs what is selected.
+import { targetEnvironment } from "../../../support/target-settings.ts";
 import type { ExitStatus, ToolContext } from "../../../support/tool.ts";
 import { GENERATED_TESTS, testsIn } from "../../llc/generated-tests.ts";
 import { withLlc } from "../../llc/llc.ts";
-import { type SelectResults, selectEach } from "../../llc/select.ts";
-import { chooseSource } from "../../load/locate.ts";
-import type { Triple } from "../../target/triple.ts";
+import { selectEach } from "../../llc/select.ts";
+import type { LoadedTarget } from "../../load/load.ts";
+import { emittedOpcodes } from "../../rules/outline.ts";
+import type { ListedRule } from "./listing.ts";
+import { compareWithLlc } from "./llc-check.ts";
+import { type RunRequest, runRules } from "./run.ts";
+import type { Judged } from "./verdicts.ts";
 
 export interface LlcRequest {
   readonly program: string;
   readonly args: readonly string[];
   readonly timeout: number | undefined;
-  readonly triple: Triple;
-  readonly source: TargetSource;
+  /** Present to run the code. */
+  readonly run?: Pick<RunRequest, "tools" | "effort">;
 }
 
 /** Gives the exit status instead if the user interrupts. */
-export function selectWithLlc(
-  mir: string,
-  { program, args, timeout, triple, source }: LlcRequest,
+export function judgeWithLlc(
+  judged: Judged,
+  { triple, source, isBuiltIn }: LoadedTarget,
+  { program, args: given, timeout, run }: LlcRequest,
   cx: ToolContext,
-): Promise<SelectResults | ExitStatus> {
-  const env = { ...cx.env, ...targetEnvironment(chooseSource(triple, targetSettingsOf(cx.env), source)) };
-  return withLlc(cx, { program, env, timeout, inputName: GENERATED_TESTS, warn: cx.warn }, (llc) =>
-    selectEach(llc, [`-mtriple=${triple.text}`, ...args], testsIn(mir)),
-  );
+): Promise<readonly ListedRule[] | ExitStatus> {
+  const env = { ...cx.env, ...targetEnvironment(source) };
+  const args = [`-mtriple=${triple.text}`, ...given];
+  return withLlc(cx, { program, env, timeout, inputName: GENERATED_TESTS, warn: cx.warn }, async (llc, signal) => {
+    const [all, first] = [testsIn(judged.printTests()), new Set(judged.rules.map(({ test }) => test))];
+    const { results } = await selectEach(
+      llc,
+      args,
+      all.filter(({ name }) => first.has(name)),
+    );
+    const findings = run && (await runRules(judged, all, results, { ...run, llc, args, source, isBuiltIn, signal }));
+    return judged.rules.map((rule, at) => ({
+      ...rule,
+      llc: rule.test ? compareWithLlc(emittedOpcodes(rule), results.get(rule.test)!) : undefined,
+      ...findings?.[at],
+    }));
+  });
 }

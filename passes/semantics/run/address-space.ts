@@ -1,0 +1,31 @@
+// Where everything lies in the program that runs. Each address is a multiple of the largest page, 64 KiB.
+import { MAX_OBJECT_BYTES } from "./limits.ts";
+
+export const LOOP = 0x40_0000;
+export const STACK = 0x48_0000;
+/** The stack arguments, stack objects and symbols. They are near the code, for the tiny code model. */
+export const OBJECTS = 0x50_0000;
+export const CODE = OBJECTS + MAX_OBJECT_BYTES + 0x1_0000;
+export const STATE = 0x200_0000;
+/** Junk, then the values that commands copy. */
+export const DATA = 0x400_0000;
+export const COMMANDS = 0x2000_0000;
+export const OUTPUT = 0x4800_0000;
+
+/** Offsets from `STATE`. */
+export const [PC, SP, REGISTERS] = [8, 16, 64];
+
+/** Memory that a function may touch. */
+export interface Region {
+  readonly start: number;
+  readonly size: number;
+}
+
+/** Where pointers lead. It has no neighbour, so an access past its ends faults, and its address needs all its bits. */
+export const arenaFor = (wordBytes: number): Region => ({
+  start: wordBytes === 8 ? 0x1_9234_0000 : 0x9234_0000,
+  size: 0x1_0000,
+});
+
+export const holds = ({ start, size }: Region, address: bigint, bytes: number): boolean =>
+  address >= start && address <= start + size - bytes;

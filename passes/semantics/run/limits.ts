@@ -1,0 +1,10 @@
+// Limits on running selected code.
+
+/** For all the inputs of one function. */
+export const RUN_SECONDS = 4;
+
+/** Steps that the generic version may take on one input, beyond running each of its instructions once. */
+export const RUN_LOOP_STEPS = 1_500;
+
+/** For the stack objects and symbols of one function. */
+export const MAX_OBJECT_BYTES = 131_072;
