@@ -14,6 +14,8 @@ export interface TargetSemantics {
   readonly opcodes?: OpcodeRecord<OpcodeMeaning>;
   /** By default a true scalar is 1, and a true element is all ones. */
   readonly booleans?: BooleanContents;
+  /** A scalar comparison whose result is in one of these banks is one of vectors with one lane. */
+  readonly vectorBanks?: readonly string[];
   readonly stackPointer?: string;
   /** Those that read as zero. */
   readonly zeroRegisters?: readonly string[];

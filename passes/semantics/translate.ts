@@ -12,7 +12,7 @@ import { isVirtual, NO_REGISTER, type Register } from "../mir/registers.ts";
 import { Dominators } from "../mir/verify/dominators.ts";
 import { inMode } from "../target/data.ts";
 import type { Opcode } from "../target/opcode-names.ts";
-import { scalar, type Type } from "../target/types.ts";
+import { scalar, type Type, vector } from "../target/types.ts";
 import { type Formula, type MeaningBuilder, NoMeaningError, type TargetSemantics } from "./hooks.ts";
 import { isCondition, plainShape, shapeOf } from "./inputs/shapes.ts";
 import { MAX_VALUE_BITS } from "./limits.ts";
@@ -206,8 +206,11 @@ export class Translator implements MeaningBuilder {
     return type;
   }
 
-  /** What a lane of that type holds for "true". */
-  truth(type: Type): bigint {
+  /** What a lane of that operand holds for "true". */
+  truth(index: number): bigint {
+    const bank = this.fn.registers.bankOf(this.instruction.register(index));
+    const isVector = bank && this.target.vectorBanks?.includes(bank.name) && /^G_[IF]CMP$/.test(this.site.opcode);
+    const type = isVector ? vector(2, this.type(index).element) : this.type(index);
     return booleanContentOf(this.target.booleans ?? USUAL_BOOLEANS, type) === "allOnes" ? -1n : 1n;
   }
 
@@ -217,7 +220,7 @@ export class Translator implements MeaningBuilder {
     if (!this.world.hardware || cells.length > 1 || !isCondition(this.instruction, index)) return cells;
     const [cell] = cells;
     if ((this.target.booleans ?? USUAL_BOOLEANS).scalar === "undefined") return [this.apply("G_TRUNC", 1, cell)];
-    const isBoolean = cell.bits.eq(0).or(cell.bits.eq(this.truth(this.type(index))));
+    const isBoolean = cell.bits.eq(0).or(cell.bits.eq(this.truth(index)));
     return [poisonedIf(isBoolean.not(), cell)];
   }
 

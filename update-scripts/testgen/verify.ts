@@ -20,12 +20,12 @@ export async function verifySelection(
 ): Promise<void> {
   const tests = all.flatMap((test) => {
     const result = results.get(test.name);
-    return result?.kind === "selected" ? { test, printed: { document: result.printed.document } } : [];
+    return result?.kind === "selected" ? { test, document: result.printed.document } : [];
   });
   const { program, cwd, env } = llc.options;
   const tools = toolsWith(check.runTools, program);
   const [verdicts] = tools.assembler
-    ? await compareGenerated([tests], { args, cwd, env, effort: GENERATED_EFFORT, tools }, check.signal)
+    ? await compareGenerated([{ tests, effort: GENERATED_EFFORT }], { args, cwd, env, tools }, check.signal)
     : [tests.map(({ test }): Verdict => ({ kind: "UNKNOWN", name: test.name, detail: SELECTED }))];
   for (const verdict of verdicts) notes.verdicts.push(verdict);
   refuseDifferences(verdicts);

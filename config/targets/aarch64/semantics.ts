@@ -191,6 +191,7 @@ function pageAddress(op: MeaningBuilder, index: number): Cell {
 const FLOAT_RESULTS: Readonly<Record<number, string>> = { 16: "H0", 32: "S0", 64: "D0", 128: "Q0" };
 
 export default {
+  vectorBanks: ["FPR"],
   stackPointer: "SP",
   zeroRegisters: ["WZR", "XZR"],
   resultRegisters: (bits, isFloat) =>

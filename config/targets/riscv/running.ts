@@ -26,7 +26,7 @@ function harness({ triple: { architecture }, has }: Subtarget): Harness {
     triple: `${architecture}-unknown-linux-gnu`,
     features: "+d",
     architecture,
-    registers: has("f") ? [...integers, ...floats] : integers,
+    registers: has("zfinx") ? integers : [...integers, ...floats],
     pause: (address) =>
       `addi sp, sp, -16; ${store} ra, (sp); li ra, ${address}; jalr ra; ${load} ra, (sp); addi sp, sp, 16`,
     loop: ({ state, loads, stores }) => `

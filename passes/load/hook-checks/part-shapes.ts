@@ -184,6 +184,7 @@ export const PART_SHAPES: Readonly<Record<keyof TargetParts, Shape>> = {
     opcodes: named(action, opcodeNames),
     booleans,
     stackPointer: text,
+    vectorBanks: names,
     zeroRegisters: names,
     sameAddressSpaces: list(number),
     resultRegisters: returning(optional(texts)),

@@ -16,6 +16,11 @@ export function sampleFloat(random: Random, { fractionBits, bias, signBit }: For
   return (random.chance(35) ? signBit : 0n) | (BigInt(exponent) << BigInt(fractionBits)) | fraction;
 }
 
+/** Zero or one, with either sign. */
+export function sampleUnit(random: Random, { fractionBits, bias, signBit }: Format): bigint {
+  return (random.chance(50) ? signBit : 0n) | (random.chance(50) ? BigInt(bias) << BigInt(fractionBits) : 0n);
+}
+
 function sampleExponent(random: Random, bias: number): number {
   const highest = 2 * bias + 1;
   let power: number;

@@ -4,7 +4,7 @@ import { Random } from "../../../support/random.ts";
 import { ones, topBit } from "../machine/bits.ts";
 import { formatOfWidth } from "../opcodes/soft-float.ts";
 import type { Term } from "../terms/term.ts";
-import { sampleFloat, sampleTie } from "./floats.ts";
+import { sampleFloat, sampleTie, sampleUnit } from "./floats.ts";
 import type { Hints } from "./hints.ts";
 import { type Draw, Input, type UndefFill } from "./input.ts";
 import type { Shape } from "./shapes.ts";
@@ -33,6 +33,8 @@ export class Sampler {
   #drawn = 0;
   /** The kinds of value in the current input. With few kinds, several edge cases are likely to coincide. */
   #kinds: readonly Kind[] = KINDS;
+  /** Each float of the current input is a zero or a one, of either sign, so that terms cancel. */
+  #hasUnits = false;
   #earlier: bigint[] = [];
   #lastAddress: bigint | undefined;
   #draws: readonly Draw[] = [];
@@ -52,6 +54,7 @@ export class Sampler {
   #fresh(): Input {
     const random = this.#random;
     this.#kinds = random.chance(40) ? KINDS : [random.pick(KINDS), random.pick(KINDS)];
+    this.#hasUnits = this.#hints.usesFloats && random.chance(15);
     this.#earlier = [];
     this.#lastAddress = undefined;
     const input: Input = new Input((shape) => this.#value(shape), this.#undefFill());
@@ -129,6 +132,8 @@ export class Sampler {
     if (role === "boolean" && random.chance(75)) return random.bits(1);
     if (role === "count" && random.chance(85)) return this.#count();
     if (role === "countTop" && random.chance(90)) return 0n;
+    const format = this.#hasUnits && role === "float" && formatOfWidth(used, this.#hints.usesBfloats);
+    if (format) return sampleUnit(random, format);
     const wantsFloat = usesFloats && random.chance(role === "float" ? 70 : 15);
     // It may be cut into narrower values, or be part of a wider one.
     const width = widths.length > 0 && random.chance(30) ? random.pick(widths) : used;

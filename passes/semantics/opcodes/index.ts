@@ -93,7 +93,7 @@ function laneByLane(op: Translator, rules: readonly RuleMaker[]): void {
     const indexWidth =
       type.element.kind === "pointer" ? op.fn.dataLayout.indexBits(type.element.addressSpace) : undefined;
     const rule = make(
-      op.lane(width, sourceWidths, { bfloats, indexWidth, flags, immediate, predicate, truth: op.truth(type) }),
+      op.lane(width, sourceWidths, { bfloats, indexWidth, flags, immediate, predicate, truth: op.truth(index) }),
     );
     const results = [];
     for (let lane = 0; lane < type.count; lane++) {

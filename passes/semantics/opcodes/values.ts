@@ -85,7 +85,7 @@ export function choose(op: Translator, condition: Cell, ifTrue: Cell, ifFalse: C
 
 function select(op: Translator): void {
   const [conditions, ifTrue, ifFalse] = [op.source(1), op.source(2), op.source(3)];
-  const truth = conditions.length > 1 ? op.truth(op.type(1)) : undefined;
+  const truth = conditions.length > 1 ? op.truth(1) : undefined;
   const lanes = ifTrue.map((cell, lane) => choose(op, conditions[lane] ?? conditions[0], cell, ifFalse[lane], truth));
   op.define(0, withFloatFlags(op, lanes));
 }

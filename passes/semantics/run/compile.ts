@@ -11,7 +11,10 @@ import { type Image, link } from "./link.ts";
 import type { Probe } from "./probes.ts";
 import { moduleOf, probeLabel, type Standalone } from "./standalone.ts";
 
-export type Compiled = Omit<Image, "problems">;
+export interface Compiled extends Omit<Image, "problems"> {
+  /** Why llc refuses it, if it was compiled without the verifier. */
+  readonly invalidity?: string;
+}
 
 /** At -O0 the fewest other passes could be the cause of a difference. */
 const optionsFor = (triple: string): string[] => [
@@ -23,8 +26,7 @@ const optionsFor = (triple: string): string[] => [
   ...MIR_ON_STDIN,
 ];
 
-/** By name: the image that holds the function, or why none does. */
-export async function compile(
+async function compileOnce(
   llc: Llc,
   triple: string,
   functions: readonly Standalone[],
@@ -54,6 +56,33 @@ export async function compile(
   return new Map(functions.map(({ name }) => [name, compiled(name)]));
 }
 
+/** llc verifies all the MIR that it reads, but for a function that selection gave up on. */
+const unverified = (code: Standalone): Standalone => ({
+  ...code,
+  mir: code.mir.replace(/^body:/m, "failedISel: true\n$&"),
+});
+
+/**
+ * By name: the image that holds the function, or why none does. An immediate that is out of range is compiled all the
+ * same, since a release llc would cut it short and say nothing.
+ */
+export async function compile(
+  llc: Llc,
+  triple: string,
+  functions: readonly Standalone[],
+  running: TargetRunning,
+): Promise<Map<string, Compiled | string>> {
+  const results = await compileOnce(llc, triple, functions, running);
+  const reasonOf = (name: string): string =>
+    typeof results.get(name) === "string" ? (results.get(name) as string) : "";
+  const outOfRange = functions.filter(({ name }) => /Bad machine code.*immediate/.test(reasonOf(name)));
+  for (const [name, each] of outOfRange.length > 0
+    ? await compileOnce(llc, triple, outOfRange.map(unverified), running)
+    : [])
+    if (typeof each !== "string") results.set(name, { ...each, invalidity: reasonOf(name) });
+  return results;
+}
+
 /** Only its instructions and labels, with a word in place of each pause. */
 export async function assemblyOf(
   llc: Llc,
@@ -61,7 +90,9 @@ export async function assemblyOf(
   code: Standalone,
   probes: readonly Probe[],
 ): Promise<string> {
-  const { stdout } = await llc.with({ warn() {} }).run([...optionsFor(triple), "-asm-verbose=0"], moduleOf([code]));
+  const { stdout } = await llc
+    .with({ warn() {} })
+    .run([...optionsFor(triple), "-asm-verbose=0"], moduleOf([unverified(code)]));
   const body = stdout.slice(stdout.indexOf(`\n${code.name}:`)).split(/^\.Lfunc_end/m)[0];
   const said = body.replace(/^\s*\S+APP$[^]*?NO_APP$/gm, (pause) => {
     const probe = probes.find((_, at) => pause.includes(`${probeLabel(code.name, at)}:`));

@@ -1,5 +1,6 @@
 // Reads the ELF objects that llc writes, and writes a static program.
 import { NotRunError } from "./hooks.ts";
+import { readUnsigned, viewOf, writeUnsigned } from "./words.ts";
 
 export interface ElfKind {
   readonly wordBytes: number;
@@ -41,31 +42,15 @@ const [PROGBITS, SYMTAB, RELA, REL] = [1, 2, 4, 9];
 const ALLOC = 2;
 const MAX_ALIGN = 0x1_0000;
 
-export function readUnsigned(bytes: Buffer, at: number, size: number, isLittle: boolean): bigint {
-  if (size === 8) return isLittle ? bytes.readBigUInt64LE(at) : bytes.readBigUInt64BE(at);
-  if (size <= 6) return BigInt(isLittle ? bytes.readUIntLE(at, size) : bytes.readUIntBE(at, size));
-  const part = size > 8 ? 8 : 4;
-  const low = readUnsigned(bytes, isLittle ? at : at + size - part, part, isLittle);
-  return (readUnsigned(bytes, isLittle ? at + part : at, size - part, isLittle) << BigInt(8 * part)) | low;
-}
-
-/** Drops the bits that do not fit. */
-export function writeUnsigned(bytes: Buffer, at: number, size: number, isLittle: boolean, value: bigint): void {
-  for (let done = 0, rest = value; done < size; done += 4, rest >>= 32n) {
-    let word = Number(BigInt.asUintN(32, rest));
-    for (let index = done; index < Math.min(done + 4, size); index++, word >>>= 8)
-      bytes[at + (isLittle ? index : size - 1 - index)] = word;
-  }
-}
-
 function parse(file: Buffer): ElfObject {
   const [wordBytes, isLittle] = [4 * file[4], file[5] === 1];
   if (file.toString("latin1", 0, 4) !== MAGIC || (wordBytes !== 4 && wordBytes !== 8)) throw new RangeError();
   /** A size of 0 is a word. */
   const fields = (bytes: Buffer, start: number, sizes: readonly number[]): bigint[] => {
+    const view = viewOf(bytes);
     let at = start;
     return sizes.map((size) =>
-      readUnsigned(bytes, (at += size || wordBytes) - (size || wordBytes), size || wordBytes, isLittle),
+      readUnsigned(view, (at += size || wordBytes) - (size || wordBytes), size || wordBytes, isLittle),
     );
   };
   const [, machine, , , , table, flags, , , , entrySize, count, names] = fields(
@@ -156,7 +141,7 @@ export function executable(kind: ElfKind, entry: number, segments: readonly Segm
   const head = Buffer.alloc(headerSize + segments.length * entrySize);
   let at = 16;
   const put = (size: number, ...values: number[]): void => {
-    for (const value of values) writeUnsigned(head, (at += size) - size, size, isLittle, BigInt(value));
+    for (const value of values) writeUnsigned(viewOf(head), (at += size) - size, size, isLittle, BigInt(value));
   };
   head.write(MAGIC, "latin1");
   head.set([word / 4, isLittle ? 1 : 2, 1], 4);

@@ -6,13 +6,14 @@ import { runProgram } from "../../../support/process/run.ts";
 import { signalOf } from "../../../support/process/spawn.ts";
 import type { Environment } from "../../../support/tool.ts";
 import { arenaFor, CODE, COMMANDS, DATA, LOOP, OBJECTS, OUTPUT, REGISTERS, STACK, STATE } from "./address-space.ts";
-import { executable, type Segment, writeUnsigned } from "./elf.ts";
+import { executable, type Segment } from "./elf.ts";
 import { NotRunError } from "./hooks.ts";
 import { type Job, startAt, writeJob } from "./job.ts";
 import { JUNK } from "./junk.ts";
 import { MAX_OBJECT_BYTES, RUN_SECONDS } from "./limits.ts";
 import type { Loop } from "./loop.ts";
 import { Script } from "./script.ts";
+import { viewOf, writeUnsigned } from "./words.ts";
 
 export const HANG = "a hang";
 
@@ -138,8 +139,8 @@ export class Executor {
       { address: STACK, access: "write", size: OBJECTS + MAX_OBJECT_BYTES - STACK },
       { address: CODE, access: "run", parts: [this.#code] },
       { address: STATE, access: "write", parts: [Buffer.alloc(REGISTERS + map.bytes)] },
-      { address: DATA, access: "read", parts: [JUNK, script.data] },
-      { address: COMMANDS, access: "read", parts: [script.commands] },
+      { address: DATA, access: "read", parts: [JUNK, script.data.bytes] },
+      { address: COMMANDS, access: "read", parts: [script.commands.bytes] },
       { address: OUTPUT, access: "write", size: script.outputBytes + 1 },
       { address: arena.start, access: "write", size: arena.size },
     ];
@@ -165,7 +166,7 @@ export class Executor {
       while (outputs.length < jobs.length) {
         const first = outputs.length === 0 ? { command: COMMANDS, from: 0 } : extents[outputs.length];
         const cursor = Buffer.alloc(kind.wordBytes);
-        writeUnsigned(cursor, 0, kind.wordBytes, kind.isLittle, BigInt(first.command));
+        writeUnsigned(viewOf(cursor), 0, kind.wordBytes, kind.isLittle, BigInt(first.command));
         writePieces(path, "r+", [[offsets[segments.findIndex(({ address }) => address === STATE)], cursor]]);
         const run = await runFile(path, folder, this.#platform);
         if (outputs.length === 0) this.#checkControl(run);

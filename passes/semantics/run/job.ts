@@ -7,12 +7,13 @@ import type { Layout } from "../machine/layout.ts";
 import { defined, mapPacked, type Packed, wrongIn } from "../machine/packed.ts";
 import type { Place } from "../machine/places.ts";
 import { DATA, OBJECTS, PC, REGISTERS, type Region, SP, STATE } from "./address-space.ts";
-import { type ElfKind, readUnsigned } from "./elf.ts";
+import { type ElfKind } from "./elf.ts";
 import { backgroundOf, JUNK, junkOffset } from "./junk.ts";
 import type { Probe } from "./probes.ts";
 import type { RegisterMap } from "./register-map.ts";
 import type { Script } from "./script.ts";
 import type { Lines, Pause, Trial } from "./trial.ts";
+import { readUnsigned, viewOf } from "./words.ts";
 
 /** A function in the program. */
 export interface Subject {
@@ -126,9 +127,10 @@ export interface JobResult {
 
 export function readJob({ subject, trials, isCareful }: Job, output: Buffer): JobResult {
   const { map, kind, regions, probeAt } = subject;
+  const view = viewOf(output);
   let at = 0;
   const next = (bytes: number, isLittle: boolean = kind.isLittle): bigint =>
-    readUnsigned(output, (at += bytes) - bytes, bytes, isLittle);
+    readUnsigned(view, (at += bytes) - bytes, bytes, isLittle);
   const nextStop = (expected: string): Mismatch | undefined => {
     const actual = probeAt(Number(next(kind.wordBytes)))?.name ?? "other code";
     return actual === expected ? undefined : { what: "the next step", expected, actual };
@@ -158,7 +160,7 @@ export function readJob({ subject, trials, isCareful }: Job, output: Buffer): Jo
       found = inLine(
         start + offset,
         defined(backgroundOf(offset)),
-        readUnsigned(bytes, offset, LINE_BYTES, true),
+        readUnsigned(viewOf(bytes), offset, LINE_BYTES, true),
         subject,
       );
     }

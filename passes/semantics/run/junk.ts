@@ -3,8 +3,8 @@ import { memoized } from "../../../support/memoized.ts";
 import { Random } from "../../../support/random.ts";
 import type { UndefFill } from "../inputs/input.ts";
 import { LINE_BYTES } from "../machine/bytes.ts";
-import { readUnsigned } from "./elf.ts";
 import { MAX_OBJECT_BYTES } from "./limits.ts";
+import { readUnsigned, viewOf } from "./words.ts";
 
 /** Random bytes, then as many ones, then as many zeros. Each part would fill any region or register file. */
 const PART = MAX_OBJECT_BYTES;
@@ -18,4 +18,4 @@ export function junkOffset(fill: UndefFill): number {
 }
 
 /** The line at this offset in any region, before anything is stored there. */
-export const backgroundOf = memoized((offset: number): bigint => readUnsigned(JUNK, offset, LINE_BYTES, true));
+export const backgroundOf = memoized((offset: number): bigint => readUnsigned(viewOf(JUNK), offset, LINE_BYTES, true));

@@ -1,7 +1,8 @@
 // Lays out one object at an address, and applies its relocations.
 import { alignTo } from "../../mir/ir/data-layout.ts";
-import { type ElfObject, type ElfRelocation, type ElfSymbol, readUnsigned, writeUnsigned } from "./elf.ts";
+import { type ElfObject, type ElfRelocation, type ElfSymbol } from "./elf.ts";
 import { NotRunError, type Relocation, type TargetRunning } from "./hooks.ts";
+import { readUnsigned, viewOf, writeUnsigned } from "./words.ts";
 
 export interface Image {
   readonly bytes: Buffer;
@@ -52,10 +53,11 @@ export function link(
   const bytes = Buffer.alloc(alignTo(size, 8) + 8 * (all.length + 1));
   for (const [index, start] of starts) sections[index].bytes.copy(bytes, start);
 
+  const view = viewOf(bytes);
   const entries = new Map<bigint, number>();
   function got(address: bigint): bigint {
     if (!entries.has(address)) entries.set(address, alignTo(size, 8) + 8 * entries.size);
-    writeUnsigned(bytes, entries.get(address)!, wordBytes, object.isLittle, address);
+    writeUnsigned(view, entries.get(address)!, wordBytes, object.isLittle, address);
     return BigInt(base + entries.get(address)!);
   }
   const addressOf = ({ name, section, value }: ElfSymbol): number | undefined =>
@@ -69,7 +71,7 @@ export function link(
       throw new NotRunError(`it refers to '${symbol.name}', which the generic version does not`);
     const [length, width, isLittle] = [kind.bytes ?? 4, widthOf(kind), object.isLittle || kind.fields !== undefined];
     if (width === 0) return;
-    const [word, place] = [readUnsigned(bytes, offset, length, isLittle), BigInt(base + offset)];
+    const [word, place] = [readUnsigned(view, offset, length, isLittle), BigInt(base + offset)];
     const old = gather(word, kind);
     function valueAt(other: bigint): bigint {
       if (!values.has(other)) throw new NotRunError("a relocation refers to one that comes later");
@@ -85,7 +87,7 @@ export function link(
     });
     if (kind.isChecked && BigInt.asIntN(width, value) !== value) throw new NotRunError("a relocation is out of range");
     values.set(place, value);
-    writeUnsigned(bytes, offset, length, isLittle, scatter(word, value, kind));
+    writeUnsigned(view, offset, length, isLittle, scatter(word, value, kind));
   }
 
   const problems = new Map<string, string>();

@@ -21,6 +21,7 @@ export class RegisterMap {
   /** Of all the slots. */
   readonly bytes: number;
   readonly #isLittle: boolean;
+  readonly #slices = new WeakMap<Place, readonly Slice[]>();
   /** By register unit: its slot, and its first bit and width there. */
   readonly #units = new Map<string, { slot: Slot; start: number; width: number }>();
 
@@ -47,8 +48,12 @@ export class RegisterMap {
     return this.#units.get(pieces[0].unit)?.slot.isNanBoxed === true;
   }
 
+  slicesOf(place: Place): readonly Slice[] {
+    return this.#slices.get(place) ?? this.#slices.set(place, this.#cut(place)).get(place)!;
+  }
+
   /** A NaN-boxed register is taken whole. */
-  slicesOf(place: Place): Slice[] {
+  #cut(place: Place): Slice[] {
     if (!this.has(place)) throw new NotRunError(`${place.name} is not in the target's register map`);
     const runs: { slot: Slot; start: number; width: number; shift: number }[] = [];
     for (const { unit, offset, width } of place.pieces) {

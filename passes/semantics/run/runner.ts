@@ -167,7 +167,7 @@ async function verdictOn(
     if (!found) throw new NotRunError(`results differ, but ${[...program.leniencies][0]}`);
   }
   if (!found) {
-    const doubt = reference.doubt ?? program.blindSpot;
+    const doubt = compiled.invalidity ?? reference.doubt ?? program.blindSpot;
     if (doubt) throw new NotRunError(doubt);
     return { kind: "SAME", name, detail: `run on ${trials.length} inputs` };
   }

@@ -1,13 +1,29 @@
 // The commands that the loop runs. Each is four words: a routine's address, and its three arguments.
 import { COMMANDS, DATA, OUTPUT } from "./address-space.ts";
-import { type ElfKind, writeUnsigned } from "./elf.ts";
+import { type ElfKind } from "./elf.ts";
 import { JUNK } from "./junk.ts";
+import { viewOf, writeUnsigned } from "./words.ts";
 
 export const ROUTINES = ["copy", "write", "resume", "exit"] as const;
 export type Routine = (typeof ROUTINES)[number];
 
-function withRoom(buffer: Buffer, size: number): Buffer {
-  return size <= buffer.length ? buffer : Buffer.concat([buffer], 2 * size);
+/** Bytes that grow at their end. */
+class Growing {
+  #bytes = Buffer.alloc(1 << 16);
+  view = viewOf(this.#bytes);
+  length = 0;
+
+  get bytes(): Buffer {
+    return this.#bytes.subarray(0, this.length);
+  }
+
+  /** Gives the offset of the new bytes. */
+  grow(count: number): number {
+    this.length += count;
+    if (this.length > this.#bytes.length)
+      this.view = viewOf((this.#bytes = Buffer.concat([this.#bytes], 4 * this.length)));
+    return this.length - count;
+  }
 }
 
 export class Script {
@@ -17,11 +33,9 @@ export class Script {
   outputBytes = 0;
   readonly #kind: ElfKind;
   readonly #routines: Readonly<Record<Routine, number>>;
-  #commands: Buffer = Buffer.alloc(1 << 16);
-  #view = new DataView(this.#commands.buffer);
-  #data: Buffer = Buffer.alloc(1 << 16);
-  #commandBytes = 0;
-  #dataBytes = 0;
+  readonly commands = new Growing();
+  /** It follows the junk. */
+  readonly data = new Growing();
   #waiting = 0;
 
   constructor(kind: ElfKind, routines: Readonly<Record<Routine, number>>) {
@@ -31,31 +45,18 @@ export class Script {
 
   /** The address of the next command. */
   get here(): number {
-    return COMMANDS + this.#commandBytes;
-  }
-
-  get commands(): Buffer {
-    return this.#commands.subarray(0, this.#commandBytes);
-  }
-
-  /** It follows the junk. */
-  get data(): Buffer {
-    return this.#data.subarray(0, this.#dataBytes);
+    return COMMANDS + this.commands.length;
   }
 
   #word(value: number): void {
     const { wordBytes, isLittle } = this.#kind;
-    const at = this.#commandBytes;
-    this.#view.setUint32(isLittle ? at : at + wordBytes - 4, value, isLittle);
-    if (wordBytes === 8) this.#view.setUint32(isLittle ? at + 4 : at, value / 2 ** 32, isLittle);
-    this.#commandBytes += wordBytes;
+    const at = this.commands.grow(wordBytes);
+    const { view } = this.commands;
+    view.setUint32(isLittle ? at : at + wordBytes - 4, value, isLittle);
+    if (wordBytes === 8) view.setUint32(isLittle ? at + 4 : at, value / 2 ** 32, isLittle);
   }
 
   command(routine: Routine, to: number = 0, from: number = 0, bytes: number = 0): void {
-    if (this.#commandBytes + 32 > this.#commands.length) {
-      this.#commands = withRoom(this.#commands, this.#commandBytes + 32);
-      this.#view = new DataView(this.#commands.buffer, this.#commands.byteOffset);
-    }
     this.#word(this.#routines[routine]);
     this.#word(to);
     this.#word(from);
@@ -64,9 +65,9 @@ export class Script {
 
   /** Adds a value to the data, and gives its address. */
   constant(bytes: number, value: bigint, isLittle: boolean = this.#kind.isLittle): number {
-    this.#data = withRoom(this.#data, this.#dataBytes + bytes);
-    writeUnsigned(this.#data, this.#dataBytes, bytes, isLittle, value);
-    return DATA + JUNK.length + (this.#dataBytes += bytes) - bytes;
+    const at = this.data.grow(bytes);
+    writeUnsigned(this.data.view, at, bytes, isLittle, value);
+    return DATA + JUNK.length + at;
   }
 
   put(address: number, bytes: number, value: bigint, isLittle?: boolean): void {

@@ -7,7 +7,7 @@ import { escapeString } from "../../mir/ir/names.ts";
 import { alignmentOf, memoryAccess } from "../../mir/memory.ts";
 import { def, immediate, implicitDef, implicitUse, type Operand, use } from "../../mir/operands.ts";
 import { printBody } from "../../mir/print/blocks.ts";
-import { type Register, virtualRegister } from "../../mir/registers.ts";
+import { isPhysical, type Register, virtualRegister } from "../../mir/registers.ts";
 import { passedRegisters } from "../opcodes/calls.ts";
 import { LOOP, OBJECTS } from "./address-space.ts";
 import { type Harness, NotRunError } from "./hooks.ts";
@@ -44,6 +44,20 @@ function addLiveIns(fn: MachineFunction): void {
   for (const block of fn.blocks)
     for (const instruction of block.instructions())
       for (const register of physicalOperands(instruction, false)) reach(block, instruction.previous, register);
+}
+
+/** Selection may give a live-in a wider class than its register's, and llc cannot copy between the two. */
+function widenSource(copy: Instruction): void {
+  const { description, registers } = copy.fn;
+  const wanted = registers.classOf(copy.register(0));
+  if (!wanted || !isPhysical(copy.register(1))) return;
+  const source = copy.fn.describe(copy.register(1));
+  const startsWithSource = (name: string): boolean =>
+    Object.entries(description.register(name)!.subRegisters).some(
+      ([index, part]) => part === source.name && description.subRegisterIndex(index)!.offset[0] === 0,
+    );
+  const wider = description.contains(wanted, source) ? undefined : wanted.members.find(startsWithSource);
+  if (wider) copy.setRegister(1, copy.fn.physical(wider));
 }
 
 function printFrame({ frame, constants, jumpTables, jumpTableKind }: MachineFunction): string {
@@ -151,7 +165,8 @@ export function standalone(
       const details = { isLoad, isStore, isVolatile, ordering, failureOrdering, addressSpace };
       return memoryAccess("load", type, alignmentOf(access), details);
     });
-    into.insert(fn.adopt(instruction.descriptor, operands.map(copyOf), { flags, memory }));
+    const copy = into.insert(fn.adopt(instruction.descriptor, operands.map(copyOf), { flags, memory }));
+    if (opcode === "COPY") widenSource(copy);
   }
 
   for (const [block, into] of blocks) {

@@ -6,7 +6,7 @@ import { WorkerPool } from "../../../support/process/pool.ts";
 import { SourceFile } from "../../../support/source.ts";
 import { type GeneratedTest, irModuleOf, mirOf } from "../../llc/generated-tests.ts";
 import { LIMITS } from "../../llc/limits.ts";
-import type { PrintedFunction } from "../../llc/printed-functions.ts";
+
 import type { TargetPlugin } from "../../load/plugin.ts";
 import type { Effort } from "../../semantics/search.ts";
 import type { Verdict } from "../../semantics/verdict.ts";
@@ -16,7 +16,8 @@ export const GENERATED_EFFORT: Effort = { inputs: 256, seed: 1 };
 
 export interface SelectedTest {
   readonly test: GeneratedTest;
-  readonly printed: Pick<PrintedFunction, "document">;
+  /** The selected function, as MIR. */
+  readonly document: string;
 }
 
 export interface GeneratedRequest extends Omit<SelectedRequest, "signal"> {
@@ -25,6 +26,8 @@ export interface GeneratedRequest extends Omit<SelectedRequest, "signal"> {
   /** No two have one name. */
   readonly tests: readonly SelectedTest[];
 }
+
+type TestList = Pick<GeneratedRequest, "tests" | "effort">;
 
 export type GeneratedAnswer = { readonly verdicts: readonly Verdict[] } | { readonly error: string };
 
@@ -46,7 +49,7 @@ export async function answerGenerated(
     /** One function that cannot be read must not cost the others. */
     async function compare(some: readonly SelectedTest[]): Promise<Verdict[]> {
       const tests = some.map(({ test }) => test);
-      const texts = [mirOf(tests), irModuleOf(tests) + some.map(({ printed }) => printed.document).join("")];
+      const texts = [mirOf(tests), irModuleOf(tests) + some.map(({ document }) => document).join("")];
       const files = texts.map((text) => new MirFile(new SourceFile("<tests>", text)));
       const modules = await readAll(files, target, reading.options).catch((error) =>
         error instanceof InputError ? error : Promise.reject(error),
@@ -79,17 +82,17 @@ export async function answerGenerated(
 
 /** Gives the verdicts of each list of tests, in order. */
 export async function compareGenerated(
-  lists: readonly (readonly SelectedTest[])[],
-  request: Omit<GeneratedRequest, "tests">,
+  lists: readonly TestList[],
+  request: Omit<GeneratedRequest, keyof TestList>,
   interrupt: AbortSignal,
 ): Promise<Verdict[][]> {
   const [pool, failed] = [new WorkerPool<GeneratedAnswer>("dist/equiv.worker.cjs", request), new AbortController()];
   const [inTurn, signal] = [limiter(availableParallelism()), AbortSignal.any([interrupt, failed.signal])];
-  async function run(tests: readonly SelectedTest[]): Promise<readonly Verdict[]> {
+  async function run(batch: TestList): Promise<readonly Verdict[]> {
     signal.throwIfAborted();
     let answer!: GeneratedAnswer;
     const onMessage = (message: GeneratedAnswer): boolean => ((answer = message), true);
-    const death = await pool.run({ request: { ...request, tests }, onMessage, signal, endsWithUs: true });
+    const death = await pool.run({ request: { ...request, ...batch }, onMessage, signal, endsWithUs: true });
     signal.throwIfAborted();
     if (death) throw new Error(`the worker that runs selected code ${death.message}\n${death.stderr}`);
     if ("error" in answer) throw new InputError(answer.error);
@@ -99,7 +102,9 @@ export async function compareGenerated(
     Array.from({ length: Math.ceil(tests.length / LIMITS.testsInBatch) }, (_, at) =>
       tests.slice(at * LIMITS.testsInBatch, (at + 1) * LIMITS.testsInBatch),
     );
-  const running = lists.map((tests) => batchesOf(tests).map((batch) => inTurn(() => run(batch))));
+  const running = lists.map(({ tests, effort }) =>
+    batchesOf(tests).map((some) => inTurn(() => run({ tests: some, effort }))),
+  );
   try {
     return await Promise.all(running.map(async (batches) => (await Promise.all(batches)).flat()));
   } finally {

@@ -8,7 +8,7 @@ import { SELECT_OPTIONS, type SelectResult, selectEach } from "../../llc/select.
 import { emittedOpcodes } from "../../rules/outline.ts";
 import type { RunTools } from "../../semantics/options.ts";
 import type { RunWitness, Verdict } from "../../semantics/verdict.ts";
-import { compareGenerated, type SelectedTest } from "../equiv/generated.ts";
+import { compareGenerated } from "../equiv/generated.ts";
 import type { ListedRule, RunFinding } from "./listing.ts";
 import { compareWithLlc } from "./llc-check.ts";
 import type { Judged } from "./verdicts.ts";
@@ -24,6 +24,9 @@ export interface RunRequest {
   readonly isBuiltIn: boolean;
   readonly signal: AbortSignal;
 }
+
+/** A variant differs from the first test in one operand, so it gets fewer inputs by this factor. */
+const VARIANT_SHARE = 4;
 
 type Selector = "llc" | "mirlit";
 
@@ -114,21 +117,27 @@ export async function runRules(
       ];
     }),
   );
-  const lists = ["llc", "mirlit"].map((wanted) =>
-    [...attempts.values()].flat().filter(({ selector, result }) => selector === wanted && result.kind === "selected"),
+  const selectedOnes = [...attempts.values()]
+    .flat()
+    .flatMap((attempt) =>
+      attempt.result.kind === "selected" ? { attempt, document: attempt.result.printed.document } : [],
+    );
+  const groups = (["llc", "mirlit"] as const).flatMap((selector) =>
+    [true, false].map((isFirst) => ({
+      members: selectedOnes.filter(
+        ({ attempt }) => attempt.selector === selector && selected.has(attempt.test.name) === isFirst,
+      ),
+      effort: isFirst ? effort : { ...effort, inputs: Math.ceil(effort.inputs / VARIANT_SHARE) },
+    })),
   );
-  const selectedTest = ({ test, result }: Attempt): SelectedTest => ({
-    test,
-    printed: { document: (result as SelectResult & { kind: "selected" }).printed.document },
-  });
   const { cwd, env } = llc.options;
-  const verdicts = await compareGenerated(
-    lists.map((list) => list.map(selectedTest)),
-    { args, cwd, env, effort, tools },
-    signal,
-  );
-  for (const [index, list] of lists.entries())
-    for (const [at, attempt] of list.entries()) attempt.verdict = verdicts[index][at];
+  const lists = groups.map(({ members, effort }) => ({
+    effort,
+    tests: members.map(({ attempt, document }) => ({ test: attempt.test, document })),
+  }));
+  const verdicts = await compareGenerated(lists, { args, cwd, env, tools }, signal);
+  for (const [index, { members }] of groups.entries())
+    for (const [at, { attempt }] of members.entries()) attempt.verdict = verdicts[index][at];
 
   return judged.rules.map((rule) => {
     const { names, reason } = judged.runnable(rule);
