@@ -1,4 +1,5 @@
 // Gives llc many functions at a time, and splits a batch that fails until the functions at fault are found.
+import { chunks } from "../../support/chunks.ts";
 import { LIMITS } from "./limits.ts";
 import { describeFailure, type LlcResult } from "./result.ts";
 import { skippedRuleIn } from "./skipped-rule.ts";
@@ -11,11 +12,6 @@ export type FunctionResult =
 
 /** A batch that fails without naming a function is cut into this many, since each round may last the whole time limit. */
 const PIECES = 8;
-
-function pieces<Item>(items: readonly Item[], size: number): Item[][] {
-  const count = Math.ceil(items.length / size);
-  return Array.from({ length: count }, (_, index) => items.slice(index * size, (index + 1) * size));
-}
 
 /** The functions that llc's own words show to be at fault. */
 function blamedIn(run: LlcResult): Map<string, FunctionResult> {
@@ -49,10 +45,10 @@ export async function runInBatches<Item extends { readonly name: string }>(
       const rest = batch.slice(first + 1).filter(({ name }) => !blamed.has(name));
       return [
         ...(first > 0 ? [batch.slice(0, first)] : []),
-        ...pieces(rest, Math.max(PIECES, Math.ceil(rest.length / 2))),
+        ...chunks(rest, Math.max(PIECES, Math.ceil(rest.length / 2))),
       ];
     }
-    if (run.failure && batch.length > 1) return pieces(batch, Math.ceil(batch.length / PIECES));
+    if (run.failure && batch.length > 1) return chunks(batch, Math.ceil(batch.length / PIECES));
     const result: FunctionResult = run.failure
       ? { kind: "crashed", reason: describeFailure(run) }
       : { kind: "compiled", run };
@@ -64,6 +60,6 @@ export async function runInBatches<Item extends { readonly name: string }>(
     await Promise.all(batches.map(async (batch) => runAll(record(batch, await runLlc(batch)))));
   }
 
-  await runAll(pieces(functions, LIMITS.testsInBatch));
+  await runAll(chunks(functions, LIMITS.testsInBatch));
   return results;
 }

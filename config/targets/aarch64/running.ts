@@ -1,4 +1,4 @@
-import type { LoopParts, MappedRegister, Relocation, RelocationSite, TargetRunning } from "mirlit/target";
+import type { Instruction, LoopParts, MappedRegister, Relocation, RelocationSite, TargetRunning } from "mirlit/target";
 import { absolute, hasOpcode, range, relative } from "../common-running.ts";
 
 // X30 holds the address of the state, so it is not in the map.
@@ -77,6 +77,14 @@ const RELOCATIONS: TargetRunning["relocations"] = {
   312: pageOffset(3n, inGot), // LD64_GOT_LO12_NC
 };
 
+/** A release llc emits something arbitrary for a copy between a general register and a byte of a vector register. */
+function hasNoInstruction({ opcode, operands, fn }: Instruction): boolean {
+  const classes = operands.map(
+    (each) => (each.kind === "register" && each.subRegister === 0 && fn.registers.classOf(each.register)?.name) || "",
+  );
+  return opcode === "COPY" && classes.includes("FPR8") && classes.some((name) => name.startsWith("GPR"));
+}
+
 export default {
   harness({ triple: { architecture: given, environment } }) {
     if (given.endsWith("_32") || environment === "gnu_ilp32") return undefined;
@@ -86,7 +94,9 @@ export default {
     return { triple: `${architecture}-unknown-linux-gnu`, architecture, registers: REGISTERS, loop, pause };
   },
   processor: () => ({ cpu: "max" }),
-  refuses(fn) {
+  distrust(fn) {
+    if (fn.blocks.some((block) => block.instructions().some(hasNoInstruction)))
+      return "llc has no instruction for one of its copies";
     if (hasOpcode(fn, /^JumpTableDest|^BR_JumpTable/)) return "MIR does not record the size of a jump table's entries";
     return hasOpcode(fn, /^(MOVaddrTagged|LOADgotAUTH|LOADgotPAC|MOVaddrPAC)/)
       ? "its address is tagged or signed"

@@ -121,6 +121,7 @@ const RELOCATIONS: TargetRunning["relocations"] = {
 export default {
   harness,
   processor,
-  distrust: (fn, qemu) => (qemu < 800 && hasOpcode(fn, /^CTZW$/) ? "gets ctzw wrong" : undefined),
+  distrust: (fn, qemu) =>
+    qemu && qemu < 800 && hasOpcode(fn, /^CTZW$/) ? "qemu gets ctzw wrong before 8.0" : undefined,
   relocations: RELOCATIONS,
 } satisfies TargetRunning;

@@ -196,7 +196,6 @@ export const PART_SHAPES: Readonly<Record<keyof TargetParts, Shape>> = {
     harness: returning(optional(harness)),
     processor: returning(optional(allOptional<Processor>({ cpu: text, lacks: text }))),
     distrust: givesText,
-    refuses: givesText,
     flushesSubnormals: action,
     relocations: named(relocation),
   }),

@@ -1,4 +1,5 @@
 // Where everything lies in the program that runs. Each address is a multiple of the largest page, 64 KiB.
+// qemu starts more slowly the further apart they are.
 import { MAX_OBJECT_BYTES } from "./limits.ts";
 
 export const LOOP = 0x40_0000;
@@ -9,8 +10,10 @@ export const CODE = OBJECTS + MAX_OBJECT_BYTES + 0x1_0000;
 export const STATE = 0x200_0000;
 /** Junk, then the values that commands copy. */
 export const DATA = 0x400_0000;
-export const COMMANDS = 0x2000_0000;
-export const OUTPUT = 0x4800_0000;
+export const OUTPUT = 0x800_0000;
+export const COMMANDS = 0xc00_0000;
+/** For each of those three. */
+export const ROOM = OUTPUT - DATA;
 
 /** Offsets from `STATE`. */
 export const [PC, SP, REGISTERS] = [8, 16, 64];
@@ -21,11 +24,8 @@ export interface Region {
   readonly size: number;
 }
 
-/** Where pointers lead. It has no neighbour, so an access past its ends faults, and its address needs all its bits. */
-export const arenaFor = (wordBytes: number): Region => ({
-  start: wordBytes === 8 ? 0x1_9234_0000 : 0x9234_0000,
-  size: 0x1_0000,
-});
+/** Where pointers lead. It has no neighbour, so an access past its ends faults. */
+export const ARENA: Region = { start: 0x300_0000, size: 0x1_0000 };
 
 export const holds = ({ start, size }: Region, address: bigint, bytes: number): boolean =>
   address >= start && address <= start + size - bytes;

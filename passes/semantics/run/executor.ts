@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { runProgram } from "../../../support/process/run.ts";
 import { signalOf } from "../../../support/process/spawn.ts";
 import type { Environment } from "../../../support/tool.ts";
-import { arenaFor, CODE, COMMANDS, DATA, LOOP, OBJECTS, OUTPUT, REGISTERS, STACK, STATE } from "./address-space.ts";
+import { ARENA, CODE, COMMANDS, DATA, LOOP, OBJECTS, OUTPUT, REGISTERS, ROOM, STACK, STATE } from "./address-space.ts";
 import { executable, type Segment } from "./elf.ts";
 import { NotRunError } from "./hooks.ts";
 import { type Job, startAt, writeJob } from "./job.ts";
@@ -34,6 +34,13 @@ interface Waiting {
   readonly job: Job;
   readonly resolve: (output: JobOutput) => void;
   readonly reject: (error: unknown) => void;
+}
+
+/** A job's first command, and its part of the output. */
+interface Extent {
+  readonly command: number;
+  readonly from: number;
+  readonly to: number;
 }
 
 /** A shell that wraps the emulator reports a signal so. */
@@ -96,10 +103,11 @@ export class Executor {
 
   async #drain(): Promise<void> {
     while (this.#waiting.length > 0) {
-      const batch = this.#waiting.splice(0);
+      const batch: Waiting[] = [];
       try {
-        for (const [at, output] of (await this.#runAll(batch.map(({ job }) => job))).entries())
-          batch[at].resolve(output);
+        const script = new Script(this.#loop.kind, this.#loop.routines);
+        const extents = this.#write(script, batch);
+        for (const [at, output] of (await this.#runAll(script, extents)).entries()) batch[at].resolve(output);
       } catch (error) {
         for (const { reject } of batch) reject(error);
       }
@@ -132,30 +140,37 @@ export class Executor {
   }
 
   #segments(script: Script): Segment[] {
-    const { kind, bytes, map } = this.#loop;
-    const arena = arenaFor(kind.wordBytes);
+    const { bytes, map } = this.#loop;
+
     return [
       { address: LOOP, access: "run", parts: [bytes] },
       { address: STACK, access: "write", size: OBJECTS + MAX_OBJECT_BYTES - STACK },
       { address: CODE, access: "run", parts: [this.#code] },
       { address: STATE, access: "write", parts: [Buffer.alloc(REGISTERS + map.bytes)] },
+      { address: ARENA.start, access: "write", size: ARENA.size },
       { address: DATA, access: "read", parts: [JUNK, script.data.bytes] },
-      { address: COMMANDS, access: "read", parts: [script.commands.bytes] },
       { address: OUTPUT, access: "write", size: script.outputBytes + 1 },
-      { address: arena.start, access: "write", size: arena.size },
+      { address: COMMANDS, access: "read", parts: [script.commands.bytes] },
     ];
   }
 
-  async #runAll(jobs: readonly Job[]): Promise<JobOutput[]> {
-    const { kind, routines, start } = this.#loop;
-    const script = new Script(kind, routines);
+  /** Moves waiting jobs to `batch`, for as long as another is likely to fit. */
+  #write(script: Script, batch: Waiting[]): Extent[] {
+    const extents: Extent[] = [];
     this.#writeControl(script);
-    const extents = jobs.map((job) => {
+    while (this.#waiting.length > 0 && script.size < ROOM / 4) {
       const [command, from] = [script.here, script.printed];
-      writeJob(script, job);
-      return { command, from, to: script.printed };
-    });
+      batch.push(this.#waiting.shift()!);
+      writeJob(script, batch.at(-1)!.job);
+      extents.push({ command, from, to: script.printed });
+    }
     script.command("exit");
+    if (script.size > ROOM) throw new NotRunError(`its inputs and results take more than ${ROOM} bytes`);
+    return extents;
+  }
+
+  async #runAll(script: Script, extents: readonly Extent[]): Promise<JobOutput[]> {
+    const { kind, start } = this.#loop;
     const segments = this.#segments(script);
     const { pieces, offsets } = executable(kind, start, segments);
 
@@ -163,7 +178,7 @@ export class Executor {
     const [path, outputs] = [join(folder, "program"), [] as JobOutput[]];
     try {
       writePieces(path, "w", pieces);
-      while (outputs.length < jobs.length) {
+      while (outputs.length < extents.length) {
         const first = outputs.length === 0 ? { command: COMMANDS, from: 0 } : extents[outputs.length];
         const cursor = Buffer.alloc(kind.wordBytes);
         writeUnsigned(viewOf(cursor), 0, kind.wordBytes, kind.isLittle, BigInt(first.command));

@@ -10,10 +10,8 @@ export interface TargetRunning {
    * 7.2, and is absent for another emulator.
    */
   readonly processor?: (subtarget: Subtarget, qemu: number | undefined) => Processor;
-  /** Why that version of qemu may run this selected function wrongly. */
-  readonly distrust?: (fn: MachineFunction, qemu: number) => string | undefined;
-  /** Why llc cannot compile this selected function rightly from its MIR alone. */
-  readonly refuses?: (fn: MachineFunction) => string | undefined;
+  /** Why a wrong result of this selected function would prove nothing, such as a fault of that qemu's. */
+  readonly distrust?: (fn: MachineFunction, qemu: number | undefined) => string | undefined;
   /** Whether this selected function may flush subnormals, whatever its attributes say. Those are then not compared. */
   readonly flushesSubnormals?: (fn: MachineFunction) => boolean;
   /** By ELF's number. A function that needs another is not run. */

@@ -1,4 +1,5 @@
 // Runs one function's trials, and shrinks an input on which it goes wrong.
+import { chunks } from "../../../support/chunks.ts";
 import type { Input, UndefFill } from "../inputs/input.ts";
 import { bitLength, ones } from "../machine/bits.ts";
 import { type Executor, HANG, LACKS_INSTRUCTION } from "./executor.ts";
@@ -18,8 +19,9 @@ const MOST_TRAPS = 4;
 /** The lengths of the runs of bits that shrinking clears, and how often it tries each. */
 const RUNS = [65_536, 32, 8, 1];
 const ROUNDS = 3;
-/** A careful job prints all of memory for each trial. */
-const CAREFUL_TRIALS = 256;
+const TRIALS_IN_JOB = 512;
+/** It prints all of memory for each. */
+const TRIALS_IN_CAREFUL_JOB = 64;
 
 type Clearing = readonly [draw: number, mask: bigint];
 
@@ -47,8 +49,8 @@ export class Judge {
       if (death === "SIGILL" && trials.every(({ pauses }) => pauses.length === 1))
         throw new NotRunError(LACKS_INSTRUCTION);
       const all: (Failure | undefined)[] = [];
-      for (let at = 0; at < trials.length && !all.some(Boolean); at += CAREFUL_TRIALS)
-        all.push(...(await this.#outcomes(trials.slice(at, at + CAREFUL_TRIALS), true)));
+      for (const some of chunks(trials, TRIALS_IN_CAREFUL_JOB))
+        if (!all.some(Boolean)) all.push(...(await this.#outcomes(some, true)));
       return all;
     }
     const fatal = trials.at(mismatches.length);
@@ -67,7 +69,7 @@ export class Judge {
     const trapping = trials.filter(({ traps }) => traps).slice(0, MOST_TRAPS);
     const others = trials.filter(({ traps }) => !traps);
     const all = await Promise.all([
-      this.#outcomes(others, false),
+      ...chunks(others, TRIALS_IN_JOB).map((some) => this.#outcomes(some, false)),
       ...trapping.map((each) => this.#outcomes([each], true)),
     ]);
     return all.flat().find(Boolean);

@@ -11,7 +11,7 @@ import { Machine } from "../machine/machine.ts";
 import type { Access, Program, Site } from "../machine/program.ts";
 import { type Effort, OVERSTATED } from "../search.ts";
 import { valueOf } from "../terms/term.ts";
-import { holds, type Region } from "./address-space.ts";
+import { ARENA, holds, type Region } from "./address-space.ts";
 import { RUN_LOOP_STEPS } from "./limits.ts";
 import type { Objects } from "./objects.ts";
 import type { Plan } from "./probes.ts";
@@ -50,16 +50,16 @@ export class Reference {
   obstacle: string = "it has nothing to observe";
   readonly #evaluator: Evaluator;
   readonly #plan: Plan;
-  readonly #arena: Region;
+
   readonly #places: ReturnType<typeof placesIn>;
   readonly #accesses = new Map<Site, Access>();
   /** With no phi, store or call, each turn of a loop is like the first. */
   readonly #loopsAlike: boolean;
 
-  constructor(program: Program, plan: Plan, objects: Objects, arena: Region) {
+  constructor(program: Program, plan: Plan, objects: Objects) {
     this.#evaluator = new Evaluator(program);
     this.#plan = plan;
-    this.#arena = arena;
+
     this.#places = placesIn(program.fn);
     const addresses = new Map(
       Array.from(objects.addresses, ([name, address]) => [addressInput(name), BigInt(address)]),
@@ -73,7 +73,7 @@ export class Reference {
     for (const step of steps)
       if (step.kind === "load" || step.kind === "store") this.#accesses.set(step.site, step.access);
     const usesMemory = this.#accesses.size > 0 || steps.some(({ kind }) => kind === "block");
-    this.regions = [...(usesMemory ? [arena] : []), ...(objects.region.size > 0 ? [objects.region] : [])];
+    this.regions = [...(usesMemory ? [ARENA] : []), ...(objects.region.size > 0 ? [objects.region] : [])];
     this.#loopsAlike =
       !plan.onlyEnd &&
       program.blocks.every(({ entries }) => entries.size === 0) &&
@@ -99,9 +99,7 @@ export class Reference {
   #isAstray({ access, address, size }: Landing): boolean {
     if (address % BigInt(access.align) !== 0n) return true;
     if (access.isIntoObject && this.layout.objectAt(address)?.visibility === "hidden") return false;
-    return !this.regions.some(
-      (region) => (region === this.#arena) !== access.isIntoObject && holds(region, address, size),
-    );
+    return !this.regions.some((region) => (region === ARENA) !== access.isIntoObject && holds(region, address, size));
   }
 
   /** Adds the distance to one input after another, until the access follows. */
@@ -122,7 +120,7 @@ export class Reference {
   #spotFor({ access, size }: Landing, random: Random | undefined): bigint {
     const object = this.#evaluator.program.world.rootOf(access.address);
     if (object) return object.address.value;
-    const { start, size: room } = this.#arena;
+    const { start, size: room } = ARENA;
     const offset = !random
       ? room / 2
       : random.chance(30)
@@ -175,9 +173,9 @@ export class Reference {
 
   draw({ inputs, seed }: Effort, hints: Hints): Trial[] {
     const random = new Random(seed);
-    const { start, size } = this.#arena;
+    const { start, size } = ARENA;
     const inArena = (shape: Shape): bigint | Shape => {
-      if (shape.role !== "address" || this.regions[0] !== this.#arena) return shape;
+      if (shape.role !== "address" || this.regions[0] !== ARENA) return shape;
       if (shape.type.kind === "pointer") return BigInt(start + size / 2 + 16 * random.below(random.pick([2, 64])));
       // An offset is better drawn as any integer.
       return random.chance(80) ? { ...shape, role: undefined } : shape;

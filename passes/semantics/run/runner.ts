@@ -1,4 +1,5 @@
 // Compares generic functions with their selected versions, by compiling and running those.
+import { chunks } from "../../../support/chunks.ts";
 import { getOrAdd } from "../../../support/maps.ts";
 import { memoized } from "../../../support/memoized.ts";
 import type { Llc } from "../../llc/llc.ts";
@@ -12,7 +13,7 @@ import { World } from "../machine/world.ts";
 import type { Effort } from "../search.ts";
 import { translate } from "../translate.ts";
 import type { Verdict } from "../verdict.ts";
-import { arenaFor } from "./address-space.ts";
+
 import { assemblyOf, type Compiled, compile } from "./compile.ts";
 import { type Emulator, findEmulator } from "./emulator.ts";
 import { Executor } from "./executor.ts";
@@ -60,7 +61,7 @@ interface Prepared extends Versions {
 }
 
 /** How many inputs are held in memory at once. */
-const INPUTS_AT_ONCE = 32_768;
+const INPUTS_AT_ONCE = 16_384;
 
 /** A process keeps both, as a suite asks for the same ones in each test. */
 const LOOPS = new Map<string, Promise<Loop>>();
@@ -102,8 +103,7 @@ function meaningOf({ before, after }: Versions, { semantics, running }: RunSetti
   world.shareEscaped(program);
   const isLowered =
     !after.properties.has("isSSA") || after.frame.info.isCalleeSavedInfoValid || after.frame.info.stackSize > 0;
-  const refusal = isLowered ? "its registers are already allocated" : running.refuses?.(after);
-  if (refusal) throw new NotRunError(refusal);
+  if (isLowered) throw new NotRunError("its registers are already allocated");
   if (program.blocks.some(({ steps }) => steps.some(({ site }) => site.opcode === "G_DEBUGTRAP")))
     throw new NotRunError("its G_DEBUGTRAP would end the program");
   return program;
@@ -155,7 +155,7 @@ async function verdictOn(
 ): Promise<Verdict> {
   const { before, after, program, plan, objects, setup } = prepared;
   const { name } = before;
-  const reference = new Reference(program, plan, objects, arenaFor(setup.loop.kind.wordBytes));
+  const reference = new Reference(program, plan, objects);
   const judge = new Judge(subjectOf(prepared, compiled, reference), executor, reference);
   const draw = () => reference.draw(settings.effort, hintsOf(before));
   const trials = draw();
@@ -171,9 +171,8 @@ async function verdictOn(
     if (doubt) throw new NotRunError(doubt);
     return { kind: "SAME", name, detail: `run on ${trials.length} inputs` };
   }
-  const { qemu } = setup.emulator;
-  const fault = qemu && settings.running.distrust?.(after, qemu);
-  if (fault) throw new NotRunError(`results differ, but ${nameOf(setup.emulator)} ${fault}`);
+  const fault = settings.running.distrust?.(after, setup.emulator.qemu);
+  if (fault) throw new NotRunError(`results differ, but ${fault}`);
 
   const { input, what, expected, actual } = await judge.shrink(found);
   const shown = showInput(input, reference.layout, "all other registers and bits");
@@ -215,10 +214,8 @@ async function runPrepared(all: readonly Prepared[], settings: RunSettings): Pro
     return verdictOn(each, compiled, executors(compiled.bytes)(each.setup.loop)(each.setup.cpu), settings);
   }
   const verdicts: Verdict[] = [];
-  for (const size = Math.ceil(INPUTS_AT_ONCE / effort.inputs); verdicts.length < all.length; ) {
-    const some = all.slice(verdicts.length, verdicts.length + size);
+  for (const some of chunks(all, Math.ceil(INPUTS_AT_ONCE / effort.inputs)))
     verdicts.push(...(await Promise.all(some.map((each) => check(each).catch((error) => unknownFor(each, error))))));
-  }
   return verdicts;
 }
 

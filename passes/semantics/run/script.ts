@@ -48,6 +48,11 @@ export class Script {
     return COMMANDS + this.commands.length;
   }
 
+  /** Of the largest of its parts. */
+  get size(): number {
+    return Math.max(this.commands.length, JUNK.length + this.data.length, this.printed);
+  }
+
   #word(value: number): void {
     const { wordBytes, isLittle } = this.#kind;
     const at = this.commands.grow(wordBytes);

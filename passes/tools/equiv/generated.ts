@@ -1,5 +1,6 @@
 // Runs what was selected for generated tests. They are many, so batches of them go to worker processes.
 import { availableParallelism } from "node:os";
+import { chunks } from "../../../support/chunks.ts";
 import { limiter } from "../../../support/concurrency.ts";
 import { InputError, render } from "../../../support/diagnostics.ts";
 import { WorkerPool } from "../../../support/process/pool.ts";
@@ -98,12 +99,8 @@ export async function compareGenerated(
     if ("error" in answer) throw new InputError(answer.error);
     return answer.verdicts;
   }
-  const batchesOf = (tests: readonly SelectedTest[]): SelectedTest[][] =>
-    Array.from({ length: Math.ceil(tests.length / LIMITS.testsInBatch) }, (_, at) =>
-      tests.slice(at * LIMITS.testsInBatch, (at + 1) * LIMITS.testsInBatch),
-    );
   const running = lists.map(({ tests, effort }) =>
-    batchesOf(tests).map((some) => inTurn(() => run({ tests: some, effort }))),
+    chunks(tests, LIMITS.testsInBatch).map((some) => inTurn(() => run({ tests: some, effort }))),
   );
   try {
     return await Promise.all(running.map(async (batches) => (await Promise.all(batches)).flat()));

@@ -4,7 +4,7 @@ import { inRunLine } from "../../../support/quote.ts";
 import { type TargetSource, targetArguments } from "../../../support/target-settings.ts";
 import { type GeneratedTest, mirOf, opcodesIn } from "../../llc/generated-tests.ts";
 import type { Llc } from "../../llc/llc.ts";
-import { SELECT_OPTIONS, type SelectResult, selectEach } from "../../llc/select.ts";
+import { SELECT_OPTIONS, type SelectResult, type SelectResults, selectEach } from "../../llc/select.ts";
 import { emittedOpcodes } from "../../rules/outline.ts";
 import type { RunTools } from "../../semantics/options.ts";
 import type { RunWitness, Verdict } from "../../semantics/verdict.ts";
@@ -79,11 +79,11 @@ function findingOn(rule: ListedRule, attempts: readonly Attempt[], request: RunR
   };
 }
 
-/** `selected` is what llc has made of each rule's first test. */
+/** `selecting` gives what llc has made of each rule's first test. */
 export async function runRules(
   judged: Judged,
   all: readonly GeneratedTest[],
-  selected: ReadonlyMap<string, SelectResult>,
+  selecting: Promise<SelectResults>,
   request: RunRequest,
 ): Promise<RunFinding[]> {
   const { llc, args, tools, effort, isBuiltIn, signal } = request;
@@ -92,15 +92,18 @@ export async function runRules(
   const tests = judged.rules.flatMap(testsOf);
   const confirmed = judged.rules.filter(({ verdict }) => verdict === "covered").flatMap(testsOf);
   const quiet = llc.with({ warn() {} });
-  // The verifier would stop some wrong code from showing what it computes.
-  const [own, others] = await Promise.all([
+
+  const first = new Set(judged.rules.map(({ test }) => test));
+  const [{ results: selected }, own, others] = await Promise.all([
+    selecting,
+    // The verifier would stop some wrong code from showing what it computes.
     selectEach(
       quiet.with({ program: "builtin", timeout: undefined }),
       args.slice(0, 1),
       isBuiltIn ? tests : confirmed,
       false,
     ),
-    selectEach(quiet, args, isBuiltIn ? [] : tests.filter(({ name }) => !selected.has(name))),
+    selectEach(quiet, args, isBuiltIn ? [] : tests.filter(({ name }) => !first.has(name))),
   ]);
 
   const attempts = new Map(
@@ -125,7 +128,7 @@ export async function runRules(
   const groups = (["llc", "mirlit"] as const).flatMap((selector) =>
     [true, false].map((isFirst) => ({
       members: selectedOnes.filter(
-        ({ attempt }) => attempt.selector === selector && selected.has(attempt.test.name) === isFirst,
+        ({ attempt }) => attempt.selector === selector && first.has(attempt.test.name) === isFirst,
       ),
       effort: isFirst ? effort : { ...effort, inputs: Math.ceil(effort.inputs / VARIANT_SHARE) },
     })),

@@ -30,12 +30,13 @@ export function judgeWithLlc(
   const args = [`-mtriple=${triple.text}`, ...given];
   return withLlc(cx, { program, env, timeout, inputName: GENERATED_TESTS, warn: cx.warn }, async (llc, signal) => {
     const [all, first] = [testsIn(judged.printTests()), new Set(judged.rules.map(({ test }) => test))];
-    const { results } = await selectEach(
+    const selecting = selectEach(
       llc,
       args,
       all.filter(({ name }) => first.has(name)),
     );
-    const findings = run && (await runRules(judged, all, results, { ...run, llc, args, source, isBuiltIn, signal }));
+    const findings = run && (await runRules(judged, all, selecting, { ...run, llc, args, source, isBuiltIn, signal }));
+    const { results } = await selecting;
     return judged.rules.map((rule, at) => ({
       ...rule,
       llc: rule.test ? compareWithLlc(emittedOpcodes(rule), results.get(rule.test)!) : undefined,

@@ -1,5 +1,10 @@
 // Scalar floating point.
 
+// FNMADD negates the terms and not the sum, so a sum of zero keeps its sign.
+def fneg_nsz : PatFrag<(ops node:$a), (fneg node:$a), [{ return false; }]> {
+  let GISelPredicateCode = "return MI.getFlag(MachineInstr::FmNsz);";
+}
+
 // Reads FPCR, and may raise a floating-point exception.
 class Inexact<SIMDShape shape> {
   list<Register> Uses = [FPCR];
@@ -40,7 +45,7 @@ foreach shape = Floats in {
   def FNMUL#size#rr : Computes<shape, two, (fneg (any_fmul shape.A, shape.B))>, Inexact<shape>;
   def FMADD#size#rrr : Computes<shape, three, (any_fma shape.A, shape.B, shape.C)>, Inexact<shape>;
   def FMSUB#size#rrr : Computes<shape, three, (any_fma shape.A, (fneg shape.B), shape.C)>, Inexact<shape>;
-  def FNMADD#size#rrr : Computes<shape, three, (fneg (any_fma shape.A, shape.B, shape.C))>, Inexact<shape>;
+  def FNMADD#size#rrr : Computes<shape, three, (fneg_nsz (any_fma shape.A, shape.B, shape.C))>, Inexact<shape>;
   def FNMSUB#size#rrr : Computes<shape, three, (any_fma shape.A, shape.B, (fneg shape.C))>, Inexact<shape>;
   def FABD#shape.Bits : Computes<shape, two, (fabs (fsub shape.A, shape.B))>, Inexact<shape>;
 
@@ -107,6 +112,8 @@ foreach shape = Floats in {
     defvar toInteger = "FCVTZ" # !toupper(sign) # !if(!eq(shape.Bits, 16), "v1f", "v1i") # shape.Bits;
     defvar between = !if(!eq(shape.Bits, 64), i64, i32);
     def ""#toInteger : Unary<shape, shape>, Inexact<shape>;
+    // A half may be too large for a signed 16-bit integer.
+    if !or(!ne(shape.Bits, 16), !eq(sign, "u")) then
     let Predicates = !listconcat(shape.Needs, [HasNEON]) in
     def : Pat<(shape.Type (!cast<SDNode>(sign#"int_to_fp")
                               (between (!cast<SDNode>("fp_to_"#sign#"int") shape.A)))),
@@ -125,13 +132,14 @@ foreach shape = Floats in {
 }
 
 // Without instructions for halves, the sign bit is changed in a general register.
-class ThroughGeneral<SDNode op, Instruction logical, int mask>
+// The mask is given as it is encoded, since the importer drops a transform of a literal.
+class ThroughGeneral<SDNode op, Instruction logical, int encodedMask>
     : Pat<(op Scalar_f16.A),
           (f16 (EXTRACT_SUBREG
               (f32 (COPY_TO_REGCLASS
                   (i32 (logical (i32 (COPY_TO_REGCLASS InLowPart<f32, Scalar_f16.A, hsub>.Tree, GPR32)),
-                                (i32 (logical_imm32_XFORM (i32 mask))))),
+                                (i32 encodedMask))),
                   FPR32)),
               hsub))>;
-def : ThroughGeneral<fabs, ANDWri, 0x7fff>;
-def : ThroughGeneral<fneg, EORWri, 0x8000>;
+def : ThroughGeneral<fabs, ANDWri, 14>;   // 0x7fff
+def : ThroughGeneral<fneg, EORWri, 1088>; // 0x8000

@@ -131,13 +131,16 @@ foreach float = Floats in {
   }
 }
 
+// A conversion would lose the sign of a NaN, so the sign is put on a zero first.
 foreach float = Floats in
-foreach from = !filter(each, Floats, !ne(each, float)) in
-  let Predicates = [float.Needs, from.Held] in
+foreach from = !filter(each, Floats, !ne(each, float)) in {
+  defvar zero = (from.Type (Named<"FCVT_"#from.Suffix#"_W">.Op Zero, ToNearest));
+  defvar sign = (from.Type (Named<"FSGNJ_"#from.Suffix>.Op zero, from.Regs:$b));
+  let Predicates = [float.Needs, from.Needs] in
   def : Pat<(fcopysign float.A, from.B),
             (Named<"FSGNJ_"#float.Suffix>.Op float.Regs:$a,
-                (float.Type (Named<"FCVT_"#float.Suffix#"_"#from.Suffix>.Op from.Regs:$b,
-                                                                           !if(!lt(from.Bits, float.Bits), ToNearest, Dynamic))))>;
+                (float.Type (Named<"FCVT_"#float.Suffix#"_"#from.Suffix>.Op sign, ToNearest)))>;
+}
 
 let Predicates = [HasStdExtD, IsRV32, NoStdExtZfa] in {
   def BuildPairF64Pseudo : Gives<FPR64, f64, (ins GPR:$a, GPR:$b), (riscv_join A, B)>;

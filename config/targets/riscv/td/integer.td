@@ -60,7 +60,8 @@ let Predicates = [IsRV64] in {
 
   def : Pat<(sext_inreg A, i32), (ADDIW GPR:$a, 0)>;
   def : Pat<(i64 (sext (i32 GPR:$a))), (ADDIW GPR:$a, 0)>;
-  def : Pat<(srl LowWord, uimm5:$n), (SRLIW GPR:$a, uimm5:$n)>;
+  // By 0, SRLIW would extend the sign.
+  def : Pat<(srl LowWord, uimm5nonzero:$n), (SRLIW GPR:$a, uimm5:$n)>;
   foreach op = [sra, LowWordOf<srl>] in def : Pat<(op (sext_inreg A, i32), uimm5:$n), (SRAIW GPR:$a, uimm5:$n)>;
   def : Pat<(and (i64 GPR:$a), HighMaskOfWord:$n), (SLLI (i64 (SRLIW GPR:$a, BelowMask)), BelowMask)>;
 }

@@ -52,6 +52,7 @@ class Constant<code condition> : Operand<XLenVT>, ImmLeaf<XLenVT, "return " # co
 // The verifier reads the range from the type's name.
 let OperandType = "OPERAND_SIMM12" in def simm12 : Constant<"isInt<12>(Imm)">;
 let OperandType = "OPERAND_UIMM5" in def uimm5 : Constant<"isUInt<5>(Imm)">;
+def uimm5nonzero : Constant<"Imm != 0 && isUInt<5>(Imm)">;
 let OperandType = "OPERAND_UIMMLOG2XLEN" in
 def uimmlog2xlen : Constant<"Imm >= 0 && Imm < (Subtarget->is64Bit() ? 64 : 32)">;
 foreach type = ["uimm4", "uimm12", "uimm20", "frmarg", "cond_code"] in
