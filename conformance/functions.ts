@@ -1,13 +1,15 @@
 // The functions that `passes` compares: generated, or from files.
+
 import { readFileSync } from "node:fs";
 import { RANDOM_MACHINES } from "../config/targets/random-machines.ts";
 import { type RandomMachine, randomFunction } from "../passes/generate/function.ts";
 import { gridFunctions } from "../passes/generate/grid.ts";
 import { IR_GLOBALS, randomIrFunction } from "../passes/generate/ir-function.ts";
 import { IR_OPERATIONS, operationFunction } from "../passes/generate/ir-operations.ts";
+import { chunks } from "../support/chunks.ts";
 import { InputError } from "../support/diagnostics.ts";
 import { existing, llvmSource, llvmTool } from "./inputs.ts";
-import { chunks, isolateFailures, type MirModule, splitMir } from "./llc.ts";
+import { isolateFailures, type MirModule, splitMir } from "./llc.ts";
 import { MIRLIT, mustRun } from "./run.ts";
 
 export const INPUTS = `    random      random generic MIR, for ${Object.keys(RANDOM_MACHINES).join(", ")}

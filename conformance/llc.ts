@@ -51,7 +51,3 @@ export function* isolateFailures(
     } else pending.push(batch.slice(0, batch.length >> 1), batch.slice(batch.length >> 1));
   }
 }
-
-export function chunks<Item>(items: readonly Item[], size: number): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
-}

@@ -14,8 +14,10 @@ import { mutants } from "./checks/mutants.ts";
 import { passes } from "./checks/passes.ts";
 import { reader } from "./checks/reader.ts";
 import { rules } from "./checks/rules.ts";
+import { running } from "./checks/running.ts";
 import { semantics } from "./checks/semantics.ts";
 import { update } from "./checks/update.ts";
+import { wrongRules } from "./checks/wrong-rules.ts";
 import { fromCaller } from "./inputs.ts";
 import { Report } from "./report.ts";
 
@@ -33,6 +35,8 @@ const CHECKS = new Map<string, Check>(
     descriptions,
     semantics,
     mutants,
+    running,
+    "wrong-rules": wrongRules,
     fuzz,
     limits,
   }),

@@ -1,11 +1,12 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { chunks } from "../../support/chunks.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import type { OptionValues } from "../../support/options.ts";
 import { defineCheck, SEED_OPTIONS, seedsOf } from "../check.ts";
 import { INPUTS, modulesOf } from "../functions.ts";
 import { fromCaller, llvmSource, llvmTool } from "../inputs.ts";
-import { chunks, gaveUp, isolateFailures, type MirModule, splitMir, withOnly } from "../llc.ts";
+import { gaveUp, isolateFailures, type MirModule, splitMir, withOnly } from "../llc.ts";
 import { compared, type Result } from "../report.ts";
 import { MIRLIT, mustRun } from "../run.ts";
 
