@@ -20,7 +20,9 @@ function compare(before: string, after: string, flags: readonly string[]): Resul
   const path = join((scratch ??= scratchFolder()), "before.mir");
   writeFileSync(path, before);
   const equiv = [...MIRLIT, "equiv", `--llc=${llvmTool("llc")}`, "-inputs=256", ...flags, path, "-"];
-  const lines = run(equiv, { input: after }).stdout.matchAll(/^(SAME|DIFFERENT): (.*?): .*/gm);
+  const { stdout, stderr } = run(equiv, { input: after });
+  if (!stdout && !stderr.includes("has no machine function")) throw new InputError(stderr);
+  const lines = stdout.matchAll(/^(SAME|DIFFERENT): (.*?): .*/gm);
   return Array.from(lines, ([line, kind, name]) => ({ name, problem: kind === "SAME" ? undefined : line }));
 }
 

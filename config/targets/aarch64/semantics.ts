@@ -105,8 +105,11 @@ const reverseWithin = (bits: number): OpcodeMeaning =>
 function constantAt({ instruction }: MeaningBuilder, index: number): number {
   const operand = instruction.operands[index];
   const literal = operand.kind === "register" ? instruction.fn.registers.def(operand.register)?.operands[1] : operand;
-  if (literal?.kind === "integer" || literal?.kind === "immediate") return Number(literal.value);
-  throw new NoMeaningError(`${instruction.opcode} has no meaning unless its operand ${index} is constant`);
+  if ((literal?.kind === "integer" || literal?.kind === "immediate") && literal.value >= 0n)
+    return Number(literal.value);
+  throw new NoMeaningError(
+    `${instruction.opcode} has no meaning unless its operand ${index} is a constant that is not negative`,
+  );
 }
 
 const splat = (op: MeaningBuilder, cell: Cell): Cell[] => new Array<Cell>(op.type(0).count).fill(cell);

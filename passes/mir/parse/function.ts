@@ -30,6 +30,8 @@ export interface FunctionSettings {
   readonly keepsCallSites?: boolean;
   /** Registers print by their numbers in the text. For messages only: a pass's new ones would clash. */
   readonly keepsNumbers?: boolean;
+  /** A selector may leave out implicit operands, and so print what llc refuses to read. */
+  readonly suppliesImplicits?: boolean;
 }
 
 /** `hasIr`: the file starts with an IR module, which must then define the function. */
@@ -43,6 +45,7 @@ export function parseFunction(
   const document = new Fields(file, node, KEYS);
   const fn = createFunction(document, module, hasIr);
   const scope = new Scope(fn, file);
+  scope.suppliesImplicits = settings.suppliesImplicits ?? false;
   scope.noteKeys(document, "function");
   module.dialect.sawFunction((release) => isPrintedInFull(document, release));
   fn.alignment = document.alignment("alignment") ?? 1;

@@ -56,8 +56,11 @@ export function parseInstruction(lexer: Lexer, scope: Scope, bundleFlags: number
   const { debugLocation, annotations } = parseOperands(lexer, scope, list, isInlineAsm(descriptor.name));
   if (descriptor.name === "SUBREG_TO_REG") supplyImmediate(scope, descriptor, list);
   const memory = lexer.take("::") ? parseMemoryOperands(lexer, scope) : undefined;
-  const missing = missingImplicitOperand(scope, descriptor, operands);
-  if (missing) lexer.fail(`missing implicit register operand '${missing}'`, list.end);
+  for (const missing of missingImplicitOperands(scope, descriptor, operands)) {
+    const spelled = `${missing.isDef ? "implicit-def" : "implicit"} $${scope.fn.describe(missing.register).name.toLowerCase()}`;
+    if (!scope.suppliesImplicits) lexer.fail(`missing implicit register operand '${spelled}'`, list.end);
+    operands.push(missing);
+  }
   checkTies(lexer, list);
   const ordered = isInlineAsm(descriptor.name) ? operands : implicitLast(operands);
   return scope.fn.adopt(descriptor, ordered, { flags, memory, debugLocation, annotations });
@@ -199,16 +202,15 @@ function parseMemoryOperands(lexer: Lexer, scope: Scope): MemoryOperand[] {
 }
 
 /** A call may have any implicit operands: its register mask stands in for those of the descriptor. */
-function missingImplicitOperand({ fn }: Scope, descriptor: InstructionInfo, operands: Operand[]): string | undefined {
-  if (descriptor.flags.isVariadic || descriptor.flags.isCall) return undefined;
-  const missing = (names: readonly string[], isDef: boolean): string | undefined =>
-    names.find((name) => {
-      const register = fn.physical(name);
-      return !operands.some((each) => each.kind === "register" && each.register === register && each.isDef === isDef);
-    });
-  const defined = missing(descriptor.implicitDefs, true);
-  const name = defined ?? missing(descriptor.implicitUses, false);
-  return name && `${defined ? "implicit-def" : "implicit"} $${name.toLowerCase()}`;
+function missingImplicitOperands(
+  { fn }: Scope,
+  descriptor: InstructionInfo,
+  operands: Operand[],
+): readonly RegisterOperand[] {
+  if (descriptor.flags.isVariadic || descriptor.flags.isCall) return [];
+  const isGiven = ({ register, isDef }: RegisterOperand): boolean =>
+    operands.some((each) => each.kind === "register" && each.register === register && each.isDef === isDef);
+  return (fn.implicitOperands(descriptor.name) as RegisterOperand[]).filter((operand) => !isGiven(operand));
 }
 
 function checkTies(lexer: Lexer, { operands, starts }: OperandList): void {

@@ -46,6 +46,7 @@ export class Scope {
   readonly fixedObjects = new Map<number, number>();
   readonly constants = new Map<number, number>();
   readonly jumpTables = new Map<number, number>();
+  suppliesImplicits = false;
   readonly #virtualsBySpelling = new Map<string | number, VirtualName>();
 
   constructor(fn: MachineFunction, file: SourceFile) {

@@ -76,6 +76,7 @@ export async function readAll(
     attributes,
     keepsCallSites: true,
     keepsNumbers: true,
+    suppliesImplicits: true,
   };
   return files.map((file) => file.read(target, conventions, settings).functions);
 }

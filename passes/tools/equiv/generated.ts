@@ -30,7 +30,8 @@ export interface GeneratedRequest extends Omit<SelectedRequest, "signal"> {
 
 type TestList = Pick<GeneratedRequest, "tests" | "effort">;
 
-export type GeneratedAnswer = { readonly verdicts: readonly Verdict[] } | { readonly error: string };
+export type GeneratedAnswer =
+  { readonly verdicts: readonly Verdict[] } | { readonly error: string } | { readonly bug: string };
 
 /** In a worker. */
 export async function answerGenerated(
@@ -68,7 +69,7 @@ export async function answerGenerated(
     return { verdicts: await compare(request.tests) };
   } catch (error) {
     const range = placeInHooks(error);
-    if (!range && !(error instanceof InputError)) throw error;
+    if (!range && !(error instanceof InputError)) return { bug: String((error as Error).stack) };
     const diagnostic =
       error instanceof InputError
         ? error.diagnostic
@@ -96,6 +97,7 @@ export async function compareGenerated(
     const death = await pool.run({ request: { ...request, ...batch }, onMessage, signal, endsWithUs: true });
     signal.throwIfAborted();
     if (death) throw new Error(`the worker that runs selected code ${death.message}\n${death.stderr}`);
+    if ("bug" in answer) throw new Error(answer.bug);
     if ("error" in answer) throw new InputError(answer.error);
     return answer.verdicts;
   }
