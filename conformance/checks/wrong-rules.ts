@@ -12,7 +12,7 @@ import { applied, type Edit, editsOf } from "../pattern-mutants.ts";
 import type { Result } from "../report.ts";
 import { listRules, runOptions } from "../rule-runs.ts";
 
-/** An edit may change hundreds of rules. Those that emit these many instructions are run. */
+/** An edit may change hundreds of rules. At first, only those that emit so many instructions are run. */
 const INSTRUCTIONS_RUN = 6;
 
 const contentOf = ({ instructions, actions, features }: ListedRule): string =>
@@ -36,14 +36,20 @@ function mutantsOf(triple: string, seed: number, count: number): { results: Resu
     const isChanged = (rule: ListedRule): boolean => rule.test !== undefined && !original.has(contentOf(rule));
     const opcodes = [...new Set(rules.filter(isChanged).flatMap((rule) => emittedOpcodes(rule).slice(0, 1)))];
     if (opcodes.length === 0) return "change no rule that fires";
-    const step = Math.ceil(opcodes.length / INSTRUCTIONS_RUN);
-    const ran = list(...runOptions(), `--instruction=${opcodes.filter((_, at) => at % step === 0).join()}`);
-    if (typeof ran === "string") throw new InputError(ran);
-    const changed = ran.filter((rule) => isChanged(rule) && rule.run !== "not run");
+    function runChanged(emitted: readonly string[]): ListedRule[] {
+      const ran = list(...runOptions(), `--instruction=${emitted.join()}`);
+      if (typeof ran === "string") throw new InputError(ran);
+      return ran.filter((rule) => isChanged(rule) && rule.run !== "not run");
+    }
+    const isWrong = ({ wrong }: ListedRule): boolean => wrong?.selector === "mirlit";
+    const first = runChanged(opcodes.slice(0, INSTRUCTIONS_RUN));
+    const changed = first.some(isWrong) || opcodes.length <= INSTRUCTIONS_RUN ? first : runChanged(opcodes);
     if (changed.length === 0) return "change only rules that are not run";
     const line = texts.get(edit.file)!.slice(0, edit.offset).split("\n").length;
-    const isFound = changed.some(({ wrong }) => wrong?.selector === "mirlit");
-    const problem = isFound ? undefined : changed.map(({ source, result }) => `${source} => ${result}`).join("\n");
+
+    const problem = changed.some(isWrong)
+      ? undefined
+      : changed.map(({ source, result }) => `${source} => ${result}`).join("\n");
     return { name: `${edit.file}:${line}: ${edit.old} to ${edit.replacement}`, problem };
   }
 

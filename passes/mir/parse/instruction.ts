@@ -7,7 +7,7 @@ import type { Annotations, Instruction, InstructionDetails } from "../instructio
 import type { Metadata } from "../ir/module.ts";
 import type { MemoryOperand } from "../memory.ts";
 import { subsetNotes } from "../module.ts";
-import { immediate, isImplicit, type Operand } from "../operands.ts";
+import { immediate, isImplicit, type Operand, type RegisterOperand } from "../operands.ts";
 import type { Register } from "../registers.ts";
 import { parseAsmWords } from "./inline-asm.ts";
 import type { Lexer } from "./lexer.ts";

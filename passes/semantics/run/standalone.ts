@@ -165,7 +165,9 @@ export function standalone(
       const details = { isLoad, isStore, isVolatile, ordering, failureOrdering, addressSpace };
       return memoryAccess("load", type, alignmentOf(access), details);
     });
-    const copy = into.insert(fn.adopt(instruction.descriptor, operands.map(copyOf), { flags, memory }));
+    // The symbol of inline assembly is its text.
+    const copied = operands.map((operand, at) => (at === 0 && opcode === "INLINEASM" ? operand : copyOf(operand)));
+    const copy = into.insert(fn.adopt(instruction.descriptor, copied, { flags, memory }));
     if (opcode === "COPY") widenSource(copy);
   }
 
