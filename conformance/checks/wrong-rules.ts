@@ -41,7 +41,9 @@ function mutantsOf(triple: string, seed: number, count: number): { results: Resu
       if (typeof ran === "string") throw new InputError(ran);
       return ran.filter((rule) => isChanged(rule) && rule.run !== "not run");
     }
-    const isWrong = ({ wrong }: ListedRule): boolean => wrong?.selector === "mirlit";
+    // LLVM's llc may be wrong on the same test, for a reason of its own.
+    const isWrong = ({ wrong, llc }: ListedRule): boolean =>
+      wrong !== undefined && (wrong.selector === "mirlit" || llc?.outcome === "agrees");
     const first = runChanged(opcodes.slice(0, INSTRUCTIONS_RUN));
     const changed = first.some(isWrong) || opcodes.length <= INSTRUCTIONS_RUN ? first : runChanged(opcodes);
     if (changed.length === 0) return "change only rules that are not run";

@@ -15,9 +15,6 @@ const FLAGS: MappedRegister = {
   store: (offset) => `mrs r0, apsr; str r0, [lr, #${offset}]`,
 };
 
-/** MVE reuses NEON's encodings. */
-const needsMProfile = ({ has }: Subtarget): boolean => has("mve") || has("v8.1m.main");
-
 const moving = (register: string, value: number): string =>
   `movw ${register}, #${value & 0xffff}; movt ${register}, #${value >>> 16}`;
 
@@ -25,7 +22,7 @@ function harness(subtarget: Subtarget): Harness | undefined {
   const { architecture } = subtarget.triple;
   if (architecture.includes("eb")) return undefined;
   const isThumb = subtarget.has("thumb-mode");
-  const doubles = range(0, needsMProfile(subtarget) ? 15 : 31).map((n) => mapped(`D${n}`, "v", 8));
+  const doubles = range(0, 31).map((n) => mapped(`D${n}`, "v", 8));
   // The function's own architecture may be too old for these instructions.
   const mode = `.arch armv7-a; .${isThumb ? "thumb" : "arm"}`;
   return {
@@ -66,11 +63,12 @@ const THUMB_HALF: Relocation["fields"] = [
 
 export default {
   harness,
-  processor(subtarget, qemu = 0) {
-    if (!needsMProfile(subtarget)) return { cpu: "max" };
-    if (!subtarget.has("thumb-mode")) return { lacks: "has no processor with both MVE and Arm mode" };
-    return qemu >= 602 ? { cpu: "cortex-m55" } : { lacks: "cannot be told to use MVE" };
-  },
+  processor: ({ has }) => (has("mve") && !has("thumb-mode") ? { lacks: "has MVE only in Thumb mode" } : { cpu: "max" }),
+  // qemu 7 cannot run an M-profile program. Much of MVE is encoded as the same operation of NEON's, but not all.
+  distrust: (fn) =>
+    hasOpcode(fn, /^(MVE_|t2CS(EL|INC|INV|NEG))/)
+      ? "it is for Armv8.1-M, and ran on an A-profile processor"
+      : undefined,
   flushesSubnormals: (fn) => hasOpcode(fn, FLUSHES),
   relocations: {
     2: { value: absolute }, // ABS32

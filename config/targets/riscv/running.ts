@@ -121,7 +121,10 @@ const RELOCATIONS: TargetRunning["relocations"] = {
 export default {
   harness,
   processor,
-  distrust: (fn, qemu) =>
-    qemu && qemu < 800 && hasOpcode(fn, /^CTZW$/) ? "qemu gets ctzw wrong before 8.0" : undefined,
+  distrust(fn, qemu) {
+    if (qemu && qemu < 800 && hasOpcode(fn, /^CTZW$/)) return "qemu gets ctzw wrong before 8.0";
+    const isLost = qemu && !fn.subtarget.has("64bit") && hasOpcode(fn, /^FSGNJ[NX]_H_INX$/);
+    return isLost ? "on RV32, qemu drops the result of Zhinx's fsgnjn.h and fsgnjx.h" : undefined;
+  },
   relocations: RELOCATIONS,
 } satisfies TargetRunning;

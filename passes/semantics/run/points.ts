@@ -7,6 +7,7 @@ import type { RegisterOperand } from "../../mir/operands.ts";
 import { showOperand } from "../../mir/print/operands.ts";
 import { showRegister } from "../../mir/print/registers.ts";
 import { isPhysical, type Register } from "../../mir/registers.ts";
+import type { RegisterClass } from "../../target/data.ts";
 import type { TargetSemantics } from "../hooks.ts";
 import { isLeaving } from "../opcodes/calls.ts";
 
@@ -28,6 +29,15 @@ export function physicalOperands({ operands }: Instruction, isDef: boolean): Reg
 
 export function overlap(fn: MachineFunction, a: Register, b: Register): boolean {
   return fn.description.overlap(fn.describe(a), fn.describe(b));
+}
+
+/** Those of the class that are neither reserved nor overlap one that is taken. */
+export function freeRegisters(fn: MachineFunction, { members }: RegisterClass, taken: readonly Register[]): Register[] {
+  const reserved = (fn.module.conventions.reservedRegisters?.(fn) ?? []).filter((name) =>
+    fn.description.register(name),
+  );
+  const avoided = [...taken, ...reserved.map((name) => fn.physical(name))];
+  return members.map((name) => fn.physical(name)).filter((each) => !avoided.some((other) => overlap(fn, each, other)));
 }
 
 function kindOf(instruction: Instruction, uses: ReadonlySet<string>): Point["kind"] | undefined {

@@ -7,7 +7,7 @@ import { placeOf, registerWidth } from "../machine/places.ts";
 import type { Program } from "../machine/program.ts";
 import { passedRegisters } from "../opcodes/calls.ts";
 import { NotRunError } from "./hooks.ts";
-import { overlap, type Point, pointsOf } from "./points.ts";
+import { freeRegisters, type Point, pointsOf } from "./points.ts";
 import type { RegisterMap } from "./register-map.ts";
 
 /** A pause in the selected function. */
@@ -39,17 +39,10 @@ const named = (fn: MachineFunction, registers: readonly Register[]): Map<string,
 function homeFor(fn: MachineFunction, operand: Register, taken: readonly Register[], map: RegisterMap): Register {
   const registerClass = fn.registers.classOf(operand);
   if (!registerClass) throw new NotRunError(`selection gives ${showRegister(fn, operand)} no register class`);
-  const reserved = (fn.module.conventions.reservedRegisters?.(fn) ?? []).filter((name) =>
-    fn.description.register(name),
-  );
-  const avoided = [...taken, ...reserved.map((name) => fn.physical(name))];
-  const bits = fn.description.classSize(registerClass, fn.subtarget.hardwareMode);
-  const isFree = (register: Register): boolean => !avoided.some((other) => overlap(fn, register, other));
-  // A mask register's class may be wider than all that the loop saves of it.
-  const isMapped = (register: Register): boolean => map.has(placeOf(fn, register, Math.min(bits, 8)));
-  const name = registerClass.members.find((each) => isFree(fn.physical(each)) && isMapped(fn.physical(each)));
-  if (name === undefined) throw new NotRunError(`no ${registerClass.name} is in the target's register map`);
-  return fn.physical(name);
+  // The loop may save only the low part of it.
+  const home = freeRegisters(fn, registerClass, taken).find((register) => map.has(placeOf(fn, register, 1)));
+  if (!home) throw new NotRunError(`no ${registerClass.name} is in the target's register map`);
+  return home;
 }
 
 function probeAt(generic: Point, point: Point, name: string, map: RegisterMap): Probe {

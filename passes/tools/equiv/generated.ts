@@ -2,13 +2,12 @@
 import { availableParallelism } from "node:os";
 import { chunks } from "../../../support/chunks.ts";
 import { limiter } from "../../../support/concurrency.ts";
-import { InputError, render } from "../../../support/diagnostics.ts";
+import { InputError } from "../../../support/diagnostics.ts";
 import { WorkerPool } from "../../../support/process/pool.ts";
-import { SourceFile } from "../../../support/source.ts";
-import { type GeneratedTest, irModuleOf, mirOf } from "../../llc/generated-tests.ts";
+
+import type { GeneratedTest } from "../../llc/generated-tests.ts";
 import { LIMITS } from "../../llc/limits.ts";
 
-import type { TargetPlugin } from "../../load/plugin.ts";
 import type { Effort } from "../../semantics/search.ts";
 import type { Verdict } from "../../semantics/verdict.ts";
 import type { SelectedRequest } from "./selected.ts";
@@ -32,55 +31,6 @@ type TestList = Pick<GeneratedRequest, "tests" | "effort">;
 
 export type GeneratedAnswer =
   { readonly verdicts: readonly Verdict[] } | { readonly error: string } | { readonly bug: string };
-
-/** In a worker. */
-export async function answerGenerated(
-  request: GeneratedRequest,
-  plugins: readonly TargetPlugin[],
-): Promise<GeneratedAnswer> {
-  const [{ readAll, targetOf }, { optionsOf }, { compareSelected }, { placeInHooks }, { MirFile }] = await Promise.all([
-    import("./files.ts"),
-    import("./llc-call.ts"),
-    import("./selected.ts"),
-    import("../../load/hooks-module.ts"),
-    import("../../mir/parse/module.ts"),
-  ]);
-  const reading = { ...request, plugins, options: optionsOf(request.args).options };
-  try {
-    const target = await targetOf(reading);
-    /** One function that cannot be read must not cost the others. */
-    async function compare(some: readonly SelectedTest[]): Promise<Verdict[]> {
-      const tests = some.map(({ test }) => test);
-      const texts = [mirOf(tests), irModuleOf(tests) + some.map(({ document }) => document).join("")];
-      const files = texts.map((text) => new MirFile(new SourceFile("<tests>", text)));
-      const modules = await readAll(files, target, reading.options).catch((error) =>
-        error instanceof InputError ? error : Promise.reject(error),
-      );
-      if (!(modules instanceof InputError)) {
-        const versions = tests.map(({ name }) => ({ before: modules[0].get(name)!, after: modules[1].get(name)! }));
-        return compareSelected(versions, target, request);
-      }
-      if (some.length === 1)
-        return [
-          { kind: "UNKNOWN", name: tests[0].name, detail: `its selected code cannot be read: ${modules.message}` },
-        ];
-      return [...(await compare(some.slice(0, some.length >> 1))), ...(await compare(some.slice(some.length >> 1)))];
-    }
-    return { verdicts: await compare(request.tests) };
-  } catch (error) {
-    const range = placeInHooks(error);
-    if (!range && !(error instanceof InputError)) return { bug: String((error as Error).stack) };
-    const diagnostic =
-      error instanceof InputError
-        ? error.diagnostic
-        : { severity: "error" as const, message: (error as Error).message, range };
-    return {
-      error: render(diagnostic)
-        .replace(/^error: /, "")
-        .trimEnd(),
-    };
-  }
-}
 
 /** Gives the verdicts of each list of tests, in order. */
 export async function compareGenerated(
