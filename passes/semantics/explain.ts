@@ -3,7 +3,7 @@ import { showInstruction } from "../mir/print/instruction.ts";
 import { showRegister } from "../mir/print/registers.ts";
 import { isVirtual, type Register, virtualIndex } from "../mir/registers.ts";
 import type { Type } from "../target/types.ts";
-import type { Input, Source } from "./inputs/input.ts";
+import type { Drawn, Input, Source } from "./inputs/input.ts";
 import { ones } from "./machine/bits.ts";
 import { type Cell, pack, termsOf } from "./machine/cell.ts";
 import type { EventKind } from "./machine/events.ts";
@@ -35,7 +35,7 @@ function showSource(from: Source, layout: Layout): string {
 }
 
 /** `rest` is what the input fills with junk. */
-export function showInput({ draws: all, undefFill }: Input, layout: Layout, rest: string = "undefined bits"): string {
+export function showInput({ draws: all, undefFill }: Drawn, layout: Layout, rest: string = "undefined bits"): string {
   // Where a temporary or a constant lies is seldom the cause.
   const draws = all.filter(
     ({ shape, value }) => shape.role !== "object" || layout.objectAt(value)?.visibility !== "hidden",

@@ -1,4 +1,4 @@
-import type { Harness, MappedRegister, RelocationSite, Subtarget, TargetRunning } from "mirlit/target";
+import type { Harness, Instruction, MappedRegister, RelocationSite, Subtarget, TargetRunning } from "mirlit/target";
 import { absolute, range, relative } from "../common-running.ts";
 
 // RSP holds the address of the state.
@@ -52,9 +52,18 @@ resume: movq %rbx, ${state}; movl $${state}, %esp
 
 const toGot = ({ got, symbol, addend, place }: RelocationSite): bigint => got(symbol) + addend - place;
 
+function isEmptyDoubleShift({ opcode, operands: [, , , amount] }: Instruction): boolean {
+  const width = /^SH[LR]D(\d+)rri8/.exec(opcode)?.[1];
+  return width !== undefined && amount.kind === "immediate" && amount.value % BigInt(width) === 0n;
+}
+
 export default {
   harness,
   processor: () => ({ cpu: "max" }),
+  distrust: (fn) =>
+    fn.blocks.some((block) => block.instructions().some(isEmptyDoubleShift))
+      ? "after selection, llc may turn an SHRD by 0 into an SHLD"
+      : undefined,
   relocations: {
     1: { value: absolute, bytes: 8 }, // 64
     2: { value: relative, isChecked: true }, // PC32

@@ -4,7 +4,7 @@ import { getOrAdd } from "../../../support/maps.ts";
 import { ones } from "../machine/bits.ts";
 import { Bytes, type Span } from "../machine/bytes.ts";
 import { defined } from "../machine/packed.ts";
-import type { Place } from "../machine/places.ts";
+import { type Place, sharesBits } from "../machine/places.ts";
 import type { Shape } from "./shapes.ts";
 
 /** Memory has new contents in each epoch, which starts where another thread or a call may have written it. */
@@ -27,6 +27,9 @@ export interface Draw {
 /** What AFTER finds in undefined bits. A number is the seed of random bits, and a map has a solver's choices, by term. */
 export type UndefFill = "zeros" | "ones" | number | ReadonlyMap<number, bigint>;
 
+/** An input, once it has been drawn. */
+export type Drawn = Pick<Input, "draws" | "undefFill">;
+
 type Supply = (shape: Shape, earlier: readonly Draw[], from: Source) => bigint;
 
 export class Input {
@@ -34,6 +37,8 @@ export class Input {
   readonly undefFill: UndefFill;
   readonly #supply: Supply;
   readonly #units = new Map<string, { readonly width: number; readonly bits: bigint }>();
+  /** Registers that are not cut into units, as none that overlaps them has been read. Most never are. */
+  #wholes: { readonly place: Place; readonly value: bigint }[] | undefined = [];
   readonly #memories: Bytes[] = [];
   #named: Map<string, Draw> | undefined;
 
@@ -48,6 +53,22 @@ export class Input {
   }
 
   register(place: Place, shape: Shape): bigint {
+    if (this.#wholes?.every((each) => !sharesBits(each.place, place))) {
+      const draw = this.#draw({ kind: "register", place }, shape);
+      this.#wholes.push({ place, value: draw.value });
+      return draw.value;
+    }
+    for (const {
+      place: { pieces },
+      value,
+    } of this.#wholes ?? [])
+      for (const { unit, offset, width } of pieces)
+        this.#units.set(unit, { width, bits: (value >> offset) & ones(width) });
+    this.#wholes = undefined;
+    return this.#fromUnits(place, shape);
+  }
+
+  #fromUnits(place: Place, shape: Shape): bigint {
     const { pieces } = place;
     let draw: Draw | undefined;
     let value = 0n;

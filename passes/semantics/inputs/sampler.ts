@@ -6,7 +6,7 @@ import { formatOfWidth } from "../opcodes/soft-float.ts";
 import type { Term } from "../terms/term.ts";
 import { sampleFloat, sampleTie, sampleUnit } from "./floats.ts";
 import type { Hints } from "./hints.ts";
-import { type Draw, Input, type UndefFill } from "./input.ts";
+import { type Draw, type Drawn, Input, type UndefFill } from "./input.ts";
 import type { Shape } from "./shapes.ts";
 
 const KINDS = ["edge", "edge", "random", "random", "small", "magnitude", "run", "constant", "echo", "echo"] as const;
@@ -46,7 +46,7 @@ export class Sampler {
   }
 
   /** `comparisons` hold their values from the run on `last`. */
-  next(last: Input | undefined, comparisons: readonly (readonly [Term, Term])[]): Input {
+  next(last: Drawn | undefined, comparisons: readonly (readonly [Term, Term])[]): Input {
     const nudges = ++this.#drawn % NUDGE_PERIOD === NUDGE_PERIOD - 1 && comparisons.length > 0;
     return nudges && last?.draws.length ? this.#nudged(last.draws, comparisons) : this.#fresh();
   }

@@ -18,6 +18,11 @@ export interface Place {
   readonly pieces: readonly Piece[];
 }
 
+export function sharesBits(a: Place, b: Place): boolean {
+  for (const { unit } of a.pieces) for (const other of b.pieces) if (other.unit === unit) return true;
+  return false;
+}
+
 export function registerWidth(fn: MachineFunction, register: Register): number {
   const { description, subtarget } = fn;
   const info = fn.describe(register);

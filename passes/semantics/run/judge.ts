@@ -1,6 +1,6 @@
 // Runs one function's trials, and shrinks an input on which it goes wrong.
 import { chunks } from "../../../support/chunks.ts";
-import type { Input, UndefFill } from "../inputs/input.ts";
+import type { Drawn, UndefFill } from "../inputs/input.ts";
 import { bitLength, ones } from "../machine/bits.ts";
 import { type Executor, HANG, LACKS_INSTRUCTION } from "./executor.ts";
 import { NotRunError } from "./hooks.ts";
@@ -9,7 +9,7 @@ import type { Reference } from "./reference.ts";
 import type { Trial } from "./trial.ts";
 
 export interface Failure extends Mismatch {
-  readonly input: Input;
+  readonly input: Drawn;
   /** How the program died, if it did. */
   readonly death?: string;
 }

@@ -1,7 +1,7 @@
 // Runs the generic version, on inputs that are moved until each of its accesses lands in memory that exists.
 import { Random } from "../../../support/random.ts";
 import type { Hints } from "../inputs/hints.ts";
-import { Input, type UndefFill } from "../inputs/input.ts";
+import { type Drawn, Input, type UndefFill } from "../inputs/input.ts";
 import { Sampler } from "../inputs/sampler.ts";
 import type { Shape } from "../inputs/shapes.ts";
 import { ones } from "../machine/bits.ts";
@@ -182,7 +182,7 @@ export class Reference {
     };
     const sampler = new Sampler(seed, hints, { choose: inArena, hasJunk: true });
     const trials: Trial[] = [];
-    let last: Input | undefined;
+    let last: Drawn | undefined;
     for (let tried = 0, wanted = inputs; trials.length < wanted && tried < DRAWS_PER_INPUT * wanted; tried++) {
       const input = sampler.next(last, this.#evaluator.program.comparisons);
       const trial = this.#trial(input, random);

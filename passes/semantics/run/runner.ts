@@ -18,6 +18,7 @@ import { assemblyOf, type Compiled, compile } from "./compile.ts";
 import { type Emulator, findEmulator } from "./emulator.ts";
 import { Executor } from "./executor.ts";
 import { type Harness, NotRunError, type TargetRunning } from "./hooks.ts";
+import { defineInputs } from "./implicit-inputs.ts";
 import type { Subject } from "./job.ts";
 import { Judge } from "./judge.ts";
 import { assembleLoop, type Loop, loopAssembly } from "./loop.ts";
@@ -98,6 +99,7 @@ async function setUp(fn: MachineFunction, { llc, emulator: given, running }: Run
 const nameOf = ({ qemu }: Emulator): string => (qemu ? `qemu ${Math.floor(qemu / 100)}.${qemu % 100}` : "the emulator");
 
 function meaningOf({ before, after }: Versions, { semantics, running }: RunSettings): Program {
+  defineInputs(before, after);
   const world = new World({ avoidsSubnormals: running.flushesSubnormals?.(after) === true });
   const program = translate(before, "before", semantics, world);
   world.shareEscaped(program);

@@ -1,16 +1,16 @@
 // One input, with all that the selected code must do on it. The generic version's run says what that is.
-import { getOrAdd } from "../../../support/maps.ts";
+import { memoized } from "../../../support/memoized.ts";
 import type { MachineFunction } from "../../mir/function.ts";
 import type { Register } from "../../mir/registers.ts";
 import { scalar, type Type } from "../../target/types.ts";
-import type { Input } from "../inputs/input.ts";
+import type { Drawn } from "../inputs/input.ts";
 import { plainShape } from "../inputs/shapes.ts";
 import { ones } from "../machine/bits.ts";
 import { LINE_BYTES, type Span } from "../machine/bytes.ts";
 import type { Event, Machine, RegisterWrite, Watcher } from "../machine/machine.ts";
 import type { Snapshot } from "../machine/memory.ts";
 import { defined, type Packed } from "../machine/packed.ts";
-import { type Place, placeOf, registerWidth } from "../machine/places.ts";
+import { type Place, placeOf, registerWidth, sharesBits } from "../machine/places.ts";
 import type { CodeBlock } from "../machine/program.ts";
 import { holds, type Region } from "./address-space.ts";
 import { NotRunError } from "./hooks.ts";
@@ -39,13 +39,15 @@ export interface Pause {
 }
 
 export interface Trial {
-  readonly input: Input;
+  readonly input: Drawn;
   /** The lines around each access, as they are on entry. */
   readonly memory: Lines;
   readonly pauses: readonly Pause[];
   /** A trap comes after the last pause. */
   readonly traps: boolean;
 }
+
+const NO_LINES: Lines = new Map();
 
 const overlaid = ({ bits, undef, poison }: Packed, above: Span | undefined): Packed => {
   const kept = ~(above?.present ?? 0n);
@@ -111,12 +113,11 @@ export class TrialRecorder implements Watcher {
 
   /** Of the physical registers that a probe names. One that was last written in part is left out. */
   #lastValues({ registers, copies }: Probe): Expected[] {
+    if (registers.size === copies.length) return [];
     return [...registers.values()].flatMap((register) => {
       if (copies.some(({ to }) => to === register)) return [];
       const whole = this.#placeOf(register);
-      const shares = ({ pieces }: Place): boolean =>
-        pieces.some(({ unit }) => whole.pieces.some((each) => each.unit === unit));
-      const last = this.#writes.findLast(({ place }) => shares(place));
+      const last = this.#writes.findLast(({ place }) => sharesBits(place, whole));
       if (last) return last.place.name === whole.name ? { ...last, label: whole.name } : [];
       const type = scalar(whole.width);
       return { label: whole.name, type, place: whole, value: this.#machine.readRegister(whole, plainShape(type)) };
@@ -171,7 +172,12 @@ export class TrialRecorder implements Watcher {
       this.#pauses.at(-1)!.memory = held;
     }
     const pauses = ending === "cut" ? this.#pauses.slice(0, mostPauses) : this.#pauses;
-    return { input, memory: initial, pauses, traps: ending === "trap" };
+    return {
+      input: { draws: input.draws, undefFill: input.undefFill },
+      memory: initial.size > 0 ? initial : NO_LINES,
+      pauses,
+      traps: ending === "trap",
+    };
   }
 }
 
@@ -183,7 +189,8 @@ export function observesAnything({ pauses, traps }: Trial): boolean {
 
 /** Gives the place of a register, whole or of that width, and remembers it. */
 export function placesIn(fn: MachineFunction): (register: Register, width?: number) => Place {
-  const known = new Map<string, Place>();
-  return (register, width) =>
-    getOrAdd(known, `${register} ${width}`, () => placeOf(fn, register, width ?? registerWidth(fn, register)));
+  const byRegister = memoized((register: Register) =>
+    memoized((width: number | undefined) => placeOf(fn, register, width ?? registerWidth(fn, register))),
+  );
+  return (register, width) => byRegister(register)(width);
 }

@@ -6,7 +6,7 @@ import { placeInHooks } from "../../load/hooks-module.ts";
 import type { LoadedTarget } from "../../load/load.ts";
 import type { TargetPlugin } from "../../load/plugin.ts";
 import { MirFile } from "../../mir/parse/module.ts";
-import { defineInputs } from "../../semantics/run/generated-inputs.ts";
+
 import type { Verdict } from "../../semantics/verdict.ts";
 import { readAll, targetOf } from "./files.ts";
 import type { GeneratedAnswer, GeneratedRequest, SelectedTest } from "./generated.ts";
@@ -35,7 +35,7 @@ async function compare(
     ];
   }
   const versions = tests.map(({ name }) => ({ before: modules[0].get(name)!, after: modules[1].get(name)! }));
-  for (const { before, after } of versions) defineInputs(before, after);
+
   return compareSelected(versions, target, request);
 }
 
