@@ -78,6 +78,8 @@ const listRules = () => ["rules", "--format=tsv"];
 
 const generateTests = () => ["llc", "-run-pass=instruction-select-testgen", "-testgen-set-all-features", "/dev/null"];
 
+const runRules = (cwd: string) => ["rules", `--llc=${join(env.LLVM_BIN, "llc")}`, "--run", "--show=summary", "-o", cwd];
+
 function besideNode(argsFor: (cwd: string) => string[]): Prepare {
   return (cwd) => {
     const argv = [...MIRLIT, ...argsFor(cwd)];
@@ -116,6 +118,7 @@ export const COMPARISONS: Readonly<Record<string, Comparison>> = {
   "import-cold": { needs: LLVM, asLong: 1.5, rounds: 2, prepare: besideTableGen("cold", listRules) },
   "import-cached": { needs: LLVM, asFast: 10, rounds: 2, prepare: besideTableGen("cached", listRules) },
   "testgen-cached": { needs: LLVM, asFast: 1, rounds: 2, prepare: besideTableGen("cached", generateTests) },
+  "run-cached": { needs: LLVM, asLong: 15, rounds: 2, prepare: besideTableGen("cached", runRules) },
   "round-trip": {
     needs: ["LLVM_BIN"],
     prepare(cwd) {

@@ -102,7 +102,7 @@ export const running = defineCheck({
   random      random functions, through the three passes; --count is for each of ${SUBTARGETS.length} subtargets
   tests       the functions of selector tests`,
   options: { ...SEED_OPTIONS, llvm: { kind: "flag", help: "For tests: run what LLVM's llc selects" } },
-  records: "differences",
+
   run(report, options, [kind, ...rest]) {
     if (kind === "rules") return runRules(report, rest);
     if (kind === "random") return runRandom(report, seedsOf(options, 200));

@@ -1,6 +1,9 @@
 // Bash hides its calls of llc. A script in front of each notes its arguments and input, so that it can be made again.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { programFor } from "../config/programs.ts";
 import { NO_BYTES, PipeBuffer } from "./buffers.ts";
+import { shimFolder } from "./shims.ts";
 import type { Rerun, Shell, ToolCallRecord } from "./state.ts";
 
 /** A later line may overwrite the input, so it is copied. */
@@ -49,7 +52,15 @@ export async function replayCalls(
         existsSync(`${folder}/${name}/${file}`) ? readFileSync(`${folder}/${name}/${file}`) : NO_BYTES;
       const [cwd, program, ...args] = new TextDecoder().decode(read("words")).split("\0").slice(0, -1);
       const place = { cwd, env: shell.env };
-      if (program) await replay({ ...place, args, stdin: read("stdin"), rerun: rerunning(program, place, shell) });
+      if (!program) continue;
+      const isShim = dirname(program) === shimFolder(shell.processes.scratch, shell.config);
+      const llc = (isShim && programFor("llc", cwd, shell.env.PATH, shell.config)) || program;
+      await replay({
+        ...place,
+        args,
+        stdin: read("stdin"),
+        rerun: { ...rerunning(program, place, shell), program: llc },
+      });
     }
   } finally {
     rmSync(folder, { recursive: true, force: true });

@@ -16,6 +16,7 @@ export interface ToolCallRecord extends Pick<ToolContext, "args" | "cwd" | "env"
 }
 
 export interface Rerun {
+  /** A path, or `builtin` where a script stands in for that. */
   readonly program: string;
   readonly run: (
     args: readonly string[],

@@ -1,6 +1,6 @@
 // Limits on running selected code.
 
-/** For all the inputs of one function. */
+/** With no output. A program prints after each 512 inputs of a function. */
 export const RUN_SECONDS = 4;
 
 /** Steps that the generic version may take on one input, beyond running each of its instructions once. */

@@ -79,11 +79,10 @@ function kept<Value>(
 
 async function setUp(fn: MachineFunction, { llc, emulator: given, running }: RunSettings): Promise<Setup> {
   const { subtarget } = fn;
-  const harness = running.harness?.(subtarget);
-  if (!harness)
-    throw new NotRunError(
-      `mirlit cannot run ${subtarget.triple.architecture} code; a hooks module may export 'running'`,
-    );
+  if (!running.harness)
+    throw new NotRunError(`to run ${subtarget.triple.architecture} code, a hooks module must export 'running'`);
+  const harness = running.harness(subtarget);
+  if (!harness) throw new NotRunError(`the target has no loop for ${subtarget.triple.text} with its features`);
   const { architecture, triple, features } = harness;
   const { program, env } = llc.options;
   const emulator = await kept(EMULATORS, [architecture, given, env.PATH], () =>
