@@ -106,8 +106,8 @@ export function updateTestgen(cx: ToolContext): Promise<ExitStatus> {
       return pair;
     }
     if (runTools) {
-      for (const warning of unverified(notes, names.selected)) cx.warn(warning);
       requireOneSame(notes);
+      for (const warning of unverified(notes, names.selected)) cx.warn(warning);
       const count = (wanted: string): number => notes.verdicts.filter(({ kind }) => kind === wanted).length;
       cx.stderr.write(`Semantics: ${count("SAME")} same, 0 different, ${count("UNKNOWN")} unknown\n`);
     }

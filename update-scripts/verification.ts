@@ -22,6 +22,11 @@ export function unverified({ verdicts }: Notes, file: string): Diagnostic[] {
 }
 
 export function requireOneSame({ verdicts }: Notes): void {
-  if (!verdicts.some(({ kind }) => kind === "SAME"))
-    throw new InputError("--verify decided none of the functions, so nothing vouches for the new checks");
+  if (verdicts.some(({ kind }) => kind === "SAME")) return;
+  const first = verdicts.slice(0, 1).map((each): Diagnostic => ({ severity: "note", message: showVerdict(each) }));
+  throw new InputError(
+    "--verify decided none of the functions, so nothing vouches for the new checks",
+    undefined,
+    first,
+  );
 }

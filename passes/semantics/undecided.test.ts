@@ -77,8 +77,8 @@ test("--verify-semantics counts what it did not check, and fails if it decided n
   assert.equal(none.status, 1);
   assert.match(none.stderr, /error: --verify-semantics decided nothing/);
   for (const line of [
-    "0 same, 0 different, 1 unknown",
-    "1 call(s) of llc ran no pass from generic MIR to generic MIR: not checked",
+    "0 same, 0 different, 2 unknown",
+    "1 unknown: its instructions are selected, and no llc is given to assemble them",
     "1 call(s) of llc failed: not checked",
     "1 RUN line(s) ran llc through another program, or by another name: not checked",
   ])
