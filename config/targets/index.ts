@@ -52,7 +52,10 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
     parts: {
       subtargets: () => import("./amdgpu/subtargets.ts"),
       conventions: () => import("./amdgpu/conventions.ts"),
+      conditions: () => import("./amdgpu/conditions.ts"),
       legality: () => import("./amdgpu/legality/index.ts"),
+      selection: () => import("./amdgpu/selection/index.ts"),
+      examples: () => import("./amdgpu/examples.ts"),
       semantics: () => import("./amdgpu/semantics.ts"),
     },
   },

@@ -1,5 +1,6 @@
 // Checks of one rule that no instructions can pass together.
 
+import type { MachineModule } from "../mir/module.ts";
 import { operandName } from "../rules/matcher/explain.ts";
 import { bankForClass } from "../rules/matcher/values.ts";
 import { checkOf, checksOf, intrinsicOf } from "../rules/queries.ts";
@@ -12,9 +13,9 @@ import type { Binding, Bindings } from "./bindings.ts";
 import { typeIn } from "./bindings.ts";
 
 /** A class whose bank the rule asks for, though no bank covers it. */
-export function classWithoutBank(bindings: Bindings, description: TargetDescription): string | undefined {
+export function classWithoutBank(bindings: Bindings, module: MachineModule): string | undefined {
   const checks = bindings.flat().flatMap((binding) => checksOf(binding.checks, "bank"));
-  return checks.find(({ registerClass }) => !bankForClass(description, registerClass))?.registerClass;
+  return checks.find(({ registerClass }) => !bankForClass(module, registerClass))?.registerClass;
 }
 
 function isScalableConstant({ checks }: Binding): boolean {

@@ -19,7 +19,7 @@ export interface FunctionConfig {
   readonly situation: EvalContext & { readonly subtarget: Subtarget };
 }
 
-export interface FeatureScope extends Pick<TargetExamples, "fixedFeatures" | "validSubtarget"> {
+export interface FeatureScope extends Pick<TargetExamples, "fixedFeatures" | "validSubtarget" | "subtargets"> {
   /** llc's options. */
   readonly settings: EvalContext["settings"];
   /** Without it every function has the command line's features, and no attributes of its own. */
@@ -70,7 +70,9 @@ export class FeatureSolver {
   readonly #scope: FeatureScope;
   readonly #solve: Solver;
   readonly #fixedFeatures: ReadonlySet<string>;
-  readonly #solutions = new Map<string, FunctionConfig | undefined>();
+  /** Those of the target's list that the description has. Empty if features are chosen one by one. */
+  readonly #listed: readonly FunctionConfig[];
+  readonly #solutions = new Map<string, readonly FunctionConfig[]>();
   readonly #settings = new Map<string, FunctionConfig>();
 
   constructor(module: MachineModule, evaluator: CxxEvaluator, scope: FeatureScope) {
@@ -82,6 +84,16 @@ export class FeatureSolver {
     // llc puts -mattr after a function's own features, so it has the last word.
     const given = this.plain.ir.attributes.get("target-features")?.split(",") ?? [];
     this.#fixedFeatures = new Set([...(scope.fixedFeatures ?? []), ...given.map((feature) => feature.slice(1))]);
+    const isFree = scope.setsFeatures && !this.plain.ir.attributes.has("target-cpu");
+    const listed = (isFree ? (scope.subtargets ?? []) : []).map(({ cpu, features, attributes }) => {
+      const strings = Object.entries({
+        ...attributes,
+        "target-cpu": cpu,
+        ...(features && { "target-features": features }),
+      });
+      return this.#configOf({ keywords: [], strings: new Map(strings) });
+    });
+    this.#listed = listed.filter(({ situation }) => situation.subtarget.warnings.length === 0);
   }
 
   formulaOf(conditions: readonly Snippet[]): Formula {
@@ -104,11 +116,29 @@ export class FeatureSolver {
     return missing.length > 0 || choices.length === 0 ? missing : ["features that those which are fixed rule out"];
   }
 
-  /** All of `needed` hold, and of each list in `avoided` at least one does not. */
-  choose(needed: readonly Snippet[], avoided: readonly (readonly Snippet[])[]): FunctionConfig | undefined {
+  /** The best first. All of `needed` hold, and of each list in `avoided` at least one does not. */
+  choose(needed: readonly Snippet[], avoided: readonly (readonly Snippet[])[]): readonly FunctionConfig[] {
     const key = [needed, ...avoided].map((conditions) => conditions.map(({ code }) => code).join("\0")).join("\0\0\0");
-    return getOrAdd(this.#solutions, key, () =>
-      this.#validConfigFor(allOf([this.formulaOf(needed), ...avoided.map((each) => negate(this.formulaOf(each)))])),
+    return getOrAdd(this.#solutions, key, () => {
+      const formula = allOf([this.formulaOf(needed), ...avoided.map((each) => negate(this.formulaOf(each)))]);
+      const configs =
+        this.#listed.length > 0
+          ? this.#listed.map((base) => this.#configOn(base, formula))
+          : [this.#validConfigFor(formula)];
+      return configs.filter((each) => each !== undefined);
+    });
+  }
+
+  /** Only attributes may be added to a listed subtarget. */
+  #configOn({ attributes, situation }: FunctionConfig, formula: Formula): FunctionConfig | undefined {
+    const isOpen = ({ kind, name }: Atom): boolean =>
+      kind === "attribute" && !name.startsWith("target-") && !attributes.strings.has(name);
+    const rest = simplify(formula, (atom) =>
+      isOpen(atom) ? undefined : isUnknown(atom) || atomHolds(atom, situation),
+    );
+    const added = this.#configFor(rest)?.attributes;
+    return (
+      added && this.#configOf({ keywords: added.keywords, strings: new Map([...added.strings, ...attributes.strings]) })
     );
   }
 

@@ -92,8 +92,8 @@ export class Generator {
 
   examine(rule: Rule): Finding {
     const bindings = bindingsOf(rule);
-    const bankless = classWithoutBank(bindings, this.#module.target.description);
-    const config = bankless ? undefined : this.#features.choose(rule.features, []);
+    const bankless = classWithoutBank(bindings, this.#module);
+    const config = bankless ? undefined : this.#features.choose(rule.features, []).at(0);
     const first = config && this.#runner.try({ rule, bindings, config, picks: new Map() });
     if (first?.obstacles.length === 0) return { rule, group: "confirmed", node: { trial: first, avoided: [] } };
     return { rule, ...this.#examineFailure(rule, first, bankless) };

@@ -24,11 +24,23 @@ export interface Example {
 /** Operands of this type that may match, the most typical first. `selectAddrModeIndexed<32>` gets `32`. */
 export type Examples = (type: Type, ...templateArguments: number[]) => readonly Example[];
 
+export interface ExampleSubtarget {
+  readonly cpu: string;
+  /** As `+a,-b`. */
+  readonly features?: string;
+  /** Of the function. */
+  readonly attributes?: Readonly<Record<string, string>>;
+}
+
 export interface TargetExamples {
   /** By the function that a GIComplexOperandMatcher names, without template arguments. */
   readonly complexPatterns?: Readonly<Record<string, Examples>>;
   /** By the name of a fragment that has a GISelLeafPredicateCode. */
   readonly leaves?: Readonly<Record<string, Examples>>;
+  /** Where most features come only with a processor: all that tests may use, the plainest first. */
+  readonly subtargets?: readonly ExampleSubtarget[];
+  /** The banks for a value of which the rule says nothing, the best first. */
+  readonly banks?: (type: Type) => readonly string[];
   /** Features that no test may switch, such as those that only the triple may decide. */
   readonly fixedFeatures?: readonly string[];
   /** A C++ condition, like a Predicate's, for the combinations of features that the target accepts. */

@@ -53,7 +53,7 @@ export class OperandInference {
 
   /** The banks that the value may be on, the best first. */
   banksFor(binding: Binding, type: Type): readonly BankOrClass[] {
-    const checked = this.#checkedBank(binding);
+    const checked = this.#checkedBank(binding, type);
     if (checked) return [checked];
     const definer = checkOf(binding.checks, "definedBy")?.instruction;
     const isFloat =
@@ -61,7 +61,9 @@ export class OperandInference {
       (definer !== undefined && holdsFloat(this.descriptors[definer].name, true));
     const locations = this.#cx.files.banksFor(type, isFloat && type.kind !== "pointer");
     const shared = this.#siblingsOf(binding).find((sibling) => checkOf(sibling.checks, "bank"));
-    const bank = shared && this.#checkedBank(shared)?.bank;
+    // Where classes overlap several banks, the instruction's own operand says more than the type does.
+    const wanted = this.#cx.examples.banks && this.classOf(binding);
+    const bank = wanted ? bankForClass(this.#cx.module, wanted, type) : shared && this.#checkedBank(shared, type)?.bank;
     return bank ? [{ bank }, ...locations.filter((location) => location.bank !== bank)] : locations;
   }
 
@@ -111,8 +113,8 @@ export class OperandInference {
     return typeIn(binding.checks) ?? (checkOf(binding.checks, "pointer") && this.#addressOf(binding));
   }
 
-  #checkedBank({ checks }: Binding): BankOrClass | undefined {
+  #checkedBank({ checks }: Binding, type: Type): BankOrClass | undefined {
     const check = checkOf(checks, "bank");
-    return check && { bank: bankForClass(this.#cx.description, check.registerClass) };
+    return check && { bank: bankForClass(this.#cx.module, check.registerClass, type) };
   }
 }

@@ -1,10 +1,14 @@
 // Which banks, classes and physical registers can hold a value of a given type.
+
 import { addTo, getOrAdd } from "../../support/maps.ts";
 import type { MachineFunction } from "../mir/function.ts";
+import type { MachineModule } from "../mir/module.ts";
 import type { RegisterAttributes } from "../mir/register-table.ts";
+import { bankForClass } from "../rules/matcher/values.ts";
 import { inMode, type Register, type RegisterBank, type RegisterClass, type ValueType } from "../target/data.ts";
 import type { TargetDescription } from "../target/description.ts";
 import { scalar, type Type, vector } from "../target/types.ts";
+import type { TargetExamples } from "./hooks.ts";
 
 /** A bank, or a class for a type that no bank holds. */
 export type BankOrClass = Omit<RegisterAttributes, "type">;
@@ -21,13 +25,17 @@ function lowLevelType({ size, vector: shape }: ValueType): Type {
 /** For one hardware mode. */
 export class RegisterFiles {
   readonly #description: TargetDescription;
+  readonly #module: MachineModule;
+  readonly #banks: TargetExamples["banks"];
   readonly #mode: number;
   readonly #candidates = new Map<Type, ClassAndType[]>();
   readonly #locations = new Map<string, BankOrClass[]>();
   readonly #inputs = new Map<string, Register[]>();
   readonly #reserved: readonly Register[];
 
-  constructor(sample: MachineFunction) {
+  constructor(sample: MachineFunction, banks: TargetExamples["banks"]) {
+    this.#banks = banks;
+    this.#module = sample.module;
     const { description, subtarget, module } = sample;
     this.#description = description;
     this.#mode = subtarget.hardwareMode;
@@ -61,7 +69,7 @@ export class RegisterFiles {
   #classesFor(type: Type, bank: RegisterBank): RegisterClass[] {
     return this.#classesHolding(type)
       .map(({ registerClass }) => registerClass)
-      .filter((each) => this.#description.bankOfClass(each) === bank)
+      .filter((each) => this.#description.covers(bank, each) && bankForClass(this.#module, each.name, type) === bank)
       .sort((a, b) => b.members.length - a.members.length);
   }
 
@@ -83,6 +91,7 @@ export class RegisterFiles {
 
   #findBanks(type: Type, isFloat: boolean): BankOrClass[] {
     const description = this.#description;
+    if (this.#banks) return this.#banks(type).map((name) => ({ bank: description.bank(name) }));
     const candidates = this.#rankedClasses(type, isFloat);
     const banks = new Set(candidates.flatMap(({ registerClass }) => description.bankOfClass(registerClass) ?? []));
     if (type.kind === "vector" && candidates.length > 0) {

@@ -93,10 +93,12 @@ function* movesFrom({ trial, avoided }: SearchNode, features: FeatureSolver): Ge
   yield* options(0, NEARBY);
   if ("by" in obstacle && obstacle.by.features.length > 0) {
     const more = [...avoided, obstacle.by.features];
-    const config = features.choose(spec.rule.features, more);
-    if (config)
+    for (const config of features.choose(spec.rule.features, more).slice(0, 1))
       yield { spec: { ...spec, config }, avoided: more, change: `the features rule out ${ruleName(obstacle.by)}` };
   }
+  // A complex pattern or a predicate may look at the processor too.
+  for (const config of features.choose(spec.rule.features, avoided).filter((each) => each !== spec.config))
+    yield { spec: { ...spec, config }, avoided, change: `the processor becomes ${config.situation.subtarget.cpu}` };
   if (obstacle.kind !== "hook") yield* options(NEARBY, Math.max(0, ...open.map(({ count }) => count)));
 }
 

@@ -61,7 +61,7 @@ function asksForMissingBank({ instructions, misses }: MatchResult): boolean {
   const { fn } = instruction;
   const operand = instruction.operands[miss.operand];
   if (operand.kind !== "register") return false;
-  return !bankOf(fn, operand.register) || !bankForClass(fn.description, miss.check.registerClass);
+  return !bankOf(fn, operand.register) || !bankForClass(fn.module, miss.check.registerClass);
 }
 
 /** LLVM checks this after selection, but only if it has assertions. */
@@ -118,8 +118,17 @@ export class TrialRunner {
     return getOrAdd(this.#contexts, config, ({ situation }) => {
       const { description, dataLayout } = fn;
       const { examples, usesAbi } = this.#scope;
-      const files = getOrAdd(this.#files, fn.subtarget.hardwareMode, () => new RegisterFiles(fn));
-      return { description, dataLayout, files, examples, usesAbi, immediates: this.#immediates, situation };
+      const files = getOrAdd(this.#files, fn.subtarget.hardwareMode, () => new RegisterFiles(fn, examples.banks));
+      return {
+        module: this.#module,
+        description,
+        dataLayout,
+        files,
+        examples,
+        usesAbi,
+        immediates: this.#immediates,
+        situation,
+      };
     });
   }
 

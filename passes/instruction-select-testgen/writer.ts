@@ -2,6 +2,7 @@
 
 import { InputError } from "../../support/diagnostics.ts";
 import type { DataLayout } from "../mir/ir/data-layout.ts";
+import type { MachineModule } from "../mir/module.ts";
 import { immediate, integer, use } from "../mir/operands.ts";
 import { physicalRegister } from "../mir/registers.ts";
 import type { EvalContext } from "../rules/cxx/formula.ts";
@@ -16,6 +17,7 @@ import type { TestBody, TestInstruction, TestOperand, Value } from "./test-body.
 
 /** What building a test needs to know of the target and the function. */
 export interface TestContext {
+  readonly module: MachineModule;
   readonly description: TargetDescription;
   readonly dataLayout: DataLayout;
   readonly files: RegisterFiles;

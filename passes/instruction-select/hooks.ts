@@ -61,7 +61,10 @@ export interface TargetSelection {
   readonly complexPatterns?: Readonly<Record<string, ComplexPattern>>;
   /** By the function that a GICustomOperandRenderer names. */
   readonly renderers?: Readonly<Record<string, CustomRenderer>>;
-  /** By the C++ function that a GISelPredicateCode calls with `MI`, or by the name of the fragment that holds the code. */
+  /**
+   * By the C++ function that a GISelPredicateCode calls with `MI`, or by the name of the fragment that holds the code.
+   * `"f()"` stands for any other code that calls `f`.
+   */
   readonly predicates?: Readonly<Record<string, InstructionPredicate>>;
   /** Tried in order before the rules. Those for COPY, PHI, G_PHI, G_IMPLICIT_DEF and debug values replace the defaults. */
   readonly before?: readonly Hook[];

@@ -147,9 +147,15 @@ export class TargetCode {
     return pattern && ((selection, root) => pattern(selection, root, ...values));
   });
 
-  #predicate({ name, code }: Snippet): InstructionPredicate | undefined {
+  readonly #predicate = memoized(({ name, code }: Snippet): InstructionPredicate | undefined => {
+    const called = Object.keys(this.hooks.predicates ?? {}).find(
+      (key) => key.endsWith("()") && code.includes(key.slice(0, -1)),
+    );
     const [, callee, list] = /^\s*return\s+(\w+)\(MI((?:,\s*-?\d+)*)\);\s*$/.exec(code) ?? [];
-    const predicate = hookNamed(this.hooks.predicates, name) ?? hookNamed(this.hooks.predicates, callee);
+    const predicate =
+      hookNamed(this.hooks.predicates, name) ??
+      hookNamed(this.hooks.predicates, callee) ??
+      hookNamed(this.hooks.predicates, called);
     return predicate && ((selection, instruction) => predicate(selection, instruction, ...numbersIn(list)));
-  }
+  });
 }

@@ -1,5 +1,6 @@
 import type { Subtarget } from "../target/subtarget.ts";
 import type { Triple } from "../target/triple.ts";
+import type { Type } from "../target/types.ts";
 import type { MachineFunction } from "./function.ts";
 import type { Instruction } from "./instruction.ts";
 import type { Register } from "./registers.ts";
@@ -47,6 +48,8 @@ export interface TargetConventions {
   readonly afterReading?: (fn: MachineFunction) => void;
   /** Names of registers that are always live, with all that overlaps them. Without it, any register may be read. */
   readonly reservedRegisters?: (fn: MachineFunction) => readonly string[];
+  /** As `getRegBankFromRegClass`. By default, the first bank that covers the class. */
+  readonly bankOfClass?: (registerClass: string, type: Type | undefined) => string | undefined;
   /** The verifier's message for what only the target knows to be wrong, such as an immediate out of range. */
   readonly problemWith?: (instruction: Instruction) => string | undefined;
   /** The width that the verifier demands of an element's index. */

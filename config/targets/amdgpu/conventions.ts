@@ -104,4 +104,10 @@ export default {
   constantAddressSpace: 4,
   functionInfo,
   vectorIndexBits: () => 32,
+  // A scalar register that holds one bit for each lane is on a bank of its own, and a mixed class counts as vector.
+  bankOfClass(name, type) {
+    if (name.startsWith("SReg_1") && !/^SReg_1\d/.test(name)) return "VCC";
+    if (/^(S(Reg|GPR|CC)_|TTMP_|CCR_|M0_)/.test(name)) return type?.bits === 1 ? "VCC" : "SGPR";
+    return /^A(GPR|Reg)_/.test(name) ? "AGPR" : "VGPR";
+  },
 } satisfies TargetConventions;

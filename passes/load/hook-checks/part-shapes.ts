@@ -1,6 +1,6 @@
 // The shape of each export of a hooks module, after the interfaces in `TargetParts`.
 import type { Hook } from "../../instruction-select/hooks.ts";
-import type { Example } from "../../instruction-select-testgen/hooks.ts";
+import type { Example, ExampleSubtarget } from "../../instruction-select-testgen/hooks.ts";
 import type { CallInstruction, Placement, TargetCalls } from "../../legalizer/libcall/hooks.ts";
 import { isType } from "../../legalizer/rules/query.ts";
 import type { BooleanContents } from "../../mir/analysis/booleans.ts";
@@ -133,6 +133,7 @@ export const PART_SHAPES: Readonly<Record<keyof TargetParts, Shape>> = {
     callFrame: record({ setup: names, destroy: names }),
     afterReading: action,
     reservedRegisters: returning(names),
+    bankOfClass: givesText,
     problemWith: action,
     vectorIndexBits: givesNumber,
   }),
@@ -176,6 +177,10 @@ export const PART_SHAPES: Readonly<Record<keyof TargetParts, Shape>> = {
   examples: allOptional<TargetParts["examples"]>({
     complexPatterns: examples,
     leaves: examples,
+    subtargets: list(
+      record<ExampleSubtarget>({ cpu: text, features: optional(text), attributes: optional(table(text)) }),
+    ),
+    banks: returning(texts),
     fixedFeatures: names,
     validSubtarget: text,
     canCopy: action,

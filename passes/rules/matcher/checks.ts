@@ -68,7 +68,7 @@ export function operandPasses(check: PlainOperandCheck, instruction: Instruction
       return type.bits === (check.bits ?? fn.dataLayout.pointerType(type.addressSpace).bits);
     }
     case "bank": {
-      const wanted = bankForClass(fn.description, check.registerClass);
+      const wanted = bankForClass(fn.module, check.registerClass, typeAt(instruction, index));
       return wanted !== undefined && operand.kind === "register" && bankOf(fn, operand.register) === wanted;
     }
     case "constant": {

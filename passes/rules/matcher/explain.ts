@@ -26,7 +26,7 @@ function operandProblem(check: OperandCheck, instruction: Instruction, index: nu
     case "bank": {
       const operand = instruction.operands[index];
       const actual = operand.kind === "register" ? bankOf(fn, operand.register) : undefined;
-      const needed = bankForClass(fn.description, check.registerClass);
+      const needed = bankForClass(fn.module, check.registerClass, typeAt(instruction, index));
       if (!needed) return `must be in ${check.registerClass}, which no bank covers`;
       return instead(actual ? `on ${actual.name.toLowerCase()}` : "on no bank", needed.name.toLowerCase());
     }

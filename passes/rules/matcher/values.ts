@@ -2,9 +2,10 @@
 import { type ConstantSearch, type FoundConstant, findConstant } from "../../mir/analysis/constants.ts";
 import { skipCopies } from "../../mir/analysis/definitions.ts";
 import type { MachineFunction } from "../../mir/function.ts";
+import type { MachineModule } from "../../mir/module.ts";
 import { isPhysical, type Register } from "../../mir/registers.ts";
 import type { RegisterBank } from "../../target/data.ts";
-import type { TargetDescription } from "../../target/description.ts";
+import type { Type } from "../../target/types.ts";
 import { MAX_LOOK_THROUGH } from "./limits.ts";
 
 export function skipNearbyCopies(fn: MachineFunction, register: Register): Register {
@@ -26,11 +27,17 @@ export function bankOf(fn: MachineFunction, register: Register): RegisterBank | 
   const registerClass = isPhysical(register)
     ? description.minimalClass(fn.describe(register), (candidate) => description.bankOfClass(candidate) !== undefined)
     : registers.classOf(register);
-  return registerClass ? description.bankOfClass(registerClass) : registers.bankOf(register);
+  return registerClass
+    ? bankForClass(fn.module, registerClass.name, registers.typeOf(register))
+    : registers.bankOf(register);
 }
 
-/** The bank that a `bank` check asks for, if one covers its class. */
-export function bankForClass(description: TargetDescription, name: string): RegisterBank | undefined {
-  const registerClass = description.registerClass(name);
-  return registerClass && description.bankOfClass(registerClass);
+/** The bank that a `bank` check asks for of a value of that type, if there is one. */
+export function bankForClass(
+  { target: { description }, conventions }: MachineModule,
+  name: string,
+  type?: Type,
+): RegisterBank | undefined {
+  const [own, registerClass] = [conventions.bankOfClass?.(name, type), description.registerClass(name)];
+  return own ? description.bank(own) : registerClass && description.bankOfClass(registerClass);
 }
