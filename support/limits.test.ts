@@ -27,7 +27,7 @@ const PHRASES = [
   "{llcSeconds} s in an update, {batchSeconds} s for a batch of {testsInBatch} generated",
   "{MAX_TERMS} terms, {MAX_VALUE_BITS} bits in a value",
   "{PROOF_SECONDS} s, {MAX_PROOF_PATHS} paths through a version, {MAX_PROOF_BYTES} bytes",
-  "{RUN_SECONDS} s with no output, which is a hang; {MAX_OBJECT_BYTES} bytes of stack objects and symbols, {RUN_LOOP_STEPS} steps",
+  "{RUN_SECONDS} s with no output, which is a hang; {MAX_OBJECT_BYTES} bytes of stack objects or of symbols, {RUN_LOOP_STEPS} steps",
   "cache | {MAX_CACHE_BYTES} MiB",
   "import | {MAX_IMPORT_WAIT_SECONDS} s",
   "{NEIGHBOURS_CONSULTED} neighbours of a phi, {MAX_LOOK_THROUGH} copies",

@@ -6,6 +6,9 @@ import type { EvalContext } from "../rules/cxx/formula.ts";
 import type { ImmediatePredicate } from "../rules/rule.ts";
 import { MAX_SCANNED_VALUE } from "./limits.ts";
 
+/** An unchecked immediate is often a mode or a lane index, so only the first few values are used. */
+export const FREE_VALUES = 3;
+
 function range(from: bigint, to: bigint): bigint[] {
   return Array.from({ length: Number(to - from) + 1 }, (_, index) => from + BigInt(index));
 }
@@ -43,6 +46,15 @@ function ranked(accepted: readonly bigint[], accepts: (value: bigint) => boolean
   return [...new Set([...(top === undefined ? [] : [top]), ...small, ...byMagnitude])];
 }
 
+/** Adds, last, the values that are one bit off a likely one. A predicate that is too loose may take only such more. */
+function withNeighbours(values: bigint[], width: number, accepts: (value: bigint) => boolean): bigint[] {
+  const samples = values.length > FREE_VALUES ? [values[0], values[values.length >> 1], values[values.length - 1]] : [];
+  const flipped = samples.flatMap((value) =>
+    range(0n, BigInt(width - 1)).map((bit) => BigInt.asIntN(width, value ^ (1n << bit))),
+  );
+  return [...new Set([...values, ...flipped.filter(accepts)])];
+}
+
 function keyOf(predicates: readonly ImmediatePredicate[], type: number | string, { subtarget }: EvalContext): string {
   return [type, subtarget.triple.text, ...predicates.map(({ input, code }) => input + code)].join("\0");
 }
@@ -65,7 +77,7 @@ export class ImmediateSolver {
         this.#accepts(predicates, { width, bits: BigInt.asUintN(width, value) }, situation);
       const likely = wrapped([...USUAL_INTEGERS, ...derivedFrom(literals)]).filter(accepts);
       if (predicates.every(({ code }) => this.#evaluator.whyUnsupported(code))) return likely;
-      if (likely.length > 0) return ranked(likely, accepts);
+      if (likely.length > 0) return withNeighbours(ranked(likely, accepts), width, accepts);
       const scanned = [0n, ...literals].flatMap((mid) => range(mid - MAX_SCANNED_VALUE, mid + MAX_SCANNED_VALUE));
       return ranked(wrapped(scanned).filter(accepts), accepts);
     });

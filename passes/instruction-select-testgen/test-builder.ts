@@ -15,6 +15,7 @@ import { accessTypesFor, alignmentsFor, needsAccess, orderingsFor } from "./acce
 import type { Binding, Bindings } from "./bindings.ts";
 import { type Chooser, NoOption } from "./choices.ts";
 import type { Example } from "./hooks.ts";
+import { FREE_VALUES } from "./immediates.ts";
 import { OperandInference } from "./operand-inference.ts";
 import type { BankOrClass } from "./registers.ts";
 import type { TestBody, TestInstruction, TestOperand, Value } from "./test-body.ts";
@@ -34,9 +35,6 @@ const FLAG_NAMES = [...FLAG_OPTIONS.keys()];
 const USES = ["one", "two"];
 const SOURCES = ["direct", "a copy"];
 const INPUT: Example = {};
-
-/** An unchecked immediate is often a mode or a lane index, so only the first few values are used. */
-const FREE_VALUES = 3;
 
 const showBank = ({ bank, registerClass }: BankOrClass): string => (bank ?? registerClass)!.name.toLowerCase();
 

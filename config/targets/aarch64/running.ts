@@ -31,6 +31,7 @@ copy:   cmp x2, #8; b.lo 1f
 1:      cbz x2, next
         ldrb w3, [x1], #1; strb w3, [x0], #1; sub x2, x2, #1; b 1b
 write:  mov x0, #1; mov x8, #64; svc #0; b next
+map:    mov x2, #3; mov x3, #0x32; mov x4, #-1; mov x5, #0; mov x8, #222; svc #0; b next
 exit:   mov x8, #93; svc #0
 resume: str x9, [x30]; ldr x0, [x30, #16]; mov sp, x0
         ${loads}

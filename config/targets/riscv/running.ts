@@ -38,6 +38,7 @@ next:   ${["a3", "a0", "a1", "a2"].map((register, at) => `${load} ${register}, $
         addi s0, s0, ${4 * word}; jr a3
 copy:   lb a3, (a1); sb a3, (a0); addi a0, a0, 1; addi a1, a1, 1; addi a2, a2, -1; bnez a2, copy; j next
 write:  li a0, 1; li a7, 64; ecall; j next
+map:    li a2, 3; li a3, 0x32; li a4, -1; li a5, 0; li a7, 222; ecall; j next
 exit:   li a7, 93; ecall
 resume: ${store} s0, (ra); ${load} sp, 16(ra)
         ${loads}

@@ -43,6 +43,7 @@ start:  movq ${state}, %rbx; ${guard}
 next:   movq 8(%rbx), %rdi; movq 16(%rbx), %rsi; movq 24(%rbx), %rdx; addq $32, %rbx; jmpq *-32(%rbx)
 copy:   movq %rdx, %rcx; rep movsb; jmp next
 write:  movl $1, %edi; movl $1, %eax; syscall; jmp next
+map:    movl $3, %edx; movl $0x32, %r10d; movq $-1, %r8; movl $0, %r9d; movl $9, %eax; syscall; jmp next
 exit:   movl $60, %eax; syscall
 resume: movq %rbx, ${state}; movl $${state}, %esp
         ${loads}

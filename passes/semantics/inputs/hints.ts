@@ -21,7 +21,10 @@ export function hintsOf(fn: MachineFunction): Hints {
       if (instruction.opcode === "G_SEXT_INREG") widths.add(Number(instruction.operand(2, "immediate").value));
       for (const { type } of instruction.memory) if (type) widths.add(type.element.bits);
       for (const operand of instruction.operands) {
-        if (operand.kind === "integer") constants.add(operand.value);
+        // The small immediates of selected code are mostly modes and amounts.
+        const isLarge =
+          operand.kind === "immediate" && (operand.value > 64n || operand.value < -64n) && !instruction.isGeneric;
+        if (operand.kind === "integer" || isLarge) constants.add(operand.value);
         else if (operand.kind === "float") constants.add(operand.pattern);
         else if (operand.kind === "register" && operand.isDef && isVirtual(operand.register)) {
           const type = fn.registers.typeOf(operand.register);

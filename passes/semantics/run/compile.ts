@@ -16,6 +16,9 @@ export interface Compiled extends Omit<Image, "problems"> {
   readonly invalidity?: string;
 }
 
+/** So that a constant pool does not start a page, where the low part of its address would not matter. */
+const PADDING = 0xa40;
+
 /** At -O0 the fewest other passes could be the cause of a difference. */
 const optionsFor = (triple: string): string[] => [
   `-mtriple=${triple}`,
@@ -37,7 +40,7 @@ async function compileOnce(
   const externals = new Map(functions.flatMap((each) => [...each.externals]));
   const imageOf = memoized(({ stdout }: LlcResult): Image | string => {
     try {
-      return link(readObject(Buffer.from(stdout, "latin1")), CODE, externals, relocations);
+      return link(readObject(Buffer.from(stdout, "latin1")), CODE, externals, relocations, PADDING);
     } catch (error) {
       if (error instanceof NotRunError) return error.message;
       throw error;

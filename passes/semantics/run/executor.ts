@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { runProgram } from "../../../support/process/run.ts";
 import { signalOf } from "../../../support/process/spawn.ts";
 import type { Environment } from "../../../support/tool.ts";
-import { ARENA, CODE, COMMANDS, DATA, LOOP, OBJECTS, OUTPUT, REGISTERS, ROOM, STACK, STATE } from "./address-space.ts";
+import { CODE, COMMANDS, DATA, heapFor, LOOP, OUTPUT, REGISTERS, ROOM, STATE, SYMBOLS } from "./address-space.ts";
 import { executable, type Segment } from "./elf.ts";
 import { NotRunError } from "./hooks.ts";
 import { type Job, startAt, writeJob } from "./job.ts";
@@ -120,7 +120,7 @@ export class Executor {
   #writeControl(script: Script): void {
     const { map, control, kind } = this.#loop;
     script.command("copy", STATE + REGISTERS, DATA, map.bytes);
-    startAt(script, control, OBJECTS, kind.wordBytes)();
+    startAt(script, control, 0, kind.wordBytes)();
     script.command("resume");
     script.print(STATE + REGISTERS, map.bytes);
   }
@@ -140,17 +140,21 @@ export class Executor {
   }
 
   #segments(script: Script): Segment[] {
-    const { bytes, map } = this.#loop;
+    const { bytes, map, kind } = this.#loop;
+    const { arena, stack } = heapFor(kind.wordBytes);
 
     return [
       { address: LOOP, access: "run", parts: [bytes] },
-      { address: STACK, access: "write", size: OBJECTS + MAX_OBJECT_BYTES - STACK },
+      { address: SYMBOLS, access: "write", size: MAX_OBJECT_BYTES },
       { address: CODE, access: "run", parts: [this.#code] },
       { address: STATE, access: "write", parts: [Buffer.alloc(REGISTERS + map.bytes)] },
-      { address: ARENA.start, access: "write", size: ARENA.size },
+
       { address: DATA, access: "read", parts: [JUNK, script.data.bytes] },
       { address: OUTPUT, access: "write", size: script.outputBytes + 1 },
       { address: COMMANDS, access: "read", parts: [script.commands.bytes] },
+      ...(kind.wordBytes === 8 ? [] : [arena, stack]).map(
+        ({ start, size }): Segment => ({ address: start, access: "write", size }),
+      ),
     ];
   }
 
@@ -198,4 +202,4 @@ export class Executor {
   }
 }
 
-export const LACKS_INSTRUCTION = "the processor lacks an instruction that it needs (SIGILL)";
+export const LACKS_INSTRUCTION = "it has an instruction that the processor lacks, or one that traps (SIGILL)";

@@ -34,7 +34,7 @@ export interface Harness {
   /** How far below the stack arguments the stack pointer is on entry, as where a call pushes its return address. */
   readonly pushedBytes?: number;
   readonly registers: readonly MappedRegister[];
-  /** Assembly with the labels `pause`, `start`, `copy`, `write`, `resume` and `exit`: see docs/running.md. */
+  /** Assembly with the labels `pause`, `start`, `copy`, `write`, `resume` and `exit`, and on a 64-bit target `map`: see docs/running.md. */
   readonly loop: (parts: LoopParts) => string;
   /** Assembly that calls the routine at this address, and changes no register or flag. */
   readonly pause: (address: number) => string;

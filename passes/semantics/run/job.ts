@@ -6,7 +6,7 @@ import { LINE_BYTES } from "../machine/bytes.ts";
 import type { Layout } from "../machine/layout.ts";
 import { defined, mapPacked, type Packed, wrongIn } from "../machine/packed.ts";
 import type { Place } from "../machine/places.ts";
-import { DATA, OBJECTS, PC, REGISTERS, type Region, SP, STATE } from "./address-space.ts";
+import { DATA, heapFor, PC, REGISTERS, type Region, SP, STATE } from "./address-space.ts";
 import { type ElfKind } from "./elf.ts";
 import { backgroundOf, JUNK, junkOffset } from "./junk.ts";
 import type { Probe } from "./probes.ts";
@@ -41,16 +41,19 @@ export interface Mismatch {
   readonly actual: string;
 }
 
-export function startAt(script: Script, entry: number, stackPointer: number, wordBytes: number): () => void {
+/** Maps the heap, since the program may start afresh here. The result makes the next `resume` enter the function. */
+export function startAt(script: Script, entry: number, pushedBytes: number, wordBytes: number): () => void {
+  const { arena, stack, frame } = heapFor(wordBytes);
+  for (const { start, size } of wordBytes === 8 ? [arena, stack] : []) script.command("map", start, size);
   const words = script.constant(wordBytes, BigInt(entry));
   if (wordBytes < SP - PC) script.constant(SP - PC - wordBytes, 0n);
-  script.constant(wordBytes, BigInt(stackPointer));
+  script.constant(wordBytes, BigInt(frame - pushedBytes));
   return () => script.command("copy", STATE + PC, words, SP - PC + wordBytes);
 }
 
 export function writeJob(script: Script, { subject, trials, isCareful }: Job): void {
   const { map, regions, entry, pushedBytes, kind } = subject;
-  const start = startAt(script, entry, OBJECTS - pushedBytes, kind.wordBytes);
+  const start = startAt(script, entry, pushedBytes, kind.wordBytes);
   const backgroundAt = (line: number): number =>
     line - regions.find(({ start, size }) => line >= start && line < start + size)!.start;
   const resetAll = (): void => {
@@ -136,7 +139,7 @@ export function readJob({ subject, trials, isCareful }: Job, output: Buffer): Jo
     return actual === expected ? undefined : { what: "the next step", expected, actual };
   };
   function readPause({ probe, values, memory }: Pause): Mismatch | undefined {
-    let found = nextStop(probe.name);
+    let found = nextStop(probe.expected);
     for (const { label, type, place, value } of values) {
       let bits = 0n;
       for (const { bytes, shift } of map.slicesOf(place)) bits |= shift ? next(bytes) << BigInt(shift) : next(bytes);

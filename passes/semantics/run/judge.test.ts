@@ -12,7 +12,7 @@ import { hintsOf } from "../inputs/hints.ts";
 import { placeOf } from "../machine/places.ts";
 import { World } from "../machine/world.ts";
 import { translate } from "../translate.ts";
-import { ARENA, COMMANDS, DATA, PC, ROOM, STATE } from "./address-space.ts";
+import { COMMANDS, DATA, heapFor, PC, ROOM, STATE } from "./address-space.ts";
 import { writeJob } from "./job.ts";
 import { Judge } from "./judge.ts";
 import { JUNK } from "./junk.ts";
@@ -27,6 +27,10 @@ import { readUnsigned, viewOf, writeUnsigned } from "./words.ts";
 const memory = Buffer.alloc(COMMANDS + ROOM / 8);
 const view = viewOf(memory);
 const ENTRY = 1000;
+const HEAP = heapFor(8);
+const ARENA = HEAP.arena;
+/** The arena lies low in `memory`. */
+const low = (address) => (address < 2 ** 32 ? address : address - ARENA.start + 0x300_0000);
 
 async function setUp(generic, selected, triple = "aarch64", keys = "") {
   const target = await loadTarget({ plugins: BUILT_IN_TARGETS, triple, env: process.env });
@@ -46,7 +50,7 @@ async function setUp(generic, selected, triple = "aarch64", keys = "") {
     program,
     read,
     plan: planProbes(program, after, semantics, map),
-    objects: placeObjects(program, after),
+    objects: placeObjects(program, after, HEAP),
   };
 }
 
@@ -57,7 +61,7 @@ async function judge(generic, code, triple) {
   const slice = (name, width) => map.slicesOf(placeOf(after, after.physical(name), width))[0];
   function checked(address, bytes) {
     if (address < ARENA.start || address > ARENA.start + ARENA.size - bytes) throw new Error("SIGSEGV");
-    return Number(address);
+    return low(Number(address));
   }
   const cpu = {
     get: (name, width = 64) => readUnsigned(view, slice(name, width).address, width / 8, isLittle),
@@ -67,7 +71,7 @@ async function judge(generic, code, triple) {
   };
   const kind = { wordBytes: 8, isLittle };
   async function run(job) {
-    const script = new Script(kind, { copy: 1, write: 2, resume: 3, exit: 4 });
+    const script = new Script(kind, { copy: 1, write: 2, resume: 3, exit: 4, map: 5 });
     writeJob(script, job);
     Buffer.concat([JUNK, script.data.bytes]).copy(memory, DATA);
     const printed = [];
@@ -77,8 +81,8 @@ async function judge(generic, code, triple) {
         const [routine, to, from, bytes] = [0, 8, 16, 24].map((offset) =>
           Number(readUnsigned(script.commands.view, at + offset, 8, isLittle)),
         );
-        if (routine === 1) memory.copy(memory, to, from, from + bytes);
-        if (routine === 2) printed.push(Buffer.from(memory.subarray(from, from + bytes)));
+        if (routine === 1) memory.copy(memory, low(to), low(from), low(from) + bytes);
+        if (routine === 2) printed.push(Buffer.from(memory.subarray(low(from), low(from) + bytes)));
         if (routine !== 3) continue;
         if (readUnsigned(view, STATE + PC, 8, isLittle) === BigInt(ENTRY)) paused = code(cpu);
         const { value } = paused.next();
@@ -157,6 +161,25 @@ for (const triple of ["aarch64", "aarch64_be"]) {
   });
 }
 
+test("an address needs more than 32 bits", async () => {
+  const load = "%p:p0 = COPY $x0; %v:s64 = G_LOAD %p :: (load (s64)); $x0 = COPY %v";
+  assert.match(
+    await judge(
+      load,
+      giving(({ get, load }) => load(BigInt.asUintN(32, get("X0")), 8)),
+    ),
+    /SIGSEGV$/,
+  );
+});
+
+test("a call or a return of another form is not taken for the same", async () => {
+  const [plain, other] = ["RET_ReallyLR", "RET $x0"].map((end) => `$x0 = COPY $x1; ${end}`);
+  await assert.rejects(setUp(plain, other), /it has `RET \$x0` in place of `RET_ReallyLR`/);
+  const calling = (callee) => `BL &${callee}, csr_aarch64_aapcs, implicit-def $lr, implicit $sp`;
+  const [call] = (await setUp(calling("f"), calling("g"))).plan.probes;
+  assert.deepEqual([call.expected, call.name], ["a call of &f", "a call of &g"]);
+});
+
 test("a load that is too wide faults", async () => {
   const load = "%p:p0 = COPY $x0; %v:s64 = G_ZEXTLOAD %p :: (load (s16)); $x0 = COPY %v";
   assert.match(
@@ -177,8 +200,8 @@ test("a store is missed neither beside the right one nor far from it", async () 
       yield "the end";
     };
   assert.equal(await judge(store, storing(0n)), "right");
-  assert.match(await judge(store, storing(4n)), /the s32 at \[0x3008004\]/);
-  assert.match(await judge(store, storing(0x400n)), /the s32 at \[0x3008400\]/);
+  assert.match(await judge(store, storing(4n)), /the s32 at \[0x2a92348004\]/);
+  assert.match(await judge(store, storing(0x400n)), /the s32 at \[0x2a92348400\]/);
 });
 
 test("the path is compared, even where it never ends", async () => {

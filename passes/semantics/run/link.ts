@@ -30,16 +30,17 @@ function scatter(word: bigint, value: bigint, { fields }: Relocation): bigint {
   return result;
 }
 
-/** `externals` has the addresses of the symbols that the object does not define. */
+/** `externals` has the addresses of the symbols that the object does not define. `padding` comes before its sections. */
 export function link(
   object: ElfObject,
   base: number,
   externals: ReadonlyMap<string, number>,
   kinds: TargetRunning["relocations"] = {},
+  padding: number = 0,
 ): Image {
   const { sections, wordBytes } = object;
   const starts = new Map<number, number>();
-  let size = 0;
+  let size = padding;
   for (const [index, { isLoaded, align, bytes }] of sections.entries())
     if (isLoaded) size = starts.set(index, alignTo(size, align)).get(index)! + bytes.length;
   const all = [...starts].flatMap(([index, start]) =>

@@ -47,6 +47,8 @@ export async function assembleLoop(
     return symbols.get(name)!;
   }
   if (label("pause") >> 1 !== LOOP >> 1) throw new InputError("the target's loop must begin with the label 'pause'");
-  const routines = Object.fromEntries(ROUTINES.map((name) => [name, label(name)])) as Loop["routines"];
+  const routines = Object.fromEntries(
+    ROUTINES.filter((name) => name !== "map" || kind.wordBytes === 8).map((name) => [name, label(name)]),
+  ) as Loop["routines"];
   return { kind, map, bytes, routines, start: label("start"), control: label("control") };
 }

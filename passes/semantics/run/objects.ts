@@ -3,20 +3,23 @@ import type { MachineFunction } from "../../mir/function.ts";
 import { alignTo } from "../../mir/ir/data-layout.ts";
 import { type Program, termsReadBy } from "../machine/program.ts";
 import { partsOf } from "../terms/term.ts";
-import { OBJECTS, type Region } from "./address-space.ts";
+import { type Heap, type Region, SYMBOLS } from "./address-space.ts";
 import { NotRunError } from "./hooks.ts";
 import { MAX_OBJECT_BYTES } from "./limits.ts";
 
 export interface Objects {
   /** By their names in the generic version. */
   readonly addresses: ReadonlyMap<string, number>;
-  readonly region: Region;
+  /** Those that hold any. */
+  readonly regions: readonly Region[];
+  readonly heap: Heap;
 }
 
 /** Keeps the lines of two objects apart. */
 const GAP = 128;
 /** Tables and constants are the selected code's own, so the generic version's lie where nothing does. */
 const UNUSED = 0x7000_0000;
+const ARGUMENTS = "the arguments";
 
 function refuseUnplaceable({ blocks, world }: Program): void {
   const steps = blocks.flatMap((code) => code.steps);
@@ -36,27 +39,31 @@ function refuseUnplaceable({ blocks, world }: Program): void {
   }
 }
 
-export function placeObjects(before: Program, after: MachineFunction): Objects {
+export function placeObjects(before: Program, after: MachineFunction, heap: Heap): Objects {
   const objects = [...before.world.objects.values()];
   if (objects.length > 0) refuseUnplaceable(before);
   const addresses = new Map<string, number>();
-  let [end, unused] = [OBJECTS, UNUSED];
-  const rank = (name: string): number =>
-    ["the arguments", "%stack.", "@", ""].findIndex((start) => name.startsWith(start));
-  for (const { name, size, align } of objects.sort((a, b) => rank(a.name) - rank(b.name))) {
-    if (rank(name) === 3) {
-      addresses.set(name, (unused = alignTo(unused, align) + size) - size);
-      continue;
+  /** `first` gives the least address of each, from the end of the last. It gets no more than its stated alignment. */
+  function place(kind: RegExp, start: number, first: (end: number, index: number) => number): Region {
+    let end = start;
+    for (const [index, { name, size, align }] of objects.filter((each) => kind.test(each.name)).entries()) {
+      addresses.set(name, alignTo(first(end, index), 2 * align) + align);
+      end = addresses.get(name)! + size;
     }
-    if (rank(name) === 1 && after.frame.objects.at(Number(name.slice("%stack.".length)))?.size !== size)
-      throw new NotRunError(`${name} differs between the two versions`);
-    // It has no more than its stated alignment, and a symbol's low 12 bits are negative, as a split address may see them.
-    const first = rank(name) === 2 ? alignTo(end, 0x1000) + 0xa00 : end + GAP;
-    const address = rank(name) === 0 ? OBJECTS : alignTo(first, 2 * align) + align;
-    addresses.set(name, address);
-    end = address + size;
+    return { start, size: end === start ? 0 : alignTo(end + GAP - start, GAP) };
   }
-  const size = end === OBJECTS ? 0 : alignTo(end + GAP - OBJECTS, GAP);
-  if (size > MAX_OBJECT_BYTES) throw new NotRunError(`its objects take more than ${MAX_OBJECT_BYTES} bytes`);
-  return { addresses, region: { start: OBJECTS, size } };
+  for (const { name, size, align } of objects.filter((each) => each.name.startsWith("%stack."))) {
+    const twin = after.frame.objects.at(Number(name.slice("%stack.".length)));
+    if (twin?.size !== size || twin.align < align) throw new NotRunError(`${name} differs between the two versions`);
+  }
+  const argumentBytes = before.world.objects.get(ARGUMENTS)?.size ?? 0;
+  addresses.set(ARGUMENTS, heap.frame);
+  const frame = place(/^%stack\./, heap.frame, (end) => Math.max(end, heap.frame + argumentBytes) + GAP);
+  // The low 12 bits of each differ, and are negative, as a split address may see them.
+  const symbols = place(/^@/, SYMBOLS, (end, index) => alignTo(end, 0x1000) + 0x900 + ((0x130 * index) % 0x600));
+  place(/^(?!@|%stack\.|the arguments)/, UNUSED, (end) => end);
+  const regions = [{ ...frame, size: Math.max(frame.size, argumentBytes) }, symbols].filter(({ size }) => size > 0);
+  if (regions.some(({ size }) => size > MAX_OBJECT_BYTES))
+    throw new NotRunError(`its objects take more than ${MAX_OBJECT_BYTES} bytes`);
+  return { addresses, regions, heap };
 }

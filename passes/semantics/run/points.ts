@@ -14,7 +14,7 @@ import { isLeaving } from "../opcodes/calls.ts";
 export interface Point {
   /** A `use` is a target instruction that only keeps values alive. An `end` is that of a block that leads nowhere. */
   readonly kind: "block" | "write" | "call" | "use" | "return" | "end";
-  /** As messages call it. The same in both versions. */
+  /** As messages call it. */
   readonly name: string;
   readonly block: Block;
   readonly instruction?: Instruction;
@@ -31,12 +31,14 @@ export function overlap(fn: MachineFunction, a: Register, b: Register): boolean 
   return fn.description.overlap(fn.describe(a), fn.describe(b));
 }
 
+export function reservedIn(fn: MachineFunction): Register[] {
+  const names = fn.module.conventions.reservedRegisters?.(fn) ?? [];
+  return names.filter((name) => fn.description.register(name)).map((name) => fn.physical(name));
+}
+
 /** Those of the class that are neither reserved nor overlap one that is taken. */
 export function freeRegisters(fn: MachineFunction, { members }: RegisterClass, taken: readonly Register[]): Register[] {
-  const reserved = (fn.module.conventions.reservedRegisters?.(fn) ?? []).filter((name) =>
-    fn.description.register(name),
-  );
-  const avoided = [...taken, ...reserved.map((name) => fn.physical(name))];
+  const avoided = [...taken, ...reservedIn(fn)];
   return members.map((name) => fn.physical(name)).filter((each) => !avoided.some((other) => overlap(fn, each, other)));
 }
 

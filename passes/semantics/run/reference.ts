@@ -11,7 +11,7 @@ import { Machine } from "../machine/machine.ts";
 import type { Access, Program, Site } from "../machine/program.ts";
 import { type Effort, OVERSTATED } from "../search.ts";
 import { valueOf } from "../terms/term.ts";
-import { ARENA, holds, type Region } from "./address-space.ts";
+import { holds, type Region } from "./address-space.ts";
 import { RUN_LOOP_STEPS } from "./limits.ts";
 import type { Objects } from "./objects.ts";
 import type { Plan } from "./probes.ts";
@@ -50,6 +50,7 @@ export class Reference {
   obstacle: string = "it has nothing to observe";
   readonly #evaluator: Evaluator;
   readonly #plan: Plan;
+  readonly #arena: Region;
 
   readonly #places: ReturnType<typeof placesIn>;
   readonly #accesses = new Map<Site, Access>();
@@ -59,6 +60,7 @@ export class Reference {
   constructor(program: Program, plan: Plan, objects: Objects) {
     this.#evaluator = new Evaluator(program);
     this.#plan = plan;
+    this.#arena = objects.heap.arena;
 
     this.#places = placesIn(program.fn);
     const addresses = new Map(
@@ -72,8 +74,10 @@ export class Reference {
     const steps = program.blocks.flatMap((code) => code.steps);
     for (const step of steps)
       if (step.kind === "load" || step.kind === "store") this.#accesses.set(step.site, step.access);
+    for (const { name, mayBeNull } of program.world.objects.values())
+      if (mayBeNull) this.doubt = `${name} may be null, which is not tried`;
     const usesMemory = this.#accesses.size > 0 || steps.some(({ kind }) => kind === "block");
-    this.regions = [...(usesMemory ? [ARENA] : []), ...(objects.region.size > 0 ? [objects.region] : [])];
+    this.regions = [...(usesMemory ? [this.#arena] : []), ...objects.regions];
     this.#loopsAlike =
       !plan.onlyEnd &&
       program.blocks.every(({ entries }) => entries.size === 0) &&
@@ -99,7 +103,9 @@ export class Reference {
   #isAstray({ access, address, size }: Landing): boolean {
     if (address % BigInt(access.align) !== 0n) return true;
     if (access.isIntoObject && this.layout.objectAt(address)?.visibility === "hidden") return false;
-    return !this.regions.some((region) => (region === ARENA) !== access.isIntoObject && holds(region, address, size));
+    return !this.regions.some(
+      (region) => (region === this.#arena) !== access.isIntoObject && holds(region, address, size),
+    );
   }
 
   /** Adds the distance to one input after another, until the access follows. */
@@ -120,7 +126,7 @@ export class Reference {
   #spotFor({ access, size }: Landing, random: Random | undefined): bigint {
     const object = this.#evaluator.program.world.rootOf(access.address);
     if (object) return object.address.value;
-    const { start, size: room } = ARENA;
+    const { start, size: room } = this.#arena;
     const offset = !random
       ? room / 2
       : random.chance(30)
@@ -145,6 +151,8 @@ export class Reference {
     if (stop?.kind === "undefined")
       return void (this.obstacle = `every input gives undefined behaviour: ${stop.reason}`);
     if (stop?.kind === "limit" && !this.#loopsAlike) this.doubt = "on some inputs it runs past the step limit";
+    if (stop?.kind === "trap" && machine.memory.touches.some(({ isStore }) => isStore))
+      this.doubt = "what it stores before a trap cannot be compared";
     if (machine.events.some(({ site }) => site.opcode.startsWith("G_MEM") || site.opcode === "G_BZERO"))
       return undefined;
     const trial = recorder.finish(
@@ -173,9 +181,9 @@ export class Reference {
 
   draw({ inputs, seed }: Effort, hints: Hints): Trial[] {
     const random = new Random(seed);
-    const { start, size } = ARENA;
+    const { start, size } = this.#arena;
     const inArena = (shape: Shape): bigint | Shape => {
-      if (shape.role !== "address" || this.regions[0] !== ARENA) return shape;
+      if (shape.role !== "address" || this.regions[0] !== this.#arena) return shape;
       if (shape.type.kind === "pointer") return BigInt(start + size / 2 + 16 * random.below(random.pick([2, 64])));
       // An offset is better drawn as any integer.
       return random.chance(80) ? { ...shape, role: undefined } : shape;

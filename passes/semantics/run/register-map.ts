@@ -54,7 +54,8 @@ export class RegisterMap {
 
   /** A NaN-boxed register is taken whole. */
   #cut(place: Place): Slice[] {
-    if (!this.has(place)) throw new NotRunError(`${place.name} is not in the target's register map`);
+    if (!this.has(place))
+      throw new NotRunError(`it uses ${place.name}, which is not among the registers that can be set and compared`);
     const runs: { slot: Slot; start: number; width: number; shift: number }[] = [];
     for (const { unit, offset, width } of place.pieces) {
       const [{ slot, start }, last] = [this.#units.get(unit)!, runs.at(-1)];

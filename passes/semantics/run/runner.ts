@@ -7,13 +7,14 @@ import type { MachineFunction } from "../../mir/function.ts";
 import type { Subtarget } from "../../target/subtarget.ts";
 import { showInput } from "../explain.ts";
 import { NoMeaningError, type TargetSemantics } from "../hooks.ts";
-import { hintsOf } from "../inputs/hints.ts";
+import { hintsOf, joinHints } from "../inputs/hints.ts";
 import type { Program } from "../machine/program.ts";
 import { World } from "../machine/world.ts";
 import type { Effort } from "../search.ts";
 import { translate } from "../translate.ts";
 import type { Verdict } from "../verdict.ts";
 
+import { heapFor } from "./address-space.ts";
 import { assemblyOf, type Compiled, compile } from "./compile.ts";
 import { type Emulator, findEmulator } from "./emulator.ts";
 import { Executor } from "./executor.ts";
@@ -120,7 +121,10 @@ function prepare(
   const { after } = versions;
   for (const step of program.blocks.flatMap(({ steps }) => steps))
     if (step.kind === "read" || step.kind === "write") setup.map.slicesOf(step.place);
-  const [plan, objects] = [planProbes(program, after, semantics, setup.map), placeObjects(program, after)];
+  const [plan, objects] = [
+    planProbes(program, after, semantics, setup.map),
+    placeObjects(program, after, heapFor(setup.loop.kind.wordBytes)),
+  ];
   return {
     ...versions,
     setup,
@@ -158,7 +162,7 @@ async function verdictOn(
   const { name } = before;
   const reference = new Reference(program, plan, objects);
   const judge = new Judge(subjectOf(prepared, compiled, reference), executor, reference);
-  const draw = () => reference.draw(settings.effort, hintsOf(before));
+  const draw = () => reference.draw(settings.effort, joinHints(hintsOf(before), hintsOf(after)));
   const trials = draw();
   if (trials.length === 0) throw new NotRunError(reference.doubt ?? reference.obstacle);
   let found = await judge.firstFailure(trials);

@@ -4,7 +4,7 @@ import { type ElfKind } from "./elf.ts";
 import { JUNK } from "./junk.ts";
 import { viewOf, writeUnsigned } from "./words.ts";
 
-export const ROUTINES = ["copy", "write", "resume", "exit"] as const;
+export const ROUTINES = ["copy", "write", "map", "resume", "exit"] as const;
 export type Routine = (typeof ROUTINES)[number];
 
 /** Bytes that grow at their end. */

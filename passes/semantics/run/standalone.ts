@@ -5,14 +5,15 @@ import { MachineFunction } from "../../mir/function.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { escapeString } from "../../mir/ir/names.ts";
 import { alignmentOf, memoryAccess } from "../../mir/memory.ts";
-import { def, immediate, implicitDef, implicitUse, type Operand, use } from "../../mir/operands.ts";
+import { def, immediate, implicitDef, implicitUse, isImplicit, type Operand, use } from "../../mir/operands.ts";
 import { printBody } from "../../mir/print/blocks.ts";
+import { showRegister } from "../../mir/print/registers.ts";
 import { isPhysical, type Register, virtualRegister } from "../../mir/registers.ts";
 import { passedRegisters } from "../opcodes/calls.ts";
-import { LOOP, OBJECTS } from "./address-space.ts";
+import { LOOP } from "./address-space.ts";
 import { type Harness, NotRunError } from "./hooks.ts";
 import type { Objects } from "./objects.ts";
-import { overlap, physicalOperands } from "./points.ts";
+import { overlap, physicalOperands, reservedIn } from "./points.ts";
 import { leaves, type Probe } from "./probes.ts";
 
 export interface Standalone {
@@ -60,6 +61,10 @@ function widenSource(copy: Instruction): void {
   if (wider) copy.setRegister(1, copy.fn.physical(wider));
 }
 
+/** Such as the stack pointer. */
+const isSpecial = (fn: MachineFunction, register: Register): boolean =>
+  !fn.describe(register).isConstant && reservedIn(fn).some((each) => overlap(fn, each, register));
+
 function printFrame({ frame, constants, jumpTables, jumpTableKind }: MachineFunction): string {
   const list = (key: string, rows: readonly string[]): string =>
     rows.length > 0 ? `${key}: [ ${rows.map((row, id) => `{ id: ${id}, ${row} }`).join(", ")} ]\n` : "";
@@ -86,7 +91,7 @@ export function standalone(
   after: MachineFunction,
   name: string,
   probes: readonly Probe[],
-  { addresses }: Objects,
+  { addresses, heap }: Objects,
   harness: Harness,
 ): Standalone {
   const { module, frame } = after;
@@ -102,7 +107,7 @@ export function standalone(
   const frameIndices = frame.objects.map(({ size, align }, index) => {
     const address = addresses.get(`%stack.${index}`);
     return address
-      ? fn.frame.createFixedObject(size, address - OBJECTS, { align })
+      ? fn.frame.createFixedObject(size, address - heap.frame, { align })
       : fn.frame.createObject(size, align);
   });
 
@@ -160,6 +165,15 @@ export function standalone(
     const { opcode, operands, flags, isGeneric, isDebug } = instruction;
     if (isDebug || UNNEEDED.test(opcode) || setup.includes(opcode) || destroy.includes(opcode)) return;
     if (isGeneric) throw new NotRunError(`its ${opcode} is not selected`);
+    const [first] = operands;
+    if (
+      first?.kind === "register" &&
+      first.isDef &&
+      !isImplicit(first) &&
+      isPhysical(first.register) &&
+      isSpecial(after, first.register)
+    )
+      throw new NotRunError(`it changes ${showRegister(after, first.register)}, which cannot be compared`);
     const memory = instruction.memory.map((access) => {
       const { isStore, isLoad, isVolatile, type, ordering, failureOrdering, addressSpace } = access;
       const details = { isLoad, isStore, isVolatile, ordering, failureOrdering, addressSpace };
