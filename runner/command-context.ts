@@ -16,5 +16,5 @@ export interface CommandContext extends ToolContext {
     cx: ToolContext,
     signal: AbortSignal,
   ) => Promise<Test[]>;
-  readonly coverageReport: (ruleLog: string) => Promise<string>;
+  readonly coverageReport: (ruleLog: string) => Promise<{ text: string; json: string }>;
 }

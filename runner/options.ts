@@ -63,6 +63,7 @@ const OPTIONS = {
   ...UPDATE_OPTIONS,
   watch: flag("Keep running the tests that each saved file affects"),
   "rule-coverage": flag("List the selection rules that the tests reach, and those they never do"),
+  "rule-coverage-file": text("FILE", "Also write that as JSON, for `mirlit rules` and testgen"),
   "verify-semantics": flag("Fail a test if its llc changes what a function computes"),
   ...PROOF_OPTIONS,
   ...RUN_OPTIONS,

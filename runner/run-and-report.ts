@@ -139,5 +139,7 @@ export function runAndReport(chosen: readonly Test[], context: RunContext): Prom
       run = overlaid(run, await runTests(again, again.length, reporter, environment, context), options);
     return report(run, (now() - start) / 1000, reporter.warnings, context);
   }
-  return options["rule-coverage"] ? withRuleCoverage(cx, signal, runWith) : runWith({});
+  return options["rule-coverage"] || options["rule-coverage-file"] !== undefined
+    ? withRuleCoverage(cx, options["rule-coverage-file"], signal, runWith)
+    : runWith({});
 }

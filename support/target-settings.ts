@@ -18,6 +18,8 @@ export interface TargetSource {
   /** The llvm-tblgen to hold imported rules against. It wins over that of the build. */
   readonly tblgen?: string;
   readonly buildDir?: string;
+  /** For a target whose conventions give none. */
+  readonly dataLayout?: string;
 }
 
 export interface TargetSettings extends TargetSource {
@@ -30,6 +32,7 @@ export const TARGET_SOURCE_OPTIONS = {
   "target-td": { kind: "string", valueName: "FILE", help: "Take the target from this .td file" },
   I: { kind: "list", joined: true, valueName: "DIR", help: "Search this folder for included .td files" },
   "target-hooks": { kind: "string", valueName: "FILE", help: "Load legality rules and hooks from this module" },
+  "data-layout": { kind: "string", valueName: "LAYOUT", help: "The data layout of a target that mirlit does not know" },
   "llvm-version": { kind: "integer", valueName: "N", help: "Behave as this major release of LLVM does" },
   tblgen: { kind: "string", valueName: "PATH", help: "Hold the imported rules against this llvm-tblgen's" },
   "build-dir": { kind: "string", valueName: "DIR", help: "Likewise with the llvm-tblgen of this build, if it has one" },
@@ -49,17 +52,26 @@ export function targetSourceOf(
     ...(values["target-td"] !== undefined && { td: pathFrom(cwd, values["target-td"]) }),
     ...(values.I.length > 0 && { includeDirs: values.I.map((folder) => pathFrom(cwd, folder)) }),
     ...(values["target-hooks"] !== undefined && { hooks: pathFrom(cwd, values["target-hooks"]) }),
+    ...(values["data-layout"] !== undefined && { dataLayout: values["data-layout"] }),
     ...(values["llvm-version"] !== undefined && { llvmVersion: values["llvm-version"] }),
   };
 }
 
 /** The options that give this description and these hooks. */
-export function targetArguments({ llvmSrc, td, includeDirs = [], hooks, llvmVersion }: TargetSource): string[] {
+export function targetArguments({
+  llvmSrc,
+  td,
+  includeDirs = [],
+  hooks,
+  llvmVersion,
+  dataLayout,
+}: TargetSource): string[] {
   const given = Object.entries({
     "llvm-src": llvmSrc,
     "target-td": td,
     "target-hooks": hooks,
     "llvm-version": llvmVersion,
+    "data-layout": dataLayout,
   });
   const options = given.flatMap(([name, value]) => (value === undefined ? [] : `-${name}=${value}`));
   return [...options, ...includeDirs.map((folder) => `-I${folder}`)];

@@ -1,21 +1,22 @@
 // `mirlit update-testgen`
 
 import { dirname } from "node:path";
+import { readReached } from "../passes/instruction-select-testgen/reached.ts";
 import { GENERATED_TESTS, testsIn } from "../passes/llc/generated-tests.ts";
 import { LIMITS } from "../passes/llc/limits.ts";
-import { withLlc } from "../passes/llc/llc.ts";
+import { type Llc, withLlc } from "../passes/llc/llc.ts";
 import { chooseSource } from "../passes/load/locate.ts";
+import type { TargetPlugin } from "../passes/load/plugin.ts";
 import { asksForCheck, chooseRunTools, RUN_OPTIONS } from "../passes/semantics/options.ts";
 import { parseTriple } from "../passes/target/triple.ts";
-import { defaultConfig } from "../runner/config/defaults.ts";
-import { applyNativeConfig, findNativeConfig, readNativeConfig } from "../runner/config/native.ts";
+import { targetsConfiguredFor } from "../runner/config/nearest.ts";
 import { UPDATE_OPTIONS } from "../runner/options.ts";
 import { type Diagnostic, InputError } from "../support/diagnostics.ts";
 import { pathFrom } from "../support/files.ts";
 import { formatHelp, type OptionTable, parseOptions } from "../support/options.ts";
 import {
   TARGET_SOURCE_OPTIONS,
-  type TargetSettings,
+  type TargetSource,
   targetEnvironment,
   targetSettingsOf,
   targetSourceOf,
@@ -61,18 +62,36 @@ function splitAfterTriple(args: readonly string[]): [readonly string[], readonly
   return [[...args.filter(isOurs), ...rest.slice(0, index)], rest.slice(index)];
 }
 
-/** Those of the nearest native config, under which the testgend file will run. */
-async function targetsConfiguredFor(folder: string, cx: ToolContext): Promise<TargetSettings> {
-  const file = findNativeConfig(folder);
-  if (file === undefined) return folder === dirname(folder) ? {} : targetsConfiguredFor(dirname(folder), cx);
-  const { llvmSrc, targets } = await readNativeConfig(file, {});
-  return targetSettingsOf(applyNativeConfig(defaultConfig(cx, {}), { file, llvmSrc, targets }).environment);
+/** The files must hold all that testgen needs, so a coverage file is spelled out. */
+function withReached(args: readonly string[], cwd: string): string[] {
+  return args.map((arg) =>
+    arg.replace(
+      /^(--?testgen-skip-reached=)(.*\.json)$/,
+      (_, option: string, path: string) => option + [...readReached(path, cwd).keys()].join(),
+    ),
+  );
 }
 
-export function updateTestgen(cx: ToolContext): Promise<ExitStatus> {
+/** Those that mirlit knows have their own. */
+async function layoutArguments(
+  llc: Llc,
+  triple: string,
+  given: readonly string[],
+  { dataLayout }: TargetSource,
+  plugins: readonly TargetPlugin[],
+): Promise<string[]> {
+  const isKnown = plugins.some(({ architectures }) => architectures.test(parseTriple(triple).architecture));
+  const layout =
+    isKnown || dataLayout || given.some((arg) => /^--?data-layout/.test(arg))
+      ? undefined
+      : await llc.dataLayout(triple);
+  return layout ? [`-data-layout=${layout}`] : [];
+}
+
+export function updateTestgen(cx: ToolContext, plugins: readonly TargetPlugin[]): Promise<ExitStatus> {
   return reportingErrors(cx, "mirlit", 1, async () => {
     const [own, forLlc] = splitAfterTriple(cx.args);
-    const { source, recorded } = sortArguments(forLlc);
+    const { source, recorded } = sortArguments(withReached(forLlc, cx.cwd));
     const { values: options, positionals } = parseOptions(OPTIONS, [...own, ...source]);
     if (options.help) return (cx.stdout.write(formatHelp(USAGE, OPTIONS)), 0);
     if (positionals.length < 3) throw new InputError(`expected FILE LLC TRIPLE\n${USAGE}`);
@@ -89,11 +108,12 @@ export function updateTestgen(cx: ToolContext): Promise<ExitStatus> {
     const warn = (warning: Diagnostic): void => void notes.warnings.push(warning);
     const llcOptions = { program, env, timeout: options.timeout, inputName: GENERATED_TESTS, warn };
     const runTools = options.verify || asksForCheck(options) ? chooseRunTools(options, cx) : undefined;
-    const pair = await withLlc(cx, llcOptions, (llc, signal) => {
+    const pair = await withLlc(cx, llcOptions, async (llc, signal) => {
       cx.stderr.write(llcBanner(llc.options.program));
+      const args = [...recorded, ...(await layoutArguments(llc, triple, recorded, target, plugins))];
       return regeneratePair(
         old,
-        { triple, args: recorded },
+        { triple, args },
         llc,
         releaseFinder(warn),
         options,

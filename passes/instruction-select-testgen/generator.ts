@@ -4,6 +4,7 @@ import { InputError } from "../../support/diagnostics.ts";
 import type { SelectionSettings } from "../instruction-select/selection.ts";
 import { type Selector, selectorFor } from "../instruction-select/selector.ts";
 import type { MachineFunction } from "../mir/function.ts";
+import { layoutAdvice } from "../mir/ir/data-layout.ts";
 import type { MachineModule } from "../mir/module.ts";
 import type { EvalContext } from "../rules/cxx/formula.ts";
 import { checkOf, ruleName } from "../rules/queries.ts";
@@ -110,9 +111,16 @@ export class Generator {
     const impossibility = this.#impossibility(assumptions, first?.obstacles[0]);
     if (impossibility) return impossibility;
     if (!first) return this.#unmetFeatures(rule);
-    if (!proof) return conclusionOf(search(first, this.#runner, this.#features));
+    if (!proof) return this.#advised(conclusionOf(search(first, this.#runner, this.#features)));
     const reason = `to get past ${earlier} it needs ${proof.missing.join(" and ")}`;
     return { group: "needs another triple or option", reason, hiddenBy: proof.by };
+  }
+
+  #advised(conclusion: Conclusion): Conclusion {
+    const { target, ir } = this.#module;
+    const isLayout =
+      conclusion.group === "needs another triple or option" && target.pointerBits !== undefined && !ir.dataLayout.text;
+    return isLayout ? { ...conclusion, reason: `${conclusion.reason}; ${layoutAdvice(ir.dataLayout)}` } : conclusion;
   }
 
   /** Adds the function of a finding that has a test to the module. */

@@ -3,6 +3,7 @@ import type { OptionTable, OptionValues } from "../../support/options.ts";
 import { closest } from "../../support/suggest.ts";
 import type { Rule } from "../rules/rule.ts";
 import { NAME_STYLES, testNamer } from "./names.ts";
+import { readReached } from "./reached.ts";
 
 const RULES = { kind: "list", commas: true, valueName: "RULE,…" } as const;
 
@@ -11,6 +12,11 @@ export const TESTGEN_OPTIONS = {
   "testgen-until-rule": { kind: "integer", valueName: "N", help: "End with this rule" },
   "testgen-include-only": { ...RULES, help: "Only these rules, by number or by the name of their test" },
   "testgen-exclude-rules": { ...RULES, help: "Not these rules" },
+  "testgen-skip-reached": {
+    ...RULES,
+    valueName: "FILE.json",
+    help: "Not the rules that a suite reaches, by its --rule-coverage-file",
+  },
   "testgen-set-all-features": { kind: "flag", help: "Give each function the features that its rule needs" },
   "testgen-no-abi": { kind: "flag", help: "Define inputs by IMPLICIT_DEF, not by copies from live-in registers" },
   "testgen-names": { kind: "string", choices: NAME_STYLES, help: "`stable` names a test from its rule's content" },
@@ -46,13 +52,21 @@ function listedRules(rules: readonly Rule[], option: string, words: readonly str
   return new Set(words.filter(Boolean).map(ruleCalled));
 }
 
-export function requestedRules(rules: readonly Rule[], options: TestgenOptions): RuleRequest {
+export function requestedRules(rules: readonly Rule[], options: TestgenOptions, cwd: string): RuleRequest {
   const { "testgen-from-rule": from, "testgen-until-rule": until } = options;
   if (from !== undefined && until !== undefined && from > until) {
     throw new InputError(`-testgen-from-rule=${from} is after -testgen-until-rule=${until}`);
   }
   const lists = ["testgen-include-only", "testgen-exclude-rules", "testgen-explain"] as const;
   const [named, excluded, explained] = lists.map((option) => listedRules(rules, option, options[option]));
+  // update-testgen spells the file out. A name that no rule has any more does no harm.
+  const reached = new Set(
+    options["testgen-skip-reached"].flatMap((word) =>
+      word.endsWith(".json") ? [...readReached(word, cwd).keys()] : word,
+    ),
+  );
+  const nameOf = reached.size > 0 ? testNamer(rules, "stable") : () => "";
+  for (const rule of rules) if (reached.has(nameOf(rule))) excluded.add(rule);
   const only = named.size > 0 || from !== undefined || until !== undefined ? named : explained;
   const chosen = rules
     .slice(from, until === undefined ? undefined : until + 1)

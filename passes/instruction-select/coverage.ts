@@ -7,6 +7,7 @@ import type { Target } from "../target/target.ts";
 
 /** A line of the log: one function that was selected. */
 export interface CoverageEntry {
+  readonly test: string;
   readonly name: string;
   readonly triple: string;
   readonly source: TargetSource;
@@ -14,7 +15,12 @@ export interface CoverageEntry {
   readonly rules: readonly number[];
 }
 
-export function logCoverage(log: string, { name, triple, source }: Target, applied: readonly Rule[]): void {
-  const entry: CoverageEntry = { name, triple: triple.text, source, rules: applied.map(({ index }) => index) };
+export function logCoverage(
+  log: string,
+  test: string,
+  { name, triple, source }: Target,
+  applied: readonly Rule[],
+): void {
+  const entry: CoverageEntry = { test, name, triple: triple.text, source, rules: applied.map(({ index }) => index) };
   appendFileSync(log, `${JSON.stringify(entry)}\n`);
 }

@@ -21,6 +21,7 @@ import { finishFunction } from "./epilogue.ts";
 import type { Hook } from "./hooks.ts";
 import { Selection, type SelectionSettings } from "./selection.ts";
 import type { Selector } from "./selector.ts";
+import { ownSelectorNotes, skippedNotes } from "./why-not.ts";
 
 const CLOSEST_RULES_SHOWN = 3;
 
@@ -29,6 +30,8 @@ export interface SelectorRun extends SelectionSettings, Pick<PassContext, "debug
   /** llc's options, for the conditions of rules. */
   readonly settings: EvalContext["settings"];
   readonly warnedOf: Set<Rule>;
+  /** Only the rules that match are wanted, so what cannot be selected is left as it is. */
+  readonly onlyMatches?: boolean;
 }
 
 function isHintOrBarrier(instruction: Instruction | undefined): boolean {
@@ -61,6 +64,8 @@ class FunctionSelector {
   readonly #situation: EvalContext;
   readonly #checks: CodeChecks;
   readonly #applied: Rule[] = [];
+  /** The opcodes whose skipped patterns the trace has named. */
+  readonly #explained = new Set<Opcode>();
   readonly #postponedHints: Instruction[] = [];
 
   constructor(fn: MachineFunction, run: SelectorRun) {
@@ -83,6 +88,7 @@ class FunctionSelector {
     for (const block of blocks) {
       for (const instruction of block.instructions().reverse()) if (instruction.block) this.#visit(instruction);
     }
+    if (this.#run.onlyMatches) return this.#applied;
     for (const hint of this.#postponedHints.reverse()) replaceBySource(hint);
     finishFunction(fn, new Set(blocks.reverse()));
     hooks.end?.(selection);
@@ -103,7 +109,17 @@ class FunctionSelector {
     } else {
       const refusal = selector.code.hooks.refuses?.(this.#selection);
       if (refusal) throw new PassFailure("cannot select", instruction, [refusal]);
-      if (!this.#select(instruction)) throw new PassFailure("cannot select", instruction, this.#explain(instruction));
+      if (this.#run.onlyMatches) this.#match(instruction);
+      else if (!this.#select(instruction))
+        throw new PassFailure("cannot select", instruction, this.#explain(instruction));
+    }
+  }
+
+  #match(instruction: Instruction): void {
+    try {
+      this.#select(instruction);
+    } catch (error) {
+      if (!(error instanceof PassFailure)) throw error;
     }
   }
 
@@ -136,8 +152,11 @@ class FunctionSelector {
     if (instruction.block && instruction.isGeneric) instruction.erase();
     if (debug) {
       debug(`  ${describeSelector(selectedBy)}`);
+
       for (const made of selectedFor(instruction, next ? next.previous : block?.last, firstNew))
         debug(`    ${showInstruction(made)}`);
+      if (!this.#explained.has(opcode)) for (const note of skippedNotes(selector.rules, opcode)) debug(`  ${note}`);
+      this.#explained.add(opcode);
     }
     return true;
   }
@@ -152,8 +171,8 @@ class FunctionSelector {
       const rendered = attempt.misses.at(0)?.unknown ?? selector.code.render(attempt, this.#selection, this.#situation);
       if ("reason" in rendered) passedOver.set(rule, rendered);
       else {
-        applyRule(attempt, this.#selection, rendered);
         this.#applied.push(rule);
+        applyRule(attempt, this.#selection, rendered);
         return rule;
       }
     }
@@ -185,9 +204,11 @@ class FunctionSelector {
       return `${placeOf(rule)}: ${ruleName(rule)} ${rule.source}: ${miss ? describeMismatch(attempt, miss) : "its renderer is unavailable"}`;
     });
     if (rules.length === 0) notes.push(`no rule is for ${opcode}`);
+    notes.push(...skippedNotes(this.#run.selector.rules, opcode));
     const hooks = this.#hooksFor(instruction).map(({ name }) => `'${name}'`);
     if (hooks.length > 0) notes.push(`hooks that declined it: ${hooks.join(", ")}`);
-    return [...notes, ...subsetNotes(instruction.fn.module)];
+    const { module } = instruction.fn;
+    return [...notes, ...(hooks.length > 0 ? [] : ownSelectorNotes(module.target, opcode)), ...subsetNotes(module)];
   }
 }
 

@@ -24,21 +24,27 @@ export default {
   kind: "function",
   title: "InstructionSelect",
   remarkName: "gisel-select",
-  options: {},
+  options: { "match-rules-only": { kind: "flag" } },
   needs: ["isSSA", "legalized", "regBankSelected"],
   gives: ["selected"],
   preserves: [],
   async prepare(cx, target) {
     const [selector, checkLegality] = await Promise.all([selectorFor(target), legalityCheck(cx, target)]);
     const log = cx.env.MIRLIT_RULE_LOG;
-    const run: SelectorRun = { ...cx, selector, settings: settingsOf(cx), warnedOf: new Set() };
+    const run: SelectorRun = {
+      ...cx,
+      selector,
+      settings: settingsOf(cx),
+      warnedOf: new Set(),
+      onlyMatches: Boolean(cx.options["match-rules-only"]),
+    };
     let castsKinds: boolean | undefined;
     // Typed rules say how to select a bitcast between kinds.
     const keepsBitcasts = (): boolean => (castsKinds ??= selector.rules.rulesFor("G_BITCAST").some(isTypedRule));
     const select = (fn: MachineFunction): void => {
       checkLegality?.(fn);
       const applied = selectFunction(fn, run);
-      if (log) logCoverage(log, target, applied);
+      if (log) logCoverage(log, cx.env.LIT_CURRENT_TESTCASE ?? "", target, applied);
     };
     return (fn) => withoutKinds(fn, () => select(fn), keepsBitcasts);
   },

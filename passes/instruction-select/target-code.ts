@@ -20,6 +20,10 @@ export interface MissingCode {
   readonly kind: "feature" | "predicate" | "complex pattern" | "renderer";
   readonly name: string;
   readonly reason: string;
+  /** The key under which a hooks module gives it. */
+  readonly hook: string;
+  /** It is a C++ name, for `conditions`, though a predicate uses it. */
+  readonly isCondition?: boolean;
 }
 
 const PREDICATE_NAMES = {
@@ -118,23 +122,36 @@ export class TargetCode {
   missingCode(rule: Rule): MissingCode[] {
     const { evaluator } = this;
     const found = new Map<string, MissingCode>();
-    const note = (kind: MissingCode["kind"], name: string, reason: string | undefined): void => {
-      if (reason !== undefined) found.set(name, { kind, name, reason });
+    const note = (kind: MissingCode["kind"], name: string, reason: string | undefined, hook?: string): void => {
+      const lacking = /'([\w:]+)(?:\(\))?' exists only/.exec(reason ?? "")?.[1];
+      if (reason !== undefined)
+        found.set(name, {
+          kind,
+          name,
+          reason,
+          hook: hook ?? lacking ?? name,
+          isCondition: kind === "predicate" && !hook ? true : undefined,
+        });
     };
     for (const { name, code } of rule.features) note("feature", name, evaluator.whyConditionUnsupported(code));
     for (const check of allChecks(rule)) {
       if (check.kind === "complex") {
-        if (!this.#complexPattern(check.matcher)) note("complex pattern", check.pattern, noHook(check.matcher));
+        if (!this.#complexPattern(check.matcher))
+          note("complex pattern", check.pattern, noHook(check.matcher), check.matcher.split("<")[0].trim());
       } else if (check.kind === "constantPredicate" || check.kind === "immediatePredicate") {
         note("predicate", check.predicate.name, evaluator.whyUnsupported(check.predicate.code));
       } else if (check.kind === "leafCode" || (check.kind === "code" && !this.#predicate(check.predicate))) {
         const bindings = { variables: PREDICATE_NAMES[check.kind], functions: API_NAMES };
-        note("predicate", check.predicate.name, evaluator.whyUnsupported(check.predicate.code, bindings));
+        const { name, code } = check.predicate;
+        const called = /(\w+)\([^()]*\)[^(]*$/.exec(code)?.[1];
+        const hook =
+          check.kind === "leafCode" ? undefined : name.startsWith("anonymous_") && called ? `${called}()` : name;
+        note("predicate", name, evaluator.whyUnsupported(code, bindings), hook);
       }
     }
     for (const { renderer, transform, code } of customRenderersOf(rule)) {
       if (!hookNamed(this.hooks.renderers, renderer) && evaluator.whyUnsupported(code))
-        note("renderer", transform, noHook(renderer));
+        note("renderer", transform, noHook(renderer), renderer);
     }
     return [...found.values()];
   }

@@ -78,6 +78,16 @@ export class Llc {
     return major === undefined ? undefined : Number(major);
   }
 
+  /** The one that the user's llc gives a module of that triple. */
+  async dataLayout(triple: string): Promise<string | undefined> {
+    if (this.options.program === "builtin") return undefined;
+    const { stdout } = await this.run(
+      [`-mtriple=${triple}`, "-run-pass=none", "-x", "mir", "-o", "-", "-"],
+      "--- |\n  declare void @probe()\n...\n",
+    );
+    return /^ *target datalayout = "(.+)"$/m.exec(stdout)?.[1];
+  }
+
   /** An error that quotes what llc said. */
   error(message: string, { stderr }: LlcResult, range?: SourceRange): InputError {
     const said = this.#named(stderr).trimEnd().split("\n", SHOWN_LINES).join("\n");

@@ -1,5 +1,7 @@
 // A triple and the user's settings to a target that passes can use.
+
 import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
+import { packagePath } from "../../support/package.ts";
 import { type TargetSource, targetSettingsOf } from "../../support/target-settings.ts";
 import type { Environment, Output, ToolContext } from "../../support/tool.ts";
 import type { SelectorTarget } from "../instruction-select/target.ts";
@@ -17,6 +19,7 @@ import { descriptionIn, rulesIn } from "./layout.ts";
 import { chooseSource, chooseTriple, locate, type TdLocation } from "./locate.ts";
 import { loadPart } from "./parts.ts";
 import type { TargetParts, TargetPlugin } from "./plugin.ts";
+import { releaseOfHeaders } from "./tree.ts";
 
 export interface TargetRequest {
   readonly plugins: readonly TargetPlugin[];
@@ -64,15 +67,21 @@ function remembered<T>(memory: Map<string, T>, key: readonly unknown[], make: ()
 /** Calls share one description and one set of rules until a .td file changes. */
 export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> {
   const { plugins } = request;
-  const triple = chooseTriple(request.triple, request.march);
-  const source = chooseSource(triple, targetSettingsOf(request.env), request.source);
+  const settings = targetSettingsOf(request.env);
+  const configured = Object.keys(settings.byTriple ?? {});
+  const triple = chooseTriple(
+    request.triple || (configured.length === 1 && !request.march ? configured[0] : undefined),
+    request.march,
+  );
+  const source = chooseSource(triple, settings, request.source);
   const plugin = plugins.find(({ architectures }) => architectures.test(triple.architecture));
   const location = locate(triple, source, plugin, plugins);
   request.onInputs?.([location.td, ...(source.hooks ? [source.hooks] : [])]);
   const isBuiltIn = !source.td && !source.llvmSrc;
   const release = source.llvmVersion ?? location.release;
   const noteRelease = (error: unknown): never => {
-    throw withNoteOnRelease(error, release);
+    const usesPrelude = !isBuiltIn && !source.llvmSrc && releaseOfHeaders(source.includeDirs ?? []) === undefined;
+    throw withNoteOnRelease(usesPrelude ? withNoteOnPrelude(error) : error, release);
   };
   const loaded = await reportingInputs(currentDescription(location, isBuiltIn, request), request).catch(noteRelease);
   if (!isKnownRelease(release) && !location.tblgen) request.warn?.(unknownReleaseWarning(release));
@@ -91,8 +100,18 @@ export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> 
   const subtargets = await part("subtargets");
   const needsConditions = description.data.hardwareModes.slice(1).some(({ features }) => features === "");
   const evaluate = needsConditions ? await conditionTest(description, await part("conditions")) : undefined;
+  const statesLayout =
+    source.dataLayout !== undefined ||
+    plugin?.parts.conventions !== undefined ||
+    (await part("conventions"))?.dataLayout !== undefined;
+  const guess = statesLayout
+    ? undefined
+    : await (await import("./data-layout.ts")).pointerBitsOf(description, () =>
+        currentRules(location, loaded, request).catch(noteRelease),
+      );
   let hasWarned = false;
   return {
+    pointerBits: statesLayout ? undefined : (guess ?? "unknown"),
     name: plugin?.name ?? description.name,
     triple,
     isBuiltIn,
@@ -119,6 +138,17 @@ export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> 
     },
     part,
   };
+}
+
+/** The prelude has only what small targets need, so it is a likely cause of a name that is not defined. */
+function withNoteOnPrelude(error: unknown): unknown {
+  if (!(error instanceof InputError)) return error;
+  const isLikely = /not (found|defined|exist)|couldn't find|could not find|unknown|undefined|does not have/i.test(
+    error.message,
+  );
+  const note =
+    "LLVM's headers were taken from mirlit's small prelude, which may lack this; -llvm-src=DIR or -I reads LLVM's own";
+  return isLikely || error.diagnostic.range?.file.name.startsWith(packagePath("config")) ? error.withNote(note) : error;
 }
 
 function unknownReleaseWarning(release: Release): Diagnostic {

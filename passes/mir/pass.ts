@@ -14,6 +14,7 @@ export interface PassContext<Table extends OptionTable = OptionTable> {
   /** The values of the pass's own options. */
   readonly options: OptionValues<Table>;
   readonly env: Environment;
+  readonly cwd: string;
   readonly optLevel: 0 | 1 | 2 | 3;
   /** With the target's defaults applied. */
   readonly codeModel: CodeModel;

@@ -15,6 +15,8 @@ export interface Target {
   /** Where it came from. Asking again with this and the triple gives the same target. */
   readonly source: TargetSource;
   readonly description: TargetDescription;
+  /** If nothing states its data layout: what its description shows. */
+  readonly pointerBits?: number | "unknown";
   /** Equal requests give the same object. */
   subtarget(request?: SubtargetRequest): Subtarget;
 }

@@ -5,6 +5,7 @@ import { closest } from "../../support/suggest.ts";
 export interface MirlitTarget {
   readonly td?: string;
   readonly includeDirs?: readonly string[];
+  readonly dataLayout?: string;
   readonly hooks?: string;
   readonly llvmSrc?: string;
 }
@@ -98,7 +99,7 @@ const CONFIG = fields({
   execRoot: text,
   llvmSrc: text,
   llvmVersion: atLeast(1),
-  targets: object(() => fields({ td: text, includeDirs: list(text), hooks: text, llvmSrc: text })),
+  targets: object(() => fields({ td: text, includeDirs: list(text), hooks: text, llvmSrc: text, dataLayout: text })),
 } satisfies Record<keyof MirlitConfig, Check>);
 
 export function checkConfig(value: unknown): MirlitConfig {

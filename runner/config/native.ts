@@ -1,8 +1,8 @@
 // mirlit.config.json and mirlit.config.js
 
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, dirname } from "node:path";
 import { pathToFileURL } from "node:url";
 import { InputError } from "../../support/diagnostics.ts";
 import { pathFrom, readSource } from "../../support/files.ts";
@@ -15,14 +15,6 @@ import { checkConfig, type MirlitConfig, type MirlitTarget } from "./native-sche
 
 export interface NativeConfig extends MirlitConfig {
   readonly file: string;
-}
-
-export function findNativeConfig(folder: string): string | undefined {
-  const found = ["json", "js", "mjs"]
-    .map((suffix) => join(folder, `mirlit.config.${suffix}`))
-    .filter((path) => existsSync(path));
-  if (found.length > 1) throw new InputError(`both '${found[0]}' and '${found[1]}' exist; keep one`);
-  return found.at(0);
 }
 
 function readJson(file: string): unknown {
@@ -75,10 +67,10 @@ function substitutionsOf(table: Readonly<Record<string, string>>): Substitution[
     });
 }
 
-function targetSource({ td, includeDirs, hooks, llvmSrc }: MirlitTarget, folder: string): TargetSource {
+function targetSource({ td, includeDirs, hooks, llvmSrc, dataLayout }: MirlitTarget, folder: string): TargetSource {
   const absolute = (path: string | undefined): string | undefined => path && pathFrom(folder, path);
   const folders = includeDirs?.map((each) => pathFrom(folder, each));
-  return { td: absolute(td), includeDirs: folders, hooks: absolute(hooks), llvmSrc: absolute(llvmSrc) };
+  return { td: absolute(td), includeDirs: folders, hooks: absolute(hooks), llvmSrc: absolute(llvmSrc), dataLayout };
 }
 
 /** Lists are added to the base's, and single values replace its own. */

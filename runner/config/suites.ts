@@ -7,7 +7,8 @@ import type { Config, Suite } from "../model.ts";
 import { suiteHas } from "../release.ts";
 import type { DiscoverySettings, RunnerContext } from "../settings.ts";
 import { defaultConfig, withOverrides } from "./defaults.ts";
-import { applyNativeConfig, findNativeConfig, type NativeConfig, readNativeConfig } from "./native.ts";
+import { findNativeConfig } from "./find-native.ts";
+import { applyNativeConfig, type NativeConfig, readNativeConfig } from "./native.ts";
 import { foldersAdded, keepingTools } from "./programs.ts";
 import type { PythonConfig, PythonWorker } from "./python.ts";
 

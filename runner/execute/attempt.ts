@@ -74,7 +74,17 @@ export async function attempt(
     ? new (await import("./semantics-check.ts")).SemanticsCheck(shell, worker.targets, worker.settings)
     : undefined;
   let mismatch: ToolCallRecord | undefined;
-  if (semantics) shell.onLlc = (call) => semantics.onLlc(call);
+  const coverage = shell.env.MIRLIT_RULE_LOG ? await import("./rule-coverage.ts") : undefined;
+  if (semantics || coverage) {
+    shell.onLlc = async (call) => {
+      await semantics?.onLlc(call);
+      await coverage?.coverRules(call, shell);
+    };
+  }
+  async function finish(): Promise<string[]> {
+    const replayed = shell.onLlc ? await (await import("../shell/recorder.ts")).replayCalls(shell, shell.onLlc) : 0;
+    return semantics?.finish(replayed) ?? [];
+  }
   if (explainMismatches) shell.onFileCheck = (call) => void (mismatch = call.status === 1 ? call : undefined);
 
   const needsBash = config.shell === "bash" && !scriptMeansTheSame(lines, shell.env);
@@ -89,7 +99,7 @@ export async function attempt(
     ? runInBash(lines, shell)
     : runInternally(lines, shell, { onLine, isOutOfTime: limit.isOver });
   const { run, differences } = await running
-    .then(async (ended) => ({ run: ended, differences: (await semantics?.finish()) ?? [] }))
+    .then(async (ended) => ({ run: ended, differences: await finish() }))
     .finally(() => limit.cancel());
   const ending = limit.isOver() ? "TIMEOUT" : run.status === 0 && differences.length === 0 ? "PASS" : "FAIL";
 

@@ -5,12 +5,10 @@ import { type RunTools, toolsWith } from "../../passes/semantics/options.ts";
 import { Solver, SolverError } from "../../passes/semantics/proof/solver.ts";
 import { showVerdict } from "../../passes/semantics/verdict.ts";
 import { compareLlcCall } from "../../passes/tools/equiv/llc-call.ts";
-import { withoutOptions } from "../../passes/tools/equiv/pipeline.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { decodeSource } from "../../support/files.ts";
 import type { RunLine } from "../script/substitute.ts";
 import type { ExecutionSettings } from "../settings.ts";
-import { replayCalls } from "../shell/recorder.ts";
 import type { Shell, ToolCallRecord } from "../shell/state.ts";
 
 /** One for the worker, whose end ends it too. */
@@ -23,8 +21,10 @@ export class SemanticsCheck {
   readonly #shell: Shell;
   readonly #plugins: readonly TargetPlugin[];
   readonly #differences: string[] = [];
-  /** For each RUN line so far, whether it names an llc of which no call was seen. */
-  readonly #isUnseen: boolean[] = [];
+  /** How many RUN lines so far name an llc, and which of those had a call that was seen at once. */
+  #named = 0;
+  readonly #seenLines = new Set<number>();
+  #namesLlc = false;
 
   readonly #solver: Solver | undefined;
   readonly #tools: RunTools | undefined;
@@ -37,25 +37,30 @@ export class SemanticsCheck {
   }
 
   onLine({ command }: RunLine): void {
-    this.#isUnseen.push(NAMES_LLC.test(command));
+    this.#namesLlc = NAMES_LLC.test(command);
+    this.#named += Number(this.#namesLlc);
   }
 
-  /** Checks the calls that bash has made. Returns the differences found, which fail the test even if its RUN lines pass. */
-  async finish(): Promise<string[]> {
-    let unseen = this.#isUnseen.filter(Boolean).length;
-    await replayCalls(this.#shell, async (call) => {
-      unseen--;
-      const args = [...withoutOptions(call.args, /^o$/), "-o", "-"];
-      const { status, stdout } = await call.rerun.run(args, call.stdin);
-      await this.onLlc({ ...call, args, status, stdout: Buffer.from(stdout) });
-    });
+  /** `replayed` calls were made by bash. Returns the differences found, which fail the test even if its RUN lines pass. */
+  finish(replayed: number): string[] {
+    let unseen = this.#named - this.#seenLines.size - replayed;
     for (; unseen > 0; unseen--)
       this.#shell.attach("unchecked", "RUN line(s) ran llc through another program, or by another name");
     return this.#differences;
   }
 
-  async onLlc({ args, cwd, env, status, stdin, stdout, overwritten, rerun }: ToolCallRecord): Promise<void> {
-    this.#isUnseen.fill(false, -1);
+  async onLlc({
+    args,
+    cwd,
+    env,
+    status,
+    stdin,
+    stdout,
+    overwritten,
+    rerun,
+    isReplayed,
+  }: ToolCallRecord): Promise<void> {
+    if (this.#namesLlc && !isReplayed) this.#seenLines.add(this.#named);
     const { attach, warn } = this.#shell;
     const unchecked = (reason: string): void => attach("unchecked", `call(s) of llc ${reason}`);
     if (status !== 0) return unchecked("failed");

@@ -1,10 +1,12 @@
 // Bash hides its calls of llc. A script in front of each notes its arguments and input, so that it can be made again.
+
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { withoutOptions } from "../../passes/llc/arguments.ts";
 import { programFor } from "../config/programs.ts";
 import { NO_BYTES, PipeBuffer } from "./buffers.ts";
 import { shimFolder } from "./shims.ts";
-import type { Rerun, Shell, ToolCallRecord } from "./state.ts";
+import type { Observer, Rerun, Shell } from "./state.ts";
 
 /** A later line may overwrite the input, so it is copied. */
 const SCRIPT = `call=$(mktemp -d "$0.calls/XXXXXX") || exit
@@ -33,36 +35,36 @@ export function recorder(shell: Shell, bash: string): string {
 export function rerunning(path: string, { cwd, env }: Pick<Shell, "cwd" | "env">, { processes, config }: Shell): Rerun {
   const run: Rerun["run"] = async (args, stdin) => {
     const [stdout, stderr] = [new PipeBuffer(), new PipeBuffer()];
-    const status = await processes.run({ path, args: [path, ...args], cwd, env, stdin, stdout, stderr }, config);
+    // The built-in llc has logged its rules once.
+    const quiet = { ...env, MIRLIT_RULE_LOG: "" };
+    const status = await processes.run({ path, args: [path, ...args], cwd, env: quiet, stdin, stdout, stderr }, config);
     const [output, errors] = [stdout, stderr].map((buffer) => new TextDecoder().decode(buffer.bytes()));
     return { status, stdout: output, stderr: errors };
   };
   return { program: path, run };
 }
 
-/** The calls that have been noted, which are then forgotten. */
-export async function replayCalls(
-  shell: Shell,
-  replay: (call: Pick<ToolCallRecord, "args" | "cwd" | "env" | "stdin"> & { rerun: Rerun }) => Promise<void>,
-): Promise<void> {
+/** Makes each call that has been noted again, for the observer, and forgets it. Gives their number. */
+export async function replayCalls(shell: Shell, observe: Observer): Promise<number> {
+  let count = 0;
   const folder = `${pathOf(shell)}.calls`;
   try {
     for (const name of existsSync(folder) ? readdirSync(folder) : []) {
       const read = (file: string): Uint8Array =>
         existsSync(`${folder}/${name}/${file}`) ? readFileSync(`${folder}/${name}/${file}`) : NO_BYTES;
-      const [cwd, program, ...args] = new TextDecoder().decode(read("words")).split("\0").slice(0, -1);
+      const [cwd, program, ...given] = new TextDecoder().decode(read("words")).split("\0").slice(0, -1);
       const place = { cwd, env: shell.env };
       if (!program) continue;
       const isShim = dirname(program) === shimFolder(shell.processes.scratch, shell.config);
       const llc = (isShim && programFor("llc", cwd, shell.env.PATH, shell.config)) || program;
-      await replay({
-        ...place,
-        args,
-        stdin: read("stdin"),
-        rerun: { ...rerunning(program, place, shell), program: llc },
-      });
+      const [stdin, args] = [read("stdin"), [...withoutOptions(given, /^o$/), "-o", "-"]];
+      const rerun = { ...rerunning(program, place, shell), program: llc };
+      const { status, stdout } = await rerun.run(args, stdin);
+      await observe({ ...place, args, stdin, status, stdout: Buffer.from(stdout), rerun, isReplayed: true });
+      count++;
     }
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
+  return count;
 }

@@ -13,6 +13,8 @@ export interface ToolCallRecord extends Pick<ToolContext, "args" | "cwd" | "env"
   readonly overwritten?: Uint8Array;
   /** Absent for a built-in tool. */
   readonly rerun?: Rerun;
+  /** Bash made the call, and it has been made again. */
+  readonly isReplayed?: boolean;
 }
 
 export interface Rerun {

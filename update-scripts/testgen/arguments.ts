@@ -33,8 +33,8 @@ export function sortArguments(args: readonly string[]): SortedArguments {
     if (OURS_TO_SET.has(name)) throw new InputError(`update-testgen takes no '-${name}'`);
     if (words.some((word) => /[\r\n]/.test(word))) throw new InputError(`the option '-${name}' holds a line break`);
 
-    const isTestgens = name.startsWith("testgen-");
-    if (Object.hasOwn(TARGET_SOURCE_OPTIONS, name)) sorted.source.push(...words);
+    const isTestgens = name.startsWith("testgen-") || name === "data-layout";
+    if (Object.hasOwn(TARGET_SOURCE_OPTIONS, name) && !isTestgens) sorted.source.push(...words);
     else {
       sorted.recorded.push(...words);
       if (spec || isTestgens) sorted.testgen.push(...words);

@@ -45,6 +45,7 @@ export default {
     // Unless they are turned off, both may be on wherever the processor has them.
     isXNACKEnabled: 'SupportsXNACK && !attribute("target-features", "-xnack")',
     d16PreservesUnusedBits: `${since("GFX9")} && !SupportsSRAMECC`,
+    enableFlatScratch: 'feature("architected-flat-scratch") || (EnableFlatScratch && FlatScratchInsts)',
     hasAddNoCarry: "AddNoCarryInsts",
     hasCvtFP8VOP1Bug: "HasCvtFP8Vop1Bug",
     hasD16LoadStore: since("GFX9"),

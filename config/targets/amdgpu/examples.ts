@@ -37,6 +37,8 @@ export default {
     ...having("-real-true16", from("gfx1100")),
     ...having("+enable-flat-scratch", ["gfx900", "gfx1030", "gfx1100"]),
     ...having("+enable-flat-scratch,+real-true16", ["gfx1100"]),
+    ...having("-flat-for-global", ["gfx803", "gfx1200"]),
+    ...having("-flat-for-global,-architected-flat-scratch", ["gfx1200"]),
     ...having("+unaligned-access-mode", ["gfx700", "gfx900", "gfx1100"]),
     ...having("+unaligned-access-mode,+real-true16", ["gfx1100"]),
     ...["gfx90a", "gfx942", "gfx950"].map((cpu) => ({

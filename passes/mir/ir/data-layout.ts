@@ -27,9 +27,13 @@ export class DataLayout {
   readonly #alignments = new Map<string, Alignments>();
   readonly #nonIntegral = new Set<number>();
 
-  constructor(text: string) {
+  /** `pointerBits` stands for the default of 64. */
+  constructor(text: string, pointerBits?: number) {
     this.text = text;
-    for (const entry of `${DEFAULTS}-${text}`.split("-")) {
+    for (const entry of [DEFAULTS, pointerBits ? `p:${pointerBits}:${pointerBits}` : [], text]
+      .flat()
+      .join("-")
+      .split("-")) {
       const [first, ...rest] = entry.slice(1).split(":").map(Number);
       const letter = entry.charAt(0);
       if (entry.startsWith("ni:")) for (const space of rest) this.#nonIntegral.add(space);
@@ -125,4 +129,10 @@ export function powerOfTwoCeiling(value: number): number {
   let power = 1;
   while (power < value) power *= 2;
   return power;
+}
+
+/** For a target whose layout nothing states. */
+export function layoutAdvice(layout: DataLayout): string {
+  const cure = "give -data-layout=LAYOUT, or `dataLayout` for the target in the config";
+  return `nothing states the target's data layout, so pointers are taken to be ${layout.pointerType(0).bits} bits wide: ${cure}`;
 }

@@ -5,7 +5,7 @@ import type { Target } from "../../target/target.ts";
 import { withNoteOnRelease } from "../../target/unknown-release.ts";
 import type { MachineFunction } from "../function.ts";
 import type { TargetConventions } from "../hooks.ts";
-import { DataLayout } from "../ir/data-layout.ts";
+import { DataLayout, layoutAdvice } from "../ir/data-layout.ts";
 import { EmbeddedModule } from "../ir/embedded.ts";
 import { type ModuleSyntax, readModuleSyntax } from "../ir/syntax.ts";
 import { normalizeTriple } from "../ir/triple.ts";
@@ -52,9 +52,13 @@ export class MirFile {
   read(target: Target, conventions: TargetConventions = {}, settings: ReadSettings = {}): MachineModule {
     const { abi = "", attributes = new Map<string, string>(), onFunction } = settings;
     const layout = conventions.dataLayout?.(target.triple, abi, attributes.get("target-cpu") ?? "");
+    const stated = this.#syntax.header.get("datalayout");
     const ir = new EmbeddedModule(this.#file, this.#syntax, {
       triple: settings.triple ? normalizeTriple(settings.triple) : (this.triple ?? ""),
-      dataLayout: new DataLayout(layout ?? this.#syntax.header.get("datalayout") ?? ""),
+      dataLayout: new DataLayout(
+        layout ?? target.source.dataLayout ?? stated ?? "",
+        stated || typeof target.pointerBits !== "number" ? undefined : target.pointerBits,
+      ),
       attributes,
     });
     const module = new MachineModule(target, conventions, ir);
@@ -65,6 +69,12 @@ export class MirFile {
       }
     } catch (error) {
       const [unknown] = module.unknownNames.keys();
+      const mayBePointers =
+        target.pointerBits !== undefined &&
+        !stated &&
+        error instanceof InputError &&
+        /\bp\d+\b|pointer/i.test(error.message);
+      if (mayBePointers) throw error.withNote(layoutAdvice(ir.dataLayout));
       if (!unknown || !(error instanceof InputError)) throw withNoteOnRelease(error, target.release);
       throw error.withNote(`no release that mirlit knows has the ${unknown}, so this MIR may be of a later one`);
     }

@@ -3,6 +3,8 @@
 import { unreachable } from "../../../support/unreachable.ts";
 import type { Instruction } from "../../mir/instruction.ts";
 import { alignmentOf } from "../../mir/memory.ts";
+import { showOperand } from "../../mir/print/operands.ts";
+import { showRegister } from "../../mir/print/registers.ts";
 import type { InstructionCheck, OperandCheck, Rule, Snippet } from "../rule.ts";
 import { accessBytes, comparisonAt, comparisonName, intrinsicAt, typeAt } from "./checks.ts";
 import { type CodeChecks, compareWithRule, type MatchResult, type Mismatch } from "./match.ts";
@@ -10,18 +12,25 @@ import { bankForClass, bankOf } from "./values.ts";
 
 const ORDERING_RELATIONS = { is: "", atLeast: "at least ", weakerThan: "weaker than " } as const;
 
-function instead(actual: string | number | undefined, needed: string | number): string {
-  return `is ${actual ?? "something else"}, the rule needs ${needed}`;
+const instead = (actual: string | number, needed: string | number): string => `is ${actual}, the rule needs ${needed}`;
+
+/** For an operand that has no type, or is not of the kind that a check reads. */
+function describeOperand({ fn, operands }: Instruction, index: number): string {
+  const operand = operands[index];
+  if (operand.kind !== "register")
+    return `the ${operand.kind.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)} operand ${showOperand(fn, operand, "mir")}`;
+  return `${showRegister(fn, operand.register)}, which ${fn.registers.typeOf(operand.register) ? "is a register" : "has no type"}`;
 }
 
 function operandProblem(check: OperandCheck, instruction: Instruction, index: number, rule: Rule): string {
   const { fn } = instruction;
+  const other = (): string => describeOperand(instruction, index);
   switch (check.kind) {
     case "type":
-      return instead(typeAt(instruction, index)?.name, check.type);
+      return instead(typeAt(instruction, index)?.name ?? other(), check.type);
     case "pointer": {
       const kind = check.addressSpace === undefined ? "a pointer" : `p${check.addressSpace}`;
-      return instead(typeAt(instruction, index)?.name, check.bits ? `${kind} of ${check.bits} bits` : kind);
+      return instead(typeAt(instruction, index)?.name ?? other(), check.bits ? `${kind} of ${check.bits} bits` : kind);
     }
     case "bank": {
       const operand = instruction.operands[index];
@@ -43,9 +52,9 @@ function operandProblem(check: OperandCheck, instruction: Instruction, index: nu
     case "block":
       return "is not a block";
     case "intrinsic":
-      return instead(intrinsicAt(instruction, index), check.name);
+      return instead(intrinsicAt(instruction, index) ?? other(), check.name);
     case "comparison":
-      return instead(comparisonAt(instruction, index), comparisonName(check.float, check.predicate));
+      return instead(comparisonAt(instruction, index) ?? other(), comparisonName(check.float, check.predicate));
     case "immediatePredicate":
     case "leafCode":
       return `does not satisfy ${check.predicate.name}`;
@@ -66,13 +75,13 @@ function instructionProblem(check: InstructionCheck, instruction: Instruction): 
     case "ordering":
       return `the access ${instead(access?.ordering ?? "not_atomic", ORDERING_RELATIONS[check.relation] + check.ordering)}`;
     case "memorySize":
-      return `the size of the access ${instead(accessBytes(instruction), `${check.bytes} bytes`)}`;
+      return `the size of the access ${instead(accessBytes(instruction) ?? "not stated", `${check.bytes} bytes`)}`;
     case "memoryVersusType":
       return `the access is not ${check.relation === "equal" ? "as wide as" : "narrower than"} the value`;
     case "addressSpace":
-      return `the address space ${instead(access?.addressSpace, check.anyOf.join(" or "))}`;
+      return `the address space ${instead(access?.addressSpace ?? "not stated", check.anyOf.join(" or "))}`;
     case "alignment":
-      return `the alignment ${instead(access && alignmentOf(access), check.atLeast)}`;
+      return `the alignment ${instead(access ? alignmentOf(access) : "not stated", check.atLeast)}`;
     case "splat":
       return `${opcode} is not all ${check.of}`;
     case "uses":

@@ -21,7 +21,7 @@ export interface LlcCall
 const OPTIONS = { ...UNLISTED_OPTIONS, ...LLC_OPTIONS };
 
 /** Options that only LLVM's llc has are dropped. One's separate value may remain, and look like an input file. */
-function isKnown(arg: string): boolean {
+export function isKnown(arg: string): boolean {
   if (arg === "-" || !arg.startsWith("-") || /^-[OI]/.test(arg)) return true;
   return Object.hasOwn(OPTIONS, arg.replace(/^--?|=.*/gs, ""));
 }

@@ -1,8 +1,10 @@
 // Checks a compilation: llc is stopped after each pass up to the selector, and each result is compared with the last.
+
 import { InputError } from "../../../support/diagnostics.ts";
 import { addTo } from "../../../support/maps.ts";
 import { SourceFile } from "../../../support/source.ts";
 import type { ExitStatus } from "../../../support/tool.ts";
+import { withoutOptions } from "../../llc/arguments.ts";
 import { printedFunctions, unquoteName } from "../../llc/printed-functions.ts";
 import { PROVED } from "../../semantics/verdict.ts";
 import { compareFiles, type FileRequest, type FileVerdict } from "./files.ts";
@@ -12,13 +14,6 @@ export type RunAgain = (args: readonly string[]) => Promise<{ status: ExitStatus
 const FIRST_PASS = "irtranslator";
 /** These change nothing, and llc runs and dumps them wherever it is told to stop. */
 const NO_STOPS = ["machineverifier", "stack-frame-layout"];
-
-/** Drops those options, with a value that stands apart. */
-export function withoutOptions(args: readonly string[], names: RegExp): string[] {
-  const nameOf = (arg: string = ""): string => /^--?([^=]+)/.exec(arg)?.[1] ?? "";
-  const takesNext = (arg: string = ""): boolean => names.test(nameOf(arg)) && !arg.includes("=");
-  return args.filter((arg, at) => !names.test(nameOf(arg)) && !takesNext(args[at - 1]));
-}
 
 /** As `-stop-after` names them. llc's own dumps say which passes it runs, for one function. */
 async function passesToCheck(

@@ -188,6 +188,7 @@ export class Pipeline {
     return {
       options,
       env: this.#cx.env,
+      cwd: this.#cx.cwd,
       optLevel: Number(options.O ?? 2) as PassContext["optLevel"],
       codeModel: this.#codeModel,
       relocationModel: conventions.relocationModel?.(target.triple, asked) ?? asked ?? "static",

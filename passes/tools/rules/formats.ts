@@ -12,15 +12,22 @@ export function* formatTsv(rules: readonly RuleOutline[]): Generator<string> {
 }
 
 /** One object, with a line for each entry of its lists. */
-export function* formatJson({ rules, skipped, discrepancies, ...rest }: Listing): Generator<string> {
+export function* formatJson({ rules, removed, skipped, discrepancies, ...rest }: Listing): Generator<string> {
   yield JSON.stringify(rest).slice(0, -1);
-  for (const [name, entries] of Object.entries({ rules, skipped, ...(discrepancies && { discrepancies }) })) {
+  for (const [name, entries] of Object.entries({
+    rules,
+    ...(removed && { removed }),
+    skipped,
+    ...(discrepancies && { discrepancies }),
+  })) {
     yield `,\n"${name}":[`;
     for (const [index, entry] of entries.entries()) yield `${index > 0 ? "," : ""}\n${JSON.stringify(entry)}`;
     yield "\n]";
   }
   yield "}\n";
 }
+
+const HOOKS_SHOWN = 5;
 
 const field = (label: string, text: string): string =>
   `  ${label.padEnd(12)} ${text.replaceAll("\n", `\n${" ".repeat(15)}`)}\n`;
@@ -47,16 +54,24 @@ function* verdictLines({ verdicts, groups, llc, run }: Summary): Generator<strin
 }
 
 export function* formatText(
-  { target, triple, release, rules, skipped, discrepancies = [], summary }: Listing,
+  { target, triple, release, rules, removed, skipped, discrepancies = [], summary }: Listing,
   cwd: string,
 ): Generator<string> {
+  if (rules.length === 0 && skipped.length > 0 && !removed) {
+    yield "Skipped patterns, by cause:\n";
+    for (const { cause, patterns } of summary.skippedFor) yield `  ${String(patterns).padStart(6)}  ${cause}\n`;
+    yield "\n";
+  }
+  for (const rule of removed ?? []) yield `${describeOrigin(ruleName(rule), rule, cwd)}${field("change", "removed")}\n`;
   for (const rule of rules) {
     yield describeOrigin(ruleName(rule), rule, cwd);
+    if (rule.change) yield field("change", rule.change);
     yield field("selects", `${matchedNames(rule)} => ${emittedOpcodes(rule).join(" ")}`);
     yield field("verdict", rule.reason ? `${rule.verdict}: ${rule.reason}` : rule.verdict);
     for (const by of rule.hiddenBy ?? [])
       yield field("earlier", `${ruleName(by)} at ${shortPath(by.file, cwd)}:${by.line}`);
     if (rule.test) yield field("test", rule.group === "unconfirmed" ? `${rule.test} (unconfirmed)` : rule.test);
+    if (rule.reachedBy) yield field("reached by", rule.reachedBy.join("\n") || "no test");
     if (rule.llc) yield field("llc", rule.llc.detail ? `${rule.llc.outcome}: ${rule.llc.detail}` : rule.llc.outcome);
     if (rule.run) yield field("run", rule.runReason ? `${rule.run}: ${rule.runReason}` : rule.run);
     for (const [label, text] of rule.wrong ? wrongFields(rule.wrong) : []) yield field(label, text);
@@ -79,7 +94,15 @@ export function* formatText(
   yield `  Rules that are unavailable: ${summary.unavailable}\n`;
   yield `  Skipped patterns: ${summary.skipped}\n`;
   yield `  LLVM release: ${release}\n`;
-  if (!summary.tblgen) return;
-  yield `  Rules of llvm-tblgen's that mirlit lacks: ${summary.tblgen.lacking}\n`;
-  yield `  Rules of llvm-tblgen's that mirlit has otherwise: ${summary.tblgen.different}\n`;
+  if (summary.reached !== undefined) yield `  Rules that the suite reaches: ${summary.reached}\n`;
+  if (removed)
+    yield `  Since the baseline: ${rules.length} added or changed, ${removed.length} removed, ${skipped.length} newly skipped\n`;
+  if (summary.tblgen) {
+    yield `  Rules of llvm-tblgen's that mirlit lacks: ${summary.tblgen.lacking}\n`;
+    yield `  Rules of llvm-tblgen's that mirlit has otherwise: ${summary.tblgen.different}\n`;
+  }
+  if (summary.missingHooks.length === 0) return;
+  yield `  Missing hooks: ${summary.missingHooks.length}. --format=hooks prints their stubs. These cost the most rules:\n`;
+  for (const { kind, hook, rules: count } of summary.missingHooks.slice(0, HOOKS_SHOWN))
+    yield `    ${hook} (${kind}): ${count}\n`;
 }

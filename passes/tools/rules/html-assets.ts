@@ -9,7 +9,7 @@ h1 { font-size: 1.3rem; margin: 0 0 .6rem; }
 [data-verdict=impossible] { --colour: #8250df; }
 [data-verdict=no-bank] { --colour: #0969da; }
 [data-verdict=undecided] { --colour: #9a6700; }
-[data-verdict=skipped] { --colour: #6e7781; }
+[data-verdict=skipped], [data-verdict=removed] { --colour: #6e7781; }
 #bar { display: flex; height: .5rem; margin-bottom: .8rem; border-radius: .25rem; overflow: hidden; }
 #bar span { background: var(--colour); }
 form, #verdicts { display: flex; flex-wrap: wrap; gap: .5rem; }
@@ -60,14 +60,14 @@ function detailsOf(row) {
   const fields = {
     id: row.id?.toString(), pattern: row.source, matches: row.selects, result: row.result, features: row.features, from: row.places,
     group: row.group, "earlier rules": links, unavailable: row.unavailable, test: row.test,
-    "target-features": row.testFeatures, MIR: row.testBody?.trimEnd(), run: row.run, ...row.wrong,
+    "target-features": row.testFeatures, MIR: row.testBody?.trimEnd(), "reached by": row.reachedBy, run: row.run, ...row.wrong,
   };
   const given = Object.entries(fields).filter(([, value]) => value?.length);
   return make("dl", {}, ...given.flatMap(([label, value]) => [make("dt", {}, label), make("dd", {}, ...[value].flat())]));
 }
 
 function elementOf(row) {
-  const notes = [row.reason, row.llc?.detail && "llc " + row.llc.outcome + ": " + row.llc.detail, row.test && row.runReason && "not run: " + row.runReason].filter(Boolean);
+  const notes = [row.change, row.reason, row.llc?.detail && "llc " + row.llc.outcome + ": " + row.llc.detail, row.test && row.runReason && "not run: " + row.runReason].filter(Boolean);
   const text = make("span", {}, make("code", {}, row.source + (row.emits.length ? " \u2192 " + row.emits.join(" ") : "")));
   text.append(...notes.map((note) => make("small", {}, note)));
   if (row.wrong) text.append(make("small", { className: "wrong" }, "wrong: with " + row.wrong.input + ", " + row.wrong.actual));
@@ -87,11 +87,12 @@ function hasWord(row, word) {
   const [, key, number] = /^(rule|id):(\d+)$/.exec(word) ?? [];
   if (key) return row[key === "rule" ? "index" : "id"] === Number(number);
   const { source, result, features, places, reason, test, matches, emits, selects, llc } = row;
-  row.text ??= [source, result, features, places, reason, test, selects, ...matches, ...emits, llc?.detail, row.runReason].join(" ").toLowerCase();
+  row.text ??= [source, result, features, places, reason, test, selects, ...matches, ...emits, llc?.detail, row.runReason, row.reachedBy].join(" ").toLowerCase();
   return row.text.includes(word);
 }
 
-const KEYS = { verdict: (row) => row.verdict, group: (row) => row.group, opcode: (row) => row.matches[0], llc: (row) => row.llc?.outcome, run: (row) => row.run };
+const KEYS = { verdict: (row) => row.verdict, group: (row) => row.group, opcode: (row) => row.matches[0], llc: (row) => row.llc?.outcome, run: (row) => row.run,
+  reached: (row) => (row.reachedBy === undefined ? undefined : row.reachedBy ? "reached" : "never reached") };
 
 function filter(query) {
   const words = (query.get("search") ?? "").toLowerCase().split(/\s+/).filter(Boolean);
@@ -114,12 +115,12 @@ function readAddress() {
 
 document.title = document.querySelector("h1").textContent = title;
 const verdicts = tally(KEYS.verdict);
-for (const verdict of ["covered", "dead", "impossible", "no-bank", "undecided", "skipped"].filter((each) => verdicts.has(each))) {
+for (const verdict of ["covered", "dead", "impossible", "no-bank", "undecided", "removed", "skipped"].filter((each) => verdicts.has(each))) {
   const box = make("input", { type: "checkbox", name: "verdict", value: verdict });
   document.getElementById("verdicts").append(coloured(make("label", {}, box, verdict + " " + verdicts.get(verdict)), verdict));
   document.getElementById("bar").append(coloured(make("span", { style: "flex: " + verdicts.get(verdict) }), verdict));
 }
-for (const name of ["group", "opcode", "llc", "run"]) {
+for (const name of ["group", "opcode", "llc", "run", "reached"]) {
   const counts = [...tally(KEYS[name])].sort();
   form.elements[name].append(...counts.map(([value, size]) => make("option", { value }, value + " (" + size + ")")));
   form.elements[name].hidden = counts.length === 0;

@@ -15,6 +15,7 @@ const BODY = `<header>
 <select name="opcode" aria-label="Root opcode"><option value="">All opcodes</option></select>
 <select name="llc" aria-label="Outcome with llc" hidden><option value="">Any outcome with llc</option></select>
   <select name="run" aria-label="Outcome when run" hidden><option value="">Any outcome when run</option></select>
+    <select name="reached" aria-label="Reached by the suite" hidden><option value="">Reached or not</option></select>
   </form>
 <p id="count" role="status"></p>
 </header>
@@ -32,7 +33,22 @@ function originFields(origin: Omit<PatternOrigin, "id">, cwd: string): object {
 }
 
 function ruleRow(rule: ListedRule, cwd: string): object {
-  const { index, id, verdict, group, reason, test, testFeatures, testBody, llc, run, runReason, wrong } = rule;
+  const {
+    index,
+    id,
+    verdict,
+    group,
+    reason,
+    test,
+    testFeatures,
+    testBody,
+    llc,
+    run,
+    runReason,
+    wrong,
+    change,
+    reachedBy,
+  } = rule;
   const outcome = { verdict, group, reason, hiddenBy: rule.hiddenBy?.map((by) => by.index) };
   const opcodes = { matches: matchedOpcodes(rule), emits: emittedOpcodes(rule), selects: matchedNames(rule) };
   const unavailable = rule.unavailable.map(({ kind, name, reason: why }) => `${kind} ${name}: ${why}`).join("\n");
@@ -45,6 +61,8 @@ function ruleRow(rule: ListedRule, cwd: string): object {
     testFeatures,
     testBody,
     llc,
+    change,
+    reachedBy: reachedBy?.join("\n"),
     run,
     runReason,
     wrong: wrong && Object.fromEntries(wrongFields(wrong)),
@@ -65,7 +83,7 @@ function discrepancyRow({ kind, id, pattern, reason, file, line }: Discrepancy, 
 }
 
 export function* formatHtml(
-  { target, triple, rules, skipped, discrepancies = [] }: Listing,
+  { target, triple, rules, removed = [], skipped, discrepancies = [] }: Listing,
   cwd: string,
 ): Generator<string> {
   yield `<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<meta name="viewport" content="width=device-width">\n`;
@@ -73,6 +91,13 @@ export function* formatHtml(
   yield `<script id="data" type="application/json">{"title":${embedded(`${target} selection rules for ${triple}`)},"rows":[`;
   const rows = [
     ...rules.map((rule) => ruleRow(rule, cwd)),
+    ...removed.map((rule) => ({
+      ...originFields(rule, cwd),
+      verdict: "removed",
+      group: "removed",
+      matches: [],
+      emits: [],
+    })),
     ...skipped.map((pattern) => skippedRow(pattern, cwd)),
     ...discrepancies.map((each) => discrepancyRow(each, cwd)),
   ];

@@ -1,4 +1,5 @@
 // What `mirlit rules` shows, whatever the format.
+
 import { relative, sep } from "node:path";
 import type { MissingCode } from "../../instruction-select/target-code.ts";
 import { GROUPS, type Group, VERDICTS, type Verdict } from "../../instruction-select-testgen/findings.ts";
@@ -6,6 +7,7 @@ import type { Discrepancy, Rule, SkippedPattern } from "../../rules/rule.ts";
 import type { RunWitness } from "../../semantics/verdict.ts";
 import type { Release } from "../../target/releases.ts";
 import { LLC_OUTCOMES, type LlcFinding } from "./llc-check.ts";
+import { type MissingHook, missingHooks } from "./missing-hooks.ts";
 
 export const RUN_OUTCOMES = ["right", "wrong", "not run"] as const;
 
@@ -37,6 +39,10 @@ export interface ListedRule extends Rule, Partial<RunFinding> {
   readonly testFeatures?: string;
   readonly testBody?: string;
   readonly llc?: LlcFinding;
+  /** With `--baseline`. */
+  readonly change?: string;
+  /** With `--coverage`: the tests that reach it. */
+  readonly reachedBy?: readonly string[];
   /** What keeps the built-in selector from running the rule. Empty if nothing does. */
   readonly unavailable: readonly MissingCode[];
 }
@@ -48,6 +54,8 @@ export interface Listing {
   /** Counts what the filters leave. */
   readonly summary: Summary;
   readonly rules: readonly ListedRule[];
+  /** With `--baseline`, as it has them. */
+  readonly removed?: readonly ListedRule[];
   readonly skipped: readonly SkippedPattern[];
   readonly discrepancies?: readonly Discrepancy[];
 }
@@ -55,7 +63,12 @@ export interface Listing {
 export interface Summary {
   readonly rules: number;
   readonly skipped: number;
+  /** By cause, the largest first. */
+  readonly skippedFor: readonly { readonly cause: string; readonly patterns: number }[];
   readonly unavailable: number;
+  readonly missingHooks: readonly MissingHook[];
+  /** With `--coverage`. */
+  readonly reached?: number;
   /** Rules with no feature condition that cannot be evaluated. */
   readonly withKnownFeatures: number;
   readonly verdicts: Readonly<Record<Verdict, number>>;
@@ -101,6 +114,13 @@ export function percent(part: number, whole: number): number {
   return Math.floor((1000 * part) / Math.max(whole, 1)) / 10;
 }
 
+/** A reason names the one predicate, node or pattern at fault, so equal reasons have one fix. */
+function causesOf(skipped: readonly SkippedPattern[]): Summary["skippedFor"] {
+  const counts = new Map<string, number>();
+  for (const { reason } of skipped) counts.set(reason, (counts.get(reason) ?? 0) + 1);
+  return Array.from(counts, ([cause, patterns]) => ({ cause, patterns })).sort((a, b) => b.patterns - a.patterns);
+}
+
 export function summarize(
   rules: readonly ListedRule[],
   skipped: readonly SkippedPattern[],
@@ -113,6 +133,9 @@ export function summarize(
   return {
     rules: rules.length,
     skipped: skipped.length,
+    skippedFor: causesOf(skipped),
+    missingHooks: missingHooks(rules),
+    reached: rules.some(({ reachedBy }) => reachedBy) ? count(({ reachedBy }) => reachedBy!.length > 0) : undefined,
     unavailable: count(({ unavailable }) => unavailable.length > 0),
     withKnownFeatures: count(({ unavailable }) => unavailable.every(({ kind }) => kind !== "feature")),
     verdicts: counts(VERDICTS, ({ verdict }) => verdict),

@@ -5,8 +5,9 @@ import { formatHelp, type OptionTable, type OptionValues, parseOptions } from ".
 import { TARGET_SOURCE_OPTIONS, targetSourceOf } from "../../../support/target-settings.ts";
 import { type ExitStatus, type Output, reportingErrors, type ToolContext } from "../../../support/tool.ts";
 import { VERDICTS } from "../../instruction-select-testgen/findings.ts";
-import type { NameStyle } from "../../instruction-select-testgen/names.ts";
+import { type NameStyle, testNamer } from "../../instruction-select-testgen/names.ts";
 import { TESTGEN_OPTIONS } from "../../instruction-select-testgen/options.ts";
+import { readReached } from "../../instruction-select-testgen/reached.ts";
 import { withAbsoluteCache } from "../../load/cache.ts";
 import { type LoadedTarget, loadTarget } from "../../load/load.ts";
 import type { TargetPlugin } from "../../load/plugin.ts";
@@ -14,9 +15,11 @@ import { outlineOf, type RuleOutline } from "../../rules/outline.ts";
 import type { LoadedRules, Rule, RuleSet } from "../../rules/rule.ts";
 import { chooseRunTools, RUN_OPTIONS } from "../../semantics/options.ts";
 import { GENERATED_EFFORT } from "../equiv/generated.ts";
+import { type Baseline, type Changes, changesSince, readBaseline } from "./baseline.ts";
 import { filterRules } from "./filters.ts";
 import { formatJson, formatText, formatTsv } from "./formats.ts";
 import { type ListedRule, summarize } from "./listing.ts";
+import { formatHooks } from "./missing-hooks.ts";
 import { withReproducers } from "./reproducers.ts";
 
 const { inputs: INPUTS, seed: SEED } = GENERATED_EFFORT;
@@ -26,7 +29,11 @@ const OPTIONS = {
   mtriple: { kind: "string", valueName: "TRIPLE", help: "The target" },
   march: { kind: "string", valueName: "ARCH", help: "The target, by its architecture" },
   ...TARGET_SOURCE_OPTIONS,
-  format: { kind: "string", choices: ["text", "tsv", "json", "html"], help: "The default is text" },
+  format: {
+    kind: "string",
+    choices: ["text", "tsv", "json", "html", "hooks"],
+    help: "The default is text; `hooks` prints stubs for the missing hooks",
+  },
   opcode: { ...NAMES, help: "Only patterns that match this generic opcode; * stands for any text" },
   instruction: { ...NAMES, help: "Only patterns that emit this instruction" },
   feature: { ...NAMES, help: "Only patterns with a condition on this Predicate or subtarget feature" },
@@ -34,6 +41,16 @@ const OPTIONS = {
   "fail-on": {
     ...NAMES,
     help: "Exit with 1 if a rule has this verdict or is `wrong`, or if `llc` or `tblgen` disagrees",
+  },
+  baseline: {
+    kind: "string",
+    valueName: "FILE",
+    help: "List only what has changed since this JSON report, and fail only on what is new",
+  },
+  coverage: {
+    kind: "string",
+    valueName: "FILE",
+    help: "Show the tests that reach each rule, from a --rule-coverage-file",
   },
   llc: { kind: "string", valueName: "PATH", help: "Also run the tests through this llc, with the arguments after --" },
   run: { kind: "flag", help: "Also run what is selected, and call each rule right, wrong or not run" },
@@ -93,22 +110,37 @@ function checkOptions(options: Options, llcArgs: readonly string[]): void {
   const [needsRun] = forRun.find(([, value]) => value !== undefined) ?? [];
   if (needsRun && !options.run) throw new InputError(`${needsRun} would need --run`);
   if (inputs === 0) throw new InputError("--inputs requires a positive integer, but found '0'");
-  const needsVerdicts = options.show ?? options.llc ?? options.verdict.at(0) ?? options["fail-on"].at(0);
+  const needsVerdicts =
+    options.show ??
+    options.llc ??
+    options.baseline ??
+    options.coverage ??
+    options.verdict.at(0) ??
+    options["fail-on"].at(0);
   if (options.format === "tsv" && needsVerdicts !== undefined) {
     throw new InputError(
-      "--format=tsv lists all rules and no verdicts, so it takes no --show, --verdict, --fail-on or --llc",
+      "--format=tsv lists all rules and no verdicts, so it takes no --show, --verdict, --fail-on, --llc, --baseline or --coverage",
     );
   }
 }
 
-function failuresOf(rules: readonly ListedRule[], loaded: LoadedRules, names: readonly string[]): string[] {
+function failuresOf(
+  rules: readonly ListedRule[],
+  loaded: LoadedRules,
+  names: readonly string[],
+  changes?: Changes,
+): string[] {
   return names.flatMap((name) => {
     if (name === "tblgen") return loaded.discrepancies()?.length ? "mirlit's rules are not llvm-tblgen's" : [];
-    const failing = rules.filter(({ verdict, llc, run }) =>
-      name === "llc" ? llc && llc.outcome !== "agrees" : verdict === name || run === name,
-    );
+    const fails = (rule: ListedRule | undefined): boolean =>
+      name === "llc"
+        ? rule?.llc !== undefined && rule.llc.outcome !== "agrees"
+        : rule?.verdict === name || rule?.run === name;
+    const failing = rules.filter((rule) => fails(rule) && !fails(changes?.before.get(rule)));
     const what = name === "llc" ? "a test on which llc does not agree" : `the verdict '${name}'`;
-    return failing.length === 0 ? [] : `${failing.length} ${failing.length === 1 ? "rule has" : "rules have"} ${what}`;
+    return failing.length === 0
+      ? []
+      : `${failing.length} ${failing.length === 1 ? "rule has" : "rules have"} ${what}${changes ? ", and did not in the baseline" : ""}`;
   });
 }
 
@@ -145,9 +177,11 @@ function listingOf(
   all: readonly ListedRule[],
   { skipped: patterns, discrepancies }: Omit<RuleSet, "rules">,
   options: Options,
+  changes?: Changes,
 ) {
   const { verdict: verdicts, show = "all" } = options;
-  const wanted = all.filter(({ verdict }) => verdicts.length === 0 || verdicts.includes(verdict));
+  const isWanted = ({ verdict }: ListedRule): boolean => verdicts.length === 0 || verdicts.includes(verdict);
+  const wanted = all.filter(isWanted);
   const skipped = verdicts.length === 0 ? patterns : [];
   const isShown = (rule: ListedRule): boolean =>
     show === "all" || show === "rules" || (show === "unavailable" && rule.unavailable.length > 0) || show === rule.run;
@@ -157,8 +191,9 @@ function listingOf(
     release: target.release,
     summary: summarize(wanted, skipped, discrepancies),
     discrepancies: discrepancies && (show === "all" || show === "tblgen" ? discrepancies : []),
-    rules: wanted.filter(isShown),
-    skipped: show === "all" || show === "skipped" ? skipped : [],
+    rules: (changes?.rules.filter(isWanted) ?? wanted).filter(isShown),
+    removed: changes?.removed.filter((rule) => isWanted(rule) && isShown(rule)),
+    skipped: (show === "all" || show === "skipped") && verdicts.length === 0 ? (changes?.skipped ?? skipped) : [],
   };
 }
 
@@ -173,7 +208,8 @@ export function rules(cx: ToolContext, plugins: readonly TargetPlugin[]): Promis
     checkOptions(values, llcArgs);
     const { mtriple: triple, march, format = "text" } = values;
     const source = targetSourceOf(values, cx);
-    const target = await loadTarget({
+    const baseline = values.baseline === undefined ? undefined : readBaseline(values.baseline, cx.cwd);
+    const request = {
       plugins,
       triple,
       march,
@@ -181,7 +217,16 @@ export function rules(cx: ToolContext, plugins: readonly TargetPlugin[]): Promis
       env: withAbsoluteCache(cx.env, cx.cwd),
       progress: cx.stderr,
       warn: cx.warn,
-    });
+    };
+    const described = await loadTarget(request);
+    const needsLayout = values.llc !== undefined && described.pointerBits !== undefined;
+    const dataLayout = needsLayout
+      ? await (await import("./with-llc.ts")).layoutFromLlc(values.llc!, described, cx)
+      : undefined;
+    if (typeof dataLayout === "number") return dataLayout;
+    const target = dataLayout
+      ? await loadTarget({ ...request, source: { ...source, dataLayout }, warn: undefined })
+      : described;
     const loaded = await target.rules();
     const discrepancies = loaded.discrepancies();
     const needsTblgen = values.tblgen !== undefined || [values.show, ...values["fail-on"]].includes("tblgen");
@@ -193,10 +238,25 @@ export function rules(cx: ToolContext, plugins: readonly TargetPlugin[]): Promis
     const chosen = filterRules({ rules: loaded.all(), skipped: loaded.skipped() }, values, target.description);
     const judged = await judge(cx, target, chosen.rules, values, llcArgs);
     if (typeof judged === "number") return judged;
+    const reached = values.coverage === undefined ? undefined : readReached(values.coverage, cx.cwd, target.name);
+    const nameOf = reached && testNamer(loaded.all(), "stable");
+    const listed = nameOf ? judged.map((rule) => ({ ...rule, reachedBy: reached.get(nameOf(rule)) ?? [] })) : judged;
+    // The filters apply to the baseline too, or all that they leave out would count as removed.
+    const changes =
+      baseline && changesSince(filterRules(baseline, values, target.description) as Baseline, listed, chosen.skipped);
     const write =
-      format === "html" ? (await import("./html.ts")).formatHtml : format === "json" ? formatJson : formatText;
-    writeAll(cx.stdout, write(listingOf(target, judged, { skipped: chosen.skipped, discrepancies }, values), cx.cwd));
-    const failures = failuresOf(judged, loaded, values["fail-on"]);
+      format === "html"
+        ? (await import("./html.ts")).formatHtml
+        : format === "hooks"
+          ? formatHooks
+          : format === "json"
+            ? formatJson
+            : formatText;
+    writeAll(
+      cx.stdout,
+      write(listingOf(target, listed, { skipped: chosen.skipped, discrepancies }, values, changes), cx.cwd),
+    );
+    const failures = failuresOf(listed, loaded, values["fail-on"], changes);
     if (values.run && judged.every(({ run }) => run === "not run")) failures.push("--run could run no rule");
     for (const failure of failures) cx.stderr.write(`mirlit rules: error: ${failure}\n`);
     return failures.length > 0 ? 1 : 0;

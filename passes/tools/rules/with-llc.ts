@@ -44,3 +44,14 @@ export function judgeWithLlc(
     }));
   });
 }
+
+/** Gives the exit status instead if the user interrupts. */
+export async function layoutFromLlc(
+  program: string,
+  { triple }: LoadedTarget,
+  cx: ToolContext,
+): Promise<string | undefined | ExitStatus> {
+  const options = { program, env: cx.env, timeout: undefined, inputName: GENERATED_TESTS, warn() {} };
+  const answer = await withLlc(cx, options, async (llc) => ({ layout: await llc.dataLayout(triple.text) }));
+  return typeof answer === "number" ? answer : answer.layout;
+}

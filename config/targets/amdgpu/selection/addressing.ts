@@ -130,6 +130,12 @@ function indexed(selection: Selection, pointer: Register): [Register, Register] 
   return offset && isScalar(selection, sum.register(1)) ? [sum.register(1), offset] : undefined;
 }
 
+/** From GFX8 on, it is so unless it is turned off. */
+const usesFlatForGlobal = (selection: Selection): boolean =>
+  generationOf(selection) >= 8
+    ? !selection.fn.attributes.get("target-features")?.includes("-flat-for-global")
+    : selection.has("flat-for-global");
+
 const needsAddr64 = (selection: Selection, { base }: Address): boolean =>
   selection.sourceDef(base, "G_PTR_ADD") !== undefined || !isScalar(selection, base);
 
@@ -197,12 +203,11 @@ export const ADDRESSING: Readonly<Record<string, ComplexPattern>> = {
 
   selectMUBUFAddr64: mode(
     (selection, address) =>
-      generationOf(selection) <= 7 &&
-      !selection.has("flat-for-global") &&
-      needsAddr64(selection, address) &&
-      UNRENDERED,
+      generationOf(selection) <= 7 && !usesFlatForGlobal(selection) && needsAddr64(selection, address) && UNRENDERED,
   ),
-  selectMUBUFOffset: mode((selection, address) => !needsAddr64(selection, address) && UNRENDERED),
+  selectMUBUFOffset: mode(
+    (selection, address) => !usesFlatForGlobal(selection) && !needsAddr64(selection, address) && UNRENDERED,
+  ),
   selectMUBUFScratchOffset: mode(
     (selection, { whole }) => fitsUnsigned(12, selection.constant(whole) ?? -1n) && UNRENDERED,
   ),
