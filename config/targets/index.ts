@@ -107,4 +107,13 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
       examples: () => import("./powerpc/examples.ts"),
     },
   },
+  {
+    name: "BPF",
+    architectures: /^bpf(el|eb|_le|_be)?$/,
+    parts: {
+      conventions: () => import("./bpf/conventions.ts"),
+      conditions: () => import("./bpf/conditions.ts"),
+      examples: () => import("./bpf/examples.ts"),
+    },
+  },
 ];

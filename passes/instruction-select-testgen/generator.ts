@@ -119,7 +119,9 @@ export class Generator {
   #advised(conclusion: Conclusion): Conclusion {
     const { target, ir } = this.#module;
     const isLayout =
-      conclusion.group === "needs another triple or option" && target.pointerBits !== undefined && !ir.dataLayout.text;
+      conclusion.group === "needs another triple or option" &&
+      target.assumedLayout !== undefined &&
+      !ir.dataLayout.text;
     return isLayout ? { ...conclusion, reason: `${conclusion.reason}; ${layoutAdvice(ir.dataLayout)}` } : conclusion;
   }
 

@@ -1,7 +1,8 @@
 // Why no rule took an instruction, beyond the rules that came closest: patterns that were skipped, and LLVM's own C++.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+
+import { join } from "node:path";
 import type { LoadedRules } from "../rules/rule.ts";
+import { sourcesBeside } from "../target/cxx-sources.ts";
 import type { Opcode } from "../target/opcode-names.ts";
 import type { Target } from "../target/target.ts";
 
@@ -19,22 +20,13 @@ export function skippedNotes(rules: LoadedRules, opcode: Opcode): string[] {
   return skipped.length > SKIPPED_SHOWN ? [...notes, more] : notes;
 }
 
-/** The sources of the target's own selector, which lie beside its .td files. */
-function selectorSources({ name, source: { td, llvmSrc } }: Target): string[] {
-  const folder = td ? dirname(td) : llvmSrc && join(llvmSrc, "lib/Target", name);
-  const folders = folder ? [folder, join(folder, "GISel")].filter((each) => existsSync(each)) : [];
-  return folders.flatMap((each) =>
-    readdirSync(each).flatMap((file) => (file.endsWith("InstructionSelector.cpp") ? join(each, file) : [])),
-  );
-}
-
 /** Tells a gap of LLVM's from C++ that mirlit lacks. */
 export function ownSelectorNotes(target: Target, opcode: Opcode): string[] {
-  const sources = selectorSources(target);
-  for (const path of sources) {
-    const line = readFileSync(path, "utf8")
-      .split("\n")
-      .findIndex((text) => new RegExp(`\\bcase \\w+::${opcode}:`).test(text));
+  const { td, llvmSrc } = target.source;
+  const root = td ?? (llvmSrc && join(llvmSrc, "lib/Target", target.name, `${target.name}.td`));
+  const sources = root ? sourcesBeside(root, "InstructionSelector.cpp") : [];
+  for (const { path, text } of sources) {
+    const line = text.split("\n").findIndex((each) => new RegExp(`\\bcase \\w+::${opcode}:`).test(each));
     if (line >= 0)
       return [
         `${path}:${line + 1}: LLVM's C++ has a case for ${opcode}, and may select it; mirlit needs a hook for that`,

@@ -2,6 +2,7 @@
 
 import { allChecks } from "../rules/queries.ts";
 import type { LoadedRules } from "../rules/rule.ts";
+import { sourcesBeside } from "../target/cxx-sources.ts";
 import type { TargetDescription } from "../target/description.ts";
 
 /** The widths of the integers that its allocatable registers hold, rising. */
@@ -19,7 +20,7 @@ function integerWidths(description: TargetDescription): number[] {
  * The widest integer register is taken to hold a pointer. But 64 bits may be a pair of narrower registers, and then
  * only the patterns can tell.
  */
-export async function pointerBitsOf(
+async function pointerBitsOf(
   description: TargetDescription,
   rules: () => Promise<LoadedRules>,
 ): Promise<number | undefined> {
@@ -28,4 +29,21 @@ export async function pointerBitsOf(
   const checks = (await rules()).all().flatMap((rule) => allChecks(rule));
   const asked = new Set(checks.flatMap((check) => (check.kind === "pointer" && check.bits) || []));
   return asked.size === 1 ? [...asked][0] : undefined;
+}
+
+/** A target with one layout spells it out in its TargetMachine. Any other builds it from pieces. */
+function spelledLayout(td: string): string | undefined {
+  const starts = sourcesBeside(td, "TargetMachine.cpp").flatMap(({ text }) => text.match(/"[eE](-[\w:]+)*-?"/g) ?? []);
+  return starts.length === 1 && /-p0?:\d/.test(starts[0]) ? starts[0].slice(1, -1) : undefined;
+}
+
+export async function assumedLayoutOf(
+  td: string,
+  description: TargetDescription,
+  rules: () => Promise<LoadedRules>,
+): Promise<string> {
+  const spelled = spelledLayout(td);
+  if (spelled) return spelled;
+  const bits = await pointerBitsOf(description, rules);
+  return bits ? `p:${bits}:${bits}` : "";
 }

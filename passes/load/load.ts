@@ -104,14 +104,14 @@ export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> 
     source.dataLayout !== undefined ||
     plugin?.parts.conventions !== undefined ||
     (await part("conventions"))?.dataLayout !== undefined;
-  const guess = statesLayout
+  const assumedLayout = statesLayout
     ? undefined
-    : await (await import("./data-layout.ts")).pointerBitsOf(description, () =>
+    : await (await import("./data-layout.ts")).assumedLayoutOf(location.td, description, () =>
         currentRules(location, loaded, request).catch(noteRelease),
       );
   let hasWarned = false;
   return {
-    pointerBits: statesLayout ? undefined : (guess ?? "unknown"),
+    assumedLayout,
     name: plugin?.name ?? description.name,
     triple,
     isBuiltIn,

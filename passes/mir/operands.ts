@@ -50,7 +50,8 @@ type OperandValue =
   | { readonly kind: "immediate"; readonly value: bigint; readonly words?: string }
   | { readonly kind: "block"; readonly block: Block }
   /** Fixed objects have negative indices. */
-  | { readonly kind: "frameIndex"; readonly index: number }
+  // Only a fork of LLVM has the offset.
+  | { readonly kind: "frameIndex"; readonly index: number; readonly offset?: bigint }
   | { readonly kind: "constantPool"; readonly index: number; readonly offset: bigint }
   | { readonly kind: "jumpTable"; readonly index: number }
   | { readonly kind: "targetIndex"; readonly name: string; readonly offset: bigint }

@@ -15,8 +15,8 @@ export interface Target {
   /** Where it came from. Asking again with this and the triple gives the same target. */
   readonly source: TargetSource;
   readonly description: TargetDescription;
-  /** If nothing states its data layout: what its description shows. */
-  readonly pointerBits?: number | "unknown";
+  /** If nothing states its data layout: as much of one as its sources show, which may be "". */
+  readonly assumedLayout?: string;
   /** Equal requests give the same object. */
   subtarget(request?: SubtargetRequest): Subtarget;
 }

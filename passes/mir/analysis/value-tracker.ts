@@ -144,8 +144,10 @@ function signedField({ input, width }: BitsQuery): KnownBits {
 // biome-ignore format: one row per opcode
 const TRANSFERS: OpcodeRecord<Transfer> = byOpcode({
   G_CONSTANT: ({ instruction, width }) => bits.exactly(width, instruction.operand(1, "integer").value),
-  G_FRAME_INDEX: ({ instruction, width }) =>
-    bits.known(width, BigInt(instruction.fn.frame.object(instruction.operand(1, "frameIndex").index).align - 1)),
+  G_FRAME_INDEX({ instruction, width }) {
+    const { index, offset = 0n } = instruction.operand(1, "frameIndex");
+    return bits.known(width, BigInt(instruction.fn.frame.object(index).align - 1) & ~offset);
+  },
   "G_PHI PHI": (query) => common(query, sourcesOf(query.instruction).map((source) => [source, query.lanes])),
   G_SELECT: (query) => common(query, [3, 2].map((index) => [query.instruction.register(index), query.lanes])),
   "G_BUILD_VECTOR G_CONCAT_VECTORS G_SHUFFLE_VECTOR": (query) => common(query, laneSources(query.instruction, query.lanes)),

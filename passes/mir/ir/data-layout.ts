@@ -27,13 +27,10 @@ export class DataLayout {
   readonly #alignments = new Map<string, Alignments>();
   readonly #nonIntegral = new Set<number>();
 
-  /** `pointerBits` stands for the default of 64. */
-  constructor(text: string, pointerBits?: number) {
+  /** `assumed` is laid over LLVM's defaults, and is not printed. */
+  constructor(text: string, assumed: string = "") {
     this.text = text;
-    for (const entry of [DEFAULTS, pointerBits ? `p:${pointerBits}:${pointerBits}` : [], text]
-      .flat()
-      .join("-")
-      .split("-")) {
+    for (const entry of `${DEFAULTS}-${assumed}-${text}`.split("-")) {
       const [first, ...rest] = entry.slice(1).split(":").map(Number);
       const letter = entry.charAt(0);
       if (entry.startsWith("ni:")) for (const space of rest) this.#nonIntegral.add(space);

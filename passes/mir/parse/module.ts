@@ -57,7 +57,7 @@ export class MirFile {
       triple: settings.triple ? normalizeTriple(settings.triple) : (this.triple ?? ""),
       dataLayout: new DataLayout(
         layout ?? target.source.dataLayout ?? stated ?? "",
-        stated || typeof target.pointerBits !== "number" ? undefined : target.pointerBits,
+        stated ? "" : target.assumedLayout,
       ),
       attributes,
     });
@@ -70,7 +70,7 @@ export class MirFile {
     } catch (error) {
       const [unknown] = module.unknownNames.keys();
       const mayBePointers =
-        target.pointerBits !== undefined &&
+        target.assumedLayout !== undefined &&
         !stated &&
         error instanceof InputError &&
         /\bp\d+\b|pointer/i.test(error.message);

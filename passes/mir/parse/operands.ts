@@ -54,8 +54,11 @@ function parseBareOperand(lexer: Lexer, scope: Scope): Operand {
     case "%bb":
       return { kind: "block", block: scope.block(lexer) };
     case "%stack":
-    case "%fixed-stack":
-      return { kind: "frameIndex", index: scope.frameIndex(lexer) };
+    case "%fixed-stack": {
+      const index = scope.frameIndex(lexer);
+      const offset = scope.fn.module.conventions.operandFlags ? 0n : parseOffset(lexer);
+      return offset ? { kind: "frameIndex", index, offset } : { kind: "frameIndex", index };
+    }
     case "global":
       return { kind: "global", global: scope.global(lexer), offset: parseOffset(lexer) };
     case "%const": {

@@ -63,7 +63,7 @@ function showBareOperand(fn: MachineFunction, operand: Operand, style: Style): s
     case "block":
       return showBlock(operand.block);
     case "frameIndex":
-      return showFrameIndex(fn, operand.index);
+      return `${showFrameIndex(fn, operand.index)}${showOffset(operand.offset ?? 0n)}`;
     case "constantPool":
       return `%const.${operand.index}${showOffset(operand.offset)}`;
     case "jumpTable":

@@ -129,5 +129,5 @@ function baseOf(op: Translator, operand: Operand, width: number): Term {
 export function addressOf(op: Translator, operand: Operand, width: number): Term {
   return baseOf(op, operand, width)
     .resize(width)
-    .add("offset" in operand ? operand.offset : 0n);
+    .add(("offset" in operand && operand.offset) || 0n);
 }

@@ -87,6 +87,7 @@ export const LLC_OPTIONS = {
   },
   "disable-gisel-legality-check": { kind: "flag", help: "Do not check that a pass's input is legal" },
   "verify-machineinstrs": { kind: "flag", help: "Run the machine verifier after each pass" },
+  "no-verify-input": { kind: "flag", help: "Read MIR that only the target's own C++ would let pass" },
   "verify-semantics": { kind: "flag", help: "Check that each generic pass keeps what each function computes" },
   "verify-semantics-inputs": { kind: "integer", valueName: "N", help: "Draw this many inputs for each such check" },
   "verify-cse": { kind: "flag", help: "Check the CSE table after each pass that claims to preserve it" },

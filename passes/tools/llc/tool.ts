@@ -20,7 +20,7 @@ import { functionAttributes, LLC_OPTIONS, type LlcOptions, UNLISTED_OPTIONS } fr
 import { PASSES, type PassTable } from "./passes.ts";
 import { type NamedPass, Pipeline } from "./pipeline.ts";
 import { checkArguments, checkCodeModel, checkFeatures } from "./refusals.ts";
-import { verifyOrCrash } from "./verifier-pass.ts";
+import { adviceOnInvalid, verifyOrCrash } from "./verifier-pass.ts";
 
 type CommandLine = { readonly options: LlcOptions; readonly inputs: readonly string[] };
 
@@ -76,7 +76,7 @@ async function compile(
     if (problem) throw new FatalError(problem, 1);
     for (const warning of fn.subtarget.warnings)
       if (!warned.has(warning) && warned.add(warning)) cx.stderr.write(`${warning}\n`);
-    verifyOrCrash(fn);
+    if (!options["no-verify-input"]) verifyOrCrash(fn, undefined, plugin ? undefined : adviceOnInvalid);
   };
   const module = file.read(target, await target.part("conventions"), {
     triple: options.mtriple,

@@ -1,13 +1,24 @@
 import { CRASHED } from "../../../support/tool.ts";
 import { FatalError } from "../../mir/fatal.ts";
 import type { MachineFunction } from "../../mir/function.ts";
+import { layoutAdvice } from "../../mir/ir/data-layout.ts";
 import type { FunctionPass } from "../../mir/pass.ts";
 import { verify } from "../../mir/verify/verify.ts";
 
 /** Ends as LLVM does if the function has errors: with the report and a crash. */
-export function verifyOrCrash(fn: MachineFunction, banner?: string): void {
+export function verifyOrCrash(fn: MachineFunction, banner?: string, advise?: typeof adviceOnInvalid): void {
   const { count, report } = verify(fn, banner);
-  if (count > 0) throw new FatalError(`Found ${count} machine code errors.`, CRASHED, [], report);
+  if (count > 0) throw new FatalError(`Found ${count} machine code errors.`, CRASHED, advise?.(fn, report), report);
+}
+
+/** For a target that mirlit does not know, the fault may not be the input's. */
+export function adviceOnInvalid({ module, dataLayout }: MachineFunction, report: string): string[] {
+  const isAssumed =
+    module.target.assumedLayout !== undefined && !dataLayout.text && /^- instruction:.*\bp\d+\b/m.test(report);
+  return [
+    ...(isAssumed ? [layoutAdvice(dataLayout)] : []),
+    "if the target's C++ allows this, -no-verify-input reads it",
+  ];
 }
 
 export default {

@@ -219,7 +219,7 @@ export function rules(cx: ToolContext, plugins: readonly TargetPlugin[]): Promis
       warn: cx.warn,
     };
     const described = await loadTarget(request);
-    const needsLayout = values.llc !== undefined && described.pointerBits !== undefined;
+    const needsLayout = values.llc !== undefined && described.assumedLayout !== undefined;
     const dataLayout = needsLayout
       ? await (await import("./with-llc.ts")).layoutFromLlc(values.llc!, described, cx)
       : undefined;
