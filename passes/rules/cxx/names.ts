@@ -46,8 +46,9 @@ export class NameTable {
     // A field of the target's own outranks a common method of the same name.
     for (const [key, code] of Object.entries(COMMON_DEFINITIONS)) if (!meanings.has(key)) define(key, code);
     for (const [name, cxxFunction] of Object.entries({ ...LIBRARY, ...functions }))
-      meanings.set(name, { kind: "native", function: cxxFunction });
-    for (const [key, code] of Object.entries(definitions)) define(key, code);
+      if (cxxFunction) meanings.set(name, { kind: "native", function: cxxFunction });
+    // A hooks module may leave an entry undefined, as its stubs do.
+    for (const [key, code] of Object.entries(definitions)) if (code !== undefined) define(key, code);
   }
 
   /** `receiver` is the kind of value that a method is called on. A method of an opaque value is named `.method`. */
