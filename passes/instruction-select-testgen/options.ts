@@ -52,7 +52,12 @@ function listedRules(rules: readonly Rule[], option: string, words: readonly str
   return new Set(words.filter(Boolean).map(ruleCalled));
 }
 
-export function requestedRules(rules: readonly Rule[], options: TestgenOptions, cwd: string): RuleRequest {
+export function requestedRules(
+  rules: readonly Rule[],
+  options: TestgenOptions,
+  cwd: string,
+  target: string,
+): RuleRequest {
   const { "testgen-from-rule": from, "testgen-until-rule": until } = options;
   if (from !== undefined && until !== undefined && from > until) {
     throw new InputError(`-testgen-from-rule=${from} is after -testgen-until-rule=${until}`);
@@ -62,7 +67,7 @@ export function requestedRules(rules: readonly Rule[], options: TestgenOptions, 
   // update-testgen spells the file out. A name that no rule has any more does no harm.
   const reached = new Set(
     options["testgen-skip-reached"].flatMap((word) =>
-      word.endsWith(".json") ? [...readReached(word, cwd).keys()] : word,
+      word.endsWith(".json") ? [...readReached(word, cwd, target).keys()] : word,
     ),
   );
   const nameOf = reached.size > 0 ? testNamer(rules, "stable") : () => "";

@@ -21,7 +21,7 @@ export default {
       usesAbi: !options["testgen-no-abi"],
       names: (options["testgen-names"] ?? "numbered") as NameStyle,
     });
-    const { chosen, named, explained } = requestedRules(generator.rules, options, cx.cwd);
+    const { chosen, named, explained } = requestedRules(generator.rules, options, cx.cwd, module.target.name);
     for (const rule of explained) cx.show(explain(generator.examine(rule), generator.nameOf(rule)));
     for (const rule of chosen) {
       const finding = generator.examine(rule);

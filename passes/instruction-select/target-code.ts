@@ -22,7 +22,7 @@ export interface MissingCode {
   readonly reason: string;
   /** The key under which a hooks module gives it. */
   readonly hook: string;
-  /** It is a C++ name, for `conditions`, though a predicate uses it. */
+  /** It is a C++ name, for `conditions`. */
   readonly isCondition?: boolean;
 }
 
@@ -54,6 +54,19 @@ function customRenderersOf({ actions }: Rule): CustomRenderer[] {
 }
 
 const noHook = (name: string): string => `the target has no hook '${name}'`;
+
+/** The key in `conditions.definitions` for the name that `reason` blames, with a parameter for each argument in `code`. */
+function definitionKey(code: string, reason: string): string | undefined {
+  const name = /'([\w:]+)(?:\(\))?' (?:with these arguments )?exists only/.exec(reason)?.[1];
+  const list =
+    name && new RegExp(`\\b${name}\\s*\\(((?:[^()]|\\([^()]*\\))*)\\)`).exec(code)?.[1].replace(/\([^()]*\)/g, "");
+  return list?.trim()
+    ? `${name}(${list
+        .split(",")
+        .map((_, at) => `arg${at + 1}`)
+        .join(", ")})`
+    : name;
+}
 
 export class TargetCode {
   readonly hooks: TargetSelection;
@@ -122,31 +135,27 @@ export class TargetCode {
   missingCode(rule: Rule): MissingCode[] {
     const { evaluator } = this;
     const found = new Map<string, MissingCode>();
-    const note = (kind: MissingCode["kind"], name: string, reason: string | undefined, hook?: string): void => {
-      const lacking = /'([\w:]+)(?:\(\))?' exists only/.exec(reason ?? "")?.[1];
-      if (reason !== undefined)
-        found.set(name, {
-          kind,
-          name,
-          reason,
-          hook: hook ?? lacking ?? name,
-          isCondition: kind === "predicate" && !hook ? true : undefined,
-        });
+    const note = (kind: MissingCode["kind"], name: string, reason: string | undefined, hook: string): void => {
+      if (reason !== undefined) found.set(name, { kind, name, reason, hook });
     };
-    for (const { name, code } of rule.features) note("feature", name, evaluator.whyConditionUnsupported(code));
+    const noteCondition = (kind: MissingCode["kind"], { name, code }: Snippet, reason: string | undefined): void => {
+      if (reason !== undefined)
+        found.set(name, { kind, name, reason, hook: definitionKey(code, reason) ?? name, isCondition: true });
+    };
+    for (const each of rule.features) noteCondition("feature", each, evaluator.whyConditionUnsupported(each.code));
     for (const check of allChecks(rule)) {
       if (check.kind === "complex") {
         if (!this.#complexPattern(check.matcher))
           note("complex pattern", check.pattern, noHook(check.matcher), check.matcher.split("<")[0].trim());
       } else if (check.kind === "constantPredicate" || check.kind === "immediatePredicate") {
-        note("predicate", check.predicate.name, evaluator.whyUnsupported(check.predicate.code));
+        noteCondition("predicate", check.predicate, evaluator.whyUnsupported(check.predicate.code));
       } else if (check.kind === "leafCode" || (check.kind === "code" && !this.#predicate(check.predicate))) {
         const bindings = { variables: PREDICATE_NAMES[check.kind], functions: API_NAMES };
         const { name, code } = check.predicate;
         const called = /(\w+)\([^()]*\)[^(]*$/.exec(code)?.[1];
-        const hook =
-          check.kind === "leafCode" ? undefined : name.startsWith("anonymous_") && called ? `${called}()` : name;
-        note("predicate", name, evaluator.whyUnsupported(code, bindings), hook);
+        const reason = evaluator.whyUnsupported(code, bindings);
+        if (check.kind === "leafCode") noteCondition("predicate", check.predicate, reason);
+        else note("predicate", name, reason, name.startsWith("anonymous_") && called ? `${called}()` : name);
       }
     }
     for (const { renderer, transform, code } of customRenderersOf(rule)) {

@@ -5,6 +5,7 @@ import { packagePath } from "../../support/package.ts";
 import { type TargetSource, targetSettingsOf } from "../../support/target-settings.ts";
 import type { Environment, Output, ToolContext } from "../../support/tool.ts";
 import type { SelectorTarget } from "../instruction-select/target.ts";
+import { checkLayout } from "../mir/ir/data-layout.ts";
 import type { TargetConditions } from "../rules/cxx/hooks.ts";
 import type { LoadedRules } from "../rules/rule.ts";
 import type { Intrinsic, Table } from "../target/data.ts";
@@ -100,6 +101,7 @@ export async function loadTarget(request: TargetRequest): Promise<LoadedTarget> 
   const subtargets = await part("subtargets");
   const needsConditions = description.data.hardwareModes.slice(1).some(({ features }) => features === "");
   const evaluate = needsConditions ? await conditionTest(description, await part("conditions")) : undefined;
+  if (source.dataLayout) checkLayout(source.dataLayout);
   const statesLayout =
     source.dataLayout !== undefined ||
     plugin?.parts.conventions !== undefined ||

@@ -1,5 +1,7 @@
 // Takes the functions of a finished call of the user's llc as they stood before selection.
+
 import { existsSync } from "node:fs";
+import { InputError } from "../../support/diagnostics.ts";
 import { pathFrom, readSource } from "../../support/files.ts";
 import { withoutOptions } from "../llc/arguments.ts";
 import { printedFunctions, unquoteName } from "../llc/printed-functions.ts";
@@ -25,24 +27,28 @@ export async function beforeSelection({
   const passes = options["run-pass"];
   const printed =
     (options.o ?? "-") === "-" ? stdout : existsSync(pathFrom(cwd, options.o!)) ? readSource(options.o!, cwd).text : "";
+  if (args.some((arg) => arg.startsWith("@"))) throw new InputError("its arguments are in a file");
+  const input = positionals.findLast((path) => path !== "-" && existsSync(pathFrom(cwd, path)));
+  if (input !== undefined && pathFrom(cwd, input) === pathFrom(cwd, options.o ?? "-"))
+    throw new InputError("its output has replaced its input");
   async function again(dropped: RegExp, option: string): Promise<string> {
-    const { status, stdout: mir } = await runAgain([
-      ...withoutOptions(withoutOptions(args, dropped), /^(o|filetype)$/),
-      option,
-      "-o",
-      "-",
-    ]);
-    return status === 0 ? mir : "";
+    // In front, since `--` ends the options.
+    const {
+      status,
+      stdout: mir,
+      stderr,
+    } = await runAgain([option, "-o", "-", ...withoutOptions(withoutOptions(args, dropped), /^(o|filetype)$/)]);
+    if (status !== 0) throw new InputError(`with ${option}, llc fails: ${stderr.trim().split("\n")[0]}`);
+    return mir;
   }
   function take(): Promise<string> | string {
     if (passes.length === 0) {
+      // Only llc knows all that turns GlobalISel on. Without it, no function comes back with banks.
       const stopsEarlier = args.some((arg) => /^--?stop-/.test(arg)) && !/^selected: +true/m.test(printed);
-      const usesIt = args.some((arg) => /^--?global-isel(=(1|true))?$/.test(arg)) || options.O === "0";
-      return stopsEarlier || !usesIt ? "" : again(/^stop-(after|before)$/, `-stop-before=${SELECTOR}`);
+      return stopsEarlier ? "" : again(/^stop-(after|before)$/, `-stop-before=${SELECTOR}`);
     }
     const at = passes.indexOf(SELECTOR);
     if (at !== 0) return at < 0 ? "" : again(/^run-pass$/, `-run-pass=${passes.slice(0, at).join()}`);
-    const input = positionals.findLast((path) => path !== "-" && existsSync(pathFrom(cwd, path)));
     return (input === undefined ? stdin : readSource(input, cwd)).text;
   }
   const mir = await take();

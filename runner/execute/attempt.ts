@@ -15,6 +15,7 @@ import type { Shell, ToolCallRecord } from "../shell/state.ts";
 import { toWarning, type Warning } from "../warnings.ts";
 import type { Job } from "./protocol.ts";
 import { TimeLimit } from "./time-limit.ts";
+import { UnseenCalls } from "./unseen-calls.ts";
 
 /** What a test has of the worker that runs it. */
 export interface WorkerServices {
@@ -75,24 +76,28 @@ export async function attempt(
     : undefined;
   let mismatch: ToolCallRecord | undefined;
   const coverage = shell.env.MIRLIT_RULE_LOG ? await import("./rule-coverage.ts") : undefined;
-  if (semantics || coverage) {
+  const unseen = semantics || coverage ? new UnseenCalls() : undefined;
+  if (unseen) {
     shell.onLlc = async (call) => {
+      unseen.onLlc(call);
       await semantics?.onLlc(call);
       await coverage?.coverRules(call, shell);
     };
   }
   async function finish(): Promise<string[]> {
-    const replayed = shell.onLlc ? await (await import("../shell/recorder.ts")).replayCalls(shell, shell.onLlc) : 0;
-    return semantics?.finish(replayed) ?? [];
+    if (!unseen) return [];
+    await (await import("../shell/recorder.ts")).replayCalls(shell, shell.onLlc!);
+    if (unseen.count > 0) coverage?.warnUncounted("another program ran it", shell);
+    return semantics?.finish(unseen.count) ?? [];
   }
   if (explainMismatches) shell.onFileCheck = (call) => void (mismatch = call.status === 1 ? call : undefined);
 
   const needsBash = config.shell === "bash" && !scriptMeansTheSame(lines, shell.env);
-  if (needsBash && semantics) for (const line of lines) semantics.onLine(line);
+  if (needsBash) for (const line of lines) unseen?.onLine(line);
   const limit = new TimeLimit(config.timeout ?? 0, worker);
   function onLine(line: RunLine): void {
     mismatch = undefined;
-    semantics?.onLine(line);
+    unseen?.onLine(line);
     limit.onLine(line);
   }
   const running = needsBash

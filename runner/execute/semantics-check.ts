@@ -7,25 +7,17 @@ import { showVerdict } from "../../passes/semantics/verdict.ts";
 import { compareLlcCall } from "../../passes/tools/equiv/llc-call.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { decodeSource } from "../../support/files.ts";
-import type { RunLine } from "../script/substitute.ts";
 import type { ExecutionSettings } from "../settings.ts";
 import type { Shell, ToolCallRecord } from "../shell/state.ts";
 
 /** One for the worker, whose end ends it too. */
 let workersSolver: Solver | undefined;
 
-const NAMES_LLC = /(?:^|[\s'"/(`|;&-])llc(?:-[\w.]+)?['"]?(?:\s|$)/;
-
 /** For one attempt at a test. It also reports the calls of llc that it cannot see. */
 export class SemanticsCheck {
   readonly #shell: Shell;
   readonly #plugins: readonly TargetPlugin[];
   readonly #differences: string[] = [];
-  /** How many RUN lines so far name an llc, and which of those had a call that was seen at once. */
-  #named = 0;
-  readonly #seenLines = new Set<number>();
-  #namesLlc = false;
-
   readonly #solver: Solver | undefined;
   readonly #tools: RunTools | undefined;
 
@@ -36,31 +28,14 @@ export class SemanticsCheck {
     this.#plugins = plugins;
   }
 
-  onLine({ command }: RunLine): void {
-    this.#namesLlc = NAMES_LLC.test(command);
-    this.#named += Number(this.#namesLlc);
-  }
-
-  /** `replayed` calls were made by bash. Returns the differences found, which fail the test even if its RUN lines pass. */
-  finish(replayed: number): string[] {
-    let unseen = this.#named - this.#seenLines.size - replayed;
+  /** Returns the differences found, which fail the test even if its RUN lines pass. */
+  finish(unseen: number): string[] {
     for (; unseen > 0; unseen--)
       this.#shell.attach("unchecked", "RUN line(s) ran llc through another program, or by another name");
     return this.#differences;
   }
 
-  async onLlc({
-    args,
-    cwd,
-    env,
-    status,
-    stdin,
-    stdout,
-    overwritten,
-    rerun,
-    isReplayed,
-  }: ToolCallRecord): Promise<void> {
-    if (this.#namesLlc && !isReplayed) this.#seenLines.add(this.#named);
+  async onLlc({ args, cwd, env, status, stdin, stdout, overwritten, rerun }: ToolCallRecord): Promise<void> {
     const { attach, warn } = this.#shell;
     const unchecked = (reason: string): void => attach("unchecked", `call(s) of llc ${reason}`);
     if (status !== 0) return unchecked("failed");

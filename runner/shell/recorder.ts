@@ -44,9 +44,8 @@ export function rerunning(path: string, { cwd, env }: Pick<Shell, "cwd" | "env">
   return { program: path, run };
 }
 
-/** Makes each call that has been noted again, for the observer, and forgets it. Gives their number. */
-export async function replayCalls(shell: Shell, observe: Observer): Promise<number> {
-  let count = 0;
+/** Makes each call that has been noted again, for the observer, and forgets it.  */
+export async function replayCalls(shell: Shell, observe: Observer): Promise<void> {
   const folder = `${pathOf(shell)}.calls`;
   try {
     for (const name of existsSync(folder) ? readdirSync(folder) : []) {
@@ -61,10 +60,8 @@ export async function replayCalls(shell: Shell, observe: Observer): Promise<numb
       const rerun = { ...rerunning(program, place, shell), program: llc };
       const { status, stdout } = await rerun.run(args, stdin);
       await observe({ ...place, args, stdin, status, stdout: Buffer.from(stdout), rerun, isReplayed: true });
-      count++;
     }
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
-  return count;
 }

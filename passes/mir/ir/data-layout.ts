@@ -1,3 +1,4 @@
+import { InputError } from "../../../support/diagnostics.ts";
 import { pointer, type Type } from "../../target/types.ts";
 import type { IrType } from "./module.ts";
 
@@ -132,4 +133,12 @@ export function powerOfTwoCeiling(value: number): number {
 export function layoutAdvice(layout: DataLayout): string {
   const cure = "give -data-layout=LAYOUT, or `dataLayout` for the target in the config";
   return `nothing states the target's data layout, so pointers are taken to be ${layout.pointerType(0).bits} bits wide: ${cure}`;
+}
+
+/** Loose enough for the entries of any release. */
+export function checkLayout(text: string): void {
+  const bad = text
+    .split("-")
+    .find((entry) => !/^([eE]|ve|m:\w|p[^:]*(:\d+){2,4}|[SPGAFnavifs][a-z]?:?\d\S*)$/.test(entry));
+  if (bad !== undefined) throw new InputError(`'${bad}' is no part of a data layout, such as e-p:32:32-i64:64-n32`);
 }

@@ -51,6 +51,8 @@ export interface Listing {
   readonly target: string;
   readonly triple: string;
   readonly release: Release;
+  /** As on the command line. Absent if there are none. */
+  readonly filters?: string;
   /** Counts what the filters leave. */
   readonly summary: Summary;
   readonly rules: readonly ListedRule[];

@@ -3,7 +3,8 @@ import { addTo, getOrAdd } from "../../../support/maps.ts";
 import type { MissingCode } from "../../instruction-select/target-code.ts";
 import type { ListedRule } from "./listing.ts";
 
-export interface MissingHook extends Pick<MissingCode, "kind" | "hook"> {
+export interface MissingHook extends Pick<MissingCode, "hook"> {
+  readonly kind: Exclude<MissingCode["kind"], "feature"> | "condition";
   readonly rules: number;
 }
 
@@ -12,7 +13,7 @@ export function missingHooks(rules: readonly ListedRule[]): MissingHook[] {
   const counts = new Map<string, { -readonly [Key in keyof MissingHook]: MissingHook[Key] }>();
   for (const { unavailable } of rules.filter(({ verdict }) => verdict !== "dead")) {
     const hooks = unavailable.map(({ kind, hook, isCondition }) => ({
-      kind: isCondition ? ("feature" as const) : kind,
+      kind: isCondition || kind === "feature" ? ("condition" as const) : kind,
       hook,
     }));
     for (const [key, { kind, hook }] of new Map(hooks.map((each) => [`${each.kind} ${each.hook}`, each])))
@@ -22,8 +23,8 @@ export function missingHooks(rules: readonly ListedRule[]): MissingHook[] {
 }
 
 /** For each kind: the export, its table, what to write, and a stub. */
-const STUBS: Readonly<Record<MissingCode["kind"], readonly (readonly [string, string, string, string])[]>> = {
-  feature: [["conditions", "definitions", "A C++ expression for each name", `'feature("name")'`]],
+const STUBS: Readonly<Record<MissingHook["kind"], readonly (readonly [string, string, string, string])[]>> = {
+  condition: [["conditions", "definitions", "A C++ expression for each name", `'feature("name")'`]],
   predicate: [["selection", "predicates", "Whether the instruction matches", "(selection, instruction) => true"]],
   "complex pattern": [
     [

@@ -172,6 +172,11 @@ async function judge(cx: ToolContext, target: LoadedTarget, chosen: readonly Rul
   return typeof rules === "number" || !run ? rules : withReproducers(rules, options.o, cx.cwd);
 }
 
+function filtersOf(options: Options): string | undefined {
+  const given = (["opcode", "instruction", "feature", "verdict"] as const).filter((name) => options[name].length > 0);
+  return given.map((name) => `--${name}=${options[name].join()}`).join(" ") || undefined;
+}
+
 function listingOf(
   target: LoadedTarget,
   all: readonly ListedRule[],
@@ -189,6 +194,7 @@ function listingOf(
     target: target.name,
     triple: target.triple.text,
     release: target.release,
+    filters: filtersOf(options),
     summary: summarize(wanted, skipped, discrepancies),
     discrepancies: discrepancies && (show === "all" || show === "tblgen" ? discrepancies : []),
     rules: (changes?.rules.filter(isWanted) ?? wanted).filter(isShown),
@@ -208,7 +214,7 @@ export function rules(cx: ToolContext, plugins: readonly TargetPlugin[]): Promis
     checkOptions(values, llcArgs);
     const { mtriple: triple, march, format = "text" } = values;
     const source = targetSourceOf(values, cx);
-    const baseline = values.baseline === undefined ? undefined : readBaseline(values.baseline, cx.cwd);
+
     const request = {
       plugins,
       triple,
@@ -227,6 +233,8 @@ export function rules(cx: ToolContext, plugins: readonly TargetPlugin[]): Promis
     const target = dataLayout
       ? await loadTarget({ ...request, source: { ...source, dataLayout }, warn: undefined })
       : described;
+    const now = { target: target.name, filters: filtersOf(values) };
+    const baseline = values.baseline === undefined ? undefined : readBaseline(values.baseline, cx.cwd, now);
     const loaded = await target.rules();
     const discrepancies = loaded.discrepancies();
     const needsTblgen = values.tblgen !== undefined || [values.show, ...values["fail-on"]].includes("tblgen");
