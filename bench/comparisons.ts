@@ -80,6 +80,8 @@ const generateTests = () => ["llc", "-run-pass=instruction-select-testgen", "-te
 
 const runRules = (cwd: string) => ["rules", `--llc=${join(env.LLVM_BIN, "llc")}`, "--run", "--show=summary", "-o", cwd];
 
+const findGaps = () => ["gaps", `--llc=${join(env.LLVM_BIN, "llc")}`];
+
 function besideNode(argsFor: (cwd: string) => string[]): Prepare {
   return (cwd) => {
     const argv = [...MIRLIT, ...argsFor(cwd)];
@@ -119,6 +121,7 @@ export const COMPARISONS: Readonly<Record<string, Comparison>> = {
   "import-cached": { needs: LLVM, asFast: 10, rounds: 2, prepare: besideTableGen("cached", listRules) },
   "testgen-cached": { needs: LLVM, asFast: 1, rounds: 2, prepare: besideTableGen("cached", generateTests) },
   "run-cached": { needs: LLVM, asLong: 15, rounds: 2, prepare: besideTableGen("cached", runRules) },
+  "gaps-cached": { needs: LLVM, asLong: 20, rounds: 2, prepare: besideTableGen("cached", findGaps) },
   "round-trip": {
     needs: ["LLVM_BIN"],
     prepare(cwd) {

@@ -32,6 +32,10 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
     2,
     callingHooks(2, async (cx) => (await import("../passes/tools/equiv/tool.ts")).equiv(cx, BUILT_IN_TARGETS)),
   ),
+  gaps: configured(
+    1,
+    callingHooks(1, async (cx) => (await import("../passes/tools/gaps/tool.ts")).gaps(cx, BUILT_IN_TARGETS)),
+  ),
   FileCheck: async (cx) => (await import("../runner/filecheck/tool.ts")).fileCheck(cx),
   count: async (cx) => (await import("../runner/utilities/count.ts")).count(cx),
   "split-file": async (cx) => (await import("../runner/utilities/split-file.ts")).splitFile(cx),

@@ -67,7 +67,9 @@ export function modulesOf(input: string, request: Request): MirModule[] {
       return fromIr(functions, IR_GLOBALS);
     }
     case "operations":
-      return fromIr(IR_OPERATIONS.filter(({ type }) => vectors || !type.startsWith("<")).map(operationFunction));
+      return fromIr(
+        IR_OPERATIONS.filter(({ type }) => vectors || !type.startsWith("<")).map((each) => operationFunction(each)),
+      );
     case "testgen": {
       const flags = [`-llvm-src=${llvmSource()}`, "-run-pass=instruction-select-testgen", "-testgen-set-all-features"];
       const { ir, functions } = splitMir(mustRun([...MIRLIT, "llc", ...target, ...flags, "-x=mir"]).stdout);

@@ -127,6 +127,7 @@ Commands:
   update-testgen  Write a pair of tests that cover a target's selection rules
   rules           List a target's selection rules
   equiv           Compare what two versions of a MIR function compute
+  gaps            List what your llc's GlobalISel cannot compile yet
   lint            Report checks that check nothing, without running a test`;
 
 export function helpText(): string {

@@ -18,7 +18,7 @@ test("the grid's functions have distinct names, and pass the verifier", async ()
 });
 
 test("each IR operation gets a function of its own, which loads what it reads", () => {
-  const functions = IR_OPERATIONS.map(operationFunction);
+  const functions = IR_OPERATIONS.map((each) => operationFunction(each));
   assertDistinct(functions.map((text) => /@(.*?)\(/.exec(text)[1]));
   assert.equal(
     functions.find((text) => text.includes("icmp sle <2 x i64>")),

@@ -15,12 +15,14 @@ export const withElement = (type: string, element: string): string => type.repla
 export const splat = (type: string, value: string | number): string =>
   type.startsWith("<") ? `splat (${elementOf(type)} ${value})` : String(value);
 
+type Row = readonly [types: readonly string[], names: string, ...forms: string[]];
+
 /**
  * Types, names, and the forms in which `#` stands for each name. `T` is the type, `T:i1` the same shape of `i1`, `E` the
  * element, and `K` a constant. `%a`, `%b` and `%c` have type `T`, `%n` is an `i32`, and `%p` and `%out` are addresses.
  */
 // biome-ignore format: a table
-const ROWS: readonly (readonly [types: readonly string[], names: string, ...forms: string[]])[] = [
+const ROWS: readonly Row[] = [
   [ANY_INTEGER, "add sub and or xor mul sdiv urem ashr lshr shl", "T = # T %a, %b", "T = # T %a, K"],
   [ANY_INTEGER, "smin umax sadd.sat usub.sat sshl.sat ushl.sat scmp ucmp", "T = call T @llvm.#(T %a, T %b)"],
   [ANY_INTEGER, "ctpop bitreverse", "T = call T @llvm.#(T %a)"],
@@ -54,7 +56,48 @@ const ROWS: readonly (readonly [types: readonly string[], names: string, ...form
   [words("i32 i64"), "memcpy.inline", "call void @llvm.#(ptr %out, ptr %p, T 31, i1 false)"],
 ];
 
+const casts = (types: readonly string[], name: string, targets: string): Row[] =>
+  words(targets).map((to) => [types, name, `T:${to} = # T %a to T:${to}`]);
+
+/** The siblings of those, and plain data movement. */
+// biome-ignore format: a table
+const MORE_ROWS: readonly Row[] = [
+  [ANY_INTEGER, "udiv srem", "T = # T %a, %b", "T = # T %a, K"],
+  [ANY_INTEGER, "smax umin uadd.sat ssub.sat", "T = call T @llvm.#(T %a, T %b)"],
+  [ANY_INTEGER.filter((type) => elementOf(type) !== "i8"), "bswap", "T = call T @llvm.#(T %a)"],
+  [ANY_INTEGER, "uadd ssub", "{T,T:i1} = call {T,T:i1} @llvm.#.with.overflow(T %a, T %b)"],
+  [ANY_INTEGER, "eq ult", "T:i1 = icmp # T %a, %b"],
+  [INTEGER_VECTORS, "and or smin umax", "E = call E @llvm.vector.reduce.#(T %a)"],
+  [ANY_FLOAT, "ceil trunc rint cos tan exp exp2 log log10", "T = call T @llvm.#(T %a)"],
+  [ANY_FLOAT, "maxnum minimum maximumnum", "T = call T @llvm.#(T %a, T %b)"],
+  [ANY_FLOAT, "", "T = call T @llvm.fmuladd(T %a, T %b, T %c)", "T:i1 = fcmp oeq T %a, %b"],
+  [FLOAT_VECTORS, "fmin fmaximum", "E = call E @llvm.vector.reduce.#(T %a)"],
+  [[...ANY_INTEGER, ...ANY_FLOAT, "ptr"], "", "T = load T, ptr %p", "store T %a, ptr %out", "T = select i1 %v0, T %a, T %b"],
+  ...["fptoui", "fptosi"].flatMap((name) => casts(ANY_FLOAT, name, "i32 i64")),
+  ...resizes(INTEGERS, ANY_INTEGER, "trunc", "zext sext"),
+  ...resizes(FLOATS, ANY_FLOAT, "fptrunc", "fpext"),
+];
+
+/** `elements` rise in width. */
+function resizes(elements: readonly string[], types: readonly string[], down: string, up: string): Row[] {
+  const rank = (type: string): number => elements.indexOf(elementOf(type));
+  return elements.flatMap((to) => [
+    ...casts(
+      types.filter((type) => rank(type) > rank(to)),
+      down,
+      to,
+    ),
+    ...casts(
+      types.filter((type) => rank(type) < rank(to)),
+      up,
+      to,
+    ),
+  ]);
+}
+
 export interface IrOperation {
+  /** What it is whatever its type: its form, or the name of a target's intrinsic. */
+  readonly label: string;
   /** Of `%a`, `%b` and `%c`. */
   readonly type: string;
   /** The result's type, if there is a result. */
@@ -66,19 +109,49 @@ function instantiate(type: string, form: string): IrOperation {
   const meanings: Record<string, string> = { T: type, E: elementOf(type), K: splat(type, 3) };
   const line = form.replace(/\bT:(\w+)|\b[TEK]\b/g, (all, element) => meanings[all] ?? withElement(type, element));
   const [text, result] = line.split(" = ").reverse();
-  return { type, result, text };
+  return {
+    label: form
+      .split(" = ")
+      .at(-1)!
+      .replace(/^call |@llvm\.|%/g, ""),
+    type,
+    result,
+    text,
+  };
 }
 
-export const IR_OPERATIONS: readonly IrOperation[] = ROWS.flatMap(([types, names, ...forms]) =>
-  words(names).flatMap((name) =>
-    forms.flatMap((form) => types.map((type) => instantiate(type, form.replaceAll("#", name)))),
-  ),
-);
+const operationsOf = (rows: readonly Row[]): IrOperation[] =>
+  rows.flatMap(([types, names, ...forms]) =>
+    words(names).flatMap((name) =>
+      forms.flatMap((form) => types.map((type) => instantiate(type, form.replaceAll("#", name)))),
+    ),
+  );
 
-/** A function named for its operation. Values come from memory and go back, so no calling convention is in the way. */
-export function operationFunction({ type, result, text }: IrOperation): string {
-  const loads = Array.from(new Set(text.match(/%[abc]\b/g)), (input) => `${input} = load volatile ${type}, ptr %p`);
-  const body = [...loads, ...(result ? [`%r = ${text}`, `store ${result} %r, ptr %out`] : [text]), "ret void"];
-  const name = `${text.replace(/^call .*@llvm\./, "")} ${result ?? "void"}`.match(/[\w.]+/g)?.join("_");
+/** One or two of each family. */
+export const IR_OPERATIONS: readonly IrOperation[] = operationsOf(ROWS);
+export const ALL_IR_OPERATIONS: readonly IrOperation[] = [...IR_OPERATIONS, ...operationsOf(MORE_ROWS)];
+
+export const operationName = ({ result, text }: IrOperation): string =>
+  `${text.replace(/^call .*@llvm\./, "")} ${result ?? "void"}`
+    .replace(/ %v\d+/g, "")
+    .match(/[\w.]+/g)!
+    .join("_");
+
+/**
+ * Values come from memory and go back, so no calling convention is in the way. An input such as `%v0` has the type
+ * that stands before it. `keep` gives the lines that use the result, `%r`.
+ */
+export function operationFunction(
+  operation: IrOperation,
+  name: string = operationName(operation),
+  keep: (result: string) => string[] = (result) => [`store ${result} %r, ptr %out`],
+): string {
+  const { type, result, text } = operation;
+  const inputs = [
+    ...Array.from(new Set(text.match(/%[abc]\b/g)), (input) => [input, type]),
+    ...Array.from(text.matchAll(/(<[^<>]*>|\w+) (%v\d+)/g), ([, own, input]) => [input, own]),
+  ];
+  const loads = inputs.map(([input, own]) => `${input} = load volatile ${own}, ptr %p`);
+  const body = [...loads, ...(result ? [`%r = ${text}`, ...keep(result)] : [text]), "ret void"];
   return `define void @${name}(ptr %p, ptr %out, i32 %n) {\n  ${body.join("\n  ")}\n}\n`;
 }

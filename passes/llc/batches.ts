@@ -8,16 +8,26 @@ export type FunctionResult =
   /** `run` is that of its whole batch. */
   | { readonly kind: "compiled"; readonly run: LlcResult }
   /** The built-in llc's output is unreliable where it had to skip a rule. */
-  | { readonly kind: "crashed" | "unreliable"; readonly reason: string };
+  | {
+      readonly kind: "crashed" | "unreliable";
+      readonly reason: string;
+      readonly pass?: string;
+      readonly hangs?: boolean;
+    };
 
 /** A batch that fails without naming a function is cut into this many, since each round may last the whole time limit. */
 const PIECES = 8;
+
+function crashIn(run: LlcResult): FunctionResult {
+  const pass = [...run.stderr.matchAll(/Running pass '(.*)' on function/g)].at(-1)?.[1];
+  return { kind: "crashed", reason: describeFailure(run), pass, hangs: run.timedOut };
+}
 
 /** The functions that llc's own words show to be at fault. */
 function blamedIn(run: LlcResult): Map<string, FunctionResult> {
   if (run.failure) {
     const name = /(?:on function '@?|^- function: +)(\w+)/m.exec(run.stderr)?.[1];
-    return new Map(name === undefined ? [] : [[name, { kind: "crashed", reason: describeFailure(run) }]]);
+    return new Map(name === undefined ? [] : [[name, crashIn(run)]]);
   }
   const skipped = run.warnings.flatMap((line) => skippedRuleIn(line) ?? []);
   return new Map(
@@ -31,6 +41,7 @@ function blamedIn(run: LlcResult): Map<string, FunctionResult> {
 export async function runInBatches<Item extends { readonly name: string }>(
   functions: readonly Item[],
   runLlc: (batch: readonly Item[]) => Promise<LlcResult>,
+  size: number = LIMITS.testsInBatch,
 ): Promise<Map<string, FunctionResult>> {
   const results = new Map<string, FunctionResult>();
 
@@ -49,9 +60,7 @@ export async function runInBatches<Item extends { readonly name: string }>(
       ];
     }
     if (run.failure && batch.length > 1) return chunks(batch, Math.ceil(batch.length / PIECES));
-    const result: FunctionResult = run.failure
-      ? { kind: "crashed", reason: describeFailure(run) }
-      : { kind: "compiled", run };
+    const result: FunctionResult = run.failure ? crashIn(run) : { kind: "compiled", run };
     for (const { name } of batch) results.set(name, result);
     return [];
   }
@@ -60,6 +69,6 @@ export async function runInBatches<Item extends { readonly name: string }>(
     await Promise.all(batches.map(async (batch) => runAll(record(batch, await runLlc(batch)))));
   }
 
-  await runAll(chunks(functions, LIMITS.testsInBatch));
+  await runAll(chunks(functions, size));
   return results;
 }

@@ -102,6 +102,7 @@ export class Llc {
     args: readonly string[],
     functions: readonly Item[],
     moduleOf: (functions: readonly Item[]) => string,
+    batchSize?: number,
   ): Promise<EachResult> {
     const isBuiltIn = this.options.program === "builtin";
     // The built-in llc does not hang, but its first call may have a large target to import, as would each worker's.
@@ -115,11 +116,15 @@ export class Llc {
     if (probe.failure) throw this.error(`llc ${probe.failure} on a file with no test`, probe);
     const withStartUp = seconds && seconds + Math.round((now() - start) / 1000);
 
-    const results = await runInBatches(functions, async (batch) => {
-      const result = await inTurn(() => llc.run(args, moduleOf(batch), withStartUp));
-      // The reason may be written to a file, so it must not depend on the start-up time.
-      return result.timedOut ? failed(tooSlow(seconds)) : result;
-    });
+    const results = await runInBatches(
+      functions,
+      async (batch) => {
+        const result = await inTurn(() => llc.run(args, moduleOf(batch), withStartUp));
+        // The reason may be written to a file, so it must not depend on the start-up time.
+        return result.timedOut ? { ...failed(tooSlow(seconds)), timedOut: true } : result;
+      },
+      batchSize,
+    );
     const goodRuns = new Set([...results.values()].flatMap((each) => (each.kind === "compiled" ? each.run : [])));
     return { results, secondsForAll: withStartUp * goodRuns.size };
   }

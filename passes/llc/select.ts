@@ -1,6 +1,8 @@
 // Selects generated tests with an llc that may crash, hang or give up on any of them.
+
 import { memoized } from "../../support/memoized.ts";
 import { type GeneratedTest, mirOf } from "./generated-tests.ts";
+import { givingUpIn, KEEP_GOING } from "./giving-up.ts";
 import type { Llc } from "./llc.ts";
 import { type PrintedFunction, printedFunctions } from "./printed-functions.ts";
 import type { LlcResult } from "./result.ts";
@@ -13,9 +15,6 @@ export const SELECT_OPTIONS = [
 ];
 
 export const MIR_ON_STDIN = ["-x", "mir", "-o", "-", "-"];
-
-/** llc says why it gives up on a function, and goes on. */
-const KEEP_GOING = ["-global-isel-abort=0", "-pass-remarks-missed=gisel-select"];
 
 export type SelectResult =
   | { readonly kind: "selected"; readonly printed: PrintedFunction }
@@ -32,25 +31,41 @@ const moduleOf = (tests: readonly GeneratedTest[]): string =>
 
 function readOutput({ stdout, stderr }: LlcResult): (name: string) => SelectResult {
   const functions = printedFunctions(stdout);
-  const remarks = stderr.matchAll(/^remark: \S+ (.*) \(in function: (\w+)\)$/gm);
-  const reasons = new Map(Array.from(remarks, ([, text, name]) => [name, text]));
+  const remarks = givingUpIn(stderr);
   return (name) => {
     const printed = functions.get(name);
     if (!printed) return { kind: "unselected", reason: "llc did not print it" };
-    if (printed.failedISel) return { kind: "unselected", reason: reasons.get(name) ?? "cannot select" };
+    if (printed.failedISel) return { kind: "unselected", reason: remarks.get(name)?.reason ?? "cannot select" };
     return { kind: "selected", printed };
   };
 }
 
 /** `args` name the target. */
-export async function selectEach(
+export function selectEach(
   llc: Llc,
   args: readonly string[],
   tests: readonly GeneratedTest[],
   verifies: boolean = true,
 ): Promise<SelectResults> {
-  const options = SELECT_OPTIONS.filter((option) => verifies || option !== "-verify-machineinstrs");
-  const all = [...args, ...options, ...KEEP_GOING, ...MIR_ON_STDIN];
+  return runEach(
+    llc,
+    [...args, ...SELECT_OPTIONS.filter((option) => verifies || option !== "-verify-machineinstrs")],
+    tests,
+  );
+}
+
+/** A function counts as selected if the last of the passes is done with it. */
+export function runPassesOnEach(
+  llc: Llc,
+  args: readonly string[],
+  passes: readonly string[],
+  tests: readonly GeneratedTest[],
+): Promise<SelectResults> {
+  return runEach(llc, [...args, `-run-pass=${passes.join()}`, "-verify-machineinstrs", "-simplify-mir"], tests);
+}
+
+async function runEach(llc: Llc, args: readonly string[], tests: readonly GeneratedTest[]): Promise<SelectResults> {
+  const all = [...args, ...KEEP_GOING, ...MIR_ON_STDIN];
   const { results, secondsForAll } = await llc.runEach(all, tests, moduleOf);
   const outputOf = memoized(readOutput);
   const selected = Array.from(results, ([name, result]): [string, SelectResult] => {

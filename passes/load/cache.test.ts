@@ -7,7 +7,7 @@ import { capture } from "../../support/capture.ts";
 import { TOY_TARGET } from "../rules/import/import.testkit.ts";
 
 const FILES = { "Toy.td": TOY_TARGET, "f.mir": "name: f\nbody: |\n  bb.0:\n" };
-const ARGS = ["-mtriple=toy", "-target-td=Toy.td", "-run-pass=none", "f.mir"];
+const ARGS = ["-mtriple=toy", "-target-td=Toy.td", "-data-layout=e", "-run-pass=none", "f.mir"];
 
 const cachesUnder = (folder) =>
   readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) => /Toy-.*\.mirlit-cache$/.test(path));

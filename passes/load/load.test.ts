@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFile, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
@@ -92,10 +92,12 @@ test("a broken or deleted file is an error, and its repair is seen", async (t) =
 });
 
 test("rules are never mixed with the description of an older file", async (t) => {
-  const { load, write, env, td } = toy(t);
-  const target = await load();
+  const { write, env, td } = toy(t);
+  // With no layout, the rules would be read at once, to find the width of a pointer.
+  const load = (more) => loadTarget({ plugins: [], triple: "toy", source: { td, dataLayout: "e", ...more }, env });
+  const target = await load({ includeDirs: [dirname(td)] });
   // Another load takes the place of the records that were kept for the rules.
-  await loadTarget({ plugins: [], triple: "toy", source: { td }, env });
+  await load();
   write("inner.td", pattern("sub"));
   await assert.rejects(target.rules(), /changed while it was being read/);
 });

@@ -188,6 +188,8 @@ export interface InstructionInfo {
 export interface Intrinsic {
   /** `llvm.aarch64.hint`, with no type suffix. */
   readonly name: string;
+  /** `aarch64`, or "" for one that all targets have. */
+  readonly targetPrefix: string;
   /** Names of value types, such as `i32`, `iAny` and `iPTR`. `Other` stands for one that repeats or derives from another. */
   readonly results: readonly string[];
   readonly parameters: readonly string[];

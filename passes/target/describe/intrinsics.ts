@@ -12,6 +12,7 @@ export function describeIntrinsic(record: TdRecord): Intrinsic {
   const parameters = record.getRecords("ParamTypes");
   return {
     name: record.getString("LLVMName") || `llvm.${record.name.slice("int_".length).replaceAll("_", ".")}`,
+    targetPrefix: record.getString("TargetPrefix"),
     results: results.map(typeName),
     parameters: parameters.map(typeName),
     isOverloaded: [...results, ...parameters].some((type) => type.getRecord("VT").getBit("isOverloaded")),

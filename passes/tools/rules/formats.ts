@@ -43,13 +43,14 @@ function describeOrigin(heading: string, origin: Omit<PatternOrigin, "id">, cwd:
   ].join("");
 }
 
-function* verdictLines({ verdicts, groups, llc, run }: Summary): Generator<string> {
+function* verdictLines({ verdicts, groups, llc, pipeline, run }: Summary): Generator<string> {
   for (const verdict of VERDICTS) {
     yield `    ${verdict}: ${verdicts[verdict]}\n`;
     const parts = (Object.keys(GROUPS) as Group[]).filter((group) => GROUPS[group] === verdict);
     if (parts.length > 1) for (const group of parts) if (groups[group] > 0) yield `      ${group}: ${groups[group]}\n`;
   }
   for (const [outcome, count] of Object.entries(llc ?? {})) yield `  Tests where llc ${outcome}: ${count}\n`;
+  for (const [fate, count] of Object.entries(pipeline ?? {})) yield `  Tests where the pipeline ${fate}: ${count}\n`;
   for (const [outcome, count] of Object.entries(run ?? {})) yield `  Rules that are ${outcome}: ${count}\n`;
 }
 
@@ -73,6 +74,7 @@ export function* formatText(
     if (rule.test) yield field("test", rule.group === "unconfirmed" ? `${rule.test} (unconfirmed)` : rule.test);
     if (rule.reachedBy) yield field("reached by", rule.reachedBy.join("\n") || "no test");
     if (rule.llc) yield field("llc", rule.llc.detail ? `${rule.llc.outcome}: ${rule.llc.detail}` : rule.llc.outcome);
+    if (rule.llc?.pipeline) yield field("pipeline", rule.llc.pipeline);
     if (rule.run) yield field("run", rule.runReason ? `${rule.run}: ${rule.runReason}` : rule.run);
     for (const [label, text] of rule.wrong ? wrongFields(rule.wrong) : []) yield field(label, text);
     for (const { kind, name, reason } of rule.unavailable) yield field("unavailable", `${kind} ${name}: ${reason}`);

@@ -67,7 +67,7 @@ function detailsOf(row) {
 }
 
 function elementOf(row) {
-  const notes = [row.change, row.reason, row.llc?.detail && "llc " + row.llc.outcome + ": " + row.llc.detail, row.test && row.runReason && "not run: " + row.runReason].filter(Boolean);
+  const notes = [row.change, row.reason, row.llc?.pipeline && "the pipeline " + row.llc.pipeline, row.llc?.detail && "llc " + row.llc.outcome + ": " + row.llc.detail, row.test && row.runReason && "not run: " + row.runReason].filter(Boolean);
   const text = make("span", {}, make("code", {}, row.source + (row.emits.length ? " \u2192 " + row.emits.join(" ") : "")));
   text.append(...notes.map((note) => make("small", {}, note)));
   if (row.wrong) text.append(make("small", { className: "wrong" }, "wrong: with " + row.wrong.input + ", " + row.wrong.actual));
@@ -87,7 +87,7 @@ function hasWord(row, word) {
   const [, key, number] = /^(rule|id):(\d+)$/.exec(word) ?? [];
   if (key) return row[key === "rule" ? "index" : "id"] === Number(number);
   const { source, result, features, places, reason, test, matches, emits, selects, llc } = row;
-  row.text ??= [source, result, features, places, reason, test, selects, ...matches, ...emits, llc?.detail, row.runReason, row.reachedBy].join(" ").toLowerCase();
+  row.text ??= [source, result, features, places, reason, test, selects, ...matches, ...emits, llc?.detail, llc?.pipeline, row.runReason, row.reachedBy].join(" ").toLowerCase();
   return row.text.includes(word);
 }
 

@@ -1,13 +1,8 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { TOY, toyOf } from "../../instruction-select-testgen/testgen.testkit.ts";
-
-const BROWSER = ["chromium", "chromium-browser", "google-chrome"]
-  .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
-  .find(existsSync);
+import { IN_BROWSER, newPage } from "../browser.testkit.ts";
 
 const HOSTILE = "</script><img src=x onerror=alert(1)>";
 const PATTERNS = `
@@ -17,13 +12,10 @@ const PATTERNS = `
   let Predicates = [!cast<Predicate>("${HOSTILE}"), NoBase] in def : Pat<(ctpop GPR:$a), (UN GPR:$a)>;
   foreach value = 1...250 in def : Pat<(xor GPR:$a, value), (IMM GPR:$a, value)>;`;
 
-test("the page searches, filters and links, in a browser", { skip: !BROWSER && "needs Chromium" }, async (t) => {
+test("the page searches, filters and links, in a browser", IN_BROWSER, async (t) => {
   const toy = toyOf(t, PATTERNS);
   toy.write("rules.html", (await toy.run(["rules", ...TOY, "--format=html"])).stdout);
-  const { chromium } = await import("playwright-core");
-  const browser = await chromium.launch({ executablePath: BROWSER });
-  t.after(() => browser.close());
-  const page = await browser.newPage();
+  const page = await newPage(t);
   const [requests, errors] = [[], []];
   page.on("request", (request) => requests.push(request.url()));
   page.on("pageerror", (error) => errors.push(error));

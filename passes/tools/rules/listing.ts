@@ -76,6 +76,7 @@ export interface Summary {
   readonly verdicts: Readonly<Record<Verdict, number>>;
   readonly groups: Readonly<Record<Group, number>>;
   readonly llc?: Readonly<Record<LlcFinding["outcome"], number>>;
+  readonly pipeline?: Readonly<Record<string, number>>;
   readonly run?: Readonly<Record<RunFinding["run"], number>>;
   /** Of all llvm-tblgen's rules, whatever the filters. */
   readonly tblgen?: Readonly<Record<Discrepancy["kind"], number>>;
@@ -132,6 +133,7 @@ export function summarize(
   const count = (holds: (rule: ListedRule) => boolean): number => rules.filter(holds).length;
   const counts = <Key extends string>(keys: readonly Key[], of: (rule: ListedRule) => unknown): Record<Key, number> =>
     Object.fromEntries(keys.map((key) => [key, count((rule) => of(rule) === key)])) as Record<Key, number>;
+  const fates = [...new Set(rules.flatMap(({ llc }) => llc?.pipeline ?? []))].sort();
   return {
     rules: rules.length,
     skipped: skipped.length,
@@ -142,6 +144,7 @@ export function summarize(
     withKnownFeatures: count(({ unavailable }) => unavailable.every(({ kind }) => kind !== "feature")),
     verdicts: counts(VERDICTS, ({ verdict }) => verdict),
     groups: counts(Object.keys(GROUPS) as Group[], ({ group }) => group),
+    pipeline: fates.length > 0 ? counts(fates, ({ llc }) => llc?.pipeline) : undefined,
     llc: rules.some(({ llc }) => llc) ? counts(LLC_OUTCOMES, ({ llc }) => llc?.outcome) : undefined,
     run: rules.some(({ run }) => run) ? counts(RUN_OUTCOMES, ({ run }) => run) : undefined,
     tblgen: discrepancies && { lacking: unlike("lacking"), different: unlike("different") },

@@ -7,6 +7,8 @@ export const LLC_OUTCOMES = ["agrees", "selects otherwise", "cannot select", "cr
 export interface LlcFinding {
   readonly outcome: (typeof LLC_OUTCOMES)[number];
   readonly detail?: string;
+  /** With `--pipeline`: what happens to the test, and in which pass. */
+  readonly pipeline?: string;
 }
 
 /** A release llc does not say which rule it took, so it agrees if its output holds all that the rule emits. */

@@ -53,6 +53,7 @@ const OPTIONS = {
     help: "Show the tests that reach each rule, from a --rule-coverage-file",
   },
   llc: { kind: "string", valueName: "PATH", help: "Also run the tests through this llc, with the arguments after --" },
+  pipeline: { kind: "flag", help: "Send each test through that llc's legalizer and bank selection first" },
   run: { kind: "flag", help: "Also run what is selected, and call each rule right, wrong or not run" },
   emulator: RUN_OPTIONS.emulator,
   inputs: { kind: "integer", valueName: "N", help: `Run each test on this many inputs (${INPUTS})` },
@@ -96,6 +97,9 @@ function checkOptions(options: Options, llcArgs: readonly string[]): void {
   if (options.llc === undefined && (llcArgs.length > 0 || options["fail-on"].includes("llc"))) {
     throw new InputError(`${llcArgs.length > 0 ? "arguments after --" : "--fail-on=llc"} would need --llc=PATH`);
   }
+  if (options.pipeline && options.llc === undefined) throw new InputError("--pipeline would need --llc=PATH");
+  if (options.pipeline && options.run)
+    throw new InputError("--run judges rules, which --pipeline may not reach; give one of them");
   if (options.run && (options.llc ?? "builtin") === "builtin")
     throw new InputError("--run would need --llc=PATH, with one of LLVM's own llcs");
   const { emulator, inputs, seed, o, show } = options;
@@ -168,7 +172,12 @@ async function judge(cx: ToolContext, target: LoadedTarget, chosen: readonly Rul
     whyNoMeaning: check && ((fn) => check.whyNoMeaning(fn, semantics)),
   });
   if (program === undefined) return judged.rules;
-  const rules = await (await import("./with-llc.ts")).judgeWithLlc(judged, target, { program, args, timeout, run }, cx);
+  const rules = await (await import("./with-llc.ts")).judgeWithLlc(
+    judged,
+    target,
+    { program, args, timeout, pipeline: options.pipeline, run },
+    cx,
+  );
   return typeof rules === "number" || !run ? rules : withReproducers(rules, options.o, cx.cwd);
 }
 

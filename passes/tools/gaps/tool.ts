@@ -1,0 +1,127 @@
+// `mirlit gaps`: what the user's GlobalISel cannot compile yet.
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../../../support/diagnostics.ts";
+import { makeFolder, orInputError, pathFrom } from "../../../support/files.ts";
+import { formatHelp, type OptionTable, parseOptions } from "../../../support/options.ts";
+import { inRunLine } from "../../../support/quote.ts";
+import { TARGET_SOURCE_OPTIONS, targetSourceOf } from "../../../support/target-settings.ts";
+import { type ExitStatus, reportingErrors, type ToolContext } from "../../../support/tool.ts";
+import { ALL_IR_OPERATIONS, type IrOperation } from "../../generate/ir-operations.ts";
+import { inert } from "../../llc/generated-tests.ts";
+import { withLlc } from "../../llc/llc.ts";
+import { withAbsoluteCache } from "../../load/cache.ts";
+import { loadTarget, type TargetRequest } from "../../load/load.ts";
+import type { TargetPlugin } from "../../load/plugin.ts";
+import { CxxEvaluator } from "../../rules/cxx/evaluator.ts";
+import { optionsOf } from "../equiv/llc-call.ts";
+import { formatHtml } from "./html.ts";
+import { changesSince, formatJson, formatText, isGap, type Report, readBaseline } from "./report.ts";
+import { BATCH_SECONDS, survey } from "./survey.ts";
+import { type Pattern, targetIntrinsicCalls } from "./target-intrinsics.ts";
+
+const OPTIONS = {
+  llc: { kind: "string", valueName: "PATH", help: "The llc to ask, with the arguments after --" },
+  mtriple: { kind: "string", valueName: "TRIPLE", help: "The target" },
+  ...TARGET_SOURCE_OPTIONS,
+  format: { kind: "string", choices: ["text", "json", "html"], help: "The default is text" },
+  operation: {
+    kind: "list",
+    commas: true,
+    valueName: "WORD,…",
+    help: "Only operations with one of these words, such as sdiv or neon",
+  },
+  baseline: {
+    kind: "string",
+    valueName: "FILE",
+    help: "List what has closed or opened since this JSON report, and fail if any has opened",
+  },
+  o: { kind: "string", valueName: "DIR", help: "Write a test for each gap here" },
+  timeout: { kind: "integer", valueName: "N", help: `Take llc to hang after this many seconds (${BATCH_SECONDS})` },
+  help: { kind: "flag", aliases: ["h"], help: "Show this text" },
+} as const satisfies OptionTable;
+
+const USAGE =
+  "usage: mirlit gaps [options] --llc=PATH -mtriple=TRIPLE [-- llc args]\n\nLists the operations and types that GlobalISel gives up on, by cause.";
+
+async function intrinsicsOf(request: TargetRequest, llcArgs: readonly string[]): Promise<IrOperation[]> {
+  const target = await loadTarget(request);
+  const { mcpu: cpu, mattr } = optionsOf(llcArgs).options;
+  const situation = { subtarget: target.subtarget({ cpu, features: mattr.join() }) };
+  const evaluator = new CxxEvaluator(target.description.data.features, await target.part("conditions"));
+  const isEnabled = ({ features }: Pattern): boolean =>
+    features
+      .map(({ code }) => evaluator.condition(code, situation))
+      .every((outcome) => !outcome.known || outcome.value);
+  const rules = await target.rules();
+  return targetIntrinsicCalls(target.description, [...rules.all(), ...rules.skipped()], isEnabled);
+}
+
+/** A file that is there already may have been edited, so it stays. Gives the number of those. */
+function writeTests({ triple, args, findings, opened }: Report, folder: string): number {
+  const command = inRunLine(["llc", `-mtriple=${triple}`, ...args, "-global-isel", "-global-isel-abort=1"]).join(" ");
+  const gaps = opened ?? findings.filter(isGap);
+  const fresh = gaps.filter(({ name }) => !existsSync(join(folder, `${name}.ll`)));
+  makeFolder(folder);
+  for (const { name, outcome, reason, ir } of fresh) {
+    const comment = inert(
+      `This passes once the gap is closed. When it was found, GlobalISel ${outcome === "falls back" ? "fell back" : "failed"}: ${reason}`,
+    );
+    writeFileSync(join(folder, `${name}.ll`), `; RUN: ${command} %s -o /dev/null\n; ${comment}\n\n${ir}`);
+  }
+  return gaps.length - fresh.length;
+}
+
+export function gaps(cx: ToolContext, plugins: readonly TargetPlugin[]): Promise<ExitStatus> {
+  return reportingErrors(cx, "mirlit gaps", 1, async () => {
+    const end = cx.args.includes("--") ? cx.args.indexOf("--") : cx.args.length;
+    const { values, positionals } = parseOptions(OPTIONS, cx.args.slice(0, end));
+    const args = cx.args.slice(end + 1);
+    if (values.help) return (cx.stdout.write(formatHelp(USAGE, OPTIONS)), 0);
+    if (positionals.length > 0) throw new InputError(`unexpected argument '${positionals[0]}'`);
+    const { llc: program, mtriple: triple, timeout = BATCH_SECONDS, format = "text", operation: words } = values;
+    if (program === undefined || program === "builtin")
+      throw new InputError("name one of LLVM's own llcs with --llc=PATH");
+    if (triple === undefined) throw new InputError("name the target with -mtriple");
+    const baseline = values.baseline === undefined ? undefined : readBaseline(values.baseline, cx.cwd, triple);
+
+    const source = targetSourceOf(values, cx);
+    const request = {
+      plugins,
+      triple,
+      source,
+      env: withAbsoluteCache(cx.env, cx.cwd),
+      progress: cx.stderr,
+      warn: cx.warn,
+    };
+    const intrinsics = await intrinsicsOf(request, args).catch((error) => {
+      // llc may well have a target of which there is no description here.
+      if (!(error instanceof InputError) || Object.keys(source).length > 0) throw error;
+      cx.warn({ severity: "warning", message: `the target's own intrinsics are not tried: ${error.message}` });
+      return [];
+    });
+    const isWanted = ({ label }: IrOperation): boolean =>
+      words.length === 0 || words.some((word) => `.${label.replace(/[^\w]+/g, ".")}.`.includes(`.${word}.`));
+    const operations = [...ALL_IR_OPERATIONS, ...intrinsics].filter(isWanted);
+    if (operations.length === 0) throw new InputError(`no operation has the word '${words.join("' or '")}'`);
+
+    const warned = (warning: Parameters<ToolContext["warn"]>[0]): void => {
+      if (warning.message.includes("(ignoring")) cx.warn(warning);
+    };
+    const options = { program, env: cx.env, timeout, inputName: "<operations>", warn: warned };
+    const found = await withLlc(cx, options, (llc) => survey(llc, [`-mtriple=${triple}`, ...args], operations));
+    if (typeof found === "number") return found;
+    if (found.findings.length === 0)
+      throw new InputError("llc compiles none of the operations, even without GlobalISel");
+
+    const report = { triple, args, ...found, ...(baseline && changesSince(baseline, found.findings)) };
+    cx.stdout.write([...{ text: formatText, json: formatJson, html: formatHtml }[format as "text"](report)].join(""));
+    const { o: folder } = values;
+    const kept =
+      folder === undefined
+        ? 0
+        : orInputError(`cannot write to '${folder}'`, () => writeTests(report, pathFrom(cx.cwd, folder)));
+    if (kept > 0) cx.stderr.write(`${kept} of the tests were in '${folder}' already, and are left as they are\n`);
+    return report.opened?.length ? 1 : 0;
+  });
+}
