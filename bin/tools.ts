@@ -22,20 +22,14 @@ function configured(statusOnError: ExitStatus, tool: Tool): Tool {
   };
 }
 
+const withTarget = (statusOnError: ExitStatus, tool: Tool): Tool =>
+  configured(statusOnError, callingHooks(statusOnError, tool));
+
 export const TOOLS: Readonly<Record<string, Tool>> = {
   llc: configured(1, builtInLlc(BUILT_IN_TARGETS)),
-  rules: configured(
-    1,
-    callingHooks(1, async (cx) => (await import("../passes/tools/rules/tool.ts")).rules(cx, BUILT_IN_TARGETS)),
-  ),
-  equiv: configured(
-    2,
-    callingHooks(2, async (cx) => (await import("../passes/tools/equiv/tool.ts")).equiv(cx, BUILT_IN_TARGETS)),
-  ),
-  gaps: configured(
-    1,
-    callingHooks(1, async (cx) => (await import("../passes/tools/gaps/tool.ts")).gaps(cx, BUILT_IN_TARGETS)),
-  ),
+  rules: withTarget(1, async (cx) => (await import("../passes/tools/rules/tool.ts")).rules(cx, BUILT_IN_TARGETS)),
+  equiv: withTarget(2, async (cx) => (await import("../passes/tools/equiv/tool.ts")).equiv(cx, BUILT_IN_TARGETS)),
+  gaps: withTarget(1, async (cx) => (await import("../passes/tools/gaps/tool.ts")).gaps(cx, BUILT_IN_TARGETS)),
   FileCheck: async (cx) => (await import("../runner/filecheck/tool.ts")).fileCheck(cx),
   count: async (cx) => (await import("../runner/utilities/count.ts")).count(cx),
   "split-file": async (cx) => (await import("../runner/utilities/split-file.ts")).splitFile(cx),

@@ -72,7 +72,7 @@ function withReached(args: readonly string[], cwd: string): string[] {
   );
 }
 
-/** Those that mirlit knows have their own. */
+/** Asks llc for the data layout, unless mirlit knows the target or a layout is given. */
 async function layoutArguments(
   llc: Llc,
   triple: string,

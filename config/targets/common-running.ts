@@ -1,12 +1,14 @@
 // What the hooks that run several targets' code have in common.
-import type { MachineFunction, Relocation, RelocationSite } from "mirlit/target";
+import type { Instruction, MachineFunction, Relocation, RelocationSite } from "mirlit/target";
 
 export const range = (first: number, last: number): number[] =>
   Array.from({ length: last - first + 1 }, (_, index) => first + index);
 
-export function hasOpcode(fn: MachineFunction, opcodes: RegExp): boolean {
-  return fn.blocks.some((block) => block.instructions().some(({ opcode }) => opcodes.test(opcode)));
-}
+export const hasInstruction = (fn: MachineFunction, test: (instruction: Instruction) => boolean): boolean =>
+  fn.blocks.some((block) => block.instructions().some(test));
+
+export const hasOpcode = (fn: MachineFunction, opcodes: RegExp): boolean =>
+  hasInstruction(fn, ({ opcode }) => opcodes.test(opcode));
 
 export const absolute = ({ symbol, addend }: RelocationSite): bigint => symbol + addend;
 export const relative = (site: RelocationSite): bigint => absolute(site) - site.place;

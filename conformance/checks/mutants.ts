@@ -2,14 +2,13 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { RANDOM_MACHINES } from "../../config/targets/random-machines.ts";
 import { Dice } from "../../passes/generate/dice.ts";
-import { randomFunction } from "../../passes/generate/function.ts";
 import { defineCheck, SEED_OPTIONS, seedsOf } from "../check.ts";
 import { EFFECTS_MODULE, effectMutant } from "../effect-mutants.ts";
 import { scratchFolder } from "../inputs.ts";
 import { mutate } from "../miscompile.ts";
 import type { Result } from "../report.ts";
 import { MIRLIT, mustRun, run } from "../run.ts";
-import { SUBTARGETS } from "./semantics.ts";
+import { randomFunctions, SUBTARGETS } from "./semantics.ts";
 
 const DEEP = 20_000;
 let scratch: string | undefined;
@@ -29,9 +28,7 @@ const only = (names: readonly string[]): string => `-function=${names.join()}`;
 /** Each mutant that changes meaning, and each that is proved though a search tells it apart. */
 function inValues(triple: keyof typeof RANDOM_MACHINES, features: string, seeds: readonly number[]): Result[] {
   const target = [`-mtriple=${triple}`, `-mattr=${features}`];
-  const before = seeds
-    .map((seed) => randomFunction(seed, RANDOM_MACHINES[triple], { vectors: triple === "aarch64" }))
-    .join("");
+  const before = randomFunctions(triple, seeds);
   const { stdout } = mustRun([...MIRLIT, "llc", ...target, "-run-pass=legalizer", "-global-isel-abort=0"], {
     input: before,
   });

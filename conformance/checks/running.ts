@@ -1,7 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { RANDOM_MACHINES } from "../../config/targets/random-machines.ts";
-import { randomFunction } from "../../passes/generate/function.ts";
 import { wrongFields } from "../../passes/tools/rules/listing.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { defineCheck, SEED_OPTIONS, seedsOf } from "../check.ts";
@@ -10,7 +8,7 @@ import { splitMir } from "../llc.ts";
 import type { Report, Result } from "../report.ts";
 import { listRules, runOptions } from "../rule-runs.ts";
 import { MIRLIT, mustRun, run } from "../run.ts";
-import { SUBTARGETS } from "./semantics.ts";
+import { randomFunctions, SUBTARGETS } from "./semantics.ts";
 
 const PASSES = ["legalizer", "regbankselect", "instruction-select"];
 let scratch: string | undefined;
@@ -47,17 +45,15 @@ function runRules(report: Report, triples: readonly string[]): void {
 function runRandom(report: Report, seeds: readonly number[]): void {
   for (const [triple, features] of SUBTARGETS) {
     const target = [`-mtriple=${triple}`, `-mattr=${features}`];
-    const functions = seeds.map((seed) =>
-      randomFunction(seed, RANDOM_MACHINES[triple], { vectors: triple === "aarch64" }),
-    );
+    const functions = randomFunctions(triple, seeds);
     const after = (passes: readonly string[]): string =>
       mustRun([...MIRLIT, "llc", ...target, `-run-pass=${passes.join()}`, "-global-isel-abort=0"], {
-        input: functions.join(""),
+        input: functions,
       }).stdout;
     const selected = after(PASSES);
     // A call that the legalizer adds has no counterpart in the first version.
     for (const [from, before] of Object.entries({
-      "three passes": functions.join(""),
+      "three passes": functions,
       "the selector": after(PASSES.slice(0, 2)),
     }))
       report.add(

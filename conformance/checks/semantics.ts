@@ -13,6 +13,9 @@ export const SUBTARGETS = [
 ] as const;
 const FLAGS = ["-run-pass=legalizer", "-global-isel-abort=0", "-verify-semantics", "-debug-only=verify-semantics"];
 
+export const randomFunctions = (triple: keyof typeof RANDOM_MACHINES, seeds: readonly number[]): string =>
+  seeds.map((seed) => randomFunction(seed, RANDOM_MACHINES[triple], { vectors: triple === "aarch64" })).join("");
+
 export const semantics = defineCheck({
   summary: "The built-in legalizer keeps what random functions compute",
   usage: `\n  --count is for each of ${SUBTARGETS.length} subtargets.`,
@@ -21,11 +24,9 @@ export const semantics = defineCheck({
     for (const [triple, features] of SUBTARGETS) {
       const target = [`-mtriple=${triple}`, `-mattr=${features}`];
       const seeds = seedsOf(options, 200);
-      const functions = seeds.map((seed) =>
-        randomFunction(seed, RANDOM_MACHINES[triple], { vectors: triple === "aarch64" }),
-      );
+      const functions = randomFunctions(triple, seeds);
       const llc = [...MIRLIT, "llc", ...target, ...FLAGS, `-verify-semantics-inputs=${options.inputs ?? 64}`];
-      const { status, stderr } = run(llc, { input: functions.join("") });
+      const { status, stderr } = run(llc, { input: functions });
       const same = Array.from(stderr.matchAll(/^SAME: (.*?): /gm), ([, name]) => ({ name }));
       // A difference makes llc fail, and so does a crash.
       const failure =

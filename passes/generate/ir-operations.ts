@@ -59,7 +59,7 @@ const ROWS: readonly Row[] = [
 const casts = (types: readonly string[], name: string, targets: string): Row[] =>
   words(targets).map((to) => [types, name, `T:${to} = # T %a to T:${to}`]);
 
-/** The siblings of those, and plain data movement. */
+/** What `mirlit gaps` tries beyond `ROWS`: the rest of each family, casts, loads and stores. */
 // biome-ignore format: a table
 const MORE_ROWS: readonly Row[] = [
   [ANY_INTEGER, "udiv srem", "T = # T %a, %b", "T = # T %a, K"],

@@ -21,7 +21,6 @@ import { type SearchNode, search } from "./search.ts";
 import { ShadowingProver } from "./shadowing.ts";
 import { emitTest } from "./test-body.ts";
 import { type Obstacle, type Trial, TrialRunner } from "./trial.ts";
-
 import { variantsOf } from "./variants.ts";
 
 export interface GeneratorOptions {
@@ -117,12 +116,9 @@ export class Generator {
   }
 
   #advised(conclusion: Conclusion): Conclusion {
-    const { target, ir } = this.#module;
-    const isLayout =
-      conclusion.group === "needs another triple or option" &&
-      target.assumedLayout !== undefined &&
-      !ir.dataLayout.text;
-    return isLayout ? { ...conclusion, reason: `${conclusion.reason}; ${layoutAdvice(ir.dataLayout)}` } : conclusion;
+    const { dataLayout } = this.#module.ir;
+    const mayBeLayout = conclusion.group === "needs another triple or option" && dataLayout.isAssumed;
+    return mayBeLayout ? { ...conclusion, reason: `${conclusion.reason}; ${layoutAdvice(dataLayout)}` } : conclusion;
   }
 
   /** Adds the function of a finding that has a test to the module. */

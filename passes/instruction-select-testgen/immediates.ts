@@ -46,7 +46,7 @@ function ranked(accepted: readonly bigint[], accepts: (value: bigint) => boolean
   return [...new Set([...(top === undefined ? [] : [top]), ...small, ...byMagnitude])];
 }
 
-/** Adds, last, the values that are one bit off a likely one. A predicate that is too loose may take only such more. */
+/** Appends the accepted values that are one bit off a likely one, since only they may show that a predicate is too loose. */
 function withNeighbours(values: bigint[], width: number, accepts: (value: bigint) => boolean): bigint[] {
   const samples = values.length > FREE_VALUES ? [values[0], values[values.length >> 1], values[values.length - 1]] : [];
   const flipped = samples.flatMap((value) =>

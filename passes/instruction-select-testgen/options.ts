@@ -64,7 +64,7 @@ export function requestedRules(
   }
   const lists = ["testgen-include-only", "testgen-exclude-rules", "testgen-explain"] as const;
   const [named, excluded, explained] = lists.map((option) => listedRules(rules, option, options[option]));
-  // update-testgen spells the file out. A name that no rule has any more does no harm.
+  // A word is a coverage file, or a rule's name, which is what update-testgen records. Unknown names are ignored.
   const reached = new Set(
     options["testgen-skip-reached"].flatMap((word) =>
       word.endsWith(".json") ? [...readReached(word, cwd, target).keys()] : word,

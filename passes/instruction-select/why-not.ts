@@ -25,8 +25,9 @@ export function ownSelectorNotes(target: Target, opcode: Opcode): string[] {
   const { td, llvmSrc } = target.source;
   const root = td ?? (llvmSrc && join(llvmSrc, "lib/Target", target.name, `${target.name}.td`));
   const sources = root ? sourcesBeside(root, "InstructionSelector.cpp") : [];
+  const label = new RegExp(`\\bcase \\w+::${opcode}:`);
   for (const { path, text } of sources) {
-    const line = text.split("\n").findIndex((each) => new RegExp(`\\bcase \\w+::${opcode}:`).test(each));
+    const line = text.split("\n").findIndex((each) => label.test(each));
     if (line >= 0)
       return [
         `${path}:${line + 1}: LLVM's C++ has a case for ${opcode}, and may select it; mirlit needs a hook for that`,

@@ -1,4 +1,14 @@
-/** Drops those options, with a value that stands apart. */
+// Pieces of llc's command line.
+
+export const MIR_ON_STDIN = ["-x", "mir", "-o", "-", "-"];
+
+/** A command's own arguments, and those after `--`, which are for llc. */
+export function splitLlcArguments(args: readonly string[]): [own: string[], forLlc: string[]] {
+  const end = args.includes("--") ? args.indexOf("--") : args.length;
+  return [args.slice(0, end), args.slice(end + 1)];
+}
+
+/** Drops the options whose names match, each with its value, which follows `=` or is the next word. */
 export function withoutOptions(args: readonly string[], names: RegExp): string[] {
   const nameOf = (arg: string = ""): string => /^--?([^=]+)/.exec(arg)?.[1] ?? "";
   const takesNext = (arg: string = ""): boolean => names.test(nameOf(arg)) && !arg.includes("=");

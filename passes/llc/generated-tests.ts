@@ -3,6 +3,9 @@
 /** What messages call them. */
 export const GENERATED_TESTS = "<generated tests>";
 
+/** A MIR file that llc accepts, and in which it has nothing to compile. */
+export const NO_FUNCTIONS = "--- |\n  declare void @probe()\n...\n";
+
 export interface GeneratedTest {
   readonly name: string;
   /** The attributes of its IR function, written out. */

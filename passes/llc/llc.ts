@@ -1,4 +1,5 @@
 // The one way to run llc, built in or the user's. It owns time limits, batches, and the search for a crashing function.
+
 import { availableParallelism } from "node:os";
 import { limiter } from "../../support/concurrency.ts";
 import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
@@ -7,7 +8,9 @@ import { toolChoice } from "../../support/process/executables.ts";
 import { now } from "../../support/process/system.ts";
 import type { SourceRange } from "../../support/source.ts";
 import type { Environment, ExitStatus, ToolContext } from "../../support/tool.ts";
+import { MIR_ON_STDIN } from "./arguments.ts";
 import { type FunctionResult, runInBatches } from "./batches.ts";
+import { NO_FUNCTIONS } from "./generated-tests.ts";
 import { LIMITS } from "./limits.ts";
 import { LlcProcesses } from "./processes.ts";
 import { failed, type LlcResult, tooSlow } from "./result.ts";
@@ -78,13 +81,10 @@ export class Llc {
     return major === undefined ? undefined : Number(major);
   }
 
-  /** The one that the user's llc gives a module of that triple. */
+  /** The data layout that the user's llc gives a module of that triple. */
   async dataLayout(triple: string): Promise<string | undefined> {
     if (this.options.program === "builtin") return undefined;
-    const { stdout } = await this.run(
-      [`-mtriple=${triple}`, "-run-pass=none", "-x", "mir", "-o", "-", "-"],
-      "--- |\n  declare void @probe()\n...\n",
-    );
+    const { stdout } = await this.run([`-mtriple=${triple}`, "-run-pass=none", ...MIR_ON_STDIN], NO_FUNCTIONS);
     return /^ *target datalayout = "(.+)"$/m.exec(stdout)?.[1];
   }
 

@@ -1,7 +1,8 @@
 // Selects generated tests with an llc that may crash, hang or give up on any of them.
 
 import { memoized } from "../../support/memoized.ts";
-import { type GeneratedTest, mirOf } from "./generated-tests.ts";
+import { MIR_ON_STDIN } from "./arguments.ts";
+import { type GeneratedTest, mirOf, NO_FUNCTIONS } from "./generated-tests.ts";
 import { givingUpIn, KEEP_GOING } from "./giving-up.ts";
 import type { Llc } from "./llc.ts";
 import { type PrintedFunction, printedFunctions } from "./printed-functions.ts";
@@ -14,8 +15,6 @@ export const SELECT_OPTIONS = [
   "-simplify-mir",
 ];
 
-export const MIR_ON_STDIN = ["-x", "mir", "-o", "-", "-"];
-
 export type SelectResult =
   | { readonly kind: "selected"; readonly printed: PrintedFunction }
   | { readonly kind: "unselected" | "crashed"; readonly reason: string };
@@ -26,8 +25,7 @@ export interface SelectResults {
   readonly secondsForAll: number;
 }
 
-const moduleOf = (tests: readonly GeneratedTest[]): string =>
-  tests.length > 0 ? mirOf(tests) : "--- |\n  declare void @probe()\n...\n";
+const moduleOf = (tests: readonly GeneratedTest[]): string => (tests.length > 0 ? mirOf(tests) : NO_FUNCTIONS);
 
 function readOutput({ stdout, stderr }: LlcResult): (name: string) => SelectResult {
   const functions = printedFunctions(stdout);

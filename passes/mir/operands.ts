@@ -49,8 +49,7 @@ type OperandValue =
   /** A bare signed 64-bit number. `%subreg.x` is one too, holding the index's id. Inline assembly may spell one in words. */
   | { readonly kind: "immediate"; readonly value: bigint; readonly words?: string }
   | { readonly kind: "block"; readonly block: Block }
-  /** Fixed objects have negative indices. */
-  // Only a fork of LLVM has the offset.
+  /** Fixed objects have negative indices. Only a fork of LLVM, such as llvm-mos, has an offset. */
   | { readonly kind: "frameIndex"; readonly index: number; readonly offset?: bigint }
   | { readonly kind: "constantPool"; readonly index: number; readonly offset: bigint }
   | { readonly kind: "jumpTable"; readonly index: number }

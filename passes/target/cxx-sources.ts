@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-/** Those of a target's C++ files, which lie beside its .td file, whose names end so. */
+/** The C++ files beside a target's .td file, or in its `GISel/` folder, whose names have that ending. */
 export function sourcesBeside(td: string, ending: string): { path: string; text: string }[] {
   const folders = [dirname(td), join(dirname(td), "GISel")].filter((folder) => existsSync(folder));
   const paths = folders.flatMap((folder) => readdirSync(folder).map((file) => join(folder, file)));

@@ -5,11 +5,11 @@ import { InputError } from "../../support/diagnostics.ts";
 import { pathFrom, readSource } from "../../support/files.ts";
 import { withoutOptions } from "../llc/arguments.ts";
 import { printedFunctions, unquoteName } from "../llc/printed-functions.ts";
-import { isKnown, type LlcCall, optionsOf } from "./equiv/llc-call.ts";
+import { isKnown, type LlcCall, readCall } from "./equiv/llc-call.ts";
 import type { RunAgain } from "./equiv/pipeline.ts";
 
 const SELECTOR = "instruction-select";
-/** Those that choose the target, or that the conditions of rules may ask about. */
+/** The options that choose the target, or that the conditions of rules may ask about. */
 const KEPT =
   /^--?(mtriple|march|mcpu|mattr|target-abi|code-model|relocation-model|fp-contract|O\d?|enable-[\w-]+-fp-math)(=|$)/;
 
@@ -23,14 +23,12 @@ export async function beforeSelection({
   stdout,
   runAgain,
 }: Call): Promise<{ mir: string; args: string[] } | undefined> {
-  const { options, positionals } = optionsOf(args);
+  const { options, input, isInPlace } = readCall(args, cwd);
   const passes = options["run-pass"];
   const printed =
     (options.o ?? "-") === "-" ? stdout : existsSync(pathFrom(cwd, options.o!)) ? readSource(options.o!, cwd).text : "";
   if (args.some((arg) => arg.startsWith("@"))) throw new InputError("its arguments are in a file");
-  const input = positionals.findLast((path) => path !== "-" && existsSync(pathFrom(cwd, path)));
-  if (input !== undefined && pathFrom(cwd, input) === pathFrom(cwd, options.o ?? "-"))
-    throw new InputError("its output has replaced its input");
+  if (isInPlace) throw new InputError("its output has replaced its input");
   async function again(dropped: RegExp, option: string): Promise<string> {
     // In front, since `--` ends the options.
     const {

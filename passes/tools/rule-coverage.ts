@@ -15,8 +15,8 @@ import { percent, shortPath } from "./rules/listing.ts";
 
 interface Group {
   readonly first: CoverageEntry;
-  /** By `Rule.index`: the test of each time that it was applied. */
-  readonly counts: Map<number, string[]>;
+  /** By `Rule.index`: a test's name for each time that the rule was applied. */
+  readonly uses: Map<number, string[]>;
 }
 
 /** Of one rule, in the text. The file has them all. */
@@ -29,24 +29,24 @@ function readLog(log: string): Group[] {
   for (const line of readFileSync(log, "utf8").split("\n").slice(0, -1)) {
     const entry = JSON.parse(line) as CoverageEntry;
     const key = JSON.stringify([entry.name, entry.source.td, entry.source.llvmSrc]);
-    const { counts } = getOrAdd(groups, key, () => ({ first: entry, counts: new Map<number, string[]>() }));
-    for (const index of entry.rules) addTo(counts, index, entry.test);
+    const { uses } = getOrAdd(groups, key, () => ({ first: entry, uses: new Map<number, string[]>() }));
+    for (const index of entry.rules) addTo(uses, index, entry.test);
   }
   return [...groups].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, group]) => group);
 }
 
 const distinct = (tests: readonly string[]): string[] => [...new Set(tests)].sort();
 
-function totalsOf(target: LoadedTarget, rules: readonly Rule[], counts: Group["counts"], cwd: string): string {
+function totalsOf(target: LoadedTarget, rules: readonly Rule[], uses: Group["uses"], cwd: string): string {
   const byFile = new Map<string, Rule[]>();
   for (const rule of rules) addTo(byFile, rule.file, rule);
   const column = ({ length }: readonly Rule[]): string => String(length).padStart(String(rules.length).length);
   const rows = Array.from(
     byFile,
     ([file, all]) =>
-      `  ${column(all.filter(({ index }) => counts.has(index)))} of ${column(all)}  ${shortPath(file, cwd)}\n`,
+      `  ${column(all.filter(({ index }) => uses.has(index)))} of ${column(all)}  ${shortPath(file, cwd)}\n`,
   );
-  const reached = `${counts.size} of ${rules.length} rules reached (${percent(counts.size, rules.length)}%)`;
+  const reached = `${uses.size} of ${rules.length} rules reached (${percent(uses.size, rules.length)}%)`;
   return `Rule coverage of ${target.name}${target.isBuiltIn ? " (built in)" : ""}: ${reached}\n${rows.join("")}`;
 }
 
@@ -67,16 +67,16 @@ export async function coverageReport(
 ): Promise<{ text: string; json: string }> {
   let [lines, totals] = ["", ""];
   const targets: CoverageFile["targets"][number][] = [];
-  for (const { first, counts } of readLog(log)) {
+  for (const { first, uses } of readLog(log)) {
     const target = await loadTarget({ plugins, triple: first.triple, source: first.source, env });
     const [code, loaded] = [await TargetCode.of(target), await target.rules()];
     const rules = loaded.all().toSorted((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
-    for (const rule of rules) lines += lineFor(rule, counts.get(rule.index) ?? [], code, cwd);
-    totals += totalsOf(target, rules, counts, cwd);
+    for (const rule of rules) lines += lineFor(rule, uses.get(rule.index) ?? [], code, cwd);
+    totals += totalsOf(target, rules, uses, cwd);
     const nameOf = testNamer(loaded.all(), "stable");
     const reached = loaded
       .all()
-      .flatMap((rule) => (counts.has(rule.index) ? [[nameOf(rule), distinct(counts.get(rule.index)!)]] : []));
+      .flatMap((rule) => (uses.has(rule.index) ? [[nameOf(rule), distinct(uses.get(rule.index)!)]] : []));
     targets.push({ target: target.name, reached: Object.fromEntries(reached) });
   }
   const text = totals ? `${lines}\n${totals}` : "Rule coverage: no test selected a function\n";

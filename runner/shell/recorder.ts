@@ -44,7 +44,7 @@ export function rerunning(path: string, { cwd, env }: Pick<Shell, "cwd" | "env">
   return { program: path, run };
 }
 
-/** Makes each call that has been noted again, for the observer, and forgets it.  */
+/** Makes each call that has been noted again, for the observer, and forgets it. */
 export async function replayCalls(shell: Shell, observe: Observer): Promise<void> {
   const folder = `${pathOf(shell)}.calls`;
   try {

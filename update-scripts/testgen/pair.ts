@@ -1,15 +1,10 @@
 // The texts of a testgend file and its selected file. Nothing is written here.
 
+import { MIR_ON_STDIN } from "../../passes/llc/arguments.ts";
 import { type GeneratedTest, inert, mirOf, testsIn } from "../../passes/llc/generated-tests.ts";
 import type { Llc } from "../../passes/llc/llc.ts";
 import { printedFunctions } from "../../passes/llc/printed-functions.ts";
-import {
-  MIR_ON_STDIN,
-  SELECT_OPTIONS,
-  type SelectResult,
-  type SelectResults,
-  selectEach,
-} from "../../passes/llc/select.ts";
+import { SELECT_OPTIONS, type SelectResult, type SelectResults, selectEach } from "../../passes/llc/select.ts";
 import type { Release } from "../../passes/target/releases.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { inRunLine } from "../../support/quote.ts";

@@ -1,5 +1,5 @@
 import type { Instruction, LoopParts, MappedRegister, Relocation, RelocationSite, TargetRunning } from "mirlit/target";
-import { absolute, hasOpcode, range, relative } from "../common-running.ts";
+import { absolute, hasInstruction, hasOpcode, range, relative } from "../common-running.ts";
 
 // X30 holds the address of the state, so it is not in the map.
 const mapped = (name: string, spelling: string, bytes: number): MappedRegister => ({
@@ -96,8 +96,7 @@ export default {
   },
   processor: () => ({ cpu: "max" }),
   distrust(fn) {
-    if (fn.blocks.some((block) => block.instructions().some(hasNoInstruction)))
-      return "llc has no instruction for one of its copies";
+    if (hasInstruction(fn, hasNoInstruction)) return "llc has no instruction for one of its copies";
     if (hasOpcode(fn, /^JumpTableDest|^BR_JumpTable/)) return "MIR does not record the size of a jump table's entries";
     return hasOpcode(fn, /^(MOVaddrTagged|LOADgotAUTH|LOADgotPAC|MOVaddrPAC)/)
       ? "its address is tagged or signed"

@@ -1,4 +1,5 @@
 // What AMDGPU's own generic opcodes and common intrinsics compute, from the instructions that they stand for.
+
 import {
   byOpcode,
   type Cell,
@@ -9,6 +10,7 @@ import {
   type TargetSemantics,
   type Term,
 } from "mirlit/target";
+import { Space } from "./legality/types.ts";
 
 type Compute = (op: MeaningBuilder, ...sources: Cell[]) => Cell;
 
@@ -115,8 +117,7 @@ const compareAndSwap: OpcodeMeaning = (op) => {
   op.define(0, [op.exchange(address, next.width, (old) => op.select(matches(old), next, old))]);
 };
 
-const [FLAT, GLOBAL, LOCAL, CONSTANT, PRIVATE, CONSTANT_32] = [0, 1, 3, 4, 5, 6];
-const WHOLE_MEMORY = [FLAT, GLOBAL, CONSTANT, CONSTANT_32];
+const WHOLE_MEMORY: number[] = [Space.Flat, Space.Global, Space.Constant, Space.Constant32];
 
 /** A segment's null is all ones. The way back to a flat address needs the segment's aperture. */
 const castAddress = lanewise((op, address) => {
@@ -128,7 +129,7 @@ const castAddress = lanewise((op, address) => {
       Number(infoAt(op, "highBitsOf32BitAddress") ?? 0) || Number(attributes.get("amdgpu-32bit-address-high-bits"));
     return op.regroup([address, op.constant(32, high || 0)], 64)[0];
   }
-  if (from !== FLAT || (to !== LOCAL && to !== PRIVATE))
+  if (from !== Space.Flat || (to !== Space.Local && to !== Space.Private))
     throw new NoMeaningError(`G_ADDRSPACE_CAST from p${from} to p${to} has no meaning yet`);
   return op.select(isEqual(op, address, 0), op.constant(32, -1), op.apply("G_TRUNC", 32, address));
 });

@@ -1,5 +1,5 @@
 import type { Harness, Instruction, MappedRegister, RelocationSite, Subtarget, TargetRunning } from "mirlit/target";
-import { absolute, range, relative } from "../common-running.ts";
+import { absolute, hasInstruction, range, relative } from "../common-running.ts";
 
 // RSP holds the address of the state.
 const mapped = (name: string, move: string, bytes: number): MappedRegister => ({
@@ -62,9 +62,7 @@ export default {
   harness,
   processor: () => ({ cpu: "max" }),
   distrust: (fn) =>
-    fn.blocks.some((block) => block.instructions().some(isEmptyDoubleShift))
-      ? "after selection, llc may turn an SHRD by 0 into an SHLD"
-      : undefined,
+    hasInstruction(fn, isEmptyDoubleShift) ? "after selection, llc may turn an SHRD by 0 into an SHLD" : undefined,
   relocations: {
     1: { value: absolute, bytes: 8 }, // 64
     2: { value: relative, isChecked: true }, // PC32

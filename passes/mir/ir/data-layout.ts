@@ -28,10 +28,14 @@ export class DataLayout {
   readonly #alignments = new Map<string, Alignments>();
   readonly #nonIntegral = new Set<number>();
 
-  /** `assumed` is laid over LLVM's defaults, and is not printed. */
-  constructor(text: string, assumed: string = "") {
+  /** Nothing states the layout, so the width of a pointer is a guess. */
+  readonly isAssumed: boolean;
+
+  /** `assumed` counts only if `text` is empty, and is not printed. */
+  constructor(text: string, assumed?: string) {
     this.text = text;
-    for (const entry of `${DEFAULTS}-${assumed}-${text}`.split("-")) {
+    this.isAssumed = !text && assumed !== undefined;
+    for (const entry of `${DEFAULTS}-${text || (assumed ?? "")}`.split("-")) {
       const [first, ...rest] = entry.slice(1).split(":").map(Number);
       const letter = entry.charAt(0);
       if (entry.startsWith("ni:")) for (const space of rest) this.#nonIntegral.add(space);

@@ -52,12 +52,11 @@ export class MirFile {
   read(target: Target, conventions: TargetConventions = {}, settings: ReadSettings = {}): MachineModule {
     const { abi = "", attributes = new Map<string, string>(), onFunction } = settings;
     const layout = conventions.dataLayout?.(target.triple, abi, attributes.get("target-cpu") ?? "");
-    const stated = this.#syntax.header.get("datalayout");
     const ir = new EmbeddedModule(this.#file, this.#syntax, {
       triple: settings.triple ? normalizeTriple(settings.triple) : (this.triple ?? ""),
       dataLayout: new DataLayout(
-        layout ?? target.source.dataLayout ?? stated ?? "",
-        stated ? "" : target.assumedLayout,
+        layout ?? target.source.dataLayout ?? this.#syntax.header.get("datalayout") ?? "",
+        target.assumedLayout,
       ),
       attributes,
     });
@@ -70,10 +69,7 @@ export class MirFile {
     } catch (error) {
       const [unknown] = module.unknownNames.keys();
       const mayBePointers =
-        target.assumedLayout !== undefined &&
-        !stated &&
-        error instanceof InputError &&
-        /\bp\d+\b|pointer/i.test(error.message);
+        ir.dataLayout.isAssumed && error instanceof InputError && /\bp\d+\b|pointer/i.test(error.message);
       if (mayBePointers) throw error.withNote(layoutAdvice(ir.dataLayout));
       if (!unknown || !(error instanceof InputError)) throw withNoteOnRelease(error, target.release);
       throw error.withNote(`no release that mirlit knows has the ${unknown}, so this MIR may be of a later one`);

@@ -56,6 +56,7 @@ function parseBareOperand(lexer: Lexer, scope: Scope): Operand {
     case "%stack":
     case "%fixed-stack": {
       const index = scope.frameIndex(lexer);
+      // LLVM allows no offset here. A target that lists no operand flags may be a fork's, which does.
       const offset = scope.fn.module.conventions.operandFlags ? 0n : parseOffset(lexer);
       return offset ? { kind: "frameIndex", index, offset } : { kind: "frameIndex", index };
     }

@@ -1,6 +1,8 @@
 // Ties between rules are not transitive, so their order depends on which pairs a sort happens to compare.
 // This stable sort splits and merges as libstdc++'s does, which gives the order of llvm-tblgen on Linux.
 
+import { chunks } from "../../../support/chunks.ts";
+
 type Before<T> = (a: T, b: T) => boolean;
 
 const RUN_LENGTH = 7;
@@ -23,9 +25,7 @@ function merge<T>(left: readonly T[], right: readonly T[], before: Before<T>): T
 }
 
 function sortHalf<T>(items: readonly T[], before: Before<T>): T[] {
-  let runs = Array.from({ length: Math.ceil(items.length / RUN_LENGTH) }, (_, run) =>
-    insertionSort(items.slice(run * RUN_LENGTH, (run + 1) * RUN_LENGTH), before),
-  );
+  let runs = chunks(items, RUN_LENGTH).map((run) => insertionSort(run, before));
   while (runs.length > 1) {
     const shorter = runs;
     runs = Array.from({ length: Math.ceil(shorter.length / 2) }, (_, pair) =>

@@ -4,7 +4,7 @@ import type { Instruction } from "../../mir/instruction.ts";
 import { isVirtual, type Register } from "../../mir/registers.ts";
 import { type Opcode, opcodeSet } from "../../target/opcode-names.ts";
 import { hasTrait, seemsToHave } from "../../target/opcodes.ts";
-import type { Type } from "../../target/types.ts";
+import { s8, s64, type Type, vector } from "../../target/types.ts";
 
 /**
  * A `count` is a shift amount, an index or a length. `countTop` is an upper part of one. A `rounded`
@@ -84,3 +84,7 @@ function roleIn(instruction: Instruction, index: number): Role | undefined {
   if (opcode === "G_SITOFP" || opcode === "G_UITOFP") return "rounded";
   return readsFloats(opcode) ? "float" : undefined;
 }
+
+/** For that many bytes of a copy. */
+export const blockShape = (size: number): Shape =>
+  plainShape(size % 8 === 0 ? vector(size / 8, s64) : vector(size, s8));

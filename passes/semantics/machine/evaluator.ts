@@ -1,7 +1,6 @@
 // Runs a program on one input.
 
-import { s8, scalar, vector } from "../../target/types.ts";
-import { plainShape } from "../inputs/shapes.ts";
+import { blockShape } from "../inputs/shapes.ts";
 import { MAX_BLOCK_BYTES } from "../limits.ts";
 import { evaluate, inOrder, partsOf, type Term } from "../terms/term.ts";
 import { ones } from "./bits.ts";
@@ -161,11 +160,7 @@ function performBlock(
   const pieceAt = (offset: bigint, bytes: number): Packed =>
     filler
       ? mapPacked(packedOf(filler), (byte) => (byte * ones(8 * bytes)) / 0xffn)
-      : machine.memory.load(
-          source + offset,
-          bytes,
-          plainShape(bytes % 8 === 0 ? vector(bytes / 8, scalar(64)) : vector(bytes, s8)),
-        );
+      : machine.memory.load(source + offset, bytes, blockShape(bytes));
   const pieces = Array.from({ length: Math.ceil(size / LINE_BYTES) }, (_, index) => {
     const [offset, bytes] = [BigInt(index * LINE_BYTES), Math.min(LINE_BYTES, size - index * LINE_BYTES)];
     return { offset, bytes, value: pieceAt(offset, bytes) };

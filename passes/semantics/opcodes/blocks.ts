@@ -1,7 +1,8 @@
 // memcpy, memmove and memset.
+
 import { byOpcode } from "../../target/opcode-names.ts";
-import { s8, s64, scalar, vector } from "../../target/types.ts";
-import { plainShape } from "../inputs/shapes.ts";
+import { scalar } from "../../target/types.ts";
+import { blockShape } from "../inputs/shapes.ts";
 import { MAX_INLINE_BYTES } from "../limits.ts";
 import { type Cell, isDefined, pack } from "../machine/cell.ts";
 import type { BlockAccess } from "../machine/program.ts";
@@ -53,7 +54,7 @@ export function copyBlock(op: Translator, cells: readonly Cell[], mayOverlap: bo
     const source = checkedAccess(op, from, length.bits.resize(from.width), statedFor(op, false), false);
     return addBlock(op, "a copy", cells, { from: source });
   }
-  const shape = plainShape(size % 8 === 0 ? vector(size / 8, s64) : vector(size, s8));
+  const shape = blockShape(size);
   storeBytes(op, to, loadBytes(op, from, size, statedFor(op, false), shape), statedFor(op, true));
 }
 

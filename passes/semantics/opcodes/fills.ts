@@ -1,4 +1,5 @@
 // What AFTER finds in undefined bits. Each use of them may see others, until they are frozen or computed with.
+import { bitLength } from "../machine/bits.ts";
 import { type Cell, cellOf } from "../machine/cell.ts";
 import type { Term } from "../terms/term.ts";
 
@@ -24,7 +25,7 @@ export class Fills {
     const kept = undef.kind === "constant" ? undef.not().value : undefined;
     // The usual case, an extension, keeps the lower bits where a slice can find them.
     if (kept && (kept & (kept + 1n)) === 0n) {
-      const count = kept.toString(2).length;
+      const count = bitLength(kept);
       return this.make(bits.width - count, isFrozen).concat(bits.slice(0, count));
     }
     return bits.and(undef.not()).or(this.make(bits.width, isFrozen).and(undef));

@@ -57,7 +57,7 @@ export class Float {
   }
 }
 
-export function formatOf(width: number, isBfloat?: boolean): Format {
+function formatOf(width: number, isBfloat?: boolean): Format {
   const format = formatOfWidth(width, isBfloat);
   if (!format) throw new NoMeaningError(`a floating-point s${width} has no meaning yet`);
   return format;

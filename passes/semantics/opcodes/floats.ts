@@ -2,7 +2,7 @@
 import { Flag } from "../../mir/flags.ts";
 import { bitLength, clamp, integerRange, readerOf } from "../machine/bits.ts";
 import type { Term } from "../terms/term.ts";
-import { Float, floatResult, formatOf, onFloats, resultFormat, sourceFormat, violatesFlags } from "./float-lanes.ts";
+import { Float, floatResult, onFloats, resultFormat, sourceFormat, violatesFlags } from "./float-lanes.ts";
 import { asTruth, fits, saturate } from "./integers.ts";
 import type { Lane, LaneRule, RuleMaker, RuleTable } from "./lane.ts";
 import * as soft from "./soft-float.ts";
@@ -243,9 +243,9 @@ const compare: RuleMaker = (lane) => {
 /** The bits of its mask are the two NaNs, and then the numbers from -inf up to +inf. Subnormals are never flushed. */
 const classify: RuleMaker = (lane) => ({
   value(a) {
-    const x = new Float(a, formatOf(a.width, lane.bfloats?.[1]));
+    const x = new Float(a, sourceFormat(lane, 0));
     const isNormal = x.isTiny.or(x.isInfinite).or(x.isNan).not();
-    const bySize = [x.isZero, x.isTiny.and(x.isZero.not()), isNormal, x.isInfinite];
+    const bySize = [x.isZero, x.isSubnormal, isNormal, x.isInfinite];
     const classes = [
       x.isSignaling,
       x.isNan.and(x.isSignaling.not()),

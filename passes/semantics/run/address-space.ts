@@ -3,7 +3,7 @@ import { MAX_OBJECT_BYTES } from "./limits.ts";
 
 // qemu starts more slowly the further apart the segments of a file are.
 export const LOOP = 0x40_0000;
-/** They are near the code, for the tiny code model. */
+/** Symbols lie near the code, so that the tiny code model reaches them. */
 export const SYMBOLS = 0x50_0000;
 export const CODE = SYMBOLS + MAX_OBJECT_BYTES + 0x1_0000;
 export const STATE = 0x200_0000;
@@ -11,7 +11,7 @@ export const STATE = 0x200_0000;
 export const DATA = 0x400_0000;
 export const OUTPUT = 0x800_0000;
 export const COMMANDS = 0xc00_0000;
-/** For each of those three. */
+/** The most bytes that the data, the output and the commands may each take. */
 export const ROOM = OUTPUT - DATA;
 
 /** Offsets from `STATE`. */
@@ -27,7 +27,7 @@ export interface Heap {
   readonly arena: Region;
   /** The stack pointer on entry. The stack arguments and stack objects lie above it. */
   readonly frame: number;
-  /** Those and the stack. */
+  /** The stack, with the arguments and objects above it. */
   readonly stack: Region;
 }
 

@@ -1,8 +1,8 @@
 // Has the user's llc compile selected functions, from just after selection.
 import { memoized } from "../../../support/memoized.ts";
+import { MIR_ON_STDIN } from "../../llc/arguments.ts";
 import type { Llc } from "../../llc/llc.ts";
 import type { LlcResult } from "../../llc/result.ts";
-import { MIR_ON_STDIN } from "../../llc/select.ts";
 import { showRegister } from "../../mir/print/registers.ts";
 import { CODE } from "./address-space.ts";
 import { readObject } from "./elf.ts";

@@ -1,4 +1,5 @@
 // Reads the ELF objects that llc writes, and writes a static program.
+import { alignTo } from "../../mir/ir/data-layout.ts";
 import { NotRunError } from "./hooks.ts";
 import { readUnsigned, viewOf, writeUnsigned } from "./words.ts";
 
@@ -154,7 +155,7 @@ export function executable(kind: ElfKind, entry: number, segments: readonly Segm
   const pieces: [number, Uint8Array][] = [[0, head]];
   let end = PAGE;
   const offsets = segments.map(({ address, access, parts = [], size = 0 }) => {
-    const offset = parts.length > 0 ? Math.ceil(end / PAGE) * PAGE : 0;
+    const offset = parts.length > 0 ? alignTo(end, PAGE) : 0;
     let length = 0;
     for (const part of parts) pieces.push([offset + (length += part.length) - part.length, part]);
     end = Math.max(end, offset + length);

@@ -1,4 +1,5 @@
 // Lays out one object at an address, and applies its relocations.
+import { getOrAdd } from "../../../support/maps.ts";
 import { alignTo } from "../../mir/ir/data-layout.ts";
 import { type ElfObject, type ElfRelocation, type ElfSymbol } from "./elf.ts";
 import { NotRunError, type Relocation, type TargetRunning } from "./hooks.ts";
@@ -57,9 +58,9 @@ export function link(
   const view = viewOf(bytes);
   const entries = new Map<bigint, number>();
   function got(address: bigint): bigint {
-    if (!entries.has(address)) entries.set(address, alignTo(size, 8) + 8 * entries.size);
-    writeUnsigned(view, entries.get(address)!, wordBytes, object.isLittle, address);
-    return BigInt(base + entries.get(address)!);
+    const at = getOrAdd(entries, address, () => alignTo(size, 8) + 8 * entries.size);
+    writeUnsigned(view, at, wordBytes, object.isLittle, address);
+    return BigInt(base + at);
   }
   const addressOf = ({ name, section, value }: ElfSymbol): number | undefined =>
     starts.has(section) ? base + starts.get(section)! + Number(value) : name ? externals.get(name) : 0;

@@ -112,11 +112,9 @@ function planEnds(generic: readonly Point[], selected: readonly Point[], fn: Mac
     kind === "write" ? instruction!.register(0) : kind === "return" ? passedRegisters(instruction!, false) : [],
   );
   const registers = named(fn, results);
-  const probes = selected
-    .filter(leaves)
-    .map((point): Probe => ({ point, name: "the end", expected: "the end", registers, copies: [] }));
-  const onlyEnd = probes.at(0) ?? { point: generic[0], name: "the end", expected: "the end", registers, copies: [] };
-  return { probes, byGeneric: new Map(), onlyEnd };
+  const endAt = (point: Point): Probe => ({ point, name: "the end", expected: "the end", registers, copies: [] });
+  const probes = selected.filter(leaves).map(endAt);
+  return { probes, byGeneric: new Map(), onlyEnd: probes.at(0) ?? endAt(generic[0]) };
 }
 
 export function planProbes(before: Program, after: MachineFunction, target: TargetSemantics, map: RegisterMap): Plan {

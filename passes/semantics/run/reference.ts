@@ -160,12 +160,12 @@ export class Reference {
       this.regions,
       PAUSES_OF_ENDLESS_LOOP,
     );
-    const stores =
+    const stores = (): boolean =>
       !stop &&
       machine.memory
         .atEnd()
         .some(({ lines }) => [...lines.values()].some((each) => each.present !== (each.undef | each.poison)));
-    if (stores || observesAnything(trial)) {
+    if (observesAnything(trial) || stores()) {
       if (machine.isOverstated) this.doubt ??= OVERSTATED;
       return trial;
     }

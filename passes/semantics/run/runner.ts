@@ -65,7 +65,7 @@ interface Prepared extends Versions {
 /** How many inputs are held in memory at once. */
 const INPUTS_AT_ONCE = 16_384;
 
-/** A process keeps both, as a suite asks for the same ones in each test. */
+/** Loops and emulators last as long as the process, since each test of a suite asks for the same ones. */
 const LOOPS = new Map<string, Promise<Loop>>();
 const EMULATORS = new Map<string, Promise<Emulator>>();
 

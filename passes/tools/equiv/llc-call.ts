@@ -31,6 +31,16 @@ export function optionsOf(args: readonly string[]): { options: LlcOptions; posit
   return { options: values as LlcOptions, positionals };
 }
 
+/** `input` is absent if llc read stdin. `isInPlace` says that the output was written over it. */
+export function readCall(
+  args: readonly string[],
+  cwd: string,
+): { options: LlcOptions; input?: string; isInPlace: boolean } {
+  const { options, positionals } = optionsOf(args);
+  const input = positionals.findLast((path) => path !== "-" && existsSync(pathFrom(cwd, path)));
+  return { options, input, isInPlace: input !== undefined && pathFrom(cwd, input) === pathFrom(cwd, options.o ?? "-") };
+}
+
 /** No verdicts unless the call ran GlobalISel's passes. Throws `InputError` if the MIR is unreadable. */
 export async function compareLlcCall({
   args,
@@ -41,9 +51,7 @@ export async function compareLlcCall({
   ...request
 }: LlcCall): Promise<FileVerdict[]> {
   const { cwd } = request;
-  const { options, positionals } = optionsOf(args);
-  const input = positionals.findLast((path) => path !== "-" && existsSync(pathFrom(cwd, path)));
-  const isInPlace = input !== undefined && pathFrom(cwd, input) === pathFrom(cwd, options.o ?? "-");
+  const { options, input, isInPlace } = readCall(args, cwd);
   // The input is gone, and the output would be compared with itself.
   if (isInPlace && !overwritten) return [];
   if (options["run-pass"].length === 0 && options.x !== "mir" && !input?.endsWith(".mir")) {

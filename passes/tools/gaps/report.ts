@@ -36,7 +36,8 @@ export function changesSince(baseline: readonly Finding[], now: readonly Finding
   const [old, current] = [baseline, now].map(
     (findings) => new Map(findings.map(({ name, outcome }) => [name, outcome])),
   );
-  const rank = (outcome: Finding["outcome"] = "compiles"): number => Math.min(OUTCOMES.indexOf(outcome), 2);
+  const rank = (outcome: Finding["outcome"] = "compiles"): number =>
+    OUTCOMES.indexOf(outcome === "hangs" ? "crashes" : outcome);
   return {
     opened: now.filter(({ name, outcome }) => rank(outcome) > rank(old.get(name))),
     closed: baseline.filter((finding) => isGap(finding) && current.get(finding.name) === "compiles"),

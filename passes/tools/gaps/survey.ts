@@ -8,7 +8,7 @@ import {
   withElement,
 } from "../../generate/ir-operations.ts";
 import type { FunctionResult } from "../../llc/batches.ts";
-import { givingUpIn, KEEP_GOING } from "../../llc/giving-up.ts";
+import { type GivingUp, givingUpIn, KEEP_GOING } from "../../llc/giving-up.ts";
 import type { Llc } from "../../llc/llc.ts";
 import type { LlcResult } from "../../llc/result.ts";
 
@@ -66,7 +66,7 @@ function keepResult({ type }: IrOperation, result: string): string[] {
 
 function probesOf(operations: readonly IrOperation[]): Probe[] {
   const probes = operations.map((each): Probe => {
-    // A word, since that is how llc's messages are read.
+    // No dots: a function is found in llc's messages as one word.
     const name = operationName(each).replaceAll(".", "_");
     return {
       name,
@@ -84,9 +84,11 @@ function subjectOf(reason: string): string {
   return machine ?? /^unable to translate instruction: (\w+)/.exec(reason)?.[1] ?? reason.split(":")[0];
 }
 
-const remarksOf = memoized(({ stderr }: LlcResult) => givingUpIn(stderr));
-
-function findingOf(probe: Probe, result: FunctionResult): Finding {
+function findingOf(
+  probe: Probe,
+  result: FunctionResult,
+  remarksOf: (run: LlcResult) => Map<string, GivingUp>,
+): Finding {
   if (result.kind !== "compiled") {
     const { reason, pass, hangs } = result;
     const cause = `${pass ? `${pass}: ` : ""}${reason.replace(/: (LLVM ERROR: )?Cannot select.*|\s*\(in function.*/, "")}`;
@@ -112,6 +114,7 @@ export async function survey(llc: Llc, args: readonly string[], operations: read
     return result.kind !== "compiled" && !result.hangs;
   });
   const alone = await run(options, crashed, 1);
-  const findings = kept.map((probe) => findingOf(probe, alone.get(probe.name) ?? together.get(probe.name)!));
+  const remarksOf = memoized(({ stderr }: LlcResult) => givingUpIn(stderr));
+  const findings = kept.map((probe) => findingOf(probe, alone.get(probe.name) ?? together.get(probe.name)!, remarksOf));
   return { findings, leftOut: all.length - kept.length };
 }

@@ -34,7 +34,7 @@ function nodesOf(source: string): string[][] {
   return nodes;
 }
 
-/** `hints` has the words of the result's node, then of each operand's. */
+/** The words of a pattern's nodes supply the types that the declaration leaves open. */
 function callOf(intrinsic: Intrinsic, [root = [], ...operands]: readonly string[][]): IrOperation | undefined {
   const hinted = (words: readonly string[] = []): string[] => words.flatMap((word) => irType(word) ?? []);
   const results = intrinsic.results.map((type, at) => irType(type) ?? hinted(root)[at]);

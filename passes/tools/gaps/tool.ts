@@ -1,13 +1,15 @@
 // `mirlit gaps`: what the user's GlobalISel cannot compile yet.
+
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { InputError } from "../../../support/diagnostics.ts";
+import { type Diagnostic, InputError } from "../../../support/diagnostics.ts";
 import { makeFolder, orInputError, pathFrom } from "../../../support/files.ts";
 import { formatHelp, type OptionTable, parseOptions } from "../../../support/options.ts";
 import { inRunLine } from "../../../support/quote.ts";
 import { TARGET_SOURCE_OPTIONS, targetSourceOf } from "../../../support/target-settings.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../../../support/tool.ts";
 import { ALL_IR_OPERATIONS, type IrOperation } from "../../generate/ir-operations.ts";
+import { splitLlcArguments } from "../../llc/arguments.ts";
 import { inert } from "../../llc/generated-tests.ts";
 import { withLlc } from "../../llc/llc.ts";
 import { withAbsoluteCache } from "../../load/cache.ts";
@@ -74,9 +76,8 @@ function writeTests({ triple, args, findings, opened }: Report, folder: string):
 
 export function gaps(cx: ToolContext, plugins: readonly TargetPlugin[]): Promise<ExitStatus> {
   return reportingErrors(cx, "mirlit gaps", 1, async () => {
-    const end = cx.args.includes("--") ? cx.args.indexOf("--") : cx.args.length;
-    const { values, positionals } = parseOptions(OPTIONS, cx.args.slice(0, end));
-    const args = cx.args.slice(end + 1);
+    const [own, args] = splitLlcArguments(cx.args);
+    const { values, positionals } = parseOptions(OPTIONS, own);
     if (values.help) return (cx.stdout.write(formatHelp(USAGE, OPTIONS)), 0);
     if (positionals.length > 0) throw new InputError(`unexpected argument '${positionals[0]}'`);
     const { llc: program, mtriple: triple, timeout = BATCH_SECONDS, format = "text", operation: words } = values;
@@ -105,7 +106,8 @@ export function gaps(cx: ToolContext, plugins: readonly TargetPlugin[]): Promise
     const operations = [...ALL_IR_OPERATIONS, ...intrinsics].filter(isWanted);
     if (operations.length === 0) throw new InputError(`no operation has the word '${words.join("' or '")}'`);
 
-    const warned = (warning: Parameters<ToolContext["warn"]>[0]): void => {
+    // Only an unknown processor or feature is passed on. The other warnings are about single operations.
+    const warned = (warning: Diagnostic): void => {
       if (warning.message.includes("(ignoring")) cx.warn(warning);
     };
     const options = { program, env: cx.env, timeout, inputName: "<operations>", warn: warned };

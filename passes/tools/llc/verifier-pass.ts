@@ -12,11 +12,10 @@ export function verifyOrCrash(fn: MachineFunction, banner?: string, advise?: typ
 }
 
 /** For a target that mirlit does not know, the fault may not be the input's. */
-export function adviceOnInvalid({ module, dataLayout }: MachineFunction, report: string): string[] {
-  const isAssumed =
-    module.target.assumedLayout !== undefined && !dataLayout.text && /^- instruction:.*\bp\d+\b/m.test(report);
+export function adviceOnInvalid({ dataLayout }: MachineFunction, report: string): string[] {
+  const mayBeLayout = dataLayout.isAssumed && /^- instruction:.*\bp\d+\b/m.test(report);
   return [
-    ...(isAssumed ? [layoutAdvice(dataLayout)] : []),
+    ...(mayBeLayout ? [layoutAdvice(dataLayout)] : []),
     "if the target's C++ allows this, -no-verify-input reads it",
   ];
 }

@@ -14,9 +14,9 @@ const BODY = `<header>
 <select name="group" aria-label="Group"><option value="">All groups</option></select>
 <select name="opcode" aria-label="Root opcode"><option value="">All opcodes</option></select>
 <select name="llc" aria-label="Outcome with llc" hidden><option value="">Any outcome with llc</option></select>
-  <select name="run" aria-label="Outcome when run" hidden><option value="">Any outcome when run</option></select>
-    <select name="reached" aria-label="Reached by the suite" hidden><option value="">Reached or not</option></select>
-  </form>
+<select name="run" aria-label="Outcome when run" hidden><option value="">Any outcome when run</option></select>
+<select name="reached" aria-label="Reached by the suite" hidden><option value="">Reached or not</option></select>
+</form>
 <p id="count" role="status"></p>
 </header>
 <main id="rules"></main>

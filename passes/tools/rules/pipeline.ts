@@ -30,22 +30,24 @@ export async function runPipeline(
   args: readonly string[],
   tests: readonly GeneratedTest[],
 ): Promise<Map<string, PipelineResult>> {
-  const inputs = tests.map(asTranslated);
-  const runs: ReadonlyMap<string, SelectResult>[] = [];
-  for (const at of PASSES.keys())
-    runs.push((await runPassesOnEach(llc, args, PASSES.slice(0, at + 1), inputs)).results);
-  const [legalized, mapped, selected] = runs;
-  return new Map(
-    tests.map(({ name, body }) => {
-      const failed = runs.findIndex((results) => results.get(name)!.kind !== "selected");
-      const differs = (result: SelectResult, from: readonly string[]): boolean =>
-        result.kind === "selected" && outlineOf(result.printed.body) !== outlineOf(from);
-      const changed = [differs(legalized.get(name)!, body.map(withoutBanks)), differs(mapped.get(name)!, body)].indexOf(
-        true,
-      );
-      return [name, { selected: (runs[failed] ?? selected).get(name)!, pass: PASSES[failed >= 0 ? failed : changed] }];
-    }),
-  );
+  const results = new Map<string, PipelineResult>();
+  // Each round runs one pass more, on the tests that have come through so far.
+  let left = tests;
+  for (const [at, pass] of PASSES.entries()) {
+    const round = (await runPassesOnEach(llc, args, PASSES.slice(0, at + 1), left.map(asTranslated))).results;
+    for (const { name, body } of left) {
+      const selected = round.get(name)!;
+      if (selected.kind !== "selected") {
+        results.set(name, { selected, pass });
+        continue;
+      }
+      const unchanged = pass === "legalizer" ? body.map(withoutBanks) : body;
+      const rewrites = pass !== "instruction-select" && outlineOf(selected.printed.body) !== outlineOf(unchanged);
+      results.set(name, { selected, pass: results.get(name)?.pass ?? (rewrites ? pass : undefined) });
+    }
+    left = left.filter(({ name }) => round.get(name)!.kind === "selected");
+  }
+  return results;
 }
 
 export function describePipeline({ outcome }: LlcFinding, { pass }: PipelineResult): string {

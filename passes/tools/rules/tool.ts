@@ -8,6 +8,7 @@ import { VERDICTS } from "../../instruction-select-testgen/findings.ts";
 import { type NameStyle, testNamer } from "../../instruction-select-testgen/names.ts";
 import { TESTGEN_OPTIONS } from "../../instruction-select-testgen/options.ts";
 import { readReached } from "../../instruction-select-testgen/reached.ts";
+import { splitLlcArguments } from "../../llc/arguments.ts";
 import { withAbsoluteCache } from "../../load/cache.ts";
 import { type LoadedTarget, loadTarget } from "../../load/load.ts";
 import type { TargetPlugin } from "../../load/plugin.ts";
@@ -214,9 +215,8 @@ function listingOf(
 
 export function rules(cx: ToolContext, plugins: readonly TargetPlugin[]): Promise<ExitStatus> {
   return reportingErrors(cx, "mirlit rules", 1, async () => {
-    const end = cx.args.includes("--") ? cx.args.indexOf("--") : cx.args.length;
-    const { values, positionals } = parseOptions(OPTIONS, cx.args.slice(0, end));
-    const llcArgs = cx.args.slice(end + 1);
+    const [own, llcArgs] = splitLlcArguments(cx.args);
+    const { values, positionals } = parseOptions(OPTIONS, own);
     if (values.help) return (cx.stdout.write(formatHelp(USAGE, OPTIONS)), 0);
     if (positionals.length > 0)
       throw new InputError(`unexpected argument '${positionals[0]}'; name a file with -target-td`);

@@ -1,5 +1,6 @@
 // The C++ that AMDGPU's patterns name, so that mirlit can tell which rule takes an instruction. LLVM selects much by
 // hand, and none of that is here.
+
 import {
   alignmentOf,
   type CustomRenderer,
@@ -14,15 +15,14 @@ import {
   sourcesOf,
   type TargetSelection,
 } from "mirlit/target";
+import { Space } from "../legality/types.ts";
 import { ADDRESSING, generationOf } from "./addressing.ts";
 import { MODIFIERS } from "./modifiers.ts";
-
-const [REGION, LOCAL, CONSTANT_32_BIT] = [2, 3, 6];
 
 /** Before GFX9, M0 holds the limit of an LDS access. */
 function setLimit(selection: Selection, access: Instruction): boolean {
   const space = selection.typeOf(access.register(1))?.addressSpace;
-  if ((space === LOCAL || space === REGION) && generationOf(selection) < 9)
+  if ((space === Space.Local || space === Space.Region) && generationOf(selection) < 9)
     selection.insert("S_MOV_B32", [selection.fn.physical("M0")], [-1n]);
   return false;
 }
@@ -30,7 +30,7 @@ function setLimit(selection: Selection, access: Instruction): boolean {
 function isUniform(selection: Selection, access: Instruction): boolean {
   const { base, addressSpace } = access.memory.at(0) ?? {};
   if (access.memory.length !== 1) return false;
-  return base?.kind !== "value" || addressSpace === CONSTANT_32_BIT || selection.bankOf(access.register(1)) === "SGPR";
+  return base?.kind !== "value" || addressSpace === Space.Constant32 || selection.bankOf(access.register(1)) === "SGPR";
 }
 
 /** No part of the address is in a vector register. */
@@ -70,10 +70,10 @@ const predicates: Readonly<Record<string, InstructionPredicate>> = {
     sourcesOf(instruction).every((each) => CANONICALIZES.test(selection.def(each)?.opcode ?? "")),
   "getConstantBusLimit()": fitsConstantBus,
   isUnneededShiftMask(selection, mask, bits) {
-    const kept =
-      (selection.constant(mask.register(2)) ?? 0n) |
-      knownBitsOf(selection.fn, mask.register(1), selection.settings).zeros;
-    return selection.constant(mask.register(2)) !== undefined && BigInt.asUintN(bits, ~kept) === 0n;
+    const constant = selection.constant(mask.register(2));
+    if (constant === undefined) return false;
+    const { zeros } = knownBitsOf(selection.fn, mask.register(1), selection.settings);
+    return BigInt.asUintN(bits, ~(constant | zeros)) === 0n;
   },
   shl_0_to_4: (selection, shift) => BigInt.asUintN(64, selection.constant(shift.register(2)) ?? -1n) <= 4n,
 };
