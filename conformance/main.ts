@@ -13,6 +13,7 @@ import { lit } from "./checks/lit.ts";
 import { mutants } from "./checks/mutants.ts";
 import { passes } from "./checks/passes.ts";
 import { reader } from "./checks/reader.ts";
+import { reimport } from "./checks/reimport.ts";
 import { rules } from "./checks/rules.ts";
 import { running } from "./checks/running.ts";
 import { semantics } from "./checks/semantics.ts";
@@ -32,6 +33,7 @@ const CHECKS = new Map<string, Check>(
     reader,
     passes,
     rules,
+    reimport,
     descriptions,
     semantics,
     mutants,

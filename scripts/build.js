@@ -44,7 +44,7 @@ const ESM = {
 
 /** Cached imports are keyed by the code that made them. Minified, it ignores comments, types and unused code. */
 async function importerHash() {
-  const contents = ["cold-import", "cache"].map((name) => `export * from "./${name}.ts";`).join("");
+  const contents = ["cold-import", "cache", "reimport/amended"].map((name) => `export * from "./${name}.ts";`).join("");
   const stdin = { contents, resolveDir: "passes/load" };
   const { outputFiles } = await build({ ...ESM, stdin, minify: true, write: false });
   return hash("sha256", outputFiles[0].contents);

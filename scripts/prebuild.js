@@ -14,7 +14,7 @@ await Promise.all(
   ),
 );
 for (const name of readdirSync(folder)) {
-  // Compiled code suits only this Node. The name of an import ends in a hash of where the package is.
-  if (name.startsWith("code-")) rmSync(join(folder, name));
+  // Compiled code suits only this Node, and provenance serves only edits. The name of an import ends in a hash of where the package is.
+  if (name.startsWith("code-") || name.includes("-provenance-")) rmSync(join(folder, name));
   else renameSync(join(folder, name), join(folder, name.replace(/-\w+\./, ".")));
 }

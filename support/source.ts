@@ -1,3 +1,5 @@
+import { lastAtMost } from "./search.ts";
+
 export interface SourceLine {
   /** Counts from 1. */
   readonly number: number;
@@ -21,14 +23,7 @@ export class SourceFile {
   }
 
   lineNumberAt(offset: number): number {
-    const starts = (this.#lineStarts ??= findLineStarts(this.text));
-    let low = 0;
-    for (let high = starts.length - 1; low < high; ) {
-      const middle = (low + high + 1) >> 1;
-      if (starts[middle] <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return low + 1;
+    return lastAtMost((this.#lineStarts ??= findLineStarts(this.text)), offset, (start) => start) + 1 || 1;
   }
 
   lineAt(offset: number): SourceLine {

@@ -51,7 +51,7 @@ export class CacheSlot {
   constructor(
     env: Environment,
     { td, includeDirs, intrinsicsTd, release, typesHaveKinds, tblgen }: TdLocation,
-    part: "description" | "rules" | "intrinsics",
+    part: "description" | "rules" | "intrinsics" | "provenance" | "amendment",
   ) {
     const judge = part === "rules" ? tblgen : undefined;
     const place = [VERSION, IMPORTER_HASH, release, typesHaveKinds, judge?.path, td, intrinsicsTd, ...includeDirs].join(
@@ -65,13 +65,8 @@ export class CacheSlot {
 
   /** The cached entry if its files are unchanged and `accepts` takes them, else the result of `make`, which is stored. */
   async load(make: () => Promise<Import>, accepts: (inputs: Inputs) => boolean = () => true): Promise<Entry> {
-    const store = async (): Promise<Entry> => {
-      const { inputs, contents } = await make();
-      this.#write(inputs, compress(contents));
-      return { inputs, contents: new Archive(contents) };
-    };
-
-    const cached = this.#read(this.#path, accepts) ?? this.#read(this.#shipped, accepts);
+    const store = async (): Promise<Entry> => this.store(await make());
+    const cached = this.current(accepts);
     if (cached) return cached;
     try {
       makeFolder(dirname(this.#path));
@@ -83,10 +78,30 @@ export class CacheSlot {
     return withLock(`${this.#path}.lock`, lease, async () => this.#read(this.#path, accepts) ?? store());
   }
 
-  #read(path: string, accepts: (inputs: Inputs) => boolean): Entry | undefined {
+  current(accepts: (inputs: Inputs) => boolean = () => true): Entry | undefined {
+    return this.#read(this.#path, accepts) ?? this.#read(this.#shipped, accepts);
+  }
+
+  /** What was stored last, whether or not its files have changed since. */
+  last(): Entry | undefined {
+    const file = this.#open(this.#path);
+    return file && { inputs: file.get("inputs") as Inputs, contents: new Archive(new Pages(file.bytesOf("pages"))) };
+  }
+
+  store({ inputs, contents }: Import): Entry {
+    this.#write(inputs, compress(contents));
+    return { inputs, contents: new Archive(contents) };
+  }
+
+  #open(path: string): Archive | undefined {
     const bytes = readCacheFile(path, FORMAT);
     const file = bytes && new Archive(bytes);
-    if (file?.get("key") !== this.#key) return undefined;
+    return file?.get("key") === this.#key ? file : undefined;
+  }
+
+  #read(path: string, accepts: (inputs: Inputs) => boolean): Entry | undefined {
+    const file = this.#open(path);
+    if (!file) return undefined;
     const inputs = file.get("inputs") as Inputs;
     const stamps = stampsOf(inputs);
     if (!areCurrent(inputs) || !accepts(inputs)) return undefined;

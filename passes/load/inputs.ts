@@ -21,7 +21,7 @@ export interface Inputs {
 /** File times are this coarse on some systems: a younger file may change again and keep its stamp. */
 const TIME_RESOLUTION_MS = 2000;
 
-const hashOf = (text: string): string => hash("sha256", text, "base64");
+export const hashOf = (text: string): string => hash("sha256", text, "base64");
 
 /** Absent unless the file was last touched well before `readAt`. */
 function stampOf(path: string, readAt: number): string | undefined {
@@ -34,7 +34,10 @@ function stampOf(path: string, readAt: number): string | undefined {
 }
 
 /** `readAt` is the time at which reading began. */
-export function inputsOf({ files, absentFiles }: TableGenResult, readAt: number): Inputs {
+export function inputsOf(
+  { files, absentFiles }: Pick<TableGenResult, "files" | "absentFiles">,
+  readAt: number,
+): Inputs {
   return {
     files: files.map(({ name, text }) => ({ path: name, hash: hashOf(text), stamp: stampOf(name, readAt) })),
     absent: absentFiles,

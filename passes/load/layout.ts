@@ -30,7 +30,13 @@ export function descriptionIn(contents: Archive): DescriptionData {
 
 const ANY_TYPE = "";
 
-function firstTypeOf({ instructions: [root] }: Rule): string {
+export const rootOf = (rule: Rule): Opcode => rule.instructions[0].opcodes[0];
+
+/** The values of `firstTypeOf` that allow this type in the root's first operand. */
+export const typesAllowing = (type: string | undefined): string[] =>
+  type === undefined ? [ANY_TYPE] : [untypedName(type), ANY_TYPE];
+
+export function firstTypeOf({ instructions: [root] }: Rule): string {
   return untypedName(root.operands[0]?.find((check) => check.kind === "type")?.type ?? ANY_TYPE);
 }
 
@@ -42,18 +48,17 @@ function grouped(rules: readonly Rule[], keyOf: (rule: Rule) => string): Map<str
 
 /** By opcode and then by untyped type: most of an opcode's rules are for vectors, which most files never name. */
 export function packRules({ rules, skipped, discrepancies }: RuleSet): Buffer {
-  const byRoot = grouped(rules, (rule) => rule.instructions[0].opcodes[0]);
+  const byRoot = grouped(rules, rootOf);
   const packed = pack(Array.from(byRoot, ([opcode, group]) => [opcode, pack(grouped(group, firstTypeOf))]));
   return pack(
     Object.entries({ rules: packed, outlines: rules.map(outlineOf), skipped, ...(discrepancies && { discrepancies }) }),
   );
 }
 
-const inOrder = (rules: Rule[]): Rule[] => rules.sort((a, b) => a.index - b.index);
+export const inOrder = (rules: Rule[]): Rule[] => rules.sort((a, b) => a.index - b.index);
 
 export function rulesIn(contents: Archive): LoadedRules {
   const byRoot = contents.nested("rules");
-  const rootOpcodes = [...byRoot.keys()] as Opcode[];
   const byType = memoized(
     (opcode: string): Table<readonly Rule[]> => (byRoot.has(opcode) ? byRoot.nested(opcode) : new Map()),
   );
@@ -62,10 +67,9 @@ export function rulesIn(contents: Archive): LoadedRules {
   const rulesFor = memoized((opcode: string) => merged(opcode, [...byType(opcode).keys()]));
   let all: Rule[] | undefined;
   return {
-    rootOpcodes,
     rulesFor,
-    rulesForType: (opcode, type) => merged(opcode, type === undefined ? [ANY_TYPE] : [untypedName(type), ANY_TYPE]),
-    all: () => (all ??= inOrder(rootOpcodes.flatMap((opcode) => rulesFor(opcode)))),
+    rulesForType: (opcode, type) => merged(opcode, typesAllowing(type)),
+    all: () => (all ??= inOrder([...byRoot.keys()].flatMap((opcode) => rulesFor(opcode)))),
     outlines: () => contents.get("outlines") as readonly RuleOutline[],
     skipped: () => contents.get("skipped") as readonly SkippedPattern[],
     discrepancies: () =>

@@ -12,6 +12,7 @@ import { TOY_TARGET } from "../rules/import/import.testkit.ts";
 import { Archive, pack } from "./archive.ts";
 import { CacheSlot } from "./cache.ts";
 import { inputsOf } from "./inputs.ts";
+import { rootOf } from "./layout.ts";
 import { loadTarget } from "./load.ts";
 import { compress, Pages } from "./pages.ts";
 import { withProgress } from "./progress.ts";
@@ -38,7 +39,7 @@ function toy(t) {
   space.write("inner.td", pattern("add"));
   const source = { td, includeDirs: [join(space.root, "first")] };
   const load = () => loadTarget({ plugins: [], triple: "toy", source, env: space.env });
-  return { ...space, td, load, opcodes: async () => (await (await load()).rules()).rootOpcodes };
+  return { ...space, td, load, opcodes: async () => (await (await load()).rules()).all().map(rootOf) };
 }
 
 /** A slot whose import is the text of one file. `imports` counts them. */
@@ -162,7 +163,7 @@ test("two commands at once on an empty cache both list the rules", async (t) => 
   const args = [packagePath("dist/mirlit.cjs"), "rules", "--format=tsv", `-target-td=${td}`];
   const run = () => promisify(execFile)(process.execPath, args, { env });
   for (const { stdout } of await Promise.all([run(), run()])) assert.match(stdout, /^.*\n0\tG_ADD\tBIN\n$/);
-  assert.equal(entries().filter((path) => path.includes("/Toy-")).length, 2);
+  assert.equal(entries().filter((path) => path.includes("/Toy-")).length, 3);
 });
 
 test("an archive gives back what was packed, across pages", () => {

@@ -13,7 +13,7 @@ import { TargetDescription } from "../target/description.ts";
 import { isKnownRelease, type Release } from "../target/releases.ts";
 import { type ConditionTest, createSubtarget, type Subtarget } from "../target/subtarget.ts";
 import { describeUnknown, withNoteOnRelease } from "../target/unknown-release.ts";
-import { CacheSlot } from "./cache.ts";
+import { CacheSlot, type Import } from "./cache.ts";
 import { importHooks } from "./hooks-module.ts";
 import { areCurrent, haveSameContent, type Inputs } from "./inputs.ts";
 import { descriptionIn, rulesIn } from "./layout.ts";
@@ -205,12 +205,17 @@ function currentDescription(location: TdLocation, isBuiltIn: boolean, request: T
 }
 
 async function loadDescription(location: TdLocation, { env, progress }: TargetRequest): Promise<LoadedTd> {
-  const { inputs, contents } = await new CacheSlot(env, location, "description").load(async () =>
-    (await import("./cold-import.ts")).importDescription(location, progress),
-  );
+  const slot = new CacheSlot(env, location, "description");
+  const cached = slot.current();
+  const amended = cached ? undefined : await (await import("./reimport/amended.ts")).amendedImport(location, env);
+  const { inputs, contents } =
+    cached ??
+    amended ??
+    (await slot.load(async () => (await import("./cold-import.ts")).importDescription(location, progress)));
   return {
     description: new TargetDescription(descriptionIn(contents)),
     inputs,
+    rules: amended && Promise.resolve(amended.rules),
     subtargets: new Map(),
     parts: new Map(),
   };
@@ -228,8 +233,10 @@ async function loadRules(
   loaded: LoadedTd,
   { env, progress }: TargetRequest,
 ): Promise<LoadedRules> {
+  const storeProvenance = (provenance: Import): void =>
+    void new CacheSlot(env, location, "provenance").store(provenance);
   const { contents } = await new CacheSlot(env, location, "rules").load(
-    async () => (await import("./cold-import.ts")).importRulesOf(location, loaded, progress),
+    async () => (await import("./cold-import.ts")).importRulesOf(location, loaded, storeProvenance, progress),
     (inputs) => haveSameContent(inputs, loaded.inputs),
   );
   return rulesIn(contents);

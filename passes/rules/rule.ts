@@ -79,7 +79,6 @@ export interface RuleSet {
 
 /** A target's rules. Every method returns the same object for the same rule. */
 export interface LoadedRules {
-  readonly rootOpcodes: readonly Opcode[];
   /** Highest priority first. */
   rulesFor(rootOpcode: Opcode): readonly Rule[];
   /** Those of `rulesFor` that allow this type in some kind, or this lack of one, in the root's first operand. */

@@ -21,6 +21,7 @@ export class Database implements Records {
   /** `!exists` and `!instances` see the records with an id below this, however late they are evaluated. */
   visibleIdLimit = Number.POSITIVE_INFINITY;
   recordCount = 0;
+  anonymousCount = 0;
   /** Whether a record's field is being evaluated. */
   isEvaluating = false;
   /** The number of records when evaluation of the outermost field began. */
@@ -33,11 +34,17 @@ export class Database implements Records {
   readonly #derived = new Map<string, readonly Definition[]>();
   readonly #instances = new Map<string, Definition>();
   #isReading = true;
-  #anonymousCount = 0;
   #steps = 0;
+  readonly #onMissing: ((name: string) => void) | undefined;
+
+  constructor(onMissing?: (name: string) => void) {
+    this.#onMissing = onMissing;
+  }
 
   find(name: string): Definition | undefined {
-    return this.#byName.get(name);
+    const record = this.#byName.get(name);
+    if (!record) this.#onMissing?.(name);
+    return record;
   }
 
   get(name: string): Definition {
@@ -73,7 +80,7 @@ export class Database implements Records {
   }
 
   newAnonymousName(): string {
-    return `anonymous_${this.#anonymousCount++}`;
+    return `anonymous_${this.anonymousCount++}`;
   }
 
   chargeSteps(steps: number, range: SourceRange): void {

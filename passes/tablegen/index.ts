@@ -8,9 +8,11 @@ import { parseFile } from "./parse-statements.ts";
 import type { Records } from "./record.ts";
 import { Scope } from "./scope.ts";
 import { Sources } from "./sources.ts";
+import { type StatementSkipper, TopLevel, type TopLevelStatement } from "./top-level.ts";
 
 export { compareNames, type Records, TdRecord } from "./record.ts";
 export { type Bit, Bits, Dag, formatValue, type Int, intOf, isInt, isList, type Value } from "./values.ts";
+export type { TopLevelStatement };
 
 export interface ReadOptions {
   /** Relative paths start here. */
@@ -23,6 +25,9 @@ export interface ReadOptions {
   readonly generated?: (name: string) => SourceFile | undefined;
   /** An anonymous `def : Class<…>;` of these classes may be skipped, since no record can refer to it. */
   readonly unreadClasses?: readonly string[];
+  readonly endOfSkipped?: StatementSkipper;
+  /** Called with each name that no def has, when one is looked for. That may be as late as when a field is read. */
+  readonly onMissing?: (name: string) => void;
   /** A multiclass takes an argument of any type, which is an error only where it is used. */
   readonly looseMulticlasses?: boolean;
   /** `!con` keeps the name of a dag's operator. */
@@ -37,6 +42,8 @@ export interface TableGenResult {
   readonly files: readonly SourceFile[];
   /** Paths at which an `include` found no file. A file that appears at one of them changes the result. */
   readonly absentFiles: readonly string[];
+  /** In the order of reading, skipped ones included. Absent if one has an include or a directive inside it. */
+  readonly statements: readonly TopLevelStatement[] | undefined;
 }
 
 /** `file` is a path, or text already in memory. */
@@ -49,6 +56,8 @@ export function readTableGen(
     skips,
     generated,
     unreadClasses = [],
+    endOfSkipped,
+    onMissing,
     looseMulticlasses = false,
     conKeepsName = false,
     onDump,
@@ -57,10 +66,13 @@ export function readTableGen(
   const main = typeof file === "string" ? readSource(pathFrom(cwd, file), cwd) : file;
   const folders = [".", ...includeDirs].map((folder) => pathFrom(cwd, folder));
   const sources = new Sources(main, folders, { onFile, skips, generated });
-  const database = new Database();
+  const database = new Database(onMissing);
+  const lexer = new Lexer(main, sources);
+  const topLevel = new TopLevel(lexer, database, endOfSkipped);
   parseFile({
-    lexer: new Lexer(main, sources),
+    lexer,
     database,
+    topLevel,
     multiclasses: new Map(),
     typeAliases: new Map(),
     globals: new Map(),
@@ -77,5 +89,10 @@ export function readTableGen(
     mentionsName: false,
   });
   database.finishReading();
-  return { records: database, files: [...sources.files.values()], absentFiles: [...sources.absent] };
+  return {
+    records: database,
+    files: [...sources.files.values()],
+    absentFiles: [...sources.absent],
+    statements: topLevel.arePlain ? topLevel.statements : undefined,
+  };
 }

@@ -55,6 +55,11 @@ export class Lexer {
   /** Of an identifier, string, `$name` or `!operator`, without marks. Of a binary literal, its digits. */
   text = "";
   integer: Int = 0;
+  /** Where the token before this one ends. */
+  previousEnd = 0;
+  /** How often lexing has changed files or met a directive, up to this token and up to the one before. */
+  jumps = 0;
+  jumpsToPrevious = 0;
   #file: SourceFile;
   #start = 0;
   #end = 0;
@@ -97,10 +102,13 @@ export class Lexer {
   }
 
   next(): void {
+    this.previousEnd = this.#end;
+    this.jumpsToPrevious = this.jumps;
     let token = this.#scan();
     while (token === "include" || (token === "end" && this.#includers.length > 0)) {
       if (token === "end") this.#leaveFile();
       else this.#enterFile();
+      this.jumps++;
       token = this.#scan();
     }
     this.token = token;
@@ -112,9 +120,14 @@ export class Lexer {
     PARENT.lastIndex = PLAIN_REST.lastIndex = this.#start;
     if (!classes.has(PARENT.exec(text)?.[1] ?? "") || !PLAIN_REST.test(text)) return false;
     if (DEFINITION.test(text.slice(this.#start, PLAIN_REST.lastIndex))) return false;
-    this.#end = PLAIN_REST.lastIndex;
-    this.next();
+    this.skipTo(PLAIN_REST.lastIndex);
     return true;
+  }
+
+  /** Goes on with the first token after this offset in the current file. */
+  skipTo(offset: number): void {
+    this.#end = offset;
+    this.next();
   }
 
   #enterFile(): void {
@@ -164,6 +177,7 @@ export class Lexer {
         const resume = code === HASH && beginsLine ? this.#preprocessor.run(at) : undefined;
         if (resume === undefined) return this.#scanToken(text, at, code);
         at = resume;
+        this.jumps++;
       }
     }
     this.#start = this.#end = at;

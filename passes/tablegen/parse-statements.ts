@@ -33,6 +33,10 @@ export function parseFile(parser: Parser): void {
 }
 
 function parseStatement(parser: Parser): void {
+  parser.topLevel.read(() => parseByKeyword(parser));
+}
+
+function parseByKeyword(parser: Parser): void {
   const { lexer } = parser;
   const { token } = lexer;
   const range = lexer.range();
@@ -58,6 +62,7 @@ const STATEMENTS = new Map<string, (parser: Parser, range: SourceRange) => void>
     defset: parseDefset,
     deftype: parseDeftype,
     defvar: (parser: Parser) => {
+      if (!parser.block) parser.topLevel.declare(parser.lexer.text);
       parseDefvar(parser);
       parser.lexer.expect(";", "at the end of defvar");
     },
@@ -115,6 +120,7 @@ function parseClass(parser: Parser): void {
   if (!body.isEmpty) throw new InputError(`Class '${name}' already defined`, range);
   if (parser.typeAliases.has(name)) throw new InputError(`there is already a defined type alias '${name}'`, range);
   database.classes.set(name, body);
+  parser.topLevel.declare(name);
   parser.scope = new Scope(scope, body);
   parser.scope.bind("NAME", RECORD_NAME);
   body.parameters = parseParameters(parser);
@@ -207,6 +213,7 @@ function parseMulticlass(parser: Parser): void {
   const parameters = [{ name: "NAME", type: STRING, hasDefault: false }, ...parseParameters(parser)];
   const multiclass: Multiclass = { name, parameters, layout: scope.layout, statements: [] };
   parser.multiclasses.set(word, multiclass);
+  parser.topLevel.declare(word);
   parser.multiclass = multiclass;
   const inherits = lexer.at(":");
   while (multiclass.statements.length === 0 ? lexer.accept(":") : lexer.accept(","))
@@ -223,6 +230,7 @@ function parseDefset(parser: Parser, range: SourceRange): void {
   const type = parseType(parser);
   if (type.kind !== "list") throw new InputError("expected list type", range);
   const name = lexer.expect("identifier", "as the name of the defset");
+  parser.topLevel.declare(name);
   lexer.expect("=", "in defset");
   lexer.expect("{", "in defset");
   const records: Definition[] = [];
@@ -246,6 +254,7 @@ function parseDeftype(parser: Parser, range: SourceRange): void {
   if (type.kind === "record")
     throw new InputError(`cannot define type alias for class type '${formatType(type)}'`, range);
   typeAliases.set(name, type);
+  parser.topLevel.declare(name);
   lexer.expect(";", "at the end of deftype");
 }
 
@@ -295,12 +304,13 @@ function parseIf(parser: Parser, range: SourceRange): void {
   });
 }
 
-function parseLetIn(parser: Parser): void {
+function parseLetIn(parser: Parser, { start }: SourceRange): void {
   const { lexer, lets, scope } = parser;
   const depth = lets.length;
   do lets.push(parseLet(parser));
   while (lexer.accept(","));
   lexer.expect("in", "at the end of a top-level 'let'");
+  parser.topLevel.enterLet(start);
   parseGroup(parser, lexer.at("{") ? new Scope(scope, scope.layout) : scope);
   lets.length = depth;
 }

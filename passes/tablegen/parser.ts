@@ -7,6 +7,7 @@ import type { Expansion } from "./definition.ts";
 import type { Expression, Frame } from "./expression.ts";
 import type { Lexer } from "./lexer.ts";
 import type { Layout, Scope } from "./scope.ts";
+import type { TopLevel } from "./top-level.ts";
 import type { Type } from "./types.ts";
 
 export interface Statement {
@@ -35,6 +36,7 @@ export interface Let {
 export interface Parser {
   readonly lexer: Lexer;
   readonly database: Database;
+  readonly topLevel: TopLevel;
   readonly multiclasses: Map<string, Multiclass>;
   readonly typeAliases: Map<string, Type>;
   /** Top-level `defvar`s and `defset`s. */

@@ -1,54 +1,78 @@
 // A target's patterns as selection rules: the same ones, in the same order, as `llvm-tblgen -gen-global-isel` finds.
-import type { Records } from "../../tablegen/index.ts";
+import type { Records, TdRecord } from "../../tablegen/index.ts";
 import type { TargetDescription } from "../../target/description.ts";
 import { BUILT_IN_RELEASE } from "../../target/releases.ts";
 import { forEachPattern } from "../patterns/collect.ts";
 import { DagInfo } from "../patterns/dag-info.ts";
 import type { Pattern } from "../patterns/pattern.ts";
 import { scalarOf } from "../patterns/value-types.ts";
+import type { Varying } from "../patterns/variants.ts";
 import type { Emitter, Rule, RuleSet, SkippedPattern } from "../rule.ts";
 import { complexityOf } from "./complexity.ts";
 import { type ImportContext, importContext } from "./context.ts";
 import { knownOpcodes } from "./opcodes.ts";
 import { originReader } from "./origins.ts";
 import { suitsRoot } from "./predicate-checks.ts";
-import { inPriorityOrder } from "./priority.ts";
+import { inPriorityOrder, type Ranked, type SortKey, sortKeyOf } from "./priority.ts";
 import { importResult } from "./result.ts";
 import { Skip, skip } from "./skip.ts";
 import { SourceMatch } from "./source.ts";
+
+export interface ImportedPattern {
+  readonly record: TdRecord;
+  readonly isVariant: boolean;
+  readonly outcome: Rule | SkippedPattern;
+  /** Set for a rule. */
+  readonly key?: SortKey;
+}
+
+export interface ImportedRules extends RuleSet {
+  /** The rules and the skipped patterns, in the order in which LLVM numbers them. */
+  readonly patterns: readonly ImportedPattern[];
+  readonly varying: readonly Varying[];
+}
 
 export function importRules(
   records: Records,
   description: TargetDescription,
   emitter: Emitter = { release: BUILT_IN_RELEASE },
-): RuleSet {
+): ImportedRules {
   const dagInfo = new DagInfo(records, description, emitter.release);
   const cx = importContext(dagInfo, emitter);
   const originOf = originReader(cx.has("checksHardwareMode"));
-  const rules: (Omit<Rule, "index"> & { index: number })[] = [];
+  const ranked: (Ranked & { readonly rule: Rule })[] = [];
   const skipped: SkippedPattern[] = [];
+  const patterns: ImportedPattern[] = [];
+  const keys = new Map<string, SortKey>();
+
+  const addSkipped = (pattern: Pattern, reason: string, id?: number): void => {
+    const outcome = Object.assign(originOf(pattern), { reason, opcodes: knownOpcodes(cx, pattern), id });
+    skipped.push(outcome);
+    patterns.push({ record: pattern.record, isVariant: pattern.isVariant, outcome });
+  };
+  const addRule = (pattern: Pattern, id: number): void => {
+    const { instructions, actions } = importPattern(cx, pattern);
+    const [complexity, key] = [complexityOf(pattern), sortKeyOf(instructions, keys)];
+    const rule = Object.assign(originOf(pattern), { id, index: 0, complexity, instructions, actions });
+    ranked.push({ rule, complexity, key });
+    patterns.push({ record: pattern.record, isVariant: pattern.isVariant, outcome: rule, key });
+  };
 
   let nextId = 0;
-  forEachPattern(dagInfo, (pattern) => {
-    const origin = originOf(pattern);
+  const varying = forEachPattern(dagInfo, (pattern) => {
     const reason = reasonToIgnore(cx, pattern);
-    if (reason) {
-      skipped.push(Object.assign(origin, { reason, opcodes: knownOpcodes(cx, pattern) }));
-      return;
-    }
+    if (reason) return addSkipped(pattern, reason);
     const id = nextId++;
     try {
-      const { instructions, actions } = importPattern(cx, pattern);
-      rules.push(Object.assign(origin, { id, index: 0, complexity: complexityOf(pattern), instructions, actions }));
+      addRule(pattern, id);
     } catch (thrown) {
       if (!(thrown instanceof Skip)) throw thrown;
-      skipped.push(Object.assign(origin, { reason: thrown.reason, opcodes: knownOpcodes(cx, pattern), id }));
+      addSkipped(pattern, thrown.reason, id);
     }
   });
 
-  const ordered = inPriorityOrder(rules);
-  for (const [index, rule] of ordered.entries()) rule.index = index;
-  return { rules: ordered, skipped };
+  const rules = inPriorityOrder(ranked).map(({ rule }, index) => Object.assign(rule, { index }));
+  return { rules, skipped, patterns, varying };
 }
 
 /** LLVM drops these patterns before it assigns rule IDs. */

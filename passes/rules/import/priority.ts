@@ -5,9 +5,9 @@ import type { Opcode } from "../../target/opcode-names.ts";
 import type { InstructionCheck, InstructionMatcher, OperandCheck, OperandPlace } from "../matchers.ts";
 import { mergeSort } from "./merge-sort.ts";
 
-interface Ranked {
+export interface Ranked {
   readonly complexity: number;
-  readonly instructions: readonly InstructionMatcher[];
+  readonly key: SortKey;
 }
 
 /** A check of a lower rank goes first. */
@@ -44,8 +44,8 @@ const OPERAND_RANKS: Readonly<Record<OperandCheck["kind"], number>> = {
 /** An operand that a GISelPredicateCode reads counts as having one more check. */
 const READ_BY_CODE = 14;
 
-/** The parts of a matcher that decide its priority. Equal keys are one object. */
-interface SortKey {
+/** The parts of a matcher that decide its priority. Equal keys with one `known` are one object. */
+export interface SortKey {
   readonly id: number;
   readonly opcode: Opcode;
   readonly checks: readonly number[];
@@ -53,7 +53,7 @@ interface SortKey {
   readonly operands: readonly (readonly (number | SortKey)[])[];
 }
 
-function sortKeyOf(instructions: readonly InstructionMatcher[], known: Map<string, SortKey>): SortKey {
+export function sortKeyOf(instructions: readonly InstructionMatcher[], known: Map<string, SortKey>): SortKey {
   const read: (OperandPlace | undefined)[] = [];
   const visit = (instruction: number): SortKey => {
     const matcher = instructions[instruction];
@@ -110,9 +110,7 @@ function compareChecks(a: number | SortKey, b: number | SortKey): number {
   return rank(a) - rank(b) || (typeof a === "number" || typeof b === "number" ? 0 : compareKeys(a, b));
 }
 
+/** `rules` are in the order of their IDs. */
 export function inPriorityOrder<Rule extends Ranked>(rules: readonly Rule[]): Rule[] {
-  const known = new Map<string, SortKey>();
-  const entries = rules.map((rule) => ({ rule, key: sortKeyOf(rule.instructions, known) }));
-  const sorted = mergeSort(entries, (a, b) => (b.rule.complexity - a.rule.complexity || compareKeys(a.key, b.key)) < 0);
-  return sorted.map(({ rule }) => rule);
+  return mergeSort(rules, (a, b) => (b.complexity - a.complexity || compareKeys(a.key, b.key)) < 0);
 }

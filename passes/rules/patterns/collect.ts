@@ -9,17 +9,20 @@ import { modeSplitter } from "./modes.ts";
 import { parseTree } from "./parse.ts";
 import { type Pattern, patternError } from "./pattern.ts";
 import { resolvePattern } from "./resolve.ts";
-import { mayHaveVariants, newVariants } from "./variants.ts";
+import { mayHaveVariants, newVariants, type Varying } from "./variants.ts";
 
-/** Calls `use` on each pattern as it is made, so that most trees die young and cost the collector little. */
-export function forEachPattern(dagInfo: DagInfo, use: (pattern: Pattern) => void): void {
+/**
+ * Calls `use` on each pattern as it is made, so that most trees die young and cost the collector little.
+ * Returns those with an operator that commutes or associates.
+ */
+export function forEachPattern(dagInfo: DagInfo, use: (pattern: Pattern) => void): Varying[] {
   const { records } = dagInfo;
   const fragments = new Fragments(dagInfo);
   const split = modeSplitter(dagInfo.description.data.hardwareModes);
-  const varying: Pattern[] = [];
+  const varying: Varying[] = [];
   const add = (record: TdRecord, written: WrittenPattern): void => {
     for (const pattern of resolvePattern(dagInfo, fragments, record, written)) {
-      if (mayHaveVariants(pattern)) varying.push(pattern);
+      if (mayHaveVariants(pattern)) varying.push({ pattern, hasVariants: false });
       split(pattern, use);
     }
   };
@@ -39,4 +42,5 @@ export function forEachPattern(dagInfo: DagInfo, use: (pattern: Pattern) => void
     add(record, { source, result: parseTree(dagInfo, record, "result", results[0]), setsPhysicalRegister: false });
   }
   for (const variant of newVariants(varying)) split(variant, use);
+  return varying;
 }

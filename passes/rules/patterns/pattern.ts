@@ -10,6 +10,8 @@ export interface Pattern {
   readonly source: PatternNode;
   readonly result: PatternNode;
   readonly setsPhysicalRegister: boolean;
+  /** Whether it was made by commuting or reassociating what the record says. */
+  readonly isVariant: boolean;
   /** An index into `TypeTable.modes`. */
   readonly mode: number;
   /** Set if the types depend on the mode. Its code is empty if it always holds. */

@@ -59,7 +59,7 @@ export function resolvePattern(
     .filter((source) => !source.some(isImpossible) && isCanonical(source))
     .map((source) => {
       checkNames(record, sources.length === 1 ? inputs : namedNodes([source]), used);
-      return { record, source, result, setsPhysicalRegister, mode: 0, modeCondition: undefined };
+      return { record, source, result, setsPhysicalRegister, isVariant: false, mode: 0, modeCondition: undefined };
     });
 }
 

@@ -1,4 +1,5 @@
 // The other ways to write a pattern, by commuting and reassociating its operators.
+import { crc32 } from "node:zlib";
 import { memoized } from "../../../support/memoized.ts";
 import { TdRecord, type Value } from "../../tablegen/index.ts";
 import { isOperator, isSplat, roleOf } from "./heads.ts";
@@ -107,8 +108,29 @@ function repeatedNames(tree: PatternNode): Set<string> {
 
 export const mayHaveVariants = ({ source }: Pattern): boolean => source.some(canVary);
 
-/** The variants that no pattern with the same Predicates already covers. */
-export function newVariants(varying: readonly Pattern[]): Pattern[] {
+/**
+ * Equal for two patterns if one may cover a variant of the other. It ignores the order of operands, and is the same in
+ * every read of the files.
+ */
+export function variantFamilyOf({ record, source }: Pattern): number {
+  const names = record.getList("Predicates").map((condition) => (condition instanceof TdRecord ? condition.name : ""));
+  source.some(({ head, predicates }) => {
+    names.push(head.name, ...predicates.map(({ predicate }) => predicate.name));
+    return false;
+  });
+  const types = source.types.flatMap(({ canonical }) => canonical.inMode(0).map(({ name }) => name));
+  return crc32([...names.filter((name) => !name.includes("anonymous_")).sort(), ...types].join());
+}
+
+/** A pattern that may cover another's variant. */
+export interface Varying {
+  readonly pattern: Pattern;
+  /** Whether it can be written in another way itself. */
+  hasVariants: boolean;
+}
+
+/** The variants that no pattern with the same Predicates already covers. Sets `hasVariants`. */
+export function newVariants(varying: readonly Varying[]): Pattern[] {
   const conditionsKey = memoized((conditions: readonly Value[]) =>
     conditions.map((condition) => (condition instanceof TdRecord ? condition.id : "")).join(),
   );
@@ -116,17 +138,19 @@ export function newVariants(varying: readonly Pattern[]): Pattern[] {
   const withSamePredicates = (pattern: Pattern): ((hash: number) => Pattern[]) =>
     byConditions(conditionsKey(pattern.record.getList("Predicates")));
 
-  for (const pattern of varying) withSamePredicates(pattern)(hashOf(pattern.source)).push(pattern);
+  for (const { pattern } of varying) withSamePredicates(pattern)(hashOf(pattern.source)).push(pattern);
   const added: Pattern[] = [];
-  for (const pattern of varying) {
+  for (const each of varying) {
+    const { pattern } = each;
     const repeated = repeatedNames(pattern.source);
     const variants = variantsOf(pattern.record, pattern.source, repeated);
     if (variants.length === 1) continue;
+    each.hasVariants = true;
     const withHash = withSamePredicates(pattern);
     for (const source of variants) {
       const similar = withHash(hashOf(source));
       if (similar.some((other) => isIsomorphic(source, other.source, repeated))) continue;
-      const variant = { ...pattern, source };
+      const variant = { ...pattern, source, isVariant: true };
       similar.push(variant);
       added.push(variant);
     }

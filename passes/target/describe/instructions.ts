@@ -2,7 +2,7 @@ import { Dag, formatValue, type Records, TdRecord, type Value } from "../../tabl
 import { INSTRUCTION_FLAGS, type InstructionFlag, type InstructionInfo, type OperandInfo } from "../data.ts";
 import type { Opcode } from "../opcode-names.ts";
 import { collapse, type HardwareModes } from "./modes.ts";
-import { LOADS, patternEffects, SIDE_EFFECTS, STORES } from "./pattern-effects.ts";
+import { LOADS, leavesEffectsOpen, patternEffects, SIDE_EFFECTS, STORES } from "./pattern-effects.ts";
 
 export function describeInstructions(records: Records, target: TdRecord, modes: HardwareModes): InstructionInfo[] {
   const guesses = target.findRecord("InstructionSet")?.findBit("guessInstructionProperties") ?? true;
@@ -17,7 +17,7 @@ export function describeInstructions(records: Records, target: TdRecord, modes: 
     const record = restated.get(opcode) ?? opcode;
     const flags: Partial<Record<InstructionFlag, true>> = {};
     for (const flag of INSTRUCTION_FLAGS) if (record.findBit(flag)) flags[flag] = true;
-    if (record.isUnset("mayLoad") || record.isUnset("mayStore") || record.isUnset("hasSideEffects")) {
+    if (leavesEffectsOpen(record)) {
       const effects = effectsOf(record) ?? (guesses && record.isUnset("hasSideEffects") ? SIDE_EFFECTS : 0);
       if (effects & LOADS) flags.mayLoad = true;
       if (effects & STORES) flags.mayStore = true;

@@ -1,5 +1,5 @@
 // What an instruction does to memory, judging by the first pattern that selects it alone.
-import { addTo } from "../../../support/maps.ts";
+import { memoized } from "../../../support/memoized.ts";
 import { Dag, type Records, TdRecord, type Value } from "../../tablegen/index.ts";
 import { describeIntrinsic } from "./intrinsics.ts";
 import { MAX_NESTING } from "./limits.ts";
@@ -17,8 +17,49 @@ const PROPERTY_EFFECTS: Readonly<Record<string, number>> = {
 /** The effects of a pattern that can never match, as one with `null_frag` in it. */
 const NEVER = -1;
 
+/** What a Pattern record says of the one instruction that it selects. */
+export interface PatternEffects {
+  readonly pattern: TdRecord;
+  readonly instruction: TdRecord;
+  readonly effects: number;
+}
+
+export const leavesEffectsOpen = (instruction: TdRecord): boolean =>
+  instruction.isUnset("mayLoad") || instruction.isUnset("mayStore") || instruction.isUnset("hasSideEffects");
+
 /** Gives the effects as a mask, or `undefined` for an instruction that no pattern selects alone. */
 export function patternEffects(records: Records): (instruction: TdRecord) => number | undefined {
+  const ofTrees = effectsReader();
+  const first = new Map(
+    effectsFromPatterns(records)
+      .map(({ instruction, effects }) => [instruction, effects] as const)
+      .reverse(),
+  );
+  return (instruction) => ofTrees(ownTrees(instruction)) ?? first.get(instruction);
+}
+
+/** All that a description takes from Pattern records, in their order. */
+export function effectsFromPatterns(records: Records): PatternEffects[] {
+  const ofTrees = effectsReader();
+  const asks = memoized(
+    (instruction: TdRecord) => leavesEffectsOpen(instruction) && ofTrees(ownTrees(instruction)) === undefined,
+  );
+  const found: PatternEffects[] = [];
+  for (const pattern of records.derivedFrom("Pattern")) {
+    const selected: TdRecord[] = [];
+    for (const result of pattern.getList("ResultInstrs")) addInstructions(result, 0, selected);
+    if (selected.length !== 1 || !asks(selected[0])) continue;
+    const effects = ofTrees([pattern.get("PatternToMatch")]);
+    if (effects !== undefined) found.push({ pattern, instruction: selected[0], effects });
+  }
+  return found;
+}
+
+const ownTrees = (instruction: TdRecord): readonly Value[] =>
+  instruction.find("Pattern") ? instruction.getList("Pattern") : [];
+
+/** Gives `undefined` for no trees, and for those that can never match. */
+function effectsReader(): (trees: readonly Value[]) => number | undefined {
   const known = new Map<TdRecord, number>();
 
   function ofOperator(record: TdRecord, depth: number): number {
@@ -51,31 +92,17 @@ export function patternEffects(records: Records): (instruction: TdRecord) => num
     return known.get(tree) as number;
   }
 
-  let selecting: Map<TdRecord, TdRecord[]> | undefined;
-  return (instruction) => {
-    const own = instruction.find("Pattern") ? instruction.getList("Pattern") : [];
-    const effects = own.length > 0 ? own.reduce<number>((mask, tree) => mask | ofTree(tree, 0), 0) : NEVER;
-    if (effects !== NEVER) return effects;
-    selecting ??= patternsByOnlyResult(records);
-    return (selecting.get(instruction) ?? [])
-      .map((pattern) => ofTree(pattern.get("PatternToMatch"), 0))
-      .find((mask) => mask !== NEVER);
+  return (trees) => {
+    const effects = trees.reduce<number>((mask, tree) => mask | ofTree(tree, 0), 0);
+    return trees.length === 0 || effects === NEVER ? undefined : effects;
   };
 }
 
-function patternsByOnlyResult(records: Records): Map<TdRecord, TdRecord[]> {
-  const patterns = new Map<TdRecord, TdRecord[]>();
-  for (const pattern of records.derivedFrom("Pattern")) {
-    const results = pattern.getList("ResultInstrs").flatMap((result) => instructionsIn(result, 0));
-    if (results.length === 1) addTo(patterns, results[0], pattern);
-  }
-  return patterns;
-}
-
-function instructionsIn(tree: Value, depth: number): TdRecord[] {
-  if (!(tree instanceof Dag) || !(tree.operator instanceof TdRecord) || depth > MAX_NESTING) return [];
+function addInstructions(tree: Value, depth: number, found: TdRecord[]): void {
+  if (!(tree instanceof Dag) || !(tree.operator instanceof TdRecord) || depth > MAX_NESTING) return;
   const { operator } = tree;
-  const children = operator.isA("PatFrags") ? [...operator.getList("Fragments"), ...tree.args] : tree.args;
-  const nested = children.flatMap((child) => instructionsIn(child, depth + 1));
-  return operator.isA("Instruction") ? [operator, ...nested] : nested;
+  if (operator.isA("Instruction")) found.push(operator);
+  else if (operator.isA("PatFrags"))
+    for (const body of operator.getList("Fragments")) addInstructions(body, depth + 1, found);
+  for (const child of tree.args) addInstructions(child, depth + 1, found);
 }
