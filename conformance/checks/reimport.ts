@@ -16,7 +16,7 @@ import { defineCheck, SEED_OPTIONS, seedsOf } from "../check.ts";
 import { llvmSource, scratchFolder } from "../inputs.ts";
 import { compared, type Result } from "../report.ts";
 
-const PATTERN = /^ *def *: *Pat *<[^;{#]*;\n/gm;
+const PATTERN = /^ *def *: *\w*Pat *<[^;{#]*;\n/gm;
 
 const EDITS: Readonly<Record<string, (pattern: string) => string>> = {
   deleted: () => "",

@@ -1,5 +1,6 @@
 // Records the steps that led to each instruction, to catch legality rules that loop or never finish.
 
+import { getOrAdd } from "../../support/maps.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import { PassFailure } from "../mir/pass.ts";
 import { SideTable } from "../mir/side-table.ts";
@@ -14,18 +15,24 @@ interface Link {
 interface Ancestry {
   readonly latest: Link | undefined;
   readonly combines: number;
+  /** By the next step. Many instructions take the same steps, and share the record of them. */
+  followers?: Map<Decision | undefined, Ancestry>;
 }
 
-const FROM_INPUT: Ancestry = { latest: undefined, combines: 0 };
 const STEPS_SHOWN = 6;
 
 export function unableToLegalize(instruction: Instruction, notes?: readonly string[]): PassFailure {
   return new PassFailure("unable to legalize instruction", instruction, notes);
 }
 
+function after({ latest, combines }: Ancestry, decision: Decision | undefined): Ancestry {
+  return decision ? { latest: { decision, earlier: latest }, combines } : { latest, combines: combines + 1 };
+}
+
 export class History {
   readonly #ancestries = new SideTable<Ancestry>();
   readonly #combineLimit: number;
+  readonly #fromInput: Ancestry = { latest: undefined, combines: 0 };
 
   constructor(inputSize: number) {
     this.#combineLimit = inputSize + MAX_EXTRA_COMBINES;
@@ -57,12 +64,10 @@ export class History {
 
   /** Without a decision, the step was a combine. */
   record(instruction: Instruction, products: readonly Instruction[], decision?: Decision): void {
-    const { latest, combines } = this.#ancestries.get(instruction) ?? FROM_INPUT;
-    if (combines > this.#combineLimit)
+    const earlier = this.#ancestries.get(instruction) ?? this.#fromInput;
+    if (earlier.combines > this.#combineLimit)
       throw unableToLegalize(instruction, ["combining artifacts leads on without end"]);
-    const ancestry = decision
-      ? { latest: { decision, earlier: latest }, combines }
-      : { latest, combines: combines + 1 };
+    const ancestry = getOrAdd((earlier.followers ??= new Map()), decision, () => after(earlier, decision));
     this.#ancestries.set(instruction, ancestry);
     for (let index = 0; index < products.length; index++) this.#ancestries.set(products[index], ancestry);
   }

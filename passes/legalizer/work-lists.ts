@@ -3,7 +3,7 @@ import { postOrder } from "../mir/control-flow.ts";
 import type { MachineFunction } from "../mir/function.ts";
 import type { Instruction } from "../mir/instruction.ts";
 import type { ChangeCause, Observer } from "../mir/observer.ts";
-import { SideTable } from "../mir/side-table.ts";
+import { NumberTable } from "../mir/side-table.ts";
 import { hasTrait } from "../target/opcodes.ts";
 import type { LegalizeResult } from "./hooks.ts";
 import { needsLegalizing } from "./legality.ts";
@@ -11,7 +11,7 @@ import { needsLegalizing } from "./legality.ts";
 /** A stack that holds an instruction at most once. */
 class WorkList {
   readonly #stack: (Instruction | undefined)[] = [];
-  readonly #places = new SideTable<number>();
+  readonly #places = new NumberTable();
   #size = 0;
 
   get isEmpty(): boolean {

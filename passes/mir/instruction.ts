@@ -7,7 +7,6 @@ import type { IrGlobal, Metadata } from "./ir/module.ts";
 import type { MemoryOperand } from "./memory.ts";
 import type { ChangeCause } from "./observer.ts";
 import { isImplicit, type Operand, type OperandOf } from "./operands.ts";
-import type { LinkedSite } from "./register-table.ts";
 import type { Register } from "./registers.ts";
 
 /** What few instructions have. */
@@ -30,7 +29,8 @@ export interface InstructionDetails {
   readonly annotations?: Annotations;
 }
 
-const ORDER_GAP = 2 ** 24;
+/** Small, so that the numbers of a long block need no box. */
+const ORDER_GAP = 2 ** 10;
 const NO_MEMORY: readonly MemoryOperand[] = [];
 const DEBUG_OPCODES = new Set(["DBG_VALUE", "DBG_VALUE_LIST", "DBG_INSTR_REF", "DBG_PHI", "DBG_LABEL"]);
 
@@ -57,8 +57,8 @@ export class Instruction {
   readonly block: Block | undefined;
   readonly previous: Instruction | undefined;
   readonly next: Instruction | undefined;
-  /** Parallel to the operands while it is in a block. */
-  #sites: (LinkedSite | undefined)[] | undefined;
+  /** While it is in a block, its row of sites in the use lists, which is parallel to the operands. */
+  #row = 0;
   #openChanges = 0;
   /** Rises along the block, with gaps. */
   #order = 0;
@@ -156,9 +156,9 @@ export class Instruction {
     const old = this.operands[index];
     this.beginChange("instruction");
     (this as Editable).operands = this.operands.with(index, operand);
-    if (this.#sites && !sameSite(old, operand)) {
-      this.fn.registers.unlink(this.#sites[index]);
-      this.#sites[index] = this.#link(index);
+    if (this.block && !sameSite(old, operand)) {
+      this.fn.registers.useLists.unlink(this.#row, index);
+      this.#link(index);
     }
     this.endChange("instruction");
   }
@@ -183,14 +183,12 @@ export class Instruction {
       const old = this.operands;
       const end = Math.min(start + count, old.length);
       (this as Editable).operands = old.slice(0, start).concat(added, old.slice(end));
-      const sites = this.#sites;
-      if (!sites) return;
+      if (!this.block) return;
+      const { useLists } = this.fn.registers;
       const stays = (index: number): boolean => index < end && sameSite(old[index], added[index - start]);
-      for (let index = start; index < end; index++) if (!stays(index)) this.fn.registers.unlink(sites[index]);
-      const linked = added.map((_, at) => (stays(start + at) ? sites[start + at] : this.#link(start + at)));
-      this.#sites = sites.slice(0, start).concat(linked, sites.slice(end));
-      if (added.length === end - start) return;
-      for (const [index, site] of this.#sites.entries()) if (site) site.index = index;
+      for (let index = start; index < end; index++) if (!stays(index)) useLists.unlink(this.#row, index);
+      this.#row = useLists.shift(this.#row, end, old.length, added.length - (end - start));
+      for (let index = start; index < start + added.length; index++) if (!stays(index)) this.#link(index);
     });
   }
 
@@ -211,7 +209,8 @@ export class Instruction {
     if (before && before.block !== block) throw new Error(`the place for ${this.opcode} is not in its block`);
     if (!this.block) {
       this.#attach(block, before);
-      this.#sites = this.operands.map((_, index) => this.#link(index));
+      this.#row = this.fn.registers.useLists.enter(this);
+      for (let index = 0; index < this.operands.length; index++) this.#link(index);
       this.fn.observers.created(this);
     } else if (before !== this) {
       this.beginChange("position");
@@ -225,8 +224,7 @@ export class Instruction {
   erase(): void {
     if (!this.block) throw new Error(`${this.opcode} is erased twice`);
     this.fn.observers.erasing(this);
-    for (const site of this.#sites!) this.fn.registers.unlink(site);
-    this.#sites = undefined;
+    this.fn.registers.useLists.leave(this, this.#row);
     this.#detach(this.block);
   }
 
@@ -246,9 +244,9 @@ export class Instruction {
     (this as Editable).isDebug = DEBUG_OPCODES.has(name);
   }
 
-  #link(index: number): LinkedSite | undefined {
+  #link(index: number): void {
     const operand = this.operands[index];
-    return operand.kind === "register" ? this.fn.registers.link(this, index, operand) : undefined;
+    if (operand.kind === "register") this.fn.registers.link(this, this.#row, index, operand);
   }
 
   #attach(block: Block, before: Instruction | undefined): void {

@@ -5,28 +5,7 @@ import type { Instruction } from "./instruction.ts";
 import type { Observers } from "./observer.ts";
 import type { RegisterOperand } from "./operands.ts";
 import { FIRST_VIRTUAL, NO_REGISTER, type Register, virtualRegister } from "./registers.ts";
-
-/** A place where a register is named. */
-export interface Site {
-  readonly instruction: Instruction;
-  readonly index: number;
-}
-
-export interface LinkedSite extends Site {
-  index: number;
-  readonly list: SiteList;
-  readonly isDebug: boolean;
-  isLinked: boolean;
-  previous: LinkedSite | undefined;
-  next: LinkedSite | undefined;
-}
-
-interface SiteList {
-  first: LinkedSite | undefined;
-  last: LinkedSite | undefined;
-  /** Debug instructions are not counted. */
-  count: number;
-}
+import { LIST_SIZE, type Site, UseLists } from "./use-lists.ts";
 
 /** A register has a class or a bank, never both. */
 export interface RegisterAttributes {
@@ -46,14 +25,16 @@ interface Entry {
   type: Type | undefined;
   registerClass: RegisterClass | undefined;
   bank: RegisterBank | undefined;
-  readonly defs: SiteList;
-  readonly uses: SiteList;
+  /** The list of its definitions, which that of its uses follows. */
+  readonly lists: number;
 }
 
 const NO_ATTRIBUTES: RegisterAttributes = { type: undefined, registerClass: undefined, bank: undefined };
 
 export class RegisterTable {
   readonly notes = new Map<Register, RegisterNotes>();
+  /** For `Instruction`. */
+  readonly useLists = new UseLists();
   readonly #virtual: Entry[] = [];
   readonly #physical = new Map<Register, Entry>();
   readonly #observers: Observers;
@@ -68,7 +49,7 @@ export class RegisterTable {
   }
 
   create(attributes: RegisterAttributes = NO_ATTRIBUTES): Register {
-    return virtualRegister(this.#virtual.push(newEntry(attributes)) - 1);
+    return virtualRegister(this.#virtual.push(this.#newEntry(attributes)) - 1);
   }
 
   /** A new register with the same type, and class or bank. */
@@ -114,35 +95,35 @@ export class RegisterTable {
 
   /** The definition of a register in SSA form; of several, the latest made. */
   def(register: Register): Instruction | undefined {
-    return this.#entry(register).defs.first?.instruction;
-  }
-
-  /** The same, with the index of the operand. */
-  firstDef(register: Register): Site | undefined {
-    return this.#entry(register).defs.first;
+    return this.useLists.first(this.#defs(register));
   }
 
   defCount(register: Register): number {
-    return this.#entry(register).defs.count;
+    return this.useLists.count(this.#defs(register));
   }
 
   /** Operands that read it, not counting debug instructions. Takes constant time. */
   useCount(register: Register): number {
-    return this.#entry(register).uses.count;
+    return this.useLists.count(this.#uses(register));
+  }
+
+  /** Whether any operand reads it, in a debug instruction or not. */
+  isRead(register: Register): boolean {
+    return this.useLists.first(this.#uses(register)) !== undefined;
   }
 
   /** The latest made comes first. */
   defs(register: Register): Generator<Site> {
-    return walk(this.#entry(register).defs, true);
+    return this.useLists.walk(this.#defs(register), true);
   }
 
   /** In the order that they were made, as in LLVM. Lazy: the loop may edit or erase users. Skips debug instructions. */
   uses(register: Register): Generator<Site> {
-    return walk(this.#entry(register).uses, false);
+    return this.useLists.walk(this.#uses(register), false);
   }
 
   usesWithDebug(register: Register): Generator<Site> {
-    return walk(this.#entry(register).uses, true);
+    return this.useLists.walk(this.#uses(register), true);
   }
 
   /** The instructions of `uses`, each once, as they are now. */
@@ -152,74 +133,52 @@ export class RegisterTable {
 
   /** Debug uses too. Each user is one change. */
   replaceUses(from: Register, to: Register): void {
-    if (from !== to) rename([...this.usesWithDebug(from)], to);
+    if (from !== to) rename(this.useLists.collect(this.#uses(from), []), to);
   }
 
   /** Definitions too, like LLVM's `replaceRegWith`. */
   replace(from: Register, to: Register): void {
-    if (from !== to) rename(sitesOf(this.#entry(from)), to);
+    if (from !== to) rename(this.#sitesOf(this.#entry(from)), to);
   }
 
-  /** For `Instruction`. */
-  link(instruction: Instruction, index: number, { register, isDef }: RegisterOperand): LinkedSite | undefined {
-    if (register === NO_REGISTER) return undefined;
-    const entry = this.#entry(register);
-    const list = isDef ? entry.defs : entry.uses;
-    const previous = isDef ? undefined : list.last;
-    const next = isDef ? list.first : undefined;
-    const site = { instruction, index, list, isDebug: instruction.isDebug, isLinked: true, previous, next };
-    if (previous) previous.next = site;
-    else list.first = site;
-    if (next) next.previous = site;
-    else list.last = site;
-    if (!site.isDebug) list.count++;
-    return site;
-  }
-
-  /** For `Instruction`. The site keeps its `next`, so a walk that stands on it can go on. */
-  unlink(site: LinkedSite | undefined): void {
-    if (!site) return;
-    const { list, previous, next } = site;
-    if (previous) previous.next = next;
-    else list.first = next;
-    if (next) next.previous = previous;
-    else list.last = previous;
-    if (!site.isDebug) list.count--;
-    site.isLinked = false;
+  /** For `Instruction`. A definition goes to the front of its list, and a use to the back. */
+  link(instruction: Instruction, row: number, index: number, { register, isDef }: RegisterOperand): void {
+    if (register === NO_REGISTER) return;
+    this.useLists.link(isDef ? this.#defs(register) : this.#uses(register), isDef, instruction, row, index);
   }
 
   #entry(register: Register): Entry {
     if (register >= FIRST_VIRTUAL) return this.#virtual[register - FIRST_VIRTUAL];
     let entry = this.#physical.get(register);
-    if (!entry) this.#physical.set(register, (entry = newEntry(NO_ATTRIBUTES)));
+    if (!entry) this.#physical.set(register, (entry = this.#newEntry(NO_ATTRIBUTES)));
     return entry;
+  }
+
+  #newEntry({ type, registerClass, bank }: RegisterAttributes): Entry {
+    return { type, registerClass, bank, lists: this.useLists.allocate(2 * LIST_SIZE) };
+  }
+
+  #defs(register: Register): number {
+    return this.#entry(register).lists;
+  }
+
+  #uses(register: Register): number {
+    return this.#entry(register).lists + LIST_SIZE;
+  }
+
+  #sitesOf({ lists }: Entry): Site[] {
+    return this.useLists.collect(lists + LIST_SIZE, this.useLists.collect(lists, []));
   }
 
   #update(entry: Entry, type?: Type, registerClass?: RegisterClass, bank?: RegisterBank): void {
     if (entry.type === type && entry.registerClass === registerClass && entry.bank === bank) return;
-    const sites = this.#observers.size > 0 ? sitesOf(entry) : undefined;
+    const sites = this.#observers.size > 0 ? this.#sitesOf(entry) : undefined;
     if (sites) for (const { instruction } of sites) instruction.beginChange("register");
     entry.type = type;
     entry.registerClass = registerClass;
     entry.bank = bank;
     if (sites) for (const { instruction } of sites) instruction.endChange("register");
   }
-}
-
-function newEntry({ type, registerClass, bank }: RegisterAttributes): Entry {
-  return { type, registerClass, bank, defs: emptyList(), uses: emptyList() };
-}
-
-function emptyList(): SiteList {
-  return { first: undefined, last: undefined, count: 0 };
-}
-
-function* walk(list: SiteList, withDebug: boolean): Generator<Site> {
-  for (let site = list.first; site; site = site.next) if (site.isLinked && (withDebug || !site.isDebug)) yield site;
-}
-
-function sitesOf({ defs, uses }: Entry): Site[] {
-  return [...walk(defs, true), ...walk(uses, true)];
 }
 
 function rename(sites: readonly Site[], to: Register): void {

@@ -121,8 +121,7 @@ function convertEach(
 ): LegalizeResult {
   const { fn, build } = combiner.cx;
   for (const [index, result] of results.entries()) {
-    if (!fn.registers.usesWithDebug(result).next().done)
-      combiner.redefined(build.value(opcode, result, [parts[index]]));
+    if (fn.registers.isRead(result)) combiner.redefined(build.value(opcode, result, [parts[index]]));
   }
   return "replaced";
 }

@@ -1,11 +1,10 @@
 // What an instruction computes, whichever registers receive it, and a set of instructions that is searched by that.
-import { addTo } from "../../../support/maps.ts";
 import type { InstructionInfo } from "../../target/data.ts";
 import type { Block } from "../block.ts";
 import type { Instruction } from "../instruction.ts";
 import type { Operand } from "../operands.ts";
 import type { RegisterAttributes } from "../register-table.ts";
-import { SideTable } from "../side-table.ts";
+import { NumberTable, SideTable } from "../side-table.ts";
 
 export interface Computation {
   readonly block: Block;
@@ -65,10 +64,15 @@ function computes(instruction: Instruction, { block, descriptor, flags, results,
   });
 }
 
+const FIRST_BUCKETS = 64;
+
 /** An instruction must leave it before it changes. */
 export class ComputationSet {
-  readonly #byHash = new Map<number, Instruction[]>();
-  readonly #hashes = new SideTable<number>();
+  /** Each is the start of a chain through `#next`. A Map would take several times the memory. */
+  #buckets = new Array<Instruction | undefined>(FIRST_BUCKETS);
+  #size = 0;
+  readonly #next = new SideTable<Instruction>();
+  readonly #hashes = new NumberTable();
 
   has(instruction: Instruction): boolean {
     return this.#hashes.get(instruction) !== undefined;
@@ -80,7 +84,9 @@ export class ComputationSet {
   }
 
   find(computation: Computation, hash: number = hashOf(computation)): Instruction | undefined {
-    return this.#byHash.get(hash)?.find((instruction) => computes(instruction, computation));
+    let found = this.#buckets[hash % this.#buckets.length];
+    while (found && !(this.#hashes.get(found) === hash && computes(found, computation))) found = this.#next.get(found);
+    return found;
   }
 
   /** Fails if an equal one is there. */
@@ -88,18 +94,37 @@ export class ComputationSet {
     const hash = hashOf(computation);
     if (this.find(computation, hash)) return false;
     this.#hashes.set(instruction, hash);
-    addTo(this.#byHash, hash, instruction);
+    if (++this.#size > this.#buckets.length) {
+      const all = this.instructions();
+      this.#buckets = new Array(4 * this.#buckets.length);
+      for (const each of all) this.#file(each);
+    }
+    this.#file(instruction);
     return true;
   }
 
-  /** An empty bucket stays: a large Map is slow if one key keeps coming and going. */
   delete(instruction: Instruction): void {
-    const bucket = this.#byHash.get(this.#hashes.get(instruction) ?? -1);
-    bucket?.splice(bucket.indexOf(instruction), 1);
+    const hash = this.#hashes.get(instruction);
+    if (hash === undefined) return;
+    const bucket = hash % this.#buckets.length;
+    let earlier: Instruction | undefined;
+    for (let at = this.#buckets[bucket]!; at !== instruction; at = this.#next.get(at)!) earlier = at;
+    if (earlier) this.#next.set(earlier, this.#next.get(instruction));
+    else this.#buckets[bucket] = this.#next.get(instruction);
+    this.#next.set(instruction, undefined);
     this.#hashes.set(instruction, undefined);
+    this.#size--;
   }
 
   instructions(): Instruction[] {
-    return [...this.#byHash.values()].flat();
+    const all: Instruction[] = [];
+    for (const first of this.#buckets) for (let at = first; at; at = this.#next.get(at)) all.push(at);
+    return all;
+  }
+
+  #file(instruction: Instruction): void {
+    const bucket = this.#hashes.get(instruction)! % this.#buckets.length;
+    this.#next.set(instruction, this.#buckets[bucket]);
+    this.#buckets[bucket] = instruction;
   }
 }

@@ -136,7 +136,7 @@ function addBitcasts(groups: readonly Group[]): void {
         getOrAdd(sourceCasts, key, () => castOperand(instruction, index, type).register(0)),
       );
   }
-  for (const cast of bypassed) if (cast.fn.registers.usesWithDebug(cast.register(0)).next().done) cast.erase();
+  for (const cast of bypassed) if (!cast.fn.registers.isRead(cast.register(0))) cast.erase();
 }
 
 function castOperand(instruction: Instruction, index: number, type: Type): Instruction {

@@ -47,7 +47,8 @@ export class Scope {
   readonly constants = new Map<number, number>();
   readonly jumpTables = new Map<number, number>();
   suppliesImplicits = false;
-  readonly #virtualsBySpelling = new Map<string | number, VirtualName>();
+  readonly #namedVirtuals = new Map<string, VirtualName>();
+  readonly #numberedVirtuals: (VirtualName | undefined)[] = [];
 
   constructor(fn: MachineFunction, file: SourceFile) {
     this.fn = fn;
@@ -104,13 +105,14 @@ export class Scope {
 
   /** Registers are numbered afresh, in the order that they are first named. */
   virtual(spelling: string | number, at: number): VirtualName {
-    const known = this.#virtualsBySpelling.get(spelling);
+    const known = typeof spelling === "string" ? this.#namedVirtuals.get(spelling) : this.#numberedVirtuals[spelling];
     if (known) return known;
     const { registers } = this.fn;
     const created = { register: registers.create(), spelling, firstMention: at, isDeclared: false };
     this.virtuals.push(created);
-    this.#virtualsBySpelling.set(spelling, created);
-    if (typeof spelling === "string") registers.notes.set(created.register, { name: spelling });
+    if (typeof spelling === "number") return (this.#numberedVirtuals[spelling] = created);
+    this.#namedVirtuals.set(spelling, created);
+    registers.notes.set(created.register, { name: spelling });
     return created;
   }
 

@@ -4,7 +4,12 @@ import { MAX_ADDRESS_SPACE, MAX_TYPE_SIZE } from "../limits.ts";
 import type { Lexer } from "./lexer.ts";
 import { past } from "./scope.ts";
 
+/** The `sN` that have been read. Most types are one of a few, and they mean the same in every module. */
+const knownScalars = new Map<string, Type>();
+
 export function parseType(lexer: Lexer, fn: MachineFunction): Type {
+  const known = lexer.is("word") ? knownScalars.get(lexer.name) : undefined;
+  if (known) return past(lexer, known);
   const { start } = lexer;
   if (atElement(lexer)) return parseElement(lexer, fn, false);
   const anyType = "expected sN, pA, <M x sN>, <M x pA>, <vscale x M x sN>, or <vscale x M x pA> for GlobalISel type";
@@ -36,6 +41,8 @@ function parseElement(lexer: Lexer, fn: MachineFunction, inVector: boolean): Typ
     const what = kind === "bfloat" || kind === "float" ? kind : "scalar";
     lexer.fail(`invalid size for ${what}${inVector ? " element in vector" : kind === "bfloat" ? "" : " type"}`);
   }
-  if (kind !== "any") fn.module.dialect.saw("typedTypes");
-  return past(lexer, bits === 0 ? scalar(0) : typedScalar(kind, bits));
+  const type = bits === 0 ? scalar(0) : typedScalar(kind, bits);
+  if (kind === "any") knownScalars.set(lexer.name, type);
+  else fn.module.dialect.saw("typedTypes");
+  return past(lexer, type);
 }

@@ -7,9 +7,9 @@ import { spellName } from "../ir/names.ts";
 import { formatInstruction } from "./instruction.ts";
 import { showBlock } from "./operands.ts";
 import { showRegister } from "./registers.ts";
+import { textOf, type Write } from "./writer.ts";
 
 const BUNDLED = Flag.BundledWithPrevious | Flag.BundledWithNext;
-const LINES_IN_A_RUN = 256;
 
 export interface PrintSettings {
   /** `-simplify-mir`: leave out what the parser would assume. */
@@ -18,42 +18,38 @@ export interface PrintSettings {
   readonly hidesLocations?: boolean;
 }
 
-/** Each line starts with the indentation of a YAML block. */
-export function printBody({ blocks }: MachineFunction, settings: PrintSettings): string {
-  const withLocation = !settings.hidesLocations;
-  const format = (instruction: Instruction): string => formatInstruction(instruction, "mir", withLocation);
-  let text = "";
-  for (let index = 0; index < blocks.length; index++) {
-    const block = blocks[index];
-    const lines = block.first ? instructionLines(block, format, "    ") : "";
-    const successors = successorsLine(block, blocks.at(index + 1), settings);
-    text += `${index === 0 ? "  " : "  \n  "}${blockHeader(block)}\n`;
-    if (successors) text += `  ${successors}\n`;
-    if (block.liveIns.length > 0) text += `  ${liveInsLine(block)}\n`;
-    if (!lines) continue;
-    if (successors || block.liveIns.length > 0) text += "  \n";
-    text += `${lines}\n`;
-  }
-  return text;
+export function printBody(fn: MachineFunction, settings: PrintSettings): string {
+  return textOf((write) => writeBody(fn, settings, write));
 }
 
-/** Of a block that is not empty. They are joined in runs, so that the pieces of each line die young. */
-export function instructionLines(block: Block, format: (instruction: Instruction) => string, margin: string): string {
-  const separator = `\n${margin}`;
-  let text = margin;
-  let run: string[] = [];
+/** Each line starts with the indentation of a YAML block. */
+export function writeBody({ blocks }: MachineFunction, settings: PrintSettings, write: Write): void {
+  const withLocation = !settings.hidesLocations;
+  const format = (instruction: Instruction): string => formatInstruction(instruction, "mir", withLocation);
+  for (let index = 0; index < blocks.length; index++) {
+    const block = blocks[index];
+    const successors = successorsLine(block, blocks.at(index + 1), settings);
+    write(`${index === 0 ? "  " : "  \n  "}${blockHeader(block)}\n`);
+    if (successors) write(`  ${successors}\n`);
+    if (block.liveIns.length > 0) write(`  ${liveInsLine(block)}\n`);
+    if (block.first && (successors || block.liveIns.length > 0)) write("  \n");
+    writeInstructions(block, format, "    ", write);
+  }
+}
+
+export function writeInstructions(
+  block: Block,
+  format: (instruction: Instruction) => string,
+  margin: string,
+  write: Write,
+): void {
   for (let instruction = block.first; instruction; instruction = instruction.next) {
-    if (run.length >= LINES_IN_A_RUN) {
-      text += run.join(separator) + separator;
-      run = [];
-    }
     const { flags } = instruction;
     const line = format(instruction);
-    if (!(flags & BUNDLED)) run.push(line);
-    else if (!(flags & Flag.BundledWithPrevious)) run.push(`${line} {`);
-    else run.push(flags & Flag.BundledWithNext ? `  ${line}` : `  ${line}${separator}}`);
+    if (!(flags & BUNDLED)) write(`${margin}${line}\n`);
+    else if (!(flags & Flag.BundledWithPrevious)) write(`${margin}${line} {\n`);
+    else write(`${margin}  ${line}\n${flags & Flag.BundledWithNext ? "" : `${margin}}\n`}`);
   }
-  return text + run.join(separator);
 }
 
 export function blockHeader({ number, attributes }: Block): string {

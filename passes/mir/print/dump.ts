@@ -6,10 +6,11 @@ import type { MachineFunction, Property } from "../function.ts";
 import type { Instruction } from "../instruction.ts";
 import type { Metadata } from "../ir/module.ts";
 import { MAX_NESTING } from "../limits.ts";
-import { blockHeader, instructionLines, liveInsLine, weightedSuccessors } from "./blocks.ts";
+import { blockHeader, liveInsLine, weightedSuccessors, writeInstructions } from "./blocks.ts";
 import { formatInstruction } from "./instruction.ts";
 import { showBlock } from "./operands.ts";
 import { showRegister } from "./registers.ts";
+import { textOf } from "./writer.ts";
 
 const PROPERTY_NAMES: readonly (readonly [Property, string])[] = [
   ["isSSA", "IsSSA"],
@@ -72,7 +73,7 @@ function dumpBlock(block: Block): string[] {
   }
   const liveIns = block.fn.properties.has("tracksRegLiveness") ? liveInsLine(block) : "";
   const lines = ["", blockHeader(block), ...lists, ...(liveIns || lists.length > 0 ? [liveIns] : [])];
-  if (block.first) lines.push(instructionLines(block, dumpInstruction, "  "));
+  if (block.first) lines.push(textOf((write) => writeInstructions(block, dumpInstruction, "  ", write)).slice(0, -1));
   return lines;
 }
 

@@ -4,28 +4,36 @@ import type { Instruction } from "../instruction.ts";
 import type { MachineModule } from "../module.ts";
 import { isMapping, type YamlMapping, type YamlValue } from "../yaml/value.ts";
 import { writeEntry, writeInline } from "../yaml/write.ts";
-import { type PrintSettings, printBody } from "./blocks.ts";
+import { type PrintSettings, writeBody } from "./blocks.ts";
 import { frameInfoRows, stackRows } from "./frame.ts";
 import { MappingBuilder, NONE, type Row } from "./mapping.ts";
 import { showBlock } from "./operands.ts";
-import { printRegisterList } from "./register-list.ts";
+import { writeRegisterList } from "./register-list.ts";
 import { showRegister } from "./registers.ts";
+import { textOf, type Write } from "./writer.ts";
 
 export function printModule(module: MachineModule, settings: PrintSettings = {}): string {
+  return textOf((write) => writeModule(module, settings, write));
+}
+
+export function writeModule(module: MachineModule, settings: PrintSettings, write: Write): void {
   const { dialect } = module;
   const ir = module.ir.print(!dialect.has("builtInDataLayouts")).slice(0, -1).replaceAll("\n", "\n  ");
   const build = new MappingBuilder(settings.simplify ?? false);
   // Checks that pin the end of a function would otherwise depend on the tree.
   const end = dialect.isLlcOutput && dialect.has("blankLineEndsDocument") ? "\n...\n" : "...\n";
-  const documents = module.orderedFunctions().map((fn) => {
-    const body = printBody(fn, settings);
-    return printFields(fn, build) + (body || !build.simplify ? `body:             |\n${body}${end}` : "...\n");
-  });
-  return `--- |\n  ${ir}\n${end}${documents.join("")}`;
+  write(`--- |\n  ${ir}\n${end}`);
+  for (const fn of module.orderedFunctions()) {
+    writeFields(fn, build, write);
+    const hasBody = fn.blocks.length > 0 || !build.simplify;
+    if (hasBody) write("body:             |\n");
+    writeBody(fn, settings, write);
+    write(hasBody ? end : "...\n");
+  }
 }
 
 /** A YAML document, up to its body. */
-function printFields(fn: MachineFunction, build: MappingBuilder): string {
+function writeFields(fn: MachineFunction, build: MappingBuilder, write: Write): void {
   const { carried } = fn;
   const name = `---\nname:            ${writeInline(typeof fn.ir.name === "string" ? fn.name : "", 0)}\n`;
   const comments = fn.comments.map((comment) => `# ${comment}\n`).join("");
@@ -45,11 +53,11 @@ function printFields(fn: MachineFunction, build: MappingBuilder): string {
     ["machineFunctionInfo", targetInfo(fn, build)],
     ...rareRows(fn, build),
   ];
-  let text = name + comments;
+  write(name + comments);
   for (const [key, value] of build.block(rows, carried.get("function")).entries) {
-    text += key === "registers" ? printRegisterList(fn, build) : writeEntry(key, value);
+    if (key === "registers") writeRegisterList(fn, build, write);
+    else write(writeEntry(key, value));
   }
-  return text;
 }
 
 function flagRows({ alignment, properties, module: { dialect } }: MachineFunction): Row[] {

@@ -5,6 +5,7 @@ import { virtualRegister } from "../registers.ts";
 import { writeInline } from "../yaml/write.ts";
 import { type MappingBuilder, NONE } from "./mapping.ts";
 import { showClassOrBank, showRegister } from "./registers.ts";
+import type { Write } from "./writer.ts";
 
 const DASH = "  - ";
 const ROW_START = `${DASH}{ id: `;
@@ -12,14 +13,18 @@ const ROW_START = `${DASH}{ id: `;
 /** What follows the id in a row with no notes: by style, by class or bank, and by the length of the id, which decides where it wraps. */
 const endingsByStyle = memoized((_style: string) => memoized((_owner: string): string[] => []));
 
-export function printRegisterList(fn: MachineFunction, build: MappingBuilder): string {
+export function writeRegisterList(fn: MachineFunction, build: MappingBuilder, write: Write): void {
   const { registers } = fn;
   const { notes, count } = registers;
   const hasNotes = notes.size > 0;
   const endings = endingsByStyle(
     build.simplify ? "simplified" : fn.module.dialect.hasKey("flags") ? "full" : "no flags",
   );
-  let text = "";
+  let heading = "registers:\n";
+  const writeRow = (row: string): void => {
+    write(heading + row);
+    heading = "";
+  };
   let lastOwner: object | undefined;
   let ending = "";
   /** The first id that is longer than the one for which `ending` was chosen. */
@@ -28,7 +33,7 @@ export function printRegisterList(fn: MachineFunction, build: MappingBuilder): s
     const register = virtualRegister(id);
     const noted = hasNotes ? notes.get(register) : undefined;
     if (noted) {
-      if (noted.name === undefined) text += rowOf(fn, id, build);
+      if (noted.name === undefined) writeRow(rowOf(fn, id, build));
       continue;
     }
     const { registerClass, bank } = registers.attributesOf(register);
@@ -39,10 +44,9 @@ export function printRegisterList(fn: MachineFunction, build: MappingBuilder): s
       lastOwner = owner;
       longerId = 10 ** digits;
     }
-    text += ROW_START + id + ending;
+    writeRow(ROW_START + id + ending);
   }
-  if (text) return `registers:\n${text}`;
-  return build.simplify ? "" : "registers:       []\n";
+  if (heading && !build.simplify) write("registers:       []\n");
 }
 
 function rowOf(fn: MachineFunction, id: number, build: MappingBuilder): string {

@@ -48,7 +48,7 @@ export function showRegisterOperand(
   let text = showRegister(fn, register);
   if (operand.flags !== 0 || (saysDef && operand.isDef)) text = flagWords(operand, saysDef) + text;
   if (subRegister !== 0) text += `.${fn.description.subRegisterIndexById(subRegister)?.name}`;
-  if (register < FIRST_VIRTUAL || (!withClass && fn.registers.firstDef(register))) return text;
+  if (register < FIRST_VIRTUAL || (!withClass && fn.registers.def(register))) return text;
   const attributes = fn.registers.attributesOf(register);
   return text + (attributes.registerClass || attributes.bank ? `:${showClassOrBank(attributes)}` : ":_");
 }

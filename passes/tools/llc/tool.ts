@@ -1,7 +1,7 @@
 // `mirlit llc`: reads MIR, runs built-in passes, and prints MIR.
-import { writeFileSync } from "node:fs";
+import { closeSync, openSync, writeFileSync } from "node:fs";
 import { type Diagnostic, InputError, render, UnsupportedError } from "../../../support/diagnostics.ts";
-import { decodeSource, pathFrom, readSource, systemReason } from "../../../support/files.ts";
+import { decodeSource, orInputError, pathFrom, readSource } from "../../../support/files.ts";
 import { formatHelp, type OptionTable, parseOptions } from "../../../support/options.ts";
 import { VERSION } from "../../../support/package.ts";
 import { closest } from "../../../support/suggest.ts";
@@ -14,7 +14,8 @@ import { FatalError } from "../../mir/fatal.ts";
 import type { MachineFunction } from "../../mir/function.ts";
 import { MirFile } from "../../mir/parse/module.ts";
 import type { CodeModel } from "../../mir/pass.ts";
-import { printModule } from "../../mir/print/module.ts";
+import { writeModule } from "../../mir/print/module.ts";
+import { inRuns, type Write } from "../../mir/print/writer.ts";
 import { BUILT_IN_VERSION } from "../../target/releases.ts";
 import { functionAttributes, LLC_OPTIONS, type LlcOptions, UNLISTED_OPTIONS } from "./options.ts";
 import { PASSES, type PassTable } from "./passes.ts";
@@ -90,19 +91,19 @@ async function compile(
   }
   await new Pipeline(cx, options, target, module, plugin).run(passes);
   if (options.o === "/dev/null" || options.o === "NUL") return;
-  const text = printModule(module, {
-    simplify: options["simplify-mir"],
-    hidesLocations: options["mir-debug-loc"] === false,
-  });
-  if (options.o === undefined || options.o === "-") cx.stdout.write(text);
-  else writeOutput(options.o, cx.cwd, text);
+  const settings = { simplify: options["simplify-mir"], hidesLocations: options["mir-debug-loc"] === false };
+  const printTo = (take: Write): void => inRuns((write) => writeModule(module, settings, write), take);
+  if (options.o === undefined || options.o === "-") printTo((text) => cx.stdout.write(text));
+  else printToFile(options.o, cx.cwd, printTo);
 }
 
-function writeOutput(path: string, cwd: string, text: string): void {
+function printToFile(path: string, cwd: string, printTo: (take: Write) => void): void {
+  const failure = `cannot write '${path}'`;
+  const file = orInputError(failure, () => openSync(pathFrom(cwd, path), "w"));
   try {
-    writeFileSync(pathFrom(cwd, path), text);
-  } catch (error) {
-    throw new InputError(`cannot write '${path}': ${systemReason(error)}`);
+    printTo((text) => orInputError(failure, () => writeFileSync(file, text)));
+  } finally {
+    closeSync(file);
   }
 }
 
