@@ -183,6 +183,9 @@ export type {
 } from "../passes/semantics/run/hooks.ts";
 export type { Term } from "../passes/semantics/terms/term.ts";
 
+// `assembly`
+export type { TargetAssembly } from "../passes/target/assembly.ts";
+
 // Errors
 
 export { InputError } from "../support/diagnostics.ts";

@@ -4,6 +4,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import {
   arithmetic,
+  assemblyTest,
   type CheckAt,
   numericVariables,
   stringVariables,
@@ -82,6 +83,16 @@ const runRules = (cwd: string) => ["rules", `--llc=${join(env.LLVM_BIN, "llc")}`
 
 const findGaps = () => ["gaps", `--llc=${join(env.LLVM_BIN, "llc")}`];
 
+function assemblyUpdaters(cwd: string): ReturnType<Prepare> {
+  const names = Array.from({ length: 40 }, (_, n) => `${n}.ll`);
+  const before = (): void => names.forEach((name) => writeLines(cwd, name, assemblyTest(100)));
+  const args = ["--llc-binary", join(env.LLVM_BIN, "llc"), ...names.map((name) => join(cwd, name))];
+  return [
+    { argv: ["python3", "-B", join(env.LLVM_SRC, "utils/update_llc_test_checks.py"), ...args], before },
+    { argv: [...MIRLIT, "update", ...args], before },
+  ];
+}
+
 function besideNode(argsFor: (cwd: string) => string[]): Prepare {
   return (cwd) => {
     const argv = [...MIRLIT, ...argsFor(cwd)];
@@ -122,6 +133,7 @@ export const COMPARISONS: Readonly<Record<string, Comparison>> = {
   "testgen-cached": { needs: LLVM, asFast: 1, rounds: 2, prepare: besideTableGen("cached", generateTests) },
   "run-cached": { needs: LLVM, asLong: 15, rounds: 2, prepare: besideTableGen("cached", runRules) },
   "gaps-cached": { needs: LLVM, asLong: 20, rounds: 2, prepare: besideTableGen("cached", findGaps) },
+  "update-assembly": { needs: LLVM, asFast: 1.5, rounds: 2, prepare: assemblyUpdaters },
   "round-trip": {
     needs: ["LLVM_BIN"],
     prepare(cwd) {

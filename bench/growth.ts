@@ -60,6 +60,31 @@ export const GROWTH: Readonly<Record<string, Growth>> = {
       return { argv: [...MIRLIT, folder] };
     },
   },
+  "assembly-checks": {
+    size: 2000,
+    command(folder, count) {
+      // The time of a real llc would hide the updater's, so `cat` prints what one would.
+      const bodyOf = (n: number): string[] => repeat(20, (at) => `\tadd\tw${at}, w${at}, #${n}`);
+      const printed = repeat(count, (n) => [
+        `// -- Begin function f${n}_`,
+        `f${n}_:`,
+        "// %bb.0:",
+        ...bodyOf(n),
+        "// -- End function",
+      ]);
+      const run = `; RUN: cat ${writeLines(folder, "printed.s", printed)} | FileCheck %s`;
+      const lines = [run, ...repeat(count, (n) => [`define void @f${n}_() {`, "  ret void", "}"])];
+      const argv = [
+        ...MIRLIT,
+        "update",
+        "--tool=cat",
+        "--default-march=aarch64",
+        "-llvm-version=21",
+        join(folder, "test.ll"),
+      ];
+      return { argv, before: () => void writeLines(folder, "test.ll", lines) };
+    },
+  },
   rules: {
     size: 2000,
     command(folder, count) {

@@ -78,6 +78,19 @@ export function loops(count: number): string[] {
   return mirFunction([...repeat(count, (n) => blockAt(n + 1)), `bb.${count + 1}:`], `%v${count}`);
 }
 
+/** An assembly test for AArch64, with no checks yet. */
+export function assemblyTest(functions: number): string[] {
+  const run = (options: string, prefix: string): string =>
+    `; RUN: llc -mtriple=aarch64 ${options} < %s | FileCheck %s --check-prefixes=CHECK,${prefix}`;
+  const functionAt = (n: number): string[] => [
+    `define i32 @f${n}_(i32 %v0, i32 %v1) {`,
+    ...repeat(10, (at) => `  %v${at + 2} = ${["add", "xor", "mul", "sdiv"][(n + at) % 4]} i32 %v${at + 1}, %v${at}`),
+    "  ret i32 %v11",
+    "}",
+  ];
+  return [run("-global-isel", "GISEL"), run("-global-isel=0", "SDAG"), ...repeat(functions, functionAt)];
+}
+
 /** A target with one rule for each of `count` constants, and a function that needs each rule once. */
 export function targetWithRules(count: number): { td: string[]; mir: string[] } {
   const td = [

@@ -9,7 +9,8 @@ export function runTestsWith(cx: ToolContext, commands: readonly string[]): Prom
     ...cx,
     commands,
     isStale,
-    regenerate: async (...args) => (await import("../update-scripts/failures.ts")).regenerateFailures(...args),
+    regenerate: async (...args) =>
+      (await import("../update-scripts/failures.ts")).regenerateFailures(BUILT_IN_TARGETS, ...args),
     coverageReport: async (log) =>
       (await import("../passes/tools/rule-coverage.ts")).coverageReport(log, BUILT_IN_TARGETS, cx),
   });

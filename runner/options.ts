@@ -123,7 +123,7 @@ const USAGE = `Usage: mirlit [options] PATH...    Run lit tests
 Commands:
   llc             Run built-in GlobalISel passes on MIR
   FileCheck       Check text against a file's CHECK lines; also not, count and split-file
-  update          Rewrite the check lines of MIR tests
+  update          Rewrite the check lines of MIR and assembly tests
   update-testgen  Write a pair of tests that cover a target's selection rules
   rules           List a target's selection rules
   equiv           Compare what two versions of a MIR function compute

@@ -9,7 +9,7 @@ const LAYERS = {
   passes:
     "llc tablegen target mir generate rules semantics legalizer regbankselect instruction-select instruction-select-testgen load tools",
   runner: "filecheck utilities script config shell report lint execute watch",
-  "update-scripts": "checks testgen",
+  "update-scripts": "checks mir assembly testgen",
   conformance: "fuzz checks",
 };
 

@@ -2,6 +2,7 @@
 
 import { InputError, render } from "../support/diagnostics.ts";
 import type { ToolContext } from "../support/tool.ts";
+import type { NamedChange } from "./change-summary.ts";
 import { hunks } from "./checks/show-diff.ts";
 import type { UpdateOptions } from "./options.ts";
 import { isChange, type Notes, newText, onlyFunctions, type Proposal } from "./proposal.ts";
@@ -10,21 +11,24 @@ import { requireOneSame, unverified } from "./verification.ts";
 
 export interface FileResult {
   readonly path: string;
-  /** In a dry run, `changed` is what would have been. */
-  readonly status: "changed" | "unchanged" | "skipped" | "unsupported" | "failed";
+  /** In a dry run, `changed` is what would have been. A `foreign` file is one that a third script generated. */
+  readonly status: "changed" | "unchanged" | "skipped" | "unsupported" | "foreign" | "failed";
   /** The number of functions whose checks could not be made. */
   readonly undecided?: number;
+  /** Of the functions whose checks now expect other code. */
+  readonly codeChanges?: readonly NamedChange[];
 }
 
 const changes = ({ edits }: Proposal): boolean => edits.some(isChange);
+
+export const strictError = (): InputError => new InputError("--strict makes these warnings errors");
 
 /** Prints the warnings, and throws if `--strict` or `--verify` forbids the update. */
 function vet(proposals: readonly Proposal[], notes: Notes, options: UpdateOptions, cx: ToolContext): void {
   const edits = proposals.flatMap((proposal) => proposal.edits);
   const warnings = [...edits.flatMap((edit) => edit.warnings), ...unverified(notes, proposals[0].file.source.name)];
   for (const warning of warnings) cx.warn(warning);
-  if (options.strict && warnings.length + notes.warnings.length > 0)
-    throw new InputError("--strict makes these warnings errors");
+  if (options.strict && warnings.length + notes.warnings.length > 0) throw strictError();
   if (options.verify && edits.some(isChange)) requireOneSame(notes);
 }
 
@@ -68,7 +72,10 @@ export async function apply(
     const isDeclined = changes(wanted[index]) && !changes(proposal);
     const status = isDeclined ? "skipped" : await applyOne(proposal, options, cx);
     const undecided = proposal.edits.reduce((sum, edit) => sum + (edit.undecided ?? 0), 0);
-    results.push({ path: proposal.file.path, status, undecided });
+    const codeChanges = proposal.edits.flatMap(({ functionName = "", codeChange }) =>
+      codeChange ? { ...codeChange, file: proposal.file.source.name, functionName } : [],
+    );
+    results.push({ path: proposal.file.path, status, undecided, codeChanges });
   }
   return results;
 }

@@ -7,11 +7,13 @@ export function isGenerated(text: string): boolean {
   return authorshipOf(text) === "generated" || isTestgenFile(text);
 }
 
-export function isGeneratedFile(path: string): boolean {
+export const isForeign = (text: string): boolean => authorshipOf(text) === "other-script" && !isTestgenFile(text);
+
+/** Empty for a test that is no file: a Python test format may make up its own. */
+export function textOfTest(path: string): string {
   try {
-    return isGenerated(readBytes(path).toString());
+    return readBytes(path).toString();
   } catch {
-    // A test need not be a file: a Python test format may make up its own.
-    return false;
+    return "";
   }
 }

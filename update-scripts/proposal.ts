@@ -1,6 +1,7 @@
 // What an update would do to one file. Nothing is written until it is accepted.
 
 import type { Llc } from "../passes/llc/llc.ts";
+import type { HooksModule } from "../passes/load/hooks-module.ts";
 import type { TargetPlugin } from "../passes/load/plugin.ts";
 import type { RunTools } from "../passes/semantics/options.ts";
 import type { Solver } from "../passes/semantics/proof/solver.ts";
@@ -51,7 +52,7 @@ export function notePrinter(cx: ToolContext): (notes: Notes) => void {
 export interface TestUpdate extends Candidate {
   readonly file: StoredFile;
   readonly options: UpdateOptions;
-  /** For `--verify`, they say what their opcodes mean. */
+  /** They say how their assembly is laid out and, for `--verify`, what their opcodes mean. */
   readonly targets: readonly TargetPlugin[];
   /** For `--prove`. */
   readonly solver: Solver | undefined;
@@ -62,6 +63,10 @@ export interface TestUpdate extends Candidate {
   readonly llc: (program: string, inputName: string) => Llc;
   /** Its warning is about the llc and no file, so `--strict` does not count it. */
   readonly releaseOf: ReleaseFinder;
+  /** Starts a program once a core is free. */
+  readonly inTurn: <Result>(task: () => Promise<Result>) => Promise<Result>;
+  /** Imports each module once for the command. */
+  readonly importHooks: (path: string) => Promise<HooksModule>;
   readonly trace: (line: string) => void;
 }
 
@@ -84,5 +89,7 @@ export function onlyFunctions(proposal: Proposal, isWanted: (edit: Edit) => bool
     if (functionName !== undefined && isWanted(edit)) return edit;
     return { functionName, before, after: before, warnings: [], isSkipped: functionName !== undefined };
   });
-  return { ...proposal, edits };
+  const [last, above] = [proposal.edits.at(-1), edits.slice(0, -1)];
+  if (!last?.afterOnly || !above.some(isChange)) return { ...proposal, edits };
+  return { ...proposal, edits: [...above, { before: last.before, after: last.afterOnly(above), warnings: [] }] };
 }

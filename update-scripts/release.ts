@@ -1,7 +1,6 @@
-// Which release's update_mir_test_checks.py an update follows.
+// Which release's script an update follows.
 import { dirname, join } from "node:path";
 import type { Llc } from "../passes/llc/llc.ts";
-import { chooseSource, chooseTriple } from "../passes/load/locate.ts";
 import { releaseOfHeaders } from "../passes/load/tree.ts";
 import {
   BUILT_IN_RELEASE,
@@ -11,24 +10,8 @@ import {
   type Release,
 } from "../passes/target/releases.ts";
 import type { Diagnostic } from "../support/diagnostics.ts";
-import { parseOptions } from "../support/options.ts";
-import {
-  TARGET_SOURCE_OPTIONS,
-  type TargetSource,
-  targetSettingsOf,
-  targetSourceOf,
-} from "../support/target-settings.ts";
-
-const OPTIONS = { mtriple: { kind: "string" }, march: { kind: "string" }, ...TARGET_SOURCE_OPTIONS } as const;
-const OWN_OPTION = new RegExp(`^--?(?:${Object.keys(OPTIONS).join("|")})(?:=|$)|^-I`);
-const MODULE_TRIPLE = /^\s*target\s+triple\s*=\s*"([^"]*)"/m;
-
-function sourceOf({ options: { cwd, env } }: Llc, args: readonly string[], input: string): TargetSource {
-  const own = args.filter((arg, index) => OWN_OPTION.test(arg.startsWith("-") ? arg : (args[index - 1] ?? "")));
-  const { values } = parseOptions(OPTIONS, own);
-  const triple = chooseTriple(values.mtriple ?? MODULE_TRIPLE.exec(input)?.[1], values.march);
-  return chooseSource(triple, targetSettingsOf(env), targetSourceOf(values, { cwd, env }));
-}
+import type { TargetSource } from "../support/target-settings.ts";
+import { targetOf } from "./checks/target.ts";
 
 function releaseOfTree({ td, llvmSrc, includeDirs = [] }: TargetSource): Release {
   const folders = [...(td ? [dirname(td)] : []), ...(llvmSrc ? [join(llvmSrc, "include")] : [])];
@@ -57,7 +40,7 @@ export function releaseFinder(warn: (warning: Diagnostic) => void): ReleaseFinde
 
   return async (llc, args, input) => {
     const { program } = llc.options;
-    const source = sourceOf(llc, args, input);
+    const { source } = targetOf(args, input, llc.options);
     if (source.llvmVersion !== undefined) return source.llvmVersion;
     if (program === "builtin") return releaseOfTree(source);
     if (!byProgram.has(program)) byProgram.set(program, ask(llc));

@@ -12,7 +12,7 @@ test("the runner suggests an update only where that cures the failure", async (t
   };
   const others = {
     "by-hand.mir": WRONG.replace(`${NOTE}\n`, ""),
-    "other-script.mir": WRONG.replace("update_mir_test", "update_llc_test"),
+    "other-script.mir": WRONG.replace("update_mir_test", "update_mc_test"),
     "llc-fails.mir": FRESH.replace("$x0 = COPY %0", "NOPE"),
     "own-check.mir": `${FRESH}# CHECK: absent\n`,
     "edited.mir": WRONG.replace("    %0:_", "    ; CHECK-NOT: G_MUL\n$&"),

@@ -1,18 +1,16 @@
 // Whether an update can cure a test's failure, as far as the test's text and its output tell.
 
-import { unquoteName } from "../passes/llc/printed-functions.ts";
 import { skippedRuleIn } from "../passes/llc/skipped-rule.ts";
-import { BUILT_IN_RELEASE } from "../passes/target/releases.ts";
 import type { Outcome } from "../runner/model.ts";
 import { readScript } from "../runner/script/parse.ts";
 import { InputError } from "../support/diagnostics.ts";
 import type { SourceFile } from "../support/source.ts";
-import { handWritten, isBodyLine } from "./checks/hand-written.ts";
-import { headerFor } from "./checks/header.ts";
-import { checksAmong } from "./checks/old-checks.ts";
-import { outline } from "./checks/outline.ts";
-import { readRunLines } from "./checks/run-lines.ts";
-import { isGeneratedFile } from "./generated.ts";
+import type { Format } from "./checks/format.ts";
+import { type LlcRun, readRunLines } from "./checks/run-lines.ts";
+import { generatedFormat } from "./formats.ts";
+import { isGenerated, textOfTest } from "./generated.ts";
+import { MIR } from "./mir/format.ts";
+import { isBodyLine } from "./mir/hand-written.ts";
 import { isTestgenFile } from "./testgen/record.ts";
 
 /** llc printed nothing, crashed, or gave up on a function. */
@@ -20,19 +18,13 @@ const LLC_FAILED =
   /FileCheck error: .* is empty|^(?:# \| )?(?:LLVM ERROR: |Stack dump:|warning: Instruction selection used fallback)|failedISel: +true/m;
 
 /** The lines that an update would write afresh. */
-function replaceableLines(file: SourceFile, prefixes: ReadonlySet<string>): Set<number> {
+function replaceableLines(file: SourceFile, format: Format, runs: readonly LlcRun[]): Set<number> {
+  const unknown = runs.map(({ prefixes }) => ({ prefixes, functions: new Map() }));
   // What tells generated checks from hand-written ones is the same in every release.
-  const header = isTestgenFile(file.text) ? { printFixedStack: false } : headerFor(file, {}, BUILT_IN_RELEASE);
-  const checks = outline(file).flatMap((section) => {
-    if (section.kind !== "function") return [];
-    const all = checksAmong(section.lines, prefixes);
-    if (handWritten(section.lines, all, header).length > 0) return [];
+  const checks = format.sortChecks(file, unknown, {}).flatMap(({ replaceable, isOwnLabel }) =>
     // A correct label fails only if llc does not print the function, which no update fixes.
-    return all.filter(
-      ({ directive, pattern }) =>
-        directive !== "LABEL" || unquoteName(pattern.replace(/^name: +/, "")) !== section.name,
-    );
-  });
+    replaceable.filter(({ directive, pattern }) => directive !== "LABEL" || !isOwnLabel?.(pattern)),
+  );
   return new Set(checks.map(({ line }) => file.lineNumberAt(line.range.start)));
 }
 
@@ -61,20 +53,21 @@ function failsOnGeneratedChecks({ test, result: { output } }: Outcome): boolean 
       );
     return failed.every((line) => isTestgendCheck(lines[line - 1] ?? ""));
   }
-  const { runs } = readRunLines(script, test, test.config);
+  const format = generatedFormat(file.text) ?? MIR;
+  const { runs } = readRunLines(script, test, test.config, format.runLineForm(file, {}));
   if (!runs.some(({ range }) => file.lineNumberAt(range.start) === Number(ran?.[1]))) return false;
   if (failed.length === 0)
     return (
       said.includes("no check strings found") &&
       runs.some(({ prefixes }) => !prefixes.some((prefix) => file.text.includes(`${prefix}-LABEL:`)))
     );
-  const replaceable = replaceableLines(file, new Set(runs.flatMap(({ prefixes }) => prefixes)));
+  const replaceable = replaceableLines(file, format, runs);
   return failed.every((line) => replaceable.has(line));
 }
 
 export function isStale(outcome: Outcome): boolean {
   const { test, result } = outcome;
-  if (result.verdict.name !== "FAIL" || !isGeneratedFile(test.sourcePath)) return false;
+  if (result.verdict.name !== "FAIL" || !isGenerated(textOfTest(test.sourcePath))) return false;
   if (result.warnings?.some(({ message }) => skippedRuleIn(message))) return false;
   try {
     return failsOnGeneratedChecks(outcome);

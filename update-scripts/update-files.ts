@@ -12,11 +12,13 @@ import { limiter } from "../support/concurrency.ts";
 import { type Diagnostic, InputError, render } from "../support/diagnostics.ts";
 import { memoized } from "../support/memoized.ts";
 import type { ToolContext } from "../support/tool.ts";
-import { apply, type FileResult } from "./apply.ts";
+import { apply, type FileResult, strictError } from "./apply.ts";
 import type { Candidate } from "./candidates.ts";
-import { proposeChecks } from "./checks/propose.ts";
-import { isGenerated } from "./generated.ts";
+import { authorOf } from "./checks/header.ts";
+import { isForeign, isGenerated } from "./generated.ts";
+import type { UpdateOptions } from "./options.ts";
 import { emptyNotes, llcBanner, type Notes, notePrinter, type Proposal, type TestUpdate } from "./proposal.ts";
+import { proposeChecks } from "./propose.ts";
 import { releaseFinder } from "./release.ts";
 import type { Review } from "./review.ts";
 import { StoredFile } from "./stored-file.ts";
@@ -33,12 +35,30 @@ export interface UpdateResult {
   readonly verdicts: Record<Verdict["kind"] | "proved", number>;
 }
 
-type Propose = (candidate: Candidate, notes: Notes) => Promise<Proposal[] | "unsupported">;
+/** A test for which llc is not run. */
+interface PassedOver {
+  readonly status: "unsupported" | "foreign";
+  /** For stderr. */
+  readonly said?: string;
+}
+
+type Propose = (candidate: Candidate, notes: Notes) => Promise<Proposal[] | PassedOver>;
+
+const workersOf = ({ workers }: UpdateOptions): number => workers ?? availableParallelism();
 
 /** With `--llc-binary` no config is read, so no test is known to be unsupported. */
 function isUnsupported({ config, file, options }: TestUpdate): boolean {
   if (options["llc-binary"] !== undefined) return false;
   return config.unsupported || unsupportedResult(parseScript(file.source), config) !== undefined;
+}
+
+function leftToItsScript({ file: { source }, isNamed, options, notes }: TestUpdate): PassedOver {
+  if (isNamed) {
+    const message = "not updated: another script generated it (--force-update overrides this)";
+    notes.warnings.push({ severity: "warning", message, range: source.range(0) });
+    if (options.strict) throw strictError();
+  }
+  return { status: "foreign", said: `left alone: ${source.name}, which ${authorOf(source.text)} generated\n` };
 }
 
 function proposer(
@@ -53,6 +73,11 @@ function proposer(
   const releaseOf = releaseFinder((warning) => cx.warn(warning));
   const announce = memoized((program: string) => stderr.write(llcBanner(program)));
   const trace = (line: string): void => (options.verbose ? stderr.write(`${line}\n`) : undefined);
+  const inTurn = limiter(workersOf(options));
+  const importHooks = memoized(async (path: string) =>
+    (await import("../passes/load/hooks-module.ts")).importHooks(path),
+  );
+  const shared = { options, targets, releaseOf, solver, runTools, signal, inTurn, importHooks, trace };
   const pairsSeen = new Set<string>();
   return async (candidate, notes) => {
     const { name, test, config, isNamed } = candidate;
@@ -63,11 +88,12 @@ function proposer(
       return new Llc(processes, { program, cwd: dirname(test.sourcePath), env, timeout, inputName, warn });
     }
     const file = new StoredFile(name, cwd);
-    const update = { ...candidate, file, options, targets, notes, llc, releaseOf, solver, runTools, signal, trace };
+    const update = { ...candidate, ...shared, file, notes, llc };
+    if (isForeign(file.source.text) && !(isNamed && options["force-update"])) return leftToItsScript(update);
     if (!isNamed && !isGenerated(file.source.text)) return [];
     if (!isNamed && isUnsupported(update)) {
       trace(`${name} is unsupported here, and stays as it is`);
-      return "unsupported";
+      return { status: "unsupported" };
     }
     return isTestgenFile(file.source.text) ? proposePair(update, cwd, pairsSeen) : [await proposeChecks(update)];
   };
@@ -82,7 +108,7 @@ export async function updateFiles(
   const choice = chooseSolver(request.options, cx);
   const [processes, solver] = [new LlcProcesses(cx, interrupt), choice && new Solver(choice, cx)];
   const propose = proposer(request, processes, solver, cx, interrupt);
-  const inTurn = limiter(request.options.workers ?? availableParallelism());
+  const inTurn = limiter(workersOf(request.options));
   let isOver = false;
   const pending = candidates.map((candidate) => {
     const notes = emptyNotes();
@@ -107,7 +133,7 @@ export async function updateFiles(
     result.verdicts.proved += notes.verdicts.filter(({ detail }) => detail === PROVED).length;
     try {
       const proposals = await proposing;
-      if (proposals === "unsupported") return [{ path, status: "unsupported" }];
+      if ("status" in proposals) return (cx.stderr.write(proposals.said ?? ""), [{ path, status: proposals.status }]);
       for (const { functionName } of proposals.flatMap(({ edits }) => edits)) result.functionsSeen.add(functionName);
       return proposals.length > 0 ? await apply(proposals, notes, request, cx) : [];
     } catch (error) {

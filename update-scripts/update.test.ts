@@ -15,7 +15,7 @@ test("a new test gets a header and checks, and a second update changes nothing",
 test("in a folder only generated files change", async (t) => {
   const others = {
     "hand.mir": STALE.replace(`${NOTE}\n`, ""),
-    "other.mir": STALE.replace("update_mir_test", "update_llc_test"),
+    "other.mir": STALE.replace("update_mir_test", "update_mc_test"),
     "needs.mir": `${STALE}# REQUIRES: a-missing-feature\n`,
     "Inputs/a.mir": STALE,
   };

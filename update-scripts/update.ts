@@ -10,6 +10,7 @@ import { toolChoice } from "../support/process/executables.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../support/tool.ts";
 import type { FileResult } from "./apply.ts";
 import { findCandidates } from "./candidates.ts";
+import { changeSummary } from "./change-summary.ts";
 import { filtersOn } from "./checks/filters.ts";
 import { OPTIONS, type UpdateOptions } from "./options.ts";
 import { Review } from "./review.ts";
@@ -17,7 +18,7 @@ import { type UpdateResult, updateFiles } from "./update-files.ts";
 
 const USAGE = `Usage: mirlit update [options] PATH...
 
-Rewrites the check lines of MIR tests from what llc prints. In a folder, it takes only generated tests.`;
+Rewrites the check lines of MIR and assembly tests from what llc prints. In a folder, it takes only generated tests.`;
 
 function summary({ files, verdicts }: UpdateResult, { check, diff, verify }: UpdateOptions): string {
   const labels = {
@@ -25,6 +26,7 @@ function summary({ files, verdicts }: UpdateResult, { check, diff, verify }: Upd
     unchanged: "up to date",
     skipped: "skipped",
     unsupported: "unsupported",
+    foreign: "left alone",
     failed: "failed",
   };
   const parts = Object.entries(labels).flatMap(([wanted, label]) => {
@@ -82,7 +84,7 @@ export function update(cx: ToolContext, targets: readonly TargetPlugin[]): Promi
     if (missing !== undefined && !has(result, "failed") && !review?.hasQuit) {
       throw new InputError(`no test has a function '${missing}'`);
     }
-    cx.stderr.write(`${summary(result, options)}\n`);
+    cx.stderr.write(`${changeSummary(result.files)}${summary(result, options)}\n`);
     return exitStatus(result, options);
   });
 }

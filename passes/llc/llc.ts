@@ -58,7 +58,7 @@ export class Llc {
   }
 
   /** A failure is a result, not an exception. */
-  async run(args: readonly string[], stdin: string, seconds = this.options.timeout): Promise<LlcResult> {
+  async run(args: readonly string[], stdin: string | Uint8Array, seconds = this.options.timeout): Promise<LlcResult> {
     const { program, cwd, env, encoding, warn } = this.options;
     const result = await this.#processes.run(
       program,

@@ -11,6 +11,7 @@ import type { TargetBanks } from "../regbankselect/hooks.ts";
 import type { TargetConditions } from "../rules/cxx/hooks.ts";
 import type { TargetSemantics } from "../semantics/hooks.ts";
 import type { TargetRunning } from "../semantics/run/hooks.ts";
+import type { TargetAssembly } from "../target/assembly.ts";
 import type { TargetSubtargets } from "../target/subtarget.ts";
 import type { Triple } from "../target/triple.ts";
 
@@ -25,6 +26,7 @@ export interface TargetParts {
   readonly examples: TargetExamples;
   readonly semantics: TargetSemantics;
   readonly running: TargetRunning;
+  readonly assembly: TargetAssembly;
 }
 
 export interface TargetPlugin {

@@ -140,6 +140,8 @@ const TRAITS = {
   scriptDropsComments: { until: 20 },
   /** The script applies `--filter` and its kin to MIR, and does not just record them. */
   scriptFilters: { since: 23 },
+  /** utils/update_llc_test_checks.py writes MIR checks for a RUN line with `-stop-after` or `-stop-before`. */
+  assemblyScriptChecksMir: { since: 22 },
 } satisfies Record<string, Span>;
 
 export type ReleaseTrait = keyof typeof TRAITS;

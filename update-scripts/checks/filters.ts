@@ -2,7 +2,6 @@
 import { pythonRegex } from "../../runner/script/python-regex.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import type { SourceRange } from "../../support/source.ts";
-import { VARIABLE } from "./variables.ts";
 
 export const FILTER_OPTION = /^--?(filter(?:-out(?:-after)?)?)(?:=|$)/;
 
@@ -32,27 +31,15 @@ function regexOf({ option, pattern, range }: Filter): RegExp {
 }
 
 /** The indexes of the lines that get a check. */
-export function keptLines(patterns: readonly string[], filters: readonly Filter[]): number[] {
+export function keptLines(lines: readonly string[], filters: readonly Filter[]): number[] {
   const tests = filters.map((filter) => ({ option: filter.option, regex: regexOf(filter) }));
   const keepsByDefault = !filters.some(({ option }) => option === "filter");
   const kept: number[] = [];
-  for (const [index, line] of patterns.entries()) {
+  for (const [index, line] of lines.entries()) {
     const matching = tests.filter(({ regex }) => regex.test(line)).map(({ option }) => option);
     const verdict = matching.find((option) => option !== "filter-out-after");
-    // A blank line can be checked only as the next after another.
-    const isCheckable = index === 0 || line.trim() !== "" || kept.at(-1) === index - 1;
-    if (isCheckable && (verdict ? verdict === "filter" : keepsByDefault)) kept.push(index);
+    if (verdict ? verdict === "filter" : keepsByDefault) kept.push(index);
     if (matching.includes("filter-out-after")) break;
   }
   return kept;
-}
-
-/** Where a filter took out a variable's definition, its first use defines it. */
-export function withDefinitions(patterns: readonly string[]): string[] {
-  const defined = new Set<string>();
-  return patterns.map((line) =>
-    line.replace(VARIABLE, (variable, name: string) =>
-      defined.has(name) ? variable : (defined.add(name), `[[${name}:%[0-9]+]]`),
-    ),
-  );
 }

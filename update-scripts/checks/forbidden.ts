@@ -5,9 +5,10 @@ import { InputError } from "../../support/diagnostics.ts";
 import type { SourceRange } from "../../support/source.ts";
 import { isChange, type Proposal } from "../proposal.ts";
 import { checksAmong } from "./old-checks.ts";
-import { linesOf } from "./outline.ts";
+import { VARIABLE } from "./patterns.ts";
+import type { Edit } from "./rewrite.ts";
 import type { FileCheckCall } from "./run-lines.ts";
-import { VARIABLE } from "./variables.ts";
+import { linesOf, type TestLine } from "./sections.ts";
 
 /** The values of a FileCheck option, whose pattern ends in its separator if it has one. */
 export function valuesOf(option: RegExp, { fileCheckArgs: args }: FileCheckCall): string[] {
@@ -31,20 +32,50 @@ async function occursIn(lines: readonly string[], pattern: string, call: FileChe
   return (await capture((cx) => fileCheck({ ...cx, checks }), { args, stdin: lines.join("\n") })).status === 0;
 }
 
-/** Throws if new checks expect what `--implicit-check-not` forbids, or the `-NOT` of a RUN line that we cannot run. */
+interface Negative {
+  readonly pattern: string;
+  readonly range: SourceRange;
+}
+
+function negativesAmong(lines: readonly TestLine[], prefixes: ReadonlySet<string>): Negative[] {
+  return checksAmong(lines, prefixes).flatMap(({ directive, pattern, line }) =>
+    directive === "NOT" ? { pattern, range: line.range } : [],
+  );
+}
+
+/** For each changed function, the lines from its start to that of the next function. */
+function stretchesOf(edits: readonly Edit[], lines: readonly TestLine[]): Map<Edit, TestLine[]> {
+  const stretches = new Map<Edit, TestLine[]>();
+  let current: TestLine[] = [];
+  let [offset, at] = [0, 0];
+  for (const edit of edits) {
+    if (edit.functionName !== undefined) current = [];
+    if (edit.functionName !== undefined && isChange(edit)) stretches.set(edit, current);
+    offset += edit.before.length;
+    while (at < lines.length && lines[at].range.start < offset) current.push(lines[at++]);
+  }
+  return stretches;
+}
+
+/**
+ * Throws if new checks expect what is forbidden: by `--implicit-check-not`, by a `-NOT` that follows them, or by the
+ * `-NOT` of a RUN line that we cannot run.
+ */
 export async function refuseForbiddenLines(
   { file, edits }: Proposal,
   calls: readonly FileCheckCall[],
   regenerated: ReadonlySet<string>,
 ): Promise<void> {
+  const lines = linesOf(file.source).filter(({ text }) => text.includes("-NOT"));
+  const stretches = stretchesOf(edits, lines);
   for (const call of calls) {
-    const negatives: { pattern: string; range: SourceRange }[] = [
+    const everywhere: Negative[] = [
       ...valuesOf(/^--?implicit-check-not(?:=|$)/, call).map((pattern) => ({ pattern, range: call.range })),
-      ...checksAmong(linesOf(file.source), companionPrefixes([call], regenerated))
-        .filter(({ directive }) => directive === "NOT")
-        .map(({ pattern, line }) => ({ pattern, range: line.range })),
+      ...negativesAmong(lines, companionPrefixes([call], regenerated)),
     ];
-    for (const edit of negatives.length > 0 ? edits.filter(isChange) : []) {
+    for (const [edit, stretch] of stretches) {
+      const negatives = [...everywhere, ...negativesAmong(stretch, new Set(call.prefixes))];
+      if (negatives.length === 0) continue;
       const [before, after] = [expectedLines(edit.before, call), expectedLines(edit.after, call)];
       const added = [...after].filter((line) => !before.has(line));
       const removed = [...before].filter((line) => !after.has(line));

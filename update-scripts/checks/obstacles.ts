@@ -1,15 +1,15 @@
 // Why a function of a generated test must keep the checks that it has.
 import type { Diagnostic } from "../../support/diagnostics.ts";
 import type { Permissions } from "../proposal.ts";
-import type { Expectation, RunOutput } from "./blocks.ts";
-import { failedBefore } from "./failed-isel.ts";
 import { companionPrefixes } from "./forbidden.ts";
-import { type Evidence, handWritten } from "./hand-written.ts";
+import { prefixesOfAll } from "./format.ts";
 import { checksAmong, isReplaceable, type OldCheck } from "./old-checks.ts";
-import type { FunctionSection } from "./outline.ts";
+import { type RunOutput, runsWith } from "./prefixes.ts";
+import type { FunctionPlan } from "./rewrite.ts";
 import type { FileCheckCall } from "./run-lines.ts";
+import type { FunctionSection } from "./sections.ts";
 
-export interface Guard extends Permissions, Omit<Evidence, "printed"> {
+export interface Guard extends Permissions {
   readonly runs: readonly RunOutput[];
   readonly otherCalls: readonly FileCheckCall[];
   readonly wasGenerated: boolean;
@@ -18,22 +18,19 @@ export interface Guard extends Permissions, Omit<Evidence, "printed"> {
 export interface FunctionChange {
   readonly section: FunctionSection;
   readonly old: readonly OldCheck[];
-  /** By prefix, what llc printed, and the check lines for it. */
-  readonly blocks: ReadonlyMap<string, Expectation>;
-  readonly checks: ReadonlyMap<string, readonly string[]>;
+  readonly plan: FunctionPlan;
 }
 
 /** The hand-written checks that the change would delete, or would move to the other side of generated ones. */
-export function checksAtRisk({ section, old, blocks }: FunctionChange, guard: Guard): OldCheck[] {
+export function checksAtRisk({ section, old, plan }: FunctionChange, guard: Guard): OldCheck[] {
   const { lines, checksAt } = section;
   const places = old.filter(isReplaceable).map(({ line }) => line.range.start);
   const newPlace = (lines.at(checksAt)?.range.start ?? Infinity) - 1;
   const [first, last] = [Math.min(places.at(0) ?? newPlace, newPlace), Math.max(places.at(-1) ?? newPlace, newPlace)];
-  const printed = [...blocks.values()].flatMap(({ body }) => body);
   const moves = ({ line }: OldCheck): boolean => line.range.start > first && line.range.start < last;
-  const companions = companionPrefixes(guard.otherCalls, new Set(guard.runs.flatMap(({ prefixes }) => prefixes)));
+  const companions = companionPrefixes(guard.otherCalls, prefixesOfAll(guard.runs));
   return [
-    ...handWritten(lines, old, { ...guard, printed }).filter((check) => isReplaceable(check) || moves(check)),
+    ...plan.handWritten(old).filter((check) => isReplaceable(check) || moves(check)),
     ...checksAmong(lines, companions).filter(moves),
   ];
 }
@@ -50,24 +47,23 @@ function losses(change: FunctionChange, guard: Guard): Diagnostic[] {
     (check) =>
       isReplaceable(check) &&
       guard.otherCalls.some(({ prefixes }) => prefixes.includes(check.prefix)) &&
-      !change.blocks.has(check.prefix),
+      !change.plan.blocks.has(check.prefix),
   );
   if (!abandoned) return own;
   const message = `a RUN line that is not of the form 'llc … | FileCheck …' would lose its ${abandoned.prefix} lines, ${stays}`;
   return [...own, { severity: "warning", message, range: nameLine.range }];
 }
 
-function regression({ section: { name }, old, checks, blocks }: FunctionChange, { runs }: Guard): string | undefined {
-  for (const [prefix, { failedISel, body, patterns }] of blocks) {
-    const related = new Set(runs.flatMap(({ prefixes }) => (prefixes.includes(prefix) ? prefixes : [])));
+export function noInstruction(name: string, isFiltered: boolean): string {
+  return isFiltered ? `no instruction of '${name}' passes the filters` : `llc now prints no instruction for '${name}'`;
+}
+
+function regression({ old, plan }: FunctionChange, { runs }: Guard): string | undefined {
+  for (const [prefix, block] of plan.blocks) {
+    const related = prefixesOfAll(runsWith(prefix, runs));
     const before = old.flatMap((check) => (related.has(check.prefix) && isReplaceable(check) ? check.pattern : []));
-    if (before.length === 0) continue;
-    if (failedISel && !failedBefore(before, patterns)) return `llc now gives up on '${name}' (failedISel)`;
-    if (checks.get(prefix)?.length !== 0) continue;
-    const isFiltered = patterns.length < body.length;
-    return isFiltered
-      ? `no instruction of '${name}' passes the filters`
-      : `llc now prints no instruction for '${name}'`;
+    const reason = before.length > 0 ? block.regression(before) : undefined;
+    if (reason !== undefined) return reason;
   }
   return undefined;
 }

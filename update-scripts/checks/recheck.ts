@@ -13,6 +13,7 @@ import type { FileCheckCall } from "./run-lines.ts";
 export interface FinishedRun extends FileCheckCall {
   /** What llc sends down the pipe. */
   readonly input: string;
+  readonly stdout: string;
   readonly cwd: string;
   readonly env: Environment;
 }

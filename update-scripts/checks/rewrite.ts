@@ -1,21 +1,13 @@
-// From a test and what its RUN lines printed to the test's new text. It reads and writes no file.
-import { BUILT_IN_RELEASE, type Release, releaseHas } from "../../passes/target/releases.ts";
+// Puts new checks in the place of old ones, whatever their format. It reads and writes no file.
 import type { Diagnostic } from "../../support/diagnostics.ts";
 import type { SourceFile } from "../../support/source.ts";
-import { unreachable } from "../../support/unreachable.ts";
-import type { UpdateOptions } from "../options.ts";
-import { checkBlock, choosePrefixes, type Expectation, type RunOutput } from "./blocks.ts";
-import type { Filter } from "./filters.ts";
-import { headerFor, saysItIsGenerated } from "./header.ts";
-import { indentedToFit } from "./indentation.ts";
+import { type CodeChange, type CodeSyntax, compareCode } from "./code-change.ts";
+import { prefixesOfAll, type RewriteOptions } from "./format.ts";
+import { type Header, saysItIsGenerated } from "./header.ts";
 import { checksAtRisk, type Guard, obstacles } from "./obstacles.ts";
-import { checksAmong, END_OF_FUNCTION, isComment, isReplaceable, isSeparator, type OldCheck } from "./old-checks.ts";
-import { type FunctionSection, functionNameOn, outline, type Section, type TestLine } from "./outline.ts";
-
-export interface RewriteOptions extends UpdateOptions, Partial<Pick<Guard, "otherCalls" | "givenVariables">> {
-  /** Whose script to follow. */
-  readonly release?: Release;
-}
+import { checksAmong, isReplaceable, isSeparator, type OldCheck } from "./old-checks.ts";
+import type { PrefixChoice, RunOutput } from "./prefixes.ts";
+import { type FunctionSection, type TestLine, textOf } from "./sections.ts";
 
 /** A part of the file. All `before` texts make up the old file, and all `after` texts the new one. */
 export interface Edit {
@@ -30,201 +22,166 @@ export interface Edit {
   readonly undecided?: number;
   /** The user has not asked for this function. */
   readonly isSkipped?: boolean;
+  readonly codeChange?: CodeChange;
+  /** For text that depends on the edits above it, of which the user may take only some. */
+  readonly afterOnly?: (above: readonly Edit[]) => string;
 }
 
-/** `lost` has a warning for each hand-written line that it drops. */
-type Rewrite = Omit<Edit, "before"> & { readonly lost?: readonly Diagnostic[] };
+export interface Rewrite extends Omit<Edit, "before"> {
+  readonly lines: readonly TestLine[];
+  /** A warning for each hand-written line that it drops. */
+  readonly lost?: readonly Diagnostic[];
+}
 
-interface Context extends Guard, UpdateOptions {
+export interface Context<Fn = unknown> extends Guard, Omit<RewriteOptions, "otherCalls"> {
+  readonly runs: readonly RunOutput<Fn>[];
   readonly prefixes: ReadonlySet<string>;
-  readonly release: Release;
-  readonly filters: readonly Filter[];
-  readonly header: string;
+  readonly header: Header;
   readonly lineEnding: string;
-  readonly pinEnd: boolean;
 }
 
-export function rewriteChecks(test: SourceFile, runs: readonly RunOutput[], options: RewriteOptions): Edit[] {
-  const { release = BUILT_IN_RELEASE } = options;
-  const { line: header, ...style } = headerFor(test, options, release);
-  const cx: Context = {
+export function contextFor<Fn>(
+  test: SourceFile,
+  runs: readonly RunOutput<Fn>[],
+  header: Header,
+  options: RewriteOptions,
+): Context<Fn> {
+  return {
     ...options,
-    ...style,
-    release,
     runs,
-    prefixes: new Set(runs.flatMap((run) => run.prefixes)),
+    prefixes: prefixesOfAll(runs),
     otherCalls: options.otherCalls ?? [],
     header,
     lineEnding: /\r?\n/.exec(test.text)?.[0] ?? "\n",
     wasGenerated: saysItIsGenerated(test.text),
-    pinEnd: options["pin-end"] ?? test.text.includes(`-NEXT: ${END_OF_FUNCTION}`),
   };
-  const sections = outline(test);
-  const rewrites = sections.map((section) => rewriteSection(section, cx));
+}
+
+/** The first rewrite gets the header. */
+export function editsOf(rewrites: readonly Rewrite[], cx: Context): Edit[] {
   // With no generated check, a header would only put the hand-written ones at risk.
   const generatesNothing = !rewrites.some(({ isRegenerated }) => isRegenerated);
-  return rewrites.map(({ lost = [], ...edit }, index) => {
-    const before = sections[index].lines.map((line) => line.raw).join("");
+  return rewrites.map(({ lines, lost = [], ...edit }, index) => {
+    const before = textOf(lines);
     if (generatesNothing) return { ...edit, before, after: before };
-    const after = index === 0 ? header + cx.lineEnding + edit.after : edit.after;
+    const after = index === 0 ? cx.header.line + cx.lineEnding + edit.after : edit.after;
     return { ...edit, before, after, warnings: [...edit.warnings, ...lost] };
   });
 }
 
-function rewriteSection(section: Section, cx: Context): Rewrite {
-  const { lines } = section;
-  switch (section.kind) {
-    case "function":
-      return { functionName: section.name, ...rewriteFunction(section, cx) };
-    case "between": {
-      const warnings = unreachedWarnings(lines, cx);
-      return { after: print(lines, cx), warnings, undecided: warnings.length };
-    }
-    case "module": {
-      if (cx.wasGenerated && !cx["drop-hand-written"]) return { after: print(lines, cx), warnings: [] };
-      const checks = checksAmong(lines, cx.prefixes).filter((check) => isRemoved(check, cx));
-      const after = print(lines.filter(keepsLine(lines, checks, cx)), cx);
-      return { after, warnings: [], lost: lossWarnings(checks, lines, cx) };
-    }
-    default:
-      return unreachable(section);
-  }
-}
-
-function print(lines: readonly TestLine[], cx: Context): string {
+export function print(lines: readonly TestLine[], cx: Context): string {
   return lines
-    .filter((line) => line.text !== cx.header)
+    .filter(({ text }) => !cx.header.replaces(text))
     .map(({ text, raw }) => text + (/\r?\n/.exec(raw)?.[0] ?? cx.lineEnding))
     .join("");
 }
 
-function isRemoved(check: OldCheck, cx: Context): boolean {
-  return cx["drop-hand-written"] ? check.isWholeLine : isReplaceable(check);
+export function isRemoved(check: OldCheck, cx: Context): boolean {
+  return cx["drop-hand-written"] ? check.isWholeLine && !check.line.isDisabled : isReplaceable(check);
 }
 
-/** Older scripts delete comments, which takes a flag here. Even then, what lit or FileCheck reads stays. */
-function droppedComments(lines: readonly TestLine[], cx: Context): TestLine[] {
-  if (!cx["drop-hand-written"] || !releaseHas(cx.release, "scriptDropsComments")) return [];
-  const prefixes = new Set([...cx.prefixes, ...cx.otherCalls.flatMap((call) => call.prefixes)]);
-  return lines.filter((line) => isComment(line, prefixes));
-}
-
-/** A filter for the lines that stay. In a generated file, a bare `;` between two paragraphs of a comment stays. */
-function keepsLine(lines: readonly TestLine[], removed: readonly OldCheck[], cx: Context): (line: TestLine) => boolean {
-  const gone = new Set([...removed.map((check) => check.line), ...droppedComments(lines, cx)]);
+/** The bare `;` lines that go along with `gone`. In a generated file, one between two paragraphs of a comment stays. */
+export function separatorsAmong(lines: readonly TestLine[], gone: ReadonlySet<TestLine>, cx: Context): TestLine[] {
   const isProse = (line?: TestLine): boolean =>
     line !== undefined && !gone.has(line) && /^\s*;\s*(?![\w-]+-LABEL:)\S/.test(line.text);
-  for (const [index, line] of lines.entries()) {
-    if (isSeparator(line) && !(cx.wasGenerated && isProse(lines[index - 1]) && isProse(lines[index + 1])))
-      gone.add(line);
-  }
-  return (line) => !gone.has(line);
-}
-
-function newChecks(
-  section: FunctionSection,
-  blocks: ReadonlyMap<string, Expectation>,
-  old: readonly OldCheck[],
-  cx: Context,
-): Map<string, string[]> {
-  return new Map(
-    Array.from(blocks, ([prefix, expected]) => {
-      const namesFrom = old.flatMap((check) =>
-        check.prefix === prefix && !cx["reset-variable-names"] ? check.pattern : [],
-      );
-      const { printFixedStack, pinEnd } = cx;
-      return [
-        prefix,
-        checkBlock(prefix, expected, { omitBlockLabel: section.isSingleBlock, printFixedStack, pinEnd, namesFrom }),
-      ];
-    }),
+  return lines.filter(
+    (line, index) => isSeparator(line) && !(cx.wasGenerated && isProse(lines[index - 1]) && isProse(lines[index + 1])),
   );
 }
 
-function withSeparators(blocks: Iterable<readonly string[]>): string[] {
-  const lines: string[] = [];
-  for (const block of blocks) {
-    const last = lines.at(-1);
-    if (last !== undefined) lines.push(last.slice(0, last.indexOf(";") + 1));
-    for (const line of block) lines.push(line);
-  }
-  return lines;
+export function lossWarning(what: string, { text, range }: TestLine): Diagnostic {
+  return { severity: "warning", message: `the update drops a ${what}: ${text.trim()}`, range };
 }
 
-function rewriteFunction(section: FunctionSection, cx: Context): Rewrite {
+export const lostCheck = ({ line }: OldCheck): Diagnostic => lossWarning("hand-written check", line);
+
+/** The new checks of one prefix. */
+export interface Block {
+  readonly lines: readonly string[];
+  /** No bare `;` stands between it and the block before it. */
+  readonly hasNoSeparator?: boolean;
+  /** How llc has got worse since it printed what the old patterns expect, if it has. */
+  readonly regression: (oldPatterns: readonly string[]) => string | undefined;
+}
+
+/** What a format has to say about one function. */
+export interface FunctionPlan extends PrefixChoice<Block> {
+  readonly syntax: CodeSyntax;
+  /** Warnings about functions that start among its lines, where none is looked for. */
+  readonly unreached: readonly Diagnostic[];
+  readonly handWritten: (checks: readonly OldCheck[]) => OldCheck[];
+  /** The lines that go along with the old checks. */
+  readonly alsoRemoved: (checks: ReadonlySet<TestLine>) => readonly TestLine[];
+  /** Warnings about the comments among those. */
+  readonly lostComments?: readonly Diagnostic[];
+  /** Warnings about the new checks. */
+  readonly doubts: (changes: boolean) => string[];
+  readonly indented?: (checks: readonly string[], above: readonly TestLine[], below: readonly TestLine[]) => string[];
+}
+
+function withSeparators(blocks: Iterable<Block>): string[] {
+  const all: string[] = [];
+  for (const { lines, hasNoSeparator } of blocks) {
+    const last = all.at(-1);
+    if (last !== undefined && !hasNoSeparator) all.push(last.slice(0, last.indexOf(";") + 1));
+    for (const line of lines) all.push(line);
+  }
+  return all;
+}
+
+export function conflictWarning(name: string, prefixes: ReadonlySet<string>, { range }: TestLine): Diagnostic {
+  const message = `RUN lines that share ${[...prefixes].join(", ")} print different code for '${name}', so those checks stay as they are; give each RUN line a prefix of its own`;
+  return { severity: "warning", message, range };
+}
+
+export function rewriteFunction(section: FunctionSection, plan: FunctionPlan, cx: Context): Rewrite {
   const { name, lines, checksAt } = section;
-  const warnings = unreachedWarnings(lines.slice(1), cx);
-  const unreached = warnings.length;
+  const { blocks, conflicting, unreached } = plan;
+  const warnings = [...unreached];
   const warn = (message: string): void =>
     void warnings.push({ severity: "warning", message, range: section.nameLine.range });
-  const asItIs = (): Rewrite => ({ after: print(lines, cx), warnings, undecided: unreached + 1 });
+  const common = { functionName: name, lines, warnings };
+  const asItIs = (): Rewrite => ({ ...common, after: print(lines, cx), undecided: unreached.length + 1 });
 
-  const { blocks, conflicting } = choosePrefixes(name, cx.runs, cx.release, cx.filters);
-  if (conflicting.size > 0) {
-    const names = [...conflicting].join(", ");
-    warn(
-      `RUN lines that share ${names} print different code for '${name}', so those checks stay as they are; give each RUN line a prefix of its own`,
-    );
-  } else if (blocks.size === 0) {
-    warn(`llc printed no function '${name}', so its checks stay as they are`);
-  }
+  if (conflicting.size > 0) warnings.push(conflictWarning(name, conflicting, section.nameLine));
+  else if (blocks.size === 0) warn(`llc printed no function '${name}', so its checks stay as they are`);
   if (blocks.size === 0) return asItIs();
 
   // The checks of a RUN line that does not print this function are about something else, or about its absence.
-  const printing = cx.runs.flatMap(({ functions, prefixes }) => (functions.has(name) ? prefixes : []));
-  const prefixes = cx.wasGenerated && !cx["drop-hand-written"] ? new Set(printing) : cx.prefixes;
+  const prefixes = cx.wasGenerated && !cx["drop-hand-written"] ? plan.printing : cx.prefixes;
   const old = checksAmong(lines, prefixes).filter((check) => !conflicting.has(check.prefix));
   const replaced = old.filter((check) => isRemoved(check, cx));
-  const checks = newChecks(section, blocks, replaced, cx);
-  const written = withSeparators(checks.values());
+  const written = withSeparators(blocks.values());
 
-  const isKept = keepsLine(lines, replaced, cx);
+  const gone = new Set(replaced.map(({ line }) => line));
+  for (const line of plan.alsoRemoved(gone)) gone.add(line);
+  const isKept = (line: TestLine): boolean => !gone.has(line);
   const [above, below] = [lines.slice(0, checksAt).filter(isKept), lines.slice(checksAt).filter(isKept)];
-  const placed = indentedToFit(written, above, below).map((line) => line + cx.lineEnding);
+  const placed = (plan.indented?.(written, above, below) ?? written).map((line) => line + cx.lineEnding);
   const after = print(above, cx) + placed.join("") + print(below, cx);
   const changes = after !== print(lines, cx);
 
-  const change = { section, old, blocks, checks };
+  const change = { section, old, plan };
   const found = changes ? obstacles(change, cx) : [];
   warnings.push(...found);
   if (found.length > 0) return asItIs();
-  if ([...checks.values()].some((block) => block.length === 0)) warn(`'${name}' has no instructions to check`);
-  if (changes && [...blocks.values()].some(({ failedISel }) => failedISel)) {
-    warn(`llc gives up on '${name}' (failedISel), so its checks show code that is not finished`);
-  }
+  for (const doubt of plan.doubts(changes)) warn(doubt);
   const repeated = new Set(written.map((line) => line.trim()));
   const atRisk = !changes ? [] : cx.wasGenerated ? checksAtRisk(change, cx) : replaced;
   const lost = atRisk.filter((check) => isRemoved(check, cx) && !repeated.has(check.line.text.trim()));
   return {
+    ...common,
     after,
-    warnings,
-    lost: lossWarnings(lost, lines, cx),
+    lost: [...lost.map(lostCheck), ...(plan.lostComments ?? [])],
     isRegenerated: written.length > 0 || (cx.wasGenerated && changes),
-    undecided: unreached + Number(conflicting.size > 0),
+    undecided: unreached.length + Number(conflicting.size > 0),
+    codeChange: changes && cx.wasGenerated ? compareCode(replaced, plan, cx.runs) : undefined,
   };
 }
 
-function lossWarnings(checks: readonly OldCheck[], lines: readonly TestLine[], cx: Context): Diagnostic[] {
-  const warning = (what: string, { text, range }: TestLine): Diagnostic => ({
-    severity: "warning",
-    message: `the update drops a ${what}: ${text.trim()}`,
-    range,
-  });
-  return [
-    ...checks.map(({ line }) => warning("hand-written check", line)),
-    ...droppedComments(lines, cx).map((line) => warning(`comment, as LLVM ${cx.release}'s script does`, line)),
-  ];
+/** For a function that has code, and starts where no function is looked for. `need` says where one is. */
+export function unreachedWarning(name: string, need: string, { range }: TestLine): Diagnostic {
+  return { severity: "warning", message: `'${name}' is not updated, as in LLVM's script: ${need}`, range };
 }
 
-/** For functions that have code, and start where no function is looked for. */
-function unreachedWarnings(lines: readonly TestLine[], { runs }: Context): Diagnostic[] {
-  return lines.flatMap((line): Diagnostic[] => {
-    const name = functionNameOn(line);
-    if (name === undefined || !runs.some(({ functions }) => functions.get(name)?.body.length)) return [];
-    const need = line.text.startsWith("name:")
-      ? "it must follow a line that is just '---', and the function before it must have an instruction and end with '...'"
-      : "the function before it must end with a line that is just '}'";
-    const message = `'${name}' is not updated, as in LLVM's script: ${need}`;
-    return [{ severity: "warning", message, range: line.range }];
-  });
-}
+export const AFTER_A_BRACE = "the function before it must end with a line that is just '}'";

@@ -2,10 +2,11 @@
 
 import { type GeneratedTest, mirOf, testsIn } from "../../passes/llc/generated-tests.ts";
 import type { SourceFile } from "../../support/source.ts";
-import { handWritten, isBodyLine } from "../checks/hand-written.ts";
 import { checksAmong, isReplaceable } from "../checks/old-checks.ts";
-import { linesOf, outline, type TestLine } from "../checks/outline.ts";
-import { asLiteral } from "../checks/variables.ts";
+import { asLiteral } from "../checks/patterns.ts";
+import { linesOf, type TestLine } from "../checks/sections.ts";
+import { handWritten, isBodyLine } from "../mir/hand-written.ts";
+import { outline } from "../mir/outline.ts";
 
 const CHECK = new Set(["CHECK"]);
 const LEFT_OUT = /^#(?:| Left out, since llc does not select them:| {3}test_\w+: .*)$/;

@@ -9,8 +9,8 @@ import type { Release } from "../../passes/target/releases.ts";
 import { InputError } from "../../support/diagnostics.ts";
 import { inRunLine } from "../../support/quote.ts";
 import { SourceFile } from "../../support/source.ts";
-import { rewriteChecks } from "../checks/rewrite.ts";
-import { asLiteral } from "../checks/variables.ts";
+import { asLiteral } from "../checks/patterns.ts";
+import { rewriteChecks } from "../mir/rewrite.ts";
 import { sortArguments } from "./arguments.ts";
 import { type Pair, type PairArguments, recordLines } from "./record.ts";
 

@@ -9,6 +9,7 @@ import type { Mapping } from "../../regbankselect/hooks.ts";
 import type { CxxFunction } from "../../rules/cxx/hooks.ts";
 import type { RuntimeRoutine } from "../../semantics/hooks.ts";
 import type { Harness, MappedRegister, Processor, Relocation } from "../../semantics/run/hooks.ts";
+import type { AssemblyVariant, Scrub } from "../../target/assembly.ts";
 import type { SubtargetRequest } from "../../target/subtarget.ts";
 import type { TargetParts } from "../plugin.ts";
 import { operand } from "./operands.ts";
@@ -111,6 +112,9 @@ const relocation = record<Relocation>({
   isChecked: anything,
 });
 
+const regex = is("a regular expression, such as /^end/", (value) => value instanceof RegExp);
+const assemblyCut = { skip: regex, end: regex, trailer: regex, names: regex };
+
 export const PART_SHAPES: Readonly<Record<keyof TargetParts, Shape>> = {
   subtargets: allOptional<TargetParts["subtargets"]>({
     complete: returning(optional(allOptional<SubtargetRequest>({ cpu: text, tuneCpu: text, features: text }))),
@@ -203,5 +207,13 @@ export const PART_SHAPES: Readonly<Record<keyof TargetParts, Shape>> = {
     distrust: givesText,
     flushesSubnormals: action,
     relocations: named(relocation),
+  }),
+  assembly: allOptional<TargetParts["assembly"]>({
+    ...assemblyCut,
+    variants: list(allOptional<AssemblyVariant>({ ...assemblyCut, objectFormats: texts, triples: regex })),
+    scrubs: list(
+      record<Scrub>({ find: regex, put: text, with: optional(text), without: optional(text), onlyToAgree: anything }),
+    ),
+    registers: regex,
   }),
 };

@@ -1,16 +1,13 @@
-// Picks the prefixes that a function's checks go under, and writes the block of each.
+// Writes the block of checks for one function and prefix.
 import type { PrintedFunction } from "../../passes/llc/printed-functions.ts";
 import type { Release } from "../../passes/target/releases.ts";
-import { type Filter, keptLines, withDefinitions } from "./filters.ts";
-import { END_OF_FUNCTION } from "./old-checks.ts";
+import { type Filter, keptLines } from "../checks/filters.ts";
+import { asLiteral, VARIABLE } from "../checks/patterns.ts";
+import { choosePrefixes, type PrefixChoice, type RunOutput, runsWith } from "../checks/prefixes.ts";
 import { keepNames } from "./stable-names.ts";
-import { asLiteral, withVariables } from "./variables.ts";
+import { withVariables } from "./variables.ts";
 
-/** One RUN line's FileCheck prefixes, and what its llc printed. */
-export interface RunOutput {
-  readonly prefixes: readonly string[];
-  readonly functions: ReadonlyMap<string, PrintedFunction>;
-}
+export const END_OF_FUNCTION = String.raw`{{^\.\.\.$}}`;
 
 export interface Expectation extends PrintedFunction {
   readonly patterns: readonly string[];
@@ -18,9 +15,26 @@ export interface Expectation extends PrintedFunction {
   readonly positions: readonly number[];
 }
 
+/** Where a filter took out a variable's definition, its first use defines it. */
+function withDefinitions(patterns: readonly string[]): string[] {
+  const defined = new Set<string>();
+  return patterns.map((line) =>
+    line.replace(VARIABLE, (variable, name: string) =>
+      defined.has(name) ? variable : (defined.add(name), `[[${name}:%[0-9]+]]`),
+    ),
+  );
+}
+
+/** A blank line can be checked only as the next after another. */
+function checkable(positions: readonly number[], patterns: readonly string[]): number[] {
+  const kept: number[] = [];
+  for (const at of positions) if (at === 0 || patterns[at].trim() !== "" || kept.at(-1) === at - 1) kept.push(at);
+  return kept;
+}
+
 function expectationOf(printed: PrintedFunction, release: Release, filters: readonly Filter[]): Expectation {
   const all = withVariables(printed.body, release);
-  const positions = keptLines(all, filters);
+  const positions = checkable(keptLines(all, filters), all);
   return {
     ...printed,
     patterns: filters.length > 0 ? withDefinitions(positions.map((at) => all[at])) : all,
@@ -31,37 +45,26 @@ function expectationOf(printed: PrintedFunction, release: Release, filters: read
 const followsGap = ({ positions }: Expectation, index: number): boolean =>
   index > 0 && positions[index] !== positions[index - 1] + 1;
 
-export interface PrefixChoice {
-  readonly blocks: ReadonlyMap<string, Expectation>;
-  /** The prefixes of RUN lines that get no block, as each is shared with a RUN line that printed something else. */
-  readonly conflicting: ReadonlySet<string>;
-}
-
 /** Each RUN line takes the most widely shared of its prefixes under which all output agrees. */
-export function choosePrefixes(
+export function chooseExpectations(
   name: string,
-  runs: readonly RunOutput[],
+  runs: readonly RunOutput<PrintedFunction>[],
   release: Release,
   filters: readonly Filter[],
-): PrefixChoice {
+): PrefixChoice<Expectation> {
+  const sharers = (prefix: string): number => runsWith(prefix, runs).length;
   const results = runs.flatMap(({ prefixes, functions }) => {
     const printed = functions.get(name);
     if (!printed) return [];
     const expectation = expectationOf(printed, release, filters);
     const lines = expectation.patterns.map((line, index) => (followsGap(expectation, index) ? `\n${line}` : line));
-    return { prefixes, expectation, text: [...(printed.fixedStack ?? []), ...lines].join("\n") };
+    const text = [...(printed.fixedStack ?? []), ...lines].join("\n");
+    return { prefixes: prefixes.toSorted((a, b) => sharers(b) - sharers(a)), functions, expectation, text };
   });
-  const sharers = (prefix: string): number => runs.filter((run) => run.prefixes.includes(prefix)).length;
-  const blocks = new Map<string, Expectation>();
-  const conflicting = new Set<string>();
-  for (const { prefixes, expectation, text } of results) {
-    const prefix = prefixes
-      .toSorted((a, b) => sharers(b) - sharers(a))
-      .find((candidate) => results.every((other) => other.text === text || !other.prefixes.includes(candidate)));
-    if (prefix !== undefined) blocks.set(prefix, expectation);
-    else for (const each of prefixes) conflicting.add(each);
-  }
-  return { blocks, conflicting };
+  return choosePrefixes(name, results, (prefix) => {
+    const [first, ...others] = runsWith(prefix, results);
+    return others.every(({ text }) => text === first.text) ? first.expectation : undefined;
+  });
 }
 
 export interface BlockStyle {

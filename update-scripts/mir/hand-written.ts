@@ -1,13 +1,15 @@
 // Tells the checks that any version of an updater wrote from those that a person wrote.
 // A generated block is a label and then whole lines of the function's body, with no code between them.
 
-import type { SourceFile } from "../../support/source.ts";
-import { checksAmong, END_OF_FUNCTION, type OldCheck } from "./old-checks.ts";
-import { outline, type TestLine } from "./outline.ts";
-import { ANY_ADDRESS, VARIABLE } from "./variables.ts";
+import type { RewriteOptions } from "../checks/format.ts";
+import type { Header } from "../checks/header.ts";
+import { type OldCheck, outsideBlocks } from "../checks/old-checks.ts";
+import { ESCAPED_BRACKETS, VARIABLE } from "../checks/patterns.ts";
+import type { TestLine } from "../checks/sections.ts";
+import { END_OF_FUNCTION } from "./blocks.ts";
+import { ANY_ADDRESS } from "./variables.ts";
 
 const BLANK_OR_END = /^\{\{(?: *\$|\^\\\.\\\.\\\.\$|\^\$)\}\}$/;
-const ESCAPED_BRACKETS = /\{\{(?:\\[[{])+\}\}/g;
 const BLOCK_LINE = /^(?:bb\.\d.*:|successors:(?: %.*)?|liveins:(?: [$%].*)?|\})$/;
 const RESULTS = /^(?:[a-z-]+ )*[$%][^=]* = /;
 const OPERATION = /^(?:[a-z-]+ )*([a-z\d_]*[A-Z]\w*)(?: .*)?$/;
@@ -68,6 +70,10 @@ export interface Evidence {
   readonly givenVariables?: readonly string[];
 }
 
+export function evidenceOf({ has, namesFilters }: Header, { givenVariables }: RewriteOptions): Evidence {
+  return { printFixedStack: has("--print-fixed-stack"), namesFilters, givenVariables };
+}
+
 /** Of one prefix's checks, which follow its label. */
 function generatedAfterLabel(
   checks: readonly OldCheck[],
@@ -100,25 +106,6 @@ export function handWritten(lines: readonly TestLine[], checks: readonly OldChec
   let opcodes: Set<string> | undefined;
   const withResults = (): Set<string> =>
     (opcodes ??= opcodesWithResults([...lines.map(({ text }) => text), ...(evidence.printed ?? [])]));
-  const comments = checks.filter(({ line, isWholeLine }) => isWholeLine && line.text.trimStart().startsWith(";"));
-  const generated = new Set<OldCheck>();
-  for (const prefix of new Set(comments.map((check) => check.prefix))) {
-    const own = comments.filter((check) => check.prefix === prefix);
-    const labelAt = own.findIndex(
-      ({ directive, pattern }) =>
-        directive === "LABEL" && /^name: +[^\s{]+[^{]*$/.test(pattern.replace(ESCAPED_BRACKETS, "")),
-    );
-    if (labelAt < 0) continue;
-    const code = lines.slice(lines.indexOf(own[labelAt].line)).find(({ text }) => !/^\s*(?:;|$)/.test(text));
-    const block = own.slice(labelAt + 1).filter(({ line }) => !code || line.range.start < code.range.start);
-    generated.add(own[labelAt]);
-    for (const check of generatedAfterLabel(block, evidence, withResults)) generated.add(check);
-  }
-  return checks.filter((check) => !generated.has(check));
-}
-
-/** By line number, the checks of a whole test that no updater wrote. */
-export function handWrittenIn(test: SourceFile, prefixes: ReadonlySet<string>, evidence: Evidence): Set<number> {
-  const found = outline(test).flatMap(({ lines }) => handWritten(lines, checksAmong(lines, prefixes), evidence));
-  return new Set(found.map(({ line }) => test.lineNumberAt(line.range.start)));
+  const isLabel = (pattern: string): boolean => /^name: +[^\s{]+[^{]*$/.test(pattern.replace(ESCAPED_BRACKETS, ""));
+  return outsideBlocks(lines, checks, isLabel, (block) => generatedAfterLabel(block, evidence, withResults));
 }

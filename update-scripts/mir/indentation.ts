@@ -1,5 +1,5 @@
 // A MIR body is a YAML block, whose first line sets its indentation. A check that is indented less would end it.
-import type { TestLine } from "./outline.ts";
+import type { TestLine } from "../checks/sections.ts";
 
 const widthOf = (text: string): number => text.length - text.trimStart().length;
 

@@ -2,36 +2,28 @@
 // The places are those that LLVM's script picks, so that the two never move each other's lines.
 
 import { unquoteName } from "../../passes/llc/printed-functions.ts";
-import type { SourceFile, SourceRange } from "../../support/source.ts";
+import type { SourceFile } from "../../support/source.ts";
+import {
+  type FunctionSection,
+  findLine,
+  IR_DEFINITION,
+  linesOf,
+  type TestLine,
+  type TextBetween,
+} from "../checks/sections.ts";
 
-export interface TestLine {
-  /** Without its line ending or trailing space. */
-  readonly text: string;
-  /** As it stands in the file, with its line ending. */
-  readonly raw: string;
-  readonly range: SourceRange;
-}
-
-export interface FunctionSection {
-  readonly kind: "function";
-  readonly lines: readonly TestLine[];
-  readonly name: string;
-  readonly nameLine: TestLine;
-  /** The checks go before this line. */
-  readonly checksAt: number;
+export interface MirFunctionSection extends FunctionSection {
   /** The checks stand inside the only block, and leave its label out. */
   readonly isSingleBlock: boolean;
 }
 
 export type Section =
-  | FunctionSection
+  | MirFunctionSection
+  | TextBetween
   /** The embedded IR module. Checks in it are dropped. */
-  | { readonly kind: "module"; readonly lines: readonly TestLine[] }
-  /** It may hold functions that LLVM's script does not find. */
-  | { readonly kind: "between"; readonly lines: readonly TestLine[] };
+  | { readonly kind: "module"; readonly lines: readonly TestLine[] };
 
 const MIR_NAME = /^ *name: *('(?:[^']|'')*'|"[^"]*"|[^\s#,]+)/;
-const IR_DEFINITION = /^\s*define\s[^@]*@("[^"]*"|[\w.$-]+)\s*\(/;
 const FUNCTION_START = new RegExp(`^(?=name:)${MIR_NAME.source}|${IR_DEFINITION.source}`);
 const BODY_KEY = /^ *body: *\|/;
 const BLOCK_LABEL = /^ *bb\.\d.*:$/;
@@ -41,24 +33,13 @@ const COMMENT_OR_BLANK = /^ *(;|$)/;
 const startsDocument = (text: string): boolean => /^---[| ]*$/.test(text);
 const endsDocument = (text: string): boolean => text.trim() === "...";
 
-export function linesOf(test: SourceFile): TestLine[] {
-  return [...test.text.matchAll(/[^\n]*\n|[^\n]+/g)].map(({ 0: raw, index }) => {
-    const text = raw.trimEnd();
-    return { text, raw, range: test.range(index + text.length - text.trimStart().length, index + text.length) };
-  });
-}
-
 export function outline(test: SourceFile): Section[] {
   const lines = linesOf(test);
   const sections: Section[] = [];
   let start = 0;
 
-  /** The first line from `from` on that is wanted, or the end. */
-  const find = (from: number, wanted: (text: string) => boolean): number => {
-    let at = from;
-    while (at < lines.length && !wanted(lines[at].text)) at++;
-    return Math.min(at, lines.length);
-  };
+  const find = (from: number, wanted: (text: string) => boolean): number =>
+    findLine(lines, from, ({ text }) => wanted(text));
   const takeUntil = (end: number): TestLine[] => lines.slice(start, (start = end));
 
   const takeFunction = (name: string, checksAt: number, isSingleBlock: boolean, end: number): void => {

@@ -1,6 +1,7 @@
 // A test does not record that llc gave up on a function, so its old checks have to tell.
+
+import { VARIABLE } from "../checks/patterns.ts";
 import { instructionIn } from "./hand-written.ts";
-import { VARIABLE } from "./variables.ts";
 
 /** A generic instruction's opcode, banks and types. */
 function shapeOf(pattern: string): string[] {

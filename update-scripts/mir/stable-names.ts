@@ -1,8 +1,8 @@
 // Gives new check lines the variable names of the old lines that they stand for, to keep diffs small.
 
 import { diffArrays } from "diff";
+import { VARIABLE } from "../checks/patterns.ts";
 import { Pairing } from "../pairing.ts";
-import { VARIABLE } from "./variables.ts";
 
 /** Past this many edits the order of lines says little, and the diff would take quadratic time. */
 const MOST_EDITS = 2000;

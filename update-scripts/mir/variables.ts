@@ -1,5 +1,6 @@
 // Turns virtual registers into FileCheck variables, under the names that LLVM's script gives them.
 import { type Release, releaseHas } from "../../passes/target/releases.ts";
+import { asLiteral } from "../checks/patterns.ts";
 
 const DEFINED_REGISTER = String.raw`(?:dead |undef )*%\d+(?:\.[a-z0-9_]+)?(?::[a-z0-9_]+)?(?:\([<>a-z0-9 ]+\))?`;
 const DEFINITION = new RegExp(
@@ -33,19 +34,11 @@ const SHORT_NAMES = new Map([
   ["SHUFFLE_VECTOR", "SHUF"],
 ]);
 
-/** A variable in a check line. The second group is there for a definition. */
-export const VARIABLE = /\[\[(\w+)(:%\[0-9\]\+)?\]\]/g;
-
 function stemOf(opcode: string): string {
   const plain = opcode.replace(/^G_/, "");
   // LLVM keeps as many letters as the suffix has.
   const cut = opcode.endsWith("_PSEUDO") ? plain.slice(0, "_PSEUDO".length) : plain;
   return (SHORT_NAMES.get(cut) ?? cut).replace(/\d$/, "$&_");
-}
-
-/** Keeps FileCheck from reading llc's own `{{` or `[[`, as in inline assembly, as a pattern. */
-export function asLiteral(text: string): string {
-  return text.replace(/\{{2,}|\[{2,}/g, (run) => `{{${`\\${run[0]}`.repeat(run.length)}}}`);
 }
 
 /** Matches what llc prints for metadata that the IR lacks: its address, which is another on each run. */
