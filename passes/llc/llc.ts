@@ -33,12 +33,6 @@ export interface LlcOptions {
   readonly warn: (warning: Diagnostic) => void;
 }
 
-export interface EachResult {
-  readonly results: ReadonlyMap<string, FunctionResult>;
-  /** A limit within which llc should compile at once all that it has compiled in batches. */
-  readonly secondsForAll: number;
-}
-
 export class Llc {
   readonly options: LlcOptions;
   readonly #processes: LlcProcesses;
@@ -103,7 +97,7 @@ export class Llc {
     functions: readonly Item[],
     moduleOf: (functions: readonly Item[]) => string,
     batchSize?: number,
-  ): Promise<EachResult> {
+  ): Promise<Map<string, FunctionResult>> {
     const isBuiltIn = this.options.program === "builtin";
     // The built-in llc does not hang, but its first call may have a large target to import, as would each worker's.
     const seconds = this.options.timeout ?? (isBuiltIn ? LIMITS.llcSeconds : LIMITS.batchSeconds);
@@ -116,7 +110,7 @@ export class Llc {
     if (probe.failure) throw this.error(`llc ${probe.failure} on a file with no test`, probe);
     const withStartUp = seconds && seconds + Math.round((now() - start) / 1000);
 
-    const results = await runInBatches(
+    return runInBatches(
       functions,
       async (batch) => {
         const result = await inTurn(() => llc.run(args, moduleOf(batch), withStartUp));
@@ -125,8 +119,6 @@ export class Llc {
       },
       batchSize,
     );
-    const goodRuns = new Set([...results.values()].flatMap((each) => (each.kind === "compiled" ? each.run : [])));
-    return { results, secondsForAll: withStartUp * goodRuns.size };
   }
 }
 

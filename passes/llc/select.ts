@@ -1,5 +1,6 @@
 // Selects generated tests with an llc that may crash, hang or give up on any of them.
 
+import { addTo } from "../../support/maps.ts";
 import { memoized } from "../../support/memoized.ts";
 import { MIR_ON_STDIN } from "./arguments.ts";
 import { type GeneratedTest, mirOf, NO_FUNCTIONS } from "./generated-tests.ts";
@@ -19,10 +20,17 @@ export type SelectResult =
   | { readonly kind: "selected"; readonly printed: PrintedFunction }
   | { readonly kind: "unselected" | "crashed"; readonly reason: string };
 
-export interface SelectResults {
-  readonly results: ReadonlyMap<string, SelectResult>;
-  /** A limit for one call of llc on all that it selected. */
-  readonly secondsForAll: number;
+/** By the test's name. */
+export type SelectResults = ReadonlyMap<string, SelectResult>;
+
+/**
+ * llc rebuilds its tables of names for each function whose subtarget is not that of the first in the file, which takes
+ * ten times as long as selecting a test.
+ */
+function bySubtarget(tests: readonly GeneratedTest[]): GeneratedTest[] {
+  const groups = new Map<string, GeneratedTest[]>();
+  for (const test of tests) addTo(groups, test.attributes, test);
+  return [...groups.values()].flat();
 }
 
 const moduleOf = (tests: readonly GeneratedTest[]): string => (tests.length > 0 ? mirOf(tests) : NO_FUNCTIONS);
@@ -64,11 +72,11 @@ export function runPassesOnEach(
 
 async function runEach(llc: Llc, args: readonly string[], tests: readonly GeneratedTest[]): Promise<SelectResults> {
   const all = [...args, ...KEEP_GOING, ...MIR_ON_STDIN];
-  const { results, secondsForAll } = await llc.runEach(all, tests, moduleOf);
+  const results = await llc.runEach(all, bySubtarget(tests), moduleOf);
   const outputOf = memoized(readOutput);
   const selected = Array.from(results, ([name, result]): [string, SelectResult] => {
     if (result.kind === "compiled") return [name, outputOf(result.run)(name)];
     return [name, { kind: result.kind === "crashed" ? "crashed" : "unselected", reason: result.reason }];
   });
-  return { results: new Map(selected), secondsForAll };
+  return new Map(selected);
 }

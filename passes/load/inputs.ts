@@ -1,7 +1,8 @@
 // The files that a description was read from, and whether they have changed.
 
-import { hash } from "node:crypto";
+import type * as Crypto from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
 import { decodeSource } from "../../support/files.ts";
 import type { TableGenResult } from "../tablegen/index.ts";
 
@@ -21,7 +22,9 @@ export interface Inputs {
 /** File times are this coarse on some systems: a younger file may change again and keep its stamp. */
 const TIME_RESOLUTION_MS = 2000;
 
-export const hashOf = (text: string): string => hash("sha256", text, "base64");
+/** Loading node:crypto takes a tenth as long as a cached run, which has no need of it. */
+export const hashOf = (text: string): string =>
+  (createRequire(import.meta.url)("node:crypto") as typeof Crypto).hash("sha256", text, "base64");
 
 /** Absent unless the file was last touched well before `readAt`. */
 function stampOf(path: string, readAt: number): string | undefined {

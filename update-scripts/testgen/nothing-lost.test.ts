@@ -121,9 +121,7 @@ test("an llc that is slow on many tests, or slow to start, loses none", async (t
   const before = toy.texts();
   const run = () => toy.run(["update-testgen", "--timeout=2", FILES[0], "./llc", "toy"]);
   toy.write("llc", fakeLlc("case $input in *G_ADD*G_MUL*) sleep 600;; esac"));
-  const { status, stderr } = await run();
-  assert.match(stderr, /--timeout.* on all the tests together/);
-  assert.deepEqual([status, toy.texts()], [0, before]);
+  assert.deepEqual([(await run()).status, toy.texts()], [0, before]);
   toy.write("llc", fakeLlc("sleep 2.2"));
   assert.deepEqual([(await run()).status, toy.texts()], [0, before]);
 });

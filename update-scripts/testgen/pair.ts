@@ -1,9 +1,8 @@
 // The texts of a testgend file and its selected file. Nothing is written here.
 
-import { MIR_ON_STDIN } from "../../passes/llc/arguments.ts";
 import { type GeneratedTest, inert, mirOf, testsIn } from "../../passes/llc/generated-tests.ts";
 import type { Llc } from "../../passes/llc/llc.ts";
-import { printedFunctions } from "../../passes/llc/printed-functions.ts";
+import type { PrintedFunction } from "../../passes/llc/printed-functions.ts";
 import { SELECT_OPTIONS, type SelectResult, type SelectResults, selectEach } from "../../passes/llc/select.ts";
 import type { Release } from "../../passes/target/releases.ts";
 import { InputError } from "../../support/diagnostics.ts";
@@ -31,12 +30,13 @@ export interface NewPair extends Pair<string> {
 }
 
 /** What testgen gives, and what llc makes of it. */
-export interface Selection extends SelectResults {
+export interface Selection {
   readonly llc: Llc;
   /** They name the target. */
   readonly args: readonly string[];
   readonly mir: string;
   readonly all: readonly GeneratedTest[];
+  readonly results: SelectResults;
   readonly leftOut: readonly LeftOut[];
 }
 
@@ -78,22 +78,10 @@ function testgendChecks(mir: string, tests: readonly GeneratedTest[]): string[] 
   ];
 }
 
-async function selectedBody(
-  tests: readonly GeneratedTest[],
-  { llc, args, results, secondsForAll }: Selection,
-  release: Release,
-): Promise<string> {
-  // The checks come from one run on all the tests, as the file's RUN line will do.
-  const file = new SourceFile("selected.mir", mirOf(tests));
-  const result = await llc.run([...args, ...SELECT_OPTIONS, ...MIR_ON_STDIN], file.text, secondsForAll);
-  const functions = printedFunctions(result.stdout);
-  if (result.timedOut) {
-    const message = `llc: it ${result.failure} on all the tests together, so their checks come from its runs on batches`;
-    llc.options.warn({ severity: "warning", message });
-    for (const [name, each] of results) if (each.kind === "selected") functions.set(name, each.printed);
-  } else if (result.failure || tests.some(({ name }) => functions.get(name)?.failedISel ?? true)) {
-    throw llc.error(`llc ${result.failure ?? "fails"} on the tests together, though it selects them apart`, result);
-  }
+function selectedBody({ all, results }: Selection, release: Release): string {
+  const functions = new Map<string, PrintedFunction>();
+  for (const [name, result] of results) if (result.kind === "selected") functions.set(name, result.printed);
+  const file = new SourceFile("selected.mir", mirOf(all.filter(({ name }) => functions.has(name))));
   const text = rewriteChecks(file, [{ prefixes: ["CHECK"], functions }], { release })
     .map(({ after }) => after)
     .join("");
@@ -149,8 +137,8 @@ export async function selectTests(recorded: PairArguments, llc: Llc): Promise<Se
   const mir = await generate(testgenArguments(recorded), llc);
   const all = testsIn(mir);
   if (all.length === 0) throw new InputError("testgen makes no test for these rules; 'mirlit rules' says why");
-  const found = await selectEach(llc, args, all);
-  return { ...found, llc, args, mir, all, leftOut: unselected(all, ({ name }) => found.results.get(name)) };
+  const results = await selectEach(llc, args, all);
+  return { llc, args, mir, all, results, leftOut: unselected(all, ({ name }) => results.get(name)) };
 }
 
 export async function pairOf(recorded: PairArguments, selection: Selection, release: Release): Promise<NewPair> {
@@ -161,7 +149,7 @@ export async function pairOf(recorded: PairArguments, selection: Selection, rele
   const headers = headersOf(recorded, leftOut);
   return {
     testgend: [...headers.testgend, ...testgendChecks(mir, tests), ""].join("\n"),
-    selected: [...headers.selected, await selectedBody(tests, selection, release)].join("\n"),
+    selected: [...headers.selected, selectedBody(selection, release)].join("\n"),
     leftOut,
   };
 }

@@ -83,7 +83,7 @@ async function regressionsOf(old: OldPair, { llc, args, all, results, leftOut }:
   // A function that testgen no longer gives is tried as it stands, since its rule may have gone by mistake.
   const gone = tests.filter((test) => !byInput.has(inputOf(test)));
   const retried = gone.length > 0 ? await selectEach(llc.with({ warn() {} }), args, gone) : undefined;
-  return unselected(tests, (test) => byInput.get(inputOf(test)) ?? retried?.results.get(test.name));
+  return unselected(tests, (test) => byInput.get(inputOf(test)) ?? retried?.get(test.name));
 }
 
 /** The texts have the line endings of the old files. */

@@ -1,11 +1,10 @@
 // A target whose patterns were edited. The cache keeps its last full import, and an amendment to that.
-import { hash } from "node:crypto";
 import type { Environment } from "../../../support/tool.ts";
 import type { LoadedRules } from "../../rules/rule.ts";
 import { TargetDescription } from "../../target/description.ts";
 import { pack } from "../archive.ts";
 import { CacheSlot, type Entry } from "../cache.ts";
-import { haveSameContent } from "../inputs.ts";
+import { hashOf, haveSameContent } from "../inputs.ts";
 import { descriptionIn, rulesIn } from "../layout.ts";
 import type { TdLocation } from "../locate.ts";
 import { type Amendment, amendedRules } from "./amendment.ts";
@@ -25,7 +24,7 @@ export async function amendedImport(
   const rules = madeWithIt("rules");
   if (!rules) return undefined;
 
-  const amends = hash("sha256", described.inputs.files.map((file) => `${file.path} ${file.hash}`).join());
+  const amends = hashOf(described.inputs.files.map((file) => `${file.path} ${file.hash}`).join());
   const slot = new CacheSlot(env, location, "amendment");
   let entry = slot.current();
   if (entry?.contents.get("amends") !== amends) {

@@ -36,7 +36,7 @@ async function compileOnce(
   { relocations }: TargetRunning,
 ): Promise<Map<string, Compiled | string>> {
   const args = [...optionsFor(triple), "-filetype=obj"];
-  const { results } = await llc.with({ encoding: "latin1", warn() {} }).runEach(args, functions, moduleOf);
+  const results = await llc.with({ encoding: "latin1", warn() {} }).runEach(args, functions, moduleOf);
   const externals = new Map(functions.flatMap((each) => [...each.externals]));
   const imageOf = memoized(({ stdout }: LlcResult): Image | string => {
     try {

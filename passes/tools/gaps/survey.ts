@@ -103,7 +103,7 @@ function findingOf(
 export async function survey(llc: Llc, args: readonly string[], operations: readonly IrOperation[]): Promise<Survey> {
   const all = probesOf(operations);
   const run = async (options: readonly string[], probes: readonly Probe[], batchSize?: number) =>
-    (await llc.runEach([...args, ...options, ...IR_ON_STDIN], probes, moduleOf, batchSize)).results;
+    llc.runEach([...args, ...options, ...IR_ON_STDIN], probes, moduleOf, batchSize);
   const usual = await run(["-global-isel=0"], all, BATCH);
   const kept = all.filter(({ name }) => usual.get(name)!.kind === "compiled");
   const options = ["-global-isel", ...KEEP_GOING];

@@ -34,7 +34,7 @@ export async function runPipeline(
   // Each round runs one pass more, on the tests that have come through so far.
   let left = tests;
   for (const [at, pass] of PASSES.entries()) {
-    const round = (await runPassesOnEach(llc, args, PASSES.slice(0, at + 1), left.map(asTranslated))).results;
+    const round = await runPassesOnEach(llc, args, PASSES.slice(0, at + 1), left.map(asTranslated));
     for (const { name, body } of left) {
       const selected = round.get(name)!;
       if (selected.kind !== "selected") {

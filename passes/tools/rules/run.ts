@@ -94,7 +94,7 @@ export async function runRules(
   const quiet = llc.with({ warn() {} });
 
   const first = new Set(judged.rules.map(({ test }) => test));
-  const [{ results: selected }, own, others] = await Promise.all([
+  const [selected, own, others] = await Promise.all([
     selecting,
     // The verifier would stop some wrong code from showing what it computes.
     selectEach(
@@ -108,8 +108,8 @@ export async function runRules(
 
   const attempts = new Map(
     tests.map((test): [string, Attempt[]] => {
-      const byLlc = isBuiltIn ? undefined : (selected.get(test.name) ?? others.results.get(test.name));
-      const byUs = own.results.get(test.name);
+      const byLlc = isBuiltIn ? undefined : (selected.get(test.name) ?? others.get(test.name));
+      const byUs = own.get(test.name);
       const isNew = byUs && (!byLlc || (byUs.kind === "selected" && bodyOf(byUs) !== bodyOf(byLlc)));
       return [
         test.name,

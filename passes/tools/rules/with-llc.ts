@@ -47,7 +47,7 @@ export function judgeWithLlc(
       all.filter(({ name }) => first.has(name)),
     );
     const findings = run && (await runRules(judged, all, selecting, { ...run, llc, args, source, isBuiltIn, signal }));
-    const { results } = await selecting;
+    const results = await selecting;
     return judged.rules.map((rule, at) => ({
       ...rule,
       llc: rule.test ? compareWithLlc(emittedOpcodes(rule), results.get(rule.test)!) : undefined,
