@@ -73,7 +73,7 @@ export class BlockWriter {
       return `${start}${hasGaps ? "" : "-NEXT"}:  ${this.#variables.rewrite(pattern, scope)}`;
     });
     return {
-      lines: [`${start}-LABEL: ${asLiteral(name)}:`, ...checks],
+      lines: [`${start}-LABEL: ${asLiteral(`${name}:`)}`, ...checks],
       regression(old) {
         const lostAll = !patterns.some(isInstruction) && old.length > checks.length + 1 && old.some(isInstruction);
         return lostAll ? noInstruction(name, hasGaps) : undefined;

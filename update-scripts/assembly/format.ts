@@ -6,6 +6,7 @@ import { releaseHas } from "../../passes/target/releases.ts";
 import { type Format, prefixesOfAll, type Reader } from "../checks/format.ts";
 import { ASSEMBLY_SCRIPT, headerFor, optionValue } from "../checks/header.ts";
 import { checksAmong } from "../checks/old-checks.ts";
+import { withoutEscapes } from "../checks/patterns.ts";
 import type { LlcRun } from "../checks/run-lines.ts";
 import type { CallTarget } from "../checks/target.ts";
 import type { TestUpdate } from "../proposal.ts";
@@ -58,7 +59,7 @@ export const ASSEMBLY: Format<EitherFunction> = {
       const checks = checksAmong(section.lines, prefixes);
       if (section.kind === "between") return { replaceable: [], handWritten: checks };
       const own = handWritten(section.lines, checks, evidenceOn(section.name));
-      const isOwnLabel = (pattern: string): boolean => pattern === `${section.name}:`;
+      const isOwnLabel = (pattern: string): boolean => withoutEscapes(pattern) === `${section.name}:`;
       const isKept = own.some(({ line }) => !line.isDisabled);
       return { replaceable: isKept ? [] : checks.filter(({ line }) => !line.isDisabled), handWritten: own, isOwnLabel };
     });

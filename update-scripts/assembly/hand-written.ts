@@ -4,7 +4,7 @@ import type { SourceFile } from "../../support/source.ts";
 import { prefixesOfAll } from "../checks/format.ts";
 import type { Header } from "../checks/header.ts";
 import { checksAmong, type OldCheck, outsideBlocks } from "../checks/old-checks.ts";
-import { ESCAPED_BRACKETS } from "../checks/patterns.ts";
+import { ESCAPE } from "../checks/patterns.ts";
 import type { RunOutput } from "../checks/prefixes.ts";
 import { linesOf, type TestLine } from "../checks/sections.ts";
 import { handWritten as handWrittenInMir } from "../mir/hand-written.ts";
@@ -46,7 +46,7 @@ function hasOwnRegex(pattern: string, { printed }: Evidence): boolean {
   if (!/\{\{|\[\[/.test(pattern)) return false;
   const scrubs = printed.flatMap(({ target }) => target.scrubs ?? []);
   const pieces = scrubs.flatMap(({ put }) => put.split(/\$\d/)).filter((piece) => /\{\{|\[\[/.test(piece));
-  const generated = [SCRIPTS_REGEX, ESCAPED_BRACKETS, MC_VARIABLE, ...pieces];
+  const generated = [SCRIPTS_REGEX, ESCAPE, MC_VARIABLE, ...pieces];
   return /\{\{|\[\[/.test(generated.reduce<string>((text, piece) => text.replaceAll(piece, ""), pattern));
 }
 

@@ -81,6 +81,33 @@ test("what was added below that list stays, and gets checks", async (t) => {
   assert.equal(text, start + added + checked("g", ["nop"]) + list);
 });
 
+test("a check that is added below that list for a new RUN line stays", async (t) => {
+  const start = `${NOTE}\n${runLine("", "CHECK,A")}${runLine("", "NEW")}`;
+  const list = `${UNUSED}\n; A: {{.*}}\n`;
+  const { text } = await updated(t, `${start}${checked("f", [])}${list}; NEW: .size\n`);
+  assert.equal(
+    text,
+    `${start}${irFunction("f", [], `${block("f", [])};\n${block("f", [], "NEW")}`)}; NEW: .size\n${list}`,
+  );
+});
+
+test("a name that lit would take for a directive stays text", async (t) => {
+  for (const header of [NOTE, `${NOTE} UTC_ARGS: --include-generated-funcs`]) {
+    const suite = suiteOf(t, { "a.ll": `${header}\n${RUN}${irFunction("UNSUPPORTED", ["ret"])}` });
+    await suite.update("a.ll");
+    assert.match(suite.read("a.ll"), /^; CHECK-LABEL: UNSUPPORTED\{\{\\:\}\}$/m);
+    assert.equal((await suite.update("--check", "--strict", "a.ll")).status, 0);
+    assert.match((await suite.mirlit("a.ll")).stdout, /^PASS/m);
+  }
+});
+
+test("filters that leave nothing of a function draw a warning", async (t) => {
+  assert.match(
+    (await updated(t, START + irFunction("f", ["ret"]), "--filter=nop")).stderr,
+    /'f' has no instructions to check/,
+  );
+});
+
 test("a function that llc now leaves empty, or drops, keeps its checks", async (t) => {
   const text = START + irFunction("f", [], block("f", ["ret"])) + checked("g", ["ret"]);
   const result = await updated(t, text);

@@ -3,6 +3,7 @@
 import type { SourceFile } from "../../support/source.ts";
 import type { Header } from "../checks/header.ts";
 import { checksAmong, isReplaceable, isSeparator } from "../checks/old-checks.ts";
+import { withoutEscapes } from "../checks/patterns.ts";
 import {
   type FunctionSection,
   findLine,
@@ -59,7 +60,7 @@ function atEnd(lines: readonly TestLine[], prefixes: ReadonlySet<string>): Secti
     if (!label) return [];
     let start = tail + index;
     while (start > tail && isSeparator(lines[start - 1])) start--;
-    return { start, name: label.pattern.replace(/:$/, ""), nameLine: line };
+    return { start, name: withoutEscapes(label.pattern).replace(/:$/, ""), nameLine: line };
   });
   const blocks = labels.map(({ start, ...place }, index): Section => {
     return { kind: "function", ...place, checksAt: 0, lines: lines.slice(start, labels.at(index + 1)?.start) };

@@ -59,6 +59,11 @@ export function planFor(section: FunctionSection, choice: PrefixChoice<Block>, c
       ...lines.slice(0, checksAt).filter(({ text, isDisabled }) => text === "" && !isDisabled),
       ...separatorsOf(lines.slice(checksAt), checks, cx),
     ],
-    doubts: () => cutShort(name, evidence.printed),
+    doubts: () => [
+      ...cutShort(name, evidence.printed),
+      ...([...choice.blocks.values()].some((block) => block.lines.at(-1)?.includes("-LABEL: "))
+        ? [`'${name}' has no instructions to check`]
+        : []),
+    ],
   };
 }

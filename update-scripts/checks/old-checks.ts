@@ -1,4 +1,5 @@
 // The check lines that a test has now.
+import { LIT_KEYWORD } from "./patterns.ts";
 import { findLine, isCode, type TestLine } from "./sections.ts";
 
 export interface OldCheck {
@@ -70,8 +71,6 @@ export function outsideBlocks(
 
 /** The updater puts a bare `;` between the blocks of two prefixes. */
 export const isSeparator = (line: TestLine): boolean => !line.isDisabled && line.text.trim() === ";";
-
-const LIT_KEYWORD = /\b(?:RUN|XFAIL|REQUIRES|UNSUPPORTED|ALLOW_RETRIES|(?:RE)?DEFINE):|\bEND\./;
 
 /** A whole line of comment that neither lit nor FileCheck reads. */
 export function isComment(line: TestLine, prefixes: ReadonlySet<string>): boolean {

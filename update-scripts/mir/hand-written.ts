@@ -4,7 +4,7 @@
 import type { RewriteOptions } from "../checks/format.ts";
 import type { Header } from "../checks/header.ts";
 import { type OldCheck, outsideBlocks } from "../checks/old-checks.ts";
-import { ESCAPED_BRACKETS, VARIABLE } from "../checks/patterns.ts";
+import { ESCAPE, VARIABLE } from "../checks/patterns.ts";
 import type { TestLine } from "../checks/sections.ts";
 import { END_OF_FUNCTION } from "./blocks.ts";
 import { ANY_ADDRESS } from "./variables.ts";
@@ -52,7 +52,7 @@ function hasProse(text: string): boolean {
 /** Whether an updater could have made this pattern from a whole line of a body. */
 export function isBodyLine(pattern: string, withResults: () => ReadonlySet<string> = () => new Set()): boolean {
   if (BLANK_OR_END.test(pattern)) return true;
-  const text = pattern.replace(VARIABLE, "%0").replace(ESCAPED_BRACKETS, "").replaceAll(ANY_ADDRESS, "");
+  const text = pattern.replace(VARIABLE, "%0").replace(ESCAPE, "").replaceAll(ANY_ADDRESS, "");
   // A generated variable stands for a whole register.
   if (/\{\{|\[\[/.test(text) || /[\w$%(]\[\[\w+\]\]/.test(pattern) || hasProse(text)) return false;
   if (BLOCK_LINE.test(text)) return true;
@@ -106,6 +106,6 @@ export function handWritten(lines: readonly TestLine[], checks: readonly OldChec
   let opcodes: Set<string> | undefined;
   const withResults = (): Set<string> =>
     (opcodes ??= opcodesWithResults([...lines.map(({ text }) => text), ...(evidence.printed ?? [])]));
-  const isLabel = (pattern: string): boolean => /^name: +[^\s{]+[^{]*$/.test(pattern.replace(ESCAPED_BRACKETS, ""));
+  const isLabel = (pattern: string): boolean => /^name: +[^\s{]+[^{]*$/.test(pattern.replace(ESCAPE, ""));
   return outsideBlocks(lines, checks, isLabel, (block) => generatedAfterLabel(block, evidence, withResults));
 }
