@@ -12,8 +12,9 @@ import {
   rewriteFunction,
 } from "../checks/rewrite.ts";
 import type { FunctionSection, TestLine } from "../checks/sections.ts";
-import { handWritten } from "./hand-written.ts";
-import { definedName, inFunctions, type Section } from "./outline.ts";
+import { BLOCK_COMMENT } from "./hand-written.ts";
+import { definedName, type Section } from "./outline.ts";
+import { leavesGaps } from "./patterns.ts";
 import { type AssemblyContext, planFor, separatorsOf } from "./plan.ts";
 
 /** A place for a block. It has no patterns if the prefix's RUN lines differ, and then holds only a bare `;`. */
@@ -76,30 +77,14 @@ function newBlocks(cx: AssemblyContext): { blocks: NewBlock[]; lastSeparators: s
   return { blocks, lastSeparators: separators };
 }
 
-/** Takes the old checks out of the test's own text. In a generated test, the hand-written ones stay. */
+/** For the text outside blocks. In a generated test, its checks are hand-written and stay. */
 function withoutChecks(lines: readonly TestLine[], cx: AssemblyContext): Rewrite {
-  const generated = inFunctions(lines, cx.prefixes).flatMap((section) => {
-    if (section.kind !== "function") return [];
-    const checks = checksAmong(section.lines, cx.prefixes);
-    const own = new Set(handWritten(section.lines, checks, cx.evidenceOn(section.name)));
-    return checks.flatMap((check) => (own.has(check) ? [] : check.line));
-  });
-  const gone = new Set(cx.wasGenerated ? generated : []);
-  const dropsAll = !cx.wasGenerated || cx["drop-hand-written"];
-  const lost = dropsAll
-    ? checksAmong(lines, cx.prefixes).filter((check) => isRemoved(check, cx) && !gone.has(check.line))
-    : [];
-  for (const { line } of lost) gone.add(line);
+  const drops = !cx.wasGenerated || cx["drop-hand-written"];
+  const lost = drops ? checksAmong(lines, cx.prefixes).filter((check) => isRemoved(check, cx)) : [];
+  const gone = new Set(lost.map(({ line }) => line));
   for (const line of separatorsOf(lines, gone, cx)) gone.add(line);
-  return {
-    lines,
-    after: print(
-      lines.filter((line) => !gone.has(line)),
-      cx,
-    ),
-    warnings: [],
-    lost: lost.map(lostCheck),
-  };
+  const kept = lines.filter((line) => !gone.has(line));
+  return { lines, after: print(kept, cx), warnings: [], lost: lost.map(lostCheck) };
 }
 
 export function rewriteAtEnd(sections: readonly Section[], cx: AssemblyContext): Rewrite[] {
@@ -110,8 +95,11 @@ export function rewriteAtEnd(sections: readonly Section[], cx: AssemblyContext):
   function rewrite(section: FunctionSection, prefix: string, block: Block): Rewrite {
     const { name } = section;
     const { conflicting, printing } = cx.writer.choose(name);
-    // A function that llc made up may be gone, but the checks of any other stay until new ones take their place.
-    const stays = block.lines.length === 0 && (conflicting.has(prefix) || (printing.size === 0 && defined.has(name)));
+    // A function that llc made up may be gone, but any other block stays until a new one takes its place.
+    const wasMadeUp =
+      !defined.has(name) && (leavesGaps(cx.header) || section.lines.some(({ text }) => BLOCK_COMMENT.test(text)));
+    const isOwed = conflicting.has(prefix) || (printing.size === 0 && !wasMadeUp);
+    const stays = block.lines.length === 0 && isOwed;
     const choice: PrefixChoice<Block> = stays
       ? { blocks: new Map(), conflicting, printing }
       : { blocks: new Map([[prefix, block]]), conflicting: new Set(), printing: new Set([prefix]) };
@@ -144,7 +132,7 @@ export function rewriteAtEnd(sections: readonly Section[], cx: AssemblyContext):
       else rewrites.push(rewrite(old[oldAt++], blocks[newAt].prefix, blocks[newAt++].block));
     }
   }
-  const hadBlock = new Set(old.map(({ name }) => name));
+  const hadBlock = new Set(sections.flatMap((section) => (section.kind === "function" ? section.name : [])));
   const warnings = namesInOrder(cx).flatMap((name) => {
     const { conflicting } = cx.writer.choose(name);
     return conflicting.size > 0 && !hadBlock.has(name) ? conflictWarning(name, conflicting, sections[0].lines[0]) : [];

@@ -7,16 +7,10 @@ import { asLiteral } from "../checks/patterns.ts";
 import { choosePrefixes, type PrefixChoice, type RunOutput, runsWith } from "../checks/prefixes.ts";
 import type { Block } from "../checks/rewrite.ts";
 import { isInstruction } from "./cut.ts";
-import { type AssemblyFunction, McVariables, patternsOf } from "./patterns.ts";
+import { type AssemblyFunction, leavesGaps, McVariables, patternsOf } from "./patterns.ts";
 
 type Run = RunOutput<AssemblyFunction>;
 type Patterns = readonly string[];
-
-/** LLVM's script checks only the last line of such a function. */
-const STRESS_TEST = /^stress/;
-
-/** `--filter-out-after` alone leaves no gap between the checks. */
-export const leavesGaps = ({ filters }: Header): boolean => filters.some(({ option }) => option !== "filter-out-after");
 
 /** One for a test, whose blocks it must be asked for in the order in which they stand. */
 export class BlockWriter {
@@ -36,9 +30,7 @@ export class BlockWriter {
 
   /** Gives, for a prefix, the patterns that all its RUN lines meet, if there are such. */
   agreedPatterns(name: string): (prefix: string) => Patterns | undefined {
-    const usual = memoized((fn: AssemblyFunction) =>
-      patternsOf(fn, this.#header, false).slice(STRESS_TEST.test(name) ? -1 : 0),
-    );
+    const usual = memoized((fn: AssemblyFunction) => patternsOf(fn, this.#header, false));
     const toAgree = memoized((fn: AssemblyFunction) => patternsOf(fn, this.#header, true));
     return memoized((prefix) => {
       const printed = runsWith(prefix, this.#runs).map(({ functions }) => functions.get(name));

@@ -11,7 +11,7 @@ import type { LlcRun } from "../checks/run-lines.ts";
 import type { CallTarget } from "../checks/target.ts";
 import type { TestUpdate } from "../proposal.ts";
 import { type CutFunction, cutFunctions, cutSelectedDags, laidOutFor } from "./cut.ts";
-import { evidenceIn, handWritten } from "./hand-written.ts";
+import { evidenceOn, handWritten } from "./hand-written.ts";
 import { outline } from "./outline.ts";
 import type { AssemblyFunction } from "./patterns.ts";
 import { rewriteAssembly } from "./rewrite.ts";
@@ -25,7 +25,7 @@ async function assemblyOf({ triple, source }: CallTarget, update: TestUpdate): P
 }
 
 function ofTarget(functions: ReadonlyMap<string, CutFunction>, target: TargetAssembly): Map<string, AssemblyFunction> {
-  return new Map(Array.from(functions, ([name, fn]) => [name, { ...fn, target }]));
+  return new Map(Array.from(functions, ([name, fn]) => [name, { ...fn, name, target }]));
 }
 
 async function readerFor(run: LlcRun, call: CallTarget, update: TestUpdate): Promise<Reader<EitherFunction> | string> {
@@ -53,12 +53,12 @@ export const ASSEMBLY: Format<EitherFunction> = {
   rewrite: rewriteAssembly,
   sortChecks(test, runs, options) {
     const [header, prefixes] = [headerFor(test, ASSEMBLY_SCRIPT, options), prefixesOfAll(runs)];
-    const evidenceOn = evidenceIn(test, header, assemblyRuns(runs));
+    const printing = assemblyRuns(runs);
     return outline(test, prefixes, header).map((section) => {
       if (section.kind === "unused") return { replaceable: section.entries, handWritten: [] };
       const checks = checksAmong(section.lines, prefixes);
       if (section.kind === "between") return { replaceable: [], handWritten: checks };
-      const own = handWritten(section.lines, checks, evidenceOn(section.name));
+      const own = handWritten(section.lines, checks, evidenceOn(section.name, header, printing));
       const isOwnLabel = (pattern: string): boolean => withoutEscapes(pattern) === `${section.name}:`;
       const isKept = own.some(({ line }) => !line.isDisabled);
       return { replaceable: isKept ? [] : checks.filter(({ line }) => !line.isDisabled), handWritten: own, isOwnLabel };

@@ -1,41 +1,22 @@
 // Tells the checks that an updater wrote from those that a person wrote.
 // A generated block is a label and then the lines of the function's body, with no code between them.
-import type { SourceFile } from "../../support/source.ts";
-import { prefixesOfAll } from "../checks/format.ts";
 import type { Header } from "../checks/header.ts";
-import { checksAmong, type OldCheck, outsideBlocks } from "../checks/old-checks.ts";
+import { type OldCheck, outsideBlocks } from "../checks/old-checks.ts";
 import { ESCAPE } from "../checks/patterns.ts";
 import type { RunOutput } from "../checks/prefixes.ts";
-import { linesOf, type TestLine } from "../checks/sections.ts";
+import type { TestLine } from "../checks/sections.ts";
 import { handWritten as handWrittenInMir } from "../mir/hand-written.ts";
-import { leavesGaps } from "./blocks.ts";
-import { type AssemblyFunction, MC_VARIABLE, withoutLayout } from "./patterns.ts";
+import { isInstruction } from "./cut.ts";
+import { type AssemblyFunction, leavesGaps, MC_VARIABLE, patternsOf, withoutLayout } from "./patterns.ts";
 
 export interface Evidence {
-  /** The header has filters, so any line may lack -NEXT. */
-  readonly hasGaps: boolean;
-  /** Some check of the test is lined up, so one that is not was typed. */
-  readonly linesUp: boolean;
-  /** The function as each RUN line prints it now, if that is known. */
+  readonly header: Header;
+  /** The function as each RUN line prints it now. Empty if that is not known. */
   readonly printed: readonly AssemblyFunction[];
 }
 
-/** An updater puts at least two spaces before a line of the body. */
-const isLinedUp = ({ line, pattern }: OldCheck): boolean => pattern !== "" && line.text.endsWith(`  ${pattern}`);
-
-/** Gives the evidence on a function of this test. */
-export function evidenceIn(
-  test: SourceFile,
-  header: Header,
-  runs: readonly RunOutput<AssemblyFunction>[],
-): (name: string) => Evidence {
-  const prefixes = prefixesOfAll(runs);
-  const linesUp = linesOf(test).some((line) => checksAmong([line], prefixes).some(isLinedUp));
-  return (name) => ({
-    hasGaps: leavesGaps(header),
-    linesUp,
-    printed: runs.flatMap(({ functions }) => functions.get(name) ?? []),
-  });
+export function evidenceOn(name: string, header: Header, runs: readonly RunOutput<AssemblyFunction>[]): Evidence {
+  return { header, printed: runs.flatMap(({ functions }) => functions.get(name) ?? []) };
 }
 
 /** The regexes that LLVM's script puts in X86's checks, or once did. */
@@ -61,10 +42,33 @@ function startOfExtension(checks: readonly OldCheck[], { printed }: Evidence): n
   return at < 0 ? checks.length : at;
 }
 
+/** An updater puts at least two spaces before a line of the body. */
+const isLinedUp = ({ line, pattern }: OldCheck): boolean => pattern !== "" && line.text.endsWith(`  ${pattern}`);
+
+/** llc's comment on a basic block, as it is now and as it once was. */
+export const BLOCK_COMMENT = /%bb\.|BB#/;
+
+/** Whether these checks stand for the whole function, however stale, and not for lines that a person picked. */
+function coversFunction(checks: readonly OldCheck[], { header, printed }: Evidence): boolean {
+  const [first] = checks;
+  const hasGaps = leavesGaps(header);
+  if (!hasGaps && first.directive !== "") return false;
+  if (hasGaps ? checks.some(isLinedUp) : BLOCK_COMMENT.test(first.pattern)) return true;
+  const expected = printed.map((fn) => patternsOf(fn, header, false));
+  // A body may start with a directive, or have no comments.
+  const startsAlike = (patterns: readonly string[]): boolean =>
+    !hasGaps &&
+    !BLOCK_COMMENT.test(patterns.at(0) ?? "") &&
+    isInstruction(first.pattern) === isInstruction(patterns.at(0) ?? "");
+  return (
+    printed.length === 0 || expected.some((patterns) => patterns.length === checks.length || startsAlike(patterns))
+  );
+}
+
 /** Of one prefix's checks, which follow its label. */
 function generatedAfterLabel(checks: readonly OldCheck[], evidence: Evidence): OldCheck[] {
-  const { hasGaps, linesUp } = evidence;
-  if ((!hasGaps && checks.at(0)?.directive !== "") || (linesUp && !checks.some(isLinedUp))) return [];
+  if (checks.length === 0 || !coversFunction(checks, evidence)) return [];
+  const [hasGaps, linesUp] = [leavesGaps(evidence.header), checks.some(isLinedUp)];
   function isUsual(check: OldCheck): boolean {
     if (check.directive !== "") return check.directive === "NEXT" || check.directive === "EMPTY";
     return hasGaps ? isLinedUp(check) || !linesUp : check === checks[0];

@@ -17,6 +17,7 @@ const HAND_WRITTEN = {
   "a line past the body": `${block("f", ["add", "ret"])}; CHECK-NEXT:  .Lfunc_end1:\n`,
   "a line before the body": "; CHECK-LABEL: f:\n; CHECK-NEXT:    .cfi_startproc\n",
   "a block that was typed": "; CHECK-LABEL: f:\n; CHECK: add\n; CHECK-NEXT: ret\n",
+  "a block that was typed and lined up": "; CHECK-LABEL: f:\n; CHECK:       add\n; CHECK-NEXT:  ret\n",
   "a check with no label": "; CHECK:       ret\n",
 };
 
@@ -33,6 +34,11 @@ for (const [kind, checks] of Object.entries(HAND_WRITTEN)) {
     );
   });
 }
+
+test("a block that was typed for something other than a function stays above those at the end", async (t) => {
+  const start = `${NOTE} UTC_ARGS: --include-generated-funcs\n${RUN}; CHECK-LABEL: .globl\n; CHECK: Begin\n${irFunction("f", ["ret"])}`;
+  assert.equal((await updated(t, start + block("f", ["old"]))).text, start + block("f", ["ret"]));
+});
 
 test("a check that was typed among filtered ones stays", async (t) => {
   const text = `${NOTE} UTC_ARGS: --filter "add"\n${RUN}${irFunction("f", ["add", "ret"], "; CHECK-LABEL: f:\n; CHECK:    add\n; CHECK: ret\n")}`;

@@ -33,7 +33,7 @@ export function definedName({ text, isDisabled }: TestLine): string | undefined 
 }
 
 /** `only` is the function that the header limits updates to. */
-export function inFunctions(lines: readonly TestLine[], prefixes: ReadonlySet<string>, only?: string): Section[] {
+function inFunctions(lines: readonly TestLine[], prefixes: ReadonlySet<string>, only?: string): Section[] {
   const isCheck = (line: TestLine): boolean => checksAmong([line], prefixes).some(isReplaceable);
   const startsFunction = (line: TestLine): boolean => {
     const name = definedName(line);
@@ -52,20 +52,25 @@ export function inFunctions(lines: readonly TestLine[], prefixes: ReadonlySet<st
   }
 }
 
-/** For `--include-generated-funcs`: each block after the last line of code counts as a function. */
-function atEnd(lines: readonly TestLine[], prefixes: ReadonlySet<string>): Section[] {
-  const tail = lines.findLastIndex(isCode) + 1;
-  const labels = lines.slice(tail).flatMap((line, index) => {
-    const label = checksAmong([line], prefixes).find((check) => check.directive === "LABEL" && isReplaceable(check));
+/** For `--include-generated-funcs`: each block counts as a function, from the bare `;` before it to the next block or code. */
+function inBlocks(lines: readonly TestLine[], prefixes: ReadonlySet<string>): Section[] {
+  const labels = lines.flatMap((nameLine, at) => {
+    const label = checksAmong([nameLine], prefixes).find(
+      (check) => check.directive === "LABEL" && isReplaceable(check),
+    );
     if (!label) return [];
-    let start = tail + index;
-    while (start > tail && isSeparator(lines[start - 1])) start--;
-    return { start, name: withoutEscapes(label.pattern).replace(/:$/, ""), nameLine: line };
+    let start = at;
+    while (start > 0 && isSeparator(lines[start - 1])) start--;
+    return { start, at, name: withoutEscapes(label.pattern).replace(/:$/, ""), nameLine };
   });
-  const blocks = labels.map(({ start, ...place }, index): Section => {
-    return { kind: "function", ...place, checksAt: 0, lines: lines.slice(start, labels.at(index + 1)?.start) };
-  });
-  return [{ kind: "between", lines: lines.slice(0, labels.at(0)?.start) }, ...blocks];
+  const sections: Section[] = [{ kind: "between", lines: lines.slice(0, labels.at(0)?.start) }];
+  for (const [index, { start, at, ...place }] of labels.entries()) {
+    const own = lines.slice(start, labels.at(index + 1)?.start);
+    const end = findLine(own, at - start + 1, isCode);
+    sections.push({ kind: "function", ...place, checksAt: 0, lines: own.slice(0, end) });
+    if (end < own.length) sections.push({ kind: "between", lines: own.slice(end) });
+  }
+  return sections;
 }
 
 /** The first section is always text between functions. */
@@ -73,7 +78,7 @@ export function outline(test: SourceFile, prefixes: ReadonlySet<string>, header:
   const lines = withDisabled(linesOf(test), header);
   const cut = (part: readonly TestLine[]): Section[] =>
     header.has("--include-generated-funcs")
-      ? atEnd(part, prefixes)
+      ? inBlocks(part, prefixes)
       : inFunctions(part, prefixes, header.valueOf("--function"));
   const list = findUnusedList(lines, prefixes);
   if (!list) return cut(lines);

@@ -7,6 +7,7 @@ import { asLiteral } from "../checks/patterns.ts";
 import type { CutFunction } from "./cut.ts";
 
 export interface AssemblyFunction extends CutFunction {
+  readonly name: string;
   readonly target: TargetAssembly;
 }
 
@@ -18,6 +19,9 @@ export function withoutLayout(text: string): string {
     .replace(/ +$/gm, "");
 }
 
+/** `--filter-out-after` alone leaves no gap between the checks. */
+export const leavesGaps = ({ filters }: Header): boolean => filters.some(({ option }) => option !== "filter-out-after");
+
 const everywhere = new WeakMap<RegExp, RegExp>();
 
 function scrubbed(text: string, { find, put }: Scrub): string {
@@ -25,13 +29,18 @@ function scrubbed(text: string, { find, put }: Scrub): string {
   return text.replace(everywhere.get(find)!, put);
 }
 
+/** LLVM's script checks only the last line of such a function. */
+const STRESS_TEST = /^stress/;
+
 /** `toAgree` adds the scrubs that are meant only for RUN lines that would otherwise differ. */
-export function patternsOf({ body, target }: AssemblyFunction, header: Header, toAgree: boolean): string[] {
+export function patternsOf({ name, body, target }: AssemblyFunction, header: Header, toAgree: boolean): string[] {
   const lines = header.filters.length > 0 ? keptLines(body, header.filters).map((at) => body[at]) : body;
   const applies = ({ with: wanted, without: unwanted, onlyToAgree }: Scrub): boolean =>
     (toAgree || !onlyToAgree) && (!wanted || header.has(wanted)) && !(unwanted && header.has(unwanted));
   const scrubs = target.scrubs?.filter(applies) ?? [];
-  return lines.length === 0 ? [] : scrubs.reduce(scrubbed, asLiteral(withoutLayout(lines.join("\n")))).split("\n");
+  if (lines.length === 0) return [];
+  const patterns = scrubs.reduce(scrubbed, asLiteral(withoutLayout(lines.join("\n")))).split("\n");
+  return STRESS_TEST.test(name) && !toAgree ? patterns.slice(-1) : patterns;
 }
 
 const MC_NUMBER = /(?<=(?:#|\/\/)\s*<(?:MC(Inst) #|MCOperand (Reg):))\d+(?=[>\s]|$)/g;

@@ -12,13 +12,12 @@ import {
 import type { FunctionSection, TestLine } from "../checks/sections.ts";
 import type { BlockWriter } from "./blocks.ts";
 import { isInstruction } from "./cut.ts";
-import { type Evidence, handWritten } from "./hand-written.ts";
+import { evidenceOn, handWritten } from "./hand-written.ts";
 import { definedName } from "./outline.ts";
 import { type AssemblyFunction, withoutLayout } from "./patterns.ts";
 
 export interface AssemblyContext extends Context<AssemblyFunction> {
   readonly writer: BlockWriter;
-  readonly evidenceOn: (name: string) => Evidence;
 }
 
 /** For a target that names none. */
@@ -49,7 +48,7 @@ function cutShort(name: string, printed: readonly AssemblyFunction[]): string[] 
 
 export function planFor(section: FunctionSection, choice: PrefixChoice<Block>, cx: AssemblyContext): FunctionPlan {
   const { name, lines, checksAt } = section;
-  const evidence = cx.evidenceOn(name);
+  const evidence = evidenceOn(name, cx.header, cx.runs);
   return {
     ...choice,
     syntax: { isInstruction, registers: evidence.printed.at(0)?.target.registers ?? LIKELY_REGISTER },

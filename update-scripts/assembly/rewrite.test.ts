@@ -47,7 +47,10 @@ const printed = (text, index) => compile(text, [`-mcpu=${CPUS[index]}`]);
 function updated(text, lists, options) {
   const target = { ...x86, ...x86.variants[0] };
   const runs = lists.map((prefixes, index) => {
-    const functions = Array.from(cutFunctions(printed(text, index), target), ([name, fn]) => [name, { ...fn, target }]);
+    const functions = Array.from(cutFunctions(printed(text, index), target), ([name, fn]) => [
+      name,
+      { ...fn, name, target },
+    ]);
     return { prefixes, functions: new Map(functions) };
   });
   const edits = rewriteAssembly(new SourceFile("a.ll", text), runs, options);

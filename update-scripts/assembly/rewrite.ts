@@ -9,7 +9,6 @@ import { contextFor, type Edit, editsOf, print, type Rewrite, rewriteFunction } 
 import type { MirContext } from "../mir/rewrite.ts";
 import { rewriteAtEnd } from "./at-end.ts";
 import { BlockWriter } from "./blocks.ts";
-import { evidenceIn } from "./hand-written.ts";
 import { outline, type Section } from "./outline.ts";
 import { type AssemblyContext, planFor } from "./plan.ts";
 import { unusedList } from "./unused-prefixes.ts";
@@ -31,7 +30,6 @@ export function rewriteAssembly(
   const cx: AssemblyContext = {
     ...contextFor(test, runs, header, options),
     writer: new BlockWriter(runs, header),
-    evidenceOn: evidenceIn(test, header, runs),
   };
   const { release = BUILT_IN_RELEASE } = options;
   const mir = { ...contextFor(test, mirRuns(all), { ...header, filters: [] }, options), release, pinEnd: false };

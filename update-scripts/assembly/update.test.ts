@@ -122,6 +122,12 @@ test("--include-generated-funcs puts all checks at the end, and follows the func
     `${start}${irFunction("f", [`outline ${made}`])}${block("f", [`outline ${checksFor}`])};\n${block(checksFor, ["ret"])}`;
   await expectUpdate(t, `${NOTE}\n${RUN}${checked("f", ["outline g"])}`, text("g"), "--include-generated-funcs");
   await expectUpdate(t, text("h", "g"), text("h"));
+  const [f, g] = [irFunction("f", ["nop"]), irFunction("g", ["ret"])];
+  await expectUpdate(
+    t,
+    start + f + block("f", ["nop"]) + g,
+    `${start}${f}${g}${block("f", ["nop"])};\n${block("g", ["ret"])}`,
+  );
 
   const shared = `${start.replace(RUN, TWO_RUNS)}${irFunction("f", ["a: nop"])}${irFunction("g", ["ret"])}`;
   await expectUpdate(

@@ -14,7 +14,7 @@ export function asLiteral(text: string): string {
 }
 
 /** What `asLiteral` puts in. */
-export const ESCAPE = /\{\{(?:\\[[{:.])+\}\}/g;
+export const ESCAPE = /\{\{(?:\\[[{])+\}\}|(?<=[A-Z])\{\{\\:\}\}|(?<=END)\{\{\\\.\}\}/g;
 
 export const withoutEscapes = (pattern: string): string =>
   pattern.replace(ESCAPE, (run) => run.slice(2, -2).replaceAll("\\", ""));
