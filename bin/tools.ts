@@ -30,6 +30,7 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
   rules: withTarget(1, async (cx) => (await import("../passes/tools/rules/tool.ts")).rules(cx, BUILT_IN_TARGETS)),
   equiv: withTarget(2, async (cx) => (await import("../passes/tools/equiv/tool.ts")).equiv(cx, BUILT_IN_TARGETS)),
   gaps: withTarget(1, async (cx) => (await import("../passes/tools/gaps/tool.ts")).gaps(cx, BUILT_IN_TARGETS)),
+  fuzz: withTarget(2, async (cx) => (await import("../passes/tools/fuzz/tool.ts")).fuzz(cx, BUILT_IN_TARGETS)),
   FileCheck: async (cx) => (await import("../runner/filecheck/tool.ts")).fileCheck(cx),
   count: async (cx) => (await import("../runner/utilities/count.ts")).count(cx),
   "split-file": async (cx) => (await import("../runner/utilities/split-file.ts")).splitFile(cx),

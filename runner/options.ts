@@ -128,6 +128,7 @@ Commands:
   rules           List a target's selection rules
   equiv           Compare what two versions of a MIR function compute
   gaps            List what your llc's GlobalISel cannot compile yet
+  fuzz            Find crashes and miscompiles in it, and write a test for each
   lint            Report checks that check nothing, without running a test`;
 
 export function helpText(): string {

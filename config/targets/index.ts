@@ -1,4 +1,5 @@
 import type { TargetPlugin } from "mirlit/target";
+import { RANDOM_MACHINES } from "./random-machines.ts";
 import { AARCH64_REFUSALS, RISCV_REFUSALS } from "./refusals.ts";
 
 const usualCodeModels = () => ["small", "medium", "large"] as const;
@@ -11,6 +12,7 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
     builtInLacks:
       /^(call-saved-x\d+|reserve-x[1-7]|cpa|d128|f(32|64)mm|fprcvt|lsfe|(sme2?|ssve|sve2)(-.+|p[12])?|sve-(aes|sha3|f16f32mm)|v8r|v9\.[56]a|a\d+(ae|c)?|(ampere|apple-|cortex-|exynos|neoverse).+|falkor|kryo|olympus|oryon-1|saphira|thunderx3t110)$/,
     ...AARCH64_REFUSALS,
+    randomMachine: (architecture) => (architecture.endsWith("_32") ? undefined : RANDOM_MACHINES.aarch64),
     codeModels: ({ objectFormat }) => (objectFormat === "elf" ? ["tiny", "small", "large"] : ["small", "large"]),
     parts: {
       subtargets: () => import("./aarch64/subtargets.ts"),
@@ -32,6 +34,7 @@ export const BUILT_IN_TARGETS: readonly TargetPlugin[] = [
     builtInLacks:
       /^(q|z[fdh]inx(min)?|zc(d|f|lsd)|zilsd|zk[ns]?|zvfbfwma|rv[abi]2\d[su]\d+|(experimental-(rvm|xqc|zala|zv)|x(andes|cv|mips|sf|thead|wch)).+)$/,
     ...RISCV_REFUSALS,
+    randomMachine: (architecture) => RANDOM_MACHINES[architecture as "riscv32" | "riscv64"],
     codeModels: usualCodeModels,
     parts: {
       subtargets: () => import("./riscv/subtargets.ts"),

@@ -8,16 +8,37 @@ import { comparison, OPERATIONS, VECTOR_OPERATIONS } from "./operations.ts";
 
 export type { RandomMachine } from "./draft.ts";
 
-/** One MIR document, for a function named `random_SEED`. `size` counts operations; by default there are 1 to 8. */
-export function randomFunction(seed: number, machine: RandomMachine, { vectors = true, size = 0 } = {}): string {
+const CONTEXT_SIZES = [0, 0, 0, 1, 1, 2];
+
+export interface RandomOptions {
+  readonly vectors?: boolean;
+  /** In operations. By default there are 1 to 8. */
+  readonly size?: number;
+  /** Writes the heart of the function, which then has just an operation or two before and after it, if any. */
+  readonly around?: (draft: Draft) => void;
+}
+
+/** One MIR document, for a function named `random_SEED`. */
+export function randomFunction(
+  seed: number,
+  machine: RandomMachine,
+  { vectors = true, size = 0, around }: RandomOptions = {},
+): string {
   const dice = new Dice(seed);
   const draft = new Draft(dice, machine, vectors);
   const writer = new Writer(draft, vectors);
-  for (let left = size || 1 + dice.below(8); left > 0; left--) {
-    if (!dice.chance(12)) writer.operation();
-    else if (dice.chance(70)) writer.detour();
-    else writer.loop();
+  function write(count: number): void {
+    for (let left = count; left > 0; left--) {
+      if (!dice.chance(12)) writer.operation();
+      else if (dice.chance(70)) writer.detour();
+      else writer.loop();
+    }
   }
+  if (around) {
+    write(dice.pick(CONTEXT_SIZES));
+    around(draft);
+    write(dice.pick(CONTEXT_SIZES));
+  } else write(size || 1 + dice.below(8));
   writer.storeUnread(0);
   return draft.document(`random_${seed}`);
 }

@@ -13,6 +13,7 @@ export type FunctionResult =
       readonly reason: string;
       readonly pass?: string;
       readonly hangs?: boolean;
+      readonly stderr?: string;
     };
 
 /** A batch that fails without naming a function is cut into this many, since each round may last the whole time limit. */
@@ -20,7 +21,7 @@ const PIECES = 8;
 
 function crashIn(run: LlcResult): FunctionResult {
   const pass = [...run.stderr.matchAll(/Running pass '(.*)' on function/g)].at(-1)?.[1];
-  return { kind: "crashed", reason: describeFailure(run), pass, hangs: run.timedOut };
+  return { kind: "crashed", reason: describeFailure(run), pass, hangs: run.timedOut, stderr: run.stderr };
 }
 
 /** The functions that llc's own words show to be at fault. */

@@ -66,28 +66,45 @@ export function inert(text: string): string {
     );
 }
 
-export function irModuleOf(tests: readonly GeneratedTest[]): string {
-  const definitions = tests.map(
-    ({ name, attributes }) => `  define void @${name}() ${attributes ? `${attributes} ` : ""}{ unreachable }\n`,
-  );
-  return `--- |\n${definitions.join("")}...\n`;
+/** The parts of a MIR file that belong to one function. */
+export interface FunctionText {
+  readonly name: string;
+  /** The rest of the IR module, an entry for each global, attribute group and so on. Functions may share these. */
+  readonly globals: readonly string[];
+  /** Its IR. If it is empty, the file has no IR. */
+  readonly definition: string;
+  /** From `---` to `...`. */
+  readonly document: string;
 }
 
-/** A MIR file with no check lines. */
-export function mirOf(tests: readonly GeneratedTest[]): string {
-  const documents = tests.map(({ keys: [nameKey, ...keys], comments, body }) =>
-    [
-      "---",
-      nameKey,
-      ...comments.map((comment) => `# ${inert(comment)}`),
-      ...keys,
-      "body:             |",
-      ...body,
-      "...\n",
-    ].join("\n"),
-  );
-  return irModuleOf(tests) + documents.join("");
+export const stubOf = (name: string, attributes: string): string =>
+  `define void @${name}() ${attributes ? `${attributes} ` : ""}{ unreachable }`;
+
+/** The name that an entry of an IR module defines or declares a function by. */
+export const functionNameIn = (entry: string): string | undefined =>
+  /^(?:define|declare)\b[^@]*@(?:"([^"]*)"|([-\w.$]+))/.exec(entry)?.slice(1).join("");
+
+export function irOf(functions: readonly Omit<FunctionText, "document">[]): string {
+  const names = new Set<string | undefined>(functions.map(({ name }) => name));
+  const globals = new Set([...new Set(functions.map((each) => each.globals))].flat());
+  const entries = [...globals].filter((entry) => !names.has(functionNameIn(entry)));
+  return [...entries, ...functions.map(({ definition }) => definition)].map((entry) => entry && `${entry}\n`).join("");
 }
+
+export function fileOf(functions: readonly FunctionText[]): string {
+  const ir = irOf(functions).replace(/^(?=.)/gm, "  ");
+  const documents = functions.map(({ document }) => document).join("");
+  return ir || !documents ? `--- |\n${ir}...\n${documents}` : documents;
+}
+
+/** With no check lines. */
+export function textOf({ name, attributes, keys: [nameKey, ...keys], comments, body }: GeneratedTest): FunctionText {
+  const remarks = comments.map((comment) => `# ${inert(comment)}`);
+  const document = ["---", nameKey, ...remarks, ...keys, "body:             |", ...body, "...\n"].join("\n");
+  return { name, globals: [], definition: stubOf(name, attributes), document };
+}
+
+export const mirOf = (tests: readonly GeneratedTest[]): string => fileOf(tests.map(textOf));
 
 /** The selector adds and removes these as it sees fit. */
 export const isIncidental = (opcode: string): boolean => ["COPY", "IMPLICIT_DEF", "PATCHABLE_RET"].includes(opcode);

@@ -5,3 +5,13 @@ export const LIMITS = {
   testsInBatch: 256,
   batchSeconds: 10,
 } as const;
+
+const MEGABYTES = 2048;
+
+/** For the commands that seek hangs. A legalizer that loops may take 100 MB a second. */
+export const MEMORY_OPTION = {
+  kind: "integer",
+  valueName: "MB",
+  help: `Likewise once it holds this much memory (${MEGABYTES})`,
+  initial: MEGABYTES,
+} as const;

@@ -4,6 +4,7 @@ import { availableParallelism } from "node:os";
 import { limiter } from "../../support/concurrency.ts";
 import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
 import { interruptibly } from "../../support/interruption.ts";
+import { getOrAdd } from "../../support/maps.ts";
 import { toolChoice } from "../../support/process/executables.ts";
 import { now } from "../../support/process/system.ts";
 import type { SourceRange } from "../../support/source.ts";
@@ -13,7 +14,7 @@ import { type FunctionResult, runInBatches } from "./batches.ts";
 import { NO_FUNCTIONS } from "./generated-tests.ts";
 import { LIMITS } from "./limits.ts";
 import { LlcProcesses } from "./processes.ts";
-import { failed, type LlcResult, tooSlow } from "./result.ts";
+import { endless, type LlcResult } from "./result.ts";
 
 /** How much of a failed llc's stderr is shown. Its first lines hold the cause. */
 const SHOWN_LINES = 20;
@@ -25,6 +26,8 @@ export interface LlcOptions {
   readonly env: Environment;
   /** In seconds, for a call or a batch. 0 is no limit. */
   readonly timeout: number | undefined;
+  /** In megabytes. By default there is no limit. */
+  readonly memory?: number;
   /** Of its output, if that is not text. */
   readonly encoding?: "latin1";
   /** What messages call the input, which llc reads from stdin. */
@@ -37,6 +40,8 @@ export class Llc {
   readonly options: LlcOptions;
   readonly #processes: LlcProcesses;
   readonly #warned = new Set<string>();
+  /** In seconds, by arguments. */
+  readonly #startUps = new Map<string, Promise<number>>();
 
   constructor(processes: LlcProcesses, options: LlcOptions) {
     this.#processes = processes;
@@ -53,11 +58,12 @@ export class Llc {
 
   /** A failure is a result, not an exception. */
   async run(args: readonly string[], stdin: string | Uint8Array, seconds = this.options.timeout): Promise<LlcResult> {
-    const { program, cwd, env, encoding, warn } = this.options;
+    const { program, cwd, env, encoding, memory, warn } = this.options;
     const result = await this.#processes.run(
       program,
       { args, stdin, cwd, env, encoding },
       seconds ?? LIMITS.llcSeconds,
+      memory,
     );
     for (const line of result.warnings.filter((each) => !this.#warned.has(each))) {
       this.#warned.add(line);
@@ -105,17 +111,20 @@ export class Llc {
     // A stack trace with names takes seconds to make.
     const llc = this.with({ env: { ...this.options.env, LLVM_DISABLE_SYMBOLIZATION: "1" } });
 
-    const start = now();
-    const probe = await llc.run(args, moduleOf([]), seconds && Math.max(seconds, LIMITS.llcSeconds));
-    if (probe.failure) throw this.error(`llc ${probe.failure} on a file with no test`, probe);
-    const withStartUp = seconds && seconds + Math.round((now() - start) / 1000);
+    const startUp = await getOrAdd(this.#startUps, JSON.stringify(args), async () => {
+      const start = now();
+      const probe = await llc.run(args, moduleOf([]), seconds && Math.max(seconds, LIMITS.llcSeconds));
+      if (probe.failure) throw this.error(`llc ${probe.failure} on a file with no test`, probe);
+      return (now() - start) / 1000;
+    });
+    const withStartUp = seconds && seconds + startUp;
 
     return runInBatches(
       functions,
       async (batch) => {
         const result = await inTurn(() => llc.run(args, moduleOf(batch), withStartUp));
         // The reason may be written to a file, so it must not depend on the start-up time.
-        return result.timedOut ? { ...failed(tooSlow(seconds)), timedOut: true } : result;
+        return result.timedOut ? endless(seconds, this.options.memory) : result;
       },
       batchSize,
     );

@@ -1,15 +1,19 @@
 // Where llc runs: always in another process, so that a hang or Ctrl-C can end it.
+
 import type { ToolCall } from "../../support/capture.ts";
 import { LimitError } from "../../support/diagnostics.ts";
 import { packagePath } from "../../support/package.ts";
 import { WorkerPool } from "../../support/process/pool.ts";
+import { residentMegabytes } from "../../support/process/process-tree.ts";
 import { type ProgramCall, runProgram } from "../../support/process/run.ts";
 import { NODE, timerMilliseconds } from "../../support/process/system.ts";
 import { loadsHooks } from "../../support/target-settings.ts";
 import { FINDINGS_VARIABLE, type ToolContext } from "../../support/tool.ts";
-import { failed, type LlcExit, type LlcResult, resultOf, tooSlow } from "./result.ts";
+import { endless, failed, type LlcExit, type LlcResult, resultOf } from "./result.ts";
 
-type Call = Required<ToolCall> & Pick<ProgramCall, "encoding">;
+type Call = Required<ToolCall> & Pick<ProgramCall, "encoding" | "onStart">;
+
+const MEMORY_POLL_MS = 250;
 
 /** One for a command, which closes it. */
 export class LlcProcesses {
@@ -36,20 +40,26 @@ export class LlcProcesses {
     return death ? failed(death.message, death.stderr) : resultOf(exit);
   }
 
-  /** `program` is `builtin` or a path. A limit of 0 seconds is none. Rejects on an interrupt, and once closed. */
-  async run(program: string, call: Call, seconds: number): Promise<LlcResult> {
-    const timeout = new AbortController();
-    const signal = AbortSignal.any([this.#interrupt, this.#closing.signal, timeout.signal]);
+  /**
+   * `program` is `builtin` or a path. A limit of 0 is none. Memory is watched, since a limit on the address space
+   * would stop a build with sanitizers from starting. Rejects on an interrupt, and once closed.
+   */
+  async run(program: string, call: Call, seconds: number, megabytes: number = 0): Promise<LlcResult> {
+    const limit = new AbortController();
+    const signal = AbortSignal.any([this.#interrupt, this.#closing.signal, limit.signal]);
     signal.throwIfAborted();
-    const timer = seconds > 0 ? setTimeout(() => timeout.abort(), timerMilliseconds(seconds)) : undefined;
+    const timers = seconds > 0 ? [setTimeout(() => limit.abort(), timerMilliseconds(seconds))] : [];
+    const watchMemory = (pid: number): void => {
+      timers.push(setInterval(() => residentMegabytes(pid) > megabytes && limit.abort(), MEMORY_POLL_MS));
+    };
     try {
-      return await this.#start(program, call, signal);
+      return await this.#start(program, megabytes > 0 ? { ...call, onStart: watchMemory } : call, signal);
     } catch (error) {
       if (error instanceof LimitError) return failed(error.message);
-      if (!timeout.signal.aborted) throw error;
-      return { ...failed(tooSlow(seconds)), timedOut: true };
+      if (!limit.signal.aborted) throw error;
+      return endless(seconds, megabytes);
     } finally {
-      clearTimeout(timer);
+      timers.forEach(clearTimeout);
     }
   }
 

@@ -31,7 +31,13 @@ export function resultOf({ status, stdout, stderr, ownWarnings = "" }: LlcExit):
 
 export const failed = (failure: string, stderr = ""): LlcResult => ({ stdout: "", stderr, warnings: [], failure });
 
-export const tooSlow = (seconds: number): string => `did not end within ${seconds} s (--timeout sets this limit)`;
+/** A loop that allocates may meet either limit first, so both give one result. */
+export function endless(seconds: number, megabytes: number = 0): LlcResult {
+  const limits = megabytes
+    ? `${seconds} s and ${megabytes} MB (--timeout and --memory set these limits)`
+    : `${seconds} s (--timeout sets this limit)`;
+  return { ...failed(`did not end within ${limits}`), timedOut: true };
+}
 
 const CAUSES = [
   /\*\*\* (Bad machine code: .*) \*\*\*/,

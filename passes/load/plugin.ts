@@ -1,5 +1,6 @@
 // The one interface through which a target plugs in. Each part is optional, and loaded only when a pass asks.
 
+import type { RandomMachine } from "../generate/draft.ts";
 import type { TargetSelection } from "../instruction-select/hooks.ts";
 import type { TargetExamples } from "../instruction-select-testgen/hooks.ts";
 import type { TargetLegality } from "../legalizer/hooks.ts";
@@ -44,6 +45,8 @@ export interface TargetPlugin {
   readonly problemWith?: (fn: MachineFunction, abi?: string) => string | undefined;
   /** Without it, any code model is accepted. */
   readonly codeModels?: (triple: Triple) => readonly CodeModel[];
+  /** How `mirlit fuzz` calls functions on the built-in llc. */
+  readonly randomMachine?: (architecture: string) => RandomMachine | undefined;
   readonly parts: {
     readonly [Part in keyof TargetParts]?: () => Promise<{ default: TargetParts[Part] | undefined }>;
   };

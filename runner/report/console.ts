@@ -2,6 +2,7 @@
 
 import type { Release } from "../../passes/target/releases.ts";
 import { paint } from "../../support/colour.ts";
+import { Progress } from "../../support/progress.ts";
 import type { CommandContext } from "../command-context.ts";
 import type { Outcome, Test } from "../model.ts";
 import type { Options } from "../options.ts";
@@ -9,7 +10,7 @@ import type { Warning } from "../warnings.ts";
 import { type Display, displayOf, isShown } from "./display.ts";
 import { annotation, failureAnnotation, isOnGitHub } from "./github.ts";
 import { header, metricsBlock, namedByPath, otherToolsOf, outputBlock, resultLine } from "./lines.ts";
-import { failureDetails, Progress, regenerationHint } from "./terminal.ts";
+import { failureDetails, regenerationHint } from "./terminal.ts";
 
 export class ConsoleReporter {
   warnings = 0;
@@ -42,7 +43,8 @@ export class ConsoleReporter {
     this.#finished = this.#failed = 0;
     if (this.display.results === "off") return;
     stdout.write(header(tests, discovered, workers));
-    if (host && stdout.isTerminal && !this.#options["no-progress-bar"]) this.#progress = new Progress(host.stdout);
+    if (host && stdout.isTerminal && !this.#options["no-progress-bar"])
+      this.#progress = new Progress(host.stdout, "Testing");
   }
 
   warn(warning: Warning): void {

@@ -1,48 +1,14 @@
-// What only a terminal gets: a progress line, colour, a diff, and the command that runs a failed test again.
+// What only a terminal gets: colour, a diff, and the command that runs a failed test again.
 
 import { relative } from "node:path";
-import type { Ora } from "ora";
 import { paintDiffLine } from "../../support/colour.ts";
 import { quote } from "../../support/quote.ts";
 import type { CommandContext } from "../command-context.ts";
 import type { Outcome } from "../model.ts";
 import { type Options, SUITE_OPTIONS } from "../options.ts";
 
-/** A run that is over by then never loads the spinner. */
-const SPINNER_DELAY_MILLISECONDS = 300;
 /** Shown from each end of a long output, since the cause may be at either. */
 const EXCERPT_LINES = 10;
-
-export class Progress {
-  readonly #timer: NodeJS.Timeout;
-  #spinner: Ora | undefined;
-  #text = "Testing";
-  #isOver = false;
-
-  constructor(stream: NodeJS.WriteStream) {
-    this.#timer = setTimeout(async () => {
-      const { default: ora } = await import("ora");
-      if (!this.#isOver && stream.columns)
-        this.#spinner = ora({ stream, text: this.#text, discardStdin: false, hideCursor: false }).start();
-    }, SPINNER_DELAY_MILLISECONDS);
-  }
-
-  show(text: string): void {
-    this.#text = text;
-    if (this.#spinner) this.#spinner.text = text;
-  }
-
-  /** Call before printing. The line comes back by itself. */
-  clear(): void {
-    this.#spinner?.clear();
-  }
-
-  stop(): void {
-    this.#isOver = true;
-    clearTimeout(this.#timer);
-    this.#spinner?.stop();
-  }
-}
 
 function shortPath(path: string, cwd: string): string {
   const short = relative(cwd, path);

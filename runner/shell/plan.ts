@@ -98,7 +98,7 @@ const FILE_TOOLS: Readonly<Record<string, InProcess>> = { cat: asProgram(cat), d
 const BASH_BUILTINS: Readonly<Record<string, InProcess>> = { echo, true: () => 0, false: () => 1 };
 
 /** The commands of `mirlit` that may load a hooks module, and otherwise keep nothing from one call to the next. */
-const TARGET_TOOLS = ["llc", "rules", "equiv", "gaps"];
+const TARGET_TOOLS = ["llc", "rules", "equiv", "gaps", "fuzz"];
 
 function shellBuiltin(invocation: Invocation, command: Command, isAlone: boolean, shell: Shell): Stage {
   const { env, negations, args } = invocation;

@@ -35,6 +35,18 @@ export function processesUnder(leaders: readonly number[]): number[] {
   return all.map(({ id }) => id).filter((id) => found.has(id));
 }
 
+/** The memory that those processes hold. Without /proc, 0. */
+export function residentMegabytes(leader: number): number {
+  const kilobytes = processesUnder([leader]).map((id) => {
+    try {
+      return Number(/^VmRSS:\s*(\d+)/m.exec(readFileSync(`/proc/${id}/status`, "latin1"))?.[1] ?? 0);
+    } catch {
+      return 0;
+    }
+  });
+  return kilobytes.reduce((sum, each) => sum + each, 0) / 1024;
+}
+
 export function killTrees(leaders: readonly number[]): void {
   // Stopped first, so that none starts another while the tree is read.
   for (const id of leaders) sendSignal(-id, "SIGSTOP");

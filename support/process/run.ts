@@ -14,6 +14,7 @@ export interface ProgramCall extends ToolCall {
   readonly encoding?: BufferEncoding;
   /** Takes stdout as it comes, in place of the result. */
   readonly onOutput?: (chunk: Buffer) => void;
+  readonly onStart?: (pid: number) => void;
 }
 
 async function textOf(stream: Readable, { encoding, onOutput }: Partial<ProgramCall> = {}): Promise<string> {
@@ -46,6 +47,7 @@ export async function runProgram(
   };
   const ending = Promise.all([program.exited, textOf(streams[0], call), textOf(streams[1])]);
   endWithUs(pid, ending);
+  call.onStart?.(pid);
   signal.addEventListener("abort", kill);
   // It need not read its input.
   program.stdin?.on("error", () => {}).end(stdin);

@@ -31,6 +31,8 @@ export interface FileRequest extends SelectedRequest {
   readonly solver?: Solver;
   /** Absent for all. */
   readonly functions?: readonly string[];
+  /** Invalid code is run all the same, so that it can show what it computes. */
+  readonly skipsVerifier?: boolean;
 }
 
 export interface FileVerdict extends Verdict {
@@ -101,7 +103,7 @@ export async function compareFiles(request: FileRequest): Promise<AsyncIterable<
     if (!first || !second) return unknown(`it is not in ${(first ? request.after : request.before).name}`);
     if ([first, second].some(isLeftBroken)) return unknown(ABANDONED);
     if (first.properties.has("selected")) return unknown("its first version is selected, and so has no meaning");
-    const error = invalidity(first) ?? invalidity(second);
+    const error = request.skipsVerifier ? undefined : (invalidity(first) ?? invalidity(second));
     return error && { ...unknown("it fails the machine verifier"), error };
   });
 

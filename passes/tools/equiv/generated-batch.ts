@@ -1,42 +1,47 @@
-// Runs one batch of generated tests, in a worker.
+// Compares one batch of generated functions, in a worker.
 import { InputError, render } from "../../../support/diagnostics.ts";
 import { SourceFile } from "../../../support/source.ts";
-import { irModuleOf, mirOf } from "../../llc/generated-tests.ts";
+import { fileOf } from "../../llc/generated-tests.ts";
 import { placeInHooks } from "../../load/hooks-module.ts";
-import type { LoadedTarget } from "../../load/load.ts";
 import type { TargetPlugin } from "../../load/plugin.ts";
 import { MirFile } from "../../mir/parse/module.ts";
-
-import type { Verdict } from "../../semantics/verdict.ts";
-import { readAll, targetOf } from "./files.ts";
-import type { GeneratedAnswer, GeneratedRequest, SelectedTest } from "./generated.ts";
+import { compareFiles, readAll, targetOf } from "./files.ts";
+import type { FunctionPair, GeneratedAnswer, GeneratedRequest, PairVerdict } from "./generated.ts";
 import { optionsOf } from "./llc-call.ts";
-import { compareSelected } from "./selected.ts";
 
-/** A function that cannot be read must not cost the others, so its batch is halved. */
-async function compare(
-  some: readonly SelectedTest[],
-  target: LoadedTarget,
-  request: GeneratedRequest,
-): Promise<Verdict[]> {
-  const tests = some.map(({ test }) => test);
-  const texts = [mirOf(tests), irModuleOf(tests) + some.map(({ document }) => document).join("")];
-  const files = texts.map((text) => new MirFile(new SourceFile("<tests>", text)));
-  const modules = await readAll(files, target, optionsOf(request.args).options).catch((error) =>
-    error instanceof InputError ? error : Promise.reject(error),
-  );
-  if (modules instanceof InputError) {
-    if (some.length === 1)
-      return [{ kind: "UNKNOWN", name: tests[0].name, detail: `its selected code cannot be read: ${modules.message}` }];
-    const middle = some.length >> 1;
-    return [
-      ...(await compare(some.slice(0, middle), target, request)),
-      ...(await compare(some.slice(middle), target, request)),
-    ];
+function filesOf(pairs: readonly FunctionPair[]): SourceFile[] {
+  const afters = pairs.map((pair) => ({ ...pair, document: pair.after }));
+  return [pairs, afters].map((functions) => new SourceFile("<tests>", fileOf(functions)));
+}
+
+async function compare(given: GeneratedRequest, plugins: readonly TargetPlugin[]): Promise<PairVerdict[]> {
+  const request = { ...given, plugins, options: optionsOf(given.args).options };
+  const target = await targetOf(request);
+  const verdicts = new Map<string, PairVerdict>();
+  async function compareAll(pairs: readonly FunctionPair[]): Promise<void> {
+    const [before, after] = filesOf(pairs);
+    for await (const { range: _, error, ...verdict } of await compareFiles({ ...request, before, after }))
+      verdicts.set(verdict.name, { ...verdict, error: error?.message });
   }
-  const versions = tests.map(({ name }) => ({ before: modules[0].get(name)!, after: modules[1].get(name)! }));
+  async function isReadable(pair: FunctionPair): Promise<boolean> {
+    try {
+      const files = filesOf([pair]).map((file) => new MirFile(file));
+      return (await readAll(files, target, request.options), true);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      const detail = `its selected code cannot be read: ${error.message}`;
+      return (verdicts.set(pair.name, { kind: "UNKNOWN", name: pair.name, detail }), false);
+    }
+  }
 
-  return compareSelected(versions, target, request);
+  await compareAll(given.pairs).catch(async (error) => {
+    if (!(error instanceof InputError)) throw error;
+    // A function that cannot be read must not cost the others.
+    const readable = [];
+    for (const pair of given.pairs) if (await isReadable(pair)) readable.push(pair);
+    if (readable.length > 0) await compareAll(readable);
+  });
+  return given.pairs.map(({ name }) => verdicts.get(name)!);
 }
 
 export async function answerGenerated(
@@ -44,8 +49,7 @@ export async function answerGenerated(
   plugins: readonly TargetPlugin[],
 ): Promise<GeneratedAnswer> {
   try {
-    const target = await targetOf({ ...request, plugins, options: optionsOf(request.args).options });
-    return { verdicts: await compare(request.tests, target, request) };
+    return { verdicts: await compare(request, plugins) };
   } catch (error) {
     const [{ message, stack }, range] = [error as Error, placeInHooks(error)];
     if (!range && !(error instanceof InputError)) return { bug: stack ?? message };

@@ -15,6 +15,12 @@ const FIRST_PASS = "irtranslator";
 /** These change nothing, and llc runs and dumps them wherever it is told to stop. */
 const NO_STOPS = ["machineverifier", "stack-frame-layout"];
 
+/** The passes that `-print-after-all` shows to have run. */
+export const passesDumpedIn = (stderr: string): string[] =>
+  Array.from(stderr.matchAll(/^# \*\*\* IR Dump After .*\(([^()]+)\) \*\*\*/gm), ([, pass]) => pass).filter(
+    (pass) => !NO_STOPS.includes(pass),
+  );
+
 /** As `-stop-after` names them. llc's own dumps say which passes it runs, for one function. */
 async function passesToCheck(
   args: readonly string[],
@@ -23,7 +29,7 @@ async function passesToCheck(
   startsAtIr: boolean,
 ): Promise<string[]> {
   const { stderr } = await runAgain([...args, "-print-after-all", `-filter-print-funcs=${name}`, "-o", "/dev/null"]);
-  const all = Array.from(stderr.matchAll(/^# \*\*\* IR Dump After .*\(([^()]+)\) \*\*\*/gm), ([, pass]) => pass);
+  const all = passesDumpedIn(stderr);
   // A stop after a pass that never runs also prints MIR.
   if (!all.includes(startsAtIr ? FIRST_PASS : "instruction-select")) return [];
   const end = all.includes("instruction-select") ? all.indexOf("instruction-select") + 1 : all.length;
@@ -31,7 +37,6 @@ async function passesToCheck(
   return counted
     .slice(all.indexOf(FIRST_PASS) + 1, end)
 
-    .filter(([pass]) => !NO_STOPS.includes(pass))
     .map(([pass, earlier]) => (earlier > 0 ? `${pass},${earlier}` : pass));
 }
 

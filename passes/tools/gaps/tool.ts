@@ -2,21 +2,23 @@
 
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Diagnostic, InputError } from "../../../support/diagnostics.ts";
+import { InputError } from "../../../support/diagnostics.ts";
 import { makeFolder, orInputError, pathFrom } from "../../../support/files.ts";
 import { formatHelp, type OptionTable, parseOptions } from "../../../support/options.ts";
+import { Progress } from "../../../support/progress.ts";
 import { inRunLine } from "../../../support/quote.ts";
 import { TARGET_SOURCE_OPTIONS, targetSourceOf } from "../../../support/target-settings.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../../../support/tool.ts";
 import { ALL_IR_OPERATIONS, type IrOperation } from "../../generate/ir-operations.ts";
 import { splitLlcArguments } from "../../llc/arguments.ts";
 import { inert } from "../../llc/generated-tests.ts";
+import { MEMORY_OPTION } from "../../llc/limits.ts";
 import { withLlc } from "../../llc/llc.ts";
-import { withAbsoluteCache } from "../../load/cache.ts";
-import { loadTarget, type TargetRequest } from "../../load/load.ts";
+import type { LoadedTarget } from "../../load/load.ts";
 import type { TargetPlugin } from "../../load/plugin.ts";
 import { CxxEvaluator } from "../../rules/cxx/evaluator.ts";
 import { optionsOf } from "../equiv/llc-call.ts";
+import { optionalTarget, subtargetWarnings } from "../own-llc.ts";
 import { formatHtml } from "./html.ts";
 import { changesSince, formatJson, formatText, isGap, type Report, readBaseline } from "./report.ts";
 import { BATCH_SECONDS, survey } from "./survey.ts";
@@ -40,14 +42,14 @@ const OPTIONS = {
   },
   o: { kind: "string", valueName: "DIR", help: "Write a test for each gap here" },
   timeout: { kind: "integer", valueName: "N", help: `Take llc to hang after this many seconds (${BATCH_SECONDS})` },
+  memory: MEMORY_OPTION,
   help: { kind: "flag", aliases: ["h"], help: "Show this text" },
 } as const satisfies OptionTable;
 
 const USAGE =
   "usage: mirlit gaps [options] --llc=PATH -mtriple=TRIPLE [-- llc args]\n\nLists the operations and types that GlobalISel gives up on, by cause.";
 
-async function intrinsicsOf(request: TargetRequest, llcArgs: readonly string[]): Promise<IrOperation[]> {
-  const target = await loadTarget(request);
+async function intrinsicsOf(target: LoadedTarget, llcArgs: readonly string[]): Promise<IrOperation[]> {
   const { mcpu: cpu, mattr } = optionsOf(llcArgs).options;
   const situation = { subtarget: target.subtarget({ cpu, features: mattr.join() }) };
   const evaluator = new CxxEvaluator(target.description.data.features, await target.part("conditions"));
@@ -86,32 +88,22 @@ export function gaps(cx: ToolContext, plugins: readonly TargetPlugin[]): Promise
     if (triple === undefined) throw new InputError("name the target with -mtriple");
     const baseline = values.baseline === undefined ? undefined : readBaseline(values.baseline, cx.cwd, triple);
 
-    const source = targetSourceOf(values, cx);
-    const request = {
-      plugins,
-      triple,
-      source,
-      env: withAbsoluteCache(cx.env, cx.cwd),
-      progress: cx.stderr,
-      warn: cx.warn,
-    };
-    const intrinsics = await intrinsicsOf(request, args).catch((error) => {
-      // llc may well have a target of which there is no description here.
-      if (!(error instanceof InputError) || Object.keys(source).length > 0) throw error;
-      cx.warn({ severity: "warning", message: `the target's own intrinsics are not tried: ${error.message}` });
-      return [];
-    });
+    const request = { plugins, triple, source: targetSourceOf(values, cx) };
+    const target = await optionalTarget(cx, request, "the target's own intrinsics are not tried");
+    const intrinsics = target ? await intrinsicsOf(target, args) : [];
     const isWanted = ({ label }: IrOperation): boolean =>
       words.length === 0 || words.some((word) => `.${label.replace(/[^\w]+/g, ".")}.`.includes(`.${word}.`));
     const operations = [...ALL_IR_OPERATIONS, ...intrinsics].filter(isWanted);
     if (operations.length === 0) throw new InputError(`no operation has the word '${words.join("' or '")}'`);
 
-    // Only an unknown processor or feature is passed on. The other warnings are about single operations.
-    const warned = (warning: Diagnostic): void => {
-      if (warning.message.includes("(ignoring")) cx.warn(warning);
-    };
-    const options = { program, env: cx.env, timeout, inputName: "<operations>", warn: warned };
-    const found = await withLlc(cx, options, (llc) => survey(llc, [`-mtriple=${triple}`, ...args], operations));
+    const memory = values.memory ?? MEMORY_OPTION.initial;
+    const options = { program, env: cx.env, timeout, memory, inputName: "<operations>", warn: subtargetWarnings(cx) };
+    const progress = cx.host?.stderr.isTTY
+      ? new Progress(cx.host.stderr, `Trying ${operations.length} operations`)
+      : undefined;
+    const found = await withLlc(cx, options, (llc) => survey(llc, [`-mtriple=${triple}`, ...args], operations)).finally(
+      () => progress?.stop(),
+    );
     if (typeof found === "number") return found;
     if (found.findings.length === 0)
       throw new InputError("llc compiles none of the operations, even without GlobalISel");

@@ -3,11 +3,12 @@
 import { SourceFile } from "../../../support/source.ts";
 import { selectorFor } from "../../instruction-select/selector.ts";
 import { GROUPS, hasTest } from "../../instruction-select-testgen/findings.ts";
-import { Generator } from "../../instruction-select-testgen/generator.ts";
+import { Generator, type GeneratorOptions } from "../../instruction-select-testgen/generator.ts";
 import type { NameStyle } from "../../instruction-select-testgen/names.ts";
 import type { LoadedTarget } from "../../load/load.ts";
 import type { MachineFunction } from "../../mir/function.ts";
-import { MirFile } from "../../mir/parse/module.ts";
+import type { MachineModule } from "../../mir/module.ts";
+import { MirFile, type ReadSettings } from "../../mir/parse/module.ts";
 import { printBody } from "../../mir/print/blocks.ts";
 import { printModule } from "../../mir/print/module.ts";
 import type { Rule } from "../../rules/rule.ts";
@@ -33,21 +34,35 @@ export interface Judged {
   printTests(): string;
 }
 
+/** With an empty module for its tests. `attributes` are those that llc's options give every function. */
+export async function generatorFor(
+  target: LoadedTarget,
+  {
+    names,
+    setsFeatures,
+    attributes,
+  }: Pick<GeneratorOptions, "names" | "setsFeatures"> & Pick<ReadSettings, "attributes">,
+): Promise<{ generator: Generator; module: MachineModule }> {
+  const conventions = await target.part("conventions");
+  const module = new MirFile(new SourceFile("<tests>", "")).read(target, conventions, { attributes });
+  const relocationModel = conventions?.relocationModel?.(target.triple, undefined) ?? "static";
+  const generator = await Generator.for(target, module, {
+    selection: { optLevel: 2, codeModel: "small", relocationModel, abi: "" },
+    settings: { "code-model": "small", "relocation-model": relocationModel },
+    setsFeatures,
+    usesAbi: true,
+    names,
+  });
+  return { generator, module };
+}
+
 export async function judgeRules(
   target: LoadedTarget,
   rules: readonly Rule[],
   { names, buildsTests, whyNoMeaning }: JudgeOptions,
 ): Promise<Judged> {
-  const [conventions, { code }] = await Promise.all([target.part("conventions"), selectorFor(target)]);
-  const module = new MirFile(new SourceFile("<tests>", "")).read(target, conventions);
-  const relocationModel = conventions?.relocationModel?.(target.triple, undefined) ?? "static";
-  const generator = await Generator.for(target, module, {
-    selection: { optLevel: 2, codeModel: "small", relocationModel, abi: "" },
-    settings: { "code-model": "small", "relocation-model": relocationModel },
-    setsFeatures: true,
-    usesAbi: true,
-    names,
-  });
+  const { generator, module } = await generatorFor(target, { names, setsFeatures: true });
+  const { code } = await selectorFor(target);
   const runnables = new Map<number, Runnable>();
   const judged = rules.map((rule): ListedRule => {
     const finding = generator.examine(rule);

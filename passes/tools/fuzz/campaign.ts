@@ -1,0 +1,95 @@
+// Fuzzes in rounds. A round depends only on the seed and on the rounds before it, never on timing or the number of cores.
+import { availableParallelism } from "node:os";
+import { limiter } from "../../../support/concurrency.ts";
+import type { PairVerdict } from "../equiv/generated.ts";
+import { type Examiner, IR_STEPS, type Outcome } from "./examiner.ts";
+import type { Faults } from "./faults.ts";
+import { instructionsOf } from "./lines.ts";
+import { Odds } from "./odds.ts";
+import type { Sample } from "./sample.ts";
+import { type Batch, type SourceSettings, Sources } from "./sources.ts";
+
+const BATCHES_IN_ROUND = 6;
+const BATCH_SIZE = 48;
+
+export class Tally {
+  readonly functions: Record<Outcome["kind"], number> = { compiled: 0, "given up": 0, refused: 0, failed: 0 };
+  readonly verdicts: Record<PairVerdict["kind"], number> = { SAME: 0, DIFFERENT: 0, UNKNOWN: 0 };
+  /** How often each reason left a comparison undecided. */
+  readonly doubts = new Map<string, number>();
+  /** Failures that time left no room to look at, and those that did not fail again. */
+  unexamined = 0;
+  unconfirmed = 0;
+
+  get total(): number {
+    return Object.values(this.functions).reduce((sum, each) => sum + each);
+  }
+
+  addVerdict({ kind, detail }: PairVerdict): void {
+    this.verdicts[kind]++;
+    if (kind === "UNKNOWN") this.doubts.set(detail, (this.doubts.get(detail) ?? 0) + 1);
+  }
+}
+
+/** Takes IR through the translator first. Gives the outcomes in order. */
+export async function examineBatch(examiner: Examiner, { samples, pipeline }: Batch, tally: Tally): Promise<Outcome[]> {
+  const onVerdict = (verdict: PairVerdict): void => tally.addVerdict(verdict);
+  if (samples.every(({ mir }) => mir)) return examiner.examine(samples, pipeline, onVerdict);
+  const first = await examiner.examine(samples, { ...pipeline, passes: IR_STEPS.slice(0, 1) });
+  const later = new Map<string, Outcome>();
+  const accepted = samples.filter((_, at) => first[at].kind === "compiled");
+  for (const group of await examiner.translated(accepted, pipeline))
+    for (const [at, outcome] of (await examiner.examine(group, pipeline, onVerdict)).entries())
+      later.set(group[at].name, outcome);
+  return samples.map(({ name }, at) => later.get(name) ?? first[at]);
+}
+
+export interface Campaign extends Omit<SourceSettings, "chanceOf"> {
+  readonly examiner: Examiner;
+  readonly faults: Faults;
+  readonly tally: Tally;
+  readonly count: number;
+  readonly isTimeUp: () => boolean;
+  readonly onRound: () => void;
+}
+
+export async function runCampaign(campaign: Campaign): Promise<void> {
+  const { examiner, faults, tally, count, aims, isTimeUp, onRound } = campaign;
+  const [odds, inTurn] = [new Odds(), limiter(availableParallelism())];
+  const chanceOf = (sample: Sample): number => (faults.wouldHang(sample) ? 0 : odds.chanceOf(sample));
+  const sources = new Sources({ ...campaign, chanceOf });
+
+  function drawRound(): Batch[] {
+    let left = count - tally.total;
+    const size = Math.min(BATCH_SIZE, Math.ceil(left / BATCHES_IN_ROUND));
+    return Array.from({ length: BATCHES_IN_ROUND }, () => {
+      const batch = sources.batch(Math.min(size, left));
+      left -= batch.samples.length;
+      return batch;
+    });
+  }
+
+  do {
+    onRound();
+    const batches = drawRound();
+    const samples = batches.flatMap((batch) => batch.samples);
+    if (samples.length === 0) return;
+    const outcomes = (
+      await Promise.all(batches.map((batch) => inTurn(() => examineBatch(examiner, batch, tally))))
+    ).flat();
+    for (const [at, outcome] of outcomes.entries()) {
+      tally.functions[outcome.kind]++;
+      odds.record(samples[at], outcome.kind === "compiled");
+      if (outcome.kind === "compiled" && outcome.beforeLast && outcome.after)
+        aims?.record(outcome.beforeLast.body, outcome.after.body);
+    }
+    const failures = outcomes.flatMap((outcome) => (outcome.kind === "failed" ? outcome.failure : []));
+    // The smallest are the quickest to reduce, and may explain the others.
+    for (const failure of failures.sort((a, b) => instructionsOf(a.sample).length - instructionsOf(b.sample).length)) {
+      if (faults.isKnown(failure)) continue;
+      // A run that has seen a failure must not end as if it had seen none.
+      if (isTimeUp() && faults.all.length > 0) tally.unexamined++;
+      else if (!(await faults.add(failure))) tally.unconfirmed++;
+    }
+  } while (tally.total < count && !isTimeUp());
+}

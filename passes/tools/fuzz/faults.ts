@@ -1,0 +1,125 @@
+// The faults that have been found. A new failure is told apart from them, reduced, and written as a test.
+import type { RandomMachine } from "../../generate/function.ts";
+import type { Examiner } from "./examiner.ts";
+import { instructionsOf, isWork, type Line, withTypes } from "./lines.ts";
+import { withNames } from "./reduce/ir.ts";
+import { reduce } from "./reduce/search.ts";
+import type { Sample } from "./sample.ts";
+import type { Failure } from "./symptom.ts";
+
+/** A hang's test gives llc this many times `--timeout`, so that a slow machine does not fail it. */
+export const PATIENCE = 5;
+
+export interface Fault extends Failure {
+  /** Its test's path, as the user would write it. */
+  readonly path: string;
+}
+
+export interface FaultSettings {
+  readonly examiner: Examiner;
+  readonly machine: RandomMachine | undefined;
+  /** Writes a test, and gives its path. */
+  readonly write: (failure: Failure, isReduced: boolean) => string;
+  readonly onReducing: (failure: Failure) => void;
+  readonly interrupt: AbortSignal;
+}
+
+const isTelling = ({ opcode }: Line): boolean => /^(G_(?!F?CONSTANT|BR$)|load|store)/.test(opcode);
+
+/** What a reduced function is made of: its work or, if it has none, its accesses and casts. */
+export function essenceOf(sample: Sample): Line[] {
+  const instructions = instructionsOf(sample);
+  return instructions.filter(instructions.some(isWork) ? isWork : isTelling);
+}
+
+/** Most functions have accesses and casts, so those count only with the same types. */
+function contains(sample: Sample, essence: readonly Line[], needsTypes = !essence.some(isWork)): boolean {
+  const keyOf = needsTypes ? withTypes : ({ operation }: Line): string => operation;
+  const present = new Set(instructionsOf(sample).map(keyOf));
+  return essence.length > 0 && essence.every((line) => present.has(keyOf(line)));
+}
+
+const operationsOf = (sample: Sample): string =>
+  [...new Set(essenceOf(sample).map(({ operation }) => operation))].sort().join();
+
+export class Faults {
+  readonly all: Fault[] = [];
+  readonly #settings: FaultSettings;
+  /** Those, and the failures that turned out to be one of them. */
+  readonly #known: Failure[] = [];
+  /** Each is enough to hang llc, as far as we know. */
+  readonly #hazards: Line[][] = [];
+
+  constructor(settings: FaultSettings) {
+    this.#settings = settings;
+  }
+
+  /** It would cost the whole time limit to learn nothing new. */
+  wouldHang(sample: Sample): boolean {
+    return this.#hazards.some((essence) => contains(sample, essence, true));
+  }
+
+  #learn(failure: Failure): void {
+    this.#known.push(failure);
+    if (failure.symptom.kind === "hang") this.#hazards.push(essenceOf(failure.sample));
+  }
+
+  remember(fault: Fault): void {
+    this.all.push(fault);
+    this.#learn(fault);
+  }
+
+  #alike({ symptom }: Failure): Failure[] {
+    return this.#known.filter((each) => each.symptom.kind === symptom.kind && each.symptom.pass === symptom.pass);
+  }
+
+  /** A crash or a verifier error shows where it happens. Any other is put down to a known fault that it could be. */
+  isKnown(failure: Failure): boolean {
+    const { sample, symptom } = failure;
+    const hasSite = symptom.kind === "crash" || symptom.kind === "verifier-error";
+    const known = this.#alike(failure).find((each) =>
+      hasSite ? each.symptom.site === symptom.site : contains(sample, essenceOf(each.sample)),
+    );
+    if (known && symptom.kind === "hang") {
+      const operations = new Set(essenceOf(known.sample).map(({ operation }) => operation));
+      this.#hazards.push(instructionsOf(sample).filter(({ operation }) => operations.has(operation)));
+    }
+    return known !== undefined;
+  }
+
+  /** Each step that still hangs costs the time limit, so the search is made with less, and checked with more. */
+  async #reduced(failure: Failure, onProgress: (failure: Failure) => void): Promise<Failure | undefined> {
+    const { examiner, machine } = this.#settings;
+    const timeout = examiner.llc.options.timeout!;
+    const [short, long] = failure.symptom.kind === "hang" ? [timeout / 2, timeout * PATIENCE] : [timeout, timeout];
+    const reduceWithin = (seconds: number, start: Failure): Promise<Failure> => {
+      const limited = examiner.withTimeout(seconds);
+      return reduce(start, { machine, onProgress, confirm: (candidate) => limited.confirm(candidate) });
+    };
+    const sample = failure.sample.mir ? failure.sample : withNames(failure.sample);
+    const start = (await examiner.confirm({ ...failure, sample })) ?? (await examiner.confirm(failure));
+    if (!start) return undefined;
+    onProgress(start);
+    const patient = examiner.withTimeout(long);
+    const result = await patient.confirm(await reduceWithin(short, start));
+    if (result) return result;
+    // The machine was busy, or the smaller function fails only now and then.
+    const steady = await patient.confirm(start);
+    return steady && (short < long ? reduceWithin(long, steady) : steady);
+  }
+
+  /** Says whether it fails when it is alone, too. After an interrupt, it is written as far as it was reduced. */
+  async add(failure: Failure): Promise<boolean> {
+    const { write, onReducing, interrupt } = this.#settings;
+    let best: Failure | undefined;
+    const reduced = await this.#reduced(failure, (smaller) => onReducing((best = smaller))).catch((error) => {
+      if (interrupt.aborted && best) this.all.push({ ...best, path: write(best, false) });
+      throw error;
+    });
+    if (!reduced) return false;
+    const isTwin = this.#alike(reduced).some((each) => operationsOf(each.sample) === operationsOf(reduced.sample));
+    if (isTwin) this.#learn(reduced);
+    else this.remember({ ...reduced, path: write(reduced, true) });
+    return true;
+  }
+}

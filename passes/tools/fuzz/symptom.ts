@@ -1,0 +1,45 @@
+// How a pass fails, and what tells one such failure from another.
+import type { FunctionResult } from "../../llc/batches.ts";
+import type { Pipeline } from "./pipelines.ts";
+import type { Sample } from "./sample.ts";
+
+export interface Symptom {
+  readonly kind: "crash" | "hang" | "verifier-error" | "miscompile";
+  readonly pass: string;
+  /** What must stay the same while the function is reduced. It means nothing to another build of llc. */
+  readonly site: string;
+  readonly detail: string;
+}
+
+/** The last of its passes is at fault. */
+export interface Failure extends Pipeline {
+  readonly sample: Sample;
+  readonly symptom: Symptom;
+}
+
+/** Three are the signal handler's. */
+const TOP_FRAMES = 5;
+/** A trace this deep is of a stack that has overflowed, at no particular place. */
+const RUNAWAY_FRAMES = 200;
+
+/** The place of each top frame within its page, which is the same wherever llc is loaded. */
+function topFrames(stderr: string): string {
+  const frames = Array.from(stderr.matchAll(/^ *#?\d+ +(?:\S+ +)?0x[\da-f]+([\da-f]{3})\b/gm), ([, offset]) => offset);
+  return frames.length >= RUNAWAY_FRAMES ? "recursion" : frames.slice(0, TOP_FRAMES).join();
+}
+
+export function crashSymptom(crash: Exclude<FunctionResult, { kind: "compiled" }>, step: string): Symptom {
+  const { reason, hangs, stderr = "" } = crash;
+  const pass = step === "llc" ? (crash.pass ?? step) : step;
+  if (hangs) return { kind: "hang", pass, site: "hang", detail: "llc does not end, or runs out of memory" };
+  const detail = reason.replace(/\s*\(in function.*/, "");
+  const complaint = /^\*\*\* Bad machine code: (.*) \*\*\*$/m.exec(stderr)?.[1];
+  if (complaint) {
+    const opcode = /^- instruction: (?:.*? = )?(?:[a-z-]+ )*(\w+)/m.exec(stderr)?.[1];
+    const said = opcode ? `${complaint}, at ${opcode}` : complaint;
+    return { kind: "verifier-error", pass, site: said.replace(/%\w+|\b\d+\b/g, ""), detail: said };
+  }
+  // A message may quote an instruction, whose registers and types change.
+  const message = detail.replace(/(?<=LLVM ERROR: [^:]*): .*?(G_\w+|$).*/, " $1");
+  return { kind: "crash", pass, site: `${message} ${topFrames(stderr)}`, detail };
+}
