@@ -36,7 +36,7 @@ function couldBeTranslated(fn: MachineFunction, text: string): boolean {
   return (
     isWhole &&
     !/vscale|%(stack|bb)\.|\bp[1-9]|@(?!llvm)/.test(text) &&
-    text.match(VALUE)!.every((name) => typeOf(fn, name))
+    (text.match(VALUE) ?? []).every((name) => typeOf(fn, name))
   );
 }
 
