@@ -24,6 +24,13 @@ test("a difference comes with a shrunk input, both results and the instruction",
     /^DIFFERENT: with \$w0 = 0, \$w1 = (0x)?[1248]0*, \$w0 is \w+ before and \w+ after; they part at `%s:_\(s32\) = G_SUB .*which was `%s:_\(s32\) = G_ADD/,
   ));
 
+test("a store of an undefined bit may be dropped, zeros above it and all, but not that of a defined one", async () => {
+  const store = (value) => throughPointer(`%b:s1 = ${value}; G_STORE %b, %p :: (store (s1)); $x0 = COPY %q`);
+  const none = throughPointer("$x0 = COPY %q");
+  await expect(store("G_IMPLICIT_DEF"), none, /^SAME/);
+  await expect(store("G_TRUNC %one"), none, /^DIFFERENT/);
+});
+
 test("AFTER may be more defined, and never less", async () => {
   await refines(
     "%t:s8 = G_TRUNC %a; %r:s32 = G_ANYEXT %t",

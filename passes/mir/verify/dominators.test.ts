@@ -31,6 +31,15 @@ test("a block dominates just those that cannot be reached without it", () => {
   }
 });
 
+test("an edge that comes later changes nothing", () => {
+  const [entry, first, second] = blocksOf(3);
+  entry.addSuccessor(first);
+  first.addSuccessor(second);
+  const dominators = new Dominators(entry);
+  entry.addSuccessor(second);
+  assert.equal(dominators.dominates(first, second), true);
+});
+
 test("a long chain does not overflow the stack", () => {
   const blocks = blocksOf(50_000);
   for (let index = 1; index < blocks.length; index++) blocks[index - 1].addSuccessor(blocks[index]);

@@ -1,11 +1,13 @@
 import type { Block } from "../block.ts";
 
-/** The blocks that the entry reaches, in depth-first order, and who dominates whom among them. */
+/** The blocks that the entry reaches, in depth-first order, and who dominates whom among them, as they stand now. */
 export class Dominators {
   readonly reachable: Block[] = [];
   readonly #positions = new Map<Block, number>();
   /** By position, the position of the block from which the search came. */
   readonly #parents: number[] = [];
+  /** By position, those of its predecessors. The tree is built on demand, when the edges may have changed. */
+  readonly #predecessors: number[][] = [];
   /** By position, the range that a block's subtree takes in a numbering of the dominator tree. */
   #ranges: { start: number; size: number }[] | undefined;
 
@@ -13,6 +15,7 @@ export class Dominators {
     const pending = [{ block: entry, parent: 0 }];
     for (let next; (next = pending.pop()); ) {
       const { block, parent } = next;
+      (this.#predecessors[this.#positions.get(block) ?? this.reachable.length] ??= []).push(parent);
       if (this.#positions.has(block)) continue;
       const position = this.reachable.push(block) - 1;
       this.#positions.set(block, position);
@@ -59,10 +62,7 @@ export class Dominators {
       return least[start];
     };
     for (let at = parents.length - 1; at > 0; at--) {
-      for (const before of this.reachable[at].predecessors) {
-        const position = this.#positions.get(before);
-        if (position !== undefined) semi[at] = Math.min(semi[at], semi[leastAbove(position)]);
-      }
+      for (const before of this.#predecessors[at]) semi[at] = Math.min(semi[at], semi[leastAbove(before)]);
       (waiting[semi[at]] ??= []).push(at);
       ancestors[at] = parents[at];
       for (const each of waiting[parents[at]]?.splice(0) ?? []) {

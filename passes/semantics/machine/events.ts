@@ -50,17 +50,16 @@ export const IMPLIED: Readonly<Record<AtomicOrdering, readonly string[]>> = {
 
 export type Ordering = Pick<MemoryOperand, "isVolatile" | "ordering" | "failureOrdering" | "syncScope">;
 
-/** For a volatile or atomic access of that many bits. `wordBits` is the widest that a target surely does at once. */
+/** For a volatile or atomic access of that many bits. Unless it `isNative`, a target may have to split it. */
 export function accessEvent(
   what: "load" | "store" | "update",
   bits: number,
   { isVolatile, ordering, failureOrdering, syncScope }: Ordering,
   operands: EventKind["operands"],
-  wordBits: number,
+  isNative: boolean,
 ): EventKind {
   const implied = [ordering, failureOrdering].flatMap((each) => (each ? IMPLIED[each] : []));
   const isOneThread = syncScope === "singlethread";
-  const isOdd = bits > wordBits || bits < 8 || (bits & (bits - 1)) !== 0;
   const traits = [isVolatile && "volatile", syncScope, ordering, failureOrdering].filter(Boolean);
   return {
     name: `a ${bits}-bit ${traits.join(" ")} ${what}`,
@@ -79,8 +78,8 @@ export function accessEvent(
     mayChange:
       ordering === "unordered" && !isVolatile
         ? "an unordered access has changed, as it may if it is not torn"
-        : !ordering && isOdd
-          ? `a volatile access of ${bits} bits has changed, as it may if the target has none so wide`
+        : !ordering && !isNative
+          ? `a volatile access of ${bits} bits has changed, as it may if the target has none of its type and alignment`
           : undefined,
   };
 }

@@ -3,7 +3,7 @@ import { alignmentOf, type MemoryOperand } from "../../mir/memory.ts";
 import { scalar } from "../../target/types.ts";
 import { plainShape, type Shape } from "../inputs/shapes.ts";
 import { ones, reversed } from "../machine/bits.ts";
-import { type Cell, isDefined, mapCell, pack, poisonedIf, unknownBits, widthOf } from "../machine/cell.ts";
+import { type Cell, cellOf, isDefined, mapCell, pack, poisonedIf, unknownBits, widthOf } from "../machine/cell.ts";
 import { accessEvent, type Ordering } from "../machine/events.ts";
 import type { Access } from "../machine/program.ts";
 import { reverse, type Term } from "../terms/term.ts";
@@ -55,7 +55,10 @@ function noteOrdered(
     label: at === 0 ? "the address" : "the value",
     type: scalar(width),
   }));
-  const event = accessEvent(what, bits, ordering, operands, op.fn.dataLayout.pointerType(0).bits);
+  const stated = op.instruction.memory.at(0);
+  const isWhole = bits >= 8 && bits <= op.fn.dataLayout.pointerType(0).bits && (bits & (bits - 1)) === 0;
+  const isNative = isWhole && stated?.type?.kind !== "vector" && (!stated || 8 * alignmentOf(stated) >= bits);
+  const event = accessEvent(what, bits, ordering, operands, isNative);
   op.step({ kind: "event", event, values: cells });
 }
 
@@ -105,9 +108,11 @@ function loadPlainly(op: Translator, pointer: Cell, shape: Shape, stated: Stated
 
 function storePlainly(op: Translator, pointer: Cell, cells: readonly Cell[], stated: Stated): void {
   const { isBigEndian } = op.fn.dataLayout;
-  const value = mapCell(pack(isBigEndian ? cells.toReversed() : cells), (bits) =>
-    bits.resize(8 * Math.ceil(bits.width / 8)),
-  );
+  const whole = pack(isBigEndian ? cells.toReversed() : cells);
+  const padded = mapCell(whole, (bits) => bits.resize(8 * Math.ceil(bits.width / 8)));
+  // A store of nothing but undefined bits may be dropped, and then writes no zeros above them.
+  const isBlank = op.isBefore && padded.width > whole.width ? unknownBits(whole).not().eq(0) : op.terms.false;
+  const value = cellOf(padded.bits, padded.undef.or(isBlank.resize(padded.width, true)), padded.poison);
   storeBytes(op, pointer, isBigEndian ? mapCell(value, (bits) => reverse(bits, 8)) : value, stated);
 }
 

@@ -80,8 +80,8 @@ export async function runCampaign(campaign: Campaign): Promise<void> {
     for (const [at, outcome] of outcomes.entries()) {
       tally.functions[outcome.kind]++;
       odds.record(samples[at], outcome.kind === "compiled");
-      if (outcome.kind === "compiled" && outcome.beforeLast && outcome.after)
-        aims?.record(outcome.beforeLast.body, outcome.after.body);
+      const [generic, selected] = outcome.kind === "compiled" ? outcome.versions.slice(-2) : [];
+      if (selected) aims?.record(generic.body, selected.body);
     }
     const failures = outcomes.flatMap((outcome) => (outcome.kind === "failed" ? outcome.failure : []));
     // The smallest are the quickest to reduce, and may explain the others.

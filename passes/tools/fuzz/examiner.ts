@@ -1,4 +1,5 @@
 // Takes functions through llc's passes, one more at a time, so that a fault is blamed on the first pass that shows it.
+
 import { addTo } from "../../../support/maps.ts";
 import { memoized } from "../../../support/memoized.ts";
 import { MIR_ON_STDIN } from "../../llc/arguments.ts";
@@ -7,20 +8,21 @@ import { NO_FUNCTIONS } from "../../llc/generated-tests.ts";
 import type { Llc } from "../../llc/llc.ts";
 import { type PrintedFunction, printedFunctions } from "../../llc/printed-functions.ts";
 import type { LlcResult } from "../../llc/result.ts";
+import type { Effort } from "../../semantics/search.ts";
 import { type Comparer, GENERATED_EFFORT, type PairVerdict } from "../equiv/generated.ts";
-import type { Pipeline } from "./pipelines.ts";
+import { type Pipeline, SELECTOR } from "./pipelines.ts";
 import { functionTextOf, moduleOf, type Sample, samplesInMir } from "./sample.ts";
-import { crashSymptom, type Failure, type Symptom } from "./symptom.ts";
+import { crashSymptom, type Failure, miscompileSymptom, type Symptom } from "./symptom.ts";
 
 /** The two steps by which IR is compiled. The second is all the rest of llc. */
 export const IR_STEPS: readonly string[] = ["irtranslator", "llc"];
 
 export type Outcome =
-  /** `beforeLast` and `after` are the function on either side of the last pass. */
-  | { readonly kind: "compiled"; readonly beforeLast?: PrintedFunction; readonly after?: PrintedFunction }
+  /** `versions` are the function as read, and after each pass. */
+  | { readonly kind: "compiled"; readonly versions: readonly PrintedFunction[] }
   | { readonly kind: "given up"; readonly pass: string }
   /** llc refuses it before any pass has run. */
-  | { readonly kind: "refused"; readonly stderr: string }
+  | { readonly kind: "refused" }
   | { readonly kind: "failed"; readonly failure: Failure };
 
 /** llc's arguments to run the first `count` passes, less those that name files. */
@@ -30,6 +32,19 @@ export function argumentsFor({ args, passes }: Pipeline, count: number, isIr: bo
   const steps = isIr ? ["-global-isel", ...stop] : [`-run-pass=${passes.slice(0, count).join() || "none"}`];
   return [...args, ...steps, ...fallsBack, "-verify-machineinstrs"];
 }
+
+interface History {
+  readonly sample: Sample;
+  readonly versions: PrintedFunction[];
+  /** Set once it goes no further. */
+  end?: Outcome;
+}
+
+type Step = readonly [Sample, before: PrintedFunction, after: PrintedFunction];
+type OnVerdict = (verdict: PairVerdict) => void;
+
+/** More functions find more than more inputs do. A fault is confirmed on four times as many. */
+const SEARCH_EFFORT: Effort = { ...GENERATED_EFFORT, inputs: GENERATED_EFFORT.inputs / 4 };
 
 export class Examiner {
   readonly llc: Llc;
@@ -56,52 +71,75 @@ export class Examiner {
   }
 
   /** Empty where nothing can be compared. */
-  async #verdicts(steps: readonly (readonly [Sample, PrintedFunction, PrintedFunction])[]) {
+  async #verdicts(steps: readonly Step[], effort: Effort = SEARCH_EFFORT): Promise<readonly PairVerdict[]> {
     if (!this.#compare || steps.length === 0) return [];
     const pairs = steps.map(([sample, before, after]) => ({
       ...functionTextOf(sample),
       document: before.document,
       after: after.document,
     }));
-    return this.#compare({ pairs, effort: GENERATED_EFFORT });
+    return this.#compare({ pairs, effort });
+  }
+
+  /**
+   * The first pass that changes the meaning of each. Most keep it, and one comparison over all the generic passes shows
+   * that. The selector is judged apart, since its code is run, and the legalizer may have added calls by then.
+   */
+  async #miscompiles(histories: readonly History[], passes: readonly string[], onVerdict: OnVerdict) {
+    const end = passes.includes(SELECTOR) ? passes.indexOf(SELECTOR) : passes.length;
+    const stepOf = ({ sample, versions }: History, from: number, to: number): Step[] =>
+      to < versions.length && versions[from].body.join() !== versions[to].body.join()
+        ? [[sample, versions[from], versions[to]]]
+        : [];
+    const wholes = histories.flatMap((each) => stepOf(each, 0, Math.min(end, each.versions.length - 1)));
+    const kept = (await this.#verdicts(wholes)).filter(({ kind }) => kind === "SAME");
+    kept.forEach(onVerdict);
+
+    const found = new Map<string, [count: number, Symptom]>();
+    for (const [at, pass] of passes.slice(0, end + 1).entries()) {
+      const isOpen = ({ sample: { name } }: History): boolean =>
+        !found.has(name) && (at === end || !kept.some((verdict) => verdict.name === name));
+      for (const verdict of await this.#verdicts(
+        histories.filter(isOpen).flatMap((each) => stepOf(each, at, at + 1)),
+      )) {
+        onVerdict(verdict);
+        if (verdict.kind === "DIFFERENT") found.set(verdict.name, [at + 1, miscompileSymptom(verdict.detail, pass)]);
+      }
+    }
+    return found;
   }
 
   /** The samples share their globals. Gives their outcomes in order. */
-  async examine(
-    samples: readonly Sample[],
-    pipeline: Pipeline,
-    onVerdict: (verdict: PairVerdict) => void = () => {},
-  ): Promise<Outcome[]> {
-    const outcomes = new Map<string, Outcome>();
-    let left = samples;
-    for (let count = 0; count <= pipeline.passes.length; count++) {
-      const passes = pipeline.passes.slice(0, count);
-      const fail = (sample: Sample, symptom: Symptom): void =>
-        void outcomes.set(sample.name, { kind: "failed", failure: { sample, symptom, args: pipeline.args, passes } });
+  async examine(samples: readonly Sample[], pipeline: Pipeline, onVerdict: OnVerdict = () => {}): Promise<Outcome[]> {
+    const { args, passes } = pipeline;
+    const all = samples.map((sample): History => ({ sample, versions: [] }));
+    const failed = (sample: Sample, count: number, symptom: Symptom): Outcome => ({
+      kind: "failed",
+      failure: { sample, symptom, args, passes: passes.slice(0, count) },
+    });
+    for (let count = 0; count <= passes.length; count++) {
+      const [left, pass] = [all.filter(({ end }) => !end), passes[count - 1]];
       const printedIn = memoized(({ stdout }: LlcResult) => printedFunctions(stdout));
-      const changes: [Sample, PrintedFunction, PrintedFunction][] = [];
-      for (const [at, result] of (await this.#run(left, pipeline, count)).entries()) {
-        const sample = left[at];
-        if (result.kind === "crashed" && count > 0) fail(sample, crashSymptom(result, passes.at(-1)!));
-        else if (result.kind === "crashed") outcomes.set(sample.name, { kind: "refused", stderr: result.stderr ?? "" });
-        else {
-          const after = result.kind === "compiled" ? printedIn(result.run).get(sample.name) : undefined;
-          const earlier = outcomes.get(sample.name);
-          const before = earlier?.kind === "compiled" ? earlier.after : undefined;
-          const gaveUp = result.kind !== "compiled" || (count > 0 && after?.failedISel);
-          const outcome = { kind: "compiled", beforeLast: before, after } as const;
-          outcomes.set(sample.name, gaveUp ? { kind: "given up", pass: passes.at(-1)! } : outcome);
-          if (!gaveUp && sample.mir && before && after && before.body.join() !== after.body.join())
-            changes.push([sample, before, after]);
-        }
+      const results = await this.#run(
+        left.map(({ sample }) => sample),
+        pipeline,
+        count,
+      );
+      for (const [at, history] of left.entries()) {
+        const [{ sample, versions }, result] = [history, results[at]];
+        const printed = result.kind === "compiled" ? printedIn(result.run).get(sample.name) : undefined;
+        if (result.kind === "crashed")
+          history.end = count === 0 ? { kind: "refused" } : failed(sample, count, crashSymptom(result, pass));
+        else if (result.kind === "unreliable" || printed?.failedISel) history.end = { kind: "given up", pass };
+        else if (printed && sample.mir) versions.push(printed);
       }
-      for (const [at, verdict] of (await this.#verdicts(changes)).entries()) {
-        onVerdict(verdict);
-        if (verdict.kind === "DIFFERENT") fail(changes[at][0], miscompile(verdict, passes.at(-1)!));
-      }
-      left = left.filter(({ name }) => outcomes.get(name)!.kind === "compiled");
     }
-    return samples.map(({ name }) => outcomes.get(name)!);
+    const sound = all.filter(({ end, versions }) => end?.kind !== "failed" && versions.length > 0);
+    const miscompiles = await this.#miscompiles(sound, passes, onVerdict);
+    return all.map(({ sample, versions, end }) => {
+      const miscompile = miscompiles.get(sample.name);
+      return miscompile ? failed(sample, ...miscompile) : (end ?? { kind: "compiled", versions });
+    });
   }
 
   /** The MIR of IR that the translator accepts, in groups that share their globals. */
@@ -117,23 +155,16 @@ export class Examiner {
     const { sample, passes, symptom: old } = failure;
     const [last] = await this.#run([sample], failure, passes.length);
     const crash = last.kind === "crashed" ? crashSymptom(last, passes.at(-1)!) : undefined;
-    if ((crash?.site ?? MISCOMPILE) !== old.site) return undefined;
+    if (crash ? crash.kind !== old.kind || crash.site !== old.site : old.kind !== "miscompile") return undefined;
     const [previous] = await this.#run([sample], failure, passes.length - 1);
     if (previous.kind !== "compiled") return undefined;
     if (crash) return { ...failure, symptom: crash };
     const [before, after] = [previous, last].map((each) =>
       each.kind === "compiled" ? printedFunctions(each.run.stdout).get(sample.name) : undefined,
     );
-    const [verdict] = before && after && !after.failedISel ? await this.#verdicts([[sample, before, after]]) : [];
-    return verdict?.kind === "DIFFERENT" ? { ...failure, symptom: miscompile(verdict, passes.at(-1)!) } : undefined;
+    if (!before || !after || after.failedISel || before.document === after.document) return undefined;
+    const [verdict] = await this.#verdicts([[sample, before, after]], GENERATED_EFFORT);
+    const symptom = verdict.kind === "DIFFERENT" ? miscompileSymptom(verdict.detail, old.pass) : undefined;
+    return symptom && (old.site === "" || symptom.site === old.site) ? { ...failure, symptom } : undefined;
   }
 }
-
-const MISCOMPILE = "miscompile";
-
-const miscompile = ({ detail }: PairVerdict, pass: string): Symptom => ({
-  kind: "miscompile",
-  pass,
-  site: MISCOMPILE,
-  detail,
-});

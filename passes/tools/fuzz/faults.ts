@@ -73,12 +73,11 @@ export class Faults {
     return this.#known.filter((each) => each.symptom.kind === symptom.kind && each.symptom.pass === symptom.pass);
   }
 
-  /** A crash or a verifier error shows where it happens. Any other is put down to a known fault that it could be. */
+  /** One that does not show where it happens is put down to any known fault whose essence it has. */
   isKnown(failure: Failure): boolean {
     const { sample, symptom } = failure;
-    const hasSite = symptom.kind === "crash" || symptom.kind === "verifier-error";
     const known = this.#alike(failure).find((each) =>
-      hasSite ? each.symptom.site === symptom.site : contains(sample, essenceOf(each.sample)),
+      symptom.site ? each.symptom.site === symptom.site : contains(sample, essenceOf(each.sample)),
     );
     if (known && symptom.kind === "hang") {
       const operations = new Set(essenceOf(known.sample).map(({ operation }) => operation));
@@ -117,7 +116,9 @@ export class Faults {
       throw error;
     });
     if (!reduced) return false;
-    const isTwin = this.#alike(reduced).some((each) => operationsOf(each.sample) === operationsOf(reduced.sample));
+    const isTwin =
+      this.isKnown(reduced) ||
+      this.#alike(reduced).some((each) => operationsOf(each.sample) === operationsOf(reduced.sample));
     if (isTwin) this.#learn(reduced);
     else this.remember({ ...reduced, path: write(reduced, true) });
     return true;

@@ -13,8 +13,9 @@ export interface Pipeline {
   readonly passes: readonly string[];
 }
 
+export const SELECTOR = "instruction-select";
 /** Each needs those before it. Any other pass can be left out of a test. */
-export const CORE_PASSES: readonly string[] = ["legalizer", "regbankselect", "instruction-select"];
+export const CORE_PASSES: readonly string[] = ["legalizer", "regbankselect", SELECTOR];
 
 const PROBE = "define void @probe(ptr %a, ptr %b, ptr %c, ptr %d, ptr %e) {\n  ret void\n}\n";
 

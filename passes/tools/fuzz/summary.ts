@@ -16,7 +16,7 @@ export function summaryOf(
   const refused = functions.refused > 0 ? `, ${functions.refused} not read by llc` : "";
   return [
     `Functions: ${total}, of which ${functions.compiled} compiled, ${functions["given up"]} given up on, ${functions.failed} failed${refused}`,
-    `Passes that changed one: ${verdicts.SAME} kept its meaning, ${verdicts.DIFFERENT} did not, ${verdicts.UNKNOWN} unknown`,
+    `Comparisons: ${verdicts.SAME} same, ${verdicts.DIFFERENT} different, ${verdicts.UNKNOWN} unknown`,
     ...commonest.map(([reason, count]) => `  ${count}: ${reason}`),
     ...(aims ? [`Rules reached: about ${aims.progress.reached} of ${aims.progress.rules}`] : []),
     ...(unconfirmed > 0 ? [`${counted(unconfirmed, "failure")} did not happen again`] : []),

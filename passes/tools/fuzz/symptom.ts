@@ -1,12 +1,14 @@
 // How a pass fails, and what tells one such failure from another.
+
 import type { FunctionResult } from "../../llc/batches.ts";
+import { readLine } from "./lines.ts";
 import type { Pipeline } from "./pipelines.ts";
 import type { Sample } from "./sample.ts";
 
 export interface Symptom {
   readonly kind: "crash" | "hang" | "verifier-error" | "miscompile";
   readonly pass: string;
-  /** What must stay the same while the function is reduced. It means nothing to another build of llc. */
+  /** Where it happens, if that shows: it stays the same while the function is reduced, and tells faults apart. */
   readonly site: string;
   readonly detail: string;
 }
@@ -31,7 +33,7 @@ function topFrames(stderr: string): string {
 export function crashSymptom(crash: Exclude<FunctionResult, { kind: "compiled" }>, step: string): Symptom {
   const { reason, hangs, stderr = "" } = crash;
   const pass = step === "llc" ? (crash.pass ?? step) : step;
-  if (hangs) return { kind: "hang", pass, site: "hang", detail: "llc does not end, or runs out of memory" };
+  if (hangs) return { kind: "hang", pass, site: "", detail: "llc does not end, or runs out of memory" };
   const detail = reason.replace(/\s*\(in function.*/, "");
   const complaint = /^\*\*\* Bad machine code: (.*) \*\*\*$/m.exec(stderr)?.[1];
   if (complaint) {
@@ -42,4 +44,10 @@ export function crashSymptom(crash: Exclude<FunctionResult, { kind: "compiled" }
   // A message may quote an instruction, whose registers and types change.
   const message = detail.replace(/(?<=LLVM ERROR: [^:]*): .*?(G_\w+|$).*/, " $1");
   return { kind: "crash", pass, site: `${message} ${topFrames(stderr)}`, detail };
+}
+
+/** Poison starts at one instruction, whatever was lowered to it. A wrong value may surface anywhere. */
+export function miscompileSymptom(detail: string, pass: string): Symptom {
+  const source = /the poison comes from `([^`]*)`/.exec(detail)?.[1];
+  return { kind: "miscompile", pass, site: source ? readLine(source).operation : "", detail };
 }

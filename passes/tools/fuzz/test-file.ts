@@ -1,4 +1,5 @@
 // The lit test of a fault. It names its programs bare, so it holds no path of this machine.
+
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { orInputError, pathFrom } from "../../../support/files.ts";
 import { inRunLine } from "../../../support/quote.ts";
@@ -6,6 +7,7 @@ import { inert } from "../../llc/generated-tests.ts";
 import { GENERATED_EFFORT } from "../equiv/generated.ts";
 import { argumentsFor } from "./examiner.ts";
 import { essenceOf } from "./faults.ts";
+import { SELECTOR } from "./pipelines.ts";
 import { moduleOf } from "./sample.ts";
 import type { Failure } from "./symptom.ts";
 
@@ -39,7 +41,7 @@ function commandsOf(failure: Failure, { isBuiltIn, hangLimit }: TestSettings): s
   if (symptom.kind !== "miscompile")
     return [`${symptom.kind === "hang" ? `timeout ${hangLimit} ` : ""}${llc(passes.length, "/dev/null")}`];
   const subtarget = args.filter((arg) => /^--?(mtriple|mcpu|mattr|target-abi|fp-contract)=/.test(arg));
-  const runs = passes.at(-1) === "instruction-select" ? ["--llc=llc"] : [];
+  const runs = passes.at(-1) === SELECTOR ? ["--llc=llc"] : [];
   const equiv = inRunLine([...runs, ...subtarget, `-inputs=${GENERATED_EFFORT.inputs}`]).join(" ");
   const before = passes.length > 1 ? "%t.before.mir" : "%s";
   return [
@@ -52,10 +54,8 @@ function commandsOf(failure: Failure, { isBuiltIn, hangLimit }: TestSettings): s
 function stemOf({ sample, symptom }: Failure, architecture: string): string {
   const operations = new Set(essenceOf(sample).map(({ operation }) => operation.replace(/\bG_|^llvm\./, "")));
   const words = [architecture, symptom.pass, symptom.kind, ...[...operations].slice(0, 3)];
-  return words
-    .join("-")
-    .toLowerCase()
-    .replace(/[^\w-]+/g, "-");
+  // A target's own passes bear its name.
+  return [...new Set(words.join("-").toLowerCase().split(/\W+/))].join("-");
 }
 
 /** Gives its path. No file is replaced. */

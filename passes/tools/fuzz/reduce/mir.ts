@@ -187,6 +187,18 @@ const splats = rewrites(({ text, opcode, uses }) =>
     : [],
 );
 
+/** A store takes an operand of the instruction whose result it had. */
+const earlierStores: Move = (sample) => {
+  const results = new Map(
+    linesOf(sample).flatMap((line) => line.results.map((each) => [each.name, { ...each, line }])),
+  );
+  const storesOf = ({ opcode, uses: [value, address] }: Line): string[] =>
+    ((opcode === "G_STORE" && results.get(value)?.line.uses) || []).map(
+      (name) => `G_STORE ${name}, ${address} :: (store (${results.get(name)?.type}))`,
+    );
+  return rewrites(storesOf)(sample);
+};
+
 const withoutFlags = rewrites(({ text }) => [
   text.replace(/(?<= = )(?:[a-z-]+ )+(?=G_)/, ""),
   text.replace(/(?<=\()volatile /, ""),
@@ -212,6 +224,7 @@ export const mirMoves = (machine: RandomMachine | undefined): Move[] => [
   cuts(machine),
   splats,
   standIns,
+  earlierStores,
   withoutFlags,
   constants,
 ];
