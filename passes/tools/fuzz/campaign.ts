@@ -31,17 +31,24 @@ export class Tally {
   }
 }
 
-/** Takes IR through the translator first. Gives the outcomes in order. */
+/** IR is compiled to the end too, since a later pass may crash on what the selector has made. Gives the outcomes in order. */
 export async function examineBatch(examiner: Examiner, { samples, pipeline }: Batch, tally: Tally): Promise<Outcome[]> {
   const onVerdict = (verdict: PairVerdict): void => tally.addVerdict(verdict);
-  if (samples.every(({ mir }) => mir)) return examiner.examine(samples, pipeline, onVerdict);
-  const first = await examiner.examine(samples, { ...pipeline, passes: IR_STEPS.slice(0, 1) });
-  const later = new Map<string, Outcome>();
-  const accepted = samples.filter((_, at) => first[at].kind === "compiled");
-  for (const group of await examiner.translated(accepted, pipeline))
-    for (const [at, outcome] of (await examiner.examine(group, pipeline, onVerdict)).entries())
-      later.set(group[at].name, outcome);
-  return samples.map(({ name }, at) => later.get(name) ?? first[at]);
+  const outcomes = new Map<string, Outcome>();
+  async function examine(some: readonly Sample[], passes: readonly string[]): Promise<Sample[]> {
+    const results = await examiner.examine(some, { ...pipeline, passes }, onVerdict);
+    for (const [at, { name }] of some.entries())
+      if (results[at].kind !== "compiled" || passes !== IR_STEPS) outcomes.set(name, results[at]);
+    return some.filter((_, at) => results[at].kind === "compiled");
+  }
+  if (samples.every(({ mir }) => mir)) await examine(samples, pipeline.passes);
+  else {
+    const accepted = await examine(samples, IR_STEPS.slice(0, 1));
+    for (const group of await examiner.translated(accepted, pipeline)) await examine(group, pipeline.passes);
+    const selected = accepted.filter(({ name }) => outcomes.get(name)!.kind === "compiled");
+    await examine(selected, IR_STEPS);
+  }
+  return samples.map(({ name }) => outcomes.get(name)!);
 }
 
 export interface Campaign extends Omit<SourceSettings, "chanceOf"> {

@@ -12,7 +12,7 @@ import type { Effort } from "../../semantics/search.ts";
 import { type Comparer, GENERATED_EFFORT, type PairVerdict } from "../equiv/generated.ts";
 import { type Pipeline, SELECTOR } from "./pipelines.ts";
 import { functionTextOf, moduleOf, type Sample, samplesInMir } from "./sample.ts";
-import { crashSymptom, type Failure, miscompileSymptom, type Symptom } from "./symptom.ts";
+import { crashSymptom, type Failure, isDiagnosed, miscompileSymptom, type Symptom } from "./symptom.ts";
 
 /** The two steps by which IR is compiled. The second is all the rest of llc. */
 export const IR_STEPS: readonly string[] = ["irtranslator", "llc"];
@@ -128,9 +128,10 @@ export class Examiner {
       for (const [at, history] of left.entries()) {
         const [{ sample, versions }, result] = [history, results[at]];
         const printed = result.kind === "compiled" ? printedIn(result.run).get(sample.name) : undefined;
-        if (result.kind === "crashed")
-          history.end = count === 0 ? { kind: "refused" } : failed(sample, count, crashSymptom(result, pass));
-        else if (result.kind === "unreliable" || printed?.failedISel) history.end = { kind: "given up", pass };
+        if (result.kind === "crashed" && count === 0) history.end = { kind: "refused" };
+        else if (result.kind === "crashed" && !isDiagnosed(result))
+          history.end = failed(sample, count, crashSymptom(result, pass));
+        else if (result.kind !== "compiled" || printed?.failedISel) history.end = { kind: "given up", pass };
         else if (printed && sample.mir) versions.push(printed);
       }
     }

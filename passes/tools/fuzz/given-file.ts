@@ -3,7 +3,7 @@ import { InputError } from "../../../support/diagnostics.ts";
 import type { SourceFile } from "../../../support/source.ts";
 import { MIR_ON_STDIN, withoutOptions } from "../../llc/arguments.ts";
 import { examineBatch, type Tally } from "./campaign.ts";
-import { type Examiner, IR_STEPS, type Outcome } from "./examiner.ts";
+import type { Examiner, Outcome } from "./examiner.ts";
 import { CORE_PASSES, type Pipeline, pipelinesOf } from "./pipelines.ts";
 import { type Sample, samplesInIr, samplesInMir } from "./sample.ts";
 import type { Failure } from "./symptom.ts";
@@ -101,7 +101,6 @@ export async function failuresIn(given: GivenFile): Promise<{ failures: Failure[
       const samples = left().filter((sample) => passesOf(sample) === list);
       note(await examineBatch(examiner, { samples, pipeline: { args, passes: list.split(",") } }, tally));
     }
-    if (!all[0].mir) note(await examiner.examine(left(), { args, passes: IR_STEPS }));
   }
   return { failures: [...failures.values()], gaveUp: [...gaveUp] };
 }

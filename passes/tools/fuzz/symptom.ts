@@ -30,7 +30,15 @@ function topFrames(stderr: string): string {
   return frames.length >= RUNAWAY_FRAMES ? "recursion" : frames.slice(0, TOP_FRAMES).join();
 }
 
-export function crashSymptom(crash: Exclude<FunctionResult, { kind: "compiled" }>, step: string): Symptom {
+type Crash = Exclude<FunctionResult, { kind: "compiled" }>;
+
+/** llc has said in good order that the target lacks something, which is a way of giving up. */
+export const isDiagnosed = ({ reason, stderr = "" }: Crash): boolean =>
+  reason.startsWith("llc exited with status 1:") &&
+  /\berror: /.test(stderr) &&
+  !/ERROR: |Bad machine code/.test(stderr);
+
+export function crashSymptom(crash: Crash, step: string): Symptom {
   const { reason, hangs, stderr = "" } = crash;
   const pass = step === "llc" ? (crash.pass ?? step) : step;
   if (hangs) return { kind: "hang", pass, site: "", detail: "llc does not end, or runs out of memory" };

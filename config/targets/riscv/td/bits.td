@@ -58,13 +58,14 @@ let Predicates = Rotates in {
   def ROL : Shift<rotl, shiftMaskXLen>;
   def ROR : Shift<rotr, shiftMaskXLen>;
   def RORI : WithImmediate<rotr, uimmlog2xlen>;
-  def : Pat<(rotl A, uimmlog2xlen:$n), (RORI GPR:$a, (ImmSubFromXLen imm:$n))>;
+  // By 0, the amount to the right would be out of range.
+  def : Pat<(rotl A, uimmlog2xlennonzero:$n), (RORI GPR:$a, (ImmSubFromXLen imm:$n))>;
 }
 let Predicates = Rotates64 in {
   def ROLW : Shift<riscv_rolw, shiftMask32>;
   def RORW : Shift<riscv_rorw, shiftMask32>;
   def RORIW : WithImmediate<riscv_rorw, uimm5>;
-  def : Pat<(riscv_rolw A, uimm5:$n), (RORIW GPR:$a, (ImmSubFrom32 imm:$n))>;
+  def : Pat<(riscv_rolw A, uimm5nonzero:$n), (RORIW GPR:$a, (ImmSubFrom32 imm:$n))>;
 }
 
 let Predicates = [HasStdExtZbb] in {

@@ -55,6 +55,7 @@ let OperandType = "OPERAND_UIMM5" in def uimm5 : Constant<"isUInt<5>(Imm)">;
 def uimm5nonzero : Constant<"Imm != 0 && isUInt<5>(Imm)">;
 let OperandType = "OPERAND_UIMMLOG2XLEN" in
 def uimmlog2xlen : Constant<"Imm >= 0 && Imm < (Subtarget->is64Bit() ? 64 : 32)">;
+def uimmlog2xlennonzero : Constant<"Imm > 0 && Imm < (Subtarget->is64Bit() ? 64 : 32)">;
 foreach type = ["uimm4", "uimm12", "uimm20", "frmarg", "cond_code"] in
   def ""#type : Operand<XLenVT> { let OperandType = "OPERAND_" # !toupper(type); }
 def ixlenimm : Operand<XLenVT>;
