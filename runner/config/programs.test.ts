@@ -32,6 +32,12 @@ for (const [shell, ending] of SHELLS) {
   }
   const where = `${shell}${ending}`;
 
+  test(`${where}: a tool that is given --llc=llc gets the test's llc`, async () => {
+    const lines = { gaps: "not mirlit gaps --llc=llc -mtriple=aarch64 2>&1 | grep 'own llc ran'" };
+    const own = `${folderWith({ llc: "#!/bin/sh\necho 'own llc ran' >&2; exit 1\n" })}/llc`;
+    assert.deepEqual((await passing(lines, { llc: own })).names, ["gaps"]);
+  });
+
   const LLC_LINES = {
     bare: `llc ${ARGS}`,
     ours: `mirlit llc ${ARGS}`,

@@ -11,7 +11,7 @@ import { assignVariables, BUILTINS, echo, printEnvironment } from "./builtins.ts
 import { cat } from "./cat.ts";
 import { diff } from "./diff.ts";
 import { expandWord } from "./glob.ts";
-import { shimFolder } from "./shims.ts";
+import { shimFolder, withShims } from "./shims.ts";
 import { type Shell, ShellError } from "./state.ts";
 
 /** The last two are LLVM's program. As from lit 22 on, neither `not` takes a crash for the failure that it expects. */
@@ -181,5 +181,14 @@ export function planStage(invocation: Invocation, command: Command, isAlone: boo
   // The suite's targets and release reach a built-in tool through variables, which `env -i` must not take from it.
   const toolEnv = invocation.hasOwnEnvironment ? { ...ownVariables(shell), ...env } : env;
   const tool = builtInTool(name, { ...invocation, env: toolEnv }, shell);
-  return { ...stage, ...tool, name, env: toolEnv, args: tool.isShim ? ["mirlit", ...words] : words };
+  // `--llc=llc` must find the test's llc, as a script would.
+  const findsLlc = !tool.isShim && name !== "llc" && TARGET_TOOLS.includes(name);
+  const path = findsLlc && withShims(toolEnv.PATH ?? "", shell.processes.scratch, config);
+  return {
+    ...stage,
+    ...tool,
+    name,
+    env: path ? { ...toolEnv, PATH: path } : toolEnv,
+    args: tool.isShim ? ["mirlit", ...words] : words,
+  };
 }

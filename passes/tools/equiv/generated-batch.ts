@@ -29,7 +29,7 @@ async function compare(given: GeneratedRequest, plugins: readonly TargetPlugin[]
       return (await readAll(files, target, request.options), true);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      const detail = `its selected code cannot be read: ${error.message}`;
+      const detail = `llc's output cannot be read: ${error.message}`;
       return (verdicts.set(pair.name, { kind: "UNKNOWN", name: pair.name, detail }), false);
     }
   }

@@ -57,7 +57,9 @@ export class Sources {
     const ir = (name: string, attributes: string, text: string): Sample => ({
       name,
       globals: GLOBALS,
-      definition: text.trimEnd().replace(/@\w+(\(.*)\{\n/, (_, rest) => `@${name}${rest}${attributes} {\n`),
+      definition: text
+        .trimEnd()
+        .replace(/@\w+(\(.*)\{\n/, (_, rest) => `@${name}${rest}${attributes && `${attributes} `}{\n`),
     });
     const vectors = (): { vectors: boolean } => ({ vectors: dice.chance(60) });
     const grid = machine ? gridFunctions(machine) : [];
@@ -86,7 +88,7 @@ export class Sources {
       },
     };
     this.#sources = [
-      ...(machine && aims ? [aimed] : []),
+      ...(aims ? [aimed] : []),
       ...(machine ? [chains, single, chains] : []),
       ...(compilesIr ? [trees, trees] : []),
     ];

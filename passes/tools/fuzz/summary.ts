@@ -18,7 +18,7 @@ export function summaryOf(
     `Functions: ${total}, of which ${functions.compiled} compiled, ${functions["given up"]} given up on, ${functions.failed} failed${refused}`,
     `Comparisons: ${verdicts.SAME} same, ${verdicts.DIFFERENT} different, ${verdicts.UNKNOWN} unknown`,
     ...commonest.map(([reason, count]) => `  ${count}: ${reason}`),
-    ...(aims ? [`Rules reached: about ${aims.progress.reached} of ${aims.progress.rules}`] : []),
+    ...(aims?.progress.rules ? [`Rules reached: about ${aims.progress.reached} of ${aims.progress.rules}`] : []),
     ...(unconfirmed > 0 ? [`${counted(unconfirmed, "failure")} did not happen again`] : []),
     ...(unexamined > 0 ? [`Time ran out before ${counted(unexamined, "more failure")} could be looked at`] : []),
   ];

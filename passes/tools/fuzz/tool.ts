@@ -128,7 +128,7 @@ async function seekFaults(request: Request, llc: Llc, compare: Comparer | undefi
       setsFeatures: variesFeatures,
       names: "stable",
     } as const;
-    const aims = target && new Aims((await generatorFor(target, settings)).generator, dice);
+    const aims = target && machine && new Aims((await generatorFor(target, settings)).generator, dice);
     const campaign = {
       dice,
       pipelines,

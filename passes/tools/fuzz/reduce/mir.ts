@@ -31,6 +31,8 @@ class Inputs {
   readonly copies: Line[] = [];
   readonly #machine: RandomMachine | undefined;
   readonly #free: string[];
+  /** The function's first pointer, for when no register is free. */
+  readonly #own: string | undefined;
   #pointer: string | undefined;
   #count: number;
 
@@ -39,6 +41,7 @@ class Inputs {
     const taken = physicalIn(kept);
     this.#machine = machine;
     this.#free = machine?.arguments.filter((register) => !taken.has(register)) ?? [];
+    this.#own = kept.flatMap(({ results }) => results).find(({ type }) => type === "p0")?.name;
     const numbers = all.flatMap(({ results }) => results.map(({ name }) => Number(name.slice(1)) || 0));
     this.#count = numbers.reduce((most, each) => Math.max(most, each), 0);
   }
@@ -52,7 +55,7 @@ class Inputs {
 
   /** A new one while registers last. */
   pointer(isNew: boolean): string | undefined {
-    return (this.#pointer = (isNew || !this.#pointer ? this.#copy("p0") : undefined) ?? this.#pointer);
+    return (this.#pointer = (isNew || !this.#pointer ? this.#copy("p0") : undefined) ?? this.#pointer ?? this.#own);
   }
 
   define({ text, type }: Result): Line[] {
