@@ -1,5 +1,7 @@
 // A line on a terminal that says what a long command is doing.
+
 import type { Ora } from "ora";
+import { createSpinner } from "./spinner.ts";
 
 /** A run that is over by then never loads the spinner. */
 const SPINNER_DELAY_MILLISECONDS = 300;
@@ -8,14 +10,12 @@ export class Progress {
   readonly #timer: NodeJS.Timeout;
   #spinner: Ora | undefined;
   #text: string;
-  #isOver = false;
 
   constructor(stream: NodeJS.WriteStream, text: string) {
     this.#text = text;
-    this.#timer = setTimeout(async () => {
-      const { default: ora } = await import("ora");
-      if (!this.#isOver && stream.columns)
-        this.#spinner = ora({ stream, text: this.#text, discardStdin: false, hideCursor: false }).start();
+    this.#timer = setTimeout(() => {
+      if (stream.columns)
+        this.#spinner = createSpinner({ stream, text: this.#text, discardStdin: false, hideCursor: false }).start();
     }, SPINNER_DELAY_MILLISECONDS);
   }
 
@@ -30,7 +30,6 @@ export class Progress {
   }
 
   stop(): void {
-    this.#isOver = true;
     clearTimeout(this.#timer);
     this.#spinner?.stop();
   }

@@ -69,7 +69,7 @@ export const NO_TERMINAL = spawnSync("script", ["--version"]).status !== 0 && "n
 
 /** Runs mirlit on a pseudo-terminal. */
 export function onTerminal(t, cwd, args) {
-  const command = `exec ${[process.execPath, MIRLIT, ...args].map(quote).join(" ")}`;
+  const command = `stty cols 200 rows 50; exec ${[process.execPath, MIRLIT, ...args].map(quote).join(" ")}`;
   const env = { ...process.env, TERM: "xterm", NO_COLOR: "", SHELL: "/bin/sh" };
   const child = spawn("script", ["-qefc", command, "/dev/null"], { cwd, env });
   t.after(() => child.kill("SIGKILL"));

@@ -15,3 +15,9 @@ export const MEMORY_OPTION = {
   help: `Likewise once it holds this much memory (${MEGABYTES})`,
   initial: MEGABYTES,
 } as const;
+
+/** The test of a hang gives llc this many times `--timeout`, so that a slow machine does not fail it. */
+export const PATIENCE = 5;
+
+/** Goes before llc in such a test, which must end if it is to fail. */
+export const timeLimitFor = (timeout: number): string => (timeout > 0 ? `timeout ${PATIENCE * timeout} ` : "");

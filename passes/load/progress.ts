@@ -1,4 +1,5 @@
 import { Writable } from "node:stream";
+import { createSpinner } from "../../support/spinner.ts";
 import type { Output } from "../../support/tool.ts";
 
 const QUIET_MS = 500;
@@ -10,8 +11,12 @@ export async function withProgress<T>(
   work: (step: (what: string) => void) => T,
 ): Promise<T> {
   if (!output?.isTerminal) return work(() => {});
-  const { default: ora } = await import("ora");
-  const spinner = ora({ stream: terminalOver(output), isEnabled: true, hideCursor: false, discardStdin: false });
+  const spinner = createSpinner({
+    stream: terminalOver(output),
+    isEnabled: true,
+    hideCursor: false,
+    discardStdin: false,
+  });
   const showFrom = performance.now() + QUIET_MS;
   try {
     return work((what) => {

@@ -23,7 +23,10 @@ async function fuzz(triple, count, plant = (_passes, input) => input) {
   const args = [`-mtriple=${triple}`];
   const processes = {
     async run(_program, call) {
-      const stdin = plant(call.args.find((arg) => arg.startsWith("-run-pass")), call.stdin);
+      const stdin = plant(
+        call.args.find((arg) => arg.startsWith("-run-pass")),
+        call.stdin,
+      );
       return typeof stdin === "string" ? resultOf(await capture(TOOLS.llc, { ...call, stdin })) : stdin;
     },
   };
@@ -33,7 +36,17 @@ async function fuzz(triple, count, plant = (_passes, input) => input) {
   const interrupt = new AbortController().signal;
   const faults = new Faults({ examiner, machine, interrupt, write: () => "", onReducing() {} });
   const pipelines = [{ args, passes: CORE_PASSES }];
-  await runCampaign({ dice: new Dice(1), pipelines, machine, examiner, faults, tally, count, isTimeUp: () => false, onRound() {} });
+  await runCampaign({
+    dice: new Dice(1),
+    pipelines,
+    machine,
+    examiner,
+    faults,
+    tally,
+    count,
+    isTimeUp: () => false,
+    onRound() {},
+  });
   return { faults: faults.all, tally };
 }
 
@@ -46,8 +59,17 @@ function threeFaults(passes, input) {
 
 test("each fault is blamed on its pass, reduced, and reported once, alike on every run", async () => {
   const { faults, tally } = await fuzz("aarch64", 240, threeFaults);
-  const found = faults.map(({ symptom, sample }) => `${symptom.pass} ${symptom.kind} ${essenceOf(sample).map((line) => line.opcode).join()}`);
-  assert.deepEqual(found.sort(), ["instruction-select crash G_CTPOP", "legalizer miscompile G_UMIN", "regbankselect hang G_BSWAP"]);
+  const found = faults.map(
+    ({ symptom, sample }) =>
+      `${symptom.pass} ${symptom.kind} ${essenceOf(sample)
+        .map((line) => line.opcode)
+        .join()}`,
+  );
+  assert.deepEqual(found.sort(), [
+    "instruction-select crash G_CTPOP",
+    "legalizer miscompile G_UMIN",
+    "regbankselect hang G_BSWAP",
+  ]);
   assert.ok(tally.functions.failed > 2 * faults.length);
   for (const { sample } of faults) assert.ok(instructionsOf(sample).length <= 8, moduleOf([sample]));
   assert.deepEqual((await fuzz("aarch64", 240, threeFaults)).faults, faults);

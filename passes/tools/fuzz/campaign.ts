@@ -32,8 +32,11 @@ export class Tally {
 }
 
 /** IR is compiled to the end too, since a later pass may crash on what the selector has made. Gives the outcomes in order. */
-export async function examineBatch(examiner: Examiner, { samples, pipeline }: Batch, tally: Tally): Promise<Outcome[]> {
-  const onVerdict = (verdict: PairVerdict): void => tally.addVerdict(verdict);
+export async function examineBatch(
+  examiner: Examiner,
+  { samples, pipeline }: Batch,
+  onVerdict?: (verdict: PairVerdict) => void,
+): Promise<Outcome[]> {
   const outcomes = new Map<string, Outcome>();
   async function examine(some: readonly Sample[], passes: readonly string[]): Promise<Sample[]> {
     const results = await examiner.examine(some, { ...pipeline, passes }, onVerdict);
@@ -82,7 +85,9 @@ export async function runCampaign(campaign: Campaign): Promise<void> {
     const samples = batches.flatMap((batch) => batch.samples);
     if (samples.length === 0) return;
     const outcomes = (
-      await Promise.all(batches.map((batch) => inTurn(() => examineBatch(examiner, batch, tally))))
+      await Promise.all(
+        batches.map((batch) => inTurn(() => examineBatch(examiner, batch, (verdict) => tally.addVerdict(verdict)))),
+      )
     ).flat();
     for (const [at, outcome] of outcomes.entries()) {
       tally.functions[outcome.kind]++;

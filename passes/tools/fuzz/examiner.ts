@@ -2,7 +2,7 @@
 
 import { addTo } from "../../../support/maps.ts";
 import { memoized } from "../../../support/memoized.ts";
-import { MIR_ON_STDIN } from "../../llc/arguments.ts";
+import { IR_ON_STDIN, MIR_ON_STDIN } from "../../llc/arguments.ts";
 import type { FunctionResult } from "../../llc/batches.ts";
 import { NO_FUNCTIONS } from "../../llc/generated-tests.ts";
 import type { Llc } from "../../llc/llc.ts";
@@ -12,7 +12,14 @@ import type { Effort } from "../../semantics/search.ts";
 import { type Comparer, GENERATED_EFFORT, type PairVerdict } from "../equiv/generated.ts";
 import { type Pipeline, SELECTOR } from "./pipelines.ts";
 import { functionTextOf, moduleOf, type Sample, samplesInMir } from "./sample.ts";
-import { crashSymptom, type Failure, isDiagnosed, miscompileSymptom, type Symptom } from "./symptom.ts";
+import {
+  crashSymptom,
+  type Failure,
+  isDiagnosed,
+  miscompileSymptom,
+  type Symptom,
+  withoutDebatable,
+} from "./symptom.ts";
 
 /** The two steps by which IR is compiled. The second is all the rest of llc. */
 export const IR_STEPS: readonly string[] = ["irtranslator", "llc"];
@@ -21,7 +28,7 @@ export type Outcome =
   /** `versions` are the function as read, and after each pass. */
   | { readonly kind: "compiled"; readonly versions: readonly PrintedFunction[] }
   | { readonly kind: "given up"; readonly pass: string }
-  /** llc refuses it before any pass has run. */
+  /** llc refuses it before any pass has run, or does not print it. */
   | { readonly kind: "refused" }
   | { readonly kind: "failed"; readonly failure: Failure };
 
@@ -63,7 +70,7 @@ export class Examiner {
   async #run(samples: readonly Sample[], pipeline: Pipeline, count: number): Promise<FunctionResult[]> {
     if (samples.length === 0) return [];
     const isIr = !samples[0].mir;
-    const files = isIr ? MIR_ON_STDIN.with(1, "ir") : MIR_ON_STDIN;
+    const files = isIr ? IR_ON_STDIN : MIR_ON_STDIN;
     const args = [...argumentsFor(pipeline, count, isIr), "-simplify-mir", ...files];
     const textOf = (some: readonly Sample[]): string => (some.length > 0 ? moduleOf(some) : isIr ? "" : NO_FUNCTIONS);
     const { results } = await this.llc.runEach(args, samples, textOf);
@@ -78,7 +85,7 @@ export class Examiner {
       document: before.document,
       after: after.document,
     }));
-    return this.#compare({ pairs, effort });
+    return (await this.#compare({ pairs, effort })).map(withoutDebatable);
   }
 
   /**
@@ -132,7 +139,8 @@ export class Examiner {
         else if (result.kind === "crashed" && !isDiagnosed(result))
           history.end = failed(sample, count, crashSymptom(result, pass));
         else if (result.kind !== "compiled" || printed?.failedISel) history.end = { kind: "given up", pass };
-        else if (printed && sample.mir) versions.push(printed);
+        else if (sample.mir && !printed) history.end = { kind: "refused" };
+        else if (sample.mir) versions.push(printed!);
       }
     }
     const sound = all.filter(({ end, versions }) => end?.kind !== "failed" && versions.length > 0);

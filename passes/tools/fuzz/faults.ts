@@ -1,14 +1,13 @@
 // The faults that have been found. A new failure is told apart from them, reduced, and written as a test.
+
 import type { RandomMachine } from "../../generate/function.ts";
+import { PATIENCE } from "../../llc/limits.ts";
 import type { Examiner } from "./examiner.ts";
 import { instructionsOf, isWork, type Line, withTypes } from "./lines.ts";
 import { withNames } from "./reduce/ir.ts";
 import { reduce } from "./reduce/search.ts";
 import type { Sample } from "./sample.ts";
 import type { Failure } from "./symptom.ts";
-
-/** A hang's test gives llc this many times `--timeout`, so that a slow machine does not fail it. */
-export const PATIENCE = 5;
 
 export interface Fault extends Failure {
   /** Its test's path, as the user would write it. */

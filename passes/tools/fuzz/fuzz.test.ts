@@ -6,7 +6,7 @@ import { folderOf, NO_TERMINAL, onTerminal, until } from "../../../update-script
 
 /** Prints its input. Its legalizer does what the file `fault` says to a function with a G_CTLZ. */
 const LLC = `#!/bin/sh
-input=$(cat "$(printf '%s\\n' "$@" | grep -x '/.*\\.mir' | head -n 1 | grep . || echo -)")
+input=$(cat "$(printf '%s\\n' "$@" | grep -x '/.*\\.mir' | head -n 1 | grep . || echo -)" | tr -d '\\r' | grep -v '^#')
 case "$* $input" in *-run-pass=legalizer*G_CTLZ*) . "\${0%/*}/fault" ;; esac
 printf '%s\\n' "$input"
 `;
@@ -52,7 +52,10 @@ const testsIn = (folder) => (existsSync(folder.path("out")) ? readdirSync(folder
 test("a file is reduced to a test with no path, which fails until the fault is fixed", async (t) => {
   const folder = folderWith(t, "kill -SEGV $$");
   const { status, stdout } = await folder.mirlit(...REDUCE, ...PASS);
-  assert.deepEqual([status, stdout], [1, "out/aarch64-legalizer-crash-ctlz.mir: legalizer crashes\n  llc crashed (SIGSEGV)\n"]);
+  assert.deepEqual(
+    [status, stdout],
+    [1, "out/aarch64-legalizer-crash-ctlz.mir: legalizer crashes\n  llc crashed (SIGSEGV)\n"],
+  );
   const text = folder.read("out/aarch64-legalizer-crash-ctlz.mir");
   assert.match(text, /^# RUN: llc -mtriple=aarch64 -run-pass=legalizer .* %s -o \/dev\/null\n/);
   assert.doesNotMatch(text, /someone|G_PHI|G_XOR|G_MUL|fine|unused/);
@@ -67,7 +70,7 @@ test("a RUN line gives the passes, and a file as Windows saves it gives the same
   const texts = [];
   for (const saved of [file, `\ufeff${file.replaceAll("\n", "\r\n").trimEnd()}`]) {
     const folder = folderWith(t, "kill -SEGV $$", saved);
-    folder.write("llc", LLC.replace('|| echo -)")', `|| echo -)" | tr -d '\\r' | grep -v '^#')`));
+
     assert.equal((await folder.mirlit(...REDUCE)).status, 1);
     texts.push(folder.read(`out/${testsIn(folder)[0]}`));
   }
@@ -82,7 +85,9 @@ test("a test that is there already is never replaced", async (t) => {
   assert.equal(folder.read("out/aarch64-legalizer-crash-ctlz.mir"), "mine");
 });
 
-test("an llc that takes too much memory is ended, and its test has a time limit", { skip: !existsSync("/proc") }, async (t) => {
+test("an llc that takes too much memory is ended, and its test has a time limit", {
+  skip: !existsSync("/proc"),
+}, async (t) => {
   const hog = `exec '${process.execPath}' -e 'const held = Buffer.alloc(2e8, 1); setInterval(() => held, 1e3)'`;
   const small = FILE.replace(/ {4}%c:[^]*(?= {4}%z)/, "").replace("%j", "%a");
   const folder = folderWith(t, hog, small);
@@ -104,15 +109,13 @@ test("Ctrl-C keeps a fault as far as it is reduced", async (t) => {
 
 test("a terminal shows the progress", { skip: NO_TERMINAL }, async (t) => {
   const folder = folderWith(t, STALLS);
-  folder.write("size.cjs", "process.stderr.columns = 80;");
-  process.env.NODE_OPTIONS = `--require ${JSON.stringify(folder.path("size.cjs"))}`;
   const terminal = onTerminal(t, folder.cwd, [...REDUCE, "--timeout=600", ...PASS]);
-  delete process.env.NODE_OPTIONS;
   assert.match(await terminal.readTo(" instructions"), /reducing one in legalizer, now \d+ instructions/);
 });
 
 test("a file with no fault is an error, and giving up is reduced only on request", async (t) => {
-  const body = "%0:_(s32) = COPY $w0\n    %1:_(s32) = G_ADD %0, %0\n    %2:_(s32) = G_SSHLSAT %1, %0\n    $w0 = COPY %2";
+  const body =
+    "%0:_(s32) = COPY $w0\n    %1:_(s32) = G_ADD %0, %0\n    %2:_(s32) = G_SSHLSAT %1, %0\n    $w0 = COPY %2";
   const folder = folderOf(t, { "a.mir": `---\nname: f\nbody: |\n  bb.0:\n    ${body}\n...\n` });
   const reduce = (...more) => folder.mirlit(...REDUCE.with(1, "--llc=builtin"), ...more);
   const { status, stderr } = await reduce();
@@ -124,8 +127,18 @@ test("a file with no fault is an error, and giving up is reduced only on request
 
 test("a run that finds nothing says what it has covered", async (t) => {
   const folder = folderOf(t, {});
-  const { status, stdout } = await folder.mirlit("fuzz", "--llc=builtin", "-mtriple=aarch64", "--count=24", "-o", "out");
-  assert.match(stdout, /^Functions: 24, of which [1-9]\d* compiled.*\nComparisons: [1-9][^]*Rules reached: about [1-9].*\nFaults: 0\n$/);
+  const { status, stdout } = await folder.mirlit(
+    "fuzz",
+    "--llc=builtin",
+    "-mtriple=aarch64",
+    "--count=24",
+    "-o",
+    "out",
+  );
+  assert.match(
+    stdout,
+    /^Functions: 24, of which [1-9]\d* compiled.*\nComparisons: [1-9][^]*Rules reached: about [1-9].*\nFaults: 0\n$/,
+  );
   assert.deepEqual([status, testsIn(folder)], [0, []]);
 });
 
@@ -135,11 +148,14 @@ for (const [args, message] of [
   ["--llc=builtin -mtriple=aarch64", /name a folder/],
   ["--llc=builtin -mtriple=aarch64 -o out --count=0", /positive integer/],
   ["--llc=builtin -mtriple=aarch64 -o a.mir/out", /cannot write to 'a.mir\/out'/],
-  ["--llc=builtin -mtriple=aarch64 -o out --reduce a.mir", /a\.mir:5:\d+: error/],
+  ["--llc=builtin -mtriple=aarch64 -o out --reduce a.mir", /error: a\.mir:5:5: /],
   ["--llc=./broken -mtriple=aarch64 -o out", /exited with status 3 on an empty function/],
 ]) {
   test(`fuzz ${args} is bad input`, async (t) => {
-    const folder = folderOf(t, { "a.mir": "---\nname: f\nbody: |\n  bb.0:\n    G_NO\n...\n", broken: "#!/bin/sh\nexit 3\n" });
+    const folder = folderOf(t, {
+      "a.mir": "---\nname: f\nbody: |\n  bb.0:\n    G_NO\n...\n",
+      broken: "#!/bin/sh\nexit 3\n",
+    });
     const { status, stderr } = await folder.mirlit("fuzz", ...args.split(" "));
     assert.match(stderr, message);
     assert.equal(status, 2);

@@ -1,8 +1,8 @@
 // Finds what fails in a file of the user's, or in a test from an earlier run.
 import { InputError } from "../../../support/diagnostics.ts";
 import type { SourceFile } from "../../../support/source.ts";
-import { MIR_ON_STDIN, withoutOptions } from "../../llc/arguments.ts";
-import { examineBatch, type Tally } from "./campaign.ts";
+import { IR_ON_STDIN, MIR_ON_STDIN, withJoinedValues } from "../../llc/arguments.ts";
+import { examineBatch } from "./campaign.ts";
 import type { Examiner, Outcome } from "./examiner.ts";
 import { CORE_PASSES, type Pipeline, pipelinesOf } from "./pipelines.ts";
 import { type Sample, samplesInIr, samplesInMir } from "./sample.ts";
@@ -11,16 +11,16 @@ import type { Failure } from "./symptom.ts";
 /** These choose files, output or where to stop, which is for the fuzzer to do. */
 const OWN_OPTIONS =
   /^(o|x|filetype|mtriple|march|global-isel|verify-machineinstrs|simplify-mir|(start|stop)-.*|debug(-only)?|print-.*|pass-remarks.*)$/;
-const SEPARATE_VALUE =
-  /(?<=\s--?(?:o|x|mtriple|march|mcpu|mattr|run-pass|target-abi|global-isel-abort|(?:start|stop)-\w+)) +(?=\S)/g;
+
+const nameOf = (option: string): string => /^-*(O(?=\d)|[^=]*)/.exec(option)![1];
 
 /** The options of each call of llc in its RUN lines, but for those of another architecture. */
 function runLineOptions({ text }: SourceFile, architecture: string): string[][] {
   const commands = Array.from(text.matchAll(/\bRUN:(.*)/g), ([, command]) => `${command.trimEnd()}\n`).join("");
   return Array.from(commands.replaceAll("\\\n", "").matchAll(/(?<![\w=-])llc( [^|\n]*)/g)).flatMap(([, call]) => {
-    const words = call.replace(SEPARATE_VALUE, "=").replace(/['"]/g, "").split(/\s+/);
+    const words = withJoinedValues(call.replace(/['"]/g, "").split(/\s+/));
     const own = words.map((word) => /^--?mtriple=([^-]+)/.exec(word)?.[1]).find(Boolean) ?? architecture;
-    const options = words.filter((word) => /^-[^%]+$/.test(word) && !OWN_OPTIONS.test(/[^-=][^=]*/.exec(word)![0]));
+    const options = words.filter((word) => /^-[^%]+$/.test(word) && !OWN_OPTIONS.test(nameOf(word)));
     return own === architecture ? [options] : [];
   });
 }
@@ -35,22 +35,20 @@ function startingAt({ mir }: Sample, passes: readonly string[]): readonly string
   );
 }
 
-export interface GivenFile {
-  readonly file: SourceFile;
+export interface Compiler {
   readonly architecture: string;
   /** `-mtriple`, and the arguments after `--`, which override those of a RUN line. */
   readonly args: readonly string[];
   readonly examiner: Examiner;
-  readonly tally: Tally;
 }
 
-async function samplesIn({ file, examiner }: GivenFile, args: readonly string[]): Promise<Sample[]> {
+async function samplesIn(file: SourceFile, examiner: Examiner, args: readonly string[]): Promise<Sample[]> {
   const llc = examiner.llc.with({ inputName: file.name, timeout: undefined });
   const isMir = file.name.endsWith(".mir") || /^---/m.test(file.text);
   if (!isMir && llc.options.program === "builtin") throw new InputError("the built-in llc compiles no IR");
   const reading = isMir
     ? ["-run-pass=none", ...MIR_ON_STDIN]
-    : ["-global-isel", "-stop-before=irtranslator", ...MIR_ON_STDIN.with(1, "ir")];
+    : ["-global-isel", "-stop-before=irtranslator", ...IR_ON_STDIN];
   const run = await llc.run([...args, "-simplify-mir", ...reading], file.text);
   if (run.failure) throw llc.error(`llc ${run.failure} on '${file.name}', before any pass of GlobalISel`, run);
   const samples = isMir ? samplesInMir(run.stdout) : samplesInIr(file.text);
@@ -59,33 +57,27 @@ async function samplesIn({ file, examiner }: GivenFile, args: readonly string[])
 }
 
 /** As its RUN lines compile it, or else by the whole pipeline and by the core passes alone. */
-async function pipelinesFor({
-  file,
-  architecture,
-  args,
-  examiner,
-}: GivenFile): Promise<[Pipeline, isChosen: boolean][]> {
-  const named = new RegExp(
-    `^(${args.map((arg) => /^--?(O|[\w-]+)/.exec(arg)?.[1].replace(/^O$/, "O\\d")).join("|")})$`,
-  );
-  const isOverridden = (option: string): boolean => named.test(/[^-=][^=]*/.exec(option)![0]);
-  const lines = runLineOptions(file, architecture).map((own) => [
+async function pipelinesFor(file: SourceFile, { architecture, args, examiner }: Compiler): Promise<Pipeline[]> {
+  const overridden = args.map(nameOf);
+  const withOwn = (own: readonly string[]): string[] => [
     ...args,
-    ...own.filter((each) => !isOverridden(each)),
-  ]);
-  const all: [Pipeline, boolean][] = [];
-  for (const options of lines.length > 0 ? lines : [args]) {
-    const isChosen = withoutOptions(options, /^run-pass$/).length < options.length;
+    ...own.filter((each) => !overridden.includes(nameOf(each))),
+  ];
+  const calls = runLineOptions(file, architecture).map(withOwn);
+  const all: Pipeline[] = [];
+  for (const options of calls.length > 0 ? calls : [args]) {
     const pipelines = await pipelinesOf(examiner.llc, options);
-    const bare = isChosen ? [] : [{ ...pipelines[0], passes: CORE_PASSES }];
-    all.push(...[...pipelines, ...bare].map((pipeline): [Pipeline, boolean] => [pipeline, isChosen]));
+    all.push(...pipelines, ...(pipelines[0].isChosen ? [] : [{ ...pipelines[0], passes: CORE_PASSES }]));
   }
   return [...new Map(all.map((each) => [JSON.stringify(each), each])).values()];
 }
 
 /** The first failure of each function, and the passes that gave up. */
-export async function failuresIn(given: GivenFile): Promise<{ failures: Failure[]; gaveUp: string[] }> {
-  const { examiner, tally } = given;
+export async function failuresIn(
+  file: SourceFile,
+  compiler: Compiler,
+): Promise<{ failures: Failure[]; gaveUp: string[] }> {
+  const { examiner } = compiler;
   const [failures, gaveUp] = [new Map<string, Failure>(), new Set<string>()];
   function note(outcomes: readonly Outcome[]): void {
     for (const outcome of outcomes) {
@@ -93,13 +85,13 @@ export async function failuresIn(given: GivenFile): Promise<{ failures: Failure[
       if (outcome.kind === "given up") gaveUp.add(outcome.pass);
     }
   }
-  for (const [{ args, passes }, isChosen] of await pipelinesFor(given)) {
-    const all = await samplesIn(given, args);
+  for (const { args, passes, isChosen } of await pipelinesFor(file, compiler)) {
+    const all = await samplesIn(file, examiner, args);
     const left = (): Sample[] => all.filter(({ name }) => !failures.has(name));
     const passesOf = (sample: Sample): string => (isChosen ? passes : startingAt(sample, passes)).join();
     for (const list of new Set(all.map(passesOf).filter(Boolean))) {
       const samples = left().filter((sample) => passesOf(sample) === list);
-      note(await examineBatch(examiner, { samples, pipeline: { args, passes: list.split(",") } }, tally));
+      note(await examineBatch(examiner, { samples, pipeline: { args, passes: list.split(",") } }));
     }
   }
   return { failures: [...failures.values()], gaveUp: [...gaveUp] };

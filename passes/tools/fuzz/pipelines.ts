@@ -1,6 +1,6 @@
 // Asks llc which passes it runs, and how a function gets its arguments.
 import type { RandomMachine } from "../../generate/function.ts";
-import { withoutOptions } from "../../llc/arguments.ts";
+import { IR_ON_STDIN, withoutOptions } from "../../llc/arguments.ts";
 import type { Llc } from "../../llc/llc.ts";
 import { DataLayout } from "../../mir/ir/data-layout.ts";
 import { optionsOf } from "../equiv/llc-call.ts";
@@ -11,6 +11,8 @@ export interface Pipeline {
   /** They name the target and the optimization level. */
   readonly args: readonly string[];
   readonly passes: readonly string[];
+  /** By `-run-pass`. */
+  readonly isChosen?: boolean;
 }
 
 export const SELECTOR = "instruction-select";
@@ -20,7 +22,7 @@ export const CORE_PASSES: readonly string[] = ["legalizer", "regbankselect", SEL
 const PROBE = "define void @probe(ptr %a, ptr %b, ptr %c, ptr %d, ptr %e) {\n  ret void\n}\n";
 
 async function compileProbe(llc: Llc, args: readonly string[], more: readonly string[]) {
-  const options = ["-global-isel", "-global-isel-abort=0", ...more, "-x", "ir", "-o", "-", "-"];
+  const options = ["-global-isel", "-global-isel-abort=0", ...more, ...IR_ON_STDIN];
   const run = await llc.run([...withoutOptions(args, /^(run-pass|global-isel-abort)$/), ...options], PROBE, 0);
   if (run.failure) throw llc.error(`llc ${run.failure} on an empty function`, run);
   return run;
@@ -29,7 +31,7 @@ async function compileProbe(llc: Llc, args: readonly string[], more: readonly st
 /** That of `-O2` and that of `-O0`, unless `given` chooses a level or the passes. */
 export async function pipelinesOf(llc: Llc, given: readonly string[]): Promise<Pipeline[]> {
   const { O: level, "run-pass": chosen } = optionsOf(given).options;
-  if (chosen.length > 0) return [{ args: withoutOptions(given, /^run-pass$/), passes: chosen }];
+  if (chosen.length > 0) return [{ args: withoutOptions(given, /^run-pass$/), passes: chosen, isChosen: true }];
   const pipelineOf = async (args: readonly string[]): Promise<Pipeline> => {
     if (llc.options.program === "builtin") return { args, passes: CORE_PASSES };
     const run = await compileProbe(llc, args, ["-print-after-all", "-stop-after=instruction-select"]);

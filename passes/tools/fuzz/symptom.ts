@@ -1,6 +1,7 @@
 // How a pass fails, and what tells one such failure from another.
 
 import type { FunctionResult } from "../../llc/batches.ts";
+import type { PairVerdict } from "../equiv/generated.ts";
 import { readLine } from "./lines.ts";
 import type { Pipeline } from "./pipelines.ts";
 import type { Sample } from "./sample.ts";
@@ -58,4 +59,10 @@ export function crashSymptom(crash: Crash, step: string): Symptom {
 export function miscompileSymptom(detail: string, pass: string): Symptom {
   const source = /the poison comes from `([^`]*)`/.exec(detail)?.[1];
   return { kind: "miscompile", pass, site: source ? readLine(source).operation : "", detail };
+}
+
+/** `equiv` lets two uses of a G_ANYEXT see different upper bits. LLVM's docs leave that open, so it is no sure fault. */
+export function withoutDebatable(verdict: PairVerdict): PairVerdict {
+  if (verdict.kind !== "DIFFERENT" || !verdict.detail.includes("junk in undefined bits")) return verdict;
+  return { ...verdict, kind: "UNKNOWN", detail: "results differ, but perhaps only if two uses of undefined bits do" };
 }

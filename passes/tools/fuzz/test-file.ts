@@ -4,6 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { orInputError, pathFrom } from "../../../support/files.ts";
 import { inRunLine } from "../../../support/quote.ts";
 import { inert } from "../../llc/generated-tests.ts";
+import { timeLimitFor } from "../../llc/limits.ts";
 import { GENERATED_EFFORT } from "../equiv/generated.ts";
 import { argumentsFor } from "./examiner.ts";
 import { essenceOf } from "./faults.ts";
@@ -19,8 +20,8 @@ export interface TestSettings {
   readonly cwd: string;
   readonly architecture: string;
   readonly isBuiltIn: boolean;
-  /** In seconds. */
-  readonly hangLimit: number;
+  /** `--timeout` */
+  readonly timeout: number;
 }
 
 const VERBS = {
@@ -32,14 +33,14 @@ const VERBS = {
 
 export const headline = ({ symptom: { pass, kind } }: Failure): string => `${pass} ${VERBS[kind]}`;
 
-function commandsOf(failure: Failure, { isBuiltIn, hangLimit }: TestSettings): string[] {
+function commandsOf(failure: Failure, { isBuiltIn, timeout }: TestSettings): string[] {
   const { sample, args, passes, symptom } = failure;
   const llc = (count: number, output: string): string => {
     const words = inRunLine(argumentsFor(failure, count, !sample.mir));
     return `${isBuiltIn ? "mirlit llc" : "llc"} ${words.join(" ")} %s -o ${output}`;
   };
   if (symptom.kind !== "miscompile")
-    return [`${symptom.kind === "hang" ? `timeout ${hangLimit} ` : ""}${llc(passes.length, "/dev/null")}`];
+    return [`${symptom.kind === "hang" ? timeLimitFor(timeout) : ""}${llc(passes.length, "/dev/null")}`];
   const subtarget = args.filter((arg) => /^--?(mtriple|mcpu|mattr|target-abi|fp-contract)=/.test(arg));
   const runs = passes.at(-1) === SELECTOR ? ["--llc=llc"] : [];
   const equiv = inRunLine([...runs, ...subtarget, `-inputs=${GENERATED_EFFORT.inputs}`]).join(" ");
@@ -68,7 +69,7 @@ export function writeTest(failure: Failure, isReduced: boolean, settings: TestSe
     inert(`${headline(failure)}: ${failure.symptom.detail}`),
   ];
   const text = `${header.map((line) => `${comment} ${line}\n`).join("")}\n${moduleOf([failure.sample])}`;
-  const stem = `${folder.replace(/\/+$/, "")}/${stemOf(failure, architecture)}`;
+  const stem = `${folder}/${stemOf(failure, architecture)}`;
   return orInputError(`cannot write to '${folder}'`, () => {
     for (let number = 1; ; number++) {
       const path = `${stem}${number > 1 ? `-${number}` : ""}.${suffix}`;

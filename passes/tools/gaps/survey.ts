@@ -1,4 +1,5 @@
 // Compiles each operation with SelectionDAG, and then, if that works, with GlobalISel.
+
 import { memoized } from "../../../support/memoized.ts";
 import {
   elementOf,
@@ -7,6 +8,7 @@ import {
   operationName,
   withElement,
 } from "../../generate/ir-operations.ts";
+import { IR_ON_STDIN } from "../../llc/arguments.ts";
 import type { FunctionResult } from "../../llc/batches.ts";
 import { type GivingUp, givingUpIn, KEEP_GOING } from "../../llc/giving-up.ts";
 import type { Llc } from "../../llc/llc.ts";
@@ -39,7 +41,6 @@ type Probe = Pick<Finding, "name" | "operation" | "type" | "ir">;
 const BATCH = 8;
 export const BATCH_SECONDS = 2;
 
-const IR_ON_STDIN = ["-x", "ir", "-o", "/dev/null", "-"];
 const moduleOf = (probes: readonly Probe[]): string => probes.map(({ ir }) => ir).join("");
 
 const FLOAT_BITS: Readonly<Record<string, number>> = { half: 16, bfloat: 16, float: 32, double: 64 };

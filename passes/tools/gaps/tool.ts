@@ -12,7 +12,7 @@ import { type ExitStatus, reportingErrors, type ToolContext } from "../../../sup
 import { ALL_IR_OPERATIONS, type IrOperation } from "../../generate/ir-operations.ts";
 import { splitLlcArguments } from "../../llc/arguments.ts";
 import { inert } from "../../llc/generated-tests.ts";
-import { MEMORY_OPTION } from "../../llc/limits.ts";
+import { MEMORY_OPTION, timeLimitFor } from "../../llc/limits.ts";
 import { withLlc } from "../../llc/llc.ts";
 import type { LoadedTarget } from "../../load/load.ts";
 import type { TargetPlugin } from "../../load/plugin.ts";
@@ -62,7 +62,7 @@ async function intrinsicsOf(target: LoadedTarget, llcArgs: readonly string[]): P
 }
 
 /** A file that is there already may have been edited, so it stays. Gives the number of those. */
-function writeTests({ triple, args, findings, opened }: Report, folder: string): number {
+function writeTests({ triple, args, findings, opened }: Report, folder: string, timeout: number): number {
   const command = inRunLine(["llc", `-mtriple=${triple}`, ...args, "-global-isel", "-global-isel-abort=1"]).join(" ");
   const gaps = opened ?? findings.filter(isGap);
   const fresh = gaps.filter(({ name }) => !existsSync(join(folder, `${name}.ll`)));
@@ -71,7 +71,10 @@ function writeTests({ triple, args, findings, opened }: Report, folder: string):
     const comment = inert(
       `This passes once the gap is closed. When it was found, GlobalISel ${outcome === "falls back" ? "fell back" : "failed"}: ${reason}`,
     );
-    writeFileSync(join(folder, `${name}.ll`), `; RUN: ${command} %s -o /dev/null\n; ${comment}\n\n${ir}`);
+    writeFileSync(
+      join(folder, `${name}.ll`),
+      `; RUN: ${outcome === "hangs" ? timeLimitFor(timeout) : ""}${command} %s -o /dev/null\n; ${comment}\n\n${ir}`,
+    );
   }
   return gaps.length - fresh.length;
 }
@@ -114,7 +117,7 @@ export function gaps(cx: ToolContext, plugins: readonly TargetPlugin[]): Promise
     const kept =
       folder === undefined
         ? 0
-        : orInputError(`cannot write to '${folder}'`, () => writeTests(report, pathFrom(cx.cwd, folder)));
+        : orInputError(`cannot write to '${folder}'`, () => writeTests(report, pathFrom(cx.cwd, folder), timeout));
     if (kept > 0) cx.stderr.write(`${kept} of the tests were in '${folder}' already, and are left as they are\n`);
     return report.opened?.length ? 1 : 0;
   });
