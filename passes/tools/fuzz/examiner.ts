@@ -73,7 +73,7 @@ export class Examiner {
     const files = isIr ? IR_ON_STDIN : MIR_ON_STDIN;
     const args = [...argumentsFor(pipeline, count, isIr), "-simplify-mir", ...files];
     const textOf = (some: readonly Sample[]): string => (some.length > 0 ? moduleOf(some) : isIr ? "" : NO_FUNCTIONS);
-    const { results } = await this.llc.runEach(args, samples, textOf);
+    const results = await this.llc.runEach(args, samples, textOf);
     return samples.map(({ name }) => results.get(name)!);
   }
 
