@@ -1,9 +1,11 @@
 // MIR with its YAML, IR and verifier, and the passes on MIR that the verifier takes.
+
 import { BUILT_IN_TARGETS } from "../../config/targets/index.ts";
 import { loadTarget } from "../../passes/load/load.ts";
 import { FatalError } from "../../passes/mir/fatal.ts";
 import { MirFile } from "../../passes/mir/parse/module.ts";
 import { printModule } from "../../passes/mir/print/module.ts";
+import { BUILT_IN_RELEASE, NEWEST_RELEASE, OLDEST_RELEASE } from "../../passes/target/releases.ts";
 import { llc } from "../../passes/tools/llc/tool.ts";
 import { verifyOrCrash } from "../../passes/tools/llc/verifier-pass.ts";
 import { capture } from "../../support/capture.ts";
@@ -108,6 +110,32 @@ export const passes: Subject = {
       stdin,
       env: process.env,
     });
+    return true;
+  },
+};
+
+/** The spellings of other releases, read as each release does. What is read goes through the passes. */
+export const releases: Subject = {
+  share: 40,
+  seeds: () =>
+    ownSeeds("releases.mir").flatMap(({ text }) =>
+      [OLDEST_RELEASE, BUILT_IN_RELEASE, NEWEST_RELEASE].map((release) => ({
+        text,
+        setting: [`-llvm-version=${release}`],
+      })),
+    ),
+  async attempt(stdin, setting) {
+    const run = (text: string, list: string) =>
+      capture((cx) => llc(cx, BUILT_IN_TARGETS), {
+        args: ["-mtriple=aarch64", `-run-pass=${list}`, "-verify-machineinstrs", ...setting],
+        stdin: text,
+        env: process.env,
+      });
+    const { status, stdout } = await run(stdin, "none");
+    if (status !== 0) return false;
+    const again = await run(stdout, "none");
+    if (again.status !== 0) throw new Error(`what was printed does not read back: ${again.stderr}`);
+    await run(stdin, `legalizer,${LATER_PASSES}`);
     return true;
   },
 };

@@ -11,7 +11,7 @@ export interface Seed {
 }
 
 export interface Subject {
-  /** Its part of each 1,000 inputs, which is smaller the more an input costs. */
+  /** Its part of the inputs, which is smaller the more an input costs. */
   readonly share: number;
   /** Keeps to changes that often leave the input valid. */
   readonly gentle?: boolean;

@@ -1,4 +1,5 @@
-import { mir, passes } from "./mir.ts";
+import { mir, passes, releases } from "./mir.ts";
+import { matchTables, objects, reducer } from "./readers.ts";
 import { fileCheck, options, runLines } from "./runner.ts";
 import type { Subject } from "./subject.ts";
 import { cxx, importer, tableGen } from "./tablegen.ts";
@@ -12,4 +13,8 @@ export const SUBJECTS: Readonly<Record<string, Subject>> = {
   fileCheck,
   runLines,
   options,
+  releases,
+  objects,
+  matchTables,
+  reducer,
 };

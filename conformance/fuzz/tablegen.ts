@@ -1,4 +1,5 @@
 // TableGen, the importer on a tiny target, and the C++ in patterns.
+
 import { CxxEvaluator } from "../../passes/rules/cxx/evaluator.ts";
 import { importRules } from "../../passes/rules/import/import.ts";
 import type { Definition } from "../../passes/tablegen/definition.ts";
@@ -8,6 +9,7 @@ import { formatType } from "../../passes/tablegen/types.ts";
 import { describeTarget } from "../../passes/target/describe/describe.ts";
 import { TargetDescription } from "../../passes/target/description.ts";
 import { readTarget } from "../../passes/target/prelude.ts";
+import { NEWEST_RELEASE, OLDEST_RELEASE } from "../../passes/target/releases.ts";
 import { parseTriple } from "../../passes/target/triple.ts";
 import { packagePath } from "../../support/package.ts";
 import { SourceFile } from "../../support/source.ts";
@@ -59,7 +61,8 @@ export const importer: Subject = {
   attempt(text, [target = ""]) {
     const file = new SourceFile("tiny.td", `include "llvm/Target/Target.td"\n${target}${text}`);
     const { records } = readTarget(file, [packagePath("config/targets/prelude")]);
-    importRules(records, new TargetDescription(describeTarget(records)));
+    const release = OLDEST_RELEASE + (text.length % (NEWEST_RELEASE - OLDEST_RELEASE + 1));
+    importRules(records, new TargetDescription(describeTarget(records)), { release });
     return true;
   },
 };

@@ -1,7 +1,7 @@
 // What a line of MIR or IR defines, reads and does.
 import type { Sample } from "./sample.ts";
 
-export const VALUE = /%(?!(?:bb|ir|ir-block|stack|fixed-stack|const|subreg|jump-table)\.)[-\w.$]+/g;
+export const VALUE = /%(?!(?:bb|ir|ir-block|stack|fixed-stack|const|subreg|jump-table)\.)(?:"[^"]*"|[-\w.$]+)/g;
 
 export interface Result {
   readonly name: string;
@@ -24,7 +24,7 @@ export function readLine(text: string): Line {
   if (/^(bb\.|[-\w.$]+:)/.test(text)) return { text, results: [], uses: [], opcode: "", operation: "" };
   const [, left, right] = /^(?:((?:[a-z-]+ )*[%$].*?) = )?(.*)/s.exec(text)!;
   const results = (left?.split(/, (?=[a-z -]*[%$])/) ?? []).map((each) => ({
-    name: /[%$][-\w.$]+/.exec(each)![0],
+    name: /[%$](?:"[^"]*"|[-\w.$]*)/.exec(each)![0],
     text: each,
     type: /\((.*)\)$/.exec(each)?.[1],
   }));
