@@ -39,15 +39,22 @@ function blamedIn(run: LlcResult): Map<string, FunctionResult> {
   );
 }
 
+export interface BatchOptions<Item> {
+  readonly size?: number;
+  /** Gets each batch of several that llc crashes on. It may be that none of them crashes it alone. */
+  readonly onCrash?: (batch: readonly Item[], crash: FunctionResult) => void;
+}
+
 export async function runInBatches<Item extends { readonly name: string }>(
   functions: readonly Item[],
   runLlc: (batch: readonly Item[]) => Promise<LlcResult>,
-  size: number = LIMITS.testsInBatch,
+  { size = LIMITS.testsInBatch, onCrash }: BatchOptions<Item> = {},
 ): Promise<Map<string, FunctionResult>> {
   const results = new Map<string, FunctionResult>();
 
   /** Records what a run shows, and returns the batches to try next. */
   function record(batch: readonly Item[], run: LlcResult): Item[][] {
+    if (run.failure && !run.timedOut && batch.length > 1) onCrash?.(batch, crashIn(run));
     const blamed = blamedIn(run);
     const first = batch.findIndex(({ name }) => blamed.has(name));
     if (first >= 0) {

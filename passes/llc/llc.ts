@@ -10,7 +10,7 @@ import { now } from "../../support/process/system.ts";
 import type { SourceRange } from "../../support/source.ts";
 import type { Environment, ExitStatus, ToolContext } from "../../support/tool.ts";
 import { MIR_ON_STDIN } from "./arguments.ts";
-import { type FunctionResult, runInBatches } from "./batches.ts";
+import { type BatchOptions, type FunctionResult, runInBatches } from "./batches.ts";
 import { NO_FUNCTIONS } from "./generated-tests.ts";
 import { LIMITS } from "./limits.ts";
 import { LlcProcesses } from "./processes.ts";
@@ -102,7 +102,7 @@ export class Llc {
     args: readonly string[],
     functions: readonly Item[],
     moduleOf: (functions: readonly Item[]) => string,
-    batchSize?: number,
+    batching?: BatchOptions<Item>,
   ): Promise<Map<string, FunctionResult>> {
     const isBuiltIn = this.options.program === "builtin";
     // The built-in llc does not hang, but its first call may have a large target to import, as would each worker's.
@@ -126,7 +126,7 @@ export class Llc {
         // The reason may be written to a file, so it must not depend on the start-up time.
         return result.timedOut ? endless(seconds, this.options.memory) : result;
       },
-      batchSize,
+      batching,
     );
   }
 }

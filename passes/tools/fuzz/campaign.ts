@@ -4,7 +4,6 @@ import { limiter } from "../../../support/concurrency.ts";
 import type { PairVerdict } from "../equiv/generated.ts";
 import { type Examiner, IR_STEPS, type Outcome } from "./examiner.ts";
 import type { Faults } from "./faults.ts";
-import { instructionsOf } from "./lines.ts";
 import { Odds } from "./odds.ts";
 import type { Sample } from "./sample.ts";
 import { type Batch, type SourceSettings, Sources } from "./sources.ts";
@@ -96,12 +95,8 @@ export async function runCampaign(campaign: Campaign): Promise<void> {
       if (selected) aims?.record(generic.body, selected.body);
     }
     const failures = outcomes.flatMap((outcome) => (outcome.kind === "failed" ? outcome.failure : []));
-    // The smallest are the quickest to reduce, and may explain the others.
-    for (const failure of failures.sort((a, b) => instructionsOf(a.sample).length - instructionsOf(b.sample).length)) {
-      if (faults.isKnown(failure)) continue;
-      // A run that has seen a failure must not end as if it had seen none.
-      if (isTimeUp() && faults.all.length > 0) tally.unexamined++;
-      else if (!(await faults.add(failure))) tally.unconfirmed++;
-    }
+    const { unconfirmed, unexamined } = await faults.addAll(failures, isTimeUp);
+    tally.unconfirmed += unconfirmed;
+    tally.unexamined += unexamined;
   } while (tally.total < count && !isTimeUp());
 }

@@ -1,9 +1,10 @@
 // Takes functions through llc's passes, one more at a time, so that a fault is blamed on the first pass that shows it.
 
+import { InputError } from "../../../support/diagnostics.ts";
 import { addTo } from "../../../support/maps.ts";
 import { memoized } from "../../../support/memoized.ts";
 import { IR_ON_STDIN, MIR_ON_STDIN } from "../../llc/arguments.ts";
-import type { FunctionResult } from "../../llc/batches.ts";
+import type { BatchOptions, FunctionResult } from "../../llc/batches.ts";
 import { NO_FUNCTIONS } from "../../llc/generated-tests.ts";
 import type { Llc } from "../../llc/llc.ts";
 import { type PrintedFunction, printedFunctions } from "../../llc/printed-functions.ts";
@@ -27,8 +28,8 @@ export const IR_STEPS: readonly string[] = ["irtranslator", "llc"];
 export type Outcome =
   /** `versions` are the function as read, and after each pass. */
   | { readonly kind: "compiled"; readonly versions: readonly PrintedFunction[] }
-  | { readonly kind: "given up"; readonly pass: string }
-  /** llc refuses it before any pass has run, or does not print it. */
+  | { readonly kind: "given up"; readonly pass: string; readonly reason?: string }
+  /** llc refuses it before any pass has run. */
   | { readonly kind: "refused" }
   | { readonly kind: "failed"; readonly failure: Failure };
 
@@ -67,14 +68,43 @@ export class Examiner {
     return new Examiner(this.llc.with({ timeout }), this.#compare);
   }
 
-  async #run(samples: readonly Sample[], pipeline: Pipeline, count: number): Promise<FunctionResult[]> {
+  async #run(
+    samples: readonly Sample[],
+    pipeline: Pipeline,
+    count: number,
+    onCrash?: BatchOptions<Sample>["onCrash"],
+  ): Promise<FunctionResult[]> {
     if (samples.length === 0) return [];
     const isIr = !samples[0].mir;
     const files = isIr ? IR_ON_STDIN : MIR_ON_STDIN;
     const args = [...argumentsFor(pipeline, count, isIr), "-simplify-mir", ...files];
     const textOf = (some: readonly Sample[]): string => (some.length > 0 ? moduleOf(some) : isIr ? "" : NO_FUNCTIONS);
-    const results = await this.llc.runEach(args, samples, textOf);
+    const results = await this.llc.runEach(args, samples, textOf, { onCrash });
     return samples.map(({ name }) => results.get(name)!);
+  }
+
+  /**
+   * A pass may crash on what an earlier function has left behind. So a sample that crashes it comes back with those that
+   * went before it, and if llc names none, the last of the batch stands for them all.
+   */
+  async #runTogether(
+    samples: readonly Sample[],
+    pipeline: Pipeline,
+    count: number,
+  ): Promise<[Sample, FunctionResult][]> {
+    const crashes: [readonly Sample[], FunctionResult][] = [];
+    const ran = await this.#run(samples, pipeline, count, (...crash) => crashes.push(crash));
+    const results = new Map(
+      samples.map((sample, at): [Sample, [Sample, FunctionResult]] => [sample, [sample, ran[at]]]),
+    );
+    // The smallest first, and else in their order, which timing must not change.
+    crashes.sort(([a], [b]) => a.length - b.length || samples.indexOf(a[0]) - samples.indexOf(b[0]));
+    for (const [batch, crash] of crashes) {
+      const at = batch.findIndex((sample) => results.get(sample)![1].kind === "crashed");
+      const [sample, result] = at < 0 ? [batch.at(-1)!, crash] : results.get(batch[at])!;
+      results.set(batch.at(at)!, [{ earlier: batch.slice(0, at), ...sample }, result]);
+    }
+    return [...results.values()];
   }
 
   /** Empty where nothing can be compared. */
@@ -127,20 +157,24 @@ export class Examiner {
     for (let count = 0; count <= passes.length; count++) {
       const [left, pass] = [all.filter(({ end }) => !end), passes[count - 1]];
       const printedIn = memoized(({ stdout }: LlcResult) => printedFunctions(stdout));
-      const results = await this.#run(
+      const results = await this.#runTogether(
         left.map(({ sample }) => sample),
         pipeline,
         count,
       );
       for (const [at, history] of left.entries()) {
-        const [{ sample, versions }, result] = [history, results[at]];
+        const [sample, result] = results[at];
         const printed = result.kind === "compiled" ? printedIn(result.run).get(sample.name) : undefined;
         if (result.kind === "crashed" && count === 0) history.end = { kind: "refused" };
         else if (result.kind === "crashed" && !isDiagnosed(result))
           history.end = failed(sample, count, crashSymptom(result, pass));
-        else if (result.kind !== "compiled" || printed?.failedISel) history.end = { kind: "given up", pass };
-        else if (sample.mir && !printed) history.end = { kind: "refused" };
-        else if (sample.mir) versions.push(printed!);
+        else if (result.kind !== "compiled" || printed?.failedISel)
+          history.end = { kind: "given up", pass, reason: result.kind === "compiled" ? undefined : result.reason };
+        else if (printed && sample.mir) history.versions.push(printed);
+        else if (sample.mir)
+          throw new InputError(
+            `llc exits with 0 but prints no function '${sample.name}', with -run-pass=${pass ?? "none"}`,
+          );
       }
     }
     const sound = all.filter(({ end, versions }) => end?.kind !== "failed" && versions.length > 0);

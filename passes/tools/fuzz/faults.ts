@@ -94,8 +94,10 @@ export class Faults {
       const limited = examiner.withTimeout(seconds);
       return reduce(start, { machine, onProgress, confirm: (candidate) => limited.confirm(candidate) });
     };
-    const sample = failure.sample.mir ? failure.sample : withNames(failure.sample);
-    const start = (await examiner.confirm({ ...failure, sample })) ?? (await examiner.confirm(failure));
+    const alone = { ...failure.sample, earlier: undefined };
+    let start: Failure | undefined;
+    for (const sample of [alone.mir ? alone : withNames(alone), alone, failure.sample])
+      start ??= await examiner.confirm({ ...failure, sample });
     if (!start) return undefined;
     onProgress(start);
     const patient = examiner.withTimeout(long);
@@ -106,20 +108,43 @@ export class Faults {
     return steady && (short < long ? reduceWithin(long, steady) : steady);
   }
 
-  /** Says whether it fails when it is alone, too. After an interrupt, it is written as far as it was reduced. */
-  async add(failure: Failure): Promise<boolean> {
-    const { write, onReducing, interrupt } = this.#settings;
-    let best: Failure | undefined;
-    const reduced = await this.#reduced(failure, (smaller) => onReducing((best = smaller))).catch((error) => {
-      if (interrupt.aborted && best) this.all.push({ ...best, path: write(best, false) });
-      throw error;
-    });
+  /** Says whether it fails again. */
+  async #add(failure: Failure, onProgress: (failure: Failure) => void): Promise<boolean> {
+    const reduced = await this.#reduced(failure, onProgress);
     if (!reduced) return false;
-    const isTwin =
-      this.isKnown(reduced) ||
-      this.#alike(reduced).some((each) => operationsOf(each.sample) === operationsOf(reduced.sample));
-    if (isTwin) this.#learn(reduced);
-    else this.remember({ ...reduced, path: write(reduced, true) });
+    const isTwin = (each: Failure): boolean => operationsOf(each.sample) === operationsOf(reduced.sample);
+    if (this.isKnown(reduced) || this.#alike(reduced).some(isTwin)) this.#learn(reduced);
+    else this.remember({ ...reduced, path: this.#settings.write(reduced, true) });
     return true;
+  }
+
+  /** After an interrupt there is no time to reduce them, so one of each sort is written as it is. */
+  #keep(failures: readonly Failure[]): void {
+    const sortOf = ({ symptom }: Failure): string => [symptom.kind, symptom.pass, symptom.site].join();
+    const fresh = failures.filter((each) => !this.isKnown(each));
+    for (const failure of fresh.filter((each) => fresh.find((other) => sortOf(other) === sortOf(each)) === each))
+      this.remember({ ...failure, path: this.#settings.write(failure, false) });
+  }
+
+  /** Counts the failures that did not happen again, and those that were left because time was up. */
+  async addAll(
+    failures: readonly Failure[],
+    isTimeUp = (): boolean => false,
+  ): Promise<{ unconfirmed: number; unexamined: number }> {
+    const { onReducing, interrupt } = this.#settings;
+    // The smallest are the quickest to reduce, and may explain the others.
+    const queue = failures.toSorted((a, b) => instructionsOf(a.sample).length - instructionsOf(b.sample).length);
+    const counts = { unconfirmed: 0, unexamined: 0 };
+    try {
+      for (; queue.length > 0; queue.shift()) {
+        if (this.isKnown(queue[0])) continue;
+        // A run that has seen a failure must not end as if it had seen none.
+        if (isTimeUp() && this.all.length > 0) counts.unexamined++;
+        else if (!(await this.#add(queue[0], (smaller) => onReducing((queue[0] = smaller))))) counts.unconfirmed++;
+      }
+    } finally {
+      if (interrupt.aborted) this.#keep(queue);
+    }
+    return counts;
   }
 }

@@ -77,6 +77,18 @@ test("a RUN line gives the passes, and a file as Windows saves it gives the same
   assert.equal(texts[0], texts[1]);
 });
 
+test("a crash that needs an earlier function keeps it", async (t) => {
+  const folder = folderWith(t, "case $input in *'name: fine'*) kill -SEGV $$ ;; esac");
+  assert.equal((await folder.mirlit(...REDUCE, ...PASS)).status, 1);
+  assert.match(folder.read("out/aarch64-legalizer-crash-ctlz.mir"), /name: fine[^]*name: test/);
+  assert.match((await folder.mirlit("--llc=./llc", "out")).stdout, /^FAIL: /m);
+});
+
+test("an llc that prints nothing has not passed", async (t) => {
+  const { status, stderr } = await folderWith(t, "exit 0").mirlit(...REDUCE, ...PASS);
+  assert.deepEqual([status, /prints no function 'fine', with -run-pass=legalizer/.test(stderr)], [2, true]);
+});
+
 test("a test that is there already is never replaced", async (t) => {
   const folder = folderWith(t, "kill -SEGV $$");
   folder.write("out/aarch64-legalizer-crash-ctlz.mir", "mine");
@@ -120,7 +132,7 @@ test("a file with no fault is an error, and giving up is reduced only on request
   const reduce = (...more) => folder.mirlit(...REDUCE.with(1, "--llc=builtin"), ...more);
   const { status, stderr } = await reduce();
   assert.deepEqual([status, testsIn(folder)], [2, []]);
-  assert.match(stderr, /no function of 'a.mir' shows a fault[^]*legalizer gave up/);
+  assert.match(stderr, /no function of 'a.mir' shows a fault\n.*legalizer gave up/);
   assert.equal((await reduce("--", "-global-isel-abort=1")).status, 1);
   assert.doesNotMatch(folder.read(`out/${testsIn(folder)[0]}`), /G_ADD/);
 });

@@ -12,6 +12,8 @@ import type { Failure } from "./symptom.ts";
 const OWN_OPTIONS =
   /^(o|x|filetype|mtriple|march|global-isel|verify-machineinstrs|simplify-mir|(start|stop)-.*|debug(-only)?|print-.*|pass-remarks.*)$/;
 
+const FELL_BACK = "gave up, which is no fault; to reduce that, add '-- -global-isel-abort=1'";
+
 const nameOf = (option: string): string => /^-*(O(?=\d)|[^=]*)/.exec(option)![1];
 
 /** The options of each call of llc in its RUN lines, but for those of another architecture. */
@@ -44,6 +46,7 @@ export interface Compiler {
 
 async function samplesIn(file: SourceFile, examiner: Examiner, args: readonly string[]): Promise<Sample[]> {
   const llc = examiner.llc.with({ inputName: file.name, timeout: undefined });
+  if (file.text.startsWith("BC\ufffd")) throw new InputError(`'${file.name}' is bitcode; llvm-dis turns it into text`);
   const isMir = file.name.endsWith(".mir") || /^---/m.test(file.text);
   if (!isMir && llc.options.program === "builtin") throw new InputError("the built-in llc compiles no IR");
   const reading = isMir
@@ -72,17 +75,17 @@ async function pipelinesFor(file: SourceFile, { architecture, args, examiner }: 
   return [...new Map(all.map((each) => [JSON.stringify(each), each])).values()];
 }
 
-/** The first failure of each function, and the passes that gave up. */
+/** The first failure of each function, and notes on those that llc gave up on. */
 export async function failuresIn(
   file: SourceFile,
   compiler: Compiler,
-): Promise<{ failures: Failure[]; gaveUp: string[] }> {
+): Promise<{ failures: Failure[]; notes: string[] }> {
   const { examiner } = compiler;
-  const [failures, gaveUp] = [new Map<string, Failure>(), new Set<string>()];
+  const [failures, notes] = [new Map<string, Failure>(), new Set<string>()];
   function note(outcomes: readonly Outcome[]): void {
     for (const outcome of outcomes) {
       if (outcome.kind === "failed") failures.set(outcome.failure.sample.name, outcome.failure);
-      if (outcome.kind === "given up") gaveUp.add(outcome.pass);
+      if (outcome.kind === "given up") notes.add(outcome.reason ?? `${outcome.pass} ${FELL_BACK}`);
     }
   }
   for (const { args, passes, isChosen } of await pipelinesFor(file, compiler)) {
@@ -94,5 +97,5 @@ export async function failuresIn(
       note(await examineBatch(examiner, { samples, pipeline: { args, passes: list.split(",") } }));
     }
   }
-  return { failures: [...failures.values()], gaveUp: [...gaveUp] };
+  return { failures: [...failures.values()], notes: [...notes] };
 }

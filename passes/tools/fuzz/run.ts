@@ -86,12 +86,11 @@ export class FuzzRun {
 
   async reduce(path: string): Promise<void> {
     const { faults } = this;
-    const { failures, gaveUp } = await failuresIn(readSource(path, this.#settings.cx.cwd), this.#settings);
-    for (const failure of failures) if (!faults.isKnown(failure)) await faults.add(failure);
-    if (faults.all.length > 0) return;
-    const error = new InputError(`no function of '${path}' shows a fault when it is compiled alone`);
-    const advice = `${gaveUp.join(" and ")} gave up, which is no fault; to reduce that, add '-- -global-isel-abort=1'`;
-    throw gaveUp.length > 0 ? error.withNote(advice) : error;
+    const file = readSource(path, this.#settings.cx.cwd);
+    const { failures, notes } = await failuresIn(file, this.#settings);
+    await faults.addAll(failures);
+    const advice = notes.map((message) => ({ severity: "note" as const, message }));
+    if (faults.all.length === 0) throw new InputError(`no function of '${path}' shows a fault`, undefined, advice);
   }
 
   /** The tests of earlier runs count as found, unless their faults have been fixed. */

@@ -3,6 +3,8 @@ import { type FunctionText, fileOf, functionNameIn, irOf } from "../../llc/gener
 import { printedFunctions } from "../../llc/printed-functions.ts";
 
 export interface Sample extends Omit<FunctionText, "document"> {
+  /** The functions that llc must compile first, if it does not fail on this one alone. */
+  readonly earlier?: readonly Sample[];
   /** Absent for IR that is yet to be translated. */
   readonly mir?: {
     /** Its YAML entries, but for the name and the body. */
@@ -22,8 +24,10 @@ export function functionTextOf({ name, globals, definition, mir }: Sample): Func
 }
 
 /** They are all IR, or all MIR. */
-export const moduleOf = (samples: readonly Sample[]): string =>
-  samples[0].mir ? fileOf(samples.map(functionTextOf)) : irOf(samples);
+export function moduleOf(samples: readonly Sample[]): string {
+  const all = samples.flatMap((sample) => [...(sample.earlier ?? []), sample]);
+  return all[0].mir ? fileOf(all.map(functionTextOf)) : irOf(all);
+}
 
 export function mirIn(document: string): NonNullable<Sample["mir"]> {
   const [head, body = ""] = document.replace(/^\.\.\.\s*$/m, "").split(/^body: *\|\n/m);
@@ -35,12 +39,17 @@ export function mirIn(document: string): NonNullable<Sample["mir"]> {
   };
 }
 
-/** The definitions, globals and so on of an IR module, without comments and the name of its source file. */
+const SOURCE_FOLDER = /(?<=\b(?:directory|sysroot|flags): ")[^"]*|(?<=\bfilename: ")[^"]*\//g;
+
+/** The definitions, globals and so on of an IR module, without comments and the places of its source files. */
 function entriesOf(ir: string): string[] {
   const entries: string[] = [];
   let [open, depth] = ["", 0];
   for (const whole of ir.split(/\r?\n/)) {
-    const line = whole.replace(/("[^"]*")|;.*/g, "$1").trimEnd();
+    const line = whole
+      .replace(/("[^"]*")|;.*/g, "$1")
+      .replace(SOURCE_FOLDER, "")
+      .trimEnd();
     if (line === "") continue;
     open = open ? `${open}\n${line}` : line.trimStart();
     for (const [bracket] of line.replace(/"[^"]*"/g, "").matchAll(/[{[(]|[}\])]/g))

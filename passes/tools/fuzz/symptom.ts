@@ -7,7 +7,8 @@ import type { Pipeline } from "./pipelines.ts";
 import type { Sample } from "./sample.ts";
 
 export interface Symptom {
-  readonly kind: "crash" | "hang" | "verifier-error" | "miscompile";
+  /** A fallback is a failure only under `-global-isel-abort=1`. */
+  readonly kind: "crash" | "hang" | "verifier-error" | "miscompile" | "fallback";
   readonly pass: string;
   /** Where it happens, if that shows: it stays the same while the function is reduced, and tells faults apart. */
   readonly site: string;
@@ -52,7 +53,8 @@ export function crashSymptom(crash: Crash, step: string): Symptom {
   }
   // A message may quote an instruction, whose registers and types change.
   const message = detail.replace(/(?<=LLVM ERROR: [^:]*): .*?(G_\w+|$).*/, " $1");
-  return { kind: "crash", pass, site: `${message} ${topFrames(stderr)}`, detail };
+  const kind = /LLVM ERROR: (unable to|cannot select)/.test(detail) ? "fallback" : "crash";
+  return { kind, pass, site: `${message} ${topFrames(stderr)}`, detail };
 }
 
 /** Poison starts at one instruction, whatever was lowered to it. A wrong value may surface anywhere. */

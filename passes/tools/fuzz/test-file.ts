@@ -27,6 +27,7 @@ export interface TestSettings {
 const VERBS = {
   crash: "crashes",
   hang: "hangs",
+  fallback: "gives up",
   "verifier-error": "writes invalid code",
   miscompile: "changes what the function computes",
 } as const;

@@ -7,8 +7,10 @@ import { IN_BROWSER, newPage } from "../browser.testkit.ts";
 
 // It compiles no i128. With GlobalISel, it falls back on i8, crashes on i16 and hangs on i64.
 const LLC = `#!/bin/sh
-case "$*" in *-global-isel=0*) ! grep -q 'volatile i128'; exit ;; esac
-for name in $(sed -n 's/^define void @\\([a-z0-9_]*\\).*/\\1/p'); do
+input=$(cat)
+echo "$input"
+case "$*" in *-global-isel=0*) ! echo "$input" | grep -q "volatile i128$(cat lacks 2>/dev/null)"; exit ;; esac
+for name in $(echo "$input" | sed -n 's/^define void @\\([a-z0-9_]*\\).*/\\1/p'); do
   case $name in
     ctpop_i8_*) echo "remark: <unknown>:0:0: unable to legalize instruction: %1:_(<b>) = G_CTPOP %0 (in function: $name)" >&2 ;;
     ctpop_i16_*) echo "Running pass 'RegBankSelect' on function '@$name'" >&2; kill -SEGV $$ ;;
@@ -43,6 +45,23 @@ test("each operation gets its outcome, and each gap a test", async (t) => {
   const later = await gaps("--baseline=old.json", "--timeout=1", "-o", "tests");
   assert.match(later.stdout, /^opened: .*\(hangs, 1\)[^]*ctpop\(T a\): i64\n/);
   assert.deepEqual([later.status, folder.read("tests/ctpop_i64_a_i64.ll")], [1, "mine"]);
+});
+
+test("an operation that now fails in both selectors has opened", async (t) => {
+  const { folder, gaps } = folderWithLlc(t);
+  folder.write("old.json", (await gaps("--format=json")).stdout);
+  folder.write("lacks", "\\|volatile i32");
+  const { status, stdout } = await gaps("--baseline=old.json");
+  assert.match(stdout, /^opened: SelectionDAG fails too[^]*ctpop\(T a\): i32\n/);
+  assert.equal(status, 1);
+});
+
+test("nothing compiles unless llc runs to the end and prints it", async (t) => {
+  const { folder, gaps } = folderWithLlc(t);
+  assert.match((await gaps("--", "-stop-after=irtranslator")).stderr, /leave out '-stop-after/);
+  folder.write("llc", "#!/bin/sh\n");
+  const { status, stderr } = await gaps();
+  assert.deepEqual([status, /prints no code for 'ctpop/.test(stderr)], [1, true]);
 });
 
 test("the grid opens a gap, in a browser", IN_BROWSER, async (t) => {

@@ -4,7 +4,9 @@ import { readSource } from "../../../support/files.ts";
 import { addTo } from "../../../support/maps.ts";
 import { type Finding, OUTCOMES, type Survey } from "./survey.ts";
 
-export interface Report extends Survey {
+export interface Report {
+  readonly findings: readonly Finding[];
+  readonly leftOut: number;
   readonly triple: string;
   readonly args: readonly string[];
   /** With `--baseline`. A closed gap is as the baseline has it. */
@@ -31,15 +33,24 @@ export function readBaseline(path: string, cwd: string, triple: string): readonl
   return report.findings;
 }
 
-/** A gap that the baseline lacks is new, and so is one that has turned from a fallback into a crash or a hang. */
-export function changesSince(baseline: readonly Finding[], now: readonly Finding[]): Pick<Report, "opened" | "closed"> {
+/**
+ * A gap that the baseline lacks is new, and so is one that has turned from a fallback into a crash or a hang. So is an
+ * operation that the baseline has and that is now left out.
+ */
+export function changesSince(
+  baseline: readonly Finding[],
+  { findings: now, leftOut }: Survey,
+): Pick<Report, "opened" | "closed"> {
   const [old, current] = [baseline, now].map(
     (findings) => new Map(findings.map(({ name, outcome }) => [name, outcome])),
   );
+  const lost = leftOut.filter(({ name }) => old.has(name));
+  if (lost.length === 0 && !now.some(({ name }) => old.has(name)))
+    throw new InputError("--baseline: this report has none of the operations that were tried");
   const rank = (outcome: Finding["outcome"] = "compiles"): number =>
     OUTCOMES.indexOf(outcome === "hangs" ? "crashes" : outcome);
   return {
-    opened: now.filter(({ name, outcome }) => rank(outcome) > rank(old.get(name))),
+    opened: [...now.filter(({ name, outcome }) => rank(outcome) > rank(old.get(name))), ...lost],
     closed: baseline.filter((finding) => isGap(finding) && current.get(finding.name) === "compiles"),
   };
 }
@@ -69,7 +80,7 @@ export function* formatText({ triple, args, findings, leftOut, opened, closed }:
   else yield* groupLines(findings, "");
   yield `${[triple, ...args].join(" ")}\n`;
   for (const [outcome, count] of countsOf(findings)) yield `  ${outcome}: ${count}\n`;
-  yield `  left out, as SelectionDAG fails too: ${leftOut}\n`;
+  yield `  left out, as llc fails without GlobalISel too: ${leftOut}\n`;
   if (opened && closed) yield `  since the baseline: ${closed.length} closed, ${opened.length} opened\n`;
 }
 

@@ -1,6 +1,7 @@
 // Compiles each operation with SelectionDAG, and then, if that works, with GlobalISel.
 
-import { memoized } from "../../../support/memoized.ts";
+import { InputError } from "../../../support/diagnostics.ts";
+import type { ToolContext } from "../../../support/tool.ts";
 import {
   elementOf,
   type IrOperation,
@@ -9,10 +10,9 @@ import {
   withElement,
 } from "../../generate/ir-operations.ts";
 import { IR_ON_STDIN } from "../../llc/arguments.ts";
-import type { FunctionResult } from "../../llc/batches.ts";
-import { type GivingUp, givingUpIn, KEEP_GOING } from "../../llc/giving-up.ts";
+import type { BatchOptions, FunctionResult } from "../../llc/batches.ts";
+import { givingUpIn, KEEP_GOING } from "../../llc/giving-up.ts";
 import type { Llc } from "../../llc/llc.ts";
-import type { LlcResult } from "../../llc/result.ts";
 
 export const OUTCOMES = ["compiles", "falls back", "crashes", "hangs"] as const;
 
@@ -31,8 +31,8 @@ export interface Finding {
 
 export interface Survey {
   readonly findings: readonly Finding[];
-  /** How many operations SelectionDAG cannot compile either. */
-  readonly leftOut: number;
+  /** What llc cannot read, or cannot compile without GlobalISel either. */
+  readonly leftOut: readonly Finding[];
 }
 
 type Probe = Pick<Finding, "name" | "operation" | "type" | "ir">;
@@ -85,37 +85,50 @@ function subjectOf(reason: string): string {
   return machine ?? /^unable to translate instruction: (\w+)/.exec(reason)?.[1] ?? reason.split(":")[0];
 }
 
-function findingOf(
-  probe: Probe,
-  result: FunctionResult,
-  remarksOf: (run: LlcResult) => Map<string, GivingUp>,
-): Finding {
+function findingOf(probe: Probe, result: FunctionResult): Finding {
   if (result.kind !== "compiled") {
     const { reason, pass, hangs } = result;
     const cause = `${pass ? `${pass}: ` : ""}${reason.replace(/: (LLVM ERROR: )?Cannot select.*|\s*\(in function.*/, "")}`;
     return { ...probe, outcome: hangs ? "hangs" : "crashes", pass, reason, cause };
   }
-  const remark = remarksOf(result.run).get(probe.name);
+  const remark = givingUpIn(result.run.stderr).get(probe.name);
   if (!remark) return { ...probe, outcome: "compiles" };
   return { ...probe, outcome: "falls back", ...remark, cause: `${remark.pass}: ${subjectOf(remark.reason)}` };
 }
 
-/** `args` name the target. */
-export async function survey(llc: Llc, args: readonly string[], operations: readonly IrOperation[]): Promise<Survey> {
+/** `args` name the target. `warn` hears of a crash that no operation gives alone. */
+export async function survey(
+  llc: Llc,
+  args: readonly string[],
+  operations: readonly IrOperation[],
+  warn: ToolContext["warn"],
+): Promise<Survey> {
   const all = probesOf(operations);
-  const run = async (options: readonly string[], probes: readonly Probe[], batchSize?: number) =>
-    llc.runEach([...args, ...options, ...IR_ON_STDIN], probes, moduleOf, batchSize);
-  const usual = await run(["-global-isel=0"], all, BATCH);
+  async function run(options: readonly string[], probes: readonly Probe[], batching: BatchOptions<Probe>) {
+    const results = await llc.runEach([...args, ...options, ...IR_ON_STDIN], probes, moduleOf, batching);
+    for (const [name, result] of results)
+      if (result.kind === "compiled" && !result.run.stdout.includes(name))
+        throw new InputError(`llc exits with 0, but prints no code for '${name}'`);
+    return results;
+  }
+  const usual = await run(["-global-isel=0"], all, { size: BATCH });
   const kept = all.filter(({ name }) => usual.get(name)!.kind === "compiled");
-  const options = ["-global-isel", ...KEEP_GOING];
-  const together = await run(options, kept, BATCH);
+  const leftOut = all.flatMap((probe) => {
+    const result = usual.get(probe.name)!;
+    return result.kind === "compiled" ? [] : { ...findingOf(probe, result), cause: "SelectionDAG fails too" };
+  });
+  const [options, crashes] = [["-global-isel", ...KEEP_GOING], new Array<readonly Probe[]>()];
+  const together = await run(options, kept, { size: BATCH, onCrash: (batch) => crashes.push(batch) });
   // A crash may come from what an earlier function left behind.
   const crashed = kept.filter(({ name }) => {
     const result = together.get(name)!;
     return result.kind !== "compiled" && !result.hangs;
   });
-  const alone = await run(options, crashed, 1);
-  const remarksOf = memoized(({ stderr }: LlcResult) => givingUpIn(stderr));
-  const findings = kept.map((probe) => findingOf(probe, alone.get(probe.name) ?? together.get(probe.name)!, remarksOf));
-  return { findings, leftOut: all.length - kept.length };
+  const results = new Map([...together, ...(await run(options, crashed, { size: 1 }))]);
+  const unexplained = crashes.find((batch) => batch.every(({ name }) => results.get(name)!.kind === "compiled"));
+  if (unexplained) {
+    const names = unexplained.map(({ name }) => name).join(", ");
+    warn({ severity: "warning", message: `llc crashes on these together, but on none alone: ${names}` });
+  }
+  return { findings: kept.map((probe) => findingOf(probe, results.get(probe.name)!)), leftOut };
 }

@@ -89,29 +89,35 @@ export function gaps(cx: ToolContext, plugins: readonly TargetPlugin[]): Promise
     if (program === undefined || program === "builtin")
       throw new InputError("name one of LLVM's own llcs with --llc=PATH");
     if (triple === undefined) throw new InputError("name the target with -mtriple");
+    const stop = args.find((arg) => /^--?(run-pass|start-|stop-|global-isel(=|$))/.test(arg));
+    if (stop)
+      throw new InputError(`llc must run its whole pipeline, with and without GlobalISel, so leave out '${stop}'`);
     const baseline = values.baseline === undefined ? undefined : readBaseline(values.baseline, cx.cwd, triple);
 
     const request = { plugins, triple, source: targetSourceOf(values, cx) };
     const target = await optionalTarget(cx, request, "the target's own intrinsics are not tried");
     const intrinsics = target ? await intrinsicsOf(target, args) : [];
-    const isWanted = ({ label }: IrOperation): boolean =>
-      words.length === 0 || words.some((word) => `.${label.replace(/[^\w]+/g, ".")}.`.includes(`.${word}.`));
-    const operations = [...ALL_IR_OPERATIONS, ...intrinsics].filter(isWanted);
-    if (operations.length === 0) throw new InputError(`no operation has the word '${words.join("' or '")}'`);
+    const hasWord = ({ label }: IrOperation, word: string): boolean =>
+      `.${label.replace(/[^\w]+/g, ".")}.`.includes(`.${word}.`);
+    const all = [...ALL_IR_OPERATIONS, ...intrinsics];
+    const unknown = words.find((word) => !all.some((each) => hasWord(each, word)));
+    if (unknown !== undefined) throw new InputError(`no operation has the word '${unknown}'`);
+    const operations = all.filter((each) => words.length === 0 || words.some((word) => hasWord(each, word)));
 
     const memory = values.memory ?? MEMORY_OPTION.initial;
     const options = { program, env: cx.env, timeout, memory, inputName: "<operations>", warn: subtargetWarnings(cx) };
     const progress = cx.host?.stderr.isTTY
       ? new Progress(cx.host.stderr, `Trying ${operations.length} operations`)
       : undefined;
-    const found = await withLlc(cx, options, (llc) => survey(llc, [`-mtriple=${triple}`, ...args], operations)).finally(
-      () => progress?.stop(),
-    );
+    const found = await withLlc(cx, options, (llc) =>
+      survey(llc, [`-mtriple=${triple}`, ...args], operations, cx.warn),
+    ).finally(() => progress?.stop());
     if (typeof found === "number") return found;
-    if (found.findings.length === 0)
-      throw new InputError("llc compiles none of the operations, even without GlobalISel");
+    const { findings, leftOut } = found;
+    if (findings.length === 0)
+      throw new InputError("llc compiles none of the operations, even without GlobalISel").withNote(leftOut[0].reason!);
 
-    const report = { triple, args, ...found, ...(baseline && changesSince(baseline, found.findings)) };
+    const report = { triple, args, findings, leftOut: leftOut.length, ...(baseline && changesSince(baseline, found)) };
     cx.stdout.write([...{ text: formatText, json: formatJson, html: formatHtml }[format as "text"](report)].join(""));
     const { o: folder } = values;
     const kept =

@@ -15,7 +15,7 @@ const withText = (sample: Sample, edit: (text: string) => string): Sample => ({
 });
 
 const withoutMetadata: Move = (sample) =>
-  [/^.*(DBG_|#dbg_|@llvm\.dbg\.).*\n?|,? (debug-location|!dbg) !\d+/gm, /,? ![a-z][\w.]* !\d+/g].map(
+  [/^.*(DBG_|#dbg_|@llvm\.dbg\.).*\n?|,? +(debug-location|!dbg) !\d+/gm, /,? ![a-z][\w.]* !\d+/g].map(
     (pattern) => () => withText(sample, (text) => text.replace(pattern, "")),
   );
 
@@ -68,7 +68,20 @@ const withoutKeys: Move = (sample) => {
   }));
 };
 
-export const MODULE_MOVES: readonly Move[] = [withoutMetadata, withoutIrBody, withoutKeys, withoutGlobals, plainer];
+const withoutEarlier: Move = (sample) =>
+  rangesOf(sample.earlier ?? []).map((range) => () => ({
+    ...sample,
+    earlier: sample.earlier!.filter((each) => !range.includes(each)),
+  }));
+
+export const MODULE_MOVES: readonly Move[] = [
+  withoutEarlier,
+  withoutMetadata,
+  withoutIrBody,
+  withoutKeys,
+  withoutGlobals,
+  plainer,
+];
 
 export function renamed(sample: Sample): Sample {
   const own = new Set([`@${sample.name}`, `@"${sample.name}"`]);
