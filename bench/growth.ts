@@ -85,6 +85,12 @@ export const GROWTH: Readonly<Record<string, Growth>> = {
       return { argv, before: () => void writeLines(folder, "test.ll", lines) };
     },
   },
+  fuzz: {
+    size: 288,
+    command: (folder, count) => ({
+      argv: [...MIRLIT, "fuzz", "--llc=builtin", "-mtriple=aarch64", `--count=${count}`, "-o", join(folder, "faults")],
+    }),
+  },
   rules: {
     size: 2000,
     command(folder, count) {
