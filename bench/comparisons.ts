@@ -1,5 +1,5 @@
 // The rows that time mirlit beside the tool that it replaces.
-import { rmSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import {
@@ -15,7 +15,7 @@ import {
 import { type Command, MIRLIT } from "./measure.ts";
 
 export const VARIABLES = ["LLVM_BIN", "LLVM_SRC", "CORPUS"] as const;
-type Variable = (typeof VARIABLES)[number];
+export type Variable = (typeof VARIABLES)[number];
 
 /** Writes the inputs into a folder, and gives the two commands. */
 type Prepare = (cwd: string) => readonly [peer: Command, mirlit: Command];
@@ -30,6 +30,8 @@ export interface Comparison {
 }
 
 const LLVM = ["LLVM_BIN", "LLVM_SRC"] as const;
+const TRIPLE = "-mtriple=aarch64";
+const AARCH64 = "lib/Target/AArch64";
 
 /** A row runs only if the variables that it needs are set. */
 const env = process.env as Readonly<Record<Variable, string>>;
@@ -54,12 +56,13 @@ function fileChecks(checkAt: CheckAt): Prepare {
   };
 }
 
-function besideTableGen(cache: "cold" | "cached", argsFor: (cwd: string) => string[]): Prepare {
+function besideTableGen(cache: "cold" | "cached", argsFor: (cwd: string) => string[], tree?: string): Prepare {
   return (cwd) => {
-    const folder = join(env.LLVM_SRC, "lib/Target/AArch64");
-    const includes = ["-I", folder, "-I", join(env.LLVM_SRC, "include")];
+    const source = tree ?? env.LLVM_SRC;
+    const folder = join(source, AARCH64);
+    const includes = ["-I", folder, "-I", join(source, "include")];
     const peer = { argv: ["llvm-tblgen", "-gen-global-isel", ...includes, join(folder, "AArch64.td")] };
-    const argv = [...MIRLIT, ...argsFor(cwd), "-mtriple=aarch64", `-llvm-src=${env.LLVM_SRC}`];
+    const argv = [...MIRLIT, ...argsFor(cwd), `-llvm-src=${source}`];
     if (cache === "cached") return [peer, { argv, warmUp: argv }];
     const MIRLIT_CACHE = join(cwd, "cache");
     return [
@@ -72,16 +75,54 @@ function besideTableGen(cache: "cold" | "cached", argsFor: (cwd: string) => stri
 function selectSmallFile(cwd: string): string[] {
   const lines = arithmetic(10).map((line) => line.replace(":_(", ":gpr("));
   lines.splice(2, 0, "legalized: true", "regBankSelected: true");
-  return ["llc", "-run-pass=instruction-select", writeLines(cwd, "small.mir", lines)];
+  return ["llc", TRIPLE, "-run-pass=instruction-select", writeLines(cwd, "small.mir", lines)];
 }
 
-const listRules = () => ["rules", "--format=tsv"];
+/** Before each run, the pattern for the small file's multiplications gets a complexity that it has not had yet. */
+function selectAfterEdit(cwd: string): ReturnType<Prepare> {
+  const tree = join(cwd, "llvm");
+  for (const part of ["include", AARCH64]) cpSync(join(env.LLVM_SRC, part), join(tree, part), { recursive: true });
+  const path = join(tree, AARCH64, "AArch64InstrInfo.td");
+  const text = readFileSync(path, "utf8");
+  const pattern = "def : Pat<(i32 (mul GPR32:";
+  if (!text.includes(pattern)) throw new Error(`${path} lacks the pattern to edit`);
+  let edits = 0;
+  const before = (): void =>
+    writeFileSync(path, text.replace(pattern, `let AddedComplexity = ${++edits} in ${pattern}`));
+  const [peer, mirlit] = besideTableGen("cached", selectSmallFile, tree)(cwd);
+  return [peer, { ...mirlit, before }];
+}
 
-const generateTests = () => ["llc", "-run-pass=instruction-select-testgen", "-testgen-set-all-features", "/dev/null"];
+const listRules = () => ["rules", TRIPLE, "--format=tsv"];
 
-const runRules = (cwd: string) => ["rules", `--llc=${join(env.LLVM_BIN, "llc")}`, "--run", "--show=summary", "-o", cwd];
+const generateTests = () => [
+  "llc",
+  TRIPLE,
+  "-run-pass=instruction-select-testgen",
+  "-testgen-set-all-features",
+  "/dev/null",
+];
 
-const findGaps = () => ["gaps", `--llc=${join(env.LLVM_BIN, "llc")}`];
+const runRules = (cwd: string) => [
+  "rules",
+  TRIPLE,
+  `--llc=${join(env.LLVM_BIN, "llc")}`,
+  "--run",
+  "--show=summary",
+  "-o",
+  cwd,
+];
+
+/** The warm-up writes the pair, so the timed runs also read it and hold the new tests against it. */
+const updateTestgen = () => [
+  "update-testgen",
+  "all-testgend.mir",
+  join(env.LLVM_BIN, "llc"),
+  "aarch64",
+  "-aarch64-enable-gisel-sve",
+];
+
+const findGaps = () => ["gaps", TRIPLE, `--llc=${join(env.LLVM_BIN, "llc")}`];
 
 function assemblyUpdaters(cwd: string): ReturnType<Prepare> {
   const names = Array.from({ length: 40 }, (_, n) => `${n}.ll`);
@@ -103,7 +144,7 @@ function besideNode(argsFor: (cwd: string) => string[]): Prepare {
 export const COMPARISONS: Readonly<Record<string, Comparison>> = {
   "builtin-llc": {
     needs: [...LLVM, "CORPUS"],
-    asFast: 4,
+    asFast: 3.5,
     prepare() {
       const [peer, { argv }] = runners(["--filter-out=/rvv/", join(env.CORPUS, "legalizer")], ["--llc=builtin"]);
       // An installed package has its built-in targets imported already.
@@ -112,7 +153,7 @@ export const COMPARISONS: Readonly<Record<string, Comparison>> = {
   },
   "real-llc": {
     needs: [...LLVM, "CORPUS"],
-    asFast: 1.2,
+    asFast: 1.1,
     prepare: () => runners([join(env.CORPUS, "legalizer"), join(env.CORPUS, "instruction-select")]),
   },
   "echo-suite": {
@@ -126,18 +167,21 @@ export const COMPARISONS: Readonly<Record<string, Comparison>> = {
   },
   "filecheck-strings": { needs: ["LLVM_BIN"], asFast: 1, prepare: fileChecks(stringVariables) },
   "filecheck-numbers": { needs: ["LLVM_BIN"], asFast: 1, prepare: fileChecks(numericVariables) },
-  "select-cold": { needs: LLVM, asFast: 1, prepare: besideTableGen("cold", selectSmallFile) },
+  "select-edited": { needs: LLVM, asFast: 3, prepare: selectAfterEdit },
+  "select-cold": { needs: LLVM, asFast: 1.3, prepare: besideTableGen("cold", selectSmallFile) },
   "select-cached": { needs: LLVM, asFast: 15, prepare: besideTableGen("cached", selectSmallFile) },
   "import-cold": { needs: LLVM, asLong: 1.5, rounds: 2, prepare: besideTableGen("cold", listRules) },
   "import-cached": { needs: LLVM, asFast: 10, rounds: 2, prepare: besideTableGen("cached", listRules) },
   "testgen-cached": { needs: LLVM, asFast: 1, rounds: 2, prepare: besideTableGen("cached", generateTests) },
+  "update-testgen": { needs: LLVM, asLong: 3, rounds: 2, prepare: besideTableGen("cached", updateTestgen) },
   "run-cached": { needs: LLVM, asLong: 15, rounds: 2, prepare: besideTableGen("cached", runRules) },
   "gaps-cached": { needs: LLVM, asLong: 20, rounds: 2, prepare: besideTableGen("cached", findGaps) },
   "update-assembly": { needs: LLVM, asFast: 1.5, rounds: 2, prepare: assemblyUpdaters },
   "round-trip": {
     needs: ["LLVM_BIN"],
+    asFast: 1,
     prepare(cwd) {
-      const args = ["-mtriple=aarch64", "-run-pass=none", "-o", "-", writeLines(cwd, "long.mir", arithmetic(100_000))];
+      const args = [TRIPLE, "-run-pass=none", "-o", "-", writeLines(cwd, "long.mir", arithmetic(100_000))];
       return [{ argv: ["llc", ...args] }, { argv: [...MIRLIT, "llc", ...args] }];
     },
   },

@@ -1,7 +1,9 @@
 // The rows that show how the cost grows with the input.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import type { Variable } from "./comparisons.ts";
 import {
+  aarch64WithRules,
   arithmetic,
   chain,
   loops,
@@ -17,6 +19,9 @@ import {
 import { type Command, MIRLIT } from "./measure.ts";
 
 export interface Growth {
+  readonly needs?: readonly Variable[];
+  /** A limit on the memory of the larger run. */
+  readonly megabytes?: number;
   /** It is run at this size, and at ten times that. */
   readonly size: number;
   /** Writes an input of `count` units into the folder. */
@@ -42,7 +47,7 @@ const deadChain = (count: number): string[] =>
   );
 
 export const GROWTH: Readonly<Record<string, Growth>> = {
-  instructions: { size: 20_000, command: compiling((count) => narrowArithmetic(count, (n) => n - 2)) },
+  instructions: { size: 20_000, megabytes: 610, command: compiling((count) => narrowArithmetic(count, (n) => n - 2)) },
   uses: { size: 10_000, command: compiling((count) => narrowArithmetic(count, () => 2)) },
   blocks: { size: 5000, command: compiling(loops) },
   functions: { size: 1000, command: compiling((count) => repeat(count, (n) => arithmetic(5, `f${n}`))) },
@@ -90,6 +95,20 @@ export const GROWTH: Readonly<Record<string, Growth>> = {
     command: (folder, count) => ({
       argv: [...MIRLIT, "fuzz", "--llc=builtin", "-mtriple=aarch64", `--count=${count}`, "-o", join(folder, "faults")],
     }),
+  },
+  "run-rules": {
+    needs: ["LLVM_BIN"],
+    size: 200,
+    command(folder, count) {
+      const target = ["-mtriple=aarch64", `-target-td=${writeLines(folder, "More.td", aarch64WithRules(count))}`];
+      const running = [`--llc=${join(process.env.LLVM_BIN!, "llc")}`, "--run", "-o", folder];
+      const argv = [...MIRLIT, "rules", ...target, "--feature=Added", "--show=summary", ...running];
+      return {
+        argv,
+        warmUp: argv,
+        accepts: ({ status, stdout }) => status === 0 && stdout.includes(`right: ${count}\n`),
+      };
+    },
   },
   rules: {
     size: 2000,

@@ -1,6 +1,7 @@
 // Generated inputs of any size. The MIR is for AArch64.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { packagePath } from "../support/package.ts";
 
 /** A check, and the line of input that it matches. */
 export type CheckAt = (n: number) => readonly [check: string, input: string];
@@ -89,6 +90,17 @@ export function assemblyTest(functions: number): string[] {
     "}",
   ];
   return [run("-global-isel", "GISEL"), run("-global-isel=0", "SDAG"), ...repeat(functions, functionAt)];
+}
+
+/** The built-in AArch64, with one more rule for each of `count` constants. Those need the predicate `Added`. */
+export function aarch64WithRules(count: number): string[] {
+  return [
+    `include "${packagePath("config/targets/aarch64/td/AArch64.td")}"`,
+    'def Added : Predicate<"true">;',
+    "let Predicates = [Added], AddedComplexity = 100 in {",
+    ...repeat(count, (n) => `def : Pat<(mul GPR32:$a, (i32 ${n + 2})), (MADDWrrr $a, (MOVi32imm ${n + 2}), WZR)>;`),
+    "}",
+  ];
 }
 
 /** A target with one rule for each of `count` constants, and a function that needs each rule once. */

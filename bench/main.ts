@@ -80,9 +80,7 @@ function measure(cwd: string, commands: readonly Command[], usualRounds: number)
   return bestOf(rounds ?? usualRounds, commands, { cwd, env, clock });
 }
 
-function compare({ needs = [], prepare, rounds = 3, asFast, asLong }: Comparison, cwd: string): RowResult {
-  const missing = needs.filter((variable) => !process.env[variable]);
-  if (missing.length > 0) return { cells: [`skipped: set ${missing.join(" and ")}`], meetsFloor: true };
+function compare({ prepare, rounds = 3, asFast, asLong }: Comparison, cwd: string): RowResult {
   const [theirs, ours] = measure(cwd, prepare(cwd), rounds);
   const speedUp = theirs[clock] / ours[clock];
   const ratio = asLong ? `${times(1 / speedUp)} as long` : `${times(speedUp)} as fast`;
@@ -91,7 +89,7 @@ function compare({ needs = [], prepare, rounds = 3, asFast, asLong }: Comparison
   return { cells: [show(theirs), show(ours), ratio, floor], meetsFloor };
 }
 
-function grow({ size, command }: Growth, cwd: string): RowResult {
+function grow({ size, command, megabytes = Infinity }: Growth, cwd: string): RowResult {
   const commands = [size, 10 * size].map((count) => {
     mkdirSync(join(cwd, String(count)));
     return command(join(cwd, String(count)), count);
@@ -99,11 +97,13 @@ function grow({ size, command }: Growth, cwd: string): RowResult {
   const [small, large] = measure(cwd, commands, 1);
   const ratios = [large[clock] / small[clock], large.megabytes / small.megabytes];
   const cells = [size.toLocaleString("en"), show(small), show(large), ...ratios.map(times)];
-  return { cells, meetsFloor: ratios.every((ratio) => ratio <= MAX_GROWTH) };
+  return { cells, meetsFloor: large.megabytes <= megabytes && ratios.every((ratio) => ratio <= MAX_GROWTH) };
 }
 
 /** Runs a row in a folder of its own, and gives its cells. */
-function runRow(name: string, run: (cwd: string) => RowResult): string {
+function runRow(name: string, { needs = [] }: Comparison | Growth, run: (cwd: string) => RowResult): string {
+  const missing = needs.filter((variable) => !process.env[variable]);
+  if (missing.length > 0) return `skipped: set ${missing.join(" and ")}`;
   const cwd = join(scratch, name);
   mkdirSync(cwd);
   try {
@@ -119,7 +119,7 @@ function runRow(name: string, run: (cwd: string) => RowResult): string {
   }
 }
 
-function printTable<Row>(
+function printTable<Row extends Comparison | Growth>(
   table: keyof typeof TABLES,
   rows: Readonly<Record<string, Row>>,
   headings: readonly string[],
@@ -129,7 +129,7 @@ function printTable<Row>(
     (name) => wanted.length === 0 || wanted.includes(table) || wanted.includes(name),
   );
   if (names.length > 0) console.log(`\n| Row | ${headings.join(" | ")} |\n|${" --- |".repeat(headings.length + 1)}`);
-  for (const name of names) console.log(`| \`${name}\` | ${runRow(name, (cwd) => run(rows[name], cwd))} |`);
+  for (const name of names) console.log(`| \`${name}\` | ${runRow(name, rows[name], (cwd) => run(rows[name], cwd))} |`);
 }
 
 console.log(`Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}, ${clock} time`);
