@@ -23,6 +23,8 @@ export interface ReadOptions {
   readonly skips?: (file: SourceFile) => boolean;
   /** Gives the text of an include that is no file on disk. */
   readonly generated?: (name: string) => SourceFile | undefined;
+  /** By path, files that need not be read again. */
+  readonly alreadyRead?: ReadonlyMap<string, SourceFile>;
   /** An anonymous `def : Class<…>;` of these classes may be skipped, since no record can refer to it. */
   readonly unreadClasses?: readonly string[];
   readonly endOfSkipped?: StatementSkipper;
@@ -55,6 +57,7 @@ export function readTableGen(
     onFile,
     skips,
     generated,
+    alreadyRead,
     unreadClasses = [],
     endOfSkipped,
     onMissing,
@@ -65,7 +68,7 @@ export function readTableGen(
 ): TableGenResult {
   const main = typeof file === "string" ? readSource(pathFrom(cwd, file), cwd) : file;
   const folders = [".", ...includeDirs].map((folder) => pathFrom(cwd, folder));
-  const sources = new Sources(main, folders, { onFile, skips, generated });
+  const sources = new Sources(main, folders, { onFile, skips, generated, alreadyRead });
   const database = new Database(onMissing);
   const lexer = new Lexer(main, sources);
   const topLevel = new TopLevel(lexer, database, endOfSkipped);

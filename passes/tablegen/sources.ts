@@ -7,7 +7,7 @@ import { SourceFile, type SourceRange } from "../../support/source.ts";
 import type { ReadOptions } from "./index.ts";
 import { MAX_INCLUDES, MAX_SOURCE_LENGTH } from "./limits.ts";
 
-type Hooks = Pick<ReadOptions, "onFile" | "skips" | "generated">;
+type Hooks = Pick<ReadOptions, "onFile" | "skips" | "generated" | "alreadyRead">;
 
 export class Sources {
   readonly files = new Map<string, SourceFile>();
@@ -39,7 +39,10 @@ export class Sources {
   #find(name: string, at: SourceRange): SourceFile {
     for (const folder of [...this.#folders, pathFrom(this.#folders[0], dirname(at.file.name))]) {
       const path = pathFrom(folder, name);
-      const file = this.files.get(path) ?? (isFile(path) ? readSource(path, folder, at) : undefined);
+      const file =
+        this.files.get(path) ??
+        this.#hooks.alreadyRead?.get(path) ??
+        (isFile(path) ? readSource(path, folder, at) : undefined);
       if (file) {
         this.files.set(path, file);
         return file;

@@ -5,11 +5,11 @@ import { readSource } from "../../../support/files.ts";
 import { getOrAdd } from "../../../support/maps.ts";
 import type { SourceFile } from "../../../support/source.ts";
 import type { RuleSet } from "../../rules/rule.ts";
-import type { ReadOptions, Records, TableGenResult, TdRecord, TopLevelStatement } from "../../tablegen/index.ts";
+import type { ReadOptions, Records, TdRecord, TopLevelStatement } from "../../tablegen/index.ts";
 import type { TargetDescription } from "../../target/description.ts";
 import { readTarget } from "../../target/prelude.ts";
 import type { Entry } from "../cache.ts";
-import { hashOf, type Inputs, inputsOf } from "../inputs.ts";
+import { type Inputs, inputsOf } from "../inputs.ts";
 import { MAX_REIMPORT_ROUNDS } from "../limits.ts";
 import type { TdLocation } from "../locate.ts";
 import { importOptionsOf } from "../read-options.ts";
@@ -29,9 +29,10 @@ export function reimport(
   const files = unlessInputError(() => inputs.files.map(({ path }) => readSource(path, "/")));
   if (!files) return undefined;
 
+  const inputsNow = inputsOf({ files, absentFiles: inputs.absent }, readAt);
   const edits = new Map<string, Edit>();
   for (const [index, { name, text }] of files.entries()) {
-    if (hashOf(text) === inputs.files[index].hash) continue;
+    if (inputsNow.files[index].hash === inputs.files[index].hash) continue;
     const old = before.textOf(name);
     const edit = old === undefined ? undefined : editBetween(old, text);
     if (!edit) return undefined;
@@ -41,7 +42,7 @@ export function reimport(
   const reimported = new Reimporter(location, description, before, files, edits).run();
   if (!reimported || !keepsDescription(reimported) || usesAnonymous(reimported.rules)) return undefined;
   const lineMoves = Object.fromEntries([...edits].map(([name, edit]) => [name, edit.lineMoves]));
-  return { inputs: inputsOf(reimported.read, readAt), amendment: { ...renumber(reimported), lineMoves } };
+  return { inputs: inputsNow, amendment: { ...renumber(reimported), lineMoves } };
 }
 
 function unlessInputError<Result>(work: () => Result): Result | undefined {
@@ -67,8 +68,6 @@ function rivalsOf(before: Provenance, affected: ReadonlySet<number>, now: Proven
     .filter(([, family, hasVariants]) => (hasVariants ? families : withVariants).has(family))
     .map(([madeBy]) => madeBy);
 }
-
-type Round = Reimported & { readonly read: TableGenResult };
 
 class Reimporter {
   readonly #location: TdLocation;
@@ -115,10 +114,13 @@ class Reimporter {
   }
 
   /** A round may show that more is affected or needed. Only one that shows nothing new counts. */
-  run(): Round | undefined {
+  run(): Reimported | undefined {
     const slice = this.#slice;
     const size = (): number => slice.affected.size + slice.needed.size;
-    const options = importOptionsOf(this.#location);
+    const options = {
+      ...importOptionsOf(this.#location),
+      alreadyRead: new Map(this.#files.map((file) => [file.name, file])),
+    };
     for (let count = 0; count < MAX_REIMPORT_ROUNDS && slice.hasOnlyPatterns; count++) {
       const sizeBefore = size();
       const round = unlessInputError(() => this.#round(options));
@@ -128,9 +130,9 @@ class Reimporter {
     return undefined;
   }
 
-  #round(options: ReadOptions): Round | undefined {
+  #round(options: ReadOptions): Reimported | undefined {
     const [before, slice] = [this.#before, this.#slice];
-    const read = readTarget(this.#location.td, this.#location.includeDirs, {
+    const read = readTarget(this.#files[0], this.#location.includeDirs, {
       ...options,
       onMissing: (name) => this.#missing.add(name),
       endOfSkipped: (file, start) => {
@@ -139,9 +141,9 @@ class Reimporter {
       },
     });
     const { statements, files } = read;
-    const isSame = ({ name, text }: SourceFile, index: number): boolean =>
-      name === this.#files[index].name && text === this.#files[index].text;
-    if (!statements || files.length !== this.#files.length || !files.every(isSame)) return undefined;
+    // A new file may hide one of these.
+    if (!statements || files.length !== this.#files.length || files.some((file, index) => file !== this.#files[index]))
+      return undefined;
 
     const counterparts = this.#counterparts(statements);
     const indicesNow = new Map(counterparts.flatMap((old, index) => (old === undefined ? [] : [[old, index]])));
@@ -174,7 +176,7 @@ class Reimporter {
       slice.affect([...slice.usersOf(declares), ...namedBy.flatMap((each) => counterparts[each] ?? [])]);
     }
     slice.affect(rivalsOf(before, slice.affected, now));
-    return { read, before, affected: slice.affected, now, rules, indicesNow };
+    return { before, affected: slice.affected, now, rules, indicesNow };
   }
 
   /** For each statement, the old one with the same text in the same `let`, if there is one. */
