@@ -12,18 +12,20 @@ function endOnFailedWrite(error: NodeJS.ErrnoException): void {
   process.exit(1);
 }
 
-/** Node sets a standard stream up on first use, which takes a fifth as long as its own start, so that is put off. */
+/**
+ * Node sets a standard stream up on first use, which takes a fifth as long as its own start, so that is put off.
+ * Until then a write waits for the reader, so that a long output does not pile up in memory.
+ */
 function standardOutput(name: "stdout" | "stderr", descriptor: number): Output & { stream(): NodeJS.WriteStream } {
   let stream: NodeJS.WriteStream | undefined;
-  let isUnused = true;
   const open = (): NodeJS.WriteStream => (stream ??= process[name].on("error", endOnFailedWrite));
   return {
-    stream: () => ((isUnused = false), open()),
+    stream: open,
     write(data) {
-      const bytes = isUnused && typeof data === "string" ? Buffer.from(data) : data;
-      const written = isUnused ? writeNow(descriptor, bytes as Uint8Array) : 0;
-      isUnused = false;
-      if (written < bytes.length) open().write(written > 0 ? bytes.slice(written) : bytes);
+      if (stream) return void stream.write(data);
+      const bytes = typeof data === "string" ? Buffer.from(data) : data;
+      const written = writeNow(descriptor, bytes);
+      if (written < bytes.length) open().write(bytes.subarray(written));
     },
     get isTerminal() {
       return process[name].isTTY;
@@ -107,7 +109,11 @@ export function processContext(args: readonly string[]): ToolContext {
       get stderr() {
         return stderr.stream();
       },
-      trapInterrupts,
+      trapInterrupts() {
+        // A write that waits would keep the signal from being heard.
+        for (const output of [stdout, stderr]) output.stream();
+        return trapInterrupts();
+      },
     },
   };
 }

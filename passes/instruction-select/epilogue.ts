@@ -19,7 +19,8 @@ function removeIfRedundant(copy: Instruction): void {
 
 function checkClass(fn: MachineFunction, register: Register): void {
   const { registers, description } = fn;
-  const mention = registers.def(register) ?? registers.users(register).at(0);
+  const mention =
+    registers.def(register) ?? (registers.useCount(register) > 0 ? registers.users(register)[0] : undefined);
   if (!mention) return;
   const registerClass = registers.classOf(register);
   if (!registerClass) throw new PassFailure("VReg has no regclass after selection", mention);
@@ -43,7 +44,7 @@ export function finishFunction(fn: MachineFunction, reachable: ReadonlySet<Block
       else if (makesCall(instruction)) fn.frame.info.hasCalls = true;
     }
   }
-  const all = Array.from({ length: fn.registers.count }, (_, index) => virtualRegister(index));
-  for (const register of all) checkClass(fn, register);
-  for (const register of all) fn.registers.setType(register, undefined);
+  const { count } = fn.registers;
+  for (let index = 0; index < count; index++) checkClass(fn, virtualRegister(index));
+  for (let index = 0; index < count; index++) fn.registers.setType(virtualRegister(index), undefined);
 }

@@ -6,7 +6,7 @@ import type { MachineFunction } from "./function.ts";
 import type { IrGlobal, Metadata } from "./ir/module.ts";
 import type { MemoryOperand } from "./memory.ts";
 import type { ChangeCause } from "./observer.ts";
-import { isImplicit, type Operand, type OperandOf } from "./operands.ts";
+import { isImplicit, type Operand, type OperandOf, shared } from "./operands.ts";
 import type { Register } from "./registers.ts";
 
 /** What few instructions have. */
@@ -155,7 +155,7 @@ export class Instruction {
   setOperand(index: number, operand: Operand): void {
     const old = this.operands[index];
     this.beginChange("instruction");
-    (this as Editable).operands = this.operands.with(index, operand);
+    (this as Editable).operands = this.operands.with(index, shared(operand));
     if (this.block && !sameSite(old, operand)) {
       this.fn.registers.useLists.unlink(this.#row, index);
       this.#link(index);
@@ -285,7 +285,7 @@ export class Instruction {
     let { flags } = operand;
     if (this.descriptor.operands[index]?.isEarlyClobber && !isImplicit(operand)) flags |= RegisterFlag.EarlyClobber;
     if (!operand.isDef && this.isDebug) flags |= RegisterFlag.Debug;
-    return flags === operand.flags ? operand : { ...operand, flags };
+    return flags === operand.flags ? shared(operand) : { ...operand, flags };
   }
 }
 

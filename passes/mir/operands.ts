@@ -3,7 +3,7 @@ import type { Block } from "./block.ts";
 import { RegisterFlag } from "./flags.ts";
 import { type FloatFormat, floatFromNumber } from "./floats.ts";
 import type { IrFunction, IrGlobal, IrLocal, Metadata } from "./ir/module.ts";
-import type { Register } from "./registers.ts";
+import { NO_REGISTER, type Register } from "./registers.ts";
 
 /** A predicate's place here, plus 32, is its number in LLVM's C++. */
 export const INT_PREDICATES = ["eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"] as const;
@@ -88,6 +88,18 @@ export function def(register: Register, flags: number = 0, subRegister: number =
 
 export function use(register: Register, flags: number = 0, subRegister: number = 0): RegisterOperand {
   return { kind: "register", register, isDef: false, flags, subRegister };
+}
+
+/** By the low bits of the register. A value's uses are mostly made close together. */
+const recentUses = new Array<RegisterOperand>(64).fill(use(NO_REGISTER));
+
+/** The operand, or an equal one that was made a moment ago, to save memory. */
+export function shared(operand: Operand): Operand {
+  if (operand.kind !== "register" || operand.isDef || operand.flags !== 0 || operand.subRegister !== 0) return operand;
+  if (operand.tiedDef !== undefined || operand.targetFlags) return operand;
+  const slot = operand.register % recentUses.length;
+  const recent = recentUses[slot];
+  return recent.register === operand.register ? recent : (recentUses[slot] = operand);
 }
 
 export function implicitDef(register: Register, flags: number = 0): RegisterOperand {
