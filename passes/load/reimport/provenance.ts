@@ -39,8 +39,8 @@ export interface RecordPlace {
   readonly namedBy: number;
 }
 
-export const BEFORE_ANONYMOUS = -1;
-export const AFTER_ANONYMOUS = Number.MAX_SAFE_INTEGER;
+const BEFORE_ANONYMOUS = -1;
+const AFTER_ANONYMOUS = Number.MAX_SAFE_INTEGER;
 
 export interface PatternPlace extends RecordPlace {
   readonly isVariant?: true;
@@ -69,6 +69,7 @@ export interface Provenance {
   readonly textOf: (file: string) => string | undefined;
 }
 
+/** The same records, with other lists by class. */
 export function withLists(records: Records, derivedFrom: Records["derivedFrom"]): Records {
   return {
     find: (name) => records.find(name),
@@ -84,6 +85,7 @@ export const hasPatterns = (className: string): boolean => className === "Patter
 export const listingsIn = (text: string): string[] =>
   Array.from(text.matchAll(/!instances\s*<\s*(\w+)/g), ([, className]) => `!${className}`);
 
+/** Gives the statement that made a record. */
 export const makerIn =
   (statements: readonly TopLevelStatement[]) =>
   ({ id }: TdRecord): number =>

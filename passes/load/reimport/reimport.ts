@@ -54,6 +54,10 @@ function unlessInputError<Result>(work: () => Result): Result | undefined {
   }
 }
 
+function readFields(record: TdRecord): void {
+  for (const field of record.fieldNames) unlessInputError(() => record.find(field));
+}
+
 /** In a slice, such a name would not stand for the record that it does in the other rules. */
 function usesAnonymous({ rules }: RuleSet): boolean {
   return rules.some((rule) => JSON.stringify({ ...rule, record: "" }).includes("anonymous_"));
@@ -160,10 +164,8 @@ class Reimporter {
     );
     if (!imported) {
       // The import stops at the first name that is missing. This finds the others for the next round.
-      for (const record of ["Pattern", ...Object.keys(before.listedClasses)].flatMap((name) =>
-        records.derivedFrom(name),
-      ))
-        for (const field of record.fieldNames) unlessInputError(() => record.find(field));
+      for (const name of ["Pattern", ...Object.keys(before.listedClasses)])
+        records.derivedFrom(name).forEach(readFields);
       return undefined;
     }
     const { rules, provenance: now } = imported;
