@@ -22,7 +22,7 @@ export interface Inputs {
 /** File times are this coarse on some systems: a younger file may change again and keep its stamp. */
 const TIME_RESOLUTION_MS = 2000;
 
-/** Loading node:crypto takes a tenth as long as a cached run, which has no need of it. */
+/** Loading node:crypto takes up to 12 ms, and a cached run has no need of it. */
 export const hashOf = (text: string): string =>
   (createRequire(import.meta.url)("node:crypto") as typeof Crypto).hash("sha256", text, "base64");
 
