@@ -25,6 +25,7 @@ const PHRASES = [
   "{MAX_TOKENS} tokens",
   "{MAX_TRIALS} tries",
   "{llcSeconds} s in an update, {batchSeconds} s for a batch of {testsInBatch} generated",
+  "{gapsSeconds} s and {fuzzSeconds} s for a batch ({builtInFuzzSeconds} s if built in), and {megabytes} MB",
   "{MAX_TERMS} terms, {MAX_VALUE_BITS} bits in a value",
   "{PROOF_SECONDS} s, {MAX_PROOF_PATHS} paths through a version, {MAX_PROOF_BYTES} bytes",
   "{RUN_SECONDS} s with no output, which is a hang; {MAX_OBJECT_BYTES} bytes of stack objects or of symbols, {RUN_LOOP_STEPS} steps",

@@ -4,16 +4,18 @@ export const LIMITS = {
   /** Many functions go to llc in batches, and one that takes longer is searched for a function that hangs. */
   testsInBatch: 256,
   batchSeconds: 10,
+  /** `gaps` and `fuzz` seek hangs, and wait out each. The built-in llc is slow until V8 has compiled it. */
+  gapsSeconds: 2,
+  fuzzSeconds: 1,
+  builtInFuzzSeconds: 10,
+  /** A legalizer that loops may take 100 MB a second. */
+  megabytes: 2048,
 } as const;
 
-const MEGABYTES = 2048;
-
-/** For the commands that seek hangs. A legalizer that loops may take 100 MB a second. */
 export const MEMORY_OPTION = {
   kind: "integer",
   valueName: "MB",
-  help: `Likewise once it holds this much memory (${MEGABYTES})`,
-  initial: MEGABYTES,
+  help: `Likewise once it holds this much memory (${LIMITS.megabytes})`,
 } as const;
 
 /** The test of a hang gives llc this many times `--timeout`, so that a slow machine does not fail it. */

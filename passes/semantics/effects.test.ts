@@ -127,6 +127,7 @@ for (const [name, first, second, reason, args] of [
   ["a frozen value that is used twice", `${FROZEN}; %f:s32 = G_FREEZE %u; %r:s32 = G_SUB %f, %f; $w0 = COPY %r`, `${FROZEN}; %f:s32 = G_FREEZE %u; %g:s32 = G_FREEZE %u; %r:s32 = G_SUB %f, %g; $w0 = COPY %r`, /bits that come from undefined ones/],
   ["a loop that may run past the step limit", ...Array(2).fill("bb.1:; G_BRCOND %a, %bb.1; bb.2:; $w0 = COPY %b"), /runs past the step limit/],
   ["a fusion that -fp-contract allows", "%m:s32 = G_FMUL %a, %b; %r:s32 = G_FADD %m, %a; $s0 = COPY %r", "%r:s32 = G_FMA %a, %b, %a; $s0 = COPY %r", /may be computed in other ways/, ["-fp-contract=fast"]],
+  ["undefined behaviour that follows a split access", ...["%v:s128 = G_LOAD %p :: (volatile load (s128))", "%v:s64 = G_LOAD %p :: (volatile load (s64)); %d:s32 = G_UDIV %a, %b"].map((body) => `${body}; $w0 = COPY %a`), /volatile access of 128 bits/],
   ["a volatile vector, which a target may lack", "%v:<2 x s16> = G_LOAD %p :: (volatile load (<2 x s16>))", "%v:s16 = G_LOAD %p :: (volatile load (s16))", /volatile access of 32 bits/],
   ["a volatile access that is not aligned", "%v:s32 = G_LOAD %p :: (volatile load (s32), align 2)", "%v:s16 = G_LOAD %p :: (volatile load (s16))", /volatile access of 32 bits/],
   ["a volatile access that is too wide to stay whole", "%v:s128 = G_LOAD %p :: (volatile load (s128))", "%v:s64 = G_LOAD %p :: (volatile load (s64))", /volatile access of 128 bits/],

@@ -171,13 +171,17 @@ export class Search {
     const hasExited = exit !== undefined && after.events.length >= exit;
     if (stop?.kind === "limit" && !hasExited)
       return this.#doubtful("on some inputs only the second version runs past the step limit");
-    if (stop?.kind === "undefined" && !hasExited) return { kind: "undefined", reason: stop.reason, site };
     const observation = new Observation(before, after);
-    const difference =
-      observation.difference(first.stop !== undefined, exit) ??
-      (hasExited ? undefined : addedAccess(before, after, isLenient));
+    const isUndefined = stop?.kind === "undefined" && !hasExited;
+    // Once an event has been split or dropped, the two no longer see the same memory.
+    const difference = isUndefined
+      ? observation.difference(true, after.events.length)
+      : (observation.difference(first.stop !== undefined, exit) ??
+        (hasExited ? undefined : addedAccess(before, after, isLenient)));
     const mayChange = difference?.kind === "event" && (difference.before?.mayChange ?? difference.after?.mayChange);
-    if (difference) return mayChange ? this.#doubtful(mayChange) : difference;
+    if (mayChange) return this.#doubtful(mayChange);
+    if (isUndefined) return { kind: "undefined", reason: stop.reason, site };
+    if (difference) return difference;
     if (hasExited) return "undefined";
     if (!observation.sawDefinedResult) return "allUndef";
     const isUnsure = before.isOverstated && observation.reliedOnMasks;

@@ -60,7 +60,9 @@ export function crashSymptom(crash: Crash, step: string): Symptom {
 /** Poison starts at one instruction, whatever was lowered to it. A wrong value may surface anywhere. */
 export function miscompileSymptom(detail: string, pass: string): Symptom {
   const source = /the poison comes from `([^`]*)`/.exec(detail)?.[1];
-  return { kind: "miscompile", pass, site: source ? readLine(source).operation : "", detail };
+  // Poison that comes back from a call has started somewhere else.
+  const site = source === undefined || /\bCOPY\b/.test(source) ? "" : readLine(source).operation;
+  return { kind: "miscompile", pass, site, detail };
 }
 
 /** `equiv` lets two uses of a G_ANYEXT see different upper bits. LLVM's docs leave that open, so it is no sure fault. */

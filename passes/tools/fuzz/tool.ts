@@ -7,7 +7,7 @@ import { TARGET_SOURCE_OPTIONS, targetEnvironment, targetSourceOf } from "../../
 import { type ExitStatus, reportingErrors, type ToolContext } from "../../../support/tool.ts";
 import type { RandomMachine } from "../../generate/function.ts";
 import { splitLlcArguments, withJoinedValues } from "../../llc/arguments.ts";
-import { MEMORY_OPTION } from "../../llc/limits.ts";
+import { LIMITS, MEMORY_OPTION } from "../../llc/limits.ts";
 import { type Llc, withLlc } from "../../llc/llc.ts";
 import type { TargetPlugin } from "../../load/plugin.ts";
 import { chooseRunTools, RUN_OPTIONS, toolsWith } from "../../semantics/options.ts";
@@ -18,8 +18,6 @@ import { machineOf } from "./pipelines.ts";
 import { FuzzRun } from "./run.ts";
 
 const DEFAULT_SECONDS = 60;
-/** For a batch. The built-in llc is slower until V8 has compiled it. */
-const [TIMEOUT, BUILT_IN_TIMEOUT] = [1, 10];
 
 const OPTIONS = {
   llc: { kind: "string", valueName: "PATH", help: "The llc to test, with the arguments after --, or `builtin`" },
@@ -29,7 +27,11 @@ const OPTIONS = {
   count: { kind: "integer", valueName: "N", help: "Stop after this many functions" },
   time: { kind: "integer", valueName: "SECONDS", help: `Stop after this long (${DEFAULT_SECONDS}, without --count)` },
   reduce: { kind: "string", valueName: "FILE", help: "Reduce this failing .mir or .ll file instead" },
-  timeout: { kind: "integer", valueName: "N", help: `Take llc to hang after this many seconds (${TIMEOUT})` },
+  timeout: {
+    kind: "integer",
+    valueName: "N",
+    help: `Take llc to hang after this many seconds (${LIMITS.fuzzSeconds})`,
+  },
   memory: MEMORY_OPTION,
   ...TARGET_SOURCE_OPTIONS,
   ...RUN_OPTIONS,
@@ -56,7 +58,7 @@ export function fuzz(cx: ToolContext, plugins: readonly TargetPlugin[]): Promise
     const { values, positionals } = parseOptions(OPTIONS, own);
     if (values.help) return (cx.stdout.write(formatHelp(USAGE, OPTIONS)), 0);
     if (positionals.length > 0) throw new InputError(`unexpected argument '${positionals[0]}'`);
-    const { llc: program, mtriple: triple, o: folder, count, memory = MEMORY_OPTION.initial } = values;
+    const { llc: program, mtriple: triple, o: folder, count, memory = LIMITS.megabytes } = values;
     if (program === undefined) throw new InputError("name the llc with --llc=PATH");
     if (triple === undefined) throw new InputError("name the target with -mtriple");
     if (!folder) throw new InputError("name a folder for the tests with -o DIR");
@@ -71,7 +73,7 @@ export function fuzz(cx: ToolContext, plugins: readonly TargetPlugin[]): Promise
     const seconds = values.time ?? (count === undefined ? DEFAULT_SECONDS : Infinity);
     const isTimeUp = (): boolean => now() - start > 1000 * seconds;
     const search = { target, seed: values.seed ?? 1, count: count ?? Infinity, isTimeUp };
-    const timeout = values.timeout ?? (program === "builtin" ? BUILT_IN_TIMEOUT : TIMEOUT);
+    const timeout = values.timeout ?? (program === "builtin" ? LIMITS.builtInFuzzSeconds : LIMITS.fuzzSeconds);
     const options = { program, env, timeout, memory, inputName: "<functions>", warn: subtargetWarnings(cx) };
     const [architecture, tools] = [triple.split("-")[0], chooseRunTools(values, cx)];
     const machineFor = async (llc: Llc) =>

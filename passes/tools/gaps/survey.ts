@@ -39,7 +39,6 @@ type Probe = Pick<Finding, "name" | "operation" | "type" | "ir">;
 
 /** Small, since each hang costs the time limit once for each time that its batch is split. */
 const BATCH = 8;
-export const BATCH_SECONDS = 2;
 
 const moduleOf = (probes: readonly Probe[]): string => probes.map(({ ir }) => ir).join("");
 

@@ -12,7 +12,7 @@ import { type ExitStatus, reportingErrors, type ToolContext } from "../../../sup
 import { ALL_IR_OPERATIONS, type IrOperation } from "../../generate/ir-operations.ts";
 import { splitLlcArguments } from "../../llc/arguments.ts";
 import { inert } from "../../llc/generated-tests.ts";
-import { MEMORY_OPTION, timeLimitFor } from "../../llc/limits.ts";
+import { LIMITS, MEMORY_OPTION, timeLimitFor } from "../../llc/limits.ts";
 import { withLlc } from "../../llc/llc.ts";
 import type { LoadedTarget } from "../../load/load.ts";
 import type { TargetPlugin } from "../../load/plugin.ts";
@@ -21,7 +21,7 @@ import { optionsOf } from "../equiv/llc-call.ts";
 import { optionalTarget, subtargetWarnings } from "../own-llc.ts";
 import { formatHtml } from "./html.ts";
 import { changesSince, formatJson, formatText, isGap, type Report, readBaseline } from "./report.ts";
-import { BATCH_SECONDS, survey } from "./survey.ts";
+import { survey } from "./survey.ts";
 import { type Pattern, targetIntrinsicCalls } from "./target-intrinsics.ts";
 
 const OPTIONS = {
@@ -41,7 +41,11 @@ const OPTIONS = {
     help: "List what has closed or opened since this JSON report, and fail if any has opened",
   },
   o: { kind: "string", valueName: "DIR", help: "Write a test for each gap here" },
-  timeout: { kind: "integer", valueName: "N", help: `Take llc to hang after this many seconds (${BATCH_SECONDS})` },
+  timeout: {
+    kind: "integer",
+    valueName: "N",
+    help: `Take llc to hang after this many seconds (${LIMITS.gapsSeconds})`,
+  },
   memory: MEMORY_OPTION,
   help: { kind: "flag", aliases: ["h"], help: "Show this text" },
 } as const satisfies OptionTable;
@@ -85,7 +89,7 @@ export function gaps(cx: ToolContext, plugins: readonly TargetPlugin[]): Promise
     const { values, positionals } = parseOptions(OPTIONS, own);
     if (values.help) return (cx.stdout.write(formatHelp(USAGE, OPTIONS)), 0);
     if (positionals.length > 0) throw new InputError(`unexpected argument '${positionals[0]}'`);
-    const { llc: program, mtriple: triple, timeout = BATCH_SECONDS, format = "text", operation: words } = values;
+    const { llc: program, mtriple: triple, timeout = LIMITS.gapsSeconds, format = "text", operation: words } = values;
     if (program === undefined || program === "builtin")
       throw new InputError("name one of LLVM's own llcs with --llc=PATH");
     if (triple === undefined) throw new InputError("name the target with -mtriple");
@@ -104,7 +108,7 @@ export function gaps(cx: ToolContext, plugins: readonly TargetPlugin[]): Promise
     if (unknown !== undefined) throw new InputError(`no operation has the word '${unknown}'`);
     const operations = all.filter((each) => words.length === 0 || words.some((word) => hasWord(each, word)));
 
-    const memory = values.memory ?? MEMORY_OPTION.initial;
+    const memory = values.memory ?? LIMITS.megabytes;
     const options = { program, env: cx.env, timeout, memory, inputName: "<operations>", warn: subtargetWarnings(cx) };
     const progress = cx.host?.stderr.isTTY
       ? new Progress(cx.host.stderr, `Trying ${operations.length} operations`)
