@@ -1,15 +1,21 @@
-// What mirlit reads of other programs' output: object files, match tables, and the functions that `mirlit fuzz` reduces.
+// What mirlit reads of other programs' output: object files, match tables, assembly, and the functions that `mirlit fuzz` reduces.
+
 import { BUILT_IN_TARGETS } from "../../config/targets/index.ts";
 import { RANDOM_MACHINES } from "../../config/targets/random-machines.ts";
+import x86 from "../../config/targets/x86/assembly.ts";
 import { randomFunction } from "../../passes/generate/function.ts";
 import { readMatchTable } from "../../passes/rules/table/read.ts";
 import { readObject } from "../../passes/semantics/run/elf.ts";
 import { NotRunError } from "../../passes/semantics/run/hooks.ts";
 import { link } from "../../passes/semantics/run/link.ts";
+import { parseTriple } from "../../passes/target/triple.ts";
 import { IR_MOVES, withNames } from "../../passes/tools/fuzz/reduce/ir.ts";
 import { mirMoves, renumbered } from "../../passes/tools/fuzz/reduce/mir.ts";
 import { MODULE_MOVES, renamed } from "../../passes/tools/fuzz/reduce/module.ts";
 import { mirIn, moduleOf, samplesInIr } from "../../passes/tools/fuzz/sample.ts";
+import { SourceFile } from "../../support/source.ts";
+import { cutFunctions, laidOutFor } from "../../update-scripts/assembly/cut.ts";
+import { rewriteAssembly } from "../../update-scripts/assembly/rewrite.ts";
 import { ownSeeds, type Subject } from "./subject.ts";
 
 export const objects: Subject = {
@@ -50,5 +56,21 @@ export const reducer: Subject = {
     for (const sample of samples.map(isMir ? renumbered : withNames))
       for (const edit of moves.flatMap((move) => move(sample))) moduleOf([renamed(edit() ?? sample)]);
     return samples.length > 0;
+  },
+};
+
+export const assembly: Subject = {
+  share: 40,
+  // A seed is a test, a line `==`, and what llc prints for it.
+  seeds: () => ownSeeds("assembly.ll"),
+  attempt(text) {
+    const [test, output = ""] = text.split("\n==\n");
+    const target = laidOutFor(parseTriple("x86_64"), x86);
+    const functions = new Map(
+      Array.from(cutFunctions(output, target), ([name, fn]) => [name, { ...fn, name, target }]),
+    );
+    return (
+      rewriteAssembly(new SourceFile("t.ll", `${test}\n`), [{ prefixes: ["CHECK", "A"], functions }], {}).length > 0
+    );
   },
 };

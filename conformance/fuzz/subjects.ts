@@ -1,5 +1,5 @@
 import { mir, passes, releases } from "./mir.ts";
-import { matchTables, objects, reducer } from "./readers.ts";
+import { assembly, matchTables, objects, reducer } from "./readers.ts";
 import { fileCheck, options, runLines } from "./runner.ts";
 import type { Subject } from "./subject.ts";
 import { cxx, importer, tableGen } from "./tablegen.ts";
@@ -17,4 +17,5 @@ export const SUBJECTS: Readonly<Record<string, Subject>> = {
   objects,
   matchTables,
   reducer,
+  assembly,
 };
