@@ -9,12 +9,13 @@ import { Dice } from "../../generate/dice.ts";
 import { Llc } from "../../llc/llc.ts";
 import { endless, resultOf } from "../../llc/result.ts";
 import { answerGenerated } from "../equiv/generated-batch.ts";
-import { runCampaign, Tally } from "./campaign.ts";
+import { runCampaign } from "./campaign.ts";
 import { Examiner } from "./examiner.ts";
 import { essenceOf, Faults } from "./faults.ts";
 import { instructionsOf } from "./lines.ts";
 import { CORE_PASSES } from "./pipelines.ts";
 import { moduleOf } from "./sample.ts";
+import { Tally } from "./tally.ts";
 
 const place = { cwd: ".", env: process.env };
 

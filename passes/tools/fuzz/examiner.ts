@@ -9,18 +9,11 @@ import { NO_FUNCTIONS } from "../../llc/generated-tests.ts";
 import type { Llc } from "../../llc/llc.ts";
 import { type PrintedFunction, printedFunctions } from "../../llc/printed-functions.ts";
 import type { LlcResult } from "../../llc/result.ts";
-import type { Effort } from "../../semantics/search.ts";
-import { type Comparer, GENERATED_EFFORT, type PairVerdict } from "../equiv/generated.ts";
-import { type Pipeline, SELECTOR } from "./pipelines.ts";
-import { functionTextOf, moduleOf, type Sample, samplesInMir } from "./sample.ts";
-import {
-  crashSymptom,
-  type Failure,
-  isDiagnosed,
-  miscompileSymptom,
-  type Symptom,
-  withoutDebatable,
-} from "./symptom.ts";
+import type { Comparer } from "../equiv/generated.ts";
+import { firstMiscompiles, type History, miscompileIn, type OnVerdict } from "./miscompiles.ts";
+import type { Pipeline } from "./pipelines.ts";
+import { moduleOf, type Sample, samplesInMir } from "./sample.ts";
+import { crashSymptom, type Failure, isDiagnosed, type Symptom } from "./symptom.ts";
 
 /** The two steps by which IR is compiled. The second is all the rest of llc. */
 export const IR_STEPS: readonly string[] = ["irtranslator", "llc"];
@@ -41,18 +34,10 @@ export function argumentsFor({ args, passes }: Pipeline, count: number, isIr: bo
   return [...args, ...steps, ...fallsBack, "-verify-machineinstrs"];
 }
 
-interface History {
-  readonly sample: Sample;
-  readonly versions: PrintedFunction[];
+interface Progress extends History {
   /** Set once it goes no further. */
   end?: Outcome;
 }
-
-type Step = readonly [Sample, before: PrintedFunction, after: PrintedFunction];
-type OnVerdict = (verdict: PairVerdict) => void;
-
-/** More functions find more than more inputs do. A fault is confirmed on four times as many. */
-const SEARCH_EFFORT: Effort = { ...GENERATED_EFFORT, inputs: GENERATED_EFFORT.inputs / 4 };
 
 export class Examiner {
   readonly llc: Llc;
@@ -107,49 +92,10 @@ export class Examiner {
     return [...results.values()];
   }
 
-  /** Empty where nothing can be compared. */
-  async #verdicts(steps: readonly Step[], effort: Effort = SEARCH_EFFORT): Promise<readonly PairVerdict[]> {
-    if (!this.#compare || steps.length === 0) return [];
-    const pairs = steps.map(([sample, before, after]) => ({
-      ...functionTextOf(sample),
-      document: before.document,
-      after: after.document,
-    }));
-    return (await this.#compare({ pairs, effort })).map(withoutDebatable);
-  }
-
-  /**
-   * The first pass that changes the meaning of each. Most keep it, and one comparison over all the generic passes shows
-   * that. The selector is judged apart, since its code is run, and the legalizer may have added calls by then.
-   */
-  async #miscompiles(histories: readonly History[], passes: readonly string[], onVerdict: OnVerdict) {
-    const end = passes.includes(SELECTOR) ? passes.indexOf(SELECTOR) : passes.length;
-    const stepOf = ({ sample, versions }: History, from: number, to: number): Step[] =>
-      to < versions.length && versions[from].body.join() !== versions[to].body.join()
-        ? [[sample, versions[from], versions[to]]]
-        : [];
-    const wholes = histories.flatMap((each) => stepOf(each, 0, Math.min(end, each.versions.length - 1)));
-    const kept = (await this.#verdicts(wholes)).filter(({ kind }) => kind === "SAME");
-    kept.forEach(onVerdict);
-
-    const found = new Map<string, [count: number, Symptom]>();
-    for (const [at, pass] of passes.slice(0, end + 1).entries()) {
-      const isOpen = ({ sample: { name } }: History): boolean =>
-        !found.has(name) && (at === end || !kept.some((verdict) => verdict.name === name));
-      for (const verdict of await this.#verdicts(
-        histories.filter(isOpen).flatMap((each) => stepOf(each, at, at + 1)),
-      )) {
-        onVerdict(verdict);
-        if (verdict.kind === "DIFFERENT") found.set(verdict.name, [at + 1, miscompileSymptom(verdict.detail, pass)]);
-      }
-    }
-    return found;
-  }
-
   /** The samples share their globals. Gives their outcomes in order. */
   async examine(samples: readonly Sample[], pipeline: Pipeline, onVerdict: OnVerdict = () => {}): Promise<Outcome[]> {
     const { args, passes } = pipeline;
-    const all = samples.map((sample): History => ({ sample, versions: [] }));
+    const all = samples.map((sample): Progress => ({ sample, versions: [] }));
     const failed = (sample: Sample, count: number, symptom: Symptom): Outcome => ({
       kind: "failed",
       failure: { sample, symptom, args, passes: passes.slice(0, count) },
@@ -178,9 +124,9 @@ export class Examiner {
       }
     }
     const sound = all.filter(({ end, versions }) => end?.kind !== "failed" && versions.length > 0);
-    const miscompiles = await this.#miscompiles(sound, passes, onVerdict);
+    const miscompiles = this.#compare && (await firstMiscompiles(this.#compare, sound, passes, onVerdict));
     return all.map(({ sample, versions, end }) => {
-      const miscompile = miscompiles.get(sample.name);
+      const miscompile = miscompiles?.get(sample.name);
       return miscompile ? failed(sample, ...miscompile) : (end ?? { kind: "compiled", versions });
     });
   }
@@ -193,7 +139,7 @@ export class Examiner {
     return Array.from(groups, ([run, names]) => samplesInMir(run.stdout).filter(({ name }) => names.includes(name)));
   }
 
-  /** Whether it fails in its last pass as it did, when it is alone. This is what its test will do. */
+  /** Whether it fails in its last pass as it did. This is what its test will do. */
   async confirm(failure: Failure): Promise<Failure | undefined> {
     const { sample, passes, symptom: old } = failure;
     const [last] = await this.#run([sample], failure, passes.length);
@@ -205,9 +151,8 @@ export class Examiner {
     const [before, after] = [previous, last].map((each) =>
       each.kind === "compiled" ? printedFunctions(each.run.stdout).get(sample.name) : undefined,
     );
-    if (!before || !after || after.failedISel || before.document === after.document) return undefined;
-    const [verdict] = await this.#verdicts([[sample, before, after]], GENERATED_EFFORT);
-    const symptom = verdict.kind === "DIFFERENT" ? miscompileSymptom(verdict.detail, old.pass) : undefined;
+    if (!before || !after || after.failedISel) return undefined;
+    const symptom = await miscompileIn(this.#compare!, [sample, before, after], old.pass);
     return symptom && (old.site === "" || symptom.site === old.site) ? { ...failure, symptom } : undefined;
   }
 }

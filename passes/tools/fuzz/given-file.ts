@@ -2,7 +2,7 @@
 import { InputError } from "../../../support/diagnostics.ts";
 import type { SourceFile } from "../../../support/source.ts";
 import { IR_ON_STDIN, MIR_ON_STDIN, withJoinedValues } from "../../llc/arguments.ts";
-import { examineBatch } from "./campaign.ts";
+import { examineBatch } from "./batch.ts";
 import type { Examiner, Outcome } from "./examiner.ts";
 import { CORE_PASSES, type Pipeline, pipelinesOf } from "./pipelines.ts";
 import { type Sample, samplesInIr, samplesInMir } from "./sample.ts";

@@ -11,14 +11,14 @@ import { optionsOf } from "../equiv/llc-call.ts";
 import { functionAttributes } from "../llc/options.ts";
 import { generatorFor } from "../rules/verdicts.ts";
 import { Aims } from "./aim.ts";
-import { runCampaign, Tally } from "./campaign.ts";
+import { runCampaign } from "./campaign.ts";
 import type { Examiner } from "./examiner.ts";
 import { Faults } from "./faults.ts";
 import { failuresIn } from "./given-file.ts";
 import { instructionsOf } from "./lines.ts";
 import { pipelinesOf } from "./pipelines.ts";
-import { counted, summaryOf } from "./summary.ts";
 import type { Failure } from "./symptom.ts";
+import { counted, summaryOf, Tally } from "./tally.ts";
 import { headline, MARK, writeTest } from "./test-file.ts";
 
 export interface RunSettings {

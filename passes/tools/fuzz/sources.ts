@@ -1,4 +1,5 @@
 // Draws batches of functions from the generators.
+
 import type { Dice } from "../../generate/dice.ts";
 import { type RandomMachine, randomFunction } from "../../generate/function.ts";
 import { gridFunctions } from "../../generate/grid.ts";
@@ -6,13 +7,9 @@ import { IR_GLOBALS, randomIrFunction } from "../../generate/ir-function.ts";
 import { ALL_IR_OPERATIONS, operationFunction } from "../../generate/ir-operations.ts";
 import { stubOf } from "../../llc/generated-tests.ts";
 import type { Aims } from "./aim.ts";
+import type { Batch } from "./batch.ts";
 import type { Pipeline } from "./pipelines.ts";
 import { mirIn, type Sample } from "./sample.ts";
-
-export interface Batch {
-  readonly samples: readonly Sample[];
-  readonly pipeline: Pipeline;
-}
 
 export interface SourceSettings {
   readonly dice: Dice;

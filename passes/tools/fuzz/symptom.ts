@@ -1,8 +1,6 @@
 // How a pass fails, and what tells one such failure from another.
 
 import type { FunctionResult } from "../../llc/batches.ts";
-import type { PairVerdict } from "../equiv/generated.ts";
-import { readLine } from "./lines.ts";
 import type { Pipeline } from "./pipelines.ts";
 import type { Sample } from "./sample.ts";
 
@@ -42,7 +40,7 @@ export const isDiagnosed = ({ reason, stderr = "" }: Crash): boolean =>
 
 export function crashSymptom(crash: Crash, step: string): Symptom {
   const { reason, hangs, stderr = "" } = crash;
-  const pass = step === "llc" ? (crash.pass ?? step) : step;
+  const pass = step === "llc" ? (/^# After (.*)/m.exec(stderr)?.[1] ?? crash.pass ?? step) : step;
   if (hangs) return { kind: "hang", pass, site: "", detail: "llc does not end, or runs out of memory" };
   const detail = reason.replace(/\s*\(in function.*/, "");
   const complaint = /^\*\*\* Bad machine code: (.*) \*\*\*$/m.exec(stderr)?.[1];
@@ -55,18 +53,4 @@ export function crashSymptom(crash: Crash, step: string): Symptom {
   const message = detail.replace(/(?<=LLVM ERROR: [^:]*): .*?(G_\w+|$).*/, " $1");
   const kind = /LLVM ERROR: (unable to|cannot select)/.test(detail) ? "fallback" : "crash";
   return { kind, pass, site: `${message} ${topFrames(stderr)}`, detail };
-}
-
-/** Poison starts at one instruction, whatever was lowered to it. A wrong value may surface anywhere. */
-export function miscompileSymptom(detail: string, pass: string): Symptom {
-  const source = /the poison comes from `([^`]*)`/.exec(detail)?.[1];
-  // Poison that comes back from a call has started somewhere else.
-  const site = source === undefined || /\bCOPY\b/.test(source) ? "" : readLine(source).operation;
-  return { kind: "miscompile", pass, site, detail };
-}
-
-/** `equiv` lets two uses of a G_ANYEXT see different upper bits. LLVM's docs leave that open, so it is no sure fault. */
-export function withoutDebatable(verdict: PairVerdict): PairVerdict {
-  if (verdict.kind !== "DIFFERENT" || !verdict.detail.includes("junk in undefined bits")) return verdict;
-  return { ...verdict, kind: "UNKNOWN", detail: "results differ, but perhaps only if two uses of undefined bits do" };
 }
