@@ -1,4 +1,5 @@
 // Runs a RUN line up to its FileCheck.
+
 import { basename } from "node:path";
 import type { Llc } from "../passes/llc/llc.ts";
 import { skippedRuleIn } from "../passes/llc/skipped-rule.ts";
@@ -13,6 +14,7 @@ import type { RunOutput } from "./checks/prefixes.ts";
 import type { FinishedRun } from "./checks/recheck.ts";
 import type { InputCommand, LlcRun } from "./checks/run-lines.ts";
 import type { TestUpdate } from "./proposal.ts";
+import type { StoredFile } from "./stored-file.ts";
 
 export type ReadRun = RunOutput<Printed> & FinishedRun;
 
@@ -32,6 +34,20 @@ async function outputOf({ commandsBefore, range }: LlcRun, llc: Llc): Promise<Bu
     piped = Buffer.from(stdout, "latin1");
   }
   return piped;
+}
+
+/** llc is given the test's text and prints to us, which would hide these. */
+function defectOf(run: LlcRun, { hasByteOrderMark }: StoredFile): string | undefined {
+  const { program, args, readsTest, namesTest, mergesStderr, commandsBefore } = run;
+  if (!readsTest) {
+    const mayNameInput = commandsBefore.length > 0 || args.some((arg) => /^[^-]*\./.test(arg) || arg.startsWith("/"));
+    return mayNameInput ? undefined : "this line gives llc no input: add '%s'";
+  }
+  if (program === "builtin") return undefined;
+  if (hasByteOrderMark && !args.some((arg) => /^(--?x=)?mir$/.test(arg)))
+    return "llc cannot read IR that starts with a byte-order mark: save the file without one";
+  const isPiped = !namesTest || mergesStderr || args.some((arg) => /^--?o(=|-?$)/.test(arg));
+  return isPiped ? undefined : "llc writes to a file here, and FileCheck gets nothing: add '-o -'";
 }
 
 export async function runLlc(run: LlcRun, read: Reader<Printed>, update: TestUpdate): Promise<ReadRun> {
@@ -68,5 +84,5 @@ export async function runLlc(run: LlcRun, read: Reader<Printed>, update: TestUpd
     };
     await (await import("./verify.ts")).requireSameMeaning(call, functions, update);
   }
-  return { ...finished, functions };
+  return { ...finished, functions, defect: defectOf(run, update.file) };
 }

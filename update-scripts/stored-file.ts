@@ -31,8 +31,12 @@ export class StoredFile {
     throw new InputError("this is not UTF-8 text", this.source.range(this.source.text.indexOf("\uFFFD")));
   }
 
+  get hasByteOrderMark(): boolean {
+    return this.#bytes.toString("utf8", 0, 3) === BYTE_ORDER_MARK;
+  }
+
   replace(text: string): void {
-    const mark = this.#bytes.toString("utf8", 0, 3) === BYTE_ORDER_MARK ? BYTE_ORDER_MARK : "";
+    const mark = this.hasByteOrderMark ? BYTE_ORDER_MARK : "";
     const { name } = this.source;
     const writing = <Result>(operation: () => Result): Result => orInputError(`cannot write '${name}'`, operation);
     if (!this.exists) writing(() => makeFolder(dirname(this.path)));

@@ -153,3 +153,18 @@ test("CRLF and a byte-order mark stay, and a last line gets its end", async (t) 
   const { text } = await updated(t, saved(start + irFunction("f", ["ret"])).trimEnd());
   assert.equal(text, saved(`${start}${checked("f", ["ret"])}${UNUSED}\n; A: {{.*}}\n`));
 });
+
+for (const [line, message] of [
+  ["llc -mtriple=riscv64 %s", /FileCheck gets nothing: add '-o -'/],
+  ["llc -mtriple=riscv64 -o -", /gives llc no input/],
+]) {
+  test(`'${line}' gets its checks, but is not called good`, async (t) => {
+    const suite = suiteOf(t, { "a.ll": `; RUN: ${line} | FileCheck %s\n${irFunction("f", ["ret"])}` });
+    for (const args of [["a.ll"], ["--check", "a.ll"]]) {
+      const { status, stderr } = await suite.update(...args);
+      assert.match(stderr, message);
+      assert.equal(status, 1);
+    }
+    assert.match(suite.read("a.ll"), /CHECK-NEXT: +ret/);
+  });
+}

@@ -16,6 +16,8 @@ export interface FinishedRun extends FileCheckCall {
   readonly stdout: string;
   readonly cwd: string;
   readonly env: Environment;
+  /** Why the RUN line fails in a real run, whatever its checks are. */
+  readonly defect?: string;
 }
 
 interface Failure {
@@ -25,7 +27,8 @@ interface Failure {
 }
 
 async function failuresOf({ file }: Proposal, text: string, run: FinishedRun): Promise<Failure[]> {
-  const { cwd, env } = run;
+  const { cwd, env, defect, range } = run;
+  if (defect) return [{ error: { severity: "error", message: defect, range } }];
   const checkFile = checkFileOf(run.fileCheckArgs);
   // A newer FileCheck may have options that ours lacks.
   const given = checkFile === undefined ? [file.path, `--check-prefixes=${run.prefixes.join()}`] : run.fileCheckArgs;

@@ -45,6 +45,8 @@ export interface LlcRun extends FileCheckCall {
   readonly commandsBefore: readonly InputCommand[];
   /** The RUN line names the test, which llc then calls by its path and not `<stdin>`. */
   readonly namesTest: boolean;
+  /** It names the test, or redirects from it. */
+  readonly readsTest: boolean;
   readonly mergesStderr: boolean;
 }
 
@@ -132,6 +134,7 @@ function llcRun(line: RunLine, form: RunLineForm, test: TestPaths, config: Confi
       args: [...withPlainOutput(args, mergesStderr), ...language],
       commandsBefore: readsTest ? [] : pipeline.slice(0, at).map((command) => inputCommand(command, line, cwd, config)),
       namesTest: rest.some(isTest),
+      readsTest,
       mergesStderr,
       fileCheckArgs: checker.slice(checker[0] === "mirlit" ? 2 : 1),
       prefixes: prefixesOf(checker.join(" ")),

@@ -52,7 +52,7 @@ async function samplesIn(file: SourceFile, examiner: Examiner, args: readonly st
   const reading = isMir
     ? ["-run-pass=none", ...MIR_ON_STDIN]
     : ["-global-isel", "-stop-before=irtranslator", ...IR_ON_STDIN];
-  const run = await llc.run([...args, "-simplify-mir", ...reading], file.text);
+  const run = await llc.run([...args, "-simplify-mir", ...reading], `${file.text}\n`);
   if (run.failure) throw llc.error(`llc ${run.failure} on '${file.name}', before any pass of GlobalISel`, run);
   const samples = isMir ? samplesInMir(run.stdout) : samplesInIr(file.text);
   if (samples.length === 0) throw new InputError(`'${file.name}' has no function to compile`);
