@@ -39,6 +39,13 @@ export interface RecordPlace {
   readonly namedBy: number;
 }
 
+/** A pattern that also has one of these classes is part of the target's description. */
+// biome-ignore format: a list of names
+const DESCRIBED_CLASSES = [
+  "Target", "Instruction", "Intrinsic", "ValueType", "HwMode", "Processor", "ProcessorAlias", "SubtargetFeature",
+  "Register", "RegisterTuples", "RegisterClass", "RegisterBank", "SubRegIndex", "CalleeSavedRegs",
+];
+
 const BEFORE_ANONYMOUS = -1;
 const AFTER_ANONYMOUS = Number.MAX_SAFE_INTEGER;
 
@@ -127,6 +134,9 @@ export function importWithProvenance(
       namedBy: undefined,
     }),
   );
+  const otherRoles = new Set([...listed, ...DESCRIBED_CLASSES].filter((name) => name !== "Pattern"));
+  const isOnlyPattern = (record: TdRecord): boolean =>
+    record.isA("Pattern") && !record.superclasses.some((name) => otherRoles.has(name));
   const places = new Map<TdRecord, RecordPlace>();
   for (const record of records.all()) {
     const place = placeOf(record, read);
@@ -134,7 +144,7 @@ export function importWithProvenance(
     places.set(record, place);
     const statement = statements[place.madeBy];
     if (!record.isAnonymous) (statement.defines ??= []).push(record.name);
-    else if (!record.isA("Pattern")) statement.defines ??= [];
+    else if (!isOnlyPattern(record)) statement.defines ??= [];
     else if (place.namedBy !== place.madeBy) (statement.namedBy ??= []).push(place.namedBy);
   }
   for (const listing of new Set(files.flatMap(({ text }) => listingsIn(text))))

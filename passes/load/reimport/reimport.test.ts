@@ -87,6 +87,8 @@ test("other edits, and errors, are left to a full import", async () => {
   for (const text of [
     `${START}def NEW : I<(outs), (ins)>;\n`,
     `${START}def Named : Pat<(abs GPR:$a), (SAFE1 $a)>;\n`,
+    // It changes what the other patterns of abs match.
+    START + unary("cttz").replace(">;", ">, GINodeEquiv<G_CTLZ, abs>;"),
     // LOAD no longer loads.
     START.replace(unary("load", "LOAD"), ""),
     // It covers a variant of an instruction's pattern.

@@ -11,12 +11,11 @@ import { type PrintedFunction, printedFunctions } from "../../llc/printed-functi
 import type { LlcResult } from "../../llc/result.ts";
 import type { Comparer } from "../equiv/generated.ts";
 import { firstMiscompiles, type History, miscompileIn, type OnVerdict } from "./miscompiles.ts";
-import type { Pipeline } from "./pipelines.ts";
+import { type Pipeline, THE_REST } from "./pipelines.ts";
 import { moduleOf, type Sample, samplesInMir } from "./sample.ts";
 import { crashSymptom, type Failure, isDiagnosed, type Symptom } from "./symptom.ts";
 
-/** The two steps by which IR is compiled. The second is all the rest of llc. */
-export const IR_STEPS: readonly string[] = ["irtranslator", "llc"];
+export const IR_STEPS: readonly string[] = ["irtranslator", THE_REST];
 
 export type Outcome =
   /** `versions` are the function as read, and after each pass. */
@@ -29,8 +28,12 @@ export type Outcome =
 /** llc's arguments to run the first `count` passes, less those that name files. */
 export function argumentsFor({ args, passes }: Pipeline, count: number, isIr: boolean): string[] {
   const fallsBack = args.some((arg) => /^--?global-isel-abort/.test(arg)) ? [] : ["-global-isel-abort=0"];
+  const run = passes.slice(0, count);
   const stop = [["-stop-before=irtranslator"], ["-stop-after=irtranslator"], []][count];
-  const steps = isIr ? ["-global-isel", ...stop] : [`-run-pass=${passes.slice(0, count).join() || "none"}`];
+  const fromMir = run.includes(THE_REST)
+    ? ["-global-isel", `-start-before=${run[0]}`]
+    : [`-run-pass=${run.join() || "none"}`];
+  const steps = isIr ? ["-global-isel", ...stop] : fromMir;
   return [...args, ...steps, ...fallsBack, "-verify-machineinstrs"];
 }
 
@@ -92,6 +95,15 @@ export class Examiner {
     return [...results.values()];
   }
 
+  /** The code that is made to run a function is not the function, so a crash on it counts only if llc has it unaided. */
+  async #laterCrash(sample: Sample, { args, passes: first }: Pipeline): Promise<Outcome | undefined> {
+    if (this.llc.options.program === "builtin") return undefined;
+    const passes = [...first, THE_REST];
+    const [result] = await this.#run([sample], { args, passes }, passes.length);
+    const symptom = result.kind === "crashed" && !isDiagnosed(result) ? crashSymptom(result, THE_REST) : undefined;
+    return symptom?.kind === "crash" ? { kind: "failed", failure: { sample, symptom, args, passes } } : undefined;
+  }
+
   /** The samples share their globals. Gives their outcomes in order. */
   async examine(samples: readonly Sample[], pipeline: Pipeline, onVerdict: OnVerdict = () => {}): Promise<Outcome[]> {
     const { args, passes } = pipeline;
@@ -124,7 +136,14 @@ export class Examiner {
       }
     }
     const sound = all.filter(({ end, versions }) => end?.kind !== "failed" && versions.length > 0);
-    const miscompiles = this.#compare && (await firstMiscompiles(this.#compare, sound, passes, onVerdict));
+    const notRun = new Set<string>();
+    const noted: OnVerdict = (verdict) => {
+      if (verdict.detail.startsWith("after selection, llc ")) notRun.add(verdict.name);
+      onVerdict(verdict);
+    };
+    const miscompiles = this.#compare && (await firstMiscompiles(this.#compare, sound, passes, noted));
+    for (const history of sound)
+      if (notRun.has(history.sample.name)) history.end = await this.#laterCrash(history.sample, pipeline);
     return all.map(({ sample, versions, end }) => {
       const miscompile = miscompiles?.get(sample.name);
       return miscompile ? failed(sample, ...miscompile) : (end ?? { kind: "compiled", versions });

@@ -16,6 +16,8 @@ export interface Pipeline {
 }
 
 export const SELECTOR = "instruction-select";
+/** In a list of passes, this stands for all of llc that follows. */
+export const THE_REST = "llc";
 /** Each needs those before it. Any other pass can be left out of a test. */
 export const CORE_PASSES: readonly string[] = ["legalizer", "regbankselect", SELECTOR];
 

@@ -1,7 +1,7 @@
 // How a pass fails, and what tells one such failure from another.
 
 import type { FunctionResult } from "../../llc/batches.ts";
-import type { Pipeline } from "./pipelines.ts";
+import { type Pipeline, THE_REST } from "./pipelines.ts";
 import type { Sample } from "./sample.ts";
 
 export interface Symptom {
@@ -40,7 +40,7 @@ export const isDiagnosed = ({ reason, stderr = "" }: Crash): boolean =>
 
 export function crashSymptom(crash: Crash, step: string): Symptom {
   const { reason, hangs, stderr = "" } = crash;
-  const pass = step === "llc" ? (/^# After (.*)/m.exec(stderr)?.[1] ?? crash.pass ?? step) : step;
+  const pass = step === THE_REST ? (/^# After (.*)/m.exec(stderr)?.[1] ?? crash.pass ?? step) : step;
   if (hangs) return { kind: "hang", pass, site: "", detail: "llc does not end, or runs out of memory" };
   const detail = reason.replace(/\s*\(in function.*/, "");
   const complaint = /^\*\*\* Bad machine code: (.*) \*\*\*$/m.exec(stderr)?.[1];
