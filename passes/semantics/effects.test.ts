@@ -53,6 +53,7 @@ const ROWS = [
   ["an address loses its upper half", `${bitsOf("G_GLOBAL_VALUE @g")}; $x0 = COPY %i`, `${bitsOf("G_GLOBAL_VALUE @g")}; ${OFFSET("G_AND", 0xffffffff)}`, /the address of @g/],
   ["an address has its stated alignment", `${bitsOf("G_FRAME_INDEX %stack.0")}; ${OFFSET("G_ADD", 3)}`, `${bitsOf("G_FRAME_INDEX %stack.0")}; ${OFFSET("G_OR", 3)}`],
   ["and no more", `${bitsOf("G_FRAME_INDEX %stack.0")}; ${OFFSET("G_ADD", 4)}`, `${bitsOf("G_FRAME_INDEX %stack.0")}; ${OFFSET("G_OR", 4)}`, /\$x0 is/],
+  ["a symbol leads to no stack object that only AFTER has", ...["", `${FRAME}; ${store("store", "%s")}; `].map((spill) => `${spill}%g:p0 = G_GLOBAL_VALUE @w; %i:s64 = COPY $x4; %e:p0 = G_PTR_ADD %g, %i; ${load("load", "%e")}; ${KEEP}`)],
   ["a weak symbol may be null", `${bitsOf("G_GLOBAL_VALUE @w")}; %z:s64 = G_CONSTANT i64 0; %r:s32 = G_ICMP intpred(ne), %i, %z; $w0 = COPY %r`, "%r:s32 = G_CONSTANT i32 1; $w0 = COPY %r", /\$w0 is 0 before/],
   ["a select gains a fast-math flag", "%c:s1 = G_TRUNC %a; %r:s32 = G_SELECT %c, %a, %b; $s0 = COPY %r", "%c:s1 = G_TRUNC %a; %r:s32 = nnan G_SELECT %c, %a, %b; $s0 = COPY %r", /poison after/],
   ["two uses of undefined bits need not agree", "%r:s32 = G_CONSTANT i32 0; $w0 = COPY %r", "%t:s8 = G_TRUNC %a; %u:s32 = G_ANYEXT %t; %c:s32 = COPY %u; %r:s32 = G_XOR %c, %c; $w0 = COPY %r", /junk in undefined bits/],

@@ -59,10 +59,10 @@ export class Memory {
     this.#layout = layout;
   }
 
-  /** In BEFORE, a pointer from outside cannot lead to an object that it keeps to itself. */
+  /** In BEFORE, neither a pointer from outside nor a symbol can lead to an object that it keeps to itself. */
   touch(touch: Touch, isBefore: boolean): void {
     this.touches.push(touch);
-    if (isBefore && !touch.access.isIntoObject && !this.#layout.isShared(touch.address, touch.size))
+    if (isBefore && !touch.access.isIntoOwnObject && !this.#layout.isShared(touch.address, touch.size))
       throw new Stop("undefined", "an access outside any object");
   }
 

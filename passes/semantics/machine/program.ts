@@ -29,6 +29,8 @@ export interface Access {
   readonly addressSpace: number;
   /** The address is derived from that of a stack object or a symbol. */
   readonly isIntoObject: boolean;
+  /** It starts from an object that was private or hidden when it was made, and so may reach that. */
+  readonly isIntoOwnObject: boolean;
 }
 
 /** A `memcpy` or `memmove` has `from`, and a `memset` has `filler`. The length is not constant, or is long. */

@@ -40,6 +40,7 @@ export function checkedAccess(op: Translator, pointer: Cell, length: Term, state
     align,
     addressSpace: same.includes(space) ? same[0] : space,
     isIntoObject: object !== undefined,
+    isIntoOwnObject: object !== undefined && object.visibility !== "shared",
   };
 }
 

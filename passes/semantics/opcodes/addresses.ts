@@ -74,7 +74,7 @@ function table(
 ): Term {
   const { address } = op.world.object(name, width, { size, align, isBounded: true, visibility: "hidden" });
   const elements = elementsAt(address).map((each) => (op.fn.dataLayout.isBigEndian ? reverse(each, 8) : each));
-  const access = { address, size, align, addressSpace: 0, isIntoObject: true };
+  const access = { address, size, align, addressSpace: 0, isIntoObject: true, isIntoOwnObject: true };
   op.onEntry(name, { kind: "store", access, value: cellOf(join(elements)) });
   return address;
 }

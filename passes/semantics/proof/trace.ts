@@ -108,7 +108,7 @@ export class Trace {
 
   #access(stated: Access): Access {
     const access = { ...stated, address: this.#term(stated.address) };
-    if (this.#leader || access.isIntoObject) return access;
+    if (this.#leader || access.isIntoOwnObject) return access;
     const bytes = Array.from({ length: access.size }, (_, at) => this.memory.isShared(access.address.add(at)).not());
     this.isUndefined = this.isUndefined.or(access.address.table.any(bytes));
     return access;
