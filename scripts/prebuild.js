@@ -14,7 +14,8 @@ await Promise.all(
   ),
 );
 for (const name of readdirSync(folder)) {
-  // Compiled code suits only this Node, and provenance serves only edits. The name of an import ends in a hash of where the package is.
+  // Compiled code suits only this Node, and provenance serves only edits.
   if (name.startsWith("code-") || name.includes("-provenance-")) rmSync(join(folder, name));
+  // The name of an import ends in a hash of where the package is.
   else renameSync(join(folder, name), join(folder, name.replace(/-\w+\./, ".")));
 }

@@ -36,7 +36,7 @@ async function outputOf({ commandsBefore, range }: LlcRun, llc: Llc): Promise<Bu
   return piped;
 }
 
-/** llc is given the test's text and prints to us, which would hide these. */
+/** What fails a real run but not ours, in which llc gets the decoded text on stdin and prints to stdout. */
 function defectOf(run: LlcRun, { hasByteOrderMark }: StoredFile): string | undefined {
   const { program, args, readsTest, namesTest, mergesStderr, commandsBefore } = run;
   if (!readsTest) {
@@ -55,9 +55,9 @@ export async function runLlc(run: LlcRun, read: Reader<Printed>, update: TestUpd
   const { source, path } = update.file;
   const llc = update.llc(program, source.name);
   const { cwd, env } = llc.options;
-  const readsTest = commandsBefore.length === 0;
-  update.trace([...commandsBefore, run].map(shown).join(" | ") + (readsTest ? ` < ${quote(source.name)}` : ""));
-  const stdin = readsTest ? source.text : await outputOf(run, llc);
+  const isFirst = commandsBefore.length === 0;
+  update.trace([...commandsBefore, run].map(shown).join(" | ") + (isFirst ? ` < ${quote(source.name)}` : ""));
+  const stdin = isFirst ? source.text : await outputOf(run, llc);
   const result = await llc.run(args, stdin);
   const { stdout, stderr, failure, warnings } = result;
   if (failure) throw llc.error(`llc ${failure}`, result, range);
@@ -78,7 +78,7 @@ export async function runLlc(run: LlcRun, read: Reader<Printed>, update: TestUpd
       cwd,
       env,
       stdout,
-      stdin: readsTest ? source : new SourceFile(source.name, stdin.toString()),
+      stdin: isFirst ? source : new SourceFile(source.name, stdin.toString()),
       tools: toolsWith(update.runTools, program),
       runAgain: program === "builtin" ? undefined : runAgain,
     };

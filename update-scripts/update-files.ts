@@ -133,7 +133,10 @@ export async function updateFiles(
     result.verdicts.proved += notes.verdicts.filter(({ detail }) => detail === PROVED).length;
     try {
       const proposals = await proposing;
-      if ("status" in proposals) return (cx.stderr.write(proposals.said ?? ""), [{ path, status: proposals.status }]);
+      if ("status" in proposals) {
+        cx.stderr.write(proposals.said ?? "");
+        return [{ path, status: proposals.status }];
+      }
       for (const { functionName } of proposals.flatMap(({ edits }) => edits)) result.functionsSeen.add(functionName);
       return proposals.length > 0 ? await apply(proposals, notes, request, cx) : [];
     } catch (error) {

@@ -54,7 +54,7 @@ export const reducer: Subject = {
     const samples = isMir ? [{ name: "f", globals: [], definition: "", mir: mirIn(text) }] : samplesInIr(text);
     const moves = [...MODULE_MOVES, ...(isMir ? mirMoves(RANDOM_MACHINES.aarch64) : IR_MOVES)];
     for (const sample of samples.map(isMir ? renumbered : withNames))
-      for (const edit of moves.flatMap((move) => move(sample))) moduleOf([renamed(edit() ?? sample)]);
+      for (const edit of moves.flatMap((move) => move(sample))) moduleOf([renamed(edit())]);
     return samples.length > 0;
   },
 };

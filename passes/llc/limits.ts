@@ -12,12 +12,6 @@ export const LIMITS = {
   megabytes: 2048,
 } as const;
 
-export const MEMORY_OPTION = {
-  kind: "integer",
-  valueName: "MB",
-  help: `Likewise once it holds this much memory (${LIMITS.megabytes})`,
-} as const;
-
 /** The test of a hang gives llc this many times `--timeout`, so that a slow machine does not fail it. */
 export const PATIENCE = 5;
 

@@ -13,6 +13,7 @@ import { MIR_ON_STDIN } from "./arguments.ts";
 import { type BatchOptions, type FunctionResult, runInBatches } from "./batches.ts";
 import { NO_FUNCTIONS } from "./generated-tests.ts";
 import { LIMITS } from "./limits.ts";
+import { dataLayoutIn } from "./printed-functions.ts";
 import { LlcProcesses } from "./processes.ts";
 import { endless, type LlcResult } from "./result.ts";
 
@@ -85,7 +86,7 @@ export class Llc {
   async dataLayout(triple: string): Promise<string | undefined> {
     if (this.options.program === "builtin") return undefined;
     const { stdout } = await this.run([`-mtriple=${triple}`, "-run-pass=none", ...MIR_ON_STDIN], NO_FUNCTIONS);
-    return /^ *target datalayout = "(.+)"$/m.exec(stdout)?.[1];
+    return dataLayoutIn(stdout);
   }
 
   /** An error that quotes what llc said. */

@@ -19,6 +19,8 @@ export function unquoteName(scalar: string): string {
   return scalar.startsWith('"') ? scalar.slice(1, -1) : scalar;
 }
 
+export const dataLayoutIn = (output: string): string | undefined => /^ *target datalayout = "(.+)"$/m.exec(output)?.[1];
+
 export function printedFunctions(output: string): Map<string, PrintedFunction> {
   const functions = new Map<string, PrintedFunction>();
   for (const document of output.replaceAll("\r\n", "\n").split(/^---\n/m)) {

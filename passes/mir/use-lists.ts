@@ -49,7 +49,7 @@ export class UseLists {
     this.#instructions.set(instruction, undefined);
   }
 
-  /** Moves the sites from `start` to the end, `length`, by `distance`. Gives the row, which may be a new one. */
+  /** In a row of `length` sites, moves those from `start` on by `distance`. Gives the row, which may be a new one. */
   shift(row: number, start: number, length: number, distance: number): number {
     const moved = roomFor(length + distance) > roomFor(length) ? this.allocate(roomFor(length + distance)) : row;
     const words = this.#words;

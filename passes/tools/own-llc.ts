@@ -1,9 +1,22 @@
 // What `gaps` and `fuzz` share: they put generated functions to an llc that may have targets which mirlit lacks.
+
 import { type Diagnostic, InputError } from "../../support/diagnostics.ts";
+import { Progress } from "../../support/progress.ts";
 import { targetSettingsOf } from "../../support/target-settings.ts";
 import type { ToolContext } from "../../support/tool.ts";
+import { LIMITS } from "../llc/limits.ts";
 import { withAbsoluteCache } from "../load/cache.ts";
 import { type LoadedTarget, loadTarget, type TargetRequest } from "../load/load.ts";
+
+/** `seconds` is the default of `--timeout`. */
+export const hangOptions = (seconds: number) =>
+  ({
+    timeout: { kind: "integer", valueName: "N", help: `Take llc to hang after this many seconds (${seconds})` },
+    memory: { kind: "integer", valueName: "MB", help: `Likewise once it holds this much memory (${LIMITS.megabytes})` },
+  }) as const;
+
+export const progressOn = ({ host }: ToolContext, text: string): Progress | undefined =>
+  host?.stderr.isTTY ? new Progress(host.stderr, text) : undefined;
 
 /** Unless the user has named a description, a target without one gets a warning that says what is `lost`. */
 export function optionalTarget(
@@ -24,6 +37,8 @@ export function optionalTarget(
 export function subtargetWarnings(cx: ToolContext): (warning: Diagnostic) => void {
   const said = new Set<string>();
   return (warning) => {
-    if (warning.message.includes("(ignoring") && said.size < said.add(warning.message).size) cx.warn(warning);
+    if (!warning.message.includes("(ignoring") || said.has(warning.message)) return;
+    said.add(warning.message);
+    cx.warn(warning);
   };
 }

@@ -12,7 +12,7 @@ import { type AssemblyFunction, leavesGaps, McVariables, patternsOf } from "./pa
 type Run = RunOutput<AssemblyFunction>;
 type Patterns = readonly string[];
 
-/** One for a test, whose blocks it must be asked for in the order in which they stand. */
+/** Make one for each test. Ask for its blocks in file order, since the first to use a variable defines it. */
 export class BlockWriter {
   readonly #runs: readonly Run[];
   readonly #header: Header;
@@ -29,7 +29,7 @@ export class BlockWriter {
   }
 
   /** Gives, for a prefix, the patterns that all its RUN lines meet, if there are such. */
-  agreedPatterns(name: string): (prefix: string) => Patterns | undefined {
+  readonly agreedPatterns = memoized((name: string): ((prefix: string) => Patterns | undefined) => {
     const usual = memoized((fn: AssemblyFunction) => patternsOf(fn, this.#header, false));
     const toAgree = memoized((fn: AssemblyFunction) => patternsOf(fn, this.#header, true));
     return memoized((prefix) => {
@@ -41,7 +41,7 @@ export class BlockWriter {
       );
       return shared?.(first);
     });
-  }
+  });
 
   /** Each RUN line takes the first of its prefixes under which all output agrees. */
   choose(name: string): PrefixChoice<Patterns> {

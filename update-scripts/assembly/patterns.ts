@@ -1,6 +1,8 @@
 // From a function's assembly to FileCheck's patterns.
+
 import type { Scrub, TargetAssembly } from "../../passes/target/assembly.ts";
 import { getOrAdd } from "../../support/maps.ts";
+import { memoized } from "../../support/memoized.ts";
 import { keptLines } from "../checks/filters.ts";
 import type { Header } from "../checks/header.ts";
 import { asLiteral } from "../checks/patterns.ts";
@@ -22,11 +24,10 @@ export function withoutLayout(text: string): string {
 /** `--filter-out-after` alone leaves no gap between the checks. */
 export const leavesGaps = ({ filters }: Header): boolean => filters.some(({ option }) => option !== "filter-out-after");
 
-const everywhere = new WeakMap<RegExp, RegExp>();
+const everywhere = memoized((find: RegExp) => new RegExp(find, [...new Set(`${find.flags}gm`)].join("")));
 
 function scrubbed(text: string, { find, put }: Scrub): string {
-  if (!everywhere.has(find)) everywhere.set(find, new RegExp(find, [...new Set(`${find.flags}gm`)].join("")));
-  return text.replace(everywhere.get(find)!, put);
+  return text.replace(everywhere(find), put);
 }
 
 /** LLVM's script checks only the last line of such a function. */

@@ -26,7 +26,7 @@ export interface Statement {
   readonly parent: number;
   /** Its classes, multiclasses, types and variables. */
   readonly declares?: readonly string[];
-  /** The names of its records, unless all are anonymous patterns. Only those can change and leave all others alone. */
+  /** The names of its records. Absent if it makes only anonymous patterns; otherwise an edit needs a full import. */
   defines?: string[];
   /** The other statements that name its patterns. The first use of a multiclass takes the names given out inside it. */
   namedBy?: number[];
@@ -70,7 +70,7 @@ export interface Provenance {
     readonly effects: number;
     readonly isGuessedOtherwise: boolean;
   })[];
-  /** The classes that the importer listed the records of, beside the two that have patterns, and who made those. */
+  /** For each class that the importer listed, but Pattern and Instruction: the statements that made its records. */
   readonly listedClasses: Readonly<Record<string, readonly number[]>>;
   /** The text of a file that has patterns, or is not on disk. */
   readonly textOf: (file: string) => string | undefined;
@@ -93,14 +93,12 @@ export const listingsIn = (text: string): string[] =>
   Array.from(text.matchAll(/!instances\s*<\s*(\w+)/g), ([, className]) => `!${className}`);
 
 /** Gives the statement that made a record. */
-export const makerIn =
-  (statements: readonly TopLevelStatement[]) =>
-  ({ id }: TdRecord): number =>
-    lastAtMost(statements, id, ({ firstId }) => firstId);
+export const makerOf = ({ id }: TdRecord, statements: readonly TopLevelStatement[]): number =>
+  lastAtMost(statements, id, ({ firstId }) => firstId);
 
 /** Gives `undefined` for a name whose place among the others would move with the numbers of anonymous names. */
 function placeOf(record: TdRecord, statements: readonly TopLevelStatement[]): RecordPlace | undefined {
-  const madeBy = makerIn(statements)(record);
+  const madeBy = makerOf(record, statements);
   if (!record.isA("Pattern")) return { madeBy, namedBy: BEFORE_ANONYMOUS };
   const number = /^anonymous_(\d+)/.exec(record.name)?.[1];
   if (!number)
@@ -117,8 +115,8 @@ export function importWithProvenance(
   emitter: Emitter,
 ): { rules: RuleSet; provenance?: Provenance } {
   const listed = new Set<string>();
-  const listing = withLists(records, (className) => (listed.add(className), records.derivedFrom(className)));
-  const rules = importRules(listing, description, emitter);
+  const watched = withLists(records, (className) => (listed.add(className), records.derivedFrom(className)));
+  const rules = importRules(watched, description, emitter);
   if (!read) return { rules };
 
   const sources = new Map(read.map(({ file }) => [file.name, file]));

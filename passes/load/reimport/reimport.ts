@@ -15,7 +15,7 @@ import type { TdLocation } from "../locate.ts";
 import { importOptionsOf } from "../read-options.ts";
 import type { Amendment } from "./amendment.ts";
 import { type Edit, editBetween } from "./edit.ts";
-import { hasPatterns, importWithProvenance, makerIn, type Provenance, provenanceIn, withLists } from "./provenance.ts";
+import { hasPatterns, importWithProvenance, makerOf, type Provenance, provenanceIn, withLists } from "./provenance.ts";
 import { keepsDescription, type Reimported, renumber } from "./renumber.ts";
 import { Slice } from "./slice.ts";
 
@@ -204,8 +204,7 @@ class Reimporter {
   }
 
   #withOnlyPatternsOf(fresh: ReadonlySet<number>, records: Records, statements: readonly TopLevelStatement[]): Records {
-    const makerOf = makerIn(statements);
-    const isFresh = (record: TdRecord): boolean => fresh.has(makerOf(record));
+    const isFresh = (record: TdRecord): boolean => fresh.has(makerOf(record, statements));
     return withLists(records, (name) =>
       hasPatterns(name) ? records.derivedFrom(name).filter(isFresh) : records.derivedFrom(name),
     );

@@ -28,7 +28,7 @@ const isInput = ({ opcode }: Instruction): boolean => opcode === "COPY" || opcod
 const typeOf = (fn: MachineFunction, name: string): Type | undefined =>
   fn.registers.typeOf(virtualRegister(Number(name.slice(1))));
 
-/** A fault on anything else would be no fault: only later passes make a target's own opcodes, or scalable vectors. */
+/** One block of plain generic MIR. The legalizer need not cope with a target's own opcodes, or with scalable vectors. */
 function couldBeTranslated(fn: MachineFunction, text: string): boolean {
   const isPlain = (instruction: Instruction): boolean =>
     isInput(instruction) || instruction.opcode === "PATCHABLE_RET" || instruction.opcode in GENERIC_OPCODES;
@@ -41,7 +41,7 @@ function couldBeTranslated(fn: MachineFunction, text: string): boolean {
 }
 
 /** The test's instructions, with the draft's values for its inputs. */
-function writeTest(fn: MachineFunction, text: string, draft: Draft): void {
+function addToDraft(fn: MachineFunction, text: string, draft: Draft): void {
   const values = new Map<string, Value>();
   for (const line of text.split("\n").map((each) => readLine(each.trim()))) {
     const types = line.results.map(({ name }) => typeOf(fn, name)!);
@@ -68,8 +68,7 @@ export class Aims {
   readonly #dice: Dice;
   /** Those that emit more than copies, and so can be seen in llc's output. */
   readonly #rules: readonly Rule[];
-  /** By the last opcode that they emit. */
-  readonly #unreached = new Map<string, Rule[]>();
+  readonly #byLastOpcode = new Map<string, Rule[]>();
   readonly #reached = new Set<Rule>();
   readonly #aims = new Map<Rule, Aim[]>();
   #queue: Rule[] = [];
@@ -78,7 +77,7 @@ export class Aims {
     this.#generator = generator;
     this.#dice = dice;
     this.#rules = generator.rules.filter((rule) => madeBy(rule).length > 0 && !rule.source.includes("nxv"));
-    for (const rule of this.#rules) addTo(this.#unreached, madeBy(rule).at(-1)!, rule);
+    for (const rule of this.#rules) addTo(this.#byLastOpcode, madeBy(rule).at(-1)!, rule);
   }
 
   get progress(): { reached: number; rules: number } {
@@ -88,7 +87,7 @@ export class Aims {
   /** llc does not say which rule it took. One counts if the selector had all that it matches, and made all that it emits. */
   record(generic: readonly string[], selected: readonly string[]): void {
     const [had, made] = [new Set(opcodesIn(generic)), new Set(opcodesIn(selected))];
-    for (const rule of [...made].flatMap((opcode) => this.#unreached.get(opcode) ?? [])) {
+    for (const rule of [...made].flatMap((opcode) => this.#byLastOpcode.get(opcode) ?? [])) {
       const matches = rule.instructions.every(({ opcodes }) => opcodes.some((opcode) => had.has(opcode)));
       if (matches && madeBy(rule).every((opcode) => made.has(opcode))) this.#reached.add(rule);
     }
@@ -101,11 +100,11 @@ export class Aims {
       const text = printBody(fn, { simplify: true });
       const features = fn.attributes.get("target-features");
       const attributes = features ? `"target-features"="${features}"` : "";
-      return couldBeTranslated(fn, text) ? { attributes, write: (draft) => writeTest(fn, text, draft) } : [];
+      return couldBeTranslated(fn, text) ? { attributes, write: (draft) => addToDraft(fn, text, draft) } : [];
     });
   }
 
-  /** Each rule has its turn, in random order. One that has been reached gets every tenth. */
+  /** Each rule has its turn, in random order. One that has been reached takes one turn in ten. */
   next(): Aim | undefined {
     const dice = this.#dice;
     for (let left = TRIES; left > 0 && this.#rules.length > 0; left--) {

@@ -35,7 +35,7 @@ async function fuzz(triple, count, plant = (_passes, input) => input) {
   const compare = async (batch) => (await answerGenerated({ ...place, args, ...batch }, BUILT_IN_TARGETS)).verdicts;
   const [examiner, tally, machine] = [new Examiner(llc, compare), new Tally(), RANDOM_MACHINES[triple]];
   const interrupt = new AbortController().signal;
-  const faults = new Faults({ examiner, machine, interrupt, write: () => "", onReducing() {} });
+  const faults = new Faults({ examiner, machine, interrupt, write() {}, onReducing() {} });
   const pipelines = [{ args, passes: CORE_PASSES }];
   await runCampaign({
     dice: new Dice(1),

@@ -95,7 +95,7 @@ export class Examiner {
     return [...results.values()];
   }
 
-  /** The code that is made to run a function is not the function, so a crash on it counts only if llc has it unaided. */
+  /** To run a function we add code to it. So a crash in assembling that counts only if llc crashes without it too. */
   async #laterCrash(sample: Sample, { args, passes: first }: Pipeline): Promise<Outcome | undefined> {
     if (this.llc.options.program === "builtin") return undefined;
     const passes = [...first, THE_REST];

@@ -9,26 +9,21 @@ import { reduce } from "./reduce/search.ts";
 import type { Sample } from "./sample.ts";
 import type { Failure } from "./symptom.ts";
 
-export interface Fault extends Failure {
-  /** Its test's path, as the user would write it. */
-  readonly path: string;
-}
-
 export interface FaultSettings {
   readonly examiner: Examiner;
   readonly machine: RandomMachine | undefined;
-  /** Writes a test, and gives its path. */
-  readonly write: (failure: Failure, isReduced: boolean) => string;
+  /** Writes its test. */
+  readonly write: (failure: Failure, isReduced: boolean) => void;
   readonly onReducing: (failure: Failure) => void;
   readonly interrupt: AbortSignal;
 }
 
-const isTelling = ({ opcode }: Line): boolean => /^(G_(?!F?CONSTANT|BR$)|load|store)/.test(opcode);
+const isAccessOrCast = ({ opcode }: Line): boolean => /^(G_(?!F?CONSTANT|BR$)|load|store)/.test(opcode);
 
 /** What a reduced function is made of: its work or, if it has none, its accesses and casts. */
 export function essenceOf(sample: Sample): Line[] {
   const instructions = instructionsOf(sample);
-  return instructions.filter(instructions.some(isWork) ? isWork : isTelling);
+  return instructions.filter(instructions.some(isWork) ? isWork : isAccessOrCast);
 }
 
 /** Most functions have accesses and casts, so those count only with the same types. */
@@ -42,9 +37,9 @@ const operationsOf = (sample: Sample): string =>
   [...new Set(essenceOf(sample).map(({ operation }) => operation))].sort().join();
 
 export class Faults {
-  readonly all: Fault[] = [];
+  readonly all: Failure[] = [];
   readonly #settings: FaultSettings;
-  /** Those, and the failures that turned out to be one of them. */
+  /** The faults, and the failures that turned out to be one of them. */
   readonly #known: Failure[] = [];
   /** Each is enough to hang llc, as far as we know. */
   readonly #hazards: Line[][] = [];
@@ -53,7 +48,7 @@ export class Faults {
     this.#settings = settings;
   }
 
-  /** It would cost the whole time limit to learn nothing new. */
+  /** Whether it holds what is known to hang llc. To run it would cost the whole time limit, and show nothing new. */
   wouldHang(sample: Sample): boolean {
     return this.#hazards.some((essence) => contains(sample, essence, true));
   }
@@ -63,16 +58,21 @@ export class Faults {
     if (failure.symptom.kind === "hang") this.#hazards.push(essenceOf(failure.sample));
   }
 
-  remember(fault: Fault): void {
+  remember(fault: Failure): void {
     this.all.push(fault);
     this.#learn(fault);
+  }
+
+  #report(fault: Failure, isReduced: boolean): void {
+    this.#settings.write(fault, isReduced);
+    this.remember(fault);
   }
 
   #alike({ symptom }: Failure): Failure[] {
     return this.#known.filter((each) => each.symptom.kind === symptom.kind && each.symptom.pass === symptom.pass);
   }
 
-  /** One that does not show where it happens is put down to any known fault whose essence it has. */
+  /** By its site, or with none by the instructions of a known fault. A known hang also becomes one more thing to avoid. */
   isKnown(failure: Failure): boolean {
     const { sample, symptom } = failure;
     const known = this.#alike(failure).find((each) =>
@@ -114,7 +114,7 @@ export class Faults {
     if (!reduced) return false;
     const isTwin = (each: Failure): boolean => operationsOf(each.sample) === operationsOf(reduced.sample);
     if (this.isKnown(reduced) || this.#alike(reduced).some(isTwin)) this.#learn(reduced);
-    else this.remember({ ...reduced, path: this.#settings.write(reduced, true) });
+    else this.#report(reduced, true);
     return true;
   }
 
@@ -123,7 +123,7 @@ export class Faults {
     const sortOf = ({ symptom }: Failure): string => [symptom.kind, symptom.pass, symptom.site].join();
     const fresh = failures.filter((each) => !this.isKnown(each));
     for (const failure of fresh.filter((each) => fresh.find((other) => sortOf(other) === sortOf(each)) === each))
-      this.remember({ ...failure, path: this.#settings.write(failure, false) });
+      this.#report(failure, false);
   }
 
   /** Counts the failures that did not happen again, and those that were left because time was up. */

@@ -1,7 +1,9 @@
 // Asks llc which passes it runs, and how a function gets its arguments.
+
 import type { RandomMachine } from "../../generate/function.ts";
 import { IR_ON_STDIN, withoutOptions } from "../../llc/arguments.ts";
 import type { Llc } from "../../llc/llc.ts";
+import { dataLayoutIn } from "../../llc/printed-functions.ts";
 import { DataLayout } from "../../mir/ir/data-layout.ts";
 import { optionsOf } from "../equiv/llc-call.ts";
 import { passesDumpedIn } from "../equiv/pipeline.ts";
@@ -51,6 +53,6 @@ export async function machineOf(llc: Llc, args: readonly string[]): Promise<Rand
   const body = samplesInMir(stdout).at(0)?.mir?.body ?? [];
   const registers = body.flatMap((line) => /^%\d+:_\(p0\) = COPY (\$\w+)$/.exec(line)?.[1] ?? []);
   if (registers.length < 3) return undefined;
-  const layout = new DataLayout(/^ *target datalayout = "(.+)"$/m.exec(stdout)?.[1] ?? "");
+  const layout = new DataLayout(dataLayoutIn(stdout) ?? "");
   return { wordBits: layout.pointerType(0).bits, arguments: registers, return: body.at(-1)! };
 }

@@ -1,14 +1,16 @@
 // One run of `mirlit fuzz`: what it does with its llc, and what it prints.
+
 import { readdirSync } from "node:fs";
 import { InputError } from "../../../support/diagnostics.ts";
 import { pathFrom, readSource } from "../../../support/files.ts";
-import { Progress } from "../../../support/progress.ts";
+import type { Progress } from "../../../support/progress.ts";
 import type { ToolContext } from "../../../support/tool.ts";
 import { Dice } from "../../generate/dice.ts";
 import type { RandomMachine } from "../../generate/function.ts";
 import type { LoadedTarget } from "../../load/load.ts";
 import { optionsOf } from "../equiv/llc-call.ts";
 import { functionAttributes } from "../llc/options.ts";
+import { progressOn } from "../own-llc.ts";
 import { generatorFor } from "../rules/verdicts.ts";
 import { Aims } from "./aim.ts";
 import { runCampaign } from "./campaign.ts";
@@ -50,7 +52,7 @@ export class FuzzRun {
   constructor(settings: RunSettings) {
     const { cx, examiner } = (this.#settings = settings);
     this.#isBuiltIn = examiner.llc.options.program === "builtin";
-    this.#progress = cx.host?.stderr.isTTY ? new Progress(cx.host.stderr, "Starting") : undefined;
+    this.#progress = progressOn(cx, "Starting");
     this.faults = new Faults({
       ...settings,
       write: (failure, isReduced) => this.#write(failure, isReduced),
@@ -70,7 +72,7 @@ export class FuzzRun {
     );
   }
 
-  #write(failure: Failure, isReduced: boolean): string {
+  #write(failure: Failure, isReduced: boolean): void {
     const { cx, folder, architecture, examiner } = this.#settings;
     const timeout = examiner.llc.options.timeout!;
     const path = writeTest(failure, isReduced, {
@@ -81,7 +83,6 @@ export class FuzzRun {
       timeout,
     });
     this.#say(`${path}: ${headline(failure)}\n  ${failure.symptom.detail.replaceAll("\n", "\n  ")}`);
-    return path;
   }
 
   async reduce(path: string): Promise<void> {
@@ -101,7 +102,7 @@ export class FuzzRun {
       const file = readSource(`${folder}/${name}`, cx.cwd);
       const [failure] = file.text.includes(MARK) ? (await failuresIn(file, this.#settings)).failures : [];
       if (!failure) continue;
-      this.faults.remember({ ...failure, path: file.name });
+      this.faults.remember(failure);
       this.#say(`${file.name}: ${headline(failure)}, as before`);
     }
   }

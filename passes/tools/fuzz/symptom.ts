@@ -19,7 +19,7 @@ export interface Failure extends Pipeline {
   readonly symptom: Symptom;
 }
 
-/** Three are the signal handler's. */
+/** The first three belong to the signal handler. */
 const TOP_FRAMES = 5;
 /** A trace this deep is of a stack that has overflowed, at no particular place. */
 const RUNAWAY_FRAMES = 200;

@@ -7,12 +7,12 @@ import { TARGET_SOURCE_OPTIONS, targetEnvironment, targetSourceOf } from "../../
 import { type ExitStatus, reportingErrors, type ToolContext } from "../../../support/tool.ts";
 import type { RandomMachine } from "../../generate/function.ts";
 import { splitLlcArguments, withJoinedValues } from "../../llc/arguments.ts";
-import { LIMITS, MEMORY_OPTION } from "../../llc/limits.ts";
+import { LIMITS } from "../../llc/limits.ts";
 import { type Llc, withLlc } from "../../llc/llc.ts";
 import type { TargetPlugin } from "../../load/plugin.ts";
 import { chooseRunTools, RUN_OPTIONS, toolsWith } from "../../semantics/options.ts";
 import { withComparer } from "../equiv/generated.ts";
-import { optionalTarget, subtargetWarnings } from "../own-llc.ts";
+import { hangOptions, optionalTarget, subtargetWarnings } from "../own-llc.ts";
 import { Examiner } from "./examiner.ts";
 import { machineOf } from "./pipelines.ts";
 import { FuzzRun } from "./run.ts";
@@ -27,12 +27,7 @@ const OPTIONS = {
   count: { kind: "integer", valueName: "N", help: "Stop after this many functions" },
   time: { kind: "integer", valueName: "SECONDS", help: `Stop after this long (${DEFAULT_SECONDS}, without --count)` },
   reduce: { kind: "string", valueName: "FILE", help: "Reduce this failing .mir or .ll file instead" },
-  timeout: {
-    kind: "integer",
-    valueName: "N",
-    help: `Take llc to hang after this many seconds (${LIMITS.fuzzSeconds})`,
-  },
-  memory: MEMORY_OPTION,
+  ...hangOptions(LIMITS.fuzzSeconds),
   ...TARGET_SOURCE_OPTIONS,
   ...RUN_OPTIONS,
   help: { kind: "flag", aliases: ["h"], help: "Show this text" },

@@ -5,20 +5,19 @@ import { join } from "node:path";
 import { InputError } from "../../../support/diagnostics.ts";
 import { makeFolder, orInputError, pathFrom } from "../../../support/files.ts";
 import { formatHelp, type OptionTable, parseOptions } from "../../../support/options.ts";
-import { Progress } from "../../../support/progress.ts";
 import { inRunLine } from "../../../support/quote.ts";
 import { TARGET_SOURCE_OPTIONS, targetSourceOf } from "../../../support/target-settings.ts";
 import { type ExitStatus, reportingErrors, type ToolContext } from "../../../support/tool.ts";
 import { ALL_IR_OPERATIONS, type IrOperation } from "../../generate/ir-operations.ts";
 import { splitLlcArguments } from "../../llc/arguments.ts";
 import { inert } from "../../llc/generated-tests.ts";
-import { LIMITS, MEMORY_OPTION, timeLimitFor } from "../../llc/limits.ts";
+import { LIMITS, timeLimitFor } from "../../llc/limits.ts";
 import { withLlc } from "../../llc/llc.ts";
 import type { LoadedTarget } from "../../load/load.ts";
 import type { TargetPlugin } from "../../load/plugin.ts";
 import { CxxEvaluator } from "../../rules/cxx/evaluator.ts";
 import { optionsOf } from "../equiv/llc-call.ts";
-import { optionalTarget, subtargetWarnings } from "../own-llc.ts";
+import { hangOptions, optionalTarget, progressOn, subtargetWarnings } from "../own-llc.ts";
 import { formatHtml } from "./html.ts";
 import { changesSince, formatJson, formatText, isGap, type Report, readBaseline } from "./report.ts";
 import { survey } from "./survey.ts";
@@ -41,12 +40,7 @@ const OPTIONS = {
     help: "List what has closed or opened since this JSON report, and fail if any has opened",
   },
   o: { kind: "string", valueName: "DIR", help: "Write a test for each gap here" },
-  timeout: {
-    kind: "integer",
-    valueName: "N",
-    help: `Take llc to hang after this many seconds (${LIMITS.gapsSeconds})`,
-  },
-  memory: MEMORY_OPTION,
+  ...hangOptions(LIMITS.gapsSeconds),
   help: { kind: "flag", aliases: ["h"], help: "Show this text" },
 } as const satisfies OptionTable;
 
@@ -110,9 +104,7 @@ export function gaps(cx: ToolContext, plugins: readonly TargetPlugin[]): Promise
 
     const memory = values.memory ?? LIMITS.megabytes;
     const options = { program, env: cx.env, timeout, memory, inputName: "<operations>", warn: subtargetWarnings(cx) };
-    const progress = cx.host?.stderr.isTTY
-      ? new Progress(cx.host.stderr, `Trying ${operations.length} operations`)
-      : undefined;
+    const progress = progressOn(cx, `Trying ${operations.length} operations`);
     const found = await withLlc(cx, options, (llc) =>
       survey(llc, [`-mtriple=${triple}`, ...args], operations, cx.warn),
     ).finally(() => progress?.stop());

@@ -71,13 +71,13 @@ class Inputs {
 function assemble(sample: Sample, lines: readonly Line[], copies: readonly Line[] = []): Sample {
   const start = lines.findIndex(({ opcode }, at) => opcode !== "" || (at > 0 && isLabel(lines[at].text)));
   const head = lines.slice(0, start < 0 ? undefined : start);
-  const written = new Set(linesOf(sample).flatMap(({ results }) => results.map(({ name }) => name)));
-  for (const { results } of lines) for (const { name } of results) written.delete(name);
+  const unwritten = new Set(linesOf(sample).flatMap(({ results }) => results.map(({ name }) => name)));
+  for (const { results } of lines) for (const { name } of results) unwritten.delete(name);
   const rest = [...copies, ...lines.slice(head.length)].map((line) =>
     isControl(line) && line.opcode
       ? readLine(
           line.text
-            .replace(/,? implicit (\$\w+)/g, (all, name) => (written.has(name) ? "" : all))
+            .replace(/,? implicit (\$\w+)/g, (all, name) => (unwritten.has(name) ? "" : all))
             .replace(/^(\w+),/, "$1"),
         )
       : line,

@@ -3,7 +3,7 @@ import { type Line, readLine, VALUE } from "../lines.ts";
 import type { Sample } from "../sample.ts";
 
 /** One way to make a function smaller. Each edit is made only when its turn comes, and llc refuses an invalid result. */
-export type Move = (sample: Sample) => (() => Sample | undefined)[];
+export type Move = (sample: Sample) => (() => Sample)[];
 
 /** Halves of the items, then quarters, and so on down to each one. Later ones come first, as they use the earlier. */
 export function rangesOf<Item>(items: readonly Item[]): Item[][] {

@@ -42,7 +42,7 @@ export async function reduce(start: Failure, { confirm, machine, onProgress }: R
       const [size, window] = [sizeOf(best.sample), new Array<[number, Sample]>()];
       for (; at < edits.length && window.length < AT_ONCE; at++) {
         const sample = edits[at]();
-        if (sample && isSmaller(sizeOf(sample), size)) window.push([at, sample]);
+        if (isSmaller(sizeOf(sample), size)) window.push([at, sample]);
       }
       const failures = await Promise.all(window.map(([, sample]) => attempt(sample)));
       const first = failures.findIndex(Boolean);
@@ -59,7 +59,7 @@ export async function reduce(start: Failure, { confirm, machine, onProgress }: R
   }
   take(await attempt(renamed(best.sample.mir ? renumbered(best.sample) : best.sample)));
 
-  // Only now, so that the blamed pass has seen nothing but what the whole pipeline gives it.
+  // Passes are dropped last. Else the search could end at input that the whole pipeline never gives the blamed pass.
   for (const pass of start.sample.mir ? start.passes.slice(0, -1) : []) {
     const passes = best.passes.toSpliced(best.passes.indexOf(pass), 1);
     if (!CORE_PASSES.includes(pass)) take(await confirm({ ...best, passes }));
